@@ -1,0 +1,33 @@
+//! What search knows about English: stems and stop words.
+
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use rust_stemmers::{Algorithm, Stemmer};
+
+/// Words that carry a sentence's grammar but not its subject. The last line holds
+/// what is left of contractions once they are split at the apostrophe.
+const STOP_WORDS: &str = "
+    a about again also am an and any anything are as at be because been being but by
+    can could did do does doing for from had has have having he her here him his how
+    i if in into is it its just me might must my no nor not of on or our ours please
+    shall she should so some something such than that the their them then there these
+    they this those to too us very was we were what when where whether which while who
+    whom whose why will with would you your
+    aren couldn didn doesn don hasn haven isn ll re s shouldn t ve wasn weren wouldn
+";
+
+/// The stemmer rescans its input, so a pasted blob of letters is kept away from it.
+const LONGEST_STEMMED_WORD: usize = 40;
+
+/// Whether a folded word says nothing about a text's subject.
+pub fn is_stop_word(word: &str) -> bool {
+    static WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| STOP_WORDS.split_whitespace().collect());
+    WORDS.contains(word)
+}
+
+/// The stem of a folded word, or `None` if it cannot be an English word.
+pub fn stem(word: &str) -> Option<String> {
+    (word.len() <= LONGEST_STEMMED_WORD && word.bytes().all(|byte| byte.is_ascii_lowercase()))
+        .then(|| Stemmer::create(Algorithm::English).stem(word).into_owned())
+}

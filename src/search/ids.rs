@@ -1,0 +1,78 @@
+//! Finds documents by id, however the id is padded or punctuated.
+
+use super::tokens::{compound, fold};
+
+struct Id {
+    /// Folded, but otherwise as written: `task-014`.
+    written: String,
+    /// As [`compound`] spells it: `task14`.
+    key: String,
+}
+
+/// The ids of the documents, in document order, and the kinds of id they refer to.
+#[derive(Default)]
+pub struct Ids {
+    ids: Vec<Id>,
+    kinds: Vec<String>,
+}
+
+impl Ids {
+    pub fn push(&mut self, id: &str) {
+        self.note_kind(id);
+        self.ids.push(Id { written: fold(id), key: compound(id) });
+    }
+
+    /// Learns from `TASK-014` that `task-` starts an id. Returns whether `text` has
+    /// the shape of an id.
+    pub fn note_kind(&mut self, text: &str) -> bool {
+        let Some(kind) = kind_of(text) else {
+            return false;
+        };
+        if !self.kinds.contains(&kind) {
+            self.kinds.push(kind);
+        }
+        true
+    }
+
+    /// Whether `text` is an id, or the start of one, rather than words. An id that is
+    /// a plain word or number is still searched for in the text.
+    pub fn recognises(&self, text: &str) -> bool {
+        let is_plain = text.chars().all(char::is_alphabetic) || is_number(text);
+        // Zero padding marks an id even if no document has one of its kind.
+        kind_of(text).is_some_and(|kind| self.kinds.contains(&kind) || text.contains("-0"))
+            || (!is_plain && text.contains(char::is_numeric) && !self.named_by(text).is_empty())
+    }
+
+    /// The documents whose id is `text`, or whose id's number is.
+    pub fn named_by(&self, text: &str) -> Vec<usize> {
+        let key = compound(text);
+        if key.is_empty() {
+            return Vec::new();
+        }
+        self.select(|id| id.key == key || id.key.trim_start_matches(char::is_alphabetic) == key)
+    }
+
+    /// The documents whose id starts with `text`.
+    pub fn starting_with(&self, text: &str) -> Vec<usize> {
+        let start = fold(text);
+        self.select(|id| id.written.starts_with(&start))
+    }
+
+    pub fn key(&self, document: usize) -> &str {
+        &self.ids[document].key
+    }
+
+    fn select(&self, accept: impl Fn(&Id) -> bool) -> Vec<usize> {
+        (0..self.ids.len()).filter(|&document| accept(&self.ids[document])).collect()
+    }
+}
+
+/// `task` for `TASK-014`, `TASK-014.2` and the half-typed `TASK-`.
+fn kind_of(text: &str) -> Option<String> {
+    let (kind, number) = text.split_once('-')?;
+    (!kind.is_empty() && kind.chars().all(char::is_alphabetic) && is_number(number)).then(|| fold(kind))
+}
+
+fn is_number(text: &str) -> bool {
+    text.chars().all(|c| c.is_ascii_digit() || c == '.')
+}

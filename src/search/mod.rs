@@ -1,0 +1,24 @@
+//! Ranked search over memories and tasks, fast enough to run on every key.
+//!
+//! `tokens` cuts text into words and `index` records where they occur. `query` and
+//! `expansion` decide which indexed terms each typed word may stand for, and `rank`
+//! scores the documents and drops those that match only by accident.
+
+mod english;
+mod expansion;
+mod fuzzy;
+mod highlight;
+mod ids;
+mod index;
+mod query;
+mod rank;
+mod spelling;
+#[cfg(test)]
+mod tests;
+mod tokens;
+mod vocabulary;
+
+pub use fuzzy::{fuzzy_ranges, fuzzy_rank};
+pub use highlight::Highlighter;
+pub use index::{Document, WordIndex};
+pub use rank::{Hit, Ranking};

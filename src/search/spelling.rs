@@ -1,0 +1,104 @@
+//! Judges whether one word is a plausible slip or shorthand for another.
+//!
+//! Short words have many neighbours that are different words (`bake`, `make`, `base`),
+//! so the shorter the word, the fewer kinds of slip are believed.
+
+use strsim::osa_distance;
+
+/// Below this length the only slip believed is a swap of two letters.
+const SHORTEST_WITH_ANY_SLIP: usize = 4;
+/// Below this length a wrong letter must be a neighbour on the keyboard.
+const SHORTEST_WITH_ANY_WRONG_LETTER: usize = 5;
+const SHORTEST_WITH_WRONG_INITIAL: usize = 6;
+const SHORTEST_WITH_TWO_SLIPS: usize = 8;
+const SHORTEST_CORRECTED: usize = 3;
+
+/// An abbreviation keeps at least one letter in this many.
+const MOST_LETTERS_PER_KEPT_LETTER: usize = 4;
+/// An abbreviation has at most one vowel in this many letters, its initial aside.
+const LETTERS_PER_VOWEL: usize = 5;
+
+const KEYBOARD_ROWS: [&str; 3] = ["qwertyuiop", "asdfghjkl", "zxcvbnm"];
+
+/// A word's length and set of letters, which rule out most of a vocabulary without
+/// reading its text.
+#[derive(Clone, Copy)]
+pub struct Outline {
+    length: usize,
+    letters: u32,
+}
+
+impl Outline {
+    pub fn of(word: &str) -> Self {
+        Self {
+            length: word.chars().count(),
+            letters: word.chars().fold(0, |set, c| set | 1 << (u32::from(c) % u32::BITS)),
+        }
+    }
+
+    /// How many of this word's letters `other` lacks.
+    pub fn letters_missing_from(self, other: Self) -> usize {
+        (self.letters & !other.letters).count_ones() as usize
+    }
+
+    /// False if the words are certainly more than `edits` apart.
+    pub fn may_be_within(self, edits: usize, other: Self) -> bool {
+        self.length.abs_diff(other.length) <= edits
+            && self.letters_missing_from(other) <= edits
+            && other.letters_missing_from(self) <= edits
+    }
+}
+
+/// How many slips a typed word may hold. Anything with a digit holds none: port 8081
+/// is not a misspelling of port 8080.
+pub fn slips_allowed(typed: &str) -> usize {
+    match typed.chars().count() {
+        _ if !typed.chars().all(char::is_alphabetic) => 0,
+        ..SHORTEST_CORRECTED => 0,
+        SHORTEST_CORRECTED..SHORTEST_WITH_TWO_SLIPS => 1,
+        _ => 2,
+    }
+}
+
+/// Whether `typed` is `meant` with at most `slips` believable slips.
+pub fn is_misspelling(typed: &str, meant: &str, slips: usize) -> bool {
+    if osa_distance(typed, meant) > slips {
+        return false;
+    }
+    let length = typed.chars().count();
+    let same_initial = typed.chars().next() == meant.chars().next();
+    if slips > 1 {
+        return same_initial;
+    }
+    if length == meant.chars().count() {
+        let mut differences = typed.chars().zip(meant.chars()).filter(|(a, b)| a != b);
+        match (differences.next(), differences.next()) {
+            (Some(_), Some(_swapped)) => return true,
+            (Some((hit, aimed)), None) if length < SHORTEST_WITH_ANY_WRONG_LETTER && !are_neighbours(hit, aimed) => {
+                return false;
+            }
+            _ => {}
+        }
+    }
+    length >= SHORTEST_WITH_ANY_SLIP && (same_initial || length >= SHORTEST_WITH_WRONG_INITIAL)
+}
+
+fn are_neighbours(left: char, right: char) -> bool {
+    KEYBOARD_ROWS
+        .iter()
+        .any(|row| row.find(left).zip(row.find(right)).is_some_and(|(left, right)| left.abs_diff(right) == 1))
+}
+
+/// Whether a word is written the way abbreviations are, with few vowels. Without this
+/// test, `bake` would be short for `backend`.
+pub fn looks_abbreviated(typed: &str) -> bool {
+    let vowels = typed.chars().skip(1).filter(|&c| "aeiou".contains(c));
+    typed.len() >= SHORTEST_CORRECTED
+        && typed.bytes().all(|byte| byte.is_ascii_lowercase())
+        && vowels.count() * LETTERS_PER_VOWEL <= typed.len()
+}
+
+/// Whether `word` has the initial and the length to be what `typed` abbreviates.
+pub fn may_abbreviate(typed: &str, word: &str) -> bool {
+    typed.chars().next() == word.chars().next() && word.len() <= typed.len() * MOST_LETTERS_PER_KEPT_LETTER
+}
