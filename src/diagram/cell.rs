@@ -1,0 +1,85 @@
+//! Merges the edges that pass through one cell into a glyph.
+
+use super::Stroke;
+
+pub const UP: u8 = 1;
+pub const DOWN: u8 = 2;
+pub const LEFT: u8 = 4;
+pub const RIGHT: u8 = 8;
+const VERTICAL: u8 = UP | DOWN;
+const HORIZONTAL: u8 = LEFT | RIGHT;
+
+/// Indexed by arms.
+const JUNCTIONS: [char; 16] = [' ', '│', '│', '│', '─', '╯', '╮', '┤', '─', '╰', '╭', '├', '─', '┴', '┬', '┼'];
+
+/// How an edge is drawn. Where lines share a cell, the greatest shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Line {
+    /// Runs through the overflow column.
+    Folded,
+    /// Runs upwards and closes a cycle.
+    Back,
+    Solid,
+}
+
+/// What one edge puts in one cell.
+#[derive(Clone, Copy)]
+pub enum Ink {
+    /// The sides of the cell that the edge touches.
+    Arms(u8),
+    /// A glyph that hides any lines, such as an arrowhead.
+    Mark(char),
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Cell {
+    emphasis: u8,
+    arms: u8,
+    /// Lines join only where one of them turns; otherwise they merely cross.
+    has_turn: bool,
+    vertical: Option<Line>,
+    horizontal: Option<Line>,
+    mark: Option<char>,
+}
+
+impl Cell {
+    pub fn add(&mut self, ink: Ink, line: Line, emphasis: u8) {
+        if emphasis < self.emphasis {
+            return;
+        }
+        if emphasis > self.emphasis {
+            *self = Self { emphasis, ..Self::default() };
+        }
+        match ink {
+            Ink::Mark(mark) => self.mark = self.mark.max(Some(mark)),
+            Ink::Arms(arms) => {
+                self.arms |= arms;
+                self.has_turn |= arms != VERTICAL && arms != HORIZONTAL;
+                if arms & VERTICAL != 0 {
+                    self.vertical = self.vertical.max(Some(line));
+                }
+                if arms & HORIZONTAL != 0 {
+                    self.horizontal = self.horizontal.max(Some(line));
+                }
+            }
+        }
+    }
+
+    pub fn stroke(&self, x: usize) -> Option<Stroke> {
+        Some(Stroke { x, glyph: self.mark.or_else(|| self.line_glyph())?, emphasis: self.emphasis })
+    }
+
+    fn line_glyph(&self) -> Option<char> {
+        Some(match (self.vertical, self.horizontal) {
+            // Edges in the overflow column are unrelated, so it shows no junctions.
+            (Some(Line::Folded), _) if self.arms & VERTICAL == VERTICAL => '┊',
+            _ if self.has_turn => JUNCTIONS[usize::from(self.arms)],
+            (Some(Line::Solid), _) => '│',
+            (Some(_), _) => '╎',
+            (None, Some(Line::Solid)) => '─',
+            (None, Some(Line::Back)) => '╌',
+            (None, Some(Line::Folded)) => '┈',
+            (None, None) => return None,
+        })
+    }
+}

@@ -1,0 +1,155 @@
+//! Boxes in layers, with prerequisites above their dependants.
+
+mod channel;
+mod columns;
+mod stack;
+mod untangle;
+
+use super::cell::Line;
+use super::component::{Component, Link, split};
+use super::route::{Route, Routes};
+use super::{Diagram, Edge, Slot};
+use channel::Channel;
+use columns::{Columns, may_fit};
+use stack::{Stack, layerings};
+use untangle::untangle;
+
+const MAX_NODES: usize = 120;
+const BOX_HEIGHT: usize = 4;
+const MIN_BOX_WIDTH: usize = 22;
+const MAX_BOX_WIDTH: usize = 36;
+/// Nothing forces the grid of unconnected nodes to be narrow, so it leaves more room for titles.
+const MIN_GRID_BOX_WIDTH: usize = 26;
+const BOX_GAP: usize = 2;
+const COMPONENT_GAP: usize = 4;
+
+/// Lays out a graph as boxes, 4 rows high and 22 to 36 columns wide.
+///
+/// Returns `None` where lanes read better: when the boxes do not fit in `max_width`, or the graph
+/// has over 120 nodes, a cycle, or edges too tangled to keep apart.
+pub fn layers(nodes: usize, edges: &[Edge], max_width: usize) -> Option<Diagram> {
+    if nodes > MAX_NODES || (nodes > 0 && max_width < MIN_BOX_WIDTH) {
+        return None;
+    }
+    let (components, loose) = split(nodes, edges);
+    if components.iter().any(|each| !each.back_links.is_empty()) {
+        return None;
+    }
+
+    let mut shelves: Vec<Block> = Vec::new();
+    for component in &components {
+        let block =
+            (layerings(component).into_iter()).find_map(|layer_of| Block::layered(component, layer_of, max_width))?;
+        match shelves.last_mut() {
+            Some(shelf) if shelf.width + COMPONENT_GAP + block.width <= max_width => {
+                shelf.add(block, shelf.width + COMPONENT_GAP, 0);
+            }
+            _ => shelves.push(block),
+        }
+    }
+    if !loose.is_empty() {
+        shelves.push(Block::grid(&loose, max_width));
+    }
+
+    let width = shelves.iter().map(|shelf| shelf.width).max().unwrap_or(0);
+    let mut page = Block::default();
+    for shelf in shelves {
+        let (x, y) = ((width - shelf.width) / 2, page.height + usize::from(page.height > 0));
+        page.add(shelf, x, y);
+    }
+    page.slots.sort_by_key(|&(position, _)| position);
+    Some(Diagram {
+        slots: page.slots.into_iter().map(|(_, slot)| slot).collect(),
+        width,
+        height: page.height,
+        routes: Routes::new(page.routes, page.height),
+        gutters: vec![width; page.height],
+    })
+}
+
+/// A rectangle of boxes and edges that moves as one.
+#[derive(Default)]
+struct Block {
+    /// With the position of each node.
+    slots: Vec<(usize, Slot)>,
+    routes: Vec<Route>,
+    width: usize,
+    height: usize,
+}
+
+impl Block {
+    fn layered(component: &Component, layer_of: Vec<usize>, max_width: usize) -> Option<Self> {
+        let mut stack = Stack::new(component, layer_of);
+        if !may_fit(&stack, max_width) {
+            return None;
+        }
+        untangle(&mut stack);
+        let columns = Columns::new(&stack, max_width)?;
+        let channels = (0..stack.layers.len() - 1)
+            .map(|layer| Channel::below(layer, &stack, &columns))
+            .collect::<Option<Vec<_>>>()?;
+        let mut tops = vec![0];
+        for (layer, channel) in channels.iter().enumerate() {
+            tops.push(tops[layer] + BOX_HEIGHT + channel.height());
+        }
+
+        let slot = |node: usize| Slot {
+            x: columns.left[node],
+            y: tops[stack.layer_of[node]],
+            width: columns.width(node),
+            height: BOX_HEIGHT,
+        };
+        let routes = (component.links.iter()).map(|link| route(link, &stack, &channels, &tops));
+        Some(Self {
+            slots: (component.positions.iter().copied().zip((0..).map(slot))).collect(),
+            routes: routes.collect::<Option<_>>()?,
+            width: columns.total_width(),
+            height: tops.last()? + BOX_HEIGHT,
+        })
+    }
+
+    fn grid(positions: &[usize], max_width: usize) -> Self {
+        let room = max_width.saturating_add(BOX_GAP);
+        let across = (room / (MIN_GRID_BOX_WIDTH + BOX_GAP)).clamp(1, positions.len());
+        let width = MAX_BOX_WIDTH.min(room / across - BOX_GAP);
+        let slot = |index: usize| Slot {
+            x: index % across * (width + BOX_GAP),
+            y: index / across * BOX_HEIGHT,
+            width,
+            height: BOX_HEIGHT,
+        };
+        Self {
+            slots: positions.iter().copied().zip((0..).map(slot)).collect(),
+            routes: Vec::new(),
+            width: across * (width + BOX_GAP) - BOX_GAP,
+            height: positions.len().div_ceil(across) * BOX_HEIGHT,
+        }
+    }
+
+    fn add(&mut self, other: Self, x: usize, y: usize) {
+        for (position, mut slot) in other.slots {
+            slot.x += x;
+            slot.y += y;
+            self.slots.push((position, slot));
+        }
+        let routes = other.routes.into_iter().map(|route| route.shifted(x, y));
+        self.routes.extend(routes);
+        self.width = self.width.max(x + other.width);
+        self.height = self.height.max(y + other.height);
+    }
+}
+
+/// `tops` holds the first row of each layer.
+fn route(link: &Link, stack: &Stack, channels: &[Channel], tops: &[usize]) -> Option<Route> {
+    let (first, last) = (stack.layer_of[link.from], stack.layer_of[link.to]);
+    let mut points = Vec::new();
+    for (layer, &[source, target]) in (first..).zip(stack.path(link).array_windows()) {
+        points.extend(channels[layer].turns(source, target, tops[layer] + BOX_HEIGHT)?);
+    }
+    let start = (points.first()?.0, tops[first] + BOX_HEIGHT - 1);
+    let (x, y) = (points.last()?.0, tops[last]);
+    points.insert(0, start);
+    points.push((x, y));
+    let route = Route::new(link.edge, Line::Solid, points);
+    Some(route.marked(start, '┬').marked((x, y - 1), '▼'))
+}
