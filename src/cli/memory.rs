@@ -1,0 +1,156 @@
+//! `meridian-tui memory …`
+
+use std::io::{self, IsTerminal, Write};
+
+use serde_json::{Value, json};
+
+use super::{
+    args::MemoryCommand,
+    long_text,
+    output::{Output, facts},
+};
+use crate::{
+    error::{Error, Result},
+    model::{
+        memory::{ArchiveRecord, Memory, sections},
+        query::Query,
+        text::{one_line, printable, truncate},
+        time,
+    },
+    project::{ListEdit, MemoryEdit, NewMemory, Project, Request},
+};
+
+const HEADLINE_COLUMNS: usize = 100;
+
+pub fn run(project: &Project, command: MemoryCommand, output: Output) -> Result<()> {
+    let pin =
+        |ids, pinned| Request::EditMemories { ids, edit: MemoryEdit { pinned: Some(pinned), ..MemoryEdit::default() } };
+    let request = match command {
+        MemoryCommand::List { query, archived } => return list(project, &query.text(), archived, usize::MAX, output),
+        MemoryCommand::Search { query, limit, archived } => {
+            return list(project, &query.text(), archived, limit, output);
+        }
+        MemoryCommand::Show(memory) => return show(project, &memory.id, output),
+        MemoryCommand::History(memory) => return history(project, &memory.id, output),
+        MemoryCommand::Purge { memories, yes } => return purge(project, memories.ids, yes, output),
+        MemoryCommand::Add { summary, fields } => Request::AddMemory(NewMemory {
+            summary: long_text(summary)?,
+            title: fields.title,
+            tags: fields.tags,
+            links: fields.links,
+        }),
+        MemoryCommand::Edit { memories, summary, fields, untag, unlink } => {
+            let edit = MemoryEdit {
+                summary: summary.map(long_text).transpose()?,
+                title: fields.title,
+                tags: ListEdit { set: None, add: fields.tags, remove: untag },
+                links: ListEdit { set: None, add: fields.links, remove: unlink },
+                ..MemoryEdit::default()
+            };
+            Request::EditMemories { ids: memories.ids, edit }
+        }
+        MemoryCommand::Archive { memories, reason } => Request::ArchiveMemories { ids: memories.ids, reason },
+        MemoryCommand::Restore(memories) => Request::RestoreMemories(memories.ids),
+        MemoryCommand::Pin(memories) => pin(memories.ids, true),
+        MemoryCommand::Unpin(memories) => pin(memories.ids, false),
+        MemoryCommand::Review(memories) => {
+            Request::EditMemories { ids: memories.ids, edit: MemoryEdit { reviewed: true, ..MemoryEdit::default() } }
+        }
+        MemoryCommand::Merge { memories, summary } => {
+            Request::MergeMemories { ids: memories.ids, summary: summary.map(long_text).transpose()? }
+        }
+    };
+    output.change(&project.perform(&request)?, |id| project.memories().memories().find(id).map(to_json))
+}
+
+fn to_json(memory: &Memory) -> Value {
+    memory.to_json().into()
+}
+
+fn headline(memory: &Memory) -> String {
+    truncate(&memory.headline(), HEADLINE_COLUMNS).into_owned()
+}
+
+fn list(project: &Project, query: &str, archived: bool, limit: usize, output: Output) -> Result<()> {
+    let set = project.memories();
+    output.faults(set.faults());
+    // Only a filter can name a task, so plain words are spared the reading of the backlog.
+    let tasks = if query.contains(':') { project.tasks() } else { Default::default() };
+    let found = set.find(&Query::parse(query, project.now())?, archived, tasks.backlog());
+    let memories: Vec<&Memory> =
+        found.positions.iter().take(limit).map(|&position| &set.memories().all[position]).collect();
+    let row = |memory: &&Memory| {
+        let day = memory.time.map(|time| time::local(time).date().to_string()).unwrap_or_default();
+        vec![one_line(&memory.id), day, if memory.pinned { "pinned" } else { "" }.to_owned(), headline(memory)]
+    };
+    let empty = match (query.is_empty(), archived) {
+        (false, _) => "No matches.",
+        (true, true) => "No memory is archived.",
+        (true, false) => "No memories yet. Add one with `meridian-tui memory add SUMMARY`.",
+    };
+    output.list(&memories, |memory| to_json(memory), row, empty)
+}
+
+fn show(project: &Project, id: &str, output: Output) -> Result<()> {
+    let set = project.memories();
+    output.faults(set.faults());
+    let memory = set.memories().find(id)?;
+    let text = || {
+        let earlier = set
+            .memories()
+            .versions(&memory.id)
+            .map(|old| ("history", old.record.as_ref().map(ArchiveRecord::describe).unwrap_or_default()));
+        let own = [
+            ("id", memory.id.clone()),
+            ("title", memory.title.clone().unwrap_or_default()),
+            ("saved", memory.time.map(time::short).unwrap_or_default()),
+            ("state", memory.states().join(", ")),
+            ("source", memory.source().unwrap_or_default()),
+            ("tags", memory.tags.join(", ")),
+        ];
+        let links = memory.links.iter().map(|link| ("link", link.clone()));
+        let body: Vec<String> = sections(&memory.summary)
+            .iter()
+            .map(|section| {
+                section.label.map_or(section.text.to_owned(), |label| format!("**{label}:** {}", section.text))
+            })
+            .collect();
+        format!("{}\n{}", facts(own.into_iter().chain(links).chain(earlier)), body.join("\n\n"))
+    };
+    output.print(|| to_json(memory), text)
+}
+
+fn history(project: &Project, id: &str, output: Output) -> Result<()> {
+    let set = project.memories();
+    let memory = set.memories().find(id)?;
+    let live = Some(memory).filter(|memory| memory.record.is_none());
+    let versions: Vec<&Memory> = set.memories().versions(&memory.id).chain(live).collect();
+    let describe = |version: &&Memory| {
+        format!(
+            "{}\n    {}\n\n",
+            version.record.as_ref().map_or("current".to_owned(), ArchiveRecord::describe),
+            version.summary.replace('\n', "\n    ")
+        )
+    };
+    output
+        .print(|| versions.iter().map(|version| to_json(version)).collect(), || versions.iter().map(describe).collect())
+}
+
+fn purge(project: &Project, ids: Vec<String>, yes: bool, output: Output) -> Result<()> {
+    if !yes {
+        let set = project.memories();
+        let describe =
+            |id: &String| set.memories().find_unique(id).map(|memory| format!("{}  {}\n", memory.id, headline(memory)));
+        let listed: String = ids.iter().map(describe).collect::<Result<_>>()?;
+        if !io::stdin().is_terminal() {
+            return Err(Error::new("a purge cannot be undone, and there is no terminal to ask on").hint("add --yes"));
+        }
+        write!(io::stderr(), "{}Erase for good, with all history? [y/N] ", printable(&listed))?;
+        let mut answer = String::new();
+        io::stdin().read_line(&mut answer)?;
+        if !["y", "yes"].contains(&answer.trim().to_lowercase().as_str()) {
+            return Err(Error::new("nothing was purged").hint("`meridian-tui memory archive` keeps a way back"));
+        }
+    }
+    output.change(&project.perform(&Request::PurgeMemories(ids))?, |id| Ok(json!({"id": id, "kind": "purged"})))
+}

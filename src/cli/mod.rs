@@ -1,0 +1,88 @@
+//! The command line: parses arguments, calls the project, prints the answer.
+
+mod args;
+mod graph;
+mod memory;
+mod output;
+mod plan;
+mod task;
+mod upkeep;
+
+use std::{io, process::ExitCode};
+
+use args::{Cli, Command, DashboardArgs};
+use clap::{CommandFactory, Parser};
+use output::Output;
+
+use crate::{
+    error::{Error, Result},
+    model::{audit::Actor, text},
+    project::{Direction, Project},
+    tui,
+};
+
+/// Set in an agent's shell, to the agent's name.
+const AGENT_VARIABLE: &str = "MERIDIAN_AGENT";
+
+/// Runs `meridian-tui` with the arguments of this process.
+pub fn run() -> ExitCode {
+    // Only the report for a panic is at stake, so a second installation is no error.
+    color_eyre::config::HookBuilder::new().display_env_section(false).install().ok();
+    let cli = Cli::parse();
+    let output = Output { json: cli.json };
+    dispatch(cli, output).unwrap_or_else(|error| output.failure(&error))
+}
+
+fn actor(via: &'static str) -> Actor {
+    Actor {
+        agent: std::env::var(AGENT_VARIABLE).ok().map(|name| text::one_line(&name)).filter(|name| !name.is_empty()),
+        via,
+    }
+}
+
+fn dispatch(cli: Cli, output: Output) -> Result<ExitCode> {
+    let open = || Project::open(&cli.directory, actor("cli"));
+    let dashboard = |own: DashboardArgs, demo: bool| {
+        let (view, theme) = (own.view.or(cli.dashboard.view), own.theme.or(cli.dashboard.theme.clone()));
+        tui::run(tui::Options {
+            directory: cli.directory.clone(),
+            actor: actor("dashboard"),
+            view: view.unwrap_or_default(),
+            theme,
+            demo,
+        })
+    };
+    match cli.command {
+        None => return dashboard(DashboardArgs { view: None, theme: None }, false),
+        Some(Command::Demo(own)) => return dashboard(own, true),
+        Some(Command::Doctor { fix }) => return upkeep::doctor(&open()?, fix, output),
+        Some(Command::Init { project_type, tdd }) => {
+            upkeep::init(&cli.directory, actor("cli"), project_type.as_deref(), tdd, output)?
+        }
+        Some(Command::Task(command)) => task::run(&open()?, command, output)?,
+        Some(Command::Plan(command)) => plan::run(&open()?, command, output)?,
+        Some(Command::Memory(command)) => memory::run(&open()?, command, output)?,
+        Some(Command::Graph(arguments)) => graph::run(&open()?, &arguments, output)?,
+        Some(Command::Audit { query, limit }) => upkeep::audit(&open()?, &query.text(), limit, output)?,
+        Some(Command::Undo(step)) => upkeep::reverse(&open()?, Direction::Undo, step.skip, output)?,
+        Some(Command::Redo(step)) => upkeep::reverse(&open()?, Direction::Redo, step.skip, output)?,
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), env!("CARGO_PKG_NAME"), &mut script);
+            let script = text::decode(&script);
+            output.print(|| serde_json::json!({"shell": shell.to_string(), "script": script}), || script.clone())?;
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// The argument, or standard input where it is `-`.
+fn long_text(argument: String) -> Result<String> {
+    if argument != "-" {
+        return Ok(argument);
+    }
+    // Four bytes a character, and one more, so that text past the limit is still seen to be.
+    let input = io::Read::take(io::stdin(), 4 * text::MAX_TEXT_CHARS as u64 + 4);
+    io::read_to_string(input)
+        .map_err(|error| Error::new(format!("cannot read standard input: {error}")).hint("pipe in UTF-8 text"))
+}

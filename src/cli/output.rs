@@ -1,0 +1,119 @@
+//! Everything that the command line prints passes through here, so no text from a file can steer the terminal.
+
+use std::{
+    io::{self, Write},
+    process::ExitCode,
+};
+
+use serde_json::{Value, json};
+use unicode_width::UnicodeWidthStr;
+
+use crate::{
+    error::{Error, ErrorKind, Result},
+    model::{
+        fault::Fault,
+        text::{self, printable},
+    },
+    project::Done,
+};
+
+const MAX_FAULTS_SHOWN: usize = 10;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Output {
+    pub json: bool,
+}
+
+impl Output {
+    pub fn print(self, json: impl FnOnce() -> Value, text: impl FnOnce() -> String) -> Result<()> {
+        let text = if self.json { escaped(&json()) } else { printable(&text()).into_owned() };
+        if !text.is_empty() {
+            writeln!(io::stdout().lock(), "{}", text.trim_end_matches('\n'))?;
+        }
+        Ok(())
+    }
+
+    /// `empty` goes to standard error, so that a pipe sees no lines where there are no items.
+    pub fn list<T>(
+        self,
+        items: &[T],
+        json: impl Fn(&T) -> Value,
+        row: impl Fn(&T) -> Vec<String>,
+        empty: &str,
+    ) -> Result<()> {
+        if items.is_empty() && !self.json {
+            note(empty);
+        }
+        self.print(|| items.iter().map(json).collect(), || table(&items.iter().map(row).collect::<Vec<_>>()))
+    }
+
+    /// Prints what was done, or the main thing that changed with the ids of all of them.
+    pub fn change(self, done: &Done, changed: impl FnOnce(&str) -> Result<Value>) -> Result<()> {
+        done.warnings.iter().for_each(|warning| note(&format!("warning: {warning}")));
+        let mut object = match done.subjects.first() {
+            Some(id) if self.json => changed(id)?,
+            _ => json!({"id": null}),
+        };
+        object["ids"] = done.subjects.clone().into();
+        self.print(|| object, || done.summary.clone())
+    }
+
+    pub fn faults(self, faults: &[Fault]) {
+        let damage: Vec<&Fault> = faults.iter().filter(|fault| fault.kind.is_damage()).collect();
+        damage.iter().take(MAX_FAULTS_SHOWN).for_each(|fault| note(&format!("warning: {fault}")));
+        if !damage.is_empty() {
+            note("hint: `meridian-tui doctor` lists every fault and what to do");
+        }
+    }
+
+    pub fn failure(self, error: &Error) -> ExitCode {
+        if error.kind == ErrorKind::ClosedPipe {
+            return ExitCode::SUCCESS;
+        }
+        note(&format!("error: {}", error.cause));
+        if let Some(hint) = &error.hint {
+            note(&format!("hint: {hint}"));
+        }
+        ExitCode::FAILURE
+    }
+}
+
+/// A line on standard error. If that is closed, there is nobody left to tell.
+pub fn note(text: &str) {
+    writeln!(io::stderr(), "{}", printable(text)).ok();
+}
+
+/// JSON itself lets some control characters through.
+fn escaped(value: &Value) -> String {
+    let mut text = String::new();
+    for character in format!("{value:#}").chars() {
+        match character {
+            unsafe_one if unsafe_one != '\n' && text::is_unsafe(unsafe_one) => {
+                text.push_str(&format!("\\u{:04x}", u32::from(unsafe_one)))
+            }
+            plain => text.push(plain),
+        }
+    }
+    text
+}
+
+/// Aligns columns, and drops those that are empty throughout.
+pub fn table(rows: &[Vec<String>]) -> String {
+    let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
+    let width =
+        |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.width()).max().unwrap_or(0);
+    let widths: Vec<usize> = (0..columns).map(width).collect();
+    let line = |row: &Vec<String>| {
+        let cells = row.iter().zip(&widths).filter(|(_, width)| **width > 0);
+        let padded: String =
+            cells.map(|(cell, width)| format!("{cell}{}", " ".repeat(width - cell.width() + 2))).collect();
+        format!("{}\n", padded.trim_end())
+    };
+    rows.iter().map(line).collect()
+}
+
+/// `label  value` lines, leaving out those without a value.
+pub fn facts<Label: Into<String>>(pairs: impl IntoIterator<Item = (Label, String)>) -> String {
+    let known = pairs.into_iter().filter(|(_, value)| !value.is_empty());
+    table(&known.map(|(label, value)| vec![label.into(), text::one_line(&value)]).collect::<Vec<_>>())
+}

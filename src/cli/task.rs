@@ -1,0 +1,168 @@
+//! `meridian-tui task …`
+
+use serde_json::{Value, json};
+
+use super::{
+    args::{TaskCommand, TaskFields},
+    long_text,
+    output::{Output, facts},
+};
+use crate::{
+    error::Result,
+    model::{
+        backlog::{Backlog, Stage},
+        fields,
+        plan::PlanState,
+        query::Query,
+        quick_add::NewTask,
+        task::Place,
+        text::{comma_list, one_line},
+    },
+    project::{FOLDER, ListEdit, Project, Request, Side, TaskEdit, linked_memories},
+};
+
+pub fn run(project: &Project, command: TaskCommand, output: Output) -> Result<()> {
+    let request = match command {
+        TaskCommand::List { query, ready, archived } => return list(project, &query.text(), ready, archived, output),
+        TaskCommand::Show(task) => return show(project, &task.id, output),
+        TaskCommand::Add { line, fields } => {
+            let typed = NewTask::parse(line.as_deref().unwrap_or_default())?;
+            let task = NewTask {
+                depends_on: [typed.depends_on, dependencies(&fields).unwrap_or_default()].concat(),
+                title: fields.title.unwrap_or(typed.title),
+                status: fields.status.unwrap_or(typed.status),
+                priority: fields.priority.unwrap_or(typed.priority),
+                kind: fields.kind.or(typed.kind),
+            };
+            Request::AddTask { task, force: fields.force }
+        }
+        TaskCommand::Set { tasks, fields } => {
+            let depends_on = ListEdit { set: dependencies(&fields), ..ListEdit::default() };
+            let TaskFields { title, status, priority, kind, force, .. } = fields;
+            Request::EditTasks { ids: tasks.ids, edit: TaskEdit { title, status, priority, kind, depends_on }, force }
+        }
+        TaskCommand::Move { task, before: Some(other), .. } => {
+            Request::MoveTask { id: task.id, side: Side::Before, other }
+        }
+        TaskCommand::Move { task, after, .. } => {
+            Request::MoveTask { id: task.id, side: Side::After, other: after.unwrap_or_default() }
+        }
+        TaskCommand::Note { task, text } => Request::AddNote { id: task.id, text: long_text(text)? },
+        TaskCommand::Archive(tasks) => Request::ArchiveTasks(tasks.ids),
+        TaskCommand::Restore(tasks) => Request::RestoreTasks(tasks.ids),
+    };
+    output.change(&project.perform(&request)?, |id| {
+        let tasks = project.tasks();
+        Ok(to_json(tasks.backlog(), tasks.backlog().find(id)?))
+    })
+}
+
+fn dependencies(fields: &TaskFields) -> Option<Vec<String>> {
+    let ids = fields.depends_on.as_ref()?.iter().flat_map(|ids| comma_list(ids));
+    Some(ids.filter(|id| !id.eq_ignore_ascii_case("none")).collect())
+}
+
+pub fn to_json(backlog: &Backlog, position: usize) -> Value {
+    let task = &backlog.tasks[position];
+    let known = |typed: &String| {
+        backlog.candidates(typed).first().map_or(typed.clone(), |&other| backlog.tasks[other].id.clone())
+    };
+    json!({
+        "id": task.id,
+        "title": task.title,
+        "status": task.status.as_str(),
+        "priority": task.priority.word(),
+        "depends_on": task.depends_on.iter().map(known).collect::<Vec<_>>(),
+        "ready": backlog.is_ready(position),
+        "plan": task.plan.state.as_str(),
+        "type": task.kind,
+        "tags": task.tags,
+        "archived": task.place == Place::Archive,
+        "has_entry": task.place != Place::FolderOnly,
+    })
+}
+
+/// What a row adds after the title.
+fn remarks(backlog: &Backlog, position: usize) -> String {
+    let task = &backlog.tasks[position];
+    let blockers: Vec<&str> = backlog.blockers(position).collect();
+    let remarks = [
+        (backlog.stage(position) == Stage::Ready).then(|| "ready".to_owned()),
+        (!blockers.is_empty() && !task.is_closed()).then(|| format!("waits for {}", blockers.join(" "))),
+        (task.plan.state != PlanState::None).then(|| format!("plan {}", task.plan.state.as_str())),
+        (task.place == Place::FolderOnly).then(|| "no backlog entry".to_owned()),
+        (task.place == Place::Archive).then(|| "archived".to_owned()),
+    ];
+    remarks.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
+
+fn list(project: &Project, query: &str, ready: bool, archived: bool, output: Output) -> Result<()> {
+    let tasks = project.tasks();
+    let backlog = tasks.backlog();
+    output.faults(&tasks.damage());
+    let query = if ready { format!("is:ready {query}") } else { query.to_owned() };
+    let found = tasks.find(&Query::parse(&query, project.now())?, archived);
+    let row = |&position: &usize| {
+        let task = &backlog.tasks[position];
+        let title = match remarks(backlog, position) {
+            none if none.is_empty() => task.title.clone(),
+            remarks => format!("{}  ({remarks})", task.title),
+        };
+        vec![one_line(&task.id), task.status.to_string(), task.priority.word().unwrap_or_default().to_owned(), title]
+    };
+    let empty = match (query.is_empty(), archived) {
+        (false, _) => "No matches.",
+        (true, true) => "No task is archived.",
+        (true, false) => "No tasks yet. Add one with `meridian-tui task add TITLE`.",
+    };
+    output.list(&found.positions, |&position| to_json(backlog, position), row, empty)
+}
+
+fn show(project: &Project, id: &str, output: Output) -> Result<()> {
+    let (tasks, memories) = (project.tasks(), project.memories());
+    let backlog = tasks.backlog();
+    let position = backlog.find(id)?;
+    let task = &backlog.tasks[position];
+    let files = project.task_files(task);
+    output.faults(&[tasks.damage(), files.faults.clone()].concat());
+    let linked = linked_memories(backlog, position, memories.memories());
+    let linked: Vec<&str> = linked.iter().map(|&memory| memories.memories().all[memory].id.as_str()).collect();
+    let unblocks = backlog.ids(&backlog.graph.unblocks[position]);
+    let folder = task.folder.as_ref().map(|folder| format!("{FOLDER}/{folder}"));
+    let json = || {
+        let mut object = to_json(backlog, position);
+        object["waits_for"] = backlog.blockers(position).collect();
+        object["unblocks"] = unblocks.clone().into();
+        object["memories"] = linked.clone().into();
+        object["folder"] = folder.clone().into();
+        object["entry"] = task.fields.clone().into();
+        object["brief"] = files.brief.clone().into();
+        object["log"] = files.log.clone().into();
+        object
+    };
+    let text = || {
+        let steps =
+            if task.plan.steps > 0 { format!("{} of {}", task.plan.ticked, task.plan.steps) } else { String::new() };
+        let own = [
+            ("status", task.status.to_string()),
+            ("state", remarks(backlog, position)),
+            ("priority", task.priority.word().unwrap_or_default().to_owned()),
+            ("type", task.kind.clone().unwrap_or_default()),
+            ("tags", task.tags.join(", ")),
+            ("steps", steps),
+            ("depends on", task.depends_on.join(", ")),
+            ("unblocks", unblocks.join(", ")),
+            ("memories", linked.join(", ")),
+            ("folder", folder.clone().unwrap_or_default()),
+        ];
+        let others = task.other_fields().map(|(key, value)| (key.as_str(), fields::flatten(value)));
+        let parts = [
+            format!("{}  {}", task.id, task.title),
+            facts(own.into_iter().chain(others)),
+            files.brief_text.clone(),
+            files.log.clone(),
+        ];
+        parts.iter().map(|part| part.trim()).filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
+    };
+    output.print(json, text)
+}

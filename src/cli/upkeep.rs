@@ -1,0 +1,110 @@
+//! The commands about the project as a whole: `init`, `doctor`, `audit`, `undo` and `redo`.
+
+use std::{path::Path, process::ExitCode};
+
+use serde_json::json;
+
+use super::output::{Output, note};
+use crate::{
+    error::Result,
+    model::{
+        audit::{Actor, AuditEntry},
+        fault::{Fault, FaultKind},
+        query::Query,
+        text::{count, truncate},
+        time,
+    },
+    project::{CONFIG, Cursor, Direction, FOLDER, Project, Request, find_audit},
+};
+
+const SUMMARY_COLUMNS: usize = 120;
+
+pub fn init(directory: &Path, actor: Actor, project_type: Option<&str>, tdd: bool, output: Output) -> Result<()> {
+    let (project, created) = Project::init(directory, actor, project_type, tdd)?;
+    if (project_type.is_some() || tdd) && !created.iter().any(|file| file.ends_with(CONFIG)) {
+        note(&format!("warning: {FOLDER}/{CONFIG} exists and was left as it is; set project_type and tdd_mode there"));
+    }
+    let text = || match created.as_slice() {
+        [] => format!("{} is set up already.", project.root().display()),
+        files => format!(
+            "Created {} in {}.\nNext: `meridian-tui` opens the dashboard.",
+            files.join(", "),
+            project.root().display()
+        ),
+    };
+    output.print(|| json!({"root": project.root().to_string_lossy(), "created": created}), text)
+}
+
+pub fn doctor(project: &Project, fix: bool, output: Output) -> Result<ExitCode> {
+    let mut faults = project.doctor();
+    let (mut fixed, mut repair) = (Vec::new(), None);
+    if fix && faults.iter().any(|fault| fault.fixable || fault.kind.is_damage()) {
+        let done = project.perform(&Request::Repair)?;
+        done.warnings.iter().for_each(|warning| note(&format!("warning: {warning}")));
+        let before = std::mem::replace(&mut faults, project.doctor());
+        fixed = before
+            .into_iter()
+            .filter(|old| !faults.iter().any(|left| left.file == old.file && left.message == old.message))
+            .collect();
+        repair = Some(done.summary);
+    }
+    let failing = faults.iter().filter(|fault| fault.kind != FaultKind::Lint).count();
+    let text = || {
+        let describe = |fault: &Fault| {
+            format!("{}{fault}\n    {}", if fault.kind == FaultKind::Lint { "warning: " } else { "" }, fault.hint)
+        };
+        let verdict =
+            match (failing, faults.iter().filter(|fault| fault.fixable && fault.kind != FaultKind::Lint).count()) {
+                (0, _) => "No faults.".to_owned(),
+                (_, 0) => format!("{} for you to decide.", count(failing, "fault")),
+                (_, fixable) => format!("{}; `meridian-tui doctor --fix` repairs {fixable}.", count(failing, "fault")),
+            };
+        let lines = fixed
+            .iter()
+            .map(|fault| format!("fixed: {fault}"))
+            .chain(repair.clone())
+            .chain(faults.iter().map(describe));
+        lines.chain([verdict]).collect::<Vec<_>>().join("\n")
+    };
+    output.print(|| json!({"ok": failing == 0, "faults": faults, "fixed": fixed}), text)?;
+    Ok(if failing == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+pub fn audit(project: &Project, query: &str, limit: Option<usize>, output: Output) -> Result<()> {
+    let parsed = Query::parse(query, project.now())?;
+    let log = project.audit(&mut Cursor::default(), u64::MAX)?;
+    if log.unreadable > 0 {
+        note(&format!(
+            "warning: skipped {}; `meridian-tui doctor` shows where",
+            count(log.unreadable, "unreadable line")
+        ));
+    }
+    let found = find_audit(&log.entries, &parsed).positions;
+    let entries: Vec<&AuditEntry> =
+        found.iter().take(limit.unwrap_or(usize::MAX)).map(|&position| &log.entries[position]).collect();
+    let row = |entry: &&AuditEntry| {
+        vec![
+            entry.time.map(time::short).unwrap_or_default(),
+            entry.agent.clone(),
+            entry.tool.clone(),
+            if entry.success { "" } else { "failed" }.to_owned(),
+            entry.tasks.first().map(|id| crate::model::text::one_line(id)).unwrap_or_default(),
+            truncate(&entry.summary, SUMMARY_COLUMNS).into_owned(),
+        ]
+    };
+    output.list(
+        &entries,
+        |entry| entry.fields().into(),
+        row,
+        if query.is_empty() { "Nothing has been recorded yet." } else { "No matches." },
+    )
+}
+
+pub fn reverse(project: &Project, direction: Direction, skip: bool, output: Output) -> Result<()> {
+    let done = project.perform(&Request::Reverse { direction, skip })?;
+    done.warnings.iter().for_each(|warning| note(&format!("warning: {warning}")));
+    output.print(
+        || json!({"id": done.subjects.first(), "ids": done.subjects, "summary": done.summary}),
+        || done.summary.clone(),
+    )
+}

@@ -1,0 +1,72 @@
+//! The one error type: a cause, and the step that gets past it.
+
+use std::{fmt, io, path::Path};
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Only the failures that a caller can answer in a special way have a kind of their own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ErrorKind {
+    Other,
+    NoProject,
+    /// A task was started before what it waits for; forcing overrides it.
+    OpenDependencies,
+    /// The text that a person decided on, or edited, is no longer the text on disk.
+    ChangedMeanwhile,
+    /// The step to undo or redo no longer applies; skipping it reaches the one before.
+    StepBlocked,
+    /// Another program wrote a file before anything of ours landed, so trying again is safe.
+    Raced,
+    ClosedPipe,
+}
+
+#[derive(Clone, Debug)]
+pub struct Error {
+    pub kind: ErrorKind,
+    pub cause: String,
+    pub hint: Option<String>,
+}
+
+impl Error {
+    pub fn new(cause: impl Into<String>) -> Self {
+        Self { kind: ErrorKind::Other, cause: cause.into(), hint: None }
+    }
+
+    pub fn hint(self, hint: impl Into<String>) -> Self {
+        Self { hint: Some(hint.into()), ..self }
+    }
+
+    pub fn kind(self, kind: ErrorKind) -> Self {
+        Self { kind, ..self }
+    }
+
+    pub fn io(action: &str, path: &Path, error: &io::Error) -> Self {
+        let hint = match error.kind() {
+            io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => {
+                "check its permissions, then try again"
+            }
+            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => "free some disk space, then try again",
+            _ => "check the path, then try again",
+        };
+        Self::new(format!("cannot {action} {}: {error}", path.display())).hint(hint)
+    }
+}
+
+/// For the terminal and the standard streams; failures on files go through [`Error::io`].
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        let closed = error.kind() == io::ErrorKind::BrokenPipe;
+        Self::new(error.to_string()).kind(if closed { ErrorKind::ClosedPipe } else { ErrorKind::Other })
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.hint {
+            Some(hint) => write!(formatter, "{}; {hint}", self.cause),
+            None => formatter.write_str(&self.cause),
+        }
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,21 @@
+//! Meridian keeps a coding agent's memory, tasks and plans as plain files in `.meridian/`.
+//!
+//! Imports point down this list only:
+//!
+//! - `cli`, `tui`: the command line and the dashboard
+//! - `project`: every question and every change, with audit and undo
+//! - `store`, `search`, `diagram`: files and lossless edits, the word index, graph geometry
+//! - `model`: plain data and pure rules
+
+mod cli;
+mod diagram;
+mod error;
+mod model;
+mod project;
+mod search;
+mod store;
+#[cfg(test)]
+mod testing;
+mod tui;
+
+pub use cli::run;

@@ -1,0 +1,81 @@
+//! Who acts, and a line of the audit log.
+
+use serde_json::Value;
+
+use super::{
+    fields::{self, Fields},
+    text::one_line,
+    time::{self, Time},
+};
+
+pub const PERSON: &str = "person";
+const SUMMARY_CHARS: usize = 300;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Actor {
+    /// The agent's name; absent when a person acts.
+    pub agent: Option<String>,
+    /// `cli` or `dashboard`.
+    pub via: &'static str,
+}
+
+impl Actor {
+    pub fn name(&self) -> &str {
+        self.agent.as_deref().unwrap_or(PERSON)
+    }
+}
+
+/// What lists and filters need. The rest stays in `raw` until a row is opened, which keeps a long log small.
+#[derive(Clone, Debug)]
+pub struct AuditEntry {
+    /// Where the line starts in the file, which identifies it while the file grows.
+    pub offset: u64,
+    pub time: Option<Time>,
+    pub agent: String,
+    pub tool: String,
+    pub success: bool,
+    /// The task it was about, then the others of a bulk change.
+    pub tasks: Vec<String>,
+    pub summary: String,
+    raw: String,
+    /// Its values in lower case, for searching.
+    words: String,
+}
+
+impl AuditEntry {
+    pub fn read(fields: &Fields, offset: u64) -> Self {
+        let text = |key| fields::text(fields, key);
+        let arguments = fields::get(fields, "args").and_then(Value::as_object);
+        let argument = |key| arguments.and_then(|arguments| fields::text(arguments, key));
+        let summary = text("summary")
+            .or_else(|| ["command", "filePath", "path", "pattern", "query", "summary"].into_iter().find_map(argument))
+            .or_else(|| {
+                let values =
+                    ["args", "output", "result", "error"].into_iter().filter_map(|key| fields::get(fields, key));
+                values.map(fields::flatten).find(|text| !text.is_empty())
+            });
+        let mut tasks: Vec<String> = text("task").or_else(|| argument("taskId")).into_iter().collect();
+        if let (Some(arguments), false) = (arguments, tasks.is_empty()) {
+            tasks.extend(fields::list(arguments, "ids").into_iter().skip(1));
+        }
+        Self {
+            offset,
+            time: text("timestamp").and_then(|text| time::parse(&text)),
+            agent: one_line(&text("agent").unwrap_or_else(|| "unknown".to_owned())),
+            tool: one_line(&text("tool").unwrap_or_default()),
+            success: fields::flag(fields, "success").unwrap_or(true),
+            tasks,
+            words: fields.values().map(fields::flatten).collect::<Vec<_>>().join("\n").to_lowercase(),
+            summary: one_line(&summary.unwrap_or_default().chars().take(SUMMARY_CHARS).collect::<String>()),
+            raw: serde_json::to_string(fields).unwrap_or_default(),
+        }
+    }
+
+    pub fn mentions(&self, lower_case: &str) -> bool {
+        self.words.contains(lower_case)
+    }
+
+    pub fn fields(&self) -> Fields {
+        serde_json::from_str(&self.raw).unwrap_or_default()
+    }
+}

@@ -1,0 +1,158 @@
+//! All tasks together: who waits for whom, and what is ready.
+
+use super::{
+    graph::Graph,
+    id::{self, Directory},
+    task::{Place, Status, Task},
+};
+use crate::error::{Error, Result};
+
+/// Where a task stands, in the order that lists show.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stage {
+    InProgress,
+    Ready,
+    Waiting,
+    Closed,
+    Archived,
+}
+
+#[derive(Debug, Default)]
+pub struct Backlog {
+    /// The backlog in file order, then folders without an entry, then the archive.
+    pub tasks: Vec<Task>,
+    pub graph: Graph,
+    /// For each task, the dependencies that name no task.
+    pub missing: Vec<Vec<String>>,
+    live: Directory,
+    archived: Directory,
+    by_folder: Directory,
+}
+
+impl Backlog {
+    pub fn new(tasks: Vec<Task>) -> Self {
+        let ids = |archived: bool| {
+            let chosen = tasks.iter().enumerate().filter(|(_, task)| (task.place == Place::Archive) == archived);
+            Directory::new(id::TASK_PREFIX, chosen.map(|(position, task)| (position, task.id.as_str())))
+        };
+        let folders = tasks.iter().enumerate().filter_map(|(position, task)| Some((position, task.named_folder()?)));
+        let mut backlog = Self {
+            live: ids(false),
+            archived: ids(true),
+            by_folder: Directory::new(id::TASK_PREFIX, folders),
+            ..Self::default()
+        };
+        let mut waits_for = Vec::with_capacity(tasks.len());
+        for task in &tasks {
+            let (mut found, mut missing) = (Vec::new(), Vec::new());
+            for dependency in &task.depends_on {
+                match backlog.candidates(dependency) {
+                    none if none.is_empty() => missing.push(dependency.clone()),
+                    positions => found.extend(positions),
+                }
+            }
+            found.sort_unstable();
+            found.dedup();
+            waits_for.push(found);
+            backlog.missing.push(missing);
+        }
+        Self { graph: Graph::new(waits_for), tasks, ..backlog }
+    }
+
+    /// Every task that an id could mean. A live task hides an archived one.
+    pub fn candidates(&self, typed: &str) -> Vec<usize> {
+        [&self.live, &self.archived, &self.by_folder]
+            .into_iter()
+            .map(|directory| directory.find(typed))
+            .find(|positions| !positions.is_empty())
+            .unwrap_or_default()
+    }
+
+    /// The task to show for an id; of two with that id, the first.
+    pub fn find(&self, typed: &str) -> Result<usize> {
+        match self.candidates(typed).as_slice() {
+            [] => Err(Error::new(format!("there is no task {typed}")).hint("`meridian-tui task list` shows the ids")),
+            [first, rest @ ..] if rest.iter().all(|&other| self.same_id(*first, other)) => Ok(*first),
+            several => {
+                Err(Error::new(format!("{typed} could be {}", self.ids(several).join(" or ")))
+                    .hint("give the whole id"))
+            }
+        }
+    }
+
+    /// The task to change. An id that two entries share is refused.
+    pub fn find_unique(&self, typed: &str) -> Result<usize> {
+        let position = self.find(typed)?;
+        if self.is_duplicate(position) {
+            return Err(Error::new(format!("two tasks have the id {}", self.tasks[position].id))
+                .hint("give one of them another id; `meridian-tui doctor` shows their lines"));
+        }
+        Ok(position)
+    }
+
+    pub fn is_duplicate(&self, position: usize) -> bool {
+        let task = &self.tasks[position];
+        let directory = if task.place == Place::Archive { &self.archived } else { &self.live };
+        directory.find(&task.id).len() > 1
+    }
+
+    fn same_id(&self, left: usize, right: usize) -> bool {
+        self.tasks[left].id.eq_ignore_ascii_case(&self.tasks[right].id)
+    }
+
+    pub fn ids(&self, positions: &[usize]) -> Vec<&str> {
+        positions.iter().map(|&position| self.tasks[position].id.as_str()).collect()
+    }
+
+    pub fn live(&self) -> impl Iterator<Item = usize> + '_ {
+        (0..self.tasks.len()).filter(|&position| self.tasks[position].place != Place::Archive)
+    }
+
+    /// The ids that hold a task up: open dependencies, and those that name no task.
+    pub fn blockers(&self, position: usize) -> impl Iterator<Item = &str> {
+        let dependencies = self.graph.waits_for[position].iter().map(|&other| &self.tasks[other]);
+        let open = dependencies.filter(|task| !task.is_closed()).map(|task| task.id.as_str());
+        open.chain(self.missing[position].iter().map(String::as_str))
+    }
+
+    pub fn stage(&self, position: usize) -> Stage {
+        let task = &self.tasks[position];
+        match task.status {
+            _ if task.place == Place::Archive => Stage::Archived,
+            Status::Done | Status::Cancelled => Stage::Closed,
+            Status::InProgress => Stage::InProgress,
+            Status::Todo if self.blockers(position).next().is_none() => Stage::Ready,
+            _ => Stage::Waiting,
+        }
+    }
+
+    pub fn is_ready(&self, position: usize) -> bool {
+        self.stage(position) == Stage::Ready
+    }
+
+    /// One character for how a task stands, which reads without colour.
+    pub fn glyph(&self, position: usize) -> &'static str {
+        match self.tasks[position].status {
+            Status::InProgress => "◐",
+            Status::Todo if self.is_ready(position) => "○",
+            Status::Todo => "◌",
+            Status::Blocked => "⊘",
+            Status::Done => "✓",
+            Status::Cancelled => "✗",
+            Status::Other(_) => "?",
+        }
+    }
+
+    /// The longest chain of open tasks, first to last.
+    pub fn critical_path(&self) -> Vec<usize> {
+        self.graph.longest_chain(|position| !self.tasks[position].is_closed())
+    }
+
+    /// Refuses a dependency that would close a cycle, naming the way round.
+    pub fn check_dependency(&self, task: usize, dependency: usize) -> Result<()> {
+        let Some(mut path) = self.graph.path(dependency, task) else { return Ok(()) };
+        path.insert(0, task);
+        Err(Error::new(format!("that would make a cycle: {}", self.ids(&path).join(" → ")))
+            .hint("each task waits for the next; remove one of those dependencies first"))
+    }
+}

@@ -1,0 +1,96 @@
+//! Something wrong in the files, with where it is and what to do.
+
+use std::fmt;
+
+use serde::Serialize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FaultKind {
+    Unreadable,
+    ConflictMarker,
+    DuplicateId,
+    Cycle,
+    MissingDependency,
+    FolderWithoutEntry,
+    StaleBrief,
+    /// Valid, but probably not what was meant. It does not fail `doctor`.
+    Lint,
+}
+
+impl FaultKind {
+    /// Whether what is shown may be incomplete, or changes may be refused.
+    pub fn is_damage(self) -> bool {
+        matches!(self, Self::Unreadable | Self::ConflictMarker | Self::DuplicateId)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Fault {
+    pub kind: FaultKind,
+    /// From the project's root.
+    pub file: String,
+    pub line: Option<usize>,
+    pub message: String,
+    pub hint: String,
+    /// Whether `doctor --fix` repairs it.
+    pub fixable: bool,
+}
+
+impl Fault {
+    /// `file` is given from `.meridian/`.
+    pub fn new(kind: FaultKind, file: &str, line: Option<usize>, message: impl Into<String>) -> Self {
+        let hint = match kind {
+            FaultKind::ConflictMarker => "finish the merge: keep one side or both, and delete the markers",
+            FaultKind::DuplicateId => "give one of them another id",
+            FaultKind::Cycle | FaultKind::MissingDependency => {
+                "change what it waits for: `meridian-tui task set ID --depends-on …`, or d in the dashboard"
+            }
+            _ => "correct it in an editor",
+        };
+        Self {
+            kind,
+            file: format!(".meridian/{file}"),
+            line,
+            message: message.into(),
+            hint: hint.into(),
+            fixable: false,
+        }
+    }
+
+    pub fn from_error(file: &str, error: crate::error::Error) -> Self {
+        Self::new(FaultKind::Unreadable, file, None, error.cause).hint(error.hint.unwrap_or_default())
+    }
+
+    pub fn hint(self, hint: impl Into<String>) -> Self {
+        Self { hint: hint.into(), ..self }
+    }
+
+    /// `repair` completes the sentence "`doctor --fix` …".
+    pub fn fixed_by(self, repair: &str) -> Self {
+        Self { fixable: true, hint: format!("`meridian-tui doctor --fix` {repair}"), ..self }
+    }
+
+    pub fn location(&self) -> String {
+        self.line.map_or_else(|| self.file.clone(), |line| format!("{}:{line}", self.file))
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}: {}", self.location(), self.message)
+    }
+}
+
+pub fn is_conflict_marker(line: &[u8]) -> bool {
+    let line = line.trim_ascii_end();
+    let labelled = |mark: &&[u8; 7]| line.strip_prefix(&mark[..]).is_some_and(|rest| matches!(rest, [] | [b' ', ..]));
+    line == b"=======" || [b"<<<<<<<", b">>>>>>>", b"|||||||"].iter().any(labelled)
+}
+
+/// One fault for each conflict, at the line where it opens.
+pub fn conflicts(file: &str, text: &[u8]) -> Vec<Fault> {
+    let lines = text.split(|&byte| byte == b'\n').zip(1..);
+    let opening = lines.filter(|(line, _)| line.starts_with(b"<") && is_conflict_marker(line));
+    opening.map(|(_, line)| Fault::new(FaultKind::ConflictMarker, file, Some(line), "git conflict markers")).collect()
+}

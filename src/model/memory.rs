@@ -1,0 +1,303 @@
+//! A memory, its earlier versions, and the shape of its summary.
+
+use std::collections::HashMap;
+
+use serde_json::Value;
+
+use super::{
+    fields::{self, Fields},
+    id::{self, Directory},
+    text::{one_line, squash},
+    time::{self, Time},
+};
+use crate::error::{Error, Result};
+
+/// The keys that the archive adds to a line.
+pub const ARCHIVE_KEYS: [&str; 4] = ["archived_at", "archived_by", "reason", "kind"];
+const LABELS: [&str; 6] = ["decision", "problem", "alternatives", "tradeoffs", "impact/scope", "pattern"];
+const MAX_LABEL_BYTES: usize = 40;
+const HEADLINE_CHARS: usize = 240;
+
+#[derive(Clone, Debug)]
+pub struct Memory {
+    pub id: String,
+    pub time: Option<Time>,
+    pub title: Option<String>,
+    pub summary: String,
+    pub tags: Vec<String>,
+    pub links: Vec<String>,
+    pub pinned: bool,
+    pub line: usize,
+    /// Present on a line of the archive.
+    pub record: Option<ArchiveRecord>,
+    pub fields: Fields,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RecordKind {
+    Archived,
+    Replaced,
+    Restored,
+    /// All that is left of a purged memory. It keeps the id taken.
+    Purged,
+}
+
+impl RecordKind {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Archived => "archived",
+            Self::Replaced => "replaced",
+            Self::Restored => "restored",
+            Self::Purged => "purged",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct ArchiveRecord {
+    pub kind: RecordKind,
+    pub at: Option<Time>,
+    pub by: Option<String>,
+    pub reason: Option<String>,
+}
+
+impl ArchiveRecord {
+    pub fn read(fields: &Fields) -> Self {
+        let word = fields::text(fields, "kind").unwrap_or_default().to_lowercase();
+        let kinds = [RecordKind::Replaced, RecordKind::Restored, RecordKind::Purged];
+        Self {
+            kind: kinds.into_iter().find(|kind| kind.as_str() == word).unwrap_or(RecordKind::Archived),
+            at: fields::text(fields, "archived_at").and_then(|text| time::parse(&text)),
+            by: fields::text(fields, "archived_by"),
+            reason: fields::text(fields, "reason"),
+        }
+    }
+
+    pub fn describe(&self) -> String {
+        let at = self.at.map(|at| format!(" {}", time::short(at))).unwrap_or_default();
+        let by = self.by.as_ref().map(|by| format!(" by {by}")).unwrap_or_default();
+        let reason = self.reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
+        format!("{}{at}{by}{reason}", self.kind.as_str())
+    }
+}
+
+impl Memory {
+    pub fn read(fields: Fields, line: usize) -> Option<Self> {
+        Some(Self {
+            id: fields::text(&fields, "id")?,
+            time: fields::text(&fields, "timestamp").and_then(|text| time::parse(&text)),
+            title: fields::text(&fields, "title"),
+            summary: fields::get(&fields, "summary").map(fields::flatten).unwrap_or_default(),
+            tags: fields::words(&fields, "tags"),
+            links: fields::list(&fields, "links"),
+            pinned: fields::flag(&fields, "pinned").unwrap_or(false),
+            record: None,
+            line,
+            fields,
+        })
+    }
+
+    pub fn source(&self) -> Option<String> {
+        fields::text(&self.fields, "source").map(|source| source.to_lowercase())
+    }
+
+    pub fn is_reviewed(&self) -> bool {
+        fields::text(&self.fields, "reviewed_at").is_some()
+    }
+
+    pub fn awaits_review(&self) -> bool {
+        self.record.is_none() && !self.is_reviewed() && self.source().as_deref() == Some("agent")
+    }
+
+    /// Whatever sets it apart from an ordinary live memory, in words.
+    pub fn states(&self) -> Vec<&'static str> {
+        let states = [
+            (self.record.is_some(), "archived"),
+            (self.pinned, "pinned"),
+            (self.awaits_review(), "unreviewed"),
+            (self.is_reviewed(), "reviewed"),
+        ];
+        states.into_iter().filter_map(|(applies, state)| applies.then_some(state)).collect()
+    }
+
+    /// One line that stands for it: its title, else its decision, else how it starts.
+    pub fn headline(&self) -> String {
+        if let Some(title) = &self.title {
+            return one_line(title);
+        }
+        let sections = sections(&self.summary);
+        let decision = sections.iter().find(|section| section.label.is_some_and(|label| squash(label) == "decision"));
+        let text = match decision.or(sections.first()) {
+            Some(Section { label: Some(label), text }) if decision.is_none() => format!("{label}: {}", opening(text)),
+            Some(section) => opening(section.text),
+            None => "(empty)".to_owned(),
+        };
+        one_line(&text.replace("**", "").replace('`', ""))
+    }
+
+    /// The stored keys, with those of the base format in their usual spelling and shape.
+    pub fn to_json(&self) -> Fields {
+        let mut json = Fields::new();
+        json.insert("id".into(), self.id.clone().into());
+        json.insert("timestamp".into(), fields::get(&self.fields, "timestamp").cloned().unwrap_or(Value::Null));
+        let stored = fields::get(&self.fields, "summary").filter(|summary| summary.is_string());
+        json.insert("summary".into(), stored.cloned().unwrap_or_else(|| self.summary.clone().into()));
+        json.insert("tags".into(), self.tags.clone().into());
+        json.insert("links".into(), self.links.clone().into());
+        let others = self.fields.iter().filter(|(key, _)| fields::get(&json, key).is_none());
+        let others: Vec<_> = others.map(|(key, value)| (key.clone(), value.clone())).collect();
+        json.extend(others);
+        json
+    }
+}
+
+fn opening(text: &str) -> String {
+    let lines = text.lines().map(|line| line.trim().trim_start_matches('#').trim_start());
+    let unmarked = lines.map(|line| line.strip_prefix("- ").or(line.strip_prefix("* ")).unwrap_or(line));
+    unmarked.flat_map(|line| line.chars().chain([' '])).take(HEADLINE_CHARS).collect()
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Section<'a> {
+    pub label: Option<&'a str>,
+    pub text: &'a str,
+}
+
+/// Splits a summary at each `**Label:**`, also where several run together on one line.
+pub fn sections(summary: &str) -> Vec<Section<'_>> {
+    let mut sections = Vec::new();
+    let (mut label, mut start, mut position) = (None, 0, 0);
+    while let Some(found) = summary[position..].find("**") {
+        let open = position + found;
+        let Some(length) = summary[open + 2..].find("**") else { break };
+        position = open + 2;
+        if let Some((next, end)) = label_at(summary, start, open, open + 2 + length) {
+            sections.push(Section { label, text: summary[start..open].trim() });
+            (label, start, position) = (Some(next), end, end);
+        }
+    }
+    sections.push(Section { label, text: summary[start..].trim() });
+    sections.retain(|section| section.label.is_some() || !section.text.is_empty());
+    sections
+}
+
+/// The label between the stars at `open` and `close`, and where its text begins.
+fn label_at(summary: &str, section_start: usize, open: usize, close: usize) -> Option<(&str, usize)> {
+    let bold = &summary[open + 2..close];
+    if bold.len() > MAX_LABEL_BYTES || bold.contains('\n') || !bold.starts_with(char::is_alphabetic) {
+        return None;
+    }
+    let is_standard = LABELS.contains(&squash(bold.trim_end_matches(':')).as_str());
+    let before = &summary[section_start..open];
+    let line = before.rsplit('\n').next().unwrap_or_default().trim();
+    let (label, end) = match bold.strip_suffix(':') {
+        Some(label) => (label, close + 2),
+        None if summary[close + 2..].starts_with(':') => (bold, close + 3),
+        None if is_standard && line.is_empty() => (bold, close + 2),
+        None => return None,
+    };
+    let in_code = before.matches('`').count() % 2 == 1;
+    let in_list_item = !line.is_empty() && line.chars().all(|mark| mark.is_ascii_digit() || "-*+.)>#".contains(mark));
+    (!in_code && !in_list_item).then_some((label.trim(), end))
+}
+
+/// The live memories and the archive, read together.
+#[derive(Debug, Default)]
+pub struct Memories {
+    /// Live memories in file order, then the last version of each archived one.
+    pub all: Vec<Memory>,
+    /// Every line of the archive, oldest first.
+    pub history: Vec<Memory>,
+    directory: Directory,
+}
+
+impl Memories {
+    pub fn new(mut all: Vec<Memory>, history: Vec<Memory>) -> Self {
+        let mut latest: HashMap<String, &Memory> = history.iter().map(|old| (old.id.to_lowercase(), old)).collect();
+        for live in &all {
+            latest.remove(&live.id.to_lowercase());
+        }
+        let mut archived: Vec<Memory> = latest.into_values().filter(|old| !old.is_purged()).cloned().collect();
+        archived.sort_by_key(|old| old.line);
+        all.extend(archived);
+        let directory = Directory::new(id::MEMORY_PREFIX, all.iter().map(|memory| memory.id.as_str()).enumerate());
+        Self { all, history, directory }
+    }
+
+    pub fn live(&self) -> impl Iterator<Item = &Memory> {
+        self.all.iter().filter(|memory| memory.record.is_none())
+    }
+
+    pub fn candidates(&self, typed: &str) -> Vec<usize> {
+        self.directory.find(typed)
+    }
+
+    /// The memory to show for an id; of two with that id, the first.
+    pub fn find(&self, typed: &str) -> Result<&Memory> {
+        let found: Vec<&Memory> = self.candidates(typed).into_iter().map(|position| &self.all[position]).collect();
+        match found.as_slice() {
+            [] if self.versions(typed).any(Memory::is_purged) => {
+                Err(Error::new(format!("{typed} was purged")).hint("nothing of it is left but the id"))
+            }
+            [] => {
+                Err(Error::new(format!("there is no memory {typed}")).hint("`meridian-tui memory list` shows the ids"))
+            }
+            [first, rest @ ..] if rest.iter().all(|other| other.id.eq_ignore_ascii_case(&first.id)) => Ok(first),
+            several => {
+                let ids: Vec<&str> = several.iter().map(|memory| memory.id.as_str()).collect();
+                Err(Error::new(format!("{typed} could be {}", ids.join(" or "))).hint("give the whole id"))
+            }
+        }
+    }
+
+    /// The memory to change. An id that two lines share is refused.
+    pub fn find_unique(&self, typed: &str) -> Result<&Memory> {
+        let memory = self.find(typed)?;
+        if self.candidates(&memory.id).len() > 1 {
+            return Err(Error::new(format!("two memories have the id {}", memory.id))
+                .hint("give one of them another id; `meridian-tui doctor` shows their lines"));
+        }
+        Ok(memory)
+    }
+
+    /// The archive's lines for one id, oldest first.
+    pub fn versions<'a>(&'a self, id: &'a str) -> impl DoubleEndedIterator<Item = &'a Memory> {
+        self.history.iter().filter(move |old| old.id.eq_ignore_ascii_case(id))
+    }
+}
+
+impl Memory {
+    fn is_purged(&self) -> bool {
+        self.record.as_ref().is_some_and(|record| record.kind == RecordKind::Purged)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn split(summary: &str) -> Vec<(Option<&str>, &str)> {
+        sections(summary).into_iter().map(|section| (section.label, section.text)).collect()
+    }
+
+    #[test]
+    fn labels_split_on_one_line_and_on_many() {
+        let expected = [(Some("Decision"), "Use **one** queue."), (Some("Impact/Scope"), "All jobs.")];
+        assert_eq!(split("**Decision:** Use **one** queue. **Impact/Scope:** All jobs."), expected);
+        assert_eq!(split("**Decision**: Use **one** queue.\n**Impact/Scope**\nAll jobs."), expected);
+    }
+
+    #[test]
+    fn bold_in_code_or_a_list_item_is_no_label() {
+        for summary in ["Write `**Note:**` first", "Steps\n- **Cache:** warm it", "glob src/**/*.ts and lib/**"] {
+            assert_eq!(split(summary), [(None, summary)]);
+        }
+    }
+
+    #[test]
+    fn the_decision_is_the_headline() {
+        let fields = serde_json::json!({"id": "m", "summary": "**Problem:** Slow. **Decision:** Cache `prices`."});
+        let memory = Memory::read(fields.as_object().unwrap().clone(), 1).unwrap();
+        assert_eq!(memory.headline(), "Cache prices.");
+    }
+}

@@ -1,0 +1,17 @@
+//! Tasks, plans, memories and their graph: plain data and pure rules.
+
+pub mod audit;
+pub mod backlog;
+pub mod fault;
+pub mod fields;
+pub mod graph;
+pub mod id;
+pub mod memory;
+pub mod plan;
+pub mod query;
+pub mod quick_add;
+pub mod secrets;
+pub mod subgraph;
+pub mod task;
+pub mod text;
+pub mod time;

@@ -1,0 +1,306 @@
+//! A plan's state, derived from its text and its decision log.
+
+use std::collections::HashSet;
+
+use base64::{Engine, engine::general_purpose::STANDARD as BASE64};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::text::BOM;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum PlanState {
+    #[default]
+    None,
+    Draft,
+    Submitted,
+    ChangesRequested,
+    Approved,
+    Amended,
+    Drifted,
+}
+
+impl PlanState {
+    pub const ALL: [Self; 7] = [
+        Self::None,
+        Self::Draft,
+        Self::Submitted,
+        Self::ChangesRequested,
+        Self::Approved,
+        Self::Amended,
+        Self::Drifted,
+    ];
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::None => "none",
+            Self::Draft => "draft",
+            Self::Submitted => "submitted",
+            Self::ChangesRequested => "changes_requested",
+            Self::Approved => "approved",
+            Self::Amended => "amended",
+            Self::Drifted => "drifted",
+        }
+    }
+
+    pub fn is_frozen(self) -> bool {
+        matches!(self, Self::Approved | Self::Amended | Self::Drifted)
+    }
+
+    pub fn needs_a_person(self) -> bool {
+        matches!(self, Self::Submitted | Self::Amended | Self::Drifted)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct PlanSummary {
+    pub state: PlanState,
+    pub ticked: usize,
+    pub steps: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Submitted,
+    Approved,
+    ChangesRequested,
+    Unfrozen,
+    /// A proposal was turned down; the approval stands.
+    AmendmentRejected,
+    /// The approved text was put back; the record holds the text it replaced.
+    Reverted,
+    /// Cancels the record that `undoes` names.
+    Undone,
+    /// Written by a later version. It has no effect here.
+    #[serde(other)]
+    Unknown,
+}
+
+impl Verdict {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Submitted => "submitted",
+            Self::Approved => "approved",
+            Self::ChangesRequested => "sent back",
+            Self::Unfrozen => "unfrozen",
+            Self::AmendmentRejected => "amendment rejected",
+            Self::Reverted => "reverted",
+            Self::Undone => "undone",
+            Self::Unknown => "recorded",
+        }
+    }
+}
+
+/// One line of `TASK-001-approvals.jsonl`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Decision {
+    #[serde(default)]
+    pub id: String,
+    #[serde(default)]
+    pub timestamp: String,
+    pub decision: Verdict,
+    #[serde(default)]
+    pub by: String,
+    #[serde(default)]
+    pub via: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub undoes: Option<String>,
+    #[serde(default)]
+    pub sha256: String,
+    #[serde(default)]
+    pub text: String,
+    /// The exact bytes, where `text` cannot hold them because they are not UTF-8.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub base64: Option<String>,
+}
+
+impl Decision {
+    /// The transaction that records it fills in who, when and how.
+    pub fn new(decision: Verdict, text: &[u8], note: Option<String>) -> Self {
+        Self {
+            id: String::new(),
+            timestamp: String::new(),
+            by: String::new(),
+            via: String::new(),
+            undoes: None,
+            sha256: fingerprint(text),
+            text: String::from_utf8_lossy(text).into_owned(),
+            base64: str::from_utf8(text).is_err().then(|| BASE64.encode(text)),
+            decision,
+            note,
+        }
+    }
+
+    pub fn bytes(&self) -> Vec<u8> {
+        self.base64
+            .as_ref()
+            .and_then(|exact| BASE64.decode(exact).ok())
+            .unwrap_or_else(|| self.text.clone().into_bytes())
+    }
+}
+
+/// Plans are bytes, because real ones are not always UTF-8 and a revert must give back what was there.
+#[derive(Clone, Debug, Default)]
+pub struct Plan {
+    pub text: Vec<u8>,
+    pub proposal: Option<Vec<u8>>,
+    pub decisions: Vec<Decision>,
+}
+
+impl Plan {
+    /// The decisions that were not undone, newest first.
+    pub fn standing(&self) -> impl Iterator<Item = &Decision> {
+        let undone: HashSet<&str> = self.decisions.iter().filter_map(|record| record.undoes.as_deref()).collect();
+        let records = self.decisions.iter().rev();
+        records.filter(move |record| record.decision != Verdict::Undone && !undone.contains(record.id.as_str()))
+    }
+
+    pub fn in_force(&self) -> Option<&Decision> {
+        self.standing().find(|record| {
+            matches!(
+                record.decision,
+                Verdict::Submitted | Verdict::Approved | Verdict::ChangesRequested | Verdict::Unfrozen
+            )
+        })
+    }
+
+    pub fn last_approval(&self) -> Option<&Decision> {
+        self.standing().find(|record| record.decision == Verdict::Approved)
+    }
+
+    pub fn state(&self) -> PlanState {
+        match self.in_force().map(|record| (record.decision, &record.sha256)) {
+            Some((Verdict::Approved, approved)) if *approved != fingerprint(&self.text) => PlanState::Drifted,
+            Some((Verdict::Approved, _)) if self.proposal.is_some() => PlanState::Amended,
+            Some((Verdict::Approved, _)) => PlanState::Approved,
+            _ if is_blank(&self.text) => PlanState::None,
+            Some((Verdict::Submitted, _)) => PlanState::Submitted,
+            Some((Verdict::ChangesRequested, _)) => PlanState::ChangesRequested,
+            _ => PlanState::Draft,
+        }
+    }
+
+    /// The text that a decision made now would be about.
+    pub fn under_review(&self) -> &[u8] {
+        match &self.proposal {
+            Some(proposal) if self.state() == PlanState::Amended => proposal,
+            _ => &self.text,
+        }
+    }
+
+    /// The last approved text and the text under review, without the differences that approval ignores.
+    pub fn comparison(&self) -> Option<(String, String)> {
+        let comparable = |text: &[u8]| format!("{}\n", String::from_utf8_lossy(&normalise(text)));
+        Some((comparable(&self.last_approval()?.bytes()), comparable(self.under_review())))
+    }
+
+    pub fn summary(&self) -> PlanSummary {
+        let mut summary = PlanSummary { state: self.state(), ticked: 0, steps: 0 };
+        let mut in_code = false;
+        for line in lines(&self.text) {
+            in_code ^= line.trim_ascii_start().starts_with(b"```");
+            if let Some(mark) = checkbox(line).filter(|_| !in_code) {
+                summary.steps += 1;
+                summary.ticked += usize::from(line[mark] != b' ');
+            }
+        }
+        summary
+    }
+}
+
+pub fn is_blank(text: &[u8]) -> bool {
+    without_bom(text).trim_ascii().is_empty()
+}
+
+fn without_bom(text: &[u8]) -> &[u8] {
+    text.strip_prefix(BOM.as_bytes()).unwrap_or(text)
+}
+
+fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    without_bom(text).split(|&byte| byte == b'\n')
+}
+
+/// Where the mark stands in `- [x] step` or `1. [ ] step`.
+fn checkbox(line: &[u8]) -> Option<usize> {
+    let item = line.trim_ascii_start();
+    let digits = item.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let rest = match (digits, &item[digits..]) {
+        (0, [b'-' | b'*' | b'+', b' ' | b'\t', rest @ ..]) | (1.., [b'.' | b')', b' ' | b'\t', rest @ ..]) => rest,
+        _ => return None,
+    };
+    match rest.trim_ascii_start() {
+        [b'[', b' ' | b'x' | b'X', b']', after @ ..] if after.first().is_none_or(u8::is_ascii_whitespace) => {
+            Some(line.len() - after.len() - 2)
+        }
+        _ => None,
+    }
+}
+
+fn normalise(text: &[u8]) -> Vec<u8> {
+    let mut plain = Vec::with_capacity(text.len());
+    for line in lines(text) {
+        let start = plain.len();
+        plain.extend_from_slice(line.trim_ascii_end());
+        if let Some(mark) = checkbox(line) {
+            plain[start + mark] = b' ';
+        }
+        plain.push(b'\n');
+    }
+    plain.truncate(plain.trim_ascii_end().len());
+    plain
+}
+
+/// SHA-256 that ignores line endings, trailing spaces and ticked checkboxes.
+pub fn fingerprint(text: &[u8]) -> String {
+    Sha256::digest(normalise(text)).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// `text`, with each step ticked that is ticked in `current`, so that swapping the text loses no progress.
+pub fn keep_ticks(text: &[u8], current: &[u8]) -> Vec<u8> {
+    fn step(line: &[u8]) -> Option<(usize, &[u8])> {
+        checkbox(line).map(|mark| (mark, line[mark + 2..].trim_ascii()))
+    }
+    let mut marks: Vec<(&[u8], u8)> =
+        lines(current).filter_map(|line| step(line).map(|(mark, words)| (words, line[mark]))).collect();
+    let mut ticked = text.to_vec();
+    let mut start = text.len() - without_bom(text).len();
+    for line in lines(text) {
+        if let Some((mark, words)) = step(line)
+            && let Some(twin) = marks.iter().position(|(own, _)| *own == words)
+            && let (_, tick @ (b'x' | b'X')) = marks.remove(twin)
+        {
+            ticked[start + mark] = tick;
+        }
+        start += line.len() + 1;
+    }
+    ticked
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_hash_ignores_endings_spaces_and_ticks_only() {
+        let approved = fingerprint(b"# Plan\n- [ ] one\n2. [ ] two\n");
+        assert_eq!(approved, fingerprint(b"\xef\xbb\xbf# Plan  \r\n- [x] one\r\n2. [X] two\r\n\r\n"));
+        assert_ne!(approved, fingerprint(b"# Plan\n- [ ] one\n2. [ ] too\n"));
+        assert_ne!(fingerprint(b"use list[x] here"), fingerprint(b"use list[ ] here"));
+        assert_ne!(fingerprint(b"caf\xe9"), fingerprint(b"caf\xe8"));
+    }
+
+    #[test]
+    fn steps_in_code_and_links_do_not_count() {
+        let plan = Plan { text: b"- [x] a\n1. [ ] b\n```\n- [ ] c\n```\n- [x](url)\n".to_vec(), ..Plan::default() };
+        assert_eq!(plan.summary(), PlanSummary { state: PlanState::Draft, ticked: 1, steps: 2 });
+    }
+
+    #[test]
+    fn ticks_follow_their_step() {
+        let ticked = keep_ticks(b"- [ ] new\n- [ ] test\n- [ ] test\n", b"- [x] test\n- [ ] test\n- [x] gone\n");
+        assert_eq!(ticked, b"- [ ] new\n- [x] test\n- [ ] test\n");
+    }
+}

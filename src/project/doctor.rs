@@ -1,0 +1,156 @@
+//! Finding what is wrong with a project's files.
+
+use super::{MemorySet, Project, TaskSet};
+use crate::{
+    model::{
+        backlog::Backlog,
+        fault::{self, Fault, FaultKind},
+        fields::{self, Fields},
+        task::{Place, Priority, Status, Task, is_placeholder},
+    },
+    store::{BACKLOG, CONFIG, FOLDER, TASK_ARCHIVE, brief, folders::Folder, yaml, yaml_patch::Edit},
+};
+
+impl TaskSet {
+    /// The faults that make a list incomplete or misleading, which are known without reading any further file.
+    pub fn damage(&self) -> Vec<Fault> {
+        let backlog = self.backlog();
+        let duplicates = backlog
+            .live()
+            .filter(|&position| backlog.is_duplicate(position))
+            .flat_map(|position| entry_faults(backlog, position));
+        self.faults().iter().cloned().chain(duplicates).filter(|fault| fault.kind.is_damage()).collect()
+    }
+}
+
+impl Project {
+    /// Every fault, worst first. This reads every brief, so the dashboard runs it in the background.
+    pub fn examine(&self, tasks: &TaskSet, memories: &MemorySet) -> Vec<Fault> {
+        let mut faults = [tasks.faults(), memories.faults()].concat();
+        if !self.store.exists("") {
+            faults.push(
+                Fault::new(FaultKind::Unreadable, "", None, format!("{FOLDER} is gone"))
+                    .hint("it shows again as soon as it is back"),
+            );
+        }
+        let backlog = tasks.backlog();
+        for position in 0..backlog.tasks.len() {
+            faults.extend(entry_faults(backlog, position));
+        }
+        for cycle in backlog.graph.cycles() {
+            let message = format!("these wait for each other: {}", backlog.ids(&cycle).join(" → "));
+            faults.push(at_entry(&backlog.tasks[cycle[0]], FaultKind::Cycle, message));
+        }
+        for position in backlog.live() {
+            faults.extend(self.folder_faults(&backlog.tasks[position], !backlog.is_duplicate(position)));
+        }
+        let config = self.store.read_or_empty(CONFIG).unwrap_or_default();
+        faults.extend(yaml::read_fields(&config).err().into_iter().flat_map(|error| error.faults(CONFIG, &config)));
+
+        // Nothing can be added to a backlog that stays unreadable.
+        let is_stuck = faults.iter().any(|fault| {
+            fault.file.ends_with(BACKLOG)
+                && !fault.fixable
+                && matches!(fault.kind, FaultKind::Unreadable | FaultKind::ConflictMarker)
+        });
+        for fault in faults.iter_mut().filter(|fault| {
+            is_stuck && fault.fixable && !fault.file.ends_with(".jsonl") && fault.kind != FaultKind::Unreadable
+        }) {
+            (fault.fixable, fault.hint) = (false, format!("mend {BACKLOG} first"));
+        }
+        faults.sort_by_key(|fault| {
+            (!fault.kind.is_damage(), fault.kind == FaultKind::Lint, fault.file.clone(), fault.line)
+        });
+        faults.dedup();
+        faults
+    }
+
+    /// As [`Self::examine`], on files read afresh, and with the whole audit log.
+    pub fn doctor(&self) -> Vec<Fault> {
+        [self.examine(&self.tasks(), &self.memories()), self.store.audit_faults()].concat()
+    }
+
+    fn folder_faults(&self, task: &Task, is_unique: bool) -> Vec<Fault> {
+        let Some(folder) = task.folder.clone().map(Folder) else { return Vec::new() };
+        let mut faults =
+            fault::conflicts(&folder.plan(), &self.store.read_or_empty(&folder.plan()).unwrap_or_default());
+        let file = folder.brief();
+        match self.store.read_or_empty(&file).map(|bytes| (yaml::read_fields(&bytes), bytes)) {
+            Err(error) => faults.push(Fault::from_error(&file, error)),
+            Ok((Err(error), bytes)) => faults.extend(error.faults(&file, &bytes)),
+            Ok((Ok(brief), bytes)) => {
+                faults.extend(stale_fields(task, &brief).into_iter().filter(|_| is_unique).map(|stale| {
+                    let message =
+                        format!("the brief's {} is {}, but the backlog's is {}", stale.key, stale.written, stale.right);
+                    Fault::new(FaultKind::StaleBrief, &file, brief::line_of(&bytes, stale.key), message)
+                        .fixed_by("updates the brief")
+                }))
+            }
+        }
+        faults
+    }
+}
+
+fn at_entry(task: &Task, kind: FaultKind, message: String) -> Fault {
+    match task.place {
+        Place::Backlog => Fault::new(kind, BACKLOG, task.line, message),
+        Place::Archive => Fault::new(kind, TASK_ARCHIVE, task.line, message),
+        Place::FolderOnly => Fault::new(kind, task.folder.as_deref().unwrap_or_default(), None, message),
+    }
+}
+
+fn entry_faults(backlog: &Backlog, position: usize) -> Vec<Fault> {
+    let task = &backlog.tasks[position];
+    let (id, mut faults) = (&task.id, Vec::new());
+    let twin = backlog.candidates(id).first().filter(|&&first| first != position).map(|&first| &backlog.tasks[first]);
+    if let Some(twin) = twin.filter(|twin| twin.id.eq_ignore_ascii_case(id)) {
+        let place = if twin.place == task.place { String::new() } else { format!(" of {BACKLOG}") };
+        let fault =
+            at_entry(task, FaultKind::DuplicateId, format!("{id} is also on line {}{place}", twin.line.unwrap_or(1)));
+        faults.push(if twin.fields == task.fields { fault.fixed_by("drops the exact copy") } else { fault });
+    }
+    if task.place == Place::FolderOnly {
+        faults.push(
+            at_entry(task, FaultKind::FolderWithoutEntry, format!("{id} has a folder but no entry in the backlog"))
+                .fixed_by("adds the entry"),
+        );
+    }
+    if task.place != Place::Archive {
+        for missing in &backlog.missing[position] {
+            faults.push(at_entry(
+                task,
+                FaultKind::MissingDependency,
+                format!("{id} waits for {missing}, which does not exist"),
+            ));
+        }
+        if let Status::Other(word) = &task.status {
+            let message = format!("{id} has the unknown status \"{word}\", which counts as open");
+            faults.push(at_entry(task, FaultKind::Lint, message).hint("give it one of the five statuses"));
+        }
+    }
+    faults
+}
+
+pub(super) struct Stale {
+    key: &'static str,
+    written: String,
+    right: String,
+}
+
+impl Stale {
+    pub fn into_edit(self) -> (String, Edit) {
+        (self.key.to_owned(), Edit::Word(self.right))
+    }
+}
+
+/// Where a brief contradicts the backlog. An unfilled template, or silence on either side, does not.
+pub(super) fn stale_fields(task: &Task, brief: &Fields) -> Vec<Stale> {
+    let stale = |key: &'static str, right: Option<&str>, agrees: &dyn Fn(&str) -> bool| {
+        fields::text(&task.fields, key)?;
+        let written = fields::text(brief, key).filter(|word| !is_placeholder(word) && !agrees(word))?;
+        Some(Stale { key, written, right: right?.to_owned() })
+    };
+    let status = stale("status", Some(task.status.as_str()), &|word| Status::read(word) == task.status);
+    let priority = stale("priority", task.priority.word(), &|word| Priority::read(word) == task.priority);
+    status.into_iter().chain(priority).collect()
+}

@@ -1,0 +1,154 @@
+//! Long text is edited on a copy, so that changes made to the original meanwhile are merged, not lost.
+
+use std::path::PathBuf;
+
+use super::{Done, MemoryEdit, Project, memories};
+use crate::{
+    error::{Error, ErrorKind, Result},
+    model::{
+        plan::{self, PlanState},
+        task::Task,
+        text,
+    },
+    store::{FOLDER, Store, change, disk, folders::Folder, transaction::Transaction, yaml},
+};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Document {
+    /// A file of `.meridian/`, and the task that it belongs to.
+    File { file: String, task: Option<String> },
+    /// A memory's summary.
+    Memory(String),
+    /// Text that is stored nowhere yet.
+    Scratch(String),
+}
+
+impl Document {
+    fn of(task: &Task, file: fn(&Folder) -> String) -> Result<Self> {
+        Ok(Self::File { file: file(&Folder::of(task)?), task: Some(task.id.clone()) })
+    }
+
+    pub fn brief(task: &Task) -> Result<Self> {
+        Self::of(task, Folder::brief)
+    }
+
+    pub fn log(task: &Task) -> Result<Self> {
+        Self::of(task, Folder::log)
+    }
+
+    /// The text under review. A frozen plan with nothing to review is refused.
+    pub fn plan(task: &Task) -> Result<Self> {
+        match task.plan.state {
+            PlanState::Approved => Err(Error::new(format!("the plan of {} is frozen", task.id))
+                .hint("unfreeze it, edit it, then approve it again")),
+            PlanState::Amended => Self::of(task, Folder::proposal),
+            _ => Self::of(task, Folder::plan),
+        }
+    }
+
+    /// A file as a fault names it, from the project's root.
+    pub fn named(file: &str) -> Self {
+        Self::File { file: file.strip_prefix(FOLDER).unwrap_or(file).trim_start_matches('/').to_owned(), task: None }
+    }
+
+    pub fn name(&self) -> String {
+        match self {
+            Self::File { file, .. } => file.rsplit('/').next().unwrap_or(file).to_owned(),
+            Self::Memory(id) if crate::model::id::is_file_name(id) => format!("{id}.md"),
+            _ => "text.md".to_owned(),
+        }
+    }
+
+    fn read(&self, store: &Store) -> Result<Vec<u8>> {
+        match self {
+            Self::File { file, .. } => store.read_or_empty(file),
+            Self::Memory(id) => {
+                Ok(format!("{}\n", store.load_memories().memories.find_unique(id)?.summary).into_bytes())
+            }
+            Self::Scratch(text) => Ok(text.clone().into_bytes()),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Draft {
+    pub document: Document,
+    pub path: PathBuf,
+    /// The original, as it was when the copy was made.
+    base: Vec<u8>,
+}
+
+impl Draft {
+    fn content(&self) -> Result<Vec<u8>> {
+        disk::read(&self.path)?.ok_or_else(|| Error::new("the editor removed its file").hint("nothing was changed"))
+    }
+
+    pub fn text(&self) -> Result<String> {
+        Ok(text::decode(&self.content()?))
+    }
+
+    pub fn is_edited(&self) -> bool {
+        self.content().is_ok_and(|content| content != self.base)
+    }
+
+    /// A draft that cannot be removed does no harm where it lies.
+    pub fn discard(&self) {
+        disk::remove(&self.path).ok();
+    }
+}
+
+impl Project {
+    pub fn open_draft(&self, document: Document) -> Result<Draft> {
+        let base = document.read(&self.store)?;
+        Ok(Draft { path: self.store.write_draft(&document.name(), &base)?, base, document })
+    }
+
+    /// The same draft, now holding both sets of changes with conflict markers where they overlap.
+    pub fn reopen_with_conflicts(&self, draft: &Draft) -> Result<Draft> {
+        let base = draft.document.read(&self.store)?;
+        let (Ok(merged) | Err(merged)) = change::merge(&draft.base, &draft.content()?, &base);
+        disk::replace(&draft.path, &merged)?;
+        Ok(Draft { base, ..draft.clone() })
+    }
+
+    pub fn draft_location(&self, draft: &Draft) -> String {
+        self.store.relative(&draft.path).display().to_string()
+    }
+}
+
+pub(super) fn save(tx: &mut Transaction<'_>, draft: &Draft, overwrite: bool) -> Result<Done> {
+    let name = draft.document.name();
+    let (edited, current) = match &draft.document {
+        Document::File { file, .. } => (draft.content()?, tx.read(file)?.unwrap_or_default()),
+        other => (draft.content()?, other.read(tx.store)?),
+    };
+    let is_merged = !overwrite && current != draft.base;
+    let content = match is_merged {
+        true => change::merge(&draft.base, &edited, &current).map_err(|_| {
+            Error::new(format!("{name} was changed in the same lines while you edited it"))
+                .kind(ErrorKind::ChangedMeanwhile)
+        })?,
+        false => edited,
+    };
+    let mut done = match &draft.document {
+        Document::File { file, task } => {
+            let mut done = Done::new(format!("Edited {name}"), task.iter().cloned().collect());
+            if file.ends_with(".yaml") && !plan::is_blank(&content) {
+                let malformed = yaml::text(&content).and_then(yaml::parse).err();
+                done.warnings.extend(
+                    malformed.iter().flat_map(|error| error.faults(file, &content)).map(|fault| fault.to_string()),
+                );
+            }
+            tx.write(file, Some(content), false).map(|()| done)?
+        }
+        Document::Memory(id) => {
+            let edit = MemoryEdit { summary: Some(text::decode(&content)), ..MemoryEdit::default() };
+            memories::edit(tx, std::slice::from_ref(id), &edit)?
+        }
+        Document::Scratch(_) => Done::default(),
+    };
+    if is_merged {
+        done.summary.push_str(", merged with a change made meanwhile");
+    }
+    Ok(done)
+}

@@ -1,0 +1,269 @@
+//! Changing memories. Whatever leaves `memory.jsonl` is written to the archive first.
+
+use serde_json::{Value, json};
+
+use super::{Done, ListEdit, MemoryEdit, NewMemory, operation::name_all, task_places::FormerPlaces};
+use crate::{
+    error::{Error, ErrorKind, Result},
+    model::{
+        fields::Fields,
+        id,
+        memory::{ARCHIVE_KEYS, Memories, Memory, RecordKind},
+        text::{self, MAX_TEXT_CHARS},
+        time,
+    },
+    store::{
+        MEMORY_ARCHIVE,
+        change::{Change, List},
+        json_line,
+        transaction::Transaction,
+    },
+};
+
+const LIST: List = List::Memory;
+
+/// The memories that the ids name, each once.
+pub(super) fn find_all<'a>(memories: &'a Memories, ids: &[String]) -> Result<Vec<&'a Memory>> {
+    let mut found: Vec<&Memory> = Vec::new();
+    for id in ids {
+        let memory = memories.find_unique(id)?;
+        if !found.iter().any(|known| known.id == memory.id) {
+            found.push(memory);
+        }
+    }
+    Ok(found)
+}
+
+fn find_live<'a>(memories: &'a Memories, ids: &[String]) -> Result<Vec<&'a Memory>> {
+    let found = find_all(memories, ids)?;
+    match found.iter().find(|memory| memory.record.is_some()) {
+        Some(Memory { id, .. }) => {
+            Err(Error::new(format!("{id} is archived"))
+                .hint(format!("`meridian-tui memory restore {id}` brings it back")))
+        }
+        None => Ok(found),
+    }
+}
+
+pub(super) fn ids_of(memories: &[&Memory]) -> Vec<String> {
+    memories.iter().map(|memory| memory.id.clone()).collect()
+}
+
+/// Makes a change to a memory that has been stored before, and puts the version concerned on record.
+pub(super) fn change_on_record(tx: &mut Transaction<'_>, change: Change, reason: &str) -> Result<()> {
+    let (kind, line) = match &change {
+        Change::Insert { entry, .. } => (RecordKind::Restored, &entry.text),
+        Change::Remove { entry, .. } => (RecordKind::Archived, &entry.text),
+        Change::Replace { before, .. } => (RecordKind::Replaced, before),
+        _ => return tx.apply(change),
+    };
+    let mut line = String::from_utf8_lossy(line).trim_end_matches(['\r', '\n']).to_owned();
+    let values = [&time::stamp(tx.now), tx.actor.name(), reason, kind.as_str()];
+    for (key, value) in ARCHIVE_KEYS.into_iter().zip(values) {
+        json_line::push(&mut line, key, &value.into());
+    }
+    tx.apply(change)?;
+    tx.record(MEMORY_ARCHIVE, line);
+    Ok(())
+}
+
+/// Refuses to bring back a line when the archive holds a later version of that memory.
+pub(super) fn check_is_latest(memories: &Memories, id: &str, line: &[u8]) -> Result<()> {
+    let own = |fields: &Fields| -> Fields {
+        fields
+            .iter()
+            .filter(|(key, _)| !ARCHIVE_KEYS.contains(&key.as_str()))
+            .map(|(key, value)| (key.clone(), value.clone()))
+            .collect()
+    };
+    match (memories.versions(id).next_back(), json_line::parse(line)) {
+        (Some(latest), Ok(fields)) if own(&latest.fields) != own(&fields) => {
+            Err(Error::new(format!("{id} has changed since")).kind(ErrorKind::StepBlocked))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn add(tx: &mut Transaction<'_>, new: &NewMemory) -> Result<Done> {
+    let id = append(tx, new, Fields::new())?;
+    Ok(Done::new(format!("Added {id}"), vec![id]))
+}
+
+fn append(tx: &mut Transaction<'_>, new: &NewMemory, more: Fields) -> Result<String> {
+    // Reading both files here turns a failure into a refusal, where loading would go on and reuse an id.
+    tx.ledger(LIST)?;
+    tx.store.read(MEMORY_ARCHIVE)?;
+    let id = id::memory(tx.store.load_memories().highest_number + 1);
+    let whole = |items: &[String]| ListEdit { add: items.to_vec(), ..ListEdit::default() };
+    let mut line = json!({
+        "id": id,
+        "timestamp": time::stamp(tx.now),
+        "summary": text::accept("summary", &new.summary, MAX_TEXT_CHARS)?,
+        "tags": edit_tags(&[], &whole(&new.tags))?,
+        "links": edit_links(&[], &whole(&new.links))?,
+    });
+    if let Some(title) = &new.title {
+        line["title"] = text::accept_line("title", title)?.into();
+    }
+    line["source"] = if tx.actor.agent.is_some() { "agent" } else { "person" }.into();
+    more.into_iter().for_each(|(key, value)| line[key] = value);
+    let ledger = tx.ledger(LIST)?;
+    let entry = ledger.place_at_end(&id, format!("{line}{}", ledger.newline).into_bytes());
+    tx.apply(Change::Insert { list: LIST, entry }).map(|()| id)
+}
+
+fn edit_tags(old: &[String], edit: &ListEdit) -> Result<Vec<String>> {
+    let split = |tags: &[String]| tags.iter().flat_map(|tags| text::comma_list(tags)).collect::<Vec<_>>();
+    let edit = ListEdit { set: edit.set.as_deref().map(split), add: split(&edit.add), remove: split(&edit.remove) };
+    accept_new("tag", old, edit.apply(old, |left, right| left.to_lowercase() == right.to_lowercase()))
+}
+
+fn edit_links(old: &[String], edit: &ListEdit) -> Result<Vec<String>> {
+    accept_new("link", old, edit.apply(old, |left, right| left == right))
+}
+
+fn accept_new(what: &str, old: &[String], items: Vec<String>) -> Result<Vec<String>> {
+    items.into_iter().map(|item| if old.contains(&item) { Ok(item) } else { text::accept_line(what, &item) }).collect()
+}
+
+/// The keys to set, or with nothing to remove, each with the verb for it.
+fn key_edits(
+    memory: &Memory,
+    edit: &MemoryEdit,
+    now: &str,
+) -> Result<Vec<(&'static str, Option<Value>, &'static str)>> {
+    let mut edits = Vec::new();
+    if let Some(summary) = edit.summary.as_ref().filter(|summary| summary.trim() != memory.summary) {
+        edits.push(("summary", Some(text::accept("summary", summary, MAX_TEXT_CHARS)?.into()), "Edited"));
+    }
+    if let Some(title) =
+        edit.title.as_deref().map(str::trim).filter(|title| *title != memory.title.as_deref().unwrap_or_default())
+    {
+        let title = (!title.is_empty()).then(|| text::accept_line("title", title)).transpose()?;
+        edits.push(("title", title.map(Value::from), "Retitled"));
+    }
+    let (tags, links) = (edit_tags(&memory.tags, &edit.tags)?, edit_links(&memory.links, &edit.links)?);
+    if !edit.tags.is_empty() && tags != memory.tags {
+        edits.push(("tags", Some(tags.into()), "Retagged"));
+    }
+    if !edit.links.is_empty() && links != memory.links {
+        edits.push(("links", Some(links.into()), "Relinked"));
+    }
+    if let Some((.., verb)) = edits.first() {
+        edits.push(("updated_at", Some(now.into()), verb));
+    }
+    match edit.pinned.filter(|pinned| *pinned != memory.pinned) {
+        Some(true) => edits.push(("pinned", Some(true.into()), "Pinned")),
+        Some(false) => edits.push(("pinned", None, "Unpinned")),
+        None => {}
+    }
+    if edit.reviewed && !memory.is_reviewed() {
+        edits.push(("reviewed_at", Some(now.into()), "Reviewed"));
+    }
+    Ok(edits)
+}
+
+pub(super) fn edit(tx: &mut Transaction<'_>, ids: &[String], edit: &MemoryEdit) -> Result<Done> {
+    let loaded = tx.store.load_memories();
+    let memories = find_live(&loaded.memories, ids)?;
+    let mut action = "Nothing to change in";
+    for memory in &memories {
+        let edits = key_edits(memory, edit, &time::stamp(tx.now))?;
+        let Some((.., verb)) = edits.first() else { continue };
+        action = verb;
+        let position = tx.position(LIST, &memory.id)?;
+        let before = tx.ledger(LIST)?.entry(position).to_vec();
+        let mut line = String::from_utf8_lossy(&before).into_owned();
+        for (key, value, _) in &edits {
+            match value {
+                Some(value) => json_line::set(&mut line, key, value),
+                None => json_line::remove(&mut line, key),
+            }
+        }
+        let change = Change::Replace {
+            list: LIST,
+            id: memory.id.clone(),
+            before: before.into(),
+            after: line.into_bytes().into(),
+        };
+        change_on_record(tx, change, &verb.to_lowercase())?;
+    }
+    let ids = ids_of(&memories);
+    Ok(Done::new(format!("{action} {}", name_all(&ids, "memory")), ids))
+}
+
+fn remove(tx: &mut Transaction<'_>, id: &str, reason: &str) -> Result<()> {
+    let position = tx.position(LIST, id)?;
+    let entry = tx.ledger(LIST)?.leaving_alone(position);
+    change_on_record(tx, Change::Remove { list: LIST, entry }, reason)
+}
+
+pub(super) fn archive(tx: &mut Transaction<'_>, ids: &[String], reason: Option<&str>) -> Result<Done> {
+    let ids = ids_of(&find_live(&tx.store.load_memories().memories, ids)?);
+    let reason = reason
+        .filter(|reason| !reason.trim().is_empty())
+        .map(|reason| text::accept_line("reason", reason))
+        .transpose()?;
+    for id in &ids {
+        remove(tx, id, reason.as_deref().unwrap_or_default())?;
+    }
+    Ok(Done::new(format!("Archived {}", name_all(&ids, "memory")), ids))
+}
+
+pub(super) fn restore(tx: &mut Transaction<'_>, ids: &[String]) -> Result<Done> {
+    let loaded = tx.store.load_memories();
+    let mut memories = find_all(&loaded.memories, ids)?;
+    let ids = ids_of(&memories);
+    let mut former = FormerPlaces::read(tx, LIST)?;
+    memories.sort_by_key(|memory| former.recency(&memory.id));
+    for memory in memories {
+        if memory.record.is_none() {
+            return Err(Error::new(format!("{} is not archived", memory.id))
+                .hint("`meridian-tui memory list --archived` shows what is"));
+        }
+        let line = tx.store.archived_line(memory)?;
+        let ledger = tx.ledger(LIST)?;
+        let text = format!("{line}{}", ledger.newline).into_bytes();
+        let entry = match former.take(&memory.id) {
+            Some(place) => place.with_text(text),
+            None => ledger.place_at_end(&memory.id, text),
+        };
+        change_on_record(tx, Change::Insert { list: LIST, entry }, "")?;
+    }
+    Ok(Done::new(format!("Restored {}", name_all(&ids, "memory")), ids))
+}
+
+/// What a merge says unless a person words it: each different summary, in turn.
+pub fn merged_summary(memories: &[&Memory]) -> String {
+    let mut summaries: Vec<&str> = Vec::new();
+    for memory in memories {
+        if !summaries.contains(&memory.summary.as_str()) {
+            summaries.push(&memory.summary);
+        }
+    }
+    summaries.join("\n\n")
+}
+
+pub(super) fn merge(tx: &mut Transaction<'_>, ids: &[String], summary: Option<&str>) -> Result<Done> {
+    let loaded = tx.store.load_memories();
+    let memories = find_live(&loaded.memories, ids)?;
+    if memories.len() < 2 {
+        return Err(Error::new("a merge needs two or more different memories").hint("name the others too"));
+    }
+    let ids = ids_of(&memories);
+    let new = NewMemory {
+        summary: summary.map_or_else(|| merged_summary(&memories), str::to_owned),
+        title: memories.iter().find_map(|memory| memory.title.clone()),
+        tags: memories.iter().flat_map(|memory| memory.tags.clone()).collect(),
+        links: memories.iter().flat_map(|memory| memory.links.clone()).filter(|link| !ids.contains(link)).collect(),
+    };
+    let mut more = Fields::from_iter([("supersedes".to_owned(), ids.clone().into())]);
+    if memories.iter().any(|memory| memory.pinned) {
+        more.insert("pinned".to_owned(), true.into());
+    }
+    let merged = append(tx, &new, more)?;
+    for id in &ids {
+        remove(tx, id, &format!("merged into {merged}"))?;
+    }
+    Ok(Done::new(format!("Merged {} into {merged}", name_all(&ids, "memory")), [vec![merged], ids].concat()))
+}

@@ -1,0 +1,154 @@
+//! Every question about a project and every change to it. Nothing here prints.
+
+mod doctor;
+mod drafts;
+mod find;
+mod links;
+mod memories;
+mod operation;
+mod plans;
+mod purge;
+mod repair;
+mod request;
+mod task_places;
+mod tasks;
+#[cfg(test)]
+mod tests;
+mod undo;
+
+use std::path::Path;
+
+pub use drafts::{Document, Draft};
+pub use find::{Found, MemorySet, TaskSet, find_audit};
+pub use links::{Link, linked_memories};
+pub use memories::merged_summary;
+pub use operation::Done;
+pub use request::{ListEdit, MemoryEdit, NewMemory, PlanAction, Request, Side, TaskEdit};
+use tempfile::TempDir;
+
+pub use crate::store::{
+    CONFIG, FOLDER,
+    audit_log::{AuditLines, Cursor},
+    journal::Direction,
+    watch::{Stale, Watcher},
+};
+use crate::{
+    error::Result,
+    model::{
+        audit::Actor,
+        fault::Fault,
+        fields::Fields,
+        plan::Plan,
+        task::Task,
+        time::{self, Time},
+    },
+    store::{Store, folders::Folder, yaml},
+};
+
+#[derive(Clone, Debug)]
+pub struct Project {
+    store: Store,
+    actor: Actor,
+    clock: fn() -> Time,
+}
+
+/// What is in a task's folder.
+#[derive(Clone, Debug, Default)]
+pub struct TaskFiles {
+    pub brief_text: String,
+    /// Absent where the brief does not parse.
+    pub brief: Option<Fields>,
+    pub plan: Plan,
+    pub log: String,
+    /// The names of any further files.
+    pub others: Vec<String>,
+    pub faults: Vec<Fault>,
+}
+
+impl Project {
+    fn new(store: Store, actor: Actor) -> Self {
+        Self { store, actor, clock: time::now }
+    }
+
+    pub fn open(start: &Path, actor: Actor) -> Result<Self> {
+        Ok(Self::new(Store::discover(start)?, actor))
+    }
+
+    /// Completes the project that `start` lies in, or starts one there. Also names the files it created.
+    pub fn init(start: &Path, actor: Actor, project_type: Option<&str>, tdd: bool) -> Result<(Self, Vec<String>)> {
+        let existing = Store::discover(start).ok();
+        let (store, created) = Store::init(existing.as_ref().map_or(start, Store::root), project_type, tdd)?;
+        Ok((Self::new(store, actor), created))
+    }
+
+    /// The sample project, which is deleted with the `TempDir`.
+    pub fn demo(actor: Actor) -> Result<(Self, TempDir)> {
+        let (store, home) = Store::demo(time::now())?;
+        Ok((Self::new(store, actor), home))
+    }
+
+    #[cfg(test)]
+    pub fn with_clock(self, clock: fn() -> Time) -> Self {
+        Self { clock, ..self }
+    }
+
+    pub fn now(&self) -> Time {
+        (self.clock)()
+    }
+
+    pub fn root(&self) -> &Path {
+        self.store.root()
+    }
+
+    pub fn name(&self) -> String {
+        self.root().file_name().unwrap_or(self.root().as_os_str()).to_string_lossy().into_owned()
+    }
+
+    pub fn tasks(&self) -> TaskSet {
+        TaskSet::new(self.store.load_tasks())
+    }
+
+    pub fn memories(&self) -> MemorySet {
+        MemorySet::new(self.store.load_memories())
+    }
+
+    /// See [`Store::read_audit`].
+    pub fn audit(&self, cursor: &mut Cursor, window: u64) -> Result<AuditLines> {
+        self.store.read_audit(cursor, window)
+    }
+
+    pub fn task_types(&self) -> Vec<String> {
+        self.store.task_types()
+    }
+
+    pub fn watch(&self, report: impl Fn(Stale) + Send + 'static) -> Result<Watcher> {
+        Watcher::start(&self.store, report)
+    }
+
+    /// A file that cannot be read becomes a fault, and the others still show.
+    pub fn task_files(&self, task: &Task) -> TaskFiles {
+        let Some(folder) = task.folder.clone().map(Folder) else { return TaskFiles::default() };
+        let mut faults = Vec::new();
+        let mut read = |file: String| {
+            self.store
+                .read_or_empty(&file)
+                .map_err(|error| faults.push(Fault::from_error(&file, error)))
+                .unwrap_or_default()
+        };
+        let (brief, log) = (read(folder.brief()), read(folder.log()));
+        let fields =
+            yaml::read_fields(&brief).map_err(|error| faults.extend(error.faults(&folder.brief(), &brief))).ok();
+        let plan = self.store.read_plan(&folder, &mut faults);
+        let plan = plan.map_err(|error| faults.push(Fault::from_error(&folder.plan(), error))).unwrap_or_default();
+        let usual = [folder.brief(), folder.plan(), folder.proposal(), folder.decisions(), folder.log()];
+        let others = self.store.files_in(&folder).into_iter().filter(|file| !usual.contains(file));
+        TaskFiles {
+            brief_text: crate::model::text::decode(&brief),
+            brief: fields,
+            log: crate::model::text::decode(&log),
+            others: others.map(|file| file[folder.0.len() + 1..].to_owned()).collect(),
+            plan,
+            faults,
+        }
+    }
+}

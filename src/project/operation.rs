@@ -1,0 +1,138 @@
+//! Runs a request as one operation: under the lock, on files read afresh, then journalled and audited.
+
+use serde_json::json;
+
+use super::{Direction, Project, Request, drafts, memories, plans, purge, repair, task_places, tasks, undo};
+use crate::{
+    error::{Error, ErrorKind, Result},
+    model::{id, text, time},
+    store::{
+        FOLDER,
+        journal::Operation,
+        transaction::{Transaction, random_id},
+    },
+};
+
+/// How often to start again when an editor saves at the same moment.
+const ATTEMPTS: usize = 8;
+
+#[derive(Clone, Debug, Default)]
+pub struct Done {
+    pub summary: String,
+    /// The ids of the tasks or memories concerned, the main one first.
+    pub subjects: Vec<String>,
+    pub warnings: Vec<String>,
+    /// False where everything already was as asked.
+    pub changed: bool,
+    pub undoable: bool,
+    pub(super) reverses: Option<(Direction, String)>,
+}
+
+impl Done {
+    pub(super) fn new(summary: String, subjects: Vec<String>) -> Self {
+        Self { summary, subjects, ..Self::default() }
+    }
+}
+
+/// A few ids by name, more by number.
+pub(super) fn name_all(ids: &[String], noun: &str) -> String {
+    if ids.len() <= 3 { ids.join(", ") } else { text::count(ids.len(), noun) }
+}
+
+impl Project {
+    pub fn perform(&self, request: &Request) -> Result<Done> {
+        if let (Some(agent), true) = (&self.actor.agent, request.needs_a_person()) {
+            return Err(Error::new(format!("{} is for a person, and this is the agent {agent}", request.name()))
+                .hint("ask the user to do it in the dashboard or in their own shell"));
+        }
+        let mut attempts = std::iter::repeat_with(|| self.attempt(request)).take(ATTEMPTS - 1);
+        let settled = attempts.find(|outcome| !outcome.as_ref().is_err_and(|error| error.kind == ErrorKind::Raced));
+        let done = settled.unwrap_or_else(|| self.attempt(request))?;
+        if let Request::SaveDraft { draft, .. } = request {
+            draft.discard();
+        }
+        Ok(done)
+    }
+
+    fn attempt(&self, request: &Request) -> Result<Done> {
+        let mut tx = Transaction::begin(&self.store, &self.actor, self.clock)?;
+        let mut done = stage(&mut tx, request)?;
+        tx.commit()?;
+        done.undoable = !tx.changes.is_empty();
+        done.changed |= done.undoable;
+        if done.changed {
+            // The change is on disk by now, so a failure to record it must not read as a failure to make it.
+            if let Err(error) = self.journal(&tx, request, &done) {
+                done.undoable = false;
+                done.warnings.push(format!("this change cannot be undone: {error}"));
+            }
+            if let Some((direction, _)) = done.reverses {
+                done.summary = undo::describe(direction, !tx.changes.is_empty(), &done.summary);
+            }
+            if let Err(error) = self.audit_change(&tx, request, &done) {
+                done.warnings.push(format!("this change is not in the audit log: {error}"));
+            }
+        }
+        Ok(done)
+    }
+
+    fn journal(&self, tx: &Transaction<'_>, request: &Request, done: &Done) -> Result<()> {
+        self.store.add_to_journal(&Operation {
+            id: random_id(),
+            timestamp: time::stamp(tx.now),
+            agent: self.actor.agent.clone(),
+            name: request.name().to_owned(),
+            summary: done.summary.clone(),
+            subjects: done.subjects.clone(),
+            reverses: done.reverses.clone(),
+            changes: tx.changes.clone(),
+        })
+    }
+
+    fn audit_change(&self, tx: &Transaction<'_>, request: &Request, done: &Done) -> Result<()> {
+        if !self.store.logs_changes() {
+            return Ok(());
+        }
+        let files: Vec<String> = tx.changed_files().map(|file| format!("{FOLDER}/{file}")).collect();
+        let task = done
+            .subjects
+            .first()
+            .filter(|id| !request.name().starts_with("memory") && !id::has_prefix(id, id::MEMORY_PREFIX));
+        let line = json!({
+            "timestamp": time::stamp(tx.now),
+            "agent": self.actor.name(),
+            "tool": request.name(),
+            "success": true,
+            "via": self.actor.via,
+            "task": task,
+            "summary": done.summary,
+            "args": {"ids": done.subjects},
+            "files": files,
+        });
+        let known = line.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null());
+        self.store.add_to_audit(known.map(|(key, value)| (key.clone(), value.clone())).collect())
+    }
+}
+
+fn stage(tx: &mut Transaction<'_>, request: &Request) -> Result<Done> {
+    match request {
+        Request::AddTask { task, force } => tasks::add(tx, task, *force),
+        Request::EditTasks { ids, edit, force } => tasks::edit(tx, ids, edit, *force),
+        Request::AddNote { id, text } => tasks::note(tx, id, text),
+        Request::MoveTask { id, side, other } => task_places::reorder(tx, id, *side, other),
+        Request::ArchiveTasks(ids) => task_places::archive(tx, ids),
+        Request::RestoreTasks(ids) => task_places::restore(tx, ids),
+        Request::DecidePlan { id, action, note, shown } => {
+            plans::decide(tx, id, *action, note.as_deref(), shown.as_deref())
+        }
+        Request::AddMemory(memory) => memories::add(tx, memory),
+        Request::EditMemories { ids, edit } => memories::edit(tx, ids, edit),
+        Request::ArchiveMemories { ids, reason } => memories::archive(tx, ids, reason.as_deref()),
+        Request::RestoreMemories(ids) => memories::restore(tx, ids),
+        Request::MergeMemories { ids, summary } => memories::merge(tx, ids, summary.as_deref()),
+        Request::PurgeMemories(ids) => purge::purge(tx, ids),
+        Request::SaveDraft { draft, overwrite } => drafts::save(tx, draft, *overwrite),
+        Request::Reverse { direction, skip } => undo::reverse(tx, *direction, *skip),
+        Request::Repair => repair::repair(tx),
+    }
+}

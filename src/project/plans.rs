@@ -1,0 +1,109 @@
+//! Deciding on plans.
+
+use super::{Done, PlanAction, tasks::refuse_archived};
+use crate::{
+    error::{Error, ErrorKind, Result},
+    model::{
+        plan::{self, Decision, Plan, PlanState, Verdict},
+        text::{self, MAX_TEXT_CHARS},
+    },
+    store::{change::Change, folders::Folder, transaction::Transaction},
+};
+
+impl PlanAction {
+    /// Why this cannot be done to a plan in that state, as the end of "the plan …".
+    pub fn obstacle(self, state: PlanState) -> Option<&'static str> {
+        match (self, state) {
+            (Self::Revert, PlanState::None) => None,
+            (_, PlanState::None) => Some("has no text yet"),
+            (Self::Approve, PlanState::Approved) => Some("is approved already"),
+            (Self::Unfreeze, state) if !state.is_frozen() => Some("is not frozen"),
+            (Self::Revert, PlanState::Approved | PlanState::Amended) => Some("matches the approved text"),
+            _ => None,
+        }
+    }
+}
+
+/// What a decision does besides going into the log.
+struct Outcome {
+    verdict: Verdict,
+    summary: &'static str,
+    new_text: Option<Vec<u8>>,
+    drops_proposal: bool,
+}
+
+pub(super) fn decide(
+    tx: &mut Transaction<'_>,
+    id: &str,
+    action: PlanAction,
+    note: Option<&str>,
+    shown: Option<&str>,
+) -> Result<Done> {
+    let backlog = tx.tasks().backlog;
+    let task = &backlog.tasks[backlog.find_unique(id)?];
+    refuse_archived(task)?;
+    let (id, folder) = (&task.id, Folder::of(task)?);
+    let mut plan = tx.store.read_plan(&folder, &mut Vec::new())?;
+    plan.text = tx.read(&folder.plan())?.unwrap_or_default();
+    let state = plan.state();
+
+    if shown.is_some_and(|shown| !shown.eq_ignore_ascii_case(&plan::fingerprint(plan.under_review()))) {
+        return Err(Error::new(format!("the plan of {id} has changed since it was shown"))
+            .hint("read it again")
+            .kind(ErrorKind::ChangedMeanwhile));
+    }
+    if let Some(obstacle) = action.obstacle(state) {
+        let message = format!("the plan of {id} {obstacle}");
+        return match state {
+            PlanState::None => Err(Error::new(message).hint(format!("write it in .meridian/{}", folder.plan()))),
+            _ if action == PlanAction::Unfreeze => Err(Error::new(message).hint("only an approved plan is")),
+            _ => Ok(Done::new(message.replacen('t', "T", 1), vec![id.clone()])),
+        };
+    }
+    if action == PlanAction::Approve && plan::is_blank(plan.under_review()) {
+        return Err(Error::new(format!("the plan of {id} has been emptied"))
+            .hint("revert it to the approved text, or unfreeze it"));
+    }
+    let note = note.map(|note| text::accept("note", note, MAX_TEXT_CHARS)).transpose()?;
+    let outcome = outcome(&plan, action).ok_or_else(|| {
+        Error::new(format!("the plan of {id} was never approved")).hint("there is no approved text to go back to")
+    })?;
+
+    // Undo and redo both start at one of these two checks, so neither acts on a plan that has moved on.
+    let holds = |text: &[u8]| Change::PlanIs { file: folder.plan(), sha256: plan::fingerprint(text) };
+    tx.apply(holds(&plan.text))?;
+    let record = Decision::new(outcome.verdict, plan.under_review(), note);
+    tx.apply(Change::Decide {
+        file: folder.decisions(),
+        record,
+        follows: plan.standing().next().map(|last| last.id.clone()),
+    })?;
+    if let Some(text) = &outcome.new_text {
+        tx.write(&folder.plan(), Some(text.clone()), false)?;
+    }
+    if outcome.drops_proposal {
+        tx.write(&folder.proposal(), None, false)?;
+    }
+    tx.apply(holds(outcome.new_text.as_ref().unwrap_or(&plan.text)))?;
+    Ok(Done::new(format!("{} of {id}", outcome.summary), vec![id.clone()]))
+}
+
+fn outcome(plan: &Plan, action: PlanAction) -> Option<Outcome> {
+    let is_amended = plan.state() == PlanState::Amended;
+    let (verdict, summary, new_text) = match action {
+        PlanAction::Approve if is_amended => {
+            (Verdict::Approved, "Approved the amended plan", Some(plan.under_review().to_vec()))
+        }
+        PlanAction::Approve => (Verdict::Approved, "Approved and froze the plan", None),
+        PlanAction::SendBack if is_amended => (Verdict::AmendmentRejected, "Rejected the amendment to the plan", None),
+        PlanAction::SendBack => (Verdict::ChangesRequested, "Sent back the plan", None),
+        PlanAction::Unfreeze => (Verdict::Unfrozen, "Unfroze the plan", None),
+        PlanAction::Revert => (Verdict::Reverted, "Put back the approved plan", Some(plan.last_approval()?.bytes())),
+    };
+    Some(Outcome {
+        drops_proposal: is_amended && action != PlanAction::Unfreeze,
+        new_text: new_text.map(|text| plan::keep_ticks(&text, &plan.text)),
+        verdict,
+        summary,
+    })
+}

@@ -1,0 +1,72 @@
+//! `doctor --fix`: the repairs that can go only one way.
+
+use super::{
+    Done, doctor,
+    tasks::{ensure_entry, mirror},
+};
+use crate::{
+    error::Result,
+    model::{task::Place, text},
+    store::{
+        BACKLOG, MEMORY, TASK_ARCHIVE, TASKS,
+        change::{Change, List},
+        folders::Folder,
+        memory_file, task_list,
+        transaction::Transaction,
+        yaml,
+    },
+};
+
+pub(super) fn repair(tx: &mut Transaction<'_>) -> Result<Done> {
+    let mut done = Done::default();
+    if let Some(bytes) = tx.read(MEMORY)? {
+        tx.write(MEMORY, Some(memory_file::repaired(&bytes)), true)?;
+    }
+    for (file, folders) in [(BACKLOG, tx.store.task_folders(TASKS)), (TASK_ARCHIVE, Vec::new())] {
+        let Some(bytes) = tx.read(file)? else { continue };
+        let mended = task_list::read(file, &bytes, &folders).repaired.map_or(bytes, String::into_bytes);
+        tx.write(file, Some(task_list::without_copies(file, &mended).unwrap_or(mended)), true)?;
+    }
+    // A backlog that is still damaged is no authority on anything.
+    if tx.ledger(List::Backlog).is_ok() {
+        repair_entries(tx, &mut done)?;
+    }
+    let files: Vec<&str> = tx.changed_files().collect();
+    done.summary = match files.len() {
+        0 => "Nothing that can be repaired automatically".to_owned(),
+        count => {
+            format!("Repaired {}; the backup is in {}", text::count(count, "file"), tx.store.back_up(files, tx.now)?)
+        }
+    };
+    Ok(done)
+}
+
+fn repair_entries(tx: &mut Transaction<'_>, done: &mut Done) -> Result<()> {
+    let backlog = tx.tasks().backlog;
+    for (position, task) in backlog.tasks.iter().enumerate().filter(|(position, _)| !backlog.is_duplicate(*position)) {
+        match task.place {
+            Place::FolderOnly => ensure_entry(tx, &backlog, task)?,
+            Place::Archive => {
+                let is_copy = backlog
+                    .find(&task.id)
+                    .is_ok_and(|live| live != position && backlog.tasks[live].fields == task.fields);
+                if is_copy && let Ok(place) = tx.position(List::TaskArchive, &task.id) {
+                    let entry = tx.ledger(List::TaskArchive)?.leaving(place, false);
+                    tx.apply(Change::Remove { list: List::TaskArchive, entry })?;
+                }
+            }
+            Place::Backlog => {
+                let Some(folder) = task.folder.clone().map(Folder) else { continue };
+                let brief = tx.read(&folder.brief()).ok().flatten().and_then(|bytes| yaml::read_fields(&bytes).ok());
+                let edits: Vec<_> = doctor::stale_fields(task, &brief.unwrap_or_default())
+                    .into_iter()
+                    .map(doctor::Stale::into_edit)
+                    .collect();
+                if !edits.is_empty() {
+                    mirror(tx, &folder, &edits, done)?;
+                }
+            }
+        }
+    }
+    Ok(())
+}

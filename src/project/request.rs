@@ -1,0 +1,180 @@
+//! Every change that can be asked of a project.
+
+use super::{Direction, Draft};
+use crate::model::{
+    quick_add::NewTask,
+    task::{Priority, Status},
+};
+
+/// Ids are as they were typed. A request with several is one step: all of them change, or none.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Request {
+    AddTask {
+        task: NewTask,
+        force: bool,
+    },
+    EditTasks {
+        ids: Vec<String>,
+        edit: TaskEdit,
+        force: bool,
+    },
+    MoveTask {
+        id: String,
+        side: Side,
+        other: String,
+    },
+    AddNote {
+        id: String,
+        text: String,
+    },
+    ArchiveTasks(Vec<String>),
+    RestoreTasks(Vec<String>),
+    /// `shown` is the fingerprint of the text that the person read.
+    DecidePlan {
+        id: String,
+        action: PlanAction,
+        note: Option<String>,
+        shown: Option<String>,
+    },
+    AddMemory(NewMemory),
+    EditMemories {
+        ids: Vec<String>,
+        edit: MemoryEdit,
+    },
+    ArchiveMemories {
+        ids: Vec<String>,
+        reason: Option<String>,
+    },
+    RestoreMemories(Vec<String>),
+    MergeMemories {
+        ids: Vec<String>,
+        summary: Option<String>,
+    },
+    PurgeMemories(Vec<String>),
+    /// Without `overwrite`, changes made since the draft was opened are merged in.
+    SaveDraft {
+        draft: Draft,
+        overwrite: bool,
+    },
+    /// With `skip`, the step is dropped from the history and the files stay as they are.
+    Reverse {
+        direction: Direction,
+        skip: bool,
+    },
+    Repair,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Before,
+    After,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PlanAction {
+    Approve,
+    SendBack,
+    Unfreeze,
+    Revert,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct ListEdit {
+    /// Replaces the whole list, before `add` and `remove` apply.
+    pub set: Option<Vec<String>>,
+    pub add: Vec<String>,
+    pub remove: Vec<String>,
+}
+
+impl ListEdit {
+    /// The edit that turns what a person saw into what they left, sparing what others added meanwhile.
+    pub fn between(seen: &[String], left: &[String]) -> Self {
+        let only_in =
+            |list: &[String], other: &[String]| list.iter().filter(|item| !other.contains(item)).cloned().collect();
+        Self { set: None, add: only_in(left, seen), remove: only_in(seen, left) }
+    }
+
+    pub fn apply(&self, old: &[String], same: impl Fn(&str, &str) -> bool) -> Vec<String> {
+        let mut list: Vec<String> = Vec::new();
+        for item in self.set.as_deref().unwrap_or(old).iter().chain(&self.add) {
+            if !list.iter().chain(&self.remove).any(|other| same(other, item)) {
+                list.push(old.iter().find(|own| same(own, item)).unwrap_or(item).clone());
+            }
+        }
+        list
+    }
+
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct TaskEdit {
+    pub title: Option<String>,
+    pub status: Option<Status>,
+    pub priority: Option<Priority>,
+    pub kind: Option<String>,
+    pub depends_on: ListEdit,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct NewMemory {
+    pub summary: String,
+    pub title: Option<String>,
+    pub tags: Vec<String>,
+    pub links: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct MemoryEdit {
+    pub summary: Option<String>,
+    /// An empty title removes it.
+    pub title: Option<String>,
+    pub tags: ListEdit,
+    pub links: ListEdit,
+    pub pinned: Option<bool>,
+    pub reviewed: bool,
+}
+
+impl Request {
+    /// The name in the audit log.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::AddTask { .. } => "task.add",
+            Self::EditTasks { .. } => "task.set",
+            Self::MoveTask { .. } => "task.move",
+            Self::AddNote { .. } => "task.note",
+            Self::ArchiveTasks(_) => "task.archive",
+            Self::RestoreTasks(_) => "task.restore",
+            Self::DecidePlan { action: PlanAction::Approve, .. } => "plan.approve",
+            Self::DecidePlan { action: PlanAction::SendBack, .. } => "plan.reject",
+            Self::DecidePlan { action: PlanAction::Unfreeze, .. } => "plan.unfreeze",
+            Self::DecidePlan { action: PlanAction::Revert, .. } => "plan.revert",
+            Self::AddMemory(_) => "memory.add",
+            Self::EditMemories { edit: MemoryEdit { pinned: Some(true), .. }, .. } => "memory.pin",
+            Self::EditMemories { edit: MemoryEdit { pinned: Some(false), .. }, .. } => "memory.unpin",
+            Self::EditMemories { edit: MemoryEdit { reviewed: true, .. }, .. } => "memory.review",
+            Self::EditMemories { .. }
+            | Self::SaveDraft { draft: Draft { document: super::Document::Memory(_), .. }, .. } => "memory.edit",
+            Self::ArchiveMemories { .. } => "memory.archive",
+            Self::RestoreMemories(_) => "memory.restore",
+            Self::MergeMemories { .. } => "memory.merge",
+            Self::PurgeMemories(_) => "memory.purge",
+            Self::SaveDraft { .. } => "file.edit",
+            Self::Reverse { direction, .. } => direction.verb(),
+            Self::Repair => "doctor.fix",
+        }
+    }
+
+    /// These are a person's say over an agent, so an agent may not use them.
+    pub fn needs_a_person(&self) -> bool {
+        matches!(
+            self,
+            Self::DecidePlan { action: PlanAction::Approve | PlanAction::Unfreeze | PlanAction::SendBack, .. }
+                | Self::EditMemories { edit: MemoryEdit { reviewed: true, .. }, .. }
+                | Self::PurgeMemories(_)
+                | Self::Reverse { .. }
+        )
+    }
+}

@@ -1,0 +1,135 @@
+//! Where a task's entry stands: its place in the order, and in or out of the archive.
+
+use super::{
+    Done, Side,
+    operation::name_all,
+    tasks::{ensure_entry, find_all, refuse_archived},
+};
+use crate::{
+    error::{Error, Result},
+    model::task::{Place, Task},
+    store::{
+        ARCHIVED_TASKS, TASKS,
+        change::{Change, List},
+        folders::Folder,
+        ledger::Placed,
+        transaction::Transaction,
+    },
+};
+
+pub(super) fn reorder(tx: &mut Transaction<'_>, id: &str, side: Side, other: &str) -> Result<Done> {
+    let backlog = tx.tasks().backlog;
+    let [task, other] =
+        [backlog.find_unique(id)?, backlog.find_unique(other)?].map(|position| &backlog.tasks[position]);
+    if task.id == other.id {
+        return Err(Error::new(format!("{} cannot move past itself", task.id)).hint("name another task"));
+    }
+    for task in [other, task] {
+        refuse_archived(task)?;
+        ensure_entry(tx, &backlog, task)?;
+    }
+    let list = List::Backlog;
+    let (from, beside) = (tx.position(list, &task.id)?, tx.position(list, &other.id)?);
+    let (word, is_there) = match side {
+        Side::Before => ("before", from + 1 == beside),
+        Side::After => ("after", from == beside + 1),
+    };
+    if is_there {
+        return Ok(Done::new(format!("{} is {word} {} already", task.id, other.id), vec![task.id.clone()]));
+    }
+    let ledger = tx.ledger(list)?;
+    let (comments, text, entry) =
+        (ledger.comments(from).to_vec(), ledger.entry(from).to_vec(), ledger.leaving(from, true));
+    tx.apply(Change::Remove { list, entry })?;
+    let beside = tx.position(list, &other.id)?;
+    let entry = match side {
+        Side::Before => tx.ledger(list)?.place_before(beside, &task.id, &comments, text),
+        Side::After => tx.ledger(list)?.place_after(beside + 1, &task.id, &comments, text),
+    };
+    tx.apply(Change::Insert { list, entry })?;
+    Ok(Done::new(format!("Moved {} {word} {}", task.id, other.id), vec![task.id.clone()]))
+}
+
+pub(super) fn archive(tx: &mut Transaction<'_>, ids: &[String]) -> Result<Done> {
+    let backlog = tx.tasks().backlog;
+    let positions = find_all(&backlog, ids)?;
+    let mut done = Done::default();
+    for &position in &positions {
+        let task = &backlog.tasks[position];
+        if task.place == Place::Archive {
+            return Err(Error::new(format!("{} is archived already", task.id))
+                .hint("`meridian-tui task list --archived` shows it"));
+        }
+        ensure_entry(tx, &backlog, task)?;
+        transfer(tx, task, List::Backlog, List::TaskArchive, None)?;
+        let dependants = backlog.graph.unblocks[position].iter().copied();
+        let freed: Vec<usize> =
+            dependants.filter(|other| !backlog.tasks[*other].is_closed() && !positions.contains(other)).collect();
+        if !task.is_closed() && !freed.is_empty() {
+            done.warnings.push(format!(
+                "{} was open, and no longer holds up {}",
+                task.id,
+                backlog.ids(&freed).join(", ")
+            ));
+        }
+        done.subjects.push(task.id.clone());
+    }
+    Ok(Done { summary: format!("Archived {}", name_all(&done.subjects, "task")), ..done })
+}
+
+pub(super) fn restore(tx: &mut Transaction<'_>, ids: &[String]) -> Result<Done> {
+    let backlog = tx.tasks().backlog;
+    let mut former = FormerPlaces::read(tx, List::Backlog)?;
+    let mut tasks: Vec<&Task> = find_all(&backlog, ids)?.into_iter().map(|position| &backlog.tasks[position]).collect();
+    let ids: Vec<String> = tasks.iter().map(|task| task.id.clone()).collect();
+    tasks.sort_by_key(|task| former.recency(&task.id));
+    for task in tasks {
+        if task.place != Place::Archive {
+            return Err(Error::new(format!("{} is not archived", task.id))
+                .hint("`meridian-tui task list --archived` shows what is"));
+        }
+        transfer(tx, task, List::TaskArchive, List::Backlog, former.take(&task.id))?;
+    }
+    Ok(Done::new(format!("Restored {}", name_all(&ids, "task")), ids))
+}
+
+/// Where entries stood before they left a list, as far as this machine remembers.
+pub(super) struct FormerPlaces(Vec<Placed>);
+
+impl FormerPlaces {
+    pub fn read(tx: &Transaction<'_>, wanted: List) -> Result<Self> {
+        let changes = tx.store.journal()?.into_iter().flat_map(|operation| operation.changes).rev();
+        let removed = |change| match change {
+            Change::Remove { list, entry } if list == wanted => Some(entry),
+            _ => None,
+        };
+        Ok(Self(changes.filter_map(removed).collect()))
+    }
+
+    /// Putting back the last to leave first gives each its old neighbours.
+    pub fn recency(&self, id: &str) -> Option<usize> {
+        self.0.iter().position(|entry| entry.id == id)
+    }
+
+    pub fn take(&mut self, id: &str) -> Option<Placed> {
+        self.recency(id).map(|position| self.0.remove(position))
+    }
+}
+
+/// Comments above the entry stay behind, because most are banners over a group of tasks.
+fn transfer(tx: &mut Transaction<'_>, task: &Task, from: List, to: List, former: Option<Placed>) -> Result<()> {
+    let position = tx.position(from, &task.id)?;
+    let leaving = tx.ledger(from)?.leaving(position, false);
+    let (value, newline) = (tx.checker(from)?.value(&leaving.text), tx.ledger(to)?.newline);
+    let text = tx.checker(to)?.adopt(&leaving.text, value, newline);
+    let entry = match former {
+        Some(place) => place.with_text(text),
+        None => tx.ledger(to)?.place_last(&task.id, text),
+    };
+    tx.apply(Change::Insert { list: to, entry })
+        .map_err(|error| error.hint("`meridian-tui doctor` shows both entries"))?;
+    tx.apply(Change::Remove { list: from, entry: leaving })?;
+    let Some(folder) = task.folder.clone().map(Folder) else { return Ok(()) };
+    let destination = format!("{}/{}", if to == List::Backlog { TASKS } else { ARCHIVED_TASKS }, folder.name());
+    if destination == folder.0 { Ok(()) } else { tx.apply(Change::Move { from: folder.0, to: destination }) }
+}

@@ -1,0 +1,116 @@
+//! Undo and redo. Each is a new operation that applies the inverse of an earlier one.
+
+use super::{Direction, Done, memories};
+use crate::{
+    error::{Error, ErrorKind, Result},
+    model::{backlog::Backlog, id},
+    store::{
+        change::{Change, List},
+        journal::Operation,
+        transaction::Transaction,
+    },
+};
+
+/// The operation that the person's next undo or redo would reverse. Agents' operations are never among them.
+fn next_step(journal: Vec<Operation>, wanted: Direction) -> Option<Operation> {
+    let (mut to_undo, mut to_redo): (Vec<Operation>, Vec<Operation>) = (Vec::new(), Vec::new());
+    for operation in journal.into_iter().filter(|operation| operation.agent.is_none()) {
+        let (from, to) = match &operation.reverses {
+            Some((Direction::Undo, _)) => (&mut to_undo, &mut to_redo),
+            _ => (&mut to_redo, &mut to_undo),
+        };
+        match &operation.reverses {
+            Some((_, reversed)) => from.retain(|step| step.id != *reversed),
+            None => from.clear(),
+        }
+        // A purge stays as a step, so that undo says it is final rather than silently reaching past it.
+        if !operation.changes.is_empty() || operation.reverses.is_none() {
+            to.push(operation);
+        }
+    }
+    if wanted == Direction::Undo { to_undo.pop() } else { to_redo.pop() }
+}
+
+pub(super) fn describe(direction: Direction, applied: bool, summary: &str) -> String {
+    match direction {
+        _ if !applied => format!("Skipped, and left as it is: {summary}"),
+        Direction::Undo => format!("Undid: {summary}"),
+        Direction::Redo => format!("Redid: {summary}"),
+    }
+}
+
+pub(super) fn reverse(tx: &mut Transaction<'_>, direction: Direction, skip: bool) -> Result<Done> {
+    let verb = direction.verb();
+    let step = next_step(tx.store.journal()?, direction).ok_or_else(|| {
+        Error::new(format!("there is nothing to {verb}")).hint(match direction {
+            Direction::Undo => "undo covers your own changes on this machine, not an agent's",
+            Direction::Redo => "redo follows an undo",
+        })
+    })?;
+    if !skip {
+        apply_inverse(tx, &step, verb).map_err(|error| match error.kind {
+            ErrorKind::StepBlocked => {
+                Error { cause: format!("cannot {verb} \"{}\": {}", step.summary, error.cause), ..error }.hint(format!(
+                    "`meridian-tui {verb} --skip` leaves it as it is, so that the next {verb} reaches the step before"
+                ))
+            }
+            _ => error,
+        })?;
+    }
+    Ok(Done { changed: true, reverses: Some((direction, step.id)), ..Done::new(step.summary, step.subjects) })
+}
+
+fn apply_inverse(tx: &mut Transaction<'_>, step: &Operation, reason: &str) -> Result<()> {
+    if step.changes.is_empty() {
+        return Err(Error::new("a purge is final").kind(ErrorKind::StepBlocked));
+    }
+    let before = tx.tasks();
+    let stored = tx.store.load_memories().memories;
+    for change in step.changes.iter().rev().cloned().map(Change::inverse) {
+        if let Change::Insert { list: List::Memory, entry } = &change {
+            memories::check_is_latest(&stored, &entry.id, &entry.text)?;
+        }
+        match change {
+            Change::Insert { list: List::Memory, .. }
+            | Change::Remove { list: List::Memory, .. }
+            | Change::Replace { list: List::Memory, .. } => {
+                memories::change_on_record(tx, change, reason)?;
+            }
+            _ => tx.apply(change)?,
+        }
+    }
+    // Going back to a damaged backlog is what undoing a repair means.
+    if step.subjects.is_empty() {
+        return Ok(());
+    }
+    check_graph(tx, &before.backlog, step)?;
+    tx.store.keep_task_number(id::highest(step.subjects.iter().map(String::as_str), id::TASK_PREFIX))
+}
+
+/// Others may have built on the step: a task that waits for it, or a dependency the other way round.
+fn check_graph(tx: &mut Transaction<'_>, before: &Backlog, step: &Operation) -> Result<()> {
+    let blocked = |cause: String| Err(Error::new(cause).kind(ErrorKind::StepBlocked));
+    let after = tx.tasks().backlog;
+    let was_edited =
+        |id: &str| step.changes.iter().any(|change| matches!(change, Change::Replace { id: own, .. } if own == id));
+    for cycle in after.graph.cycles() {
+        let ids = after.ids(&cycle);
+        let is_new = ids.iter().any(|id| before.find(id).is_ok_and(|position| !before.graph.in_cycle(position)));
+        if is_new && ids.iter().any(|id| was_edited(id)) {
+            return blocked(format!("it would make a cycle: {}", ids.join(" → ")));
+        }
+    }
+    for id in &step.subjects {
+        let Ok(position) = before.find(id) else { continue };
+        let brief = before.tasks[position].folder.clone().map(|folder| crate::store::folders::Folder(folder).brief());
+        let is_deleted = tx
+            .changes
+            .iter()
+            .any(|change| matches!(change, Change::File { file, after: None, .. } if Some(file) == brief.as_ref()));
+        let dependants = &before.graph.unblocks[position];
+        if is_deleted && !dependants.is_empty() {
+            return blocked(format!("{} now waits for it", before.ids(dependants).join(", ")));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,158 @@
+//! The steps that an operation is made of. Each holds what it expects to find, and each has an inverse.
+
+use std::ops::Deref;
+
+use base64::{Engine, engine::general_purpose::STANDARD as BASE64};
+use serde::{Deserialize, Serialize};
+use similar::TextMergeConfig;
+
+use super::{BACKLOG, MEMORY, TASK_ARCHIVE, ledger::Placed};
+use crate::model::plan::Decision;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum List {
+    Backlog,
+    TaskArchive,
+    Memory,
+}
+
+impl List {
+    pub fn file(self) -> &'static str {
+        match self {
+            Self::Backlog => BACKLOG,
+            Self::TaskArchive => TASK_ARCHIVE,
+            Self::Memory => MEMORY,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Change {
+    Insert {
+        list: List,
+        entry: Placed,
+    },
+    Remove {
+        list: List,
+        entry: Placed,
+    },
+    Replace {
+        list: List,
+        id: String,
+        before: Blob,
+        after: Blob,
+    },
+    /// The text above an empty list, where `tasks: []` becomes `tasks:`. Absent means that the file is.
+    Head {
+        list: List,
+        before: Option<Blob>,
+        after: Option<Blob>,
+    },
+    /// A whole file. With `merge`, edits made since to other lines do not stand in the way.
+    File {
+        file: String,
+        before: Option<Blob>,
+        after: Option<Blob>,
+        merge: bool,
+    },
+    Append {
+        file: String,
+        text: Blob,
+    },
+    Retract {
+        file: String,
+        text: Blob,
+    },
+    Move {
+        from: String,
+        to: String,
+    },
+    /// Adds to a decision log whose last standing record is `follows`.
+    Decide {
+        file: String,
+        record: Decision,
+        follows: Option<String>,
+    },
+    Undecide {
+        file: String,
+        record: Decision,
+        follows: Option<String>,
+    },
+    /// Changes nothing, but holds only while the plan has this fingerprint.
+    PlanIs {
+        file: String,
+        sha256: String,
+    },
+}
+
+impl Change {
+    pub fn inverse(self) -> Self {
+        match self {
+            Self::Insert { list, entry } => Self::Remove { list, entry },
+            Self::Remove { list, entry } => Self::Insert { list, entry },
+            Self::Replace { list, id, before, after } => Self::Replace { list, id, before: after, after: before },
+            Self::Head { list, before, after } => Self::Head { list, before: after, after: before },
+            Self::File { file, before, after, merge } => Self::File { file, before: after, after: before, merge },
+            Self::Append { file, text } => Self::Retract { file, text },
+            Self::Retract { file, text } => Self::Append { file, text },
+            Self::Move { from, to } => Self::Move { from: to, to: from },
+            Self::Decide { file, record, follows } => Self::Undecide { file, record, follows },
+            Self::Undecide { file, record, follows } => Self::Decide { file, record, follows },
+            Self::PlanIs { .. } => self,
+        }
+    }
+}
+
+/// Both sets of edits to `base`, with conflict markers as the error where they overlap.
+pub fn merge(base: &[u8], ours: &[u8], theirs: &[u8]) -> Result<Vec<u8>, Vec<u8>> {
+    let mut merge = TextMergeConfig::default().merge_lines(base, ours, theirs);
+    let mut text = Vec::new();
+    let written = merge.labels("before", "yours", "theirs").to_writer(&mut text);
+    if written.is_ok() && !merge.is_conflicted() { Ok(text) } else { Err(text) }
+}
+
+/// Bytes that are stored as a plain string whenever they are text.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "Stored", try_from = "Stored")]
+pub struct Blob(Vec<u8>);
+
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+enum Stored {
+    Text(String),
+    Bytes { base64: String },
+}
+
+impl From<Blob> for Stored {
+    fn from(blob: Blob) -> Self {
+        String::from_utf8(blob.0)
+            .map_or_else(|error| Self::Bytes { base64: BASE64.encode(error.as_bytes()) }, Self::Text)
+    }
+}
+
+impl TryFrom<Stored> for Blob {
+    type Error = base64::DecodeError;
+
+    fn try_from(stored: Stored) -> Result<Self, Self::Error> {
+        match stored {
+            Stored::Text(text) => Ok(Self(text.into_bytes())),
+            Stored::Bytes { base64 } => BASE64.decode(base64).map(Self),
+        }
+    }
+}
+
+impl From<Vec<u8>> for Blob {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self(bytes)
+    }
+}
+
+impl Deref for Blob {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.0
+    }
+}

@@ -1,0 +1,161 @@
+//! Reads and durable writes of single files.
+
+use std::{
+    fs::{self, File, OpenOptions},
+    io::{self, Read, Seek, SeekFrom, Write},
+    path::{Path, PathBuf},
+};
+
+use tempfile::NamedTempFile;
+
+use crate::error::{Error, Result};
+
+const MAX_FILE_BYTES: u64 = 64 << 20;
+
+fn is_absent(error: &io::Error) -> bool {
+    matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
+}
+
+/// The size of a regular file. Anything else is refused, because reading a pipe would hang.
+pub fn size(path: &Path) -> Result<Option<u64>> {
+    match fs::metadata(path) {
+        Ok(metadata) if metadata.is_file() => Ok(Some(metadata.len())),
+        Ok(_) => Err(Error::new(format!("{} is not a regular file", path.display())).hint("move it out of the way")),
+        Err(error) if is_absent(&error) => Ok(None),
+        Err(error) => Err(Error::io("read", path, &error)),
+    }
+}
+
+pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
+    match size(path)? {
+        None => Ok(None),
+        Some(..=MAX_FILE_BYTES) => match fs::read(path) {
+            Ok(bytes) => Ok(Some(bytes)),
+            Err(error) if is_absent(&error) => Ok(None),
+            Err(error) => Err(Error::io("read", path, &error)),
+        },
+        Some(_) => Err(Error::new(format!("{} is over the limit of {} MB", path.display(), MAX_FILE_BYTES >> 20))
+            .hint("move its older part to another file")),
+    }
+}
+
+/// The names in a folder, sorted, each with whether it is a folder itself.
+pub fn list(path: &Path) -> Vec<(String, bool)> {
+    let describe = |entry: fs::DirEntry| {
+        let kind = entry.file_type().ok()?;
+        Some((entry.file_name().into_string().ok()?, kind.is_dir() || (kind.is_symlink() && entry.path().is_dir())))
+    };
+    let mut names: Vec<_> = fs::read_dir(path).into_iter().flatten().flatten().filter_map(describe).collect();
+    names.sort();
+    names
+}
+
+/// New content, already on disk beside its destination, so that a full disk shows before anything is replaced.
+pub struct Replacement {
+    file: NamedTempFile,
+    path: PathBuf,
+}
+
+impl Replacement {
+    pub fn prepare(path: &Path, content: &[u8]) -> Result<Self> {
+        let write = || -> io::Result<NamedTempFile> {
+            let folder = path.parent().unwrap_or(path);
+            fs::create_dir_all(folder)?;
+            // Not `tempfile_in`, whose private mode would stay on a new file.
+            let mut file =
+                tempfile::Builder::new().prefix(".meridian-").make_in(folder, |path| File::create_new(path))?;
+            if let Ok(old) = fs::metadata(path) {
+                refuse_read_only(&old)?;
+                file.as_file().set_permissions(old.permissions())?;
+            }
+            file.as_file_mut().write_all(content)?;
+            file.as_file().sync_all()?;
+            Ok(file)
+        };
+        Ok(Self { file: write().map_err(|error| Error::io("write", path, &error))?, path: path.to_owned() })
+    }
+
+    pub fn install(self) -> Result<()> {
+        self.file.persist(&self.path).map_err(|failure| Error::io("replace", &self.path, &failure.error))?;
+        sync_parent(&self.path);
+        Ok(())
+    }
+}
+
+/// A rename would get past a file's own mode, which its owner set for a reason.
+fn refuse_read_only(metadata: &fs::Metadata) -> io::Result<()> {
+    if metadata.permissions().readonly() { Err(io::ErrorKind::PermissionDenied.into()) } else { Ok(()) }
+}
+
+pub fn replace(path: &Path, content: &[u8]) -> Result<()> {
+    Replacement::prepare(path, content)?.install()
+}
+
+/// Appends as it is, and takes back a write that only partly fitted.
+pub fn append(path: &Path, content: &[u8]) -> Result<()> {
+    let write = || -> io::Result<()> {
+        let mut file = OpenOptions::new().append(true).create(true).open(path)?;
+        let before = file.metadata()?;
+        refuse_read_only(&before)?;
+        file.write_all(content).and_then(|()| file.sync_data()).or_else(|error| {
+            file.set_len(before.len())?;
+            Err(error)
+        })
+    };
+    write().map_err(|error| Error::io("write", path, &error))
+}
+
+/// Appends lines with the file's own line ending, after closing a last line that was left open.
+pub fn append_lines(path: &Path, lines: &[String]) -> Result<()> {
+    let length = size(path)?.unwrap_or(0);
+    let end = if length == 0 { Vec::new() } else { read_from(path, length.saturating_sub(2))? };
+    let newline = newline(&end);
+    let opening = if end.is_empty() || end.ends_with(b"\n") { "" } else { newline };
+    append(path, format!("{opening}{}{newline}", lines.join(newline)).as_bytes())
+}
+
+pub fn read_from(path: &Path, offset: u64) -> Result<Vec<u8>> {
+    let read = || -> io::Result<Vec<u8>> {
+        let mut file = File::open(path)?;
+        file.seek(SeekFrom::Start(offset))?;
+        let mut bytes = Vec::new();
+        file.read_to_end(&mut bytes)?;
+        Ok(bytes)
+    };
+    read().map_err(|error| Error::io("read", path, &error))
+}
+
+/// The line ending that a text uses first.
+pub fn newline(text: &[u8]) -> &'static str {
+    match text.iter().position(|&byte| byte == b'\n') {
+        Some(end) if text[..end].ends_with(b"\r") => "\r\n",
+        _ => "\n",
+    }
+}
+
+pub fn remove(path: &Path) -> Result<()> {
+    match fs::remove_file(path) {
+        Err(error) if !is_absent(&error) => Err(Error::io("remove", path, &error)),
+        _ => Ok(()),
+    }
+}
+
+/// Removes the folders above `path` that are empty now, up to `stop`.
+pub fn prune(path: &Path, stop: &Path) {
+    let below_stop = path.ancestors().skip(1).take_while(|folder| folder.starts_with(stop) && *folder != stop);
+    below_stop.take_while(|folder| fs::remove_dir(folder).is_ok()).for_each(drop);
+}
+
+pub fn rename(from: &Path, to: &Path) -> Result<()> {
+    let folder = to.parent().unwrap_or(to);
+    fs::create_dir_all(folder).and_then(|()| fs::rename(from, to)).map_err(|error| Error::io("move", from, &error))?;
+    sync_parent(to);
+    Ok(())
+}
+
+/// Makes a rename last through a power cut. Not every system can open a folder, so failure is no error.
+fn sync_parent(path: &Path) {
+    if let Some(Ok(folder)) = path.parent().map(File::open) {
+        folder.sync_all().ok();
+    }
+}

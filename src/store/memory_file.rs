@@ -1,0 +1,163 @@
+//! `memory.jsonl` and its archive.
+
+use std::{collections::HashSet, sync::LazyLock};
+
+use regex::bytes::Regex;
+use serde_json::value::RawValue;
+
+use super::{
+    MEMORY, MEMORY_ARCHIVE, Store, disk,
+    json_line::{self, Line},
+    ledger::Ledger,
+};
+use crate::{
+    error::Result,
+    model::{
+        fault::{Fault, FaultKind, conflicts, is_conflict_marker},
+        fields, id,
+        memory::{ARCHIVE_KEYS, ArchiveRecord, Memories, Memory},
+        text::BOM,
+    },
+};
+
+#[derive(Debug, Default)]
+pub struct LoadedMemories {
+    pub memories: Memories,
+    pub faults: Vec<Fault>,
+    /// Counts the ids on damaged lines too, so that none is given out twice.
+    pub highest_number: u64,
+}
+
+impl Store {
+    /// A file that cannot be read is one more fault, so that the other still shows.
+    pub fn load_memories(&self) -> LoadedMemories {
+        let mut loaded = LoadedMemories::default();
+        let [live, mut history] = [MEMORY, MEMORY_ARCHIVE].map(|file| match self.read_or_empty(file) {
+            Ok(bytes) => read(file, &bytes, &mut loaded),
+            Err(error) => {
+                loaded.faults.push(Fault::from_error(file, error));
+                Vec::new()
+            }
+        });
+        history.iter_mut().for_each(|old| old.record = Some(ArchiveRecord::read(&old.fields)));
+        loaded.memories = Memories::new(live, history);
+        for memory in loaded.memories.live() {
+            let first = &loaded.memories.all[loaded.memories.candidates(&memory.id)[0]];
+            let fault = |kind, message: String| Fault::new(kind, MEMORY, Some(memory.line), message);
+            if !std::ptr::eq(first, memory) {
+                let fault = fault(FaultKind::DuplicateId, format!("{} is also on line {}", memory.id, first.line));
+                loaded.faults.push(if first.fields == memory.fields {
+                    fault.fixed_by("drops the exact copy")
+                } else {
+                    fault
+                });
+            } else if let (None, Some(written)) = (memory.time, fields::text(&memory.fields, "timestamp")) {
+                let message = format!("\"{written}\" is not a date that can be read only one way");
+                loaded.faults.push(fault(FaultKind::Lint, message).hint("write it as 2026-01-31"));
+            }
+        }
+        loaded
+    }
+
+    /// A line of the archive as it stood in `memory.jsonl`, without its line ending.
+    pub fn archived_line(&self, memory: &Memory) -> Result<String> {
+        let archive = self.read_or_empty(MEMORY_ARCHIVE)?;
+        let line =
+            json_line::lines(&archive).find(|line| line.number == memory.line).map_or(&[][..], |line| line.bytes);
+        let mut line = String::from_utf8_lossy(line).trim_end_matches(['\r', '\n']).to_owned();
+        ARCHIVE_KEYS.iter().for_each(|key| json_line::remove(&mut line, key));
+        Ok(line)
+    }
+}
+
+fn read(file: &str, bytes: &[u8], loaded: &mut LoadedMemories) -> Vec<Memory> {
+    let mut memories = Vec::new();
+    let mut read_to = 0;
+    for line in json_line::lines(bytes).filter(|line| !is_conflict_marker(line.bytes)) {
+        if line.range.start < read_to {
+            continue;
+        }
+        let fault = |message: &str| Fault::new(FaultKind::Unreadable, file, Some(line.number), message);
+        match json_line::parse(line.bytes).map(|fields| Memory::read(fields, line.number)) {
+            Ok(Some(memory)) => memories.push(memory),
+            Ok(None) => loaded.faults.push(fault("this memory has no id").hint("give it an \"id\" of its own")),
+            Err(cause) => match misaligned(bytes, &line).filter(|_| file == MEMORY) {
+                Some((objects, end)) => {
+                    let parsed = objects.iter().filter_map(|object| json_line::parse(object.as_bytes()).ok());
+                    memories.extend(parsed.filter_map(|fields| Memory::read(fields, line.number)));
+                    loaded.faults.push(fault("not one memory on one line").fixed_by("gives each its own line"));
+                    read_to = end;
+                }
+                None => {
+                    let number = id::highest(damaged_id(line.bytes), id::MEMORY_PREFIX);
+                    loaded.highest_number = loaded.highest_number.max(number);
+                    loaded.faults.push(fault(&cause));
+                }
+            },
+        }
+    }
+    let number = id::highest(memories.iter().map(|memory| memory.id.as_str()), id::MEMORY_PREFIX);
+    loaded.highest_number = loaded.highest_number.max(number);
+    loaded.faults.extend(conflicts(file, bytes));
+    memories
+}
+
+/// The id on a line that does not parse.
+pub fn damaged_id(line: &[u8]) -> Option<&str> {
+    static ID: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#"(?i-u)["']id["'] *: *["']([a-z0-9_-]+)"#).expect("it is valid"));
+    str::from_utf8(ID.captures(line)?.get(1)?.as_bytes()).ok()
+}
+
+/// Whole memories that share a line or spread over several, each on one line, and where the last one's line ends.
+fn misaligned(bytes: &[u8], line: &Line<'_>) -> Option<(Vec<String>, usize)> {
+    let rest = &bytes[line.range.start..];
+    let mut stream = serde_json::Deserializer::from_slice(rest).into_iter::<&RawValue>();
+    let mut objects = Vec::new();
+    loop {
+        let object: String = stream.next()?.ok()?.get().lines().map(str::trim).collect();
+        fields::text(&json_line::parse(object.as_bytes()).ok()?, "id")?;
+        objects.push(object);
+        let after = rest[stream.byte_offset()..].split_inclusive(|&byte| byte == b'\n').next().unwrap_or_default();
+        if after.trim_ascii().is_empty() {
+            return Some((objects, line.range.start + stream.byte_offset() + after.len()));
+        }
+    }
+}
+
+/// The file with one memory a line and no exact copies. Every other line stays as it is.
+pub fn repaired(bytes: &[u8]) -> Vec<u8> {
+    let newline = disk::newline(bytes);
+    let (mut text, mut copied_to) = (Vec::new(), 0);
+    let mut seen = HashSet::new();
+    for line in json_line::lines(bytes) {
+        if line.range.start < copied_to {
+            continue;
+        }
+        let (replacement, end) = match json_line::parse(line.bytes) {
+            Ok(fields) if fields::text(&fields, "id").is_none() => continue,
+            Ok(fields) => {
+                if seen.insert(fields) {
+                    continue;
+                }
+                (String::new(), line.range.end)
+            }
+            Err(_) => match misaligned(bytes, &line) {
+                Some((objects, end)) => (objects.join(newline) + newline, end),
+                None => continue,
+            },
+        };
+        text.extend([&bytes[copied_to..line.range.start], replacement.as_bytes()].concat());
+        copied_to = end;
+    }
+    [&text, &bytes[copied_to..]].concat()
+}
+
+/// A line that does not parse is an entry without an id, which nothing can address and every write carries along.
+pub fn open(bytes: &[u8]) -> Ledger {
+    let start = if bytes.starts_with(BOM.as_bytes()) { BOM.len() } else { 0 };
+    let is_open = bytes.len() > start && !bytes.ends_with(b"\n");
+    let text = [bytes, if is_open { disk::newline(bytes).as_bytes() } else { &[] }].concat();
+    let id = |line: &Line<'_>| fields::text(&json_line::parse(line.bytes).ok()?, "id");
+    Ledger::new(&text, is_open, start, json_line::lines(&text).map(|line| (line.range.clone(), id(&line))))
+}

@@ -1,0 +1,126 @@
+//! The files of `.meridian/`: reading every dialect, and editing without touching another byte.
+//!
+//! Files are named by their path from `.meridian/`, with forward slashes.
+
+pub mod audit_log;
+pub mod brief;
+pub mod change;
+pub mod disk;
+pub mod folders;
+pub mod journal;
+pub mod json_line;
+pub mod ledger;
+pub mod memory_file;
+mod outline;
+pub mod purge;
+mod salvage;
+pub mod setup;
+mod state;
+pub mod task_list;
+pub mod tasks;
+pub mod template;
+pub mod transaction;
+pub mod watch;
+pub mod yaml;
+pub mod yaml_patch;
+
+use std::path::{Component, Path, PathBuf};
+
+use crate::{
+    error::{Error, ErrorKind, Result},
+    model::fields,
+};
+
+pub const FOLDER: &str = ".meridian";
+pub const CONFIG: &str = "config.yaml";
+pub const BACKLOG: &str = "task-backlog.yaml";
+pub const TASK_ARCHIVE: &str = "task-backlog-archive.yaml";
+pub const MEMORY: &str = "memory.jsonl";
+pub const MEMORY_ARCHIVE: &str = "memory-archive.jsonl";
+pub const AUDIT: &str = "audit.jsonl";
+pub const TASKS: &str = "tasks";
+pub const ARCHIVED_TASKS: &str = "tasks/archive";
+pub const STATE: &str = ".state";
+
+#[derive(Clone, Debug)]
+pub struct Store {
+    root: PathBuf,
+    folder: PathBuf,
+}
+
+impl Store {
+    /// Looks from `start` upward, stopping at the root of a git repository.
+    pub fn discover(start: &Path) -> Result<Self> {
+        let start = start.canonicalize().map_err(|error| Error::io("open", start, &error))?;
+        for root in start.ancestors() {
+            let store = Self::at(root);
+            if store.is_project() {
+                return Ok(store);
+            }
+            if root.join(".git").exists() {
+                break;
+            }
+        }
+        Err(Error::new(format!("there is no {FOLDER} folder in {} or above it", start.display()))
+            .hint("`meridian-tui init` starts one here, and `meridian-tui demo` opens a sample project")
+            .kind(ErrorKind::NoProject))
+    }
+
+    fn at(root: &Path) -> Self {
+        Self { root: root.to_owned(), folder: root.join(FOLDER) }
+    }
+
+    /// An unrelated program keeps a database in a folder of the same name.
+    fn is_project(&self) -> bool {
+        let has_ours = [BACKLOG, MEMORY, TASKS].iter().any(|file| self.exists(file));
+        self.folder.is_dir() && (has_ours || !self.exists("meridian.db"))
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn path(&self, file: &str) -> PathBuf {
+        self.folder.join(file)
+    }
+
+    pub fn exists(&self, file: &str) -> bool {
+        self.path(file).exists()
+    }
+
+    pub fn read(&self, file: &str) -> Result<Option<Vec<u8>>> {
+        disk::read(&self.path(file))
+    }
+
+    pub fn read_or_empty(&self, file: &str) -> Result<Vec<u8>> {
+        Ok(self.read(file)?.unwrap_or_default())
+    }
+
+    /// Where a write to `file` really lands. A symbolic link is followed, but not out of the project.
+    fn target(&self, file: &str) -> Result<PathBuf> {
+        let path = self.path(file);
+        let real = |path: &Path| path.canonicalize().map_err(|error| Error::io("open", path, &error));
+        let folder = real(&self.folder)?;
+        let existing = path.ancestors().find(|part| part.symlink_metadata().is_ok()).unwrap_or(&self.folder);
+        let mut target = real(existing)?;
+        target.extend(path.strip_prefix(existing).into_iter().flat_map(Path::components));
+        let is_plain = Path::new(file).components().all(|part| matches!(part, Component::Normal(_)));
+        if is_plain && (target.starts_with(&folder) || target.starts_with(&self.root)) {
+            return Ok(target);
+        }
+        Err(Error::new(format!("{FOLDER}/{file} leads outside the project, to {}", target.display()))
+            .hint("replace the link with the file itself"))
+    }
+
+    /// The file or folder that a link names, if it exists inside the project.
+    pub fn linked_path(&self, link: &str) -> Option<PathBuf> {
+        let path = self.root.join(link).canonicalize().ok()?;
+        let is_inside = path.starts_with(&self.root) || path.starts_with(self.folder.canonicalize().ok()?);
+        is_inside.then_some(path)
+    }
+
+    pub fn logs_changes(&self) -> bool {
+        let settings = self.read_or_empty(CONFIG).ok().and_then(|bytes| yaml::read_fields(&bytes).ok());
+        settings.and_then(|settings| fields::flag(&settings, "enable_log")).unwrap_or(true)
+    }
+}

@@ -1,0 +1,77 @@
+//! `.state/`: what belongs to this machine only. The lock, backups, drafts and the last task number.
+
+use std::{
+    fs::{self, File},
+    path::{Path, PathBuf},
+};
+
+use super::{FOLDER, STATE, Store, disk};
+use crate::{
+    error::{Error, Result},
+    model::time::Time,
+};
+
+pub const BACKUPS: &str = ".state/backups";
+pub const DRAFTS: &str = ".state/drafts";
+const LAST_TASK_NUMBER: &str = ".state/last-task-number";
+
+impl Store {
+    fn create_state(&self) -> Result<PathBuf> {
+        let state = self.target(STATE)?;
+        fs::create_dir_all(&state).map_err(|error| Error::io("create", &state, &error))?;
+        let ignore = state.join(".gitignore");
+        if !ignore.exists() {
+            disk::replace(&ignore, b"*\n")?;
+        }
+        Ok(state)
+    }
+
+    /// Waits for the project's one lock. The system releases it with the file, also when its holder is killed.
+    pub fn lock(&self) -> Result<File> {
+        let path = self.create_state()?.join("lock");
+        let file = File::options().create(true).append(true).read(true).open(&path);
+        file.and_then(|file| file.lock().map(|()| file)).map_err(|error| Error::io("lock", &path, &error))
+    }
+
+    /// Undo takes a new task out of the files; this keeps its number from meaning two things.
+    pub fn last_task_number(&self) -> u64 {
+        let text = self.read_or_empty(LAST_TASK_NUMBER).unwrap_or_default();
+        String::from_utf8_lossy(&text).trim().parse::<u32>().map_or(0, u64::from)
+    }
+
+    pub fn keep_task_number(&self, number: u64) -> Result<()> {
+        if number <= self.last_task_number() {
+            return Ok(());
+        }
+        disk::replace(&self.target(LAST_TASK_NUMBER)?, number.to_string().as_bytes())
+    }
+
+    /// Copies files to a new folder, and names it from the project's root.
+    pub fn back_up<'a>(&self, files: impl IntoIterator<Item = &'a str>, now: Time) -> Result<String> {
+        let folder = self.unused(|suffix| format!("{BACKUPS}/{}{suffix}", now.format("%Y%m%d-%H%M%S")));
+        for file in files {
+            if let Some(content) = self.read(file)? {
+                disk::replace(&self.target(&format!("{folder}/{file}"))?, &content)?;
+            }
+        }
+        Ok(format!("{FOLDER}/{folder}"))
+    }
+
+    /// A copy to edit. It outlives a crash, and never overwrites an earlier one.
+    pub fn write_draft(&self, name: &str, content: &[u8]) -> Result<PathBuf> {
+        self.create_state()?;
+        let (stem, extension) = name.rsplit_once('.').unwrap_or((name, "txt"));
+        let path = self.target(&self.unused(|suffix| format!("{DRAFTS}/{stem}{suffix}.{extension}")))?;
+        disk::replace(&path, content).map(|()| path)
+    }
+
+    /// A draft's path as a person would type it from the project's root.
+    pub fn relative<'a>(&self, path: &'a Path) -> &'a Path {
+        path.strip_prefix(&self.root).unwrap_or(path)
+    }
+
+    fn unused(&self, name: impl Fn(&str) -> String) -> String {
+        let numbered = (2..).map(|number: u64| name(&format!("-{number}")));
+        std::iter::once(name("")).chain(numbered).find(|file| !self.exists(file)).unwrap_or_default()
+    }
+}

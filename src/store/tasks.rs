@@ -1,0 +1,102 @@
+//! Puts the backlog, its archive and the task folders together.
+
+use std::collections::{HashMap, HashSet};
+
+use super::{ARCHIVED_TASKS, BACKLOG, Store, TASK_ARCHIVE, TASKS, folders::Folder, task_list, yaml};
+use crate::{
+    error::Result,
+    model::{
+        backlog::Backlog,
+        fault::Fault,
+        fields::{self, Fields},
+        id,
+        task::{DEPENDENCY_KEYS, Place, Task, is_placeholder},
+    },
+};
+
+#[derive(Debug, Default)]
+pub struct LoadedTasks {
+    pub backlog: Backlog,
+    /// What could not be read. Faults of meaning, such as cycles, are the doctor's.
+    pub faults: Vec<Fault>,
+    pub highest_number: u64,
+}
+
+impl Store {
+    pub fn load_tasks(&self) -> LoadedTasks {
+        let mut loaded = self.assemble_tasks(|file| self.read_or_empty(file));
+        for task in &mut loaded.backlog.tasks {
+            let Some(folder) = task.folder.clone().map(Folder) else { continue };
+            match self.read_plan(&folder, &mut loaded.faults) {
+                Ok(plan) => task.plan = plan.summary(),
+                Err(error) => loaded.faults.push(Fault::from_error(&folder.plan(), error)),
+            }
+        }
+        loaded
+    }
+
+    /// The tasks without their plans. `read` supplies the two lists.
+    pub(super) fn assemble_tasks(&self, read: impl Fn(&str) -> Result<Vec<u8>>) -> LoadedTasks {
+        let live_folders = self.task_folders(TASKS);
+        let archived_folders = self.task_folders(ARCHIVED_TASKS);
+        let mut faults = Vec::new();
+        let mut read_list = |file: &str, place: Place, folders: &[String]| -> Vec<Task> {
+            let bytes = read(file).unwrap_or_else(|error| {
+                faults.push(Fault::from_error(file, error));
+                Vec::new()
+            });
+            let reading = task_list::read(file, &bytes, folders);
+            faults.extend(reading.faults);
+            let task = |entry: task_list::Entry| {
+                Some(Task::read(fields::text(&entry.fields, "id")?, entry.fields, place, Some(entry.line)))
+            };
+            reading.entries.into_iter().filter_map(task).collect()
+        };
+        let mut tasks = read_list(BACKLOG, Place::Backlog, &live_folders);
+        let mut archived = read_list(TASK_ARCHIVE, Place::Archive, &[]);
+
+        let (live_paths, archived_paths) = (paths(TASKS, &live_folders), paths(ARCHIVED_TASKS, &archived_folders));
+        tasks.iter_mut().for_each(|task| task.folder = find_folder(task, [&live_paths, &archived_paths]));
+        archived.iter_mut().for_each(|task| task.folder = find_folder(task, [&archived_paths, &live_paths]));
+        let claimed: HashSet<&String> = tasks.iter().chain(&archived).filter_map(|task| task.folder.as_ref()).collect();
+        let unclaimed =
+            live_folders.iter().map(|name| Folder::live(name)).filter(|folder| !claimed.contains(&folder.0));
+        let unlisted: Vec<Task> = unclaimed.filter_map(|folder| self.task_from_folder(folder)).collect();
+        tasks.extend(unlisted.into_iter().chain(archived));
+
+        let ids = tasks.iter().map(|task| &task.id).chain(&live_folders).chain(&archived_folders);
+        let highest_number = id::highest(ids.map(String::as_str), id::TASK_PREFIX);
+        LoadedTasks { backlog: Backlog::new(tasks), faults, highest_number }
+    }
+
+    /// What a folder's brief says of its task. A decision log alone is what undoing a new task leaves, and is none.
+    fn task_from_folder(&self, folder: Folder) -> Option<Task> {
+        if self.files_in(&folder) == [folder.decisions()] {
+            return None;
+        }
+        let brief = self.read_or_empty(&folder.brief()).ok().and_then(|bytes| yaml::read_fields(&bytes).ok());
+        let is_entry_key = |key: &str| {
+            ["title", "status", "priority", "type"].iter().chain(&DEPENDENCY_KEYS).any(|own| fields::same_key(own, key))
+        };
+        let filled = brief
+            .into_iter()
+            .flatten()
+            .filter(|(key, value)| is_entry_key(key) && !value.as_str().is_some_and(is_placeholder));
+        let task = Task::read(folder.name().to_owned(), filled.collect::<Fields>(), Place::FolderOnly, None);
+        Some(Task { folder: Some(folder.0), ..task })
+    }
+}
+
+fn paths(parent: &str, names: &[String]) -> HashMap<String, String> {
+    names.iter().map(|name| (name.to_lowercase(), format!("{parent}/{name}"))).collect()
+}
+
+/// Only a folder that was listed is ever used, so that no `path` leads elsewhere.
+fn find_folder(task: &Task, places: [&HashMap<String, String>; 2]) -> Option<String> {
+    let names = [Some(task.id.as_str()), task.named_folder()];
+    names
+        .into_iter()
+        .flatten()
+        .find_map(|name| places.iter().find_map(|place| place.get(&name.to_lowercase())))
+        .cloned()
+}

@@ -1,0 +1,78 @@
+//! The files that a new task starts with.
+
+use super::{Store, TASKS, brief, disk, folders::Folder, yaml_patch::Edit};
+use crate::{
+    error::{Error, Result},
+    model::{id, quick_add::NewTask, task::TYPES},
+};
+
+const PLACEHOLDER_ID: &str = "TASK-###";
+const BUILT_IN: [&str; 4] = [
+    include_str!("../../plugin/project/tasks/templates/feature/TASK-000.yaml"),
+    include_str!("../../plugin/project/tasks/templates/bugfix/TASK-000.yaml"),
+    include_str!("../../plugin/project/tasks/templates/refactor/TASK-000.yaml"),
+    include_str!("../../plugin/project/tasks/templates/spike/TASK-000.yaml"),
+];
+
+impl Store {
+    /// The built-in types, then those that the project has a template for.
+    pub fn task_types(&self) -> Vec<String> {
+        let own = disk::list(&self.path(&format!("{TASKS}/templates"))).into_iter();
+        let own = own.filter(|(name, is_folder)| *is_folder && !TYPES.contains(&name.as_str())).map(|(name, _)| name);
+        TYPES.map(str::to_owned).into_iter().chain(own).collect()
+    }
+
+    /// From the project's template for the type, else its default template, else the built-in one.
+    pub fn new_task_files(&self, folder: &Folder, task: &NewTask) -> Result<Vec<(String, Vec<u8>)>> {
+        let kind = task.kind.as_deref().unwrap_or(TYPES[0]);
+        let typed = Folder(format!("{TASKS}/templates/{kind}"));
+        let default = Folder::live("TASK-000-template");
+        let order = if task.kind.is_some() { [&typed, &default] } else { [&default, &typed] };
+        let usable = order.into_iter().filter(|template| id::is_file_name(kind) || **template == default);
+        let sources =
+            usable.map(|template| self.files_in(template)).find(|files| !files.is_empty()).unwrap_or_default();
+
+        let template = |endings: &[&str]| -> Result<Option<(&str, Vec<u8>)>> {
+            let Some(source) = sources.iter().find(|file| endings.iter().any(|ending| file.ends_with(ending))) else {
+                return Ok(None);
+            };
+            let text = String::from_utf8_lossy(&self.read_or_empty(source)?).replace(PLACEHOLDER_ID, folder.name());
+            Ok(Some((source, text.into_bytes())))
+        };
+        let built_in = BUILT_IN[TYPES.iter().position(|own| *own == kind).unwrap_or(0)];
+        let (source, blank_brief) = template(&[".yaml", ".yml"])?.unwrap_or(("", built_in.into()));
+        let brief = brief::mirror(&blank_brief, &brief_edits(folder.name(), task, kind)).ok_or_else(|| {
+            Error::new(format!("the template .meridian/{source} is not valid YAML"))
+                .hint("correct it, or remove its folder to use the built-in one")
+        })?;
+        let plan = template(&["plan.md"])?.map(|(_, text)| text).unwrap_or_default();
+        let log = template(&["context.md"])?.map(|(_, text)| without_examples(&text));
+        Ok(vec![
+            (folder.brief(), brief),
+            (folder.plan(), plan),
+            (folder.log(), log.unwrap_or_else(|| log_heading(folder.name()))),
+        ])
+    }
+}
+
+pub fn log_heading(id: &str) -> Vec<u8> {
+    format!("# Log for {id}\n").into_bytes()
+}
+
+fn brief_edits(id: &str, task: &NewTask, kind: &str) -> Vec<(String, Edit)> {
+    let edits = [
+        ("id", Edit::Word(id.to_owned())),
+        ("title", Edit::Text(task.title.clone())),
+        ("status", Edit::Word(task.status.to_string())),
+        ("priority", task.priority.word().map_or(Edit::Null, |word| Edit::Word(word.to_owned()))),
+        ("type", Edit::Word(kind.to_owned())),
+    ];
+    edits.into_iter().map(|(key, edit)| (key.to_owned(), edit)).collect()
+}
+
+/// Templates carry dated example entries, which would read as things that happened to the new task.
+fn without_examples(log: &[u8]) -> Vec<u8> {
+    let is_dated = |line: &&[u8]| line.strip_prefix(b"## ").and_then(<[u8]>::first).is_some_and(u8::is_ascii_digit);
+    let kept: Vec<&[u8]> = log.split_inclusive(|&byte| byte == b'\n').take_while(|line| !is_dated(line)).collect();
+    [kept.concat().trim_ascii_end(), disk::newline(log).as_bytes()].concat()
+}

@@ -1,0 +1,157 @@
+//! Making one change, after checking that what it expects is still there.
+
+use super::{Transaction, random_id};
+use crate::{
+    error::{Error, ErrorKind, Result},
+    model::{
+        plan::{self, Decision, Plan, Verdict},
+        time,
+    },
+    store::{
+        change::{self, Blob, Change, List},
+        folders::read_decisions,
+    },
+};
+
+fn blocked(cause: String) -> Error {
+    Error::new(cause).kind(ErrorKind::StepBlocked)
+}
+
+fn changed(name: &str) -> Error {
+    blocked(format!("{} has changed since", name.rsplit('/').next().unwrap_or(name)))
+}
+
+/// Git may have converted line endings, which is no change to an entry.
+fn same_lines(left: &[u8], right: &[u8]) -> bool {
+    let is_kept = |byte: &&u8| **byte != b'\r';
+    left.iter().filter(is_kept).eq(right.iter().filter(is_kept))
+}
+
+impl Transaction<'_> {
+    pub fn apply(&mut self, change: Change) -> Result<()> {
+        let made = match change {
+            Change::Insert { list, entry } => {
+                if self.ledger(list)?.positions(&entry.id).next().is_some() {
+                    return Err(blocked(format!("{} is in {} already", entry.id, list.file())));
+                }
+                self.prepare_for_entry(list)?;
+                self.open(list)?.ledger.insert(&entry);
+                self.touch(list.file());
+                Change::Insert { list, entry }
+            }
+            Change::Remove { list, entry } => {
+                let position = self.unchanged_entry(list, &entry.id, &entry.text)?;
+                self.touch(list.file());
+                Change::Remove { list, entry: self.open(list)?.ledger.remove(position, &entry) }
+            }
+            Change::Replace { list, id, before, after } => {
+                let position = self.unchanged_entry(list, &id, &before)?;
+                self.open(list)?.ledger.replace(position, after.to_vec());
+                self.touch(list.file());
+                Change::Replace { list, id, before, after }
+            }
+            Change::Head { list, before, after } => {
+                let open = self.open(list)?;
+                // With other entries in the list by now, its head has to stay as it is.
+                if !open.ledger.is_empty() || open.ledger.head != before.as_deref().unwrap_or_default() {
+                    return Ok(());
+                }
+                open.ledger.head = after.as_deref().unwrap_or_default().to_vec();
+                open.exists = after.is_some();
+                self.touch(list.file());
+                Change::Head { list, before, after }
+            }
+            Change::File { file, before, after, merge } => self.replace_file(file, before, after, merge)?,
+            Change::Append { file, text } => {
+                self.staged(&file)?.content.get_or_insert_default().extend_from_slice(&text);
+                self.touch(&file);
+                Change::Append { file, text }
+            }
+            Change::Retract { file, text } => {
+                let content = self.staged(&file)?.content.as_mut().ok_or_else(|| changed(&file))?;
+                let start = content
+                    .windows(text.len().max(1))
+                    .rposition(|window| *window == *text)
+                    .ok_or_else(|| changed(&file))?;
+                content.drain(start..start + text.len());
+                self.touch(&file);
+                Change::Retract { file, text }
+            }
+            Change::Move { from, to } => {
+                if !self.store.exists(&from) || self.store.exists(&to) {
+                    return Err(
+                        blocked(format!("{from} cannot move to {to}")).hint("one is gone or the other is taken")
+                    );
+                }
+                self.moves.push((from.clone(), to.clone()));
+                Change::Move { from, to }
+            }
+            Change::Decide { file, record, follows } => {
+                self.expect_last_decision(&file, follows.as_deref())?;
+                Change::Decide { record: self.log_decision(&file, record), file, follows }
+            }
+            Change::Undecide { file, record, follows } => {
+                let undoes = self.expect_last_decision(&file, Some(&record.id))?;
+                let undone =
+                    Decision { undoes, sha256: record.sha256.clone(), ..Decision::new(Verdict::Undone, &[], None) };
+                self.log_decision(&file, undone);
+                Change::Undecide { file, record, follows }
+            }
+            Change::PlanIs { file, sha256 } => {
+                if plan::fingerprint(&self.read(&file)?.unwrap_or_default()) != sha256 {
+                    return Err(changed(&file));
+                }
+                Change::PlanIs { file, sha256 }
+            }
+        };
+        self.changes.push(made);
+        Ok(())
+    }
+
+    fn unchanged_entry(&mut self, list: List, id: &str, text: &[u8]) -> Result<usize> {
+        let ledger = self.ledger(list)?;
+        match ledger.positions(id).collect::<Vec<_>>()[..] {
+            [] => Err(blocked(format!("{id} is no longer in {}", list.file()))),
+            [position] if same_lines(ledger.entry(position), text) => Ok(position),
+            [_] => Err(changed(id)),
+            _ => Err(blocked(format!("two entries now have the id {id}"))),
+        }
+    }
+
+    fn replace_file(&mut self, file: String, before: Option<Blob>, after: Option<Blob>, merge: bool) -> Result<Change> {
+        if self.lists.keys().any(|list| list.file() == file) {
+            self.stage_lists()?;
+        }
+        let current = self.read(&file)?;
+        let content = match (before.as_deref(), after.as_deref(), current.as_deref()) {
+            (before, after, current) if before == current => after.map(<[u8]>::to_vec),
+            (Some(before), Some(after), Some(current)) if merge => {
+                Some(change::merge(before, after, current).map_err(|_| changed(&file))?)
+            }
+            _ => return Err(changed(&file)),
+        };
+        self.staged(&file)?.content.clone_from(&content);
+        self.touch(&file);
+        Ok(Change::File { file, before: current.map(Into::into), after: content.map(Into::into), merge })
+    }
+
+    /// The id of the last standing decision. It is compared by what was decided, because redo gives it a new id.
+    fn expect_last_decision(&mut self, file: &str, expected: Option<&str>) -> Result<Option<String>> {
+        let decisions = read_decisions(file, &self.store.read_or_empty(file)?, &mut Vec::new());
+        let plan = Plan { decisions, ..Plan::default() };
+        let gist = |record: &Decision| (record.decision, record.sha256.clone(), record.by.clone());
+        let expected = expected.and_then(|id| plan.decisions.iter().rfind(|record| record.id == id));
+        match plan.standing().next() {
+            last if last.map(gist) == expected.map(gist) => Ok(last.map(|record| record.id.clone())),
+            Some(last) => Err(blocked(format!("the plan was {} by {} since", last.decision.label(), last.by))),
+            None => Err(changed(file)),
+        }
+    }
+
+    fn log_decision(&mut self, file: &str, record: Decision) -> Decision {
+        let (by, via) = (self.actor.name().to_owned(), self.actor.via.to_owned());
+        let record = Decision { id: random_id(), timestamp: time::stamp(self.now), by, via, ..record };
+        self.record(file, serde_json::to_string(&record).unwrap_or_default());
+        record
+    }
+}

@@ -1,0 +1,88 @@
+//! Writing a transaction so that a failure or a crash at any point loses nothing.
+
+use std::path::PathBuf;
+
+use super::Transaction;
+use crate::{
+    error::{Error, ErrorKind, Result},
+    store::{
+        FOLDER, MEMORY,
+        disk::{self, Replacement},
+    },
+};
+
+enum Write {
+    Replace(Replacement),
+    /// People follow `memory.jsonl` with `tail -f`, which a rename would cut off.
+    Append(Vec<u8>),
+    Remove,
+}
+
+impl Transaction<'_> {
+    /// Keeps the lock, so that the caller can record the operation before another one starts.
+    pub fn commit(&mut self) -> Result<()> {
+        self.stage_lists()?;
+        let mut writes: Vec<(&str, PathBuf, Write)> = Vec::new();
+        for file in &self.order {
+            let (path, staged) = (self.store.target(file)?, &self.files[file]);
+            let write = match (&staged.original, &staged.content) {
+                (old, new) if old == new => continue,
+                (Some(old), Some(new)) if file == MEMORY && new.starts_with(old) => {
+                    Write::Append(new[old.len()..].to_vec())
+                }
+                (_, Some(new)) => Write::Replace(Replacement::prepare(&path, new)?),
+                (_, None) => Write::Remove,
+            };
+            writes.push((file, path, write));
+        }
+        let resolve = |(from, to): &(String, String)| Ok((self.store.path(from), self.store.target(to)?));
+        let moves: Vec<(PathBuf, PathBuf)> = self.moves.iter().map(resolve).collect::<Result<_>>()?;
+        for (file, ..) in &writes {
+            self.check_unchanged(file).map_err(|error| error.kind(ErrorKind::Raced))?;
+        }
+
+        for group in self.records.chunk_by(|left, right| left.0 == right.0) {
+            let lines: Vec<String> = group.iter().map(|(_, line)| line.clone()).collect();
+            disk::append_lines(&self.store.target(&group[0].0)?, &lines)?;
+        }
+        for (file, path, write) in writes {
+            match write {
+                Write::Append(text) => disk::append(&path, &text)?,
+                Write::Replace(replacement) => self.check_unchanged(file).and_then(|()| replacement.install())?,
+                Write::Remove => {
+                    self.check_unchanged(file).and_then(|()| disk::remove(&path))?;
+                    disk::prune(&path, &self.store.folder);
+                }
+            }
+        }
+        for (from, to) in moves {
+            disk::rename(&from, &to)?;
+            disk::prune(&from, &self.store.folder);
+        }
+        Ok(())
+    }
+
+    /// Checks the edited lists and turns them back into whole files.
+    pub(super) fn stage_lists(&mut self) -> Result<()> {
+        for (list, open) in std::mem::take(&mut self.lists) {
+            if !self.order.iter().any(|file| file == list.file()) {
+                continue;
+            }
+            if let Some(checker) = &open.checker {
+                checker.verify(&open.ledger)?;
+            }
+            let text = open.ledger.text();
+            self.staged(list.file())?.content = (open.exists || !text.is_empty()).then_some(text);
+        }
+        Ok(())
+    }
+
+    /// Editors and agents do not take our lock.
+    fn check_unchanged(&self, file: &str) -> Result<()> {
+        if self.store.read(file)? == self.files[file].original {
+            return Ok(());
+        }
+        Err(Error::new(format!("another program changed {FOLDER}/{file} at the same moment"))
+            .hint("its change was kept; try again"))
+    }
+}

@@ -1,0 +1,167 @@
+//! One operation's changes, gathered in memory under the lock and then written together.
+
+mod apply;
+mod commit;
+
+use std::{
+    collections::HashMap,
+    fs::File,
+    hash::{BuildHasher, RandomState},
+};
+
+use super::{
+    Store,
+    change::{Change, List},
+    ledger::Ledger,
+    memory_file,
+    task_list::{self, Checker},
+    tasks::LoadedTasks,
+};
+use crate::{
+    error::{Error, Result},
+    model::{audit::Actor, time::Time},
+};
+
+pub struct Transaction<'a> {
+    pub store: &'a Store,
+    pub actor: &'a Actor,
+    pub now: Time,
+    /// As they were really made, so that their inverses take the operation back.
+    pub changes: Vec<Change>,
+    files: HashMap<String, Staged>,
+    lists: HashMap<List, OpenList>,
+    /// Files in the order of their first change. Operations add before they remove, so a crash leaves a duplicate.
+    order: Vec<String>,
+    /// Lines for append-only logs. They are written before anything else.
+    records: Vec<(String, String)>,
+    moves: Vec<(String, String)>,
+    _lock: File,
+}
+
+struct Staged {
+    original: Option<Vec<u8>>,
+    content: Option<Vec<u8>>,
+}
+
+pub struct OpenList {
+    pub ledger: Ledger,
+    checker: Option<Checker>,
+    exists: bool,
+}
+
+impl<'a> Transaction<'a> {
+    pub fn begin(store: &'a Store, actor: &'a Actor, now: impl FnOnce() -> Time) -> Result<Self> {
+        Ok(Self {
+            _lock: store.lock()?,
+            now: now(),
+            store,
+            actor,
+            changes: Vec::new(),
+            files: HashMap::new(),
+            lists: HashMap::new(),
+            order: Vec::new(),
+            records: Vec::new(),
+            moves: Vec::new(),
+        })
+    }
+
+    fn staged(&mut self, file: &str) -> Result<&mut Staged> {
+        use std::collections::hash_map::Entry;
+        Ok(match self.files.entry(file.to_owned()) {
+            Entry::Occupied(staged) => staged.into_mut(),
+            Entry::Vacant(slot) => {
+                let original = self.store.read(file)?;
+                slot.insert(Staged { content: original.clone(), original })
+            }
+        })
+    }
+
+    /// The file as this transaction will leave it.
+    pub fn read(&mut self, file: &str) -> Result<Option<Vec<u8>>> {
+        Ok(self.staged(file)?.content.clone())
+    }
+
+    /// Replaces or, with nothing, removes a whole file. See [`Change::File`] for `merge`.
+    pub fn write(&mut self, file: &str, content: Option<Vec<u8>>, merge: bool) -> Result<()> {
+        let before = self.read(file)?;
+        if before == content {
+            return Ok(());
+        }
+        self.apply(Change::File {
+            file: file.to_owned(),
+            before: before.map(Into::into),
+            after: content.map(Into::into),
+            merge,
+        })
+    }
+
+    /// A line for an append-only log. Undo does not take it back.
+    pub fn record(&mut self, file: &str, line: String) {
+        self.records.push((file.to_owned(), line));
+    }
+
+    fn open(&mut self, list: List) -> Result<&mut OpenList> {
+        if !self.lists.contains_key(&list) {
+            let content = self.read(list.file())?;
+            let bytes = content.as_deref().unwrap_or_default();
+            let (ledger, checker) = match list {
+                List::Memory => (memory_file::open(bytes), None),
+                _ => task_list::open(list.file(), bytes).map(|(ledger, checker)| (ledger, Some(checker)))?,
+            };
+            self.lists.insert(list, OpenList { ledger, checker, exists: content.is_some() });
+        }
+        Ok(self.lists.get_mut(&list).expect("it was just opened"))
+    }
+
+    pub fn ledger(&mut self, list: List) -> Result<&Ledger> {
+        Ok(&self.open(list)?.ledger)
+    }
+
+    pub fn checker(&mut self, list: List) -> Result<&mut Checker> {
+        Ok(self.open(list)?.checker.as_mut().expect("only the task lists are YAML"))
+    }
+
+    /// Where an entry stands. One that was only salvaged from damaged text has no place.
+    pub fn position(&mut self, list: List, id: &str) -> Result<usize> {
+        self.ledger(list)?.positions(id).next().ok_or_else(|| {
+            Error::new(format!("the entry of {id} in {} is damaged", list.file()))
+                .hint("`meridian-tui doctor --fix` repairs what it can")
+        })
+    }
+
+    /// Gets an empty or missing list ready for its first entry.
+    pub fn prepare_for_entry(&mut self, list: List) -> Result<()> {
+        let open = self.open(list)?;
+        let head = open.checker.as_ref().map_or(&open.ledger.head, |checker| &checker.opened_head);
+        if !open.ledger.is_empty() || (open.exists && *head == open.ledger.head) {
+            return Ok(());
+        }
+        let before = open.exists.then(|| open.ledger.head.clone().into());
+        let change = Change::Head { list, before, after: Some(head.clone().into()) };
+        self.apply(change)
+    }
+
+    /// The tasks as this transaction will leave them, without their plans.
+    pub fn tasks(&self) -> LoadedTasks {
+        self.store.assemble_tasks(|file| {
+            let open = self.lists.iter().find(|(list, _)| list.file() == file).map(|(_, open)| open.ledger.text());
+            let staged = open.or_else(|| self.files.get(file).map(|staged| staged.content.clone().unwrap_or_default()));
+            staged.map_or_else(|| self.store.read_or_empty(file), Ok)
+        })
+    }
+
+    pub fn changed_files(&self) -> impl Iterator<Item = &str> {
+        self.order.iter().map(String::as_str)
+    }
+
+    fn touch(&mut self, file: &str) {
+        if !self.order.iter().any(|known| known == file) {
+            self.order.push(file.to_owned());
+        }
+    }
+}
+
+/// Unique across machines, because decision logs are merged by git.
+pub fn random_id() -> String {
+    format!("{:012x}", RandomState::new().hash_one(()) >> 16)
+}

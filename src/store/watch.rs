@@ -1,0 +1,85 @@
+//! Noticing that files have changed.
+
+use std::{path::Path, time::Duration};
+
+use notify_debouncer_mini::{
+    DebounceEventResult, DebouncedEventBatch, Debouncer, new_debouncer,
+    notify::{RecommendedWatcher, RecursiveMode},
+};
+
+use super::{AUDIT, MEMORY, MEMORY_ARCHIVE, STATE, Store};
+use crate::error::{Error, Result};
+
+const SETTLE: Duration = Duration::from_millis(25);
+
+/// The parts of a project that have to be read again.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Stale {
+    pub tasks: bool,
+    pub memories: bool,
+    pub audit: bool,
+}
+
+impl Stale {
+    pub const ALL: Self = Self { tasks: true, memories: true, audit: true };
+
+    pub fn or(self, other: Self) -> Self {
+        Self {
+            tasks: self.tasks || other.tasks,
+            memories: self.memories || other.memories,
+            audit: self.audit || other.audit,
+        }
+    }
+
+    fn by(file: &Path) -> Self {
+        let none = Self::default();
+        match file.iter().next().and_then(|name| name.to_str()) {
+            None => Self::ALL,
+            Some(name) if name == STATE || name.starts_with(".meridian-") => none,
+            Some(AUDIT) => Self { audit: true, ..none },
+            Some(MEMORY | MEMORY_ARCHIVE) => Self { memories: true, ..none },
+            Some(_) => Self { tasks: true, ..none },
+        }
+    }
+}
+
+/// Watches until it is dropped.
+pub struct Watcher {
+    debouncer: Debouncer<RecommendedWatcher>,
+    store: Store,
+}
+
+impl Watcher {
+    pub fn start(store: &Store, report: impl Fn(Stale) + Send + 'static) -> Result<Self> {
+        let folder = store.folder.clone();
+        let on_events = move |batch: DebounceEventResult| {
+            let stale = match batch {
+                Ok(DebouncedEventBatch::Events(events)) => {
+                    let files = events.iter().filter_map(|event| event.path.strip_prefix(&folder).ok());
+                    files.map(Stale::by).fold(Stale::default(), Stale::or)
+                }
+                _ => Stale::ALL,
+            };
+            if stale != Stale::default() {
+                report(stale);
+            }
+        };
+        let mut debouncer = new_debouncer(SETTLE, on_events).map_err(failure)?;
+        // The root shows when `git checkout` takes the whole folder away or brings another.
+        debouncer.watcher().watch(&store.root, RecursiveMode::NonRecursive).map_err(failure)?;
+        let mut watcher = Self { debouncer, store: store.clone() };
+        watcher.renew().map(|()| watcher)
+    }
+
+    /// Watches the folder that now has the name, which may not be the one that had it.
+    pub fn renew(&mut self) -> Result<()> {
+        if !self.store.folder.is_dir() {
+            return Ok(());
+        }
+        self.debouncer.watcher().watch(&self.store.folder, RecursiveMode::Recursive).map_err(failure)
+    }
+}
+
+fn failure(error: notify_debouncer_mini::notify::Error) -> Error {
+    Error::new(format!("cannot watch for changes: {error}"))
+}

@@ -1,0 +1,89 @@
+//! The one door to serde_yaml.
+
+pub use serde_yaml::{Mapping, Value};
+
+use crate::model::{
+    fault::{Fault, FaultKind, conflicts},
+    fields::{Fields, same_key},
+    text::BOM,
+};
+
+#[derive(Debug)]
+pub struct Malformed {
+    pub line: Option<usize>,
+    pub cause: String,
+}
+
+impl Malformed {
+    /// The faults of a file that did not parse: its conflicts if it has any, since they are the real cause.
+    pub fn faults(&self, file: &str, bytes: &[u8]) -> Vec<Fault> {
+        match conflicts(file, bytes) {
+            none if none.is_empty() => vec![Fault::new(FaultKind::Unreadable, file, self.line, &self.cause)],
+            found => found,
+        }
+    }
+}
+
+pub fn text(bytes: &[u8]) -> Result<&str, Malformed> {
+    str::from_utf8(bytes).map_err(|error| Malformed {
+        line: Some(bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count()),
+        cause: "not UTF-8 text; save the file as UTF-8".to_owned(),
+    })
+}
+
+pub fn parse(text: &str) -> Result<Value, Malformed> {
+    // serde_yaml takes a byte order mark for the start of a second document.
+    serde_yaml::from_str(text.strip_prefix(BOM).unwrap_or(text)).map_err(|error| {
+        let message = error.to_string();
+        let cause = message.split(" at line ").next().unwrap_or(&message);
+        Malformed { line: error.location().map(|place| place.line()), cause: format!("not valid YAML: {cause}") }
+    })
+}
+
+pub fn read_fields(bytes: &[u8]) -> Result<Fields, Malformed> {
+    match to_json(parse(text(bytes)?)?) {
+        serde_json::Value::Object(fields) => Ok(fields),
+        serde_json::Value::Null => Ok(Fields::new()),
+        _ => Err(Malformed { line: Some(1), cause: "not a set of `key: value` lines".to_owned() }),
+    }
+}
+
+/// The model reads YAML and JSON records alike, as JSON values. Merge keys are resolved on the way.
+pub fn to_json(mut value: Value) -> serde_json::Value {
+    // A merge key that points at no mapping stays an ordinary key.
+    value.apply_merge().ok();
+    convert(value)
+}
+
+fn convert(value: Value) -> serde_json::Value {
+    let key = |key: Value| match key {
+        Value::String(key) => key,
+        other => crate::model::fields::flatten(&convert(other)),
+    };
+    match value {
+        Value::Null => serde_json::Value::Null,
+        Value::Bool(flag) => flag.into(),
+        Value::Number(number) => serde_json::to_value(number).unwrap_or_default(),
+        Value::String(text) => text.into(),
+        Value::Sequence(items) => items.into_iter().map(convert).collect(),
+        Value::Mapping(mapping) => mapping.into_iter().map(|(name, value)| (key(name), convert(value))).collect(),
+        Value::Tagged(tagged) => convert(tagged.value),
+    }
+}
+
+/// The key as this mapping spells it. An exact match wins.
+pub fn spelling<'a>(mapping: &'a Mapping, key: &str) -> Option<&'a str> {
+    let keys = || mapping.keys().filter_map(Value::as_str);
+    keys().find(|own| *own == key).or_else(|| keys().find(|own| same_key(own, key)))
+}
+
+/// A string in double quotes. JSON's escapes are all valid YAML.
+pub fn quoted(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
+
+/// A word without quotes if it reads back as itself, in a flow list too.
+pub fn word(text: &str) -> String {
+    let is_simple = text.chars().all(|character| character.is_alphanumeric() || "_-./".contains(character));
+    if is_simple && parse(text).is_ok_and(|value| value == text) { text.to_owned() } else { quoted(text) }
+}
