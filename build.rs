@@ -1,4 +1,5 @@
 fn main() {
-    // The demo is embedded by a macro, which cannot tell cargo what it read.
+    // These are embedded by a macro, which cannot tell cargo what it read.
     println!("cargo::rerun-if-changed=fixtures/demo");
+    println!("cargo::rerun-if-changed=themes");
 }

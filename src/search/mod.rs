@@ -21,4 +21,4 @@ mod vocabulary;
 pub use fuzzy::{fuzzy_ranges, fuzzy_rank};
 pub use highlight::Highlighter;
 pub use index::{Document, WordIndex};
-pub use rank::{Hit, Ranking};
+pub use rank::Hit;

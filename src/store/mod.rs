@@ -12,6 +12,7 @@ pub mod json_line;
 pub mod ledger;
 pub mod memory_file;
 mod outline;
+pub mod personal;
 pub mod purge;
 mod salvage;
 pub mod setup;

@@ -1,21 +1,24 @@
-#[derive(Clone, Copy, Debug, Default)]
-pub enum View {
-    #[default]
-    Backlog,
-}
-impl View {
-    pub const ALL: [View; 1] = [View::Backlog];
-    pub fn name(self) -> &'static str {
-        "backlog"
-    }
-}
-pub struct Options {
-    pub directory: std::path::PathBuf,
-    pub actor: crate::model::audit::Actor,
-    pub view: View,
-    pub theme: Option<String>,
-    pub demo: bool,
-}
-pub fn run(_: Options) -> crate::error::Result<std::process::ExitCode> {
-    Err(crate::error::Error::new("the dashboard is not built yet"))
-}
+//! The dashboard.
+//!
+//! `app` turns an event into new state and a list of effects, `draw` paints that state, and `session` does the I/O.
+//! `views` hold each view's rows, and `pages` the text of the detail pane.
+
+mod action;
+mod app;
+mod commands;
+mod draw;
+mod input;
+mod keymap;
+mod layout;
+mod overlay;
+mod pages;
+mod preferences;
+mod session;
+mod spans;
+#[cfg(test)]
+mod tests;
+mod theme;
+mod views;
+
+pub use session::{Options, run};
+pub use views::View;

@@ -1,0 +1,84 @@
+//! What a key can ask for, and where a link can lead.
+
+use super::View;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    Move(Motion),
+    Show(View),
+    CycleView(isize),
+    CycleTab(isize),
+    ScrollDetail(isize),
+    Open,
+    Back,
+    Follow,
+    Return,
+    ToPrerequisite,
+    ToDependant,
+
+    Search,
+    Filter,
+    FilterByTag,
+    ToggleFailed,
+    ToggleLayout,
+    ToggleClosed,
+    ToggleArchived,
+    Sort,
+    Focus,
+    Reach(isize),
+
+    New,
+    Edit,
+    Rename,
+    Archive,
+    Mark,
+    MarkAll,
+    Status,
+    Priority,
+    Dependencies,
+    Type,
+    Note,
+    Reorder(isize),
+    ShiftColumn(isize),
+    Approve,
+    SendBack,
+    Unfreeze,
+    Revert,
+    Diff,
+    Tags,
+    Links,
+    Pin,
+    Merge,
+    Purge,
+
+    Undo,
+    Redo,
+    CopyId,
+    CopyText,
+    Palette,
+    Help,
+    Problems,
+    Repair,
+    Theme,
+    Reload,
+    Suspend,
+    Quit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Motion {
+    Vertical(isize),
+    Horizontal(isize),
+    Page(isize),
+    Top,
+    Bottom,
+}
+
+/// Held by id, because the files may be read again before it is followed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Target {
+    Task(String),
+    Memory(String),
+    Path(String),
+    Url(String),
+}

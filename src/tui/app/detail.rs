@@ -1,0 +1,187 @@
+//! The detail pane: which tab shows, and its text wrapped for the screen.
+
+use ratatui::layout::Rect;
+
+use super::{App, Effect};
+use crate::{
+    model::text::decode,
+    project::{TaskFiles, linked_memories},
+    tui::{
+        View,
+        layout::inset,
+        pages::{self, Page, PageLine},
+        spans::{self, Spans, gap, span},
+    },
+};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum TaskTab {
+    #[default]
+    Brief,
+    Plan,
+    Log,
+    Memories,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum MemoryTab {
+    #[default]
+    Text,
+    Raw,
+    History,
+}
+
+const TASK_TABS: [TaskTab; 4] = [TaskTab::Brief, TaskTab::Plan, TaskTab::Log, TaskTab::Memories];
+const MEMORY_TABS: [MemoryTab; 3] = [MemoryTab::Text, MemoryTab::Raw, MemoryTab::History];
+/// A lower pane has no room to spare for a second title line or a blank row.
+const ROOMY_FROM_ROWS: u16 = 16;
+
+#[derive(Default)]
+pub struct Detail {
+    pub is_focused: bool,
+    pub task_tab: TaskTab,
+    pub memory_tab: MemoryTab,
+    pub header: Vec<Spans>,
+    pub tabs: Vec<String>,
+    pub lines: Vec<PageLine>,
+    pub scroll: usize,
+    /// The selected task's files, and the key of its row.
+    pub files: TaskFiles,
+    files_of: Option<u64>,
+    /// The row and tab that `lines` show, and the area they were made for.
+    subject: Option<(Option<u64>, usize)>,
+    built_for: Option<Rect>,
+}
+
+impl Detail {
+    pub fn invalidate(&mut self) {
+        self.built_for = None;
+    }
+
+    pub fn forget_files(&mut self) {
+        self.files_of = None;
+    }
+
+    pub fn set_files(&mut self, files: TaskFiles) {
+        self.files = files;
+        self.invalidate();
+    }
+
+    /// The header, the row of tabs, and the text.
+    pub fn areas(&self, pane: Rect) -> [Rect; 3] {
+        let mut rest = inset(pane);
+        let heights =
+            [self.header.len() as u16, u16::from(!self.tabs.is_empty()), u16::from(pane.height >= ROOMY_FROM_ROWS)];
+        let [header, tabs, _] = heights.map(|height| {
+            let part = Rect { height: height.min(rest.height), ..rest };
+            rest = Rect { y: part.bottom(), height: rest.height - part.height, ..rest };
+            part
+        });
+        [header, tabs, rest]
+    }
+}
+
+impl App {
+    pub fn tab(&self) -> usize {
+        match self.view {
+            View::Backlog | View::Graph => self.detail.task_tab as usize,
+            View::Memory => self.detail.memory_tab as usize,
+            View::Audit => 0,
+        }
+    }
+
+    /// Counts round in both directions.
+    pub(super) fn set_tab(&mut self, tab: isize) {
+        match self.view {
+            View::Backlog | View::Graph => {
+                self.detail.task_tab = TASK_TABS[tab.rem_euclid(TASK_TABS.len() as isize) as usize]
+            }
+            View::Memory => self.detail.memory_tab = MEMORY_TABS[tab.rem_euclid(MEMORY_TABS.len() as isize) as usize],
+            View::Audit => {}
+        }
+    }
+
+    pub(super) fn request_task_files(&mut self) {
+        let key = self.pane().list.selected_key();
+        if let Some(task) = self.selected_task().filter(|_| self.detail.files_of != key).cloned() {
+            self.detail.files_of = key;
+            self.effects.push(Effect::ReadTask(Box::new(task)));
+        }
+    }
+
+    pub(super) fn settle_detail(&mut self, area: Rect) {
+        let subject = Some((self.pane().list.selected_key(), self.tab()));
+        if self.detail.subject != subject {
+            (self.detail.subject, self.detail.scroll, self.detail.built_for) = (subject, 0, None);
+        }
+        if area.is_empty() {
+            return;
+        }
+        if self.detail.built_for != Some(area) {
+            let width = usize::from(inset(area).width);
+            let (title, facts, tabs, mut page) =
+                self.selected().map(|position| self.describe(position)).unwrap_or_default();
+            let highlighter = &self.pane().highlighter;
+            page.highlight(highlighter, self.theme());
+            let mut header = pages::wrap_within(&title, width, if area.height >= ROOMY_FROM_ROWS { 3 } else { 1 });
+            header.push(spans::cut(facts, width));
+            (self.detail.header, self.detail.tabs, self.detail.lines) = (header, tabs, page.wrap(width));
+            self.detail.built_for = Some(area);
+        }
+        let [.., text] = self.detail.areas(area);
+        self.detail.scroll = self.detail.scroll.min(self.detail.lines.len().saturating_sub(text.height.into()));
+    }
+
+    /// The title, the line of facts, the tabs and the open tab's text.
+    fn describe(&self, position: usize) -> (Spans, Spans, Vec<String>, Page) {
+        let theme = self.theme();
+        let title = |id: &str, text: &str| vec![span(id, theme.accent), gap(2), span(text, theme.heading)];
+        let counted = |name: &str, count: usize| if count == 0 { name.to_owned() } else { format!("{name} {count}") };
+        match self.view {
+            View::Backlog | View::Graph => {
+                let (task, memories) =
+                    (&self.tasks().tasks[position], linked_memories(self.tasks(), position, self.memories()));
+                let tabs =
+                    vec!["Brief".to_owned(), "Plan".to_owned(), "Log".to_owned(), counted("Memories", memories.len())];
+                let page = pages::task::page(self, position, &self.detail.files, &memories);
+                (title(&task.id, &task.title), pages::task::facts(self.tasks(), position, theme), tabs, page)
+            }
+            View::Memory => {
+                let memory = &self.memories().all[position];
+                let tabs = vec![
+                    "Text".to_owned(),
+                    "Raw".to_owned(),
+                    counted("History", self.memories().versions(&memory.id).count()),
+                ];
+                let name = title(&memory.id, memory.title.as_deref().unwrap_or_default());
+                (name, pages::memory::facts(memory, theme), tabs, pages::memory::page(self, memory))
+            }
+            View::Audit => {
+                let entry = &self.audit.entries[position];
+                (
+                    title(&entry.agent, &entry.tool),
+                    pages::audit::facts(entry, self.now, theme),
+                    Vec::new(),
+                    pages::audit::page(self, entry),
+                )
+            }
+        }
+    }
+
+    /// The source of what the detail shows, for the clipboard.
+    pub(super) fn detail_text(&self, position: usize) -> String {
+        let files = &self.detail.files;
+        let text = match (self.view, self.detail.task_tab) {
+            (View::Memory, _) => self.memories().all[position].summary.clone(),
+            (View::Audit, _) => serde_json::Value::from(self.audit.entries[position].fields()).to_string(),
+            (_, TaskTab::Brief) => files.brief_text.clone(),
+            (_, TaskTab::Plan) => decode(files.plan.under_review()),
+            (_, TaskTab::Log) => files.log.clone(),
+            (_, TaskTab::Memories) => String::new(),
+        };
+        match self.selected_task() {
+            Some(task) if text.trim().is_empty() => format!("{} {}", task.id, task.title),
+            _ => text,
+        }
+    }
+}

@@ -1,0 +1,202 @@
+//! Sending a request off, and taking in what comes back: new data, a result, or a refusal that has a way out.
+
+use crossterm::event::KeyCode;
+use ratatui::style::Style;
+
+use super::{App, Effect, Loaded, Pending, Tone};
+use crate::{
+    error::{Error, ErrorKind, Result},
+    project::{Direction, Done, MemoryEdit, PlanAction, Request, TaskEdit},
+    tui::{
+        View,
+        action::{Action, Target},
+        keymap::Key,
+        overlay::{Dialog, Overlay, Prompt, Then},
+        pages::Page,
+    },
+};
+
+impl App {
+    pub(super) fn perform(&mut self, request: Request) {
+        if self.is_saving() {
+            if let Request::SaveDraft { draft, .. } = request {
+                return self.effects.push(Effect::LeaveDraft(draft));
+            }
+            return self.say(Tone::Warning, "The last change is still waiting for the project's lock");
+        }
+        self.pending = Some(Pending { prompt: None });
+        self.effects.push(Effect::Perform(Box::new(request)));
+    }
+
+    pub(super) fn on_loaded(&mut self, loaded: Loaded) {
+        let is_first = self.task_types.is_empty();
+        let mut stale = Vec::new();
+        if let Some((tasks, types)) = loaded.tasks {
+            (self.task_set, self.task_types) = (tasks, types);
+            self.detail.forget_files();
+            stale.extend([View::Backlog, View::Graph, View::Memory]);
+        }
+        if let Some(memories) = loaded.memories {
+            self.memory_set = memories;
+            self.detail.invalidate();
+            stale.push(View::Memory);
+        }
+        match loaded.audit {
+            Some(Ok(lines)) => {
+                if !lines.continues {
+                    self.audit =
+                        super::AuditLog { is_loaded: true, skips_older: lines.skips_older, ..Default::default() };
+                }
+                self.audit.entries.extend(lines.entries);
+                self.audit.unreadable += lines.unreadable;
+                stale.push(View::Audit);
+            }
+            Some(Err(error)) => self.say(Tone::Error, error.to_string()),
+            None => {}
+        }
+        if is_first {
+            // The full examination follows; this much is known at once, and keeps the banner from jumping in.
+            self.faults = [self.task_set.damage(), self.memory_set.faults().to_vec()].concat();
+        }
+        stale.into_iter().for_each(|view| self.panes[view as usize].is_stale = true);
+    }
+
+    pub(super) fn on_performed(&mut self, request: Request, outcome: Result<Done>, loaded: Loaded) {
+        let prompt = self.pending.take().and_then(|pending| pending.prompt);
+        let next = outcome.as_ref().ok().and_then(|done| self.next_in_triage(&request, done));
+        self.on_loaded(loaded);
+        self.refresh_rows();
+        if let Some(key) = next {
+            self.pane_mut().list.select_key(key);
+        }
+        match outcome {
+            Ok(done) => self.on_done(&request, done),
+            Err(error) => self.on_refused(request, error, prompt),
+        }
+    }
+
+    /// Closing a task or keeping a memory settles it, so the cursor goes on rather than after it.
+    fn next_in_triage(&self, request: &Request, done: &Done) -> Option<u64> {
+        let settles = match request {
+            Request::EditTasks { edit: TaskEdit { status: Some(status), .. }, .. } => {
+                let is_grouped = self.view == View::Backlog && !self.backlog.is_board && !self.pane().is_ranked;
+                is_grouped
+                    && status.is_closed()
+                    && self.selected_task().is_some_and(|task| !task.is_closed() && done.subjects.contains(&task.id))
+            }
+            Request::EditMemories { edit: MemoryEdit { reviewed: true, .. }, .. } => {
+                self.view == View::Memory && done.subjects.len() == 1
+            }
+            _ => false,
+        };
+        let list = &self.pane().list;
+        let is_left = |&(row, position, key): &(usize, usize, u64)| {
+            row != list.cursor
+                && !list.marks.contains(&key)
+                && (self.view == View::Memory || !self.tasks().tasks[position].is_closed())
+        };
+        let after = list.items().filter(is_left).find(|(row, ..)| *row > list.cursor);
+        after
+            .or_else(|| list.items().rfind(is_left).filter(|_| self.view != View::Memory))
+            .map(|(.., key)| key)
+            .filter(|_| settles)
+    }
+
+    fn on_done(&mut self, request: &Request, done: Done) {
+        let first = done.subjects.first().cloned().unwrap_or_default();
+        match request {
+            Request::AddTask { .. } => drop(self.reveal(&Target::Task(first))),
+            Request::AddMemory(_) | Request::MergeMemories { .. } => drop(self.reveal(&Target::Memory(first))),
+            Request::Reverse { .. } => {
+                let position = if self.view == View::Memory {
+                    self.memories().candidates(&first)
+                } else {
+                    self.tasks().candidates(&first)
+                };
+                if let Some(&position) = position.first().filter(|_| self.view != View::Audit) {
+                    self.pane_mut().list.select(position);
+                }
+            }
+            _ => {}
+        }
+        if done.subjects.len() > 1 || self.pane().list.marked().len() < 2 {
+            self.pane_mut().list.marks.clear();
+        }
+        self.detail.is_focused &= self.selected().is_some();
+        let way_back = match request {
+            _ if !done.undoable => String::new(),
+            Request::Reverse { direction: Direction::Undo, .. } => {
+                format!(" · {} redoes", self.preferences.keymap.hint(Action::Redo))
+            }
+            _ => format!(" · {} undoes", self.preferences.keymap.hint(Action::Undo)),
+        };
+        let tone = if done.warnings.is_empty() { Tone::Success } else { Tone::Warning };
+        self.say(tone, [vec![done.summary], done.warnings].concat().join("; ") + &way_back);
+    }
+
+    fn on_refused(&mut self, request: Request, error: Error, prompt: Option<Prompt>) {
+        let ask = |title: &str| Dialog::new(title, Page::of(&error.cause, Style::new()));
+        let dialog = match (error.kind, request) {
+            (ErrorKind::OpenDependencies, Request::EditTasks { ids, edit, .. }) => {
+                let force = Then::Perform(Request::EditTasks { ids, edit, force: true });
+                ask("Start it anyway?").choice(Key::letter('y'), "start", force.clone()).choice(
+                    Key::plain(KeyCode::Enter),
+                    "start",
+                    force,
+                )
+            }
+            (ErrorKind::StepBlocked, Request::Reverse { direction, .. }) => ask("Left as it is").choice(
+                Key::letter('s'),
+                "skip this step",
+                Then::Perform(Request::Reverse { direction, skip: true }),
+            ),
+            (ErrorKind::ChangedMeanwhile, Request::SaveDraft { draft, .. }) => Dialog {
+                on_close: Then::LeaveDraft(draft.clone()),
+                ..ask("Whose version?")
+                    .choice(Key::letter('e'), "edit both", Then::ResolveInEditor(draft.clone()))
+                    .choice(
+                        Key::letter('m'),
+                        "mine",
+                        Then::Perform(Request::SaveDraft { draft: draft.clone(), overwrite: true }),
+                    )
+                    .choice(Key::letter('t'), "theirs", Then::LeaveDraft(draft))
+            },
+            (_, Request::SaveDraft { draft, .. }) => {
+                let retry = Then::Perform(Request::SaveDraft { draft: draft.clone(), overwrite: false });
+                Dialog {
+                    on_close: Then::LeaveDraft(draft),
+                    ..ask("Not saved").choice(Key::letter('r'), "try again", retry)
+                }
+            }
+            (
+                ErrorKind::ChangedMeanwhile,
+                Request::DecidePlan { id, action: PlanAction::Approve | PlanAction::SendBack, .. },
+            ) => {
+                prompt.iter().for_each(|prompt| self.abandon(prompt));
+                self.review_again = self.reveal(&Target::Task(id));
+                return;
+            }
+            _ => {
+                return match prompt.filter(|_| self.overlay.is_none()) {
+                    Some(prompt) => {
+                        self.overlay = Some(Overlay::Prompt(Prompt { error: Some(error.to_string()), ..prompt }))
+                    }
+                    None => self.say(Tone::Error, error.to_string()),
+                };
+            }
+        };
+        self.overlay = Some(Overlay::Dialog(dialog));
+    }
+
+    pub(super) fn on_task_files(&mut self, files: crate::project::TaskFiles) {
+        self.detail.set_files(files);
+        if let Some(id) =
+            self.selected_task().map(|task| task.id.clone()).filter(|_| std::mem::take(&mut self.review_again))
+        {
+            self.review(
+                id,
+                Some("The plan changed while you were reading it, so nothing was decided. This is the new text."),
+            );
+        }
+    }
+}

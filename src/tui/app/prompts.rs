@@ -1,0 +1,110 @@
+//! Asking for text, and turning the answer into a request.
+
+use super::{App, Pending};
+use crate::{
+    error::{Error, Result},
+    model::{quick_add::NewTask, text::comma_list},
+    project::{ListEdit, MemoryEdit, NewMemory, PlanAction, Request, TaskEdit},
+    tui::{
+        input::Input,
+        overlay::{Overlay, Prompt, Purpose},
+    },
+};
+
+const PURGE_WORD: &str = "purge";
+
+impl Purpose {
+    /// Whether it takes several lines, its placeholder, and the help under it.
+    fn form(&self) -> (bool, &'static str, &'static str) {
+        match self {
+            Self::NewTask => (false, "Fix login !P1 after:12 type:bugfix", ""),
+            Self::RenameTask(_) => (false, "", ""),
+            Self::Note(_) => (true, "What happened, or what you decided", ""),
+            Self::SendBack { .. } => (true, "What should change?", ""),
+            Self::NewMemory => (true, "**Decision:** … **Problem:** …", ""),
+            Self::RetitleMemory(_) => (false, "A few words for lists", "Leave it empty for no title."),
+            Self::Tags { .. } => (false, "auth, api", "Separate them with commas."),
+            Self::Links { .. } => (true, "TASK-014", "One a line: a task, a memory, a file or a URL."),
+            Self::ArchiveMemories(_) => (false, "Why? (optional)", ""),
+            Self::Merge(_) => (true, "", "The new memory gets all their tags and links, and they are archived."),
+            Self::Purge(_) => (
+                false,
+                "Type purge to confirm",
+                "This erases the text, its history and every copy in logs and backups. It cannot be undone, and git history keeps what was committed.",
+            ),
+        }
+    }
+
+    fn request(&self, text: String) -> Result<Request> {
+        let optional = Some(text.clone()).filter(|text| !text.trim().is_empty());
+        let edit_memories = |ids: Vec<String>, edit| Request::EditMemories { ids, edit };
+        Ok(match self.clone() {
+            Self::NewTask => Request::AddTask { task: NewTask::parse(&text)?, force: false },
+            Self::RenameTask(id) => Request::EditTasks {
+                ids: vec![id],
+                edit: TaskEdit { title: Some(text), ..TaskEdit::default() },
+                force: false,
+            },
+            Self::Note(id) => Request::AddNote { id, text },
+            Self::SendBack { id, shown } => {
+                Request::DecidePlan { id, action: PlanAction::SendBack, note: optional, shown: Some(shown) }
+            }
+            Self::NewMemory => Request::AddMemory(NewMemory { summary: text, ..NewMemory::default() }),
+            Self::RetitleMemory(id) => {
+                edit_memories(vec![id], MemoryEdit { title: Some(text), ..MemoryEdit::default() })
+            }
+            Self::Tags { ids, seen } => edit_memories(
+                ids,
+                MemoryEdit { tags: ListEdit::between(&seen, &comma_list(&text)), ..MemoryEdit::default() },
+            ),
+            Self::Links { ids, seen } => {
+                let links: Vec<String> =
+                    text.lines().map(str::trim).filter(|link| !link.is_empty()).map(str::to_owned).collect();
+                edit_memories(ids, MemoryEdit { links: ListEdit::between(&seen, &links), ..MemoryEdit::default() })
+            }
+            Self::ArchiveMemories(ids) => Request::ArchiveMemories { ids, reason: optional },
+            Self::Merge(ids) => Request::MergeMemories { ids, summary: Some(text) },
+            Self::Purge(ids) if text.trim() == PURGE_WORD => Request::PurgeMemories(ids),
+            Self::Purge(_) => return Err(Error::new(format!("type {PURGE_WORD} to confirm, or press esc"))),
+        })
+    }
+}
+
+impl App {
+    pub(super) fn prompt(&mut self, title: impl Into<String>, purpose: Purpose, text: &str) {
+        let (title, (is_multiline, placeholder, help)) = (title.into(), purpose.form());
+        let unsent = self.unsent.take_if(|(own, _)| *own == title).map(|(_, text)| text);
+        let input = Input::new(unsent.as_deref().unwrap_or(text), placeholder, is_multiline, self.theme());
+        self.overlay = Some(Overlay::Prompt(Prompt { title, purpose, input, help: help.to_owned(), error: None }));
+    }
+
+    pub(super) fn abandon(&mut self, prompt: &Prompt) {
+        if prompt.input.is_multiline
+            && !matches!(prompt.purpose, Purpose::Links { .. })
+            && !prompt.input.text().trim().is_empty()
+        {
+            self.unsent = Some((prompt.title.clone(), prompt.input.text()));
+        }
+    }
+
+    pub(super) fn submit(&mut self, mut prompt: Prompt) {
+        match prompt.purpose.request(prompt.input.text()) {
+            Ok(request) if !self.is_saving() => {
+                self.perform(request);
+                self.pending = Some(Pending { prompt: Some(prompt) });
+            }
+            outcome => {
+                prompt.error = Some(
+                    outcome.err().map_or("the last change is still being saved".to_owned(), |error| error.to_string()),
+                );
+                self.overlay = Some(Overlay::Prompt(prompt));
+            }
+        }
+    }
+
+    pub(super) fn on_prompt_edited(&mut self, text: &str) {
+        if let Some(Overlay::Prompt(prompt)) = &mut self.overlay {
+            prompt.input.set_text(text.trim_end());
+        }
+    }
+}

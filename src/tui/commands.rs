@@ -1,0 +1,148 @@
+//! The one table behind keys, footer, help, palette and the key reference.
+
+use super::{
+    View,
+    action::{Action, Action::*, Motion},
+};
+
+pub struct Command {
+    pub action: Action,
+    /// What `keys:` in the user's config calls it. Rows that share a name share their keys.
+    pub name: &'static str,
+    /// Separated by spaces.
+    pub keys: &'static str,
+    pub views: &'static [View],
+    pub label: &'static str,
+    /// Its word in the footer. Those with the lowest rank stay longest as the pane narrows.
+    pub footer: Option<(u8, &'static str)>,
+}
+
+const ALL: &[View] = &View::ALL;
+const TASKS: &[View] = &[View::Backlog, View::Graph];
+const CURATED: &[View] = &[View::Backlog, View::Graph, View::Memory];
+const BACKLOG: &[View] = &[View::Backlog];
+const GRAPH: &[View] = &[View::Graph];
+const MEMORY: &[View] = &[View::Memory];
+const AUDIT: &[View] = &[View::Audit];
+
+const fn row(
+    action: Action,
+    name: &'static str,
+    keys: &'static str,
+    views: &'static [View],
+    label: &'static str,
+) -> Command {
+    Command { action, name, keys, views, label, footer: None }
+}
+
+impl Command {
+    const fn footer(self, rank: u8, word: &'static str) -> Self {
+        Self { footer: Some((rank, word)), ..self }
+    }
+}
+
+#[rustfmt::skip]
+pub static SECTIONS: [(&str, &[Command]); 7] = [
+    ("Plans", &[
+        row(Approve,            "approve",        "a",           TASKS,   "Read the plan, then approve and freeze it").footer(1, "approve"),
+        row(SendBack,           "send-back",      "R",           TASKS,   "Send the plan back with a note").footer(6, "send back"),
+        row(Diff,               "diff",           "D",           TASKS,   "Compare the plan with the approved text"),
+        row(Unfreeze,           "unfreeze",       "U",           TASKS,   "Unfreeze the plan"),
+        row(Revert,             "revert",         "V",           TASKS,   "Revert the plan to the approved text"),
+    ]),
+    ("Tasks", &[
+        row(New,                "new",            "n",           TASKS,   "Add a task").footer(2, "new"),
+        row(Status,             "status",         "s",           TASKS,   "Set the status").footer(2, "status"),
+        row(Priority,           "priority",       "p",           TASKS,   "Set the priority").footer(4, "priority"),
+        row(Dependencies,       "dependencies",   "d",           TASKS,   "Choose what it waits for").footer(5, "deps"),
+        row(Rename,             "rename",         "r",           TASKS,   "Rename the task"),
+        row(Type,               "type",           "T",           TASKS,   "Set the type"),
+        row(Note,               "note",           "N",           TASKS,   "Add a note to the log"),
+        row(Edit,               "edit",           "e",           TASKS,   "Edit the brief, plan or log in $EDITOR").footer(9, "edit"),
+        row(Archive,            "archive",        "x",           TASKS,   "Archive or restore the task"),
+        row(Reorder(-1),        "move-up",        "K",           BACKLOG, "Move the task up"),
+        row(Reorder(1),         "move-down",      "J",           BACKLOG, "Move the task down"),
+        row(ShiftColumn(-1),    "move-left",      "H",           BACKLOG, "Move the card one column left"),
+        row(ShiftColumn(1),     "move-right",     "L",           BACKLOG, "Move the card one column right"),
+    ]),
+    ("Memories", &[
+        row(Approve,            "approve",        "a",           MEMORY,  "Keep the memory, as reviewed").footer(1, "keep"),
+        row(Merge,              "merge",          "m",           MEMORY,  "Merge the marked memories").footer(1, "merge"),
+        row(New,                "new",            "n",           MEMORY,  "Add a memory").footer(5, "new"),
+        row(Edit,               "edit",           "e",           MEMORY,  "Edit the memory in $EDITOR").footer(4, "edit"),
+        row(Archive,            "archive",        "x",           MEMORY,  "Archive or restore the memory").footer(2, "archive"),
+        row(Pin,                "pin",            "P",           MEMORY,  "Pin or unpin").footer(7, "pin"),
+        row(Rename,             "rename",         "r",           MEMORY,  "Give the memory a title"),
+        row(Tags,               "tags",           "t",           MEMORY,  "Edit the tags"),
+        row(Links,              "links",          "@",           MEMORY,  "Edit the links"),
+        row(Purge,              "purge",          "X",           MEMORY,  "Purge: erase for good, for a leaked secret"),
+    ]),
+    ("Finding", &[
+        row(Search,             "search",         "/",           ALL,     "Search as you type").footer(1, "search"),
+        row(Filter,             "filter",         "f",           ALL,     "Choose a filter").footer(6, "filter"),
+        row(FilterByTag,        "filter-tag",     "#",           CURATED, "Filter by tag"),
+        row(ToggleFailed,       "failures",       "F",           AUDIT,   "Show only failures, or everything").footer(2, "failures"),
+        row(ToggleLayout,       "layout",         "v",           BACKLOG, "Switch between list and board").footer(7, "board"),
+        row(ToggleLayout,       "layout",         "v",           GRAPH,   "Switch between boxes and lanes").footer(7, "layout"),
+        row(Sort,               "sort",           "S",           BACKLOG, "Sort"),
+        row(ToggleClosed,       "closed",         "c",           BACKLOG, "Hide or show closed tasks"),
+        row(ToggleClosed,       "closed",         "c",           GRAPH,   "Hide or show closed tasks").footer(1, "closed"),
+        row(ToggleArchived,     "archived",       "A",           BACKLOG, "Switch between backlog and archive"),
+        row(ToggleArchived,     "archived",       "A",           MEMORY,  "Switch between live and archived").footer(8, "archived"),
+        row(Focus,              "focus",          "z",           GRAPH,   "Focus on this neighbourhood, or leave it").footer(1, "focus"),
+        row(Reach(1),           "wider",          "+ =",         GRAPH,   "Widen the neighbourhood").footer(3, "wider"),
+        row(Reach(-1),          "narrower",       "-",           GRAPH,   "Narrow the neighbourhood"),
+    ]),
+    ("Moving", &[
+        row(Move(Motion::Vertical(-1)),   "up",        "up k",     ALL,   "Up"),
+        row(Move(Motion::Vertical(1)),    "down",      "down j",   ALL,   "Down"),
+        row(Move(Motion::Horizontal(-1)), "left",      "left h",   ALL,   "Left: column, edge or tab"),
+        row(Move(Motion::Horizontal(1)),  "right",     "right l",  ALL,   "Right: column, edge or tab"),
+        row(Move(Motion::Page(-1)),       "page-up",   "pageup ctrl-b",   ALL, "Page up"),
+        row(Move(Motion::Page(1)),        "page-down", "pagedown ctrl-f", ALL, "Page down"),
+        row(Move(Motion::Top),            "top",       "g home",   ALL,   "First"),
+        row(Move(Motion::Bottom),         "bottom",    "G end",    ALL,   "Last"),
+        row(Open,               "open",           "enter",       ALL,     "Read the detail").footer(8, "detail"),
+        row(Back,               "back",           "esc",         ALL,     "Leave the detail, marks, filter or focus").footer(0, "back"),
+        row(CycleTab(-1),       "previous-tab",   "[",           CURATED, "Previous tab of the detail"),
+        row(CycleTab(1),        "next-tab",       "]",           CURATED, "Next tab of the detail"),
+        row(ScrollDetail(-1),   "scroll-up",      "ctrl-u",      ALL,     "Scroll the detail up"),
+        row(ScrollDetail(1),    "scroll-down",    "ctrl-d",      ALL,     "Scroll the detail down"),
+        row(ToPrerequisite,     "waits-for",      "<",           TASKS,   "Go to what it waits for"),
+        row(ToDependant,        "unblocks",       ">",           TASKS,   "Go to what it unblocks"),
+        row(Follow,             "follow",         "o",           ALL,     "Follow a link").footer(9, "follow"),
+        row(Return,             "return",         "backspace ctrl-o", ALL, "Go back to where you jumped from"),
+    ]),
+    ("Views", &[
+        row(Show(View::Backlog), "backlog",       "1",           ALL,     "Show the backlog"),
+        row(Show(View::Graph),  "graph",          "2",           ALL,     "Show the graph"),
+        row(Show(View::Memory), "memory",         "3",           ALL,     "Show the memories"),
+        row(Show(View::Audit),  "audit",          "4",           ALL,     "Show the audit log"),
+        row(CycleView(1),       "next-view",      "tab",         ALL,     "Next view").footer(6, "view"),
+        row(CycleView(-1),      "previous-view",  "shift-tab",   ALL,     "Previous view"),
+    ]),
+    ("General", &[
+        row(Mark,               "mark",           "space",       CURATED, "Mark, to change several at once").footer(10, "mark"),
+        row(MarkAll,            "mark-all",       "*",           CURATED, "Mark all that show, or none"),
+        row(Undo,               "undo",           "u",           ALL,     "Undo your last change").footer(3, "undo"),
+        row(Redo,               "redo",           "ctrl-r",      ALL,     "Redo"),
+        row(CopyId,             "copy-id",        "y",           CURATED, "Copy the id"),
+        row(CopyText,           "copy-text",      "Y",           ALL,     "Copy the text of the detail"),
+        row(Problems,           "problems",       "!",           ALL,     "List problems in the files"),
+        row(Repair,             "repair",         "",            ALL,     "Repair the files, keeping a backup"),
+        row(Theme,              "theme",          "",            ALL,     "Choose a theme"),
+        row(Reload,             "reload",         "ctrl-l",      ALL,     "Read the files again and redraw"),
+        row(Suspend,            "suspend",        "ctrl-z",      ALL,     "Suspend"),
+        row(Palette,            "palette",        ": ctrl-p",    ALL,     "Run a command, or jump to a task or memory").footer(7, "palette"),
+        row(Help,               "help",           "?",           ALL,     "Help").footer(0, "help"),
+        row(Quit,               "quit",           "q ctrl-c",    ALL,     "Quit").footer(11, "quit"),
+    ]),
+];
+
+pub fn all() -> impl Iterator<Item = &'static Command> {
+    SECTIONS.iter().flat_map(|(_, commands)| *commands)
+}
+
+pub fn of(view: View) -> impl Iterator<Item = &'static Command> {
+    all().filter(move |command| command.views.contains(&view))
+}

@@ -1,0 +1,52 @@
+//! The detail pane and the rule beside or above it.
+
+use ratatui::{buffer::Buffer, layout::Rect, style::Modifier};
+
+use super::{put, scrollbar};
+use crate::tui::{
+    app::App,
+    layout::{Layout, inset},
+    spans::{gap, span},
+};
+
+const TAB_GAP: usize = 2;
+
+pub fn detail_tab_at(app: &App, x: u16) -> Option<usize> {
+    let mut end = 0;
+    app.detail.tabs.iter().position(|tab| {
+        end += tab.len() + TAB_GAP;
+        usize::from(x) < end
+    })
+}
+
+pub fn draw(app: &App, layout: &Layout, buffer: &mut Buffer) {
+    let (theme, detail) = (app.theme(), &app.detail);
+    let rule = if detail.is_focused { theme.accent } else { theme.rule };
+    if layout.divider.width == 1 {
+        (0..layout.divider.height.into()).for_each(|row| put(buffer, layout.divider, row, vec![span("│", rule)]));
+    } else {
+        put(buffer, inset(layout.divider), 0, vec![span("─".repeat(layout.divider.width.into()), rule)]);
+    }
+    let [header, tabs, text] = detail.areas(layout.detail);
+    for (row, line) in detail.header.iter().enumerate() {
+        put(buffer, header, row, line.clone());
+    }
+    let tab = |(number, name): (usize, &String)| {
+        [
+            span(
+                name,
+                if number == app.tab() {
+                    theme.accent.add_modifier(Modifier::BOLD | Modifier::UNDERLINED)
+                } else {
+                    theme.muted
+                },
+            ),
+            gap(TAB_GAP),
+        ]
+    };
+    put(buffer, tabs, 0, detail.tabs.iter().enumerate().flat_map(tab).collect());
+    for (row, line) in detail.lines.iter().skip(detail.scroll).take(text.height.into()).enumerate() {
+        put(buffer, text, row, line.line.spans.clone());
+    }
+    scrollbar(app, buffer, Rect { width: text.width + 1, ..text }, detail.scroll, detail.lines.len());
+}

@@ -1,0 +1,92 @@
+//! A view's rows, or what to do when it has none.
+
+use ratatui::{buffer::Buffer, layout::Rect};
+
+use super::{put, rows, scrollbar};
+use crate::tui::{
+    View,
+    action::Action,
+    app::App,
+    pages::wrap_spans,
+    spans::{self, Spans, gap, span},
+    views::Row,
+};
+
+pub fn heading(app: &App, label: &str, count: usize) -> Spans {
+    vec![gap(2), span(label, app.theme().heading), span(format!(" {count}"), app.theme().muted)]
+}
+
+/// Shows which rows are selected, unless the detail has the keys.
+pub fn select(app: &App, buffer: &mut Buffer, area: Rect) {
+    if app.detail.is_focused {
+        return;
+    }
+    let mut style = app.theme().selection;
+    style.sub_modifier |= ratatui::style::Modifier::DIM;
+    buffer.set_style(area.intersection(buffer.area), style);
+}
+
+pub fn draw(app: &App, area: Rect, buffer: &mut Buffer) {
+    let list = &app.pane().list;
+    let width = usize::from(area.width).saturating_sub(3);
+    for (line, (row, content)) in list.rows.iter().enumerate().skip(list.offset).take(area.height.into()).enumerate() {
+        let is_selected =
+            content.position().is_some() && content.position() == list.selected() && row.abs_diff(list.cursor) <= 1;
+        let spans = match *content {
+            Row::Heading { ref label, count } => heading(app, label, count),
+            Row::Excerpt(position) => {
+                [rows::margin(app, is_selected, false), rows::excerpt(app, position, width)].concat()
+            }
+            Row::Item { position, key } => {
+                let text = match app.view {
+                    View::Memory => rows::memory(app, position, width),
+                    View::Audit => rows::audit(app, position, width),
+                    _ => rows::task(app, position, width),
+                };
+                [rows::margin(app, is_selected, list.marks.contains(&key)), text].concat()
+            }
+        };
+        put(buffer, area, line, spans);
+        if is_selected {
+            select(app, buffer, Rect { y: area.y + line as u16, height: 1, width: area.width - 1, ..area });
+        }
+    }
+    scrollbar(app, buffer, area, list.offset, list.rows.len());
+}
+
+/// Why a view is empty, and the next step.
+fn emptiness(app: &App) -> (&'static str, String) {
+    let key = |action| app.preferences.keymap.hint(action);
+    let file = if app.view == View::Memory { "memory" } else { "task-backlog" };
+    match app.view {
+        View::Audit if !app.audit.is_loaded => ("Reading the log…", String::new()),
+        View::Graph if app.graph.hides_closed && app.tasks().live().next().is_some() => {
+            ("Every task is closed", format!("{} shows them", key(Action::ToggleClosed)))
+        }
+        _ if !app.pane().search.trim().is_empty() && app.view != View::Graph => {
+            ("No matches", format!("{} clears the search", key(Action::Back)))
+        }
+        View::Audit => ("Nothing has been recorded yet", "Each change, yours or an agent's, will show here".to_owned()),
+        _ if app.pane().shows_archive => ("Nothing is archived", format!("{} goes back", key(Action::ToggleArchived))),
+        _ if app.damage().any(|fault| fault.file.contains(file)) => {
+            ("The file cannot be read", format!("{} shows why", key(Action::Problems)))
+        }
+        View::Memory => ("No memories yet", format!("{} saves the first one", key(Action::New))),
+        _ => ("No tasks yet", format!("{} adds one, such as: Fix login !P1", key(Action::New))),
+    }
+}
+
+pub fn empty_state(app: &App, area: Rect, buffer: &mut Buffer) {
+    let ((what, next), width) = (emptiness(app), usize::from(area.width));
+    let lines = [span(what, app.theme().heading), span(next, app.theme().muted)]
+        .into_iter()
+        .flat_map(|text| wrap_spans(&vec![text], width - 2));
+    for (row, line) in lines.enumerate() {
+        put(
+            buffer,
+            area,
+            usize::from(area.height) / 3 + row,
+            [vec![gap(width.saturating_sub(spans::width(&line)) / 2)], line].concat(),
+        );
+    }
+}

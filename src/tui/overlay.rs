@@ -1,0 +1,246 @@
+//! What can be open above a view: one thing at a time.
+
+use ratatui::{
+    layout::{Rect, Size},
+    style::Style,
+};
+
+use super::{
+    action::{Action, Target},
+    input::Input,
+    keymap::Key,
+    layout,
+    pages::{Page, PageLine},
+    views::{Sort, keep_in_view},
+};
+use crate::{
+    project::{Document, Draft, Request},
+    search::fuzzy_rank,
+};
+
+pub enum Overlay {
+    /// The view's search line, while it is typed into.
+    Search(Input),
+    Prompt(Prompt),
+    Picker(Picker),
+    Dialog(Dialog),
+}
+
+/// What choosing something does.
+#[derive(Clone, Debug)]
+pub enum Then {
+    Nothing,
+    Perform(Request),
+    Run(Action),
+    Go(Target),
+    /// Opens the prompt for a note, to send back the text with this fingerprint.
+    SendBack {
+        id: String,
+        shown: String,
+    },
+    ToggleTerm(String),
+    Sort(Sort),
+    Theme(String),
+    Edit(Document, Option<usize>),
+    ResolveInEditor(Draft),
+    LeaveDraft(Draft),
+}
+
+/// What a prompt's text is for.
+#[derive(Clone, Debug)]
+pub enum Purpose {
+    NewTask,
+    RenameTask(String),
+    Note(String),
+    SendBack { id: String, shown: String },
+    NewMemory,
+    RetitleMemory(String),
+    Tags { ids: Vec<String>, seen: Vec<String> },
+    Links { ids: Vec<String>, seen: Vec<String> },
+    ArchiveMemories(Vec<String>),
+    Merge(Vec<String>),
+    Purge(Vec<String>),
+}
+
+pub struct Prompt {
+    pub title: String,
+    pub purpose: Purpose,
+    pub input: Input,
+    pub help: String,
+    pub error: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Item {
+    pub label: String,
+    /// Shown at the right: a key, a count, or why it cannot be chosen.
+    pub note: String,
+    pub glyph: Option<(&'static str, Style)>,
+    pub hotkey: Option<char>,
+    pub is_ticked: bool,
+    pub is_disabled: bool,
+    pub then: Then,
+}
+
+impl Item {
+    pub fn new(label: impl Into<String>, then: Then) -> Self {
+        Self {
+            label: label.into(),
+            note: String::new(),
+            glyph: None,
+            hotkey: None,
+            is_ticked: false,
+            is_disabled: false,
+            then,
+        }
+    }
+
+    pub fn note(self, note: impl Into<String>) -> Self {
+        Self { note: note.into(), ..self }
+    }
+}
+
+pub struct Picker {
+    pub title: String,
+    /// A menu has none, and takes hotkeys instead.
+    pub input: Option<Input>,
+    pub items: Vec<Item>,
+    pub shown: Vec<usize>,
+    pub cursor: usize,
+    pub offset: usize,
+    /// Present while dependencies are ticked: the tasks, and what they waited for when it opened.
+    pub dependencies: Option<(Vec<String>, Vec<String>)>,
+    pub was_ticked: bool,
+}
+
+const PICKER_ROWS: usize = 14;
+
+impl Picker {
+    pub fn new(title: impl Into<String>, input: Option<Input>, items: Vec<Item>) -> Self {
+        Self {
+            title: title.into(),
+            input,
+            shown: (0..items.len()).collect(),
+            items,
+            cursor: 0,
+            offset: 0,
+            dependencies: None,
+            was_ticked: false,
+        }
+    }
+
+    /// A menu that starts on its ticked item.
+    pub fn menu(title: impl Into<String>, items: Vec<Item>) -> Self {
+        Self { cursor: items.iter().position(|item| item.is_ticked).unwrap_or(0), ..Self::new(title, None, items) }
+    }
+
+    pub fn pattern(&self) -> String {
+        self.input.as_ref().map(Input::text).unwrap_or_default()
+    }
+
+    pub fn refilter(&mut self) {
+        self.shown = fuzzy_rank(&self.pattern(), self.items.iter().map(|item| item.label.as_str()));
+        self.cursor = 0;
+    }
+
+    pub fn current(&self) -> Option<&Item> {
+        self.shown.get(self.cursor).map(|&position| &self.items[position])
+    }
+
+    pub fn step(&mut self, by: isize) {
+        self.cursor = self.cursor.saturating_add_signed(by).min(self.shown.len().saturating_sub(1));
+    }
+
+    pub fn tick(&mut self) {
+        if let Some(&position) = self.shown.get(self.cursor) {
+            self.items[position].is_ticked ^= true;
+            self.was_ticked = true;
+        }
+    }
+
+    pub fn ticked_tasks(&self) -> Vec<String> {
+        let task = |item: &Item| if let Then::Go(Target::Task(id)) = &item.then { Some(id.clone()) } else { None };
+        self.items.iter().filter(|item| item.is_ticked).filter_map(task).collect()
+    }
+
+    fn input_rows(&self) -> u16 {
+        if self.input.is_some() { 2 } else { 0 }
+    }
+
+    pub fn area(&self, screen: Size) -> Rect {
+        let widest = self
+            .items
+            .iter()
+            .take(PICKER_ROWS)
+            .map(|item| item.label.len() + item.note.len() + 14)
+            .chain([self.title.len() + 6])
+            .max();
+        let width = if self.input.is_some() { 84 } else { widest.unwrap_or(0).clamp(36, 110) as u16 };
+        layout::dialog(screen, width, self.items.len().clamp(1, PICKER_ROWS) + usize::from(self.input_rows()) + 2)
+    }
+
+    pub fn rows_area(&self, screen: Size) -> Rect {
+        let inner = layout::dialog_inner(self.area(screen));
+        let skipped = self.input_rows().min(inner.height);
+        Rect { y: inner.y + skipped, height: inner.height - skipped, ..inner }
+    }
+
+    pub fn settle(&mut self, screen: Size) {
+        self.offset = keep_in_view(
+            self.offset,
+            self.cursor..self.cursor + 1,
+            self.rows_area(screen).height.into(),
+            self.shown.len(),
+        );
+    }
+}
+
+/// Text to read, and keys that answer it. Esc always closes it.
+pub struct Dialog {
+    pub title: String,
+    pub page: Page,
+    pub choices: Vec<Choice>,
+    /// What closing it without a choice does.
+    pub on_close: Then,
+    pub lines: Vec<PageLine>,
+    pub scroll: usize,
+    pub wrapped_at: Option<u16>,
+}
+
+pub struct Choice {
+    pub key: Key,
+    pub label: &'static str,
+    pub then: Then,
+}
+
+impl Dialog {
+    pub fn new(title: impl Into<String>, page: Page) -> Self {
+        Self {
+            title: title.into(),
+            page,
+            choices: Vec::new(),
+            on_close: Then::Nothing,
+            lines: Vec::new(),
+            scroll: 0,
+            wrapped_at: None,
+        }
+    }
+
+    pub fn choice(mut self, key: Key, label: &'static str, then: Then) -> Self {
+        self.choices.push(Choice { key, label, then });
+        self
+    }
+
+    pub fn area(&self, screen: Size) -> Rect {
+        layout::dialog(screen, 96, self.lines.len().max(1) + 2)
+    }
+
+    pub fn settle(&mut self, screen: Size) {
+        let width = layout::dialog_inner(self.area(screen)).width;
+        if self.wrapped_at != Some(width) {
+            (self.lines, self.wrapped_at) = (self.page.wrap(width.into()), Some(width));
+        }
+        let rows = layout::dialog_inner(self.area(screen)).height;
+        self.scroll = self.scroll.min(self.lines.len().saturating_sub(rows.into()));
+    }
+}

@@ -1,0 +1,63 @@
+//! Help for the current view, from the command table.
+
+use ratatui::style::Style;
+
+use super::Page;
+use crate::tui::{
+    View,
+    app::App,
+    commands::SECTIONS,
+    spans::{fit, span},
+};
+
+const KEY_COLUMNS: usize = 17;
+
+fn legend(view: View) -> &'static [(&'static str, &'static str)] {
+    const TASKS: [(&str, &str); 7] = [
+        ("◐  ○  ◌", "in progress, ready, waiting"),
+        ("⊘  ✓  ✗", "blocked, done, cancelled"),
+        ("← 017", "waits for TASK-017"),
+        ("◆", "on the critical path: the longest chain of open tasks"),
+        ("↑  ↓", "the selected task waits for it, or unblocks it"),
+        ("↺  ╎", "in a cycle, and the edge that closes it"),
+        ("┊", "more lanes than fit"),
+    ];
+    match view {
+        View::Backlog => &TASKS[..3],
+        View::Graph => &TASKS,
+        View::Memory => &[("★", "pinned"), ("●", "written by an agent, and not reviewed yet"), ("✗", "archived")],
+        View::Audit => &[("✓  ✗", "succeeded, failed")],
+    }
+}
+
+fn filters(view: View) -> &'static str {
+    match view {
+        View::Backlog | View::Graph => {
+            "status:todo,blocked  priority:P1  type:bugfix  tag:auth  plan:submitted  is:ready  is:open"
+        }
+        View::Memory => "tag:auth  link:src/auth  task:14  since:7d  is:pinned  is:unreviewed",
+        View::Audit => "agent:build  tool:bash  task:14  since:2h  is:failed",
+    }
+}
+
+pub fn page(app: &App) -> Page {
+    let (theme, mut page) = (app.theme(), Page::default());
+    let row = |page: &mut Page, left: &str, right: &str| {
+        page.hanging(fit(vec![span(left, theme.heading)], KEY_COLUMNS), vec![span(right, Style::new())])
+    };
+    for (title, commands) in SECTIONS {
+        for (number, command) in commands.iter().filter(|command| command.views.contains(&app.view)).enumerate() {
+            if number == 0 {
+                page.heading(title, theme);
+            }
+            let keys: Vec<String> = app.preferences.keymap.keys(command).iter().map(ToString::to_string).collect();
+            row(&mut page, &if keys.is_empty() { "(palette)".to_owned() } else { keys.join(" ") }, command.label);
+        }
+    }
+    page.heading("Symbols", theme);
+    legend(app.view).iter().for_each(|(symbols, meaning)| row(&mut page, symbols, meaning));
+    page.heading("Searching", theme);
+    page.text("Words in any order, \"a phrase\", and filters. A - before any of them negates it.", Style::new());
+    page.text(filters(app.view), theme.code);
+    page
+}

@@ -1,0 +1,136 @@
+//! Text for the detail pane and for dialogs, built once and wrapped to any width.
+
+pub mod audit;
+pub mod diff;
+pub mod help;
+mod markdown;
+pub mod memory;
+pub mod plan;
+pub mod task;
+mod tree;
+mod wrap;
+
+use ratatui::{style::Style, text::Line};
+
+use super::{
+    action::Target,
+    spans::{self, Spans, gap, span},
+    theme::Theme,
+};
+use crate::search::Highlighter;
+
+#[derive(Clone, Debug, Default)]
+struct Paragraph {
+    /// Before the first line, such as a bullet.
+    lead: Spans,
+    /// Before the lines after it.
+    hang: Spans,
+    spans: Spans,
+    target: Option<Target>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Page(Vec<Paragraph>);
+
+#[derive(Clone, Debug)]
+pub struct PageLine {
+    pub line: Line<'static>,
+    pub target: Option<Target>,
+}
+
+impl Page {
+    pub fn of(text: &str, style: Style) -> Self {
+        let mut page = Self::default();
+        page.text(text, style);
+        page
+    }
+
+    pub fn line(&mut self, spans: Spans) {
+        self.hanging(Vec::new(), spans);
+    }
+
+    /// A paragraph whose later lines start under its text, not under its lead.
+    pub fn hanging(&mut self, lead: Spans, spans: Spans) {
+        self.0.push(Paragraph { hang: vec![gap(spans::width(&lead))], lead, spans, target: None });
+    }
+
+    /// Makes the last paragraph lead somewhere.
+    pub fn link(&mut self, target: Target) {
+        if let Some(last) = self.0.last_mut() {
+            last.target = Some(target);
+        }
+    }
+
+    /// Text as it is, line by line.
+    pub fn text(&mut self, text: &str, style: Style) {
+        text.lines().for_each(|line| self.line(vec![span(line, style)]));
+    }
+
+    /// One empty line, however often it is asked for, and none at the top.
+    pub fn space(&mut self) {
+        if self.0.last().is_some_and(|last| !last.spans.is_empty() || !last.lead.is_empty()) {
+            self.0.push(Paragraph::default());
+        }
+    }
+
+    pub fn heading(&mut self, text: &str, theme: &Theme) {
+        self.space();
+        self.line(vec![span(text, theme.heading.patch(theme.accent))]);
+    }
+
+    /// `label  value` lines, leaving out those without a value.
+    pub fn facts<'a>(&mut self, facts: impl IntoIterator<Item = (&'a str, String)>, theme: &Theme) {
+        const MAX_LABEL_COLUMNS: usize = 20;
+        let facts: Vec<_> = facts.into_iter().filter(|(_, value)| !value.is_empty()).collect();
+        let width = facts.iter().map(|(label, _)| label.chars().count()).max().unwrap_or(0).min(MAX_LABEL_COLUMNS);
+        for (label, value) in facts {
+            self.hanging(
+                [spans::fit(vec![span(label, theme.muted)], width), vec![gap(2)]].concat(),
+                vec![span(value, Style::new())],
+            );
+        }
+    }
+
+    /// Each paragraph that leads somewhere, as plain text.
+    pub fn links(&self) -> impl Iterator<Item = (String, Target)> + '_ {
+        let text = |paragraph: &Paragraph| {
+            paragraph.lead.iter().chain(&paragraph.spans).map(|piece| piece.content.as_ref()).collect()
+        };
+        self.0.iter().filter_map(move |paragraph| Some((text(paragraph), paragraph.target.clone()?)))
+    }
+
+    pub fn append(&mut self, other: Self) {
+        self.0.extend(other.0);
+    }
+
+    pub fn highlight(&mut self, highlighter: &Highlighter, theme: &Theme) {
+        for paragraph in &mut self.0 {
+            paragraph.spans =
+                spans::highlight(std::mem::take(&mut paragraph.spans), theme.matched, |text| highlighter.ranges(text));
+        }
+    }
+
+    pub fn wrap(&self, width: usize) -> Vec<PageLine> {
+        let lines = |paragraph: &Paragraph| {
+            let lines = wrap::wrap(&paragraph.lead, &paragraph.hang, &paragraph.spans, width).into_iter();
+            lines
+                .map(|spans| PageLine { line: Line::from(spans), target: paragraph.target.clone() })
+                .collect::<Vec<_>>()
+        };
+        self.0.iter().flat_map(lines).collect()
+    }
+}
+
+pub fn wrap_spans(spans: &Spans, width: usize) -> Vec<Spans> {
+    wrap::wrap(&[], &[], spans, width)
+}
+
+/// At most `rows` lines, the last ending in an ellipsis if there was more.
+pub fn wrap_within(spans: &Spans, width: usize, rows: usize) -> Vec<Spans> {
+    let mut lines = wrap_spans(spans, width);
+    if lines.len() > rows && rows > 0 {
+        let rest = lines.split_off(rows - 1);
+        lines.push(spans::cut(rest.into_iter().take(2).collect::<Vec<_>>().join(&gap(1)), width));
+    }
+    lines
+}

@@ -1,0 +1,178 @@
+//! The detail of a task.
+
+use ratatui::style::Style;
+
+use super::{Page, memory, plan, tree};
+use crate::{
+    model::{
+        backlog::{Backlog, Stage},
+        fields::{self, same_key},
+        task::{DEPENDENCY_KEYS, Place, Priority, Status},
+        time,
+    },
+    project::TaskFiles,
+    tui::{
+        action::{Action, Target},
+        app::{App, TaskTab},
+        spans::{self, Spans, gap, span},
+        theme::Theme,
+    },
+};
+
+/// Rendering a longer log would hold up the screen, and its end is what matters.
+const MAX_LOG_BYTES: usize = 60_000;
+
+pub fn glyph(backlog: &Backlog, position: usize, theme: &Theme) -> (&'static str, Style) {
+    let style = match (backlog.stage(position), &backlog.tasks[position].status) {
+        (Stage::InProgress, _) => theme.accent,
+        (Stage::Ready, _) => theme.success,
+        (Stage::Waiting, Status::Blocked) => theme.error,
+        (Stage::Waiting, Status::Other(_)) => theme.warning,
+        _ => theme.muted,
+    };
+    (backlog.glyph(position), style)
+}
+
+pub fn priority_style(priority: &Priority, theme: &Theme) -> Style {
+    match priority {
+        Priority::P0 => theme.error,
+        Priority::P1 => theme.warning,
+        _ => theme.muted,
+    }
+}
+
+pub fn facts(backlog: &Backlog, position: usize, theme: &Theme) -> Spans {
+    let task = &backlog.tasks[position];
+    let (glyph, style) = glyph(backlog, position, theme);
+    let state = match backlog.stage(position) {
+        Stage::Ready => "ready".to_owned(),
+        Stage::Waiting if task.status == Status::Todo => "waiting".to_owned(),
+        Stage::Archived => format!("{}, archived", task.status),
+        _ => task.status.as_str().replace("in_progress", "in progress"),
+    };
+    let parts = [
+        Some(vec![span(format!("{glyph} {state}"), style)]),
+        task.priority.word().map(|word| vec![span(word, priority_style(&task.priority, theme))]),
+        plan::badge(task.plan.state, theme).map(|(word, style)| vec![span(word, style)]),
+        Some(plan::progress(task.plan, theme)),
+        task.kind.as_ref().map(|kind| vec![span(kind, theme.muted)]),
+    ];
+    spans::join(parts.into_iter().flatten(), &span(" · ", theme.muted))
+}
+
+pub fn page(app: &App, position: usize, files: &TaskFiles, memories: &[usize]) -> Page {
+    let theme = app.theme();
+    let key = |action| app.preferences.keymap.hint(action);
+    match app.detail.task_tab {
+        TaskTab::Brief => brief(app, position, files),
+        TaskTab::Plan => plan::page(&files.plan, app),
+        TaskTab::Log if files.log.trim().is_empty() => {
+            Page::of(&format!("No log yet. {} adds a note.", key(Action::Note)), theme.muted)
+        }
+        TaskTab::Log => log(&files.log, theme),
+        TaskTab::Memories if memories.is_empty() => Page::of(
+            &format!("No memory links to this task. {} in the Memory view adds a link.", key(Action::Links)),
+            theme.muted,
+        ),
+        TaskTab::Memories => {
+            let mut page = Page::default();
+            memories.iter().for_each(|&linked| memory::reference(&mut page, &app.memories().all[linked], theme));
+            page
+        }
+    }
+}
+
+pub fn reference(page: &mut Page, backlog: &Backlog, position: usize, theme: &Theme) {
+    let (task, (glyph, style)) = (&backlog.tasks[position], glyph(backlog, position, theme));
+    let title = span(&task.title, if task.is_closed() { theme.muted } else { Style::new() });
+    page.hanging(vec![span(glyph, style), gap(1), span(&task.id, theme.link), gap(1)], vec![title]);
+    page.link(Target::Task(task.id.clone()));
+}
+
+fn brief(app: &App, position: usize, files: &TaskFiles) -> Page {
+    let (backlog, theme, mut page) = (app.tasks(), app.theme(), Page::default());
+    let task = &backlog.tasks[position];
+    let warnings = [
+        (task.place == Place::FolderOnly)
+            .then(|| "This folder has no entry in the backlog. Any change adds one.".to_owned()),
+        backlog.is_duplicate(position).then(|| "Another task has this id, so neither can be changed.".to_owned()),
+        backlog.graph.in_cycle(position).then(|| {
+            format!(
+                "This task is in a cycle. {} removes a dependency.",
+                app.preferences.keymap.hint(Action::Dependencies)
+            )
+        }),
+    ];
+    for warning in warnings.into_iter().flatten().chain(files.faults.iter().map(ToString::to_string)) {
+        page.hanging(vec![span("! ", theme.warning)], vec![span(warning, theme.warning)]);
+    }
+    let brief = files.brief.iter().flatten().filter(|(key, value)| {
+        let is_in_header =
+            ["id", "title", "status", "priority", "type"].iter().chain(&DEPENDENCY_KEYS).any(|own| same_key(own, key));
+        !is_in_header && !tree::is_empty(value) && fields::get(&task.fields, key) != Some(value)
+    });
+    let (objective, rest): (Vec<_>, Vec<_>) = brief.partition(|(key, _)| same_key(key, "objective"));
+    for (_, text) in &objective {
+        page.space();
+        page.markdown(&fields::flatten(text), theme);
+    }
+    let (waits_for, unblocks) = (&backlog.graph.waits_for[position], &backlog.graph.unblocks[position]);
+    if !waits_for.is_empty() || !backlog.missing[position].is_empty() {
+        page.heading("Waits for", theme);
+        waits_for.iter().for_each(|&other| reference(&mut page, backlog, other, theme));
+        backlog.missing[position]
+            .iter()
+            .for_each(|id| page.line(vec![span(format!("! {id} does not exist"), theme.error)]));
+    }
+    if !unblocks.is_empty() {
+        page.heading("Unblocks", theme);
+        unblocks.iter().for_each(|&other| reference(&mut page, backlog, other, theme));
+    }
+    let is_short = |value: &serde_json::Value| fields::scalar(value).is_some_and(|text| text.len() <= 40);
+    let fields = task.other_fields().filter(|(_, value)| !tree::is_empty(value)).chain(rest.iter().copied());
+    let (short, long): (Vec<_>, Vec<_>) = fields.partition(|(_, value)| is_short(value));
+    for (key, value) in long {
+        page.heading(&tree::label(key), theme);
+        page.tree(value, theme);
+    }
+    page.space();
+    let own = [("tags", task.tags.join(", ")), ("files", files.others.join(", "))];
+    page.facts(short.into_iter().map(|(key, value)| (key.as_str(), fields::flatten(value))).chain(own), theme);
+    if files.brief.is_none() && !files.brief_text.is_empty() {
+        page.space();
+        page.text(&files.brief_text, Style::new());
+    } else if objective.is_empty() && rest.is_empty() {
+        page.space();
+        page.text(&format!("No brief yet. {} writes one.", app.preferences.keymap.hint(Action::Edit)), theme.muted);
+    }
+    page
+}
+
+/// Dated entries show newest first, since the last note is the one that is looked for.
+fn log(text: &str, theme: &Theme) -> Page {
+    let shown = &text[text.ceil_char_boundary(text.len().saturating_sub(MAX_LOG_BYTES))..];
+    let mut entries = vec![String::new()];
+    for line in shown.lines().skip(usize::from(shown.len() < text.len() || shown.starts_with("# "))) {
+        let heading = line.strip_prefix("## ").map(|heading| heading.split_once(' ').unwrap_or((heading, "")));
+        match heading.and_then(|(stamp, rest)| Some((stamp, time::parse(stamp)?, rest))) {
+            Some((stamp, time, rest)) if stamp.contains(':') => {
+                entries.push(format!("## {} {rest}\n", time::short(time)))
+            }
+            Some(_) => entries.push(format!("{line}\n")),
+            None => entries.last_mut().into_iter().for_each(|entry| entry.extend([line, "\n"])),
+        }
+    }
+    let mut page = Page::default();
+    for entry in entries.iter().rev() {
+        page.space();
+        page.markdown(entry, theme);
+    }
+    if shown.len() < text.len() {
+        page.space();
+        page.text(
+            &format!("{} kB of older notes are in the file.", (text.len() - shown.len()).div_ceil(1000)),
+            theme.muted,
+        );
+    }
+    page
+}

@@ -1,0 +1,69 @@
+//! A YAML or JSON record of any shape, as an outline.
+
+use ratatui::style::Style;
+use serde_json::Value;
+
+use super::Page;
+use crate::{
+    model::{fields, task::is_placeholder},
+    tui::{
+        spans::{Spans, gap, span},
+        theme::Theme,
+    },
+};
+
+pub fn is_empty(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.iter().all(is_empty),
+        Value::Object(fields) => fields.values().all(is_empty),
+        other => fields::scalar(other).is_none(),
+    }
+}
+
+/// `acceptance_criteria` as `Acceptance criteria`.
+pub fn label(key: &str) -> String {
+    let mut characters = key.chars().map(|character| if character == '_' { ' ' } else { character });
+    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
+}
+
+impl Page {
+    pub fn tree(&mut self, value: &Value, theme: &Theme) {
+        self.branch(Vec::new(), 0, value, theme);
+    }
+
+    /// `lead` opens the first line, and later lines start at `indent`.
+    fn branch(&mut self, lead: Spans, indent: usize, value: &Value, theme: &Theme) {
+        let mut leads = std::iter::once(lead).chain(std::iter::repeat_with(|| vec![gap(indent)]));
+        match value {
+            Value::Array(items) => {
+                for (item, lead) in items.iter().filter(|item| !is_empty(item)).zip(leads) {
+                    self.branch([lead, vec![span("• ", theme.muted)]].concat(), indent + 2, item, theme);
+                }
+            }
+            Value::Object(pairs) => {
+                for ((key, value), lead) in pairs.iter().filter(|(_, value)| !is_empty(value)).zip(leads) {
+                    let name = span(format!("{}: ", key.replace('_', " ")), theme.muted);
+                    match fields::scalar(value).filter(|text| !text.contains('\n')) {
+                        Some(text) => self.hanging(lead, vec![name, span(text, Style::new())]),
+                        None => {
+                            self.hanging(lead, vec![name]);
+                            self.branch(vec![gap(indent + 2)], indent + 2, value, theme);
+                        }
+                    }
+                }
+            }
+            scalar => {
+                let text = fields::scalar(scalar).unwrap_or_default();
+                let style = if is_placeholder(&text) { theme.muted } else { Style::new() };
+                for (line, lead) in text.lines().zip(&mut leads) {
+                    match line.strip_prefix("- ") {
+                        Some(item) => {
+                            self.hanging([lead, vec![span("• ", theme.muted)]].concat(), vec![span(item, style)])
+                        }
+                        None => self.hanging(lead, vec![span(line, style)]),
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! One channel for everything that wakes the dashboard: input, signals and background work.
+
+use std::{
+    cell::Cell,
+    io,
+    process::ExitCode,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+        mpsc::{Receiver, Sender, channel},
+    },
+    thread,
+    time::Duration,
+};
+
+use crossterm::event::{self, Event as TerminalEvent, MouseEvent, MouseEventKind};
+
+use crate::{error::Result, tui::app::Event};
+
+/// Crossterm does not look at its buffer at all when asked to wait for no time.
+const NO_WAIT: Duration = Duration::from_micros(50);
+
+pub enum Message {
+    Input(Vec<TerminalEvent>),
+    App(Event),
+    #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix has job control"))]
+    Suspend,
+    Stop(ExitCode),
+}
+
+pub struct Inbox {
+    sender: Sender<Message>,
+    receiver: Receiver<Message>,
+    /// The reader waits for this after each batch, so it is never reading while an editor has the terminal.
+    go_ahead: Option<Sender<()>>,
+    owes_go_ahead: Cell<bool>,
+    is_away: Arc<AtomicBool>,
+}
+
+impl Inbox {
+    /// Catches signals from here on, so it comes before the terminal is taken.
+    pub fn open() -> Result<Self> {
+        let (sender, receiver) = channel();
+        let inbox = Self { sender, receiver, go_ahead: None, owes_go_ahead: Cell::new(false), is_away: Arc::default() };
+        #[cfg(unix)]
+        watch_signals(inbox.sender(), Arc::clone(&inbox.is_away))?;
+        Ok(inbox)
+    }
+
+    pub fn start_reading(&mut self) {
+        let (sender, (go_ahead, may_go)) = (self.sender(), channel());
+        self.go_ahead = Some(go_ahead);
+        thread::spawn(move || {
+            while let Ok(events) = read_batch() {
+                if sender.send(Message::Input(events)).is_err() || may_go.recv().is_err() {
+                    return;
+                }
+            }
+            sender.send(Message::Stop(ExitCode::FAILURE)).ok();
+        });
+    }
+
+    pub fn sender(&self) -> Sender<Message> {
+        self.sender.clone()
+    }
+
+    /// Everything that is waiting, or nothing after `timeout`.
+    pub fn wait(&self, timeout: Duration) -> Vec<Message> {
+        let messages: Vec<Message> =
+            self.receiver.recv_timeout(timeout).into_iter().chain(self.receiver.try_iter()).collect();
+        if messages.iter().any(|message| matches!(message, Message::Input(_))) {
+            self.owes_go_ahead.set(true);
+        }
+        messages
+    }
+
+    /// Lets the reader go on, once its last batch has been dealt with.
+    pub fn read_on(&self) {
+        if let Some(go_ahead) = self.go_ahead.as_ref().filter(|_| self.owes_go_ahead.take()) {
+            go_ahead.send(()).ok();
+        }
+    }
+
+    /// While another program has the terminal, its Ctrl-C is not meant for us.
+    pub fn while_away<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.is_away.store(true, Ordering::SeqCst);
+        let result = work();
+        self.is_away.store(false, Ordering::SeqCst);
+        result
+    }
+}
+
+fn read_batch() -> io::Result<Vec<TerminalEvent>> {
+    let mut events = Vec::new();
+    while events.is_empty() || event::poll(NO_WAIT)? {
+        match event::read()? {
+            TerminalEvent::Mouse(MouseEvent {
+                kind: MouseEventKind::Moved | MouseEventKind::Drag(_) | MouseEventKind::Up(_),
+                ..
+            }) => {}
+            event => events.push(event),
+        }
+    }
+    Ok(events)
+}
+
+#[cfg(unix)]
+fn watch_signals(sender: Sender<Message>, is_away: Arc<AtomicBool>) -> io::Result<()> {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
+    const SIGNAL_EXIT_BASE: u8 = 128;
+    let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP])?;
+    thread::spawn(move || {
+        for signal in &mut signals {
+            match (signal, is_away.load(Ordering::SeqCst)) {
+                (SIGINT | SIGQUIT, true) => {}
+                (SIGTSTP, true) => suspend(),
+                (SIGTSTP, false) => drop(sender.send(Message::Suspend)),
+                _ => drop(sender.send(Message::Stop(ExitCode::from(SIGNAL_EXIT_BASE + signal as u8)))),
+            }
+        }
+    });
+    Ok(())
+}
+
+/// Stops the process until the shell continues it.
+pub fn suspend() {
+    #[cfg(unix)]
+    signal_hook::low_level::emulate_default_handler(signal_hook::consts::SIGTSTP).ok();
+}

@@ -1,0 +1,205 @@
+//! The dashboard's I/O: the terminal, the threads behind it, and the effects that the app asks for.
+
+pub mod editor;
+mod inbox;
+pub mod loader;
+mod terminal;
+mod welcome;
+mod worker;
+
+use std::{
+    collections::VecDeque,
+    io::{self, IsTerminal},
+    path::PathBuf,
+    process::ExitCode,
+    time::{Duration, Instant},
+};
+
+use inbox::{Inbox, Message};
+use loader::Loader;
+use terminal::Screen;
+use worker::{Job, Worker};
+
+use super::{
+    View,
+    app::{App, Effect, Event, Tone},
+    draw::draw,
+    preferences::Preferences,
+};
+use crate::{
+    error::{Error, ErrorKind, Result},
+    model::audit::Actor,
+    project::{Project, Stale},
+    store::personal::Personal,
+};
+
+/// Keys typed ahead wait this long for a change to land, so that they act on its result.
+const HOLD_KEYS: Duration = Duration::from_millis(1500);
+/// How often relative times are brought up to date, and how soon after a message.
+const IDLE_TICK: Duration = Duration::from_secs(30);
+const MESSAGE_TICK: Duration = Duration::from_secs(1);
+
+pub struct Options {
+    pub directory: PathBuf,
+    pub actor: Actor,
+    pub view: View,
+    pub theme: Option<String>,
+    pub demo: bool,
+}
+
+pub fn run(options: Options) -> Result<ExitCode> {
+    let personal = Personal::of_this_user();
+    let no_color = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+    let preferences = Preferences::load(&personal, options.theme.as_deref(), no_color)?;
+    let found = if options.demo { None } else { Some(Project::open(&options.directory, options.actor.clone())) };
+    let is_terminal = io::stdout().is_terminal();
+    let found = match found {
+        Some(Err(error)) if error.kind != ErrorKind::NoProject || !is_terminal => return Err(error),
+        _ if !is_terminal => {
+            return Err(Error::new("the dashboard needs a terminal")
+                .hint("`meridian-tui --help` lists the commands for scripts"));
+        }
+        found => found.and_then(Result::ok),
+    };
+
+    let mut inbox = Inbox::open()?;
+    let mut screen = Screen::enter()?;
+    inbox.start_reading();
+    let mut demo_home = None;
+    let project = match found {
+        Some(project) => project,
+        None => match if options.demo {
+            welcome::Answer::Demo
+        } else {
+            welcome::ask(&mut screen, &inbox, &preferences.theme, &options.directory)?
+        } {
+            welcome::Answer::Quit(code) => return Ok(code),
+            welcome::Answer::Init => Project::init(&options.directory, options.actor, None, false)?.0,
+            welcome::Answer::Demo => Project::demo(options.actor).map(|(project, home)| {
+                demo_home = Some(home);
+                project
+            })?,
+        },
+    };
+    let name = if demo_home.is_some() { format!("{} (demo)", project.name()) } else { project.name() };
+    let app = App::new(name, preferences, options.view, screen.size()?, project.now());
+    Session {
+        app,
+        project,
+        personal,
+        screen,
+        inbox,
+        worker: None,
+        keys: VecDeque::new(),
+        saving_since: None,
+        exit: None,
+    }
+    .run()
+}
+
+struct Session {
+    app: App,
+    project: Project,
+    personal: Personal,
+    screen: Screen,
+    inbox: Inbox,
+    /// Starts after the first frame.
+    worker: Option<Worker>,
+    keys: VecDeque<crossterm::event::Event>,
+    saving_since: Option<Instant>,
+    exit: Option<ExitCode>,
+}
+
+impl Session {
+    fn run(mut self) -> Result<ExitCode> {
+        let mut loader = Loader::new(self.project.clone());
+        let first = loader.load(Stale { audit: self.app.view == View::Audit, ..Stale::ALL });
+        self.update(Event::Loaded(first))?;
+        self.draw()?;
+        self.worker = Some(Worker::start(loader, self.inbox.sender()));
+        loop {
+            let tick = if self.app.is_saving() {
+                HOLD_KEYS
+            } else if self.app.message.is_some() {
+                MESSAGE_TICK
+            } else {
+                IDLE_TICK
+            };
+            for message in self.inbox.wait(tick) {
+                match message {
+                    Message::Input(events) => self.keys.extend(events),
+                    Message::App(event) => self.update(event)?,
+                    Message::Suspend => self.perform(Effect::Suspend)?,
+                    Message::Stop(code) => self.exit = Some(code),
+                }
+            }
+            self.take_keys()?;
+            if let Some(code) = self.exit {
+                return Ok(code);
+            }
+            self.draw()?;
+        }
+    }
+
+    fn take_keys(&mut self) -> Result<()> {
+        while self.exit.is_none() {
+            match self.saving_since.filter(|_| self.app.is_saving()) {
+                Some(since) if since.elapsed() < HOLD_KEYS => return Ok(()),
+                Some(_) if self.app.message.is_none() => {
+                    self.update(Event::Notice(Tone::Info, "Saving: waiting for the project's lock…".to_owned()))?
+                }
+                _ => {}
+            }
+            let Some(event) = self.keys.pop_front() else {
+                self.inbox.read_on();
+                break;
+            };
+            self.update(Event::Terminal(event))?;
+        }
+        Ok(())
+    }
+
+    fn update(&mut self, event: Event) -> Result<()> {
+        self.app.now = self.project.now();
+        self.app.update(event).into_iter().try_for_each(|effect| self.perform(effect))
+    }
+
+    fn draw(&mut self) -> Result<()> {
+        let size = self.screen.size()?;
+        if size != self.app.size {
+            self.update(Event::Terminal(crossterm::event::Event::Resize(size.width, size.height)))?;
+        }
+        self.app.now = self.project.now();
+        self.app.settle();
+        self.screen.draw(|buffer| draw(&self.app, buffer))
+    }
+
+    fn perform(&mut self, effect: Effect) -> Result<()> {
+        let send = |job| self.worker.iter().zip([job]).for_each(|(worker, job)| worker.send(job));
+        match effect {
+            Effect::Perform(request) => {
+                send(Job::Perform(request));
+                self.saving_since = Some(Instant::now());
+            }
+            Effect::Reload => {
+                send(Job::Reload(Stale::ALL));
+                self.screen.away(|| ())?;
+            }
+            Effect::ReadTask(task) => self.update(Event::TaskFiles(Box::new(self.project.task_files(&task))))?,
+            Effect::Edit(job) => {
+                let edited =
+                    self.inbox.while_away(|| self.screen.away(|| editor::edit(&self.project, job, editor::launch)))?;
+                self.update(edited)?;
+            }
+            Effect::LeaveDraft(draft) => self.update(editor::left_behind(&self.project, &draft, "Not saved"))?,
+            Effect::Copy(text) => self.screen.copy(&text)?,
+            Effect::SaveTheme(name) => self.update(match self.personal.save_theme(&name) {
+                Ok(()) => Event::Notice(Tone::Success, format!("Your theme is now {name}")),
+                Err(error) => Event::Notice(Tone::Warning, error.to_string()),
+            })?,
+            Effect::Suspend => self.screen.away(inbox::suspend)?,
+            Effect::Quit => self.exit = Some(ExitCode::SUCCESS),
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,94 @@
+//! The threads that keep the disk away from the screen. The latest work wins.
+
+use std::{
+    sync::{
+        Arc,
+        mpsc::{Receiver, Sender, channel},
+    },
+    thread,
+    time::Duration,
+};
+
+use super::{inbox::Message, loader::Loader};
+use crate::{
+    project::{MemorySet, Project, Request, Stale, TaskSet},
+    tui::app::{Event, Tone},
+};
+
+/// How often to look where the system cannot watch.
+const POLL: Duration = Duration::from_secs(2);
+/// Faults can wait, and an agent that writes all the time should not keep a core reading briefs.
+const EXAMINE_PAUSE: Duration = Duration::from_millis(100);
+
+pub enum Job {
+    Reload(Stale),
+    Perform(Box<Request>),
+}
+
+pub struct Worker(Sender<Job>);
+
+impl Worker {
+    pub fn start(loader: Loader, inbox: Sender<Message>) -> Self {
+        let (jobs, queue) = channel();
+        let own = jobs.clone();
+        thread::spawn(move || work(loader, &queue, own, &inbox));
+        Self(jobs)
+    }
+
+    pub fn send(&self, job: Job) {
+        self.0.send(job).ok();
+    }
+}
+
+fn work(mut loader: Loader, queue: &Receiver<Job>, jobs: Sender<Job>, inbox: &Sender<Message>) {
+    let tell = |event| drop(inbox.send(Message::App(event)));
+    let examiner = start_examiner(loader.project.clone(), inbox.clone());
+    let watcher = loader.project.watch(move |stale| drop(jobs.send(Job::Reload(stale))));
+    let mut watcher = watcher
+        .map_err(|error| {
+            tell(Event::Notice(Tone::Warning, format!("{}; looking every two seconds instead", error.cause)))
+        })
+        .ok();
+    // Files may have changed between the first frame and the start of the watch.
+    let mut stale = Stale::ALL;
+    loop {
+        if stale != Stale::default() {
+            let loaded = loader.load(stale);
+            // A search that is open needs these at once, and should not have to build them between two keys.
+            loader.tasks.index();
+            loader.memories.index();
+            tell(Event::Loaded(loaded));
+        }
+        examiner.send((Arc::clone(&loader.tasks), Arc::clone(&loader.memories))).ok();
+        let first = if watcher.is_some() { queue.recv().ok() } else { queue.recv_timeout(POLL).ok() };
+        stale = Stale::default();
+        for job in [first.unwrap_or(Job::Reload(Stale::ALL))].into_iter().chain(queue.try_iter()) {
+            match job {
+                Job::Reload(more) => stale = stale.or(more),
+                Job::Perform(request) => tell(loader.perform(request)),
+            }
+        }
+        if stale == Stale::ALL {
+            watcher.take_if(|watcher| watcher.renew().is_err());
+        }
+    }
+}
+
+fn start_examiner(project: Project, inbox: Sender<Message>) -> Sender<(Arc<TaskSet>, Arc<MemorySet>)> {
+    let (sender, queue) = channel::<(Arc<TaskSet>, Arc<MemorySet>)>();
+    thread::spawn(move || {
+        let mut last: Option<(Arc<TaskSet>, Arc<MemorySet>)> = None;
+        while let Ok(first) = queue.recv() {
+            let (tasks, memories) = queue.try_iter().last().unwrap_or(first);
+            if last.as_ref().is_some_and(|(old_tasks, old_memories)| {
+                Arc::ptr_eq(old_tasks, &tasks) && Arc::ptr_eq(old_memories, &memories)
+            }) {
+                continue;
+            }
+            inbox.send(Message::App(Event::Examined(project.examine(&tasks, &memories)))).ok();
+            last = Some((tasks, memories));
+            thread::sleep(EXAMINE_PAUSE);
+        }
+    });
+    sender
+}

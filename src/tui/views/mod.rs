@@ -1,0 +1,84 @@
+//! Each view's rows and switches. Nothing here draws.
+
+mod backlog;
+mod graph;
+mod list;
+mod timeline;
+
+pub use backlog::{BOARD_COLUMNS, BacklogView, CARD_ROWS, Sort};
+pub use graph::GraphView;
+pub use list::{List, Row, keep_in_view, key_of};
+pub use timeline::{audit_rows, memory_rows};
+
+use crate::{
+    model::{
+        query::{Query, tokens},
+        time::Time,
+    },
+    search::Highlighter,
+};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum View {
+    #[default]
+    Backlog,
+    Graph,
+    Memory,
+    Audit,
+}
+
+impl View {
+    pub const ALL: [Self; 4] = [Self::Backlog, Self::Graph, Self::Memory, Self::Audit];
+
+    pub fn name(self) -> &'static str {
+        ["backlog", "graph", "memory", "audit"][self as usize]
+    }
+
+    pub fn title(self) -> &'static str {
+        ["Backlog", "Graph", "Memory", "Audit"][self as usize]
+    }
+
+    pub fn shows_tasks(self) -> bool {
+        matches!(self, Self::Backlog | Self::Graph)
+    }
+}
+
+/// What every view has: rows, and the search that chose them.
+#[derive(Default)]
+pub struct Pane {
+    pub list: List,
+    pub search: String,
+    /// Why part of the search is being ignored.
+    pub search_error: Option<String>,
+    pub highlighter: Highlighter,
+    pub matches: usize,
+    pub is_ranked: bool,
+    pub shows_archive: bool,
+    /// Whether the rows must be worked out again before they are used.
+    pub is_stale: bool,
+}
+
+impl Pane {
+    /// A filter that is half typed is left out, so that the list does not blank on the way to `is:ready`.
+    pub fn query(&mut self, now: Time) -> Query {
+        let parsed = Query::parse(&self.search, now);
+        self.search_error = parsed.as_ref().err().map(ToString::to_string);
+        parsed.unwrap_or_else(|_| {
+            let sound: Vec<&str> = tokens(&self.search).filter(|token| Query::parse(token, now).is_ok()).collect();
+            Query::parse(&sound.join(" "), now).unwrap_or_default()
+        })
+    }
+
+    pub fn has_term(&self, term: &str) -> bool {
+        tokens(&self.search).any(|token| token.eq_ignore_ascii_case(term))
+    }
+
+    /// The search with `key:value` added or removed. It replaces another value of a key that can have only one.
+    pub fn with_term_toggled(&self, term: &str) -> String {
+        let key = term.split_inclusive(':').next().filter(|key| !["tag:", "is:"].contains(key));
+        let others = tokens(&self.search)
+            .filter(|token| !token.eq_ignore_ascii_case(term) && !key.is_some_and(|key| token.starts_with(key)));
+        let added = Some(term).filter(|term| !self.has_term(term));
+        others.chain(added).map(|token| format!("{token} ")).collect()
+    }
+}
