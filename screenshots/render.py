@@ -73,6 +73,10 @@ def render(capture: str, columns: int, rows: int) -> Image.Image:
         ink, paper = (pen.background, pen.foreground) if pen.reverse else (pen.foreground, pen.background)
         if pen.dim:
             ink = tuple((3 * front + 2 * back) // 5 for front, back in zip(ink, paper))
+        if "▁" <= character <= "█":
+            top = y + CELL_HEIGHT * (ord("█") - ord(character)) // 8
+            canvas.rectangle((x, top, x + CELL_WIDTH - 1, y + CELL_HEIGHT - 1), ink)
+            continue
         # The bold face lacks some of the line-drawing characters.
         canvas.text((x, y), character, ink, bold if pen.bold and character < "\u2190" else regular)
         if pen.underline:

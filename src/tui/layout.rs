@@ -87,7 +87,8 @@ impl Layout {
 
 /// A dialog of at most this size, a little above the middle.
 pub fn dialog(screen: Size, width: u16, height: usize) -> Rect {
-    let width = width.min(if screen.width > 64 { screen.width - 4 } else { screen.width });
+    // A sliver of the view on each side would only be noise.
+    let width = if width + 8 > screen.width { screen.width } else { width };
     let room = screen.height.saturating_sub(1);
     let height = height.min(usize::from(room)) as u16;
     Rect::new((screen.width - width) / 2, (room - height) / 3, width, height)

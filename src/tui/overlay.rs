@@ -176,7 +176,10 @@ impl Picker {
             .chain([self.title.len() + 6])
             .max();
         let width = if self.input.is_some() { 84 } else { widest.unwrap_or(0).clamp(36, 110) as u16 };
-        layout::dialog(screen, width, self.items.len().clamp(1, PICKER_ROWS) + usize::from(self.input_rows()) + 2)
+        let height = |items: usize| items.clamp(1, PICKER_ROWS) + usize::from(self.input_rows()) + 2;
+        // The box shrinks with the matches, but its top stays where the typing is.
+        let full = layout::dialog(screen, width, height(self.items.len()));
+        Rect { height: full.height.min(height(self.shown.len()) as u16), ..full }
     }
 
     pub fn rows_area(&self, screen: Size) -> Rect {

@@ -10,7 +10,7 @@ use crate::{
         View,
         layout::inset,
         pages::{self, Page, PageLine},
-        spans::{self, Spans, gap, span},
+        spans::{Spans, gap, span},
     },
 };
 
@@ -124,7 +124,7 @@ impl App {
             let highlighter = &self.pane().highlighter;
             page.highlight(highlighter, self.theme());
             let mut header = pages::wrap_within(&title, width, if area.height >= ROOMY_FROM_ROWS { 3 } else { 1 });
-            header.push(spans::cut(facts, width));
+            header.extend(pages::wrap_within(&facts, width, if area.height >= ROOMY_FROM_ROWS { 2 } else { 1 }));
             (self.detail.header, self.detail.tabs, self.detail.lines) = (header, tabs, page.wrap(width));
             self.detail.built_for = Some(area);
         }

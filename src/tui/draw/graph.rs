@@ -67,11 +67,17 @@ pub fn draw(app: &App, layout: &Layout, buffer: &mut Buffer) {
         }
     }
     let theme = app.theme();
+    if let Some(y) = graph.line_above_loose_tasks() {
+        painter.put(buffer, graph.margin(), y, vec![span("NO EDGES", theme.heading)]);
+    }
     let styles = [theme.muted, theme.critical, theme.error, theme.unblocks, theme.waits_for];
     for y in visible.take_while(|y| *y < graph.diagram.height) {
         for stroke in graph.diagram.strokes(y, |edge| painter.emphasis(edge) as u8) {
             let style = Style::new().remove_modifier(Modifier::DIM).patch(styles[usize::from(stroke.emphasis)]);
-            painter.put(buffer, graph.margin() + stroke.x, y, vec![span(stroke.glyph.to_string(), style)]);
+            let is_on_heavy_border = graph.is_boxes && graph.task_at(graph.margin() + stroke.x, y) == Some(selected);
+            let cell =
+                if is_on_heavy_border { span("┯", theme.heading) } else { span(stroke.glyph.to_string(), style) };
+            painter.put(buffer, graph.margin() + stroke.x, y, vec![cell]);
         }
     }
     if let Some(slot) = graph.slot(selected).filter(|slot| !graph.is_boxes && slot.y >= graph.scroll) {
@@ -183,7 +189,11 @@ impl Painter<'_> {
         for y in slot.y + 1..slot.y + slot.height - 1 {
             let text = fit([vec![gap(1)], lines.next().unwrap_or_default()].concat(), inner);
             let text = text.into_iter().map(|piece| {
-                if is_selected { piece.patch_style(theme.selection.remove_modifier(Modifier::DIM)) } else { piece }
+                if is_selected && piece.style.bg.is_none() {
+                    piece.patch_style(theme.selection.remove_modifier(Modifier::DIM))
+                } else {
+                    piece
+                }
             });
             self.put(buffer, x, y, [span(side, border)].into_iter().chain(text).chain([span(side, border)]).collect());
         }

@@ -2,7 +2,7 @@
 
 use ratatui::{buffer::Buffer, layout::Rect};
 
-use super::{put, rows, scrollbar};
+use super::{paint_selection, put, rows, scrollbar};
 use crate::tui::{
     View,
     action::Action,
@@ -21,9 +21,7 @@ pub fn select(app: &App, buffer: &mut Buffer, area: Rect) {
     if app.detail.is_focused {
         return;
     }
-    let mut style = app.theme().selection;
-    style.sub_modifier |= ratatui::style::Modifier::DIM;
-    buffer.set_style(area.intersection(buffer.area), style);
+    paint_selection(app, buffer, area);
 }
 
 pub fn draw(app: &App, area: Rect, buffer: &mut Buffer) {
@@ -61,18 +59,20 @@ fn emptiness(app: &App) -> (&'static str, String) {
     match app.view {
         View::Audit if !app.audit.is_loaded => ("Reading the log…", String::new()),
         View::Graph if app.graph.hides_closed && app.tasks().live().next().is_some() => {
-            ("Every task is closed", format!("{} shows them", key(Action::ToggleClosed)))
+            ("Every task is closed", format!("Press {} to show them", key(Action::ToggleClosed)))
         }
         _ if !app.pane().search.trim().is_empty() && app.view != View::Graph => {
-            ("No matches", format!("{} clears the search", key(Action::Back)))
+            ("No matches", format!("Press {} to clear the search", key(Action::Back)))
         }
         View::Audit => ("Nothing has been recorded yet", "Each change, yours or an agent's, will show here".to_owned()),
-        _ if app.pane().shows_archive => ("Nothing is archived", format!("{} goes back", key(Action::ToggleArchived))),
-        _ if app.damage().any(|fault| fault.file.contains(file)) => {
-            ("The file cannot be read", format!("{} shows why", key(Action::Problems)))
+        _ if app.pane().shows_archive => {
+            ("Nothing is archived", format!("Press {} to go back", key(Action::ToggleArchived)))
         }
-        View::Memory => ("No memories yet", format!("{} saves the first one", key(Action::New))),
-        _ => ("No tasks yet", format!("{} adds one, such as: Fix login !P1", key(Action::New))),
+        _ if app.damage().any(|fault| fault.file.contains(file)) => {
+            ("The file cannot be read", format!("Press {} to see why", key(Action::Problems)))
+        }
+        View::Memory => ("No memories yet", format!("Press {} to save the first one", key(Action::New))),
+        _ => ("No tasks yet", format!("Press {} to add one, such as: Fix login !P1", key(Action::New))),
     }
 }
 

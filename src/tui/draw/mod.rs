@@ -13,7 +13,7 @@ mod sparkline;
 pub use chrome::view_at;
 pub use detail::detail_tab_at;
 pub use footer::footer_key_at;
-use ratatui::{buffer::Buffer, layout::Rect, text::Line};
+use ratatui::{buffer::Buffer, layout::Rect, style::Modifier, text::Line};
 
 use super::{
     View,
@@ -60,6 +60,16 @@ pub fn put(buffer: &mut Buffer, area: Rect, row: usize, spans: Spans) {
     }
 }
 
+/// Cells with a background of their own, such as search matches, keep it.
+fn paint_selection(app: &App, buffer: &mut Buffer, area: Rect) {
+    let theme = app.theme();
+    for position in area.intersection(buffer.area).positions() {
+        if buffer[position].bg == theme.text.bg.unwrap_or_default() {
+            buffer[position].set_style(theme.selection.remove_modifier(Modifier::DIM));
+        }
+    }
+}
+
 /// Blanks an area to the theme's background.
 fn clear(app: &App, buffer: &mut Buffer, area: Rect) {
     // A wide character that starts just outside would spill over the area's first column.
@@ -84,5 +94,5 @@ fn scrollbar(app: &App, buffer: &mut Buffer, area: Rect, offset: usize, total: u
     let length = (height * height / total).max(1);
     let start = (offset * (height - length)).div_ceil(total - height).min(height - length);
     let column = Rect { x: area.right() - 1, width: 1, ..area };
-    (start..start + length).for_each(|row| put(buffer, column, row, vec![span("▐", app.theme().rule)]));
+    (start..start + length).for_each(|row| put(buffer, column, row, vec![span("▕", app.theme().muted)]));
 }

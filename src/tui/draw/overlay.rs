@@ -8,7 +8,7 @@ use ratatui::{
     widgets::{Block, BorderType, Widget},
 };
 
-use super::{clear, put, scrollbar};
+use super::{clear, paint_selection, put, scrollbar};
 use crate::{
     model::quick_add::NewTask,
     search::fuzzy_ranges,
@@ -153,7 +153,7 @@ fn draw_picker(app: &App, picker: &Picker, buffer: &mut Buffer) {
             [vec![if is_selected { span("▌", theme.accent) } else { gap(1) }], line].concat(),
         );
         if is_selected {
-            buffer.set_style(Rect { y: rows.y + row as u16, height: 1, ..with_cursor }, theme.selection);
+            paint_selection(app, buffer, Rect { y: rows.y + row as u16, height: 1, ..with_cursor });
         }
     }
     scrollbar(app, buffer, Rect { width: rows.width + 1, ..rows }, picker.offset, picker.shown.len());

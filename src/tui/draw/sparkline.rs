@@ -28,7 +28,7 @@ pub fn draw(app: &App, area: Rect, buffer: &mut Buffer) {
     days.iter().for_each(|&day| counts[bar_of(day)] += 1);
     let (most, selected) = (counts.iter().copied().max().unwrap_or(1), app.selected().and_then(day).map(bar_of));
     let bar = |(bar, &count): (usize, &usize)| match count {
-        0 => span("▁", theme.rule),
+        0 => span("▁", theme.muted),
         _ => span(
             BARS[((count * BARS.len()).div_ceil(most) - 1).max(1)],
             if selected == Some(bar) { theme.warning } else { theme.accent },

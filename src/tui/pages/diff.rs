@@ -6,7 +6,7 @@ use similar::{ChangeTag, TextDiff};
 use super::Page;
 use crate::tui::{spans::span, theme::Theme};
 
-const CONTEXT_LINES: usize = 2;
+const CONTEXT_LINES: usize = 1;
 
 pub fn page(old: &str, new: &str, theme: &Theme) -> Page {
     let mut page = Page::default();

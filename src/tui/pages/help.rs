@@ -10,7 +10,7 @@ use crate::tui::{
     spans::{fit, span},
 };
 
-const KEY_COLUMNS: usize = 17;
+const KEY_COLUMNS: usize = 18;
 
 fn legend(view: View) -> &'static [(&'static str, &'static str)] {
     const TASKS: [(&str, &str); 7] = [

@@ -46,13 +46,15 @@ fn explanation(state: PlanState, app: &App) -> String {
     let key = |action| app.preferences.keymap.hint(action);
     let (approve, send_back) = (key(Action::Approve), key(Action::SendBack));
     match state {
-        PlanState::None => format!("No plan yet. {} writes one.", key(Action::Edit)),
-        PlanState::Draft => format!("Draft. {approve} approves and freezes it."),
-        PlanState::Submitted => format!("Waiting for you. {approve} approves, {send_back} sends it back."),
+        PlanState::None => format!("No plan yet. Press {} to write one.", key(Action::Edit)),
+        PlanState::Draft => format!("A draft. Press {approve} to approve and freeze it."),
+        PlanState::Submitted => format!("Waiting for you. Press {approve} to approve, {send_back} to send back."),
         PlanState::ChangesRequested => "Sent back, and waiting for a new version.".to_owned(),
-        PlanState::Approved => format!("Approved and frozen. {} unfreezes it.", key(Action::Unfreeze)),
-        PlanState::Amended => format!("An amendment is proposed. {approve} accepts, {send_back} rejects."),
-        PlanState::Drifted => format!("Changed since approval. {approve} approves, {} reverts.", key(Action::Revert)),
+        PlanState::Approved => format!("Approved and frozen. Press {} to unfreeze it.", key(Action::Unfreeze)),
+        PlanState::Amended => format!("An amendment waits. Press {approve} to accept, {send_back} to reject."),
+        PlanState::Drifted => {
+            format!("Changed since approval. Press {approve} to approve, {} to revert.", key(Action::Revert))
+        }
     }
 }
 

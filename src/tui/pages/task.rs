@@ -67,11 +67,11 @@ pub fn page(app: &App, position: usize, files: &TaskFiles, memories: &[usize]) -
         TaskTab::Brief => brief(app, position, files),
         TaskTab::Plan => plan::page(&files.plan, app),
         TaskTab::Log if files.log.trim().is_empty() => {
-            Page::of(&format!("No log yet. {} adds a note.", key(Action::Note)), theme.muted)
+            Page::of(&format!("No log yet. Press {} to add a note.", key(Action::Note)), theme.muted)
         }
         TaskTab::Log => log(&files.log, theme),
         TaskTab::Memories if memories.is_empty() => Page::of(
-            &format!("No memory links to this task. {} in the Memory view adds a link.", key(Action::Links)),
+            &format!("No memory links to this task. Press {} on a memory to link it.", key(Action::Links)),
             theme.muted,
         ),
         TaskTab::Memories => {
@@ -98,7 +98,7 @@ fn brief(app: &App, position: usize, files: &TaskFiles) -> Page {
         backlog.is_duplicate(position).then(|| "Another task has this id, so neither can be changed.".to_owned()),
         backlog.graph.in_cycle(position).then(|| {
             format!(
-                "This task is in a cycle. {} removes a dependency.",
+                "This task is in a cycle. Press {} to remove a dependency.",
                 app.preferences.keymap.hint(Action::Dependencies)
             )
         }),
@@ -143,7 +143,10 @@ fn brief(app: &App, position: usize, files: &TaskFiles) -> Page {
         page.text(&files.brief_text, Style::new());
     } else if objective.is_empty() && rest.is_empty() {
         page.space();
-        page.text(&format!("No brief yet. {} writes one.", app.preferences.keymap.hint(Action::Edit)), theme.muted);
+        page.text(
+            &format!("No brief yet. Press {} to write one.", app.preferences.keymap.hint(Action::Edit)),
+            theme.muted,
+        );
     }
     page
 }

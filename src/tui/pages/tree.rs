@@ -5,7 +5,10 @@ use serde_json::Value;
 
 use super::Page;
 use crate::{
-    model::{fields, task::is_placeholder},
+    model::{
+        fields::{self, Fields},
+        task::{Status, is_placeholder},
+    },
     tui::{
         spans::{Spans, gap, span},
         theme::Theme,
@@ -26,6 +29,20 @@ pub fn label(key: &str) -> String {
     characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
 }
 
+/// A requirement or a risk reads best as `R1 What it is (done)`, with its other keys under that.
+fn take_headline(record: &mut Fields, theme: &Theme) -> Option<Spans> {
+    let mut take = |key: &str| {
+        let text = fields::scalar(record.get(key)?).filter(|text| !text.contains('\n'))?;
+        record.shift_remove(key).map(|_| text)
+    };
+    let text = ["description", "desc", "title", "name"].into_iter().find_map(&mut take)?;
+    let id = take("id").map(|id| span(format!("{id} "), theme.heading));
+    let status = take("status").map(|status| {
+        span(format!(" ({status})"), if Status::read(&status).is_closed() { theme.success } else { theme.muted })
+    });
+    Some(id.into_iter().chain([span(text, Style::new())]).chain(status).collect())
+}
+
 impl Page {
     pub fn tree(&mut self, value: &Value, theme: &Theme) {
         self.branch(Vec::new(), 0, value, theme);
@@ -41,6 +58,10 @@ impl Page {
                 }
             }
             Value::Object(pairs) => {
+                let mut pairs = pairs.clone();
+                if let Some(headline) = take_headline(&mut pairs, theme) {
+                    self.hanging(leads.next().unwrap_or_default(), headline);
+                }
                 for ((key, value), lead) in pairs.iter().filter(|(_, value)| !is_empty(value)).zip(leads) {
                     let name = span(format!("{}: ", key.replace('_', " ")), theme.muted);
                     match fields::scalar(value).filter(|text| !text.contains('\n')) {

@@ -88,6 +88,13 @@ impl GraphView {
         self.nodes.get(&task).map(|&node| self.diagram.slots[node])
     }
 
+    /// The blank line above the tasks that have no edge, which come last.
+    pub fn line_above_loose_tasks(&self) -> Option<usize> {
+        let joined: HashSet<usize> = self.subgraph.edges.iter().flat_map(|&(from, to)| [from, to]).collect();
+        let loose = self.diagram.slots.iter().enumerate().filter(|(node, _)| !joined.contains(node));
+        loose.map(|(_, slot)| slot.y).min()?.checked_sub(1).filter(|_| !self.is_boxes)
+    }
+
     /// Columns to the left of the diagram.
     pub fn margin(&self) -> usize {
         if self.is_boxes { self.width.saturating_sub(self.diagram.width) / 2 } else { 2 }
@@ -124,6 +131,9 @@ impl GraphView {
 
     pub fn settle(&mut self, selected: Option<usize>, height: usize) {
         let Some(slot) = selected.and_then(|task| self.slot(task)) else { return };
+        if slot.y + height / 2 < self.scroll || slot.y > self.scroll + height + height / 2 {
+            self.scroll = slot.y.saturating_sub(height / 2);
+        }
         // Room for the boxes on either side, so that a move along an edge shows where the next one leads.
         let margin = (height.saturating_sub(slot.height) / 2).min(if self.is_boxes { 7 } else { 3 });
         self.scroll = keep_in_view(
