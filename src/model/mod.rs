@@ -12,6 +12,7 @@ pub mod query;
 pub mod quick_add;
 pub mod secrets;
 pub mod subgraph;
+mod summary;
 pub mod task;
 pub mod text;
 pub mod time;

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Done, ListEdit, MemoryEdit, NewMemory, operation::name_all, task_places::FormerPlaces};
+use super::{Done, ListEdit, MemoryEdit, NewMemory, former_places::FormerPlaces, operation::name_all};
 use crate::{
     error::{Error, ErrorKind, Result},
     model::{

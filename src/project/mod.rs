@@ -1,8 +1,11 @@
 //! Every question about a project and every change to it. Nothing here prints.
 
+mod briefs;
+mod dependencies;
 mod doctor;
 mod drafts;
 mod find;
+mod former_places;
 mod links;
 mod memories;
 mod operation;

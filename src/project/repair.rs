@@ -1,9 +1,6 @@
 //! `doctor --fix`: the repairs that can go only one way.
 
-use super::{
-    Done, doctor,
-    tasks::{ensure_entry, mirror},
-};
+use super::{Done, briefs::mirror, doctor, tasks::ensure_entry};
 use crate::{
     error::Result,
     model::{task::Place, text},
@@ -11,7 +8,7 @@ use crate::{
         BACKLOG, MEMORY, TASK_ARCHIVE, TASKS,
         change::{Change, List},
         folders::Folder,
-        memory_file, task_list,
+        memory_file, task_edit, task_list,
         transaction::Transaction,
         yaml,
     },
@@ -25,7 +22,7 @@ pub(super) fn repair(tx: &mut Transaction<'_>) -> Result<Done> {
     for (file, folders) in [(BACKLOG, tx.store.task_folders(TASKS)), (TASK_ARCHIVE, Vec::new())] {
         let Some(bytes) = tx.read(file)? else { continue };
         let mended = task_list::read(file, &bytes, &folders).repaired.map_or(bytes, String::into_bytes);
-        tx.write(file, Some(task_list::without_copies(file, &mended).unwrap_or(mended)), true)?;
+        tx.write(file, Some(task_edit::without_copies(file, &mended).unwrap_or(mended)), true)?;
     }
     // A backlog that is still damaged is no authority on anything.
     if tx.ledger(List::Backlog).is_ok() {

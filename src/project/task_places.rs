@@ -2,6 +2,7 @@
 
 use super::{
     Done, Side,
+    former_places::FormerPlaces,
     operation::name_all,
     tasks::{ensure_entry, find_all, refuse_archived},
 };
@@ -91,29 +92,6 @@ pub(super) fn restore(tx: &mut Transaction<'_>, ids: &[String]) -> Result<Done> 
         transfer(tx, task, List::TaskArchive, List::Backlog, former.take(&task.id))?;
     }
     Ok(Done::new(format!("Restored {}", name_all(&ids, "task")), ids))
-}
-
-/// Where entries stood before they left a list, as far as this machine remembers.
-pub(super) struct FormerPlaces(Vec<Placed>);
-
-impl FormerPlaces {
-    pub fn read(tx: &Transaction<'_>, wanted: List) -> Result<Self> {
-        let changes = tx.store.journal()?.into_iter().flat_map(|operation| operation.changes).rev();
-        let removed = |change| match change {
-            Change::Remove { list, entry } if list == wanted => Some(entry),
-            _ => None,
-        };
-        Ok(Self(changes.filter_map(removed).collect()))
-    }
-
-    /// Putting back the last to leave first gives each its old neighbours.
-    pub fn recency(&self, id: &str) -> Option<usize> {
-        self.0.iter().position(|entry| entry.id == id)
-    }
-
-    pub fn take(&mut self, id: &str) -> Option<Placed> {
-        self.recency(id).map(|position| self.0.remove(position))
-    }
 }
 
 /// Comments above the entry stay behind, because most are banners over a group of tasks.

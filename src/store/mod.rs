@@ -16,6 +16,7 @@ pub mod purge;
 mod salvage;
 pub mod setup;
 mod state;
+pub mod task_edit;
 pub mod task_list;
 pub mod tasks;
 pub mod template;

@@ -14,7 +14,7 @@ use super::{
     change::{Change, List},
     ledger::Ledger,
     memory_file,
-    task_list::{self, Checker},
+    task_edit::{self, Checker},
     tasks::LoadedTasks,
 };
 use crate::{
@@ -106,7 +106,7 @@ impl<'a> Transaction<'a> {
             let bytes = content.as_deref().unwrap_or_default();
             let (ledger, checker) = match list {
                 List::Memory => (memory_file::open(bytes), None),
-                _ => task_list::open(list.file(), bytes).map(|(ledger, checker)| (ledger, Some(checker)))?,
+                _ => task_edit::open(list.file(), bytes).map(|(ledger, checker)| (ledger, Some(checker)))?,
             };
             self.lists.insert(list, OpenList { ledger, checker, exists: content.is_some() });
         }
