@@ -32,11 +32,26 @@ impl<'a> Line<'a> {
         if self.is_item() { self.content[1..].trim_start() } else { self.content }
     }
 
+    /// The indentation in columns, since tabs and spaces may be mixed.
+    pub fn width(&self) -> usize {
+        self.text[..self.indent].bytes().map(|byte| if byte == b'\t' { 4 } else { 1 }).sum()
+    }
+
+    pub fn key_column(&self) -> usize {
+        self.width() + self.content.len() - self.item().len()
+    }
+
+    /// Whether this is a key whose value is on the lines below.
+    pub fn opens_block(&self) -> bool {
+        self.pair().is_some_and(|(_, value)| value.is_empty() || value.starts_with(['|', '>', '#', '&']))
+    }
+
     /// A one-word key and what follows its colon.
     pub fn pair(&self) -> Option<(&'a str, &'a str)> {
         let (key, value) = self.item().split_once(':')?;
         let key = key.trim_end().trim_matches(['"', '\'']);
-        let is_key = !key.is_empty() && !key.contains(' ') && (value.is_empty() || value.starts_with([' ', '\t']));
+        let is_key =
+            !key.is_empty() && !key.contains([' ', '{']) && (value.is_empty() || value.starts_with([' ', '\t']));
         is_key.then(|| (key, value.trim()))
     }
 }

@@ -89,10 +89,9 @@ fn read_sound(file: &str, text: &str) -> Option<Reading> {
     let is_outlined = outline.entries.len() == values.len();
     if !is_outlined {
         let message = "the tasks are not one `- id: …` block each, so they can be read but not changed";
-        reading
-            .faults
-            .push(Fault::new(FaultKind::Lint, file, Some(heading_line), message).fixed_by("rewrites them as blocks"));
-        reading.repaired = serde_yaml::to_string(&yaml::parse(text).ok()?).ok();
+        let fault = Fault::new(FaultKind::Lint, file, Some(heading_line), message);
+        reading.repaired = as_blocks(text, &outline, &values);
+        reading.faults.push(if reading.repaired.is_some() { fault.fixed_by("rewrites them as blocks") } else { fault });
     }
     for (position, value) in values.into_iter().enumerate() {
         let serde_json::Value::Object(mut fields) = yaml::to_json(value) else { return None };
@@ -103,6 +102,28 @@ fn read_sound(file: &str, text: &str) -> Option<Reading> {
         reading.entries.push(Entry { line: source.map_or(heading_line, |(first, _)| first.number), fields });
     }
     Some(reading)
+}
+
+/// Rewrites the list alone, and only where it holds no comment that this would drop.
+fn as_blocks(text: &str, outline: &Outline<'_>, entries: &[Value]) -> Option<String> {
+    let document = yaml::parse(text).ok()?;
+    let (range, new) = match outline.heading {
+        _ if serde_json::from_str::<serde_json::Value>(text).is_ok() => {
+            (0..text.len(), serde_yaml::to_string(&document).ok()?)
+        }
+        Some(heading) => {
+            let lines = outline::lines(text);
+            let is_inside = |line: &&outline::Line<'_>| line.is_filler() || line.indent > 0 || line.pair().is_none();
+            let last = lines[heading.number..].iter().take_while(is_inside).filter(|line| !line.is_filler()).last();
+            let list = serde_yaml::to_string(entries).ok()?;
+            (heading.start..last.unwrap_or(&heading).end(), format!("{}:\n{list}", heading.pair()?.0))
+        }
+        None => return None,
+    };
+    let keeps_comments = text[range.clone()].matches('#').count() == new.matches('#').count();
+    let new = new.replace('\n', disk::newline(text.as_bytes()));
+    let rewritten = [&text[..range.start], &new, &text[range.end..]].concat();
+    (keeps_comments && yaml::parse(&rewritten).ok()? == document).then_some(rewritten)
 }
 
 /// YAML reads `title: 1.10` as 1.1, which can be put right, and `title: Fix #12` as `Fix`, which can only be pointed out.
