@@ -13,7 +13,8 @@ use crate::{
 const QUERY_HELP: &str = "\
 A query is free words, \"a phrase\", and filters; put - before any of them to negate it, and commas between alternatives:
   tag:auth  status:todo,blocked  priority:P1  type:bugfix  plan:submitted  link:src/auth  task:14
-  agent:build  tool:bash  since:7d  is:ready|waiting|open|closed|failed|pinned|unreviewed";
+  agent:build  tool:bash  since:7d  is:ready|waiting|open|closed|failed|pinned|unreviewed
+Quote a query that has a negation after its first word: 'login -status:done'";
 
 #[derive(Debug, Parser)]
 #[command(
@@ -117,9 +118,9 @@ pub struct ReverseArgs {
 #[derive(Debug, Args)]
 pub struct QueryArgs {
     /// Words and filters, as described below
-    #[arg(allow_hyphen_values = true, value_parser = not_a_flag)]
+    #[arg(index = 1, allow_hyphen_values = true, value_parser = not_a_flag)]
     query: Option<String>,
-    #[arg(hide = true)]
+    #[arg(index = 2, hide = true)]
     more: Vec<String>,
 }
 

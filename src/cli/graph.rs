@@ -101,10 +101,10 @@ impl Drawing<'_> {
                 Stage::Waiting => "",
                 Stage::Closed | Stage::Archived => ", color=gray, fontcolor=gray40",
             };
+            let id = escape(&self.id(node));
             // Graphviz reads HTML entities even in a quoted label.
-            let (id, title) =
-                (escape(&self.id(node)), escape(&self.backlog.tasks[position].title).replace('&', "&amp;"));
-            lines.push(format!("  \"{id}\" [label=\"{id}\\n{title}\"{style}];"));
+            let label = format!("{id}\\n{}", escape(&self.backlog.tasks[position].title)).replace('&', "&amp;");
+            lines.push(format!("  \"{id}\" [label=\"{label}\"{style}];"));
         }
         for &(from, to) in &self.graph.edges {
             let style = match self.backlog.graph.is_cycle_edge(self.graph.tasks[from], self.graph.tasks[to]) {

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::output::{Output, note};
 use crate::{
-    error::Result,
+    error::{ErrorKind, Result},
     model::{
         audit::{Actor, AuditEntry},
         fault::{Fault, FaultKind},
@@ -66,8 +66,11 @@ pub fn doctor(project: &Project, fix: bool, output: Output) -> Result<ExitCode> 
             .chain(faults.iter().map(describe));
         lines.chain([verdict]).collect::<Vec<_>>().join("\n")
     };
-    output.print(|| json!({"ok": failing == 0, "faults": faults, "fixed": fixed}), text)?;
-    Ok(if failing == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    match output.print(|| json!({"ok": failing == 0, "faults": faults, "fixed": fixed}), text) {
+        // The verdict stands even if the reader has gone, as in `doctor | head`.
+        Err(error) if error.kind != ErrorKind::ClosedPipe => Err(error),
+        _ => Ok(if failing == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }),
+    }
 }
 
 pub fn audit(project: &Project, query: &str, limit: Option<usize>, output: Output) -> Result<()> {
