@@ -9,9 +9,10 @@ use crate::error::{Error, Result};
 
 pub const BOM: &str = "\u{feff}";
 
-/// Control codes, and the overrides that make text read in another order than it is stored.
+/// Control codes, the overrides that make text read in another order than it is stored, and what YAML cannot hold.
 pub fn is_unsafe(character: char) -> bool {
-    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    character.is_control()
+        || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
 }
 
 /// The text with nothing in it that a terminal would obey. Line breaks stay.

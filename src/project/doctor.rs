@@ -8,7 +8,7 @@ use crate::{
         fields::{self, Fields},
         task::{Place, Priority, Status, Task, is_placeholder},
     },
-    store::{BACKLOG, CONFIG, FOLDER, TASK_ARCHIVE, brief, folders::Folder, yaml, yaml_patch::Edit},
+    store::{BACKLOG, CONFIG, FOLDER, MEMORY, TASK_ARCHIVE, brief, folders::Folder, yaml, yaml_patch::Edit},
 };
 
 impl TaskSet {
@@ -47,17 +47,7 @@ impl Project {
         let config = self.store.read_or_empty(CONFIG).unwrap_or_default();
         faults.extend(yaml::read_fields(&config).err().into_iter().flat_map(|error| error.faults(CONFIG, &config)));
 
-        // Nothing can be added to a backlog that stays unreadable.
-        let is_stuck = faults.iter().any(|fault| {
-            fault.file.ends_with(BACKLOG)
-                && !fault.fixable
-                && matches!(fault.kind, FaultKind::Unreadable | FaultKind::ConflictMarker)
-        });
-        for fault in faults.iter_mut().filter(|fault| {
-            is_stuck && fault.fixable && !fault.file.ends_with(".jsonl") && fault.kind != FaultKind::Unreadable
-        }) {
-            (fault.fixable, fault.hint) = (false, format!("mend {BACKLOG} first"));
-        }
+        postpone_repairs(&mut faults);
         faults.sort_by_key(|fault| {
             (!fault.kind.is_damage(), fault.kind == FaultKind::Lint, fault.file.clone(), fault.line)
         });
@@ -88,6 +78,24 @@ impl Project {
             }
         }
         faults
+    }
+}
+
+/// Nothing can be added to a backlog that stays unreadable, and no file is repaired in the middle of a merge.
+fn postpone_repairs(faults: &mut [Fault]) {
+    let is_stuck = |file: &str, kinds: &[FaultKind]| {
+        faults.iter().any(|fault| fault.file.ends_with(file) && !fault.fixable && kinds.contains(&fault.kind))
+    };
+    let backlog = is_stuck(BACKLOG, &[FaultKind::Unreadable, FaultKind::ConflictMarker]);
+    let memory = is_stuck(MEMORY, &[FaultKind::ConflictMarker]);
+    for fault in faults.iter_mut().filter(|fault| fault.fixable) {
+        let (waits, file) = match fault.file.ends_with(MEMORY) {
+            true => (memory, MEMORY),
+            false => (backlog && fault.kind != FaultKind::Unreadable, BACKLOG),
+        };
+        if waits {
+            (fault.fixable, fault.hint) = (false, format!("mend {file} first"));
+        }
     }
 }
 

@@ -84,7 +84,7 @@ impl Draft {
     }
 
     pub fn text(&self) -> Result<String> {
-        Ok(text::decode(&self.content()?))
+        as_text(&self.content()?)
     }
 
     pub fn is_edited(&self) -> bool {
@@ -116,6 +116,12 @@ impl Project {
     }
 }
 
+fn as_text(content: &[u8]) -> Result<String> {
+    let text =
+        str::from_utf8(content).map_err(|_| Error::new("the edited text is not UTF-8").hint("save it as UTF-8"))?;
+    Ok(text.trim_start_matches(text::BOM).to_owned())
+}
+
 pub(super) fn save(tx: &mut Transaction<'_>, draft: &Draft, overwrite: bool) -> Result<Done> {
     let name = draft.document.name();
     let (edited, current) = match &draft.document {
@@ -142,7 +148,7 @@ pub(super) fn save(tx: &mut Transaction<'_>, draft: &Draft, overwrite: bool) -> 
             tx.write(file, Some(content), false).map(|()| done)?
         }
         Document::Memory(id) => {
-            let edit = MemoryEdit { summary: Some(text::decode(&content)), ..MemoryEdit::default() };
+            let edit = MemoryEdit { summary: Some(as_text(&content)?), ..MemoryEdit::default() };
             memories::edit(tx, std::slice::from_ref(id), &edit)?
         }
         Document::Scratch(_) => Done::default(),

@@ -9,7 +9,7 @@ use crate::{
         backlog::{Backlog, Stage},
         fault::Fault,
         fields,
-        id::{self, Parts},
+        id::{self, Directory},
         memory::{Memories, Memory},
         query::{Filter, Flag, Query},
         task::Place,
@@ -57,10 +57,7 @@ fn is(text: &str, lower_case: &str) -> bool {
 
 /// Whether a typed id such as `14` means this task id.
 fn names_task(typed: &str, id: &str) -> bool {
-    let with_prefix = |parts: Parts| {
-        if parts.prefix.is_empty() { Parts { prefix: id::TASK_PREFIX.to_owned(), ..parts } } else { parts }
-    };
-    is(id, typed) || id::parts(typed).map(with_prefix).is_some_and(|typed| Some(typed) == id::parts(id))
+    !Directory::new(id::TASK_PREFIX, [(0, id)]).find(typed).is_empty()
 }
 
 /// The tasks as they were read at one moment. The word index is built when it is first needed.

@@ -93,7 +93,7 @@ fn append(tx: &mut Transaction<'_>, new: &NewMemory, more: Fields) -> Result<Str
     // Reading both files here turns a failure into a refusal, where loading would go on and reuse an id.
     tx.ledger(LIST)?;
     tx.store.read(MEMORY_ARCHIVE)?;
-    let id = id::memory(tx.store.load_memories().highest_number + 1);
+    let id = id::memory(tx.store.next_memory_number());
     let whole = |items: &[String]| ListEdit { add: items.to_vec(), ..ListEdit::default() };
     let mut line = json!({
         "id": id,

@@ -3,7 +3,7 @@
 use super::{Done, briefs::mirror, doctor, tasks::ensure_entry};
 use crate::{
     error::Result,
-    model::{task::Place, text},
+    model::{fault, task::Place, text},
     store::{
         BACKLOG, MEMORY, TASK_ARCHIVE, TASKS,
         change::{Change, List},
@@ -16,7 +16,8 @@ use crate::{
 
 pub(super) fn repair(tx: &mut Transaction<'_>) -> Result<Done> {
     let mut done = Done::default();
-    if let Some(bytes) = tx.read(MEMORY)? {
+    // Inside a conflict a copy is the other side's only line, and dropping it could lose the memory.
+    if let Some(bytes) = tx.read(MEMORY)?.filter(|bytes| fault::conflicts(MEMORY, bytes).is_empty()) {
         tx.write(MEMORY, Some(memory_file::repaired(&bytes)), true)?;
     }
     for (file, folders) in [(BACKLOG, tx.store.task_folders(TASKS)), (TASK_ARCHIVE, Vec::new())] {

@@ -1,5 +1,7 @@
 //! Where a task's entry stands: its place in the order, and in or out of the archive.
 
+use std::collections::HashSet;
+
 use super::{
     Done, Side,
     former_places::FormerPlaces,
@@ -55,6 +57,8 @@ pub(super) fn archive(tx: &mut Transaction<'_>, ids: &[String]) -> Result<Done> 
     let backlog = tx.tasks().backlog;
     let positions = find_all(&backlog, ids)?;
     let mut done = Done::default();
+    let staying = backlog.live().filter(|position| !positions.contains(position));
+    let mut settled = staying.filter_map(|position| backlog.tasks[position].folder.as_deref()).collect();
     for &position in &positions {
         let task = &backlog.tasks[position];
         if task.place == Place::Archive {
@@ -63,6 +67,7 @@ pub(super) fn archive(tx: &mut Transaction<'_>, ids: &[String]) -> Result<Done> 
         }
         ensure_entry(tx, &backlog, task)?;
         transfer(tx, task, List::Backlog, List::TaskArchive, None)?;
+        move_folder(tx, task, ARCHIVED_TASKS, &mut settled)?;
         let dependants = backlog.graph.unblocks[position].iter().copied();
         let freed: Vec<usize> =
             dependants.filter(|other| !backlog.tasks[*other].is_closed() && !positions.contains(other)).collect();
@@ -84,12 +89,14 @@ pub(super) fn restore(tx: &mut Transaction<'_>, ids: &[String]) -> Result<Done> 
     let mut tasks: Vec<&Task> = find_all(&backlog, ids)?.into_iter().map(|position| &backlog.tasks[position]).collect();
     let ids: Vec<String> = tasks.iter().map(|task| task.id.clone()).collect();
     tasks.sort_by_key(|task| former.recency(&task.id));
+    let mut settled = HashSet::new();
     for task in tasks {
         if task.place != Place::Archive {
             return Err(Error::new(format!("{} is not archived", task.id))
                 .hint("`meridian-tui task list --archived` shows what is"));
         }
         transfer(tx, task, List::TaskArchive, List::Backlog, former.take(&task.id))?;
+        move_folder(tx, task, TASKS, &mut settled)?;
     }
     Ok(Done::new(format!("Restored {}", name_all(&ids, "task")), ids))
 }
@@ -106,8 +113,19 @@ fn transfer(tx: &mut Transaction<'_>, task: &Task, from: List, to: List, former:
     };
     tx.apply(Change::Insert { list: to, entry })
         .map_err(|error| error.hint("`meridian-tui doctor` shows both entries"))?;
-    tx.apply(Change::Remove { list: from, entry: leaving })?;
-    let Some(folder) = task.folder.clone().map(Folder) else { return Ok(()) };
-    let destination = format!("{}/{}", if to == List::Backlog { TASKS } else { ARCHIVED_TASKS }, folder.name());
-    if destination == folder.0 { Ok(()) } else { tx.apply(Change::Move { from: folder.0, to: destination }) }
+    tx.apply(Change::Remove { list: from, entry: leaving })
+}
+
+/// Two entries can name one folder. `settled` are those that stay for another task, or have moved already.
+fn move_folder<'a>(
+    tx: &mut Transaction<'_>,
+    task: &'a Task,
+    parent: &str,
+    settled: &mut HashSet<&'a str>,
+) -> Result<()> {
+    let Some(from) = task.folder.as_deref().filter(|folder| settled.insert(folder)).map(str::to_owned) else {
+        return Ok(());
+    };
+    let to = format!("{parent}/{}", Folder(from.clone()).name());
+    if to == from { Ok(()) } else { tx.apply(Change::Move { from, to }) }
 }

@@ -60,7 +60,7 @@ pub(super) fn add(tx: &mut Transaction<'_>, new: &NewTask, force: bool) -> Resul
     // A number that a dependency names without a task would silently tie the new task to it.
     let awaited: Vec<u64> =
         backlog.missing.iter().flatten().filter_map(|id| id::parts(id)).map(|parts| parts.number).collect();
-    let first_free = loaded.highest_number.max(tx.store.last_task_number()) + 1;
+    let first_free = loaded.highest_number.max(tx.store.reserved_task_number()) + 1;
     let number = (first_free..).find(|number| !awaited.contains(number)).unwrap_or(first_free);
     let id = id::task(number);
     if task.status == Status::InProgress && !force {

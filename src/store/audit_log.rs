@@ -42,13 +42,19 @@ impl Store {
             AuditLines { continues: cursor.end > 0 && bytes.starts_with(&cursor.last_line), ..AuditLines::default() };
         if !read.continues {
             *cursor = Cursor::default();
-            start = size.saturating_sub(window);
+            read.skips_older = size > window;
+            // One byte more shows whether the window starts on a whole line.
+            start = size.saturating_sub(window).saturating_sub(1);
             bytes = disk::read_from(&path, start)?;
-            read.skips_older = start > 0;
+            if read.skips_older {
+                let cut = bytes.iter().position(|&byte| byte == b'\n').map_or(bytes.len(), |end| end + 1);
+                bytes.drain(..cut);
+                start += cut as u64;
+            }
         }
-        // The first line is the one read last time, or one that the window cuts.
+        // A continued read starts with the line that was read last time.
         let mut last = None;
-        for line in json_line::lines(&bytes).skip(usize::from(read.continues || read.skips_older)) {
+        for line in json_line::lines(&bytes).skip(usize::from(read.continues)) {
             match json_line::parse(String::from_utf8_lossy(line.bytes).as_bytes()) {
                 Ok(fields) => read.entries.push(AuditEntry::read(&fields, start + line.range.start as u64)),
                 Err(_) if line.bytes.ends_with(b"\n") => read.unreadable += 1,

@@ -113,6 +113,27 @@ pub fn merge(base: &[u8], ours: &[u8], theirs: &[u8]) -> Result<Vec<u8>, Vec<u8>
     if written.is_ok() && !merge.is_conflicted() { Ok(text) } else { Err(text) }
 }
 
+/// Makes the edit from `before` to `after` in `current`. Unlike a merge, it does not mind a changed neighbouring line.
+pub fn replay(before: &[u8], after: &[u8], current: &[u8]) -> Option<Vec<u8>> {
+    merge(before, after, current).ok().or_else(|| {
+        let [before, after, mut lines] =
+            [before, after, current].map(|text| text.split_inclusive(|&byte| byte == b'\n').collect::<Vec<_>>());
+        if before.len() != after.len() {
+            return None;
+        }
+        let only_place = |lines: &[&[u8]], wanted: &[u8]| {
+            let mut places = (0..lines.len()).filter(|&place| lines[place] == wanted);
+            places.next().filter(|_| places.next().is_none())
+        };
+        for (old, new) in before.iter().zip(after).filter(|(old, new)| *old != new) {
+            only_place(&before, old)?;
+            let place = only_place(&lines, old)?;
+            lines[place] = new;
+        }
+        Some(lines.concat())
+    })
+}
+
 /// Bytes that are stored as a plain string whenever they are text.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(into = "Stored", try_from = "Stored")]

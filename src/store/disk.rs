@@ -87,6 +87,17 @@ fn refuse_read_only(metadata: &fs::Metadata) -> io::Result<()> {
     if metadata.permissions().readonly() { Err(io::ErrorKind::PermissionDenied.into()) } else { Ok(()) }
 }
 
+/// Lets a change to several files fail before the first of them is written.
+pub fn check_writable(path: &Path) -> Result<()> {
+    // Opening a pipe would hang.
+    size(path)?;
+    let open = OpenOptions::new().append(true).open(path);
+    match open.and_then(|file| refuse_read_only(&file.metadata()?)) {
+        Err(error) if !is_absent(&error) => Err(Error::io("write", path, &error)),
+        _ => Ok(()),
+    }
+}
+
 pub fn replace(path: &Path, content: &[u8]) -> Result<()> {
     Replacement::prepare(path, content)?.install()
 }
@@ -138,6 +149,10 @@ pub fn remove(path: &Path) -> Result<()> {
         Err(error) if !is_absent(&error) => Err(Error::io("remove", path, &error)),
         _ => Ok(()),
     }
+}
+
+pub fn remove_if_empty(folder: &Path) {
+    fs::remove_dir(folder).ok();
 }
 
 /// Removes the folders above `path` that are empty now, up to `stop`.

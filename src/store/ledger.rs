@@ -5,6 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::{change::Blob, disk};
+use crate::model::text::BOM;
 
 #[derive(Debug)]
 struct Item {
@@ -35,6 +36,9 @@ pub struct Placed {
     next: Option<String>,
     /// How many lines lie between the previous entry and this one.
     lines_after_previous: usize,
+    /// Whether it ended a file that had no final newline. What is left of that file may not show it.
+    #[serde(default)]
+    ended_open: bool,
 }
 
 impl Placed {
@@ -51,10 +55,10 @@ fn is_blank(line: &[u8]) -> bool {
     line.trim_ascii().is_empty()
 }
 
-/// The comment lines that end a gap, with no blank line between them and the entry.
-fn attached_comments(gap: &[u8]) -> &[u8] {
-    let length: usize = lines(gap).rev().take_while(|line| !is_blank(line)).map(<[u8]>::len).sum();
-    &gap[gap.len() - length..]
+/// A comment indented further than an entry reads as the end of the entry above it.
+fn is_deeper(line: &[u8], entry: &[u8]) -> bool {
+    let indent = |text: &[u8]| text.len() - text.trim_ascii_start().len();
+    !is_blank(line) && indent(line) > indent(entry)
 }
 
 impl Ledger {
@@ -87,7 +91,11 @@ impl Ledger {
 
     pub fn text(&self) -> Vec<u8> {
         let mut text = self.closed_text();
-        if self.lacks_final_newline && text.ends_with(b"\n") {
+        let last = lines(text.strip_prefix(BOM.as_bytes()).unwrap_or(&text)).next_back();
+        // Taking the ending off an empty line would take the line.
+        if self.lacks_final_newline
+            && last.is_some_and(|line| line.ends_with(b"\n") && !matches!(line, b"\n" | b"\r\n"))
+        {
             text.truncate(text.len() - if text.ends_with(b"\r\n") { 2 } else { 1 });
         }
         text
@@ -150,6 +158,7 @@ impl Ledger {
             previous,
             next,
             lines_after_previous,
+            ended_open: false,
         }
     }
 
@@ -160,7 +169,7 @@ impl Ledger {
             above: comments.to_vec().into(),
             below: self.separator().to_vec().into(),
             lines_after_previous: self.unnamed_lines(position) + lines(gap).count()
-                - lines(attached_comments(gap)).count(),
+                - lines(self.comments(position)).count(),
             ..self.place_after(position, id, &[], text)
         }
     }
@@ -185,8 +194,11 @@ impl Ledger {
         Placed { id: item.id.clone().unwrap_or_default(), text: item.text.clone().into(), ..Placed::default() }
     }
 
+    /// The comment lines just above an entry, with no blank line between.
     pub fn comments(&self, position: usize) -> &[u8] {
-        attached_comments(self.gap(position))
+        let Item { gap, text, .. } = &self.items[position];
+        let attached = lines(gap).rev().take_while(|line| !is_blank(line) && !is_deeper(line, text));
+        &gap[gap.len() - attached.map(<[u8]>::len).sum::<usize>()..]
     }
 
     /// What leaves with an entry: one blank separator, and its comment only if asked.
@@ -212,6 +224,7 @@ impl Ledger {
     pub fn remove(&mut self, position: usize, leaving: &Placed) -> Placed {
         let item = self.items.remove(position);
         let following = std::mem::take(self.gap_mut(position));
+        let ended_open = self.lacks_final_newline && position == self.items.len() && following.is_empty();
         let kept_above =
             item.gap.strip_suffix(&leaving.above[..]).filter(|kept| kept.is_empty() || kept.ends_with(b"\n"));
         let kept_above = kept_above.unwrap_or(&item.gap);
@@ -224,6 +237,7 @@ impl Ledger {
             below: following[..following.len() - kept_below.len()].to_vec().into(),
             lines_after_previous: lines(kept_above).count() + self.unnamed_lines(position),
             text: item.text.into(),
+            ended_open,
             previous,
             next,
         }
@@ -236,6 +250,15 @@ impl Ledger {
     }
 
     pub fn insert(&mut self, placed: &Placed) {
+        // A lone line without an ending was closed by a guess, which the returning entry corrects.
+        if let [only] = &mut self.items[..]
+            && self.lacks_final_newline
+            && (self.newline, disk::newline(&placed.text)) == ("\n", "\r\n")
+            && self.tail.is_empty()
+        {
+            only.text.insert(only.text.len() - 1, b'\r');
+            self.newline = "\r\n";
+        }
         let find = |id: &Option<String>| self.positions(id.as_ref()?).last();
         let (mut position, mut skip) = match (find(&placed.previous), find(&placed.next)) {
             (Some(previous), _) => (previous + 1, placed.lines_after_previous),
@@ -250,9 +273,12 @@ impl Ledger {
         }
         let gap = std::mem::take(self.gap_mut(position));
         let is_filler = |line: &&[u8]| is_blank(line) || line.trim_ascii_start().starts_with(b"#");
-        let (above, below) = gap.split_at(lines(&gap).take(skip).take_while(is_filler).map(<[u8]>::len).sum());
+        let fillers: Vec<&[u8]> = lines(&gap).take_while(is_filler).collect();
+        let deep = fillers.iter().rposition(|line| is_deeper(line, &placed.text)).map_or(0, |last| last + 1);
+        let (above, below) = gap.split_at(fillers.iter().take(skip.max(deep)).map(|line| line.len()).sum());
         *self.gap_mut(position) = [&placed.below, below].concat();
         let gap = [above, &placed.above].concat();
         self.items.insert(position, Item { gap, id: Some(placed.id.clone()), text: placed.text.to_vec() });
+        self.lacks_final_newline |= placed.ended_open && position + 1 == self.items.len() && self.tail.is_empty();
     }
 }

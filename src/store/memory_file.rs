@@ -6,12 +6,12 @@ use regex::bytes::Regex;
 use serde_json::value::RawValue;
 
 use super::{
-    MEMORY, MEMORY_ARCHIVE, Store, disk,
+    FOLDER, MEMORY, MEMORY_ARCHIVE, Store, disk,
     json_line::{self, Line},
     ledger::Ledger,
 };
 use crate::{
-    error::Result,
+    error::{Error, Result},
     model::{
         fault::{Fault, FaultKind, conflicts, is_conflict_marker},
         fields, id,
@@ -57,6 +57,11 @@ impl Store {
             }
         }
         loaded
+    }
+
+    pub fn next_memory_number(&self) -> u64 {
+        let others = self.other_worktrees();
+        others.iter().chain([self]).map(|store| store.load_memories().highest_number).fold(0, u64::max) + 1
     }
 
     /// A line of the archive as it stood in `memory.jsonl`, without its line ending.
@@ -143,7 +148,10 @@ pub fn repaired(bytes: &[u8]) -> Vec<u8> {
                 (String::new(), line.range.end)
             }
             Err(_) => match misaligned(bytes, &line) {
-                Some((objects, end)) => (objects.join(newline) + newline, end),
+                Some((mut objects, end)) => {
+                    objects.retain(|object| seen.insert(json_line::parse(object.as_bytes()).unwrap_or_default()));
+                    (objects.into_iter().map(|object| object + newline).collect(), end)
+                }
                 None => continue,
             },
         };
@@ -154,10 +162,17 @@ pub fn repaired(bytes: &[u8]) -> Vec<u8> {
 }
 
 /// A line that does not parse is an entry without an id, which nothing can address and every write carries along.
-pub fn open(bytes: &[u8]) -> Ledger {
+pub fn open(bytes: &[u8]) -> Result<Ledger> {
     let start = if bytes.starts_with(BOM.as_bytes()) { BOM.len() } else { 0 };
     let is_open = bytes.len() > start && !bytes.ends_with(b"\n");
     let text = [bytes, if is_open { disk::newline(bytes).as_bytes() } else { &[] }].concat();
     let id = |line: &Line<'_>| fields::text(&json_line::parse(line.bytes).ok()?, "id");
-    Ledger::new(&text, is_open, start, json_line::lines(&text).map(|line| (line.range.clone(), id(&line))))
+    let entries: Vec<_> = json_line::lines(&text).map(|line| (line.range.clone(), id(&line))).collect();
+    // With no id to go by, a new line would repeat one, and leave a file in two encodings.
+    if str::from_utf8(bytes).is_err() && entries.iter().all(|(_, id)| id.is_none()) {
+        return Err(
+            Error::new(format!("nothing was changed: {FOLDER}/{MEMORY} is not UTF-8 text")).hint("save it as UTF-8")
+        );
+    }
+    Ok(Ledger::new(&text, is_open, start, entries))
 }

@@ -22,6 +22,7 @@ pub mod tasks;
 pub mod template;
 pub mod transaction;
 pub mod watch;
+mod worktrees;
 pub mod yaml;
 pub mod yaml_patch;
 

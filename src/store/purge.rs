@@ -50,7 +50,17 @@ impl Traces {
 
     fn is_named_in(&self, text: &str) -> bool {
         let text = text.to_lowercase();
-        text.match_indices(&self.id).any(|(start, id)| !text[start + id.len()..].starts_with(char::is_alphanumeric))
+        let goes_on = |rest: &str| rest.strip_prefix('-').unwrap_or(rest).starts_with(char::is_alphanumeric);
+        text.match_indices(&self.id).any(|(start, id)| !goes_on(&text[start + id.len()..]))
+    }
+
+    /// `mem-0001.md`, or a later draft such as `mem-0001-2.md`.
+    fn owns_draft(&self, name: &str) -> bool {
+        let name = name.to_lowercase();
+        let suffix = name.strip_prefix(&self.id).and_then(|rest| rest.strip_suffix(".md"));
+        suffix.is_some_and(|suffix| {
+            suffix.is_empty() || suffix.strip_prefix('-').is_some_and(|number| number.parse::<u8>().is_ok())
+        })
     }
 
     fn owns(&self, line: &[u8]) -> bool {
@@ -80,18 +90,28 @@ impl Traces {
 impl Store {
     /// The caller holds the lock. `memory.jsonl` goes last, so that a purge that was cut short can be run again.
     pub fn purge(&self, traces: &Traces, id: &str, by: &str, timestamp: &str) -> Result<()> {
+        for file in [MEMORY, MEMORY_ARCHIVE] {
+            disk::check_writable(&self.target(file)?)?;
+        }
         self.rewrite(JOURNAL, |line| (!traces.appear_on(line)).then(|| line.to_vec()))?;
         self.rewrite(AUDIT, |line| Some(if traces.appear_on(line) { blanked(line) } else { line.to_vec() }))?;
+        let without_it = |line: &[u8]| (!traces.owns(line)).then(|| line.to_vec());
+        let mut copies: Vec<String> = disk::list(&self.path(BACKUPS))
+            .into_iter()
+            .map(|(backup, _)| format!("{BACKUPS}/{backup}/{MEMORY}"))
+            .collect();
         for (name, _) in disk::list(&self.path(DRAFTS)) {
             let file = format!("{DRAFTS}/{name}");
-            if traces.is_named_in(&name) || traces.is_quoted_in(&String::from_utf8_lossy(&self.read_or_empty(&file)?)) {
+            if name.ends_with(".jsonl") {
+                copies.push(file);
+            } else if traces.owns_draft(&name)
+                || traces.is_quoted_in(&String::from_utf8_lossy(&self.read_or_empty(&file)?))
+            {
                 disk::remove(&self.target(&file)?)?;
             }
         }
-        let without_it = |line: &[u8]| (!traces.owns(line)).then(|| line.to_vec());
-        for (backup, _) in disk::list(&self.path(BACKUPS)) {
-            // A backup holds the file as it was before its repair, where a memory may not be alone on its line.
-            let file = format!("{BACKUPS}/{backup}/{MEMORY}");
+        for file in copies {
+            // A copy is of a file that needed mending, where a memory may not be alone on its line.
             if let Some(content) =
                 self.read(&file)?.filter(|content| traces.is_named_in(&String::from_utf8_lossy(content)))
             {

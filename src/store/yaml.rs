@@ -82,8 +82,15 @@ pub fn quoted(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }
 
+/// Whether the text needs no quotes, also for YAML 1.1 readers, to which `no` is a flag and `12:30` a number.
+pub fn is_plain(text: &str) -> bool {
+    let is_flag = ["y", "n", "yes", "no", "on", "off"].iter().any(|flag| flag.eq_ignore_ascii_case(text));
+    let is_figure = text.chars().all(|character| character.is_ascii_digit() || "-+:._ ".contains(character));
+    !is_flag && !is_figure && parse(text).is_ok_and(|value| value == text)
+}
+
 /// A word without quotes if it reads back as itself, in a flow list too.
 pub fn word(text: &str) -> String {
     let is_simple = text.chars().all(|character| character.is_alphanumeric() || "_-./".contains(character));
-    if is_simple && parse(text).is_ok_and(|value| value == text) { text.to_owned() } else { quoted(text) }
+    if is_simple && is_plain(text) { text.to_owned() } else { quoted(text) }
 }

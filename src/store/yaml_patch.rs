@@ -51,7 +51,7 @@ fn edit_key(text: &str, value: &mut Mapping, key: &str, edit: &Edit) -> Option<S
         Edit::Null => ("null".to_owned(), Value::Null),
         Edit::Word(word) => (quoted_like(old, word).unwrap_or_else(|| yaml::word(word)), word.as_str().into()),
         Edit::Text(words) => {
-            let fits_plain = !place.is_flow && yaml::parse(words).is_ok_and(|parsed| parsed == words.as_str());
+            let fits_plain = !place.is_flow && yaml::is_plain(words);
             let plain = || (fits_plain && !old.is_empty()).then(|| words.clone());
             (quoted_like(old, words).or_else(plain).unwrap_or_else(|| yaml::quoted(words)), words.as_str().into())
         }

@@ -9,6 +9,7 @@ use crate::{
     },
     store::{
         change::{self, Blob, Change, List},
+        disk,
         folders::read_decisions,
     },
 };
@@ -25,6 +26,10 @@ fn changed(name: &str) -> Error {
 fn same_lines(left: &[u8], right: &[u8]) -> bool {
     let is_kept = |byte: &&u8| **byte != b'\r';
     left.iter().filter(is_kept).eq(right.iter().filter(is_kept))
+}
+
+fn with_newline(text: &[u8], newline: &str) -> Blob {
+    String::from_utf8_lossy(text).replace("\r\n", "\n").replace('\n', newline).into_bytes().into()
 }
 
 impl Transaction<'_> {
@@ -46,7 +51,12 @@ impl Transaction<'_> {
             }
             Change::Replace { list, id, before, after } => {
                 let position = self.unchanged_entry(list, &id, &before)?;
-                self.open(list)?.ledger.replace(position, after.to_vec());
+                let ledger = &mut self.open(list)?.ledger;
+                let (before, after) = match ledger.entry(position) {
+                    current if *current == *before => (before, after),
+                    current => (current.to_vec().into(), with_newline(&after, disk::newline(current))),
+                };
+                ledger.replace(position, after.to_vec());
                 self.touch(list.file());
                 Change::Replace { list, id, before, after }
             }
@@ -126,7 +136,7 @@ impl Transaction<'_> {
         let content = match (before.as_deref(), after.as_deref(), current.as_deref()) {
             (before, after, current) if before == current => after.map(<[u8]>::to_vec),
             (Some(before), Some(after), Some(current)) if merge => {
-                Some(change::merge(before, after, current).map_err(|_| changed(&file))?)
+                Some(change::replay(before, after, current).ok_or_else(|| changed(&file))?)
             }
             _ => return Err(changed(&file)),
         };

@@ -1,6 +1,6 @@
 //! Writing a transaction so that a failure or a crash at any point loses nothing.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::Transaction;
 use crate::{
@@ -22,21 +22,33 @@ impl Transaction<'_> {
     /// Keeps the lock, so that the caller can record the operation before another one starts.
     pub fn commit(&mut self) -> Result<()> {
         self.stage_lists()?;
+        let folders = self.order.iter().flat_map(|file| Path::new(file).ancestors().skip(1));
+        let new_folders: Vec<PathBuf> =
+            folders.map(|folder| self.store.folder.join(folder)).filter(|folder| !folder.exists()).collect();
+        // An empty folder that a refused change left behind would show as a task.
+        self.write_all().inspect_err(|_| new_folders.iter().for_each(|folder| disk::remove_if_empty(folder)))
+    }
+
+    fn write_all(&self) -> Result<()> {
         let mut writes: Vec<(&str, PathBuf, Write)> = Vec::new();
         for file in &self.order {
             let (path, staged) = (self.store.target(file)?, &self.files[file]);
             let write = match (&staged.original, &staged.content) {
                 (old, new) if old == new => continue,
                 (Some(old), Some(new)) if file == MEMORY && new.starts_with(old) => {
+                    disk::check_writable(&path)?;
                     Write::Append(new[old.len()..].to_vec())
                 }
                 (_, Some(new)) => Write::Replace(Replacement::prepare(&path, new)?),
-                (_, None) => Write::Remove,
+                (_, None) => disk::check_writable(&path).map(|()| Write::Remove)?,
             };
             writes.push((file, path, write));
         }
         let resolve = |(from, to): &(String, String)| Ok((self.store.path(from), self.store.target(to)?));
         let moves: Vec<(PathBuf, PathBuf)> = self.moves.iter().map(resolve).collect::<Result<_>>()?;
+        for (file, _) in &self.records {
+            disk::check_writable(&self.store.target(file)?)?;
+        }
         for (file, ..) in &writes {
             self.check_unchanged(file).map_err(|error| error.kind(ErrorKind::Raced))?;
         }
@@ -51,7 +63,7 @@ impl Transaction<'_> {
                 Write::Replace(replacement) => self.check_unchanged(file).and_then(|()| replacement.install())?,
                 Write::Remove => {
                     self.check_unchanged(file).and_then(|()| disk::remove(&path))?;
-                    disk::prune(&path, &self.store.folder);
+                    disk::prune(&self.store.path(file), &self.store.folder);
                 }
             }
         }

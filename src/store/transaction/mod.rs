@@ -105,7 +105,7 @@ impl<'a> Transaction<'a> {
             let content = self.read(list.file())?;
             let bytes = content.as_deref().unwrap_or_default();
             let (ledger, checker) = match list {
-                List::Memory => (memory_file::open(bytes), None),
+                List::Memory => (memory_file::open(bytes)?, None),
                 _ => task_edit::open(list.file(), bytes).map(|(ledger, checker)| (ledger, Some(checker)))?,
             };
             self.lists.insert(list, OpenList { ledger, checker, exists: content.is_some() });
