@@ -1,1 +1,120 @@
+//! Throw-away projects for tests.
 
+use std::{
+    collections::BTreeMap,
+    fs,
+    path::{Path, PathBuf},
+};
+
+use tempfile::TempDir;
+
+use crate::{
+    model::{audit::Actor, time},
+    project::{FOLDER, Project},
+    store::setup::DEMO_NOW,
+};
+
+/// Contents by path from `.meridian/`.
+pub type Files = BTreeMap<String, Vec<u8>>;
+
+/// A project in a temporary folder, whose clock stands at [`DEMO_NOW`]. Files are named from `.meridian/`.
+pub struct Sandbox(TempDir);
+
+impl Sandbox {
+    pub fn new(files: &[(&str, &str)]) -> Self {
+        let sandbox = Self(TempDir::new().unwrap());
+        fs::create_dir(sandbox.path("")).unwrap();
+        files.iter().for_each(|(file, text)| sandbox.write(file, text));
+        sandbox
+    }
+
+    /// A copy of a folder under `fixtures/`.
+    pub fn fixture(name: &str) -> Self {
+        let sandbox = Self::new(&[]);
+        for (file, content) in files_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(name)) {
+            write(&sandbox.root().join(file), &content);
+        }
+        sandbox
+    }
+
+    pub fn root(&self) -> &Path {
+        self.0.path()
+    }
+
+    pub fn path(&self, file: &str) -> PathBuf {
+        self.root().join(FOLDER).join(file)
+    }
+
+    /// Opened afresh, as a person.
+    pub fn project(&self) -> Project {
+        self.open(None)
+    }
+
+    pub fn agent(&self) -> Project {
+        self.open(Some("build".to_owned()))
+    }
+
+    fn open(&self, agent: Option<String>) -> Project {
+        Project::open(self.root(), Actor { agent, via: "cli" }).unwrap().with_clock(|| time::parse(DEMO_NOW).unwrap())
+    }
+
+    #[track_caller]
+    pub fn read(&self, file: &str) -> String {
+        fs::read_to_string(self.path(file)).unwrap()
+    }
+
+    pub fn write(&self, file: &str, content: impl AsRef<[u8]>) {
+        write(&self.path(file), content.as_ref());
+    }
+
+    pub fn append(&self, file: &str, text: &str) {
+        self.write(file, self.read(file) + text);
+    }
+
+    /// Edits a file as another program would.
+    #[track_caller]
+    pub fn replace(&self, file: &str, old: &str, new: &str) {
+        let text = self.read(file);
+        assert!(text.contains(old), "{file} lacks {old:?}");
+        self.write(file, text.replacen(old, new, 1));
+    }
+
+    pub fn all_files(&self) -> Files {
+        files_under(&self.path(""))
+    }
+
+    /// What undo has to restore: everything but `.state/` and the logs that only grow.
+    pub fn content(&self) -> Files {
+        let is_log =
+            |file: &str| ["audit.jsonl", "-archive.jsonl", "-approvals.jsonl"].iter().any(|end| file.ends_with(end));
+        self.all_files().into_iter().filter(|(file, _)| !file.starts_with(".state/") && !is_log(file)).collect()
+    }
+
+    /// Compares [`Self::content`], and shows the first file that differs as text.
+    #[track_caller]
+    pub fn assert_content(&self, expected: &Files) {
+        let actual = self.content();
+        for file in actual.keys().chain(expected.keys()) {
+            let shown = |files: &Files| files.get(file).map(|bytes| bytes.escape_ascii().to_string());
+            assert_eq!(shown(&actual), shown(expected), "{file}");
+        }
+    }
+}
+
+fn write(path: &Path, content: &[u8]) {
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    fs::write(path, content).unwrap();
+}
+
+fn files_under(folder: &Path) -> Files {
+    let mut files = Files::new();
+    for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
+        let name = entry.file_name().into_string().unwrap();
+        if entry.path().is_dir() {
+            files.extend(files_under(&entry.path()).into_iter().map(|(file, bytes)| (format!("{name}/{file}"), bytes)));
+        } else {
+            files.insert(name, fs::read(entry.path()).unwrap());
+        }
+    }
+    files
+}

@@ -1,0 +1,98 @@
+use FaultKind::*;
+
+use super::*;
+
+#[test]
+fn each_fault_is_placed_and_repaired_only_if_unambiguous() {
+    let table: [(&str, &[(FaultKind, &str)], bool); 11] = [
+        ("bare-line", &[(Unreadable, "task-backlog.yaml:9")], true),
+        ("stray-key", &[(Unreadable, "task-backlog.yaml:9")], true),
+        ("lost-indent", &[(Unreadable, "task-backlog.yaml:9")], true),
+        ("unquoted-colon", &[(Unreadable, "task-backlog.yaml:9")], true),
+        ("folder-without-entry", &[(FolderWithoutEntry, "tasks/TASK-002")], true),
+        ("stale-brief", &[(StaleBrief, "tasks/TASK-001/TASK-001.yaml:3")], true),
+        ("bad-memory-line", &[(Unreadable, "memory.jsonl:2")], false),
+        ("cycle", &[(Cycle, "task-backlog.yaml:4")], false),
+        ("missing-dependency", &[(MissingDependency, "task-backlog.yaml:9")], false),
+        ("duplicate-ids", &[(DuplicateId, "memory.jsonl:3"), (DuplicateId, "task-backlog.yaml:14")], false),
+        (
+            "conflict-markers",
+            &[
+                (ConflictMarker, "memory.jsonl:2"),
+                (ConflictMarker, "task-backlog.yaml:12"),
+                (ConflictMarker, "tasks/TASK-001/TASK-001.yaml:5"),
+            ],
+            false,
+        ),
+    ];
+    for (name, faults, fixable) in table {
+        let sandbox = Sandbox::fixture(&format!("faults/{name}"));
+        let before = sandbox.content();
+        let expected: Vec<_> = faults.iter().map(|&(kind, place)| (kind, place.to_owned(), fixable)).collect();
+        assert_eq!(sandbox.faults(), expected, "{name}");
+        assert_eq!(sandbox.run(Request::Repair).changed, fixable, "{name}");
+        if fixable {
+            assert_eq!(sandbox.faults(), [], "{name}");
+            sandbox.run(UNDO);
+        }
+        sandbox.assert_content(&before);
+    }
+}
+
+#[test]
+fn a_pasted_task_shows_before_its_repair_and_the_backup_is_exact() {
+    for (name, title) in [
+        ("bare-line", "Search by author"),
+        ("stray-key", "Search by author"),
+        ("lost-indent", "Search by author"),
+        ("unquoted-colon", "Fix: it"),
+    ] {
+        let sandbox = Sandbox::fixture(&format!("faults/{name}"));
+        let before = sandbox.read(BACKLOG);
+        assert_eq!(sandbox.task("2").title, title);
+        assert!(sandbox.refuse(set_status("1", Status::Todo)).hint.unwrap().contains("doctor --fix"));
+        sandbox.run(Request::Repair);
+        assert_eq!(sandbox.task("2").title, title);
+        assert_eq!(sandbox.read(".state/backups/20260312-164200/task-backlog.yaml"), before);
+    }
+}
+
+#[test]
+fn damage_hides_nothing_else() {
+    let sandbox = Sandbox::fixture("faults/conflict-markers");
+    assert_eq!(sandbox.task_ids(), words("TASK-001 TASK-002 TASK-003"));
+    assert_eq!(sandbox.memory_ids(), words("mem-0001 mem-0002 mem-0003 mem-0004"));
+    assert_eq!(Sandbox::fixture("faults/bad-memory-line").memory_ids(), words("mem-0001 mem-0003"));
+}
+
+#[test]
+fn exact_copies_go_and_joined_memories_part() {
+    let (one, two) = (r#"{"id":"mem-0001","summary":"A"}"#, r#"{"id":"mem-0002","summary":"B"}"#);
+    let sandbox = Sandbox::new(&[
+        (BACKLOG, "tasks:\n- id: TASK-001\n- id: 'TASK-001'\n"),
+        (TASK_ARCHIVE, "tasks:\n- id: TASK-001\n"),
+        (MEMORY, &format!("{one}{two}\n{one}\n{{\n  \"id\": \"mem-0003\"\n}}\nnot json\n")),
+    ]);
+    sandbox.run(Request::Repair);
+    assert_eq!([sandbox.read(BACKLOG), sandbox.read(TASK_ARCHIVE)], ["tasks:\n- id: TASK-001\n", "tasks:\n"]);
+    assert_eq!(sandbox.read(MEMORY), format!("{one}\n{two}\n{{\"id\": \"mem-0003\"}}\nnot json\n"));
+}
+
+#[test]
+fn a_memory_on_both_sides_of_a_conflict_stays_on_both() {
+    let line = r#"{"id":"mem-0001","summary":"A"}"#;
+    let sandbox = Sandbox::new(&[(MEMORY, &format!("<<<<<<< HEAD\n{line}\n=======\n{line}\n>>>>>>> other\n"))]);
+    assert_eq!(
+        sandbox.faults(),
+        [(ConflictMarker, "memory.jsonl:1".into(), false), (DuplicateId, "memory.jsonl:4".into(), false)]
+    );
+    assert!(!sandbox.run(Request::Repair).changed);
+}
+
+#[test]
+fn a_title_that_yaml_misreads_is_put_right_or_pointed_out() {
+    let sandbox =
+        Sandbox::new(&[(BACKLOG, "tasks:\n- id: TASK-001\n  title: 1.10\n- id: TASK-002\n  title: Fix #12\n")]);
+    assert_eq!(sandbox.task("1").title, "1.10");
+    assert_eq!(sandbox.faults(), [(Lint, "task-backlog.yaml:5".into(), false)]);
+}

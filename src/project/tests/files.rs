@@ -1,0 +1,81 @@
+//! Modes and symbolic links. A mode is honoured even for root, so these hold for any user.
+
+use std::{
+    fs::{self, Permissions},
+    os::unix::fs::{PermissionsExt, symlink},
+};
+
+use super::*;
+
+fn set_mode(sandbox: &Sandbox, file: &str, mode: u32) {
+    fs::set_permissions(sandbox.path(file), Permissions::from_mode(mode)).unwrap();
+}
+
+#[test]
+fn a_files_mode_survives() {
+    let sandbox = demo();
+    set_mode(&sandbox, BACKLOG, 0o640);
+    sandbox.run(set_status("17", Status::Done));
+    assert_eq!(fs::metadata(sandbox.path(BACKLOG)).unwrap().permissions().mode() & 0o777, 0o640);
+}
+
+#[test]
+fn a_read_only_file_stops_the_whole_change() {
+    for (file, request) in [
+        (BACKLOG, Request::ArchiveTasks(words("17"))),
+        (BACKLOG, add("New")),
+        (MEMORY, reword("1", "New")),
+        (MEMORY, Request::RestoreMemories(words("12"))),
+        (MEMORY, Request::PurgeMemories(words("11"))),
+        (MEMORY_ARCHIVE, archive_memories("1")),
+        (&task_file(12, "-plan.proposed.md"), decide("12", PlanAction::Approve)),
+    ] {
+        let sandbox = demo();
+        set_mode(&sandbox, file, 0o444);
+        assert!(sandbox.refuse(request).hint.unwrap().contains("permissions"), "{file}");
+        assert_eq!(sandbox.task_ids().len(), 25, "{file}");
+    }
+}
+
+#[test]
+fn an_unwritable_audit_log_is_only_a_warning() {
+    let sandbox = demo();
+    set_mode(&sandbox, AUDIT, 0o444);
+    assert!(sandbox.run(set_status("17", Status::Done)).warnings[0].contains("not in the audit log"));
+    assert_eq!(sandbox.task("17").status, Status::Done);
+}
+
+#[test]
+fn a_link_is_written_through_but_not_out_of_the_project() {
+    let (sandbox, elsewhere) = (demo(), Sandbox::new(&[]));
+    for (file, target) in [(BACKLOG, sandbox.root().join("backlog.yaml")), (MEMORY, elsewhere.path(MEMORY))] {
+        fs::rename(sandbox.path(file), &target).unwrap();
+        symlink(&target, sandbox.path(file)).unwrap();
+    }
+    sandbox.run(set_status("17", Status::Done));
+    assert!(sandbox.path(BACKLOG).is_symlink());
+    assert_eq!(sandbox.task("17").status, Status::Done);
+    assert!(sandbox.refuse(remember("New")).cause.contains("leads outside the project"));
+}
+
+#[test]
+fn the_whole_folder_may_be_a_link() {
+    let (sandbox, shared) = (Sandbox::new(&[]), demo());
+    fs::remove_dir(sandbox.path("")).unwrap();
+    symlink(shared.path(""), sandbox.root().join(FOLDER)).unwrap();
+    let before = shared.content();
+    sandbox.run(add("New"));
+    assert_eq!(shared.task("28").title, "New");
+    sandbox.run(UNDO);
+    shared.assert_content(&before);
+    assert_eq!(shared.task_ids().len(), 25);
+}
+
+#[test]
+fn a_folder_in_place_of_a_file_is_a_fault_and_hides_nothing_else() {
+    let sandbox = Sandbox::fixture("dialects/phases");
+    fs::create_dir(sandbox.path(MEMORY)).unwrap();
+    assert_eq!(sandbox.faults(), [(FaultKind::Unreadable, MEMORY.to_owned(), false)]);
+    assert!(sandbox.refuse(remember("New")).cause.contains("not a regular file"));
+    assert_eq!(sandbox.task_ids().len(), 5);
+}

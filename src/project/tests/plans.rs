@@ -1,0 +1,157 @@
+use PlanAction::{Approve, Revert, SendBack, Unfreeze};
+
+use super::*;
+use crate::model::plan::{PlanState, Verdict, fingerprint};
+
+/// The demo's task for each state, in the order of [`PlanState::ALL`].
+const TASKS: [&str; 7] = ["18", "27", "17", "21", "14", "12", "15"];
+
+fn plan(sandbox: &Sandbox, id: &str) -> Plan {
+    sandbox.project().task_files(&sandbox.task(id)).plan
+}
+
+#[test]
+fn each_decision_from_each_state() {
+    let table = [
+        (Approve, ["refused", "approved", "approved", "approved", "approved", "approved", "approved"]),
+        (
+            SendBack,
+            [
+                "refused",
+                "changes_requested",
+                "changes_requested",
+                "changes_requested",
+                "changes_requested",
+                "approved",
+                "changes_requested",
+            ],
+        ),
+        (Unfreeze, ["refused", "refused", "refused", "refused", "draft", "draft", "draft"]),
+        (Revert, ["refused", "refused", "refused", "refused", "approved", "amended", "approved"]),
+    ];
+    for (action, outcomes) in table {
+        let sandbox = demo();
+        let before = sandbox.content();
+        for ((id, from), expected) in TASKS.into_iter().zip(PlanState::ALL).zip(outcomes) {
+            assert_eq!(sandbox.task(id).plan.state, from);
+            let done = sandbox.project().perform(&decide(id, action));
+            let outcome = if done.is_ok() { sandbox.task(id).plan.state.as_str() } else { "refused" };
+            assert_eq!(outcome, expected, "{action:?} from {from:?}");
+            if done.is_ok_and(|done| done.changed) {
+                for (step, state) in [(UNDO, from.as_str()), (REDO, expected), (UNDO, from.as_str())] {
+                    sandbox.run(step);
+                    assert_eq!(sandbox.task(id).plan.state.as_str(), state, "{action:?} from {from:?}");
+                }
+            }
+            sandbox.assert_content(&before);
+        }
+    }
+}
+
+#[test]
+fn the_log_only_grows_and_says_who_when_how_and_what() {
+    let sandbox = demo();
+    let (file, text) = (task_file(17, "-approvals.jsonl"), sandbox.read(&task_file(17, "-plan.md")));
+    let before = sandbox.read(&file);
+    sandbox.run(Request::DecidePlan { id: "17".into(), action: SendBack, note: Some("Add tests".into()), shown: None });
+    let record = plan(&sandbox, "17").decisions.pop().unwrap();
+    assert_eq!([&record.by, &record.via, &record.timestamp], ["person", "cli", "2026-03-12T16:42:00Z"]);
+    assert_eq!(
+        (record.note.as_deref(), &record.text, record.sha256),
+        (Some("Add tests"), &text, fingerprint(text.as_bytes()))
+    );
+    sandbox.run(UNDO);
+    assert_eq!(sandbox.read(&file).strip_prefix(&before).unwrap().lines().count(), 2);
+}
+
+#[test]
+fn an_approval_covers_only_the_text_that_was_shown() {
+    for (id, file) in [("17", task_file(17, "-plan.md")), ("12", task_file(12, "-plan.proposed.md"))] {
+        let sandbox = demo();
+        let approve = || {
+            let shown = Some(fingerprint(plan(&sandbox, id).under_review()));
+            Request::DecidePlan { id: id.into(), action: Approve, note: None, shown }
+        };
+        let stale = approve();
+        sandbox.append(&file, "- [ ] Drop the database\n");
+        assert_eq!(sandbox.refuse(stale).kind, ErrorKind::ChangedMeanwhile);
+        sandbox.run(approve());
+        assert_eq!(sandbox.task(id).plan.state, PlanState::Approved);
+    }
+}
+
+#[test]
+fn ticks_do_not_drift_and_outlast_a_revert() {
+    let sandbox = demo();
+    let file = task_file(18, "-plan.md");
+    sandbox.write(&file, "- [ ] one\n- [ ] two\n");
+    sandbox.run(decide("18", Approve));
+    sandbox.write(&file, "- [x] one  \r\n- [ ] two");
+    assert_eq!(sandbox.task("18").plan.state, PlanState::Approved);
+    sandbox.write(&file, "- [x] one\n- [ ] three\n");
+    let compared = ("- [ ] one\n- [ ] two\n".to_owned(), "- [ ] one\n- [ ] three\n".to_owned());
+    assert_eq!(plan(&sandbox, "18").comparison(), Some(compared));
+    sandbox.run(decide("18", Revert));
+    assert_eq!(sandbox.read(&file), "- [x] one\n- [ ] two\n");
+    assert_eq!(plan(&sandbox, "18").decisions.pop().unwrap().text, "- [x] one\n- [ ] three\n");
+}
+
+#[test]
+fn an_amendment_replaces_the_plan_or_stays_in_the_log() {
+    let sandbox = demo();
+    let before = plan(&sandbox, "12");
+    let proposal = before.proposal.unwrap();
+    sandbox.run(decide("12", SendBack));
+    let mut rejected = plan(&sandbox, "12");
+    let record = rejected.decisions.pop().unwrap();
+    assert_eq!((rejected.text, rejected.proposal), (before.text, None));
+    assert_eq!((record.decision, &record.bytes()), (Verdict::AmendmentRejected, &proposal));
+    sandbox.run(UNDO);
+    sandbox.run(decide("12", Approve));
+    let accepted = plan(&sandbox, "12");
+    assert_eq!((fingerprint(&accepted.text), accepted.proposal), (fingerprint(&proposal), None));
+}
+
+#[test]
+fn a_deleted_plan_that_was_not_utf8_comes_back_exactly() {
+    let sandbox = Sandbox::fixture("dialects/odd-plans");
+    let before = sandbox.content();
+    sandbox.run(decide("2", Approve));
+    std::fs::remove_file(sandbox.path(&task_file(2, "-plan.md"))).unwrap();
+    assert_eq!(sandbox.task("2").plan.state, PlanState::Drifted);
+    assert!(sandbox.refuse(decide("2", Approve)).cause.contains("emptied"));
+    for request in [decide("2", Revert), UNDO, REDO] {
+        sandbox.run(request);
+    }
+    sandbox.assert_content(&before);
+}
+
+#[test]
+fn a_damaged_log_line_hides_no_decision() {
+    let sandbox = demo();
+    let file = task_file(19, "-approvals.jsonl");
+    sandbox.write(&file, format!("\u{feff}{{\"cut\r\n\r\n{}", sandbox.read(&file).trim_end()));
+    assert_eq!(sandbox.task("19").plan.state, PlanState::Approved);
+    sandbox.run(decide("19", Unfreeze));
+    assert_eq!(sandbox.task("19").plan.state, PlanState::Draft);
+    assert_eq!(sandbox.faults(), [(FaultKind::Unreadable, format!("{file}:1"), false)]);
+}
+
+#[test]
+fn redo_does_not_approve_other_text() {
+    let sandbox = demo();
+    sandbox.run(decide("17", Approve));
+    sandbox.run(UNDO);
+    sandbox.append(&task_file(17, "-plan.md"), "More\n");
+    assert_eq!(sandbox.refuse(REDO).kind, ErrorKind::StepBlocked);
+}
+
+#[test]
+fn an_agent_may_revert_but_not_decide() {
+    let sandbox = demo();
+    for action in [Approve, SendBack, Unfreeze] {
+        assert!(sandbox.agent().perform(&decide("15", action)).unwrap_err().cause.contains("for a person"));
+    }
+    sandbox.agent().perform(&decide("15", Revert)).unwrap();
+    assert_eq!(sandbox.task("15").plan.state, PlanState::Approved);
+}

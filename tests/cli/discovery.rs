@@ -1,0 +1,77 @@
+use std::fs;
+
+use serde_json::json;
+
+use crate::sandbox::{BACKLOG, Sandbox, write};
+
+#[test]
+fn the_project_is_found_upward_but_not_past_a_git_root() {
+    let sandbox = Sandbox::fixture("dialects/phases");
+    fs::create_dir_all(sandbox.root.join("vendor/lib/src")).unwrap();
+    assert_eq!(sandbox.column("-C vendor/lib/src task list", "id").len(), 5);
+    write(&sandbox.root.join("vendor/lib/.git"), "gitdir: ../../.git/modules/lib\n");
+    assert!(sandbox.run("task list -C vendor/lib/src").refusal().contains("meridian-tui init"));
+}
+
+#[test]
+fn another_programs_folder_is_no_project() {
+    let sandbox = Sandbox::empty();
+    write(&sandbox.home.join(".meridian/meridian.db"), "theirs");
+    let before = sandbox.files();
+    assert!(sandbox.run("task add New").refusal().contains("there is no .meridian folder"));
+    assert!(sandbox.run("-C .. init").refusal().contains("another program"));
+    assert!(sandbox.files() == before);
+    sandbox.run("init").success();
+    assert!(sandbox.path(BACKLOG).exists());
+}
+
+#[test]
+fn init_adds_only_what_is_missing() {
+    let sandbox = Sandbox::empty();
+    sandbox.run("init --type production --tdd").success();
+    assert!(sandbox.read("config.yaml").contains("project_type: production\ntdd_mode: true\n"));
+    assert_eq!(sandbox.json("task add First")["id"], "TASK-001");
+    let before = sandbox.files();
+    assert_eq!(sandbox.json("init --type hackathon")["created"], json!([]));
+    assert!(sandbox.files() == before);
+    assert_eq!(sandbox.run("doctor").success(), "No faults.\n");
+}
+
+#[test]
+fn looking_changes_nothing() {
+    let sandbox = Sandbox::fixture("demo");
+    let before = sandbox.files();
+    for line in [
+        "task list",
+        "task show 14",
+        "plan show 12",
+        "plan diff 15",
+        "memory list",
+        "memory search token",
+        "memory show 11",
+        "memory history 11",
+        "graph",
+        "audit",
+        "doctor",
+        "doctor --fix",
+    ] {
+        assert_ne!(sandbox.run(line).success(), "", "{line}");
+    }
+    assert!(sandbox.files() == before);
+}
+
+#[test]
+fn two_worktrees_give_out_different_ids() {
+    let sandbox = Sandbox::empty();
+    // What `git worktree add` leaves, for a project in a subfolder of the repository.
+    let (linked, record) = (sandbox.home.join("linked"), sandbox.home.join(".git/worktrees/linked"));
+    write(&linked.join(".git"), format!("gitdir: {}\n", record.display()));
+    write(&record.join("gitdir"), format!("{}\n", linked.join(".git").display()));
+    write(&record.join("commondir"), "../..\n");
+    fs::create_dir(linked.join("project")).unwrap();
+    let places = [".", "../linked/project", "."];
+    places.iter().for_each(|place| drop(sandbox.run(&format!("-C {place} init")).success()));
+    let add = |kind: &str| places.map(|place| sandbox.json(&format!("-C {place} {kind} add New"))["id"].clone());
+    assert_eq!(add("task"), ["TASK-001", "TASK-002", "TASK-003"]);
+    assert_eq!(add("memory"), ["mem-0001", "mem-0002", "mem-0003"]);
+}

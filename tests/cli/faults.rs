@@ -1,0 +1,48 @@
+use serde_json::{Value, json};
+
+use crate::sandbox::{BACKLOG, MEMORY, Sandbox};
+
+#[test]
+fn conflict_markers_are_named_and_never_overwritten() {
+    let sandbox = Sandbox::fixture("faults/conflict-markers");
+    let before = [BACKLOG, MEMORY].map(|file| sandbox.read(file));
+    for (line, place, count) in [("task list", "task-backlog.yaml:12", 3), ("memory list", "memory.jsonl:2", 4)] {
+        let outcome = sandbox.run(line);
+        assert!(outcome.stderr.contains(&format!("{place}: git conflict markers")), "{outcome:?}");
+        assert_eq!(outcome.success().lines().count(), count);
+    }
+    for line in ["task set 3 --status done", "task add New", "task archive 1"] {
+        assert!(sandbox.run(line).refusal().contains("task-backlog.yaml:12"), "{line}");
+    }
+    assert_eq!(sandbox.run("doctor --fix").code, Some(1));
+    assert_eq!([BACKLOG, MEMORY].map(|file| sandbox.read(file)), before);
+    sandbox.run("memory add New").success();
+    assert!(sandbox.read(MEMORY).starts_with(&before[1]));
+}
+
+#[test]
+fn two_entries_with_one_id_both_show_and_neither_changes() {
+    let sandbox = Sandbox::fixture("faults/duplicate-ids");
+    assert_eq!(sandbox.column("task list", "id"), ["TASK-001", "TASK-002", "TASK-002"]);
+    assert_eq!(sandbox.column("memory list", "id"), ["mem-0001", "mem-0002", "mem-0002"]);
+    assert!(sandbox.run("task list").stderr.contains("TASK-002 is also on line 9"));
+    assert!(sandbox.run("task set 2 --status done").refusal().contains("two tasks"));
+    assert!(sandbox.run("memory archive 2").refusal().contains("two memories"));
+    assert_eq!(sandbox.json("task set 1 --status todo")["status"], "todo");
+}
+
+#[test]
+fn doctor_exits_1_until_the_fault_is_fixed() {
+    let sandbox = Sandbox::fixture("faults/lost-indent");
+    let outcome = sandbox.run("doctor --json");
+    let report: Value = serde_json::from_str(&outcome.stdout).unwrap();
+    assert_eq!((outcome.code, &report["ok"]), (Some(1), &json!(false)));
+    let place = ["kind", "file", "line"].map(|key| report["faults"][0][key].clone());
+    assert_eq!(place, [json!("unreadable"), json!(".meridian/task-backlog.yaml"), json!(9)]);
+    assert_eq!(sandbox.json("doctor --fix"), json!({"ok": true, "faults": [], "fixed": report["faults"]}));
+}
+
+#[test]
+fn a_warning_does_not_fail_doctor() {
+    assert!(Sandbox::fixture("dialects/unindented").run("doctor").success().contains("needs_review"));
+}

@@ -1,0 +1,9 @@
+//! The command line, through the real binary.
+
+mod concurrency;
+mod discovery;
+mod faults;
+mod json;
+mod safety;
+mod sandbox;
+mod usage;

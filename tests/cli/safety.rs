@@ -1,0 +1,74 @@
+//! Text from files is data, and secrets are not stored.
+
+use serde_json::json;
+
+use crate::sandbox::{BACKLOG, MEMORY, Sandbox, write};
+
+#[test]
+fn a_token_is_stored_nowhere_but_its_name_is() {
+    let sandbox = Sandbox::fixture("demo");
+    let token = format!("ghp_{}", "a1B2".repeat(9));
+    for line in [
+        "task add @",
+        "task set 17 --title @",
+        "task note 17 @",
+        "plan reject 17 --note @",
+        "memory add @ --title @ --tag @ --link @",
+        "memory edit 1 --summary @",
+        "memory archive 2 --reason @",
+        "memory merge 3 4 --summary @",
+    ] {
+        sandbox.run(&line.replace('@', &format!("'Set GITHUB_TOKEN={token}'"))).success();
+    }
+    for (file, content) in sandbox.files() {
+        assert!(!String::from_utf8_lossy(&content).contains(&token), "{}", file.display());
+    }
+    assert_eq!(sandbox.json("memory show 1")["summary"], "Set GITHUB_TOKEN=[redacted]");
+}
+
+#[test]
+fn no_control_character_reaches_the_terminal() {
+    let sandbox = Sandbox::fixture("dialects/odd-plans");
+    let odd = r"\u001b]0;x\u0007\u009b2J\r\u202e";
+    let backlog = format!(
+        "tasks:\n- {{id: TASK-001, title: \"a{odd}\", status: \"b{odd}\", \"c{odd}\": 1, depends_on: [\"d{odd}\"]}}\n"
+    );
+    write(&sandbox.path(BACKLOG), backlog);
+    write(&sandbox.path(MEMORY), format!(r#"{{"id":"mem-0001","summary":"a{odd}","tags":["b{odd}"]}}"#));
+    write(&sandbox.path("audit.jsonl"), format!(r#"{{"agent":"a{odd}","tool":"b{odd}","output":"c{odd}"}}"#));
+    for line in [
+        "task list",
+        "task show 1",
+        "plan show 1",
+        "graph",
+        "graph --format dot",
+        "graph --format mermaid",
+        "memory list",
+        "memory show 1",
+        "memory history 1",
+        "audit",
+        "doctor",
+        "task set 1 --status in_progress",
+    ] {
+        for (flag, stand_in) in [("", "\u{fffd}"), ("--json", "]0;")] {
+            let outcome = sandbox.run(&format!("{line} {flag}"));
+            let printed = outcome.stdout + &outcome.stderr;
+            let is_unsafe = |character: char| character != '\n' && character.is_control() || character == '\u{202e}';
+            assert!(printed.contains(stand_in) && !printed.contains(is_unsafe), "{line} {flag}: {printed:?}");
+        }
+    }
+    assert_eq!(sandbox.json("memory show 1")["summary"], json!("a\x1b]0;x\x07\u{9b}2J\r\u{202e}"));
+}
+
+#[test]
+fn a_title_stays_text_in_dot_and_mermaid() {
+    let sandbox = Sandbox::fixture("dialects/config-only");
+    sandbox.run(r#"task add '"]; <b>&lt; %% `x` \'"#).success();
+    sandbox.run("task add 'end after:1'").success();
+    let dot = sandbox.run("graph --format dot").success();
+    assert!(dot.contains(r#""TASK-001" [label="TASK-001\n\"]; <b>&amp;lt; %% `x` \\","#), "{dot}");
+    assert!(dot.contains(r#""TASK-001" -> "TASK-002""#), "{dot}");
+    let mermaid = sandbox.run("graph --format mermaid").success();
+    assert!(mermaid.contains(r##"t0["TASK-001 #34;]#59; #60;b#62;#38;lt#59; #37;#37; #96;x#96; #92;"]"##), "{mermaid}");
+    assert!(mermaid.contains("t1[\"TASK-002 end\"]\n  t0 ==> t1\n"), "{mermaid}");
+}

@@ -1,0 +1,96 @@
+use std::io::{self, Write};
+
+use crate::sandbox::{Outcome, Sandbox};
+
+#[test]
+fn wrong_usage_exits_2_and_changes_nothing() {
+    let sandbox = Sandbox::fixture("dialects/phases");
+    let before = sandbox.files();
+    for (line, mention) in [
+        ("tusk", "task"),
+        ("task add", "TITLE"),
+        ("task add --priorty", "no such flag"),
+        ("task set 1", "--status"),
+        ("task set 1 --status soon", "in_progress"),
+        ("task move 1", "--before"),
+        ("memory search", "QUERY"),
+        ("graph --format png", "mermaid"),
+    ] {
+        let outcome = sandbox.run(line);
+        assert_eq!((outcome.code, outcome.stdout.as_str()), (Some(2), ""), "{line}");
+        assert!(outcome.stderr.contains(mention), "{outcome:?}");
+    }
+    assert!(sandbox.files() == before);
+}
+
+#[test]
+fn a_refusal_exits_1_with_a_cause_and_a_hint() {
+    let sandbox = Sandbox::fixture("demo");
+    for (line, mention) in [
+        ("task show 99 --json", "task list"),
+        ("task set 18 --status in_progress", "--force"),
+        ("task set 17 --depends-on 18", "TASK-017 → TASK-018 → TASK-017"),
+        ("task list is:redy", "ready"),
+        ("plan approve 18", "TASK-018-plan.md"),
+        ("plan diff 17", "never approved"),
+        ("memory add ' '", "empty"),
+        ("memory purge 1", "--yes"),
+        ("undo", "nothing to undo"),
+        ("-C nowhere task list", "nowhere"),
+    ] {
+        let message = sandbox.run(line).refusal();
+        assert!(message.contains(mention), "{line}: {message}");
+    }
+}
+
+#[test]
+fn every_command_is_described_and_has_help_outside_a_project() {
+    let sandbox = Sandbox::empty();
+    let (mut pending, mut seen) = (vec![String::new()], Vec::new());
+    while let Some(command) = pending.pop() {
+        let help = sandbox.run(&format!("{command} --help")).success();
+        assert!(!help.starts_with("Usage:") && help.contains("--json"), "{help}");
+        let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+        let names = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+        pending.extend(names.filter(|name| !["", "help"].contains(name)).map(|name| format!("{command} {name}")));
+        seen.push(command);
+    }
+    assert!(seen.contains(&" memory purge".to_owned()), "{seen:?}");
+    assert!(sandbox.run("completions bash").success().contains("unfreeze"));
+}
+
+#[test]
+fn a_dash_reads_standard_input() {
+    let sandbox = Sandbox::fixture("dialects/config-only");
+    let add = |input: &[u8]| {
+        let (reader, mut writer) = io::pipe().unwrap();
+        writer.write_all(input).unwrap();
+        drop(writer);
+        Outcome::from(sandbox.command("memory add - --json").stdin(reader).output().unwrap())
+    };
+    assert_eq!(add("\u{feff}One\r\nTwo\r\n".as_bytes()).json()["summary"], "One\nTwo");
+    assert!(add(b"Caf\xe9").refusal().contains("UTF-8"));
+}
+
+#[test]
+fn a_closed_pipe_is_no_error_and_hides_no_verdict() {
+    let sandbox = Sandbox::fixture("faults/cycle");
+    for (line, code) in [("task list", 0), ("graph --json", 0), ("completions bash", 0), ("doctor", 1)] {
+        let (reader, writer) = io::pipe().unwrap();
+        drop(reader);
+        let outcome = Outcome::from(sandbox.command(line).stdout(writer).output().unwrap());
+        assert_eq!((outcome.code, outcome.stderr.as_str()), (Some(code), ""), "{line}");
+    }
+}
+
+#[test]
+fn an_agents_shell_acts_under_its_name_and_cannot_decide() {
+    let sandbox = Sandbox::fixture("demo");
+    let as_agent = |line: &str| Outcome::from(sandbox.command(line).env("MERIDIAN_AGENT", "helper").output().unwrap());
+    assert_eq!(as_agent("memory add Learned --json").json()["source"], "agent");
+    assert_eq!(sandbox.column("audit agent:helper", "tool"), ["memory.add"]);
+    for line in ["plan approve 17", "plan unfreeze 14", "memory review 44", "memory purge 1 --yes", "undo"] {
+        assert!(as_agent(line).refusal().contains("is for a person"), "{line}");
+    }
+    assert!(sandbox.run("undo").refusal().contains("nothing to undo"));
+}
