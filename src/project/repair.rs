@@ -1,17 +1,14 @@
 //! `doctor --fix`: the repairs that can go only one way.
 
-use super::{
-    Done, doctor,
-    tasks::{ensure_entry, mirror},
-};
+use super::{Done, briefs::mirror, doctor, tasks::ensure_entry};
 use crate::{
     error::Result,
-    model::{task::Place, text},
+    model::{fault, task::Place, text},
     store::{
         BACKLOG, MEMORY, TASK_ARCHIVE, TASKS,
         change::{Change, List},
         folders::Folder,
-        memory_file, task_list,
+        memory_file, task_edit, task_list,
         transaction::Transaction,
         yaml,
     },
@@ -19,13 +16,14 @@ use crate::{
 
 pub(super) fn repair(tx: &mut Transaction<'_>) -> Result<Done> {
     let mut done = Done::default();
-    if let Some(bytes) = tx.read(MEMORY)? {
+    // Inside a conflict a copy is the other side's only line, and dropping it could lose the memory.
+    if let Some(bytes) = tx.read(MEMORY)?.filter(|bytes| fault::conflicts(MEMORY, bytes).is_empty()) {
         tx.write(MEMORY, Some(memory_file::repaired(&bytes)), true)?;
     }
     for (file, folders) in [(BACKLOG, tx.store.task_folders(TASKS)), (TASK_ARCHIVE, Vec::new())] {
         let Some(bytes) = tx.read(file)? else { continue };
         let mended = task_list::read(file, &bytes, &folders).repaired.map_or(bytes, String::into_bytes);
-        tx.write(file, Some(task_list::without_copies(file, &mended).unwrap_or(mended)), true)?;
+        tx.write(file, Some(task_edit::without_copies(file, &mended).unwrap_or(mended)), true)?;
     }
     // A backlog that is still damaged is no authority on anything.
     if tx.ledger(List::Backlog).is_ok() {

@@ -17,11 +17,13 @@ pub mod purge;
 mod salvage;
 pub mod setup;
 mod state;
+pub mod task_edit;
 pub mod task_list;
 pub mod tasks;
 pub mod template;
 pub mod transaction;
 pub mod watch;
+mod worktrees;
 pub mod yaml;
 pub mod yaml_patch;
 
