@@ -51,7 +51,7 @@ impl AuditEntry {
             .or_else(|| ["command", "filePath", "path", "pattern", "query", "summary"].into_iter().find_map(argument))
             .or_else(|| {
                 let values =
-                    ["args", "output", "result", "error"].into_iter().filter_map(|key| fields::get(fields, key));
+                    ["error", "output", "result", "args"].into_iter().filter_map(|key| fields::get(fields, key));
                 values.map(fields::flatten).find(|text| !text.is_empty())
             });
         let mut tasks: Vec<String> = text("task").or_else(|| argument("taskId")).into_iter().collect();

@@ -33,6 +33,10 @@ impl Graph {
         Self { waits_for, unblocks, groups, group_of }
     }
 
+    pub fn has_edges(&self, task: usize) -> bool {
+        !self.waits_for[task].is_empty() || !self.unblocks[task].is_empty()
+    }
+
     pub fn is_cycle_edge(&self, dependency: usize, task: usize) -> bool {
         self.group_of[dependency] == self.group_of[task]
     }

@@ -25,7 +25,9 @@ impl Link {
         }
         let memory =
             || memories.candidates(link).first().filter(|_| is_id(link)).map(|&position| Self::Memory(position));
-        linked_task(link, backlog).map(Self::Task).or_else(memory).unwrap_or_else(|| {
+        // A file in a task's folder ties a memory to that task, but following the link should open the file.
+        let task = linked_task(link, backlog).filter(|_| std::path::Path::new(link).extension().is_none());
+        task.map(Self::Task).or_else(memory).unwrap_or_else(|| {
             if id::has_prefix(link, id::TASK_PREFIX) || id::has_prefix(link, id::MEMORY_PREFIX) {
                 Self::Dangling
             } else {

@@ -332,5 +332,5 @@ proptest! {
 fn results_can_cross_threads() {
     fn is_shareable<T: Send + Sync>() {}
     is_shareable::<WordIndex>();
-    is_shareable::<super::Ranking>();
+    is_shareable::<super::rank::Ranking>();
 }

@@ -194,7 +194,11 @@ impl App {
         if self.view == View::Graph {
             self.graph.set_matches(&found, !pane.search.trim().is_empty());
             if is_first_fill
-                && let Some(first) = pane.list.items().map(|(_, task, _)| task).min_by_key(|&task| (!backlog.graph.has_edges(task), backlog.stage(task)))
+                && let Some(first) = pane
+                    .list
+                    .items()
+                    .map(|(_, task, _)| task)
+                    .min_by_key(|&task| (!backlog.graph.has_edges(task), backlog.stage(task)))
             {
                 pane.list.select(first);
             }

@@ -19,7 +19,8 @@ impl App {
         // The backlog and the graph are two pictures of the same tasks, so the selection goes along.
         let task = self.selected().filter(|_| self.view.shows_tasks() && view.shows_tasks());
         // The first row was not chosen by anyone, and without edges it would open the graph at its dullest.
-        let task = task.filter(|&task| view != View::Graph || !self.pane().list.is_at_top() || self.tasks().graph.has_edges(task));
+        let task = task
+            .filter(|&task| view != View::Graph || !self.pane().list.is_at_top() || self.tasks().graph.has_edges(task));
         self.view = view;
         self.detail.is_focused = false;
         self.detail.invalidate();

@@ -1,0 +1,44 @@
+//! The command table, and the key reference that is made from it.
+
+use crate::tui::{
+    View,
+    commands::{self, SECTIONS},
+    keymap::Key,
+};
+
+#[test]
+fn no_key_means_two_things() {
+    for command in commands::all() {
+        assert!(command.keys.split_whitespace().all(|key| Key::parse(key).is_some()), "{}", command.name);
+        for other in commands::all() {
+            let shares_a_key =
+                command.keys.split_whitespace().any(|key| other.keys.split_whitespace().any(|own| own == key));
+            match command.name == other.name {
+                true => assert_eq!((command.keys, command.action), (other.keys, other.action)),
+                false => assert!(!shares_a_key, "{} and {}", command.name, other.name),
+            }
+        }
+    }
+}
+
+#[test]
+fn the_key_reference_is_current() {
+    let mut text =
+        "# Keys\n\n<!-- Made from src/tui/commands.rs by `INSTA_UPDATE=always tests/run`. -->\n\n".to_owned();
+    text += "`?` shows the keys of the current view. The name is what [`keys:`](settings.md#keys) calls the command.\n";
+    for (title, commands) in SECTIONS {
+        text += &format!("\n## {title}\n\n| Keys | Does | Views | Name |\n|---|---|---|---|\n");
+        for command in commands {
+            let keys: Vec<String> = command.keys.split_whitespace().map(|key| format!("`{key}`")).collect();
+            let views: Vec<&str> = command.views.iter().map(|view| view.name()).collect();
+            let views = if command.views == View::ALL { "all".to_owned() } else { views.join(", ") };
+            let keys = if keys.is_empty() { "palette".to_owned() } else { keys.join(" ") };
+            text += &format!("| {keys} | {} | {views} | `{}` |\n", command.label, command.name);
+        }
+    }
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/keys.md");
+    if std::env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always") {
+        std::fs::write(path, &text).unwrap();
+    }
+    assert_eq!(std::fs::read_to_string(path).unwrap().replace("\r\n", "\n"), text);
+}

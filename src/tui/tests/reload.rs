@@ -1,0 +1,50 @@
+//! Files that change under the dashboard.
+
+use super::Dashboard;
+
+#[test]
+fn selection_scroll_and_typed_text_stay() {
+    let mut dashboard = Dashboard::demo(60, 14);
+    let place = dashboard.jump("TASK-022").press("k k").locate("018 P1");
+    dashboard.press("n").write("Half typ");
+    dashboard.files.replace(
+        "task-backlog.yaml",
+        "tasks:\n",
+        "tasks:\n  - {id: TASK-090, title: New, status: in_progress}\n",
+    );
+    dashboard.reload().shows("Half typ").press("esc").is_on("TASK-018");
+    assert_eq!(dashboard.shows("Backlog 26").locate("018 P1"), place);
+}
+
+#[test]
+fn the_detail_keeps_its_place() {
+    let mut dashboard = Dashboard::demo(140, 20);
+    let scroll = dashboard.press("ctrl-d").app.detail.scroll;
+    dashboard.files.append("tasks/TASK-012/TASK-012.yaml", "later: more\n");
+    dashboard.reload().screen();
+    assert!(scroll > 0 && dashboard.app.detail.scroll == scroll);
+}
+
+#[test]
+fn a_menu_acts_on_the_task_it_was_opened_for() {
+    let mut dashboard = Dashboard::demo(60, 30);
+    dashboard.press("p").files.agent().perform(&crate::project::Request::ArchiveTasks(vec!["12".into()])).unwrap();
+    dashboard.reload().press("3").shows("TASK-012 is archived");
+    assert_eq!(dashboard.task("14").priority.word(), Some("P0"));
+}
+
+#[test]
+fn the_audit_view_follows_only_from_the_top() {
+    let line =
+        |tool: &str| format!("{{\"timestamp\":\"2026-03-12T16:41:00Z\",\"agent\":\"build\",\"tool\":\"{tool}\"}}\n");
+    let mut dashboard = Dashboard::demo(140, 20);
+    dashboard.press("4").files.append("audit.jsonl", &line("first"));
+    dashboard
+        .reload()
+        .shows("build  first    ")
+        .shows("│ build  first")
+        .press("j")
+        .files
+        .append("audit.jsonl", &line("second"));
+    dashboard.reload().shows("Audit 128").shows("│ build  read").lacks("following");
+}
