@@ -1,12 +1,14 @@
 //! Finding what is wrong with a project's files.
 
+use serde_json::Value;
+
 use super::{MemorySet, Project, TaskSet};
 use crate::{
     model::{
         backlog::Backlog,
         fault::{self, Fault, FaultKind},
         fields::{self, Fields},
-        task::{Place, Priority, Status, Task, is_placeholder},
+        task::{DEPENDENCY_KEYS, Place, Priority, Status, Task, is_placeholder},
     },
     store::{BACKLOG, CONFIG, FOLDER, MEMORY, TASK_ARCHIVE, brief, folders::Folder, yaml, yaml_patch::Edit},
 };
@@ -131,12 +133,20 @@ fn entry_faults(backlog: &Backlog, position: usize) -> Vec<Fault> {
                 format!("{id} waits for {missing}, which does not exist"),
             ));
         }
+        for key in DEPENDENCY_KEYS.iter().filter(|key| fields::get(&task.fields, key).is_some_and(holds_a_map)) {
+            let message = format!("{id} has something other than ids under {key}, which holds nothing up");
+            faults.push(at_entry(task, FaultKind::Lint, message).hint("write them as [TASK-001, TASK-002]"));
+        }
         if let Status::Other(word) = &task.status {
             let message = format!("{id} has the unknown status \"{word}\", which counts as open");
             faults.push(at_entry(task, FaultKind::Lint, message).hint("give it one of the five statuses"));
         }
     }
     faults
+}
+
+fn holds_a_map(value: &Value) -> bool {
+    value.is_object() || value.as_array().is_some_and(|items| items.iter().any(holds_a_map))
 }
 
 pub(super) struct Stale {

@@ -36,7 +36,7 @@ pub struct Placed {
     next: Option<String>,
     /// How many lines lie between the previous entry and this one.
     lines_after_previous: usize,
-    /// Whether it ended a file that had no final newline. What is left of that file may not show it.
+    /// Whether the file had no final newline, where what was left of it could not show that.
     #[serde(default)]
     ended_open: bool,
 }
@@ -91,14 +91,18 @@ impl Ledger {
 
     pub fn text(&self) -> Vec<u8> {
         let mut text = self.closed_text();
-        let last = lines(text.strip_prefix(BOM.as_bytes()).unwrap_or(&text)).next_back();
-        // Taking the ending off an empty line would take the line.
-        if self.lacks_final_newline
-            && last.is_some_and(|line| line.ends_with(b"\n") && !matches!(line, b"\n" | b"\r\n"))
-        {
+        if self.lacks_final_newline && self.can_end_open(&text) {
             text.truncate(text.len() - if text.ends_with(b"\r\n") { 2 } else { 1 });
         }
         text
+    }
+
+    /// The last line ending has to stay if it is all of its line, or the only sign that the file uses CRLF.
+    fn can_end_open(&self, text: &[u8]) -> bool {
+        let mut lines = lines(text.strip_prefix(BOM.as_bytes()).unwrap_or(text));
+        let has_last_line =
+            lines.next_back().is_some_and(|line| line.ends_with(b"\n") && !matches!(line, b"\n" | b"\r\n"));
+        has_last_line && (self.newline == "\n" || lines.next().is_some())
     }
 
     pub fn entries(&self) -> impl Iterator<Item = &[u8]> {
@@ -224,7 +228,6 @@ impl Ledger {
     pub fn remove(&mut self, position: usize, leaving: &Placed) -> Placed {
         let item = self.items.remove(position);
         let following = std::mem::take(self.gap_mut(position));
-        let ended_open = self.lacks_final_newline && position == self.items.len() && following.is_empty();
         let kept_above =
             item.gap.strip_suffix(&leaving.above[..]).filter(|kept| kept.is_empty() || kept.ends_with(b"\n"));
         let kept_above = kept_above.unwrap_or(&item.gap);
@@ -237,7 +240,7 @@ impl Ledger {
             below: following[..following.len() - kept_below.len()].to_vec().into(),
             lines_after_previous: lines(kept_above).count() + self.unnamed_lines(position),
             text: item.text.into(),
-            ended_open,
+            ended_open: self.lacks_final_newline && !self.can_end_open(&self.closed_text()),
             previous,
             next,
         }
@@ -250,15 +253,6 @@ impl Ledger {
     }
 
     pub fn insert(&mut self, placed: &Placed) {
-        // A lone line without an ending was closed by a guess, which the returning entry corrects.
-        if let [only] = &mut self.items[..]
-            && self.lacks_final_newline
-            && (self.newline, disk::newline(&placed.text)) == ("\n", "\r\n")
-            && self.tail.is_empty()
-        {
-            only.text.insert(only.text.len() - 1, b'\r');
-            self.newline = "\r\n";
-        }
         let find = |id: &Option<String>| self.positions(id.as_ref()?).last();
         let (mut position, mut skip) = match (find(&placed.previous), find(&placed.next)) {
             (Some(previous), _) => (previous + 1, placed.lines_after_previous),
@@ -279,6 +273,7 @@ impl Ledger {
         *self.gap_mut(position) = [&placed.below, below].concat();
         let gap = [above, &placed.above].concat();
         self.items.insert(position, Item { gap, id: Some(placed.id.clone()), text: placed.text.to_vec() });
-        self.lacks_final_newline |= placed.ended_open && position + 1 == self.items.len() && self.tail.is_empty();
+        // At most one entry followed it then; with more, the file has grown and keeps its ending.
+        self.lacks_final_newline |= placed.ended_open && self.items.len() <= position + 2;
     }
 }

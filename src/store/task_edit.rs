@@ -124,6 +124,6 @@ impl Checker {
 
     fn unsafe_edit(&self) -> Error {
         Error::new(format!("nothing was changed: in {FOLDER}/{} that edit would alter other values too", self.file))
-            .hint("the entry probably uses a YAML anchor or alias; make this change in an editor")
+            .hint("the entry probably uses a YAML anchor, an alias or `|+`; make this change in an editor")
     }
 }

@@ -44,7 +44,12 @@ pub(super) fn closed(text: &str) -> String {
 pub(super) fn take_entries(document: &mut Value) -> Option<Vec<Value>> {
     let list = match document.as_mapping_mut() {
         Some(mapping) => {
-            let key = yaml::spelling(mapping, "tasks").unwrap_or("tasks").to_owned();
+            let is_task = |item: &Value| id_of(item).is_some_and(|id| id::has_prefix(&id, id::TASK_PREFIX));
+            let key = match yaml::spelling(mapping, "tasks") {
+                // Tasks under another name must not pass for an empty backlog.
+                None if mapping.values().filter_map(Value::as_sequence).flatten().any(is_task) => return None,
+                key => key.unwrap_or("tasks").to_owned(),
+            };
             mapping.shift_remove(key).unwrap_or_default()
         }
         None => std::mem::take(document),
@@ -79,7 +84,10 @@ fn read_sound(file: &str, text: &str) -> Option<Reading> {
     let heading_line = outline.heading.map_or(1, |heading| heading.number);
     let Some(values) = take_entries(&mut document) else {
         let fault = Fault::new(FaultKind::Unreadable, file, Some(heading_line), "there is no list under `tasks:`");
-        return Some(Reading { faults: vec![fault.hint("start each task with `- id: …`")], ..Reading::default() });
+        return Some(Reading {
+            faults: vec![fault.hint("put the tasks there, each starting with `- id: …`")],
+            ..Reading::default()
+        });
     };
     let ids: Vec<Option<String>> = values.iter().map(id_of).collect();
     if ids.iter().any(Option::is_none) || has_stray_task(&document, &ids) {

@@ -2,7 +2,7 @@ use std::{collections::BTreeSet, process::Child};
 
 use serde_json::Value;
 
-use crate::sandbox::{Outcome, Sandbox};
+use crate::sandbox::{Outcome, Sandbox, write};
 
 const PROCESSES: usize = 20;
 
@@ -27,6 +27,7 @@ fn twenty_adding_at_once_get_twenty_ids() {
 #[test]
 fn twenty_editing_at_once_lose_nothing() {
     let sandbox = Sandbox::fixture("demo");
+    write(&sandbox.path("audit.jsonl"), "");
     let ids = sandbox.column("task list", "id");
     at_once(&sandbox, |number| format!("task set {} --title 'Title {number}'", ids[number - 1]));
     let titles: Vec<String> = (1..=PROCESSES).map(|number| format!("Title {number}")).collect();
@@ -36,7 +37,7 @@ fn twenty_editing_at_once_lose_nothing() {
     assert_eq!(sandbox.json("memory show 1")["tags"].to_string().matches("\"new").count(), PROCESSES);
     at_once(&sandbox, |number| format!("task note 14 'Noted {number}'"));
     assert_eq!(sandbox.json("task show 14")["log"].as_str().unwrap().matches("Noted").count(), PROCESSES);
-    assert_eq!(sandbox.column("audit tool:task.set,task.note,memory.edit since:1d", "tool").len(), 3 * PROCESSES);
+    assert_eq!(sandbox.column("audit", "tool").len(), 3 * PROCESSES);
 }
 
 #[cfg(unix)]

@@ -4,7 +4,8 @@ use super::*;
 
 #[test]
 fn each_fault_is_placed_and_repaired_only_if_unambiguous() {
-    let table: [(&str, &[(FaultKind, &str)], bool); 11] = [
+    type Places = &'static [(FaultKind, &'static str)];
+    let table: [(&str, Places, bool); 11] = [
         ("bare-line", &[(Unreadable, "task-backlog.yaml:9")], true),
         ("stray-key", &[(Unreadable, "task-backlog.yaml:9")], true),
         ("lost-indent", &[(Unreadable, "task-backlog.yaml:9")], true),
@@ -95,4 +96,18 @@ fn a_title_that_yaml_misreads_is_put_right_or_pointed_out() {
         Sandbox::new(&[(BACKLOG, "tasks:\n- id: TASK-001\n  title: 1.10\n- id: TASK-002\n  title: Fix #12\n")]);
     assert_eq!(sandbox.task("1").title, "1.10");
     assert_eq!(sandbox.faults(), [(Lint, "task-backlog.yaml:5".into(), false)]);
+}
+
+#[test]
+fn tasks_under_another_key_are_no_empty_backlog() {
+    let sandbox = Sandbox::new(&[(BACKLOG, "backlog:\n- id: TASK-001\n")]);
+    assert_eq!(sandbox.faults(), [(Unreadable, "task-backlog.yaml:1".into(), false)]);
+    assert!(sandbox.refuse(add("New")).cause.contains("no list under `tasks:`"));
+}
+
+#[test]
+fn dependencies_that_are_not_ids_are_pointed_out() {
+    let sandbox =
+        Sandbox::new(&[(BACKLOG, "tasks:\n- id: TASK-001\n- id: TASK-002\n  depends_on:\n  - TASK-001: why\n")]);
+    assert_eq!(sandbox.faults(), [(Lint, "task-backlog.yaml:3".into(), false)]);
 }

@@ -73,3 +73,13 @@ fn a_folder_that_another_task_shares_stays() {
     sandbox.run(Request::RestoreTasks(words("1 2")));
     assert_eq!(sandbox.read(&task_file(1, "-plan.md")), "Plan");
 }
+
+#[test]
+fn a_comment_indented_like_a_key_stays_at_the_top() {
+    let sandbox = Sandbox::new(&[(BACKLOG, "tasks:\n  # top\n- id: TASK-001\n- id: TASK-002\n")]);
+    let before = sandbox.content();
+    sandbox.run(reorder("1", Side::After, "2"));
+    assert_eq!(sandbox.read(BACKLOG), "tasks:\n  # top\n- id: TASK-002\n- id: TASK-001\n");
+    sandbox.run(UNDO);
+    sandbox.assert_content(&before);
+}

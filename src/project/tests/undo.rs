@@ -151,7 +151,13 @@ fn undo_does_not_bring_back_an_older_version_of_a_memory() {
 #[test]
 fn a_missing_final_newline_outlasts_the_last_line() {
     let (one, two) = (r#"{"id":"mem-0001"}"#, r#"{"id":"mem-0002"}"#);
-    for text in [two.to_owned(), format!("{one}\n\n{two}"), format!("{one}\r\n{two}"), format!("\u{feff}{two}")] {
+    for text in [
+        two.to_owned(),
+        format!("{one}\n\n{two}"),
+        format!("{one}\r\n{two}"),
+        format!("{two}\r\n{one}"),
+        format!("\u{feff}{two}"),
+    ] {
         let sandbox = Sandbox::new(&[(MEMORY, &text)]);
         sandbox.run(archive_memories("2"));
         sandbox.run(UNDO);
