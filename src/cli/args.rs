@@ -13,8 +13,7 @@ use crate::{
 const QUERY_HELP: &str = "\
 A query is free words, \"a phrase\", and filters; put - before any of them to negate it, and commas between alternatives:
   tag:auth  status:todo,blocked  priority:P1  type:bugfix  plan:submitted  link:src/auth  task:14
-  agent:build  tool:bash  since:7d  is:ready|waiting|open|closed|failed|pinned|unreviewed
-Quote a query that has a negation after its first word: 'login -status:done'";
+  agent:build  tool:bash  since:7d  is:ready|waiting|open|closed|failed|pinned|unreviewed";
 
 #[derive(Debug, Parser)]
 #[command(

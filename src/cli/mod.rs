@@ -8,7 +8,7 @@ mod plan;
 mod task;
 mod upkeep;
 
-use std::{io, process::ExitCode};
+use std::{ffi::OsString, io, process::ExitCode};
 
 use args::{Cli, Command, DashboardArgs};
 use clap::{CommandFactory, Parser};
@@ -28,9 +28,16 @@ const AGENT_VARIABLE: &str = "MERIDIAN_AGENT";
 pub fn run() -> ExitCode {
     // Only the report for a panic is at stake, so a second installation is no error.
     color_eyre::config::HookBuilder::new().display_env_section(false).install().ok();
-    let cli = Cli::parse();
+    let cli = Cli::parse_from(std::env::args_os().map(shield_negation));
     let output = Output { json: cli.json };
     dispatch(cli, output).unwrap_or_else(|error| output.failure(&error))
+}
+
+/// `-status:done` is a negated filter, which clap would take for a run of short flags unless a space comes first.
+fn shield_negation(argument: OsString) -> OsString {
+    let is_negation =
+        |text: &&str| text.strip_prefix('-').is_some_and(|rest| rest.len() > 1 && !rest.starts_with(['-', 'C']));
+    argument.to_str().filter(is_negation).map(|text| format!(" {text}").into()).unwrap_or(argument)
 }
 
 fn actor(via: &'static str) -> Actor {

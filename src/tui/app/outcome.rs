@@ -89,6 +89,9 @@ impl App {
             }
             _ => false,
         };
+        if !settles {
+            return None;
+        }
         let list = &self.pane().list;
         let is_left = |&(row, position, key): &(usize, usize, u64)| {
             row != list.cursor
@@ -96,10 +99,7 @@ impl App {
                 && (self.view == View::Memory || !self.tasks().tasks[position].is_closed())
         };
         let after = list.items().filter(is_left).find(|(row, ..)| *row > list.cursor);
-        after
-            .or_else(|| list.items().rfind(is_left).filter(|_| self.view != View::Memory))
-            .map(|(.., key)| key)
-            .filter(|_| settles)
+        after.or_else(|| list.items().rfind(is_left).filter(|_| self.view != View::Memory)).map(|(.., key)| key)
     }
 
     fn on_done(&mut self, request: &Request, done: Done) {

@@ -84,7 +84,7 @@ fn labels_on_one_line_become_sections_and_matches_are_marked() {
 
 #[test]
 fn links_lead_to_tasks_memories_and_files() {
-    let line = r#"{"id":"mem-0050","timestamp":"2026-03-12T16:41:00Z","summary":"x","links":["TASK-002","mem-0012","docs/sessions.md:2","../outside"]}"#;
+    let line = r#"{"id":"mem-0050","timestamp":"2026-03-12T16:41:00Z","summary":"x","links":["TASK-002","mem-0012","docs/auth.md:2","../outside"]}"#;
     let mut dashboard = Dashboard::demo(80, 40);
     dashboard.files.append("memory.jsonl", line);
     dashboard
@@ -97,7 +97,7 @@ fn links_lead_to_tasks_memories_and_files() {
         .is_on("mem-0050");
     dashboard.editor =
         Box::new(|path| Err(crate::error::Error::new(format!("opened {}", path.file_name().unwrap().display()))));
-    dashboard.press("o 3").shows("opened sessions.md").press("o 4").shows("not a file in this project");
+    dashboard.press("o 3").shows("opened auth.md").press("o 4").shows("not a file in this project");
 }
 
 #[test]

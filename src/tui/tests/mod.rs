@@ -57,6 +57,7 @@ impl Dashboard {
         let loaded = self.loader.load(Stale::ALL);
         self.send(Event::Loaded(loaded));
         self.send(Event::Examined(self.loader.project.examine(&self.loader.tasks, &self.loader.memories)));
+        self.app.settle();
         self
     }
 
