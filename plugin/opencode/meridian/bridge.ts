@@ -1,0 +1,153 @@
+// Keeps a `meridian-tui bridge` running, and reports once when it cannot.
+import { Child } from "./child.ts";
+import type { Hello, Input, Op, Result } from "./protocol.ts";
+
+const PROTOCOL = 1;
+
+const TIMING = {
+  hookMs: 5000,
+  /** Tools may wait for the lock, or build an index. */
+  toolMs: 30_000,
+  /** The first restart is immediate; later ones wait this long, doubling each time. */
+  backOffMs: 1000,
+  /** The longest wait. A child that lived this long was healthy, so its end is a new outage. */
+  healthyMs: 60_000,
+};
+
+export interface BridgeOptions {
+  project: string;
+  directory: string;
+  /** Asked at every start, so that a binary installed later is found. */
+  binary(): string | undefined;
+  onHello?(hello: Hello): void;
+  timing?: Partial<typeof TIMING>;
+}
+
+export class Bridge {
+  readonly #options: BridgeOptions;
+  readonly #timing: typeof TIMING;
+  #running: { child: Child; ready: Promise<Hello> } | undefined;
+  #failures = 0;
+  #retryAt = 0;
+  #cause = "";
+  #told = false;
+  #notice: string | undefined;
+
+  constructor(options: BridgeOptions) {
+    this.#options = options;
+    this.#timing = { ...TIMING, ...options.timing };
+  }
+
+  /** Starts the child, if it can be started. */
+  async hello(): Promise<Hello | undefined> {
+    try {
+      return await this.#start().ready;
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** For tools, whose caller must learn that nothing happened. */
+  async request<O extends Op>(op: O, input: Input<O>): Promise<Result<O>> {
+    try {
+      return await this.#send(op, input, this.#timing.toolMs);
+    } catch (error) {
+      throw new Error(`meridian-tui failed: ${messageOf(error)}`);
+    }
+  }
+
+  /** For hooks, which must never stop OpenCode. */
+  async attempt<O extends Op>(op: O, input: Input<O>): Promise<Result<O> | undefined> {
+    try {
+      return await this.#send(op, input, this.#timing.hookMs);
+    } catch (error) {
+      this.#report(messageOf(error));
+      return undefined;
+    }
+  }
+
+  /** What the user has yet to be told. It is kept until asked for, since at start-up nobody is looking. */
+  takeNotice(): string | undefined {
+    const notice = this.#notice;
+    this.#notice = undefined;
+    return notice;
+  }
+
+  async close(): Promise<void> {
+    const running = this.#running;
+    this.#running = undefined;
+    this.#retryAt = Number.POSITIVE_INFINITY;
+    this.#cause = "it was closed";
+    // Requests already made are waiting on the same promise, and get written first.
+    await running?.ready.catch(() => {});
+    await running?.child.close();
+  }
+
+  async #send<O extends Op>(op: O, input: Input<O>, timeoutMs: number): Promise<Result<O>> {
+    const { child, ready } = this.#start();
+    await ready;
+    return (await child.send({ op, ...input }, timeoutMs)) as Result<O>;
+  }
+
+  #start(): { child: Child; ready: Promise<Hello> } {
+    if (this.#running) return this.#running;
+    if (Date.now() < this.#retryAt) throw new Error(this.#cause);
+    try {
+      const child = this.#spawn();
+      this.#running = { child, ready: this.#greet(child) };
+      return this.#running;
+    } catch (error) {
+      this.#fail(messageOf(error), 0);
+      throw error;
+    }
+  }
+
+  #spawn(): Child {
+    const binary = this.#options.binary();
+    if (!binary) throw new Error("it was not found");
+    const started = Date.now();
+    return new Child(binary, ["-C", this.#options.project, "bridge"], (cause) => {
+      if (this.#running) this.#fail(cause, Date.now() - started);
+    });
+  }
+
+  async #greet(child: Child): Promise<Hello> {
+    try {
+      const greeting = { op: "hello", protocol: PROTOCOL, directory: this.#options.directory };
+      // A cold start competes with OpenCode's own.
+      const hello = (await child.send(greeting, 2 * this.#timing.hookMs)) as Hello;
+      if (!Array.isArray(hello.tools) || !hello.approval) throw new Error("its greeting was not understood");
+      this.#options.onHello?.(hello);
+      return hello;
+    } catch (error) {
+      child.kill(messageOf(error));
+      throw error;
+    }
+  }
+
+  #fail(cause: string, livedMs: number): void {
+    const { backOffMs, healthyMs } = this.#timing;
+    if (livedMs >= healthyMs) {
+      this.#failures = 0;
+      this.#told = false;
+    }
+    const waitMs = this.#failures === 0 ? 0 : Math.min(backOffMs * 2 ** (this.#failures - 1), healthyMs);
+    this.#failures += 1;
+    this.#retryAt = Date.now() + waitMs;
+    this.#running = undefined;
+    this.#cause = cause;
+    this.#report(cause);
+  }
+
+  #report(cause: string): void {
+    if (this.#told) return;
+    this.#told = true;
+    this.#notice =
+      `meridian-tui failed: ${cause}. Meridian's memory and guardrails are off until it answers again. ` +
+      "If this lasts, install or upgrade meridian-tui, run `meridian-tui init` and restart OpenCode.";
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,247 @@
+// Translates the hooks of OpenCode 1.
+import type { Config, Hooks as PluginHooks, PluginInput, ToolContext, ToolDefinition } from "@opencode-ai/plugin";
+import type { Message, Part, UserMessage } from "@opencode-ai/sdk";
+import type { Event, PermissionConfig } from "@opencode-ai/sdk/v2";
+import { Bridge } from "./bridge.ts";
+import { Hooks, SessionMap, shellEnv } from "./hooks.ts";
+import { findBinary, findProject } from "./locate.ts";
+import type { Caller, Context, Hello } from "./protocol.ts";
+import { type Host, Tools } from "./tools.ts";
+
+/** The system hook is not told what a request is for, so these are known by how their prompts begin. */
+const SIDE_PROMPTS = { title: "You are a title generator", compaction: "You are a context summarization agent" };
+
+/** The published types lack the model's variant. */
+type Turn = Pick<UserMessage, "agent" | "system"> & { model: UserMessage["model"] & { variant?: string } };
+
+export async function server({ client, directory }: PluginInput): Promise<PluginHooks> {
+  const project = findProject(directory);
+  if (!project) return {};
+  const bridge = new Bridge({ project, directory, binary: () => findBinary(project) });
+  return new Adapter(client, bridge, await bridge.hello()).hooks();
+}
+
+class Adapter {
+  readonly #client: PluginInput["client"];
+  readonly #bridge: Bridge;
+  readonly #hello: Hello | undefined;
+  readonly #hooks: Hooks;
+  readonly #tools: Tools;
+  readonly #sessions = new SessionMap<{ turn: Turn; parent?: string }>();
+  readonly #busy = new SessionMap<Context["descriptions"]>();
+  readonly #sidePrompts = Object.values(SIDE_PROMPTS);
+
+  constructor(client: PluginInput["client"], bridge: Bridge, hello: Hello | undefined) {
+    this.#client = client;
+    this.#bridge = bridge;
+    this.#hello = hello;
+    this.#hooks = new Hooks(bridge);
+    this.#tools = new Tools(bridge);
+  }
+
+  hooks(): PluginHooks {
+    return {
+      dispose: () => this.#bridge.close(),
+      config: async (config) => this.#configure(config),
+      // The plugin types still describe an older set of events.
+      event: ({ event }) => this.#onEvent(event as Event).catch(() => {}),
+      tool: Object.fromEntries((this.#hello?.tools ?? []).map((tool) => [tool.name, this.#define(tool)])),
+      "tool.definition": async ({ toolID }, output) => this.#describe(toolID, output),
+      "chat.message": (_input, { message, parts }) => this.#onMessage(message, parts),
+      "experimental.chat.messages.transform": async (_input, { messages }) => {
+        const user = messages.findLast(({ info }) => info.role === "user")?.info;
+        if (user?.role === "user") await this.#track(user);
+        messages.splice(0, messages.length, ...messages.flatMap(withAttachment));
+      },
+      "experimental.chat.system.transform": async ({ sessionID }, { system }) => {
+        if (!sessionID || !this.#sessions.has(sessionID)) return;
+        if (this.#sidePrompts.some((prompt) => system[0]?.startsWith(prompt))) return;
+        const block = (await this.#hooks.context(this.#caller(sessionID))).system;
+        // A second entry would become a second system message, which some providers reject.
+        if (block) system[0] = `${system[0] ?? ""}\n\n${block}`;
+        this.#notify();
+      },
+      "experimental.session.compacting": async ({ sessionID }, { context }) => {
+        const attach = (await this.#bridge.attempt("compacting", this.#caller(sessionID)))?.attach;
+        if (attach) context.push(attach);
+      },
+      "tool.execute.before": ({ sessionID, callID, tool }, { args }) =>
+        this.#hooks.before({ ...this.#caller(sessionID), call: callID, tool, args }),
+      "tool.execute.after": async ({ sessionID, callID, tool, args }, output) => {
+        // A call to a tool that the agent lacks becomes a successful call to `invalid`.
+        const outcome = tool === "invalid" ? { error: String(args?.error) } : { exit: output?.metadata?.exit };
+        const append = await this.#hooks.after(sessionID, callID, outcome);
+        if (append && typeof output?.output === "string") output.output += `\n\n${append}`;
+      },
+      "shell.env": async ({ sessionID, callID }, { env }) => {
+        // The person's own `!command` and terminals come through here too, but are not tool calls.
+        const call = this.#hooks.openCalls().find((open) => open.session === sessionID && open.call === callID);
+        if (call) Object.assign(env, shellEnv(call));
+      },
+    };
+  }
+
+  #configure(config: Config): void {
+    for (const name of Object.keys(SIDE_PROMPTS)) {
+      const prompt = config.agent?.[name]?.prompt;
+      if (prompt) this.#sidePrompts.push(prompt);
+    }
+    if (this.#hello) offerApproval(config as Rules, this.#hello.approval);
+  }
+
+  #define({ name, description, schema }: Hello["tools"][number]): ToolDefinition {
+    return {
+      description,
+      // OpenCode takes JSON Schema here, though its types name only Zod.
+      args: (schema.properties ?? {}) as ToolDefinition["args"],
+      execute: (args, context) => this.#tools.run(this.#caller(context.sessionID), name, args, this.#host(context)),
+    };
+  }
+
+  #describe(name: string, output: { description: string; jsonSchema?: unknown }): void {
+    const tool = this.#hello?.tools.find((candidate) => candidate.name === name);
+    if (!tool) return;
+    // Without this, every argument is advertised as required.
+    output.jsonSchema = tool.schema;
+    // The hook is not told the session, so an agent's wording is safe only while all running sessions share it.
+    const [wording, ...others] = new Set([...this.#busy.values()].map((descriptions) => descriptions?.[name]));
+    if (wording && others.length === 0) output.description = wording;
+  }
+
+  #host({ sessionID, abort, ask }: ToolContext): Host {
+    return {
+      signal: abort,
+      show: (text) => this.#say(sessionID, { text, ignored: true }),
+      // With nothing in `always`, "Allow always" covers this prompt only.
+      ask: (permission) => ask({ permission, patterns: ["*"], always: [], metadata: {} }),
+      withdraw: (permissionID) =>
+        this.#client.postSessionIdPermissionsPermissionId({
+          path: { id: sessionID, permissionID },
+          body: { response: "reject" },
+        }),
+      feedback: (error) => (error as { feedback?: string } | undefined)?.feedback,
+      switchAgent: (agent) => this.#say(sessionID, { text: agent, ignored: true, synthetic: true }, agent),
+    };
+  }
+
+  async #onMessage(message: UserMessage, parts: Part[]): Promise<void> {
+    const { sessionID } = message;
+    await this.#track(message);
+    const texts = parts.filter((part) => part.type === "text");
+    if (!texts.some((part) => part.metadata?.meridian)) {
+      const text = texts.flatMap((part) => (part.synthetic ? [] : part.text)).join("\n");
+      const attach = (await this.#bridge.attempt("prompt", { ...this.#caller(sessionID), text }))?.attach;
+      const last = parts.at(-1);
+      if (attach && last) parts.push(attachment(last, attach));
+    }
+    // Tools are described before the system hook runs, so their wording is fetched now.
+    this.#busy.set(sessionID, (await this.#hooks.context(this.#caller(sessionID))).descriptions);
+  }
+
+  async #onEvent(event: Event): Promise<void> {
+    if (event.type === "permission.asked") {
+      this.#tools.onAsked(event.properties.sessionID, event.properties.permission, event.properties.id);
+    } else if (event.type === "permission.replied") {
+      this.#tools.onReplied(event.properties.requestID, event.properties.reply);
+    } else if (event.type === "message.part.updated") {
+      const { part } = event.properties;
+      // No hook runs when a tool throws.
+      if (part.type !== "tool" || part.state.status !== "error") return;
+      await this.#hooks.after(part.sessionID, part.callID, { error: part.state.error });
+    } else if (event.type === "session.idle") {
+      await this.#onIdle(event.properties.sessionID);
+    }
+  }
+
+  async #onIdle(id: string): Promise<void> {
+    // A child that is idle has already given its result to its parent.
+    if (!this.#busy.delete(id) || this.#sessions.get(id)?.parent) return;
+    const last = (await this.#client.session.messages({ path: { id }, query: { limit: 1 } })).data?.at(-1);
+    if (last?.info.role !== "assistant") return;
+    const { error, summary, finish } = last.info;
+    // A turn that ends on a tool call was stopped by a rejected permission.
+    if (error || summary || !finish || finish === "tool-calls") return;
+    const reply = last.parts.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n");
+    const remind = (await this.#bridge.attempt("idle", { ...this.#caller(id), reply }))?.remind;
+    if (!remind || this.#busy.has(id)) return;
+    await this.#client.session.promptAsync({ path: { id }, body: this.#body(id, { text: remind, synthetic: true }) });
+  }
+
+  /** Adds a message without starting a turn. `ignored` hides it from the model, `synthetic` from the person. */
+  #say(id: string, part: OwnText, agent?: string): Promise<unknown> {
+    const body = { ...this.#body(id, part), ...(agent && { agent }), noReply: true };
+    return this.#client.session.prompt({ path: { id }, body, throwOnError: true });
+  }
+
+  /** A message that names no agent and model would run as `build` on the default model. */
+  #body(id: string, part: OwnText) {
+    const { agent, model, system } = this.#sessions.get(id)?.turn ?? {};
+    const parts = [{ type: "text" as const, metadata: { meridian: "message" }, ...part }];
+    return { agent, model, system, variant: model?.variant, parts };
+  }
+
+  async #track(message: UserMessage): Promise<void> {
+    const id = message.sessionID;
+    const known = this.#sessions.get(id);
+    const info = known ? undefined : await this.#client.session.get({ path: { id } }).catch(() => undefined);
+    this.#sessions.set(id, { turn: message, parent: known?.parent ?? info?.data?.parentID });
+  }
+
+  #caller(session: string): Caller {
+    const known = this.#sessions.get(session);
+    return { session, agent: known?.turn.agent, parent: known?.parent };
+  }
+
+  #notify(): void {
+    const message = this.#bridge.takeNotice();
+    if (!message) return;
+    // `opencode run` shows no toasts, which leaves the log.
+    void Promise.allSettled([
+      this.#client.tui.showToast({ body: { title: "Meridian", message, variant: "warning", duration: 15_000 } }),
+      this.#client.app.log({ body: { service: "meridian", level: "warn", message } }),
+    ]);
+  }
+}
+
+interface OwnText {
+  text: string;
+  ignored?: boolean;
+  synthetic?: boolean;
+}
+
+/** Stored as `ignored`, which keeps it out of title requests; `withAttachment` reveals it to the others. */
+function attachment({ id, sessionID, messageID }: Part, text: string): Part {
+  const hidden = { synthetic: true, ignored: true, metadata: { meridian: "attachment" } };
+  // Parts are ordered by id.
+  return { id: `${id}m`, sessionID, messageID, type: "text", text, ...hidden };
+}
+
+/** A title request may share this list, but reads only as far as the user's first message. */
+function withAttachment(message: { info: Message; parts: Part[] }): { info: Message; parts: Part[] }[] {
+  const part = message.parts.find((part) => part.type === "text" && part.metadata?.meridian === "attachment");
+  if (part?.type !== "text") return [message];
+  return [message, { info: { ...message.info, id: `${message.info.id}m` }, parts: [{ ...part, ignored: false }] }];
+}
+
+interface Rules {
+  permission?: PermissionConfig;
+  agent?: Record<string, { mode?: string; permission?: PermissionConfig } | undefined>;
+}
+
+/** By default the approval tool is denied to all but `plan`, and an unknown permission is granted unseen. */
+function offerApproval(config: Rules, { tool, prefix }: Hello["approval"]): void {
+  // Later rules win, and an agent's come after the global ones. Assigning to a key would keep its old place.
+  const table = (rules?: PermissionConfig) => (typeof rules === "string" ? { "*": rules } : { ...rules });
+  const withAsk = (rules?: PermissionConfig) => {
+    const others = Object.entries(table(rules)).filter(([name]) => name !== `${prefix}*`);
+    return Object.fromEntries([...others, [`${prefix}*`, "ask"]]);
+  };
+  const decided = (rules?: PermissionConfig) => tool in table(rules);
+  config.permission = withAsk(config.permission);
+  config.agent = { ...config.agent, build: config.agent?.build ?? {} };
+  for (const agent of Object.values(config.agent)) {
+    if (!agent) continue;
+    const offer = agent.mode !== "subagent" && !decided(agent.permission) && !decided(config.permission);
+    agent.permission = { ...(offer && { [tool]: "allow" }), ...withAsk(agent.permission) };
+  }
+}

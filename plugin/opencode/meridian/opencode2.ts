@@ -1,0 +1,209 @@
+// Translates the hooks of OpenCode 2.
+import type { Plugin } from "@opencode/plugin";
+import type { SessionContext } from "@opencode/plugin/promise/session";
+import type { Result, ToolContext } from "@opencode/plugin/promise/tool";
+import { Bridge, messageOf } from "./bridge.ts";
+import { Hooks, SessionMap, shellEnv } from "./hooks.ts";
+import { findBinary, findProject } from "./locate.ts";
+import type { Caller, Hello, Outcome } from "./protocol.ts";
+import { type Host, Tools } from "./tools.ts";
+
+/** Stands for a message that is meant only for the person. */
+const SHOWN = "<meridian-notice/>";
+
+export async function setup(ctx: Plugin.Context): Promise<Plugin.Cleanup | undefined> {
+  // OpenCode 1 calls this too, with a context that has no tools.
+  if (!ctx.tool?.transform) return undefined;
+  const project = findProject(ctx.location.directory);
+  return project ? new Adapter(ctx, project).start() : undefined;
+}
+
+class Adapter {
+  readonly #ctx: Plugin.Context;
+  readonly #bridge: Bridge;
+  readonly #hooks: Hooks;
+  readonly #tools: Tools;
+  readonly #callers = new SessionMap<Caller>();
+  #hello: Hello | undefined;
+  #asking: Promise<void> | undefined;
+
+  constructor(ctx: Plugin.Context, project: string) {
+    this.#ctx = ctx;
+    this.#bridge = new Bridge({
+      project,
+      directory: ctx.location.directory,
+      binary: () => findBinary(project),
+      onHello: (hello) => this.#onHello(hello),
+    });
+    this.#hooks = new Hooks(this.#bridge);
+    this.#tools = new Tools(this.#bridge);
+  }
+
+  async start(): Promise<Plugin.Cleanup> {
+    await this.#bridge.hello();
+    await this.#registerTools();
+    await this.#hookSessions();
+    await this.#hookCalls();
+    const events = new AbortController();
+    this.#listen(events.signal).catch(() => {});
+    return () => {
+      events.abort();
+      return this.#bridge.close();
+    };
+  }
+
+  #onHello(hello: Hello): void {
+    const changed = JSON.stringify(hello) !== JSON.stringify(this.#hello);
+    this.#hello = hello;
+    // The binary was installed or upgraded while OpenCode ran.
+    if (changed && this.#callers.size > 0) this.#ctx.tool.reload().catch(() => {});
+  }
+
+  async #registerTools(): Promise<void> {
+    await this.#ctx.tool.transform((tools) => {
+      for (const { name, description, schema } of this.#hello?.tools ?? []) {
+        const execute = async (args: unknown, context: ToolContext) => {
+          const caller = await this.#caller(context.sessionID, context.agent);
+          return { content: await this.#tools.run(caller, name, args, this.#host(context)) };
+        };
+        tools.add({ name, description, input: schema, options: { codemode: false }, execute });
+      }
+    });
+  }
+
+  /** Without a rule, an unknown permission is granted unseen, or denied to an agent that lists what it may do. */
+  async #alwaysAsk(prefix: string): Promise<void> {
+    const rule = { action: `${prefix}*`, resource: "*", effect: "ask" } as const;
+    await this.#ctx.agent.transform((agents) => {
+      for (const { id } of agents.list()) agents.update(id, (agent) => agent.permissions.push(rule));
+    });
+    // A session's own rules come after its agent's.
+    await this.#ctx.permission.hook("evaluate", (event) => {
+      if (event.action.startsWith(prefix)) event.effect = "ask";
+    });
+  }
+
+  async #hookSessions(): Promise<void> {
+    const { session } = this.#ctx;
+    await session.hook("prompt", async ({ sessionID, prompt }) => {
+      const caller = await this.#caller(sessionID);
+      const text = (await this.#bridge.attempt("prompt", { ...caller, text: prompt.text }))?.attach;
+      if (text) await session.synthetic({ sessionID, text, resume: false }).catch(() => {});
+      await this.#notify(sessionID);
+    });
+    await session.hook("context", async (request) => {
+      const { system, descriptions } = await this.#hooks.context(await this.#caller(request.sessionID, request.agent));
+      amend(request, system);
+      for (const [name, description] of Object.entries(descriptions ?? {})) {
+        const tool = request.tools[name];
+        if (tool) request.tools[name] = { ...tool, description };
+      }
+    });
+    await session.hook("compaction", async (request) => {
+      const caller = await this.#caller(request.sessionID, request.agent);
+      amend(request, (await this.#bridge.attempt("compacting", caller))?.attach);
+    });
+    await session.hook("experimental.idle", async ({ sessionID, background }) => {
+      // The hook runs again when the session's own background work has ended.
+      if (!background.some((job) => job.sessionID === sessionID)) await this.#onIdle(sessionID).catch(() => {});
+    });
+  }
+
+  async #hookCalls(): Promise<void> {
+    await this.#ctx.tool.hook("execute.before", async ({ sessionID, agent, id, tool, input }) => {
+      await this.#hooks.before({ ...(await this.#caller(sessionID, agent)), call: id, tool, args: input });
+      await this.#notify(sessionID);
+    });
+    await this.#ctx.tool.hook("execute.after", async (event) => {
+      const outcome = event.status === "error" ? failure(event.error) : { exit: exitOf(event.result) };
+      const text = await this.#hooks.after(event.sessionID, event.id, outcome);
+      if (text && event.status === "completed") event.result = extend(event.result, text);
+    });
+    await this.#ctx.shell.hook("create.before", ({ command, env }) => {
+      // The hook is not told the session, and also runs for the person's own `!command`, which is no tool call.
+      const shells = this.#hooks.openCalls().filter(({ tool }) => tool === "shell");
+      const call = shells.find(({ args }) => (args as { command?: string } | null)?.command === command) ?? shells[0];
+      if (call) Object.assign(env, shellEnv(call));
+    });
+  }
+
+  /** Events come from every project on the server; those that match no open call or prompt are dropped. */
+  async #listen(signal: AbortSignal): Promise<void> {
+    const types = ["permission.asked", "permission.replied", "session.tool.failed"] as const;
+    for await (const { type, data } of this.#ctx.event.subscribe({ signal, types })) {
+      if (type === "permission.asked") this.#tools.onAsked(data.sessionID, data.action, data.id);
+      if (type === "permission.replied") this.#tools.onReplied(data.requestID, data.reply);
+      // No hook runs for a call that is interrupted or whose permission is rejected.
+      if (type === "session.tool.failed") void this.#hooks.after(data.sessionID, data.id, failure(data.error));
+    }
+  }
+
+  #host({ sessionID, agent, messageID, id, signal }: ToolContext): Host {
+    const { session, permission } = this.#ctx;
+    return {
+      signal,
+      show: (text) => this.#tell(sessionID, text),
+      ask: async (action) => {
+        // Later rules win, and at start-up those of the agents' files are yet to come.
+        this.#asking ??= this.#alwaysAsk(this.#hello?.approval.prefix ?? action);
+        await this.#asking;
+        const source = { type: "tool", messageID, id } as const;
+        await permission.assert({ sessionID, agent, action, resources: ["*"], source });
+      },
+      withdraw: (requestID) => permission.reply({ sessionID, requestID, decision: "reject" }),
+      feedback: (error) => messageOf(error) || undefined,
+      switchAgent: (next) => session.switchAgent({ sessionID, agent: next }),
+    };
+  }
+
+  async #onIdle(sessionID: string): Promise<void> {
+    const last = (await this.#ctx.session.context({ sessionID })).findLast((message) => message.type === "assistant");
+    const reply = (last?.content ?? []).flatMap((part) => (part.type === "text" ? part.text : [])).join("\n");
+    const text = (await this.#bridge.attempt("idle", { ...(await this.#caller(sessionID)), reply }))?.remind;
+    if (text) await this.#ctx.session.synthetic({ sessionID, text, description: "Meridian reminder" });
+  }
+
+  /** Not every hook is told the agent, and none the parent. */
+  async #caller(session: string, agent?: string): Promise<Caller> {
+    const known = this.#callers.get(session);
+    const info = known && agent ? undefined : await this.#ctx.session.get({ sessionID: session }).catch(() => {});
+    const caller = { session, agent: agent ?? info?.agent ?? known?.agent, parent: info?.parentID ?? known?.parent };
+    this.#callers.set(session, caller);
+    return caller;
+  }
+
+  /** Only called when a request to the model is certain to follow, since a waiting message would cause one. */
+  async #notify(sessionID: string): Promise<void> {
+    const notice = this.#bridge.takeNotice();
+    if (notice) await this.#tell(sessionID, notice).catch(() => {});
+  }
+
+  /** The server has no toasts. A message's description is shown, and `amend` keeps the message from the model. */
+  #tell(sessionID: string, text: string): Promise<unknown> {
+    return this.#ctx.session.synthetic({ sessionID, text: SHOWN, description: text, resume: false });
+  }
+}
+
+function amend(request: SessionContext, block: string | null | undefined): void {
+  request.messages = request.messages.filter(({ content: [part] }) => part?.type !== "text" || part.text !== SHOWN);
+  if (!block) return;
+  const last = request.system.pop();
+  request.system.push(last ? { ...last, text: `${last.text}\n\n${block}` } : { type: "text", text: block });
+}
+
+/** A rejected permission has no message. */
+function failure({ message }: { message: string }): Outcome {
+  return { error: message || "rejected" };
+}
+
+function exitOf({ metadata }: Result): number | null | undefined {
+  return metadata?.timeout === true ? null : metadata?.exit;
+}
+
+function extend(result: Result, text: string): Result {
+  const { content = [] } = result;
+  return {
+    ...result,
+    content: typeof content === "string" ? `${content}\n\n${text}` : [...content, { type: "text", text }],
+  };
+}

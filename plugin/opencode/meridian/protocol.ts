@@ -1,0 +1,61 @@
+// The messages of `meridian-tui bridge`. Keys of a result that do not apply are absent or null.
+
+export interface Hello {
+  tools: { name: string; description: string; schema: { properties?: Record<string, unknown> } }[];
+  approval: { tool: string; prefix: string };
+}
+
+export interface Caller {
+  session: string;
+  agent?: string;
+  parent?: string;
+}
+
+export interface Call {
+  call: string;
+  tool: string;
+  args: unknown;
+}
+
+export interface Outcome {
+  error?: string;
+  exit?: number | null;
+}
+
+export interface Context {
+  system?: string | null;
+  descriptions?: Record<string, string> | null;
+}
+
+export interface Ask {
+  show: string;
+  permission: string;
+}
+
+export interface Answer {
+  prompted: boolean;
+  approved: boolean;
+  feedback?: string;
+}
+
+export interface ToolResult {
+  text?: string | null;
+  failed?: boolean | null;
+  ask?: Ask | null;
+  handover?: string | null;
+}
+
+export interface Operations {
+  prompt: { input: { text: string }; result: { attach?: string | null } };
+  context: { input: object; result: Context };
+  compacting: { input: object; result: { attach?: string | null } };
+  before: { input: Call; result: { refuse?: string | null } };
+  after: { input: Call & Outcome; result: { append?: string | null } };
+  tool: { input: { tool: string; args: unknown }; result: ToolResult };
+  answer: { input: Answer; result: ToolResult };
+  idle: { input: { reply: string }; result: { remind?: string | null } };
+}
+
+export type Op = keyof Operations;
+export type Input<O extends Op> = Caller & Operations[O]["input"];
+export type Result<O extends Op> = Operations[O]["result"];

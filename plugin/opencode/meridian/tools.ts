@@ -1,0 +1,95 @@
+// Runs Meridian's own tools, including the one that asks the person for approval.
+import type { Bridge } from "./bridge.ts";
+import type { Ask, Caller, ToolResult } from "./protocol.ts";
+
+/** How long the event for a reply may trail the reply itself. */
+const EVENT_LAG_MS = 3000;
+
+/** What one call needs from its version of OpenCode. */
+export interface Host {
+  signal: AbortSignal;
+  show(text: string): Promise<unknown>;
+  /** Rejects unless permission is given. */
+  ask(permission: string): Promise<void>;
+  withdraw(promptId: string): Promise<unknown>;
+  /** The person's words, if `ask` was rejected with some. */
+  feedback(error: unknown): string | undefined;
+  switchAgent(agent: string): Promise<unknown>;
+}
+
+interface Prompt {
+  session: string;
+  permission: string;
+  id?: string;
+  settle(reply: string | undefined): void;
+}
+
+export class Tools {
+  readonly #bridge: Bridge;
+  readonly #prompts = new Set<Prompt>();
+
+  constructor(bridge: Bridge) {
+    this.#bridge = bridge;
+  }
+
+  /** Throws on failure, which is how both versions show one to the model. */
+  async run(caller: Caller, tool: string, args: unknown, host: Host): Promise<string> {
+    const first = await this.#bridge.request("tool", { ...caller, tool, args });
+    const result = first.ask ? await this.#ask(caller, first.ask, host) : first;
+    if (result.failed) throw new Error(result.text ?? "");
+    if (result.handover) await host.switchAgent(result.handover);
+    return result.text ?? "";
+  }
+
+  onAsked(session: string, permission: string, id: string): void {
+    const prompt = [...this.#prompts].find((p) => !p.id && p.session === session && p.permission === permission);
+    if (prompt) prompt.id = id;
+  }
+
+  onReplied(id: string, reply: string): void {
+    for (const prompt of this.#prompts) if (prompt.id === id) prompt.settle(reply);
+  }
+
+  async #ask(caller: Caller, ask: Ask, host: Host): Promise<ToolResult> {
+    await host.show(ask.show);
+    const { reply, refusal } = await this.#raise(caller.session, ask.permission, host);
+    const prompted = reply !== undefined;
+    const feedback = refusal && prompted ? host.feedback(refusal.error) : undefined;
+    const approved = prompted && !refusal;
+    const result = await this.#bridge.request("answer", { ...caller, prompted, approved, feedback });
+    // OpenCode ends the turn when it gets its own error back, as a bare "Reject" should.
+    if (refusal && prompted && !feedback) throw refusal.error;
+    // OpenCode 1 moves its selector to `build` whenever this tool succeeds.
+    return approved ? result : { ...result, failed: true };
+  }
+
+  /** `ask` also resolves when a rule allows it unseen, so only OpenCode's events prove that there was a prompt. */
+  async #raise(session: string, permission: string, host: Host) {
+    const prompt: Prompt = { session, permission, settle: () => {} };
+    const replied = new Promise<string | undefined>((resolve) => {
+      prompt.settle = resolve;
+    });
+    this.#prompts.add(prompt);
+    const refusal = await Promise.race([host.ask(permission), aborted(host.signal)]).then(
+      () => undefined,
+      (error: unknown) => ({ error }),
+    );
+    if (host.signal.aborted) {
+      // Stopping the turn is no decision on the plan, and OpenCode would leave the prompt open.
+      prompt.settle(undefined);
+      if (prompt.id) await host.withdraw(prompt.id).catch(() => {});
+    }
+    const timer = setTimeout(() => prompt.settle(undefined), EVENT_LAG_MS);
+    const reply = await replied;
+    clearTimeout(timer);
+    this.#prompts.delete(prompt);
+    return { reply, refusal };
+  }
+}
+
+function aborted(signal: AbortSignal): Promise<never> {
+  return new Promise((_resolve, reject) => {
+    if (signal.aborted) reject(signal.reason);
+    signal.addEventListener("abort", () => reject(signal.reason), { once: true });
+  });
+}
