@@ -3,10 +3,12 @@
 //! Imports point down this list only:
 //!
 //! - `cli`, `tui`: the command line and the dashboard
+//! - `agent`: what the OpenCode plugin decides
 //! - `project`: every question and every change, with audit and undo
 //! - `store`, `search`, `diagram`: files and lossless edits, the word index, graph geometry
 //! - `model`: plain data and pure rules
 
+mod agent;
 mod cli;
 mod diagram;
 mod error;

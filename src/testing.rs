@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use crate::{
     model::{audit::Actor, time},
     project::{FOLDER, Project},
-    store::setup::DEMO_NOW,
+    store::demo::DEMO_NOW,
 };
 
 /// Contents by path from `.meridian/`.

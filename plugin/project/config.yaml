@@ -1,6 +1,18 @@
-# hackathon, standard or production
+# hackathon, standard or production: which add-on joins the code guide.
 project_type: standard
+# Adds the test-driven development add-on.
 tdd_mode: false
 
-# Whether changes are recorded in audit.jsonl.
+# The room for memories in the agent's context, in characters.
+max_summary_chars: 2000
+# Whether tool calls and changes are recorded in audit.jsonl.
 enable_log: true
+
+# Guardrails and reminders. docs/opencode.md in Meridian describes each.
+review_gate: true
+protect_files: true
+hold_edits: true
+backlog_check: true
+task_prompt: true
+stop_reminder: true
+close_suggestion: true

@@ -6,7 +6,10 @@ use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
 
 use crate::{
     error::Result,
-    model::task::{Priority, Status},
+    model::{
+        settings::PROJECT_TYPES,
+        task::{Priority, Status},
+    },
     tui::View,
 };
 
@@ -61,10 +64,10 @@ fn view_parser() -> impl clap::builder::TypedValueParser<Value = View> {
 pub enum Command {
     /// Open the dashboard on a throw-away copy of a sample project
     Demo(DashboardArgs),
-    /// Create .meridian/, or add the files it lacks
+    /// Install or upgrade .meridian/ and the OpenCode plugin; files you changed are kept
     Init {
         /// How strict the project's rules are
-        #[arg(long = "type", value_name = "TYPE", value_parser = ["hackathon", "standard", "production"])]
+        #[arg(long = "type", value_name = "TYPE", value_parser = PROJECT_TYPES)]
         project_type: Option<String>,
         /// Turn on test-driven development
         #[arg(long)]
@@ -79,6 +82,18 @@ pub enum Command {
     /// Search, add and curate memories
     #[command(subcommand)]
     Memory(MemoryCommand),
+    /// Print exactly what a new agent session is given
+    Context {
+        /// As if this task were the active one
+        #[arg(long, value_name = "ID")]
+        task: Option<String>,
+        /// What this OpenCode session was last given instead
+        #[arg(long, value_name = "ID", conflicts_with = "task")]
+        session: Option<String>,
+    },
+    /// Serve the OpenCode plugin on standard input and output
+    #[command(hide = true)]
+    Bridge,
     /// Print the dependency graph
     Graph(GraphArgs),
     /// Print the audit log, newest first

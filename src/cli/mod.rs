@@ -5,16 +5,18 @@ mod graph;
 mod memory;
 mod output;
 mod plan;
+mod setup;
 mod task;
 mod upkeep;
 
-use std::{ffi::OsString, io, process::ExitCode};
+use std::{ffi::OsString, io, path::Path, process::ExitCode};
 
 use args::{Cli, Command, DashboardArgs};
 use clap::{CommandFactory, Parser};
 use output::Output;
 
 use crate::{
+    agent,
     error::{Error, Result},
     model::{audit::Actor, text},
     project::{Direction, Project},
@@ -23,6 +25,7 @@ use crate::{
 
 /// Set in an agent's shell, to the agent's name.
 const AGENT_VARIABLE: &str = "MERIDIAN_AGENT";
+const SESSION_VARIABLES: [&str; 2] = ["MERIDIAN_SESSION", "OPENCODE_SESSION_ID"];
 
 /// Runs `meridian-tui` with the arguments of this process.
 pub fn run() -> ExitCode {
@@ -40,20 +43,24 @@ fn shield_negation(argument: OsString) -> OsString {
     argument.to_str().filter(is_negation).map(|text| format!(" {text}").into()).unwrap_or(argument)
 }
 
-fn actor(via: &'static str) -> Actor {
-    Actor {
-        agent: std::env::var(AGENT_VARIABLE).ok().map(|name| text::one_line(&name)).filter(|name| !name.is_empty()),
-        via,
-    }
+/// OpenCode 2 marks an agent's shell by itself, so there this holds even while the plugin is down.
+fn actor(directory: &Path, via: &'static str) -> Actor {
+    let variable =
+        |name| std::env::var(name).ok().map(|value| text::one_line(&value)).filter(|value| !value.is_empty());
+    let session = SESSION_VARIABLES.into_iter().find_map(variable);
+    let of_session =
+        |session: &String| agent::agent_of(&Project::open(directory, Actor { agent: None, via }).ok()?, session);
+    let agent = session.as_ref().and_then(of_session).or_else(|| variable(AGENT_VARIABLE));
+    Actor { agent: agent.or(session.map(|_| "agent".to_owned())), via }
 }
 
 fn dispatch(cli: Cli, output: Output) -> Result<ExitCode> {
-    let open = || Project::open(&cli.directory, actor("cli"));
+    let open = || Project::open(&cli.directory, actor(&cli.directory, "cli"));
     let dashboard = |own: DashboardArgs, demo: bool| {
         let (view, theme) = (own.view.or(cli.dashboard.view), own.theme.or(cli.dashboard.theme.clone()));
         tui::run(tui::Options {
             directory: cli.directory.clone(),
-            actor: actor("dashboard"),
+            actor: actor(&cli.directory, "dashboard"),
             view: view.unwrap_or_default(),
             theme,
             demo,
@@ -64,8 +71,12 @@ fn dispatch(cli: Cli, output: Output) -> Result<ExitCode> {
         Some(Command::Demo(own)) => return dashboard(own, true),
         Some(Command::Doctor { fix }) => return upkeep::doctor(&open()?, fix, output),
         Some(Command::Init { project_type, tdd }) => {
-            upkeep::init(&cli.directory, actor("cli"), project_type.as_deref(), tdd, output)?
+            setup::init(&cli.directory, actor(&cli.directory, "cli"), project_type.as_deref(), tdd, output)?
         }
+        Some(Command::Context { task, session }) => {
+            setup::context(&open()?, task.as_deref(), session.as_deref(), output)?
+        }
+        Some(Command::Bridge) => agent::serve(open()?, io::stdin().lock(), io::stdout().lock())?,
         Some(Command::Task(command)) => task::run(&open()?, command, output)?,
         Some(Command::Plan(command)) => plan::run(&open()?, command, output)?,
         Some(Command::Memory(command)) => memory::run(&open()?, command, output)?,

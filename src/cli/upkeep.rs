@@ -1,6 +1,6 @@
-//! The commands about the project as a whole: `init`, `doctor`, `audit`, `undo` and `redo`.
+//! The commands about the project as a whole: `doctor`, `audit`, `undo` and `redo`.
 
-use std::{path::Path, process::ExitCode};
+use std::process::ExitCode;
 
 use serde_json::json;
 
@@ -8,32 +8,16 @@ use super::output::{Output, note};
 use crate::{
     error::{ErrorKind, Result},
     model::{
-        audit::{Actor, AuditEntry},
+        audit::AuditEntry,
         fault::{Fault, FaultKind},
         query::Query,
         text::{count, truncate},
         time,
     },
-    project::{CONFIG, Cursor, Direction, FOLDER, Project, Request, find_audit},
+    project::{Cursor, Direction, Project, Request, find_audit},
 };
 
 const SUMMARY_COLUMNS: usize = 120;
-
-pub fn init(directory: &Path, actor: Actor, project_type: Option<&str>, tdd: bool, output: Output) -> Result<()> {
-    let (project, created) = Project::init(directory, actor, project_type, tdd)?;
-    if (project_type.is_some() || tdd) && !created.iter().any(|file| file.ends_with(CONFIG)) {
-        note(&format!("warning: {FOLDER}/{CONFIG} exists and was left as it is; set project_type and tdd_mode there"));
-    }
-    let text = || match created.as_slice() {
-        [] => format!("{} is set up already.", project.root().display()),
-        files => format!(
-            "Created {} in {}.\nNext: `meridian-tui` opens the dashboard.",
-            files.join(", "),
-            project.root().display()
-        ),
-    };
-    output.print(|| json!({"root": project.root().to_string_lossy(), "created": created}), text)
-}
 
 pub fn doctor(project: &Project, fix: bool, output: Output) -> Result<ExitCode> {
     let mut faults = project.doctor();
@@ -49,6 +33,7 @@ pub fn doctor(project: &Project, fix: bool, output: Output) -> Result<ExitCode> 
         repair = Some(done.summary);
     }
     let failing = faults.iter().filter(|fault| fault.kind != FaultKind::Lint).count();
+    let has_plugin = project.store().has_plugin();
     let text = || {
         let describe = |fault: &Fault| {
             format!("{}{fault}\n    {}", if fault.kind == FaultKind::Lint { "warning: " } else { "" }, fault.hint)
@@ -64,9 +49,11 @@ pub fn doctor(project: &Project, fix: bool, output: Output) -> Result<ExitCode> 
             .map(|fault| format!("fixed: {fault}"))
             .chain(repair.clone())
             .chain(faults.iter().map(describe));
-        lines.chain([verdict]).collect::<Vec<_>>().join("\n")
+        let plugin =
+            (!has_plugin).then(|| "The OpenCode plugin is not installed; `meridian-tui init` adds it.".to_owned());
+        lines.chain(plugin).chain([verdict]).collect::<Vec<_>>().join("\n")
     };
-    match output.print(|| json!({"ok": failing == 0, "faults": faults, "fixed": fixed}), text) {
+    match output.print(|| json!({"ok": failing == 0, "faults": faults, "fixed": fixed, "plugin": has_plugin}), text) {
         // The verdict stands even if the reader has gone, as in `doctor | head`.
         Err(error) if error.kind != ErrorKind::ClosedPipe => Err(error),
         _ => Ok(if failing == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }),

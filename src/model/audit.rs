@@ -9,13 +9,15 @@ use super::{
 };
 
 pub const PERSON: &str = "person";
+/// How a change made by one of the plugin's tools came about.
+pub const VIA_TOOL: &str = "tool";
 const SUMMARY_CHARS: usize = 300;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Actor {
     /// The agent's name; absent when a person acts.
     pub agent: Option<String>,
-    /// `cli` or `dashboard`.
+    /// Such as `cli` or `dashboard`.
     pub via: &'static str,
 }
 

@@ -14,6 +14,7 @@ pub enum FaultKind {
     MissingDependency,
     FolderWithoutEntry,
     StaleBrief,
+    Installation,
     /// Valid, but probably not what was meant. It does not fail `doctor`.
     Lint,
 }

@@ -123,11 +123,13 @@ impl Memory {
         states.into_iter().filter_map(|(applies, state)| applies.then_some(state)).collect()
     }
 
-    /// One line that stands for it: its title, else its decision, else how it starts.
+    /// One line that stands for it: its title, else its opening.
     pub fn headline(&self) -> String {
-        if let Some(title) = &self.title {
-            return one_line(title);
-        }
+        self.title.as_deref().map_or_else(|| self.opening(), one_line)
+    }
+
+    /// Its decision, else how it starts.
+    pub fn opening(&self) -> String {
         let sections = sections(&self.summary);
         let decision = sections.iter().find(|section| section.label.is_some_and(|label| squash(label) == "decision"));
         let text = match decision.or(sections.first()) {

@@ -47,6 +47,11 @@ impl PlanState {
         matches!(self, Self::Approved | Self::Amended | Self::Drifted)
     }
 
+    /// Whether an agent's code edits for the task have to wait.
+    pub fn holds_edits(self) -> bool {
+        matches!(self, Self::Submitted | Self::ChangesRequested | Self::Drifted)
+    }
+
     pub fn needs_a_person(self) -> bool {
         matches!(self, Self::Submitted | Self::Amended | Self::Drifted)
     }

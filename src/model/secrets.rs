@@ -4,10 +4,14 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-const MASK: &str = "[redacted]";
+pub const MASK: &str = "[redacted]";
 
 /// In each rule the group `secret` is what gets masked.
-const CERTAIN: [&str; 3] = [
+const CERTAIN: [&str; 6] = [
+    // In a command, a value given to such a variable or flag is a secret whatever it looks like.
+    r#"(?-u:\b)[A-Z0-9_]*(?:PASSWORD|PASSWD|PASS|SECRET|TOKEN|KEY|CREDENTIALS)=(?<secret>"[^"$][^"]*"|'[^']+'|[^ \t\n"'`$<{\[;&][^ \t\n"'`;&]*)"#,
+    r#"--(?:[a-z]+-)*(?:password|secret|token|api-key)[= ](?<secret>"[^"$][^"]*"|'[^']+'|[^ \t\n"'`$<{\[;&-][^ \t\n"'`;&]{5,})"#,
+    r#"curl [^\n]*?(?:-u|--user) +["']?[^ \n:]+:(?<secret>[^ \n"'$][^ \n"']*)"#,
     r"(?s)(?<secret>-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*PRIVATE KEY-----|\z))",
     concat!(
         r"(?-u:\b)(?<secret>gh[pousr]_[A-Za-z0-9]{20,}|github_pat_[A-Za-z0-9_]{20,}|glpat-[A-Za-z0-9_-]{20,}",
@@ -21,7 +25,7 @@ const CERTAIN: [&str; 3] = [
 /// These also fit prose and code, so the value itself has to look like a secret.
 const LIKELY: [&str; 3] = [
     r"(?-u:\b)(?<secret>sk-[A-Za-z0-9_-]{20,})",
-    r"(?i-u:bearer|basic) +(?<secret>[A-Za-z0-9._~+/=-]{16,})",
+    r"(?i-u:bearer|basic|token) +(?<secret>[A-Za-z0-9._~+/=-]{16,})",
     concat!(
         r#"(?i-u:password|passwd|secret|token|(?:api|access|private|secret)[_-]?key)["']? *[=:] *["']?"#,
         r#"(?<secret>[A-Za-z0-9][^ \t\n"'`,;&)]{5,})"#,
@@ -40,6 +44,12 @@ fn looks_random(value: &str) -> bool {
         && value.len() < 12;
     let mixed = value.contains(|character: char| character.is_ascii_digit()) && value.contains(char::is_alphabetic);
     mixed && !is_code && !is_amount
+}
+
+/// Whether an argument of this name holds a secret.
+pub fn is_secret_name(name: &str) -> bool {
+    let name = super::text::squash(name);
+    ["password", "secret", "token", "apikey", "authorization"].iter().any(|ending| name.ends_with(ending))
 }
 
 pub fn mask(text: &str) -> String {
@@ -64,6 +74,11 @@ mod tests {
         let token = format!("ghp_{}", "a1B2".repeat(9));
         assert_eq!(mask(&format!("push with {token} today")), "push with [redacted] today");
         assert_eq!(mask("DB_PASSWORD=hunter2hunter npm start"), "DB_PASSWORD=[redacted] npm start");
+        assert_eq!(
+            mask("API_KEY='only letters' deploy --token swordfish -v"),
+            "API_KEY=[redacted] deploy --token [redacted] -v"
+        );
+        assert_eq!(mask("curl -s -u shop:swordfish localhost"), "curl -s -u shop:[redacted] localhost");
         assert_eq!(mask("postgres://shop:swordfish@db/shop"), "postgres://shop:[redacted]@db/shop");
         assert_eq!(mask("Authorization: Bearer abcd1234efgh5678ijkl"), "Authorization: Bearer [redacted]");
     }

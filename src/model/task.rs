@@ -169,6 +169,11 @@ impl Task {
         }
     }
 
+    pub fn as_new(&self) -> super::quick_add::NewTask {
+        let Self { title, status, priority, kind, depends_on, .. } = self.clone();
+        super::quick_add::NewTask { title, status, priority, kind, depends_on }
+    }
+
     /// The last part of its `path`, which need not be its id.
     pub fn named_folder(&self) -> Option<&str> {
         fields::get(&self.fields, "path")?.as_str()?.trim_end_matches(['/', '\\']).rsplit(['/', '\\']).next()

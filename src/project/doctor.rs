@@ -48,6 +48,15 @@ impl Project {
         }
         let config = self.store.read_or_empty(CONFIG).unwrap_or_default();
         faults.extend(yaml::read_fields(&config).err().into_iter().flat_map(|error| error.faults(CONFIG, &config)));
+        for (key, expected) in self.store.settings().mistakes {
+            let fault = Fault::new(
+                FaultKind::Lint,
+                CONFIG,
+                brief::line_of(&config, key),
+                format!("{key} is not understood, so its default serves"),
+            );
+            faults.push(fault.hint(format!("use {expected}")));
+        }
 
         postpone_repairs(&mut faults);
         faults.sort_by_key(|fault| {
@@ -59,7 +68,8 @@ impl Project {
 
     /// As [`Self::examine`], on files read afresh, and with the whole audit log.
     pub fn doctor(&self) -> Vec<Fault> {
-        [self.examine(&self.tasks(), &self.memories()), self.store.audit_faults()].concat()
+        [self.examine(&self.tasks(), &self.memories()), self.store.installation_faults(), self.store.audit_faults()]
+            .concat()
     }
 
     fn folder_faults(&self, task: &Task, is_unique: bool) -> Vec<Fault> {

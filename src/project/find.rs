@@ -23,6 +23,8 @@ pub struct Found {
     /// Best first where `is_ranked`, else in file order.
     pub positions: Vec<usize>,
     pub is_ranked: bool,
+    /// Beside `positions`, where those are ranked.
+    pub scores: Vec<f32>,
     pub highlighter: Highlighter,
 }
 
@@ -38,13 +40,19 @@ fn find<'a>(
         return Found {
             positions: (0..total).filter(|&position| admit(position)).collect(),
             is_ranked: false,
+            scores: Vec::new(),
             highlighter,
         };
     }
     let mut ranking = index().search(&query.words, admit);
     narrow(&mut ranking.hits);
     let positions = ranking.hits.iter().map(|hit| hit.document).collect();
-    Found { positions, is_ranked: true, highlighter: ranking.highlighter.with_phrases(&query.phrases()) }
+    Found {
+        positions,
+        is_ranked: true,
+        scores: ranking.hits.iter().map(|hit| hit.score).collect(),
+        highlighter: ranking.highlighter.with_phrases(&query.phrases()),
+    }
 }
 
 fn holds(text: &str, lower_case_phrase: &str) -> bool {
@@ -224,7 +232,7 @@ pub fn find_audit(entries: &[AuditEntry], query: &Query) -> Found {
     let mut positions: Vec<usize> = (0..entries.len()).rev().filter(|&position| admit(&entries[position])).collect();
     positions.sort_by_key(|&position| std::cmp::Reverse(entries[position].time));
     let highlighter = Highlighter::default().with_phrases(&[words, query.phrases()].concat());
-    Found { positions, is_ranked: false, highlighter }
+    Found { positions, is_ranked: false, scores: Vec::new(), highlighter }
 }
 
 fn audit_matches(entry: &AuditEntry, filter: &Filter) -> bool {

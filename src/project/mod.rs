@@ -14,6 +14,7 @@ mod purge;
 mod repair;
 mod request;
 mod task_places;
+mod task_writing;
 mod tasks;
 #[cfg(test)]
 mod tests;
@@ -26,11 +27,11 @@ pub use find::{Found, MemorySet, TaskSet, find_audit};
 pub use links::{Link, linked_memories};
 pub use memories::merged_summary;
 pub use operation::Done;
-pub use request::{ListEdit, MemoryEdit, NewMemory, PlanAction, Request, Side, TaskEdit};
+pub use request::{ListEdit, MemoryEdit, NewMemory, PlanAction, Request, Side, TaskEdit, TaskText};
 use tempfile::TempDir;
 
 pub use crate::store::{
-    CONFIG, FOLDER,
+    FOLDER,
     audit_log::{AuditLines, Cursor},
     journal::Direction,
     watch::{Stale, Watcher},
@@ -45,7 +46,7 @@ use crate::{
         task::Task,
         time::{self, Time},
     },
-    store::{Store, folders::Folder, yaml},
+    store::{Store, folders::Folder, install::Installed, yaml},
 };
 
 #[derive(Clone, Debug)]
@@ -77,10 +78,15 @@ impl Project {
         Ok(Self::new(Store::discover(start)?, actor))
     }
 
-    /// Completes the project that `start` lies in, or starts one there. Also names the files it created.
-    pub fn init(start: &Path, actor: Actor, project_type: Option<&str>, tdd: bool) -> Result<(Self, Vec<String>)> {
+    /// Completes the project that `start` lies in, or starts one there. Also says what that took.
+    pub fn init(start: &Path, actor: Actor, project_type: Option<&str>, tdd: bool) -> Result<(Self, Installed)> {
+        if actor.agent.is_some() && (project_type.is_some() || tdd) {
+            return Err(crate::error::Error::new("the settings are for a person to change")
+                .hint("tell the user what you would change"));
+        }
         let existing = Store::discover(start).ok();
-        let (store, created) = Store::init(existing.as_ref().map_or(start, Store::root), project_type, tdd)?;
+        let (store, created) =
+            Store::init(existing.as_ref().map_or(start, Store::root), project_type, tdd, time::now())?;
         Ok((Self::new(store, actor), created))
     }
 
@@ -93,6 +99,14 @@ impl Project {
     #[cfg(test)]
     pub fn with_clock(self, clock: fn() -> Time) -> Self {
         Self { clock, ..self }
+    }
+
+    pub fn acting_as(&self, actor: Actor) -> Self {
+        Self { actor, ..self.clone() }
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.store
     }
 
     pub fn now(&self) -> Time {

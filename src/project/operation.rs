@@ -2,10 +2,12 @@
 
 use serde_json::json;
 
-use super::{Direction, Project, Request, drafts, memories, plans, purge, repair, task_places, tasks, undo};
+use super::{
+    Direction, Project, Request, drafts, memories, plans, purge, repair, task_places, task_writing, tasks, undo,
+};
 use crate::{
     error::{Error, ErrorKind, Result},
-    model::{id, text, time},
+    model::{audit::VIA_TOOL, id, text, time},
     store::{
         FOLDER,
         journal::Operation,
@@ -56,8 +58,16 @@ impl Project {
 
     fn attempt(&self, request: &Request) -> Result<Done> {
         let mut tx = Transaction::begin(&self.store, &self.actor, self.clock)?;
+        self.store.notice_changes(false)?;
         let mut done = stage(&mut tx, request)?;
         tx.commit()?;
+        // At worst a session's context is rebuilt once too often, or a little late.
+        if self.actor.agent.is_some() {
+            self.store.notice_changes(true).map(drop)
+        } else {
+            self.store.notice_persons_change()
+        }
+        .ok();
         done.undoable = !tx.changes.is_empty();
         done.changed |= done.undoable;
         if done.changed {
@@ -90,7 +100,8 @@ impl Project {
     }
 
     fn audit_change(&self, tx: &Transaction<'_>, request: &Request, done: &Done) -> Result<()> {
-        if !self.store.logs_changes() {
+        // A tool call gets one line, which the plugin writes when the call ends.
+        if !self.store.settings().enable_log || self.actor.via == VIA_TOOL {
             return Ok(());
         }
         let files: Vec<String> = tx.changed_files().map(|file| format!("{FOLDER}/{file}")).collect();
@@ -118,6 +129,8 @@ fn stage(tx: &mut Transaction<'_>, request: &Request) -> Result<Done> {
     match request {
         Request::AddTask { task, force } => tasks::add(tx, task, *force),
         Request::EditTasks { ids, edit, force } => tasks::edit(tx, ids, edit, *force),
+        Request::CreateTask { task, text, force } => task_writing::create(tx, task, text, *force),
+        Request::UpdateTask { id, edit, text, force } => task_writing::update(tx, id, edit, text, *force),
         Request::AddNote { id, text } => tasks::note(tx, id, text),
         Request::MoveTask { id, side, other } => task_places::reorder(tx, id, *side, other),
         Request::ArchiveTasks(ids) => task_places::archive(tx, ids),

@@ -18,6 +18,18 @@ pub enum Request {
         edit: TaskEdit,
         force: bool,
     },
+    /// As the two above, with the task's files in the same step.
+    CreateTask {
+        task: NewTask,
+        text: TaskText,
+        force: bool,
+    },
+    UpdateTask {
+        id: String,
+        edit: TaskEdit,
+        text: TaskText,
+        force: bool,
+    },
     MoveTask {
         id: String,
         side: Side,
@@ -137,12 +149,20 @@ pub struct MemoryEdit {
     pub reviewed: bool,
 }
 
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct TaskText {
+    pub brief: Option<String>,
+    /// It is submitted, or proposed where the plan is frozen.
+    pub plan: Option<String>,
+    pub note: Option<String>,
+}
+
 impl Request {
     /// The name in the audit log.
     pub fn name(&self) -> &'static str {
         match self {
-            Self::AddTask { .. } => "task.add",
-            Self::EditTasks { .. } => "task.set",
+            Self::AddTask { .. } | Self::CreateTask { .. } => "task.add",
+            Self::EditTasks { .. } | Self::UpdateTask { .. } => "task.set",
             Self::MoveTask { .. } => "task.move",
             Self::AddNote { .. } => "task.note",
             Self::ArchiveTasks(_) => "task.archive",

@@ -65,6 +65,7 @@ pub(super) fn archive(tx: &mut Transaction<'_>, ids: &[String]) -> Result<Done> 
             return Err(Error::new(format!("{} is archived already", task.id))
                 .hint("`meridian-tui task list --archived` shows it"));
         }
+        super::task_writing::refuse_escape(tx, task)?;
         ensure_entry(tx, &backlog, task)?;
         transfer(tx, task, List::Backlog, List::TaskArchive, None)?;
         move_folder(tx, task, ARCHIVED_TASKS, &mut settled)?;

@@ -1,20 +1,21 @@
 //! Creating and editing tasks.
 
 use super::{
-    Done, TaskEdit,
+    Done, Project, TaskEdit,
     briefs::{brief_fields, mirror},
     dependencies::{check_start, dependency_edits, new_dependencies, own_dependency_key, usual_dependency_key},
     operation::name_all,
+    task_writing::refuse_escape,
 };
 use crate::{
     error::{Error, Result},
     model::{
         backlog::Backlog,
-        id,
+        id, log,
         quick_add::NewTask,
         task::{DEPENDENCY_KEYS, Place, Priority, Status, Task},
         text::{self, MAX_TEXT_CHARS},
-        time,
+        time::Time,
     },
     store::{
         change::{Change, List},
@@ -111,8 +112,7 @@ pub(super) fn ensure_entry(tx: &mut Transaction<'_>, backlog: &Backlog, task: &T
     if task.place != Place::FolderOnly {
         return Ok(());
     }
-    let Task { title, status, priority, kind, depends_on, .. } = task.clone();
-    add_entry(tx, backlog, &task.id, &NewTask { title, status, priority, kind, depends_on }, &Folder::of(task)?)
+    add_entry(tx, backlog, &task.id, &task.as_new(), &Folder::of(task)?)
 }
 
 pub(super) fn edit(tx: &mut Transaction<'_>, ids: &[String], edit: &TaskEdit, force: bool) -> Result<Done> {
@@ -129,6 +129,9 @@ pub(super) fn edit(tx: &mut Transaction<'_>, ids: &[String], edit: &TaskEdit, fo
     for &position in &positions {
         let task = &backlog.tasks[position];
         refuse_archived(task)?;
+        if edit.status.as_ref().is_some_and(Status::is_closed) {
+            refuse_escape(tx, task)?;
+        }
         dependencies = new_dependencies(&backlog, position, &edit)?;
         if edit.status == Some(Status::InProgress) && task.status != Status::InProgress && !force {
             check_start(&backlog, &task.id, &dependencies, &positions)?;
@@ -202,17 +205,25 @@ pub(super) fn note(tx: &mut Transaction<'_>, id: &str, text: &str) -> Result<Don
     let backlog = tx.tasks().backlog;
     let task = &backlog.tasks[backlog.find_unique(id)?];
     let text = text::accept("note", text, MAX_TEXT_CHARS)?;
+    append_to_log(tx, task, |log, now| log::note(log, &text, now))?;
+    Ok(Done::new(format!("Added a note to {}", task.id), vec![task.id.clone()]))
+}
+
+fn append_to_log(tx: &mut Transaction<'_>, task: &Task, entry: impl Fn(&[u8], Time) -> String) -> Result<()> {
     let file = Folder::of(task)?.log();
     if tx.read(&file)?.is_none() {
         tx.write(&file, Some(template::log_heading(&task.id)), false)?;
     }
     let log = tx.read(&file)?.unwrap_or_default();
-    let gap = match log.last() {
-        None => "",
-        Some(b'\n') => "\n",
-        Some(_) => "\n\n",
-    };
-    let entry = format!("{gap}## {}\n{text}\n", time::stamp(tx.now)).replace('\n', disk::newline(&log));
-    tx.apply(Change::Append { file, text: entry.into_bytes().into() })?;
-    Ok(Done::new(format!("Added a note to {}", task.id), vec![task.id.clone()]))
+    let text = entry(&log, tx.now).replace('\n', disk::newline(&log));
+    tx.apply(Change::Append { file, text: text.into_bytes().into() })
+}
+
+impl Project {
+    /// Adds a line to a task's log by the way. It is no operation: it has no audit line and no undo.
+    pub fn note_activity(&self, task: &Task, text: &str) -> Result<()> {
+        let mut tx = Transaction::begin(&self.store, &self.actor, self.clock)?;
+        append_to_log(&mut tx, task, |log, now| log::activity(log, text, now))?;
+        tx.commit()
+    }
 }

@@ -10,15 +10,37 @@ use crate::model::fields::same_key;
 /// The brief with those of `edits` whose key it has. Nothing if it cannot be read, or edited safely.
 pub fn mirror(bytes: &[u8], edits: &[(String, Edit)]) -> Option<Vec<u8>> {
     let text = yaml::text(bytes).ok()?;
-    let Value::Mapping(mut value) = yaml::parse(text).ok()? else { return Some(bytes.to_vec()) };
+    let Value::Mapping(value) = yaml::parse(text).ok()? else { return Some(bytes.to_vec()) };
     let own = edits.iter().filter(|(key, _)| yaml::spelling(&value, key).is_some());
     // The key stays, so that the next change finds it.
     let kept = |(key, edit): &(String, Edit)| {
         (key.clone(), if matches!(edit, Edit::Remove) { Edit::Null } else { edit.clone() })
     };
     let edits: Vec<_> = own.map(kept).collect();
-    let edited = yaml_patch::apply(text, &mut value, &edits)?;
-    (yaml::parse(&edited).ok()? == Value::Mapping(value)).then(|| edited.into_bytes())
+    yaml_patch::edit_document(bytes, &edits)
+}
+
+pub fn with_objective(bytes: &[u8], objective: &str) -> Option<Vec<u8>> {
+    yaml_patch::edit_document(bytes, &[("objective".to_owned(), Edit::Text(objective.to_owned()))])
+}
+
+/// Whether text that was sent as a brief is meant as YAML. Prose such as `Goal: log in faster` would parse as that too.
+pub fn looks_like_yaml(text: &str) -> bool {
+    const KEYS: [&str; 8] =
+        ["id", "title", "objective", "status", "priority", "acceptance_criteria", "requirements", "scope"];
+    let text = dedented(text);
+    outline::lines(&text)
+        .iter()
+        .any(|line| line.indent == 0 && !line.is_item() && line.pair().is_some_and(|(key, _)| KEYS.contains(&key)))
+}
+
+/// Without the code fence and the common indentation that models put around YAML.
+pub fn dedented(text: &str) -> String {
+    let text = text.trim_end();
+    let fenced = text.trim_start().strip_prefix("```").and_then(|rest| rest.split_once('\n')?.1.strip_suffix("```"));
+    let lines = outline::lines(fenced.unwrap_or(text));
+    let indent = lines.iter().filter(|line| !line.content.is_empty()).map(|line| line.indent).min().unwrap_or(0);
+    lines.iter().map(|line| &line.text[indent.min(line.indent)..]).collect()
 }
 
 pub fn line_of(bytes: &[u8], key: &str) -> Option<usize> {

@@ -102,13 +102,29 @@ pub fn replace(path: &Path, content: &[u8]) -> Result<()> {
     Replacement::prepare(path, content)?.install()
 }
 
-/// Appends as it is, and takes back a write that only partly fitted.
+/// Whole or not at all, but without waiting for the disk: for state that can be made again.
+pub fn replace_quickly(path: &Path, content: &[u8]) -> Result<()> {
+    let write = || -> io::Result<()> {
+        let folder = path.parent().unwrap_or(path);
+        fs::create_dir_all(folder)?;
+        let mut file = tempfile::Builder::new().prefix(".meridian-").make_in(folder, |path| File::create_new(path))?;
+        file.write_all(content)?;
+        file.persist(path).map(drop).map_err(|failure| failure.error)
+    };
+    write().map_err(|error| Error::io("write", path, &error))
+}
+
 pub fn append(path: &Path, content: &[u8]) -> Result<()> {
+    append_then(path, content, File::sync_data)
+}
+
+/// Appends as it is, and takes back a write that only partly fitted.
+fn append_then(path: &Path, content: &[u8], finish: fn(&File) -> io::Result<()>) -> Result<()> {
     let write = || -> io::Result<()> {
         let mut file = OpenOptions::new().append(true).create(true).open(path)?;
         let before = file.metadata()?;
         refuse_read_only(&before)?;
-        file.write_all(content).and_then(|()| file.sync_data()).or_else(|error| {
+        file.write_all(content).and_then(|()| finish(&file)).or_else(|error| {
             file.set_len(before.len())?;
             Err(error)
         })
@@ -116,13 +132,22 @@ pub fn append(path: &Path, content: &[u8]) -> Result<()> {
     write().map_err(|error| Error::io("write", path, &error))
 }
 
-/// Appends lines with the file's own line ending, after closing a last line that was left open.
 pub fn append_lines(path: &Path, lines: &[String]) -> Result<()> {
+    append(path, as_next_lines(path, lines)?.as_bytes())
+}
+
+/// For the audit log, where waiting for the disk would slow every tool call.
+pub fn append_line_quickly(path: &Path, line: String) -> Result<()> {
+    append_then(path, as_next_lines(path, &[line])?.as_bytes(), |_| Ok(()))
+}
+
+/// The lines with the file's own line ending, after closing a last line that was left open.
+fn as_next_lines(path: &Path, lines: &[String]) -> Result<String> {
     let length = size(path)?.unwrap_or(0);
     let end = if length == 0 { Vec::new() } else { read_from(path, length.saturating_sub(2))? };
     let newline = newline(&end);
     let opening = if end.is_empty() || end.ends_with(b"\n") { "" } else { newline };
-    append(path, format!("{opening}{}{newline}", lines.join(newline)).as_bytes())
+    Ok(format!("{opening}{}{newline}", lines.join(newline)))
 }
 
 pub fn read_from(path: &Path, offset: u64) -> Result<Vec<u8>> {

@@ -5,17 +5,21 @@
 pub mod audit_log;
 pub mod brief;
 pub mod change;
+pub mod demo;
 pub mod disk;
+mod earlier_port;
 pub mod folders;
+pub mod install;
 pub mod journal;
 pub mod json_line;
 pub mod ledger;
 pub mod memory_file;
 mod outline;
+mod paths;
 pub mod personal;
 pub mod purge;
 mod salvage;
-pub mod setup;
+pub mod sessions;
 mod state;
 pub mod task_edit;
 pub mod task_list;
@@ -31,7 +35,7 @@ use std::path::{Component, Path, PathBuf};
 
 use crate::{
     error::{Error, ErrorKind, Result},
-    model::fields,
+    model::settings::Settings,
 };
 
 pub const FOLDER: &str = ".meridian";
@@ -101,7 +105,11 @@ impl Store {
 
     /// Where a write to `file` really lands. A symbolic link is followed, but not out of the project.
     fn target(&self, file: &str) -> Result<PathBuf> {
-        let path = self.path(file);
+        self.target_in_root(&format!("{FOLDER}/{file}"))
+    }
+
+    fn target_in_root(&self, file: &str) -> Result<PathBuf> {
+        let path = self.root.join(file);
         let real = |path: &Path| path.canonicalize().map_err(|error| Error::io("open", path, &error));
         let folder = real(&self.folder)?;
         let existing = path.ancestors().find(|part| part.symlink_metadata().is_ok()).unwrap_or(&self.folder);
@@ -111,7 +119,7 @@ impl Store {
         if is_plain && (target.starts_with(&folder) || target.starts_with(&self.root)) {
             return Ok(target);
         }
-        Err(Error::new(format!("{FOLDER}/{file} leads outside the project, to {}", target.display()))
+        Err(Error::new(format!("{file} leads outside the project, to {}", target.display()))
             .hint("replace the link with the file itself"))
     }
 
@@ -122,8 +130,9 @@ impl Store {
         is_inside.then_some(path)
     }
 
-    pub fn logs_changes(&self) -> bool {
-        let settings = self.read_or_empty(CONFIG).ok().and_then(|bytes| yaml::read_fields(&bytes).ok());
-        settings.and_then(|settings| fields::flag(&settings, "enable_log")).unwrap_or(true)
+    /// The defaults, where the file cannot be read.
+    pub fn settings(&self) -> Settings {
+        let config = self.read_or_empty(CONFIG).ok().and_then(|bytes| yaml::read_fields(&bytes).ok());
+        Settings::read(&config.unwrap_or_default())
     }
 }

@@ -53,16 +53,8 @@ impl Personal {
             || Error::new("the theme could not be saved").hint(format!("add `theme: {name}` to your config.yaml"));
         let path = self.folder.as_ref().ok_or_else(failure)?.join(CONFIG);
         let path = path.canonicalize().unwrap_or(path);
-        let bytes = disk::read(&path)?.unwrap_or_default();
-        let text = yaml::text(&bytes).map_err(|_| failure())?;
-        let edited = match yaml::parse(text).map_err(|_| failure())? {
-            yaml::Value::Mapping(mut value) => {
-                let edited = yaml_patch::apply(text, &mut value, &[("theme".to_owned(), Edit::Word(name.to_owned()))]);
-                edited.filter(|edited| yaml::parse(edited).is_ok_and(|parsed| parsed.as_mapping() == Some(&value)))
-            }
-            yaml::Value::Null => Some(format!("theme: {}{}{text}", yaml::word(name), disk::newline(&bytes))),
-            _ => None,
-        };
-        disk::replace(&path, edited.ok_or_else(failure)?.as_bytes())
+        let edits = [("theme".to_owned(), Edit::Word(name.to_owned()))];
+        let edited = yaml_patch::edit_document(&disk::read(&path)?.unwrap_or_default(), &edits);
+        disk::replace(&path, &edited.ok_or_else(failure)?)
     }
 }

@@ -8,6 +8,7 @@ use super::{
     disk,
     journal::JOURNAL,
     json_line, memory_file,
+    sessions::SESSIONS,
     state::{BACKUPS, DRAFTS},
 };
 use crate::{
@@ -95,6 +96,14 @@ impl Store {
         }
         self.rewrite(JOURNAL, |line| (!traces.appear_on(line)).then(|| line.to_vec()))?;
         self.rewrite(AUDIT, |line| Some(if traces.appear_on(line) { blanked(line) } else { line.to_vec() }))?;
+        for (name, _) in disk::list(&self.path(SESSIONS)) {
+            let file = format!("{SESSIONS}/{name}");
+            if name.ends_with(".block.json")
+                && traces.is_named_in(&String::from_utf8_lossy(&self.read_or_empty(&file)?))
+            {
+                disk::remove(&self.target(&file)?)?;
+            }
+        }
         let without_it = |line: &[u8]| (!traces.owns(line)).then(|| line.to_vec());
         let mut copies: Vec<String> = disk::list(&self.path(BACKUPS))
             .into_iter()

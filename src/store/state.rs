@@ -16,7 +16,7 @@ pub const DRAFTS: &str = ".state/drafts";
 const LAST_TASK_NUMBER: &str = ".state/last-task-number";
 
 impl Store {
-    fn create_state(&self) -> Result<PathBuf> {
+    pub(super) fn create_state(&self) -> Result<PathBuf> {
         let state = self.target(STATE)?;
         fs::create_dir_all(&state).map_err(|error| Error::io("create", &state, &error))?;
         let ignore = state.join(".gitignore");
@@ -46,9 +46,13 @@ impl Store {
         disk::replace(&self.target(LAST_TASK_NUMBER)?, number.to_string().as_bytes())
     }
 
+    pub(super) fn new_backup_folder(&self, now: Time) -> String {
+        self.unused(|suffix| format!("{BACKUPS}/{}{suffix}", now.format("%Y%m%d-%H%M%S")))
+    }
+
     /// Copies files to a new folder, and names it from the project's root.
     pub fn back_up<'a>(&self, files: impl IntoIterator<Item = &'a str>, now: Time) -> Result<String> {
-        let folder = self.unused(|suffix| format!("{BACKUPS}/{}{suffix}", now.format("%Y%m%d-%H%M%S")));
+        let folder = self.new_backup_folder(now);
         for file in files {
             if let Some(content) = self.read(file)? {
                 disk::replace(&self.target(&format!("{folder}/{file}"))?, &content)?;

@@ -159,3 +159,29 @@ pub fn entry_text(dash: &str, newline: &str, pairs: &[(&str, String)]) -> String
     let leads = std::iter::once(dash).chain(std::iter::repeat(indent.as_str()));
     pairs.iter().zip(leads).map(|((key, value), lead)| format!("{lead}{key}: {value}{newline}")).collect()
 }
+
+/// The keys of one entry that may not be valid YAML: as parsed if it is, else line by line.
+pub fn loose_fields(text: &str) -> Fields {
+    let mut fields = salvage::plain_fields(&outline::lines(text));
+    // Indentation is not to be trusted, so a block list is whatever items follow its key.
+    let mut key = None;
+    for line in outline::lines(text) {
+        match (line.pair(), key.and_then(|key| fields.get_mut(key))) {
+            (Some((own, value)), _) => key = value.is_empty().then_some(own),
+            (None, Some(list)) if line.is_item() => {
+                *list = list
+                    .as_array()
+                    .into_iter()
+                    .flatten()
+                    .cloned()
+                    .chain([line.item().trim_matches(['"', '\'']).into()])
+                    .collect();
+            }
+            _ => {}
+        }
+    }
+    let flow = yaml::read_fields(text.trim_start_matches(['-', ' ']).as_bytes())
+        .ok()
+        .filter(|_| text.trim_start_matches(['-', ' ']).starts_with('{'));
+    flow.unwrap_or(fields)
+}

@@ -1,18 +1,12 @@
 //! The files that a new task starts with.
 
-use super::{Store, TASKS, brief, disk, folders::Folder, yaml_patch::Edit};
+use super::{Store, TASKS, brief, disk, folders::Folder, install, yaml_patch::Edit};
 use crate::{
     error::{Error, Result},
     model::{id, quick_add::NewTask, task::TYPES},
 };
 
 const PLACEHOLDER_ID: &str = "TASK-###";
-const BUILT_IN: [&str; 4] = [
-    include_str!("../../plugin/project/tasks/templates/feature/TASK-000.yaml"),
-    include_str!("../../plugin/project/tasks/templates/bugfix/TASK-000.yaml"),
-    include_str!("../../plugin/project/tasks/templates/refactor/TASK-000.yaml"),
-    include_str!("../../plugin/project/tasks/templates/spike/TASK-000.yaml"),
-];
 
 impl Store {
     /// The built-in types, then those that the project has a template for.
@@ -39,9 +33,12 @@ impl Store {
             let text = String::from_utf8_lossy(&self.read_or_empty(source)?).replace(PLACEHOLDER_ID, folder.name());
             Ok(Some((source, text.into_bytes())))
         };
-        let built_in = BUILT_IN[TYPES.iter().position(|own| *own == kind).unwrap_or(0)];
+        let built_in = install::built_in(&format!(
+            "{TASKS}/templates/{}/TASK-000.yaml",
+            if TYPES.contains(&kind) { kind } else { TYPES[0] }
+        ));
         let (source, blank_brief) = template(&[".yaml", ".yml"])?.unwrap_or(("", built_in.into()));
-        let brief = brief::mirror(&blank_brief, &brief_edits(folder.name(), task, kind)).ok_or_else(|| {
+        let brief = brief::mirror(&blank_brief, &brief_edits(folder.name(), task, Some(kind))).ok_or_else(|| {
             Error::new(format!("the template .meridian/{source} is not valid YAML"))
                 .hint("correct it, or remove its folder to use the built-in one")
         })?;
@@ -59,15 +56,19 @@ pub fn log_heading(id: &str) -> Vec<u8> {
     format!("# Log for {id}\n").into_bytes()
 }
 
-fn brief_edits(id: &str, task: &NewTask, kind: &str) -> Vec<(String, Edit)> {
+/// What makes a brief agree with its task.
+pub fn brief_edits(id: &str, task: &NewTask, kind: Option<&str>) -> Vec<(String, Edit)> {
     let edits = [
         ("id", Edit::Word(id.to_owned())),
         ("title", Edit::Text(task.title.clone())),
         ("status", Edit::Word(task.status.to_string())),
         ("priority", task.priority.word().map_or(Edit::Null, |word| Edit::Word(word.to_owned()))),
-        ("type", Edit::Word(kind.to_owned())),
     ];
-    edits.into_iter().map(|(key, edit)| (key.to_owned(), edit)).collect()
+    edits
+        .into_iter()
+        .chain(kind.map(|kind| ("type", Edit::Word(kind.to_owned()))))
+        .map(|(key, edit)| (key.to_owned(), edit))
+        .collect()
 }
 
 /// Templates carry dated example entries, which would read as things that happened to the new task.

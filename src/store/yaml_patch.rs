@@ -18,6 +18,7 @@ pub enum Edit {
     Word(String),
     /// Sets free text, in quotes unless the old one had none and needs none.
     Text(String),
+    Flag(bool),
     Null,
     Remove,
     /// Takes items out of a list and adds others at its end.
@@ -40,6 +41,19 @@ pub fn apply(text: &str, value: &mut Mapping, edits: &[(String, Edit)]) -> Optio
     Some(format!("{bom}{body}"))
 }
 
+/// A whole file with the edits made and checked. One that has no key yet gets its first.
+pub fn edit_document(bytes: &[u8], edits: &[(String, Edit)]) -> Option<Vec<u8>> {
+    let mut text = yaml::text(bytes).ok()?.to_owned();
+    if let (Value::Null, Some((key, _))) = (yaml::parse(&text).ok()?, edits.first()) {
+        let newline = disk::newline(bytes);
+        let closing = if text.trim_start_matches(BOM).is_empty() || text.ends_with('\n') { "" } else { newline };
+        text.push_str(&format!("{closing}{key}:{newline}"));
+    }
+    let Value::Mapping(mut value) = yaml::parse(&text).ok()? else { return None };
+    let edited = apply(&text, &mut value, edits)?;
+    (yaml::parse(&edited).ok()? == Value::Mapping(value)).then(|| edited.into_bytes())
+}
+
 fn edit_key(text: &str, value: &mut Mapping, key: &str, edit: &Edit) -> Option<String> {
     let place = Place::find(text, key)?;
     let old = place.source();
@@ -48,6 +62,7 @@ fn edit_key(text: &str, value: &mut Mapping, key: &str, edit: &Edit) -> Option<S
             value.shift_remove(key);
             return place.remove();
         }
+        Edit::Flag(flag) => (flag.to_string(), (*flag).into()),
         Edit::Null => ("null".to_owned(), Value::Null),
         Edit::Word(word) => (quoted_like(old, word).unwrap_or_else(|| yaml::word(word)), word.as_str().into()),
         Edit::Text(words) => {

@@ -1,0 +1,93 @@
+//! Asking the person for approval through OpenCode's own prompt.
+
+use serde_json::{Value, json};
+
+use super::{BUILD_AGENT, Turn, capped, clipped, guard::way_out, tools::Arguments};
+use crate::{
+    error::{Error, Result},
+    model::{
+        audit::Actor,
+        plan::{PlanState, fingerprint},
+        text::{decode, printable},
+    },
+    project::{PlanAction, Request},
+};
+
+/// OpenCode 1's agent selector moves to `build` when a tool of this name completes.
+pub const TOOL: &str = "plan_exit";
+pub const PREFIX: &str = "approve ";
+/// `opencode run --auto` answers prompts by itself, so such an approval has to stay recognisable.
+const VIA: &str = "opencode-prompt";
+const SHOWN_CHARS: usize = 60_000;
+
+impl Turn<'_> {
+    pub(super) fn ask_for_approval(&mut self, arguments: &Arguments<'_>) -> Result<Value> {
+        let task = match arguments.text("taskId")? {
+            Some(id) => {
+                let tasks = self.tasks();
+                tasks.backlog().tasks[tasks.backlog().find_unique(&id)?].clone()
+            }
+            None => self.active_task().ok_or_else(|| {
+                Error::new("there is no active task")
+                    .hint("submit a plan with task-manager (planContent) first, or give taskId")
+            })?,
+        };
+        let plan = self.plan(&task);
+        match plan.state() {
+            PlanState::None => {
+                return Err(
+                    Error::new(format!("{} has no plan", task.id)).hint("submit one with task-manager (planContent)")
+                );
+            }
+            PlanState::ChangesRequested => return Err(Error::new(way_out(&task, &plan))),
+            PlanState::Approved => return self.hand_over(&task.id, "is approved already"),
+            _ => {}
+        }
+        self.session.asking = Some((task.id.clone(), fingerprint(plan.under_review())));
+        let subject = if plan.state() == PlanState::Amended { "Amended plan" } else { "Plan" };
+        let text = capped(&printable(&decode(plan.under_review())), SHOWN_CHARS, "read it in the dashboard");
+        // OpenCode matches the name against patterns, in which these would be wildcards.
+        let name = clipped(&format!("{}: {}", task.id, task.title), 100).replace(['*', '?'], "");
+        Ok(json!({"ask": {"permission": format!("{PREFIX}{name}"), "show": format!("{subject} for {name}\n\n{text}")}}))
+    }
+
+    pub(super) fn answer(&mut self, prompted: bool, approved: bool, feedback: Option<String>) -> Result<Value> {
+        let (id, shown) =
+            self.session.asking.take().ok_or_else(|| Error::new("nothing was asked").hint("call plan_exit"))?;
+        let note = feedback.filter(|note| !note.trim().is_empty());
+        let action = match (prompted, approved, &note) {
+            (false, ..) => {
+                return Err(Error::new(format!("OpenCode did not ask the user, so the plan of {id} is not approved"))
+                    .hint("end your turn, and tell the user to approve it in the dashboard"));
+            }
+            (_, true, _) => PlanAction::Approve,
+            (_, false, Some(_)) => PlanAction::SendBack,
+            // A bare rejection is also what `opencode run` gives by itself, so it is no decision.
+            (_, false, None) => {
+                return Err(Error::new(format!("the plan of {id} was not approved, and is still waiting"))
+                    .hint("ask the user what should change"));
+            }
+        };
+        let request = Request::DecidePlan {
+            id: id.clone(),
+            action,
+            note: note.clone().filter(|_| !approved),
+            shown: Some(shown),
+        };
+        self.perform_as(Actor { agent: None, via: VIA }, &request)
+            .map_err(|error| error.hint("call plan_exit again"))?;
+        match note.filter(|_| !approved) {
+            Some(note) => Err(Error::new(format!("the user sent the plan of {id} back: \"{}\"", clipped(&note, 2000)))
+                .hint("revise it, submit it with task-manager (planContent), and call plan_exit again")),
+            None => self.hand_over(&id, "is approved and frozen"),
+        }
+    }
+
+    fn hand_over(&mut self, id: &str, outcome: &str) -> Result<Value> {
+        self.activate(id)?;
+        let text = format!(
+            "The plan of {id} {outcome}. Build it now: set the task in_progress, and tick each step as you finish it."
+        );
+        Ok(json!({"text": text, "handover": (!self.is_child()).then_some(BUILD_AGENT)}))
+    }
+}

@@ -1,0 +1,145 @@
+//! The plugin's requests, one JSON object a line. `docs/bridge.md` is the contract.
+
+use std::{
+    io::{BufRead, Read, Write},
+    path::PathBuf,
+};
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{Host, approval, call::Call, tools};
+use crate::{
+    error::{Error, Result},
+    model::secrets,
+    project::Project,
+    store::{json_line, transaction::random_id},
+};
+
+const PROTOCOL: u64 = 1;
+const MAX_REQUEST_BYTES: u64 = 32 << 20;
+
+#[derive(Deserialize)]
+struct Envelope {
+    session: Option<String>,
+    agent: Option<String>,
+    parent: Option<String>,
+    #[serde(flatten)]
+    request: Request,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "op", rename_all = "snake_case")]
+enum Request {
+    Hello {
+        protocol: u64,
+        directory: Option<PathBuf>,
+    },
+    Prompt {
+        text: Option<String>,
+    },
+    Context,
+    Compacting,
+    Before(Call),
+    After {
+        #[serde(flatten)]
+        call: Call,
+        error: Option<String>,
+        exit: Option<i64>,
+    },
+    Tool(Call),
+    Answer {
+        #[serde(default)]
+        prompted: bool,
+        #[serde(default)]
+        approved: bool,
+        feedback: Option<String>,
+    },
+    Idle {
+        reply: Option<String>,
+    },
+}
+
+/// Answers until the input ends. A request that fails gets an error, and the next one is served as usual.
+pub fn serve(project: Project, mut input: impl BufRead, mut output: impl Write) -> Result<()> {
+    let mut host = Host::new(project);
+    loop {
+        let mut line = Vec::new();
+        if input.by_ref().take(MAX_REQUEST_BYTES).read_until(b'\n', &mut line)? == 0 {
+            return Ok(());
+        }
+        if !line.ends_with(b"\n") {
+            input.skip_until(b'\n')?;
+        }
+        if !line.trim_ascii().is_empty() {
+            writeln!(output, "{}", host.reply(&line))?;
+            output.flush()?;
+        }
+    }
+}
+
+impl Host {
+    pub(super) fn new(project: Project) -> Self {
+        Self {
+            directory: project.root().to_owned(),
+            instance: random_id(),
+            tasks: Default::default(),
+            memories: Default::default(),
+            calls: Default::default(),
+            outcomes: Default::default(),
+            project,
+        }
+    }
+
+    pub(super) fn reply(&mut self, line: &[u8]) -> Value {
+        let request = json_line::parse(line).map_err(Error::new);
+        let id = request.as_ref().ok().and_then(|request| request.get("id").cloned());
+        let envelope = request.and_then(|request| {
+            serde_json::from_value(request.into()).map_err(|error| Error::new(format!("not a request: {error}")))
+        });
+        match envelope.and_then(|envelope| self.answer(envelope)) {
+            Ok(result) => json!({"id": id, "result": result}),
+            Err(error) => json!({"id": id, "error": error.to_string()}),
+        }
+    }
+
+    fn answer(&mut self, Envelope { session, agent, parent, request }: Envelope) -> Result<Value> {
+        if let Request::Hello { protocol, directory } = request {
+            return self.hello(protocol, directory);
+        }
+        let session = session.ok_or_else(|| Error::new("the request names no session"))?;
+        self.in_session(&session, agent, parent, |turn| {
+            Ok(match request {
+                Request::Hello { .. } => Value::Null,
+                Request::Prompt { text } => json!({"attach": turn.prompt(&text.unwrap_or_default())?}),
+                Request::Context => {
+                    json!({"system": turn.context()?, "descriptions": tools::descriptions(&turn.session.agent)})
+                }
+                Request::Compacting => json!({"attach": turn.compacting()?}),
+                Request::Before(call) => json!({"refuse": turn.before(&call)?}),
+                Request::After { call, error, exit } => json!({"append": turn.after(&call, error.as_deref(), exit)?}),
+                Request::Tool(call) => turn.run_tool(&call),
+                Request::Answer { prompted, approved, feedback } => {
+                    tools::result(turn.answer(prompted, approved, feedback))
+                }
+                Request::Idle { reply } => json!({"remind": turn.idle(&reply.unwrap_or_default())}),
+            })
+        })
+    }
+
+    fn hello(&mut self, protocol: u64, directory: Option<PathBuf>) -> Result<Value> {
+        if protocol != PROTOCOL {
+            return Err(Error::new(format!(
+                "the plugin speaks protocol {protocol}, and meridian-tui {} speaks {PROTOCOL}",
+                env!("CARGO_PKG_VERSION")
+            ))
+            .hint("upgrade meridian-tui, then run `meridian-tui init`"));
+        }
+        self.directory =
+            directory.and_then(|directory| directory.canonicalize().ok()).unwrap_or_else(|| self.directory.clone());
+        // Neither is worth failing for, and the first tool call should not pay for compiling the rules.
+        self.project.store().expire_sessions().ok();
+        secrets::mask("");
+        Ok(json!({"tools": tools::definitions(), "approval": {"tool": approval::TOOL, "prefix": approval::PREFIX}}))
+    }
+}

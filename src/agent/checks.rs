@@ -1,0 +1,81 @@
+//! Recognising the commands that test, lint or build.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Check {
+    Tests,
+    Lint,
+    Build,
+}
+
+/// Programs that run whatever their next words name.
+const RUNNERS: [&str; 31] = [
+    "npm", "pnpm", "yarn", "bun", "npx", "bunx", "deno", "node", "cargo", "go", "make", "just", "task", "mvn", "mvnw",
+    "gradle", "gradlew", "dotnet", "mix", "python", "python3", "uv", "poetry", "bundle", "rake", "composer", "swift",
+    "turbo", "sh", "bash", "time",
+];
+
+impl Check {
+    pub const ALL: [Self; 3] = [Self::Tests, Self::Lint, Self::Build];
+
+    pub fn name(self) -> &'static str {
+        ["the tests", "the linter", "the build"][self as usize]
+    }
+
+    fn programs(self) -> &'static [&'static str] {
+        match self {
+            Self::Tests => {
+                &["pytest", "jest", "vitest", "mocha", "rspec", "phpunit", "tox", "ctest", "unittest", "nextest"]
+            }
+            Self::Lint => &[
+                "eslint",
+                "biome",
+                "oxlint",
+                "ruff",
+                "flake8",
+                "pylint",
+                "mypy",
+                "rubocop",
+                "golangci-lint",
+                "shellcheck",
+            ],
+            Self::Build => &["tsc"],
+        }
+    }
+
+    fn verbs(self) -> &'static [&'static str] {
+        match self {
+            Self::Tests => &["test", "tests", "--test", "spec"],
+            Self::Lint => &["lint", "clippy", "vet"],
+            Self::Build => &["build", "compile", "typecheck", "check"],
+        }
+    }
+
+    fn is_run_by(self, words: &[&str]) -> bool {
+        let Some((program, rest)) = words.split_first() else { return false };
+        let name = program.rsplit('/').next().unwrap_or(program);
+        let names_it = |word: &&str| {
+            word.split([':', '/', '.', '_']).any(|part| self.verbs().contains(&part) || self.programs().contains(&part))
+        };
+        let installs = rest.first().is_some_and(|verb| ["install", "add", "i", "remove", "get"].contains(verb));
+        let arguments = rest.iter().take(4).filter(|word| !word.contains('/') || matches!(name, "sh" | "bash"));
+        self.programs().contains(&name)
+            || (program.contains('/') && names_it(program))
+            || (RUNNERS.contains(&name) && !installs && arguments.copied().any(|word| names_it(&word)))
+    }
+
+    pub fn in_command(command: &str) -> Vec<Self> {
+        let steps = command
+            .split(['&', '|', ';', '\n', '('])
+            .map(|step| step.split_whitespace().skip_while(|word| word.contains('=')).collect::<Vec<_>>());
+        let steps: Vec<Vec<&str>> = steps.collect();
+        Self::ALL.into_iter().filter(|check| steps.iter().any(|words| check.is_run_by(words))).collect()
+    }
+}
+
+/// After a pipe, `;` or `||`, the exit code is another command's.
+pub fn exit_code_is_its_own(command: &str) -> bool {
+    !command.trim().contains(['|', ';', '\n'])
+}

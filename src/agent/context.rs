@@ -1,0 +1,206 @@
+//! The one block that joins the system message. It is rebuilt only for a reason, so that prompt caches hold.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde::{Deserialize, Serialize};
+
+use super::{Turn, capped, clipped, fitting, gate, guard, summary};
+use crate::{
+    error::Result,
+    model::{
+        fields, log,
+        memory::Memory,
+        plan::{PlanState, fingerprint},
+        settings::Settings,
+        task::{Task, is_placeholder},
+        text::{self, printable},
+    },
+    project::Project,
+    store::{
+        FOLDER, MEMORY, Store,
+        folders::Folder,
+        install::{self, MANUAL, RELEVANT_DOCS},
+    },
+};
+
+const BLOCK: &str = "block";
+pub const CATCH_UP: &str =
+    "Bring the active task's log up to date with anything it lacks (task-manager, contextContent), then carry on.";
+
+// With the default guides and summary, these keep the block under 24,000 characters.
+const GUIDE_CHARS: usize = 30_000;
+const TASKS_CHARS: usize = 1_500;
+const OBJECTIVE_CHARS: usize = 400;
+const PLAN_CHARS: usize = 1_800;
+const NOTES_CHARS: usize = 900;
+const READING_CHARS: usize = 450;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Block {
+    pub text: String,
+    /// Each section's name and size in characters.
+    pub sections: Vec<(String, usize)>,
+    /// The id and fingerprint of each memory in it.
+    pub memories: Vec<(String, String)>,
+    /// Stands for everything that only a person changes.
+    inputs: String,
+    memory_stamp: u64,
+}
+
+fn guide_files(settings: &Settings) -> Vec<String> {
+    let kind = Some(settings.project_type).filter(|kind| *kind != "standard");
+    let addons = kind
+        .into_iter()
+        .chain(settings.tdd_mode.then_some("tdd"))
+        .map(|name| format!("CODE_GUIDE_ADDON_{}.md", name.to_uppercase()));
+    [MANUAL.to_owned(), "CODE_GUIDE.md".to_owned()].into_iter().chain(addons).collect()
+}
+
+fn inputs(store: &Store, settings: &Settings) -> String {
+    let files = guide_files(settings);
+    let stamp = store.stamp(&files.iter().map(String::as_str).chain([RELEVANT_DOCS]).collect::<Vec<_>>());
+    format!("{} {stamp} {} {}", store.persons_changes(), settings.max_summary_chars, settings.review_gate)
+}
+
+fn memory_fingerprint(memory: &Memory) -> String {
+    fingerprint(format!("{:?}{}", memory.title, memory.summary).as_bytes())
+}
+
+/// Between tags that no text inside can close or imitate.
+pub fn wrapped(text: &str) -> String {
+    static TAG: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?i-u)<([ /]*meridian)").expect("it is valid"));
+    format!("<meridian>\n{}\n</meridian>", TAG.replace_all(&printable(text), "&lt;$1"))
+}
+
+/// A file's text set off as a quotation, so that its headings do not pass for the block's own.
+fn quoted(text: &str, limit: usize, file: &str) -> String {
+    let lines: Vec<String> =
+        printable(text).lines().filter(|line| !line.trim().is_empty()).map(|line| format!("> {line}")).collect();
+    capped(&lines.join("\n"), limit, &format!("read {FOLDER}/{file}"))
+}
+
+/// The task, its plan and its latest notes.
+pub fn active_task(project: &Project, task: &Task) -> String {
+    let files = project.task_files(task);
+    let folder = Folder::of(task).unwrap_or(Folder(String::new()));
+    let (plan, state) = (files.plan.summary(), files.plan.state());
+    let mut parts = vec![format!(
+        "{} {} ({}), in {}",
+        task.id,
+        clipped(&task.title, OBJECTIVE_CHARS / 2),
+        clipped(task.status.as_str(), 30),
+        folder.entry_path()
+    )];
+    let objective =
+        files.brief.as_ref().and_then(|brief| fields::text(brief, "objective")).filter(|text| !is_placeholder(text));
+    parts.extend(objective.map(|text| format!("Objective: {}", clipped(&text, OBJECTIVE_CHARS))));
+    if state.holds_edits() {
+        parts.push(format!(
+            "Code edits are held: {}.",
+            clipped(&guard::way_out(task, &files.plan), 2 * OBJECTIVE_CHARS)
+        ));
+    }
+    if state != PlanState::None {
+        let text = quoted(&text::decode(&files.plan.text), PLAN_CHARS, &folder.plan());
+        parts.push(format!("Plan ({}, {} of {} steps ticked):\n{text}", state.as_str(), plan.ticked, plan.steps));
+    }
+    let notes: Vec<&str> =
+        log::entries(&files.log).into_iter().rev().filter(|entry| !log::is_activity(entry)).collect();
+    if !notes.is_empty() {
+        parts.push(format!("Notes, newest first:\n{}", quoted(&notes.join("\n"), NOTES_CHARS, &folder.log())));
+    }
+    parts.join("\n")
+}
+
+impl Block {
+    pub fn build(project: &Project, task: Option<&Task>, is_child: bool, was_compacted: bool) -> Self {
+        let (store, settings) = (project.store(), project.store().settings());
+        let (inputs, memory_stamp) = (inputs(store, &settings), store.stamp(&[MEMORY]));
+        let (tasks, memories) = (project.tasks(), project.memories());
+        let backlog = tasks.backlog();
+        let mut sections: Vec<(String, String)> = Vec::new();
+        for file in guide_files(&settings) {
+            // Without its manual the agent would not know how the tools fit together; a guide is the user's to delete.
+            let content = store
+                .read(&file)
+                .ok()
+                .flatten()
+                .or_else(|| (file == MANUAL).then(|| install::built_in(MANUAL).to_vec()));
+            sections.extend(content.map(|bytes| {
+                (file.clone(), capped(text::decode(&bytes).trim(), GUIDE_CHARS, &format!("read {FOLDER}/{file}")))
+            }));
+        }
+        let mut add = |title: &str, text: String| sections.push((title.to_owned(), format!("# {title}\n{text}")));
+        add("When to save a memory", include_str!("policy.md").trim().to_owned());
+        let position = task.and_then(|task| backlog.find(&task.id).ok());
+        let (lines, shown) =
+            summary::memory_summary(memories.memories(), backlog, position, project.now(), settings.max_summary_chars);
+        add("Memories", if memories.memories().live().next().is_none() { "None yet.".to_owned() } else { lines });
+        let open = summary::open_tasks(backlog);
+        add(
+            "Open tasks",
+            if open.is_empty() { "None.".to_owned() } else { summary::task_lines(backlog, &open, TASKS_CHARS) },
+        );
+        add("Active task", match task {
+            Some(task) if was_compacted => format!("{}\nThe conversation was compacted. {CATCH_UP}", active_task(project, task)),
+            Some(task) => active_task(project, task),
+            None => "None when this was written; later tool results take precedence. If the user names no task and no other work, offer the ready ones.".to_owned(),
+        });
+        let (reading, more) =
+            fitting(gate::required_reading(store, task).into_iter().map(|file| format!("- {file}")), READING_CHARS);
+        if settings.review_gate && !is_child && !reading.is_empty() {
+            add(
+                "Read before your first edit",
+                reading.join("\n")
+                    + &if more > 0 {
+                        format!("\n{more} more left out; see {FOLDER}/{RELEVANT_DOCS}")
+                    } else {
+                        String::new()
+                    },
+            );
+        }
+        Self {
+            text: wrapped(&sections.iter().map(|(_, text)| text.as_str()).collect::<Vec<_>>().join("\n\n")),
+            sections: sections.into_iter().map(|(name, text)| (name, text.chars().count())).collect(),
+            memories: shown.into_iter().map(|memory| (memory.id.clone(), memory_fingerprint(memory))).collect(),
+            inputs,
+            memory_stamp,
+        }
+    }
+}
+
+/// The block that a session was last given.
+pub fn current_block(project: &Project, session: &str) -> Option<Block> {
+    project.store().read_session(session, BLOCK)
+}
+
+impl Turn<'_> {
+    pub(super) fn context(&mut self) -> Result<String> {
+        self.store().notice_changes(false)?;
+        let memory_stamp = self.store().stamp(&[MEMORY]);
+        let block = match current_block(&self.host.project, &self.id)
+            .filter(|block| block.inputs == inputs(self.store(), &self.settings))
+        {
+            Some(block) if block.memory_stamp == memory_stamp => return Ok(block.text),
+            Some(block) if self.still_hold(&block.memories) => Block { memory_stamp, ..block },
+            _ => {
+                let task = self.active_task();
+                Block::build(&self.host.project, task.as_ref(), self.is_child(), self.session.was_compacted)
+            }
+        };
+        self.store().write_session(&self.id, BLOCK, &block)?;
+        Ok(block.text)
+    }
+
+    fn still_hold(&mut self, shown: &[(String, String)]) -> bool {
+        let set = self.memories();
+        shown.iter().all(|(id, hash)| {
+            set.memories().live().any(|memory| memory.id == *id && memory_fingerprint(memory) == *hash)
+        })
+    }
+
+    pub(super) fn forget_block(&self) -> Result<()> {
+        self.store().forget_session(&self.id, BLOCK)
+    }
+}

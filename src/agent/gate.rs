@@ -1,0 +1,135 @@
+//! The review gate: after a start or a compaction, edits wait until the required files have been read.
+
+use super::{Turn, session::Gate};
+use crate::{
+    error::Result,
+    model::{plan, task::Task, text},
+    store::{FOLDER, Store, folders::Folder, install::RELEVANT_DOCS, sessions::REVIEW_FLAG},
+};
+
+const MAX_REFUSALS: usize = 3;
+const MAX_DOCS: usize = 30;
+/// How Meridian for Claude Code writes the project's root.
+const ROOT_VARIABLE: &str = "$CLAUDE_PROJECT_DIR/";
+
+/// The existing files that `relevant-docs.md` names outside comments, from the project's root.
+pub fn relevant_docs(store: &Store) -> Vec<String> {
+    let source = text::decode(&store.read_or_empty(RELEVANT_DOCS).unwrap_or_default())
+        .replace(ROOT_VARIABLE, "")
+        .replace('\\', "/");
+    let mut parts = source.split("<!--");
+    let visible: String =
+        parts.next().into_iter().chain(parts.filter_map(|part| Some(part.split_once("-->")?.1))).collect();
+    let mut docs = Vec::new();
+    for line in visible.lines() {
+        // Whole stretches first, because a path may hold spaces and brackets.
+        let item = line.trim_start_matches(|mark: char| mark.is_whitespace() || "-*+".contains(mark));
+        let stretches = [item]
+            .into_iter()
+            .chain(item.split(" - "))
+            .chain(item.split(['`', '"', ':']))
+            .chain(item.split(['(', ')']))
+            .chain(item.split_whitespace());
+        for name in stretches
+            .map(|name| name.trim().trim_start_matches('@').trim_end_matches([',', '.', ';', ':']))
+            .filter(|name| !name.is_empty())
+        {
+            let from =
+                |base: &std::path::Path| store.project_path(base, name).filter(|path| store.is_project_file(path));
+            docs.extend(
+                from(store.root())
+                    .or_else(|| from(&store.path("")).filter(|_| name.contains('/')))
+                    .filter(|path| !docs.contains(path)),
+            );
+        }
+    }
+    docs.truncate(MAX_DOCS);
+    docs
+}
+
+/// A task's brief, plan and log, from the project's root.
+pub fn task_documents(task: &Task) -> Vec<String> {
+    Folder::of(task)
+        .into_iter()
+        .flat_map(|folder| [folder.brief(), folder.plan(), folder.log()])
+        .map(|file| format!("{FOLDER}/{file}"))
+        .collect()
+}
+
+/// What has to be read before the first edit.
+pub fn required_reading(store: &Store, task: Option<&Task>) -> Vec<String> {
+    let has_text = |path: &String| {
+        super::guard::in_folder(path)
+            .is_some_and(|file| !plan::is_blank(&store.read_or_empty(file).unwrap_or_default()))
+    };
+    let mut files = relevant_docs(store);
+    let own: Vec<String> =
+        task.into_iter().flat_map(task_documents).filter(|path| has_text(path) && !files.contains(path)).collect();
+    files.extend(own);
+    files
+}
+
+impl Turn<'_> {
+    fn is_gated(&self) -> bool {
+        self.settings.review_gate && !self.is_child() && !self.session.gate.is_open
+    }
+
+    pub(super) fn unread(&mut self) -> Vec<String> {
+        if !self.is_gated() {
+            return Vec::new();
+        }
+        let task = self.active_task();
+        let mut files = required_reading(self.store(), task.as_ref());
+        files.retain(|file| !self.session.gate.read.contains(file));
+        files
+    }
+
+    pub(super) fn close_gate(&mut self) -> Result<()> {
+        self.session.gate = Gate::default();
+        self.update_review_flag()
+    }
+
+    /// Keeps the flag file in step with what is unread, and notices a person deleting it.
+    pub(super) fn update_review_flag(&mut self) -> Result<()> {
+        let is_listed = self.store().sessions_awaiting_review().contains(&self.id);
+        self.session.gate.is_open |= self.session.gate.is_flagged && !is_listed;
+        self.session.gate.is_flagged = !self.unread().is_empty();
+        if self.session.gate.is_flagged == is_listed { Ok(()) } else { self.store().flag_review(&self.id, !is_listed) }
+    }
+
+    pub(super) fn has_read(&mut self, paths: impl IntoIterator<Item = String>) -> Result<()> {
+        if !self.is_gated() {
+            return Ok(());
+        }
+        self.session.gate.read.extend(paths);
+        if self.session.gate.is_flagged { self.update_review_flag() } else { Ok(()) }
+    }
+
+    /// The reason to refuse an edit, if the gate is still shut.
+    pub(super) fn gate(&mut self) -> Result<Option<String>> {
+        if !self.is_gated() {
+            return Ok(None);
+        }
+        self.update_review_flag()?;
+        let unread = self.unread().join(", ");
+        if unread.is_empty() {
+            self.session.gate = Gate { is_open: true, ..Gate::default() };
+            return Ok(None);
+        }
+        self.session.gate.refusals += 1;
+        if self.session.gate.refusals < MAX_REFUSALS {
+            return Ok(Some(format!(
+                "edits wait until you have read these with the read tool: {unread}. Read them, then repeat the edit. The user can lift this by deleting {FOLDER}/{REVIEW_FLAG}"
+            )));
+        }
+        self.session.gate.is_open = true;
+        self.update_review_flag()?;
+        self.audit_event(
+            "gate.lifted",
+            &format!("Lifted the review gate after {MAX_REFUSALS} refusals; unread: {unread}"),
+        );
+        Ok(Some(format!(
+            "you still have not read {unread}. After {MAX_REFUSALS} refusals the gate is lifted, and that is logged; repeat the edit"
+        )))
+    }
+}

@@ -1,0 +1,145 @@
+//! Everything that the OpenCode plugin decides: context, tools, guardrails and reminders.
+//!
+//! `bridge` reads the plugin's requests, and each becomes a method of [`Turn`].
+
+mod approval;
+mod bridge;
+mod call;
+mod checks;
+mod context;
+mod gate;
+mod guard;
+mod lifecycle;
+mod records;
+mod session;
+mod summary;
+#[cfg(test)]
+mod tests;
+mod tools;
+
+use std::{collections::HashMap, path::PathBuf, rc::Rc};
+
+pub use bridge::serve;
+pub use context::{Block, current_block};
+use session::Session;
+pub use session::agent_of;
+
+use crate::{
+    error::Result,
+    model::{audit::Actor, plan::Plan, settings::Settings, task::Task},
+    project::{Done, MemorySet, Project, Request, TaskSet},
+    store::{BACKLOG, MEMORY, MEMORY_ARCHIVE, Store, TASK_ARCHIVE, TASKS, folders::Folder},
+};
+
+pub const PLAN_AGENT: &str = "meridian-plan";
+const BUILD_AGENT: &str = "build";
+
+/// What lasts as long as the bridge.
+struct Host {
+    project: Project,
+    /// Where OpenCode was opened, which relative paths start from.
+    directory: PathBuf,
+    /// Tells a session that it has been resumed in another process.
+    instance: String,
+    tasks: Cached<TaskSet>,
+    memories: Cached<MemorySet>,
+    /// Calls that have begun, by session and call id.
+    calls: HashMap<(String, String), records::Started>,
+    /// What Meridian's own tools changed, by session and tool, until the call is audited.
+    outcomes: HashMap<(String, String), Done>,
+}
+
+#[derive(Default)]
+struct Cached<T>(Option<(u64, Rc<T>)>);
+
+impl<T> Cached<T> {
+    fn get(&mut self, stamp: u64, load: impl FnOnce() -> T) -> Rc<T> {
+        self.0.take_if(|(own, _)| *own != stamp);
+        Rc::clone(&self.0.get_or_insert_with(|| (stamp, Rc::new(load()))).1)
+    }
+}
+
+/// One request of one session.
+struct Turn<'a> {
+    host: &'a mut Host,
+    id: String,
+    session: Session,
+    /// Those that started this one, nearest first. A child works under their task and their hold.
+    ancestors: Vec<(String, Session)>,
+    settings: Settings,
+}
+
+impl Turn<'_> {
+    fn store(&self) -> &Store {
+        self.host.project.store()
+    }
+
+    /// Their plan states may be out of date; [`Self::plan`] is not.
+    fn tasks(&mut self) -> Rc<TaskSet> {
+        let project = &self.host.project;
+        self.host.tasks.get(project.store().stamp(&[BACKLOG, TASK_ARCHIVE, TASKS]), || project.tasks())
+    }
+
+    fn memories(&mut self) -> Rc<MemorySet> {
+        let project = &self.host.project;
+        self.host.memories.get(project.store().stamp(&[MEMORY, MEMORY_ARCHIVE]), || project.memories())
+    }
+
+    fn task(&mut self, id: &str) -> Option<Task> {
+        let tasks = self.tasks();
+        tasks.backlog().find(id).ok().map(|position| tasks.backlog().tasks[position].clone())
+    }
+
+    /// A task stops being active when it is closed.
+    fn active_task(&mut self) -> Option<Task> {
+        let own = std::iter::once(&self.session).chain(self.ancestors.iter().map(|(_, session)| session));
+        let id = own.filter_map(|session| session.task.clone()).next()?;
+        self.task(&id).filter(|task| !task.is_closed())
+    }
+
+    fn plan(&self, task: &Task) -> Plan {
+        Folder::of(task).and_then(|folder| self.store().read_plan(&folder, &mut Vec::new())).unwrap_or_default()
+    }
+
+    fn is_child(&self) -> bool {
+        self.session.parent.is_some()
+    }
+
+    /// The session that the person talks to, which answers for its children's work.
+    fn root(&mut self) -> &mut Session {
+        self.ancestors.last_mut().map_or(&mut self.session, |(_, session)| session)
+    }
+
+    fn perform(&mut self, request: &Request) -> Result<Done> {
+        self.perform_as(Actor { agent: Some(self.session.agent.clone()), via: crate::model::audit::VIA_TOOL }, request)
+    }
+
+    fn perform_as(&mut self, actor: Actor, request: &Request) -> Result<Done> {
+        // Two writes within one tick of the file system's clock can leave the same stamp.
+        (self.host.tasks, self.host.memories) = Default::default();
+        self.host.project.acting_as(actor).perform(request)
+    }
+}
+
+/// At most `limit` characters, cut at a line where one is near, and saying what is left out and `where_else` it is.
+fn capped(text: &str, limit: usize, where_else: &str) -> String {
+    let Some((end, _)) = text.char_indices().nth(limit) else { return text.to_owned() };
+    let end = text[..end].rfind('\n').filter(|line| *line > end / 2).unwrap_or(end);
+    format!("{}\n[{} more characters left out: {where_else}]", &text[..end], text[end..].chars().count())
+}
+
+/// Lines until `limit` characters are used, and how many did not fit.
+fn fitting(lines: impl IntoIterator<Item = String>, limit: usize) -> (Vec<String>, usize) {
+    let (mut kept, mut used, mut left_out) = (Vec::new(), 0, 0);
+    for line in lines {
+        used += line.chars().count() + 1;
+        if used <= limit { kept.push(line) } else { left_out += 1 }
+    }
+    (kept, left_out)
+}
+
+/// At most `limit` characters on one line.
+fn clipped(text: &str, limit: usize) -> String {
+    let line = crate::model::text::one_line(text);
+    line.char_indices().nth(limit).map_or(line.clone(), |_| line.chars().take(limit - 1).chain(['…']).collect())
+}

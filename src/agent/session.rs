@@ -1,0 +1,149 @@
+//! What is kept for each OpenCode session, and which task it works under.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::{BUILD_AGENT, Host, Turn, checks::Check};
+use crate::{
+    error::Result,
+    model::{audit::PERSON, plan::Plan, task::Task, text},
+    project::Project,
+};
+
+const STATE: &str = "state";
+/// Guards against a loop of parents in damaged state.
+const MAX_ANCESTORS: usize = 16;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Session {
+    pub parent: Option<String>,
+    pub agent: String,
+    /// The bridge that last took a prompt for it.
+    pub instance: String,
+    pub task: Option<String>,
+    /// Held tasks that it has switched away from, each with the last decision at that moment.
+    pub left_held: Vec<(String, Option<String>)>,
+    pub gate: Gate,
+    /// `task path` for each file whose first edit is in that task's log.
+    pub noted_edits: BTreeSet<String>,
+    /// The kinds of check that this project turned out to have.
+    pub known_checks: BTreeSet<Check>,
+    /// Whether the planning agent's last reply was a plan that no task holds.
+    pub has_loose_plan: bool,
+    /// The task and the fingerprint of the plan that the person is being asked about.
+    pub asking: Option<(String, String)>,
+    pub was_compacted: bool,
+    pub work: Work,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Gate {
+    pub is_open: bool,
+    /// Whether the flag file has named this session, so that its absence means something.
+    pub is_flagged: bool,
+    pub read: BTreeSet<String>,
+    pub refusals: usize,
+}
+
+/// What has happened since the user's last message.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Work {
+    pub has_unlogged_edits: bool,
+    pub has_unsaved_lesson: bool,
+    /// Present once code has been edited: the checks run since, and whether each did not fail.
+    pub checks: Option<Vec<(Check, bool)>>,
+    pub was_reminded: bool,
+    pub was_told_to_close: bool,
+}
+
+/// For a command run in a session's shell.
+pub fn agent_of(project: &Project, session: &str) -> Option<String> {
+    project.store().read_session::<Session>(session, STATE).map(|session| session.agent)
+}
+
+impl Host {
+    /// Runs `work` on a session, and saves whatever it changed there or in the session's ancestors.
+    pub(super) fn in_session<T>(
+        &mut self,
+        id: &str,
+        agent: Option<String>,
+        parent: Option<String>,
+        work: impl FnOnce(&mut Turn<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let store = self.project.store().clone();
+        let stored: Option<Session> = store.read_session(id, STATE);
+        let mut session =
+            stored.clone().unwrap_or_else(|| Session { agent: BUILD_AGENT.to_owned(), ..Session::default() });
+        // An agent named `person` must not pass for one in the logs.
+        let agent = agent
+            .map(|name| text::one_line(&name))
+            .map(|name| if name == PERSON { format!("{name} (agent)") } else { name });
+        session.agent = agent.unwrap_or(session.agent);
+        session.parent = parent.or(session.parent);
+        let with_state = |id: &String| Some((id.clone(), store.read_session::<Session>(id, STATE)?));
+        let lineage = std::iter::successors(session.parent.as_ref().and_then(with_state), |(_, own)| {
+            own.parent.as_ref().and_then(with_state)
+        });
+        let ancestors: Vec<(String, Session)> = lineage.take(MAX_ANCESTORS).collect();
+
+        let mut turn =
+            Turn { host: self, id: id.to_owned(), session, ancestors: ancestors.clone(), settings: store.settings() };
+        if stored.is_none() {
+            store.write_session(id, STATE, &turn.session)?;
+        }
+        let outcome = work(&mut turn);
+        if stored.as_ref() != Some(&turn.session) {
+            store.write_session(id, STATE, &turn.session)?;
+        }
+        for (id, session) in turn.ancestors.iter().filter(|ancestor| !ancestors.contains(ancestor)) {
+            store.write_session(id, STATE, session)?;
+        }
+        outcome
+    }
+}
+
+fn last_decision(plan: &Plan) -> Option<String> {
+    plan.standing().find(|record| record.by == PERSON).map(|record| record.id.clone())
+}
+
+impl Turn<'_> {
+    /// The agent's own switch of task, which takes a hold along.
+    pub(super) fn activate(&mut self, id: &str) -> Result<()> {
+        if let Some(left) =
+            self.session.task.replace(id.to_owned()).filter(|left| left != id).and_then(|left| self.task(&left))
+        {
+            let plan = self.plan(&left);
+            self.session.left_held.retain(|(own, _)| *own != left.id);
+            self.session.left_held.extend(plan.state().holds_edits().then(|| (left.id, last_decision(&plan))));
+        }
+        self.session.has_loose_plan = false;
+        self.update_review_flag()
+    }
+
+    /// A person's choice of task, which ends any hold but that task's own.
+    pub(super) fn choose(&mut self, id: &str) {
+        (self.session.task, self.session.left_held, self.session.has_loose_plan) =
+            (Some(id.to_owned()), Vec::new(), false);
+    }
+
+    /// The task whose plan holds this session's code edits.
+    pub(super) fn hold(&mut self) -> Option<(Task, Plan)> {
+        let sessions: Vec<&Session> =
+            std::iter::once(&self.session).chain(self.ancestors.iter().map(|(_, session)| session)).collect();
+        let active = sessions.iter().filter_map(|session| Some((session.task.clone()?, None)));
+        let left = sessions
+            .iter()
+            .flat_map(|session| &session.left_held)
+            .map(|(id, decision)| (id.clone(), Some(decision.clone())));
+        active.chain(left).collect::<Vec<_>>().into_iter().find_map(|(id, decision_when_left)| {
+            let task = self.task(&id).filter(|task| !task.is_closed())?;
+            let plan = self.plan(&task);
+            let is_undecided = decision_when_left.is_none_or(|then| then == last_decision(&plan));
+            (plan.state().holds_edits() && is_undecided).then_some((task, plan))
+        })
+    }
+}

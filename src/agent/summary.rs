@@ -1,0 +1,122 @@
+//! The memories and tasks that an agent is shown, one a line.
+
+use std::{cmp::Reverse, collections::BTreeMap};
+
+use chrono::TimeDelta;
+
+use super::{clipped, fitting};
+use crate::{
+    model::{
+        backlog::{Backlog, Stage},
+        memory::{Memories, Memory},
+        plan::PlanState,
+        task::Status,
+        time::Time,
+    },
+    project::linked_memories,
+};
+
+const MEMORY_LINE_CHARS: usize = 180;
+const TITLE_CHARS: usize = 90;
+const RECENT_DAYS: i64 = 30;
+const REST_CHARS: usize = 200;
+const MAX_TOPICS: usize = 8;
+const MAX_BLOCKERS: usize = 4;
+
+pub fn memory_line(memory: &Memory, limit: usize) -> String {
+    let text = match &memory.title {
+        Some(title) => format!("{title}: {}", memory.opening()),
+        None => memory.opening(),
+    };
+    format!(
+        "- {}{} {}",
+        clipped(&memory.id, TITLE_CHARS),
+        if memory.pinned { " (pinned)" } else { "" },
+        clipped(&text, limit)
+    )
+}
+
+/// Pinned first, then those linked to the task, then the recent, then older ones, each newest first.
+fn by_importance<'a>(memories: &'a Memories, backlog: &Backlog, task: Option<usize>, now: Time) -> Vec<&'a Memory> {
+    let linked = task.map(|task| linked_memories(backlog, task, memories)).unwrap_or_default();
+    let is_recent = |memory: &Memory| memory.time.is_some_and(|time| now - time <= TimeDelta::days(RECENT_DAYS));
+    let mut ranked: Vec<(usize, &Memory)> = memories.live().enumerate().collect();
+    ranked.sort_by_cached_key(|(position, memory)| {
+        Reverse((memory.pinned, linked.contains(position), is_recent(memory), memory.time, *position))
+    });
+    ranked.into_iter().map(|(_, memory)| memory).collect()
+}
+
+/// At most `limit` characters, and the memories that it shows.
+pub fn memory_summary<'a>(
+    memories: &'a Memories,
+    backlog: &Backlog,
+    task: Option<usize>,
+    now: Time,
+    limit: usize,
+) -> (String, Vec<&'a Memory>) {
+    let mut ranked = by_importance(memories, backlog, task, now);
+    let lines =
+        |limit: usize| fitting(ranked.iter().take(limit).map(|memory| memory_line(memory, MEMORY_LINE_CHARS)), limit).0;
+    let mut shown = lines(limit);
+    if shown.len() < ranked.len() {
+        shown = lines(limit.saturating_sub(REST_CHARS));
+    }
+    let rest = ranked.split_off(shown.len());
+    if !rest.is_empty() && limit > 1 {
+        let mut topics: BTreeMap<String, usize> = BTreeMap::new();
+        rest.iter().for_each(|memory| {
+            *topics.entry(memory.tags.first().map_or("untagged".to_owned(), |tag| tag.to_lowercase())).or_default() += 1
+        });
+        let mut topics: Vec<_> = topics.into_iter().collect();
+        topics.sort_by_key(|(_, count)| Reverse(*count));
+        let topics: Vec<String> =
+            topics.iter().take(MAX_TOPICS).map(|(topic, count)| format!("{topic} {count}")).collect();
+        shown.push(clipped(
+            &format!("{} more left out; memory-search finds them. By topic: {}", rest.len(), topics.join(", ")),
+            REST_CHARS.min(limit),
+        ));
+    }
+    (shown.join("\n"), ranked)
+}
+
+/// A task with whether it can start, and why not.
+pub fn task_line(backlog: &Backlog, position: usize) -> String {
+    let task = &backlog.tasks[position];
+    let blockers: Vec<&str> = backlog.blockers(position).collect();
+    let more = if blockers.len() > MAX_BLOCKERS {
+        format!(" and {} more", blockers.len() - MAX_BLOCKERS)
+    } else {
+        String::new()
+    };
+    let facts = [
+        task.priority.word().map(str::to_owned),
+        match backlog.stage(position) {
+            Stage::Ready => Some("ready".to_owned()),
+            _ => (task.status != Status::Todo).then(|| task.status.to_string()),
+        },
+        (!blockers.is_empty() && !task.is_closed())
+            .then(|| format!("waits for {}{more}", blockers[..blockers.len().min(MAX_BLOCKERS)].join(" "))),
+        (task.plan.state != PlanState::None).then(|| format!("plan {}", task.plan.state.as_str())),
+    ];
+    let facts: Vec<String> = facts.into_iter().flatten().collect();
+    format!(
+        "- {} {} ({})",
+        clipped(&task.id, TITLE_CHARS),
+        clipped(&task.title, TITLE_CHARS),
+        clipped(&facts.join(", "), 2 * TITLE_CHARS)
+    )
+}
+
+/// In progress, then ready, then waiting, each by priority.
+pub fn open_tasks(backlog: &Backlog) -> Vec<usize> {
+    let mut open: Vec<usize> = backlog.live().filter(|&position| !backlog.tasks[position].is_closed()).collect();
+    open.sort_by_key(|&position| (backlog.stage(position), &backlog.tasks[position].priority));
+    open
+}
+
+pub fn task_lines(backlog: &Backlog, positions: &[usize], limit: usize) -> String {
+    let (mut lines, left_out) = fitting(positions.iter().map(|&position| task_line(backlog, position)), limit);
+    lines.extend((left_out > 0).then(|| format!("{left_out} more left out; task-list with a query finds them.")));
+    lines.join("\n")
+}

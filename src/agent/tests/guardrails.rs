@@ -1,0 +1,231 @@
+use serde_json::json;
+
+use super::*;
+use crate::{model::plan::PlanState, project::TaskEdit};
+
+const PLAN_FILE: &str = ".meridian/tasks/TASK-001/TASK-001-plan.md";
+
+fn patch(body: &str) -> Value {
+    json!({"patchText": format!("*** Begin Patch\n{body}\n*** End Patch")})
+}
+
+#[test]
+fn code_edits_follow_the_plans_state() {
+    let mut opencode = OpenCode::planned();
+    holds(opencode.edit("src/a.ts"), "waiting for approval");
+    holds(opencode.simple("patch", patch("*** Add File: src/b.ts\n+x")), "held");
+    assert!(opencode.edit(PLAN_FILE).is_ok() && opencode.edit("../elsewhere.txt").is_ok());
+    opencode.decide(PlanAction::SendBack, Some("Add tests"));
+    holds(opencode.edit("src/a.ts"), "Add tests");
+    opencode.tool("task-manager", json!({"planContent": PLAN})).unwrap();
+    opencode.decide(PlanAction::Approve, None);
+    assert_eq!(opencode.edit("src/a.ts"), Ok(None));
+    holds(opencode.tool("task-manager", json!({"planContent": "- [ ] Something else"})), "proposed an amendment");
+    assert_eq!((opencode.edit("src/a.ts"), opencode.task("1").plan.state), (Ok(None), PlanState::Amended));
+    opencode.write_file(PLAN_FILE, "changed through the shell");
+    holds(opencode.edit("src/a.ts"), "plan revert TASK-001");
+    opencode.set("hold_edits", "false");
+    assert_eq!(opencode.edit("src/a.ts"), Ok(None));
+}
+
+#[test]
+fn an_agent_cannot_get_out_of_a_hold_by_itself() {
+    let mut opencode = OpenCode::planned();
+    holds(opencode.tool("task-manager", json!({"status": "cancelled"})), "only a person");
+    holds(opencode.tool("task-deleter", json!({"taskId": "1"})), "only a person");
+    for title in ["Second", "Third"] {
+        opencode.tool("task-manager", json!({"title": title, "status": "in_progress"})).unwrap();
+    }
+    opencode.restart();
+    holds(opencode.edit("src/a.ts"), "TASK-001");
+    (opencode.session, opencode.parent) = ("ses_child", Some("ses_a"));
+    opencode.prompt("Work on this Meridian task: TASK-002");
+    holds(opencode.edit("src/a.ts"), "TASK-001");
+    holds(opencode.context(), "TASK-003 Third (in_progress), in");
+    (opencode.session, opencode.parent) = ("ses_other", None);
+    assert_eq!(opencode.edit("src/a.ts"), Ok(None));
+}
+
+#[test]
+fn a_persons_decision_or_choice_ends_a_hold_that_was_left_behind() {
+    let endings: [fn(&mut OpenCode); 3] = [
+        |opencode| opencode.decide(PlanAction::SendBack, None),
+        |opencode| holds(opencode.prompt("Work on this Meridian task: 2\nRead it first."), "chose TASK-002"),
+        |opencode| {
+            opencode.person(Request::EditTasks {
+                ids: vec!["1".into()],
+                edit: TaskEdit { status: Some(crate::model::task::Status::Cancelled), ..TaskEdit::default() },
+                force: false,
+            })
+        },
+    ];
+    for end in endings {
+        let mut opencode = OpenCode::planned();
+        opencode.set("review_gate", "off");
+        opencode.tool("task-manager", json!({"title": "Second", "status": "in_progress"})).unwrap();
+        assert!(opencode.edit("src/a.ts").is_err());
+        end(&mut opencode);
+        assert_eq!(opencode.edit("src/a.ts"), Ok(None));
+    }
+}
+
+#[test]
+fn protected_files_are_refused_by_every_route() {
+    let mut opencode = OpenCode::building();
+    let absolute = opencode.files.root().canonicalize().unwrap().join(".meridian/config.yaml").display().to_string();
+    let names = [
+        "memory.jsonl",
+        "memory-archive.jsonl",
+        "audit.jsonl",
+        "CODE_GUIDE_ADDON_TDD.md",
+        "prompts/agent-operating-manual.md",
+        "tasks/TASK-001/TASK-001-approvals.jsonl",
+        ".state/lock",
+    ];
+    let paths = names.map(|name| format!(".meridian/{name}")).into_iter().chain([
+        PLAN_FILE.into(),
+        absolute,
+        "src/../.Meridian/./Memory.jsonl".into(),
+    ]);
+    for path in paths {
+        assert!(opencode.edit(&path).is_err(), "{path}");
+        for body in [
+            format!("*** Delete File: {path}"),
+            format!("*** Update File: a.ts\n*** Move to: {path}"),
+            format!("*** Add File: a.ts\n+x\n*** Update File: {path}\n@@\n-a\n+b"),
+        ] {
+            assert!(opencode.simple("apply_patch", patch(&body)).is_err(), "{body}");
+        }
+    }
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink(".meridian", opencode.files.root().join("link")).unwrap();
+        holds(opencode.edit("link/memory.jsonl"), "memory_add");
+    }
+    assert!(opencode.edit(".meridian/docs/notes.md").is_ok() && opencode.edit("docs/memory.jsonl").is_ok());
+    opencode.set("protect_files", "false");
+    assert!(opencode.edit(PLAN_FILE).is_ok());
+}
+
+#[test]
+fn a_frozen_plan_takes_ticks_and_nothing_else() {
+    let mut opencode = OpenCode::building();
+    let replace = |old: &str, new: &str| json!({"path": PLAN_FILE, "oldString": old, "newString": new});
+    assert!(opencode.simple("edit", replace("[ ] Test", "[x] Test")).is_ok());
+    assert!(opencode.simple("write", json!({"path": PLAN_FILE, "content": PLAN.replace("[ ]", "[x]")})).is_ok());
+    assert!(
+        opencode
+            .simple("patch", patch(&format!("*** Update File: {PLAN_FILE}\n@@\n \n-- [ ] Test it\n+- [x] Test it")))
+            .is_ok()
+    );
+    holds(opencode.simple("edit", replace("[ ] Test it", "[x] Skip it")), "frozen");
+    holds(opencode.simple("edit", replace("", "")), "frozen");
+    opencode.decide(PlanAction::Unfreeze, None);
+    assert!(opencode.simple("edit", replace("[ ] Test it", "[x] Skip it")).is_ok());
+}
+
+fn gated() -> OpenCode {
+    let mut opencode = OpenCode::new();
+    ["docs/auth.md", "docs/my notes (old).md", "docs/example.md"]
+        .iter()
+        .for_each(|path| opencode.write_file(path, "x"));
+    opencode.files.write("relevant-docs.md", "\u{feff}<!-- docs/example.md -->\r\n- `docs/auth.md`: tokens\r\n* docs/my notes (old).md\r\n- docs/gone.md and docs\r\n");
+    opencode.prompt("go");
+    opencode
+}
+
+#[test]
+fn the_gate_opens_when_everything_has_been_read_and_shuts_at_compaction() {
+    let mut opencode = gated();
+    holds(opencode.edit("a.ts"), "read tool: docs/auth.md, docs/my notes (old).md. ");
+    assert_eq!(opencode.shell("ls", 0), None);
+    opencode.call("read", json!({"filePath": "docs/my notes (old).md"}), |_| json!({"error": "denied"})).unwrap();
+    opencode.read("./docs/auth.md");
+    opencode.restart();
+    holds(opencode.edit("a.ts"), "read tool: docs/my notes (old).md. ");
+    opencode.read("docs/my notes (old).md");
+    assert!(!opencode.files.path(".needs-context-review").exists() && opencode.edit("a.ts").is_ok());
+    opencode.tool("task-manager", json!({"title": "Login", "status": "in_progress"})).unwrap();
+    opencode.send("compacting", json!({}));
+    holds(opencode.edit("a.ts"), "TASK-001.yaml, .meridian/tasks/TASK-001/TASK-001-context.md");
+}
+
+#[test]
+fn the_gate_never_leaves_an_agent_stuck() {
+    let mut opencode = gated();
+    assert_eq!([(); 4].map(|()| opencode.edit("a.ts").is_ok()), [false, false, false, true]);
+    assert_eq!(opencode.audit().iter().filter(|line| line["tool"] == "gate.lifted").count(), 1);
+
+    let mut opencode = gated();
+    std::fs::remove_file(opencode.files.path(".needs-context-review")).unwrap();
+    assert!(opencode.edit("a.ts").is_ok());
+
+    let mut opencode = gated();
+    (opencode.session, opencode.parent) = ("ses_child", Some("ses_a"));
+    assert!(opencode.edit("a.ts").is_ok());
+}
+
+#[test]
+fn one_session_does_not_open_the_gate_for_another() {
+    let mut opencode = gated();
+    opencode.session = "ses_b";
+    opencode.prompt("go");
+    ["docs/auth.md", "docs/my notes (old).md"].iter().for_each(|path| opencode.read(path));
+    assert!(opencode.edit("a.ts").is_ok());
+    opencode.session = "ses_a";
+    assert!(opencode.edit("a.ts").is_err());
+}
+
+#[test]
+fn breaking_the_backlog_is_told_at_once_with_the_line() {
+    let mut opencode = OpenCode::building();
+    let line = opencode.files.read("task-backlog.yaml").lines().count() + 1;
+    let paste = |opencode: &mut OpenCode| {
+        opencode.files.append("task-backlog.yaml", "Add a page\n");
+        json!({})
+    };
+    holds(
+        opencode.call(
+            "edit",
+            json!({"path": ".meridian/task-backlog.yaml", "oldString": "a", "newString": "b"}),
+            paste,
+        ),
+        &format!("task-backlog.yaml:{line}"),
+    );
+}
+
+fn ask(opencode: &mut OpenCode, answer: Value) -> Value {
+    let asked = opencode.send("tool", json!({"tool": "plan_exit", "args": {}}));
+    assert_eq!(asked["ask"]["permission"], "approve TASK-001: Add login");
+    holds(&asked["ask"]["show"], "Test it");
+    opencode.send("answer", answer)
+}
+
+#[test]
+fn only_a_prompt_that_was_really_raised_approves() {
+    let mut opencode = OpenCode::planned();
+    for answer in [json!({"prompted": false, "approved": true}), json!({"prompted": true, "approved": false})] {
+        assert_eq!(
+            (&ask(&mut opencode, answer)["failed"], opencode.task("1").plan.state),
+            (&json!(true), PlanState::Submitted)
+        );
+    }
+    assert_eq!(opencode.send("answer", json!({"prompted": true, "approved": true}))["failed"], true);
+    assert_eq!(ask(&mut opencode, json!({"prompted": true, "approved": true}))["handover"], "build");
+    holds(
+        opencode.files.read("tasks/TASK-001/TASK-001-approvals.jsonl").replace('"', ""),
+        "decision:approved,by:person,via:opencode-prompt",
+    );
+}
+
+#[test]
+fn feedback_sends_the_plan_back_and_a_changed_plan_is_not_approved() {
+    let mut opencode = OpenCode::planned();
+    holds(ask(&mut opencode, json!({"prompted": true, "approved": false, "feedback": "Smaller"})), "Smaller");
+    assert_eq!(opencode.task("1").plan.state, PlanState::ChangesRequested);
+    opencode.tool("task-manager", json!({"planContent": PLAN})).unwrap();
+    opencode.send("tool", json!({"tool": "plan_exit"}));
+    opencode.write_file(PLAN_FILE, "Another plan");
+    holds(opencode.send("answer", json!({"prompted": true, "approved": true})), "changed since it was shown");
+    assert_eq!(opencode.task("1").plan.state, PlanState::Submitted);
+}

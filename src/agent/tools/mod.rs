@@ -1,0 +1,200 @@
+//! The tools that the agent is given. One table holds their names, descriptions and arguments.
+
+mod arguments;
+mod entry;
+mod memory;
+mod task;
+
+pub use arguments::Arguments;
+use arguments::{Kind, Parameter, optional, required};
+use serde_json::{Value, json};
+
+use super::{PLAN_AGENT, Turn, approval, call::Call, capped};
+use crate::{
+    error::{Error, Result},
+    project::{Done, Request},
+};
+
+const RESULT_CHARS: usize = 6_000;
+
+struct Tool {
+    name: &'static str,
+    description: &'static str,
+    /// What is added for the planning agent, and for every other.
+    by_agent: (&'static str, &'static str),
+    parameters: &'static [Parameter],
+}
+
+const TAGS: Parameter = optional("tags", Kind::Words, "Short topics");
+const LINKS: Parameter = optional("links", Kind::Lines, "Related files, task ids, memory ids or URLs");
+const MEMORY_ID: Parameter = required("id", Kind::Text, "Such as mem-0007");
+
+const TOOLS: [Tool; 10] = [
+    Tool {
+        name: "memory-curator",
+        description: "Record a decision that affects later work, is a pattern to repeat, or prevents a kind of mistake.",
+        by_agent: (" Record only what the user has agreed to.", ""),
+        parameters: &[
+            required(
+                "summary",
+                Kind::Text,
+                "**Decision:** … **Problem:** … **Alternatives:** … **Trade-offs:** … **Impact/Scope:** … **Pattern:** …",
+            ),
+            TAGS,
+            LINKS,
+        ],
+    },
+    Tool {
+        name: "memory-search",
+        description: "Search the project's memories, best first. Takes words or a question, and tag:, link: and since:7d filters.",
+        by_agent: (" Search before you plan.", ""),
+        parameters: &[
+            required("query", Kind::Text, "What you want to know"),
+            optional("limit", Kind::Number, "At most this many; 5 by default"),
+            optional("minScore", Kind::Number, "0 to 1, as a share of the best match's score"),
+        ],
+    },
+    Tool {
+        name: "memory_add",
+        description: "Save a lasting fact, convention or correction.",
+        by_agent: ("", ""),
+        parameters: &[
+            required("title", Kind::Text, "A few words"),
+            required("content", Kind::Text, "What holds, and why"),
+            TAGS,
+            LINKS,
+        ],
+    },
+    Tool {
+        name: "memory_update",
+        description: "Correct a memory. What you give replaces what it had; the old version stays in its history.",
+        by_agent: ("", ""),
+        parameters: &[
+            MEMORY_ID,
+            optional("title", Kind::Text, "A few words"),
+            optional("content", Kind::Text, "The whole new text"),
+            TAGS,
+        ],
+    },
+    Tool {
+        name: "memory_delete",
+        description: "Archive a memory that no longer holds.",
+        by_agent: ("", ""),
+        parameters: &[MEMORY_ID, optional("reason", Kind::Text, "Why")],
+    },
+    Tool {
+        name: "memory_read",
+        description: "Read one memory in full by its id, search by words, or list the newest.",
+        by_agent: ("", ""),
+        parameters: &[optional("query", Kind::Text, "An id or words")],
+    },
+    Tool {
+        name: "task-manager",
+        description: "Create a task, or with taskId update one. Give only what changes. Submitting a plan or setting in_progress makes it the active task.",
+        by_agent: (
+            " Save every plan here, then call plan_exit.",
+            " Log progress here as you work, and set done when it is.",
+        ),
+        parameters: &[
+            optional("taskId", Kind::Text, "The task to update; leave out to create one"),
+            optional("title", Kind::Text, "One line"),
+            optional(
+                "taskBrief",
+                Kind::Text,
+                "The objective in prose, or the whole brief in YAML (objective, acceptance_criteria, constraints)",
+            ),
+            optional(
+                "planContent",
+                Kind::Text,
+                "The whole plan in Markdown, with - [ ] steps. It waits for approval; on an approved plan it becomes a proposal",
+            ),
+            optional("contextContent", Kind::Text, "A note to append to the log"),
+            optional("status", Kind::Text, "todo, in_progress, blocked, done or cancelled"),
+            optional("priority", Kind::Text, "P0 (most urgent) to P3, or none"),
+            optional("type", Kind::Text, "feature, bugfix, refactor or spike"),
+            optional("dependsOn", Kind::Words, "All the task ids that it waits for"),
+            optional("blockedBy", Kind::Words, "Further task ids that it waits for"),
+            optional("backlogEntry", Kind::Text, "Instead of title and priority: one line, or a YAML entry"),
+            optional("force", Kind::Flag, "Start it although it waits for open tasks; only if the user says so"),
+        ],
+    },
+    Tool {
+        name: "task-deleter",
+        description: "Archive a task with its folder. The user can restore it.",
+        by_agent: ("", ""),
+        parameters: &[required("taskId", Kind::Text, "Such as TASK-014")],
+    },
+    Tool {
+        name: "task-list",
+        description: "List open tasks: which are ready, and what the others wait for. An id as the query shows that task.",
+        by_agent: ("", ""),
+        parameters: &[optional("query", Kind::Text, "An id, words, or filters such as status:done")],
+    },
+    Tool {
+        name: approval::TOOL,
+        description: "Show the user a task's submitted plan and ask for approval. Nothing else approves a plan.",
+        by_agent: (" On approval the build agent takes over.", " Use it when edits are held."),
+        parameters: &[optional("taskId", Kind::Text, "The active task by default")],
+    },
+];
+
+pub fn definitions() -> Value {
+    TOOLS.iter().map(|tool| json!({"name": tool.name, "description": tool.description, "schema": arguments::schema(tool.parameters)})).collect()
+}
+
+pub fn descriptions(agent: &str) -> Value {
+    let describe = |tool: &Tool| {
+        format!("{}{}", tool.description, if agent == PLAN_AGENT { tool.by_agent.0 } else { tool.by_agent.1 })
+    };
+    TOOLS.iter().map(|tool| (tool.name, describe(tool))).collect()
+}
+
+/// A refusal is an answer for the model, not a failure of the bridge.
+pub fn result(outcome: Result<Value>) -> Value {
+    let mut result = outcome.unwrap_or_else(|error| json!({"text": for_the_agent(&error), "failed": true}));
+    if let Some(text) = result["text"].as_str() {
+        result["text"] = capped(&crate::model::text::printable(text), RESULT_CHARS, "ask for less").into();
+    }
+    result
+}
+
+/// The core's hints name commands; an agent has tools for the same.
+fn for_the_agent(error: &Error) -> String {
+    let tools = [
+        ("`meridian-tui task list`", "task-list"),
+        ("`meridian-tui memory list`", "memory_read"),
+        ("start it anyway with --force", "set force if the user says to start anyway"),
+    ];
+    tools.iter().fold(error.to_string(), |text, (command, tool)| text.replace(command, tool))
+}
+
+impl Turn<'_> {
+    pub(super) fn run_tool(&mut self, call: &Call) -> Value {
+        let Some(tool) = TOOLS.iter().find(|tool| tool.name == call.tool) else {
+            return result(Err(Error::new(format!("Meridian has no tool {}", call.tool))));
+        };
+        result(Arguments::check(tool.parameters, &call.args).and_then(|arguments| {
+            let text = match tool.name {
+                approval::TOOL => return self.ask_for_approval(&arguments),
+                "memory-curator" => self.add_memory(tool.name, None, arguments.needed("summary")?, &arguments),
+                "memory_add" => {
+                    self.add_memory(tool.name, arguments.text("title")?, arguments.needed("content")?, &arguments)
+                }
+                "memory-search" | "memory_read" => self.read_memories(&arguments),
+                "memory_update" => self.update_memory(tool.name, &arguments),
+                "memory_delete" => self.archive_memory(tool.name, &arguments),
+                "task-manager" => self.write_task(tool.name, &arguments),
+                "task-deleter" => self.archive_task(tool.name, &arguments),
+                _ => self.list_tasks(&arguments),
+            };
+            Ok(json!({"text": text?}))
+        }))
+    }
+
+    /// The call's own audit line will tell of the change.
+    fn change(&mut self, tool: &str, request: &Request) -> Result<Done> {
+        let done = self.perform(request)?;
+        self.host.outcomes.insert((self.id.clone(), tool.to_owned()), done.clone());
+        Ok(done)
+    }
+}

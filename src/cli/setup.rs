@@ -1,0 +1,66 @@
+//! The commands around the plugin: `init` and `context`.
+
+use std::path::Path;
+
+use serde_json::json;
+
+use super::output::Output;
+use crate::{
+    agent::{self, Block},
+    error::{Error, Result},
+    model::audit::Actor,
+    project::Project,
+};
+
+pub fn init(directory: &Path, actor: Actor, project_type: Option<&str>, tdd: bool, output: Output) -> Result<()> {
+    let (project, installed) = Project::init(directory, actor, project_type, tdd)?;
+    let text = || {
+        let moved = format!("Moved the earlier port's files to {}", installed.backup.as_deref().unwrap_or_default());
+        let groups = [
+            ("Created", &installed.created),
+            ("Upgraded", &installed.upgraded),
+            ("Kept your own version of", &installed.kept),
+            (&moved, &installed.moved),
+        ];
+        let groups = groups
+            .into_iter()
+            .filter(|(_, files)| !files.is_empty())
+            .map(|(what, files)| format!("{what}:\n  {}\n", files.join("\n  ")));
+        let settings = if installed.settings_changed { "Changed the settings in .meridian/config.yaml.\n" } else { "" };
+        let state =
+            if installed.created.is_empty() && installed.upgraded.is_empty() { "is up to date" } else { "is ready" };
+        format!(
+            "{}{settings}{} {state}. Start `opencode` there, and `meridian-tui` beside it.",
+            groups.collect::<String>(),
+            project.root().display()
+        )
+    };
+    let json = || {
+        let mut object = json!(installed);
+        object["root"] = project.root().to_string_lossy().into();
+        object
+    };
+    output.print(json, text)
+}
+
+pub fn context(project: &Project, task: Option<&str>, session: Option<&str>, output: Output) -> Result<()> {
+    let block = match session {
+        Some(session) => agent::current_block(project, session).ok_or_else(|| {
+            Error::new(format!("session {session} has no context at the moment"))
+                .hint("`meridian-tui audit --json` shows the sessions' ids")
+        })?,
+        None => {
+            let tasks = project.tasks();
+            let task =
+                task.map(|id| tasks.backlog().find(id)).transpose()?.map(|position| &tasks.backlog().tasks[position]);
+            Block::build(project, task, false, false)
+        }
+    };
+    let json = || {
+        let sections: Vec<_> =
+            block.sections.iter().map(|(name, chars)| json!({"name": name, "chars": chars})).collect();
+        let memories: Vec<&String> = block.memories.iter().map(|(id, _)| id).collect();
+        json!({"text": block.text, "chars": block.text.chars().count(), "sections": sections, "memories": memories})
+    };
+    output.print(json, || block.text.clone())
+}

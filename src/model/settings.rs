@@ -1,0 +1,68 @@
+//! The project's settings, as `config.yaml` has them.
+
+use super::fields::{self, Fields};
+
+pub const PROJECT_TYPES: [&str; 3] = ["hackathon", "standard", "production"];
+const DEFAULT_SUMMARY_CHARS: usize = 2000;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Settings {
+    pub project_type: &'static str,
+    pub tdd_mode: bool,
+    pub max_summary_chars: usize,
+    pub enable_log: bool,
+    pub review_gate: bool,
+    pub protect_files: bool,
+    pub hold_edits: bool,
+    pub backlog_check: bool,
+    pub task_prompt: bool,
+    pub stop_reminder: bool,
+    pub close_suggestion: bool,
+    /// Keys whose value was not understood and gave way to the default, each with what it takes.
+    pub mistakes: Vec<(&'static str, &'static str)>,
+}
+
+impl Settings {
+    pub fn read(config: &Fields) -> Self {
+        let mut reader = Reader { config, mistakes: Vec::new() };
+        let project_type = |word: &str| PROJECT_TYPES.into_iter().find(|own| own.eq_ignore_ascii_case(word));
+        Self {
+            project_type: reader
+                .value("project_type", "hackathon, standard or production", project_type)
+                .unwrap_or("standard"),
+            max_summary_chars: reader
+                .value("max_summary_chars", "a whole number, in digits only", |word| word.parse().ok())
+                .unwrap_or(DEFAULT_SUMMARY_CHARS),
+            tdd_mode: reader.switch("tdd_mode", false),
+            enable_log: reader.switch("enable_log", true),
+            review_gate: reader.switch("review_gate", true),
+            protect_files: reader.switch("protect_files", true),
+            hold_edits: reader.switch("hold_edits", true),
+            backlog_check: reader.switch("backlog_check", true),
+            task_prompt: reader.switch("task_prompt", true),
+            stop_reminder: reader.switch("stop_reminder", true),
+            close_suggestion: reader.switch("close_suggestion", true),
+            mistakes: reader.mistakes,
+        }
+    }
+}
+
+struct Reader<'a> {
+    config: &'a Fields,
+    mistakes: Vec<(&'static str, &'static str)>,
+}
+
+impl Reader<'_> {
+    fn value<T>(&mut self, key: &'static str, expected: &'static str, parse: impl Fn(&str) -> Option<T>) -> Option<T> {
+        let value = parse(&fields::text(self.config, key)?);
+        if value.is_none() {
+            self.mistakes.push((key, expected));
+        }
+        value
+    }
+
+    fn switch(&mut self, key: &'static str, default: bool) -> bool {
+        let flag = fields::flag(self.config, key);
+        self.value(key, "true or false", |_| flag).unwrap_or(default)
+    }
+}

@@ -1,0 +1,118 @@
+//! Everything that an agent can say about a task at once, as one operation.
+
+use super::{Done, TaskText, tasks};
+use crate::{
+    error::{Error, Result},
+    model::{
+        plan::{self, Decision, PlanState, Verdict},
+        quick_add::NewTask,
+        task::Task,
+        text::{self, MAX_TEXT_CHARS},
+    },
+    project::TaskEdit,
+    store::{
+        brief,
+        change::Change,
+        folders::Folder,
+        template,
+        transaction::Transaction,
+        yaml::{self, Value},
+    },
+};
+
+pub(super) fn create(tx: &mut Transaction<'_>, task: &NewTask, text: &TaskText, force: bool) -> Result<Done> {
+    let done = tasks::add(tx, task, force)?;
+    write_text(tx, done, text)
+}
+
+pub(super) fn update(
+    tx: &mut Transaction<'_>,
+    id: &str,
+    edit: &TaskEdit,
+    text: &TaskText,
+    force: bool,
+) -> Result<Done> {
+    let mut done = tasks::edit(tx, &[id.to_owned()], edit, force)?;
+    if tx.changes.is_empty() && *text != TaskText::default() {
+        done.summary = format!("Updated {}", done.subjects.join(""));
+    }
+    write_text(tx, done, text)
+}
+
+fn write_text(tx: &mut Transaction<'_>, mut done: Done, text: &TaskText) -> Result<Done> {
+    let backlog = tx.tasks().backlog;
+    let task = &backlog.tasks[backlog.find_unique(&done.subjects.join(""))?];
+    if let Some(brief) = &text.brief {
+        write_brief(tx, task, brief)?;
+        done.summary.push_str("; wrote its brief");
+    }
+    if let Some(plan) = &text.plan {
+        done.summary.push_str(submit(tx, task, plan)?);
+    }
+    if let Some(note) = &text.note {
+        tasks::note(tx, &task.id, note)?;
+        done.summary.push_str("; added to its log");
+    }
+    Ok(done)
+}
+
+/// YAML becomes the brief, and prose its objective. Either way the backlog's values win over the brief's own.
+fn write_brief(tx: &mut Transaction<'_>, task: &Task, text: &str) -> Result<()> {
+    let text = text::accept("brief", &brief::dedented(text), MAX_TEXT_CHARS)? + "\n";
+    let file = Folder::of(task)?.brief();
+    let source = match yaml::parse(&text) {
+        Ok(Value::Mapping(_)) if brief::looks_like_yaml(&text) => Some(text.into_bytes()),
+        Err(error) if brief::looks_like_yaml(&text) => {
+            return Err(Error::new(format!("line {} of the brief is {}", error.line.unwrap_or(1), error.cause))
+                .hint("quote values that hold a colon, or send plain prose"));
+        }
+        _ => brief::with_objective(&tx.read(&file)?.unwrap_or_default(), text.trim_end()),
+    };
+    let edits = template::brief_edits(&task.id, &task.as_new(), task.kind.as_deref());
+    let brief = source.and_then(|source| brief::mirror(&source, &edits)).ok_or_else(|| {
+        Error::new(format!("the brief of {} cannot be edited safely", task.id))
+            .hint("send the whole brief, as YAML without anchors")
+    })?;
+    tx.write(&file, Some(brief), true)
+}
+
+/// On a frozen plan the text becomes a proposal. Returns what happened, to end a summary with.
+fn submit(tx: &mut Transaction<'_>, task: &Task, text: &str) -> Result<&'static str> {
+    let text = (text::accept("plan", text, MAX_TEXT_CHARS)? + "\n").into_bytes();
+    let folder = Folder::of(task)?;
+    let current = tx.store.read_plan(&folder, &mut Vec::new())?;
+    let is_approved_text = current.last_approval().is_some_and(|approval| approval.sha256 == plan::fingerprint(&text));
+    match current.state() {
+        state if state.is_frozen() && is_approved_text => {
+            tx.write(&folder.plan(), Some(text), false)?;
+            tx.write(&folder.proposal(), None, false).map(|()| "; its plan is the approved text")
+        }
+        state if state.is_frozen() => {
+            tx.write(&folder.proposal(), Some(text), false).map(|()| "; proposed an amendment to its frozen plan")
+        }
+        PlanState::Submitted if plan::fingerprint(&current.text) == plan::fingerprint(&text) => {
+            Ok("; its plan is submitted already")
+        }
+        _ => {
+            let record = Decision::new(Verdict::Submitted, &text, None);
+            tx.write(&folder.plan(), Some(text), false)?;
+            // A proposal from before an unfreeze would otherwise come back with the next approval.
+            tx.write(&folder.proposal(), None, false)?;
+            let follows = current.standing().next().map(|last| last.id.clone());
+            tx.apply(Change::Decide { file: folder.decisions(), record, follows }).map(|()| "; submitted its plan")
+        }
+    }
+}
+
+/// Closing or archiving a task would end its hold, which is a person's to end.
+pub(super) fn refuse_escape(tx: &Transaction<'_>, task: &Task) -> Result<()> {
+    if tx.actor.agent.is_none() || task.is_closed() || !tx.store.settings().hold_edits {
+        return Ok(());
+    }
+    let state = tx.store.read_plan(&Folder::of(task)?, &mut Vec::new())?.state();
+    if !state.holds_edits() {
+        return Ok(());
+    }
+    Err(Error::new(format!("the plan of {} is {}, so only a person can close or archive it", task.id, state.as_str()))
+        .hint("ask the user to decide on the plan first"))
+}

@@ -1,0 +1,39 @@
+//! The files of the earlier OpenCode port, which must not load beside the plugin.
+
+use super::{FOLDER, Store, disk, install::OPENCODE};
+use crate::{
+    error::Result,
+    model::{text, time::Time},
+};
+
+const CODE: [&str; 5] =
+    ["plugin/meridian.ts", "plugin/index.ts", "plugin/tools.ts", "plugin/test-plugin.ts", "plugin/package.json"];
+const OTHERS: [&str; 3] = ["agent/meridian-plan.md", "agent/build.md", ".meridian-session-state.json"];
+
+/// From the project's root. Names such as `index.ts` could be anyone's, so only a file that mentions Meridian counts.
+pub fn files(store: &Store) -> Vec<String> {
+    let is_the_ports = |file: &String| {
+        let content = disk::read(&store.root.join(file)).ok().flatten();
+        content
+            .is_some_and(|bytes| file.contains("meridian") || text::decode(&bytes).to_lowercase().contains("meridian"))
+    };
+    let found =
+        |names: &[&str]| names.iter().map(|name| format!("{OPENCODE}/{name}")).filter(is_the_ports).collect::<Vec<_>>();
+    match found(&CODE) {
+        none if none.is_empty() => none,
+        code => [code, found(&OTHERS)].concat(),
+    }
+}
+
+/// The files that moved, and the folder they moved to.
+pub fn move_to_backup(store: &Store, now: Time) -> Result<(Vec<String>, Option<String>)> {
+    let files = files(store);
+    let folder = store.new_backup_folder(now);
+    for file in &files {
+        let from = store.root.join(file);
+        disk::rename(&from, &store.target(&format!("{folder}/{file}"))?)?;
+        disk::prune(&from, &store.root.join(OPENCODE));
+    }
+    let backup = (!files.is_empty()).then(|| format!("{FOLDER}/{folder}"));
+    Ok((files, backup))
+}

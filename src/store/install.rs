@@ -1,0 +1,221 @@
+//! `init`: the project's folder and the OpenCode plugin, installed or brought up to date.
+
+use std::{collections::BTreeMap, fs, path::Path};
+
+use include_dir::{Dir, DirEntry, include_dir};
+use serde::Serialize;
+
+use super::{
+    AUDIT, BACKLOG, CONFIG, FOLDER, MEMORY, Store, disk, earlier_port,
+    sessions::REVIEW_FLAG,
+    yaml_patch::{self, Edit},
+};
+use crate::{
+    error::{Error, Result},
+    model::{
+        fault::{Fault, FaultKind},
+        plan::fingerprint,
+        time::Time,
+    },
+};
+
+static PROJECT_FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/plugin/project");
+static OPENCODE_FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/plugin/opencode");
+
+pub const MANUAL: &str = "prompts/agent-operating-manual.md";
+pub const RELEVANT_DOCS: &str = "relevant-docs.md";
+pub const OPENCODE: &str = ".opencode";
+/// The hash of each file as `init` wrote it. It is committed, so that anyone's `init` can tell what was edited since.
+const MANIFEST: &str = ".opencode/meridian/installed.json";
+/// The plugin looks here first, because OpenCode's PATH may be older than the installation.
+const BINARY: &str = ".state/binary";
+
+/// What `init` did. Paths are from the project's root.
+#[derive(Debug, Default, Serialize)]
+pub struct Installed {
+    pub created: Vec<String>,
+    pub upgraded: Vec<String>,
+    /// Files that differ from this version's because someone changed them.
+    pub kept: Vec<String>,
+    pub settings_changed: bool,
+    /// The earlier port's files, and the folder that they are in now.
+    pub moved: Vec<String>,
+    pub backup: Option<String>,
+}
+
+/// Every file that `init` installs and upgrades, by its path from the project's root.
+fn shipped() -> Vec<(String, &'static [u8])> {
+    let mut files = Vec::new();
+    for (parent, folder) in [(FOLDER, &PROJECT_FILES), (OPENCODE, &OPENCODE_FILES)] {
+        let mut pending: Vec<&DirEntry<'_>> = folder.entries().iter().collect();
+        while let Some(entry) = pending.pop() {
+            pending.extend(entry.children());
+            let own = entry.as_file().filter(|file| file.path() != Path::new(CONFIG));
+            files.extend(own.map(|file| (format!("{parent}/{}", file.path().display()), file.contents())));
+        }
+    }
+    files.sort();
+    files
+}
+
+/// A file of `.meridian/` as this version ships it.
+pub fn built_in(file: &str) -> &'static [u8] {
+    PROJECT_FILES.get_file(file).map_or(&[], |file| file.contents())
+}
+
+fn is_plugin_code(file: &str) -> bool {
+    file.ends_with(".ts")
+}
+
+impl Store {
+    pub fn init(root: &Path, project_type: Option<&str>, tdd: bool, now: Time) -> Result<(Self, Installed)> {
+        let store = Self::at(&root.canonicalize().map_err(|error| Error::io("open", root, &error))?);
+        if store.folder.exists() && !store.is_project() {
+            return Err(Error::new(format!("{} belongs to another program", store.folder.display()))
+                .hint("run `meridian-tui init` in your project's folder"));
+        }
+        fs::create_dir_all(&store.folder).map_err(|error| Error::io("create", &store.folder, &error))?;
+        let _lock = store.lock()?;
+        let mut installed = Installed::default();
+        let ignored = format!("{AUDIT}\nmetrics.jsonl\n{REVIEW_FLAG}\n");
+        let data: [(&str, &[u8]); 4] =
+            [(CONFIG, built_in(CONFIG)), (BACKLOG, b"tasks: []\n"), (MEMORY, b""), (".gitignore", ignored.as_bytes())];
+        for (file, content) in data.into_iter().filter(|(file, _)| !store.exists(file)) {
+            disk::replace(&store.target(file)?, content)?;
+            installed.created.push(format!("{FOLDER}/{file}"));
+        }
+        installed.settings_changed =
+            store.configure(project_type, tdd)? && !installed.created.iter().any(|file| file.ends_with(CONFIG));
+        (installed.moved, installed.backup) = earlier_port::move_to_backup(&store, now)?;
+        store.skip_npm_install()?;
+        store.install_shipped(&mut installed)?;
+        if let Ok(binary) = std::env::current_exe() {
+            disk::replace(&store.target(BINARY)?, binary.to_string_lossy().as_bytes())?;
+        }
+        Ok((store, installed))
+    }
+
+    /// Sets only what was asked for.
+    fn configure(&self, project_type: Option<&str>, tdd: bool) -> Result<bool> {
+        let kind = project_type.map(|kind| ("project_type".to_owned(), Edit::Word(kind.to_owned())));
+        let edits: Vec<_> = kind.into_iter().chain(tdd.then(|| ("tdd_mode".to_owned(), Edit::Flag(true)))).collect();
+        if edits.is_empty() {
+            return Ok(false);
+        }
+        let config = self.read_or_empty(CONFIG)?;
+        let edited = yaml_patch::edit_document(&config, &edits).ok_or_else(|| {
+            Error::new(format!("{FOLDER}/{CONFIG} cannot be edited safely"))
+                .hint("`meridian-tui doctor` shows what is wrong with it")
+        })?;
+        Ok(edited != config && disk::replace(&self.target(CONFIG)?, &edited).map(|()| true)?)
+    }
+
+    fn manifest(&self) -> Option<BTreeMap<String, String>> {
+        Some(
+            serde_json::from_str(&crate::model::text::decode(&disk::read(&self.root.join(MANIFEST)).ok()??))
+                .unwrap_or_default(),
+        )
+    }
+
+    fn install_shipped(&self, installed: &mut Installed) -> Result<()> {
+        let before = self.manifest().unwrap_or_default();
+        let mut manifest = before.clone();
+        for (file, content) in shipped() {
+            let path = self.target_in_root(&file)?;
+            // OpenCode reads `agent/` as well as `agents/`, and a person's own file there has the name already.
+            let singular =
+                self.root.join(file.replacen("/agents/", "/agent/", 1).replacen("/commands/", "/command/", 1));
+            let (present, wanted) =
+                (disk::read(&path)?.or(disk::read(&singular)?).map(|bytes| fingerprint(&bytes)), fingerprint(content));
+            let outcome = match present {
+                None => Some(&mut installed.created),
+                Some(hash) if hash == wanted => None,
+                Some(hash) if before.get(&file) == Some(&hash) && path.exists() => Some(&mut installed.upgraded),
+                Some(_) => {
+                    installed.kept.push(file);
+                    continue;
+                }
+            };
+            if let Some(list) = outcome {
+                disk::replace(&path, content)?;
+                list.push(file.clone());
+            }
+            manifest.insert(file, wanted);
+        }
+        if manifest == before {
+            return Ok(());
+        }
+        disk::replace(&self.target_in_root(MANIFEST)?, format!("{:#}\n", serde_json::json!(manifest)).as_bytes())
+    }
+
+    /// OpenCode 1 holds every plugin back while npm installs its types, unless a lock file says that they are there.
+    fn skip_npm_install(&self) -> Result<()> {
+        const LOCK: &str = r#"{"packages":{"":{"dependencies":{"@opencode-ai/plugin":"*"}}}}"#;
+        let folder = self.target_in_root(OPENCODE)?;
+        let has_own_code = ["plugin", "plugins", "tool", "tools"]
+            .iter()
+            .flat_map(|name| disk::list(&folder.join(name)))
+            .any(|(name, _)| name != "meridian.ts");
+        if has_own_code
+            || ["package.json", "package-lock.json", "node_modules"].iter().any(|name| folder.join(name).exists())
+        {
+            return Ok(());
+        }
+        let modules = folder.join("node_modules");
+        fs::create_dir_all(&modules).map_err(|error| Error::io("create", &modules, &error))?;
+        if !folder.join(".gitignore").exists() {
+            disk::replace(
+                &folder.join(".gitignore"),
+                b"node_modules\npackage.json\npackage-lock.json\nbun.lock\n.gitignore\n",
+            )?;
+        }
+        disk::replace(&folder.join("package-lock.json"), LOCK.as_bytes())
+    }
+
+    pub fn has_plugin(&self) -> bool {
+        self.manifest().is_some()
+            || shipped().iter().any(|(file, _)| is_plugin_code(file) && self.root.join(file).exists())
+    }
+
+    /// What keeps the plugin from working as this version expects. A project without the plugin has no such fault.
+    pub fn installation_faults(&self) -> Vec<Fault> {
+        let fault = |kind, file: &str, message: &str, hint: &str| Fault {
+            file: file.to_owned(),
+            ..Fault::new(kind, "", None, message).hint(hint)
+        };
+        let leftover = |file: &String| {
+            fault(
+                FaultKind::Installation,
+                file,
+                "left by the earlier OpenCode port, whose tools can break the backlog",
+                "`meridian-tui init` moves it to a backup",
+            )
+        };
+        let mut faults: Vec<Fault> = earlier_port::files(self).iter().map(leftover).collect();
+        let manifest = self.manifest().unwrap_or_default();
+        for (file, content) in shipped().into_iter().filter(|(file, _)| is_plugin_code(file) && self.has_plugin()) {
+            faults.extend(match disk::read(&self.root.join(&file)).ok().flatten().map(|bytes| fingerprint(&bytes)) {
+                Some(hash) if hash == fingerprint(content) => None,
+                None => Some(fault(
+                    FaultKind::Installation,
+                    &file,
+                    "this part of the plugin is missing",
+                    "`meridian-tui init` puts it back",
+                )),
+                Some(hash) if manifest.get(&file) == Some(&hash) => Some(fault(
+                    FaultKind::Lint,
+                    &file,
+                    "from another version of Meridian",
+                    "`meridian-tui init` replaces it",
+                )),
+                Some(_) => Some(fault(
+                    FaultKind::Lint,
+                    &file,
+                    "edited, so `init` does not upgrade it",
+                    "delete it and run `meridian-tui init` to get this version's",
+                )),
+            });
+        }
+        faults
+    }
+}
