@@ -2,7 +2,7 @@
 
 use std::{
     cell::Cell,
-    io,
+    io::{self, IsTerminal},
     process::ExitCode,
     sync::{
         Arc,
@@ -19,6 +19,8 @@ use crate::{error::Result, tui::app::Event};
 
 /// Crossterm does not look at its buffer at all when asked to wait for no time.
 const NO_WAIT: Duration = Duration::from_micros(50);
+/// Crossterm takes the end of input for silence, so a hang-up that brings no signal has to be looked for.
+const HANG_UP_CHECK: Duration = Duration::from_secs(1);
 
 pub enum Message {
     Input(Vec<TerminalEvent>),
@@ -35,15 +37,24 @@ pub struct Inbox {
     go_ahead: Option<Sender<()>>,
     owes_go_ahead: Cell<bool>,
     is_away: Arc<AtomicBool>,
+    /// Set by the signal handler itself. The thread that reads signals may run only after the editor has gone.
+    is_interrupted: Arc<AtomicBool>,
 }
 
 impl Inbox {
     /// Catches signals from here on, so it comes before the terminal is taken.
     pub fn open() -> Result<Self> {
         let (sender, receiver) = channel();
-        let inbox = Self { sender, receiver, go_ahead: None, owes_go_ahead: Cell::new(false), is_away: Arc::default() };
+        let inbox = Self {
+            sender,
+            receiver,
+            go_ahead: None,
+            owes_go_ahead: Cell::new(false),
+            is_away: Arc::default(),
+            is_interrupted: Arc::default(),
+        };
         #[cfg(unix)]
-        watch_signals(inbox.sender(), Arc::clone(&inbox.is_away))?;
+        watch_signals(inbox.sender(), Arc::clone(&inbox.is_away), Arc::clone(&inbox.is_interrupted))?;
         Ok(inbox)
     }
 
@@ -85,6 +96,7 @@ impl Inbox {
     pub fn while_away<T>(&self, work: impl FnOnce() -> T) -> T {
         self.is_away.store(true, Ordering::SeqCst);
         let result = work();
+        self.is_interrupted.store(false, Ordering::SeqCst);
         self.is_away.store(false, Ordering::SeqCst);
         result
     }
@@ -92,7 +104,14 @@ impl Inbox {
 
 fn read_batch() -> io::Result<Vec<TerminalEvent>> {
     let mut events = Vec::new();
-    while events.is_empty() || event::poll(NO_WAIT)? {
+    loop {
+        if !event::poll(if events.is_empty() { HANG_UP_CHECK } else { NO_WAIT })? {
+            match events.is_empty() {
+                true if io::stdout().is_terminal() => continue,
+                true => return Err(io::ErrorKind::UnexpectedEof.into()),
+                false => return Ok(events),
+            }
+        }
         match event::read()? {
             TerminalEvent::Mouse(MouseEvent {
                 kind: MouseEventKind::Moved | MouseEventKind::Drag(_) | MouseEventKind::Up(_),
@@ -101,18 +120,21 @@ fn read_batch() -> io::Result<Vec<TerminalEvent>> {
             event => events.push(event),
         }
     }
-    Ok(events)
 }
 
 #[cfg(unix)]
-fn watch_signals(sender: Sender<Message>, is_away: Arc<AtomicBool>) -> io::Result<()> {
+fn watch_signals(sender: Sender<Message>, is_away: Arc<AtomicBool>, is_interrupted: Arc<AtomicBool>) -> io::Result<()> {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
     const SIGNAL_EXIT_BASE: u8 = 128;
+    for signal in [SIGINT, SIGQUIT] {
+        signal_hook::flag::register(signal, Arc::clone(&is_interrupted))?;
+    }
     let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP])?;
     thread::spawn(move || {
         for signal in &mut signals {
             match (signal, is_away.load(Ordering::SeqCst)) {
                 (SIGINT | SIGQUIT, true) => {}
+                (SIGINT | SIGQUIT, false) if !is_interrupted.load(Ordering::SeqCst) => {}
                 (SIGTSTP, true) => suspend(),
                 (SIGTSTP, false) => drop(sender.send(Message::Suspend)),
                 _ => drop(sender.send(Message::Stop(ExitCode::from(SIGNAL_EXIT_BASE + signal as u8)))),

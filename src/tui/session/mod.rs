@@ -134,21 +134,23 @@ impl Session {
                 }
             }
             self.take_keys()?;
-            if let Some(code) = self.exit {
-                return Ok(code);
+            match self.exit {
+                Some(_) if self.is_awaiting_change() => {}
+                Some(code) => return Ok(code),
+                None => self.draw()?,
             }
-            self.draw()?;
         }
     }
 
+    /// A change gets a moment to land before the next key, and before the process ends.
+    fn is_awaiting_change(&self) -> bool {
+        self.app.is_saving() && self.saving_since.is_some_and(|since| since.elapsed() < HOLD_KEYS)
+    }
+
     fn take_keys(&mut self) -> Result<()> {
-        while self.exit.is_none() {
-            match self.saving_since.filter(|_| self.app.is_saving()) {
-                Some(since) if since.elapsed() < HOLD_KEYS => return Ok(()),
-                Some(_) if self.app.message.is_none() => {
-                    self.update(Event::Notice(Tone::Info, "Saving: waiting for the project's lock…".to_owned()))?
-                }
-                _ => {}
+        while self.exit.is_none() && !self.is_awaiting_change() {
+            if self.app.is_saving() && self.app.message.is_none() {
+                self.update(Event::Notice(Tone::Info, "Saving: waiting for the project's lock…".to_owned()))?;
             }
             let Some(event) = self.keys.pop_front() else {
                 self.inbox.read_on();
@@ -183,10 +185,12 @@ impl Session {
             }
             Effect::Reload => {
                 send(Job::Reload(Stale::ALL));
-                self.screen.away(|| ())?;
+                self.screen.clear()?;
             }
             Effect::ReadTask(task) => self.update(Event::TaskFiles(Box::new(self.project.task_files(&task))))?,
             Effect::Edit(job) => {
+                // Keys that were read already were meant for the editor, and must not run as commands after it.
+                self.keys.clear();
                 let edited =
                     self.inbox.while_away(|| self.screen.away(|| editor::edit(&self.project, job, editor::launch)))?;
                 self.update(edited)?;
@@ -197,7 +201,10 @@ impl Session {
                 Ok(()) => Event::Notice(Tone::Success, format!("Your theme is now {name}")),
                 Err(error) => Event::Notice(Tone::Warning, error.to_string()),
             })?,
-            Effect::Suspend => self.screen.away(inbox::suspend)?,
+            Effect::Suspend => {
+                self.keys.clear();
+                self.screen.away(inbox::suspend)?;
+            }
             Effect::Quit => self.exit = Some(ExitCode::SUCCESS),
         }
         Ok(())

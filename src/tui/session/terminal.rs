@@ -2,6 +2,7 @@
 
 use std::{
     io::{self, BufWriter, Stdout},
+    mem::ManuallyDrop,
     sync::atomic::{AtomicBool, Ordering},
 };
 
@@ -21,12 +22,13 @@ const PANIC_EXIT: i32 = 101;
 
 static IS_TAKEN: AtomicBool = AtomicBool::new(false);
 
-pub struct Screen(Terminal<CrosstermBackend<BufWriter<Stdout>>>);
+/// Ratatui's terminal is never dropped: after a hang-up its drop prints a complaint, and that printing panics.
+pub struct Screen(ManuallyDrop<Terminal<CrosstermBackend<BufWriter<Stdout>>>>);
 
 fn take() -> io::Result<()> {
     IS_TAKEN.store(true, Ordering::SeqCst);
     enable_raw_mode()?;
-    execute!(io::stdout(), EnterAlternateScreen, Clear(ClearType::All), EnableMouseCapture, EnableBracketedPaste)
+    execute!(io::stdout(), EnterAlternateScreen, EnableMouseCapture, EnableBracketedPaste)
 }
 
 /// A terminal that has gone cannot be restored, so failures are let pass.
@@ -48,8 +50,10 @@ impl Screen {
         }));
         // The theme already honours NO_COLOR, and knows when a flag overrides it.
         crossterm::style::force_color_output(true);
-        let screen = Self(Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(FRAME_BYTES, io::stdout())))?);
+        let backend = CrosstermBackend::new(BufWriter::with_capacity(FRAME_BYTES, io::stdout()));
+        let mut screen = Self(ManuallyDrop::new(Terminal::new(backend)?));
         take()?;
+        screen.clear()?;
         Ok(screen)
     }
 
@@ -67,9 +71,14 @@ impl Screen {
         give_back();
         let result = work();
         take()?;
-        // Not `Terminal::clear`, which asks the terminal where its cursor is and waits for the answer.
-        self.0.swap_buffers();
+        self.clear()?;
         Ok(result)
+    }
+
+    /// Not `Terminal::clear`, which asks the terminal where its cursor is and waits for the answer.
+    pub fn clear(&mut self) -> Result<()> {
+        self.0.swap_buffers();
+        Ok(execute!(io::stdout(), Clear(ClearType::All))?)
     }
 
     pub fn copy(&mut self, text: &str) -> Result<()> {
@@ -79,8 +88,48 @@ impl Screen {
 
 impl Drop for Screen {
     fn drop(&mut self) {
-        // Ratatui shows the cursor on its own drop unless it is shown already, and complains aloud if that fails.
-        self.0.show_cursor().ok();
         give_back();
+    }
+}
+
+#[cfg(all(test, unix))]
+#[path = "../../../tests/terminal/pty.rs"]
+#[allow(dead_code, reason = "the terminal tests use the rest")]
+mod pty;
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::thread;
+
+    use portable_pty::CommandBuilder;
+
+    use super::{PANIC_EXIT, Screen, pty::Pty};
+
+    /// Set when the test runs itself again on a terminal, to the thread that is to panic.
+    const PANIC_ON: &str = "PANIC_ON";
+
+    #[test]
+    fn a_panic_on_any_thread_is_reported_on_a_restored_terminal() {
+        if let Ok(place) = std::env::var(PANIC_ON) {
+            let mut screen = Screen::enter().unwrap();
+            screen.draw(|buffer| buffer.set_string(0, 0, "drawn", ratatui::style::Style::new())).unwrap();
+            crossterm::event::read().unwrap();
+            assert_eq!(place, "worker", "deliberate");
+            thread::spawn(|| panic!("deliberate")).join().ok();
+            return;
+        }
+        for place in ["screen", "worker"] {
+            let mut command = CommandBuilder::new(std::env::current_exe().unwrap());
+            command.args(["--nocapture", "a_panic_on_any_thread_is_reported"]);
+            command.env(PANIC_ON, place);
+            command.env("RUST_BACKTRACE", "0");
+            let mut pty = Pty::spawn(command);
+            pty.see("drawn");
+            assert!(pty.is_taken());
+            pty.send("x");
+            assert_eq!(pty.exit_code(), PANIC_EXIT as u32, "{place}");
+            pty.assert_restored();
+            pty.see("deliberate");
+        }
     }
 }

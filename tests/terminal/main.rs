@@ -1,0 +1,16 @@
+//! Journeys through the real binary on a pseudo-terminal.
+
+#![cfg(unix)]
+
+mod appearance;
+mod editor;
+mod input;
+mod memories;
+mod plans;
+mod pty;
+mod reload;
+mod restoring;
+mod sandbox;
+mod starting;
+mod steps;
+mod triage;
