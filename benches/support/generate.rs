@@ -1,0 +1,121 @@
+//! A large project that is the same on every run.
+
+use serde_json::json;
+
+use crate::sandbox::{AUDIT, BACKLOG, MEMORY, Sandbox};
+
+pub const TASKS: usize = 1_000;
+pub const MEMORIES: usize = 1_000;
+pub const AUDIT_LINES: usize = 5_000;
+const MEMORY_CHARS: usize = 1_000;
+const SEED: u64 = 0x9e37_79b9_7f4a_7c15;
+/// 2026-01-01T00:00:00Z.
+const EPOCH: i64 = 1_767_225_600;
+
+const COMMON: &str = "the a to of and in for when token session cache retry order payment login index query worker \
+    queue schema refresh limit email export stock webhook timeout migration config request";
+const SYLLABLES: &str = "ba con de fi gra hel in jo ka lum mer no pa qui ros sta tor ul ven wex";
+
+/// Xorshift, so that no crate's new version changes the project.
+struct Dice(u64);
+
+impl Dice {
+    fn below(&mut self, limit: usize) -> usize {
+        self.0 ^= self.0 << 13;
+        self.0 ^= self.0 >> 7;
+        self.0 ^= self.0 << 17;
+        (self.0 % limit as u64) as usize
+    }
+
+    fn pick(&mut self, words: &'static str) -> &'static str {
+        words.split(' ').nth(self.below(words.split(' ').count())).unwrap()
+    }
+
+    /// A few words that are everywhere and thousands that are rare, as in prose.
+    fn words(&mut self, count: usize) -> String {
+        let word = |_| match self.below(3) {
+            0 => (0..3).map(|_| self.pick(SYLLABLES)).collect(),
+            _ => self.pick(COMMON).to_owned(),
+        };
+        (0..count).map(word).collect::<Vec<_>>().join(" ")
+    }
+
+    fn bullets(&mut self, marker: &str, count: usize) -> String {
+        (0..count).map(|_| format!("{marker} {}\n", self.words(10))).collect()
+    }
+}
+
+fn timestamp(minutes: usize) -> String {
+    chrono::DateTime::from_timestamp(EPOCH + 60 * minutes as i64, 0).unwrap().format("%FT%TZ").to_string()
+}
+
+fn task_id(number: usize) -> String {
+    format!("TASK-{number:03}")
+}
+
+/// Writes the task's folder, and returns its backlog entry.
+fn task(project: &Sandbox, dice: &mut Dice, number: usize) -> String {
+    let (id, title, priority) = (task_id(number), dice.words(6), dice.pick("P0 P1 P2 P2 P3"));
+    let status =
+        dice.pick(if number < TASKS / 2 { "done done done todo" } else { "todo todo todo in_progress blocked" });
+    let mut waits_for: Vec<String> =
+        (0..dice.below(3).min(number - 1)).map(|_| task_id(number - 1 - dice.below(20.min(number - 1)))).collect();
+    waits_for.dedup();
+
+    let file = |suffix: &str| format!("tasks/{id}/{id}{suffix}");
+    let (objective, criteria) = (dice.words(40), dice.bullets("  -", 5));
+    project.write(
+        &file(".yaml"),
+        &format!(
+            "id: {id}\ntitle: \"{title}\"\nstatus: {status}\npriority: {priority}\nobjective: >\n  {objective}\n\
+             acceptance_criteria:\n{criteria}"
+        ),
+    );
+    project.write(&file("-context.md"), &format!("# Log\n\n## {}\n{}", timestamp(number), dice.bullets("-", 8)));
+    if dice.below(3) == 0 {
+        let (approach, done, open) = (dice.words(80), dice.bullets("- [x]", 3), dice.bullets("- [ ]", 5));
+        project.write(&file("-plan.md"), &format!("# {title}\n\n{approach}\n\n## Steps\n\n{done}{open}"));
+    }
+    format!(
+        "  - id: {id}\n    title: \"{title}\"\n    priority: {priority}\n    status: {status}\n    \
+         path: \".meridian/tasks/{id}/\"\n    tags: [{}]\n    depends_on: [{}]\n",
+        dice.pick("auth api money ops"),
+        waits_for.join(", ")
+    )
+}
+
+fn memory(dice: &mut Dice, number: usize) -> String {
+    let mut summary = format!("**Decision:** {}. **Problem:** {}", dice.words(30), dice.words(300));
+    summary.truncate(MEMORY_CHARS);
+    let entry = json!({
+        "id": format!("mem-{number:04}"),
+        "timestamp": timestamp(number * 90),
+        "summary": summary,
+        "tags": [dice.pick("auth api money ops"), dice.pick("decision pattern pitfall")],
+        "links": [task_id(1 + dice.below(TASKS))],
+    });
+    format!("{entry}\n")
+}
+
+fn audit_line(dice: &mut Dice, number: usize) -> String {
+    let entry = json!({
+        "timestamp": timestamp(number * 18),
+        "agent": dice.pick("build plan review"),
+        "tool": dice.pick("bash read edit grep"),
+        "success": dice.below(20) > 0,
+        "task": task_id(1 + dice.below(TASKS)),
+        "args": {"command": dice.words(6)},
+        "duration_ms": dice.below(5_000),
+        "output": dice.words(12),
+    });
+    format!("{entry}\n")
+}
+
+pub fn project() -> Sandbox {
+    let (project, dice) = (Sandbox::empty(), &mut Dice(SEED));
+    let entries: String = (1..=TASKS).map(|number| task(&project, dice, number)).collect();
+    project.write(BACKLOG, &format!("tasks:\n{entries}"));
+    project.write(MEMORY, &(1..=MEMORIES).map(|number| memory(dice, number)).collect::<String>());
+    project.write(AUDIT, &(1..=AUDIT_LINES).map(|number| audit_line(dice, number)).collect::<String>());
+    project
+}
