@@ -34,6 +34,7 @@ pub enum Ink {
 #[derive(Clone, Copy, Default)]
 pub struct Cell {
     emphasis: u8,
+    vertical_emphasis: u8,
     arms: u8,
     /// Lines join only where one of them turns; otherwise they merely cross.
     has_turn: bool,
@@ -44,12 +45,7 @@ pub struct Cell {
 
 impl Cell {
     pub fn add(&mut self, ink: Ink, line: Line, emphasis: u8) {
-        if emphasis < self.emphasis {
-            return;
-        }
-        if emphasis > self.emphasis {
-            *self = Self { emphasis, ..Self::default() };
-        }
+        self.emphasis = self.emphasis.max(emphasis);
         match ink {
             Ink::Mark(mark) => self.mark = self.mark.max(Some(mark)),
             Ink::Arms(arms) => {
@@ -57,6 +53,7 @@ impl Cell {
                 self.has_turn |= arms != VERTICAL && arms != HORIZONTAL;
                 if arms & VERTICAL != 0 {
                     self.vertical = self.vertical.max(Some(line));
+                    self.vertical_emphasis = self.vertical_emphasis.max(emphasis);
                 }
                 if arms & HORIZONTAL != 0 {
                     self.horizontal = self.horizontal.max(Some(line));
@@ -66,7 +63,10 @@ impl Cell {
     }
 
     pub fn stroke(&self, x: usize) -> Option<Stroke> {
-        Some(Stroke { x, glyph: self.mark.or_else(|| self.line_glyph())?, emphasis: self.emphasis })
+        // At a crossing only the vertical line shows, so it must not take the colour of the one beneath.
+        let is_plain_vertical = self.vertical.is_some() && !self.has_turn && self.mark.is_none();
+        let emphasis = if is_plain_vertical { self.vertical_emphasis } else { self.emphasis };
+        Some(Stroke { x, glyph: self.mark.or_else(|| self.line_glyph())?, emphasis })
     }
 
     fn line_glyph(&self) -> Option<char> {

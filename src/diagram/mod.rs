@@ -51,11 +51,16 @@ impl Diagram {
     /// The edge cells of row `y`, left to right.
     ///
     /// `emphasis` rates an edge by its position in `edges` (0 = plain). A cell reports the highest
-    /// among the edges through it and shows only those, so a highlighted path reads unambiguously.
+    /// among the edges that it shows. Glyphs never depend on it, so highlighting hides no edge.
     pub fn strokes(&self, y: usize, emphasis: impl Fn(usize) -> u8) -> Vec<Stroke> {
+        self.strokes_of(y, |edge| Some(emphasis(edge)))
+    }
+
+    /// Draws only the edges that are given an emphasis.
+    fn strokes_of(&self, y: usize, emphasis: impl Fn(usize) -> Option<u8>) -> Vec<Stroke> {
         let mut cells = vec![Cell::default(); self.gutter(y)];
         for route in self.routes.through(y) {
-            let emphasis = emphasis(route.edge);
+            let Some(emphasis) = emphasis(route.edge) else { continue };
             route.trace(y, |x, ink| cells[x].add(ink, route.line, emphasis));
         }
         let strokes = cells.iter().enumerate().map(|(x, cell)| cell.stroke(x));

@@ -23,14 +23,15 @@ fn cells(slot: &Slot) -> impl Iterator<Item = Point> {
     (slot.y..slot.y + slot.height).flat_map(|y| (slot.x..slot.x + slot.width).map(move |x| (x, y)))
 }
 
-/// The glyphs of the edge cells that have at least the emphasis `least`.
+/// The glyphs of the edges that have at least the emphasis `least`.
 fn glyphs(diagram: &Diagram, least: u8, emphasis: impl Fn(usize) -> u8) -> BTreeMap<Point, char> {
-    let row = |y| diagram.strokes(y, &emphasis).into_iter().map(move |stroke| (y, stroke));
-    (0..diagram.height)
-        .flat_map(row)
-        .filter(|(_, stroke)| stroke.emphasis >= least)
-        .map(|(y, stroke)| ((stroke.x, y), stroke.glyph))
-        .collect()
+    let row = |y| {
+        diagram
+            .strokes_of(y, |edge| Some(emphasis(edge)).filter(|own| *own >= least))
+            .into_iter()
+            .map(move |stroke| (y, stroke))
+    };
+    (0..diagram.height).flat_map(row).map(|(y, stroke)| ((stroke.x, y), stroke.glyph)).collect()
 }
 
 /// Compares with a picture in which each slot is filled with its node's letter.
@@ -66,10 +67,12 @@ fn lanes_stack_components_and_end_with_loose_nodes() {
 }
 
 #[test]
-fn lanes_tell_crossings_from_junctions_and_isolate_an_emphasised_edge() {
+fn lanes_tell_crossings_from_junctions_whatever_is_emphasised() {
     let diagram = lanes(4, &edges("ab ac ad bd cd"), 20);
     assert_picture(&diagram, |_| 0, &["a", "├─b", "├─│─c", "d─┴─╯"]);
-    assert_picture(&diagram, |edge| u8::from(edge == 1), &["a", "│─b", "╰───c", "d─┴─╯"]);
+    assert_picture(&diagram, |edge| u8::from(edge == 1), &["a", "├─b", "├─│─c", "d─┴─╯"]);
+    let lit: Vec<u8> = diagram.strokes(2, |edge| u8::from(edge == 1)).iter().map(|stroke| stroke.emphasis).collect();
+    assert_eq!(lit, [1, 1, 0, 1]);
 }
 
 #[test]
@@ -182,7 +185,7 @@ fn assert_nothing_collides(diagram: &Diagram, max_width: usize) {
     }
 }
 
-/// Each edge, emphasised alone, is one unbranched line from its prerequisite to its dependant.
+/// Each edge, drawn alone, is one unbranched line from its prerequisite to its dependant.
 fn assert_edges_connect(diagram: &Diagram, graph: &[Edge]) {
     let owners = owners(diagram);
     for (edge, &(from, to)) in graph.iter().enumerate() {

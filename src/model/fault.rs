@@ -42,7 +42,7 @@ impl Fault {
     pub fn new(kind: FaultKind, file: &str, line: Option<usize>, message: impl Into<String>) -> Self {
         let hint = match kind {
             FaultKind::ConflictMarker => "finish the merge: keep one side or both, and delete the markers",
-            FaultKind::DuplicateId => "give one of them another id",
+            FaultKind::DuplicateId => "give one of them another id in an editor, and update what refers to it",
             FaultKind::Cycle | FaultKind::MissingDependency => {
                 "change what it waits for: `meridian-tui task set ID --depends-on …`, or d in the dashboard"
             }

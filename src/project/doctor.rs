@@ -49,6 +49,13 @@ impl Project {
         let config = self.store.read_or_empty(CONFIG).unwrap_or_default();
         faults.extend(yaml::read_fields(&config).err().into_iter().flat_map(|error| error.faults(CONFIG, &config)));
 
+        let twins = super::renumber::Twins::find(&self.store, backlog, memories.memories());
+        for fault in faults.iter_mut().filter(|fault| fault.kind == FaultKind::DuplicateId && !fault.fixable) {
+            let mut ids = twins.tasks.iter().map(|task| &task.id).chain(twins.memories.iter().map(|memory| &memory.id));
+            if !fault.file.ends_with(TASK_ARCHIVE) && ids.any(|id| fault.message.starts_with(&format!("{id} "))) {
+                *fault = fault.clone().fixed_by("gives one of them a new id");
+            }
+        }
         postpone_repairs(&mut faults);
         faults.sort_by_key(|fault| {
             (!fault.kind.is_damage(), fault.kind == FaultKind::Lint, fault.file.clone(), fault.line)

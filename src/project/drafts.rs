@@ -6,6 +6,7 @@ use super::{Done, MemoryEdit, Project, memories};
 use crate::{
     error::{Error, ErrorKind, Result},
     model::{
+        fields,
         plan::{self, PlanState},
         task::Task,
         text,
@@ -130,8 +131,8 @@ pub(super) fn save(tx: &mut Transaction<'_>, draft: &Draft, overwrite: bool) -> 
     };
     let is_merged = !overwrite && current != draft.base;
     let content = match is_merged {
-        true => change::merge(&draft.base, &edited, &current).map_err(|_| {
-            Error::new(format!("{name} was changed in the same lines while you edited it"))
+        true => change::merge(&draft.base, &edited, &current).map_err(|both| {
+            Error::new(format!("{name} was changed in the same lines while you edited it:\n\n{}", overlaps(&both)))
                 .kind(ErrorKind::ChangedMeanwhile)
         })?,
         false => edited,
@@ -143,6 +144,20 @@ pub(super) fn save(tx: &mut Transaction<'_>, draft: &Draft, overwrite: bool) -> 
                 let malformed = yaml::text(&content).and_then(yaml::parse).err();
                 done.warnings.extend(
                     malformed.iter().flat_map(|error| error.faults(file, &content)).map(|fault| fault.to_string()),
+                );
+            }
+            let entry_keys = |bytes: &[u8]| {
+                yaml::read_fields(bytes)
+                    .ok()
+                    .map(|brief| ["title", "status", "priority"].map(|key| fields::text(&brief, key)))
+            };
+            if task.is_some()
+                && !current.is_empty()
+                && entry_keys(&current).zip(entry_keys(&content)).is_some_and(|(old, new)| old != new)
+                && file.ends_with(".yaml")
+            {
+                done.warnings.push(
+                    "title, status and priority come from the backlog, so the task itself is unchanged".to_owned(),
                 );
             }
             tx.write(file, Some(content), false).map(|()| done)?
@@ -157,4 +172,14 @@ pub(super) fn save(tx: &mut Transaction<'_>, draft: &Draft, overwrite: bool) -> 
         done.summary.push_str(", merged with a change made meanwhile");
     }
     Ok(done)
+}
+
+/// The conflicts in a merged text, without the lines between them.
+fn overlaps(merged: &[u8]) -> String {
+    let merged = text::decode(merged);
+    let conflicts = merged.split("<<<<<<< ").skip(1).filter_map(|rest| Some(rest.split_once(">>>>>>>")?.0));
+    conflicts
+        .map(|both| both.replacen("yours", "Mine:", 1).replacen("=======", "\nTheirs:", 1))
+        .collect::<Vec<_>>()
+        .join("\n")
 }

@@ -11,6 +11,7 @@ mod memories;
 mod operation;
 mod plans;
 mod purge;
+mod renumber;
 mod repair;
 mod request;
 mod task_places;

@@ -17,6 +17,7 @@ impl PlanAction {
             (Self::Revert, PlanState::None) => None,
             (_, PlanState::None) => Some("has no text yet"),
             (Self::Approve, PlanState::Approved) => Some("is approved already"),
+            (Self::SendBack, PlanState::Approved) => Some("is approved and frozen"),
             (Self::Unfreeze, state) if !state.is_frozen() => Some("is not frozen"),
             (Self::Revert, PlanState::Approved | PlanState::Amended) => Some("matches the approved text"),
             _ => None,
@@ -56,6 +57,7 @@ pub(super) fn decide(
         let message = format!("the plan of {id} {obstacle}");
         return match state {
             PlanState::None => Err(Error::new(message).hint(format!("write it in .meridian/{}", folder.plan()))),
+            _ if action == PlanAction::SendBack => Err(Error::new(message).hint("unfreeze it first")),
             _ if action == PlanAction::Unfreeze => Err(Error::new(message).hint("only an approved plan is")),
             _ => Ok(Done::new(message.replacen('t', "T", 1), vec![id.clone()])),
         };
@@ -85,7 +87,10 @@ pub(super) fn decide(
         tx.write(&folder.proposal(), None, false)?;
     }
     tx.apply(holds(outcome.new_text.as_ref().unwrap_or(&plan.text)))?;
-    Ok(Done::new(format!("{} of {id}", outcome.summary), vec![id.clone()]))
+    let is_unapproved = action == PlanAction::Revert && !state.is_frozen();
+    let warnings =
+        is_unapproved.then(|| "that approval was lifted since, so approve it again".to_owned()).into_iter().collect();
+    Ok(Done { warnings, ..Done::new(format!("{} of {id}", outcome.summary), vec![id.clone()]) })
 }
 
 fn outcome(plan: &Plan, action: PlanAction) -> Option<Outcome> {

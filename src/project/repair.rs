@@ -1,6 +1,6 @@
 //! `doctor --fix`: the repairs that can go only one way.
 
-use super::{Done, briefs::mirror, doctor, tasks::ensure_entry};
+use super::{Done, briefs::mirror, doctor, renumber::renumber, tasks::ensure_entry};
 use crate::{
     error::Result,
     model::{fault, task::Place, text},
@@ -17,14 +17,16 @@ use crate::{
 pub(super) fn repair(tx: &mut Transaction<'_>) -> Result<Done> {
     let mut done = Done::default();
     // Inside a conflict a copy is the other side's only line, and dropping it could lose the memory.
-    if let Some(bytes) = tx.read(MEMORY)?.filter(|bytes| fault::conflicts(MEMORY, bytes).is_empty()) {
-        tx.write(MEMORY, Some(memory_file::repaired(&bytes)), true)?;
+    let memory = tx.read(MEMORY)?.filter(|bytes| fault::conflicts(MEMORY, bytes).is_empty());
+    if let Some(bytes) = &memory {
+        tx.write(MEMORY, Some(memory_file::repaired(bytes)), true)?;
     }
     for (file, folders) in [(BACKLOG, tx.store.task_folders(TASKS)), (TASK_ARCHIVE, Vec::new())] {
         let Some(bytes) = tx.read(file)? else { continue };
         let mended = task_list::read(file, &bytes, &folders).repaired.map_or(bytes, String::into_bytes);
         tx.write(file, Some(task_edit::without_copies(file, &mended).unwrap_or(mended)), true)?;
     }
+    renumber(tx, &mut done, memory.is_some())?;
     // A backlog that is still damaged is no authority on anything.
     if tx.ledger(List::Backlog).is_ok() {
         repair_entries(tx, &mut done)?;

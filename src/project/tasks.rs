@@ -17,9 +17,11 @@ use crate::{
         time,
     },
     store::{
+        Store,
         change::{Change, List},
         disk,
         folders::Folder,
+        tasks::LoadedTasks,
         template,
         transaction::Transaction,
         yaml,
@@ -57,12 +59,7 @@ pub(super) fn add(tx: &mut Transaction<'_>, new: &NewTask, force: bool) -> Resul
         depends_on: backlog.ids(&dependencies).into_iter().map(str::to_owned).collect(),
         ..new.clone()
     };
-    // A number that a dependency names without a task would silently tie the new task to it.
-    let awaited: Vec<u64> =
-        backlog.missing.iter().flatten().filter_map(|id| id::parts(id)).map(|parts| parts.number).collect();
-    let first_free = loaded.highest_number.max(tx.store.reserved_task_number()) + 1;
-    let number = (first_free..).find(|number| !awaited.contains(number)).unwrap_or(first_free);
-    let id = id::task(number);
+    let id = id::task(free_numbers(tx.store, &loaded).next().unwrap_or_default());
     if task.status == Status::InProgress && !force {
         check_start(backlog, "the new task", &task.depends_on, &[])?;
     }
@@ -78,6 +75,13 @@ pub(super) fn add(tx: &mut Transaction<'_>, new: &NewTask, force: bool) -> Resul
         mirror(tx, &folder, &[(key.to_owned(), dependencies)], &mut done)?;
     }
     Ok(done)
+}
+
+/// The numbers for new tasks. One that a dependency names without a task would silently tie the new task to it.
+pub(super) fn free_numbers(store: &Store, loaded: &LoadedTasks) -> impl Iterator<Item = u64> + use<> {
+    let missing = loaded.backlog.missing.iter().flatten();
+    let awaited: Vec<u64> = missing.filter_map(|id| id::parts(id)).map(|parts| parts.number).collect();
+    (loaded.highest_number.max(store.reserved_task_number()) + 1..).filter(move |number| !awaited.contains(number))
 }
 
 /// A type that has a template, or that the backlog already uses.

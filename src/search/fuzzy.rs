@@ -15,7 +15,18 @@ const SHORTEST_TITLE_ABBREVIATION: usize = 3;
 /// The positions of the candidates that match each word of `pattern`, in any order and
 /// ignoring case. Best first; ties, and everything for an empty pattern, stay in order.
 pub fn fuzzy_rank<'a>(pattern: &str, candidates: impl IntoIterator<Item = &'a str>) -> Vec<usize> {
-    Matcher::new(pattern).rank(candidates.into_iter().enumerate())
+    let (matcher, candidates) = (Matcher::new(pattern), candidates.into_iter().collect::<Vec<_>>());
+    let mut ranked = matcher.rank(candidates.iter().copied().enumerate());
+    // Most words are scattered somewhere in a long label, which is noise beside a label that spells them out.
+    let words: Vec<String> = pattern.split_whitespace().map(str::to_lowercase).collect();
+    let spells_out = |position: &usize| {
+        let label = candidates[*position].to_lowercase();
+        words.iter().all(|word| label.contains(word))
+    };
+    if pattern.trim().len() > SHORTEST_TITLE_ABBREVIATION && ranked.iter().any(spells_out) {
+        ranked.retain(spells_out);
+    }
+    ranked
 }
 
 /// The sorted, disjoint byte ranges of `text` that the words of `pattern` match. A word

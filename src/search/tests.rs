@@ -291,7 +291,8 @@ fn overlapping_phrases_merge() {
 fn the_palette_ranks_words_in_any_order() {
     let commands = ["Print a ski map", "New task", "Edit task", "Открыть"];
     assert_eq!(fuzzy_rank(" ", commands), [0, 1, 2, 3]);
-    assert_eq!(fuzzy_rank("task", commands), [1, 2, 0]);
+    assert_eq!(fuzzy_rank("task", commands), [1, 2]);
+    assert_eq!(fuzzy_rank("tsk", commands).len(), 3);
     assert_eq!(fuzzy_rank("TSK nw", commands), [1]);
     assert_eq!(fuzzy_rank("откр", commands), [3]);
     assert_eq!(fuzzy_rank("zzz", commands), NOTHING);

@@ -50,13 +50,29 @@ pub enum Then {
 #[derive(Clone, Debug)]
 pub enum Purpose {
     NewTask,
-    RenameTask(String),
+    /// `seen` is the title that the prompt opened with.
+    RenameTask {
+        id: String,
+        seen: String,
+    },
     Note(String),
-    SendBack { id: String, shown: String },
+    SendBack {
+        id: String,
+        shown: String,
+    },
     NewMemory,
-    RetitleMemory(String),
-    Tags { ids: Vec<String>, seen: Vec<String> },
-    Links { ids: Vec<String>, seen: Vec<String> },
+    RetitleMemory {
+        id: String,
+        seen: String,
+    },
+    Tags {
+        ids: Vec<String>,
+        seen: Vec<String>,
+    },
+    Links {
+        ids: Vec<String>,
+        seen: Vec<String>,
+    },
     ArchiveMemories(Vec<String>),
     Merge(Vec<String>),
     Purge(Vec<String>),

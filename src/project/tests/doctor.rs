@@ -15,7 +15,7 @@ fn each_fault_is_placed_and_repaired_only_if_unambiguous() {
         ("bad-memory-line", &[(Unreadable, "memory.jsonl:2")], false),
         ("cycle", &[(Cycle, "task-backlog.yaml:4")], false),
         ("missing-dependency", &[(MissingDependency, "task-backlog.yaml:9")], false),
-        ("duplicate-ids", &[(DuplicateId, "memory.jsonl:3"), (DuplicateId, "task-backlog.yaml:14")], false),
+        ("duplicate-ids", &[(DuplicateId, "memory.jsonl:3"), (DuplicateId, "task-backlog.yaml:14")], true),
         (
             "conflict-markers",
             &[
@@ -110,4 +110,24 @@ fn dependencies_that_are_not_ids_are_pointed_out() {
     let sandbox =
         Sandbox::new(&[(BACKLOG, "tasks:\n- id: TASK-001\n- id: TASK-002\n  depends_on:\n  - TASK-001: why\n")]);
     assert_eq!(sandbox.faults(), [(Lint, "task-backlog.yaml:3".into(), false)]);
+}
+
+#[test]
+fn of_two_tasks_with_one_id_the_folder_stays_with_its_own() {
+    let backlog = "tasks:\n- {id: TASK-007, title: Ours}\n- {id: TASK-007, title: Theirs}\n";
+    let sandbox = Sandbox::new(&[(BACKLOG, backlog), ("tasks/TASK-007/TASK-007.yaml", "title: Theirs\n")]);
+    sandbox.run(Request::Repair);
+    assert_eq!(sandbox.read(BACKLOG), backlog.replacen("007", "008", 1));
+}
+
+#[test]
+fn an_id_that_something_refers_to_is_not_renumbered() {
+    let backlog = "tasks:\n- {id: TASK-007, title: A}\n- {id: TASK-007, title: B}\n- {id: TASK-008, depends_on: [7]}\n";
+    let memory = r#"{"id":"mem-5","timestamp":"2026-01-01","summary":"a"}
+{"id":"mem-5","timestamp":"2026-01-02","summary":"b"}
+{"id":"mem-6","summary":"c","links":["mem-5"]}
+"#;
+    let sandbox = Sandbox::new(&[(BACKLOG, backlog), ("memory.jsonl", memory)]);
+    assert_eq!(sandbox.faults().iter().filter(|(kind, _, fixable)| *kind == DuplicateId && !fixable).count(), 2);
+    assert!(!sandbox.run(Request::Repair).changed);
 }

@@ -99,7 +99,7 @@ fn links_lead_to_tasks_memories_and_files_inside_the_project() {
     let project = sandbox.project();
     let (tasks, memories) = (project.tasks(), project.memories());
     let links =
-        ["task-001", ".meridian/tasks/TASK-003/x.md", "mem-0002", "TASK-099", "https://example.com", "docs/auth.md"];
+        ["task-001", ".meridian/tasks/TASK-003/", "mem-0002", "TASK-099", "https://example.com", "docs/auth.md"];
     assert_eq!(
         links.map(|link| Link::resolve(link, tasks.backlog(), memories.memories())),
         [Link::Task(0), Link::Task(1), Link::Memory(1), Link::Dangling, Link::Url, Link::Path]

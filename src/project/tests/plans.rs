@@ -21,7 +21,7 @@ fn each_decision_from_each_state() {
                 "changes_requested",
                 "changes_requested",
                 "changes_requested",
-                "changes_requested",
+                "refused",
                 "approved",
                 "changes_requested",
             ],

@@ -1,5 +1,9 @@
 use super::*;
 
+fn add_of_type(kind: &str) -> Request {
+    Request::AddTask { task: NewTask { kind: Some(kind.into()), ..NewTask::titled("Sweep") }, force: false }
+}
+
 #[test]
 fn a_new_task_goes_at_the_end_of_the_list_not_of_the_file() {
     let sandbox = Sandbox::fixture("dialects/phases");
@@ -38,7 +42,7 @@ fn each_type_has_a_built_in_template() {
         assert_eq!(values, [&id, &format!("Fix: it #{number}"), kind, "P2"]);
         assert_eq!(brief.contains_key("root_cause"), kind == "bugfix");
     }
-    assert!(sandbox.refuse(add("Other type:chore")).hint.unwrap().contains("spike"));
+    assert!(sandbox.refuse(add_of_type("chore")).hint.unwrap().contains("spike"));
 }
 
 #[test]
@@ -52,7 +56,7 @@ fn the_projects_template_wins_and_loses_its_examples() {
             .starts_with("id: TASK-003\ntitle: \"Renew\"\nstatus: todo\npriority: P1\n\nobjective: >")
     );
     assert_eq!(sandbox.read(&task_file(3, "-context.md")), "# Log for TASK-003\n");
-    sandbox.run(add("Sweep type:chore"));
+    sandbox.run(add_of_type("chore"));
     assert_eq!(sandbox.read(&task_file(4, ".yaml")), "id: TASK-004\nchecklist: []\n");
 }
 

@@ -39,6 +39,7 @@ impl App {
             Action::ToDependant => self.follow_edge(false),
 
             Action::Search => {
+                self.pane_mut().before_search = self.pane().list.selected_key();
                 self.detail.is_focused = false;
                 self.overlay = Some(Overlay::Search(Input::line(
                     &self.pane().search,

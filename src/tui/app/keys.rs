@@ -85,7 +85,11 @@ impl App {
 
     fn search_key(&mut self, mut input: Input, key: Key) {
         match list_step(key) {
-            _ if cancels(key) => return self.set_search(String::new()),
+            _ if cancels(key) => {
+                self.set_search(String::new());
+                let pane = self.pane_mut();
+                return pane.before_search.into_iter().for_each(|key| _ = pane.list.select_key(key));
+            }
             _ if key == ENTER => return,
             Some(by) => self.step_through_matches(by),
             None => {

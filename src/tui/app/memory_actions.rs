@@ -26,11 +26,14 @@ impl App {
         };
         match action {
             Action::Edit => self.effects.push(Effect::Edit(EditJob::Document(Document::Memory(memory.id), None))),
-            Action::Rename => self.prompt(
-                format!("Title of {}", memory.id),
-                Purpose::RetitleMemory(memory.id),
-                &memory.title.unwrap_or_default(),
-            ),
+            Action::Rename => {
+                let seen = memory.title.unwrap_or_default();
+                self.prompt(
+                    format!("Title of {}", memory.id),
+                    Purpose::RetitleMemory { id: memory.id, seen: seen.clone() },
+                    &seen,
+                );
+            }
             Action::Tags => {
                 let seen = shared(|memory| &memory.tags);
                 let text: String = seen.iter().map(|tag| format!("{tag}, ")).collect();

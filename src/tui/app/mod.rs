@@ -96,6 +96,8 @@ pub struct App {
     unsent: Option<(String, String)>,
     /// Whether to show the plan again as soon as it has been read, because it changed under a decision.
     review_again: bool,
+    /// The plan text that was last shown for a decision.
+    reviewed: String,
     effects: Vec<Effect>,
 }
 
@@ -122,6 +124,7 @@ impl App {
             pending: None,
             unsent: None,
             review_again: false,
+            reviewed: String::new(),
             effects: Vec::new(),
             name,
             preferences,
@@ -181,7 +184,7 @@ impl App {
             View::Audit => find_audit(&self.audit.entries, &query),
         };
         let is_following = self.view == View::Audit && pane.list.is_at_top() && !self.detail.is_focused;
-        let is_first_fill = pane.list.rows.is_empty();
+        let is_first_fill = self.graph.width == 0;
         pane.list.replace(match self.view {
             View::Backlog => self.backlog.rows(backlog, &found),
             View::Graph => self.graph.lay_out(backlog, width),

@@ -193,10 +193,7 @@ impl App {
         if let Some(id) =
             self.selected_task().map(|task| task.id.clone()).filter(|_| std::mem::take(&mut self.review_again))
         {
-            self.review(
-                id,
-                Some("The plan changed while you were reading it, so nothing was decided. This is the new text."),
-            );
+            self.review(id, true);
         }
     }
 }

@@ -4,7 +4,10 @@ use crossterm::event::KeyCode;
 
 use super::{App, TaskTab};
 use crate::{
-    model::plan::{PlanState, fingerprint},
+    model::{
+        plan::{PlanState, fingerprint},
+        text::decode,
+    },
     project::{PlanAction, Request},
     tui::{
         action::Action,
@@ -19,9 +22,9 @@ impl App {
         let shown = fingerprint(self.detail.files.plan.under_review());
         let decide = |action| Request::DecidePlan { id: id.clone(), action, note: None, shown: Some(shown.clone()) };
         match action {
-            Action::Approve => self.review(id, None),
+            Action::Approve => self.review(id, false),
             Action::SendBack => {
-                self.detail.task_tab = TaskTab::Plan;
+                (self.detail.task_tab, self.reviewed) = (TaskTab::Plan, decode(self.detail.files.plan.under_review()));
                 self.ask_for_send_back_note(id, shown);
             }
             Action::Unfreeze => self.perform(decide(PlanAction::Unfreeze)),
@@ -31,8 +34,13 @@ impl App {
                 self.overlay = Some(Overlay::Dialog(self.confirmed_by(dialog, Action::Revert, "revert", revert)));
             }
             _ => {
-                self.overlay =
-                    Some(Overlay::Dialog(Dialog::new(format!("{id}: changes since approval"), self.plan_diff())))
+                let mut dialog = Dialog::new(format!("{id}: changes since approval"), self.plan_diff());
+                for (next, label) in [(Action::Approve, "review"), (Action::Revert, "revert")] {
+                    if let Some(key) = self.preferences.keymap.key(next).filter(|_| self.obstacle(next).is_none()) {
+                        dialog = dialog.choice(key, label, Then::Run(next));
+                    }
+                }
+                self.overlay = Some(Overlay::Dialog(dialog));
             }
         }
     }
@@ -50,13 +58,20 @@ impl App {
         keys.fold(dialog, |dialog, key| dialog.choice(key, label, then.clone()))
     }
 
-    /// Shows the selected task's plan for a decision.
-    pub(super) fn review(&mut self, id: String, warning: Option<&str>) {
-        let plan = &self.detail.files.plan;
+    /// Shows the selected task's plan for a decision; `again` if it changed under the last one.
+    pub(super) fn review(&mut self, id: String, again: bool) {
+        let text = decode(self.detail.files.plan.under_review());
+        let read_before = std::mem::replace(&mut self.reviewed, text.clone());
+        let (plan, theme) = (&self.detail.files.plan, self.theme());
         let shown = fingerprint(plan.under_review());
-        let mut page = Page::of(warning.unwrap_or_default(), self.theme().warning);
-        page.space();
-        page.append(pages::plan::for_review(plan, self.theme()));
+        let mut page = Page::default();
+        if again {
+            page.text("The plan changed while you were reading it, so nothing was decided.", theme.warning);
+            page.space();
+            page.append(pages::plan::changes("What changed", (read_before, text.clone()), theme));
+        }
+        page.append(pages::plan::since_approval(plan, theme));
+        page.append(pages::plan::source(&text, theme));
         let subject = if plan.state() == PlanState::Amended { "amended plan" } else { "plan" };
         let approve = Then::Perform(Request::DecidePlan {
             id: id.clone(),

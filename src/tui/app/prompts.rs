@@ -18,11 +18,11 @@ impl Purpose {
     fn form(&self) -> (bool, &'static str, &'static str) {
         match self {
             Self::NewTask => (false, "Fix login !P1 after:12 type:bugfix", ""),
-            Self::RenameTask(_) => (false, "", ""),
+            Self::RenameTask { .. } => (false, "", ""),
             Self::Note(_) => (true, "What happened, or what you decided", ""),
             Self::SendBack { .. } => (true, "What should change?", ""),
             Self::NewMemory => (true, "**Decision:** … **Problem:** …", ""),
-            Self::RetitleMemory(_) => (false, "A few words for lists", "Leave it empty for no title."),
+            Self::RetitleMemory { .. } => (false, "A few words for lists", "Leave it empty for no title."),
             Self::Tags { .. } => (false, "auth, api", "Separate them with commas."),
             Self::Links { .. } => (true, "TASK-014", "One a line: a task, a memory, a file or a URL."),
             Self::ArchiveMemories(_) => (false, "Why? (optional)", ""),
@@ -40,7 +40,7 @@ impl Purpose {
         let edit_memories = |ids: Vec<String>, edit| Request::EditMemories { ids, edit };
         Ok(match self.clone() {
             Self::NewTask => Request::AddTask { task: NewTask::parse(&text)?, force: false },
-            Self::RenameTask(id) => Request::EditTasks {
+            Self::RenameTask { id, .. } => Request::EditTasks {
                 ids: vec![id],
                 edit: TaskEdit { title: Some(text), ..TaskEdit::default() },
                 force: false,
@@ -50,7 +50,7 @@ impl Purpose {
                 Request::DecidePlan { id, action: PlanAction::SendBack, note: optional, shown: Some(shown) }
             }
             Self::NewMemory => Request::AddMemory(NewMemory { summary: text, ..NewMemory::default() }),
-            Self::RetitleMemory(id) => {
+            Self::RetitleMemory { id, .. } => {
                 edit_memories(vec![id], MemoryEdit { title: Some(text), ..MemoryEdit::default() })
             }
             Self::Tags { ids, seen } => edit_memories(
@@ -87,8 +87,23 @@ impl App {
         }
     }
 
+    /// Objects once if the title that is being replaced is no longer the one that the person saw.
+    fn check_title(&self, purpose: &mut Purpose) -> Result<()> {
+        let (seen, current) = match purpose {
+            Purpose::RenameTask { id, seen } => (seen, self.tasks().tasks[self.tasks().find(id)?].title.clone()),
+            Purpose::RetitleMemory { id, seen } => (seen, self.memories().find(id)?.title.clone().unwrap_or_default()),
+            _ => return Ok(()),
+        };
+        match std::mem::replace(seen, current.clone()) == current {
+            true => Ok(()),
+            false => {
+                Err(Error::new(format!("meanwhile it became \"{current}\"")).hint("press enter again to replace that"))
+            }
+        }
+    }
+
     pub(super) fn submit(&mut self, mut prompt: Prompt) {
-        match prompt.purpose.request(prompt.input.text()) {
+        match self.check_title(&mut prompt.purpose).and_then(|()| prompt.purpose.request(prompt.input.text())) {
             Ok(request) if !self.is_saving() => {
                 self.perform(request);
                 self.pending = Some(Pending { prompt: Some(prompt) });

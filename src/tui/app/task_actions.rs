@@ -57,7 +57,11 @@ impl App {
                 self.edit_menu("Type", options);
             }
             Action::Dependencies => self.pick_dependencies(),
-            Action::Rename => self.prompt(format!("Rename {}", task.id), Purpose::RenameTask(task.id), &task.title),
+            Action::Rename => self.prompt(
+                format!("Rename {}", task.id),
+                Purpose::RenameTask { id: task.id, seen: task.title.clone() },
+                &task.title,
+            ),
             Action::Note => self.prompt(format!("Note on {}", task.id), Purpose::Note(task.id), ""),
             Action::Edit => self.edit_task_file(&task),
             Action::Archive if task.place == Place::Archive => self.perform(Request::RestoreTasks(self.chosen_ids())),

@@ -20,7 +20,10 @@ pub fn draw(app: &App, area: Rect, buffer: &mut Buffer) {
         let cards = &board.columns[column];
         if let Row::Heading { label, count } = &list.rows[cards.start - 1] {
             let is_last_shown = column + 1 == board.visible.end && column + 1 < board.columns.len();
-            let more = is_last_shown.then(|| span("›", theme.accent)).into_iter().collect();
+            let more = is_last_shown
+                .then(|| span(format!("{} more ›", board.columns.len() - column - 1), theme.accent))
+                .into_iter()
+                .collect();
             put(buffer, column_area, 0, spread(list::heading(app, label, *count), more, 0, width + 2));
             if place == 0 && column > 0 {
                 put(buffer, column_area, 0, vec![span("‹", theme.accent)]);

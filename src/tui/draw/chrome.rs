@@ -4,7 +4,7 @@ use ratatui::{buffer::Buffer, layout::Rect, style::Style, widgets::Widget};
 
 use super::put;
 use crate::{
-    model::{fault::FaultKind, text::count, time},
+    model::{audit::PERSON, fault::FaultKind, text::count, time},
     tui::{
         View,
         action::Action,
@@ -97,8 +97,13 @@ fn attention(app: &App) -> Spans {
         .filter(|task| task.plan.state.needs_a_person() && !task.is_closed())
         .count();
     let problems = app.faults.iter().filter(|fault| fault.kind != FaultKind::Lint).count();
-    let last =
-        app.audit.entries.last().and_then(|entry| Some(format!("{} {}", entry.agent, time::ago(entry.time?, app.now))));
+    let last = app.audit.entries.last().and_then(|entry| {
+        Some(format!(
+            "{} acted {}",
+            if entry.agent == PERSON { "you" } else { &entry.agent },
+            time::ago(entry.time?, app.now)
+        ))
+    });
     let parts = [
         (problems > 0).then(|| {
             span(

@@ -19,7 +19,7 @@ pub fn draw(app: &App, area: Rect, buffer: &mut Buffer) {
     let day = |position: usize| app.memories().all[position].time.map(|at| time::local(at).date());
     let days: Vec<_> = app.pane().list.items().filter_map(|(_, position, _)| day(position)).collect();
     let (Some(&first), Some(&last)) = (days.iter().min(), days.iter().max()) else { return };
-    let format = if (time::local(app.now).date() - first).num_days() > 300 { "%b %Y" } else { "%-d %b" };
+    let format = if (time::local(app.now).date() - first).num_days() > 300 { "%-d %b %Y" } else { "%-d %b" };
     let (from, to) = (first.format(format).to_string(), last.format(format).to_string());
     let room = usize::from(area.width).saturating_sub(from.len() + to.len() + 5).max(1);
     let days_per_bar = ((last - first).num_days() as usize + 1).div_ceil(room);

@@ -44,7 +44,15 @@ impl Page {
         };
         let options = Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS | Options::ENABLE_STRIKETHROUGH;
         for (event, range) in Parser::new_ext(source, options).into_offset_iter() {
-            renderer.event(event, &source[range]);
+            // Stars inside a word are a glob or a product far more often than they are emphasis.
+            let is_emphasis = matches!(event, Event::Start(Tag::Emphasis) | Event::End(TagEnd::Emphasis));
+            match is_emphasis
+                && source[..range.start].ends_with(|before: char| before.is_alphanumeric() || "/*".contains(before))
+                && !source[..range.start].ends_with("**")
+            {
+                true => renderer.push("*", Style::new()),
+                false => renderer.event(event, &source[range]),
+            }
         }
         renderer.flush();
         self.0.pop_if(|last| last.spans.is_empty() && last.lead.is_empty());

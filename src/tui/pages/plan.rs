@@ -58,17 +58,31 @@ fn explanation(state: PlanState, app: &App) -> String {
     }
 }
 
-/// What a decision is about: the changes since approval if there are any, then the whole text.
-pub fn for_review(plan: &Plan, theme: &Theme) -> Page {
+/// The changes from `old` to `new` under a heading, or nothing if there are none.
+pub fn changes(heading: &str, (old, new): (String, String), theme: &Theme) -> Page {
     let mut page = Page::default();
-    if let Some((approved, current)) = plan.comparison().filter(|(approved, current)| approved != current) {
-        page.heading("Changes since approval", theme);
-        page.append(diff::page(&approved, &current, theme));
+    if old != new {
+        page.heading(heading, theme);
+        page.append(diff::page(&old, &new, theme));
         page.space();
         page.line(vec![span("─".repeat(12), theme.rule)]);
         page.space();
     }
-    page.markdown(&decode(plan.under_review()), theme);
+    page
+}
+
+pub fn since_approval(plan: &Plan, theme: &Theme) -> Page {
+    changes("Changes since approval", plan.comparison().unwrap_or_default(), theme)
+}
+
+/// Every character, for a decision. Rendered Markdown drops some, and the approval would cover them unseen.
+pub fn source(text: &str, theme: &Theme) -> Page {
+    let mut page = Page::default();
+    for line in text.lines() {
+        let (lead, words) = line.split_at(line.len() - line.trim_start_matches([' ', '-', '*']).len());
+        let style = if line.starts_with('#') { theme.heading.patch(theme.accent) } else { Style::new() };
+        page.hanging(vec![span(lead, theme.muted)], vec![span(words, style)]);
+    }
     page
 }
 
@@ -81,7 +95,8 @@ pub fn page(plan: &Plan, app: &App) -> Page {
         note.lines().for_each(|line| page.hanging(vec![span("│ ", theme.warning)], vec![span(line, Style::new())]));
     }
     page.space();
-    page.append(for_review(plan, theme));
+    page.append(since_approval(plan, theme));
+    page.markdown(&decode(plan.under_review()), theme);
     if !plan.decisions.is_empty() {
         page.heading("Decisions", theme);
     }

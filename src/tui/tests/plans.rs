@@ -28,7 +28,7 @@ fn approve_unfreeze_and_send_back() {
 fn a_plan_that_changes_while_it_is_read_is_shown_again() {
     let mut dashboard = on_submitted_plan();
     dashboard.press("a").files.append(PLAN, "\nDrop the users table\n");
-    dashboard.reload().press("a").shows("changed while you were reading").shows("Drop the users table");
+    dashboard.reload().press("a").shows("changed while you were reading").shows("+ Drop the users table");
     assert_eq!(dashboard.task("17").plan.state, PlanState::Submitted);
     assert_eq!(dashboard.press("enter").task("17").plan.state, PlanState::Approved);
 }
@@ -62,7 +62,7 @@ fn edits_to_different_lines_merge() {
 fn edits_to_the_same_line_ask_and_lose_neither() {
     let mut dashboard = on_submitted_plan();
     edit_beside(&mut dashboard, "first");
-    dashboard.shows("Whose version?").press("t").shows(".state/drafts/TASK-017-plan.md");
+    dashboard.shows("Whose version?").shows("MINE").shows("Theirs:").press("t").shows(".state/drafts/TASK-017-plan.md");
     assert!(dashboard.files.read(PLAN).starts_with("THEIRS"));
     assert!(dashboard.files.read(".state/drafts/TASK-017-plan.md").starts_with("MINE"));
 
@@ -81,4 +81,21 @@ fn a_failing_editor_saves_nothing_and_keeps_the_draft() {
     });
     assert!(dashboard.press("e").shows("nothing was saved").files.read(PLAN).starts_with("first"));
     assert_eq!(dashboard.files.read(".state/drafts/TASK-017-plan.md"), "half done");
+}
+
+#[test]
+fn a_review_hides_no_character() {
+    let lines = ["glob **/*.ts and a*b*c", "| a |", "|---|", "| b | extra |", "[ref]: https://example.com/hidden"];
+    let mut dashboard = on_submitted_plan();
+    dashboard.files.write(PLAN, lines.join("\n"));
+    dashboard.reload().press("] a");
+    lines.iter().for_each(|line| _ = dashboard.shows(line));
+}
+
+#[test]
+fn an_approved_plan_is_not_sent_back_by_a_slip() {
+    assert_eq!(
+        Dashboard::demo(80, 30).press("j R").shows("approved and frozen").press("enter").task("14").plan.state,
+        PlanState::Approved
+    );
 }

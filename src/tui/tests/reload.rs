@@ -48,3 +48,20 @@ fn the_audit_view_follows_only_from_the_top() {
         .append("audit.jsonl", &line("second"));
     dashboard.reload().shows("Audit 128").shows("│ build  read").lacks("following");
 }
+
+#[test]
+fn the_selection_outlasts_a_file_that_is_empty_for_a_moment() {
+    let mut dashboard = Dashboard::demo(60, 14);
+    let (place, text) = (dashboard.jump("mem-0020").locate("0020"), dashboard.files.read("memory.jsonl"));
+    dashboard.files.write("memory.jsonl", "");
+    dashboard.reload().shows("No memories").files.write("memory.jsonl", text);
+    assert_eq!(dashboard.reload().is_on("mem-0020").locate("0020"), place);
+}
+
+#[test]
+fn a_rename_says_when_the_title_changed_meanwhile() {
+    let mut dashboard = Dashboard::demo(80, 30);
+    dashboard.press("r ctrl-u").write("Mine").files.replace("task-backlog.yaml", "Reserve stock", "Theirs");
+    assert!(dashboard.reload().press("enter").shows("meanwhile it became").task("12").title.starts_with("Theirs"));
+    assert_eq!(dashboard.press("enter").task("12").title, "Mine");
+}

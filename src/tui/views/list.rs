@@ -43,6 +43,8 @@ pub struct List {
     /// The first row in view.
     pub offset: usize,
     pub marks: HashSet<u64>,
+    /// The selection and its height from before the rows ran out, as they do while a file is being replaced.
+    lost: Option<(u64, usize)>,
 }
 
 impl List {
@@ -75,6 +77,7 @@ impl List {
 
     /// The cursor stays on its item, at the same height. If that is gone, it takes the next one that is left.
     pub fn replace(&mut self, rows: Vec<Row>) {
+        let last = self.selected_key().map(|key| (key, self.cursor.saturating_sub(self.offset)));
         let old = std::mem::replace(&mut self.rows, rows);
         let (before, after) = old.split_at(self.cursor.min(old.len()));
         let keys: HashSet<u64> = self.items().map(|(.., key)| key).collect();
@@ -82,12 +85,12 @@ impl List {
             Row::Item { key, .. } if keys.contains(key) => Some(*key),
             _ => None,
         });
-        let height = self.cursor.saturating_sub(self.offset);
-        if !surviving.is_some_and(|key| self.select_key(key)) {
+        let (wanted, height) = last.or(self.lost).unzip();
+        self.lost = last.or(self.lost).filter(|_| keys.is_empty());
+        if !surviving.or(wanted).is_some_and(|key| self.select_key(key)) {
             self.go_to_top();
-        }
-        if self.offset > 0 {
-            self.offset = self.cursor.saturating_sub(height);
+        } else if self.offset > 0 || last.is_none() {
+            self.offset = self.cursor.saturating_sub(height.unwrap_or(0));
         }
     }
 

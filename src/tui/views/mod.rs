@@ -50,6 +50,8 @@ pub struct Pane {
     pub search: String,
     /// Why part of the search is being ignored.
     pub search_error: Option<String>,
+    /// What was selected when the search line opened, to go back to if it is cancelled.
+    pub before_search: Option<u64>,
     pub highlighter: Highlighter,
     pub matches: usize,
     pub is_ranked: bool,
