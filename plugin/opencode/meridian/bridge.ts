@@ -4,15 +4,15 @@ import type { Hello, Input, Op, Result } from "./protocol.ts";
 
 const PROTOCOL = 1;
 
-const TIMING = {
-  hookMs: 5000,
-  /** Tools may wait for the lock, or build an index. */
-  toolMs: 30_000,
-  /** The first restart is immediate; later ones wait this long, doubling each time. */
-  backOffMs: 1000,
-  /** The longest wait. A child that lived this long was healthy, so its end is a new outage. */
-  healthyMs: 60_000,
-};
+const HOOK_MS = 5000;
+/** A cold start competes with OpenCode's own. */
+const HELLO_MS = 10_000;
+/** Tools may wait for the lock, or build an index. */
+const TOOL_MS = 30_000;
+/** The first restart is immediate; later ones wait this long, doubling each time. */
+const BACK_OFF_MS = 1000;
+/** The longest wait. A child that lived this long was healthy, so its end is a new outage. */
+const HEALTHY_MS = 60_000;
 
 export interface BridgeOptions {
   project: string;
@@ -20,12 +20,10 @@ export interface BridgeOptions {
   /** Asked at every start, so that a binary installed later is found. */
   binary(): string | undefined;
   onHello?(hello: Hello): void;
-  timing?: Partial<typeof TIMING>;
 }
 
 export class Bridge {
   readonly #options: BridgeOptions;
-  readonly #timing: typeof TIMING;
   #running: { child: Child; ready: Promise<Hello> } | undefined;
   #failures = 0;
   #retryAt = 0;
@@ -35,7 +33,6 @@ export class Bridge {
 
   constructor(options: BridgeOptions) {
     this.#options = options;
-    this.#timing = { ...TIMING, ...options.timing };
   }
 
   /** Starts the child, if it can be started. */
@@ -50,7 +47,7 @@ export class Bridge {
   /** For tools, whose caller must learn that nothing happened. */
   async request<O extends Op>(op: O, input: Input<O>): Promise<Result<O>> {
     try {
-      return await this.#send(op, input, this.#timing.toolMs);
+      return await this.#send(op, input, TOOL_MS);
     } catch (error) {
       throw new Error(`meridian-tui failed: ${messageOf(error)}`);
     }
@@ -59,7 +56,7 @@ export class Bridge {
   /** For hooks, which must never stop OpenCode. */
   async attempt<O extends Op>(op: O, input: Input<O>): Promise<Result<O> | undefined> {
     try {
-      return await this.#send(op, input, this.#timing.hookMs);
+      return await this.#send(op, input, HOOK_MS);
     } catch (error) {
       this.#report(messageOf(error));
       return undefined;
@@ -114,8 +111,7 @@ export class Bridge {
   async #greet(child: Child): Promise<Hello> {
     try {
       const greeting = { op: "hello", protocol: PROTOCOL, directory: this.#options.directory };
-      // A cold start competes with OpenCode's own.
-      const hello = (await child.send(greeting, 2 * this.#timing.hookMs)) as Hello;
+      const hello = (await child.send(greeting, HELLO_MS)) as Hello;
       if (!Array.isArray(hello.tools) || !hello.approval) throw new Error("its greeting was not understood");
       this.#options.onHello?.(hello);
       return hello;
@@ -126,12 +122,11 @@ export class Bridge {
   }
 
   #fail(cause: string, livedMs: number): void {
-    const { backOffMs, healthyMs } = this.#timing;
-    if (livedMs >= healthyMs) {
+    if (livedMs >= HEALTHY_MS) {
       this.#failures = 0;
       this.#told = false;
     }
-    const waitMs = this.#failures === 0 ? 0 : Math.min(backOffMs * 2 ** (this.#failures - 1), healthyMs);
+    const waitMs = this.#failures === 0 ? 0 : Math.min(BACK_OFF_MS * 2 ** (this.#failures - 1), HEALTHY_MS);
     this.#failures += 1;
     this.#retryAt = Date.now() + waitMs;
     this.#running = undefined;

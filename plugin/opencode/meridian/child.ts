@@ -67,9 +67,12 @@ export class Child {
 
   #receive(line: string): void {
     const reply = parse(line);
-    const waiting = this.#waiting.get(reply?.id ?? 0);
-    if (reply?.error) waiting?.reject(new Error(reply.error));
-    else waiting?.resolve(reply?.result ?? {});
+    if (!reply) return;
+    // A request that could not be read is answered in its turn, without an id.
+    const [oldest = 0] = this.#waiting.keys();
+    const waiting = this.#waiting.get(reply.id ?? oldest);
+    if (reply.error) waiting?.reject(new Error(reply.error));
+    else if (reply.result) waiting?.resolve(reply.result);
   }
 
   #expire(id: number, timeoutMs: number): void {

@@ -56,7 +56,7 @@ class Adapter {
       "experimental.chat.system.transform": async ({ sessionID }, { system }) => {
         if (!sessionID || !this.#sessions.has(sessionID)) return;
         if (this.#sidePrompts.some((prompt) => system[0]?.startsWith(prompt))) return;
-        const block = (await this.#hooks.context(this.#caller(sessionID))).system;
+        const block = await this.#refresh(sessionID);
         // A second entry would become a second system message, which some providers reject.
         if (block) system[0] = `${system[0] ?? ""}\n\n${block}`;
         this.#notify();
@@ -69,8 +69,9 @@ class Adapter {
         this.#hooks.before({ ...this.#caller(sessionID), call: callID, tool, args }),
       "tool.execute.after": async ({ sessionID, callID, tool, args }, output) => {
         // A call to a tool that the agent lacks becomes a successful call to `invalid`.
-        const outcome = tool === "invalid" ? { error: String(args?.error) } : { exit: output?.metadata?.exit };
-        const append = await this.#hooks.after(sessionID, callID, outcome);
+        const error = tool === "invalid" ? String(args?.error) : undefined;
+        const exit = tool === "bash" ? output?.metadata?.exit : undefined;
+        const append = await this.#hooks.after(sessionID, callID, { error, exit });
         if (append && typeof output?.output === "string") output.output += `\n\n${append}`;
       },
       "shell.env": async ({ sessionID, callID }, { env }) => {
@@ -135,7 +136,13 @@ class Adapter {
       if (attach && last) parts.push(attachment(last, attach));
     }
     // Tools are described before the system hook runs, so their wording is fetched now.
-    this.#busy.set(sessionID, (await this.#hooks.context(this.#caller(sessionID))).descriptions);
+    await this.#refresh(sessionID);
+  }
+
+  async #refresh(session: string): Promise<Context["system"]> {
+    const { system, descriptions } = await this.#hooks.context(this.#caller(session));
+    this.#busy.set(session, descriptions);
+    return system;
   }
 
   async #onEvent(event: Event): Promise<void> {
@@ -154,8 +161,9 @@ class Adapter {
   }
 
   async #onIdle(id: string): Promise<void> {
+    this.#busy.delete(id);
     // A child that is idle has already given its result to its parent.
-    if (!this.#busy.delete(id) || this.#sessions.get(id)?.parent) return;
+    if (!this.#sessions.has(id) || this.#caller(id).parent) return;
     const last = (await this.#client.session.messages({ path: { id }, query: { limit: 1 } })).data?.at(-1);
     if (last?.info.role !== "assistant") return;
     const { error, summary, finish } = last.info;

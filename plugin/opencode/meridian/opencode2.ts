@@ -94,6 +94,7 @@ class Adapter {
     await session.hook("context", async (request) => {
       const { system, descriptions } = await this.#hooks.context(await this.#caller(request.sessionID, request.agent));
       amend(request, system);
+      await this.#applyTemperature(request);
       for (const [name, description] of Object.entries(descriptions ?? {})) {
         const tool = request.tools[name];
         if (tool) request.tools[name] = { ...tool, description };
@@ -115,7 +116,7 @@ class Adapter {
       await this.#notify(sessionID);
     });
     await this.#ctx.tool.hook("execute.after", async (event) => {
-      const outcome = event.status === "error" ? failure(event.error) : { exit: exitOf(event.result) };
+      const outcome = event.status === "error" ? failure(event.error) : success(event.tool, event.result);
       const text = await this.#hooks.after(event.sessionID, event.id, outcome);
       if (text && event.status === "completed") event.result = extend(event.result, text);
     });
@@ -154,6 +155,14 @@ class Adapter {
       feedback: (error) => messageOf(error) || undefined,
       switchAgent: (next) => session.switchAgent({ sessionID, agent: next }),
     };
+  }
+
+  /** OpenCode 2.2 reads `temperature` from an agent's file but never sends it. Other agents are not ours to alter. */
+  async #applyTemperature({ agent, options }: SessionContext): Promise<void> {
+    if (!agent.startsWith("meridian-")) return;
+    const info = await this.#ctx.agent.get({ agentID: agent }).catch(() => {});
+    const temperature = info?.data.request.body.temperature;
+    if (typeof temperature === "number") options.temperature ??= temperature;
   }
 
   async #onIdle(sessionID: string): Promise<void> {
@@ -196,8 +205,8 @@ function failure({ message }: { message: string }): Outcome {
   return { error: message || "rejected" };
 }
 
-function exitOf({ metadata }: Result): number | null | undefined {
-  return metadata?.timeout === true ? null : metadata?.exit;
+function success(tool: string, { metadata }: Result): Outcome {
+  return tool === "shell" ? { exit: metadata?.timeout === true ? null : metadata?.exit } : {};
 }
 
 function extend(result: Result, text: string): Result {

@@ -1,5 +1,6 @@
 // Runs Meridian's own tools, including the one that asks the person for approval.
 import type { Bridge } from "./bridge.ts";
+import { SessionMap } from "./hooks.ts";
 import type { Ask, Caller, ToolResult } from "./protocol.ts";
 
 /** How long the event for a reply may trail the reply itself. */
@@ -27,18 +28,18 @@ interface Prompt {
 export class Tools {
   readonly #bridge: Bridge;
   readonly #prompts = new Set<Prompt>();
+  readonly #latest = new SessionMap<Promise<string>>();
 
   constructor(bridge: Bridge) {
     this.#bridge = bridge;
   }
 
   /** Throws on failure, which is how both versions show one to the model. */
-  async run(caller: Caller, tool: string, args: unknown, host: Host): Promise<string> {
-    const first = await this.#bridge.request("tool", { ...caller, tool, args });
-    const result = first.ask ? await this.#ask(caller, first.ask, host) : first;
-    if (result.failed) throw new Error(result.text ?? "");
-    if (result.handover) await host.switchAgent(result.handover);
-    return result.text ?? "";
+  run(caller: Caller, tool: string, args: unknown, host: Host): Promise<string> {
+    // An `answer` is about the session's last `ask`, so calls made in parallel must take turns.
+    const turn = Promise.allSettled([this.#latest.get(caller.session)]).then(() => this.#run(caller, tool, args, host));
+    this.#latest.set(caller.session, turn);
+    return turn;
   }
 
   onAsked(session: string, permission: string, id: string): void {
@@ -48,6 +49,15 @@ export class Tools {
 
   onReplied(id: string, reply: string): void {
     for (const prompt of this.#prompts) if (prompt.id === id) prompt.settle(reply);
+  }
+
+  async #run(caller: Caller, tool: string, args: unknown, host: Host): Promise<string> {
+    host.signal.throwIfAborted();
+    const first = await this.#bridge.request("tool", { ...caller, tool, args });
+    const result = first.ask ? await this.#ask(caller, first.ask, host) : first;
+    if (result.failed) throw new Error(result.text ?? "");
+    if (result.handover) await host.switchAgent(result.handover);
+    return result.text ?? "";
   }
 
   async #ask(caller: Caller, ask: Ask, host: Host): Promise<ToolResult> {

@@ -1,0 +1,39 @@
+// The same scenarios in real OpenCode 1 and 2. Within a version they share a server and a project, and run in order.
+import { after, before, describe } from "node:test";
+import { approval } from "./scenarios/approval.mjs";
+import { context } from "./scenarios/context.mjs";
+import { outages } from "./scenarios/outages.mjs";
+import { reminders } from "./scenarios/reminders.mjs";
+import { story } from "./scenarios/story.mjs";
+import { OpenCode1, OpenCode2 } from "./support/opencode.mjs";
+import { Stage } from "./support/stage.mjs";
+
+const CAUTIOUS_AGENT = `---
+mode: primary
+model: scripted/usual
+permission: { "*": deny, task-manager: allow, plan_exit: allow }
+---
+You are cautious.
+`;
+
+for (const opencode of [new OpenCode1(), new OpenCode2()]) {
+  describe(opencode.name, () => {
+    const stage = new Stage(opencode);
+    before(async () => {
+      await stage.start();
+      const { project } = stage;
+      project.addMemories(5000);
+      project.write(".opencode/agents/cautious.md", CAUTIOUS_AGENT);
+      const planner = ".opencode/agents/meridian-plan.md";
+      const settings = "model: scripted/planning\ntemperature: 0.3";
+      project.write(planner, project.read(planner).replace(/# model:.*\n# temperature:.*/, settings));
+    });
+    after(() => stage.stop());
+
+    describe("a task from plan to build", () => story(stage));
+    describe("approval in OpenCode", () => approval(stage));
+    describe("reminders", () => reminders(stage));
+    describe("context and records", () => context(stage));
+    describe("outages and endings", () => outages(stage));
+  });
+}
