@@ -34,6 +34,9 @@ pub fn doctor(project: &Project, fix: bool, output: Output) -> Result<ExitCode> 
     }
     let failing = faults.iter().filter(|fault| fault.kind != FaultKind::Lint).count();
     let has_plugin = project.store().has_plugin();
+    if !has_plugin && !output.json {
+        note("note: the OpenCode plugin is not installed; `meridian-tui init` adds it");
+    }
     let text = || {
         let describe = |fault: &Fault| {
             format!("{}{fault}\n    {}", if fault.kind == FaultKind::Lint { "warning: " } else { "" }, fault.hint)
@@ -49,9 +52,7 @@ pub fn doctor(project: &Project, fix: bool, output: Output) -> Result<ExitCode> 
             .map(|fault| format!("fixed: {fault}"))
             .chain(repair.clone())
             .chain(faults.iter().map(describe));
-        let plugin =
-            (!has_plugin).then(|| "The OpenCode plugin is not installed; `meridian-tui init` adds it.".to_owned());
-        lines.chain(plugin).chain([verdict]).collect::<Vec<_>>().join("\n")
+        lines.chain([verdict]).collect::<Vec<_>>().join("\n")
     };
     match output.print(|| json!({"ok": failing == 0, "faults": faults, "fixed": fixed, "plugin": has_plugin}), text) {
         // The verdict stands even if the reader has gone, as in `doctor | head`.

@@ -29,11 +29,17 @@ fn another_programs_folder_is_no_project() {
 fn init_adds_only_what_is_missing() {
     let sandbox = Sandbox::empty();
     sandbox.run("init --type production --tdd").success();
-    assert!(sandbox.read("config.yaml").contains("project_type: production\ntdd_mode: true\n"));
+    let config = sandbox.read("config.yaml");
+    assert!(config.contains("project_type: production\n") && config.contains("tdd_mode: true\n"));
     assert_eq!(sandbox.json("task add First")["id"], "TASK-001");
     let before = sandbox.files();
-    assert_eq!(sandbox.json("init --type hackathon")["created"], json!([]));
+    assert_eq!(sandbox.json("init")["created"], json!([]));
     assert!(sandbox.files() == before);
+    sandbox.run("init --type hackathon").success();
+    assert_eq!(sandbox.read("config.yaml"), config.replace("type: production", "type: hackathon"));
+    let context = sandbox.json("context --task 1");
+    assert_eq!(sandbox.run("context --task 1").success(), format!("{}\n", context["text"].as_str().unwrap()));
+    assert_eq!(context["sections"][2]["name"], "CODE_GUIDE_ADDON_HACKATHON.md");
     assert_eq!(sandbox.run("doctor").success(), "No faults.\n");
 }
 
