@@ -1,7 +1,11 @@
 //! The turns of a session: a user's prompt, compaction, and the moment before the agent stops.
 
 use super::{PLAN_AGENT, Turn, checks::Check, context, session::Work};
-use crate::{error::Result, model::fields, store::folders::Folder, store::yaml};
+use crate::{
+    error::Result,
+    model::{fields, task::Task},
+    store::{folders::Folder, yaml},
+};
 
 /// How the `/work` command begins.
 const CHOICE: &str = "Work on this Meridian task:";
@@ -112,7 +116,7 @@ impl Turn<'_> {
     }
 
     /// Tests always. Lint and build where the project is known to have them, or when nothing at all was run.
-    fn expected_checks(&self, task: Option<&crate::model::task::Task>, ran_nothing: bool) -> Vec<Check> {
+    fn expected_checks(&self, task: Option<&Task>, ran_nothing: bool) -> Vec<Check> {
         let brief = task.and_then(|task| {
             yaml::read_fields(&self.store().read_or_empty(&Folder::of(task).ok()?.brief()).ok()?).ok()
         });

@@ -26,7 +26,13 @@ pub use session::agent_of;
 
 use crate::{
     error::Result,
-    model::{audit::Actor, plan::Plan, settings::Settings, task::Task},
+    model::{
+        audit::{Actor, VIA_TOOL},
+        plan::Plan,
+        settings::Settings,
+        task::Task,
+        text::one_line,
+    },
     project::{Done, MemorySet, Project, Request, TaskSet},
     store::{BACKLOG, MEMORY, MEMORY_ARCHIVE, Store, TASK_ARCHIVE, TASKS, folders::Folder},
 };
@@ -111,7 +117,7 @@ impl Turn<'_> {
     }
 
     fn perform(&mut self, request: &Request) -> Result<Done> {
-        self.perform_as(Actor { agent: Some(self.session.agent.clone()), via: crate::model::audit::VIA_TOOL }, request)
+        self.perform_as(Actor { agent: Some(self.session.agent.clone()), via: VIA_TOOL }, request)
     }
 
     fn perform_as(&mut self, actor: Actor, request: &Request) -> Result<Done> {
@@ -140,6 +146,6 @@ fn fitting(lines: impl IntoIterator<Item = String>, limit: usize) -> (Vec<String
 
 /// At most `limit` characters on one line.
 fn clipped(text: &str, limit: usize) -> String {
-    let line = crate::model::text::one_line(text);
+    let line = one_line(text);
     line.char_indices().nth(limit).map_or(line.clone(), |_| line.chars().take(limit - 1).chain(['…']).collect())
 }

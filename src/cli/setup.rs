@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::json;
 
-use super::output::Output;
+use super::output::{Output, note};
 use crate::{
     agent::{self, Block},
     error::{Error, Result},
@@ -44,6 +44,7 @@ pub fn init(directory: &Path, actor: Actor, project_type: Option<&str>, tdd: boo
 }
 
 pub fn context(project: &Project, task: Option<&str>, session: Option<&str>, output: Output) -> Result<()> {
+    project.config_faults().iter().for_each(|fault| note(&format!("warning: {fault}; {}", fault.hint)));
     let block = match session {
         Some(session) => agent::current_block(project, session).ok_or_else(|| {
             Error::new(format!("session {session} has no context at the moment"))

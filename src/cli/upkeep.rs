@@ -11,7 +11,7 @@ use crate::{
         audit::AuditEntry,
         fault::{Fault, FaultKind},
         query::Query,
-        text::{count, truncate},
+        text::{count, one_line, truncate},
         time,
     },
     project::{Cursor, Direction, Project, Request, find_audit},
@@ -79,7 +79,7 @@ pub fn audit(project: &Project, query: &str, limit: Option<usize>, output: Outpu
             entry.agent.clone(),
             entry.tool.clone(),
             if entry.success { "" } else { "failed" }.to_owned(),
-            entry.tasks.first().map(|id| crate::model::text::one_line(id)).unwrap_or_default(),
+            entry.tasks.first().map(|id| one_line(id)).unwrap_or_default(),
             truncate(&entry.summary, SUMMARY_COLUMNS).into_owned(),
         ]
     };

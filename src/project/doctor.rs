@@ -46,18 +46,7 @@ impl Project {
         for position in backlog.live() {
             faults.extend(self.folder_faults(&backlog.tasks[position], !backlog.is_duplicate(position)));
         }
-        let config = self.store.read_or_empty(CONFIG).unwrap_or_default();
-        faults.extend(yaml::read_fields(&config).err().into_iter().flat_map(|error| error.faults(CONFIG, &config)));
-        for (key, expected) in self.store.settings().mistakes {
-            let fault = Fault::new(
-                FaultKind::Lint,
-                CONFIG,
-                brief::line_of(&config, key),
-                format!("{key} is not understood, so its default serves"),
-            );
-            faults.push(fault.hint(format!("use {expected}")));
-        }
-
+        faults.extend(self.config_faults());
         let twins = super::renumber::Twins::find(&self.store, backlog, memories.memories());
         for fault in faults.iter_mut().filter(|fault| fault.kind == FaultKind::DuplicateId && !fault.fixable) {
             let mut ids = twins.tasks.iter().map(|task| &task.id).chain(twins.memories.iter().map(|memory| &memory.id));
@@ -77,6 +66,23 @@ impl Project {
     pub fn doctor(&self) -> Vec<Fault> {
         [self.examine(&self.tasks(), &self.memories()), self.store.installation_faults(), self.store.audit_faults()]
             .concat()
+    }
+
+    /// Each of these makes a default serve in place of what the file says.
+    pub fn config_faults(&self) -> Vec<Fault> {
+        let config = self.store.read_or_empty(CONFIG).unwrap_or_default();
+        let mut faults =
+            yaml::read_fields(&config).err().map(|error| error.faults(CONFIG, &config)).unwrap_or_default();
+        for (key, expected) in self.store.settings().mistakes {
+            let fault = Fault::new(
+                FaultKind::Lint,
+                CONFIG,
+                brief::line_of(&config, key),
+                format!("{key} is not understood, so its default serves"),
+            );
+            faults.push(fault.hint(format!("use {expected}")));
+        }
+        faults
     }
 
     fn folder_faults(&self, task: &Task, is_unique: bool) -> Vec<Fault> {

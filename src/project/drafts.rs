@@ -6,7 +6,7 @@ use super::{Done, MemoryEdit, Project, memories};
 use crate::{
     error::{Error, ErrorKind, Result},
     model::{
-        fields,
+        fields, id,
         plan::{self, PlanState},
         task::Task,
         text,
@@ -55,7 +55,7 @@ impl Document {
     pub fn name(&self) -> String {
         match self {
             Self::File { file, .. } => file.rsplit('/').next().unwrap_or(file).to_owned(),
-            Self::Memory(id) if crate::model::id::is_file_name(id) => format!("{id}.md"),
+            Self::Memory(id) if id::is_file_name(id) => format!("{id}.md"),
             _ => "text.md".to_owned(),
         }
     }

@@ -13,6 +13,7 @@ use crate::{
         memory::{Memories, Memory},
         query::{Filter, Flag, Query},
         task::Place,
+        time,
     },
     search::{Document, Highlighter, Hit, WordIndex},
     store::{memory_file::LoadedMemories, tasks::LoadedTasks},
@@ -136,10 +137,9 @@ impl TaskSet {
             Filter::Plan(state) => task.plan.state == *state,
             Filter::Task(id) => names_task(id, &task.id),
             Filter::Link(id) => task.depends_on.iter().any(|dependency| names_task(id, dependency)),
-            Filter::Since(since) => task
-                .other_fields()
-                .filter_map(|(_, value)| crate::model::time::parse(value.as_str()?))
-                .any(|time| time >= *since),
+            Filter::Since(since) => {
+                task.other_fields().filter_map(|(_, value)| time::parse(value.as_str()?)).any(|time| time >= *since)
+            }
             Filter::Is(Flag::Ready) => backlog.is_ready(position),
             Filter::Is(Flag::Waiting) => backlog.stage(position) == Stage::Waiting,
             Filter::Is(Flag::Open) => !task.is_closed(),

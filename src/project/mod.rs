@@ -38,13 +38,14 @@ pub use crate::store::{
     watch::{Stale, Watcher},
 };
 use crate::{
-    error::Result,
+    error::{Error, Result},
     model::{
         audit::Actor,
         fault::Fault,
         fields::Fields,
         plan::Plan,
         task::Task,
+        text::decode,
         time::{self, Time},
     },
     store::{Store, folders::Folder, install::Installed, yaml},
@@ -82,8 +83,9 @@ impl Project {
     /// Completes the project that `start` lies in, or starts one there. Also says what that took.
     pub fn init(start: &Path, actor: Actor, project_type: Option<&str>, tdd: bool) -> Result<(Self, Installed)> {
         if actor.agent.is_some() && (project_type.is_some() || tdd) {
-            return Err(crate::error::Error::new("the settings are for a person to change")
-                .hint("tell the user what you would change"));
+            return Err(
+                Error::new("the settings are for a person to change").hint("tell the user what you would change")
+            );
         }
         let existing = Store::discover(start).ok();
         let (store, created) =
@@ -161,9 +163,9 @@ impl Project {
         let usual = [folder.brief(), folder.plan(), folder.proposal(), folder.decisions(), folder.log()];
         let others = self.store.files_in(&folder).into_iter().filter(|file| !usual.contains(file));
         TaskFiles {
-            brief_text: crate::model::text::decode(&brief),
+            brief_text: decode(&brief),
             brief: fields,
-            log: crate::model::text::decode(&log),
+            log: decode(&log),
             others: others.map(|file| file[folder.0.len() + 1..].to_owned()).collect(),
             plan,
             faults,

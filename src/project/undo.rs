@@ -6,6 +6,7 @@ use crate::{
     model::{backlog::Backlog, id},
     store::{
         change::{Change, List},
+        folders::Folder,
         journal::Operation,
         transaction::Transaction,
     },
@@ -102,7 +103,7 @@ fn check_graph(tx: &mut Transaction<'_>, before: &Backlog, step: &Operation) -> 
     }
     for id in &step.subjects {
         let Ok(position) = before.find(id) else { continue };
-        let brief = before.tasks[position].folder.clone().map(|folder| crate::store::folders::Folder(folder).brief());
+        let brief = before.tasks[position].folder.clone().map(|folder| Folder(folder).brief());
         let is_deleted = tx
             .changes
             .iter()

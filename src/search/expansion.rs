@@ -2,11 +2,13 @@
 
 use std::cmp::Reverse;
 
-use super::english::is_stop_word;
-use super::fuzzy::Matcher;
-use super::spelling::{Outline, is_misspelling, looks_abbreviated, may_abbreviate, slips_allowed};
-use super::tokens::is_unspaced;
-use super::vocabulary::{TermId, Vocabulary};
+use super::{
+    english::is_stop_word,
+    fuzzy::Matcher,
+    spelling::{Outline, is_misspelling, looks_abbreviated, may_abbreviate, slips_allowed},
+    tokens::is_unspaced,
+    vocabulary::{TermId, Vocabulary},
+};
 
 /// Shorter words are prefixes only while they are being typed.
 const SHORTEST_PREFIX: usize = 3;

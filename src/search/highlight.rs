@@ -1,16 +1,17 @@
 //! Marks the parts of a line that made it match.
 
-use std::collections::HashSet;
-use std::ops::Range;
+use std::{collections::HashSet, ops::Range};
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::english::is_stop_word;
-use super::expansion::Relation;
-use super::fuzzy::{abbreviates, fuzzy_ranges};
-use super::query::Word;
-use super::tokens::{fold, folded_chars, for_each_token, word_ranges};
-use super::vocabulary::Vocabulary;
+use super::{
+    english::is_stop_word,
+    expansion::Relation,
+    fuzzy::{abbreviates, fuzzy_ranges},
+    query::Word,
+    tokens::{fold, folded_chars, for_each_token, word_ranges},
+    vocabulary::Vocabulary,
+};
 
 /// Finds a query's matches in any text. The default marks nothing.
 #[derive(Clone, Debug, Default)]

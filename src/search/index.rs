@@ -1,8 +1,10 @@
 //! Builds the inverted index.
 
-use super::ids::Ids;
-use super::tokens::{compound, for_each_token};
-use super::vocabulary::{Posting, TermId, Vocabulary};
+use super::{
+    ids::Ids,
+    tokens::{compound, for_each_token},
+    vocabulary::{Posting, TermId, Vocabulary},
+};
 
 /// How many occurrences in the body one occurrence in another field is worth.
 const TITLE_WEIGHT: f32 = 3.0;

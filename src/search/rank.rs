@@ -1,11 +1,13 @@
 //! Scores documents with BM25 and decides which of them are worth showing.
 
-use super::expansion::{Reading, Trust};
-use super::fuzzy::{Matcher, abbreviates};
-use super::highlight::Highlighter;
-use super::index::WordIndex;
-use super::query::{Word, parse};
-use super::tokens::fold;
+use super::{
+    expansion::{Reading, Trust},
+    fuzzy::{Matcher, abbreviates},
+    highlight::Highlighter,
+    index::WordIndex,
+    query::{Word, parse},
+    tokens::fold,
+};
 
 /// BM25's `k1`: how long repeats of a word keep adding to the score.
 const SATURATION: f32 = 2.0;

@@ -2,8 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::english::{is_stop_word, stem};
-use super::spelling::Outline;
+use super::{
+    english::{is_stop_word, stem},
+    spelling::Outline,
+};
 
 /// A term's position in the [`Vocabulary`].
 pub type TermId = usize;

@@ -4,9 +4,9 @@ use super::{FOLDER, Store, TASKS, disk, json_line};
 use crate::{
     error::{Error, Result},
     model::{
-        fault::{Fault, FaultKind, is_conflict_marker},
+        fault::{Fault, FaultKind, conflicts, is_conflict_marker},
         id,
-        plan::{Decision, Plan},
+        plan::{Decision, Plan, is_blank},
         task::Task,
     },
 };
@@ -83,7 +83,7 @@ impl Store {
         let decisions = read_decisions(&folder.decisions(), &self.read_or_empty(&folder.decisions())?, faults);
         // A proposal means something only beside an approval, and most tasks have none to look for.
         let proposal = if decisions.is_empty() { None } else { self.read(&folder.proposal())? };
-        let proposal = proposal.filter(|text| !crate::model::plan::is_blank(text));
+        let proposal = proposal.filter(|text| !is_blank(text));
         Ok(Plan { text: self.read_or_empty(&folder.plan())?, proposal, decisions })
     }
 }
@@ -96,6 +96,6 @@ pub fn read_decisions(file: &str, bytes: &[u8], faults: &mut Vec<Fault>) -> Vec<
             Err(_) => faults.push(Fault::new(FaultKind::Unreadable, file, Some(line.number), "not a decision record")),
         }
     }
-    faults.extend(crate::model::fault::conflicts(file, bytes));
+    faults.extend(conflicts(file, bytes));
     decisions
 }

@@ -15,6 +15,7 @@ use crate::{
     model::{
         fault::{Fault, FaultKind},
         plan::fingerprint,
+        text::decode,
         time::Time,
     },
 };
@@ -111,10 +112,7 @@ impl Store {
     }
 
     fn manifest(&self) -> Option<BTreeMap<String, String>> {
-        Some(
-            serde_json::from_str(&crate::model::text::decode(&disk::read(&self.root.join(MANIFEST)).ok()??))
-                .unwrap_or_default(),
-        )
+        Some(serde_json::from_str(&decode(&disk::read(&self.root.join(MANIFEST)).ok()??)).unwrap_or_default())
     }
 
     fn install_shipped(&self, installed: &mut Installed) -> Result<()> {

@@ -10,6 +10,7 @@ use crate::model::{
     fault::{Fault, FaultKind},
     fields::{self, Fields},
     id,
+    text::BOM,
 };
 
 #[derive(Debug)]
@@ -36,7 +37,7 @@ pub fn read(file: &str, bytes: &[u8], folders: &[String]) -> Reading {
 }
 
 pub(super) fn closed(text: &str) -> String {
-    let is_open = !text.ends_with('\n') && !text.trim_start_matches(crate::model::text::BOM).is_empty();
+    let is_open = !text.ends_with('\n') && !text.trim_start_matches(BOM).is_empty();
     format!("{text}{}", if is_open { disk::newline(text.as_bytes()) } else { "" })
 }
 

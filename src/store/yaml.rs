@@ -4,6 +4,7 @@ pub use serde_yaml::{Mapping, Value};
 
 use crate::model::{
     fault::{Fault, FaultKind, conflicts},
+    fields,
     fields::{Fields, same_key},
     text::BOM,
 };
@@ -58,7 +59,7 @@ pub fn to_json(mut value: Value) -> serde_json::Value {
 fn convert(value: Value) -> serde_json::Value {
     let key = |key: Value| match key {
         Value::String(key) => key,
-        other => crate::model::fields::flatten(&convert(other)),
+        other => fields::flatten(&convert(other)),
     };
     match value {
         Value::Null => serde_json::Value::Null,

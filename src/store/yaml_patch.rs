@@ -10,7 +10,7 @@ use super::{
     disk,
     yaml::{self, Mapping, Value},
 };
-use crate::model::{fields, text::BOM};
+use crate::model::{fields, task::dependencies_under, text::BOM};
 
 #[derive(Clone, Debug)]
 pub enum Edit {
@@ -81,7 +81,7 @@ fn edit_list(text: &str, value: &mut Mapping, key: &str, remove: &[String], add:
     let place = Place::find(text, key)?;
     let (Some(Value::Sequence(old)), Some(YamlNode::Sequence(node))) = (value.get(key), &place.value) else {
         let record = yaml::to_json(Value::Mapping(value.clone()));
-        let mut items = crate::model::task::dependencies_under(record.as_object()?, key);
+        let mut items = dependencies_under(record.as_object()?, key);
         items.retain(|item| !remove.contains(item));
         items.extend_from_slice(add);
         let source: Vec<String> = items.iter().map(|item| yaml::word(item)).collect();

@@ -2,7 +2,7 @@
 
 use crate::{
     error::Result,
-    model::{fields::Fields, id, quick_add::NewTask, task::DEPENDENCY_KEYS, text::one_line},
+    model::{fields, fields::Fields, id, quick_add::NewTask, task::DEPENDENCY_KEYS, text::one_line},
     store::task_list,
 };
 
@@ -11,8 +11,7 @@ pub fn parse(text: &str) -> Result<Fields> {
     let lines: Vec<&str> =
         text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("```")).collect();
     let mut fields = task_list::loose_fields(&lines.join("\n"));
-    let is_entry =
-        ["id", "title", "status", "priority"].iter().any(|key| crate::model::fields::get(&fields, key).is_some());
+    let is_entry = ["id", "title", "status", "priority"].iter().any(|key| fields::get(&fields, key).is_some());
     if is_entry {
         return Ok(fields);
     }

@@ -2,7 +2,7 @@
 
 use super::{Arguments, RESULT_CHARS, entry};
 use crate::{
-    agent::{Turn, context, gate, guard, summary},
+    agent::{Turn, clipped, context, gate, guard, summary},
     error::{Error, Result},
     model::{
         fields::{self, Fields},
@@ -51,10 +51,7 @@ fn new_task(edit: &TaskEdit, text: &TaskText) -> Result<NewTask> {
         .as_deref()
         .filter(|brief| !brief::looks_like_yaml(brief))
         .and_then(|brief| brief.trim().lines().next());
-    let title = edit
-        .title
-        .clone()
-        .or_else(|| heading.or(prose).map(|line| crate::agent::clipped(line.trim_start_matches('#'), 100)));
+    let title = edit.title.clone().or_else(|| heading.or(prose).map(|line| clipped(line.trim_start_matches('#'), 100)));
     Ok(NewTask {
         title: title.ok_or_else(|| {
             Error::new("a new task needs a title").hint("give title, or taskId to update a task that exists")

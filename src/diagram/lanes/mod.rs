@@ -6,10 +6,12 @@
 mod assign;
 mod order;
 
-use super::cell::Line;
-use super::component::{Component, Link, split};
-use super::route::{Route, Routes};
-use super::{Diagram, Edge, Slot};
+use super::{
+    Diagram, Edge, Slot,
+    cell::Line,
+    component::{Component, Link, split},
+    route::{Route, Routes},
+};
 use assign::Assignment;
 use order::Rows;
 

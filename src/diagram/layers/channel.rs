@@ -1,7 +1,6 @@
 //! Routes the edges through the rows between two layers.
 
-use super::columns::Columns;
-use super::stack::Stack;
+use super::{columns::Columns, stack::Stack};
 use crate::diagram::route::Point;
 
 /// Columns between the arrowheads on one box, where there is room.

@@ -2,8 +2,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use super::stack::Stack;
-use super::{BOX_GAP, MAX_BOX_WIDTH, MIN_BOX_WIDTH};
+use super::{BOX_GAP, MAX_BOX_WIDTH, MIN_BOX_WIDTH, stack::Stack};
 
 const WIRE_GAP: usize = 1;
 /// Odd, so that the last sweep goes down and leaves dependants under their prerequisites.

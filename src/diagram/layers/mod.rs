@@ -5,10 +5,12 @@ mod columns;
 mod stack;
 mod untangle;
 
-use super::cell::Line;
-use super::component::{Component, Link, split};
-use super::route::{Route, Routes};
-use super::{Diagram, Edge, Slot};
+use super::{
+    Diagram, Edge, Slot,
+    cell::Line,
+    component::{Component, Link, split},
+    route::{Route, Routes},
+};
 use channel::Channel;
 use columns::{Columns, may_fit};
 use stack::{Stack, layerings};

@@ -2,7 +2,7 @@
 
 use super::{App, Effect, Tone};
 use crate::{
-    model::text::count,
+    model::text::{count, printable},
     project::{Direction, Request},
     tui::{
         View,
@@ -154,7 +154,7 @@ impl App {
     }
 
     pub(super) fn copy(&mut self, text: String, name: &str) {
-        self.effects.push(Effect::Copy(crate::model::text::printable(&text).into_owned()));
+        self.effects.push(Effect::Copy(printable(&text).into_owned()));
         self.say(Tone::Success, format!("Copied {name}"));
     }
 }

@@ -37,7 +37,7 @@ use crate::{
         task::Task,
         time::Time,
     },
-    project::{Found, MemorySet, TaskSet, find_audit},
+    project::{Found, MemorySet, Request, TaskSet, find_audit},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -142,7 +142,7 @@ impl App {
             Event::TaskFiles(files) => self.on_task_files(*files),
             Event::Performed { request, outcome, loaded } => self.on_performed(*request, outcome, loaded),
             Event::Edited(text) => self.on_prompt_edited(&text),
-            Event::Drafted(draft) => self.perform(crate::project::Request::SaveDraft { draft, overwrite: false }),
+            Event::Drafted(draft) => self.perform(Request::SaveDraft { draft, overwrite: false }),
             Event::Notice(tone, text) => self.say(tone, text),
         }
         self.refresh_rows();

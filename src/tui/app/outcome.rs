@@ -6,7 +6,7 @@ use ratatui::style::Style;
 use super::{App, Effect, Loaded, Pending, Tone};
 use crate::{
     error::{Error, ErrorKind, Result},
-    project::{Direction, Done, MemoryEdit, PlanAction, Request, TaskEdit},
+    project::{Direction, Done, MemoryEdit, PlanAction, Request, TaskEdit, TaskFiles},
     tui::{
         View,
         action::{Action, Target},
@@ -188,7 +188,7 @@ impl App {
         self.overlay = Some(Overlay::Dialog(dialog));
     }
 
-    pub(super) fn on_task_files(&mut self, files: crate::project::TaskFiles) {
+    pub(super) fn on_task_files(&mut self, files: TaskFiles) {
         self.detail.set_files(files);
         if let Some(id) =
             self.selected_task().map(|task| task.id.clone()).filter(|_| std::mem::take(&mut self.review_again))

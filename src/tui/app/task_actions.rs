@@ -8,7 +8,7 @@ use crate::{
     },
     project::{Document, ListEdit, Request, Side, TaskEdit},
     tui::{
-        action::Action,
+        action::{Action, Target},
         input::Input,
         overlay::{Item, Overlay, Picker, Purpose, Then},
         views::{BOARD_COLUMNS, BacklogView},
@@ -137,7 +137,7 @@ impl App {
 
         let gone = |id: &String| Item {
             is_ticked: true,
-            ..Item::new(id, Then::Go(crate::tui::action::Target::Task(id.clone()))).note("does not exist")
+            ..Item::new(id, Then::Go(Target::Task(id.clone()))).note("does not exist")
         };
         let item = |other: usize| {
             let item = Item { is_ticked: shared(&other), is_disabled: makes_cycle(other), ..self.task_item(other) };
