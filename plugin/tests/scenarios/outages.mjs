@@ -30,6 +30,7 @@ export function outages(stage) {
 
     project.useBinary(BINARY);
     await until("the block", async () => (await turn(session)).last.system.includes("<meridian>"));
+    if (opencode.reloadsTools) await until("the tools", async () => "task-list" in (await turn(session)).last.tools);
     assert.deepEqual(
       (await warnings(session)).map((text) => /not found/.test(text)),
       [true],

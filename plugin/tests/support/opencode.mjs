@@ -164,6 +164,7 @@ export class OpenCode2 extends OpenCode {
   program = program(`@opencode/cli-${PLATFORM}`);
   shellTool = "shell";
   patchTool = "patch";
+  reloadsTools = true;
 
   read = (path) => call("read", { path });
   write = (path, content) => call("write", { path, content });
@@ -213,7 +214,7 @@ export class OpenCode2 extends OpenCode {
         const reply = (decision, message) => api(`permission/${request.id}/reply`, { decision, message });
         return request && { name: request.action, reply };
       },
-      notices: async () => (await api("message")).flatMap(({ description }) => description ?? []),
+      notices: async () => (await api("context")).flatMap(({ description }) => description ?? []),
     };
   }
 }
