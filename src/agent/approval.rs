@@ -2,12 +2,13 @@
 
 use serde_json::{Value, json};
 
-use super::{BUILD_AGENT, Turn, capped, clipped, guard::way_out, tools::Arguments};
+use super::{BUILD_AGENT, Turn, capped, clipped, guard::way_out, news::remarks, tools::Arguments};
 use crate::{
     error::{Error, Result},
     model::{
-        audit::Actor,
-        plan::{PlanState, fingerprint},
+        audit::{Actor, VIA_PROMPT},
+        plan::{PlanState, Verdict, fingerprint},
+        task::Task,
         text::{decode, printable},
     },
     project::{PlanAction, Request},
@@ -16,18 +17,23 @@ use crate::{
 /// OpenCode 1's agent selector moves to `build` when a tool of this name completes.
 pub const TOOL: &str = "plan_exit";
 pub const PREFIX: &str = "approve ";
-/// `opencode run --auto` answers prompts by itself, so such an approval has to stay recognisable.
-const VIA: &str = "opencode-prompt";
 const SHOWN_CHARS: usize = 60_000;
 
 impl Turn<'_> {
+    /// The active task, unless it has nothing to decide and another one holds the session.
+    fn task_to_approve(&mut self) -> Option<Task> {
+        let active = self.active_task();
+        let waiting = active.clone().filter(|task| self.plan(task).state().needs_a_person());
+        waiting.or_else(|| Some(self.hold()?.0)).or(active)
+    }
+
     pub(super) fn ask_for_approval(&mut self, arguments: &Arguments<'_>) -> Result<Value> {
         let task = match arguments.text("taskId")? {
             Some(id) => {
                 let tasks = self.tasks();
                 tasks.backlog().tasks[tasks.backlog().find_unique(&id)?].clone()
             }
-            None => self.active_task().ok_or_else(|| {
+            None => self.task_to_approve().ok_or_else(|| {
                 Error::new("there is no active task")
                     .hint("submit a plan with task-manager (planContent) first, or give taskId")
             })?,
@@ -40,7 +46,13 @@ impl Turn<'_> {
                 );
             }
             PlanState::ChangesRequested => return Err(Error::new(way_out(&task, &plan))),
-            PlanState::Approved => return self.hand_over(&task.id, "is approved already"),
+            PlanState::Approved => {
+                let rejection = plan.standing().next().filter(|last| last.decision == Verdict::AmendmentRejected);
+                let outcome = rejection.map_or("is approved already".to_owned(), |record| {
+                    format!("stays as it was approved: the user rejected your amendment{}", remarks(record))
+                });
+                return self.hand_over(&task.id, &outcome);
+            }
             _ => {}
         }
         self.session.asking = Some((task.id.clone(), fingerprint(plan.under_review())));
@@ -74,8 +86,9 @@ impl Turn<'_> {
             note: note.clone().filter(|_| !approved),
             shown: Some(shown),
         };
-        self.perform_as(Actor { agent: None, via: VIA }, &request)
+        self.perform_as(Actor { agent: None, via: VIA_PROMPT }, &request)
             .map_err(|error| error.hint("call plan_exit again"))?;
+        self.task(&id).iter().for_each(|task| self.follow(task));
         match note.filter(|_| !approved) {
             Some(note) => Err(Error::new(format!("the user sent the plan of {id} back: \"{}\"", clipped(&note, 2000)))
                 .hint("revise it, submit it with task-manager (planContent), and call plan_exit again")),

@@ -178,6 +178,7 @@ pub fn current_block(project: &Project, session: &str) -> Option<Block> {
 impl Turn<'_> {
     pub(super) fn context(&mut self) -> Result<String> {
         self.store().notice_changes(false)?;
+        self.session.gate.has_refused_this_message = false;
         let memory_stamp = self.store().stamp(&[MEMORY]);
         let block = match current_block(&self.host.project, &self.id)
             .filter(|block| block.inputs == inputs(self.store(), &self.settings))

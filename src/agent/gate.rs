@@ -1,6 +1,6 @@
 //! The review gate: after a start or a compaction, edits wait until the required files have been read.
 
-use super::{Turn, session::Gate};
+use super::{Turn, call::Call, session::Gate};
 use crate::{
     error::Result,
     model::{plan, task::Task, text},
@@ -9,6 +9,7 @@ use crate::{
 
 const MAX_REFUSALS: usize = 3;
 const MAX_DOCS: usize = 30;
+const ENOUGH_LINES: u64 = 100;
 /// How Meridian for Claude Code writes the project's root.
 const ROOT_VARIABLE: &str = "$CLAUDE_PROJECT_DIR/";
 
@@ -32,6 +33,7 @@ pub fn relevant_docs(store: &Store) -> Vec<String> {
             .chain(item.split_whitespace());
         for name in stretches
             .map(|name| name.trim().trim_start_matches('@').trim_end_matches([',', '.', ';', ':']))
+            .flat_map(|name| [name, without_markup(name)])
             .filter(|name| !name.is_empty())
         {
             let from =
@@ -45,6 +47,12 @@ pub fn relevant_docs(store: &Store) -> Vec<String> {
     }
     docs.truncate(MAX_DOCS);
     docs
+}
+
+/// Without emphasis or brackets around it, a slash for the project's root, or a section or line after it.
+fn without_markup(name: &str) -> &str {
+    let name = name.trim_matches(['*', '_', '<', '>', '[', ']', '\'']).trim_start_matches('/');
+    name.split('#').next().unwrap_or(name)
 }
 
 /// A task's brief, plan and log, from the project's root.
@@ -97,6 +105,14 @@ impl Turn<'_> {
         if self.session.gate.is_flagged == is_listed { Ok(()) } else { self.store().flag_review(&self.id, !is_listed) }
     }
 
+    /// A glance at the first lines is not reading.
+    pub(super) fn file_read_by(&self, call: &Call) -> Option<String> {
+        let path = self.store().project_path(&self.host.directory, call.read().filter(|_| self.is_gated())?)?;
+        let is_enough =
+            |limit: u64| limit >= ENOUGH_LINES || self.store().count_lines(&path).is_some_and(|lines| lines <= limit);
+        call.args["limit"].as_u64().is_none_or(is_enough).then_some(path)
+    }
+
     pub(super) fn has_read(&mut self, paths: impl IntoIterator<Item = String>) -> Result<()> {
         if !self.is_gated() {
             return Ok(());
@@ -116,7 +132,8 @@ impl Turn<'_> {
             self.session.gate = Gate { is_open: true, ..Gate::default() };
             return Ok(None);
         }
-        self.session.gate.refusals += 1;
+        self.session.gate.refusals +=
+            usize::from(!std::mem::replace(&mut self.session.gate.has_refused_this_message, true));
         if self.session.gate.refusals < MAX_REFUSALS {
             return Ok(Some(format!(
                 "edits wait until you have read these with the read tool: {unread}. Read them, then repeat the edit. The user can lift this by deleting {FOLDER}/{REVIEW_FLAG}"

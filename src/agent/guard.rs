@@ -3,19 +3,18 @@
 use super::{
     Turn,
     call::{Call, FileChange},
-    clipped,
+    news::remarks,
 };
 use crate::{
     error::Result,
     model::{
+        log,
         plan::{Plan, PlanState, fingerprint},
         task::Task,
         text,
     },
-    store::{AUDIT, CONFIG, FOLDER, MEMORY, MEMORY_ARCHIVE, STATE, folders::Folder, install::MANUAL},
+    store::{AUDIT, BACKLOG, CONFIG, FOLDER, MEMORY, MEMORY_ARCHIVE, STATE, folders::Folder, install::MANUAL},
 };
-
-const NOTE_CHARS: usize = 1000;
 
 /// The path from `.meridian/`, for a path from the project's root that lies in it.
 pub fn in_folder(path: &str) -> Option<&str> {
@@ -45,13 +44,9 @@ pub fn way_out(task: &Task, plan: &Plan) -> String {
     let id = &task.id;
     match plan.state() {
         PlanState::ChangesRequested => {
-            let note = plan
-                .in_force()
-                .and_then(|record| record.note.as_deref())
-                .map(|note| format!(" with the note \"{}\"", clipped(note, NOTE_CHARS)));
+            let remarks = plan.in_force().map(remarks).unwrap_or_default();
             format!(
-                "the plan of {id} was sent back{}. Revise it and submit it again with task-manager (planContent)",
-                note.unwrap_or_default()
+                "the plan of {id} was sent back{remarks}. Revise it and submit it again with task-manager (planContent)"
             )
         }
         PlanState::Drifted => format!(
@@ -79,9 +74,12 @@ impl Turn<'_> {
             .filter_map(|edit| Some((self.store().project_path(&self.host.directory, &edit.path)?, &edit.change)));
         let inside: Vec<(String, &FileChange)> = inside.collect();
         for (path, change) in inside.iter().filter(|_| self.settings.protect_files) {
-            if let Some(reason) = in_folder(path)
-                .and_then(|file| protection(file).map(str::to_owned).or_else(|| self.frozen(file, change)))
-            {
+            if let Some(reason) = in_folder(path).and_then(|file| {
+                protection(file)
+                    .map(str::to_owned)
+                    .or_else(|| self.frozen(file, change))
+                    .or_else(|| self.erased(file, change))
+            }) {
                 return Ok(Some(format!("{path} {reason}")));
             }
         }
@@ -89,7 +87,42 @@ impl Turn<'_> {
         if let Some((task, plan)) = (edits_code && self.settings.hold_edits).then(|| self.hold()).flatten() {
             return Ok(Some(format!("code edits are held, because {}", way_out(&task, &plan))));
         }
+        let edits_backlog =
+            inside.iter().any(|(path, _)| in_folder(path).is_some_and(|file| file.eq_ignore_ascii_case(BACKLOG)));
+        // Closing the task there would end the hold. A broken backlog has to stay open to repair.
+        if edits_backlog
+            && self.settings.hold_edits
+            && self.tasks().damage().is_empty()
+            && let Some((task, _)) = self.hold()
+        {
+            return Ok(Some(format!("while the plan of {} holds edits, change tasks with task-manager only", task.id)));
+        }
         if edits.is_empty() { Ok(None) } else { self.gate() }
+    }
+
+    /// Why this change is refused: it would wipe a log, or a plan that waits for a person.
+    fn erased(&self, file: &str, change: &FileChange) -> Option<String> {
+        let folder = Folder(file.rsplit_once('/')?.0.to_owned());
+        let (is_log, is_plan) = (folder.log().eq_ignore_ascii_case(file), folder.plan().eq_ignore_ascii_case(file));
+        let current = text::decode(&(is_log || is_plan).then(|| self.store().read(file))?.ok()??);
+        let new = match change {
+            FileChange::Write(new) => new.replace("\r\n", "\n"),
+            FileChange::Replace { old, new } if !old.trim().is_empty() => current.replace(old.trim(), new),
+            FileChange::Replace { .. } => return None,
+            FileChange::Displace => String::new(),
+        };
+        if is_log {
+            let is_kept = matches!(change, FileChange::Replace { .. })
+                || log::entries(&current).iter().all(|entry| new.contains(entry));
+            return (!is_kept).then(|| {
+                "is a log, and that would erase its entries. Add to it with task-manager (contextContent)".to_owned()
+            });
+        }
+        let holds = self.store().read_plan(&folder, &mut Vec::new()).ok()?.state().holds_edits();
+        (holds && new.trim().is_empty()).then(|| {
+            "waits for the user's decision. To change it, send the whole new plan to task-manager (planContent)"
+                .to_owned()
+        })
     }
 
     /// Why this change to a plan is refused: the plan is frozen, and the change is more than a tick.

@@ -31,7 +31,7 @@ impl Turn<'_> {
             return Ok(None);
         }
         self.session.work = Work::default();
-        let mut notes = Vec::new();
+        let mut notes = self.news();
         match text.trim_start_matches(['"', ' ', '\n']).strip_prefix(CHOICE) {
             Some(rest) => {
                 notes.push(self.take_choice(rest.lines().next().unwrap_or_default().trim_matches(['"', ' ']))?)

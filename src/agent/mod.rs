@@ -10,6 +10,7 @@ mod context;
 mod gate;
 mod guard;
 mod lifecycle;
+mod news;
 mod records;
 mod session;
 mod summary;

@@ -85,7 +85,8 @@ impl Turn<'_> {
 
         let edited = self.edited_paths(call);
         let may_write = call.command().is_some() || !edited.is_empty();
-        let mut notices = Vec::new();
+        // Only a result that succeeded can be added to.
+        let mut notices = if error.is_none() { self.news() } else { Vec::new() };
         if may_write && self.store().notice_changes(true)? && self.settings.backlog_check {
             notices.extend(self.backlog_damage());
         }
@@ -93,7 +94,7 @@ impl Turn<'_> {
             notices.extend(self.ran(command, success));
         }
         if success {
-            self.has_read(call.read().and_then(|path| self.store().project_path(&self.host.directory, path)))?;
+            self.has_read(self.file_read_by(call))?;
             edited.iter().try_for_each(|path| self.edited(call, path))?;
         }
         Ok((!notices.is_empty()).then(|| format!("Meridian: {}", notices.join(" "))))

@@ -1,6 +1,6 @@
 //! What is kept for each OpenCode session, and which task it works under.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -25,6 +25,8 @@ pub struct Session {
     pub task: Option<String>,
     /// Held tasks that it has switched away from, each with the last decision at that moment.
     pub left_held: Vec<(String, Option<String>)>,
+    /// The tasks whose plans it follows, each with the last of a person's decisions that it knows of.
+    pub heard: BTreeMap<String, Option<String>>,
     pub gate: Gate,
     /// `task path` for each file whose first edit is in that task's log.
     pub noted_edits: BTreeSet<String>,
@@ -46,6 +48,8 @@ pub struct Gate {
     pub is_flagged: bool,
     pub read: BTreeSet<String>,
     pub refusals: usize,
+    /// Calls made in one message cannot learn from each other, so their refusals count as one.
+    pub has_refused_this_message: bool,
 }
 
 /// What has happened since the user's last message.
@@ -107,7 +111,7 @@ impl Host {
 }
 
 fn last_decision(plan: &Plan) -> Option<String> {
-    plan.standing().find(|record| record.by == PERSON).map(|record| record.id.clone())
+    plan.persons_decision().map(|record| record.id.clone())
 }
 
 impl Turn<'_> {
@@ -121,6 +125,7 @@ impl Turn<'_> {
             self.session.left_held.extend(plan.state().holds_edits().then(|| (left.id, last_decision(&plan))));
         }
         self.session.has_loose_plan = false;
+        self.task(id).iter().for_each(|task| self.follow(task));
         self.update_review_flag()
     }
 
@@ -128,6 +133,7 @@ impl Turn<'_> {
     pub(super) fn choose(&mut self, id: &str) {
         (self.session.task, self.session.left_held, self.session.has_loose_plan) =
             (Some(id.to_owned()), Vec::new(), false);
+        self.task(id).iter().for_each(|task| self.follow(task));
     }
 
     /// The task whose plan holds this session's code edits.

@@ -60,7 +60,7 @@ fn show(project: &Project, id: &str, output: Output) -> Result<()> {
             if plan::is_blank(plan.under_review()) { String::new() } else { plan::fingerprint(plan.under_review()) };
         let row = |record: &Decision| {
             let note = one_line(record.note.as_deref().unwrap_or_default());
-            vec![record.timestamp.clone(), record.decision.label().to_owned(), record.by.clone(), note]
+            vec![record.timestamp.clone(), record.describe(), note]
         };
         let parts = [
             facts([

@@ -14,6 +14,9 @@ use crate::{
 
 pub fn init(directory: &Path, actor: Actor, project_type: Option<&str>, tdd: bool, output: Output) -> Result<()> {
     let (project, installed) = Project::init(directory, actor, project_type, tdd)?;
+    if let Some(fault) = project.tasks().damage().first() {
+        note(&format!("warning: {fault}; `meridian-tui doctor --fix` repairs what it can"));
+    }
     let text = || {
         let moved = format!("Moved the earlier port's files to {}", installed.backup.as_deref().unwrap_or_default());
         let groups = [

@@ -11,6 +11,8 @@ use super::{
 pub const PERSON: &str = "person";
 /// How a change made by one of the plugin's tools came about.
 pub const VIA_TOOL: &str = "tool";
+/// `opencode run --auto` answers prompts by itself, so an approval that came this way has to stay recognisable.
+pub const VIA_PROMPT: &str = "opencode-prompt";
 const SUMMARY_CHARS: usize = 300;
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -6,7 +6,10 @@ use base64::{Engine, engine::general_purpose::STANDARD as BASE64};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::text::BOM;
+use super::{
+    audit::{PERSON, VIA_PROMPT},
+    text::BOM,
+};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum PlanState {
@@ -75,6 +78,8 @@ pub enum Verdict {
     AmendmentRejected,
     /// The approved text was put back; the record holds the text it replaced.
     Reverted,
+    /// Keeps a text that an agent's submission wrote over, and that no other record holds. It decides nothing.
+    Replaced,
     /// Cancels the record that `undoes` names.
     Undone,
     /// Written by a later version. It has no effect here.
@@ -91,6 +96,7 @@ impl Verdict {
             Self::Unfrozen => "unfrozen",
             Self::AmendmentRejected => "amendment rejected",
             Self::Reverted => "reverted",
+            Self::Replaced => "replaced",
             Self::Undone => "undone",
             Self::Unknown => "recorded",
         }
@@ -139,6 +145,12 @@ impl Decision {
         }
     }
 
+    /// Such as `approved by person at OpenCode's prompt`.
+    pub fn describe(&self) -> String {
+        let via = if self.via == VIA_PROMPT { " at OpenCode's prompt" } else { "" };
+        format!("{} by {}{via}", self.decision.label(), self.by)
+    }
+
     pub fn bytes(&self) -> Vec<u8> {
         self.base64
             .as_ref()
@@ -160,7 +172,21 @@ impl Plan {
     pub fn standing(&self) -> impl Iterator<Item = &Decision> {
         let undone: HashSet<&str> = self.decisions.iter().filter_map(|record| record.undoes.as_deref()).collect();
         let records = self.decisions.iter().rev();
-        records.filter(move |record| record.decision != Verdict::Undone && !undone.contains(record.id.as_str()))
+        records.filter(move |record| {
+            !matches!(record.decision, Verdict::Undone | Verdict::Replaced) && !undone.contains(record.id.as_str())
+        })
+    }
+
+    pub fn persons_decision(&self) -> Option<&Decision> {
+        self.standing().find(|record| record.by == PERSON)
+    }
+
+    /// Unless an approval has followed it, after which the agent's texts are proposals.
+    pub fn last_submission(&self) -> Option<&Decision> {
+        let earlier = self.standing().skip(1);
+        earlier
+            .take_while(|record| record.decision != Verdict::Approved)
+            .find(|record| record.decision == Verdict::Submitted)
     }
 
     pub fn in_force(&self) -> Option<&Decision> {

@@ -7,11 +7,12 @@ use regex::{Captures, Regex};
 pub const MASK: &str = "[redacted]";
 
 /// In each rule the group `secret` is what gets masked.
-const CERTAIN: [&str; 6] = [
+const CERTAIN: [&str; 7] = [
     // In a command, a value given to such a variable or flag is a secret whatever it looks like.
     r#"(?-u:\b)[A-Z0-9_]*(?:PASSWORD|PASSWD|PASS|SECRET|TOKEN|KEY|CREDENTIALS)=(?<secret>"[^"$][^"]*"|'[^']+'|[^ \t\n"'`$<{\[;&][^ \t\n"'`;&]*)"#,
     r#"--(?:[a-z]+-)*(?:password|secret|token|api-key)[= ](?<secret>"[^"$][^"]*"|'[^']+'|[^ \t\n"'`$<{\[;&-][^ \t\n"'`;&]{5,})"#,
     r#"curl [^\n]*?(?:-u|--user) +["']?[^ \n:]+:(?<secret>[^ \n"'$][^ \n"']*)"#,
+    r#"(?:(?:mysql|mariadb)[a-z-]* (?:[^\n|;&]*? )?-p|sshpass +-p *|(?:docker|podman) login (?:[^\n|;&]*? )?-p +)["']?(?<secret>[^ \n"'$][^ \n"']*)"#,
     r"(?s)(?<secret>-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*PRIVATE KEY-----|\z))",
     concat!(
         r"(?-u:\b)(?<secret>gh[pousr]_[A-Za-z0-9]{20,}|github_pat_[A-Za-z0-9_]{20,}|glpat-[A-Za-z0-9_-]{20,}",
@@ -79,6 +80,8 @@ mod tests {
             "API_KEY=[redacted] deploy --token [redacted] -v"
         );
         assert_eq!(mask("curl -s -u shop:swordfish localhost"), "curl -s -u shop:[redacted] localhost");
+        assert_eq!(mask("mysql -u shop -pswordfish shop"), "mysql -u shop -p[redacted] shop");
+        assert_eq!(mask("sshpass -p swordfish ssh -p 22 db"), "sshpass -p [redacted] ssh -p 22 db");
         assert_eq!(mask("postgres://shop:swordfish@db/shop"), "postgres://shop:[redacted]@db/shop");
         assert_eq!(mask("Authorization: Bearer abcd1234efgh5678ijkl"), "Authorization: Bearer [redacted]");
     }
@@ -88,6 +91,7 @@ mod tests {
         for text in [
             "Read STRIPE_SECRET_KEY from the environment",
             "token: rotated on every use",
+            "mysql -p shop && mkdir -pv out",
             "API_KEY=$API_KEY and token = process.env.TOKEN_V2",
             "secret = sha256(input), token: 15minutes",
             "the task-manager-for-large-backlogs branch",

@@ -7,7 +7,10 @@ use super::{
 };
 use crate::{
     error::{Error, ErrorKind, Result},
-    model::{audit::VIA_TOOL, id, text, time},
+    model::{
+        audit::{VIA_PROMPT, VIA_TOOL},
+        id, text, time,
+    },
     store::{
         FOLDER,
         journal::Operation,
@@ -60,6 +63,9 @@ impl Project {
         let mut tx = Transaction::begin(&self.store, &self.actor, self.clock)?;
         self.store.notice_changes(false)?;
         let mut done = stage(&mut tx, request)?;
+        if self.actor.via == VIA_PROMPT {
+            done.summary.push_str(" at OpenCode's prompt");
+        }
         tx.commit()?;
         // At worst a session's context is rebuilt once too often, or a little late.
         if self.actor.agent.is_some() {

@@ -22,7 +22,7 @@ use crate::{
 
 pub(super) fn create(tx: &mut Transaction<'_>, task: &NewTask, text: &TaskText, force: bool) -> Result<Done> {
     let done = tasks::add(tx, task, force)?;
-    write_text(tx, done, text)
+    write_text(tx, done, text, true)
 }
 
 pub(super) fn update(
@@ -36,14 +36,14 @@ pub(super) fn update(
     if tx.changes.is_empty() && *text != TaskText::default() {
         done.summary = format!("Updated {}", done.subjects.join(""));
     }
-    write_text(tx, done, text)
+    write_text(tx, done, text, false)
 }
 
-fn write_text(tx: &mut Transaction<'_>, mut done: Done, text: &TaskText) -> Result<Done> {
+fn write_text(tx: &mut Transaction<'_>, mut done: Done, text: &TaskText, is_new: bool) -> Result<Done> {
     let backlog = tx.tasks().backlog;
     let task = &backlog.tasks[backlog.find_unique(&done.subjects.join(""))?];
     if let Some(brief) = &text.brief {
-        write_brief(tx, task, brief)?;
+        write_brief(tx, task, brief, is_new)?;
         done.summary.push_str("; wrote its brief");
     }
     if let Some(plan) = &text.plan {
@@ -56,12 +56,16 @@ fn write_text(tx: &mut Transaction<'_>, mut done: Done, text: &TaskText) -> Resu
     Ok(done)
 }
 
-/// YAML becomes the brief, and prose its objective. Either way the backlog's values win over the brief's own.
-fn write_brief(tx: &mut Transaction<'_>, task: &Task, text: &str) -> Result<()> {
+/// YAML sets the keys that it names, or is all of a new brief, and prose sets the objective.
+/// Either way the backlog's values win over the brief's own.
+fn write_brief(tx: &mut Transaction<'_>, task: &Task, text: &str, is_new: bool) -> Result<()> {
     let text = text::accept("brief", &brief::dedented(text), MAX_TEXT_CHARS)? + "\n";
     let file = Folder::of(task)?.brief();
     let source = match yaml::parse(&text) {
-        Ok(Value::Mapping(_)) if brief::looks_like_yaml(&text) => Some(text.into_bytes()),
+        Ok(Value::Mapping(_)) if brief::looks_like_yaml(&text) => {
+            let old = tx.read(&file)?.filter(|_| !is_new).unwrap_or_default();
+            brief::with_keys_of(&old, &text)
+        }
         Err(error) if brief::looks_like_yaml(&text) => {
             return Err(Error::new(format!("line {} of the brief is {}", error.line.unwrap_or(1), error.cause))
                 .hint("quote values that hold a colon, or send plain prose"));
@@ -71,7 +75,7 @@ fn write_brief(tx: &mut Transaction<'_>, task: &Task, text: &str) -> Result<()> 
     let edits = template::brief_edits(&task.id, &task.as_new(), task.kind.as_deref());
     let brief = source.and_then(|source| brief::mirror(&source, &edits)).ok_or_else(|| {
         Error::new(format!("the brief of {} cannot be edited safely", task.id))
-            .hint("send the whole brief, as YAML without anchors")
+            .hint(format!("edit .meridian/{file} itself"))
     })?;
     tx.write(&file, Some(brief), true)
 }
@@ -95,11 +99,22 @@ fn submit(tx: &mut Transaction<'_>, task: &Task, text: &str) -> Result<&'static 
         }
         _ => {
             let record = Decision::new(Verdict::Submitted, &text, None);
+            let old = Decision::new(Verdict::Replaced, &current.text, None);
+            let is_lost = !plan::is_blank(&current.text)
+                && !current.decisions.iter().chain([&record]).any(|own| own.sha256 == old.sha256);
+            if is_lost {
+                tx.log_decision(&folder.decisions(), old);
+            }
             tx.write(&folder.plan(), Some(text), false)?;
             // A proposal from before an unfreeze would otherwise come back with the next approval.
             tx.write(&folder.proposal(), None, false)?;
             let follows = current.standing().next().map(|last| last.id.clone());
-            tx.apply(Change::Decide { file: folder.decisions(), record, follows }).map(|()| "; submitted its plan")
+            tx.apply(Change::Decide { file: folder.decisions(), record, follows })?;
+            Ok(if is_lost {
+                "; submitted its plan in place of another text, which its decision log keeps"
+            } else {
+                "; submitted its plan"
+            })
         }
     }
 }

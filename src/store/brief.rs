@@ -1,7 +1,9 @@
 //! Keeping a brief's own copy of title, status and priority in step with the backlog.
 
+use std::ops::Range;
+
 use super::{
-    outline,
+    disk, outline,
     yaml::{self, Value},
     yaml_patch::{self, Edit},
 };
@@ -22,6 +24,40 @@ pub fn mirror(bytes: &[u8], edits: &[(String, Edit)]) -> Option<Vec<u8>> {
 
 pub fn with_objective(bytes: &[u8], objective: &str) -> Option<Vec<u8>> {
     yaml_patch::edit_document(bytes, &[("objective".to_owned(), Edit::Text(objective.to_owned()))])
+}
+
+/// The brief with each top-level key of `new` replaced or added, and the others as they are.
+pub fn with_keys_of(bytes: &[u8], new: &str) -> Option<Vec<u8>> {
+    let mut text = yaml::text(bytes).ok()?.to_owned();
+    let (mut expected, values) = match (yaml::parse(&text).ok()?, yaml::parse(new).ok()?) {
+        (Value::Mapping(old), Value::Mapping(values)) => (old, values),
+        _ => return text.trim().is_empty().then(|| new.as_bytes().to_vec()),
+    };
+    let newline = disk::newline(bytes);
+    for (key, place) in blocks(new) {
+        if !text.ends_with('\n') {
+            text.push_str(newline);
+        }
+        let old = blocks(&text).into_iter().find(|(own, _)| same_key(own, key));
+        let (own, old) = old.map_or((key.to_owned(), text.len()..text.len()), |(own, old)| (own.to_owned(), old));
+        expected.remove(own);
+        text.replace_range(old, &new[place].replace('\n', newline));
+    }
+    expected.extend(values);
+    (yaml::parse(&text).ok()? == Value::Mapping(expected)).then(|| text.into_bytes())
+}
+
+/// Each top-level key with the lines of its value, without the comments between them.
+fn blocks(text: &str) -> Vec<(&str, Range<usize>)> {
+    let mut blocks: Vec<(&str, Range<usize>)> = Vec::new();
+    for line in outline::lines(text).iter().filter(|line| !line.content.is_empty()) {
+        match (line.pair().filter(|_| line.indent == 0 && !line.is_item() && !line.is_filler()), blocks.last_mut()) {
+            (Some((key, _)), _) => blocks.push((key, line.start..line.end())),
+            (None, Some((_, place))) if line.indent > 0 || !line.is_filler() => place.end = line.end(),
+            _ => {}
+        }
+    }
+    blocks
 }
 
 /// Whether text that was sent as a brief is meant as YAML. Prose such as `Goal: log in faster` would parse as that too.

@@ -130,9 +130,13 @@ impl Store {
         is_inside.then_some(path)
     }
 
-    /// The defaults, where the file cannot be read.
+    /// A line that does not parse must not switch the others back to their defaults.
     pub fn settings(&self) -> Settings {
-        let config = self.read_or_empty(CONFIG).ok().and_then(|bytes| yaml::read_fields(&bytes).ok());
-        Settings::read(&config.unwrap_or_default())
+        let bytes = self.read_or_empty(CONFIG).unwrap_or_default();
+        let by_line = |_| {
+            let lines = bytes.split(|&byte| byte == b'\n').filter(|line| !line.starts_with(b" "));
+            lines.filter_map(|line| yaml::read_fields(line).ok()).flatten().collect()
+        };
+        Settings::read(&yaml::read_fields(&bytes).unwrap_or_else(by_line))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use super::{FOLDER, Store};
+use super::{FOLDER, Store, disk};
 
 impl Store {
     /// The path from the project's root, with forward slashes and links followed. Nothing if it lies outside.
@@ -25,6 +25,10 @@ impl Store {
             .and_then(|folder| Some(Path::new(FOLDER).join(real.strip_prefix(folder).ok()?)));
         let relative = in_folder.or_else(|| Some(real.strip_prefix(&self.root).ok()?.to_owned()))?;
         Some(relative.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/"))
+    }
+
+    pub fn count_lines(&self, path: &str) -> Option<u64> {
+        Some(disk::read(&self.root.join(path)).ok()??.trim_ascii_end().split(|&byte| byte == b'\n').count() as u64)
     }
 
     pub fn is_project_file(&self, path: &str) -> bool {

@@ -10,6 +10,8 @@ import { type Host, Tools } from "./tools.ts";
 
 /** Stands for a message that is meant only for the person. */
 const SHOWN = "<meridian-notice/>";
+/** `opencode run` rejects every prompt with these words, which are not the person's. */
+const NOBODY_TO_ASK = "non-interactive run cannot ask the user";
 
 export async function setup(ctx: Plugin.Context): Promise<Plugin.Cleanup | undefined> {
   // OpenCode 1 calls this too, with a context that has no tools.
@@ -152,7 +154,7 @@ class Adapter {
         await permission.assert({ sessionID, agent, action, resources: ["*"], source });
       },
       withdraw: (requestID) => permission.reply({ sessionID, requestID, decision: "reject" }),
-      feedback: (error) => messageOf(error) || undefined,
+      feedback: (error) => (messageOf(error).includes(NOBODY_TO_ASK) ? undefined : messageOf(error) || undefined),
       switchAgent: (next) => session.switchAgent({ sessionID, agent: next }),
     };
   }

@@ -77,6 +77,13 @@ export function outages(stage) {
     await until("the bridge to end", () => project.bridges().length === 0);
   });
 
+  it("takes the rejection that `opencode run` gives by itself for no decision", async () => {
+    const project = stage.newProject("unattended");
+    stage.model.scriptNext([call("task-manager", { title: "Log in", planContent: "- [ ] Do it" }), call("plan_exit")]);
+    await opencode.run(project.root, "Go on.");
+    assert.equal(project.planState("TASK-001"), "submitted");
+  });
+
   it("leaves no process when OpenCode is killed", async () => {
     assert.notDeepEqual(stage.project.bridges(), []);
     await opencode.kill();

@@ -19,7 +19,7 @@ fn code_edits_follow_the_plans_state() {
     holds(opencode.edit("src/a.ts"), "Add tests");
     opencode.tool("task-manager", json!({"planContent": PLAN})).unwrap();
     opencode.decide(PlanAction::Approve, None);
-    assert_eq!(opencode.edit("src/a.ts"), Ok(None));
+    assert!(opencode.edit("src/a.ts").is_ok());
     holds(opencode.tool("task-manager", json!({"planContent": "- [ ] Something else"})), "proposed an amendment");
     assert_eq!((opencode.edit("src/a.ts"), opencode.task("1").plan.state), (Ok(None), PlanState::Amended));
     opencode.write_file(PLAN_FILE, "changed through the shell");
@@ -65,8 +65,43 @@ fn a_persons_decision_or_choice_ends_a_hold_that_was_left_behind() {
         opencode.tool("task-manager", json!({"title": "Second", "status": "in_progress"})).unwrap();
         assert!(opencode.edit("src/a.ts").is_err());
         end(&mut opencode);
-        assert_eq!(opencode.edit("src/a.ts"), Ok(None));
+        assert!(opencode.edit("src/a.ts").is_ok());
     }
+}
+
+#[test]
+fn editing_the_files_does_not_end_a_hold_or_wipe_a_log() {
+    let mut opencode = OpenCode::planned();
+    opencode.tool("task-manager", json!({"contextContent": "Agreed on cookies"})).unwrap();
+    holds(opencode.edit(".meridian/task-backlog.yaml"), "task-manager only");
+    holds(opencode.simple("patch", patch(&format!("*** Delete File: {PLAN_FILE}"))), "waits for the user");
+    holds(opencode.simple("write", json!({"path": PLAN_FILE, "content": "\n"})), "waits for the user");
+    holds(
+        opencode.simple("edit", json!({"path": PLAN_FILE, "oldString": PLAN, "newString": ""})),
+        "waits for the user",
+    );
+    let (log, text) =
+        (".meridian/tasks/TASK-001/TASK-001-context.md", opencode.files.read("tasks/TASK-001/TASK-001-context.md"));
+    holds(opencode.edit(log), "erase its entries");
+    assert!(opencode.simple("write", json!({"path": log, "content": text + "More"})).is_ok());
+    opencode.files.append("task-backlog.yaml", "Add a page\n");
+    assert!(opencode.edit(".meridian/task-backlog.yaml").is_ok());
+}
+
+#[test]
+fn approval_is_asked_for_the_task_that_holds() {
+    let mut opencode = OpenCode::planned();
+    opencode.tool("task-manager", json!({"title": "Second", "status": "in_progress"})).unwrap();
+    assert_eq!(ask(&mut opencode, json!({"prompted": true, "approved": true}))["handover"], "build");
+    assert_eq!(opencode.shell("ls", 0), None);
+}
+
+#[test]
+fn a_broken_line_in_the_config_leaves_the_others_in_force() {
+    let mut opencode = OpenCode::planned();
+    opencode.set("hold_edits", "false");
+    opencode.set("project_type", "[oops");
+    assert_eq!(opencode.edit("src/a.ts"), Ok(None));
 }
 
 #[test]
@@ -151,9 +186,24 @@ fn the_gate_opens_when_everything_has_been_read_and_shuts_at_compaction() {
 }
 
 #[test]
+fn the_gate_knows_names_in_markup_and_a_glance_from_a_read() {
+    let mut opencode = OpenCode::new();
+    ["a.md", "b.md", "c.md"].iter().for_each(|path| opencode.write_file(&format!("docs/{path}"), "1\n2\n3\n"));
+    opencode.files.write("relevant-docs.md", "- **docs/a.md**\n- /docs/b.md\n- see docs/c.md#tokens\n");
+    opencode.simple("read", json!({"path": "docs/a.md", "limit": 1})).unwrap();
+    holds(opencode.edit("a.ts"), "docs/a.md, docs/b.md, docs/c.md.");
+    opencode.simple("read", json!({"path": "docs/a.md", "limit": 3})).unwrap();
+    holds(opencode.edit("a.ts"), "tool: docs/b.md");
+}
+
+#[test]
 fn the_gate_never_leaves_an_agent_stuck() {
     let mut opencode = gated();
-    assert_eq!([(); 4].map(|()| opencode.edit("a.ts").is_ok()), [false, false, false, true]);
+    let mut message = |calls: usize| {
+        opencode.context();
+        (0..calls).filter(|_| opencode.edit("a.ts").is_ok()).count()
+    };
+    assert_eq!([5, 1, 1, 1].map(&mut message), [0, 0, 0, 1]);
     assert_eq!(opencode.audit().iter().filter(|line| line["tool"] == "gate.lifted").count(), 1);
 
     let mut opencode = gated();

@@ -3,6 +3,7 @@
 mod context;
 mod guardrails;
 mod install;
+mod news;
 mod records;
 mod reminders;
 mod tools;
@@ -49,8 +50,9 @@ impl OpenCode {
     }
 
     fn building() -> Self {
-        let opencode = Self::planned();
+        let mut opencode = Self::planned();
         opencode.decide(PlanAction::Approve, None);
+        opencode.prompt("go on");
         opencode
     }
 

@@ -69,6 +69,7 @@ fn any_backlog_entry_leaves_a_valid_one() {
             ("Add login", priority, dependencies),
             "{entry}"
         );
+        opencode.tool("task-manager", json!({"taskId": number, "status": "cancelled"})).unwrap();
     }
     opencode.tool("task-manager", json!({"backlogEntry": "Fix: the #1 bug"})).unwrap();
     assert_eq!(opencode.task("8").title, "Fix: the #1 bug");
@@ -147,4 +148,49 @@ fn both_families_of_memory_tools_share_one_store() {
     );
     opencode.tool("memory_delete", json!({"id": "mem-0002", "reason": "Obvious"})).unwrap();
     holds(opencode.tool("memory_read", json!({"query": "mem-0002"})), "Obvious");
+}
+
+#[test]
+fn an_update_keeps_what_it_does_not_name() {
+    let mut opencode = OpenCode::new();
+    opencode.tool("task-manager", json!({"title": "First"})).unwrap();
+    opencode.tool("task-manager", json!({"title": "Login", "dependsOn": ["1"]})).unwrap();
+    let (brief, plan) = ("tasks/TASK-002/TASK-002.yaml", "tasks/TASK-002/TASK-002-plan.md");
+    opencode.files.write(
+        brief,
+        "id: TASK-002\r\n# Why\r\nobjective: |\r\n  Old\r\n\r\n# From the client\r\nconstraints:\r\n- No cookies",
+    );
+    opencode.files.write(plan, "My own plan\n");
+    let update = json!({"taskId": "2", "taskBrief": "objective: New\nscope:\n  - web", "planContent": PLAN, "dependsOn": [], "backlogEntry": "Planned it"});
+    holds(opencode.tool("task-manager", update), "which its decision log keeps");
+    assert_eq!(
+        opencode.files.read(brief),
+        "id: TASK-002\r\n# Why\r\nobjective: New\r\n\r\n# From the client\r\nconstraints:\r\n- No cookies\r\nscope:\r\n  - web\r\n"
+    );
+    holds(opencode.files.read("tasks/TASK-002/TASK-002-approvals.jsonl"), "My own plan");
+    let task = opencode.task("2");
+    assert_eq!((task.title.as_str(), task.depends_on.len(), task.plan.state), ("Login", 1, PlanState::Submitted));
+    opencode.tool("task-manager", json!({"taskId": "2", "dependsOn": ["none"]})).unwrap();
+    assert!(opencode.task("2").depends_on.is_empty());
+}
+
+#[test]
+fn the_title_of_an_open_task_means_that_task() {
+    let mut opencode = OpenCode::planned();
+    opencode.session = "ses_b";
+    let entry = json!({"backlogEntry": "- id: TASK-001\n  title: Add login\n  priority: P0"});
+    holds(opencode.tool("task-manager", entry), "Do not work on it yet");
+    assert_eq!(
+        (opencode.files.project().tasks().backlog().tasks.len(), opencode.task("1").priority.word()),
+        (1, Some("P0"))
+    );
+}
+
+#[test]
+fn a_bare_status_is_a_filter() {
+    let mut opencode = OpenCode::planned();
+    for query in ["ready", "Open", "todo", "all"] {
+        holds(opencode.tool("task-list", json!({"query": query})), "TASK-001");
+    }
+    holds(opencode.tool("task-list", json!({"query": "in progress"})), "No matches");
 }

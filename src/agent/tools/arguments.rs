@@ -62,14 +62,16 @@ fn mistyped(name: &str, expected: &str) -> Error {
 }
 
 impl<'a> Arguments<'a> {
-    /// Models fill the arguments that they do not need with null or an empty string, which count as left out.
+    /// Models fill the arguments that they do not need with null, `""` or `[]`, which count as left out.
     pub fn check(parameters: &'a [Parameter], given: &Value) -> Result<Self> {
         let mut given = if given.is_null() {
             Fields::new()
         } else {
             given.as_object().cloned().ok_or_else(|| mistyped("the arguments", "an object"))?
         };
-        given.retain(|_, value| !value.is_null() && value.as_str().is_none_or(|text| !text.trim().is_empty()));
+        given.retain(|_, value| {
+            !value.is_null() && *value != json!([]) && value.as_str().is_none_or(|text| !text.trim().is_empty())
+        });
         if let Some(unknown) =
             given.keys().find(|key| !parameters.iter().any(|parameter| fields::same_key(parameter.name, key)))
         {
@@ -110,7 +112,7 @@ impl<'a> Arguments<'a> {
             .map_or(Ok(false), |_| fields::flag(&self.given, name).ok_or_else(|| mistyped(name, "true or false")))
     }
 
-    /// Also takes a list that came as one string, in JSON or not.
+    /// Also takes a list that came as one string, in JSON or not. `none` is the empty one.
     pub fn list(&self, name: &str) -> Result<Option<Vec<String>>> {
         let Some(value) = fields::get(&self.given, name) else { return Ok(None) };
         let items = match value {
@@ -121,7 +123,7 @@ impl<'a> Arguments<'a> {
         };
         let items = items
             .iter()
-            .filter(|item| item.as_str() != Some(""))
+            .filter(|item| !matches!(item.as_str(), Some("" | "none")))
             .map(|item| fields::scalar(item).ok_or_else(|| mistyped(name, "a list of text")));
         let splits = self.parameters.iter().any(|parameter| parameter.name == name && parameter.kind == Kind::Words);
         Ok(Some(

@@ -7,7 +7,9 @@ use crate::{
 };
 
 /// Its values under the backlog's keys. An id in it is only the model's guess, and is not used.
-pub fn parse(text: &str) -> Result<Fields> {
+///
+/// For a task that exists, a line of prose is more often a remark than a new title.
+pub fn parse(text: &str, is_new: bool) -> Result<Fields> {
     let lines: Vec<&str> =
         text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("```")).collect();
     let mut fields = task_list::loose_fields(&lines.join("\n"));
@@ -22,7 +24,7 @@ pub fn parse(text: &str) -> Result<Fields> {
         line[first_word.map_or(0, str::len)..].trim_start_matches([':', '-', '–', ' ']).trim_matches('"'),
     ))?;
     let typed = [
-        ("title", Some(task.title)),
+        ("title", Some(task.title).filter(|_| is_new)),
         ("priority", task.priority.word().map(str::to_owned)),
         ("type", task.kind),
         (DEPENDENCY_KEYS[0], Some(task.depends_on.join(","))),

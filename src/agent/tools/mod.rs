@@ -102,7 +102,7 @@ const TOOLS: [Tool; 10] = [
             optional(
                 "taskBrief",
                 Kind::Text,
-                "The objective in prose, or the whole brief in YAML (objective, acceptance_criteria, constraints)",
+                "The objective in prose, or keys of the brief in YAML (objective, acceptance_criteria, constraints)",
             ),
             optional(
                 "planContent",
@@ -113,7 +113,7 @@ const TOOLS: [Tool; 10] = [
             optional("status", Kind::Text, "todo, in_progress, blocked, done or cancelled"),
             optional("priority", Kind::Text, "P0 (most urgent) to P3, or none"),
             optional("type", Kind::Text, "feature, bugfix, refactor or spike"),
-            optional("dependsOn", Kind::Words, "All the task ids that it waits for"),
+            optional("dependsOn", Kind::Words, "All the task ids that it waits for, or none"),
             optional("blockedBy", Kind::Words, "Further task ids that it waits for"),
             optional("backlogEntry", Kind::Text, "Instead of title and priority: one line, or a YAML entry"),
             optional("force", Kind::Flag, "Start it although it waits for open tasks; only if the user says so"),

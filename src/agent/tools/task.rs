@@ -8,9 +8,10 @@ use crate::{
         fields::{self, Fields},
         id,
         plan::PlanState,
-        query::Query,
+        query::{self, Query},
         quick_add::NewTask,
         task::{DEPENDENCY_KEYS, Priority, Status, dependencies_under, is_placeholder},
+        text::squash,
     },
     project::{Done, ListEdit, Request, TaskEdit, TaskText},
     store::{brief, yaml},
@@ -19,8 +20,9 @@ use crate::{
 const LIST_CHARS: usize = RESULT_CHARS - 300;
 
 /// What the arguments say of the entry. Named ones win over `backlogEntry`, and that over a new task's brief.
-fn entry_edit(arguments: &Arguments<'_>, brief: &Fields) -> Result<TaskEdit> {
-    let entry = arguments.text("backlogEntry")?.map(|text| entry::parse(&text)).transpose()?.unwrap_or_default();
+fn entry_edit(arguments: &Arguments<'_>, brief: &Fields, is_new: bool) -> Result<TaskEdit> {
+    let entry =
+        arguments.text("backlogEntry")?.map(|text| entry::parse(&text, is_new)).transpose()?.unwrap_or_default();
     let value = |key: &str| -> Result<Option<String>> {
         Ok(arguments.text(key)?.or_else(|| {
             [&entry, brief]
@@ -63,7 +65,26 @@ fn new_task(edit: &TaskEdit, text: &TaskText) -> Result<NewTask> {
     })
 }
 
+/// Models ask for `ready` or `todo` rather than `is:ready` or `status:todo`.
+fn as_filter(query: &str) -> String {
+    match query.trim().to_lowercase().as_str() {
+        "all" | "*" => String::new(),
+        flag @ ("ready" | "open" | "waiting" | "closed") => format!("is:{flag}"),
+        word if Status::KNOWN.iter().any(|status| squash(status.as_str()) == squash(word)) => {
+            query::term("status", word)
+        }
+        _ => format!("{query} "),
+    }
+}
+
 impl Turn<'_> {
+    /// A model that forgets the id of its task gives the title again, which is no reason for a second task.
+    fn open_task_titled(&mut self, title: &str) -> Option<String> {
+        let tasks = self.tasks();
+        let mut open = tasks.backlog().tasks.iter().filter(|task| !task.is_closed());
+        open.find(|task| task.title.eq_ignore_ascii_case(title.trim())).map(|task| task.id.clone())
+    }
+
     pub(super) fn write_task(&mut self, tool: &str, arguments: &Arguments<'_>) -> Result<String> {
         let text = TaskText {
             brief: arguments.text("taskBrief")?,
@@ -81,7 +102,8 @@ impl Turn<'_> {
             .as_deref()
             .filter(|_| id.is_none())
             .and_then(|brief| yaml::read_fields(brief::dedented(brief).as_bytes()).ok());
-        let edit = entry_edit(arguments, &brief.unwrap_or_default())?;
+        let edit = entry_edit(arguments, &brief.unwrap_or_default(), id.is_none())?;
+        let id = id.or_else(|| self.open_task_titled(&new_task(&edit, &text).ok()?.title));
         let request = match id.clone() {
             Some(id) => Request::UpdateTask { id, edit: edit.clone(), text: text.clone(), force },
             None => Request::CreateTask { task: new_task(&edit, &text)?, text: text.clone(), force },
@@ -117,7 +139,10 @@ impl Turn<'_> {
                 "Keep to the approved plan until the user accepts the amendment. Ask for approval next: call plan_exit."
                     .to_owned()
             }
-            state if state.holds_edits() => format!("Code edits are held: {}.", guard::way_out(&task, &plan)),
+            state if state.holds_edits() => {
+                let is_held = self.hold().is_some_and(|(holder, _)| holder.id == task.id);
+                format!("{}: {}.", if is_held { "Code edits are held" } else { "Do not work on it yet" }, guard::way_out(&task, &plan))
+            }
             _ => match self.unread() {
                 unread if !unread.is_empty() && edit.status == Some(Status::InProgress) => {
                     format!("Before editing, read {}.", unread.join(", "))
@@ -152,7 +177,7 @@ impl Turn<'_> {
                     context::active_task(&self.host.project, &backlog.tasks[position])
                 ));
             }
-            Some(query) => tasks.find(&Query::parse(&format!("{query} "), self.host.project.now())?, false).positions,
+            Some(query) => tasks.find(&Query::parse(&as_filter(&query), self.host.project.now())?, false).positions,
             None => summary::open_tasks(backlog),
         };
         let damage = tasks
@@ -163,7 +188,10 @@ impl Turn<'_> {
         let active =
             self.active_task().map_or("No task is active.".to_owned(), |task| format!("{} is active.", task.id));
         Ok(match positions.is_empty() {
-            true => format!("{damage}No such tasks. task-manager creates one."),
+            true => match summary::open_tasks(backlog).len() {
+                0 => format!("{damage}No such tasks, and none is open. task-manager creates one."),
+                open => format!("{damage}No matches. Leave the query out to see the {open} that are open."),
+            },
             false => format!(
                 "{damage}{}\n{active} Set a ready task in_progress to start it.",
                 summary::task_lines(backlog, &positions, LIST_CHARS)

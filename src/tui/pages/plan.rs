@@ -105,7 +105,7 @@ pub fn page(plan: &Plan, app: &App) -> Page {
         let note = record.note.as_ref().map(|note| format!(": {note}")).unwrap_or_default();
         page.hanging(
             vec![span(format!("{when}  "), theme.muted)],
-            vec![span(format!("{} by {}{note}", record.decision.label(), record.by), Style::new())],
+            vec![span(format!("{}{note}", record.describe()), Style::new())],
         );
     }
     page
