@@ -50,8 +50,8 @@ fn a_childs_edits_are_its_parents_to_answer_for() {
 #[test]
 fn passing_tests_suggest_closing_once() {
     let mut opencode = OpenCode::planned();
-    assert_eq!(opencode.shell("npm test", 0), None);
     opencode.prompt("go on");
+    assert_eq!(opencode.shell("npm test", 0), None);
     opencode.decide(PlanAction::Approve, None);
     assert_eq!(
         [("npm test", 1), ("npm test | tail", 0), ("ls tests", 0)].map(|(command, exit)| opencode.shell(command, exit)),
