@@ -20,6 +20,8 @@ export interface BridgeOptions {
   /** Asked at every start, so that a binary installed later is found. */
   binary(): string | undefined;
   onHello?(hello: Hello): void;
+  /** Also keeps the child running between requests. `onChanged` follows each restart, for what was missed. */
+  watch?: { events: "decisions" | "all"; onChanged(): void };
 }
 
 export class Bridge {
@@ -27,6 +29,7 @@ export class Bridge {
   #running: { child: Child; ready: Promise<Hello> } | undefined;
   #failures = 0;
   #retryAt = 0;
+  #restart: NodeJS.Timeout | undefined;
   #cause = "";
   #told = false;
   #notice: string | undefined;
@@ -73,6 +76,7 @@ export class Bridge {
   async close(): Promise<void> {
     const running = this.#running;
     this.#running = undefined;
+    clearTimeout(this.#restart);
     this.#retryAt = Number.POSITIVE_INFINITY;
     this.#cause = "it was closed";
     // Requests already made are waiting on the same promise, and get written first.
@@ -103,14 +107,20 @@ export class Bridge {
     const binary = this.#options.binary();
     if (!binary) throw new Error("it was not found");
     const started = Date.now();
-    return new Child(binary, ["-C", this.#options.project, "bridge"], (cause) => {
-      if (this.#running) this.#fail(cause, Date.now() - started);
+    return new Child(binary, ["-C", this.#options.project, "bridge"], {
+      onEvent: (event) => {
+        if (event === "changed" && this.#running) this.#options.watch?.onChanged();
+      },
+      onEnd: (cause) => {
+        if (this.#running) this.#fail(cause, Date.now() - started);
+      },
     });
   }
 
   async #greet(child: Child): Promise<Hello> {
     try {
-      const greeting = { op: "hello", protocol: PROTOCOL, directory: this.#options.directory };
+      const { directory, watch } = this.#options;
+      const greeting = { op: "hello", protocol: PROTOCOL, directory, events: watch?.events };
       const hello = (await child.send(greeting, HELLO_MS)) as Hello;
       if (!Array.isArray(hello.tools) || !hello.approval) throw new Error("its greeting was not understood");
       this.#options.onHello?.(hello);
@@ -132,6 +142,16 @@ export class Bridge {
     this.#running = undefined;
     this.#cause = cause;
     this.#report(cause);
+    clearTimeout(this.#restart);
+    // Unreferenced, so that it never keeps `opencode run` alive.
+    if (this.#options.watch) this.#restart = setTimeout(() => this.#resume(), waitMs).unref();
+  }
+
+  async #resume(): Promise<void> {
+    // A timer can fire a moment before the clock agrees.
+    this.#retryAt = 0;
+    await this.hello();
+    this.#options.watch?.onChanged();
   }
 
   #report(cause: string): void {

@@ -9,17 +9,22 @@ interface Waiting {
   reject(error: Error): void;
 }
 
+export interface Listener {
+  onEvent(event: string): void;
+  onEnd(cause: string): void;
+}
+
 export class Child {
   readonly #process: ChildProcessWithoutNullStreams;
   readonly #closed: Promise<unknown>;
-  readonly #onEnd: (cause: string) => void;
+  readonly #listener: Listener;
   readonly #waiting = new Map<number, Waiting>();
   #lastId = 0;
   #stderr = "";
   #cause: string | undefined;
 
-  constructor(program: string, args: string[], onEnd: (cause: string) => void) {
-    this.#onEnd = onEnd;
+  constructor(program: string, args: string[], listener: Listener) {
+    this.#listener = listener;
     this.#process = spawn(program, args, { windowsHide: true });
     this.#closed = new Promise((resolve) => this.#process.on("exit", resolve).on("error", resolve));
     this.#process.on("error", (error) => this.kill(error.message));
@@ -61,13 +66,14 @@ export class Child {
     if (this.#cause) return;
     this.#cause = cause;
     this.#process.kill("SIGKILL");
-    this.#onEnd(cause);
+    this.#listener.onEnd(cause);
     for (const waiting of this.#waiting.values()) waiting.reject(new Error(cause));
   }
 
   #receive(line: string): void {
     const reply = parse(line);
     if (!reply) return;
+    if (reply.event) this.#listener.onEvent(reply.event);
     // A request that could not be read is answered in its turn, without an id.
     const [oldest = 0] = this.#waiting.keys();
     const waiting = this.#waiting.get(reply.id ?? oldest);
@@ -84,7 +90,7 @@ export class Child {
   }
 }
 
-function parse(line: string): { id?: number; result?: unknown; error?: string } | undefined {
+function parse(line: string): { id?: number; event?: string; result?: unknown; error?: string } | undefined {
   try {
     return JSON.parse(line);
   } catch {

@@ -1,12 +1,14 @@
 // Translates the hooks of OpenCode 1.
 import type { Config, Hooks as PluginHooks, PluginInput, ToolContext, ToolDefinition } from "@opencode-ai/plugin";
 import type { Message, Part, UserMessage } from "@opencode-ai/sdk";
-import type { Event, PermissionConfig } from "@opencode-ai/sdk/v2";
+import type { Event } from "@opencode-ai/sdk/v2";
 import { Bridge } from "./bridge.ts";
 import { Hooks, SessionMap, shellEnv } from "./hooks.ts";
 import { findBinary, findProject } from "./locate.ts";
+import { offerApproval, type Rules } from "./permissions1.ts";
 import type { Caller, Context, Hello } from "./protocol.ts";
 import { type Host, Tools } from "./tools.ts";
+import { Waker } from "./waker.ts";
 
 /** The system hook is not told what a request is for, so these are known by how their prompts begin. */
 const SIDE_PROMPTS = { title: "You are a title generator", compaction: "You are a context summarization agent" };
@@ -16,30 +18,35 @@ type Turn = Pick<UserMessage, "agent" | "system"> & { model: UserMessage["model"
 
 export async function server({ client, directory }: PluginInput): Promise<PluginHooks> {
   const project = findProject(directory);
-  if (!project) return {};
-  const bridge = new Bridge({ project, directory, binary: () => findBinary(project) });
-  return new Adapter(client, bridge, await bridge.hello()).hooks();
+  return project ? new Adapter(client, project, directory).start() : {};
 }
 
 class Adapter {
   readonly #client: PluginInput["client"];
   readonly #bridge: Bridge;
-  readonly #hello: Hello | undefined;
   readonly #hooks: Hooks;
   readonly #tools: Tools;
+  readonly #waker: Waker;
   readonly #sessions = new SessionMap<{ turn: Turn; parent?: string }>();
   readonly #busy = new SessionMap<Context["descriptions"]>();
   readonly #sidePrompts = Object.values(SIDE_PROMPTS);
+  #hello: Hello | undefined;
 
-  constructor(client: PluginInput["client"], bridge: Bridge, hello: Hello | undefined) {
+  constructor(client: PluginInput["client"], project: string, directory: string) {
     this.#client = client;
-    this.#bridge = bridge;
-    this.#hello = hello;
-    this.#hooks = new Hooks(bridge);
-    this.#tools = new Tools(bridge);
+    this.#bridge = new Bridge({
+      project,
+      directory,
+      binary: () => findBinary(project),
+      watch: { events: "decisions", onChanged: () => this.#waker.onChanged() },
+    });
+    this.#hooks = new Hooks(this.#bridge);
+    this.#tools = new Tools(this.#bridge);
+    this.#waker = new Waker(this.#bridge, (id, text) => this.#startTurn(id, text));
   }
 
-  hooks(): PluginHooks {
+  async start(): Promise<PluginHooks> {
+    this.#hello = await this.#bridge.hello();
     return {
       dispose: () => this.#bridge.close(),
       config: async (config) => this.#configure(config),
@@ -127,6 +134,7 @@ class Adapter {
 
   async #onMessage(message: UserMessage, parts: Part[]): Promise<void> {
     const { sessionID } = message;
+    this.#waker.leave(sessionID);
     await this.#track(message);
     const texts = parts.filter((part) => part.type === "text");
     if (!texts.some((part) => part.metadata?.meridian)) {
@@ -155,6 +163,12 @@ class Adapter {
       // No hook runs when a tool throws.
       if (part.type !== "tool" || part.state.status !== "error") return;
       await this.#hooks.after(part.sessionID, part.callID, { error: part.state.error });
+    } else if (event.type === "session.status") {
+      // A manual compaction and a `!command` begin without a message.
+      if (event.properties.status.type !== "idle") this.#waker.leave(event.properties.sessionID);
+    } else if (event.type === "session.deleted") {
+      this.#sessions.delete(event.properties.info.id);
+      this.#waker.leave(event.properties.info.id);
     } else if (event.type === "session.idle") {
       await this.#onIdle(event.properties.sessionID);
     }
@@ -164,15 +178,17 @@ class Adapter {
     this.#busy.delete(id);
     // A child that is idle has already given its result to its parent.
     if (!this.#sessions.has(id) || this.#caller(id).parent) return;
-    const last = (await this.#client.session.messages({ path: { id }, query: { limit: 1 } })).data?.at(-1);
-    if (last?.info.role !== "assistant") return;
-    const { error, summary, finish } = last.info;
-    // A turn that ends on a tool call was stopped by a rejected permission.
-    if (error || summary || !finish || finish === "tool-calls") return;
-    const reply = last.parts.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n");
-    const remind = (await this.#bridge.attempt("idle", { ...this.#caller(id), reply }))?.remind;
-    if (!remind || this.#busy.has(id)) return;
-    await this.#client.session.promptAsync({ path: { id }, body: this.#body(id, { text: remind, synthetic: true }) });
+    const page = await this.#client.session.messages({ path: { id }, query: { limit: 1 } }).catch(() => undefined);
+    const { stopped, reply } = ending(page?.data?.at(-1));
+    const result = reply === undefined ? undefined : await this.#bridge.attempt("idle", { ...this.#caller(id), reply });
+    if (result?.remind) await this.#waker.deliver(this.#caller(id), result.remind);
+    // The person's next message may have come meanwhile.
+    else if (!this.#busy.has(id)) await this.#waker.rest(this.#caller(id), { stopped });
+  }
+
+  #startTurn(id: string, text: string): Promise<unknown> {
+    const body = this.#body(id, { text, synthetic: true });
+    return this.#client.session.promptAsync({ path: { id }, body, throwOnError: true });
   }
 
   /** Adds a message without starting a turn. `ignored` hides it from the model, `synthetic` from the person. */
@@ -211,6 +227,16 @@ class Adapter {
   }
 }
 
+/** How a turn ended, from its last message. A manual compaction and a `!command` end well, but with no reply. */
+function ending(last: { info: Message; parts: Part[] } | undefined): { stopped: boolean; reply?: string } {
+  if (last?.info.role !== "assistant") return { stopped: true };
+  const { error, summary, finish, time } = last.info;
+  // A turn that ends on a tool call was stopped by a rejected permission.
+  if (error || finish === "tool-calls" || !(finish || time.completed)) return { stopped: true };
+  if (summary || !finish) return { stopped: false };
+  return { stopped: false, reply: last.parts.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n") };
+}
+
 interface OwnText {
   text: string;
   ignored?: boolean;
@@ -229,27 +255,4 @@ function withAttachment(message: { info: Message; parts: Part[] }): { info: Mess
   const part = message.parts.find((part) => part.type === "text" && part.metadata?.meridian === "attachment");
   if (part?.type !== "text") return [message];
   return [message, { info: { ...message.info, id: `${message.info.id}m` }, parts: [{ ...part, ignored: false }] }];
-}
-
-interface Rules {
-  permission?: PermissionConfig;
-  agent?: Record<string, { mode?: string; permission?: PermissionConfig } | undefined>;
-}
-
-/** By default the approval tool is denied to all but `plan`, and an unknown permission is granted unseen. */
-function offerApproval(config: Rules, { tool, prefix }: Hello["approval"]): void {
-  // Later rules win, and an agent's come after the global ones. Assigning to a key would keep its old place.
-  const table = (rules?: PermissionConfig) => (typeof rules === "string" ? { "*": rules } : { ...rules });
-  const withAsk = (rules?: PermissionConfig) => {
-    const others = Object.entries(table(rules)).filter(([name]) => name !== `${prefix}*`);
-    return Object.fromEntries([...others, [`${prefix}*`, "ask"]]);
-  };
-  const decided = (rules?: PermissionConfig) => tool in table(rules);
-  config.permission = withAsk(config.permission);
-  config.agent = { ...config.agent, build: config.agent?.build ?? {} };
-  for (const agent of Object.values(config.agent)) {
-    if (!agent) continue;
-    const offer = agent.mode !== "subagent" && !decided(agent.permission) && !decided(config.permission);
-    agent.permission = { ...(offer && { [tool]: "allow" }), ...withAsk(agent.permission) };
-  }
 }

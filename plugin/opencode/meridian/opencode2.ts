@@ -7,11 +7,22 @@ import { Hooks, SessionMap, shellEnv } from "./hooks.ts";
 import { findBinary, findProject } from "./locate.ts";
 import type { Caller, Hello, Outcome } from "./protocol.ts";
 import { type Host, Tools } from "./tools.ts";
+import { Waker } from "./waker.ts";
 
 /** Stands for a message that is meant only for the person. */
 const SHOWN = "<meridian-notice/>";
 /** `opencode run` rejects every prompt with these words, which are not the person's. */
 const NOBODY_TO_ASK = "non-interactive run cannot ask the user";
+const EVENTS = [
+  "permission.asked",
+  "permission.replied",
+  "session.deleted",
+  "session.execution.failed",
+  "session.execution.interrupted",
+  "session.execution.started",
+  "session.execution.succeeded",
+  "session.tool.failed",
+] as const;
 
 export async function setup(ctx: Plugin.Context): Promise<Plugin.Cleanup | undefined> {
   // OpenCode 1 calls this too, with a context that has no tools.
@@ -25,6 +36,7 @@ class Adapter {
   readonly #bridge: Bridge;
   readonly #hooks: Hooks;
   readonly #tools: Tools;
+  readonly #waker: Waker;
   readonly #callers = new SessionMap<Caller>();
   #hello: Hello | undefined;
   #asking: Promise<void> | undefined;
@@ -36,9 +48,13 @@ class Adapter {
       directory: ctx.location.directory,
       binary: () => findBinary(project),
       onHello: (hello) => this.#onHello(hello),
+      watch: { events: "decisions", onChanged: () => this.#waker.onChanged() },
     });
     this.#hooks = new Hooks(this.#bridge);
     this.#tools = new Tools(this.#bridge);
+    this.#waker = new Waker(this.#bridge, (sessionID, text) =>
+      ctx.session.synthetic({ sessionID, text, description: "Woken by Meridian" }),
+    );
   }
 
   async start(): Promise<Plugin.Cleanup> {
@@ -88,6 +104,7 @@ class Adapter {
   async #hookSessions(): Promise<void> {
     const { session } = this.#ctx;
     await session.hook("prompt", async ({ sessionID, prompt }) => {
+      this.#waker.leave(sessionID);
       const caller = await this.#caller(sessionID);
       const text = (await this.#bridge.attempt("prompt", { ...caller, text: prompt.text }))?.attach;
       if (text) await session.synthetic({ sessionID, text, resume: false }).catch(() => {});
@@ -130,15 +147,24 @@ class Adapter {
     });
   }
 
-  /** Events come from every project on the server; those that match no open call or prompt are dropped. */
+  /** Events come from every project on the server; those that match no known session, call or prompt are dropped. */
   async #listen(signal: AbortSignal): Promise<void> {
-    const types = ["permission.asked", "permission.replied", "session.tool.failed"] as const;
-    for await (const { type, data } of this.#ctx.event.subscribe({ signal, types })) {
+    for await (const { type, data } of this.#ctx.event.subscribe({ signal, types: EVENTS })) {
       if (type === "permission.asked") this.#tools.onAsked(data.sessionID, data.action, data.id);
       if (type === "permission.replied") this.#tools.onReplied(data.requestID, data.reply);
       // No hook runs for a call that is interrupted or whose permission is rejected.
       if (type === "session.tool.failed") void this.#hooks.after(data.sessionID, data.id, failure(data.error));
+      if (type === "session.execution.started" || type === "session.deleted") this.#waker.leave(data.sessionID);
+      if (type === "session.deleted") this.#callers.delete(data.sessionID);
+      if (type === "session.execution.succeeded") this.#onEnd(data.sessionID, false);
+      if (type === "session.execution.failed") this.#onEnd(data.sessionID, true);
+      if (type === "session.execution.interrupted") this.#onEnd(data.sessionID, true);
     }
+  }
+
+  #onEnd(session: string, stopped: boolean): void {
+    const caller = this.#callers.get(session);
+    if (caller && !caller.parent) void this.#waker.rest(caller, { stopped });
   }
 
   #host({ sessionID, agent, messageID, id, signal }: ToolContext): Host {

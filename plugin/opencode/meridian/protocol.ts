@@ -45,6 +45,21 @@ export interface ToolResult {
   handover?: string | null;
 }
 
+export type Tone = "normal" | "muted" | "success" | "warning" | "error";
+
+export interface Picker {
+  title: string;
+  command: string;
+  empty: string;
+  options: { title: string; value: string; description: string }[];
+}
+
+export interface Panel {
+  title: string;
+  lines: { text: string; tone: Tone }[];
+  picker: Picker;
+}
+
 export interface Operations {
   prompt: { input: { text: string }; result: { attach?: string | null } };
   context: { input: object; result: Context };
@@ -54,8 +69,14 @@ export interface Operations {
   tool: { input: { tool: string; args: unknown }; result: ToolResult };
   answer: { input: Answer; result: ToolResult };
   idle: { input: { reply: string }; result: { remind?: string | null } };
+  rest: { input: object; result: object };
+  wake: { input: object; result: { wake?: string | null } };
+  panel: { input: object; result: Panel };
+  choose: { input: { task: string }; result: { text: string } };
 }
 
 export type Op = keyof Operations;
-export type Input<O extends Op> = Caller & Operations[O]["input"];
+/** OpenCode's home screen has no session. */
+type Sender<O extends Op> = O extends "panel" | "choose" ? Partial<Caller> : Caller;
+export type Input<O extends Op> = Sender<O> & Operations[O]["input"];
 export type Result<O extends Op> = Operations[O]["result"];
