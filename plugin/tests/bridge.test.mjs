@@ -1,5 +1,6 @@
 // The bridge client, against children that misbehave.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -9,6 +10,7 @@ import { Bridge } from "../build/meridian/bridge.js";
 import { Hooks } from "../build/meridian/hooks.js";
 import { findBinary, findProject } from "../build/meridian/locate.js";
 import { Tools } from "../build/meridian/tools.js";
+import { Waker } from "../build/meridian/waker.js";
 import { until } from "./support/wait.mjs";
 
 const FAKE = `exec "${process.execPath}" "${fileURLToPath(new URL("support/fake-bridge.mjs", import.meta.url))}" "$@"`;
@@ -25,12 +27,12 @@ function program(path, script = "") {
   return path;
 }
 
-function start(t, script = FAKE) {
+function start(t, script = FAKE, watch = undefined) {
   t.after(() => bridge.close());
   const project = folder(t);
   const path = program(join(project, "fake"), script);
   const binary = t.mock.fn(() => path);
-  const bridge = new Bridge({ project, directory: project, binary });
+  const bridge = new Bridge({ project, directory: project, binary, watch });
   return {
     bridge,
     binary,
@@ -118,6 +120,60 @@ test("restarts back off, and only an outage after a healthy minute is news", asy
   await send("crash");
   assert.match(bridge.takeNotice(), /status 9/);
   assert.equal((await send("at once")).attach, "at once");
+});
+
+test("an event is passed on, and is not taken for an answer", async (t) => {
+  const onChanged = t.mock.fn();
+  const { send, sent } = start(t, FAKE, { events: "all", onChanged });
+  assert.equal((await send("change")).attach, "change");
+  assert.deepEqual([onChanged.mock.callCount(), sent()[0].events], [1, "all"]);
+});
+
+test("a watched child is restarted unasked, with back-off, until it is closed", async (t) => {
+  t.mock.timers.enable({ apis: ["Date", "setTimeout"] });
+  const onChanged = t.mock.fn();
+  const { bridge, binary } = start(t, FAKE, { events: "all", onChanged });
+  binary.mock.mockImplementation(() => undefined);
+  const counts = async (waitMs) => {
+    t.mock.timers.tick(waitMs);
+    await flush();
+    return [binary.mock.callCount(), onChanged.mock.callCount()];
+  };
+  await bridge.hello();
+  assert.deepEqual(await counts(0), [2, 1]);
+  assert.deepEqual(await counts(999), [2, 1]);
+  assert.deepEqual(await counts(1), [3, 2]);
+  assert.deepEqual(await counts(1999), [3, 2]);
+  await bridge.close();
+  assert.deepEqual(await counts(60_000), [3, 2]);
+});
+
+test("waiting to restart keeps no process alive", () => {
+  const script = `
+    import { Bridge } from "${new URL("../build/meridian/bridge.js", import.meta.url)}";
+    await new Bridge({ binary() {}, watch: { events: "all", onChanged() {} } }).hello();`;
+  execFileSync(process.execPath, ["--input-type=module", "--eval", script], { timeout: 60_000 });
+});
+
+test("a wake that OpenCode refused is kept for the next change, and a busy session is not asked", async (t) => {
+  const texts = ["first", "second"];
+  const attempt = t.mock.fn(async (op) => (op === "wake" ? { wake: texts.shift() } : {}));
+  const startTurn = t.mock.fn(async () => {});
+  startTurn.mock.mockImplementationOnce(() => Promise.reject(new Error("refused")));
+  const waker = new Waker({ attempt }, startTurn);
+  await waker.rest({ session: "s" }, { stopped: false });
+  for (const _ of [1, 2]) {
+    waker.onChanged();
+    await flush();
+  }
+  assert.deepEqual(
+    startTurn.mock.calls.map((call) => call.arguments[1]),
+    ["first", "first\n\nsecond"],
+  );
+  assert.deepEqual(
+    attempt.mock.calls.map((call) => call.arguments[0]),
+    ["rest", "wake", "rest", "wake"],
+  );
 });
 
 test("a child that hangs is killed and replaced", async (t) => {

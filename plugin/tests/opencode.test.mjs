@@ -1,10 +1,13 @@
-// The same scenarios in real OpenCode 1 and 2. Within a version they share a server and a project, and run in order.
+// The same scenarios in real OpenCode 1 and 2. Within a version they share a server, and run in order.
 import { after, before, describe } from "node:test";
 import { approval } from "./scenarios/approval.mjs";
 import { context } from "./scenarios/context.mjs";
 import { outages } from "./scenarios/outages.mjs";
 import { reminders } from "./scenarios/reminders.mjs";
+import { sidebar } from "./scenarios/sidebar.mjs";
 import { story } from "./scenarios/story.mjs";
+import { supervision } from "./scenarios/supervision.mjs";
+import { waking } from "./scenarios/waking.mjs";
 import { OpenCode1, OpenCode2 } from "./support/opencode.mjs";
 import { Stage } from "./support/stage.mjs";
 
@@ -34,6 +37,9 @@ for (const opencode of [new OpenCode1(), new OpenCode2()]) {
     describe("approval in OpenCode", () => approval(stage));
     describe("reminders", () => reminders(stage));
     describe("context and records", () => context(stage));
+    describe("waking", () => waking(stage));
+    describe("the sidebar", () => sidebar(stage));
+    describe("supervision from the dashboard", () => supervision(stage));
     describe("outages and endings", () => outages(stage));
   });
 }

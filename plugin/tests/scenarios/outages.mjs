@@ -84,9 +84,11 @@ export function outages(stage) {
     assert.equal(project.planState("TASK-001"), "submitted");
   });
 
-  it("leaves no process when OpenCode is killed", async () => {
+  it("leaves no process and no listed session when OpenCode is killed", async () => {
+    assert.notDeepEqual(stage.project.run("sessions"), []);
     assert.notDeepEqual(stage.project.bridges(), []);
     await opencode.kill();
     await until("the bridge to end", () => stage.project.bridges().length === 0);
+    assert.deepEqual(stage.project.run("sessions"), []);
   });
 }

@@ -80,11 +80,11 @@ export function story(stage) {
   });
 
   it("lets the agent build once a person has approved and it has read the docs", async () => {
-    project.run("plan", "approve", TASK);
-    await dashboard.shows(/Add a login page .*approved/);
     const reading = ["docs/auth.md", `${FILES}.yaml`, `${FILES}-plan.md`, `${FILES}-context.md`].map(opencode.read);
+    const approve = () => project.run("plan", "approve", TASK);
     const start = call("task-manager", { taskId: TASK, status: "in_progress" });
-    const { results, last } = await stage.turn(session, BUILDER, [start, edit, ...reading, edit]);
+    const { results, last } = await stage.turn(session, BUILDER, [start, edit, ...reading, edit], approve);
+    await dashboard.shows(/Add a login page .*approved/);
     assert.match(last.system, /Plan \(approved/);
     assert.match(results[1], /edits wait until you have read.*docs\/auth\.md/);
     assert.equal(project.read("src/login.js"), edit.args.content);

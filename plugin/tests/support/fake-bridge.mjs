@@ -12,6 +12,7 @@ for await (const line of createInterface({ input: process.stdin })) {
   if (text === "crash") process.exit(9);
   if (text === "hang") await sleep(600_000);
   if (text === "noise") console.log("not JSON\n42\nnull");
+  if (text === "change") reply({ event: "changed" });
   if (args?.delayMs) await sleep(args.delayMs);
 
   if (op === "hello" && process.env.REFUSE) reply({ id, error: "protocol 1 is not supported" });

@@ -80,6 +80,7 @@ function describe(session, body) {
     kind: kindOf(system, messages.at(-1).text),
     model: body.model,
     temperature: body.temperature,
+    effort: body.reasoning_effort,
     messages,
     system,
     systemMessages: texts("system").length,

@@ -1,7 +1,7 @@
 // Real OpenCode servers, cut off from everything but the scripted model, behind one interface.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { rgPath } from "@vscode/ripgrep";
@@ -57,6 +57,12 @@ class OpenCode {
     return this;
   }
 
+  /** Of the server and of every interface. */
+  log() {
+    const folder = join(this.env.HOME, ".local", "share", "opencode", "log");
+    return readdirSync(folder).flatMap((file) => readFileSync(join(folder, file), "utf8").split("\n"));
+  }
+
   /** Gives the plugin no chance to tidy up. */
   async kill() {
     if (this.#server?.kill("SIGKILL")) await once(this.#server, "exit");
@@ -101,9 +107,10 @@ export class OpenCode1 extends OpenCode {
   delegate = (prompt) => call("task", { description: "Help", prompt, subagent_type: "general" });
   attachArgs = ({ id, directory }) => ["attach", this.url, "--dir", directory, "--session", id];
   runArgs = ["run"];
+  launchArgs = [];
 
   config(baseURL) {
-    const model = { tool_call: true, temperature: true, limit: LIMIT };
+    const model = { tool_call: true, temperature: true, limit: LIMIT, variants: { deep: { reasoningEffort: "high" } } };
     const options = { baseURL, apiKey: "none" };
     return {
       autoupdate: false,
@@ -127,7 +134,11 @@ export class OpenCode1 extends OpenCode {
     const api = (path, body) => this.api(path, body, headers);
     const { id } = await api("/session", {});
     if (!this.#toasts.has(directory)) this.#toasts.set(directory, await this.#collectToasts(headers));
-    const choice = ({ agent, model }) => ({ agent, model: model && { providerID: "scripted", modelID: model } });
+    const choice = ({ agent, model, variant }) => ({
+      agent,
+      variant,
+      model: model && { providerID: "scripted", modelID: model },
+    });
     return {
       id,
       directory,
@@ -172,9 +183,11 @@ export class OpenCode2 extends OpenCode {
   delegate = (prompt) => call("subagent", { description: "Help", prompt, agent: "general" });
   attachArgs = ({ id }) => ["--server", this.url, "--session", id];
   runArgs = ["run", "--standalone"];
+  launchArgs = ["--standalone"];
 
   config(baseURL) {
-    const model = { capabilities: { tools: true }, limit: LIMIT };
+    const variants = [{ id: "deep", body: { reasoning_effort: "high" } }];
+    const model = { capabilities: { tools: true }, limit: LIMIT, variants };
     const scripted = {
       package: "@opencode/ai/providers/openai-compatible",
       settings: { baseURL, apiKey: "none" },
@@ -196,7 +209,7 @@ export class OpenCode2 extends OpenCode {
     const api = async (path, body) => (await this.api(`/api/session/${id}/${path}`, body))?.data;
     const run = async (path, body, as) => {
       if (as) await api("agent", { agent: as.agent });
-      if (as?.model) await api("model", { model: { providerID: "scripted", id: as.model } });
+      if (as?.model) await api("model", { model: { providerID: "scripted", id: as.model, variant: as.variant } });
       await api(path, body);
       await this.api(`/api/experimental/session/${id}/wait`, {});
     };

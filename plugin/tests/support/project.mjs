@@ -1,6 +1,15 @@
 // A throw-away project that `meridian-tui init` has set up.
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 
@@ -10,8 +19,11 @@ export const BINARY = resolve(process.env.MERIDIAN_BIN);
 export const scratch = () => realpathSync(mkdtempSync(join(tmpdir(), "meridian-")));
 
 export class Project {
+  #taps = new Set();
+
   constructor(root) {
     this.root = root;
+    this.tap = `${root}-tap`;
     this.env = { HOME: dirname(root), PATH: process.env.PATH, LANG: "C.UTF-8" };
     execFileSync("git", ["init", "--quiet", "--initial-branch=main", root], { env: this.env });
     this.run("init");
@@ -22,21 +34,31 @@ export class Project {
     return JSON.parse(execFileSync(BINARY, ["--json", ...args], { cwd: this.root, env: this.env, encoding: "utf8" }));
   }
 
+  /** Gives its id. */
+  addTask(title) {
+    this.run("task", "add", title);
+    return this.run("task", "list").find((task) => task.title === title).id;
+  }
+
   planState(id) {
     return this.run("task", "list").find((task) => task.id === id).plan;
   }
 
   has(path) {
-    return existsSync(join(this.root, path));
+    return existsSync(resolve(this.root, path));
   }
 
   read(path) {
-    return readFileSync(join(this.root, path), "utf8");
+    return readFileSync(resolve(this.root, path), "utf8");
+  }
+
+  writtenAt(path) {
+    return statSync(resolve(this.root, path)).mtimeMs;
   }
 
   write(path, text, options) {
-    mkdirSync(dirname(join(this.root, path)), { recursive: true });
-    writeFileSync(join(this.root, path), text, options);
+    mkdirSync(dirname(resolve(this.root, path)), { recursive: true });
+    writeFileSync(resolve(this.root, path), text, options);
   }
 
   /** The complete lines of a JSON Lines file, which may still be growing. */
@@ -67,22 +89,28 @@ export class Project {
 
   /** Copies what passes between the plugin and the binary, so that a test can tell when a turn is really over. */
   tapBridge() {
-    const script = `#!/bin/sh\ncd "$(dirname "$0")"\ntee -a requests | "${BINARY}" "$@" | tee -a replies\n`;
-    this.write("../tap/bridge", script, { mode: 0o755 });
-    this.useBinary(resolve(this.root, "../tap/bridge"));
+    const script = `#!/bin/sh\ncd "$(dirname "$0")"\ntee $$.requests | "${BINARY}" "$@" | tee $$.replies\n`;
+    this.write(join(this.tap, "bridge"), script, { mode: 0o755 });
+    this.useBinary(join(this.tap, "bridge"));
   }
 
+  /** Those of the server plugin, in order. A sidebar has a bridge of its own. */
   exchanges(session) {
-    const replies = this.lines("../tap/replies");
-    const all = this.lines("../tap/requests").map((request, index) => ({ ...request, reply: replies[index] }));
+    for (const name of readdirSync(this.tap)) if (name.endsWith(".requests")) this.#taps.add(name);
+    const all = [...this.#taps].flatMap((name) => {
+      const requests = this.lines(join(this.tap, name));
+      if (requests[0]?.events !== "decisions") return [];
+      const replies = this.lines(join(this.tap, name.replace("requests", "replies"))).filter(({ event }) => !event);
+      return requests.map((request, index) => ({ ...request, reply: replies[index] }));
+    });
     return all.filter((request) => !session || request.session === session);
   }
 
-  /** The ids of the bridges that run for this project. */
+  /** The ids of the bridges that run for this project, without the taps around them. */
   bridges() {
     const processes = execFileSync("ps", ["-A", "-ww", "-o", "pid=,args="], { encoding: "utf8" }).split("\n");
     return processes
-      .filter((line) => line.endsWith(` -C ${this.root} bridge`))
+      .filter((line) => line.endsWith(` -C ${this.root} bridge`) && !line.includes(this.tap))
       .map((line) => Number.parseInt(line, 10));
   }
 }

@@ -19,8 +19,7 @@ export class Stage {
 
   async start() {
     this.folder = scratch();
-    this.project = this.newProject("shop");
-    this.project.tapBridge();
+    this.project = this.tappedProject("shop");
     await this.model.start();
     await this.opencode.start(join(this.folder, "home"), this.model);
   }
@@ -36,17 +35,31 @@ export class Stage {
     return new Project(join(this.folder, name));
   }
 
-  open(project = this.project) {
-    return this.opencode.open(project.root);
+  /** One that `turn` can be used in. */
+  tappedProject(name) {
+    const project = this.newProject(name);
+    project.tapBridge();
+    return project;
   }
 
-  dashboard() {
-    return this.#terminal([BINARY], this.project.env);
+  async open(project = this.project) {
+    return { ...(await this.opencode.open(project.root)), project };
+  }
+
+  dashboard(project = this.project, size = {}) {
+    return this.#terminal([BINARY], { cwd: project.root, env: project.env, ...size });
   }
 
   /** OpenCode's own interface, on a session of the server. */
-  attach(session) {
-    return this.#terminal([this.opencode.program, ...this.opencode.attachArgs(session)], this.opencode.env);
+  attach(session, size = {}) {
+    const command = [this.opencode.program, ...this.opencode.attachArgs(session)];
+    return this.#terminal(command, { cwd: session.directory, env: this.opencode.env, ...size });
+  }
+
+  /** OpenCode as a person starts it, with a server of its own, on its home screen. */
+  launch(project, size = {}) {
+    const command = [this.opencode.program, ...this.opencode.launchArgs];
+    return this.#terminal(command, { cwd: project.root, env: this.opencode.env, ...size });
   }
 
   /** Has the model follow `steps` while `act` runs, and gives the requests of the session's agent loop. */
@@ -62,13 +75,19 @@ export class Stage {
     return { requests, last, results: calls ? last?.results.slice(-calls) : [] };
   }
 
-  /** A turn that ends well. OpenCode 1 returns before the plugin has asked for a reminder, so this waits for that. */
+  /** A turn that ends well. OpenCode returns before the plugin has done with it, so this waits for its last `wake`. */
   turn(session, as, steps = [], act = () => session.prompt("Go on.", as)) {
     return this.record(session, steps, async () => {
-      const from = this.project.exchanges(session.id).length;
+      const from = session.project.exchanges(session.id).length;
       await act();
-      const isOver = ({ op, reply }) => op === "idle" && reply?.result && !reply.result.remind;
-      await until("the turn to end", () => this.project.exchanges(session.id).slice(from).some(isOver));
+      await until("the turn to end", () => {
+        const since = session.project.exchanges(session.id).slice(from);
+        const [ended, rested] = ["idle", "rest"].map((name) => since.findLastIndex(({ op }) => op === name));
+        const answers = since
+          .slice(rested + 1)
+          .map(({ op, reply }) => op === "wake" && reply?.result && !reply.result.wake);
+        return ended >= 0 && rested > ended && answers.length > 0 && answers.every(Boolean);
+      });
       await until("the session to be idle", session.isIdle);
     });
   }
@@ -78,9 +97,9 @@ export class Stage {
     await this.turn(await this.open(), BUILDER);
   }
 
-  #terminal(command, env) {
+  #terminal(command, options) {
     const socket = join(this.folder, `tmux-${this.#terminals.length}`);
-    this.#terminals.push(new Terminal(socket, command, { cwd: this.project.root, env }));
+    this.#terminals.push(new Terminal(socket, command, options));
     return this.#terminals.at(-1);
   }
 }

@@ -24,6 +24,17 @@ export class Terminal {
     );
   }
 
+  lacks(pattern) {
+    return until(
+      () => `${pattern} to leave the screen:\n${this.screen()}`,
+      () => !pattern.test(this.screen()),
+    );
+  }
+
+  type(text) {
+    this.#tmux("send-keys", "-l", text);
+  }
+
   press(...keys) {
     this.#tmux("send-keys", ...keys);
   }
