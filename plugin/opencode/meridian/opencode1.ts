@@ -134,7 +134,7 @@ class Adapter {
 
   async #onMessage(message: UserMessage, parts: Part[]): Promise<void> {
     const { sessionID } = message;
-    this.#waker.leave(sessionID);
+    this.#waker.onBusy(sessionID);
     await this.#track(message);
     const texts = parts.filter((part) => part.type === "text");
     if (!texts.some((part) => part.metadata?.meridian)) {
@@ -165,10 +165,11 @@ class Adapter {
       await this.#hooks.after(part.sessionID, part.callID, { error: part.state.error });
     } else if (event.type === "session.status") {
       // A manual compaction and a `!command` begin without a message.
-      if (event.properties.status.type !== "idle") this.#waker.leave(event.properties.sessionID);
+      if (event.properties.status.type !== "idle") this.#waker.onBusy(event.properties.sessionID);
     } else if (event.type === "session.deleted") {
-      this.#sessions.delete(event.properties.info.id);
-      this.#waker.leave(event.properties.info.id);
+      const { id } = event.properties.info;
+      this.#busy.delete(id);
+      if (this.#sessions.delete(id)) await this.#waker.onDeleted(id);
     } else if (event.type === "session.idle") {
       await this.#onIdle(event.properties.sessionID);
     }

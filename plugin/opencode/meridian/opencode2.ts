@@ -104,7 +104,7 @@ class Adapter {
   async #hookSessions(): Promise<void> {
     const { session } = this.#ctx;
     await session.hook("prompt", async ({ sessionID, prompt }) => {
-      this.#waker.leave(sessionID);
+      this.#waker.onBusy(sessionID);
       const caller = await this.#caller(sessionID);
       const text = (await this.#bridge.attempt("prompt", { ...caller, text: prompt.text }))?.attach;
       if (text) await session.synthetic({ sessionID, text, resume: false }).catch(() => {});
@@ -154,8 +154,9 @@ class Adapter {
       if (type === "permission.replied") this.#tools.onReplied(data.requestID, data.reply);
       // No hook runs for a call that is interrupted or whose permission is rejected.
       if (type === "session.tool.failed") void this.#hooks.after(data.sessionID, data.id, failure(data.error));
-      if (type === "session.execution.started" || type === "session.deleted") this.#waker.leave(data.sessionID);
-      if (type === "session.deleted") this.#callers.delete(data.sessionID);
+      if (type === "session.execution.started") this.#waker.onBusy(data.sessionID);
+      if (type === "session.deleted" && this.#callers.delete(data.sessionID))
+        void this.#waker.onDeleted(data.sessionID);
       if (type === "session.execution.succeeded") this.#onEnd(data.sessionID, false);
       if (type === "session.execution.failed") this.#onEnd(data.sessionID, true);
       if (type === "session.execution.interrupted") this.#onEnd(data.sessionID, true);

@@ -70,6 +70,7 @@ export interface Operations {
   answer: { input: Answer; result: ToolResult };
   idle: { input: { reply: string }; result: { remind?: string | null } };
   rest: { input: object; result: object };
+  end: { input: object; result: object };
   wake: { input: object; result: { wake?: string | null } };
   panel: { input: object; result: Panel };
   choose: { input: { task: string }; result: { text: string } };

@@ -18,9 +18,13 @@ export class Waker {
     this.#startTurn = startTurn;
   }
 
-  /** The session is busy, or gone. */
-  leave(session: string): void {
+  onBusy(session: string): void {
     this.#idle.delete(session);
+  }
+
+  async onDeleted(session: string): Promise<void> {
+    this.#idle.delete(session);
+    await this.#bridge.attempt("end", { session });
   }
 
   /** A turn that was aborted or failed must not start again by itself, so it waits for the next change. */
@@ -40,7 +44,7 @@ export class Waker {
     const text = [this.#owed.get(session), news].filter(Boolean).join("\n\n");
     if (!text) return;
     this.#owed.delete(session);
-    this.leave(session);
+    this.onBusy(session);
     try {
       await this.#startTurn(session, text);
     } catch {

@@ -16,13 +16,15 @@ export function supervision(stage) {
   const { opencode } = stage;
   const edit = opencode.write("src/login.js", "export const login = true;\n");
   let project, session, dashboard;
+  // The inbox refuses a first key on an item that has only just come up.
+  const onFirstItem = (key) => dashboard.press("g", key);
 
   it("shows the plan of a held agent first in the inbox", async (t) => {
     project = stage.tappedProject("supervised");
     dashboard = stage.dashboard(project, { columns: 60, rows: 40 });
-    await dashboard.shows(/Tasks/);
+    await dashboard.shows(/No tasks yet/);
     dashboard.press("5");
-    await dashboard.shows(/Inbox/);
+    await dashboard.shows(/Nothing needs you/);
     session = await stage.open(project);
     const submit = call("task-manager", { title: "Add a login page", planContent: plan(FIRST) });
     const [{ results }, shownAt] = await Promise.all([
@@ -32,12 +34,12 @@ export function supervision(stage) {
     const delayMs = Math.round(shownAt - project.writtenAt(`${FILES}-plan.md`));
     t.diagnostic(`the inbox showed the plan ${delayMs} ms after it was written, seen by polling tmux`);
     assert.match(results[1], /held.*TASK-001 is waiting for approval/);
-    await dashboard.shows(/^(?=.*held)(?=.*Add a login page).*$/m);
+    await dashboard.shows(/AN AGENT IS WAITING 1\n.*Add a login page +held/);
   });
 
   it("sends a line comment back, and the agent resubmits", async () => {
-    dashboard.press("Enter");
-    await dashboard.shows(/Keep the token/);
+    onFirstItem("Enter");
+    await dashboard.shows(/c comment/);
     dashboard.press("j", "j", "k", "c");
     dashboard.type(COMMENT);
     dashboard.press("Enter");
@@ -50,10 +52,10 @@ export function supervision(stage) {
   });
 
   it("shows the difference, and on approval the agent is woken and edits", async () => {
-    await dashboard.shows(/^\W*- .*localStorage.*\n\W*\+ .*a cookie/m);
+    await dashboard.shows(/^ - .*localStorage\n \+ .*a cookie/m);
     const reading = [`${FILES}.yaml`, `${FILES}-plan.md`, `${FILES}-context.md`].map(opencode.read);
     const save = call("memory_add", { title: "Cookies", content: LESSON });
-    const { requests } = await stage.turn(session, BUILDER, [...reading, edit, save], () => dashboard.press("a"));
+    const { requests } = await stage.turn(session, BUILDER, [...reading, edit, save], () => onFirstItem("a"));
     assert.match(requests[0].messages.at(-1).text, /approved the plan of TASK-001/);
     assert.deepEqual([requests[0].model, project.planState(TASK)], ["chosen", "approved"]);
     assert.equal(project.read("src/login.js"), edit.args.content);
@@ -64,7 +66,7 @@ export function supervision(stage) {
     project.run("memory", "add", "Deploys happen on Tuesdays.");
     assert.ok((await stage.turn(session, BUILDER)).last.system.includes(LESSON));
     await dashboard.shows(/SameSite=Strict/);
-    dashboard.press("x");
+    onFirstItem("x");
     await until("the archive", () => project.lines(".meridian/memory-archive.jsonl").length > 0);
     const { requests } = await stage.turn(session, BUILDER);
     assert.deepEqual(requests[0].system.match(/SameSite|Tuesdays/g), ["Tuesdays"]);

@@ -114,6 +114,18 @@ export function waking(stage) {
     });
   }
 
+  it("drops a session that is deleted", async () => {
+    const session = await stage.open(project);
+    await stage.turn(session, BUILDER);
+    assert.ok(running(session));
+    await session.remove();
+    await until("the session to drop off", () => !running(session));
+    const asked = sent(session, "wake").length;
+    const { session: other, id } = await submit("Outlive", BUILDER);
+    await stage.turn(other, BUILDER, [], sendBack(id, "Again."));
+    assert.deepEqual([sent(session, "wake").length, running(session)], [asked, undefined]);
+  });
+
   it("still lists and wakes an idle session after the bridge was killed", async () => {
     const alone = stage.newProject("revived");
     const session = await stage.open(alone);

@@ -76,10 +76,10 @@ class OpenCode {
     return (await once(child, "exit"))[0];
   }
 
-  async fetch(path, body, headers, signal = AbortSignal.timeout(120_000)) {
+  async fetch(path, { body, headers, method = body ? "POST" : "GET", signal = AbortSignal.timeout(120_000) }) {
     const authorization = `Basic ${btoa(`opencode:${PASSWORD}`)}`;
     const response = await fetch(this.url + path, {
-      method: body ? "POST" : "GET",
+      method,
       headers: { authorization, "content-type": "application/json", ...headers },
       body: body && JSON.stringify(body),
       signal,
@@ -89,7 +89,7 @@ class OpenCode {
   }
 
   async api(path, body, headers) {
-    const text = await (await this.fetch(path, body, headers)).text();
+    const text = await (await this.fetch(path, { body, headers })).text();
     return text ? JSON.parse(text) : undefined;
   }
 }
@@ -147,6 +147,7 @@ export class OpenCode1 extends OpenCode {
       compact: () => api(`/session/${id}/summarize`, { providerID: "scripted", modelID: "usual" }),
       shell: (command) => api(`/session/${id}/shell`, { command, agent: "build" }),
       abort: () => api(`/session/${id}/abort`, {}),
+      remove: () => this.fetch(`/session/${id}`, { method: "DELETE", headers }),
       isIdle: async () => !(await api("/session/status"))[id],
       permission: async () => {
         const request = (await api("/permission")).find(({ sessionID }) => sessionID === id);
@@ -158,7 +159,7 @@ export class OpenCode1 extends OpenCode {
   }
 
   async #collectToasts(headers) {
-    const { body } = await this.fetch("/event", undefined, headers, null);
+    const { body } = await this.fetch("/event", { headers, signal: null });
     let stream = "";
     const collect = async () => {
       for await (const text of body.pipeThrough(new TextDecoderStream())) stream += text;
@@ -221,6 +222,7 @@ export class OpenCode2 extends OpenCode {
       compact: () => run("compact", {}),
       shell: (command) => run("shell", { command }),
       abort: () => api("interrupt", {}),
+      remove: () => this.fetch(`/api/session/${id}`, { method: "DELETE" }),
       isIdle: async () => !(await this.api("/api/session/active")).data[id],
       permission: async () => {
         const [request] = await api("permission");
