@@ -1,5 +1,7 @@
 //! How soon the dashboard answers, measured from outside on a pseudo-terminal: `cargo bench --bench dashboard`.
 
+#[path = "../tests/terminal/bridge.rs"]
+mod bridge;
 #[path = "support/generate.rs"]
 mod generate;
 #[path = "../tests/terminal/pty.rs"]
@@ -11,17 +13,20 @@ mod sandbox;
 
 use std::time::{Duration, Instant};
 
+use bridge::Bridge;
 use generate::{AUDIT_LINES, MEMORIES, TASKS};
 use pty::Pty;
 use sandbox::Sandbox;
 
 const FIRST_FRAME_TARGET: Duration = Duration::from_millis(60);
+const INBOX_TARGET: Duration = Duration::from_millis(200);
 const KEY_TARGET: Duration = Duration::from_millis(16);
 /// After this much silence, the background work that follows a start or a change is taken to be over.
 const QUIET: Duration = Duration::from_millis(400);
 const STARTS: usize = 20;
 const PRESSES: usize = 100;
-const VIEWS: [(&str, &str); 4] = [("backlog", "1"), ("graph", "2"), ("memory", "3"), ("audit", "4")];
+const VIEWS: [(&str, &str); 6] =
+    [("backlog", "1"), ("graph", "2"), ("memory", "3"), ("audit", "4"), ("inbox", "5O"), ("context", "6")];
 const QUERIES: [&str; 4] = ["refresh token", "paymnet webhook retry", "when the session cache", "stator migration"];
 const CANCEL: &str = "\x03";
 
@@ -75,6 +80,15 @@ fn status_change(pty: &mut Pty, status: &str) -> Duration {
     time
 }
 
+/// From the agent's call, before anything is written, to its plan in the inbox's detail.
+fn submission(pty: &mut Pty, bridge: &mut Bridge, version: usize) -> Duration {
+    let (start, step) = (Instant::now(), format!("Try number {version}."));
+    bridge.submit("TASK-1000", &step);
+    let time = pty.see(&step).see("is held").last_output_at - start;
+    settle(pty);
+    time
+}
+
 fn main() {
     let project = generate::project();
     println!("{TASKS} tasks, {MEMORIES} memories and {AUDIT_LINES} audit lines, at 140×40");
@@ -84,7 +98,7 @@ fn main() {
     let pty = &mut Pty::spawn(project.command(&[]));
     settle(pty.see(&format!("Audit {AUDIT_LINES}")));
     let keys = |name: &str, times| report(name, times, Some(KEY_TARGET));
-    keys("first visit to a view", ["2", "3", "4", "1"].map(|key| press(pty, key)).into());
+    keys("first visit to a view", ["2", "3", "4", "5", "6", "1"].map(|key| press(pty, key)).into());
     keys("switch view", (0..PRESSES).map(|_| press(pty, "\t")).collect());
     for (view, key) in VIEWS {
         settle(pty.send(key).send("g"));
@@ -101,4 +115,13 @@ fn main() {
 
     settle(pty.send("g"));
     report("status change", ["b", "t"].repeat(10).into_iter().map(|status| status_change(pty, status)).collect(), None);
+
+    let bridge = &mut Bridge::start(&project);
+    bridge.submit("TASK-1000", "The first try.");
+    settle(pty.see("held by").send("5"));
+    report(
+        "plan into the inbox",
+        (0..STARTS).map(|version| submission(pty, bridge, version)).collect(),
+        Some(INBOX_TARGET),
+    );
 }

@@ -11,6 +11,8 @@ pub enum ErrorKind {
     NoProject,
     /// A task was started before what it waits for; forcing overrides it.
     OpenDependencies,
+    /// A task was closed while its checks fail; forcing overrides it.
+    FailingChecks,
     /// The text that a person decided on, or edited, is no longer the text on disk.
     ChangedMeanwhile,
     /// The step to undo or redo no longer applies; skipping it reaches the one before.

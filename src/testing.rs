@@ -4,6 +4,7 @@ use std::{
     collections::BTreeMap,
     fs,
     path::{Path, PathBuf},
+    rc::Rc,
 };
 
 use tempfile::TempDir;
@@ -18,11 +19,12 @@ use crate::{
 pub type Files = BTreeMap<String, Vec<u8>>;
 
 /// A project in a temporary folder, whose clock stands at [`DEMO_NOW`]. Files are named from `.meridian/`.
-pub struct Sandbox(TempDir);
+#[derive(Clone)]
+pub struct Sandbox(Rc<TempDir>);
 
 impl Sandbox {
     pub fn new(files: &[(&str, &str)]) -> Self {
-        let sandbox = Self(TempDir::new().unwrap());
+        let sandbox = Self(Rc::new(TempDir::new().unwrap()));
         fs::create_dir(sandbox.path("")).unwrap();
         files.iter().for_each(|(file, text)| sandbox.write(file, text));
         sandbox

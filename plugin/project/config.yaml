@@ -5,6 +5,8 @@ tdd_mode: false
 
 # The room for memories in the agent's context, in characters.
 max_summary_chars: 2000
+# after: an agent's memory is used at once. before: it waits in the inbox until you keep it.
+memory_review: after
 # Whether tool calls and changes are recorded in audit.jsonl.
 enable_log: true
 

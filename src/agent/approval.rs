@@ -48,8 +48,8 @@ impl Turn<'_> {
             PlanState::ChangesRequested => return Err(Error::new(way_out(&task, &plan))),
             PlanState::Approved => {
                 let rejection = plan.standing().next().filter(|last| last.decision == Verdict::AmendmentRejected);
-                let outcome = rejection.map_or("is approved already".to_owned(), |record| {
-                    format!("stays as it was approved: the user rejected your amendment{}", remarks(record))
+                let outcome = rejection.map_or("is approved already. ".to_owned(), |record| {
+                    format!("stays as it was approved: the user rejected your amendment{}", remarks(&task.id, record))
                 });
                 return self.hand_over(&task.id, &outcome);
             }
@@ -88,18 +88,21 @@ impl Turn<'_> {
         };
         self.perform_as(Actor { agent: None, via: VIA_PROMPT }, &request)
             .map_err(|error| error.hint("call plan_exit again"))?;
-        self.task(&id).iter().for_each(|task| self.follow(task));
-        match note.filter(|_| !approved) {
-            Some(note) => Err(Error::new(format!("the user sent the plan of {id} back: \"{}\"", clipped(&note, 2000)))
-                .hint("revise it, submit it with task-manager (planContent), and call plan_exit again")),
-            None => self.hand_over(&id, "is approved and frozen"),
+        let task = self.task(&id).ok_or_else(|| Error::new(format!("{id} is gone")))?;
+        self.follow(&task);
+        let remarks = self.plan(&task).persons_decision().map(|record| remarks(&id, record)).unwrap_or_default();
+        match approved {
+            true => self.hand_over(&id, &format!("is approved and frozen{remarks}")),
+            false => Err(Error::new(format!(
+                "the user sent the plan of {id} back{remarks}Revise it, submit it with task-manager (planContent), and call plan_exit again"
+            ))),
         }
     }
 
     fn hand_over(&mut self, id: &str, outcome: &str) -> Result<Value> {
         self.activate(id)?;
         let text = format!(
-            "The plan of {id} {outcome}. Build it now: set the task in_progress, and tick each step as you finish it."
+            "The plan of {id} {outcome}Build it now: set the task in_progress, and tick each step as you finish it."
         );
         Ok(json!({"text": text, "handover": (!self.is_child()).then_some(BUILD_AGENT)}))
     }

@@ -3,15 +3,20 @@
 use std::{
     io::{BufRead, Read, Write},
     path::PathBuf,
+    sync::{Mutex, PoisonError},
+    thread,
 };
 
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Host, approval, call::Call, tools};
+use super::{BUILD_AGENT, Host, approval, call::Call, events::Subject, tools};
 use crate::{
     error::{Error, Result},
-    model::secrets,
+    model::{
+        audit::{Actor, VIA_TOOL},
+        secrets,
+    },
     project::Project,
     store::{json_line, transaction::random_id},
 };
@@ -34,7 +39,15 @@ enum Request {
     Hello {
         protocol: u64,
         directory: Option<PathBuf>,
+        events: Option<Subject>,
     },
+    Panel,
+    Choose {
+        task: String,
+    },
+    Rest,
+    End,
+    Wake,
     Prompt {
         text: Option<String>,
     },
@@ -61,21 +74,33 @@ enum Request {
 }
 
 /// Answers until the input ends. A request that fails gets an error, and the next one is served as usual.
-pub fn serve(project: Project, mut input: impl BufRead, mut output: impl Write) -> Result<()> {
-    let mut host = Host::new(project);
-    loop {
-        let mut line = Vec::new();
-        if input.by_ref().take(MAX_REQUEST_BYTES).read_until(b'\n', &mut line)? == 0 {
-            return Ok(());
+pub fn serve(project: Project, mut input: impl BufRead, output: impl Write + Send) -> Result<()> {
+    let output = Mutex::new(output);
+    let say = |message: &Value| {
+        let mut output = output.lock().unwrap_or_else(PoisonError::into_inner);
+        writeln!(output, "{message}").and_then(|()| output.flush())
+    };
+    thread::scope(|scope| {
+        let mut host = Host::new(project);
+        let mut announcer = None;
+        loop {
+            let mut line = Vec::new();
+            if input.by_ref().take(MAX_REQUEST_BYTES).read_until(b'\n', &mut line)? == 0 {
+                return Ok(());
+            }
+            if !line.ends_with(b"\n") {
+                input.skip_until(b'\n')?;
+            }
+            if line.trim_ascii().is_empty() {
+                continue;
+            }
+            let reply = host.reply(&line);
+            if let Some(subject) = host.events.take() {
+                announcer.replace(subject.announce(scope, host.project.store().clone(), &say));
+            }
+            say(&reply)?;
         }
-        if !line.ends_with(b"\n") {
-            input.skip_until(b'\n')?;
-        }
-        if !line.trim_ascii().is_empty() {
-            writeln!(output, "{}", host.reply(&line))?;
-            output.flush()?;
-        }
-    }
+    })
 }
 
 impl Host {
@@ -87,7 +112,10 @@ impl Host {
             memories: Default::default(),
             calls: Default::default(),
             outcomes: Default::default(),
-            project,
+            sign_of_life: None,
+            events: None,
+            inbox_count: Default::default(),
+            project: project.acting_as(Actor { agent: Some(BUILD_AGENT.to_owned()), via: VIA_TOOL }),
         }
     }
 
@@ -104,13 +132,28 @@ impl Host {
     }
 
     fn answer(&mut self, Envelope { session, agent, parent, request }: Envelope) -> Result<Value> {
-        if let Request::Hello { protocol, directory } = request {
-            return self.hello(protocol, directory);
+        match request {
+            Request::Hello { protocol, directory, events } => {
+                self.events = events;
+                return self.hello(protocol, directory);
+            }
+            Request::Panel => return Ok(self.panel(session.as_deref())),
+            Request::Choose { task } => return self.choose_in_panel(task, session),
+            _ => {}
         }
         let session = session.ok_or_else(|| Error::new("the request names no session"))?;
         self.in_session(&session, agent, parent, |turn| {
             Ok(match request {
-                Request::Hello { .. } => Value::Null,
+                Request::Hello { .. } | Request::Panel | Request::Choose { .. } => Value::Null,
+                Request::Rest => {
+                    turn.session.is_busy = false;
+                    json!({})
+                }
+                Request::End => {
+                    turn.session.bridge.clear();
+                    json!({})
+                }
+                Request::Wake => json!({"wake": turn.wake()?}),
                 Request::Prompt { text } => json!({"attach": turn.prompt(&text.unwrap_or_default())?}),
                 Request::Context => {
                     json!({"system": turn.context()?, "descriptions": tools::descriptions(&turn.session.agent)})
@@ -122,7 +165,7 @@ impl Host {
                 Request::Answer { prompted, approved, feedback } => {
                     tools::result(turn.answer(prompted, approved, feedback))
                 }
-                Request::Idle { reply } => json!({"remind": turn.idle(&reply.unwrap_or_default())}),
+                Request::Idle { reply } => json!({"remind": turn.idle(&reply.unwrap_or_default())?}),
             })
         })
     }

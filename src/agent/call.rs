@@ -36,7 +36,7 @@ impl Call {
         self.args.get(key)?.as_str()
     }
 
-    fn path(&self) -> Option<&str> {
+    pub fn path(&self) -> Option<&str> {
         self.text("filePath").or(self.text("path"))
     }
 

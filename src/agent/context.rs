@@ -1,16 +1,21 @@
 //! The one block that joins the system message. It is rebuilt only for a reason, so that prompt caches hold.
 
-use std::sync::LazyLock;
+use std::{ops::Range, sync::LazyLock};
 
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
-use super::{Turn, capped, clipped, fitting, gate, guard, summary};
+use super::{
+    Turn, capped, clipped, fitting, gate, guard,
+    session::{STATE, Session},
+    summary,
+};
 use crate::{
     error::Result,
     model::{
+        backlog::Backlog,
         fields, log,
-        memory::Memory,
+        memory::{Memories, Memory},
         plan::{PlanState, fingerprint},
         settings::Settings,
         task::{Task, is_placeholder},
@@ -25,10 +30,14 @@ use crate::{
 };
 
 const BLOCK: &str = "block";
+const OPENING: &str = "<meridian>\n";
+const CLOSING: &str = "\n</meridian>";
+const MEMORIES: &str = "Memories";
+const OPEN_TASKS: &str = "Open tasks";
 pub const CATCH_UP: &str =
     "Bring the active task's log up to date with anything it lacks (task-manager, contextContent), then carry on.";
 
-// With the default guides and summary, these keep the block under 24,000 characters.
+// With the default guides and summary, these keep the block within its budget.
 const GUIDE_CHARS: usize = 30_000;
 const TASKS_CHARS: usize = 1_500;
 const OBJECTIVE_CHARS: usize = 400;
@@ -39,13 +48,23 @@ const READING_CHARS: usize = 450;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Block {
     pub text: String,
-    /// Each section's name and size in characters.
-    pub sections: Vec<(String, usize)>,
+    pub sections: Vec<Section>,
     /// The id and fingerprint of each memory in it.
     pub memories: Vec<(String, String)>,
     /// Stands for everything that only a person changes.
     inputs: String,
     memory_stamp: u64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Section {
+    /// A guide's file, from `.meridian/`, or a heading.
+    pub name: String,
+    pub is_guide: bool,
+    pub chars: usize,
+    /// Where it has a limit of its own: the characters under its heading, and the room for them.
+    pub budget: Option<(usize, usize)>,
+    place: Range<usize>,
 }
 
 fn guide_files(settings: &Settings) -> Vec<String> {
@@ -69,8 +88,12 @@ fn memory_fingerprint(memory: &Memory) -> String {
 
 /// Between tags that no text inside can close or imitate.
 pub fn wrapped(text: &str) -> String {
+    format!("{OPENING}{}{CLOSING}", escaped(text))
+}
+
+fn escaped(text: &str) -> String {
     static TAG: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?i-u)<([ /]*meridian)").expect("it is valid"));
-    format!("<meridian>\n{}\n</meridian>", TAG.replace_all(&printable(text), "&lt;$1"))
+    TAG.replace_all(&printable(text), "&lt;$1").into_owned()
 }
 
 /// A file's text set off as a quotation, so that its headings do not pass for the block's own.
@@ -114,11 +137,45 @@ pub fn active_task(project: &Project, task: &Task) -> String {
 }
 
 impl Block {
-    pub fn build(project: &Project, task: Option<&Task>, is_child: bool, was_compacted: bool) -> Self {
+    pub const BUDGET: usize = 24_000;
+
+    pub fn section_text(&self, section: &Section) -> &str {
+        self.text.get(section.place.clone()).unwrap_or_default()
+    }
+
+    /// What a new session would get, with `task` as its active one.
+    pub fn fresh(project: &Project, backlog: &Backlog, memories: &Memories, task: Option<&Task>) -> Self {
+        Self::build(project, backlog, memories, task, &Session::default())
+    }
+
+    /// What a session's next request will carry.
+    pub fn of_session(project: &Project, backlog: &Backlog, memories: &Memories, id: &str) -> Self {
+        let (store, session) =
+            (project.store(), project.store().read_session::<Session>(id, STATE).unwrap_or_default());
+        let is_current = |block: &Self| {
+            block.inputs == inputs(store, &store.settings())
+                && !store.has_unnoticed_changes()
+                && block.still_holds(memories)
+        };
+        let stored = current_block(project, id).filter(is_current);
+        stored.unwrap_or_else(|| Self::build(project, backlog, memories, session.open_task(backlog), &session))
+    }
+
+    fn still_holds(&self, memories: &Memories) -> bool {
+        self.memories
+            .iter()
+            .all(|(id, hash)| memories.live().any(|memory| memory.id == *id && memory_fingerprint(memory) == *hash))
+    }
+
+    fn build(
+        project: &Project,
+        backlog: &Backlog,
+        memories: &Memories,
+        task: Option<&Task>,
+        session: &Session,
+    ) -> Self {
         let (store, settings) = (project.store(), project.store().settings());
         let (inputs, memory_stamp) = (inputs(store, &settings), store.stamp(&[MEMORY]));
-        let (tasks, memories) = (project.tasks(), project.memories());
-        let backlog = tasks.backlog();
         let mut sections: Vec<(String, String)> = Vec::new();
         for file in guide_files(&settings) {
             // Without its manual the agent would not know how the tools fit together; a guide is the user's to delete.
@@ -131,25 +188,26 @@ impl Block {
                 (file.clone(), capped(text::decode(&bytes).trim(), GUIDE_CHARS, &format!("read {FOLDER}/{file}")))
             }));
         }
+        let guides = sections.len();
         let mut add = |title: &str, text: String| sections.push((title.to_owned(), format!("# {title}\n{text}")));
         add("When to save a memory", include_str!("policy.md").trim().to_owned());
         let position = task.and_then(|task| backlog.find(&task.id).ok());
         let (lines, shown) =
-            summary::memory_summary(memories.memories(), backlog, position, project.now(), settings.max_summary_chars);
-        add("Memories", if memories.memories().live().next().is_none() { "None yet.".to_owned() } else { lines });
+            summary::memory_summary(memories, backlog, position, project.now(), settings.max_summary_chars);
+        add(MEMORIES, if memories.live().next().is_none() { "None yet.".to_owned() } else { lines });
         let open = summary::open_tasks(backlog);
         add(
-            "Open tasks",
+            OPEN_TASKS,
             if open.is_empty() { "None.".to_owned() } else { summary::task_lines(backlog, &open, TASKS_CHARS) },
         );
         add("Active task", match task {
-            Some(task) if was_compacted => format!("{}\nThe conversation was compacted. {CATCH_UP}", active_task(project, task)),
+            Some(task) if session.was_compacted => format!("{}\nThe conversation was compacted. {CATCH_UP}", active_task(project, task)),
             Some(task) => active_task(project, task),
             None => "None when this was written; later tool results take precedence. If the user names no task and no other work, offer the ready ones.".to_owned(),
         });
         let (reading, more) =
             fitting(gate::required_reading(store, task).into_iter().map(|file| format!("- {file}")), READING_CHARS);
-        if settings.review_gate && !is_child && !reading.is_empty() {
+        if settings.review_gate && session.parent.is_none() && !reading.is_empty() {
             add(
                 "Read before your first edit",
                 reading.join("\n")
@@ -160,9 +218,25 @@ impl Block {
                     },
             );
         }
+        let mut text = OPENING.to_owned();
+        let place = |(number, (name, body)): (usize, (String, String))| {
+            let body = escaped(&body);
+            text.extend([if number == 0 { "" } else { "\n\n" }, &body]);
+            let budget = [(MEMORIES, settings.max_summary_chars), (OPEN_TASKS, TASKS_CHARS)]
+                .into_iter()
+                .find(|(own, _)| *own == name);
+            let used = || body.split_once('\n').map_or(0, |(_, lines)| lines.chars().count());
+            Section {
+                is_guide: number < guides,
+                chars: body.chars().count(),
+                budget: budget.map(|(_, room)| (used(), room)),
+                place: text.len() - body.len()..text.len(),
+                name,
+            }
+        };
         Self {
-            text: wrapped(&sections.iter().map(|(_, text)| text.as_str()).collect::<Vec<_>>().join("\n\n")),
-            sections: sections.into_iter().map(|(name, text)| (name, text.chars().count())).collect(),
+            sections: sections.into_iter().enumerate().map(place).collect(),
+            text: text + CLOSING,
             memories: shown.into_iter().map(|memory| (memory.id.clone(), memory_fingerprint(memory))).collect(),
             inputs,
             memory_stamp,
@@ -184,21 +258,23 @@ impl Turn<'_> {
             .filter(|block| block.inputs == inputs(self.store(), &self.settings))
         {
             Some(block) if block.memory_stamp == memory_stamp => return Ok(block.text),
-            Some(block) if self.still_hold(&block.memories) => Block { memory_stamp, ..block },
+            Some(block) if block.still_holds(self.memories().memories()) => Block { memory_stamp, ..block },
             _ => {
-                let task = self.active_task();
-                Block::build(&self.host.project, task.as_ref(), self.is_child(), self.session.was_compacted)
+                let (task, project) = (self.active_task(), &self.host.project);
+                // Stamped first, so that a change made while the files are read is not missed.
+                let inputs = inputs(self.store(), &self.settings);
+                let built = Block::build(
+                    project,
+                    project.tasks().backlog(),
+                    project.memories().memories(),
+                    task.as_ref(),
+                    &self.session,
+                );
+                Block { inputs, memory_stamp, ..built }
             }
         };
         self.store().write_session(&self.id, BLOCK, &block)?;
         Ok(block.text)
-    }
-
-    fn still_hold(&mut self, shown: &[(String, String)]) -> bool {
-        let set = self.memories();
-        shown.iter().all(|(id, hash)| {
-            set.memories().live().any(|memory| memory.id == *id && memory_fingerprint(memory) == *hash)
-        })
     }
 
     pub(super) fn forget_block(&self) -> Result<()> {

@@ -13,7 +13,9 @@ use crate::{
         task::Task,
         text,
     },
-    store::{AUDIT, BACKLOG, CONFIG, FOLDER, MEMORY, MEMORY_ARCHIVE, STATE, folders::Folder, install::MANUAL},
+    store::{
+        AUDIT, BACKLOG, CONFIG, FOLDER, MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, STATE, folders::Folder, install::MANUAL,
+    },
 };
 
 /// The path from `.meridian/`, for a path from the project's root that lies in it.
@@ -25,7 +27,9 @@ pub fn in_folder(path: &str) -> Option<&str> {
 /// Why a file is not the agent's to edit. Some file systems ignore case, so this does too.
 fn protection(file: &str) -> Option<&'static str> {
     match file.to_lowercase().as_str() {
-        MEMORY | MEMORY_ARCHIVE => Some("holds the memories. Use memory_add, memory_update or memory_delete"),
+        MEMORY | MEMORY_ARCHIVE | MEMORY_PENDING => {
+            Some("holds the memories. Use memory_add, memory_update or memory_delete")
+        }
         CONFIG => Some("holds the user's settings. Tell the user what you would change"),
         AUDIT | "metrics.jsonl" => {
             Some("is a record that only Meridian writes. Use contextContent in task-manager for notes")
@@ -44,9 +48,9 @@ pub fn way_out(task: &Task, plan: &Plan) -> String {
     let id = &task.id;
     match plan.state() {
         PlanState::ChangesRequested => {
-            let remarks = plan.in_force().map(remarks).unwrap_or_default();
+            let remarks = plan.in_force().map(|record| remarks(id, record)).unwrap_or_default();
             format!(
-                "the plan of {id} was sent back{remarks}. Revise it and submit it again with task-manager (planContent)"
+                "the plan of {id} was sent back{remarks}Revise it and submit it again with task-manager (planContent)"
             )
         }
         PlanState::Drifted => format!(
@@ -68,6 +72,12 @@ impl Turn<'_> {
     }
 
     fn refusal(&mut self, call: &Call) -> Result<Option<String>> {
+        let read = call.path().filter(|path| call.tool == "read" && path.to_lowercase().ends_with(MEMORY_PENDING));
+        if read.is_some() && self.settings.protect_files {
+            return Ok(Some(format!(
+                "{MEMORY_PENDING} holds memories that the user has not kept yet. Use memory-search"
+            )));
+        }
         let edits = call.edits();
         let inside = edits
             .iter()

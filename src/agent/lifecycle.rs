@@ -1,9 +1,9 @@
 //! The turns of a session: a user's prompt, compaction, and the moment before the agent stops.
 
-use super::{PLAN_AGENT, Turn, checks::Check, context, session::Work};
+use super::{PLAN_AGENT, Turn, context, session::Work};
 use crate::{
     error::Result,
-    model::{fields, task::Task},
+    model::{checks::Check, task::Task},
     store::{folders::Folder, yaml},
 };
 
@@ -31,11 +31,13 @@ impl Turn<'_> {
             return Ok(None);
         }
         self.session.work = Work::default();
+        self.acts("got a message from you");
         let mut notes = self.news();
         match text.trim_start_matches(['"', ' ', '\n']).strip_prefix(CHOICE) {
             Some(rest) => {
                 notes.push(self.take_choice(rest.lines().next().unwrap_or_default().trim_matches(['"', ' ']))?)
             }
+            None if let Some(sent) = self.receive_task(true)? => notes.push(sent),
             None if !previous.is_empty() && previous != self.host.instance => {
                 notes.extend(self.active_task().map(|task| {
                     format!(
@@ -65,9 +67,7 @@ impl Turn<'_> {
                 "that is not the id of an open task. Call task-list, and ask the user which one they mean.".to_owned()
             );
         };
-        self.choose(&task.id);
-        self.forget_block()?;
-        self.close_gate()?;
+        self.start_on(&task.id)?;
         Ok(format!("the user chose {}, which is now the active task.", task.id))
     }
 
@@ -79,8 +79,19 @@ impl Turn<'_> {
         Ok(self.active_task().map(|task| format!("The active Meridian task is {}. Keep what has been done on it and is not yet in its log, and the next step.", task.id)))
     }
 
-    /// A reminder, at most once for each message of the user, and only of what is really missing.
-    pub(super) fn idle(&mut self, reply: &str) -> Option<String> {
+    /// Text to go on with instead of stopping.
+    pub(super) fn idle(&mut self, reply: &str) -> Result<Option<String>> {
+        let messages = self.messages()?;
+        let text = match messages.is_empty() {
+            true => self.reminder(reply),
+            false => Some(context::wrapped(&format!("Meridian: {}", messages.join("\n\n")))),
+        };
+        self.session.is_busy = text.is_some();
+        Ok(text)
+    }
+
+    /// At most once for each message of the user, and only of what is really missing.
+    fn reminder(&mut self, reply: &str) -> Option<String> {
         let task = self.active_task();
         if self.session.agent == PLAN_AGENT {
             self.session.has_loose_plan = task.is_none() && (self.session.has_loose_plan || is_plan(reply));
@@ -120,12 +131,7 @@ impl Turn<'_> {
         let brief = task.and_then(|task| {
             yaml::read_fields(&self.store().read_or_empty(&Folder::of(task).ok()?.brief()).ok()?).ok()
         });
-        let validation = brief.as_ref().and_then(|brief| fields::get(brief, "validation")?.as_object());
-        let named: Vec<Check> = validation
-            .iter()
-            .flat_map(|validation| fields::list(validation, "commands"))
-            .flat_map(|command| Check::in_command(&command))
-            .collect();
+        let named = brief.as_ref().map(Check::in_brief).unwrap_or_default();
         Check::ALL
             .into_iter()
             .filter(|check| {

@@ -5,25 +5,33 @@
 mod approval;
 mod bridge;
 mod call;
-mod checks;
 mod context;
+mod desk;
+mod events;
 mod gate;
 mod guard;
 mod lifecycle;
 mod news;
+mod panel;
+mod presence;
 mod records;
 mod session;
+mod simulation;
+mod steering;
 mod summary;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod tools;
 
 use std::{collections::HashMap, path::PathBuf, rc::Rc};
 
 pub use bridge::serve;
 pub use context::{Block, current_block};
+pub use desk::Desk;
+pub use presence::{recipient, running};
 use session::Session;
 pub use session::agent_of;
+pub use simulation::Simulation;
 
 use crate::{
     error::Result,
@@ -35,7 +43,7 @@ use crate::{
         text::one_line,
     },
     project::{Done, MemorySet, Project, Request, TaskSet},
-    store::{BACKLOG, MEMORY, MEMORY_ARCHIVE, Store, TASK_ARCHIVE, TASKS, folders::Folder},
+    store::{BACKLOG, MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, Store, TASK_ARCHIVE, TASKS, live::SignOfLife},
 };
 
 pub const PLAN_AGENT: &str = "meridian-plan";
@@ -48,6 +56,10 @@ struct Host {
     directory: PathBuf,
     /// Tells a session that it has been resumed in another process.
     instance: String,
+    sign_of_life: Option<SignOfLife>,
+    /// What the plugin asked to be told of.
+    events: Option<events::Subject>,
+    inbox_count: Cached<usize>,
     tasks: Cached<TaskSet>,
     memories: Cached<MemorySet>,
     /// Calls that have begun, by session and call id.
@@ -89,7 +101,7 @@ impl Turn<'_> {
 
     fn memories(&mut self) -> Rc<MemorySet> {
         let project = &self.host.project;
-        self.host.memories.get(project.store().stamp(&[MEMORY, MEMORY_ARCHIVE]), || project.memories())
+        self.host.memories.get(project.store().stamp(&[MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING]), || project.memories())
     }
 
     fn task(&mut self, id: &str) -> Option<Task> {
@@ -105,7 +117,7 @@ impl Turn<'_> {
     }
 
     fn plan(&self, task: &Task) -> Plan {
-        Folder::of(task).and_then(|folder| self.store().read_plan(&folder, &mut Vec::new())).unwrap_or_default()
+        self.host.project.plan(task)
     }
 
     fn is_child(&self) -> bool {

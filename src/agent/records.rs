@@ -4,16 +4,16 @@ use std::time::Instant;
 
 use serde_json::{Value, json};
 
-use super::{
-    Turn,
-    call::Call,
-    checks::{Check, exit_code_is_its_own},
-    clipped,
-    guard::in_folder,
-};
+use super::{Turn, call::Call, clipped, guard::in_folder};
 use crate::{
     error::Result,
-    model::{secrets, task::Task, time},
+    model::{
+        checks::{Check, exit_code_is_its_own},
+        evidence::{Outcome, Run, is_prose},
+        secrets,
+        task::Task,
+        time,
+    },
     store::BACKLOG,
 };
 
@@ -24,7 +24,6 @@ const MAX_ITEMS: usize = 20;
 const MAX_DEPTH: usize = 4;
 /// Calls whose end never came, after an abort.
 const MAX_OPEN_CALLS: usize = 1000;
-const PROSE_ENDINGS: [&str; 4] = [".md", ".txt", ".rst", ".adoc"];
 
 pub struct Started {
     at: Instant,
@@ -63,6 +62,12 @@ impl Turn<'_> {
             (self.id.clone(), call.call.clone()),
             Started { at: Instant::now(), was_refused: refusal.is_some() },
         );
+        let object = call.command().map(redacted_text).or_else(|| {
+            let path = call.edits().into_iter().next().map(|edit| edit.path).or(call.path().map(str::to_owned))?;
+            Some(redacted_text(&self.store().project_path(&self.host.directory, &path).unwrap_or(path)))
+        });
+        let outcome = if refusal.is_some() { "refused: " } else { "" };
+        self.acts(&format!("{outcome}{} {}", call.tool, object.unwrap_or_default()));
         if let Some(reason) = refusal {
             self.audit_call(call, json!({"success": false, "blocked": true, "error": redacted_text(reason)}));
         }
@@ -86,11 +91,12 @@ impl Turn<'_> {
         let edited = self.edited_paths(call);
         let may_write = call.command().is_some() || !edited.is_empty();
         // Only a result that succeeded can be added to.
-        let mut notices = if error.is_none() { self.news() } else { Vec::new() };
+        let mut notices = if error.is_none() { self.messages()? } else { Vec::new() };
         if may_write && self.store().notice_changes(true)? && self.settings.backlog_check {
             notices.extend(self.backlog_damage());
         }
         if let Some(command) = call.command().filter(|_| !is_background) {
+            self.keep_evidence(command, success)?;
             notices.extend(self.ran(command, success));
         }
         if success {
@@ -105,23 +111,39 @@ impl Turn<'_> {
     }
 
     fn edited(&mut self, call: &Call, path: &str) -> Result<()> {
-        if in_folder(path).is_some() {
+        if let Some(file) = in_folder(path) {
             if path.ends_with("-context.md") {
                 self.logged(&call.args.to_string());
             }
-            return Ok(());
+            let tasks = self.tasks();
+            let (folder, name) = file.rsplit_once('/').unwrap_or_default();
+            let task = tasks.backlog().tasks.iter().find(|task| task.folder.as_deref() == Some(folder));
+            return task.map_or(Ok(()), |task| self.host.project.mark_unread(&task.id, &format!("Edited {name}")));
         }
         let work = &mut self.root().work;
         work.has_unlogged_edits = true;
-        if !PROSE_ENDINGS.iter().any(|ending| path.ends_with(ending)) {
+        if !is_prose(path) {
             work.checks = Some(Vec::new());
         }
-        match self.active_task() {
-            Some(task) if self.root().noted_edits.insert(format!("{} {path}", task.id)) => {
-                self.note_activity(&task, &format!("Edited `{path}`"))
-            }
-            _ => Ok(()),
+        let Some(task) = self.active_task() else { return Ok(()) };
+        self.store().update_trace(&task.id, |trace| trace.edited(path))?;
+        if !self.root().noted_edits.insert(format!("{} {path}", task.id)) {
+            return Ok(());
         }
+        self.note_activity(&task, &format!("Edited `{path}`"))?;
+        self.host.project.mark_unread(&task.id, &redacted_text(&format!("Edited {path}")))
+    }
+
+    fn keep_evidence(&mut self, command: &str, success: bool) -> Result<()> {
+        let checks = Check::in_command(command);
+        let Some(task) = (!checks.is_empty()).then(|| self.active_task()).flatten() else { return Ok(()) };
+        let outcome = match success {
+            _ if !exit_code_is_its_own(command) => Outcome::Unclear,
+            true => Outcome::Passed,
+            false => Outcome::Failed,
+        };
+        let run = Run { outcome, command: redacted_text(command), at: self.host.project.now() };
+        self.store().update_trace(&task.id, |trace| trace.runs.extend(checks.iter().map(|check| (*check, run.clone()))))
     }
 
     pub(super) fn logged(&mut self, note: &str) {
@@ -181,6 +203,7 @@ impl Turn<'_> {
         }
         if let Some(done) = self.host.outcomes.remove(&(self.id.clone(), call.tool.clone())) {
             line["task"] = done.subjects.first().filter(|_| call.tool.starts_with("task")).cloned().into();
+            line["op"] = done.operation.into();
             (line["summary"], line["args"]["ids"]) = (done.summary.into(), done.subjects.into());
         }
         self.audit(&call.tool, line);

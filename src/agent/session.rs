@@ -4,29 +4,34 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{BUILD_AGENT, Host, Turn, checks::Check};
+use super::{BUILD_AGENT, Host, Turn};
 use crate::{
     error::Result,
-    model::{audit::PERSON, plan::Plan, task::Task, text},
+    model::{audit::PERSON, backlog::Backlog, checks::Check, plan::Plan, task::Task, text, time::Time},
     project::Project,
 };
 
-const STATE: &str = "state";
+pub const STATE: &str = "state";
 /// Guards against a loop of parents in damaged state.
 const MAX_ANCESTORS: usize = 16;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Session {
+    pub id: String,
     pub parent: Option<String>,
     pub agent: String,
     /// The bridge that last took a prompt for it.
     pub instance: String,
+    /// The bridge that last heard of it, whose end is its end.
+    pub bridge: String,
+    pub is_busy: bool,
+    pub last_action: Option<(Time, String)>,
     pub task: Option<String>,
     /// Held tasks that it has switched away from, each with the last decision at that moment.
     pub left_held: Vec<(String, Option<String>)>,
-    /// The tasks whose plans it follows, each with the last of a person's decisions that it knows of.
-    pub heard: BTreeMap<String, Option<String>>,
+    /// The tasks whose plans it follows.
+    pub followed: BTreeMap<String, Followed>,
     pub gate: Gate,
     /// `task path` for each file whose first edit is in that task's log.
     pub noted_edits: BTreeSet<String>,
@@ -36,8 +41,19 @@ pub struct Session {
     pub has_loose_plan: bool,
     /// The task and the fingerprint of the plan that the person is being asked about.
     pub asking: Option<(String, String)>,
+    /// The memories that it saved while they need review first.
+    pub pending: BTreeSet<String>,
     pub was_compacted: bool,
     pub work: Work,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Followed {
+    /// The last of a person's decisions that the session knows of.
+    pub heard: Option<String>,
+    /// Whether the plan was waiting then, so that a decision is worth waking the session for.
+    pub is_awaited: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -87,7 +103,11 @@ impl Host {
             .map(|name| text::one_line(&name))
             .map(|name| if name == PERSON { format!("{name} (agent)") } else { name });
         session.agent = agent.unwrap_or(session.agent);
-        session.parent = parent.or(session.parent);
+        (session.id, session.parent) = (id.to_owned(), parent.or(session.parent));
+        session.bridge.clone_from(&self.instance);
+        if !self.sign_of_life.as_ref().is_some_and(|sign| sign.is_visible()) {
+            self.sign_of_life = store.give_sign_of_life(&self.instance).ok();
+        }
         let with_state = |id: &String| Some((id.clone(), store.read_session::<Session>(id, STATE)?));
         let lineage = std::iter::successors(session.parent.as_ref().and_then(with_state), |(_, own)| {
             own.parent.as_ref().and_then(with_state)
@@ -136,20 +156,30 @@ impl Turn<'_> {
         self.task(id).iter().for_each(|task| self.follow(task));
     }
 
-    /// The task whose plan holds this session's code edits.
     pub(super) fn hold(&mut self) -> Option<(Task, Plan)> {
-        let sessions: Vec<&Session> =
-            std::iter::once(&self.session).chain(self.ancestors.iter().map(|(_, session)| session)).collect();
-        let active = sessions.iter().filter_map(|session| Some((session.task.clone()?, None)));
-        let left = sessions
-            .iter()
-            .flat_map(|session| &session.left_held)
-            .map(|(id, decision)| (id.clone(), Some(decision.clone())));
-        active.chain(left).collect::<Vec<_>>().into_iter().find_map(|(id, decision_when_left)| {
-            let task = self.task(&id).filter(|task| !task.is_closed())?;
-            let plan = self.plan(&task);
-            let is_undecided = decision_when_left.is_none_or(|then| then == last_decision(&plan));
-            (plan.state().holds_edits() && is_undecided).then_some((task, plan))
+        let tasks = self.tasks();
+        let mut sessions = std::iter::once(&self.session).chain(self.ancestors.iter().map(|(_, session)| session));
+        sessions.find_map(|session| session.hold(&self.host.project, tasks.backlog()))
+    }
+}
+
+impl Session {
+    pub fn open_task<'a>(&self, backlog: &'a Backlog) -> Option<&'a Task> {
+        open_task(backlog, self.task.as_ref()?)
+    }
+
+    /// The task whose plan holds this session's code edits.
+    pub fn hold(&self, project: &Project, backlog: &Backlog) -> Option<(Task, Plan)> {
+        let left = self.left_held.iter().map(|(id, decision)| (id, Some(decision)));
+        self.task.iter().map(|id| (id, None)).chain(left).find_map(|(id, decision_when_left)| {
+            let task = open_task(backlog, id)?;
+            let plan = project.plan(task);
+            let is_undecided = decision_when_left.is_none_or(|then| *then == last_decision(&plan));
+            (plan.state().holds_edits() && is_undecided).then(|| (task.clone(), plan))
         })
     }
+}
+
+fn open_task<'a>(backlog: &'a Backlog, id: &str) -> Option<&'a Task> {
+    Some(&backlog.tasks[backlog.find(id).ok()?]).filter(|task| !task.is_closed())
 }

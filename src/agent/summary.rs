@@ -80,8 +80,8 @@ pub fn memory_summary<'a>(
     (shown.join("\n"), ranked)
 }
 
-/// A task with whether it can start, and why not.
-pub fn task_line(backlog: &Backlog, position: usize) -> String {
+/// Whether a task can start, and why not.
+pub fn task_facts(backlog: &Backlog, position: usize) -> String {
     let task = &backlog.tasks[position];
     let blockers: Vec<&str> = backlog.blockers(position).collect();
     let more = if blockers.len() > MAX_BLOCKERS {
@@ -99,12 +99,16 @@ pub fn task_line(backlog: &Backlog, position: usize) -> String {
             .then(|| format!("waits for {}{more}", blockers[..blockers.len().min(MAX_BLOCKERS)].join(" "))),
         (task.plan.state != PlanState::None).then(|| format!("plan {}", task.plan.state.as_str())),
     ];
-    let facts: Vec<String> = facts.into_iter().flatten().collect();
+    clipped(&facts.into_iter().flatten().collect::<Vec<_>>().join(", "), 2 * TITLE_CHARS)
+}
+
+pub fn task_line(backlog: &Backlog, position: usize) -> String {
+    let task = &backlog.tasks[position];
     format!(
         "- {} {} ({})",
         clipped(&task.id, TITLE_CHARS),
         clipped(&task.title, TITLE_CHARS),
-        clipped(&facts.join(", "), 2 * TITLE_CHARS)
+        task_facts(backlog, position)
     )
 }
 

@@ -82,6 +82,14 @@ pub enum Command {
     /// Search, add and curate memories
     #[command(subcommand)]
     Memory(MemoryCommand),
+    /// List what waits for you, most urgent first
+    Inbox {
+        /// Also what was put off, and memories with no source that nobody has reviewed
+        #[arg(long)]
+        everything: bool,
+    },
+    /// List the OpenCode sessions that are running
+    Sessions,
     /// Print exactly what a new agent session is given
     Context {
         /// As if this task were the active one
@@ -105,8 +113,14 @@ pub enum Command {
         #[arg(long, value_name = "N")]
         limit: Option<usize>,
     },
-    /// Take back your last change; never an agent's
-    Undo(ReverseArgs),
+    /// Take back your last change, or with --op one of an agent's
+    Undo {
+        #[command(flatten)]
+        step: ReverseArgs,
+        /// The `op` of a line of `audit --json`
+        #[arg(long, value_name = "ID", conflicts_with = "skip")]
+        op: Option<String>,
+    },
     /// Make an undone change again
     Redo(ReverseArgs),
     /// Report faults in the files, with file and line; exits 1 if there is one
@@ -212,6 +226,18 @@ pub enum TaskCommand {
     Archive(TaskIds),
     /// Bring tasks back from the archive
     Restore(TaskIds),
+    /// Make a task the active one in the running OpenCode session, or in the next
+    Send {
+        /// Such as TASK-014, or 14
+        #[arg(required_unless_present = "cancel")]
+        id: Option<String>,
+        /// Which one, where several are running: its id, or the end of it
+        #[arg(long, value_name = "ID")]
+        session: Option<String>,
+        /// Take back a task that still waits for a session
+        #[arg(long, conflicts_with_all = ["id", "session"])]
+        cancel: bool,
+    },
 }
 
 #[derive(Debug, Args)]
@@ -269,6 +295,16 @@ pub enum PlanCommand {
     Unfreeze(DecisionArgs),
     /// Put the approved text back; the replaced text stays in the decision log
     Revert(DecisionArgs),
+    /// Comment on a line; the next approval or rejection takes the comments to the agent
+    Comment {
+        #[command(flatten)]
+        task: TaskId,
+        /// Counted from 1, in the plan or its amendment
+        line: usize,
+        /// Empty text removes the comment
+        #[arg(allow_hyphen_values = true, value_parser = not_a_flag)]
+        text: String,
+    },
 }
 
 #[derive(Debug, Args)]

@@ -60,7 +60,7 @@ pub fn run(project: &Project, command: MemoryCommand, output: Output) -> Result<
             Request::MergeMemories { ids: memories.ids, summary: summary.map(long_text).transpose()? }
         }
     };
-    output.change(&project.perform(&request)?, |id| project.memories().memories().find(id).map(to_json))
+    output.change(&project.perform(&request)?, |id| project.memories_with_pending().memories().find(id).map(to_json))
 }
 
 fn to_json(memory: &Memory) -> Value {
@@ -81,7 +81,19 @@ fn list(project: &Project, query: &str, archived: bool, limit: usize, output: Ou
         found.positions.iter().take(limit).map(|&position| &set.memories().all[position]).collect();
     let row = |memory: &&Memory| {
         let day = memory.time.map(|time| time::local(time).date().to_string()).unwrap_or_default();
-        vec![one_line(&memory.id), day, if memory.pinned { "pinned" } else { "" }.to_owned(), headline(memory)]
+        vec![
+            one_line(&memory.id),
+            day,
+            if memory.is_pending {
+                "pending"
+            } else if memory.pinned {
+                "pinned"
+            } else {
+                ""
+            }
+            .to_owned(),
+            headline(memory),
+        ]
     };
     let empty = match (query.is_empty(), archived) {
         (false, _) => "No matches.",

@@ -6,6 +6,7 @@ mod memory;
 mod output;
 mod plan;
 mod setup;
+mod supervise;
 mod task;
 mod upkeep;
 
@@ -19,7 +20,7 @@ use crate::{
     agent,
     error::{Error, Result},
     model::{audit::Actor, text},
-    project::{Direction, Project},
+    project::{Direction, Project, Request},
     tui,
 };
 
@@ -76,14 +77,21 @@ fn dispatch(cli: Cli, output: Output) -> Result<ExitCode> {
         Some(Command::Context { task, session }) => {
             setup::context(&open()?, task.as_deref(), session.as_deref(), output)?
         }
-        Some(Command::Bridge) => agent::serve(open()?, io::stdin().lock(), io::stdout().lock())?,
+        Some(Command::Bridge) => agent::serve(open()?, io::stdin().lock(), io::stdout())?,
         Some(Command::Task(command)) => task::run(&open()?, command, output)?,
         Some(Command::Plan(command)) => plan::run(&open()?, command, output)?,
         Some(Command::Memory(command)) => memory::run(&open()?, command, output)?,
         Some(Command::Graph(arguments)) => graph::run(&open()?, &arguments, output)?,
         Some(Command::Audit { query, limit }) => upkeep::audit(&open()?, &query.text(), limit, output)?,
-        Some(Command::Undo(step)) => upkeep::reverse(&open()?, Direction::Undo, step.skip, output)?,
-        Some(Command::Redo(step)) => upkeep::reverse(&open()?, Direction::Redo, step.skip, output)?,
+        Some(Command::Inbox { everything }) => supervise::inbox(&open()?, everything, output)?,
+        Some(Command::Sessions) => supervise::sessions(&open()?, output)?,
+        Some(Command::Undo { op: Some(op), .. }) => upkeep::reverse(&open()?, &Request::TakeBack(op), output)?,
+        Some(Command::Undo { step, .. }) => {
+            upkeep::reverse(&open()?, &Request::Reverse { direction: Direction::Undo, skip: step.skip }, output)?
+        }
+        Some(Command::Redo(step)) => {
+            upkeep::reverse(&open()?, &Request::Reverse { direction: Direction::Redo, skip: step.skip }, output)?
+        }
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), env!("CARGO_PKG_NAME"), &mut script);

@@ -14,6 +14,7 @@ use crate::{
 
 pub fn init(directory: &Path, actor: Actor, project_type: Option<&str>, tdd: bool, output: Output) -> Result<()> {
     let (project, installed) = Project::init(directory, actor, project_type, tdd)?;
+    project.store().sidebar_fault().iter().for_each(|fault| note(&format!("warning: {fault}; {}", fault.hint)));
     if let Some(fault) = project.tasks().damage().first() {
         note(&format!("warning: {fault}; `meridian-tui doctor --fix` repairs what it can"));
     }
@@ -57,12 +58,12 @@ pub fn context(project: &Project, task: Option<&str>, session: Option<&str>, out
             let tasks = project.tasks();
             let task =
                 task.map(|id| tasks.backlog().find(id)).transpose()?.map(|position| &tasks.backlog().tasks[position]);
-            Block::build(project, task, false, false)
+            Block::fresh(project, tasks.backlog(), project.memories().memories(), task)
         }
     };
     let json = || {
         let sections: Vec<_> =
-            block.sections.iter().map(|(name, chars)| json!({"name": name, "chars": chars})).collect();
+            block.sections.iter().map(|section| json!({"name": section.name, "chars": section.chars})).collect();
         let memories: Vec<&String> = block.memories.iter().map(|(id, _)| id).collect();
         json!({"text": block.text, "chars": block.text.chars().count(), "sections": sections, "memories": memories})
     };

@@ -8,6 +8,7 @@ use super::{
     output::{Output, facts},
 };
 use crate::{
+    agent,
     error::Result,
     model::{
         backlog::{Backlog, Stage},
@@ -39,7 +40,11 @@ pub fn run(project: &Project, command: TaskCommand, output: Output) -> Result<()
         TaskCommand::Set { tasks, fields } => {
             let depends_on = ListEdit { set: dependencies(&fields), ..ListEdit::default() };
             let TaskFields { title, status, priority, kind, force, .. } = fields;
-            Request::EditTasks { ids: tasks.ids, edit: TaskEdit { title, status, priority, kind, depends_on }, force }
+            Request::EditTasks {
+                ids: tasks.ids,
+                edit: TaskEdit { title, status, priority, kind, depends_on, ..TaskEdit::default() },
+                force,
+            }
         }
         TaskCommand::Move { task, before: Some(other), .. } => {
             Request::MoveTask { id: task.id, side: Side::Before, other }
@@ -48,6 +53,11 @@ pub fn run(project: &Project, command: TaskCommand, output: Output) -> Result<()
             Request::MoveTask { id: task.id, side: Side::After, other: after.unwrap_or_default() }
         }
         TaskCommand::Note { task, text } => Request::AddNote { id: task.id, text: long_text(text)? },
+        TaskCommand::Send { cancel: true, .. } => Request::SendTask { id: None, session: None },
+        TaskCommand::Send { id, session, .. } => {
+            let running = agent::running(project, project.tasks().backlog());
+            Request::SendTask { id, session: agent::recipient(&running, session.as_deref())? }
+        }
         TaskCommand::Archive(tasks) => Request::ArchiveTasks(tasks.ids),
         TaskCommand::Restore(tasks) => Request::RestoreTasks(tasks.ids),
     };
@@ -129,6 +139,7 @@ fn show(project: &Project, id: &str, output: Output) -> Result<()> {
     let linked: Vec<&str> = linked.iter().map(|&memory| memories.memories().all[memory].id.as_str()).collect();
     let unblocks = backlog.ids(&backlog.graph.unblocks[position]);
     let folder = task.folder.as_ref().map(|folder| format!("{FOLDER}/{folder}"));
+    let evidence = files.evidence();
     let json = || {
         let mut object = to_json(backlog, position);
         object["waits_for"] = backlog.blockers(position).collect();
@@ -138,11 +149,14 @@ fn show(project: &Project, id: &str, output: Output) -> Result<()> {
         object["entry"] = task.fields.clone().into();
         object["brief"] = files.brief.clone().into();
         object["log"] = files.log.clone().into();
+        object["evidence"] = json!(evidence);
         object
     };
     let text = || {
         let steps =
             if task.plan.steps > 0 { format!("{} of {}", task.plan.ticked, task.plan.steps) } else { String::new() };
+        let checks = evidence.checks.iter().map(|(check, run)| format!("{} {}", check.label(), run.outcome.as_str()));
+        let unplanned = evidence.files.iter().filter(|file| file.planned == Some(false)).map(|file| file.path.as_str());
         let own = [
             ("status", task.status.to_string()),
             ("state", remarks(backlog, position)),
@@ -150,6 +164,8 @@ fn show(project: &Project, id: &str, output: Output) -> Result<()> {
             ("type", task.kind.clone().unwrap_or_default()),
             ("tags", task.tags.join(", ")),
             ("steps", steps),
+            ("checks", checks.collect::<Vec<_>>().join(", ")),
+            ("unplanned", unplanned.collect::<Vec<_>>().join(", ")),
             ("depends on", task.depends_on.join(", ")),
             ("unblocks", unblocks.join(", ")),
             ("memories", linked.join(", ")),

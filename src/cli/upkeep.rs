@@ -14,7 +14,7 @@ use crate::{
         text::{count, one_line, truncate},
         time,
     },
-    project::{Cursor, Direction, Project, Request, find_audit},
+    project::{Cursor, Project, Request, find_audit},
 };
 
 const SUMMARY_COLUMNS: usize = 120;
@@ -34,9 +34,6 @@ pub fn doctor(project: &Project, fix: bool, output: Output) -> Result<ExitCode> 
     }
     let failing = faults.iter().filter(|fault| fault.kind != FaultKind::Lint).count();
     let has_plugin = project.store().has_plugin();
-    if !has_plugin && !output.json {
-        note("note: the OpenCode plugin is not installed; `meridian-tui init` adds it");
-    }
     let text = || {
         let describe = |fault: &Fault| {
             format!("{}{fault}\n    {}", if fault.kind == FaultKind::Lint { "warning: " } else { "" }, fault.hint)
@@ -54,7 +51,12 @@ pub fn doctor(project: &Project, fix: bool, output: Output) -> Result<ExitCode> 
             .chain(faults.iter().map(describe));
         lines.chain([verdict]).collect::<Vec<_>>().join("\n")
     };
-    match output.print(|| json!({"ok": failing == 0, "faults": faults, "fixed": fixed, "plugin": has_plugin}), text) {
+    let printed =
+        output.print(|| json!({"ok": failing == 0, "faults": faults, "fixed": fixed, "plugin": has_plugin}), text);
+    if printed.is_ok() && !has_plugin && !output.json {
+        note("note: the OpenCode plugin is not installed; `meridian-tui init` adds it");
+    }
+    match printed {
         // The verdict stands even if the reader has gone, as in `doctor | head`.
         Err(error) if error.kind != ErrorKind::ClosedPipe => Err(error),
         _ => Ok(if failing == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }),
@@ -91,8 +93,8 @@ pub fn audit(project: &Project, query: &str, limit: Option<usize>, output: Outpu
     )
 }
 
-pub fn reverse(project: &Project, direction: Direction, skip: bool, output: Output) -> Result<()> {
-    let done = project.perform(&Request::Reverse { direction, skip })?;
+pub fn reverse(project: &Project, request: &Request, output: Output) -> Result<()> {
+    let done = project.perform(request)?;
     done.warnings.iter().for_each(|warning| note(&format!("warning: {warning}")));
     output.print(
         || json!({"id": done.subjects.first(), "ids": done.subjects, "summary": done.summary}),

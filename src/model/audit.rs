@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::{
     fields::{self, Fields},
+    id,
     text::one_line,
     time::{self, Time},
 };
@@ -41,6 +42,10 @@ pub struct AuditEntry {
     /// The task it was about, then the others of a bulk change.
     pub tasks: Vec<String>,
     pub summary: String,
+    /// The operation in this machine's journal, where an agent changed something through Meridian.
+    pub operation: Option<String>,
+    /// The memories that it names.
+    pub memories: Vec<String>,
     raw: String,
     /// Its values in lower case, for searching.
     words: String,
@@ -69,6 +74,12 @@ impl AuditEntry {
             tool: one_line(&text("tool").unwrap_or_default()),
             success: fields::flag(fields, "success").unwrap_or(true),
             tasks,
+            operation: text("op"),
+            memories: arguments
+                .into_iter()
+                .flat_map(|arguments| fields::list(arguments, "ids"))
+                .filter(|id| id::has_prefix(id, id::MEMORY_PREFIX))
+                .collect(),
             words: fields.values().map(fields::flatten).collect::<Vec<_>>().join("\n").to_lowercase(),
             summary: one_line(&summary.unwrap_or_default().chars().take(SUMMARY_CHARS).collect::<String>()),
             raw: serde_json::to_string(fields).unwrap_or_default(),

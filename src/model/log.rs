@@ -18,6 +18,12 @@ pub fn is_activity(entry: &str) -> bool {
     entry.lines().next().is_some_and(|heading| heading.ends_with(ACTIVITY))
 }
 
+pub fn is_only_activity(text: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(text);
+    let entries = entries(&text);
+    !entries.is_empty() && entries.into_iter().all(is_activity)
+}
+
 /// What to append to `log` for a note, with line feeds.
 pub fn note(log: &[u8], text: &str, now: Time) -> String {
     headed(log, &time::stamp(now), text)

@@ -26,6 +26,8 @@ pub struct Memory {
     pub tags: Vec<String>,
     pub links: Vec<String>,
     pub pinned: bool,
+    /// Whether it waits in `memory-pending.jsonl`, where no agent sees it.
+    pub is_pending: bool,
     pub line: usize,
     /// Present on a line of the archive.
     pub record: Option<ArchiveRecord>,
@@ -90,6 +92,7 @@ impl Memory {
             tags: fields::words(&fields, "tags"),
             links: fields::list(&fields, "links"),
             pinned: fields::flag(&fields, "pinned").unwrap_or(false),
+            is_pending: false,
             record: None,
             line,
             fields,
@@ -109,7 +112,12 @@ impl Memory {
     }
 
     pub fn awaits_review(&self) -> bool {
-        self.record.is_none() && !self.is_reviewed() && self.source().as_deref() == Some("agent")
+        self.is_pending || (self.record.is_none() && !self.is_reviewed() && self.source().as_deref() == Some("agent"))
+    }
+
+    /// The ids of the memories that it takes the place of.
+    pub fn supersedes(&self) -> Vec<String> {
+        fields::words(&self.fields, "supersedes")
     }
 
     /// Whatever sets it apart from an ordinary live memory, in words.
@@ -117,7 +125,8 @@ impl Memory {
         let states = [
             (self.record.is_some(), "archived"),
             (self.pinned, "pinned"),
-            (self.awaits_review(), "unreviewed"),
+            (self.is_pending, "pending"),
+            (self.awaits_review() && !self.is_pending, "unreviewed"),
             (self.is_reviewed(), "reviewed"),
         ];
         states.into_iter().filter_map(|(applies, state)| applies.then_some(state)).collect()
@@ -152,6 +161,7 @@ impl Memory {
         let others = self.fields.iter().filter(|(key, _)| fields::get(&json, key).is_none());
         let others: Vec<_> = others.map(|(key, value)| (key.clone(), value.clone())).collect();
         json.extend(others);
+        json.extend(self.is_pending.then(|| ("pending".to_owned(), true.into())));
         json
     }
 }
@@ -165,7 +175,7 @@ fn opening(text: &str) -> String {
 /// The live memories and the archive, read together.
 #[derive(Debug, Default)]
 pub struct Memories {
-    /// Live memories in file order, then the last version of each archived one.
+    /// Live memories in file order, then pending ones, then the last version of each archived one.
     pub all: Vec<Memory>,
     /// Every line of the archive, oldest first.
     pub history: Vec<Memory>,
@@ -186,7 +196,7 @@ impl Memories {
     }
 
     pub fn live(&self) -> impl Iterator<Item = &Memory> {
-        self.all.iter().filter(|memory| memory.record.is_none())
+        self.all.iter().filter(|memory| memory.record.is_none() && !memory.is_pending)
     }
 
     pub fn candidates(&self, typed: &str) -> Vec<usize> {

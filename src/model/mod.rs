@@ -2,6 +2,8 @@
 
 pub mod audit;
 pub mod backlog;
+pub mod checks;
+pub mod evidence;
 pub mod fault;
 pub mod fields;
 pub mod graph;
@@ -9,6 +11,7 @@ pub mod id;
 pub mod log;
 pub mod memory;
 pub mod plan;
+pub mod presence;
 pub mod query;
 pub mod quick_add;
 pub mod secrets;

@@ -65,6 +65,8 @@ pub struct PlanSummary {
     pub state: PlanState,
     pub ticked: usize,
     pub steps: usize,
+    /// Approved at OpenCode's prompt, which may have answered by itself, and not confirmed since.
+    pub is_unconfirmed: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -78,6 +80,8 @@ pub enum Verdict {
     AmendmentRejected,
     /// The approved text was put back; the record holds the text it replaced.
     Reverted,
+    /// A person stood by an approval that came through OpenCode's prompt.
+    Confirmed,
     /// Keeps a text that an agent's submission wrote over, and that no other record holds. It decides nothing.
     Replaced,
     /// Cancels the record that `undoes` names.
@@ -96,10 +100,28 @@ impl Verdict {
             Self::Unfrozen => "unfrozen",
             Self::AmendmentRejected => "amendment rejected",
             Self::Reverted => "reverted",
+            Self::Confirmed => "confirmed",
             Self::Replaced => "replaced",
             Self::Undone => "undone",
             Self::Unknown => "recorded",
         }
+    }
+}
+
+/// A person's remark on one line of a plan.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Comment {
+    /// Counted from 1, in the text as it was then.
+    pub line: usize,
+    pub quote: String,
+    pub text: String,
+}
+
+impl Comment {
+    /// Where its line is now, which after an edit may be elsewhere or nowhere.
+    pub fn line_in(&self, plan: &str) -> Option<usize> {
+        let same = plan.lines().zip(1_usize..).filter(|(line, _)| line.trim() == self.quote);
+        same.map(|(_, number)| number).min_by_key(|number| number.abs_diff(self.line))
     }
 }
 
@@ -117,6 +139,8 @@ pub struct Decision {
     pub via: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub comments: Vec<Comment>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub undoes: Option<String>,
     #[serde(default)]
@@ -137,6 +161,7 @@ impl Decision {
             by: String::new(),
             via: String::new(),
             undoes: None,
+            comments: Vec::new(),
             sha256: fingerprint(text),
             text: String::from_utf8_lossy(text).into_owned(),
             base64: str::from_utf8(text).is_err().then(|| BASE64.encode(text)),
@@ -177,8 +202,12 @@ impl Plan {
         })
     }
 
+    /// A bare confirmation changes nothing for an agent, so it is passed over.
     pub fn persons_decision(&self) -> Option<&Decision> {
-        self.standing().find(|record| record.by == PERSON)
+        self.standing().find(|record| {
+            record.by == PERSON
+                && (record.decision != Verdict::Confirmed || record.note.is_some() || !record.comments.is_empty())
+        })
     }
 
     /// Unless an approval has followed it, after which the agent's texts are proposals.
@@ -224,22 +253,40 @@ impl Plan {
 
     /// The last approved text and the text under review, without the differences that approval ignores.
     pub fn comparison(&self) -> Option<(String, String)> {
-        let comparable = |text: &[u8]| format!("{}\n", String::from_utf8_lossy(&normalise(text)));
         Some((comparable(&self.last_approval()?.bytes()), comparable(self.under_review())))
     }
 
-    pub fn summary(&self) -> PlanSummary {
-        let mut summary = PlanSummary { state: self.state(), ticked: 0, steps: 0 };
-        let mut in_code = false;
-        for line in lines(&self.text) {
-            in_code ^= line.trim_ascii_start().starts_with(b"```");
-            if let Some(mark) = checkbox(line).filter(|_| !in_code) {
-                summary.steps += 1;
-                summary.ticked += usize::from(line[mark] != b' ');
-            }
-        }
-        summary
+    /// The text that a person last decided on, which they must have seen.
+    pub fn last_seen(&self) -> Option<Vec<u8>> {
+        let was_read = |record: &&Decision| {
+            matches!(record.decision, Verdict::Approved | Verdict::ChangesRequested | Verdict::AmendmentRejected)
+        };
+        self.standing().find(was_read).map(Decision::bytes)
     }
+
+    /// Each step's words, and whether it is ticked.
+    pub fn steps(&self) -> impl Iterator<Item = (&[u8], bool)> {
+        let mut in_code = false;
+        lines(&self.text).filter_map(move |line| {
+            in_code ^= line.trim_ascii_start().starts_with(b"```");
+            checkbox(line).filter(|_| !in_code).map(|mark| (line[mark + 2..].trim_ascii(), line[mark] != b' '))
+        })
+    }
+
+    pub fn summary(&self) -> PlanSummary {
+        let state = self.state();
+        let (steps, ticked) =
+            self.steps().fold((0, 0), |(steps, ticked), (_, is_ticked)| (steps + 1, ticked + usize::from(is_ticked)));
+        let latest =
+            || self.standing().find(|record| matches!(record.decision, Verdict::Approved | Verdict::Confirmed));
+        let is_unconfirmed = state == PlanState::Approved && latest().is_some_and(|record| record.via == VIA_PROMPT);
+        PlanSummary { state, ticked, steps, is_unconfirmed }
+    }
+}
+
+/// The same lines, without the differences that approval ignores.
+pub fn comparable(text: &[u8]) -> String {
+    format!("{}\n", String::from_utf8_lossy(&normalise(text)))
 }
 
 pub fn is_blank(text: &[u8]) -> bool {
@@ -326,7 +373,7 @@ mod tests {
     #[test]
     fn steps_in_code_and_links_do_not_count() {
         let plan = Plan { text: b"- [x] a\n1. [ ] b\n```\n- [ ] c\n```\n- [x](url)\n".to_vec(), ..Plan::default() };
-        assert_eq!(plan.summary(), PlanSummary { state: PlanState::Draft, ticked: 1, steps: 2 });
+        assert_eq!(plan.summary(), PlanSummary { state: PlanState::Draft, ticked: 1, steps: 2, is_unconfirmed: false });
     }
 
     #[test]

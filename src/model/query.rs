@@ -91,6 +91,13 @@ impl Query {
         self.terms.iter().all(|term| term.any_of.iter().any(&matches) != term.negated)
     }
 
+    /// For text that has no index and no keys: it has to hold every word and phrase.
+    pub fn admits_text(&self, text: &str) -> bool {
+        let text = text.to_lowercase();
+        self.words.to_lowercase().split_whitespace().all(|word| text.contains(word))
+            && self.admits(|filter| matches!(filter, Filter::Phrase(phrase) if text.contains(phrase)))
+    }
+
     /// The phrases that a match must hold, for highlighting.
     pub fn phrases(&self) -> Vec<String> {
         let wanted = self.terms.iter().filter(|term| !term.negated).flat_map(|term| &term.any_of);

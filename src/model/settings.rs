@@ -11,6 +11,8 @@ pub struct Settings {
     pub tdd_mode: bool,
     pub max_summary_chars: usize,
     pub enable_log: bool,
+    /// `memory_review: before`: an agent's memory waits until a person keeps it.
+    pub reviews_memory_first: bool,
     pub review_gate: bool,
     pub protect_files: bool,
     pub hold_edits: bool,
@@ -20,6 +22,12 @@ pub struct Settings {
     pub close_suggestion: bool,
     /// Keys whose value was not understood and gave way to the default, each with what it takes.
     pub mistakes: Vec<(&'static str, &'static str)>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self::read(&Fields::new())
+    }
 }
 
 impl Settings {
@@ -35,6 +43,9 @@ impl Settings {
                 .unwrap_or(DEFAULT_SUMMARY_CHARS),
             tdd_mode: reader.switch("tdd_mode", false),
             enable_log: reader.switch("enable_log", true),
+            reviews_memory_first: reader.value("memory_review", "before or after", |word| {
+                ["after", "before"].iter().position(|own| own.eq_ignore_ascii_case(word))
+            }) == Some(1),
             review_gate: reader.switch("review_gate", true),
             protect_files: reader.switch("protect_files", true),
             hold_edits: reader.switch("hold_edits", true),

@@ -47,6 +47,7 @@ impl Project {
             faults.extend(self.folder_faults(&backlog.tasks[position], !backlog.is_duplicate(position)));
         }
         faults.extend(self.config_faults());
+        faults.extend(self.store.installation_faults());
         let twins = super::renumber::Twins::find(&self.store, backlog, memories.memories());
         for fault in faults.iter_mut().filter(|fault| fault.kind == FaultKind::DuplicateId && !fault.fixable) {
             let mut ids = twins.tasks.iter().map(|task| &task.id).chain(twins.memories.iter().map(|memory| &memory.id));
@@ -64,8 +65,7 @@ impl Project {
 
     /// As [`Self::examine`], on files read afresh, and with the whole audit log.
     pub fn doctor(&self) -> Vec<Fault> {
-        [self.examine(&self.tasks(), &self.memories()), self.store.installation_faults(), self.store.audit_faults()]
-            .concat()
+        [self.examine(&self.tasks(), &self.memories()), self.store.audit_faults()].concat()
     }
 
     /// Each of these makes a default serve in place of what the file says.

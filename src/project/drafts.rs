@@ -2,16 +2,23 @@
 
 use std::path::PathBuf;
 
-use super::{Done, MemoryEdit, Project, memories};
+use super::{Done, MemoryEdit, Project, inbox, memories};
 use crate::{
     error::{Error, ErrorKind, Result},
     model::{
         fields, id,
+        memory::Memory,
         plan::{self, PlanState},
         task::Task,
         text,
     },
-    store::{FOLDER, Store, change, disk, folders::Folder, transaction::Transaction, yaml},
+    store::{
+        FOLDER, Store, change, disk,
+        folders::Folder,
+        install::{self, MANUAL},
+        transaction::Transaction,
+        yaml,
+    },
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,6 +69,8 @@ impl Document {
 
     fn read(&self, store: &Store) -> Result<Vec<u8>> {
         match self {
+            // The agent gets the built-in manual where the project has none, so that is the text to start from.
+            Self::File { file, .. } if file == MANUAL && !store.exists(file) => Ok(install::built_in(MANUAL).to_vec()),
             Self::File { file, .. } => store.read_or_empty(file),
             Self::Memory(id) => {
                 Ok(format!("{}\n", store.load_memories().memories.find_unique(id)?.summary).into_bytes())
@@ -125,10 +134,8 @@ fn as_text(content: &[u8]) -> Result<String> {
 
 pub(super) fn save(tx: &mut Transaction<'_>, draft: &Draft, overwrite: bool) -> Result<Done> {
     let name = draft.document.name();
-    let (edited, current) = match &draft.document {
-        Document::File { file, .. } => (draft.content()?, tx.read(file)?.unwrap_or_default()),
-        other => (draft.content()?, other.read(tx.store)?),
-    };
+    let staged = if let Document::File { file, .. } = &draft.document { tx.read(file)? } else { None };
+    let (edited, current) = (draft.content()?, staged.map_or_else(|| draft.document.read(tx.store), Ok)?);
     let is_merged = !overwrite && current != draft.base;
     let content = match is_merged {
         true => change::merge(&draft.base, &edited, &current).map_err(|both| {
@@ -163,7 +170,10 @@ pub(super) fn save(tx: &mut Transaction<'_>, draft: &Draft, overwrite: bool) -> 
             tx.write(file, Some(content), false).map(|()| done)?
         }
         Document::Memory(id) => {
-            let edit = MemoryEdit { summary: Some(as_text(&content)?), ..MemoryEdit::default() };
+            // Whoever rewrites a memory has reviewed it.
+            let needs_review = |memory: &Memory| memory.awaits_review() || inbox::is_older(memory);
+            let reviewed = tx.actor.agent.is_none() && needs_review(tx.store.load_memories().memories.find(id)?);
+            let edit = MemoryEdit { summary: Some(as_text(&content)?), reviewed, ..MemoryEdit::default() };
             memories::edit(tx, std::slice::from_ref(id), &edit)?
         }
         Document::Scratch(_) => Done::default(),

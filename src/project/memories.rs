@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Done, ListEdit, MemoryEdit, NewMemory, former_places::FormerPlaces, operation::name_all};
+use super::{Done, ListEdit, MemoryEdit, NewMemory, former_places::FormerPlaces, operation::name_all, pending};
 use crate::{
     error::{Error, ErrorKind, Result},
     model::{
@@ -15,12 +15,14 @@ use crate::{
     store::{
         MEMORY_ARCHIVE,
         change::{Change, List},
-        json_line,
+        json_line, memory_file,
         transaction::Transaction,
     },
 };
 
-const LIST: List = List::Memory;
+pub(super) fn list_of(memory: &Memory) -> List {
+    if memory.is_pending { List::PendingMemory } else { List::Memory }
+}
 
 /// The memories that the ids name, each once.
 pub(super) fn find_all<'a>(memories: &'a Memories, ids: &[String]) -> Result<Vec<&'a Memory>> {
@@ -86,14 +88,16 @@ pub(super) fn check_is_latest(memories: &Memories, id: &str, line: &[u8]) -> Res
 
 pub(super) fn add(tx: &mut Transaction<'_>, new: &NewMemory) -> Result<Done> {
     let id = append(tx, new, Fields::new())?;
-    Ok(Done::new(format!("Added {id}"), vec![id]))
+    Ok(Done::new(format!("Added {id}{}", pending::remark(tx)), vec![id]))
 }
 
-fn append(tx: &mut Transaction<'_>, new: &NewMemory, more: Fields) -> Result<String> {
-    // Reading both files here turns a failure into a refusal, where loading would go on and reuse an id.
-    tx.ledger(LIST)?;
+pub(super) fn append(tx: &mut Transaction<'_>, new: &NewMemory, more: Fields) -> Result<String> {
+    // Reading the files here turns a failure into a refusal, where loading would go on and reuse an id.
+    tx.ledger(List::Memory)?;
+    let waiting = tx.ledger(List::PendingMemory)?.entries().filter_map(memory_file::damaged_id);
+    let staged = id::highest(waiting, id::MEMORY_PREFIX);
     tx.store.read(MEMORY_ARCHIVE)?;
-    let id = id::memory(tx.store.next_memory_number());
+    let id = id::memory(tx.store.next_memory_number().max(staged + 1));
     let whole = |items: &[String]| ListEdit { add: items.to_vec(), ..ListEdit::default() };
     let mut line = json!({
         "id": id,
@@ -107,9 +111,13 @@ fn append(tx: &mut Transaction<'_>, new: &NewMemory, more: Fields) -> Result<Str
     }
     line["source"] = if tx.actor.agent.is_some() { "agent" } else { "person" }.into();
     more.into_iter().for_each(|(key, value)| line[key] = value);
-    let ledger = tx.ledger(LIST)?;
-    let entry = ledger.place_at_end(&id, format!("{line}{}", ledger.newline).into_bytes());
-    tx.apply(Change::Insert { list: LIST, entry }).map(|()| id)
+    put_last(tx, pending::destination(tx), &id, &line.to_string()).map(|()| id)
+}
+
+pub(super) fn put_last(tx: &mut Transaction<'_>, list: List, id: &str, line: &str) -> Result<()> {
+    let ledger = tx.ledger(list)?;
+    let entry = ledger.place_at_end(id, format!("{line}{}", ledger.newline).into_bytes());
+    tx.apply(Change::Insert { list, entry })
 }
 
 fn edit_tags(old: &[String], edit: &ListEdit) -> Result<Vec<String>> {
@@ -131,6 +139,7 @@ fn key_edits(
     memory: &Memory,
     edit: &MemoryEdit,
     now: &str,
+    is_agent: bool,
 ) -> Result<Vec<(&'static str, Option<Value>, &'static str)>> {
     let mut edits = Vec::new();
     if let Some(summary) = edit.summary.as_ref().filter(|summary| summary.trim() != memory.summary) {
@@ -151,13 +160,15 @@ fn key_edits(
     }
     if let Some((.., verb)) = edits.first() {
         edits.push(("updated_at", Some(now.into()), verb));
+        // The review was of what it said before.
+        edits.extend((is_agent && memory.is_reviewed()).then_some(("reviewed_at", None, "")));
     }
     match edit.pinned.filter(|pinned| *pinned != memory.pinned) {
         Some(true) => edits.push(("pinned", Some(true.into()), "Pinned")),
         Some(false) => edits.push(("pinned", None, "Unpinned")),
         None => {}
     }
-    if edit.reviewed && !memory.is_reviewed() {
+    if edit.reviewed && (memory.is_pending || !memory.is_reviewed()) {
         edits.push(("reviewed_at", Some(now.into()), "Reviewed"));
     }
     Ok(edits)
@@ -166,13 +177,24 @@ fn key_edits(
 pub(super) fn edit(tx: &mut Transaction<'_>, ids: &[String], edit: &MemoryEdit) -> Result<Done> {
     let loaded = tx.store.load_memories();
     let memories = find_live(&loaded.memories, ids)?;
-    let mut action = "Nothing to change in";
+    let (mut action, mut proposals) = ("Nothing to change in", Vec::new());
     for memory in &memories {
-        let edits = key_edits(memory, edit, &time::stamp(tx.now))?;
-        let Some((.., verb)) = edits.first() else { continue };
+        let edits = key_edits(memory, edit, &time::stamp(tx.now), tx.actor.agent.is_some())?;
+        let Some((first, _, verb)) = edits.first() else { continue };
+        let list = list_of(memory);
+        if ["summary", "title"].contains(first) && list != pending::destination(tx) && !memory.is_pending {
+            let new = NewMemory {
+                summary: edit.summary.clone().unwrap_or(memory.summary.clone()),
+                title: edit.title.clone().or(memory.title.clone()).filter(|title| !title.trim().is_empty()),
+                tags: edit_tags(&memory.tags, &edit.tags)?,
+                links: edit_links(&memory.links, &edit.links)?,
+            };
+            proposals.push(append(tx, &new, succession(&[memory]))?);
+            continue;
+        }
         action = verb;
-        let position = tx.position(LIST, &memory.id)?;
-        let before = tx.ledger(LIST)?.entry(position).to_vec();
+        let position = tx.position(list, &memory.id)?;
+        let before = tx.ledger(list)?.entry(position).to_vec();
         let mut line = String::from_utf8_lossy(&before).into_owned();
         for (key, value, _) in &edits {
             match value {
@@ -180,32 +202,58 @@ pub(super) fn edit(tx: &mut Transaction<'_>, ids: &[String], edit: &MemoryEdit) 
                 None => json_line::remove(&mut line, key),
             }
         }
-        let change = Change::Replace {
-            list: LIST,
-            id: memory.id.clone(),
-            before: before.into(),
-            after: line.into_bytes().into(),
-        };
-        change_on_record(tx, change, &verb.to_lowercase())?;
+        let is_kept = memory.is_pending && edit.reviewed;
+        // Keeping alone is a move, not a new version.
+        if !is_kept || *first != "reviewed_at" {
+            let change = Change::Replace {
+                list,
+                id: memory.id.clone(),
+                before: before.into(),
+                after: line.clone().into_bytes().into(),
+            };
+            change_on_record(tx, change, &verb.to_lowercase())?;
+        }
+        if is_kept {
+            pending::keep(tx, &loaded.memories, memory, line.trim_end())?;
+            action = "Kept";
+        }
     }
     let ids = ids_of(&memories);
+    if !proposals.is_empty() {
+        let summary = format!(
+            "Proposed {} in place of {}{}",
+            proposals.join(", "),
+            name_all(&ids, "memory"),
+            pending::remark(tx)
+        );
+        return Ok(Done::new(summary, proposals));
+    }
     Ok(Done::new(format!("{action} {}", name_all(&ids, "memory")), ids))
 }
 
-fn remove(tx: &mut Transaction<'_>, id: &str, reason: &str) -> Result<()> {
-    let position = tx.position(LIST, id)?;
-    let entry = tx.ledger(LIST)?.leaving_alone(position);
-    change_on_record(tx, Change::Remove { list: LIST, entry }, reason)
+/// The keys of a memory that takes the place of these.
+fn succession(memories: &[&Memory]) -> Fields {
+    let pinned = memories.iter().any(|memory| memory.pinned).then(|| ("pinned".to_owned(), true.into()));
+    [("supersedes".to_owned(), ids_of(memories).into())].into_iter().chain(pinned).collect()
+}
+
+pub(super) fn remove(tx: &mut Transaction<'_>, memory: &Memory, reason: &str) -> Result<()> {
+    let list = list_of(memory);
+    let position = tx.position(list, &memory.id)?;
+    let entry = tx.ledger(list)?.leaving_alone(position);
+    change_on_record(tx, Change::Remove { list, entry }, reason)
 }
 
 pub(super) fn archive(tx: &mut Transaction<'_>, ids: &[String], reason: Option<&str>) -> Result<Done> {
-    let ids = ids_of(&find_live(&tx.store.load_memories().memories, ids)?);
+    let loaded = tx.store.load_memories();
+    let memories = find_live(&loaded.memories, ids)?;
+    let ids = ids_of(&memories);
     let reason = reason
         .filter(|reason| !reason.trim().is_empty())
         .map(|reason| text::accept_line("reason", reason))
         .transpose()?;
-    for id in &ids {
-        remove(tx, id, reason.as_deref().unwrap_or_default())?;
+    for memory in memories {
+        remove(tx, memory, reason.as_deref().unwrap_or_default())?;
     }
     Ok(Done::new(format!("Archived {}", name_all(&ids, "memory")), ids))
 }
@@ -214,7 +262,8 @@ pub(super) fn restore(tx: &mut Transaction<'_>, ids: &[String]) -> Result<Done> 
     let loaded = tx.store.load_memories();
     let mut memories = find_all(&loaded.memories, ids)?;
     let ids = ids_of(&memories);
-    let mut former = FormerPlaces::read(tx, LIST)?;
+    let list = pending::destination(tx);
+    let mut former = FormerPlaces::read(tx, list)?;
     memories.sort_by_key(|memory| former.recency(&memory.id));
     for memory in memories {
         if memory.record.is_none() {
@@ -222,15 +271,15 @@ pub(super) fn restore(tx: &mut Transaction<'_>, ids: &[String]) -> Result<Done> 
                 .hint("`meridian-tui memory list --archived` shows what is"));
         }
         let line = tx.store.archived_line(memory)?;
-        let ledger = tx.ledger(LIST)?;
+        let ledger = tx.ledger(list)?;
         let text = format!("{line}{}", ledger.newline).into_bytes();
         let entry = match former.take(&memory.id) {
             Some(place) => place.with_text(text),
             None => ledger.place_at_end(&memory.id, text),
         };
-        change_on_record(tx, Change::Insert { list: LIST, entry }, "")?;
+        change_on_record(tx, Change::Insert { list, entry }, "")?;
     }
-    Ok(Done::new(format!("Restored {}", name_all(&ids, "memory")), ids))
+    Ok(Done::new(format!("Restored {}{}", name_all(&ids, "memory"), pending::remark(tx)), ids))
 }
 
 /// What a merge says unless a person words it: each different summary, in turn.
@@ -257,13 +306,11 @@ pub(super) fn merge(tx: &mut Transaction<'_>, ids: &[String], summary: Option<&s
         tags: memories.iter().flat_map(|memory| memory.tags.clone()).collect(),
         links: memories.iter().flat_map(|memory| memory.links.clone()).filter(|link| !ids.contains(link)).collect(),
     };
-    let mut more = Fields::from_iter([("supersedes".to_owned(), ids.clone().into())]);
-    if memories.iter().any(|memory| memory.pinned) {
-        more.insert("pinned".to_owned(), true.into());
+    let merged = append(tx, &new, succession(&memories))?;
+    // A pending merge archives its parts when it is kept.
+    if pending::destination(tx) == List::Memory {
+        memories.iter().try_for_each(|memory| remove(tx, memory, &format!("merged into {merged}")))?;
     }
-    let merged = append(tx, &new, more)?;
-    for id in &ids {
-        remove(tx, id, &format!("merged into {merged}"))?;
-    }
-    Ok(Done::new(format!("Merged {} into {merged}", name_all(&ids, "memory")), [vec![merged], ids].concat()))
+    let summary = format!("Merged {} into {merged}{}", name_all(&ids, "memory"), pending::remark(tx));
+    Ok(Done::new(summary, [vec![merged], ids].concat()))
 }

@@ -1,19 +1,24 @@
 //! Every question about a project and every change to it. Nothing here prints.
 
 mod briefs;
+mod closing;
+mod comments;
 mod dependencies;
 mod doctor;
 mod drafts;
 mod find;
 mod former_places;
+pub mod inbox;
 mod links;
 mod memories;
 mod operation;
+mod pending;
 mod plans;
 mod purge;
 mod renumber;
 mod repair;
 mod request;
+mod steering;
 mod task_places;
 mod task_writing;
 mod tasks;
@@ -34,6 +39,7 @@ use tempfile::TempDir;
 pub use crate::store::{
     FOLDER,
     audit_log::{AuditLines, Cursor},
+    desk::{Unread, Unseen},
     journal::Direction,
     watch::{Stale, Watcher},
 };
@@ -41,9 +47,10 @@ use crate::{
     error::{Error, Result},
     model::{
         audit::Actor,
+        evidence::{Evidence, Trace},
         fault::Fault,
         fields::Fields,
-        plan::Plan,
+        plan::{Comment, Plan},
         task::Task,
         text::decode,
         time::{self, Time},
@@ -66,9 +73,18 @@ pub struct TaskFiles {
     pub brief: Option<Fields>,
     pub plan: Plan,
     pub log: String,
+    /// On the plan, and not sent yet.
+    pub comments: Vec<Comment>,
+    pub trace: Trace,
     /// The names of any further files.
     pub others: Vec<String>,
     pub faults: Vec<Fault>,
+}
+
+impl TaskFiles {
+    pub fn evidence(&self) -> Evidence {
+        Evidence::gather(self.brief.as_ref(), &self.plan, &self.trace)
+    }
 }
 
 impl Project {
@@ -128,8 +144,25 @@ impl Project {
         TaskSet::new(self.store.load_tasks())
     }
 
+    /// An agent is not shown those that are pending.
     pub fn memories(&self) -> MemorySet {
+        MemorySet::new(self.store.load_memories_with(self.actor.agent.is_none()))
+    }
+
+    pub fn memories_with_pending(&self) -> MemorySet {
         MemorySet::new(self.store.load_memories())
+    }
+
+    /// For what an agent changes with its own tools rather than Meridian's.
+    pub fn mark_unread(&self, id: &str, summary: &str) -> Result<()> {
+        let _lock = self.store.lock()?;
+        self.store.mark_unread(&[id.to_owned()], summary, self.now())
+    }
+
+    /// Spares a mark that an agent has renewed since it was `seen`.
+    pub fn mark_read(&self, seen: &Unread) -> Result<()> {
+        let _lock = self.store.lock()?;
+        self.store.mark_read(|id, unseen| seen.get(id) == Some(unseen))
     }
 
     /// See [`Store::read_audit`].
@@ -145,9 +178,16 @@ impl Project {
         Watcher::start(&self.store, report)
     }
 
+    /// One that cannot be read counts as none; [`Self::task_files`] says why.
+    pub fn plan(&self, task: &Task) -> Plan {
+        Folder::of(task).and_then(|folder| self.store.read_plan(&folder, &mut Vec::new())).unwrap_or_default()
+    }
+
     /// A file that cannot be read becomes a fault, and the others still show.
     pub fn task_files(&self, task: &Task) -> TaskFiles {
-        let Some(folder) = task.folder.clone().map(Folder) else { return TaskFiles::default() };
+        let Some(folder) = task.folder.clone().map(Folder) else {
+            return TaskFiles { trace: self.store.trace(&task.id), ..TaskFiles::default() };
+        };
         let mut faults = Vec::new();
         let mut read = |file: String| {
             self.store
@@ -166,6 +206,8 @@ impl Project {
             brief_text: decode(&brief),
             brief: fields,
             log: decode(&log),
+            comments: comments::placed(self.store.comments(&task.id), plan.under_review()),
+            trace: self.store.trace(&task.id),
             others: others.map(|file| file[folder.0.len() + 1..].to_owned()).collect(),
             plan,
             faults,

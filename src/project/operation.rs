@@ -3,16 +3,18 @@
 use serde_json::json;
 
 use super::{
-    Direction, Project, Request, drafts, memories, plans, purge, repair, task_places, task_writing, tasks, undo,
+    Direction, Project, Request, comments, drafts, inbox, memories, plans, purge, repair, steering, task_places,
+    task_writing, tasks, undo,
 };
 use crate::{
     error::{Error, ErrorKind, Result},
     model::{
         audit::{VIA_PROMPT, VIA_TOOL},
-        id, text, time,
+        id, text,
+        time::{self, Time},
     },
     store::{
-        FOLDER,
+        FOLDER, STATE,
         journal::Operation,
         transaction::{Transaction, random_id},
     },
@@ -30,10 +32,17 @@ pub struct Done {
     /// False where everything already was as asked.
     pub changed: bool,
     pub undoable: bool,
+    /// Its id in the journal, if it is an agent's and can be taken back.
+    pub operation: Option<String>,
     pub(super) reverses: Option<(Direction, String)>,
 }
 
 impl Done {
+    /// The summary with its warnings.
+    pub fn told(&self) -> String {
+        [std::slice::from_ref(&self.summary), &self.warnings].concat().join("; ")
+    }
+
     pub(super) fn new(summary: String, subjects: Vec<String>) -> Self {
         Self { summary, subjects, ..Self::default() }
     }
@@ -69,19 +78,22 @@ impl Project {
         tx.commit()?;
         // At worst a session's context is rebuilt once too often, or a little late.
         if self.actor.agent.is_some() {
-            self.store.notice_changes(true).map(drop)
-        } else {
-            self.store.notice_persons_change()
+            self.store.notice_changes(true).ok();
+        } else if !request.is_private() {
+            self.store.notice_persons_change().ok();
         }
-        .ok();
         done.undoable = !tx.changes.is_empty();
         done.changed |= done.undoable;
         if done.changed {
             // The change is on disk by now, so a failure to record it must not read as a failure to make it.
-            if let Err(error) = self.journal(&tx, request, &done) {
-                done.undoable = false;
-                done.warnings.push(format!("this change cannot be undone: {error}"));
+            match self.journal(&tx, request, &done) {
+                Ok(id) => done.operation = id.filter(|_| self.actor.agent.is_some()),
+                Err(error) => {
+                    done.undoable = false;
+                    done.warnings.push(format!("this change cannot be undone: {error}"));
+                }
             }
+            self.update_unread(&done, tx.now).ok();
             if let Some((direction, _)) = done.reverses {
                 done.summary = undo::describe(direction, !tx.changes.is_empty(), &done.summary);
             }
@@ -92,8 +104,20 @@ impl Project {
         Ok(done)
     }
 
-    fn journal(&self, tx: &Transaction<'_>, request: &Request, done: &Done) -> Result<()> {
-        self.store.add_to_journal(&Operation {
+    /// What a person changes, they have seen.
+    fn update_unread(&self, done: &Done, now: Time) -> Result<()> {
+        match self.actor.agent {
+            Some(_) => self.store.mark_unread(&done.subjects, &done.summary, now),
+            None => self.store.mark_read(|id, _| done.subjects.contains(id)),
+        }
+    }
+
+    /// A sent task is gone as soon as a session takes it, so that is no step to undo.
+    fn journal(&self, tx: &Transaction<'_>, request: &Request, done: &Done) -> Result<Option<String>> {
+        if matches!(request, Request::SendTask { .. }) {
+            return Ok(None);
+        }
+        let operation = Operation {
             id: random_id(),
             timestamp: time::stamp(tx.now),
             agent: self.actor.agent.clone(),
@@ -102,7 +126,8 @@ impl Project {
             subjects: done.subjects.clone(),
             reverses: done.reverses.clone(),
             changes: tx.changes.clone(),
-        })
+        };
+        self.store.add_to_journal(&operation).map(|()| Some(operation.id))
     }
 
     fn audit_change(&self, tx: &Transaction<'_>, request: &Request, done: &Done) -> Result<()> {
@@ -110,7 +135,8 @@ impl Project {
         if !self.store.settings().enable_log || self.actor.via == VIA_TOOL {
             return Ok(());
         }
-        let files: Vec<String> = tx.changed_files().map(|file| format!("{FOLDER}/{file}")).collect();
+        let files: Vec<String> =
+            tx.changed_files().filter(|file| !file.starts_with(STATE)).map(|file| format!("{FOLDER}/{file}")).collect();
         let task = done
             .subjects
             .first()
@@ -125,6 +151,7 @@ impl Project {
             "summary": done.summary,
             "args": {"ids": done.subjects},
             "files": files,
+            "op": done.operation,
         });
         let known = line.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null());
         self.store.add_to_audit(known.map(|(key, value)| (key.clone(), value.clone())).collect())
@@ -144,6 +171,11 @@ fn stage(tx: &mut Transaction<'_>, request: &Request) -> Result<Done> {
         Request::DecidePlan { id, action, note, shown } => {
             plans::decide(tx, id, *action, note.as_deref(), shown.as_deref())
         }
+        Request::CommentOnPlan { id, comment } => comments::set(tx, id, comment),
+        Request::SendTask { id, session } => steering::send(tx, id.as_deref(), session.as_deref()),
+        Request::Postpone { key, name, is_later } => inbox::postpone(tx, key, name, *is_later),
+        Request::Configure { project_type, tdd_mode } => steering::configure(tx, *project_type, *tdd_mode),
+        Request::TakeBack(operation) => undo::take_back(tx, operation),
         Request::AddMemory(memory) => memories::add(tx, memory),
         Request::EditMemories { ids, edit } => memories::edit(tx, ids, edit),
         Request::ArchiveMemories { ids, reason } => memories::archive(tx, ids, reason.as_deref()),

@@ -1,10 +1,10 @@
 //! Deciding on plans.
 
-use super::{Done, PlanAction, tasks::refuse_archived};
+use super::{Done, PlanAction, comments, tasks::refuse_archived};
 use crate::{
     error::{Error, ErrorKind, Result},
     model::{
-        plan::{self, Decision, Plan, PlanState, Verdict},
+        plan::{self, Decision, Plan, PlanState, PlanSummary, Verdict},
         text::{self, MAX_TEXT_CHARS},
     },
     store::{change::Change, folders::Folder, transaction::Transaction},
@@ -12,8 +12,9 @@ use crate::{
 
 impl PlanAction {
     /// Why this cannot be done to a plan in that state, as the end of "the plan …".
-    pub fn obstacle(self, state: PlanState) -> Option<&'static str> {
-        match (self, state) {
+    pub fn obstacle(self, plan: PlanSummary) -> Option<&'static str> {
+        match (self, plan.state) {
+            (Self::Approve | Self::SendBack, _) if plan.is_unconfirmed => None,
             (Self::Revert, PlanState::None) => None,
             (_, PlanState::None) => Some("has no text yet"),
             (Self::Approve, PlanState::Approved) => Some("is approved already"),
@@ -53,7 +54,7 @@ pub(super) fn decide(
             .hint("read it again")
             .kind(ErrorKind::ChangedMeanwhile));
     }
-    if let Some(obstacle) = action.obstacle(state) {
+    if let Some(obstacle) = action.obstacle(plan.summary()) {
         let message = format!("the plan of {id} {obstacle}");
         return match state {
             PlanState::None => Err(Error::new(message).hint(format!("write it in .meridian/{}", folder.plan()))),
@@ -74,7 +75,14 @@ pub(super) fn decide(
     // Undo and redo both start at one of these two checks, so neither acts on a plan that has moved on.
     let holds = |text: &[u8]| Change::PlanIs { file: folder.plan(), sha256: plan::fingerprint(text) };
     tx.apply(holds(&plan.text))?;
-    let record = Decision::new(outcome.verdict, plan.under_review(), note);
+    let mut record = Decision::new(outcome.verdict, plan.under_review(), note);
+    if matches!(action, PlanAction::Approve | PlanAction::SendBack) {
+        record.comments = comments::take(tx, id, plan.under_review())?;
+    }
+    let with = match record.comments.len() {
+        0 => String::new(),
+        comments => format!(", with {}", text::count(comments, "comment")),
+    };
     tx.apply(Change::Decide {
         file: folder.decisions(),
         record,
@@ -90,7 +98,7 @@ pub(super) fn decide(
     let is_unapproved = action == PlanAction::Revert && !state.is_frozen();
     let warnings =
         is_unapproved.then(|| "that approval was lifted since, so approve it again".to_owned()).into_iter().collect();
-    Ok(Done { warnings, ..Done::new(format!("{} of {id}", outcome.summary), vec![id.clone()]) })
+    Ok(Done { warnings, ..Done::new(format!("{} of {id}{with}", outcome.summary), vec![id.clone()]) })
 }
 
 fn outcome(plan: &Plan, action: PlanAction) -> Option<Outcome> {
@@ -98,6 +106,9 @@ fn outcome(plan: &Plan, action: PlanAction) -> Option<Outcome> {
     let (verdict, summary, new_text) = match action {
         PlanAction::Approve if is_amended => {
             (Verdict::Approved, "Approved the amended plan", Some(plan.under_review().to_vec()))
+        }
+        PlanAction::Approve if plan.state() == PlanState::Approved => {
+            (Verdict::Confirmed, "Confirmed the approval of the plan", None)
         }
         PlanAction::Approve => (Verdict::Approved, "Approved and froze the plan", None),
         PlanAction::SendBack if is_amended => (Verdict::AmendmentRejected, "Rejected the amendment to the plan", None),

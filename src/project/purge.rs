@@ -2,13 +2,13 @@
 
 use super::{
     Done,
-    memories::{find_all, ids_of},
+    memories::{find_all, ids_of, list_of},
     operation::name_all,
 };
 use crate::{
     error::Result,
     model::time,
-    store::{change::List, purge::Traces, transaction::Transaction},
+    store::{purge::Traces, transaction::Transaction},
 };
 
 pub(super) fn purge(tx: &mut Transaction<'_>, ids: &[String]) -> Result<Done> {
@@ -16,7 +16,7 @@ pub(super) fn purge(tx: &mut Transaction<'_>, ids: &[String]) -> Result<Done> {
     let memories = find_all(&all, ids)?;
     let ids = ids_of(&memories);
     for live in memories.iter().filter(|memory| memory.record.is_none()) {
-        tx.position(List::Memory, &live.id)?;
+        tx.position(list_of(live), &live.id)?;
     }
     let mut warnings = Vec::new();
     for memory in memories {

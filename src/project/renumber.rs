@@ -90,7 +90,7 @@ pub(super) fn renumber(tx: &mut Transaction<'_>, done: &mut Done, memory_is_soun
         done.warnings.push(format!("\"{}\" was {} and is now {id}", task.title, task.id));
     }
     for (memory, number) in twins.memories.into_iter().filter(|_| memory_is_sound).zip(memories.highest_number + 1..) {
-        let mut ledger = memory_file::open(&tx.read(MEMORY)?.unwrap_or_default())?;
+        let mut ledger = memory_file::open(MEMORY, &tx.read(MEMORY)?.unwrap_or_default())?;
         let Some(position) = ledger.positions(&memory.id).last() else { continue };
         let (id, mut line) = (id::memory(number), String::from_utf8_lossy(ledger.entry(position)).into_owned());
         json_line::set(&mut line, "id", &id.as_str().into());

@@ -2,6 +2,7 @@
 
 use super::{Direction, Draft};
 use crate::model::{
+    plan::Comment,
     quick_add::NewTask,
     task::{Priority, Status},
 };
@@ -48,6 +49,26 @@ pub enum Request {
         note: Option<String>,
         shown: Option<String>,
     },
+    /// Kept until the next decision, which takes it along. Without text, it removes the comment on that line.
+    CommentOnPlan {
+        id: String,
+        comment: Comment,
+    },
+    /// Without a session it waits for the next, and without an id it takes back the task that does.
+    SendTask {
+        id: Option<String>,
+        session: Option<String>,
+    },
+    /// Puts an inbox item off, or brings it back.
+    Postpone {
+        key: String,
+        name: String,
+        is_later: bool,
+    },
+    Configure {
+        project_type: Option<&'static str>,
+        tdd_mode: Option<bool>,
+    },
     AddMemory(NewMemory),
     EditMemories {
         ids: Vec<String>,
@@ -73,6 +94,8 @@ pub enum Request {
         direction: Direction,
         skip: bool,
     },
+    /// Reverses an agent's operation, by its id, as a step of the person's own.
+    TakeBack(String),
     Repair,
 }
 
@@ -128,6 +151,8 @@ pub struct TaskEdit {
     pub priority: Option<Priority>,
     pub kind: Option<String>,
     pub depends_on: ListEdit,
+    /// For a caller that can ask first. Otherwise closing a task whose checks fail only warns.
+    pub stops_at_failing_checks: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -171,6 +196,11 @@ impl Request {
             Self::DecidePlan { action: PlanAction::SendBack, .. } => "plan.reject",
             Self::DecidePlan { action: PlanAction::Unfreeze, .. } => "plan.unfreeze",
             Self::DecidePlan { action: PlanAction::Revert, .. } => "plan.revert",
+            Self::CommentOnPlan { .. } => "plan.comment",
+            Self::SendTask { .. } => "task.send",
+            Self::Postpone { .. } => "inbox.later",
+            Self::Configure { .. } => "config.set",
+            Self::TakeBack(_) => "undo.agent",
             Self::AddMemory(_) => "memory.add",
             Self::EditMemories { edit: MemoryEdit { pinned: Some(true), .. }, .. } => "memory.pin",
             Self::EditMemories { edit: MemoryEdit { pinned: Some(false), .. }, .. } => "memory.unpin",
@@ -195,6 +225,16 @@ impl Request {
                 | Self::EditMemories { edit: MemoryEdit { reviewed: true, .. }, .. }
                 | Self::PurgeMemories(_)
                 | Self::Reverse { .. }
+                | Self::TakeBack(_)
+                | Self::CommentOnPlan { .. }
+                | Self::SendTask { .. }
+                | Self::Postpone { .. }
+                | Self::Configure { .. }
         )
+    }
+
+    /// These change nothing that an agent is given, so its context can stay as it is.
+    pub fn is_private(&self) -> bool {
+        matches!(self, Self::CommentOnPlan { .. } | Self::Postpone { .. } | Self::SendTask { .. })
     }
 }

@@ -3,6 +3,7 @@
 use super::{
     Done, Project, TaskEdit,
     briefs::{brief_fields, mirror},
+    closing,
     dependencies::{check_start, dependency_edits, new_dependencies, own_dependency_key, usual_dependency_key},
     operation::name_all,
     task_writing::refuse_escape,
@@ -135,6 +136,9 @@ pub(super) fn edit(tx: &mut Transaction<'_>, ids: &[String], edit: &TaskEdit, fo
         refuse_archived(task)?;
         if edit.status.as_ref().is_some_and(Status::is_closed) {
             refuse_escape(tx, task)?;
+        }
+        if edit.status == Some(Status::Done) && task.status != Status::Done {
+            done.warnings.extend(closing::check(tx, task, edit.stops_at_failing_checks && !force)?);
         }
         dependencies = new_dependencies(&backlog, position, &edit)?;
         if edit.status == Some(Status::InProgress) && task.status != Status::InProgress && !force {

@@ -4,12 +4,7 @@ use super::{Direction, Done, memories};
 use crate::{
     error::{Error, ErrorKind, Result},
     model::{backlog::Backlog, id},
-    store::{
-        change::{Change, List},
-        folders::Folder,
-        journal::Operation,
-        transaction::Transaction,
-    },
+    store::{change::Change, folders::Folder, journal::Operation, transaction::Transaction},
 };
 
 /// The operation that the person's next undo or redo would reverse. Agents' operations are never among them.
@@ -61,21 +56,39 @@ pub(super) fn reverse(tx: &mut Transaction<'_>, direction: Direction, skip: bool
     Ok(Done { changed: true, reverses: Some((direction, step.id)), ..Done::new(step.summary, step.subjects) })
 }
 
+pub(super) fn take_back(tx: &mut Transaction<'_>, operation: &str) -> Result<Done> {
+    let step = tx.store.journal()?.into_iter().find(|step| step.id == operation && step.agent.is_some());
+    let step = step.ok_or_else(|| {
+        Error::new(format!("this machine has no record of an agent's change {operation}"))
+            .hint("only recent changes can be taken back; `meridian-tui audit --json` shows each one's `op`")
+    })?;
+    apply_inverse(tx, &step, "taken back").map_err(|error| match error.kind {
+        ErrorKind::StepBlocked => Error::new(format!("cannot take back \"{}\": {}", step.summary, error.cause))
+            .hint("take back the later change first, or correct it by hand"),
+        _ => error,
+    })?;
+    Ok(Done::new(format!("Took back: {}", step.summary), step.subjects))
+}
+
 fn apply_inverse(tx: &mut Transaction<'_>, step: &Operation, reason: &str) -> Result<()> {
     if step.changes.is_empty() {
         return Err(Error::new("a purge is final").kind(ErrorKind::StepBlocked));
     }
     let before = tx.tasks();
     let stored = tx.store.load_memories().memories;
+    let places = |id: &str| {
+        step.changes.iter().filter(|change| matches!(change, Change::Insert { entry, .. } | Change::Remove { entry, .. } if entry.id == id)).count()
+    };
     for change in step.changes.iter().rev().cloned().map(Change::inverse) {
-        if let Change::Insert { list: List::Memory, entry } = &change {
-            memories::check_is_latest(&stored, &entry.id, &entry.text)?;
-        }
-        match change {
-            Change::Insert { list: List::Memory, .. }
-            | Change::Remove { list: List::Memory, .. }
-            | Change::Replace { list: List::Memory, .. } => {
+        match &change {
+            // A memory that moves between pending and live never passes through the archive.
+            Change::Insert { entry, .. } | Change::Remove { entry, .. } if places(&entry.id) > 1 => tx.apply(change)?,
+            Change::Insert { list, entry } if list.holds_memories() => {
+                memories::check_is_latest(&stored, &entry.id, &entry.text)?;
                 memories::change_on_record(tx, change, reason)?;
+            }
+            Change::Remove { list, .. } | Change::Replace { list, .. } if list.holds_memories() => {
+                memories::change_on_record(tx, change, reason)?
             }
             _ => tx.apply(change)?,
         }

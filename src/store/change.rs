@@ -6,7 +6,7 @@ use base64::{Engine, engine::general_purpose::STANDARD as BASE64};
 use serde::{Deserialize, Serialize};
 use similar::TextMergeConfig;
 
-use super::{BACKLOG, MEMORY, TASK_ARCHIVE, ledger::Placed};
+use super::{BACKLOG, MEMORY, MEMORY_PENDING, TASK_ARCHIVE, ledger::Placed};
 use crate::model::plan::Decision;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -15,6 +15,7 @@ pub enum List {
     Backlog,
     TaskArchive,
     Memory,
+    PendingMemory,
 }
 
 impl List {
@@ -23,7 +24,12 @@ impl List {
             Self::Backlog => BACKLOG,
             Self::TaskArchive => TASK_ARCHIVE,
             Self::Memory => MEMORY,
+            Self::PendingMemory => MEMORY_PENDING,
         }
+    }
+
+    pub fn holds_memories(self) -> bool {
+        matches!(self, Self::Memory | Self::PendingMemory)
     }
 }
 

@@ -6,7 +6,10 @@ use include_dir::{Dir, DirEntry, include_dir};
 use regex::bytes::{Captures, Regex};
 use tempfile::TempDir;
 
-use super::Store;
+use super::{
+    Store, disk,
+    install::{MANUAL, PROJECT_FILES},
+};
 use crate::{
     error::{Error, Result},
     model::time::{self, Time},
@@ -39,6 +42,13 @@ impl Store {
             written.map_err(|error| Error::io("write", &path, &error))?;
             pending.extend(entry.children());
         }
-        Ok((Self::at(&root), home))
+        let store = Self::at(&root);
+        let guides = PROJECT_FILES.files().chain(PROJECT_FILES.get_file(MANUAL));
+        for (path, guide) in
+            guides.map(|file| (store.folder.join(file.path()), file)).filter(|(path, _)| !path.exists())
+        {
+            disk::replace_quickly(&path, guide.contents())?;
+        }
+        Ok((store, home))
     }
 }

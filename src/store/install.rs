@@ -20,7 +20,7 @@ use crate::{
     },
 };
 
-static PROJECT_FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/plugin/project");
+pub(super) static PROJECT_FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/plugin/project");
 static OPENCODE_FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/plugin/opencode");
 
 pub const MANUAL: &str = "prompts/agent-operating-manual.md";
@@ -64,8 +64,18 @@ pub fn built_in(file: &str) -> &'static [u8] {
     PROJECT_FILES.get_file(file).map_or(&[], |file| file.contents())
 }
 
+/// `config.yaml` with those settings that are given.
+pub fn configured(config: &[u8], project_type: Option<&str>, tdd: Option<bool>) -> Result<Vec<u8>> {
+    let kind = project_type.map(|kind| ("project_type".to_owned(), Edit::Word(kind.to_owned())));
+    let edits: Vec<_> = kind.into_iter().chain(tdd.map(|tdd| ("tdd_mode".to_owned(), Edit::Flag(tdd)))).collect();
+    yaml_patch::edit_document(config, &edits).ok_or_else(|| {
+        Error::new(format!("{FOLDER}/{CONFIG} cannot be edited safely"))
+            .hint("`meridian-tui doctor` shows what is wrong with it")
+    })
+}
+
 fn is_plugin_code(file: &str) -> bool {
-    file.ends_with(".ts")
+    file.ends_with(".ts") || file.ends_with(".tsx")
 }
 
 impl Store {
@@ -98,16 +108,11 @@ impl Store {
 
     /// Sets only what was asked for.
     fn configure(&self, project_type: Option<&str>, tdd: bool) -> Result<bool> {
-        let kind = project_type.map(|kind| ("project_type".to_owned(), Edit::Word(kind.to_owned())));
-        let edits: Vec<_> = kind.into_iter().chain(tdd.then(|| ("tdd_mode".to_owned(), Edit::Flag(true)))).collect();
-        if edits.is_empty() {
+        if project_type.is_none() && !tdd {
             return Ok(false);
         }
         let config = self.read_or_empty(CONFIG)?;
-        let edited = yaml_patch::edit_document(&config, &edits).ok_or_else(|| {
-            Error::new(format!("{FOLDER}/{CONFIG} cannot be edited safely"))
-                .hint("`meridian-tui doctor` shows what is wrong with it")
-        })?;
+        let edited = configured(&config, project_type, tdd.then_some(true))?;
         Ok(edited != config && disk::replace(&self.target(CONFIG)?, &edited).map(|()| true)?)
     }
 
@@ -214,6 +219,17 @@ impl Store {
                 )),
             });
         }
+        faults.extend(self.sidebar_fault());
         faults
+    }
+
+    /// OpenCode 1 loads a sidebar only if this file lists it, and a person's own version is never overwritten.
+    pub fn sidebar_fault(&self) -> Option<Fault> {
+        const SIDEBAR: &str = "./meridian/sidebar1.tsx";
+        let file = format!("{OPENCODE}/tui.json");
+        let config = decode(&disk::read(&self.root.join(&file)).ok()??);
+        let fault = Fault::new(FaultKind::Lint, "", None, "OpenCode 1 will not show Meridian's sidebar");
+        (self.has_plugin() && !config.contains(SIDEBAR))
+            .then(|| Fault { file, ..fault.hint(format!("add \"{SIDEBAR}\" to its \"plugin\" list")) })
     }
 }

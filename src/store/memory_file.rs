@@ -6,7 +6,7 @@ use regex::bytes::Regex;
 use serde_json::value::RawValue;
 
 use super::{
-    FOLDER, MEMORY, MEMORY_ARCHIVE, Store, disk,
+    FOLDER, MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, Store, disk,
     json_line::{self, Line},
     ledger::Ledger,
 };
@@ -29,17 +29,29 @@ pub struct LoadedMemories {
 }
 
 impl Store {
-    /// A file that cannot be read is one more fault, so that the other still shows.
     pub fn load_memories(&self) -> LoadedMemories {
+        self.load_memories_with(true)
+    }
+
+    /// A file that cannot be read is one more fault, so that the others still show.
+    pub fn load_memories_with(&self, pending: bool) -> LoadedMemories {
         let mut loaded = LoadedMemories::default();
-        let [live, mut history] = [MEMORY, MEMORY_ARCHIVE].map(|file| match self.read_or_empty(file) {
-            Ok(bytes) => read(file, &bytes, &mut loaded),
-            Err(error) => {
-                loaded.faults.push(Fault::from_error(file, error));
-                Vec::new()
-            }
-        });
+        let [mut live, mut waiting, mut history] =
+            [MEMORY, MEMORY_PENDING, MEMORY_ARCHIVE].map(|file| match self.read_or_empty(file) {
+                Ok(bytes) => read(file, &bytes, &mut loaded),
+                Err(error) => {
+                    loaded.faults.push(Fault::from_error(file, error));
+                    Vec::new()
+                }
+            });
         history.iter_mut().for_each(|old| old.record = Some(ArchiveRecord::read(&old.fields)));
+        // A crash while one was being kept leaves it in both files.
+        waiting.retain(|own| !live.iter().any(|kept| kept.id == own.id && kept.summary == own.summary));
+        if pending {
+            live.extend(waiting.into_iter().map(|memory| Memory { is_pending: true, ..memory }));
+        } else {
+            history.retain(|old| !waiting.iter().any(|own| own.id == old.id));
+        }
         loaded.memories = Memories::new(live, history);
         for memory in loaded.memories.live() {
             let first = &loaded.memories.all[loaded.memories.candidates(&memory.id)[0]];
@@ -162,7 +174,7 @@ pub fn repaired(bytes: &[u8]) -> Vec<u8> {
 }
 
 /// A line that does not parse is an entry without an id, which nothing can address and every write carries along.
-pub fn open(bytes: &[u8]) -> Result<Ledger> {
+pub fn open(file: &str, bytes: &[u8]) -> Result<Ledger> {
     let start = if bytes.starts_with(BOM.as_bytes()) { BOM.len() } else { 0 };
     let is_open = bytes.len() > start && !bytes.ends_with(b"\n");
     let text = [bytes, if is_open { disk::newline(bytes).as_bytes() } else { &[] }].concat();
@@ -171,7 +183,7 @@ pub fn open(bytes: &[u8]) -> Result<Ledger> {
     // With no id to go by, a new line would repeat one, and leave a file in two encodings.
     if str::from_utf8(bytes).is_err() && entries.iter().all(|(_, id)| id.is_none()) {
         return Err(
-            Error::new(format!("nothing was changed: {FOLDER}/{MEMORY} is not UTF-8 text")).hint("save it as UTF-8")
+            Error::new(format!("nothing was changed: {FOLDER}/{file} is not UTF-8 text")).hint("save it as UTF-8")
         );
     }
     Ok(Ledger::new(&text, is_open, start, entries))

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{
-    AUDIT, MEMORY, MEMORY_ARCHIVE, Store,
+    AUDIT, MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, Store,
     change::Blob,
     disk,
     journal::JOURNAL,
@@ -91,7 +91,7 @@ impl Traces {
 impl Store {
     /// The caller holds the lock. `memory.jsonl` goes last, so that a purge that was cut short can be run again.
     pub fn purge(&self, traces: &Traces, id: &str, by: &str, timestamp: &str) -> Result<()> {
-        for file in [MEMORY, MEMORY_ARCHIVE] {
+        for file in [MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING] {
             disk::check_writable(&self.target(file)?)?;
         }
         self.rewrite(JOURNAL, |line| (!traces.appear_on(line)).then(|| line.to_vec()))?;
@@ -135,6 +135,7 @@ impl Store {
         self.rewrite(MEMORY_ARCHIVE, |line| {
             if line.trim_ascii() == marker.as_bytes() { Some(line.to_vec()) } else { without_it(line) }
         })?;
+        self.rewrite(MEMORY_PENDING, without_it)?;
         self.rewrite(MEMORY, without_it)
     }
 

@@ -3,7 +3,7 @@
 use std::{
     fs,
     hash::{DefaultHasher, Hash, Hasher},
-    time::Duration,
+    time::{Duration, SystemTime},
 };
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -17,7 +17,7 @@ use crate::{
 pub const SESSIONS: &str = ".state/sessions";
 pub const REVIEW_FLAG: &str = ".needs-context-review";
 const OUTSIDE_CHANGES: &str = ".state/outside-changes.json";
-const PERSONS_CHANGE: &str = ".state/persons-change";
+pub const PERSONS_CHANGE: &str = ".state/persons-change";
 const SESSION_LIFETIME: Duration = Duration::from_secs(30 * 86_400);
 
 #[derive(Default, Serialize, Deserialize)]
@@ -33,11 +33,11 @@ fn session_file(session: &str, part: &str) -> String {
 }
 
 impl Store {
-    fn read_state<T: DeserializeOwned>(&self, file: &str) -> Option<T> {
+    pub(super) fn read_state<T: DeserializeOwned>(&self, file: &str) -> Option<T> {
         serde_json::from_slice(&self.read(file).ok()??).ok()
     }
 
-    fn write_state(&self, file: &str, value: &impl Serialize) -> Result<()> {
+    pub(super) fn write_state(&self, file: &str, value: &impl Serialize) -> Result<()> {
         self.create_state()?;
         disk::replace_quickly(&self.target(file)?, &serde_json::to_vec(value).unwrap_or_default())
     }
@@ -48,6 +48,19 @@ impl Store {
 
     pub fn write_session(&self, session: &str, part: &str, value: &impl Serialize) -> Result<()> {
         self.write_state(&session_file(session, part), value)
+    }
+
+    /// That part of each session, where it was written since `time`.
+    pub fn sessions_since<T: DeserializeOwned>(&self, part: &str, time: SystemTime) -> Vec<T> {
+        let ending = format!(".{part}.json");
+        let files = disk::list(&self.path(SESSIONS)).into_iter().filter(|(name, _)| name.ends_with(&ending));
+        let is_recent =
+            |file: &String| fs::metadata(self.path(file)).and_then(|own| own.modified()).is_ok_and(|own| own >= time);
+        files
+            .map(|(name, _)| format!("{SESSIONS}/{name}"))
+            .filter(is_recent)
+            .filter_map(|file| self.read_state(&file))
+            .collect()
     }
 
     pub fn forget_session(&self, session: &str, part: &str) -> Result<()> {
@@ -93,6 +106,11 @@ impl Store {
         }
         self.write_state(OUTSIDE_CHANGES, &OutsideChanges { stamp, count: seen.count + u64::from(!by_agent) })
             .map(|()| true)
+    }
+
+    pub fn has_unnoticed_changes(&self) -> bool {
+        self.read_state::<OutsideChanges>(OUTSIDE_CHANGES)
+            .is_none_or(|seen| seen.stamp != self.stamp(&[BACKLOG, MEMORY]))
     }
 
     pub fn notice_persons_change(&self) -> Result<()> {

@@ -7,7 +7,7 @@ use notify_debouncer_mini::{
     notify::{RecommendedWatcher, RecursiveMode},
 };
 
-use super::{AUDIT, MEMORY, MEMORY_ARCHIVE, STATE, Store};
+use super::{AUDIT, MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, STATE, Store, desk};
 use crate::error::{Error, Result};
 
 const SETTLE: Duration = Duration::from_millis(25);
@@ -18,16 +18,19 @@ pub struct Stale {
     pub tasks: bool,
     pub memories: bool,
     pub audit: bool,
+    /// Sessions, unread marks and the like. They are also read again with tasks or memories.
+    pub desk: bool,
 }
 
 impl Stale {
-    pub const ALL: Self = Self { tasks: true, memories: true, audit: true };
+    pub const ALL: Self = Self { tasks: true, memories: true, audit: true, desk: true };
 
     pub fn or(self, other: Self) -> Self {
         Self {
             tasks: self.tasks || other.tasks,
             memories: self.memories || other.memories,
             audit: self.audit || other.audit,
+            desk: self.desk || other.desk,
         }
     }
 
@@ -35,9 +38,10 @@ impl Stale {
         let none = Self::default();
         match file.iter().next().and_then(|name| name.to_str()) {
             None => Self::ALL,
-            Some(name) if name == STATE || name.starts_with(".meridian-") => none,
+            Some(STATE) => Self { desk: desk::SHOWN.iter().any(|shown| file.starts_with(shown)), ..none },
+            Some(name) if name.starts_with(".meridian-") => none,
             Some(AUDIT) => Self { audit: true, ..none },
-            Some(MEMORY | MEMORY_ARCHIVE) => Self { memories: true, ..none },
+            Some(MEMORY | MEMORY_ARCHIVE | MEMORY_PENDING) => Self { memories: true, ..none },
             Some(_) => Self { tasks: true, ..none },
         }
     }

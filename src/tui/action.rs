@@ -50,6 +50,10 @@ pub enum Action {
     Pin,
     Merge,
     Purge,
+    Send,
+    Later,
+    ToggleOlder,
+    ToggleTdd,
 
     Undo,
     Redo,
@@ -57,6 +61,7 @@ pub enum Action {
     CopyText,
     Palette,
     Help,
+    News,
     Problems,
     Repair,
     Theme,
@@ -78,7 +83,11 @@ pub enum Motion {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Target {
     Task(String),
+    /// Of the task with this id.
+    Plan(String),
     Memory(String),
+    /// The audit rows about a task or memory.
+    Activity(String),
     Path(String),
     Url(String),
 }

@@ -20,6 +20,11 @@ pub struct Command {
 const ALL: &[View] = &View::ALL;
 const TASKS: &[View] = &[View::Backlog, View::Graph];
 const CURATED: &[View] = &[View::Backlog, View::Graph, View::Memory];
+const LISTS: &[View] = &[View::Backlog, View::Graph, View::Memory, View::Audit];
+const BROWSED: &[View] = &[View::Backlog, View::Graph, View::Memory, View::Audit, View::Context];
+const PLANS: &[View] = &[View::Backlog, View::Graph, View::Inbox];
+const INBOX: &[View] = &[View::Inbox];
+const CONTEXT: &[View] = &[View::Context];
 const BACKLOG: &[View] = &[View::Backlog];
 const GRAPH: &[View] = &[View::Graph];
 const MEMORY: &[View] = &[View::Memory];
@@ -42,11 +47,30 @@ impl Command {
 }
 
 #[rustfmt::skip]
-pub static SECTIONS: [(&str, &[Command]); 7] = [
+pub static SECTIONS: [(&str, &[Command]); 9] = [
+    ("Inbox", &[
+        row(Approve,            "approve",        "a",           INBOX,   "Approve, keep, close or repair it").footer(0, "approve"),
+        row(Open,               "open",           "enter",       INBOX,   "Review the plan line by line, or read the detail").footer(1, "detail"),
+        row(SendBack,           "send-back",      "R",           INBOX,   "Send the plan back with a note").footer(2, "send back"),
+        row(Archive,            "archive",        "x",           INBOX,   "Archive the memory or finished task").footer(1, "archive"),
+        row(Edit,               "edit",           "e",           INBOX,   "Edit it in $EDITOR").footer(4, "edit"),
+        row(Revert,             "revert",         "V",           INBOX,   "Revert the plan to the approved text").footer(2, "revert"),
+        row(Later,              "later",          "Z",           INBOX,   "Put it off for a day, or bring it back").footer(1, "later"),
+        row(Pin,                "pin",            "P",           INBOX,   "Pin or unpin the memory"),
+        row(ToggleOlder,        "older",          "O",           INBOX,   "Walk through memories with no source, or stop").footer(8, "older"),
+    ]),
+    ("Context", &[
+        row(Pin,                "pin",            "P",           CONTEXT, "Pin or unpin the memory").footer(1, "pin"),
+        row(Archive,            "archive",        "x",           CONTEXT, "Archive the memory").footer(2, "archive"),
+        row(Edit,               "edit",           "e",           CONTEXT, "Edit the guide or memory in $EDITOR").footer(1, "edit"),
+        row(Type,               "type",           "T",           CONTEXT, "Set the project type").footer(2, "type"),
+        row(ToggleTdd,          "tdd",            "M",           CONTEXT, "Switch TDD mode on or off").footer(2, "TDD"),
+        row(ToggleLayout,       "layout",         "v",           CONTEXT, "Show another session's context").footer(4, "session"),
+    ]),
     ("Plans", &[
         row(Approve,            "approve",        "a",           TASKS,   "Read the plan, then approve and freeze it").footer(1, "approve"),
         row(SendBack,           "send-back",      "R",           TASKS,   "Send the plan back with a note").footer(6, "send back"),
-        row(Diff,               "diff",           "D",           TASKS,   "Compare the plan with the approved text"),
+        row(Diff,               "diff",           "D",           PLANS,   "Open the plan's changes, comments and history"),
         row(Unfreeze,           "unfreeze",       "U",           TASKS,   "Unfreeze the plan"),
         row(Revert,             "revert",         "V",           TASKS,   "Revert the plan to the approved text"),
     ]),
@@ -55,6 +79,7 @@ pub static SECTIONS: [(&str, &[Command]); 7] = [
         row(Status,             "status",         "s",           TASKS,   "Set the status").footer(2, "status"),
         row(Priority,           "priority",       "p",           TASKS,   "Set the priority").footer(4, "priority"),
         row(Dependencies,       "dependencies",   "d",           TASKS,   "Choose what it waits for").footer(5, "deps"),
+        row(Send,               "send",           "w",           TASKS,   "Send the task to the agent to work on").footer(5, "send"),
         row(Rename,             "rename",         "r",           TASKS,   "Rename the task"),
         row(Type,               "type",           "T",           TASKS,   "Set the type"),
         row(Note,               "note",           "N",           TASKS,   "Add a note to the log"),
@@ -79,7 +104,7 @@ pub static SECTIONS: [(&str, &[Command]); 7] = [
     ]),
     ("Finding", &[
         row(Search,             "search",         "/",           ALL,     "Search as you type").footer(1, "search"),
-        row(Filter,             "filter",         "f",           ALL,     "Choose a filter").footer(6, "filter"),
+        row(Filter,             "filter",         "f",           LISTS,   "Choose a filter").footer(6, "filter"),
         row(FilterByTag,        "filter-tag",     "#",           CURATED, "Filter by tag"),
         row(ToggleFailed,       "failures",       "F",           AUDIT,   "Show only failures, or everything").footer(2, "failures"),
         row(ToggleLayout,       "layout",         "v",           BACKLOG, "Switch between list and board").footer(7, "board"),
@@ -102,7 +127,7 @@ pub static SECTIONS: [(&str, &[Command]); 7] = [
         row(Move(Motion::Page(1)),        "page-down", "pagedown ctrl-f", ALL, "Page down"),
         row(Move(Motion::Top),            "top",       "g home",   ALL,   "First"),
         row(Move(Motion::Bottom),         "bottom",    "G end",    ALL,   "Last"),
-        row(Open,               "open",           "enter",       ALL,     "Read the detail").footer(8, "detail"),
+        row(Open,               "open",           "enter",       BROWSED, "Read the detail").footer(8, "detail"),
         row(Back,               "back",           "esc",         ALL,     "Leave the detail, marks, filter or focus").footer(0, "back"),
         row(CycleTab(-1),       "previous-tab",   "[",           CURATED, "Previous tab of the detail"),
         row(CycleTab(1),        "next-tab",       "]",           CURATED, "Next tab of the detail"),
@@ -111,13 +136,15 @@ pub static SECTIONS: [(&str, &[Command]); 7] = [
         row(ToPrerequisite,     "waits-for",      "<",           TASKS,   "Go to what it waits for"),
         row(ToDependant,        "unblocks",       ">",           TASKS,   "Go to what it unblocks"),
         row(Follow,             "follow",         "o",           ALL,     "Follow a link").footer(9, "follow"),
-        row(Return,             "return",         "backspace ctrl-o", ALL, "Go back to where you jumped from"),
+        row(Return,             "return",         "backspace ctrl-o", ALL, "Go back to where you jumped from").footer(4, "return"),
     ]),
     ("Views", &[
         row(Show(View::Backlog), "backlog",       "1",           ALL,     "Show the backlog"),
         row(Show(View::Graph),  "graph",          "2",           ALL,     "Show the graph"),
         row(Show(View::Memory), "memory",         "3",           ALL,     "Show the memories"),
         row(Show(View::Audit),  "audit",          "4",           ALL,     "Show the audit log"),
+        row(Show(View::Inbox),  "inbox",          "5",           ALL,     "Show the inbox"),
+        row(Show(View::Context), "context",       "6",           ALL,     "Show what the agent is given"),
         row(CycleView(1),       "next-view",      "tab",         ALL,     "Next view").footer(6, "view"),
         row(CycleView(-1),      "previous-view",  "shift-tab",   ALL,     "Previous view"),
     ]),
@@ -126,6 +153,8 @@ pub static SECTIONS: [(&str, &[Command]); 7] = [
         row(MarkAll,            "mark-all",       "*",           CURATED, "Mark all that show, or none"),
         row(Undo,               "undo",           "u",           ALL,     "Undo your last change").footer(3, "undo"),
         row(Redo,               "redo",           "ctrl-r",      ALL,     "Redo"),
+        row(Revert,             "revert",         "V",           AUDIT,   "Take back this change of an agent's").footer(1, "take back"),
+        row(News,               "news",           "W",           ALL,     "List the sessions, and what is new since you looked"),
         row(CopyId,             "copy-id",        "y",           CURATED, "Copy the id"),
         row(CopyText,           "copy-text",      "Y",           ALL,     "Copy the text of the detail"),
         row(Problems,           "problems",       "!",           ALL,     "List problems in the files"),

@@ -8,22 +8,26 @@ pub const MIN_SIZE: Size = Size::new(30, 8);
 const SIDE_BY_SIDE_FROM: u16 = 110;
 const STACKED_FROM_ROWS: u16 = 18;
 const TITLE_ROW_FROM_ROWS: u16 = 16;
+/// The header lists one session for each so many rows of the screen.
+const ROWS_PER_SESSION: u16 = 12;
 
 /// A part that is not shown is empty.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Layout {
     pub title: Rect,
+    pub sessions: Rect,
     pub tabs: Rect,
     pub top_rule: Rect,
     pub banner: Rect,
     pub search: Rect,
-    /// The memory view's sparkline, or the graph's legend.
+    /// The memory view's sparkline, the graph's legend, or the context's size.
     pub strip: Rect,
     pub list: Rect,
     /// The list's area while the detail covers it, so that its rows keep their shape.
     pub list_size: Size,
     pub divider: Rect,
     pub detail: Rect,
+    pub review: Rect,
     pub bottom_rule: Rect,
     pub footer: Rect,
 }
@@ -48,8 +52,10 @@ pub fn inset(area: Rect) -> Rect {
 impl Layout {
     pub fn of(app: &App) -> Self {
         let mut rest = Rect::new(0, 0, app.size.width, app.size.height);
+        let sessions = app.desk.running.len() + usize::from(app.desk.next_task.is_some());
         let mut layout = Self {
             title: take_top(&mut rest, u16::from(app.size.height >= TITLE_ROW_FROM_ROWS)),
+            sessions: take_top(&mut rest, sessions.min(usize::from(app.size.height / ROWS_PER_SESSION)) as u16),
             tabs: take_top(&mut rest, 1),
             top_rule: take_top(&mut rest, 1),
             footer: take_bottom(&mut rest, 1),
@@ -61,24 +67,43 @@ impl Layout {
         let is_board = app.view == View::Backlog && app.backlog.is_board;
         let (body, mut list) = (rest, rest);
         if app.size.width >= SIDE_BY_SIDE_FROM && !is_board {
-            let share = if app.view == View::Graph { 66 } else { 54 };
+            let share = match app.view {
+                View::Graph => 66,
+                View::Inbox | View::Context => 46,
+                _ => 54,
+            };
             list.width = (u32::from(body.width) * share / 100) as u16;
             layout.divider = Rect { x: list.right(), width: 1, ..body };
             layout.detail = Rect { x: list.right() + 1, width: body.width - list.width - 1, ..body };
         } else if is_tall {
-            let share = if is_board || app.view == View::Graph { 28 } else { 42 };
+            let share = match app.view {
+                View::Inbox => 64,
+                view if is_board || view == View::Graph => 28,
+                _ => 42,
+            };
             layout.detail = take_bottom(&mut list, (u32::from(body.height) * share / 100).max(6) as u16);
             layout.divider = take_bottom(&mut list, 1);
         }
         layout.search = take_top(&mut list, u16::from(app.shows_search()));
         layout.strip = match app.view {
-            View::Memory if list.height > 6 => take_top(&mut list, 1),
+            View::Memory | View::Context if list.height > 6 => take_top(&mut list, 1),
             View::Graph if list.height > 6 => take_bottom(&mut list, 1),
             _ => Rect::default(),
         };
         (layout.list, layout.list_size) = (list, list.as_size());
+        let hidden = Rect::default();
+        if app.review.is_some() {
+            return Self {
+                search: hidden,
+                strip: hidden,
+                list: hidden,
+                divider: hidden,
+                detail: hidden,
+                review: body,
+                ..layout
+            };
+        }
         if app.detail.is_focused && layout.divider.width != 1 {
-            let hidden = Rect::default();
             return Self { search: hidden, strip: hidden, list: hidden, divider: hidden, detail: body, ..layout };
         }
         layout

@@ -14,6 +14,7 @@ use super::{
     views::{Sort, keep_in_view},
 };
 use crate::{
+    model::plan::Comment,
     project::{Document, Draft, Request},
     search::fuzzy_rank,
 };
@@ -33,11 +34,7 @@ pub enum Then {
     Perform(Request),
     Run(Action),
     Go(Target),
-    /// Opens the prompt for a note, to send back the text with this fingerprint.
-    SendBack {
-        id: String,
-        shown: String,
-    },
+    ReadAll,
     ToggleTerm(String),
     Sort(Sort),
     Theme(String),
@@ -59,6 +56,11 @@ pub enum Purpose {
     SendBack {
         id: String,
         shown: String,
+    },
+    /// The comment's text is what the prompt gives.
+    Comment {
+        id: String,
+        comment: Comment,
     },
     NewMemory,
     RetitleMemory {
@@ -148,6 +150,12 @@ impl Picker {
     /// A menu that starts on its ticked item.
     pub fn menu(title: impl Into<String>, items: Vec<Item>) -> Self {
         Self { cursor: items.iter().position(|item| item.is_ticked).unwrap_or(0), ..Self::new(title, None, items) }
+    }
+
+    /// A menu whose first nine items have their number as a key.
+    pub fn numbered(title: impl Into<String>, mut items: Vec<Item>) -> Self {
+        items.iter_mut().zip('1'..='9').for_each(|(item, digit)| item.hotkey = Some(digit));
+        Self::menu(title, items)
     }
 
     pub fn pattern(&self) -> String {

@@ -12,8 +12,17 @@ use crate::{
 static THEMES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/themes");
 const DEFAULT_THEME: &str = "default";
 
+/// How to say that an agent is waiting.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Alert {
+    Off,
+    Bell,
+    Notification,
+}
+
 #[derive(Clone)]
 pub struct Preferences {
+    pub alert: Alert,
     pub theme: Theme,
     pub themes: Vec<(String, Theme)>,
     pub keymap: Keymap,
@@ -66,7 +75,16 @@ impl Preferences {
                 keymap.rebind(name, &fields::list(&bindings, name)).err().map(|error| format!("keys: {error}")),
             );
         }
-        Ok(Self { theme, themes, keymap, colourless, complaints })
+        let alert = match fields::text(&config, "alert").map(|word| word.to_lowercase()).as_deref() {
+            Some("notification") => Alert::Notification,
+            Some(word) if word == "bell" || fields::flag(&config, "alert") == Some(true) => Alert::Bell,
+            Some(word) if fields::flag(&config, "alert").is_none() => {
+                complaints.push(format!("alert: \"{word}\" is not understood; use off, bell or notification"));
+                Alert::Off
+            }
+            _ => Alert::Off,
+        };
+        Ok(Self { alert, theme, themes, keymap, colourless, complaints })
     }
 }
 

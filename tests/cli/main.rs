@@ -6,4 +6,5 @@ mod faults;
 mod json;
 mod safety;
 mod sandbox;
+mod supervision;
 mod usage;

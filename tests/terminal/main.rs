@@ -3,6 +3,7 @@
 #![cfg(unix)]
 
 mod appearance;
+mod bridge;
 mod editor;
 mod input;
 mod memories;
@@ -13,4 +14,5 @@ mod restoring;
 mod sandbox;
 mod starting;
 mod steps;
+mod supervision;
 mod triage;

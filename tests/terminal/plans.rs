@@ -14,7 +14,7 @@ fn last_decision(project: &Sandbox) -> Value {
 fn approval_records_the_text_that_was_read() {
     let project = Sandbox::of("demo");
     let mut pty = project.open();
-    pty.go_to("TASK-017").send("a").see("Approve the plan").see("Count attempts");
+    pty.go_to("TASK-017").send("a").see("c comment").see("Count attempts");
     assert_eq!(last_decision(&project)["decision"], "submitted");
     pty.send("a").selected();
     assert_eq!(last_decision(&project)["decision"], "approved");
@@ -25,7 +25,7 @@ fn approval_records_the_text_that_was_read() {
 fn a_plan_that_changes_while_shown_is_shown_again_instead_of_approved() {
     let project = Sandbox::of("demo");
     let mut pty = project.open();
-    pty.go_to("TASK-017").send("a").see("Approve the plan");
+    pty.go_to("TASK-017").send("a").see("c comment");
     project.replace(PLAN, "Count attempts", "Drop the database");
     pty.send("a").see("changed while").see("Drop the database");
     assert_eq!(last_decision(&project)["decision"], "submitted");

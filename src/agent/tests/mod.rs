@@ -4,8 +4,10 @@ mod context;
 mod guardrails;
 mod install;
 mod news;
+mod pending;
 mod records;
 mod reminders;
+mod supervision;
 mod tools;
 
 use serde_json::{Value, json};
@@ -20,10 +22,10 @@ use crate::{
 const PLAN: &str = "# Add login\n\n- [ ] Write `src/login.ts`\n- [ ] Test it\n";
 
 /// One OpenCode process on an installed project.
-struct OpenCode {
+pub struct OpenCode {
     files: Sandbox,
     host: Host,
-    session: &'static str,
+    pub session: &'static str,
     agent: &'static str,
     parent: Option<&'static str>,
     calls: usize,
@@ -36,10 +38,21 @@ impl OpenCode {
 
     fn on(files: Sandbox) -> Self {
         Project::init(files.root(), Actor { agent: None, via: "cli" }, None, false).unwrap();
-        let mut opencode =
-            Self { host: Host::new(files.project()), files, session: "ses_a", agent: "build", parent: None, calls: 0 };
+        let mut opencode = Self::beside(&files);
         opencode.prompt("hello");
         opencode
+    }
+
+    /// Without installing anything.
+    pub fn beside(files: &Sandbox) -> Self {
+        Self {
+            host: Host::new(files.project()),
+            files: files.clone(),
+            session: "ses_a",
+            agent: "build",
+            parent: None,
+            calls: 0,
+        }
     }
 
     /// With TASK-001 active and its plan submitted.
@@ -93,12 +106,16 @@ impl OpenCode {
         self.send(op, request)[key].as_str().map(str::to_owned)
     }
 
-    fn prompt(&mut self, text: &str) -> Option<String> {
+    pub fn prompt(&mut self, text: &str) -> Option<String> {
         self.text("prompt", json!({"text": text}), "attach")
     }
 
-    fn context(&mut self) -> String {
+    pub fn context(&mut self) -> String {
         self.text("context", json!({}), "system").unwrap()
+    }
+
+    pub fn wake(&mut self) -> Option<String> {
+        self.text("wake", json!({}), "wake")
     }
 
     fn idle(&mut self) -> Option<String> {
@@ -125,19 +142,19 @@ impl OpenCode {
         self.call(tool, args, |_| json!({}))
     }
 
-    fn edit(&mut self, path: &str) -> Result<Option<String>, String> {
+    pub fn edit(&mut self, path: &str) -> Result<Option<String>, String> {
         self.simple("write", json!({"filePath": path, "content": "x"}))
     }
 
-    fn read(&mut self, path: &str) {
+    pub fn read(&mut self, path: &str) {
         self.simple("read", json!({"path": path})).unwrap();
     }
 
-    fn shell(&mut self, command: &str, exit: i64) -> Option<String> {
+    pub fn shell(&mut self, command: &str, exit: i64) -> Option<String> {
         self.call("bash", json!({"command": command}), |_| json!({"exit": exit})).unwrap()
     }
 
-    fn tool(&mut self, tool: &str, args: Value) -> Result<String, String> {
+    pub fn tool(&mut self, tool: &str, args: Value) -> Result<String, String> {
         let mut result = Value::Null;
         let run = |opencode: &mut Self| {
             result = opencode.send("tool", json!({"tool": tool, "args": args}));

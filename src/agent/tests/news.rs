@@ -1,7 +1,7 @@
 use serde_json::json;
 
 use super::*;
-use crate::project::Direction;
+use crate::{model::plan::Comment, project::Direction};
 
 #[test]
 fn a_decision_reaches_the_agent_once() {
@@ -31,4 +31,49 @@ fn a_rejected_amendment_is_not_taken_for_an_approval() {
     opencode.decide(PlanAction::SendBack, Some("Keep the tests"));
     holds(opencode.shell("ls", 0), "rejected your amendment");
     holds(opencode.tool("plan_exit", json!({})), "Keep the tests");
+}
+
+#[test]
+fn a_waiting_session_is_woken_once_with_the_comments() {
+    let mut opencode = OpenCode::planned();
+    let comment = Comment { line: 4, quote: "- [ ] Test it".into(), text: "Against a real database".into() };
+    opencode.person(Request::CommentOnPlan { id: "1".into(), comment });
+    assert_eq!((opencode.idle(), opencode.wake()), (None, None));
+    opencode.files.write("tasks/TASK-001/TASK-001-plan.md", format!("Why\n{PLAN}"));
+    opencode.decide(PlanAction::SendBack, Some("Nearly"));
+    let text = opencode.wake().unwrap();
+    assert!(
+        text.contains("\"Nearly\" and these comments:\n- line 5 (\"- [ ] Test it\"): Against a real database\n"),
+        "{text}"
+    );
+    assert_eq!(opencode.wake(), None);
+    holds(opencode.edit("a.ts"), "Against a real database");
+    opencode.person(Request::Reverse { direction: Direction::Undo, skip: false });
+    assert_eq!((opencode.wake(), opencode.files.project().task_files(&opencode.task("1")).comments.len()), (None, 1));
+}
+
+#[test]
+fn a_decision_during_the_last_request_keeps_the_turn_going() {
+    let mut opencode = OpenCode::planned();
+    opencode.agent = "meridian-plan";
+    opencode.decide(PlanAction::Approve, None);
+    holds(opencode.idle(), "Call plan_exit");
+    assert_eq!(opencode.idle(), None);
+}
+
+#[test]
+fn only_a_session_that_waited_is_woken_and_only_one() {
+    let mut opencode = OpenCode::building();
+    opencode.decide(PlanAction::Unfreeze, None);
+    assert_eq!(opencode.wake(), None);
+
+    let mut opencode = OpenCode::planned();
+    opencode.session = "ses_b";
+    opencode.prompt("Work on this Meridian task: 1");
+    opencode.decide(PlanAction::Approve, None);
+    let woken = ["ses_a", "ses_b", "ses_a"].map(|session| {
+        opencode.session = session;
+        opencode.wake().is_some()
+    });
+    assert_eq!(woken, [false, true, false]);
 }

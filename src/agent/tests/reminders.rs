@@ -1,7 +1,7 @@
 use serde_json::json;
 
 use super::*;
-use crate::agent::checks::Check;
+use crate::model::checks::Check;
 
 #[test]
 fn a_reminder_names_only_what_is_missing_and_comes_once_a_turn() {
@@ -50,9 +50,9 @@ fn a_childs_edits_are_its_parents_to_answer_for() {
 #[test]
 fn passing_tests_suggest_closing_once() {
     let mut opencode = OpenCode::planned();
-    opencode.prompt("go on");
     assert_eq!(opencode.shell("npm test", 0), None);
     opencode.decide(PlanAction::Approve, None);
+    opencode.prompt("go on");
     assert_eq!(
         [("npm test", 1), ("npm test | tail", 0), ("ls tests", 0)].map(|(command, exit)| opencode.shell(command, exit)),
         [None, None, None]

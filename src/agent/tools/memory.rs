@@ -40,7 +40,13 @@ impl Turn<'_> {
             &Request::AddMemory(NewMemory { summary, title, tags: arguments.list("tags")?.unwrap_or_default(), links }),
         )?;
         self.root().work.has_unsaved_lesson = false;
-        Ok(format!("Saved as {}. Carry on; memory_update corrects it if need be.", done.subjects.join("")))
+        let waits = if self.settings.reviews_memory_first {
+            ", which other sessions get once the user has kept it"
+        } else {
+            ""
+        };
+        self.session.pending.extend(done.subjects.iter().filter(|_| self.settings.reviews_memory_first).cloned());
+        Ok(format!("Saved as {}{waits}. Carry on; memory_update corrects it if need be.", done.subjects.join("")))
     }
 
     pub(super) fn update_memory(&mut self, tool: &str, arguments: &Arguments<'_>) -> Result<String> {
@@ -53,10 +59,14 @@ impl Turn<'_> {
         };
         let done = self.change(tool, &Request::EditMemories { ids: vec![arguments.needed("id")?], edit })?;
         self.root().work.has_unsaved_lesson &= !done.changed;
+        let is_proposal = self.settings.reviews_memory_first && done.summary.starts_with("Proposed");
+        self.session.pending.extend(done.subjects.iter().filter(|_| is_proposal).cloned());
         Ok(format!(
             "{}. {}",
             done.summary,
-            if done.changed {
+            if done.changed && self.settings.reviews_memory_first {
+                "Carry on."
+            } else if done.changed {
                 "Only the new version is used from now on."
             } else {
                 "Give a new title, content or tags."
@@ -85,6 +95,8 @@ impl Turn<'_> {
             });
         };
         if id::has_prefix(query.trim(), id::MEMORY_PREFIX) {
+            let is_own = self.session.pending.iter().any(|id| id.eq_ignore_ascii_case(query.trim()));
+            let set = if is_own { self.host.project.memories_with_pending().into() } else { set };
             let memory = set.memories().find(query.trim())?;
             return Ok(match &memory.record {
                 Some(record) => {

@@ -13,7 +13,7 @@ use crate::{
         task::{DEPENDENCY_KEYS, Priority, Status, dependencies_under, is_placeholder},
         text::squash,
     },
-    project::{Done, ListEdit, Request, TaskEdit, TaskText},
+    project::{ListEdit, Request, TaskEdit, TaskText},
     store::{brief, yaml},
 };
 
@@ -43,6 +43,7 @@ fn entry_edit(arguments: &Arguments<'_>, brief: &Fields, is_new: bool) -> Result
             add: arguments.list("blockedBy")?.into_iter().flatten().chain(written).collect(),
             remove: Vec::new(),
         },
+        stops_at_failing_checks: false,
     })
 }
 
@@ -154,7 +155,7 @@ impl Turn<'_> {
             },
         };
         let is_active = self.session.task.as_ref() == Some(&task.id) && !task.is_closed();
-        Ok(format!("{}.{} {next}", told(&done), if is_active { " It is the active task." } else { "" }))
+        Ok(format!("{}.{} {next}", done.told(), if is_active { " It is the active task." } else { "" }))
     }
 
     pub(super) fn archive_task(&mut self, tool: &str, arguments: &Arguments<'_>) -> Result<String> {
@@ -162,7 +163,7 @@ impl Turn<'_> {
         if let Some(active) = self.active_task() {
             self.note_activity(&active, &done.summary)?;
         }
-        Ok(format!("{}. The user can restore it.", told(&done)))
+        Ok(format!("{}. The user can restore it.", done.told()))
     }
 
     pub(super) fn list_tasks(&mut self, arguments: &Arguments<'_>) -> Result<String> {
@@ -198,8 +199,4 @@ impl Turn<'_> {
             ),
         })
     }
-}
-
-fn told(done: &Done) -> String {
-    [std::slice::from_ref(&done.summary), &done.warnings].concat().join("; ")
 }

@@ -4,6 +4,7 @@ use super::{Transaction, random_id};
 use crate::{
     error::{Error, ErrorKind, Result},
     model::{
+        log,
         plan::{self, Decision, Plan, Verdict},
         time,
     },
@@ -135,6 +136,10 @@ impl Transaction<'_> {
         let current = self.read(&file)?;
         let content = match (before.as_deref(), after.as_deref(), current.as_deref()) {
             (before, after, current) if before == current => after.map(<[u8]>::to_vec),
+            // Meridian's own lines about a task are no reason to keep its log.
+            (Some(before), None, Some(current)) if current.strip_prefix(before).is_some_and(log::is_only_activity) => {
+                None
+            }
             (Some(before), Some(after), Some(current)) if merge => {
                 Some(change::replay(before, after, current).ok_or_else(|| changed(&file))?)
             }

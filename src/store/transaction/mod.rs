@@ -105,10 +105,12 @@ impl<'a> Transaction<'a> {
             let content = self.read(list.file())?;
             let bytes = content.as_deref().unwrap_or_default();
             let (ledger, checker) = match list {
-                List::Memory => (memory_file::open(bytes)?, None),
+                List::Memory | List::PendingMemory => (memory_file::open(list.file(), bytes)?, None),
                 _ => task_edit::open(list.file(), bytes).map(|(ledger, checker)| (ledger, Some(checker)))?,
             };
-            self.lists.insert(list, OpenList { ledger, checker, exists: content.is_some() });
+            // The file of pending memories goes with the last of them.
+            let exists = content.is_some() && list != List::PendingMemory;
+            self.lists.insert(list, OpenList { ledger, checker, exists });
         }
         Ok(self.lists.get_mut(&list).expect("it was just opened"))
     }
@@ -131,6 +133,9 @@ impl<'a> Transaction<'a> {
 
     /// Gets an empty or missing list ready for its first entry.
     pub fn prepare_for_entry(&mut self, list: List) -> Result<()> {
+        if list == List::PendingMemory {
+            return Ok(());
+        }
         let open = self.open(list)?;
         let head = open.checker.as_ref().map_or(&open.ledger.head, |checker| &checker.opened_head);
         if !open.ledger.is_empty() || (open.exists && *head == open.ledger.head) {

@@ -25,13 +25,16 @@ impl App {
     fn run_available(&mut self, action: Action) {
         match action {
             Action::Move(motion) => self.move_by(motion),
-            Action::Show(view) => self.show(view),
+            Action::Show(view) => self.switch_to(view),
             Action::CycleView(by) => {
-                self.show(View::ALL[(self.view as isize + by).rem_euclid(View::ALL.len() as isize) as usize])
+                self.switch_to(View::ALL[(self.view as isize + by).rem_euclid(View::ALL.len() as isize) as usize])
             }
             Action::CycleTab(by) => self.set_tab(self.tab() as isize + by),
             Action::ScrollDetail(by) => self.scroll_detail(by),
-            Action::Open => self.detail.is_focused = true,
+            Action::Open => match self.selected_item().filter(|item| item.kind.is_plan()) {
+                Some(item) => self.open_review(item.id.clone(), false),
+                None => self.detail.is_focused = true,
+            },
             Action::Back => self.leave(),
             Action::Follow => self.follow(),
             Action::Return => self.go_back(),
@@ -71,9 +74,8 @@ impl App {
                 let ids = self.chosen_ids();
                 self.copy(ids.join(" "), &if let [only] = &ids[..] { only.clone() } else { count(ids.len(), "id") });
             }
-            Action::CopyText => {
-                self.copy(self.selected().map(|position| self.detail_text(position)).unwrap_or_default(), "the text")
-            }
+            Action::CopyText => self
+                .copy(self.selected_subject().map(|subject| self.detail_text(subject)).unwrap_or_default(), "the text"),
             Action::Palette => self.open_palette(),
             Action::Help => {
                 self.overlay =
@@ -85,8 +87,17 @@ impl App {
             Action::Reload => self.effects.push(Effect::Reload),
             Action::Suspend => self.effects.push(Effect::Suspend),
             Action::Quit => self.effects.push(Effect::Quit),
-            _ if self.view == View::Memory => self.act_on_memories(action),
-            _ => self.act_on_tasks(action),
+            Action::News => self.show_news(),
+            Action::ToggleOlder => self.toggle_older(),
+            _ => match self.view {
+                View::Backlog | View::Graph => self.act_on_tasks(action),
+                View::Memory => self.act_on_memories(action),
+                View::Audit => {
+                    self.selected_operation().cloned().into_iter().for_each(|id| self.perform(Request::TakeBack(id)))
+                }
+                View::Inbox => self.act_in_inbox(action),
+                View::Context => self.act_on_context(action),
+            },
         }
     }
 
@@ -95,6 +106,7 @@ impl App {
         let is_graph = self.view == View::Graph;
         match action {
             Action::ToggleLayout if is_graph => self.graph.prefers_lanes = self.graph.is_boxes,
+            Action::ToggleLayout if self.view == View::Context => self.context.next_session(&self.desk),
             Action::ToggleLayout => self.backlog.is_board ^= true,
             Action::ToggleClosed if is_graph => self.graph.hides_closed ^= true,
             Action::ToggleClosed => self.backlog.hides_closed ^= true,
@@ -126,6 +138,8 @@ impl App {
             self.pane_mut().list.marks.clear();
         } else if !self.pane().search.is_empty() {
             self.set_search(String::new());
+        } else if self.view == View::Inbox {
+            self.toggle_older();
         } else if self.view == View::Graph {
             self.graph.focus = None;
             self.restale();

@@ -3,18 +3,23 @@
 use super::App;
 use crate::{
     model::{plan::PlanState, task::Place},
-    project::PlanAction,
-    tui::{View, action::Action, views},
+    project::{
+        PlanAction,
+        inbox::{About, Kind},
+    },
+    tui::{
+        View,
+        action::Action,
+        views::{self, Subject},
+    },
 };
 
 impl App {
     pub fn obstacle(&self, action: Action) -> Option<String> {
         use Action::*;
         let unless = |holds: bool, reason: &str| (!holds).then(|| reason.to_owned());
-        let is_archived = match self.view {
-            View::Memory => self.selected_memory().is_some_and(|memory| memory.record.is_some()),
-            _ => self.selected_task().is_some_and(|task| task.place == Place::Archive),
-        };
+        let is_archived = self.selected_memory().is_some_and(|memory| memory.record.is_some())
+            || self.selected_task().is_some_and(|task| task.place == Place::Archive);
         let changes_it = matches!(
             action,
             Edit | Rename
@@ -32,6 +37,7 @@ impl App {
                 | Links
                 | Pin
                 | Merge
+                | Send
         );
         let needs_one = changes_it
             || matches!(
@@ -47,18 +53,29 @@ impl App {
                     | Purge
                     | CopyId
                     | CopyText
+                    | Later
             );
         match action {
+            Type if self.view == View::Context => None,
             _ if needs_one && self.selected().is_none() => Some("nothing is selected".to_owned()),
             _ if changes_it && is_archived => Some("it is archived; restore it first".to_owned()),
-            Approve if self.view == View::Memory => unless(
-                self.pane().list.chosen().iter().any(|&memory| !self.memories().all[memory].is_reviewed()),
+            _ if let Some(verdict) = self.obstacle_by_subject(action) => verdict.map(str::to_owned),
+            Approve if self.selected_memory().is_some() => unless(
+                self.chosen_memories().iter().any(|memory| memory.is_pending || !memory.is_reviewed()),
                 "it is reviewed already",
+            ),
+            Send => unless(self.selected_task().is_some_and(|task| !task.is_closed()), "it is closed"),
+            ToggleLayout if self.view == View::Context => {
+                unless(!self.desk.running.is_empty(), "no session is running")
+            }
+            Diff => unless(
+                self.selected_task().is_some_and(|task| task.plan.state != PlanState::None),
+                "there is no plan here",
             ),
             Approve => self.plan_obstacle(PlanAction::Approve),
             SendBack => self.plan_obstacle(PlanAction::SendBack),
             Unfreeze => self.plan_obstacle(PlanAction::Unfreeze),
-            Revert | Diff if self.detail.files.plan.last_approval().is_none() => {
+            Revert if self.detail.files.plan.last_approval().is_none() => {
                 Some("the plan was never approved".to_owned())
             }
             Revert => self.plan_obstacle(PlanAction::Revert),
@@ -78,12 +95,44 @@ impl App {
         }
     }
 
+    /// For the views whose rows are of several kinds. Nothing where the kind does not settle it.
+    fn obstacle_by_subject(&self, action: Action) -> Option<Option<&'static str>> {
+        use Action::*;
+        let unless = |holds: bool, reason| Some((!holds).then_some(reason));
+        let item = self.selected_item();
+        let fault = item.and_then(|item| if let About::Fault(fault) = &item.about { Some(fault) } else { None });
+        let is_finished = item.is_some_and(|item| item.kind == Kind::Finished);
+        match (action, self.selected_subject()?) {
+            (Revert, Subject::Audit(_)) => {
+                unless(self.selected_operation().is_some(), "this is not a change that an agent made through Meridian")
+            }
+            (Approve, Subject::Fault(_)) => unless(fault?.fixable, "it cannot be repaired automatically"),
+            (Edit, Subject::Fault(_)) => unless(fault?.line.is_some(), "it is not on a line of a file"),
+            (Edit, Subject::Section(_)) => unless(self.selected_guide().is_some(), "this section is not a guide"),
+            (Approve | Archive, Subject::Task(_)) if is_finished => Some(None),
+            (SendBack | Revert, _) if item.is_some_and(|item| !item.kind.is_plan()) => {
+                Some(Some("there is no plan to decide on here"))
+            }
+            (Pin, subject) => unless(matches!(subject, Subject::Memory(_)), "only a memory can be pinned"),
+            (Archive, subject) if matches!(self.view, View::Inbox | View::Context) => {
+                unless(matches!(subject, Subject::Memory(_)), "this cannot be archived from here")
+            }
+            _ => None,
+        }
+    }
+
     /// Whether the footer should offer a command that can run, which for a plan means that it is the next step.
     pub fn is_timely(&self, action: Action) -> bool {
-        let state = self.selected_task().map(|task| task.plan.state);
-        match (action, state) {
-            (Action::Approve, Some(state)) => state.needs_a_person() || state == PlanState::Draft,
-            (Action::SendBack, Some(state)) => state.needs_a_person(),
+        match (action, self.selected_task().map(|task| task.plan)) {
+            (Action::ToggleOlder, _) => self.selected().is_none() || self.inbox.shows_older,
+            (Action::Revert, Some(plan)) => plan.state == PlanState::Drifted,
+            (Action::Search, _) => self.view != View::Inbox,
+            _ if self.view == View::Inbox => true,
+            (Action::Approve, Some(plan)) => {
+                plan.state.needs_a_person() || plan.state == PlanState::Draft || plan.is_unconfirmed
+            }
+            (Action::SendBack, Some(plan)) => plan.state.needs_a_person(),
+            (Action::Send, _) => !self.desk.running.is_empty(),
             _ => true,
         }
     }
@@ -91,7 +140,17 @@ impl App {
     /// The footer's word for a switch, where that is not the usual one just now.
     pub fn footer_word(&self, action: Action) -> Option<&'static str> {
         let is_archived = self.pane().shows_archive;
+        let item = self.selected_item();
         match action {
+            Action::Approve => match item?.kind {
+                Kind::Damage | Kind::Fault => Some("repair"),
+                Kind::Unconfirmed => Some("confirm"),
+                Kind::Finished => Some("done"),
+                Kind::Pending | Kind::Unreviewed | Kind::Older => Some("keep"),
+                Kind::Drifted | Kind::Submitted | Kind::Amended => None,
+            },
+            Action::Open if item?.kind.is_plan() => Some("review"),
+            Action::Later if item?.is_later => Some("now"),
             Action::Archive if is_archived => Some("restore"),
             Action::ToggleArchived if is_archived => Some("live"),
             Action::ToggleLayout if self.view == View::Backlog && self.backlog.is_board => Some("list"),
@@ -101,13 +160,15 @@ impl App {
     }
 
     fn plan_obstacle(&self, action: PlanAction) -> Option<String> {
-        action.obstacle(self.selected_task()?.plan.state).map(|obstacle| format!("the plan {obstacle}"))
+        action.obstacle(self.selected_task()?.plan).map(|obstacle| format!("the plan {obstacle}"))
     }
 
     fn has_something_to_leave(&self) -> bool {
         let pane = self.pane();
-        let is_narrowed =
-            !pane.search.is_empty() || pane.shows_archive || (self.view == View::Graph && self.graph.focus.is_some());
+        let is_narrowed = !pane.search.is_empty()
+            || pane.shows_archive
+            || (self.view == View::Inbox && self.inbox.shows_older)
+            || (self.view == View::Graph && self.graph.focus.is_some());
         self.detail.is_focused || !pane.list.marks.is_empty() || is_narrowed
     }
 }

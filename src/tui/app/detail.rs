@@ -5,12 +5,13 @@ use ratatui::layout::Rect;
 use super::{App, Effect};
 use crate::{
     model::text::decode,
-    project::{TaskFiles, linked_memories},
+    project::{TaskFiles, inbox::About, linked_memories},
     tui::{
         View,
         layout::inset,
         pages::{self, Page, PageLine},
         spans::{Spans, gap, span},
+        views::Subject,
     },
 };
 
@@ -21,6 +22,7 @@ pub enum TaskTab {
     Plan,
     Log,
     Memories,
+    Evidence,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -31,7 +33,7 @@ pub enum MemoryTab {
     History,
 }
 
-const TASK_TABS: [TaskTab; 4] = [TaskTab::Brief, TaskTab::Plan, TaskTab::Log, TaskTab::Memories];
+const TASK_TABS: [TaskTab; 5] = [TaskTab::Brief, TaskTab::Plan, TaskTab::Log, TaskTab::Memories, TaskTab::Evidence];
 const MEMORY_TABS: [MemoryTab; 3] = [MemoryTab::Text, MemoryTab::Raw, MemoryTab::History];
 /// A lower pane has no room to spare for a second title line or a blank row.
 const ROOMY_FROM_ROWS: u16 = 16;
@@ -86,7 +88,7 @@ impl App {
         match self.view {
             View::Backlog | View::Graph => self.detail.task_tab as usize,
             View::Memory => self.detail.memory_tab as usize,
-            View::Audit => 0,
+            View::Audit | View::Inbox | View::Context => 0,
         }
     }
 
@@ -97,13 +99,16 @@ impl App {
                 self.detail.task_tab = TASK_TABS[tab.rem_euclid(TASK_TABS.len() as isize) as usize]
             }
             View::Memory => self.detail.memory_tab = MEMORY_TABS[tab.rem_euclid(MEMORY_TABS.len() as isize) as usize],
-            View::Audit => {}
+            View::Audit | View::Inbox | View::Context => {}
         }
     }
 
     pub(super) fn request_task_files(&mut self) {
         let key = self.pane().list.selected_key();
-        if let Some(task) = self.selected_task().filter(|_| self.detail.files_of != key).cloned() {
+        let reviewed =
+            self.review.as_ref().map(|review| self.tasks().find(&review.id).ok().map(|task| &self.tasks().tasks[task]));
+        let key = key.or(reviewed.map(|_| 0));
+        if let Some(task) = reviewed.unwrap_or(self.selected_task()).filter(|_| self.detail.files_of != key).cloned() {
             self.detail.files_of = key;
             self.effects.push(Effect::ReadTask(Box::new(task)));
         }
@@ -119,8 +124,15 @@ impl App {
         }
         if self.detail.built_for != Some(area) {
             let width = usize::from(inset(area).width);
-            let (title, facts, tabs, mut page) =
-                self.selected().map(|position| self.describe(position)).unwrap_or_default();
+            let (title, facts, tabs, text) =
+                self.selected_subject().map(|subject| self.describe(subject)).unwrap_or_default();
+            let mut page = Page::default();
+            if let Some(unseen) = self.looked_at().filter(|_| self.view != View::Inbox).and_then(|id| self.unseen(&id))
+            {
+                pages::news::unseen(&mut page, self, unseen);
+                page.space();
+            }
+            page.append(text);
             let highlighter = &self.pane().highlighter;
             page.highlight(highlighter, self.theme());
             let mut header = pages::wrap_within(&title, width, if area.height >= ROOMY_FROM_ROWS { 3 } else { 1 });
@@ -133,50 +145,86 @@ impl App {
     }
 
     /// The title, the line of facts, the tabs and the open tab's text.
-    fn describe(&self, position: usize) -> (Spans, Spans, Vec<String>, Page) {
-        let theme = self.theme();
+    fn describe(&self, subject: Subject) -> (Spans, Spans, Vec<String>, Page) {
+        let (theme, files) = (self.theme(), &self.detail.files);
         let title = |id: &str, text: &str| vec![span(id, theme.accent), gap(2), span(text, theme.heading)];
         let counted = |name: &str, count: usize| if count == 0 { name.to_owned() } else { format!("{name} {count}") };
-        match self.view {
-            View::Backlog | View::Graph => {
-                let (task, memories) =
-                    (&self.tasks().tasks[position], linked_memories(self.tasks(), position, self.memories()));
-                let tabs =
-                    vec!["Brief".to_owned(), "Plan".to_owned(), "Log".to_owned(), counted("Memories", memories.len())];
-                let page = pages::task::page(self, position, &self.detail.files, &memories);
-                (title(&task.id, &task.title), pages::task::facts(self.tasks(), position, theme), tabs, page)
+        let in_inbox = self.selected_item().map(|item| (Vec::new(), pages::inbox::page(self, item)));
+        match subject {
+            Subject::Task(position) => {
+                let (tabs, page) = in_inbox.unwrap_or_else(|| {
+                    let memories = linked_memories(self.tasks(), position, self.memories());
+                    let tabs = [("Brief", 0), ("Plan", 0), ("Log", 0), ("Memories", memories.len()), ("Evidence", 0)];
+                    (
+                        tabs.map(|(name, count)| counted(name, count)).into(),
+                        pages::task::page(self, position, files, &memories),
+                    )
+                });
+                let task = &self.tasks().tasks[position];
+                (title(&task.id, &task.title), pages::task::facts(self.tasks(), position, files, theme), tabs, page)
             }
-            View::Memory => {
+            Subject::Memory(position) => {
                 let memory = &self.memories().all[position];
-                let tabs = vec![
-                    "Text".to_owned(),
-                    "Raw".to_owned(),
-                    counted("History", self.memories().versions(&memory.id).count()),
-                ];
-                let name = title(&memory.id, memory.title.as_deref().unwrap_or_default());
-                (name, pages::memory::facts(memory, theme), tabs, pages::memory::page(self, memory))
-            }
-            View::Audit => {
-                let entry = &self.audit.entries[position];
+                let (tabs, page) = in_inbox.unwrap_or_else(|| match self.view {
+                    View::Context => (Vec::new(), pages::memory::text(self, memory)),
+                    _ => {
+                        let tabs = [("Text", 0), ("Raw", 0), ("History", self.memories().versions(&memory.id).count())];
+                        (tabs.map(|(name, count)| counted(name, count)).into(), pages::memory::page(self, memory))
+                    }
+                });
                 (
-                    title(&entry.agent, &entry.tool),
-                    pages::audit::facts(entry, self.now, theme),
+                    title(&memory.id, memory.title.as_deref().unwrap_or_default()),
+                    pages::memory::facts(memory, theme),
+                    tabs,
+                    page,
+                )
+            }
+            Subject::Audit(position) => {
+                let entry = &self.audit.entries[position];
+                let facts = pages::audit::facts(entry, self.now, theme);
+                (title(&entry.agent, &entry.tool), facts, Vec::new(), pages::audit::page(self, entry))
+            }
+            Subject::Fault(position) => {
+                let item = &self.inbox.items[position];
+                let place = if let About::Fault(fault) = &item.about { fault.location() } else { String::new() };
+                (
+                    vec![span(&item.title, theme.heading)],
+                    vec![span(place, theme.link)],
                     Vec::new(),
-                    pages::audit::page(self, entry),
+                    pages::inbox::page(self, item),
+                )
+            }
+            Subject::Section(position) => {
+                let Some(block) = self.context.block(&self.desk) else { return Default::default() };
+                let section = &block.sections[position];
+                let size =
+                    vec![span(format!("{} characters, exactly as the agent gets them", section.chars), theme.muted)];
+                (
+                    vec![span(&section.name, theme.heading)],
+                    size,
+                    Vec::new(),
+                    pages::plan::source(block.section_text(section), theme),
                 )
             }
         }
     }
 
     /// The source of what the detail shows, for the clipboard.
-    pub(super) fn detail_text(&self, position: usize) -> String {
+    pub(super) fn detail_text(&self, subject: Subject) -> String {
         let files = &self.detail.files;
-        let text = match (self.view, self.detail.task_tab) {
-            (View::Memory, _) => self.memories().all[position].summary.clone(),
-            (View::Audit, _) => serde_json::Value::from(self.audit.entries[position].fields()).to_string(),
+        let text = match (subject, if self.view == View::Inbox { TaskTab::Plan } else { self.detail.task_tab }) {
+            (Subject::Memory(position), _) => self.memories().all[position].summary.clone(),
+            (Subject::Audit(position), _) => serde_json::Value::from(self.audit.entries[position].fields()).to_string(),
+            (Subject::Fault(position), _) => self.inbox.items[position].title.clone(),
+            (Subject::Section(position), _) => self
+                .context
+                .block(&self.desk)
+                .map_or("", |block| block.section_text(&block.sections[position]))
+                .to_owned(),
             (_, TaskTab::Brief) => files.brief_text.clone(),
             (_, TaskTab::Plan) => decode(files.plan.under_review()),
             (_, TaskTab::Log) => files.log.clone(),
+            (_, TaskTab::Evidence) => pages::evidence::page(self, &files.evidence()).plain_text(),
             (_, TaskTab::Memories) => String::new(),
         };
         match self.selected_task() {

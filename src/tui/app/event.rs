@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use super::Tone;
 use crate::{
+    agent::Desk,
     error::Result,
-    model::{fault::Fault, task::Task},
-    project::{AuditLines, Document, Done, Draft, MemorySet, Request, TaskFiles, TaskSet},
+    model::{fault::Fault, task::Task, time::Time},
+    project::{AuditLines, Document, Done, Draft, MemorySet, Request, TaskFiles, TaskSet, Unread},
 };
 
 /// The parts of the project that were read again.
@@ -16,6 +17,8 @@ pub struct Loaded {
     pub tasks: Option<(Arc<TaskSet>, Vec<String>)>,
     pub memories: Option<Arc<MemorySet>>,
     pub audit: Option<Result<AuditLines>>,
+    /// It comes with any new tasks or memories, since it holds positions in them.
+    pub desk: Option<Box<Desk>>,
 }
 
 pub enum Event {
@@ -25,7 +28,7 @@ pub enum Event {
     TaskFiles(Box<TaskFiles>),
     Performed {
         request: Box<Request>,
-        outcome: Result<Done>,
+        outcome: Box<Result<Done>>,
         loaded: Loaded,
     },
     /// The open prompt's text is back from the editor.
@@ -33,6 +36,13 @@ pub enum Event {
     /// A draft is back from the editor, with changes.
     Drafted(Draft),
     Notice(Tone, String),
+}
+
+impl Event {
+    /// Whether it shows that a person is there.
+    pub fn is_input(&self) -> bool {
+        matches!(self, Self::Terminal(event) if event.is_key() || event.is_mouse() || event.is_paste())
+    }
 }
 
 #[derive(Debug)]
@@ -43,6 +53,11 @@ pub enum Effect {
     Edit(EditJob),
     /// Says where a draft that is not being saved can be found.
     LeaveDraft(Draft),
+    MarkRead(Unread),
+    /// Remembers when the person last looked.
+    KeepLook(Time),
+    /// Says that an agent is waiting, to someone who looks elsewhere.
+    Alert(String),
     Copy(String),
     SaveTheme(String),
     Suspend,

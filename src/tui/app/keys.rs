@@ -59,6 +59,7 @@ impl App {
             Some(Overlay::Prompt(prompt)) => self.prompt_key(prompt, key),
             Some(Overlay::Picker(picker)) => self.picker_key(picker, key, action),
             Some(Overlay::Dialog(dialog)) => self.dialog_key(dialog, key, action),
+            None if self.review.is_some() => self.review_key(key),
             None => action.into_iter().for_each(|action| self.run(action)),
         }
     }
@@ -169,7 +170,7 @@ impl App {
             Then::Perform(request) => self.perform(request),
             Then::Run(action) => self.run(action),
             Then::Go(target) => self.go(&target),
-            Then::SendBack { id, shown } => self.ask_for_send_back_note(id, shown),
+            Then::ReadAll => self.read_all(),
             Then::ToggleTerm(term) => self.toggle_term(&term),
             Then::Sort(sort) => {
                 self.backlog.sort = sort;

@@ -14,8 +14,7 @@ impl App {
         }
         let Some(memory) = self.selected_memory().cloned() else { return };
         let (ids, name) = (self.chosen_ids(), self.chosen_name("memory"));
-        let chosen: Vec<&Memory> =
-            self.pane().list.chosen().into_iter().map(|position| &self.memories().all[position]).collect();
+        let chosen = self.chosen_memories();
         // Of several memories, a prompt shows and edits what they have in common.
         let shared = |list: fn(&Memory) -> &Vec<String>| -> Vec<String> {
             list(chosen[0])

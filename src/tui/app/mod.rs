@@ -2,9 +2,13 @@
 
 mod actions;
 mod availability;
+mod context_actions;
 mod detail;
 mod event;
+mod inbox_actions;
+mod jumps;
 mod keys;
+mod looking;
 mod memory_actions;
 mod mouse;
 mod navigate;
@@ -12,13 +16,18 @@ mod outcome;
 mod pickers;
 mod plan_actions;
 mod prompts;
+mod review;
+mod rows;
+mod selection;
 mod task_actions;
 
-use std::sync::Arc;
+use std::{collections::HashMap, sync::Arc};
 
 pub use detail::{Detail, MemoryTab, TaskTab};
 pub use event::{EditJob, Effect, Event, Loaded};
+pub use looking::Looking;
 use ratatui::layout::Size;
+pub use review::{Review, ReviewTab};
 
 use super::{
     View,
@@ -26,18 +35,12 @@ use super::{
     overlay::{Overlay, Prompt},
     preferences::Preferences,
     theme::Theme,
-    views::{BacklogView, GraphView, Pane, audit_rows, memory_rows},
+    views::{BacklogView, ContextView, GraphView, InboxView, Pane},
 };
 use crate::{
-    model::{
-        audit::AuditEntry,
-        backlog::Backlog,
-        fault::Fault,
-        memory::{Memories, Memory},
-        task::Task,
-        time::Time,
-    },
-    project::{Found, MemorySet, Request, TaskSet, find_audit},
+    agent::Desk,
+    model::{audit::AuditEntry, backlog::Backlog, fault::Fault, memory::Memories, time::Time},
+    project::{MemorySet, Request, TaskSet},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,22 +85,26 @@ pub struct App {
     task_types: Vec<String>,
     pub audit: AuditLog,
     pub faults: Vec<Fault>,
+    pub desk: Desk,
+    pub looking: Looking,
     pub view: View,
     panes: [Pane; View::ALL.len()],
     pub backlog: BacklogView,
     pub graph: GraphView,
+    pub inbox: InboxView,
+    pub context: ContextView,
     pub detail: Detail,
+    /// It covers the view, and prompts open above it.
+    pub review: Option<Review>,
     pub overlay: Option<Overlay>,
     pub message: Option<Message>,
     /// Where each jump started.
-    trail: Vec<(View, u64)>,
+    trail: Vec<(View, u64, TaskTab)>,
     pending: Option<Pending>,
     /// Long text from a prompt that was closed, by the prompt's title, in case that was a slip.
     unsent: Option<(String, String)>,
-    /// Whether to show the plan again as soon as it has been read, because it changed under a decision.
-    review_again: bool,
-    /// The plan text that was last shown for a decision.
-    reviewed: String,
+    /// The text of each task's plan as it was last shown for a decision.
+    seen_plans: HashMap<String, String>,
     effects: Vec<Effect>,
 }
 
@@ -123,8 +130,12 @@ impl App {
             trail: Vec::new(),
             pending: None,
             unsent: None,
-            review_again: false,
-            reviewed: String::new(),
+            seen_plans: HashMap::new(),
+            desk: Desk::default(),
+            looking: Looking::default(),
+            inbox: InboxView::default(),
+            context: ContextView::default(),
+            review: None,
             effects: Vec::new(),
             name,
             preferences,
@@ -135,17 +146,29 @@ impl App {
     }
 
     pub fn update(&mut self, event: Event) -> Vec<Effect> {
+        let (is_input, was_on) = (event.is_input(), self.looked_at());
+        let is_outside = matches!(event, Event::Loaded(_) | Event::Examined(_));
+        let decidable = self.selected_item().map(|item| item.key.clone());
         match event {
             Event::Terminal(event) => self.on_terminal(event),
             Event::Loaded(loaded) => self.on_loaded(loaded),
-            Event::Examined(faults) => self.faults = faults,
+            Event::Examined(faults) => {
+                self.faults = faults;
+                self.sort_inbox();
+            }
             Event::TaskFiles(files) => self.on_task_files(*files),
-            Event::Performed { request, outcome, loaded } => self.on_performed(*request, outcome, loaded),
+            Event::Performed { request, outcome, loaded } => self.on_performed(*request, *outcome, loaded),
             Event::Edited(text) => self.on_prompt_edited(&text),
             Event::Drafted(draft) => self.perform(Request::SaveDraft { draft, overwrite: false }),
             Event::Notice(tone, text) => self.say(tone, text),
         }
         self.refresh_rows();
+        if is_input {
+            self.note_look(was_on);
+            self.inbox.shifted_at = None;
+        } else if is_outside && self.selected_item().map(|item| &item.key) != decidable.as_ref() {
+            self.inbox.shifted_at = Some(self.now);
+        }
         self.request_task_files();
         std::mem::take(&mut self.effects)
     }
@@ -164,50 +187,13 @@ impl App {
             _ => list.settle(height),
         }
         self.settle_detail(layout.detail);
+        self.settle_review(layout.review);
+        self.settle_digest();
         match &mut self.overlay {
             Some(Overlay::Picker(picker)) => picker.settle(self.size),
             Some(Overlay::Dialog(dialog)) => dialog.settle(self.size),
             _ => {}
         }
-    }
-
-    fn refresh_rows(&mut self) {
-        let width = usize::from(Layout::of(self).list_size.width);
-        let pane = &mut self.panes[self.view as usize];
-        if !std::mem::take(&mut pane.is_stale) && (self.view != View::Graph || self.graph.width == width) {
-            return;
-        }
-        let (query, backlog) = (pane.query(self.now), self.task_set.backlog());
-        let found: Found = match self.view {
-            View::Backlog | View::Graph => self.task_set.find(&query, pane.shows_archive),
-            View::Memory => self.memory_set.find(&query, pane.shows_archive, backlog),
-            View::Audit => find_audit(&self.audit.entries, &query),
-        };
-        let is_following = self.view == View::Audit && pane.list.is_at_top() && !self.detail.is_focused;
-        let is_first_fill = self.graph.width == 0;
-        pane.list.replace(match self.view {
-            View::Backlog => self.backlog.rows(backlog, &found),
-            View::Graph => self.graph.lay_out(backlog, width),
-            View::Memory => memory_rows(self.memory_set.memories(), &found, self.now),
-            View::Audit => audit_rows(&self.audit.entries, &found, self.now),
-        });
-        if is_following {
-            pane.list.go_to_top();
-        }
-        if self.view == View::Graph {
-            self.graph.set_matches(&found, !pane.search.trim().is_empty());
-            if is_first_fill
-                && let Some(first) = pane
-                    .list
-                    .items()
-                    .map(|(_, task, _)| task)
-                    .min_by_key(|&task| (!backlog.graph.has_edges(task), backlog.stage(task)))
-            {
-                pane.list.select(first);
-            }
-        }
-        (pane.matches, pane.is_ranked, pane.highlighter) = (found.positions.len(), found.is_ranked, found.highlighter);
-        self.detail.invalidate();
     }
 
     pub fn theme(&self) -> &Theme {
@@ -234,28 +220,6 @@ impl App {
     fn restale(&mut self) -> &mut Pane {
         self.pane_mut().is_stale = true;
         self.pane_mut()
-    }
-
-    pub fn selected(&self) -> Option<usize> {
-        self.pane().list.selected()
-    }
-
-    pub fn selected_task(&self) -> Option<&Task> {
-        self.selected().filter(|_| self.view.shows_tasks()).map(|position| &self.tasks().tasks[position])
-    }
-
-    pub fn selected_memory(&self) -> Option<&Memory> {
-        self.selected().filter(|_| self.view == View::Memory).map(|position| &self.memories().all[position])
-    }
-
-    /// The ids that a change applies to: the marked ones, else the selected one.
-    fn chosen_ids(&self) -> Vec<String> {
-        let id = |position: usize| match self.view {
-            View::Memory => Some(self.memories().all[position].id.clone()),
-            View::Audit => None,
-            _ => Some(self.tasks().tasks[position].id.clone()),
-        };
-        self.pane().list.chosen().into_iter().filter_map(id).collect()
     }
 
     pub fn damage(&self) -> impl Iterator<Item = &Fault> {

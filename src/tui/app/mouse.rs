@@ -3,11 +3,11 @@
 use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::Position;
 
-use super::App;
+use super::{App, Review, ReviewTab};
 use crate::tui::{
     View,
     action::Action,
-    draw::{detail_tab_at, footer_key_at, view_at},
+    draw::{footer_key_at, tab_at, view_at},
     layout::Layout,
     overlay::Overlay,
     views::CARD_ROWS,
@@ -32,6 +32,7 @@ impl App {
             Some(Overlay::Dialog(dialog)) => dialog.scroll = dialog.scroll.saturating_add_signed(by * WHEEL_LINES),
             Some(Overlay::Picker(picker)) => picker.step(by),
             Some(Overlay::Prompt(_)) => {}
+            _ if let Some(review) = &mut self.review => review.step(by),
             _ if is_over_detail => self.detail.scroll = self.detail.scroll.saturating_add_signed(by * WHEEL_LINES),
             _ => self.step_selection(by),
         }
@@ -67,13 +68,27 @@ impl App {
     fn click_view(&mut self, at: Position, layout: &Layout) {
         let [_, tabs, text] = self.detail.areas(layout.detail);
         if layout.tabs.contains(at) {
+            self.close_review();
             view_at(self, at.x).into_iter().for_each(|view| self.run(Action::Show(view)));
+        } else if layout.sessions.contains(at) {
+            self.run(Action::News);
+        } else if let Some(review) = &mut self.review {
+            let [header, text] = Review::areas(layout.review);
+            if text.contains(at) {
+                review.cursor = (review.scroll + usize::from(at.y - text.y)).min(review.lines.len().saturating_sub(1));
+            } else if header.contains(at) {
+                tab_at(review.tabs.iter().map(ReviewTab::name), at.x.saturating_sub(1))
+                    .into_iter()
+                    .for_each(|tab| review.set_tab(tab as isize));
+            }
         } else if layout.banner.contains(at) {
             self.run(Action::Problems);
         } else if layout.search.contains(at) {
             self.run(Action::Search);
         } else if tabs.contains(at) {
-            detail_tab_at(self, at.x - tabs.x).into_iter().for_each(|tab| self.set_tab(tab as isize));
+            tab_at(self.detail.tabs.iter().map(String::as_str), at.x - tabs.x)
+                .into_iter()
+                .for_each(|tab| self.set_tab(tab as isize));
         } else if text.contains(at) {
             let line = self.detail.lines.get(self.detail.scroll + usize::from(at.y - text.y));
             line.and_then(|line| line.target.clone()).into_iter().for_each(|target| self.go(&target));

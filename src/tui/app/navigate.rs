@@ -1,18 +1,7 @@
-//! Moving the selection: within a view, along edges, and across views by link.
+//! Moving the selection: within a view, and along edges.
 
-use super::{App, EditJob, Effect, Tone};
-use crate::{
-    model::task::Place,
-    project::linked_memories,
-    tui::{
-        View,
-        action::{Motion, Target},
-        layout::Layout,
-        overlay::{Item, Overlay, Picker, Then},
-        pages::{self, Page},
-        views::CARD_ROWS,
-    },
-};
+use super::App;
+use crate::tui::{View, action::Motion, layout::Layout, overlay::Item, views::CARD_ROWS};
 
 impl App {
     pub(super) fn show(&mut self, view: View) {
@@ -24,9 +13,18 @@ impl App {
         self.view = view;
         self.detail.is_focused = false;
         self.detail.invalidate();
+        self.detail.forget_files();
         self.refresh_rows();
         if let Some(task) = task {
             self.pane_mut().list.select(task);
+        }
+    }
+
+    /// The inbox opens on what is most urgent.
+    pub(super) fn switch_to(&mut self, view: View) {
+        self.show(view);
+        if view == View::Inbox {
+            self.pane_mut().list.go_to_top();
         }
     }
 
@@ -120,107 +118,5 @@ impl App {
         };
         let items: Vec<Item> = others.iter().map(|&other| self.task_item(other)).collect();
         self.go_or_ask(format!("{id} {verb}"), items, format!("{id} {verb} no task"));
-    }
-
-    pub(super) fn task_item(&self, position: usize) -> Item {
-        let task = &self.tasks().tasks[position];
-        let item = Item::new(format!("{} {}", task.id, task.title), Then::Go(Target::Task(task.id.clone())));
-        Item { glyph: Some(pages::task::glyph(self.tasks(), position, self.theme())), ..item }
-    }
-
-    pub(super) fn follow(&mut self) {
-        let Some(position) = self.selected() else { return };
-        let links = match self.view {
-            View::Memory => pages::memory::links(self, &self.memories().all[position]),
-            View::Audit => pages::audit::links(&self.audit.entries[position]),
-            View::Backlog | View::Graph => {
-                let (backlog, memories) = (self.tasks(), self.memories());
-                let tasks =
-                    backlog.ids(&[&backlog.graph.waits_for[position][..], &backlog.graph.unblocks[position]].concat());
-                let linked = linked_memories(backlog, position, memories)
-                    .into_iter()
-                    .map(|memory| memories.all[memory].id.as_str());
-                linked.chain(tasks).map(str::to_owned).collect()
-            }
-        };
-        let mut page = Page::default();
-        links.iter().for_each(|link| pages::memory::add_link(&mut page, self, link));
-        let items = page.links().map(|(label, target)| Item::new(label, Then::Go(target))).collect();
-        self.go_or_ask("Follow".to_owned(), items, "There is no link to follow here".to_owned());
-    }
-
-    fn go_or_ask(&mut self, title: String, mut items: Vec<Item>, none: String) {
-        match items.len() {
-            0 => self.say(Tone::Info, none),
-            1 => self.then(items.remove(0).then),
-            _ => {
-                items.iter_mut().zip('1'..='9').for_each(|(item, digit)| item.hotkey = Some(digit));
-                self.overlay = Some(Overlay::Picker(Picker::menu(title, items)));
-            }
-        }
-    }
-
-    pub(super) fn go(&mut self, target: &Target) {
-        let from = self.pane().list.selected_key().map(|key| (self.view, key));
-        match target {
-            Target::Path(link) => self.effects.push(Effect::Edit(EditJob::Link(link.clone()))),
-            Target::Url(address) => self.copy(address.clone(), "the address"),
-            _ if self.reveal(target) => self.trail.extend(from),
-            Target::Task(id) | Target::Memory(id) => self.say(Tone::Error, format!("{id} is no longer there")),
-        }
-    }
-
-    /// Selects a task or memory, lifting only those filters that hide it.
-    pub(super) fn reveal(&mut self, target: &Target) -> bool {
-        let found = match target {
-            Target::Task(id) => self.tasks().find(id).ok().map(|position| {
-                let is_archived = self.tasks().tasks[position].place == Place::Archive;
-                let stays_in_graph = self.view == View::Graph && (!is_archived || self.graph.slot(position).is_some());
-                (if stays_in_graph { View::Graph } else { View::Backlog }, position, is_archived && !stays_in_graph)
-            }),
-            Target::Memory(id) => self
-                .memories()
-                .candidates(id)
-                .first()
-                .map(|&position| (View::Memory, position, self.memories().all[position].record.is_some())),
-            Target::Path(_) | Target::Url(_) => None,
-        };
-        let Some((view, position, is_archived)) = found else { return false };
-        let was_focused = self.detail.is_focused;
-        self.show(view);
-        self.detail.is_focused = was_focused;
-        for lifted in 0..3 {
-            if self.pane_mut().list.select(position) {
-                return true;
-            }
-            match (lifted, view) {
-                (0, View::Graph) if self.graph.focus.is_some() => {
-                    self.graph.focus = Some(self.tasks().tasks[position].id.clone())
-                }
-                (0, _) => self.pane_mut().shows_archive = is_archived,
-                (1, _) => self.pane_mut().search.clear(),
-                (_, View::Graph) => self.graph.hides_closed = false,
-                _ => self.backlog.hides_closed = false,
-            }
-            self.restale();
-            self.refresh_rows();
-        }
-        self.pane_mut().list.select(position)
-    }
-
-    pub(super) fn go_back(&mut self) {
-        let Some((view, key)) = self.trail.pop() else { return };
-        self.show(view);
-        if self.pane_mut().list.select_key(key) || !matches!(view, View::Backlog | View::Memory) {
-            return;
-        }
-        // The jump may have crossed into the archive, or out of it.
-        for _ in 0..2 {
-            self.restale().shows_archive ^= true;
-            self.refresh_rows();
-            if self.pane_mut().list.select_key(key) {
-                return;
-            }
-        }
     }
 }

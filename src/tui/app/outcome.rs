@@ -1,5 +1,7 @@
 //! Sending a request off, and taking in what comes back: new data, a result, or a refusal that has a way out.
 
+use std::collections::HashSet;
+
 use crossterm::event::KeyCode;
 use ratatui::style::Style;
 
@@ -58,15 +60,29 @@ impl App {
             // The full examination follows; this much is known at once, and keeps the banner from jumping in.
             self.faults = [self.task_set.damage(), self.memory_set.faults().to_vec()].concat();
         }
+        if let Some(desk) = loaded.desk {
+            self.desk = *desk;
+            self.sort_inbox();
+            self.detail.forget_files();
+            self.detail.invalidate();
+            stale.push(View::Context);
+        }
+        if is_first {
+            // An agent that was waiting before the dashboard opened is on its first frame.
+            self.effects.retain(|effect| !matches!(effect, Effect::Alert(_)));
+        }
         stale.into_iter().for_each(|view| self.panes[view as usize].is_stale = true);
     }
 
     pub(super) fn on_performed(&mut self, request: Request, outcome: Result<Done>, loaded: Loaded) {
         let prompt = self.pending.take().and_then(|pending| pending.prompt);
         let next = outcome.as_ref().ok().and_then(|done| self.next_in_triage(&request, done));
+        let before: HashSet<u64> = self.pane().list.items().map(|(.., key)| key).collect();
         self.on_loaded(loaded);
         self.refresh_rows();
-        if let Some(key) = next {
+        let is_back_in_inbox =
+            |key: &u64| self.view == View::Inbox && matches!(request, Request::Reverse { .. }) && !before.contains(key);
+        if let Some(key) = next.or_else(|| self.pane().list.items().map(|(.., key)| key).find(is_back_in_inbox)) {
             self.pane_mut().list.select_key(key);
         }
         match outcome {
@@ -113,16 +129,23 @@ impl App {
                 } else {
                     self.tasks().candidates(&first)
                 };
-                if let Some(&position) = position.first().filter(|_| self.view != View::Audit) {
+                if let Some(&position) =
+                    position.first().filter(|_| self.view == View::Memory || self.view.shows_tasks())
+                {
                     self.pane_mut().list.select(position);
                 }
+            }
+            Request::DecidePlan { .. } => self.close_review(),
+            Request::SaveDraft { .. } => {
+                let reviewed = self.review.as_ref().map(|review| review.id.clone());
+                reviewed.into_iter().for_each(|id| self.open_review(id, false));
             }
             _ => {}
         }
         if done.subjects.len() > 1 || self.pane().list.marked().len() < 2 {
             self.pane_mut().list.marks.clear();
         }
-        self.detail.is_focused &= self.selected().is_some();
+        self.detail.is_focused &= self.selected().is_some() && self.view != View::Inbox;
         let way_back = match request {
             _ if !done.undoable => String::new(),
             Request::Reverse { direction: Direction::Undo, .. } => {
@@ -131,19 +154,20 @@ impl App {
             _ => format!(" · {} undoes", self.preferences.keymap.hint(Action::Undo)),
         };
         let tone = if done.warnings.is_empty() { Tone::Success } else { Tone::Warning };
-        self.say(tone, [vec![done.summary], done.warnings].concat().join("; ") + &way_back);
+        self.say(tone, done.told() + &way_back);
     }
 
     fn on_refused(&mut self, request: Request, error: Error, prompt: Option<Prompt>) {
         let ask = |title: &str| Dialog::new(title, Page::of(&error.cause, Style::new()));
         let dialog = match (error.kind, request) {
-            (ErrorKind::OpenDependencies, Request::EditTasks { ids, edit, .. }) => {
+            (kind @ (ErrorKind::OpenDependencies | ErrorKind::FailingChecks), Request::EditTasks { ids, edit, .. }) => {
                 let force = Then::Perform(Request::EditTasks { ids, edit, force: true });
-                ask("Start it anyway?").choice(Key::letter('y'), "start", force.clone()).choice(
-                    Key::plain(KeyCode::Enter),
-                    "start",
-                    force,
-                )
+                let (title, verb) = if kind == ErrorKind::FailingChecks {
+                    ("Close it anyway?", "close anyway")
+                } else {
+                    ("Start it anyway?", "start")
+                };
+                ask(title).choice(Key::letter('y'), verb, force.clone()).choice(Key::plain(KeyCode::Enter), verb, force)
             }
             (ErrorKind::StepBlocked, Request::Reverse { direction, .. }) => ask("Left as it is").choice(
                 Key::letter('s'),
@@ -173,8 +197,7 @@ impl App {
                 Request::DecidePlan { id, action: PlanAction::Approve | PlanAction::SendBack, .. },
             ) => {
                 prompt.iter().for_each(|prompt| self.abandon(prompt));
-                self.review_again = self.reveal(&Target::Task(id));
-                return;
+                return self.open_review(id, true);
             }
             _ => {
                 return match prompt.filter(|_| self.overlay.is_none()) {
@@ -190,10 +213,6 @@ impl App {
 
     pub(super) fn on_task_files(&mut self, files: TaskFiles) {
         self.detail.set_files(files);
-        if let Some(id) =
-            self.selected_task().map(|task| task.id.clone()).filter(|_| std::mem::take(&mut self.review_again))
-        {
-            self.review(id, true);
-        }
+        self.fill_review();
     }
 }

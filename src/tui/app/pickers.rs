@@ -100,6 +100,7 @@ impl App {
                 ]
                 .concat()
             }
+            View::Inbox | View::Context => Vec::new(),
             View::Audit => {
                 let entries = || self.audit.entries.iter();
                 [
@@ -165,10 +166,7 @@ impl App {
                 vec![span(&fault.message, theme.heading)],
             );
             page.hanging(vec![span("  ", theme.muted)], vec![span(fault.location(), theme.link)]);
-            let hint = fault
-                .hint
-                .replace("`meridian-tui doctor --fix`", "r")
-                .replace("`meridian-tui task set ID --depends-on …`, or d in the dashboard", "press d on the task");
+            let hint = pages::inbox::hint(fault, "r");
             page.hanging(vec![span("  ", theme.muted)], vec![span(hint, theme.muted)]);
         }
         let mut dialog = Dialog::new(count(self.faults.len(), "problem"), page);

@@ -2,96 +2,84 @@
 
 use crossterm::event::KeyCode;
 
-use super::{App, TaskTab};
+use super::{App, TaskTab, Tone};
 use crate::{
     model::{
-        plan::{PlanState, fingerprint},
-        text::decode,
+        plan::{Plan, comparable, fingerprint},
+        text::{count, decode},
     },
     project::{PlanAction, Request},
     tui::{
         action::Action,
         keymap::Key,
         overlay::{Dialog, Overlay, Purpose, Then},
-        pages::{self, Page},
+        pages,
     },
 };
 
 impl App {
+    fn shown_plan(&self) -> &Plan {
+        self.review.as_ref().map_or(&self.detail.files.plan, |review| &review.plan)
+    }
+
+    /// The earlier texts that a plan differs from, the most telling first, each with the name of that comparison.
+    pub fn baselines(&self, id: &str, plan: &Plan) -> Vec<(&'static str, String)> {
+        let current = comparable(plan.under_review());
+        let shown = self.seen_plans.get(id).map(|text| comparable(text.as_bytes())).filter(|text| *text != current);
+        let seen = shown.or_else(|| plan.last_seen().map(|text| comparable(&text)));
+        let approved = plan.comparison().map(|(approved, _)| approved);
+        let seen = seen.filter(|seen| Some(seen) != approved.as_ref());
+        let named = [seen.map(|text| ("Since seen", text)), approved.map(|text| ("Since approval", text))];
+        named.into_iter().flatten().filter(|(_, text)| *text != current).collect()
+    }
+
+    /// Notes that the text on screen has been seen, and gives its fingerprint.
+    fn take_as_read(&mut self, id: &str) -> String {
+        let text = self.shown_plan().under_review().to_vec();
+        self.seen_plans.insert(id.to_owned(), decode(&text));
+        fingerprint(&text)
+    }
+
+    fn decision(&mut self, id: String, action: PlanAction) -> Request {
+        Request::DecidePlan { shown: Some(self.take_as_read(&id)), id, action, note: None }
+    }
+
+    pub(super) fn decide(&mut self, id: String, action: PlanAction) {
+        let request = self.decision(id, action);
+        self.perform(request);
+    }
+
     pub(super) fn act_on_plan(&mut self, action: Action, id: String) {
-        let shown = fingerprint(self.detail.files.plan.under_review());
-        let decide = |action| Request::DecidePlan { id: id.clone(), action, note: None, shown: Some(shown.clone()) };
-        match action {
-            Action::Approve => self.review(id, false),
-            Action::SendBack => {
-                (self.detail.task_tab, self.reviewed) = (TaskTab::Plan, decode(self.detail.files.plan.under_review()));
-                self.ask_for_send_back_note(id, shown);
-            }
-            Action::Unfreeze => self.perform(decide(PlanAction::Unfreeze)),
-            Action::Revert => {
-                let dialog = Dialog::new(format!("Discard these changes to the plan of {id}?"), self.plan_diff());
-                let revert = Then::Perform(decide(PlanAction::Revert));
-                self.overlay = Some(Overlay::Dialog(self.confirmed_by(dialog, Action::Revert, "revert", revert)));
-            }
-            _ => {
-                let mut dialog = Dialog::new(format!("{id}: changes since approval"), self.plan_diff());
-                for (next, label) in [(Action::Approve, "review"), (Action::Revert, "revert")] {
-                    if let Some(key) = self.preferences.keymap.key(next).filter(|_| self.obstacle(next).is_none()) {
-                        dialog = dialog.choice(key, label, Then::Run(next));
-                    }
-                }
-                self.overlay = Some(Overlay::Dialog(dialog));
+        let wanted = match action {
+            Action::SendBack => PlanAction::SendBack,
+            Action::Unfreeze => return self.decide(id, PlanAction::Unfreeze),
+            Action::Revert => PlanAction::Revert,
+            _ => return self.open_review(id, false),
+        };
+        match (wanted.obstacle(self.shown_plan().summary()), wanted, self.shown_plan().comparison()) {
+            (Some(obstacle), ..) => self.say(Tone::Info, format!("the plan {obstacle}")),
+            (_, PlanAction::SendBack, _) => self.ask_for_send_back_note(id),
+            (.., None) => self.say(Tone::Info, "the plan was never approved"),
+            (.., Some((approved, current))) => {
+                let changes = pages::diff::page(&approved, &current, self.theme());
+                let dialog = Dialog::new(format!("Discard these changes to the plan of {id}?"), changes);
+                let revert = Then::Perform(self.decision(id, PlanAction::Revert));
+                let keys = self.preferences.keymap.key(Action::Revert).into_iter().chain([Key::plain(KeyCode::Enter)]);
+                self.overlay = Some(Overlay::Dialog(
+                    keys.fold(dialog, |dialog, key| dialog.choice(key, "revert", revert.clone())),
+                ));
             }
         }
     }
 
-    fn plan_diff(&self) -> Page {
-        match self.detail.files.plan.comparison().filter(|(approved, current)| approved != current) {
-            Some((approved, current)) => pages::diff::page(&approved, &current, self.theme()),
-            None => Page::of("The plan matches the approved text.", self.theme().muted),
+    fn ask_for_send_back_note(&mut self, id: String) {
+        if self.review.is_none() && self.view.shows_tasks() {
+            self.detail.task_tab = TaskTab::Plan;
         }
-    }
-
-    /// The key that opened a dialog confirms it, and so does Enter.
-    fn confirmed_by(&self, dialog: Dialog, action: Action, label: &'static str, then: Then) -> Dialog {
-        let keys = self.preferences.keymap.key(action).into_iter().chain([Key::plain(KeyCode::Enter)]);
-        keys.fold(dialog, |dialog, key| dialog.choice(key, label, then.clone()))
-    }
-
-    /// Shows the selected task's plan for a decision; `again` if it changed under the last one.
-    pub(super) fn review(&mut self, id: String, again: bool) {
-        let text = decode(self.detail.files.plan.under_review());
-        let read_before = std::mem::replace(&mut self.reviewed, text.clone());
-        let (plan, theme) = (&self.detail.files.plan, self.theme());
-        let shown = fingerprint(plan.under_review());
-        let mut page = Page::default();
-        if again {
-            page.text("The plan changed while you were reading it, so nothing was decided.", theme.warning);
-            page.space();
-            page.append(pages::plan::changes("What changed", (read_before, text.clone()), theme));
-        }
-        page.append(pages::plan::since_approval(plan, theme));
-        page.append(pages::plan::source(&text, theme));
-        let subject = if plan.state() == PlanState::Amended { "amended plan" } else { "plan" };
-        let approve = Then::Perform(Request::DecidePlan {
-            id: id.clone(),
-            action: PlanAction::Approve,
-            note: None,
-            shown: Some(shown.clone()),
-        });
-        let mut dialog = self.confirmed_by(
-            Dialog::new(format!("Approve the {subject} of {id}?"), page),
-            Action::Approve,
-            "approve",
-            approve,
-        );
-        if let Some(key) = self.preferences.keymap.key(Action::SendBack) {
-            dialog = dialog.choice(key, "send back", Then::SendBack { id, shown });
-        }
-        self.overlay = Some(Overlay::Dialog(dialog));
-    }
-
-    pub(super) fn ask_for_send_back_note(&mut self, id: String, shown: String) {
+        let shown = self.take_as_read(&id);
         self.prompt(format!("Send back the plan of {id}"), Purpose::SendBack { id, shown }, "");
+        if let (Some(Overlay::Prompt(prompt)), comments @ 1..) = (&mut self.overlay, self.detail.files.comments.len()) {
+            prompt.help = format!("It goes with your {}, so a note is optional.", count(comments, "comment"));
+        }
     }
 }

@@ -3,7 +3,7 @@
 use super::{App, Pending};
 use crate::{
     error::{Error, Result},
-    model::{quick_add::NewTask, text::comma_list},
+    model::{plan::Comment, quick_add::NewTask, text::comma_list},
     project::{ListEdit, MemoryEdit, NewMemory, PlanAction, Request, TaskEdit},
     tui::{
         input::Input,
@@ -21,6 +21,9 @@ impl Purpose {
             Self::RenameTask { .. } => (false, "", ""),
             Self::Note(_) => (true, "What happened, or what you decided", ""),
             Self::SendBack { .. } => (true, "What should change?", ""),
+            Self::Comment { .. } => {
+                (true, "What should change here?", "It goes to the agent with your decision. Leave it empty for none.")
+            }
             Self::NewMemory => (true, "**Decision:** … **Problem:** …", ""),
             Self::RetitleMemory { .. } => (false, "A few words for lists", "Leave it empty for no title."),
             Self::Tags { .. } => (false, "auth, api", "Separate them with commas."),
@@ -49,6 +52,7 @@ impl Purpose {
             Self::SendBack { id, shown } => {
                 Request::DecidePlan { id, action: PlanAction::SendBack, note: optional, shown: Some(shown) }
             }
+            Self::Comment { id, comment } => Request::CommentOnPlan { id, comment: Comment { text, ..comment } },
             Self::NewMemory => Request::AddMemory(NewMemory { summary: text, ..NewMemory::default() }),
             Self::RetitleMemory { id, .. } => {
                 edit_memories(vec![id], MemoryEdit { title: Some(text), ..MemoryEdit::default() })

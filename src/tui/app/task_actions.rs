@@ -2,9 +2,10 @@
 
 use super::{App, EditJob, Effect, TaskTab, Tone};
 use crate::{
+    agent::recipient,
     model::{
         task::{Place, Priority, Status, Task},
-        text::count,
+        time,
     },
     project::{Document, ListEdit, Request, Side, TaskEdit},
     tui::{
@@ -56,6 +57,7 @@ impl App {
                 });
                 self.edit_menu("Type", options);
             }
+            Action::Send => self.send(task.id),
             Action::Dependencies => self.pick_dependencies(),
             Action::Rename => self.prompt(
                 format!("Rename {}", task.id),
@@ -63,7 +65,7 @@ impl App {
                 &task.title,
             ),
             Action::Note => self.prompt(format!("Note on {}", task.id), Purpose::Note(task.id), ""),
-            Action::Edit => self.edit_task_file(&task),
+            Action::Edit => self.edit_task_file(&task, self.detail.task_tab),
             Action::Archive if task.place == Place::Archive => self.perform(Request::RestoreTasks(self.chosen_ids())),
             Action::Archive => self.perform(Request::ArchiveTasks(self.chosen_ids())),
             Action::Reorder(by) => self.reorder(task, by),
@@ -79,15 +81,33 @@ impl App {
         }
     }
 
-    fn edit_request(&self, edit: TaskEdit) -> Request {
-        Request::EditTasks { ids: self.chosen_ids(), edit, force: false }
+    pub(super) fn edit_request(&self, edit: TaskEdit) -> Request {
+        Request::EditTasks {
+            ids: self.chosen_ids(),
+            edit: TaskEdit { stops_at_failing_checks: true, ..edit },
+            force: false,
+        }
     }
 
-    /// One id, or how many.
-    pub(super) fn chosen_name(&self, noun: &str) -> String {
-        match &self.chosen_ids()[..] {
-            [only] => only.clone(),
-            several => count(several.len(), noun),
+    /// Sending the task that waits for the next session takes it back.
+    fn send(&mut self, id: String) {
+        let request = |session| Request::SendTask { id: Some(id.clone()), session };
+        match recipient(&self.desk.running, None) {
+            Ok(None) if self.desk.next_task.as_ref() == Some(&id) => {
+                self.perform(Request::SendTask { id: None, session: None })
+            }
+            Ok(session) => self.perform(request(session)),
+            Err(_) => {
+                let items = self.desk.running.iter().map(|session| {
+                    let task = session.task.as_deref().unwrap_or("no task");
+                    let label = format!("{} · {task} · {}", session.agent, session.last_action);
+                    let note = format!("{}, {}", session.state(), time::ago(session.last_action_at, self.now));
+                    Item::new(label, Then::Perform(request(Some(session.id.clone())))).note(note)
+                });
+                let next = Item::new("The next session to get a message", Then::Perform(request(None)));
+                self.overlay =
+                    Some(Overlay::Picker(Picker::numbered(format!("Send {id} to"), items.chain([next]).collect())));
+            }
         }
     }
 
@@ -102,9 +122,9 @@ impl App {
         self.overlay = Some(Overlay::Picker(Picker::menu(title, options.map(item).collect())));
     }
 
-    fn edit_task_file(&mut self, task: &Task) {
-        let document = match self.detail.task_tab {
-            TaskTab::Brief | TaskTab::Memories => Document::brief(task),
+    pub(super) fn edit_task_file(&mut self, task: &Task, tab: TaskTab) {
+        let document = match tab {
+            TaskTab::Brief | TaskTab::Memories | TaskTab::Evidence => Document::brief(task),
             TaskTab::Plan => Document::plan(task),
             TaskTab::Log => Document::log(task),
         };

@@ -41,7 +41,16 @@ pub fn draw(app: &App, area: Rect, buffer: &mut Buffer) {
                     buffer,
                     cards_area,
                     y,
-                    [rows::margin(app, row == list.cursor, line == 0 && list.marks.contains(&key)), text].concat(),
+                    [
+                        rows::margin(
+                            app,
+                            row == list.cursor,
+                            line == 0 && list.marks.contains(&key),
+                            Some(&app.tasks().tasks[position].id).filter(|_| line == 0),
+                        ),
+                        text,
+                    ]
+                    .concat(),
                 );
                 if row == list.cursor {
                     list::select(

@@ -6,17 +6,25 @@ use super::{put, scrollbar};
 use crate::tui::{
     app::App,
     layout::{Layout, inset},
-    spans::{gap, span},
+    spans::{Spans, gap, span},
+    theme::Theme,
 };
 
 const TAB_GAP: usize = 2;
 
-pub fn detail_tab_at(app: &App, x: u16) -> Option<usize> {
+pub fn tab_at<'a>(mut names: impl Iterator<Item = &'a str>, x: u16) -> Option<usize> {
     let mut end = 0;
-    app.detail.tabs.iter().position(|tab| {
-        end += tab.len() + TAB_GAP;
+    names.position(|name| {
+        end += name.len() + TAB_GAP;
         usize::from(x) < end
     })
+}
+
+pub fn tab_row<'a>(names: impl Iterator<Item = &'a str>, open: usize, theme: &Theme) -> Spans {
+    let style = |tab: usize| {
+        if tab == open { theme.accent.add_modifier(Modifier::BOLD | Modifier::UNDERLINED) } else { theme.muted }
+    };
+    names.enumerate().flat_map(|(tab, name)| [span(name, style(tab)), gap(TAB_GAP)]).collect()
 }
 
 pub fn draw(app: &App, layout: &Layout, buffer: &mut Buffer) {
@@ -31,20 +39,7 @@ pub fn draw(app: &App, layout: &Layout, buffer: &mut Buffer) {
     for (row, line) in detail.header.iter().enumerate() {
         put(buffer, header, row, line.clone());
     }
-    let tab = |(number, name): (usize, &String)| {
-        [
-            span(
-                name,
-                if number == app.tab() {
-                    theme.accent.add_modifier(Modifier::BOLD | Modifier::UNDERLINED)
-                } else {
-                    theme.muted
-                },
-            ),
-            gap(TAB_GAP),
-        ]
-    };
-    put(buffer, tabs, 0, detail.tabs.iter().enumerate().flat_map(tab).collect());
+    put(buffer, tabs, 0, tab_row(detail.tabs.iter().map(String::as_str), app.tab(), theme));
     for (row, line) in detail.lines.iter().skip(detail.scroll).take(text.height.into()).enumerate() {
         put(buffer, text, row, line.line.spans.clone());
     }

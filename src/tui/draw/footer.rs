@@ -56,10 +56,10 @@ fn overlay_hints(overlay: &Overlay) -> Vec<(Key, &'static str)> {
 
 /// Whole hints go as the pane narrows, the least needed first.
 fn hints(app: &App) -> Vec<Hint> {
-    let mut hints: Vec<Hint> = match &app.overlay {
-        Some(overlay) => {
-            overlay_hints(overlay).into_iter().zip(0..).map(|((key, word), rank)| Hint { key, word, rank }).collect()
-        }
+    let on_top =
+        app.overlay.as_ref().map(overlay_hints).or_else(|| app.review.as_ref().map(|review| app.review_keys(review)));
+    let mut hints: Vec<Hint> = match on_top {
+        Some(keys) => keys.into_iter().zip(0..).map(|((key, word), rank)| Hint { key, word, rank }).collect(),
         None => {
             let usable = commands::of(app.view).filter(|command| {
                 command.footer.is_some() && app.obstacle(command.action).is_none() && app.is_timely(command.action)
@@ -99,7 +99,9 @@ pub fn draw(app: &App, layout: &Layout, buffer: &mut Buffer) {
     let rule = inset(layout.bottom_rule);
     let is_searching = matches!(app.overlay, Some(Overlay::Search(_)));
     let complaint = app.pane().search_error.as_ref().filter(|_| is_searching).map(|error| (Tone::Info, error));
-    let Some((tone, text)) = app.message.as_ref().map(|message| (message.tone, &message.text)).or(complaint) else {
+    let digest = app.looking.digest.as_ref().map(|text| (Tone::Info, text));
+    let Some((tone, text)) = app.message.as_ref().map(|message| (message.tone, &message.text)).or(complaint).or(digest)
+    else {
         if app.overlay.is_none() || is_searching || !super::overlay::area(app).intersects(rule) {
             put(buffer, rule, 0, vec![span("─".repeat(rule.width.into()), theme.rule)]);
         }

@@ -154,7 +154,12 @@ impl Painter<'_> {
             (id.width() + 1 + rows::TITLE_COLUMNS, usize::from(self.area.width).saturating_sub(start + 1));
         let marks = self.marks(task);
         let right = spans::join([ready.filter(|_| width >= least + 9).into_iter().collect(), marks], &gap(1));
-        self.put(buffer, 0, slot.y, rows::margin(app, task == self.selected, is_marked));
+        self.put(
+            buffer,
+            0,
+            slot.y,
+            rows::margin(app, task == self.selected, is_marked, Some(&app.tasks().tasks[task].id)),
+        );
         self.put(buffer, app.graph.margin() + slot.x, slot.y, vec![span(glyph, glyph_style)]);
         self.put(buffer, start, slot.y, spread([vec![id, gap(1)], self.title(task)].concat(), right, least, width));
     }

@@ -2,15 +2,16 @@
 
 use ratatui::{buffer::Buffer, layout::Rect};
 
-use super::{paint_selection, put, rows, scrollbar};
+use super::{context, paint_selection, put, rows, scrollbar};
 use crate::tui::{
     View,
     action::Action,
     app::App,
     pages::wrap_spans,
     spans::{self, Spans, gap, span},
-    views::Row,
+    views::{Row, Subject},
 };
+use crate::{model::text::count, project::inbox::is_older};
 
 pub fn heading(app: &App, label: &str, count: usize) -> Spans {
     vec![gap(2), span(label, app.theme().heading), span(format!(" {count}"), app.theme().muted)]
@@ -33,15 +34,19 @@ pub fn draw(app: &App, area: Rect, buffer: &mut Buffer) {
         let spans = match *content {
             Row::Heading { ref label, count } => heading(app, label, count),
             Row::Excerpt(position) => {
-                [rows::margin(app, is_selected, false), rows::excerpt(app, position, width)].concat()
+                [rows::margin(app, is_selected, false, None), rows::excerpt(app, position, width)].concat()
             }
             Row::Item { position, key } => {
-                let text = match app.view {
-                    View::Memory => rows::memory(app, position, width),
-                    View::Audit => rows::audit(app, position, width),
-                    _ => rows::task(app, position, width),
+                let subject = app.subject(position);
+                let text = match subject {
+                    _ if app.view == View::Inbox => rows::item(app, position, width),
+                    Subject::Task(task) => rows::task(app, task, width),
+                    Subject::Memory(memory) => rows::memory(app, memory, width),
+                    Subject::Audit(entry) => rows::audit(app, entry, width),
+                    Subject::Section(section) => context::section(app, section, width),
+                    Subject::Fault(item) => rows::item(app, item, width),
                 };
-                [rows::margin(app, is_selected, list.marks.contains(&key)), text].concat()
+                [rows::margin(app, is_selected, list.marks.contains(&key), app.id_of(subject)), text].concat()
             }
         };
         put(buffer, area, line, spans);
@@ -64,6 +69,17 @@ fn emptiness(app: &App) -> (&'static str, String) {
         _ if !app.pane().search.trim().is_empty() && app.view != View::Graph => {
             ("No matches", format!("Press {} to clear the search", key(Action::Back)))
         }
+        View::Inbox => match app.memories().live().filter(|memory| is_older(memory)).count() {
+            0 => ("Nothing needs you", "Plans, new memories and finished tasks will show here".to_owned()),
+            older => (
+                "Nothing needs you",
+                format!(
+                    "Press {} to walk through {} that nobody has reviewed",
+                    key(Action::ToggleOlder),
+                    count(older, "older memory")
+                ),
+            ),
+        },
         View::Audit => ("Nothing has been recorded yet", "Each change, yours or an agent's, will show here".to_owned()),
         _ if app.pane().shows_archive => {
             ("Nothing is archived", format!("Press {} to go back", key(Action::ToggleArchived)))

@@ -2,17 +2,20 @@
 
 mod board;
 mod chrome;
+mod context;
 mod detail;
 mod footer;
 mod graph;
+mod header;
 mod list;
 mod overlay;
+mod review;
 mod rows;
 mod sparkline;
 
-pub use chrome::view_at;
-pub use detail::detail_tab_at;
+pub use detail::tab_at;
 pub use footer::footer_key_at;
+pub use header::view_at;
 use ratatui::{buffer::Buffer, layout::Rect, style::Modifier, text::Line};
 
 use super::{
@@ -34,6 +37,7 @@ pub fn draw(app: &App, buffer: &mut Buffer) {
         );
     }
     let layout = Layout::of(app);
+    header::draw(app, &layout, buffer);
     chrome::draw(app, &layout, buffer);
     match app.view {
         _ if layout.list.is_empty() => {}
@@ -44,9 +48,12 @@ pub fn draw(app: &App, buffer: &mut Buffer) {
         View::Graph => graph::draw(app, &layout, buffer),
         _ => list::draw(app, layout.list, buffer),
     }
-    if app.view == View::Memory {
-        sparkline::draw(app, layout.strip, buffer);
+    match app.view {
+        View::Memory => sparkline::draw(app, layout.strip, buffer),
+        View::Context => context::total(app, layout.strip, buffer),
+        _ => {}
     }
+    review::draw(app, layout.review, buffer);
     detail::draw(app, &layout, buffer);
     overlay::draw(app, buffer);
     footer::draw(app, &layout, buffer);

@@ -10,7 +10,9 @@ use crate::{
         text::{one_line, truncate},
         time,
     },
+    project::inbox::{About, Kind},
     tui::{
+        View,
         app::App,
         pages,
         spans::{self, Spans, fit, gap, span, spread},
@@ -22,12 +24,17 @@ pub const TITLE_COLUMNS: usize = 36;
 const MAX_ID_COLUMNS: usize = 12;
 const EXCERPT_LEAD_BYTES: usize = 20;
 
-/// The two columns that start every row: the cursor and the mark.
-pub fn margin(app: &App, is_selected: bool, is_marked: bool) -> Spans {
+/// The two columns that start every row: the cursor, and the mark or the sign for unread.
+pub fn margin(app: &App, is_selected: bool, is_marked: bool, id: Option<&String>) -> Spans {
     let theme = app.theme();
     let cursor =
         if is_selected { span("▌", if app.detail.is_focused { theme.muted } else { theme.accent }) } else { gap(1) };
-    vec![cursor, if is_marked { span("+", theme.heading.patch(theme.warning)) } else { gap(1) }]
+    let mark = match id.and_then(|id| app.unseen(id)) {
+        _ if is_marked => span("+", theme.heading.patch(theme.warning)),
+        Some(_) => span("•", theme.accent),
+        None => gap(1),
+    };
+    vec![cursor, mark]
 }
 
 pub fn highlighted(app: &App, text: &str, style: Style) -> Spans {
@@ -91,8 +98,11 @@ pub fn task(app: &App, position: usize, width: usize) -> Spans {
 pub fn memory(app: &App, position: usize, width: usize) -> Spans {
     let (memory, theme) = (&app.memories().all[position], app.theme());
     let (glyph, style) = pages::memory::glyph(memory, theme);
-    let when =
-        memory.time.map(|at| time::local(at).format(if app.pane().is_ranked { "%-d %b" } else { "%H:%M" }).to_string());
+    let when = memory.time.map(|at| {
+        time::local(at)
+            .format(if app.pane().is_ranked || app.view != View::Memory { "%-d %b" } else { "%H:%M" })
+            .to_string()
+    });
     let right = match memory.tags.first() {
         _ if app.memories().candidates(&memory.id).len() > 1 => vec![span("same id", theme.error)],
         Some(tag) if width > 90 => {
@@ -102,6 +112,30 @@ pub fn memory(app: &App, position: usize, width: usize) -> Spans {
     };
     let headline = highlighted(app, &truncate(&memory.headline(), width), Style::new());
     titled(vec![span(glyph, style), gap(1), short_id(&memory.id, theme.muted)], headline, right, width)
+}
+
+pub fn item(app: &App, position: usize, width: usize) -> Spans {
+    let (item, theme) = (&app.inbox.items[position], app.theme());
+    let (word, style) = match item.kind {
+        _ if item.holds.is_some() => ("held", theme.heading.patch(theme.warning)),
+        Kind::Drifted => ("drifted", theme.error),
+        Kind::Submitted => ("submitted", theme.warning),
+        Kind::Amended => ("amended", theme.warning),
+        Kind::Unconfirmed => ("confirm", theme.warning),
+        Kind::Finished => ("finished?", theme.success),
+        Kind::Pending => ("pending", theme.warning),
+        Kind::Damage | Kind::Fault | Kind::Unreviewed | Kind::Older => ("", theme.muted),
+    };
+    let label = match item.about {
+        About::Task(task) => task_label(app, task),
+        About::Memory(position) if word.is_empty() => return memory(app, position, width),
+        About::Memory(position) => {
+            let (glyph, style) = pages::memory::glyph(&app.memories().all[position], theme);
+            vec![span(glyph, style), gap(1), short_id(&item.id, theme.muted)]
+        }
+        About::Fault(_) => vec![span("!", theme.error)],
+    };
+    titled(label, highlighted(app, &item.title, Style::new()), vec![span(word, style)], width)
 }
 
 /// Where a memory matched: the stretch with the most matches past what its row shows, else its tags and links.

@@ -1,23 +1,44 @@
 //! Changed lines, with the changed words picked out.
 
 use ratatui::style::{Modifier, Style};
-use similar::{ChangeTag, TextDiff};
+use similar::{ChangeTag, DiffOp, InlineChangeOptions, TextDiff};
 
 use super::Page;
-use crate::tui::{spans::span, theme::Theme};
+use crate::tui::{
+    spans::{gap, span},
+    theme::Theme,
+};
 
 const CONTEXT_LINES: usize = 1;
+const MAX_INDENT: usize = 10;
 
+/// The changes, with a line around each.
 pub fn page(old: &str, new: &str, theme: &Theme) -> Page {
-    let mut page = Page::default();
-    let diff = TextDiff::from_lines(old, new);
+    let (diff, mut page) = (TextDiff::from_lines(old, new), Page::default());
     for (number, group) in diff.grouped_ops(CONTEXT_LINES).iter().enumerate() {
         if number > 0 {
             page.line(vec![span("  ⋯", theme.muted)]);
         }
-        for change in group.iter().flat_map(|operation| diff.iter_inline_changes(operation)) {
+        add(&mut page, &diff, group, theme.muted, theme);
+    }
+    page
+}
+
+/// All of the new text, with the changes in it.
+pub fn whole(old: &str, new: &str, theme: &Theme) -> Page {
+    let (diff, mut page) = (TextDiff::from_lines(old, new), Page::default());
+    add(&mut page, &diff, diff.ops(), Style::new(), theme);
+    page
+}
+
+/// A line that was removed stands for the one that now has its place.
+fn add(page: &mut Page, diff: &TextDiff<'_, '_, str>, operations: &[DiffOp], unchanged: Style, theme: &Theme) {
+    // By default a line that changed much gets no marks, though a short step often does.
+    let options = *InlineChangeOptions::new().min_ratio(0.0);
+    for operation in operations {
+        for change in diff.iter_inline_changes_with_options(operation, options) {
             let (sign, style): (&str, Style) = match change.tag() {
-                ChangeTag::Equal => ("  ", theme.muted),
+                ChangeTag::Equal => ("  ", unchanged),
                 ChangeTag::Delete => ("- ", theme.removed),
                 ChangeTag::Insert => ("+ ", theme.added),
             };
@@ -27,8 +48,10 @@ pub fn page(old: &str, new: &str, theme: &Theme) -> Page {
                     if is_changed { style.add_modifier(Modifier::BOLD | Modifier::UNDERLINED) } else { style },
                 )
             });
-            page.hanging(vec![span(sign, style)], words.collect());
+            let line: String = change.values().iter().map(|(_, text)| *text).collect();
+            let indent = sign.len() + line.len() - line.trim_start_matches([' ', '-', '*']).len();
+            page.indented(vec![span(sign, style)], vec![gap(indent.min(MAX_INDENT))], words.collect());
+            page.comes_from((change.new_index().unwrap_or(operation.new_range().start) + 1).min(diff.new_len()).max(1));
         }
     }
-    page
 }

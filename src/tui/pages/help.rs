@@ -13,7 +13,8 @@ use crate::tui::{
 const KEY_COLUMNS: usize = 18;
 
 fn legend(view: View) -> &'static [(&'static str, &'static str)] {
-    const TASKS: [(&str, &str); 7] = [
+    const TASKS: [(&str, &str); 8] = [
+        ("•", "changed by an agent since you looked at it"),
         ("◐  ○  ◌", "in progress, ready, waiting"),
         ("⊘  ✓  ✗", "blocked, done, cancelled"),
         ("← 017", "waits for TASK-017"),
@@ -23,9 +24,15 @@ fn legend(view: View) -> &'static [(&'static str, &'static str)] {
         ("┊", "more lanes than fit"),
     ];
     match view {
-        View::Backlog => &TASKS[..3],
+        View::Backlog => &TASKS[..4],
         View::Graph => &TASKS,
-        View::Memory => &[("★", "pinned"), ("●", "written by an agent, and not reviewed yet"), ("✗", "archived")],
+        View::Memory | View::Inbox | View::Context => &[
+            ("★", "pinned"),
+            ("●", "written by an agent, and not reviewed yet"),
+            ("◌", "pending: no other session gets it until you keep it"),
+            ("✗", "archived"),
+            ("•", "changed by an agent since you looked at it"),
+        ],
         View::Audit => &[("✓  ✗", "succeeded, failed")],
     }
 }
@@ -35,7 +42,9 @@ fn filters(view: View) -> &'static str {
         View::Backlog | View::Graph => {
             "status:todo,blocked  priority:P1  type:bugfix  tag:auth  plan:submitted  is:ready  is:open"
         }
-        View::Memory => "tag:auth  link:src/auth  task:14  since:7d  is:pinned  is:unreviewed",
+        View::Memory | View::Inbox | View::Context => {
+            "tag:auth  link:src/auth  task:14  since:7d  is:pinned  is:unreviewed"
+        }
         View::Audit => "agent:build  tool:bash  task:14  since:2h  is:failed",
     }
 }
@@ -45,6 +54,12 @@ pub fn page(app: &App) -> Page {
     let row = |page: &mut Page, left: &str, right: &str| {
         page.hanging(fit(vec![span(left, theme.heading)], KEY_COLUMNS), vec![span(right, Style::new())])
     };
+    if app.review.is_some() {
+        page.heading("In a review", theme);
+        row(&mut page, "c enter", "Comment on the line; empty text removes the comment");
+        row(&mut page, "[ ] ← →", "Changes, source, rendered text or history");
+        row(&mut page, "esc", "Close it; comments are kept");
+    }
     for (title, commands) in SECTIONS {
         for (number, command) in commands.iter().filter(|command| command.views.contains(&app.view)).enumerate() {
             if number == 0 {
@@ -56,6 +71,7 @@ pub fn page(app: &App) -> Page {
     }
     page.heading("Symbols", theme);
     legend(app.view).iter().for_each(|(symbols, meaning)| row(&mut page, symbols, meaning));
+    row(&mut page, "●  ○  ■", "in the header: a session is working, idle, held");
     page.heading("Searching", theme);
     page.text("Words in any order, \"a phrase\", and filters. A - before any of them negates it.", Style::new());
     page.text(filters(app.view), theme.code);

@@ -24,6 +24,9 @@ struct Renderer<'a> {
     /// Each open list's next number.
     lists: Vec<Option<u64>>,
     table: Vec<Vec<Spans>>,
+    /// The line of the source that is being read, and the one that `line` began on.
+    reading: usize,
+    began: usize,
     in_code: bool,
     after_soft_break: bool,
 }
@@ -39,11 +42,15 @@ impl Page {
             bullet: None,
             lists: Vec::new(),
             table: Vec::new(),
+            reading: 1,
+            began: 1,
             in_code: false,
             after_soft_break: false,
         };
         let options = Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS | Options::ENABLE_STRIKETHROUGH;
+        let breaks: Vec<usize> = source.match_indices('\n').map(|(place, _)| place).collect();
         for (event, range) in Parser::new_ext(source, options).into_offset_iter() {
+            renderer.reading = breaks.partition_point(|place| *place < range.start) + 1;
             // Stars inside a word are a glob or a product far more often than they are emphasis.
             let is_emphasis = matches!(event, Event::Start(Tag::Emphasis) | Event::End(TagEnd::Emphasis));
             match is_emphasis
@@ -61,6 +68,9 @@ impl Page {
 
 impl Renderer<'_> {
     fn push(&mut self, text: &str, style: Style) {
+        if self.line.is_empty() {
+            self.began = self.reading;
+        }
         let inherited = self.styles.iter().fold(Style::new(), |all, style| all.patch(*style));
         self.line.push(span(text, inherited.patch(style)));
     }
@@ -79,6 +89,7 @@ impl Renderer<'_> {
             hang: self.indents.clone(),
             spans: std::mem::take(&mut self.line),
             target: None,
+            source: Some(self.began),
         });
     }
 
@@ -113,6 +124,7 @@ impl Renderer<'_> {
                 for line in text.lines() {
                     self.push(line, self.theme.code);
                     self.flush();
+                    self.reading += 1;
                 }
             }
             Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => self.push(&text, Style::new()),

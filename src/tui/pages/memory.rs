@@ -24,6 +24,7 @@ const REFERENCE_COLUMNS: usize = 110;
 pub fn glyph(memory: &Memory, theme: &Theme) -> (&'static str, Style) {
     match memory {
         Memory { record: Some(_), .. } => ("✗", theme.muted),
+        Memory { is_pending: true, .. } => ("◌", theme.warning),
         Memory { pinned: true, .. } => ("★", theme.accent),
         _ if memory.awaits_review() => ("●", theme.warning),
         _ => ("·", theme.muted),
@@ -53,7 +54,7 @@ pub fn reference(page: &mut Page, memory: &Memory, theme: &Theme) {
 
 /// Its links, what it replaced, and what replaced it.
 pub fn links(app: &App, memory: &Memory) -> Vec<String> {
-    let replaces = |other: &Memory| fields::words(&other.fields, "supersedes");
+    let replaces = Memory::supersedes;
     let successors =
         app.memories().all.iter().filter(|other| memory.record.is_some() && replaces(other).contains(&memory.id));
     let related = replaces(memory).into_iter().chain(successors.map(|other| other.id.clone()));
@@ -73,24 +74,28 @@ pub fn add_link(page: &mut Page, app: &App, link: &str) {
     page.link(target);
 }
 
+pub fn text(app: &App, memory: &Memory) -> Page {
+    let (theme, mut page) = (app.theme(), Page::default());
+    if let Some(record) = &memory.record {
+        page.text(&record.describe(), theme.warning);
+    }
+    for section in sections(&memory.summary) {
+        page.space();
+        section.label.into_iter().for_each(|label| page.heading(label, theme));
+        page.markdown(section.text, theme);
+    }
+    let links = links(app, memory);
+    if !links.is_empty() {
+        page.heading("Links", theme);
+    }
+    links.iter().for_each(|link| add_link(&mut page, app, link));
+    page
+}
+
 pub fn page(app: &App, memory: &Memory) -> Page {
     let (theme, mut page) = (app.theme(), Page::default());
     match app.detail.memory_tab {
-        MemoryTab::Text => {
-            if let Some(record) = &memory.record {
-                page.text(&record.describe(), theme.warning);
-            }
-            for section in sections(&memory.summary) {
-                page.space();
-                section.label.into_iter().for_each(|label| page.heading(label, theme));
-                page.markdown(section.text, theme);
-            }
-            let links = links(app, memory);
-            if !links.is_empty() {
-                page.heading("Links", theme);
-            }
-            links.iter().for_each(|link| add_link(&mut page, app, link));
-        }
+        MemoryTab::Text => return text(app, memory),
         MemoryTab::Raw => {
             page.text(&memory.summary, Style::new());
             page.space();

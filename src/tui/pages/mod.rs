@@ -2,10 +2,14 @@
 
 pub mod audit;
 pub mod diff;
+pub mod evidence;
 pub mod help;
+pub mod inbox;
 mod markdown;
 pub mod memory;
+pub mod news;
 pub mod plan;
+pub mod review;
 pub mod task;
 mod tree;
 mod wrap;
@@ -27,6 +31,14 @@ struct Paragraph {
     hang: Spans,
     spans: Spans,
     target: Option<Target>,
+    /// The line of the text that it was made from, counted from 1.
+    source: Option<usize>,
+}
+
+impl Paragraph {
+    fn plain_text(&self) -> String {
+        self.lead.iter().chain(&self.spans).map(|piece| piece.content.as_ref()).collect()
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -36,6 +48,16 @@ pub struct Page(Vec<Paragraph>);
 pub struct PageLine {
     pub line: Line<'static>,
     pub target: Option<Target>,
+    pub source: Option<usize>,
+    /// Whether it starts its paragraph.
+    pub is_first: bool,
+}
+
+impl PageLine {
+    /// Whether a cursor can rest on it.
+    pub fn is_stop(&self) -> bool {
+        self.is_first && self.line.spans.iter().any(|piece| !piece.content.trim().is_empty())
+    }
 }
 
 impl Page {
@@ -51,7 +73,13 @@ impl Page {
 
     /// A paragraph whose later lines start under its text, not under its lead.
     pub fn hanging(&mut self, lead: Spans, spans: Spans) {
-        self.0.push(Paragraph { hang: vec![gap(spans::width(&lead))], lead, spans, target: None });
+        let hang = vec![gap(spans::width(&lead))];
+        self.indented(lead, hang, spans);
+    }
+
+    /// `lead` stands before the first line, and `hang` before the others.
+    pub fn indented(&mut self, lead: Spans, hang: Spans, spans: Spans) {
+        self.0.push(Paragraph { lead, hang, spans, ..Paragraph::default() });
     }
 
     /// Makes the last paragraph lead somewhere.
@@ -59,6 +87,26 @@ impl Page {
         if let Some(last) = self.0.last_mut() {
             last.target = Some(target);
         }
+    }
+
+    /// Says which line the last paragraph shows.
+    pub fn comes_from(&mut self, line: usize) {
+        if let Some(last) = self.0.last_mut() {
+            last.source = Some(line);
+        }
+    }
+
+    /// For a page that mixes several texts, whose line numbers would mislead.
+    pub fn without_sources(mut self) -> Self {
+        self.0.iter_mut().for_each(|paragraph| paragraph.source = None);
+        self
+    }
+
+    /// Puts a page after the paragraph that shows this line.
+    pub fn insert_after(&mut self, line: usize, other: Self) {
+        let shown = self.0.iter().rposition(|paragraph| paragraph.source.is_some_and(|own| own <= line));
+        let place = shown.map_or(self.0.len(), |shown| shown + 1);
+        self.0.splice(place..place, other.0.into_iter().map(|paragraph| Paragraph { source: Some(line), ..paragraph }));
     }
 
     /// Text as it is, line by line.
@@ -93,10 +141,11 @@ impl Page {
 
     /// Each paragraph that leads somewhere, as plain text.
     pub fn links(&self) -> impl Iterator<Item = (String, Target)> + '_ {
-        let text = |paragraph: &Paragraph| {
-            paragraph.lead.iter().chain(&paragraph.spans).map(|piece| piece.content.as_ref()).collect()
-        };
-        self.0.iter().filter_map(move |paragraph| Some((text(paragraph), paragraph.target.clone()?)))
+        self.0.iter().filter_map(|paragraph| Some((paragraph.plain_text(), paragraph.target.clone()?)))
+    }
+
+    pub fn plain_text(&self) -> String {
+        self.0.iter().map(|paragraph| paragraph.plain_text() + "\n").collect()
     }
 
     pub fn append(&mut self, other: Self) {
@@ -114,7 +163,13 @@ impl Page {
         let lines = |paragraph: &Paragraph| {
             let lines = wrap::wrap(&paragraph.lead, &paragraph.hang, &paragraph.spans, width).into_iter();
             lines
-                .map(|spans| PageLine { line: Line::from(spans), target: paragraph.target.clone() })
+                .enumerate()
+                .map(|(row, spans)| PageLine {
+                    line: Line::from(spans),
+                    target: paragraph.target.clone(),
+                    source: paragraph.source,
+                    is_first: row == 0,
+                })
                 .collect::<Vec<_>>()
         };
         self.0.iter().flat_map(lines).collect()

@@ -5,8 +5,8 @@ use ratatui::style::Style;
 use super::{Page, diff};
 use crate::{
     model::{
-        plan::{Plan, PlanState, PlanSummary},
-        text::decode,
+        plan::{Comment, Decision, Plan, PlanState, PlanSummary},
+        text::{decode, truncate},
         time,
     },
     tui::{
@@ -18,6 +18,7 @@ use crate::{
 };
 
 const BAR_CELLS: usize = 8;
+const QUOTE_COLUMNS: usize = 44;
 
 /// The word for a row, short enough to leave room for a title.
 pub fn badge(state: PlanState, theme: &Theme) -> Option<(&'static str, Style)> {
@@ -42,10 +43,13 @@ pub fn progress(summary: PlanSummary, theme: &Theme) -> Spans {
     vec![span("▰".repeat(full), theme.success), span("▱".repeat(cells - full), theme.muted), span(count, theme.muted)]
 }
 
-fn explanation(state: PlanState, app: &App) -> String {
+fn explanation(summary: PlanSummary, app: &App) -> String {
     let key = |action| app.preferences.keymap.hint(action);
     let (approve, send_back) = (key(Action::Approve), key(Action::SendBack));
-    match state {
+    match summary.state {
+        _ if summary.is_unconfirmed => {
+            format!("Approved at OpenCode's prompt. Press {approve} to confirm, {send_back} to send back.")
+        }
         PlanState::None => format!("No plan yet. Press {} to write one.", key(Action::Edit)),
         PlanState::Draft => format!("A draft. Press {approve} to approve and freeze it."),
         PlanState::Submitted => format!("Waiting for you. Press {approve} to approve, {send_back} to send back."),
@@ -71,28 +75,55 @@ pub fn changes(heading: &str, (old, new): (String, String), theme: &Theme) -> Pa
     page
 }
 
-pub fn since_approval(plan: &Plan, theme: &Theme) -> Page {
+fn since_approval(plan: &Plan, theme: &Theme) -> Page {
     changes("Changes since approval", plan.comparison().unwrap_or_default(), theme)
 }
 
 /// Every character, for a decision. Rendered Markdown drops some, and the approval would cover them unseen.
 pub fn source(text: &str, theme: &Theme) -> Page {
     let mut page = Page::default();
-    for line in text.lines() {
+    for (line, number) in text.lines().zip(1..) {
         let (lead, words) = line.split_at(line.len() - line.trim_start_matches([' ', '-', '*']).len());
         let style = if line.starts_with('#') { theme.heading.patch(theme.accent) } else { Style::new() };
         page.hanging(vec![span(lead, theme.muted)], vec![span(words, style)]);
+        page.comes_from(number);
     }
+    page
+}
+
+/// A person's own words, set off from the plan's.
+pub fn quoted(text: &str, theme: &Theme) -> Page {
+    let mut page = Page::default();
+    let bar = vec![span("┃ ", theme.warning)];
+    text.lines().for_each(|line| page.indented(bar.clone(), bar.clone(), vec![span(line, theme.warning)]));
+    page
+}
+
+pub fn comments(comments: &[Comment], theme: &Theme) -> Page {
+    let mut page = Page::default();
+    for comment in comments {
+        page.line(vec![span(
+            format!("line {}: {}", comment.line, truncate(&comment.quote, QUOTE_COLUMNS)),
+            theme.muted,
+        )]);
+        page.append(quoted(&comment.text, theme));
+    }
+    page
+}
+
+/// A decision's note and comments.
+pub fn remarks(record: &Decision, theme: &Theme) -> Page {
+    let mut page = quoted(record.note.as_deref().unwrap_or_default(), theme);
+    page.append(comments(&record.comments, theme));
     page
 }
 
 pub fn page(plan: &Plan, app: &App) -> Page {
     let (theme, state) = (app.theme(), plan.state());
-    let mut page = Page::of(&explanation(state, app), badge(state, theme).map_or(theme.muted, |(_, style)| style));
-    if let Some(note) =
-        plan.in_force().filter(|_| state == PlanState::ChangesRequested).and_then(|record| record.note.as_ref())
-    {
-        note.lines().for_each(|line| page.hanging(vec![span("│ ", theme.warning)], vec![span(line, Style::new())]));
+    let mut page =
+        Page::of(&explanation(plan.summary(), app), badge(state, theme).map_or(theme.muted, |(_, style)| style));
+    if let Some(record) = plan.in_force().filter(|_| state == PlanState::ChangesRequested) {
+        page.append(remarks(record, theme));
     }
     page.space();
     page.append(since_approval(plan, theme));

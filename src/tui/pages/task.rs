@@ -2,7 +2,7 @@
 
 use ratatui::style::Style;
 
-use super::{Page, memory, plan, tree};
+use super::{Page, evidence, memory, plan, tree};
 use crate::{
     model::{
         backlog::{Backlog, Stage},
@@ -41,7 +41,7 @@ pub fn priority_style(priority: &Priority, theme: &Theme) -> Style {
     }
 }
 
-pub fn facts(backlog: &Backlog, position: usize, theme: &Theme) -> Spans {
+pub fn facts(backlog: &Backlog, position: usize, files: &TaskFiles, theme: &Theme) -> Spans {
     let task = &backlog.tasks[position];
     let (glyph, style) = glyph(backlog, position, theme);
     let state = match backlog.stage(position) {
@@ -55,6 +55,7 @@ pub fn facts(backlog: &Backlog, position: usize, theme: &Theme) -> Spans {
         task.priority.word().map(|word| vec![span(word, priority_style(&task.priority, theme))]),
         plan::badge(task.plan.state, theme).map(|(word, style)| vec![span(word, style)]),
         Some(plan::progress(task.plan, theme)),
+        (!files.trace.runs.is_empty()).then(|| evidence::verdict(&files.evidence(), theme)),
         task.kind.as_ref().map(|kind| vec![span(kind, theme.muted)]),
     ];
     spans::join(parts.into_iter().flatten(), &span(" · ", theme.muted))
@@ -65,6 +66,7 @@ pub fn page(app: &App, position: usize, files: &TaskFiles, memories: &[usize]) -
     let key = |action| app.preferences.keymap.hint(action);
     match app.detail.task_tab {
         TaskTab::Brief => brief(app, position, files),
+        TaskTab::Evidence => evidence::page(app, &files.evidence()),
         TaskTab::Plan => plan::page(&files.plan, app),
         TaskTab::Log if files.log.trim().is_empty() => {
             Page::of(&format!("No log yet. Press {} to add a note.", key(Action::Note)), theme.muted)

@@ -1,8 +1,9 @@
 //! Reading the project for the dashboard, and making its changes.
 
-use std::{sync::Arc, thread};
+use std::{sync::Arc, thread, time::SystemTime};
 
 use crate::{
+    agent::Desk,
     project::{Cursor, MemorySet, Project, Request, Stale, TaskSet},
     tui::app::{Event, Loaded},
 };
@@ -16,15 +17,25 @@ pub struct Loader {
     pub tasks: Arc<TaskSet>,
     pub memories: Arc<MemorySet>,
     cursor: Cursor,
+    bridges: Vec<(String, SystemTime)>,
 }
 
 impl Loader {
     pub fn new(project: Project) -> Self {
-        Self { project, tasks: Arc::default(), memories: Arc::default(), cursor: Cursor::default() }
+        Self {
+            project,
+            tasks: Arc::default(),
+            memories: Arc::default(),
+            cursor: Cursor::default(),
+            bridges: Vec::new(),
+        }
     }
 
     pub fn load(&mut self, stale: Stale) -> Loaded {
-        let Self { project, tasks, memories, cursor } = self;
+        let Self { project, tasks, memories, cursor, bridges } = self;
+        if stale.desk {
+            *bridges = project.store().live_bridges();
+        }
         let mut audit = None;
         thread::scope(|scope| {
             scope.spawn(|| {
@@ -40,16 +51,31 @@ impl Loader {
         Loaded {
             tasks: stale.tasks.then(|| (Arc::clone(tasks), project.task_types())),
             memories: stale.memories.then(|| Arc::clone(memories)),
+            desk: (stale.desk || stale.tasks || stale.memories)
+                .then(|| Box::new(Desk::read(project, tasks.backlog(), memories.memories()))),
             audit,
         }
     }
 
+    /// A session that was killed changes no file.
+    pub fn sessions_may_end(&self) -> bool {
+        !self.bridges.is_empty()
+    }
+
+    pub fn have_bridges_changed(&self) -> bool {
+        self.project.store().live_bridges() != self.bridges
+    }
+
     /// The outcome comes with the files as they then are, so that no frame shows one without the other.
     pub fn perform(&mut self, request: Box<Request>) -> Event {
-        let outcome = self.project.perform(&request);
+        let outcome = Box::new(self.project.perform(&request));
         let family = request.name().split('.').next();
-        let stale =
-            Stale { tasks: family != Some("memory"), memories: !matches!(family, Some("task" | "plan")), audit: true };
+        let stale = Stale {
+            tasks: !request.is_private() && family != Some("memory"),
+            memories: !request.is_private() && !matches!(family, Some("task" | "plan")),
+            audit: true,
+            desk: true,
+        };
         Event::Performed { request, outcome, loaded: self.load(stale) }
     }
 }

@@ -27,6 +27,7 @@ use super::{
     preferences::Preferences,
 };
 use crate::{
+    agent::Simulation,
     error::{Error, ErrorKind, Result},
     model::audit::Actor,
     project::{Project, Stale},
@@ -81,8 +82,10 @@ pub fn run(options: Options) -> Result<ExitCode> {
             })?,
         },
     };
-    let name = if demo_home.is_some() { format!("{} (demo)", project.name()) } else { project.name() };
-    let app = App::new(name, preferences, options.view, screen.size()?, project.now());
+    let name = if demo_home.is_some() { format!("{} (demo, simulated agent)", project.name()) } else { project.name() };
+    let mut app = App::new(name, preferences, options.view, screen.size()?, project.now());
+    app.looking.last = project.store().last_look();
+    let _agent = demo_home.as_ref().map(|_| Simulation::start(project.clone()));
     Session {
         app,
         project,
@@ -196,6 +199,9 @@ impl Session {
                 self.update(edited)?;
             }
             Effect::LeaveDraft(draft) => self.update(editor::left_behind(&self.project, &draft, "Not saved"))?,
+            Effect::MarkRead(seen) => send(Job::MarkRead(seen)),
+            Effect::KeepLook(time) => drop(self.project.store().keep_last_look(time)),
+            Effect::Alert(text) => self.screen.alert(self.app.preferences.alert, &text)?,
             Effect::Copy(text) => self.screen.copy(&text)?,
             Effect::SaveTheme(name) => self.update(match self.personal.save_theme(&name) {
                 Ok(()) => Event::Notice(Tone::Success, format!("Your theme is now {name}")),

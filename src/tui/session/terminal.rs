@@ -11,11 +11,16 @@ use crossterm::{
     cursor::Show,
     event::{DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture},
     execute,
+    style::Print,
     terminal::{Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode},
 };
 use ratatui::{Terminal, backend::CrosstermBackend, buffer::Buffer, layout::Size};
 
-use crate::error::Result;
+use crate::{
+    error::Result,
+    model::text::{one_line, printable},
+    tui::preferences::Alert,
+};
 
 const FRAME_BYTES: usize = 1 << 16;
 const PANIC_EXIT: i32 = 101;
@@ -79,6 +84,16 @@ impl Screen {
     pub fn clear(&mut self) -> Result<()> {
         self.0.swap_buffers();
         Ok(execute!(io::stdout(), Clear(ClearType::All))?)
+    }
+
+    /// OSC 9 is a desktop notification in most terminals. The bell goes along, since tmux passes only that on.
+    pub fn alert(&mut self, alert: Alert, text: &str) -> Result<()> {
+        let text = format!("Meridian: {}", one_line(&printable(text)));
+        Ok(match alert {
+            Alert::Off => Ok(()),
+            Alert::Bell => execute!(io::stdout(), Print('\x07')),
+            Alert::Notification => execute!(io::stdout(), Print(format!("\x1b]9;{text}\x1b\\\x07"))),
+        }?)
     }
 
     pub fn copy(&mut self, text: &str) -> Result<()> {

@@ -11,11 +11,11 @@ use std::{
 
 use super::{inbox::Message, loader::Loader};
 use crate::{
-    project::{MemorySet, Project, Request, Stale, TaskSet},
+    project::{MemorySet, Project, Request, Stale, TaskSet, Unread},
     tui::app::{Event, Tone},
 };
 
-/// How often to look where the system cannot watch.
+/// How often to look where the system cannot watch, and for sessions that have died.
 const POLL: Duration = Duration::from_secs(2);
 /// Faults can wait, and an agent that writes all the time should not keep a core reading briefs.
 const EXAMINE_PAUSE: Duration = Duration::from_millis(100);
@@ -23,6 +23,7 @@ const EXAMINE_PAUSE: Duration = Duration::from_millis(100);
 pub enum Job {
     Reload(Stale),
     Perform(Box<Request>),
+    MarkRead(Unread),
 }
 
 pub struct Worker(Sender<Job>);
@@ -60,12 +61,18 @@ fn work(mut loader: Loader, queue: &Receiver<Job>, jobs: Sender<Job>, inbox: &Se
             tell(Event::Loaded(loaded));
         }
         examiner.send((Arc::clone(&loader.tasks), Arc::clone(&loader.memories))).ok();
-        let first = if watcher.is_some() { queue.recv().ok() } else { queue.recv_timeout(POLL).ok() };
-        stale = Stale::default();
-        for job in [first.unwrap_or(Job::Reload(Stale::ALL))].into_iter().chain(queue.try_iter()) {
+        let first = match watcher {
+            Some(_) if !loader.sessions_may_end() => queue.recv().ok(),
+            Some(_) => queue.recv_timeout(POLL).ok(),
+            None => Some(queue.recv_timeout(POLL).unwrap_or(Job::Reload(Stale::ALL))),
+        };
+        stale = Stale { desk: loader.have_bridges_changed(), ..Stale::default() };
+        for job in first.into_iter().chain(queue.try_iter()) {
             match job {
                 Job::Reload(more) => stale = stale.or(more),
                 Job::Perform(request) => tell(loader.perform(request)),
+                // In a read-only folder the mark simply comes back at the next start.
+                Job::MarkRead(seen) => drop(loader.project.mark_read(&seen)),
             }
         }
         if stale == Stale::ALL {

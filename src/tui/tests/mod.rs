@@ -2,13 +2,16 @@
 
 mod backlog;
 mod graph;
+mod inbox;
 mod memory;
 mod plans;
 mod preferences;
 mod reference;
 mod reload;
+mod review;
 mod robustness;
 mod screens;
+mod supervision;
 
 use std::path::Path;
 
@@ -27,7 +30,7 @@ use super::{
     preferences::Preferences,
     session::{editor, loader::Loader},
 };
-use crate::{error::Result, project::Stale, store::personal::Personal, testing::Sandbox};
+use crate::{agent::tests::OpenCode, error::Result, project::Stale, store::personal::Personal, testing::Sandbox};
 
 type Editor = Box<dyn Fn(&Path) -> Result<()>>;
 
@@ -37,6 +40,7 @@ struct Dashboard {
     loader: Loader,
     editor: Editor,
     clipboard: String,
+    alerts: Vec<String>,
 }
 
 impl Dashboard {
@@ -44,11 +48,26 @@ impl Dashboard {
         Self::open(Sandbox::fixture("demo"), width, height)
     }
 
+    /// With the demo's project, in which an agent is held by the plan of TASK-017.
+    fn beside_an_agent(width: u16, height: u16) -> (Self, OpenCode) {
+        let mut dashboard = Self::demo(width, height);
+        let mut agent = OpenCode::beside(&dashboard.files);
+        agent.prompt("Work on this Meridian task: 17");
+        dashboard.reload();
+        (dashboard, agent)
+    }
+
     fn open(files: Sandbox, width: u16, height: u16) -> Self {
         let (project, preferences) = (files.project(), Preferences::load(&Personal::default(), None, false).unwrap());
         let app = App::new("shop-api".into(), preferences, View::Backlog, Size::new(width, height), project.now());
-        let mut dashboard =
-            Self { files, app, loader: Loader::new(project), editor: Box::new(|_| Ok(())), clipboard: String::new() };
+        let mut dashboard = Self {
+            files,
+            app,
+            loader: Loader::new(project),
+            editor: Box::new(|_| Ok(())),
+            clipboard: String::new(),
+            alerts: Vec::new(),
+        };
         dashboard.reload();
         dashboard
     }
@@ -73,7 +92,17 @@ impl Dashboard {
                     self.clipboard = text;
                     continue;
                 }
-                Effect::Reload | Effect::SaveTheme(_) | Effect::Suspend | Effect::Quit => continue,
+                Effect::MarkRead(seen) => {
+                    project.mark_read(&seen).unwrap();
+                    continue;
+                }
+                Effect::Alert(text) => {
+                    self.alerts.push(text);
+                    continue;
+                }
+                Effect::KeepLook(_) | Effect::Reload | Effect::SaveTheme(_) | Effect::Suspend | Effect::Quit => {
+                    continue;
+                }
             };
             self.send(answer);
         }

@@ -30,7 +30,7 @@ fn a_plan_that_changes_while_it_is_read_is_shown_again() {
     dashboard.press("a").files.append(PLAN, "\nDrop the users table\n");
     dashboard.reload().press("a").shows("changed while you were reading").shows("+ Drop the users table");
     assert_eq!(dashboard.task("17").plan.state, PlanState::Submitted);
-    assert_eq!(dashboard.press("enter").task("17").plan.state, PlanState::Approved);
+    assert_eq!(dashboard.press("a").task("17").plan.state, PlanState::Approved);
 }
 
 #[test]

@@ -13,7 +13,7 @@ fn selection_scroll_and_typed_text_stay() {
         "tasks:\n  - {id: TASK-090, title: New, status: in_progress}\n",
     );
     dashboard.reload().shows("Half typ").press("esc").is_on("TASK-018");
-    assert_eq!(dashboard.shows("Backlog 26").locate("018 P1"), place);
+    assert_eq!((dashboard.locate("018 P1"), dashboard.app.tasks().live().count()), (place, 26));
 }
 
 #[test]

@@ -31,9 +31,10 @@ fn odd_project(width: u16, height: u16) -> Dashboard {
 
 #[test]
 fn every_width_draws_and_no_control_character_gets_through() {
-    for keys in
-        ["G", "v", "2", "2 v", "3", "3 ]", "4", "s", "d", ":", "?", "!", "f", "r", "3 t", "3 @", "3 / a", "enter"]
-    {
+    for keys in [
+        "G", "v", "2", "2 v", "3", "3 ]", "4", "s", "d", ":", "?", "!", "f", "r", "3 t", "3 @", "3 / a", "enter", "5",
+        "6", "6 G", "W", "[",
+    ] {
         let mut dashboard = odd_project(80, 30);
         dashboard.press(keys);
         for (width, height) in (1..=120).map(|width| (width, 24)).chain([(10, 3), (0, 0), (30, 8), (200, 9)]) {

@@ -5,8 +5,17 @@ use crate::testing::Sandbox;
 
 #[test]
 fn every_view_at_three_widths() {
-    let scenes =
-        [("backlog", "j"), ("plan", "j j ]"), ("board", "v"), ("graph", "j 2"), ("memory", "3 j j"), ("audit", "4 j")];
+    let scenes = [
+        ("backlog", "j"),
+        ("plan", "j j ]"),
+        ("board", "v"),
+        ("graph", "j 2"),
+        ("memory", "3 j j"),
+        ("audit", "4 j"),
+        ("inbox", "5"),
+        ("context", "6"),
+        ("evidence", "j ["),
+    ];
     for (name, keys) in scenes {
         for width in [60, 80, 140] {
             insta::assert_snapshot!(format!("{name}-{width}"), Dashboard::demo(width, 36).press(keys).screen());

@@ -1,12 +1,16 @@
 //! Each view's rows and switches. Nothing here draws.
 
 mod backlog;
+mod context;
 mod graph;
+mod inbox;
 mod list;
 mod timeline;
 
 pub use backlog::{BOARD_COLUMNS, BacklogView, CARD_ROWS, Sort};
+pub use context::ContextView;
 pub use graph::GraphView;
+pub use inbox::InboxView;
 pub use list::{List, Row, keep_in_view, key_of};
 pub use timeline::{audit_rows, memory_rows};
 
@@ -25,17 +29,30 @@ pub enum View {
     Graph,
     Memory,
     Audit,
+    Inbox,
+    Context,
+}
+
+/// What a row stands for, by its position in the data of that kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Subject {
+    Task(usize),
+    Memory(usize),
+    Audit(usize),
+    /// Among the inbox's items.
+    Fault(usize),
+    Section(usize),
 }
 
 impl View {
-    pub const ALL: [Self; 4] = [Self::Backlog, Self::Graph, Self::Memory, Self::Audit];
+    pub const ALL: [Self; 6] = [Self::Backlog, Self::Graph, Self::Memory, Self::Audit, Self::Inbox, Self::Context];
 
     pub fn name(self) -> &'static str {
-        ["backlog", "graph", "memory", "audit"][self as usize]
+        ["backlog", "graph", "memory", "audit", "inbox", "context"][self as usize]
     }
 
     pub fn title(self) -> &'static str {
-        ["Backlog", "Graph", "Memory", "Audit"][self as usize]
+        ["Backlog", "Graph", "Memory", "Audit", "Inbox", "Context"][self as usize]
     }
 
     pub fn shows_tasks(self) -> bool {

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::fields::{self, Fields};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Check {
@@ -22,6 +24,10 @@ impl Check {
 
     pub fn name(self) -> &'static str {
         ["the tests", "the linter", "the build"][self as usize]
+    }
+
+    pub fn label(self) -> &'static str {
+        ["tests", "lint", "build"][self as usize]
     }
 
     fn programs(self) -> &'static [&'static str] {
@@ -64,6 +70,13 @@ impl Check {
         self.programs().contains(&name)
             || (program.contains('/') && names_it(program))
             || (RUNNERS.contains(&name) && !installs && arguments.copied().any(|word| names_it(&word)))
+    }
+
+    /// Those among the brief's validation commands.
+    pub fn in_brief(brief: &Fields) -> Vec<Self> {
+        let validation = fields::get(brief, "validation").and_then(|validation| validation.as_object());
+        let commands = validation.into_iter().flat_map(|validation| fields::list(validation, "commands"));
+        commands.flat_map(|command| Self::in_command(&command)).collect()
     }
 
     pub fn in_command(command: &str) -> Vec<Self> {

@@ -1,0 +1,42 @@
+//! Everything that a person supervising agents is shown, read at one moment.
+
+use super::{Block, running};
+use crate::{
+    model::{backlog::Backlog, memory::Memories, presence::Running, settings::Settings},
+    project::{Project, Unread, inbox::Inbox},
+};
+
+#[derive(Default)]
+pub struct Desk {
+    pub running: Vec<Running>,
+    /// The task that waits for the next session.
+    pub next_task: Option<String>,
+    pub inbox: Inbox,
+    pub unread: Unread,
+    pub settings: Settings,
+    /// For each running session, and last for a new one.
+    pub contexts: Vec<Block>,
+}
+
+impl Desk {
+    pub fn read(project: &Project, backlog: &Backlog, memories: &Memories) -> Self {
+        let (store, running) = (project.store(), running(project, backlog));
+        let is_waiting = |session: &Option<String>| running.iter().all(|own| Some(&own.id) != session.as_ref());
+        let next_task = store.sent_tasks().into_iter().rfind(|sent| is_waiting(&sent.session)).map(|sent| sent.task);
+        let task = next_task
+            .as_ref()
+            .and_then(|id| Some(&backlog.tasks[backlog.find(id).ok()?]))
+            .filter(|task| !task.is_closed());
+        let contexts = running.iter().map(|session| Block::of_session(project, backlog, memories, &session.id));
+        let mut unread = store.unread();
+        unread.retain(|id, _| !backlog.candidates(id).is_empty() || !memories.candidates(id).is_empty());
+        Self {
+            contexts: contexts.chain([Block::fresh(project, backlog, memories, task)]).collect(),
+            inbox: project.inbox(backlog, memories, &running),
+            settings: store.settings(),
+            next_task: task.map(|task| task.id.clone()),
+            running,
+            unread,
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! The commands for watching over agents: `inbox` and `sessions`.
+
+use serde_json::json;
+
+use super::output::Output;
+use crate::{
+    agent,
+    error::Result,
+    model::{
+        presence::Running,
+        text::{one_line, truncate},
+        time,
+    },
+    project::{
+        Project,
+        inbox::{About, Item, Kind},
+    },
+};
+
+const TITLE_COLUMNS: usize = 70;
+
+/// The command that settles an item in the usual way.
+fn command(item: &Item) -> String {
+    let id = &item.id;
+    match &item.about {
+        About::Fault(fault) if fault.fixable => "doctor --fix".to_owned(),
+        About::Fault(_) => "doctor".to_owned(),
+        About::Memory(_) => format!("memory review {id}"),
+        About::Task(_) if item.kind == Kind::Finished => format!("task set {id} --status done"),
+        About::Task(_) => format!("plan approve {id}"),
+    }
+}
+
+pub fn inbox(project: &Project, everything: bool, output: Output) -> Result<()> {
+    let (tasks, memories) = (project.tasks(), project.memories());
+    let inbox = project.inbox(tasks.backlog(), memories.memories(), &agent::running(project, tasks.backlog()));
+    let mut items = inbox.items(&project.examine(&tasks, &memories), memories.memories(), everything);
+    items.retain(|item| everything || item.counts());
+    let to_json = |item: &Item| json!({"kind": item.kind.as_str(), "id": item.id, "title": item.title, "holds": item.holds, "later": item.is_later, "command": command(item)});
+    let row = |item: &Item| {
+        let holds = item.holds.as_ref().map(|agent| format!(" ({agent} is held)")).unwrap_or_default();
+        let title = truncate(&one_line(&item.title), TITLE_COLUMNS).into_owned();
+        vec![
+            item.kind.as_str().replace('_', " "),
+            one_line(&item.id),
+            title + &holds + if item.is_later { " (later)" } else { "" },
+        ]
+    };
+    output.list(&items, to_json, row, "Nothing needs you.")
+}
+
+pub fn sessions(project: &Project, output: Output) -> Result<()> {
+    let row = |session: &Running| {
+        let task = session.held_by.as_ref().or(session.task.as_ref()).map(|id| one_line(id)).unwrap_or_default();
+        let last = format!("{}, {}", session.last_action, time::ago(session.last_action_at, project.now()));
+        vec![one_line(&session.id), session.agent.clone(), session.state().to_owned(), task, last]
+    };
+    output.list(
+        &agent::running(project, project.tasks().backlog()),
+        |session| json!(session),
+        row,
+        "No session is running.",
+    )
+}

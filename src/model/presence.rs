@@ -1,0 +1,35 @@
+//! An OpenCode session that is running, and a task on its way to one.
+
+use serde::{Deserialize, Serialize};
+
+use super::time::Time;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Running {
+    pub id: String,
+    pub agent: String,
+    pub task: Option<String>,
+    /// The task whose plan holds its edits.
+    pub held_by: Option<String>,
+    #[serde(rename = "busy")]
+    pub is_busy: bool,
+    pub last_action: String,
+    pub last_action_at: Time,
+}
+
+impl Running {
+    pub fn state(&self) -> &'static str {
+        match (&self.held_by, self.is_busy) {
+            (Some(_), _) => "held",
+            (None, true) => "working",
+            (None, false) => "idle",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SentTask {
+    pub task: String,
+    /// Absent where it waits for the next session.
+    pub session: Option<String>,
+}

@@ -1,0 +1,184 @@
+//! Everything that waits for a person, most urgent first.
+
+use chrono::TimeDelta;
+
+use super::{Done, Project};
+use crate::{
+    error::Result,
+    model::{
+        backlog::Backlog,
+        fault::{Fault, FaultKind},
+        memory::{Memories, Memory},
+        plan::{PlanState, fingerprint},
+        presence::Running,
+        task::{Place, Status, Task},
+    },
+    store::{
+        desk::{LATER, Later},
+        transaction::Transaction,
+    },
+};
+
+const LATER_BY: TimeDelta = TimeDelta::hours(24);
+
+/// In order of urgency.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Kind {
+    /// A fault that hides entries or blocks changes.
+    Damage,
+    Drifted,
+    Submitted,
+    Amended,
+    Unconfirmed,
+    Finished,
+    Pending,
+    Unreviewed,
+    Fault,
+    /// A memory with no source, which shows only on request.
+    Older,
+}
+
+impl Kind {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Damage | Self::Fault => "fault",
+            Self::Drifted => "plan_drifted",
+            Self::Submitted => "plan_submitted",
+            Self::Amended => "plan_amended",
+            Self::Unconfirmed => "approval_to_confirm",
+            Self::Finished => "task_finished",
+            Self::Pending => "memory_pending",
+            Self::Unreviewed => "memory_unreviewed",
+            Self::Older => "memory_without_source",
+        }
+    }
+
+    pub fn is_plan(self) -> bool {
+        matches!(self, Self::Drifted | Self::Submitted | Self::Amended | Self::Unconfirmed)
+    }
+}
+
+/// Positions are in the tasks and memories that the inbox was made from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum About {
+    Task(usize),
+    Memory(usize),
+    Fault(Fault),
+}
+
+#[derive(Clone, Debug)]
+pub struct Item {
+    pub kind: Kind,
+    pub about: About,
+    /// A task's or memory's id, or a fault's file.
+    pub id: String,
+    pub title: String,
+    /// Changes with the text to decide on, so that a new version is not put off with the old one.
+    pub key: String,
+    /// The agent that cannot go on until this is decided.
+    pub holds: Option<String>,
+    pub is_later: bool,
+}
+
+impl Item {
+    fn new(kind: Kind, about: About, id: &str, title: String, content: &[u8]) -> Self {
+        let key = format!("{} {id} {:.12}", kind.as_str(), fingerprint(content));
+        Self { kind, about, id: id.to_owned(), title, key, holds: None, is_later: false }
+    }
+
+    fn of_memory(kind: Kind, position: usize, memory: &Memory) -> Self {
+        Self::new(kind, About::Memory(position), &memory.id, memory.headline(), memory.summary.as_bytes())
+    }
+
+    fn of_fault(fault: &Fault) -> Self {
+        let kind = if fault.kind.is_damage() { Kind::Damage } else { Kind::Fault };
+        Self::new(kind, About::Fault(fault.clone()), &fault.file, fault.message.clone(), fault.message.as_bytes())
+    }
+
+    /// Whether it adds to the number that the header shows.
+    pub fn counts(&self) -> bool {
+        !self.is_later && self.kind != Kind::Older
+    }
+}
+
+/// The items that take reading files to find. Faults are looked for apart, since that takes longest.
+#[derive(Clone, Debug, Default)]
+pub struct Inbox {
+    items: Vec<Item>,
+    later: Later,
+}
+
+pub fn is_older(memory: &Memory) -> bool {
+    memory.record.is_none() && !memory.is_pending && memory.source().is_none() && !memory.is_reviewed()
+}
+
+impl Inbox {
+    pub fn items(&self, faults: &[Fault], memories: &Memories, with_older: bool) -> Vec<Item> {
+        let older = memories.all.iter().enumerate().rev().filter(|(_, memory)| with_older && is_older(memory));
+        let older = older.map(|(position, memory)| Item::of_memory(Kind::Older, position, memory));
+        let faults = faults.iter().filter(|fault| fault.kind != FaultKind::Lint).map(Item::of_fault);
+        let mut items: Vec<Item> = self.items.iter().cloned().chain(faults).chain(older).collect();
+        items.iter_mut().for_each(|item| item.is_later = self.later.contains_key(&item.key));
+        items.sort_by_key(|item| (item.is_later, item.holds.is_none(), item.kind));
+        items
+    }
+}
+
+impl Project {
+    pub fn inbox(&self, backlog: &Backlog, memories: &Memories, running: &[Running]) -> Inbox {
+        let mut tasks: Vec<(usize, Kind)> =
+            backlog.live().filter_map(|position| Some((position, self.need(&backlog.tasks[position])?))).collect();
+        tasks.sort_by_key(|(position, _)| &backlog.tasks[*position].priority);
+        let tasks = tasks.into_iter().map(|(position, kind)| {
+            let task = &backlog.tasks[position];
+            let plan = self.plan(task);
+            let held = running.iter().find(|session| kind.is_plan() && session.held_by.as_ref() == Some(&task.id));
+            let item = Item::new(kind, About::Task(position), &task.id, task.title.clone(), plan.under_review());
+            Item { holds: held.map(|session| session.agent.clone()), ..item }
+        });
+        let memories = memories.all.iter().enumerate().rev().filter(|(_, memory)| memory.awaits_review());
+        let memories = memories.map(|(position, memory)| {
+            Item::of_memory(if memory.is_pending { Kind::Pending } else { Kind::Unreviewed }, position, memory)
+        });
+        let mut later = self.store.later();
+        later.retain(|_, until| *until > self.now());
+        Inbox { items: tasks.chain(memories).collect(), later }
+    }
+
+    /// An approval that nobody gave matters also after the agent has closed the task.
+    fn need(&self, task: &Task) -> Option<Kind> {
+        match task.plan.state {
+            _ if task.place == Place::Archive || task.status == Status::Cancelled => None,
+            _ if task.plan.is_unconfirmed => Some(Kind::Unconfirmed),
+            _ if task.is_closed() => None,
+            PlanState::Drifted => Some(Kind::Drifted),
+            PlanState::Submitted => Some(Kind::Submitted),
+            PlanState::Amended => Some(Kind::Amended),
+            PlanState::ChangesRequested => None,
+            _ => self.looks_finished(task).then_some(Kind::Finished),
+        }
+    }
+
+    /// Every step is ticked or, where there are none, the tests have passed on its edits.
+    fn looks_finished(&self, task: &Task) -> bool {
+        match task.plan.steps {
+            _ if task.status == Status::Blocked => false,
+            0 => {
+                task.status == Status::InProgress && {
+                    let trace = self.store.trace(&task.id);
+                    !trace.files.is_empty() && trace.has_passed()
+                }
+            }
+            steps => task.plan.ticked == steps,
+        }
+    }
+}
+
+pub(super) fn postpone(tx: &mut Transaction<'_>, key: &str, name: &str, is_later: bool) -> Result<Done> {
+    let mut later = tx.store.later();
+    later.retain(|own, until| own != key && *until > tx.now);
+    later.extend(is_later.then(|| (key.to_owned(), tx.now + LATER_BY)));
+    tx.write(LATER, Some(serde_json::to_vec(&later).unwrap_or_default()), false)?;
+    let summary = if is_later { format!("Put {name} off for a day") } else { format!("Brought {name} back") };
+    Ok(Done::new(summary, Vec::new()))
+}

@@ -1,0 +1,120 @@
+//! What lies between a person and the agents on this machine: unread changes, sent tasks, comments and evidence.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Store, live::LIVE, sessions::SESSIONS};
+use crate::{
+    error::Result,
+    model::{
+        evidence::Trace,
+        id,
+        plan::{Comment, fingerprint},
+        presence::SentTask,
+        time::Time,
+    },
+};
+
+pub const LATER: &str = ".state/later.json";
+pub const SENT: &str = ".state/sent.json";
+pub const UNREAD: &str = ".state/unread.json";
+const COMMENTS: &str = ".state/comments";
+const TRACES: &str = ".state/evidence";
+const LAST_LOOK: &str = ".state/last-look";
+/// The parts of `.state/` that the dashboard shows.
+pub const SHOWN: [&str; 7] = [LATER, SENT, UNREAD, COMMENTS, TRACES, LIVE, SESSIONS];
+const KEPT_SUMMARIES: usize = 3;
+
+/// What agents did to one task or memory since a person looked at it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Unseen {
+    pub at: Time,
+    /// The latest few, oldest first.
+    pub summaries: Vec<String>,
+}
+
+/// By id.
+pub type Unread = BTreeMap<String, Unseen>;
+/// Until when each inbox item is put off, by its key.
+pub type Later = BTreeMap<String, Time>;
+
+fn file_of(folder: &str, task: &str) -> String {
+    format!("{folder}/{}.json", if id::is_file_name(task) { task.to_owned() } else { fingerprint(task.as_bytes()) })
+}
+
+pub fn comments_file(task: &str) -> String {
+    file_of(COMMENTS, task)
+}
+
+impl Store {
+    pub fn unread(&self) -> Unread {
+        self.read_state(UNREAD).unwrap_or_default()
+    }
+
+    /// The caller holds the lock.
+    pub fn mark_unread(&self, ids: &[String], summary: &str, at: Time) -> Result<()> {
+        let mut unread = self.unread();
+        for id in ids {
+            let mut summaries = unread.remove(id).map(|unseen| unseen.summaries).unwrap_or_default();
+            summaries.retain(|own| own != summary);
+            summaries.push(summary.to_owned());
+            summaries.drain(..summaries.len().saturating_sub(KEPT_SUMMARIES));
+            unread.insert(id.clone(), Unseen { at, summaries });
+        }
+        self.write_state(UNREAD, &unread)
+    }
+
+    /// The caller holds the lock.
+    pub fn mark_read(&self, is_read: impl Fn(&String, &Unseen) -> bool) -> Result<()> {
+        let mut unread = self.unread();
+        let before = unread.len();
+        unread.retain(|id, unseen| !is_read(id, unseen));
+        if unread.len() == before { Ok(()) } else { self.write_state(UNREAD, &unread) }
+    }
+
+    pub fn last_look(&self) -> Option<Time> {
+        self.read_state(LAST_LOOK)
+    }
+
+    pub fn keep_last_look(&self, time: Time) -> Result<()> {
+        self.write_state(LAST_LOOK, &time)
+    }
+
+    pub fn later(&self) -> Later {
+        self.read_state(LATER).unwrap_or_default()
+    }
+
+    pub fn sent_tasks(&self) -> Vec<SentTask> {
+        self.read_state(SENT).unwrap_or_default()
+    }
+
+    /// The caller holds the lock.
+    pub fn keep_sent_tasks(&self, sent: &[SentTask]) -> Result<()> {
+        self.write_state(SENT, &sent)
+    }
+
+    /// Those that no decision has taken along yet.
+    pub fn comments(&self, task: &str) -> Vec<Comment> {
+        self.read_state(&comments_file(task)).unwrap_or_default()
+    }
+
+    pub fn trace(&self, task: &str) -> Trace {
+        self.read_state(&file_of(TRACES, task)).unwrap_or_default()
+    }
+
+    /// Takes the lock only if there is something to write, since most edits change nothing here.
+    pub fn update_trace(&self, task: &str, update: impl Fn(&mut Trace)) -> Result<()> {
+        let updated = || {
+            let mut trace = self.trace(task);
+            let before = trace.clone();
+            update(&mut trace);
+            (trace != before).then_some(trace)
+        };
+        if updated().is_none() {
+            return Ok(());
+        }
+        let _lock = self.lock()?;
+        updated().map_or(Ok(()), |trace| self.write_state(&file_of(TRACES, task), &trace))
+    }
+}

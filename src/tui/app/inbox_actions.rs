@@ -1,0 +1,76 @@
+//! Settling an inbox item with one key.
+
+use chrono::TimeDelta;
+
+use super::{App, EditJob, Effect, TaskTab, Tone};
+use crate::{
+    model::task::Status,
+    project::{
+        Document, PlanAction, Request, TaskEdit,
+        inbox::{About, Item, Kind},
+    },
+    tui::{View, action::Action, layout::Layout},
+};
+
+/// Nobody reads anything in less, so a key that comes sooner was meant for what was there before.
+const REACTION: TimeDelta = TimeDelta::milliseconds(700);
+
+impl App {
+    /// For when tasks, memories or faults have changed.
+    pub(super) fn sort_inbox(&mut self) {
+        let items = self.desk.inbox.items(&self.faults, self.memories(), self.inbox.shows_older);
+        let is_new = |item: &&Item| !self.inbox.items.iter().any(|old| old.holds.is_some() && old.key == item.key);
+        let held = items.iter().filter(|item| item.holds.is_some() && item.counts()).find(is_new);
+        let alert =
+            held.and_then(|item| Some(format!("{} waits for you: {} {}", item.holds.as_ref()?, item.id, item.title)));
+        self.effects.extend(alert.map(Effect::Alert));
+        self.inbox.items = items;
+        self.panes[View::Inbox as usize].is_stale = true;
+    }
+
+    pub(super) fn toggle_older(&mut self) {
+        self.inbox.shows_older ^= true;
+        self.sort_inbox();
+        self.refresh_rows();
+        match self.inbox.items.iter().position(|item| item.kind == Kind::Older) {
+            Some(first) => _ = self.pane_mut().list.select(first),
+            None if std::mem::take(&mut self.inbox.shows_older) => {
+                self.say(Tone::Info, "Every memory has a source or a review")
+            }
+            None => {}
+        }
+    }
+
+    pub(super) fn act_in_inbox(&mut self, action: Action) {
+        let Some(item) = self.selected_item().cloned() else { return };
+        if action != Action::Diff && self.inbox.shifted_at.is_some_and(|at| self.now - at < REACTION) {
+            return self.say(
+                Tone::Warning,
+                "This has only just come up, so nothing was done. Read it, then press the key again",
+            );
+        }
+        match (action, &item.about) {
+            (Action::Later, _) => {
+                self.perform(Request::Postpone { key: item.key, name: item.id, is_later: !item.is_later })
+            }
+            (Action::Approve, About::Fault(_)) => self.perform(Request::Repair),
+            (_, About::Fault(fault)) => {
+                self.effects.push(Effect::Edit(EditJob::Document(Document::named(&fault.file), fault.line)))
+            }
+            (Action::Archive, About::Memory(_)) => {
+                self.perform(Request::ArchiveMemories { ids: vec![item.id], reason: None })
+            }
+            (_, About::Memory(_)) => self.act_on_memories(action),
+            (Action::Approve, _) if item.kind == Kind::Finished => {
+                self.perform(self.edit_request(TaskEdit { status: Some(Status::Done), ..TaskEdit::default() }))
+            }
+            // Without the detail the text is not on screen, and has to be shown first.
+            (Action::Approve, _) if !Layout::of(self).detail.is_empty() => self.decide(item.id, PlanAction::Approve),
+            (Action::Edit, About::Task(task)) => {
+                let tab = if item.kind.is_plan() { TaskTab::Plan } else { TaskTab::Brief };
+                self.edit_task_file(&self.tasks().tasks[*task].clone(), tab)
+            }
+            _ => self.act_on_tasks(action),
+        }
+    }
+}

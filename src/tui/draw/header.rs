@@ -1,0 +1,153 @@
+//! The top of the screen: the project, its running sessions, and the tabs.
+
+use ratatui::{
+    buffer::Buffer,
+    layout::Rect,
+    style::{Modifier, Style},
+};
+
+use super::put;
+use crate::{
+    model::{audit::PERSON, fault::FaultKind, text::count, time},
+    tui::{
+        View,
+        action::Action,
+        app::App,
+        layout::{Layout, inset},
+        pages,
+        spans::{self, Spans, gap, span, spread},
+        views::Sort,
+    },
+};
+
+const COUNTS_FROM_COLUMNS: u16 = 76;
+const GAPS_FROM_COLUMNS: u16 = 52;
+const NAMES_FROM_COLUMNS: u16 = 46;
+
+/// Each view's tab, with the column where it starts. The inbox keeps its count at any width.
+fn tabs(app: &App) -> Vec<(View, usize, Spans)> {
+    let (theme, width, mut start) = (app.theme(), app.size.width, 1);
+    let tab = |view: View| {
+        let total = match view {
+            View::Inbox => Some(app.inbox.count()).filter(|count| *count > 0),
+            _ if width < COUNTS_FROM_COLUMNS => None,
+            View::Backlog => Some(app.tasks().live().count()),
+            View::Memory => Some(app.memories().live().count()),
+            View::Audit => Some(app.audit.entries.len()).filter(|_| app.audit.is_loaded),
+            View::Graph | View::Context => None,
+        };
+        let name = if width < NAMES_FROM_COLUMNS { &view.title()[..3] } else { view.title() };
+        let name = span(name, if view == app.view { theme.heading.patch(theme.accent) } else { Style::new() });
+        let total = total.map(|total| {
+            span(
+                format!(" {total}"),
+                if view == View::Inbox { theme.heading.patch(theme.warning) } else { theme.muted },
+            )
+        });
+        let (own, label): (usize, Spans) = (start, [name].into_iter().chain(total).collect());
+        start += spans::width(&label)
+            + 1
+            + usize::from(width >= GAPS_FROM_COLUMNS)
+            + usize::from(width >= COUNTS_FROM_COLUMNS);
+        (view, own, label)
+    };
+    View::ALL.map(tab).into()
+}
+
+pub fn view_at(app: &App, x: u16) -> Option<View> {
+    let covers = |(_, start, label): &(View, usize, Spans)| (*start..start + spans::width(label)).contains(&x.into());
+    tabs(app).into_iter().find(covers).map(|(view, ..)| view)
+}
+
+pub fn draw(app: &App, layout: &Layout, buffer: &mut Buffer) {
+    let (theme, width) = (app.theme(), usize::from(app.size.width) - 2);
+    let name = vec![span("meridian", theme.heading), span(" · ", theme.muted), span(&app.name, Style::new())];
+    put(buffer, inset(layout.title), 0, spread(name, attention(app), 20, width));
+    sessions(app, inset(layout.sessions), buffer);
+
+    put(buffer, inset(layout.top_rule), 0, vec![span("─".repeat(width), theme.rule)]);
+    let from =
+        |area: Rect, column: usize| Rect { x: column as u16, width: area.width.saturating_sub(column as u16), ..area };
+    let mut underline = 0..0;
+    for (view, start, label) in tabs(app) {
+        if view == app.view {
+            underline = start..start + spans::width(&label);
+            put(
+                buffer,
+                from(layout.top_rule, start),
+                0,
+                vec![span("━".repeat(underline.len()), theme.accent.remove_modifier(Modifier::DIM))],
+            );
+        }
+        put(buffer, from(layout.tabs, start), 0, label);
+    }
+    let modes = modes(app);
+    if !modes.is_empty() {
+        let label = vec![gap(1), span(modes.join(" · "), theme.muted), gap(1)];
+        let (before, after) = (underline.start.saturating_sub(3), width.saturating_sub(underline.end + 1));
+        let goes_before = after < spans::width(&label) && before > after;
+        let label = spans::cut(label, if goes_before { before } else { after });
+        put(buffer, from(layout.top_rule, if goes_before { 2 } else { width - spans::width(&label) }), 0, label);
+    }
+}
+
+/// The last row counts those that have none of their own.
+fn sessions(app: &App, area: Rect, buffer: &mut Buffer) {
+    let theme = app.theme();
+    let running =
+        app.desk.running.iter().map(|own| (pages::news::session(app, own), time::ago(own.last_action_at, app.now)));
+    let next = app.desk.next_task.iter().map(|id| {
+        (
+            vec![span("→ ", theme.accent), span(id, theme.accent), span(" waits for the next session", theme.muted)],
+            String::new(),
+        )
+    });
+    let rows: Vec<(Spans, String)> = running.chain(next).collect();
+    let hidden = rows.len().saturating_sub(area.height.into());
+    for (row, (line, when)) in rows.into_iter().enumerate() {
+        let right = if hidden > 0 && row + 1 == usize::from(area.height) { format!("+{hidden} more") } else { when };
+        put(buffer, area, row, spread(line, vec![span(right, theme.muted)], 30, area.width.into()));
+    }
+}
+
+/// Problems and unread changes, else the last thing that happened.
+fn attention(app: &App) -> Spans {
+    let (theme, key) = (app.theme(), |action| app.preferences.keymap.hint(action));
+    let problems = app.faults.iter().filter(|fault| fault.kind != FaultKind::Lint).count();
+    let unread = app.unread().count();
+    let last = app.audit.entries.last().filter(|_| app.desk.running.is_empty()).and_then(|entry| {
+        Some(format!(
+            "{} acted {}",
+            if entry.agent == PERSON { "you" } else { &entry.agent },
+            time::ago(entry.time?, app.now)
+        ))
+    });
+    let parts = [
+        (problems > 0).then(|| span(format!("{} {}", key(Action::Problems), count(problems, "problem")), theme.error)),
+        (unread > 0).then(|| span(format!("• {unread} unread"), theme.accent)),
+        last.filter(|_| app.size.width >= 80 || unread + problems == 0).map(|last| span(last, theme.muted)),
+    ];
+    spans::join(parts.into_iter().flatten().map(|part| vec![part]), &span(" · ", theme.muted))
+}
+
+/// The switches that are not in their usual position.
+fn modes(app: &App) -> Vec<String> {
+    let (pane, is) = (app.pane(), |view| app.view == view);
+    let marked = pane.list.marked().len();
+    let modes = [
+        (marked > 0).then(|| format!("{marked} marked")),
+        pane.shows_archive.then(|| "archived".to_owned()),
+        (is(View::Backlog) && app.backlog.sort != Sort::File).then(|| format!("by {}", app.backlog.sort.label())),
+        app.graph.focus.as_ref().filter(|_| is(View::Graph)).map(|id| format!("{id} ± {}", app.graph.reach)),
+        ((is(View::Graph) && app.graph.hides_closed) || (is(View::Backlog) && app.backlog.hides_closed))
+            .then(|| "closed hidden".to_owned()),
+        (is(View::Audit) && app.audit.skips_older).then(|| "latest".to_owned()),
+        (is(View::Audit) && app.audit.unreadable > 0).then(|| format!("{} unreadable", app.audit.unreadable)),
+        (is(View::Audit) && pane.list.is_at_top() && pane.matches > 0).then(|| "following".to_owned()),
+        (is(View::Inbox) && app.inbox.shows_older).then(|| "with older".to_owned()),
+        is(View::Context).then(|| {
+            app.context.running(&app.desk).map_or("for a new session".to_owned(), |own| format!("for {}", own.agent))
+        }),
+    ];
+    modes.into_iter().flatten().collect()
+}

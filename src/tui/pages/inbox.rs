@@ -1,0 +1,69 @@
+//! The detail of an inbox item: enough to decide without leaving it.
+
+use super::{Page, evidence, memory, plan};
+use crate::{
+    model::{fault::Fault, memory::Memory, plan::comparable, text::decode},
+    project::inbox::{About, Item, Kind},
+    tui::{action::Action, app::App, spans::span},
+};
+
+/// What to do about a fault, with `key` in place of the command that repairs it.
+pub fn hint(fault: &Fault, key: &str) -> String {
+    fault
+        .hint
+        .replace("`meridian-tui doctor --fix`", key)
+        .replace("`meridian-tui task set ID --depends-on …`, or d in the dashboard", "press d on the task")
+}
+
+pub fn page(app: &App, item: &Item) -> Page {
+    let (theme, files) = (app.theme(), &app.detail.files);
+    match &item.about {
+        About::Fault(fault) => {
+            let mut page = Page::of(&hint(fault, &app.preferences.keymap.hint(Action::Approve)), theme.text);
+            if fault.fixable {
+                page.space();
+                page.text("A repair covers every fault that it can, and keeps a backup.", theme.muted);
+            }
+            page
+        }
+        About::Memory(position) => memory_page(app, &app.memories().all[*position]),
+        About::Task(_) if item.kind == Kind::Finished => evidence::page(app, &files.evidence()),
+        About::Task(_) => {
+            let (mut page, text) = (Page::default(), decode(files.plan.under_review()));
+            let why = match (item.kind, &item.holds) {
+                (Kind::Unconfirmed, _) => {
+                    Some("Approved at OpenCode's prompt, which `opencode run --auto` answers by itself.".to_owned())
+                }
+                (_, Some(agent)) => Some(format!("The {agent} agent is held until you decide.")),
+                _ => None,
+            };
+            why.into_iter().for_each(|why| page.line(vec![span(why, theme.warning)]));
+            if !files.comments.is_empty() {
+                page.heading("Your comments, not sent yet", theme);
+                page.append(plan::comments(&files.comments, theme));
+            }
+            let answered = files.plan.persons_decision().filter(|_| item.kind == Kind::Submitted);
+            if let Some(record) = answered.filter(|record| record.note.is_some() || !record.comments.is_empty()) {
+                page.heading("You asked", theme);
+                page.append(plan::remarks(record, theme));
+            }
+            page.space();
+            if let Some((name, old)) = app.baselines(&item.id, &files.plan).into_iter().next() {
+                page.append(plan::changes(name, (old, comparable(text.as_bytes())), theme));
+            }
+            page.append(plan::source(&text, theme));
+            page
+        }
+    }
+}
+
+fn memory_page(app: &App, own: &Memory) -> Page {
+    let mut page = Page::default();
+    let replaced = own.supersedes().into_iter().filter_map(|id| app.memories().find(&id).ok());
+    for old in replaced.filter(|old| own.is_pending && old.record.is_none()) {
+        let texts = (format!("{}\n", old.summary), format!("{}\n", own.summary));
+        page.append(plan::changes(&format!("Keeping it archives {}", old.id), texts, app.theme()));
+    }
+    page.append(memory::text(app, own));
+    page
+}

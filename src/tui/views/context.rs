@@ -1,0 +1,66 @@
+//! The rows of the Context view: the block's sections, then the memories in it, then those that did not fit.
+
+use std::{cmp::Reverse, collections::HashSet};
+
+use super::{Row, Subject, key_of};
+use crate::{
+    agent::{Block, Desk},
+    model::{memory::Memories, presence::Running},
+};
+
+#[derive(Default)]
+pub struct ContextView {
+    /// The id of the session that was chosen, which is empty for a new one. By default, the first that runs.
+    pub session: Option<String>,
+    pub subjects: Vec<Subject>,
+}
+
+impl ContextView {
+    fn place(&self, desk: &Desk) -> usize {
+        let chosen =
+            |id: &String| desk.running.iter().position(|session| session.id == *id).unwrap_or(desk.running.len());
+        self.session.as_ref().map_or(0, chosen)
+    }
+
+    pub fn block<'a>(&self, desk: &'a Desk) -> Option<&'a Block> {
+        desk.contexts.get(self.place(desk))
+    }
+
+    pub fn running<'a>(&self, desk: &'a Desk) -> Option<&'a Running> {
+        desk.running.get(self.place(desk))
+    }
+
+    pub fn next_session(&mut self, desk: &Desk) {
+        let next = desk.running.get((self.place(desk) + 1) % (desk.running.len() + 1));
+        self.session = Some(next.map(|session| session.id.clone()).unwrap_or_default());
+    }
+
+    pub fn rows(&mut self, desk: &Desk, memories: &Memories, admit: impl Fn(Subject) -> bool) -> Vec<Row> {
+        self.subjects.clear();
+        let Some(block) = self.block(desk) else { return Vec::new() };
+        let given: Vec<usize> =
+            block.memories.iter().filter_map(|(id, _)| memories.candidates(id).first().copied()).collect();
+        let is_given: HashSet<&usize> = given.iter().collect();
+        let mut others: Vec<usize> =
+            (0..memories.live().count()).filter(|position| !is_given.contains(position)).collect();
+        others.sort_by_key(|&position| Reverse((memories.all[position].pinned, memories.all[position].time, position)));
+        let memory = |&position: &usize| (Subject::Memory(position), key_of(&memories.all[position].id));
+        let sections =
+            block.sections.iter().enumerate().map(|(position, own)| (Subject::Section(position), key_of(&own.name)));
+        let groups: [(&str, Vec<(Subject, u64)>); 3] = [
+            ("SECTIONS", sections.collect()),
+            ("MEMORIES GIVEN", given.iter().map(memory).collect()),
+            ("FELL OFF", others.iter().map(memory).collect()),
+        ];
+        let mut rows = Vec::new();
+        for (label, mut group) in groups {
+            group.retain(|(subject, _)| admit(*subject));
+            rows.extend((!group.is_empty()).then(|| Row::Heading { label: label.to_owned(), count: group.len() }));
+            for (subject, key) in group {
+                rows.push(Row::Item { position: self.subjects.len(), key });
+                self.subjects.push(subject);
+            }
+        }
+        rows
+    }
+}

@@ -1,0 +1,54 @@
+use serde_json::json;
+
+use crate::sandbox::{Sandbox, write};
+
+#[test]
+fn the_inbox_names_the_command_that_settles_each_item() {
+    let sandbox = Sandbox::fixture("demo");
+    let first = json!({
+        "kind": "plan_drifted", "id": "TASK-015", "title": "Apply each payment webhook only once",
+        "holds": null, "later": false, "command": "plan approve TASK-015",
+    });
+    assert_eq!(sandbox.json("inbox")[0], first);
+    sandbox.column("inbox", "command").iter().for_each(|command| _ = sandbox.json(command));
+    assert_eq!(sandbox.json("inbox"), json!([]));
+}
+
+#[test]
+fn comments_go_into_the_decision() {
+    let sandbox = Sandbox::fixture("demo");
+    assert!(sandbox.run("plan comment 17 900 Why").refusal().contains("has no line 900"));
+    let comments = json!([{"line": 3, "quote": "## Approach", "text": "Why?"}]);
+    assert_eq!(sandbox.json("plan comment 17 3 Why?")["comments"], comments);
+    let plan = sandbox.json("plan reject 17");
+    assert_eq!((&plan["comments"], &plan["decisions"][1]["comments"]), (&json!([]), &comments));
+}
+
+#[test]
+fn a_task_is_sent_and_taken_back_by_a_person_only() {
+    let sandbox = Sandbox::fixture("demo");
+    assert!(sandbox.run("task send 19 --session nope").refusal().contains("no session nope"));
+    assert!(sandbox.run("task send 1").refusal().contains("is closed"));
+    assert!(!sandbox.command("task send 19").env("MERIDIAN_AGENT", "build").output().unwrap().status.success());
+    assert!(sandbox.run("task send 19").success().contains("waits for the next session"));
+    assert!(sandbox.run("undo").refusal().contains("nothing to undo"));
+    assert_eq!(sandbox.json("task send --cancel")["id"], "TASK-019");
+}
+
+#[test]
+fn an_agents_command_is_taken_back_by_its_op() {
+    let sandbox = Sandbox::fixture("demo");
+    assert!(
+        sandbox.command("task set 19 --priority P0").env("MERIDIAN_AGENT", "build").output().unwrap().status.success()
+    );
+    sandbox.json(&format!("undo --op {}", sandbox.column("audit --limit 1", "op")[0]));
+    assert_eq!(sandbox.json("task show 19")["priority"], "P2");
+}
+
+#[test]
+fn a_tui_config_of_ones_own_is_kept_and_told_what_it_lacks() {
+    let sandbox = Sandbox::empty();
+    write(&sandbox.root.join(".opencode/tui.json"), r#"{"theme": "nord"}"#);
+    assert_eq!(sandbox.json("init")["kept"], json!([".opencode/tui.json"]));
+    assert!(sandbox.run("doctor").success().contains("./meridian/sidebar1.tsx"));
+}
