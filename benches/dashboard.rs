@@ -106,7 +106,7 @@ fn main() {
         let (opening, letters) = typing(pty, "/");
         keys(&format!("search in {view}"), [opening, letters].concat());
     }
-    settle(pty.send("1v"));
+    settle(pty.send("1gv"));
     keys("move on board", (0..PRESSES).map(|number| press(pty, ["j", "k"][number / 10 % 2])).collect());
     settle(pty.send("v"));
     let (opening, letters) = typing(pty, ":");

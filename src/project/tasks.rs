@@ -146,6 +146,10 @@ pub(super) fn edit(tx: &mut Transaction<'_>, ids: &[String], edit: &TaskEdit, fo
         }
         ensure_entry(tx, &backlog, task)?;
         let mut edits = field_edits(task, &edit);
+        // Opening the list parses all of it again.
+        if edits.is_empty() && dependencies == task.depends_on {
+            continue;
+        }
         let place = tx.position(List::Backlog, &task.id)?;
         let before = tx.ledger(List::Backlog)?.entry(place).to_vec();
         let mut mirrored = edits.clone();

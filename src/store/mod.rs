@@ -33,7 +33,10 @@ mod worktrees;
 pub mod yaml;
 pub mod yaml_patch;
 
-use std::path::{Component, Path, PathBuf};
+use std::{
+    path::{Component, Path, PathBuf},
+    sync::Arc,
+};
 
 use crate::{
     error::{Error, ErrorKind, Result},
@@ -56,6 +59,7 @@ pub const STATE: &str = ".state";
 pub struct Store {
     root: PathBuf,
     folder: PathBuf,
+    readings: Arc<task_list::LastReadings>,
 }
 
 impl Store {
@@ -77,7 +81,7 @@ impl Store {
     }
 
     fn at(root: &Path) -> Self {
-        Self { root: root.to_owned(), folder: root.join(FOLDER) }
+        Self { root: root.to_owned(), folder: root.join(FOLDER), readings: Arc::default() }
     }
 
     /// An unrelated program keeps a database in a folder of the same name.

@@ -1,5 +1,10 @@
 //! `task-backlog.yaml` and its archive, read generously.
 
+use std::{
+    collections::HashMap,
+    sync::{Mutex, PoisonError},
+};
+
 use super::{
     disk,
     outline::{self, Outline},
@@ -13,13 +18,13 @@ use crate::model::{
     text::BOM,
 };
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Entry {
     pub line: usize,
     pub fields: Fields,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Reading {
     pub entries: Vec<Entry>,
     pub faults: Vec<Fault>,
@@ -34,6 +39,28 @@ pub fn read(file: &str, bytes: &[u8], folders: &[String]) -> Reading {
         reading = Reading { entries: reading.entries, faults: error.faults(file, &[]), repaired: None };
     }
     reading
+}
+
+/// The last reading of each list. Parsing is most of a load, and most changes are to other files.
+#[derive(Debug, Default)]
+pub struct LastReadings(Mutex<HashMap<String, LastReading>>);
+
+#[derive(Debug)]
+struct LastReading {
+    bytes: Vec<u8>,
+    folders: Vec<String>,
+    reading: Reading,
+}
+
+impl LastReadings {
+    pub fn read(&self, file: &str, bytes: Vec<u8>, folders: &[String]) -> Reading {
+        let mut last = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if last.get(file).is_none_or(|last| last.bytes != bytes || last.folders != folders) {
+            let reading = read(file, &bytes, folders);
+            last.insert(file.to_owned(), LastReading { bytes, folders: folders.to_vec(), reading });
+        }
+        last[file].reading.clone()
+    }
 }
 
 pub(super) fn closed(text: &str) -> String {

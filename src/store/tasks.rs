@@ -51,7 +51,7 @@ impl Store {
                 faults.push(Fault::from_error(file, error));
                 Vec::new()
             });
-            let reading = task_list::read(file, &bytes, folders);
+            let reading = self.readings.read(file, bytes, folders);
             faults.extend(reading.faults);
             let task = |entry: task_list::Entry| {
                 Some(Task::read(fields::text(&entry.fields, "id")?, entry.fields, place, Some(entry.line)))
