@@ -5,6 +5,13 @@ tdd_mode: false
 
 # The room for memories in the agent's context, in characters.
 max_summary_chars: 2000
+# The room for memories recalled with one prompt or file; 0 turns recall off.
+max_recall_chars: 1500
+# Whether lessons from the agent's turns are suggested in the inbox.
+suggestions: true
+# Whether duplicate, stale and faded memories are looked for, and how long after the agent goes idle.
+upkeep: true
+upkeep_delay_seconds: 90
 # after: an agent's memory is used at once. before: it waits in the inbox until you keep it.
 memory_review: after
 # Whether tool calls and changes are recorded in audit.jsonl.

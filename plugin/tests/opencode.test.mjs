@@ -2,6 +2,7 @@
 import { after, before, describe } from "node:test";
 import { approval } from "./scenarios/approval.mjs";
 import { context } from "./scenarios/context.mjs";
+import { learning } from "./scenarios/learning.mjs";
 import { outages } from "./scenarios/outages.mjs";
 import { reminders } from "./scenarios/reminders.mjs";
 import { sidebar } from "./scenarios/sidebar.mjs";
@@ -38,6 +39,7 @@ for (const opencode of [new OpenCode1(), new OpenCode2()]) {
     describe("reminders", () => reminders(stage));
     describe("context and records", () => context(stage));
     describe("waking", () => waking(stage));
+    describe("learning and recall", () => learning(stage));
     describe("the sidebar", () => sidebar(stage));
     describe("supervision from the dashboard", () => supervision(stage));
     describe("outages and endings", () => outages(stage));

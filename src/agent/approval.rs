@@ -2,7 +2,13 @@
 
 use serde_json::{Value, json};
 
-use super::{BUILD_AGENT, Turn, capped, clipped, guard::way_out, news::remarks, tools::Arguments};
+use super::{
+    BUILD_AGENT, Turn, capped, clipped,
+    guard::way_out,
+    news::remarks,
+    session::{Asking, last_decision},
+    tools::Arguments,
+};
 use crate::{
     error::{Error, Result},
     model::{
@@ -55,7 +61,9 @@ impl Turn<'_> {
             }
             _ => {}
         }
-        self.session.asking = Some((task.id.clone(), fingerprint(plan.under_review())));
+        self.follow(&task);
+        let (shown, last_decision) = (fingerprint(plan.under_review()), last_decision(&plan));
+        self.session.asking = Some(Asking { task: task.id.clone(), shown, last_decision, is_withdrawn: false });
         let subject = if plan.state() == PlanState::Amended { "Amended plan" } else { "Plan" };
         let text = capped(&printable(&decode(plan.under_review())), SHOWN_CHARS, "read it in the dashboard");
         // OpenCode matches the name against patterns, in which these would be wildcards.
@@ -63,9 +71,45 @@ impl Turn<'_> {
         Ok(json!({"ask": {"permission": format!("{PREFIX}{name}"), "show": format!("{subject} for {name}\n\n{text}")}}))
     }
 
+    /// Whether the open prompt has been overtaken by a decision made elsewhere, and should be closed.
+    pub(super) fn is_overtaken(&mut self) -> bool {
+        let Some(asking) = self.session.asking.clone() else { return false };
+        let is_decided = self
+            .task(&asking.task)
+            .is_none_or(|task| task.is_closed() || last_decision(&self.plan(&task)) != asking.last_decision);
+        let is_withdrawn = asking.is_withdrawn || is_decided;
+        self.session.asking = Some(Asking { is_withdrawn, ..asking });
+        is_withdrawn
+    }
+
+    fn pass_on_decision(&mut self, id: &str) -> Result<Value> {
+        self.is_answering = true;
+        let news = self.news().join(" ");
+        match self.task(id).filter(|task| !task.is_closed()).map(|task| self.plan(&task).state()) {
+            Some(PlanState::Approved) => {
+                Ok(json!({"text": format!("Meanwhile {news}"), "handover": self.handover(id)?}))
+            }
+            _ if news.is_empty() => {
+                Err(Error::new(format!("{id} was changed meanwhile, so nothing was approved")).hint("call task-list"))
+            }
+            _ => Err(Error::new(format!("nothing was approved, because meanwhile {news}"))),
+        }
+    }
+
     pub(super) fn answer(&mut self, prompted: bool, approved: bool, feedback: Option<String>) -> Result<Value> {
-        let (id, shown) =
+        let is_overtaken = self.is_overtaken();
+        let Asking { task: id, shown, .. } =
             self.session.asking.take().ok_or_else(|| Error::new("nothing was asked").hint("call plan_exit"))?;
+        // After an abort nobody reads the result, so the news has to keep.
+        if is_overtaken && prompted && (approved || feedback.is_some()) {
+            let outcome = self.pass_on_decision(&id);
+            let words = feedback.map(|words| format!("at the prompt the user added: \"{}\"", clipped(&words, 2000)));
+            return match (outcome, words) {
+                (Ok(result), Some(words)) => Err(Error::new(result["text"].as_str().unwrap_or_default()).hint(words)),
+                (Err(error), Some(words)) => Err(error.hint(words)),
+                (outcome, None) => outcome,
+            };
+        }
         let note = feedback.filter(|note| !note.trim().is_empty());
         let action = match (prompted, approved, &note) {
             (false, ..) => {
@@ -89,6 +133,8 @@ impl Turn<'_> {
         self.perform_as(Actor { agent: None, via: VIA_PROMPT }, &request)
             .map_err(|error| error.hint("call plan_exit again"))?;
         let task = self.task(&id).ok_or_else(|| Error::new(format!("{id} is gone")))?;
+        // The result tells of this decision, so it is no news.
+        self.root().followed.remove(&id);
         self.follow(&task);
         let remarks = self.plan(&task).persons_decision().map(|record| remarks(&id, record)).unwrap_or_default();
         match approved {
@@ -99,11 +145,14 @@ impl Turn<'_> {
         }
     }
 
+    fn handover(&mut self, id: &str) -> Result<Option<&'static str>> {
+        self.activate(id).map(|()| (!self.is_child()).then_some(BUILD_AGENT))
+    }
+
     fn hand_over(&mut self, id: &str, outcome: &str) -> Result<Value> {
-        self.activate(id)?;
         let text = format!(
             "The plan of {id} {outcome}Build it now: set the task in_progress, and tick each step as you finish it."
         );
-        Ok(json!({"text": text, "handover": (!self.is_child()).then_some(BUILD_AGENT)}))
+        Ok(json!({"text": text, "handover": self.handover(id)?}))
     }
 }

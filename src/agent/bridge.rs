@@ -47,6 +47,7 @@ enum Request {
     },
     Rest,
     End,
+    Overtaken,
     Wake,
     Prompt {
         text: Option<String>,
@@ -74,14 +75,21 @@ enum Request {
 }
 
 /// Answers until the input ends. A request that fails gets an error, and the next one is served as usual.
-pub fn serve(project: Project, mut input: impl BufRead, output: impl Write + Send) -> Result<()> {
+///
+/// `program` is this binary, which upkeep is started from.
+pub fn serve(
+    project: Project,
+    program: Option<PathBuf>,
+    mut input: impl BufRead,
+    output: impl Write + Send,
+) -> Result<()> {
     let output = Mutex::new(output);
     let say = |message: &Value| {
         let mut output = output.lock().unwrap_or_else(PoisonError::into_inner);
         writeln!(output, "{message}").and_then(|()| output.flush())
     };
     thread::scope(|scope| {
-        let mut host = Host::new(project);
+        let mut host = Host { program, ..Host::new(project) };
         let mut announcer = None;
         loop {
             let mut line = Vec::new();
@@ -113,6 +121,7 @@ impl Host {
             calls: Default::default(),
             outcomes: Default::default(),
             sign_of_life: None,
+            program: None,
             events: None,
             inbox_count: Default::default(),
             project: project.acting_as(Actor { agent: Some(BUILD_AGENT.to_owned()), via: VIA_TOOL }),
@@ -146,13 +155,14 @@ impl Host {
             Ok(match request {
                 Request::Hello { .. } | Request::Panel | Request::Choose { .. } => Value::Null,
                 Request::Rest => {
-                    turn.session.is_busy = false;
+                    turn.rest("")?;
                     json!({})
                 }
                 Request::End => {
                     turn.session.bridge.clear();
                     json!({})
                 }
+                Request::Overtaken => json!({"overtaken": turn.is_overtaken()}),
                 Request::Wake => json!({"wake": turn.wake()?}),
                 Request::Prompt { text } => json!({"attach": turn.prompt(&text.unwrap_or_default())?}),
                 Request::Context => {

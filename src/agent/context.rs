@@ -91,7 +91,7 @@ pub fn wrapped(text: &str) -> String {
     format!("{OPENING}{}{CLOSING}", escaped(text))
 }
 
-fn escaped(text: &str) -> String {
+pub fn escaped(text: &str) -> String {
     static TAG: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?i-u)<([ /]*meridian)").expect("it is valid"));
     TAG.replace_all(&printable(text), "&lt;$1").into_owned()
 }
@@ -192,8 +192,7 @@ impl Block {
         let mut add = |title: &str, text: String| sections.push((title.to_owned(), format!("# {title}\n{text}")));
         add("When to save a memory", include_str!("policy.md").trim().to_owned());
         let position = task.and_then(|task| backlog.find(&task.id).ok());
-        let (lines, shown) =
-            summary::memory_summary(memories, backlog, position, project.now(), settings.max_summary_chars);
+        let (lines, shown) = summary::memory_summary(memories, backlog, position, settings.max_summary_chars);
         add(MEMORIES, if memories.live().next().is_none() { "None yet.".to_owned() } else { lines });
         let open = summary::open_tasks(backlog);
         add(

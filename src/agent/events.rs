@@ -14,13 +14,14 @@ use crate::store::{
     BACKLOG, MEMORY, MEMORY_PENDING, Store,
     desk::{LATER, SENT, UNREAD},
     journal::JOURNAL,
+    proposals::{FINDINGS, SUGGESTIONS},
     sessions::{PERSONS_CHANGE, SESSIONS},
 };
 
 /// Looking at a few files costs less than watching every task's folder, and works on any file system.
 const PAUSE: Duration = Duration::from_millis(100);
 /// One of these changes whenever the inbox may have.
-pub const INBOX_FILES: [&str; 6] = [BACKLOG, MEMORY, MEMORY_PENDING, JOURNAL, LATER, UNREAD];
+pub const INBOX_FILES: [&str; 8] = [SUGGESTIONS, FINDINGS, BACKLOG, MEMORY, MEMORY_PENDING, JOURNAL, LATER, UNREAD];
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "snake_case")]

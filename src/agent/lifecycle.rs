@@ -1,9 +1,13 @@
 //! The turns of a session: a user's prompt, compaction, and the moment before the agent stops.
 
-use super::{PLAN_AGENT, Turn, context, session::Work};
+use super::{
+    PLAN_AGENT, Turn, clipped, context,
+    lessons::{self, Story},
+    session::Work,
+};
 use crate::{
     error::Result,
-    model::{checks::Check, task::Task},
+    model::{checks::Check, task::Task, usage::Use},
     store::{folders::Folder, yaml},
 };
 
@@ -11,6 +15,7 @@ use crate::{
 const CHOICE: &str = "Work on this Meridian task:";
 /// Fewer list items than this are a remark, not a plan.
 const PLAN_STEPS: usize = 3;
+const TOPIC_CHARS: usize = 60;
 
 fn is_plan(reply: &str) -> bool {
     let is_step = |line: &&str| {
@@ -30,7 +35,13 @@ impl Turn<'_> {
         if self.is_child() {
             return Ok(None);
         }
-        self.session.work = Work::default();
+        let is_reply = self.session.last_action.is_some();
+        self.session.work =
+            Work { story: Story { prompt: lessons::words(text), is_reply, ..Story::default() }, ..Work::default() };
+        if !is_reply {
+            self.session.topic = clipped(&self.session.work.story.prompt, TOPIC_CHARS);
+            self.host.project.note_use(&[], Use::Recalled)?;
+        }
         self.acts("got a message from you");
         let mut notes = self.news();
         match text.trim_start_matches(['"', ' ', '\n']).strip_prefix(CHOICE) {
@@ -55,6 +66,10 @@ impl Turn<'_> {
         {
             notes.push("the plan from meridian-plan is not saved in any task. Before editing, ask whether to track it; if so, call task-manager with a title and that plan as planContent.".to_owned());
         }
+        // The words of `/work` are the same every time, so its task stands for them.
+        let subject = self.active_task().filter(|_| text.contains(CHOICE)).map_or(text.to_owned(), |task| task.title);
+        notes.extend(self.retractions());
+        notes.extend(self.recall_for_prompt(&subject)?);
         self.update_review_flag()?;
         Ok((!notes.is_empty()).then(|| context::wrapped(&format!("Meridian: {}", notes.join("\n\n")))))
     }
@@ -74,6 +89,7 @@ impl Turn<'_> {
     /// Text for the summary request. The next block is built afresh, with the task, its plan and its notes.
     pub(super) fn compacting(&mut self) -> Result<Option<String>> {
         self.session.was_compacted = true;
+        (self.session.recalled, self.session.known) = Default::default();
         self.forget_block()?;
         self.close_gate()?;
         Ok(self.active_task().map(|task| format!("The active Meridian task is {}. Keep what has been done on it and is not yet in its log, and the next step.", task.id)))
@@ -86,7 +102,9 @@ impl Turn<'_> {
             true => self.reminder(reply),
             false => Some(context::wrapped(&format!("Meridian: {}", messages.join("\n\n")))),
         };
-        self.session.is_busy = text.is_some();
+        if text.is_none() {
+            self.rest(reply)?;
+        }
         Ok(text)
     }
 

@@ -10,18 +10,22 @@ mod desk;
 mod events;
 mod gate;
 mod guard;
+mod lessons;
 mod lifecycle;
 mod news;
 mod panel;
 mod presence;
+mod recall;
 mod records;
 mod session;
 mod simulation;
 mod steering;
+mod step;
 mod summary;
 #[cfg(test)]
 pub mod tests;
 mod tools;
+mod upkeep;
 
 use std::{collections::HashMap, path::PathBuf, rc::Rc};
 
@@ -57,6 +61,7 @@ struct Host {
     /// Tells a session that it has been resumed in another process.
     instance: String,
     sign_of_life: Option<SignOfLife>,
+    program: Option<PathBuf>,
     /// What the plugin asked to be told of.
     events: Option<events::Subject>,
     inbox_count: Cached<usize>,
@@ -86,6 +91,8 @@ struct Turn<'a> {
     /// Those that started this one, nearest first. A child works under their task and their hold.
     ancestors: Vec<(String, Session)>,
     settings: Settings,
+    /// Whether the result of `plan_exit` is being written, which hands over by itself.
+    is_answering: bool,
 }
 
 impl Turn<'_> {

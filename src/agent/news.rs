@@ -1,10 +1,8 @@
 //! What a person has decided since the agent last heard, so that nobody has to retype it.
 
-use std::cmp::Ordering;
-
 use super::{PLAN_AGENT, Turn, clipped, fitting, session::Followed};
 use crate::model::{
-    plan::{Comment, Decision, Plan, Verdict},
+    plan::{Comment, Decision, Plan, PlanState, Verdict},
     task::Task,
 };
 
@@ -44,22 +42,6 @@ pub fn remarks(task: &str, record: &Decision) -> String {
     }
 }
 
-fn describe(task: &Task, plan: &Plan, record: &Decision, agent: &str) -> String {
-    let (outcome, next) = match record.decision {
-        Verdict::Approved if agent == PLAN_AGENT => ("approved", "Call plan_exit, which hands it to the build agent."),
-        Verdict::Approved => ("approved", "Build it: set the task in_progress, and tick each step as you finish it."),
-        Verdict::Confirmed => ("confirmed the approval of", "Take that into account as you build it."),
-        Verdict::ChangesRequested => ("sent back", "Revise it and submit it again with task-manager (planContent)."),
-        Verdict::AmendmentRejected => ("rejected your amendment to", "Keep to the approved plan."),
-        Verdict::Unfrozen => ("unfroze", "It no longer holds edits, and may be changed."),
-        _ => ("put back the approved text of", "Read it again before you go on."),
-    };
-    let is_edited = plan.last_submission().is_some_and(|own| own.sha256 != record.sha256)
-        && matches!(record.decision, Verdict::Approved | Verdict::ChangesRequested);
-    let edited = if is_edited { "Its text differs from what you submitted, so read it again. " } else { "" };
-    format!("the user {outcome} the plan of {}{}{edited}{next}", task.id, remarks(&task.id, record))
-}
-
 impl Followed {
     fn up_to_date(plan: &Plan) -> Self {
         let state = plan.state();
@@ -69,27 +51,38 @@ impl Followed {
         }
     }
 
-    /// Greater after a new decision, and less after the one that it knows of was undone.
-    fn compare(&self, plan: &Plan) -> Ordering {
-        let place = |id: Option<&String>| plan.decisions.iter().rposition(|record| Some(&record.id) == id);
-        place(plan.persons_decision().map(|record| &record.id)).cmp(&place(self.heard.as_ref()))
+    /// A person's decisions that it has yet to hear of, newest first.
+    fn unheard<'a>(&self, plan: &'a Plan) -> Vec<&'a Decision> {
+        let known = plan.decisions.iter().rposition(|record| Some(&record.id) == self.heard.as_ref());
+        let later = &plan.decisions[known.map_or(0, |known| known + 1)..];
+        plan.persons_decisions().take_while(|record| later.iter().any(|own| own.id == record.id)).collect()
+    }
+
+    fn was_undone(&self, plan: &Plan) -> bool {
+        self.heard
+            .as_ref()
+            .is_some_and(|heard| plan.decisions.iter().any(|record| record.undoes.as_ref() == Some(heard)))
     }
 }
 
 impl Turn<'_> {
-    /// From now on, decisions on this task's plan are news.
+    /// From now on, decisions on this task's plan are news. Those that it has yet to hear of stay so.
     pub(super) fn follow(&mut self, task: &Task) {
-        let followed = Followed::up_to_date(&self.plan(task));
-        self.root().followed.insert(task.id.clone(), followed);
+        let now = Followed::up_to_date(&self.plan(task));
+        self.root().followed.entry(task.id.clone()).or_insert(now.clone()).is_awaited |= now.is_awaited;
     }
 
     /// Those whose plan it waited for, and that have been decided on since.
     pub(super) fn answered_tasks(&mut self) -> Vec<String> {
-        let awaited = self.session.followed.clone().into_iter().filter(|(_, followed)| followed.is_awaited);
+        let own =
+            self.session.followed.clone().into_iter().filter(|(id, _)| self.session.is_on(id)).collect::<Vec<_>>();
         let is_answered = |(id, followed): &(String, Followed)| {
-            self.task(id).is_some_and(|task| !task.is_closed() && followed.compare(&self.plan(&task)).is_gt())
+            let Some(plan) = self.task(id).filter(|task| !task.is_closed()).map(|task| self.plan(&task)) else {
+                return false;
+            };
+            (followed.is_awaited || followed.was_undone(&plan)) && !followed.unheard(&plan).is_empty()
         };
-        awaited.filter(is_answered).map(|(id, _)| id).collect()
+        own.into_iter().filter(is_answered).map(|(id, _)| id).collect()
     }
 
     /// Each item is given once. A child's parent answers for the plan, so the news waits for it.
@@ -101,16 +94,53 @@ impl Turn<'_> {
         for (id, followed) in std::mem::take(&mut self.session.followed) {
             let Some(task) = self.task(&id).filter(|task| !task.is_closed()) else { continue };
             let plan = self.plan(&task);
-            match (followed.compare(&plan), plan.persons_decision()) {
-                (Ordering::Greater, Some(record)) => news.push(describe(&task, &plan, record, &self.session.agent)),
-                (Ordering::Less, _) => news.push(format!(
+            let unheard = followed.unheard(&plan);
+            for (age, record) in
+                unheard.iter().enumerate().rev().filter(|(age, record)| *age == 0 || record.has_remarks())
+            {
+                news.push(self.describe(&task, &plan, record, age == 0));
+            }
+            if unheard.is_empty() && followed.was_undone(&plan) {
+                news.push(format!(
                     "the user took back their last decision on the plan of {id}, which is now {}.",
                     plan.state().as_str()
-                )),
-                _ => {}
+                ));
             }
             self.session.followed.insert(id, Followed::up_to_date(&plan));
         }
         news
+    }
+
+    /// `is_latest` is false for a decision that another has followed, which is told only for its words.
+    fn describe(&self, task: &Task, plan: &Plan, record: &Decision, is_latest: bool) -> String {
+        let (outcome, next) = match record.decision {
+            Verdict::Approved if self.session.agent == PLAN_AGENT && !self.is_answering => {
+                ("approved", "Call plan_exit, which hands it to the build agent.")
+            }
+            Verdict::Approved => {
+                ("approved", "Build it: set the task in_progress, and tick each step as you finish it.")
+            }
+            Verdict::Confirmed => ("confirmed the approval of", "Take that into account as you build it."),
+            Verdict::ChangesRequested if plan.state() == PlanState::Submitted => (
+                "sent back an earlier version of",
+                "If the version that you just submitted does not answer that, submit another.",
+            ),
+            Verdict::ChangesRequested => {
+                ("sent back", "Revise it and submit it again with task-manager (planContent).")
+            }
+            Verdict::AmendmentRejected => ("rejected your amendment to", "Keep to the approved plan."),
+            Verdict::Unfrozen => ("unfroze", "It no longer holds edits, and may be changed."),
+            _ => ("put back the approved text of", "Read it again before you go on."),
+        };
+        let is_edited = plan.in_force() == Some(record)
+            && plan.last_submission().is_some_and(|own| own.sha256 != record.sha256)
+            && matches!(record.decision, Verdict::Approved | Verdict::ChangesRequested);
+        let edited = if is_edited { "Its text differs from what you submitted, so read it again. " } else { "" };
+        let next = match () {
+            _ if !is_latest => "",
+            _ if self.session.is_on(&task.id) => next,
+            _ => "It is not your active task, so leave it until the user says.",
+        };
+        format!("the user {outcome} the plan of {}{}{edited}{next}", task.id, remarks(&task.id, record))
     }
 }

@@ -41,6 +41,8 @@ pub fn running(project: &Project, backlog: &Backlog) -> Vec<Running> {
                 agent: session.agent.clone(),
                 task: session.open_task(backlog).map(|task| task.id.clone()),
                 is_busy: session.is_busy,
+                topic: session.topic.clone(),
+                recalled: session.recalled.clone(),
                 held_by,
                 last_action,
                 last_action_at,

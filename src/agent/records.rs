@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use serde_json::{Value, json};
 
-use super::{Turn, call::Call, clipped, guard::in_folder};
+use super::{Turn, call::Call, clipped, context, guard::in_folder};
 use crate::{
     error::Result,
     model::{
@@ -62,12 +62,12 @@ impl Turn<'_> {
             (self.id.clone(), call.call.clone()),
             Started { at: Instant::now(), was_refused: refusal.is_some() },
         );
-        let object = call.command().map(redacted_text).or_else(|| {
-            let path = call.edits().into_iter().next().map(|edit| edit.path).or(call.path().map(str::to_owned))?;
-            Some(redacted_text(&self.store().project_path(&self.host.directory, &path).unwrap_or(path)))
-        });
-        let outcome = if refusal.is_some() { "refused: " } else { "" };
-        self.acts(&format!("{outcome}{} {}", call.tool, object.unwrap_or_default()));
+        self.acts(&format!(
+            "{}{} {}",
+            if refusal.is_some() { "refused: " } else { "" },
+            call.tool,
+            self.object_of(call).unwrap_or_default()
+        ));
         if let Some(reason) = refusal {
             self.audit_call(call, json!({"success": false, "blocked": true, "error": redacted_text(reason)}));
         }
@@ -99,11 +99,45 @@ impl Turn<'_> {
             self.keep_evidence(command, success)?;
             notices.extend(self.ran(command, success));
         }
+        self.add_to_story(call, success, exit);
         if success {
+            let read = call
+                .path()
+                .filter(|_| call.tool == "read")
+                .and_then(|path| self.store().project_path(&self.host.directory, path));
+            notices.extend(self.retractions());
+            for path in edited.iter().chain(&read) {
+                notices.extend(self.recall_for_file(path)?.map(|text| format!("{}\n", context::escaped(&text))));
+            }
             self.has_read(self.file_read_by(call))?;
             edited.iter().try_for_each(|path| self.edited(call, path))?;
         }
         Ok((!notices.is_empty()).then(|| format!("Meridian: {}", notices.join(" "))))
+    }
+
+    /// Its command, or else its file or address.
+    fn object_of(&self, call: &Call) -> Option<String> {
+        call.command().or(call.args["url"].as_str()).map(redacted_text).or_else(|| {
+            let path = call.edits().into_iter().next().map(|edit| edit.path).or(call.path().map(str::to_owned))?;
+            Some(redacted_text(&self.store().project_path(&self.host.directory, &path).unwrap_or(path)))
+        })
+    }
+
+    fn add_to_story(&mut self, call: &Call, success: bool, exit: Option<i64>) {
+        let (object, is_edit) = (self.object_of(call), !call.edits().is_empty());
+        let story = &mut self.root().work.story;
+        story.lookups += usize::from(story.edits == 0 && ["read", "grep", "glob"].contains(&call.tool.as_str()));
+        match (object, call.command(), exit) {
+            // Without an exit code it was stopped, or is still running.
+            (Some(command), Some(_), Some(code)) => {
+                story.step(command, true, (code != 0).then(|| format!("exit {code}")))
+            }
+            // An edit that misses its text is a slip, not a fact about the project.
+            (Some(object), None, _) if !success && !is_edit => {
+                story.step(format!("{} {object}", call.tool), false, Some("failed".to_owned()))
+            }
+            _ => {}
+        }
     }
 
     fn edited_paths(&self, call: &Call) -> Vec<String> {
@@ -121,6 +155,7 @@ impl Turn<'_> {
             return task.map_or(Ok(()), |task| self.host.project.mark_unread(&task.id, &format!("Edited {name}")));
         }
         let work = &mut self.root().work;
+        work.story.edited(path);
         work.has_unlogged_edits = true;
         if !is_prose(path) {
             work.checks = Some(Vec::new());
@@ -143,7 +178,7 @@ impl Turn<'_> {
             false => Outcome::Failed,
         };
         let run = Run { outcome, command: redacted_text(command), at: self.host.project.now() };
-        self.store().update_trace(&task.id, |trace| trace.runs.extend(checks.iter().map(|check| (*check, run.clone()))))
+        self.store().update_trace(&task.id, |trace| checks.iter().for_each(|check| trace.ran(*check, &run)))
     }
 
     pub(super) fn logged(&mut self, note: &str) {
@@ -181,7 +216,7 @@ impl Turn<'_> {
         {
             return None;
         }
-        let task = self.active_task()?;
+        let task = self.active_task().filter(|task| self.store().trace(&task.id).has_passed())?;
         self.session.work.was_told_to_close = true;
         let plan = self.plan(&task).summary();
         let steps = if plan.ticked < plan.steps {

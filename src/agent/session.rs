@@ -4,10 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{BUILD_AGENT, Host, Turn};
+use super::{BUILD_AGENT, Host, Turn, lessons::Story};
 use crate::{
     error::Result,
-    model::{audit::PERSON, backlog::Backlog, checks::Check, plan::Plan, task::Task, text, time::Time},
+    model::{
+        audit::PERSON, backlog::Backlog, checks::Check, plan::Plan, presence::Recalled, task::Task, text, time::Time,
+    },
     project::Project,
 };
 
@@ -39,12 +41,28 @@ pub struct Session {
     pub known_checks: BTreeSet<Check>,
     /// Whether the planning agent's last reply was a plan that no task holds.
     pub has_loose_plan: bool,
-    /// The task and the fingerprint of the plan that the person is being asked about.
-    pub asking: Option<(String, String)>,
+    pub asking: Option<Asking>,
+    /// How its first message began, to tell it from others by.
+    pub topic: String,
+    /// Since the last compaction.
+    pub recalled: Vec<Recalled>,
+    /// Since then too: the memories that it saved or read itself, and the files whose memories it was given.
+    pub known: BTreeSet<String>,
     /// The memories that it saved while they need review first.
     pub pending: BTreeSet<String>,
     pub was_compacted: bool,
     pub work: Work,
+}
+
+/// What OpenCode's prompt is asking the person about.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Asking {
+    pub task: String,
+    /// The fingerprint of the plan.
+    pub shown: String,
+    pub last_decision: Option<String>,
+    /// Whether the plugin was told to close the prompt, so that its answer is not a person's.
+    pub is_withdrawn: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -78,6 +96,7 @@ pub struct Work {
     pub checks: Option<Vec<(Check, bool)>>,
     pub was_reminded: bool,
     pub was_told_to_close: bool,
+    pub story: Story,
 }
 
 /// For a command run in a session's shell.
@@ -114,8 +133,14 @@ impl Host {
         });
         let ancestors: Vec<(String, Session)> = lineage.take(MAX_ANCESTORS).collect();
 
-        let mut turn =
-            Turn { host: self, id: id.to_owned(), session, ancestors: ancestors.clone(), settings: store.settings() };
+        let mut turn = Turn {
+            host: self,
+            id: id.to_owned(),
+            session,
+            ancestors: ancestors.clone(),
+            settings: store.settings(),
+            is_answering: false,
+        };
         if stored.is_none() {
             store.write_session(id, STATE, &turn.session)?;
         }
@@ -130,7 +155,7 @@ impl Host {
     }
 }
 
-fn last_decision(plan: &Plan) -> Option<String> {
+pub fn last_decision(plan: &Plan) -> Option<String> {
     plan.persons_decision().map(|record| record.id.clone())
 }
 
@@ -164,6 +189,15 @@ impl Turn<'_> {
 }
 
 impl Session {
+    /// Whether the task is its active one, or one that it left without getting out of the hold.
+    pub fn is_on(&self, task: &str) -> bool {
+        self.task.as_deref() == Some(task) || self.left_held.iter().any(|(id, _)| id == task)
+    }
+
+    pub fn knows(&self, memory_or_file: &str) -> bool {
+        self.known.contains(memory_or_file) || self.recalled.iter().any(|own| own.id == memory_or_file)
+    }
+
     pub fn open_task<'a>(&self, backlog: &'a Backlog) -> Option<&'a Task> {
         open_task(backlog, self.task.as_ref()?)
     }

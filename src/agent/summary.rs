@@ -2,8 +2,6 @@
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
-use chrono::TimeDelta;
-
 use super::{clipped, fitting};
 use crate::{
     model::{
@@ -11,14 +9,12 @@ use crate::{
         memory::{Memories, Memory},
         plan::PlanState,
         task::Status,
-        time::Time,
     },
     project::linked_memories,
 };
 
 const MEMORY_LINE_CHARS: usize = 180;
 const TITLE_CHARS: usize = 90;
-const RECENT_DAYS: i64 = 30;
 const REST_CHARS: usize = 200;
 const MAX_TOPICS: usize = 8;
 const MAX_BLOCKERS: usize = 4;
@@ -36,13 +32,26 @@ pub fn memory_line(memory: &Memory, limit: usize) -> String {
     )
 }
 
-/// Pinned first, then those linked to the task, then the recent, then older ones, each newest first.
-fn by_importance<'a>(memories: &'a Memories, backlog: &Backlog, task: Option<usize>, now: Time) -> Vec<&'a Memory> {
+/// All of it, to be cut to the room that there is.
+pub fn memory_text(memory: &Memory) -> String {
+    format!(
+        "- {} {}{}",
+        memory.id,
+        memory.title.as_ref().map(|title| format!("{title}: ")).unwrap_or_default(),
+        memory.summary
+    )
+}
+
+/// Pinned first, then those linked to the task, each by usefulness, which without any use means newest first.
+fn by_importance<'a>(memories: &'a Memories, backlog: &Backlog, task: Option<usize>) -> Vec<&'a Memory> {
     let linked = task.map(|task| linked_memories(backlog, task, memories)).unwrap_or_default();
-    let is_recent = |memory: &Memory| memory.time.is_some_and(|time| now - time <= TimeDelta::days(RECENT_DAYS));
     let mut ranked: Vec<(usize, &Memory)> = memories.live().enumerate().collect();
-    ranked.sort_by_cached_key(|(position, memory)| {
-        Reverse((memory.pinned, linked.contains(position), is_recent(memory), memory.time, *position))
+    let tier = |(position, memory): &(usize, &Memory)| Reverse((memory.pinned, linked.contains(position)));
+    ranked.sort_by(|left, right| {
+        tier(left)
+            .cmp(&tier(right))
+            .then(left.1.by_usefulness(right.1))
+            .then((right.1.time, right.0).cmp(&(left.1.time, left.0)))
     });
     ranked.into_iter().map(|(_, memory)| memory).collect()
 }
@@ -52,10 +61,9 @@ pub fn memory_summary<'a>(
     memories: &'a Memories,
     backlog: &Backlog,
     task: Option<usize>,
-    now: Time,
     limit: usize,
 ) -> (String, Vec<&'a Memory>) {
-    let mut ranked = by_importance(memories, backlog, task, now);
+    let mut ranked = by_importance(memories, backlog, task);
     let lines =
         |limit: usize| fitting(ranked.iter().take(limit).map(|memory| memory_line(memory, MEMORY_LINE_CHARS)), limit).0;
     let mut shown = lines(limit);

@@ -90,6 +90,20 @@ pub enum Command {
     },
     /// List the OpenCode sessions that are running
     Sessions,
+    /// Bring in another tool's memories, as one step that undo takes back; the source is left as it is
+    Import {
+        /// A MEMORY.md, a folder that holds a store, or memelord's table as JSON; by default, those in the usual places
+        path: Option<PathBuf>,
+        /// Only list what would come in
+        #[arg(long)]
+        dry_run: bool,
+    },
+    /// Look for duplicate, stale and faded memories now, and propose what to do in the inbox
+    Upkeep {
+        /// Wait until the plugin's latest request is due
+        #[arg(long, hide = true)]
+        when_due: bool,
+    },
     /// Print exactly what a new agent session is given
     Context {
         /// As if this task were the active one
@@ -134,6 +148,13 @@ pub enum Command {
         /// The shell that will load it
         shell: clap_complete::Shell,
     },
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub enum ListFormat {
+    #[default]
+    Text,
+    Markdown,
 }
 
 #[derive(Debug, Args)]
@@ -326,6 +347,22 @@ pub enum MemoryCommand {
         /// The archived ones instead of the live ones
         #[arg(long)]
         archived: bool,
+        /// markdown is readable, and `import` takes it back
+        #[arg(long, value_enum, default_value_t)]
+        format: ListFormat,
+    },
+    /// Do what a suggestion or an upkeep item of the inbox proposes
+    Accept {
+        /// Such as s-1a2b3c4d
+        id: String,
+        /// Your own words for the memory that it adds or merges
+        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+        summary: Option<String>,
+    },
+    /// Turn such a proposal down for good
+    Dismiss {
+        /// Such as s-1a2b3c4d
+        id: String,
     },
     /// Find memories, best first; typos and whole questions are fine
     #[command(after_help = QUERY_HELP, mut_arg("query", |query| query.required(true)))]
@@ -352,7 +389,7 @@ pub enum MemoryCommand {
         fields: MemoryFields,
     },
     /// Change a memory; its old version goes to the archive
-    #[command(group = ArgGroup::new("change").required(true).multiple(true).args(["summary", "title", "tags", "links", "untag", "unlink"]))]
+    #[command(group = ArgGroup::new("change").required(true).multiple(true).args(["summary", "title", "tags", "links", "untag", "unlink", "supersedes"]))]
     Edit {
         #[command(flatten)]
         memories: MemoryIds,
@@ -367,6 +404,9 @@ pub enum MemoryCommand {
         /// Remove a link; can be repeated
         #[arg(long, value_name = "LINK")]
         unlink: Vec<String>,
+        /// Archive this memory, whose place the edited one takes
+        #[arg(long, value_name = "ID")]
+        supersedes: Vec<String>,
     },
     /// Take memories out of memory.jsonl, keeping them in the archive
     Archive {

@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use serde_json::{Value, json};
 
 use super::{
-    args::MemoryCommand,
+    args::{ListFormat, MemoryCommand},
     long_text,
     output::{Output, facts},
 };
@@ -17,7 +17,7 @@ use crate::{
         text::{one_line, printable, truncate},
         time,
     },
-    project::{ListEdit, MemoryEdit, NewMemory, Project, Request},
+    project::{ListEdit, MemoryEdit, NewMemory, Project, Request, to_markdown},
 };
 
 const HEADLINE_COLUMNS: usize = 100;
@@ -26,9 +26,16 @@ pub fn run(project: &Project, command: MemoryCommand, output: Output) -> Result<
     let pin =
         |ids, pinned| Request::EditMemories { ids, edit: MemoryEdit { pinned: Some(pinned), ..MemoryEdit::default() } };
     let request = match command {
-        MemoryCommand::List { query, archived } => return list(project, &query.text(), archived, usize::MAX, output),
+        MemoryCommand::List { query, archived, format } => {
+            return list(project, &query.text(), archived, usize::MAX, format, output);
+        }
+        MemoryCommand::Accept { id, summary } => Request::Accept { id, summary: summary.map(long_text).transpose()? },
+        MemoryCommand::Dismiss { id } => {
+            let done = project.perform(&Request::Dismiss(id.clone()))?;
+            return output.print(|| json!({"id": id}), || done.summary.clone());
+        }
         MemoryCommand::Search { query, limit, archived } => {
-            return list(project, &query.text(), archived, limit, output);
+            return list(project, &query.text(), archived, limit, ListFormat::Text, output);
         }
         MemoryCommand::Show(memory) => return show(project, &memory.id, output),
         MemoryCommand::History(memory) => return history(project, &memory.id, output),
@@ -38,13 +45,15 @@ pub fn run(project: &Project, command: MemoryCommand, output: Output) -> Result<
             title: fields.title,
             tags: fields.tags,
             links: fields.links,
+            is_correction: false,
         }),
-        MemoryCommand::Edit { memories, summary, fields, untag, unlink } => {
+        MemoryCommand::Edit { memories, summary, fields, untag, unlink, supersedes } => {
             let edit = MemoryEdit {
                 summary: summary.map(long_text).transpose()?,
                 title: fields.title,
                 tags: ListEdit { set: None, add: fields.tags, remove: untag },
                 links: ListEdit { set: None, add: fields.links, remove: unlink },
+                supersedes,
                 ..MemoryEdit::default()
             };
             Request::EditMemories { ids: memories.ids, edit }
@@ -71,7 +80,14 @@ fn headline(memory: &Memory) -> String {
     truncate(&memory.headline(), HEADLINE_COLUMNS).into_owned()
 }
 
-fn list(project: &Project, query: &str, archived: bool, limit: usize, output: Output) -> Result<()> {
+fn list(
+    project: &Project,
+    query: &str,
+    archived: bool,
+    limit: usize,
+    format: ListFormat,
+    output: Output,
+) -> Result<()> {
     let set = project.memories();
     output.faults(set.faults());
     // Only a filter can name a task, so plain words are spared the reading of the backlog.
@@ -79,6 +95,10 @@ fn list(project: &Project, query: &str, archived: bool, limit: usize, output: Ou
     let found = set.find(&Query::parse(query, project.now())?, archived, tasks.backlog());
     let memories: Vec<&Memory> =
         found.positions.iter().take(limit).map(|&position| &set.memories().all[position]).collect();
+    if format == ListFormat::Markdown && !output.json {
+        let kept: Vec<&Memory> = memories.into_iter().filter(|memory| !memory.is_pending).collect();
+        return output.print(|| Value::Null, || to_markdown(&kept, archived));
+    }
     let row = |memory: &&Memory| {
         let day = memory.time.map(|time| time::local(time).date().to_string()).unwrap_or_default();
         vec![

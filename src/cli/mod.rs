@@ -2,6 +2,7 @@
 
 mod args;
 mod graph;
+mod import;
 mod memory;
 mod output;
 mod plan;
@@ -77,13 +78,20 @@ fn dispatch(cli: Cli, output: Output) -> Result<ExitCode> {
         Some(Command::Context { task, session }) => {
             setup::context(&open()?, task.as_deref(), session.as_deref(), output)?
         }
-        Some(Command::Bridge) => agent::serve(open()?, io::stdin().lock(), io::stdout())?,
+        Some(Command::Bridge) => agent::serve(open()?, std::env::current_exe().ok(), io::stdin().lock(), io::stdout())?,
         Some(Command::Task(command)) => task::run(&open()?, command, output)?,
         Some(Command::Plan(command)) => plan::run(&open()?, command, output)?,
         Some(Command::Memory(command)) => memory::run(&open()?, command, output)?,
         Some(Command::Graph(arguments)) => graph::run(&open()?, &arguments, output)?,
         Some(Command::Audit { query, limit }) => upkeep::audit(&open()?, &query.text(), limit, output)?,
         Some(Command::Inbox { everything }) => supervise::inbox(&open()?, everything, output)?,
+        Some(Command::Import { path, dry_run }) => import::run(&open()?, &cli.directory, path, dry_run, output)?,
+        Some(Command::Upkeep { when_due: true }) => open()?.keep_up_when_due()?,
+        Some(Command::Upkeep { .. }) => {
+            let proposals = open()?.keep_up()?;
+            let text = || format!("{}; the inbox shows a few at a time.", text::count(proposals, "proposal"));
+            output.print(|| serde_json::json!({"proposals": proposals}), text)?
+        }
         Some(Command::Sessions) => supervise::sessions(&open()?, output)?,
         Some(Command::Undo { op: Some(op), .. }) => upkeep::reverse(&open()?, &Request::TakeBack(op), output)?,
         Some(Command::Undo { step, .. }) => {

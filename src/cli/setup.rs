@@ -1,6 +1,6 @@
 //! The commands around the plugin: `init` and `context`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
@@ -9,7 +9,7 @@ use crate::{
     agent::{self, Block},
     error::{Error, Result},
     model::audit::Actor,
-    project::Project,
+    project::{Project, Source},
 };
 
 pub fn init(directory: &Path, actor: Actor, project_type: Option<&str>, tdd: bool, output: Output) -> Result<()> {
@@ -18,7 +18,17 @@ pub fn init(directory: &Path, actor: Actor, project_type: Option<&str>, tdd: boo
     if let Some(fault) = project.tasks().damage().first() {
         note(&format!("warning: {fault}; `meridian-tui doctor --fix` repairs what it can"));
     }
+    let stores = project.store().foreign_stores();
+    let has_news = |path: &&PathBuf| {
+        Source::read(path).map_or(true, |source| !project.preview_import(&source.memories).new.is_empty())
+    };
+    let stores: Vec<String> =
+        stores.iter().filter(has_news).map(|path| project.store().relative(path).display().to_string()).collect();
     let text = || {
+        let found: String = stores
+            .iter()
+            .map(|store| format!("Found memories in {store}; `meridian-tui import --dry-run` lists them.\n"))
+            .collect();
         let moved = format!("Moved the earlier port's files to {}", installed.backup.as_deref().unwrap_or_default());
         let groups = [
             ("Created", &installed.created),
@@ -34,13 +44,14 @@ pub fn init(directory: &Path, actor: Actor, project_type: Option<&str>, tdd: boo
         let state =
             if installed.created.is_empty() && installed.upgraded.is_empty() { "is up to date" } else { "is ready" };
         format!(
-            "{}{settings}{} {state}. Start `opencode` there, and `meridian-tui` beside it.",
+            "{}{settings}{found}{} {state}. Start `opencode` there, and `meridian-tui` beside it.",
             groups.collect::<String>(),
             project.root().display()
         )
     };
     let json = || {
         let mut object = json!(installed);
+        object["stores"] = json!(stores);
         object["root"] = project.root().to_string_lossy().into();
         object
     };

@@ -25,6 +25,7 @@ fn command(item: &Item) -> String {
     match &item.about {
         About::Fault(fault) if fault.fixable => "doctor --fix".to_owned(),
         About::Fault(_) => "doctor".to_owned(),
+        About::Proposal(_) => format!("memory accept {id}"),
         About::Memory(_) => format!("memory review {id}"),
         About::Task(_) if item.kind == Kind::Finished => format!("task set {id} --status done"),
         About::Task(_) => format!("plan approve {id}"),
@@ -32,11 +33,13 @@ fn command(item: &Item) -> String {
 }
 
 pub fn inbox(project: &Project, everything: bool, output: Output) -> Result<()> {
+    // In a read-only folder, the last findings serve.
+    project.refresh_findings().ok();
     let (tasks, memories) = (project.tasks(), project.memories());
     let inbox = project.inbox(tasks.backlog(), memories.memories(), &agent::running(project, tasks.backlog()));
     let mut items = inbox.items(&project.examine(&tasks, &memories), memories.memories(), everything);
     items.retain(|item| everything || item.counts());
-    let to_json = |item: &Item| json!({"kind": item.kind.as_str(), "id": item.id, "title": item.title, "holds": item.holds, "later": item.is_later, "command": command(item)});
+    let to_json = |item: &Item| json!({"kind": item.kind.as_str(), "id": item.id, "title": item.title, "holds": item.holds, "later": item.is_later, "command": command(item), "proposal": item.proposal()});
     let row = |item: &Item| {
         let holds = item.holds.as_ref().map(|agent| format!(" ({agent} is held)")).unwrap_or_default();
         let title = truncate(&one_line(&item.title), TITLE_COLUMNS).into_owned();
@@ -53,7 +56,14 @@ pub fn sessions(project: &Project, output: Output) -> Result<()> {
     let row = |session: &Running| {
         let task = session.held_by.as_ref().or(session.task.as_ref()).map(|id| one_line(id)).unwrap_or_default();
         let last = format!("{}, {}", session.last_action, time::ago(session.last_action_at, project.now()));
-        vec![one_line(&session.id), session.agent.clone(), session.state().to_owned(), task, last]
+        vec![
+            one_line(&session.id),
+            session.agent.clone(),
+            session.state().to_owned(),
+            task,
+            last,
+            session.topic.clone(),
+        ]
     };
     output.list(
         &agent::running(project, project.tasks().backlog()),

@@ -19,6 +19,9 @@ const RUNNERS: [&str; 31] = [
     "turbo", "sh", "bash", "time",
 ];
 
+const RUNS_NOTHING: [&str; 9] =
+    ["--version", "--help", "-h", "--collect-only", "--co", "--no-run", "--list", "--listTests", "--dry-run"];
+
 impl Check {
     pub const ALL: [Self; 3] = [Self::Tests, Self::Lint, Self::Build];
 
@@ -83,7 +86,8 @@ impl Check {
         let steps = command
             .split(['&', '|', ';', '\n', '('])
             .map(|step| step.split_whitespace().skip_while(|word| word.contains('=')).collect::<Vec<_>>());
-        let steps: Vec<Vec<&str>> = steps.collect();
+        let steps: Vec<Vec<&str>> =
+            steps.filter(|words| !words.iter().any(|word| RUNS_NOTHING.contains(word))).collect();
         Self::ALL.into_iter().filter(|check| steps.iter().any(|words| check.is_run_by(words))).collect()
     }
 }
@@ -91,4 +95,11 @@ impl Check {
 /// After a pipe, `;` or `||`, the exit code is another command's.
 pub fn exit_code_is_its_own(command: &str) -> bool {
     !command.trim().contains(['|', ';', '\n'])
+}
+
+/// Whether a command is another with more words that are no flags or variables, such as one test's name.
+pub fn is_narrower(command: &str, whole: &str) -> bool {
+    let [words, whole] = [command, whole].map(|text| text.split_whitespace().collect::<Vec<_>>());
+    let added = words.iter().skip(whole.len());
+    words.starts_with(&whole) && added.into_iter().any(|word| !word.starts_with('-') && !word.contains(['=', '>']))
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{
-    checks::Check,
+    checks::{Check, is_narrower},
     fields::{self, Fields},
     plan::Plan,
     task::{Status, is_placeholder},
@@ -60,6 +60,17 @@ impl Trace {
         self.files.insert(path.to_owned());
         if !is_prose(path) {
             self.runs.clear();
+        }
+    }
+
+    /// A part that passes says nothing for the whole that failed.
+    pub fn ran(&mut self, check: Check, run: &Run) {
+        let stands = |last: &Run| {
+            last.outcome == Outcome::Failed
+                && (run.outcome == Outcome::Unclear || is_narrower(&run.command, &last.command))
+        };
+        if !self.runs.get(&check).is_some_and(stands) {
+            self.runs.insert(check, run.clone());
         }
     }
 

@@ -1,6 +1,6 @@
 //! A memory and its earlier versions.
 
-use std::collections::HashMap;
+use std::{cmp::Ordering, collections::HashMap};
 
 use serde_json::Value;
 
@@ -28,6 +28,8 @@ pub struct Memory {
     pub pinned: bool,
     /// Whether it waits in `memory-pending.jsonl`, where no agent sees it.
     pub is_pending: bool,
+    /// See [`super::usage`]. It is 0 until the usage figures have been read.
+    pub usefulness: f64,
     pub line: usize,
     /// Present on a line of the archive.
     pub record: Option<ArchiveRecord>,
@@ -93,6 +95,7 @@ impl Memory {
             links: fields::list(&fields, "links"),
             pinned: fields::flag(&fields, "pinned").unwrap_or(false),
             is_pending: false,
+            usefulness: 0.0,
             record: None,
             line,
             fields,
@@ -115,6 +118,21 @@ impl Memory {
         self.is_pending || (self.record.is_none() && !self.is_reviewed() && self.source().as_deref() == Some("agent"))
     }
 
+    /// Whether it holds a person's correction of how the agent works.
+    pub fn is_correction(&self) -> bool {
+        fields::flag(&self.fields, "correction") == Some(true)
+    }
+
+    /// An agent's change to such a memory waits for a person.
+    pub fn is_guarded(&self) -> bool {
+        !self.is_pending && (self.pinned || self.source().as_deref() == Some("person"))
+    }
+
+    /// The more useful first, and a person's corrections before all.
+    pub fn by_usefulness(&self, other: &Self) -> Ordering {
+        other.is_correction().cmp(&self.is_correction()).then(other.usefulness.total_cmp(&self.usefulness))
+    }
+
     /// The ids of the memories that it takes the place of.
     pub fn supersedes(&self) -> Vec<String> {
         fields::words(&self.fields, "supersedes")
@@ -125,6 +143,7 @@ impl Memory {
         let states = [
             (self.record.is_some(), "archived"),
             (self.pinned, "pinned"),
+            (self.is_correction(), "correction"),
             (self.is_pending, "pending"),
             (self.awaits_review() && !self.is_pending, "unreviewed"),
             (self.is_reviewed(), "reviewed"),
@@ -166,6 +185,11 @@ impl Memory {
     }
 }
 
+/// What two wordings share if one merely repeats the other.
+pub fn gist(summary: &str) -> String {
+    one_line(summary).to_lowercase().trim_end_matches('.').to_owned()
+}
+
 fn opening(text: &str) -> String {
     let lines = text.lines().map(|line| line.trim().trim_start_matches('#').trim_start());
     let unmarked = lines.map(|line| line.strip_prefix("- ").or(line.strip_prefix("* ")).unwrap_or(line));
@@ -180,6 +204,8 @@ pub struct Memories {
     /// Every line of the archive, oldest first.
     pub history: Vec<Memory>,
     directory: Directory,
+    /// By the id, in lower case, that an imported memory had at its source.
+    former_ids: HashMap<String, usize>,
 }
 
 impl Memories {
@@ -192,7 +218,13 @@ impl Memories {
         archived.sort_by_key(|old| old.line);
         all.extend(archived);
         let directory = Directory::new(id::MEMORY_PREFIX, all.iter().map(|memory| memory.id.as_str()).enumerate());
-        Self { all, history, directory }
+        let former = |(position, memory): (usize, &Memory)| {
+            Some((fields::text(&memory.fields, "imported_id")?.to_lowercase(), position))
+        };
+        // Of several, the last one that is live.
+        let (live, gone): (Vec<_>, Vec<_>) = all.iter().enumerate().partition(|(_, memory)| memory.record.is_none());
+        let former_ids = gone.into_iter().chain(live).filter_map(former).collect();
+        Self { all, history, directory, former_ids }
     }
 
     pub fn live(&self) -> impl Iterator<Item = &Memory> {
@@ -200,7 +232,14 @@ impl Memories {
     }
 
     pub fn candidates(&self, typed: &str) -> Vec<usize> {
-        self.directory.find(typed)
+        let found = self.directory.find(typed);
+        // `MEM-001` would otherwise be taken for a short way to write `mem-0001`.
+        match self.former_ids.get(&typed.trim().to_lowercase()) {
+            Some(&position) if !found.iter().any(|&own| self.all[own].id.eq_ignore_ascii_case(typed.trim())) => {
+                vec![position]
+            }
+            _ => found,
+        }
     }
 
     /// The memory to show for an id; of two with that id, the first.

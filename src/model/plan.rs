@@ -176,6 +176,10 @@ impl Decision {
         format!("{} by {}{via}", self.decision.label(), self.by)
     }
 
+    pub fn has_remarks(&self) -> bool {
+        self.note.is_some() || !self.comments.is_empty()
+    }
+
     pub fn bytes(&self) -> Vec<u8> {
         self.base64
             .as_ref()
@@ -202,12 +206,14 @@ impl Plan {
         })
     }
 
-    /// A bare confirmation changes nothing for an agent, so it is passed over.
+    /// Newest first. A bare confirmation changes nothing for an agent, so it is passed over.
+    pub fn persons_decisions(&self) -> impl Iterator<Item = &Decision> {
+        self.standing()
+            .filter(|record| record.by == PERSON && (record.decision != Verdict::Confirmed || record.has_remarks()))
+    }
+
     pub fn persons_decision(&self) -> Option<&Decision> {
-        self.standing().find(|record| {
-            record.by == PERSON
-                && (record.decision != Verdict::Confirmed || record.note.is_some() || !record.comments.is_empty())
-        })
+        self.persons_decisions().next()
     }
 
     /// Unless an approval has followed it, after which the agent's texts are proposals.

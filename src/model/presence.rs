@@ -8,6 +8,8 @@ use super::time::Time;
 pub struct Running {
     pub id: String,
     pub agent: String,
+    /// How its first message began.
+    pub topic: String,
     pub task: Option<String>,
     /// The task whose plan holds its edits.
     pub held_by: Option<String>,
@@ -15,6 +17,18 @@ pub struct Running {
     pub is_busy: bool,
     pub last_action: String,
     pub last_action_at: Time,
+    /// Since its last compaction.
+    pub recalled: Vec<Recalled>,
+}
+
+/// A memory that a session was given without asking.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Recalled {
+    pub id: String,
+    pub why: String,
+    pub chars: usize,
+    /// Whether the session has been told that it was archived since.
+    pub is_retracted: bool,
 }
 
 impl Running {

@@ -3,13 +3,16 @@
 use super::fields::{self, Fields};
 
 pub const PROJECT_TYPES: [&str; 3] = ["hackathon", "standard", "production"];
-const DEFAULT_SUMMARY_CHARS: usize = 2000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Settings {
     pub project_type: &'static str,
     pub tdd_mode: bool,
     pub max_summary_chars: usize,
+    pub max_recall_chars: usize,
+    pub suggestions: bool,
+    pub upkeep: bool,
+    pub upkeep_delay_seconds: usize,
     pub enable_log: bool,
     /// `memory_review: before`: an agent's memory waits until a person keeps it.
     pub reviews_memory_first: bool,
@@ -38,9 +41,11 @@ impl Settings {
             project_type: reader
                 .value("project_type", "hackathon, standard or production", project_type)
                 .unwrap_or("standard"),
-            max_summary_chars: reader
-                .value("max_summary_chars", "a whole number, in digits only", |word| word.parse().ok())
-                .unwrap_or(DEFAULT_SUMMARY_CHARS),
+            max_summary_chars: reader.number("max_summary_chars", 2000),
+            max_recall_chars: reader.number("max_recall_chars", 1500),
+            suggestions: reader.switch("suggestions", true),
+            upkeep: reader.switch("upkeep", true),
+            upkeep_delay_seconds: reader.number("upkeep_delay_seconds", 90),
             tdd_mode: reader.switch("tdd_mode", false),
             enable_log: reader.switch("enable_log", true),
             reviews_memory_first: reader.value("memory_review", "before or after", |word| {
@@ -70,6 +75,11 @@ impl Reader<'_> {
             self.mistakes.push((key, expected));
         }
         value
+    }
+
+    fn number(&mut self, key: &'static str, default: usize) -> usize {
+        self.value(key, "a whole number, in digits only", |word| word.parse::<u32>().ok())
+            .map_or(default, |number| number as usize)
     }
 
     fn switch(&mut self, key: &'static str, default: bool) -> bool {

@@ -188,7 +188,13 @@ impl MemorySet {
             all[position].record.is_some() == archived
                 && query.admits(|filter| memory_matches(&all[position], filter, backlog))
         };
-        find(query, all.len(), || self.index(), admit, |_| {})
+        let mut found = find(query, all.len(), || self.index(), admit, |_| {});
+        let mut start = 0;
+        for tie in found.scores.chunk_by(|left, right| left == right) {
+            found.positions[start..start + tie.len()].sort_by(|&left, &right| all[left].by_usefulness(&all[right]));
+            start += tie.len();
+        }
+        found
     }
 }
 

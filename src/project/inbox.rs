@@ -2,7 +2,7 @@
 
 use chrono::TimeDelta;
 
-use super::{Done, Project};
+use super::{Done, Project, proposals};
 use crate::{
     error::Result,
     model::{
@@ -11,6 +11,7 @@ use crate::{
         memory::{Memories, Memory},
         plan::{PlanState, fingerprint},
         presence::Running,
+        proposal::Proposal,
         task::{Place, Status, Task},
     },
     store::{
@@ -20,6 +21,9 @@ use crate::{
 };
 
 const LATER_BY: TimeDelta = TimeDelta::hours(24);
+/// The next comes up as one is settled.
+const SUGGESTIONS_AT_ONCE: usize = 5;
+const FINDINGS_AT_ONCE: usize = 3;
 
 /// In order of urgency.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -33,8 +37,11 @@ pub enum Kind {
     Finished,
     Pending,
     Unreviewed,
+    /// A lesson from a session, or an agent's doubt about a memory.
+    Suggestion,
     Fault,
-    /// A memory with no source, which shows only on request.
+    Upkeep,
+    /// A memory that was imported or has no source, which shows only on request.
     Older,
 }
 
@@ -49,6 +56,8 @@ impl Kind {
             Self::Finished => "task_finished",
             Self::Pending => "memory_pending",
             Self::Unreviewed => "memory_unreviewed",
+            Self::Suggestion => "suggestion",
+            Self::Upkeep => "upkeep",
             Self::Older => "memory_without_source",
         }
     }
@@ -64,13 +73,14 @@ pub enum About {
     Task(usize),
     Memory(usize),
     Fault(Fault),
+    Proposal(Proposal),
 }
 
 #[derive(Clone, Debug)]
 pub struct Item {
     pub kind: Kind,
     pub about: About,
-    /// A task's or memory's id, or a fault's file.
+    /// A task's, memory's or proposal's id, or a fault's file.
     pub id: String,
     pub title: String,
     /// Changes with the text to decide on, so that a new version is not put off with the old one.
@@ -95,6 +105,10 @@ impl Item {
         Self::new(kind, About::Fault(fault.clone()), &fault.file, fault.message.clone(), fault.message.as_bytes())
     }
 
+    pub fn proposal(&self) -> Option<&Proposal> {
+        if let About::Proposal(proposal) = &self.about { Some(proposal) } else { None }
+    }
+
     /// Whether it adds to the number that the header shows.
     pub fn counts(&self) -> bool {
         !self.is_later && self.kind != Kind::Older
@@ -109,7 +123,10 @@ pub struct Inbox {
 }
 
 pub fn is_older(memory: &Memory) -> bool {
-    memory.record.is_none() && !memory.is_pending && memory.source().is_none() && !memory.is_reviewed()
+    memory.record.is_none()
+        && !memory.is_pending
+        && matches!(memory.source().as_deref(), None | Some("import"))
+        && !memory.is_reviewed()
 }
 
 impl Inbox {
@@ -136,13 +153,25 @@ impl Project {
             let item = Item::new(kind, About::Task(position), &task.id, task.title.clone(), plan.under_review());
             Item { holds: held.map(|session| session.agent.clone()), ..item }
         });
+        let [suggestions, findings] = proposals::open(&self.store, memories);
         let memories = memories.all.iter().enumerate().rev().filter(|(_, memory)| memory.awaits_review());
         let memories = memories.map(|(position, memory)| {
             Item::of_memory(if memory.is_pending { Kind::Pending } else { Kind::Unreviewed }, position, memory)
         });
         let mut later = self.store.later();
         later.retain(|_, until| *until > self.now());
-        Inbox { items: tasks.chain(memories).collect(), later }
+        let mut items: Vec<Item> = tasks.chain(memories).collect();
+        for (kind, proposals, mut room) in
+            [(Kind::Suggestion, suggestions, SUGGESTIONS_AT_ONCE), (Kind::Upkeep, findings, FINDINGS_AT_ONCE)]
+        {
+            for proposal in proposals {
+                let item = Item::new(kind, About::Proposal(proposal.clone()), &proposal.id, proposal.title, &[]);
+                if later.contains_key(&item.key) || room.checked_sub(1).map(|left| room = left).is_some() {
+                    items.push(item);
+                }
+            }
+        }
+        Inbox { items, later }
     }
 
     /// An approval that nobody gave matters also after the agent has closed the task.

@@ -42,6 +42,12 @@ fn is_id(link: &str) -> bool {
     link.starts_with(char::is_alphabetic) && !link.contains(['/', '.'])
 }
 
+/// The path in a link such as `./src/auth.ts:12`, and what follows it.
+pub fn linked_path(link: &str) -> (&str, &str) {
+    let link = link.trim_start_matches("./");
+    link.split_at(link.find([':', '#']).unwrap_or(link.len()))
+}
+
 /// The task that a link names, by its id or by its folder.
 pub(super) fn linked_task(link: &str, backlog: &Backlog) -> Option<usize> {
     let name = link

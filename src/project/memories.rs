@@ -1,8 +1,10 @@
 //! Changing memories. Whatever leaves `memory.jsonl` is written to the archive first.
 
+use std::collections::HashSet;
+
 use serde_json::{Value, json};
 
-use super::{Done, ListEdit, MemoryEdit, NewMemory, former_places::FormerPlaces, operation::name_all, pending};
+use super::{Done, ListEdit, MemoryEdit, NewMemory, former_places::FormerPlaces, operation::name_all, pending, twins};
 use crate::{
     error::{Error, ErrorKind, Result},
     model::{
@@ -87,17 +89,39 @@ pub(super) fn check_is_latest(memories: &Memories, id: &str, line: &[u8]) -> Res
 }
 
 pub(super) fn add(tx: &mut Transaction<'_>, new: &NewMemory) -> Result<Done> {
-    let id = append(tx, new, Fields::new())?;
-    Ok(Done::new(format!("Added {id}{}", pending::remark(tx)), vec![id]))
+    let (memories, summary) =
+        (tx.store.load_memories().memories, text::accept("summary", &new.summary, MAX_TEXT_CHARS)?);
+    if let Some(Memory { id, is_pending, .. }) = twins::repeated(&memories, &summary) {
+        return Ok(Done {
+            is_pending: *is_pending,
+            ..Done::new(format!("That is saved already, as {id}"), vec![id.clone()])
+        });
+    }
+    let list = pending::destination(tx, &[]);
+    let id = append(tx, list, new, Fields::new())?;
+    let twin = twins::twin(&memories, &summary).map(|twin| twin.id.clone());
+    let warnings = twin.iter().map(|twin| format!("it is much like {twin}")).collect();
+    Ok(Done { twin, warnings, ..pending::done(list, format!("Added {id}"), vec![id]) })
 }
 
-pub(super) fn append(tx: &mut Transaction<'_>, new: &NewMemory, more: Fields) -> Result<String> {
+/// The number for the next new memory.
+pub(super) fn next_number(tx: &mut Transaction<'_>) -> Result<u64> {
     // Reading the files here turns a failure into a refusal, where loading would go on and reuse an id.
     tx.ledger(List::Memory)?;
     let waiting = tx.ledger(List::PendingMemory)?.entries().filter_map(memory_file::damaged_id);
     let staged = id::highest(waiting, id::MEMORY_PREFIX);
     tx.store.read(MEMORY_ARCHIVE)?;
-    let id = id::memory(tx.store.next_memory_number().max(staged + 1));
+    Ok(tx.store.next_memory_number().max(staged + 1))
+}
+
+fn append(tx: &mut Transaction<'_>, list: List, new: &NewMemory, more: Fields) -> Result<String> {
+    let id = id::memory(next_number(tx)?);
+    let line = new_line(tx, &id, new, more)?;
+    put_last(tx, list, &id, &line).map(|()| id)
+}
+
+/// `more` adds keys, or replaces the usual ones.
+pub(super) fn new_line(tx: &Transaction<'_>, id: &str, new: &NewMemory, more: Fields) -> Result<String> {
     let whole = |items: &[String]| ListEdit { add: items.to_vec(), ..ListEdit::default() };
     let mut line = json!({
         "id": id,
@@ -110,8 +134,11 @@ pub(super) fn append(tx: &mut Transaction<'_>, new: &NewMemory, more: Fields) ->
         line["title"] = text::accept_line("title", title)?.into();
     }
     line["source"] = if tx.actor.agent.is_some() { "agent" } else { "person" }.into();
+    if new.is_correction {
+        line["correction"] = true.into();
+    }
     more.into_iter().for_each(|(key, value)| line[key] = value);
-    put_last(tx, pending::destination(tx), &id, &line.to_string()).map(|()| id)
+    Ok(line.to_string())
 }
 
 pub(super) fn put_last(tx: &mut Transaction<'_>, list: List, id: &str, line: &str) -> Result<()> {
@@ -124,6 +151,15 @@ fn edit_tags(old: &[String], edit: &ListEdit) -> Result<Vec<String>> {
     let split = |tags: &[String]| tags.iter().flat_map(|tags| text::comma_list(tags)).collect::<Vec<_>>();
     let edit = ListEdit { set: edit.set.as_deref().map(split), add: split(&edit.add), remove: split(&edit.remove) };
     accept_new("tag", old, edit.apply(old, |left, right| left.to_lowercase() == right.to_lowercase()))
+}
+
+fn respelled(tags: &[String], others: &[String], to: &String) -> Vec<String> {
+    let mut seen = HashSet::new();
+    tags.iter()
+        .map(|tag| if others.contains(tag) { to } else { tag })
+        .filter(|tag| seen.insert(*tag))
+        .cloned()
+        .collect()
 }
 
 fn edit_links(old: &[String], edit: &ListEdit) -> Result<Vec<String>> {
@@ -144,6 +180,10 @@ fn key_edits(
     let mut edits = Vec::new();
     if let Some(summary) = edit.summary.as_ref().filter(|summary| summary.trim() != memory.summary) {
         edits.push(("summary", Some(text::accept("summary", summary, MAX_TEXT_CHARS)?.into()), "Edited"));
+        // A person who rewrites an agent's words has corrected them.
+        edits.extend(
+            (!is_agent && memory.source().as_deref() == Some("agent")).then(|| ("correction", Some(true.into()), "")),
+        );
     }
     if let Some(title) =
         edit.title.as_deref().map(str::trim).filter(|title| *title != memory.title.as_deref().unwrap_or_default())
@@ -152,7 +192,8 @@ fn key_edits(
         edits.push(("title", title.map(Value::from), "Retitled"));
     }
     let (tags, links) = (edit_tags(&memory.tags, &edit.tags)?, edit_links(&memory.links, &edit.links)?);
-    if !edit.tags.is_empty() && tags != memory.tags {
+    let tags = edit.respell.as_ref().map_or(tags.clone(), |(others, to)| respelled(&tags, others, to));
+    if (!edit.tags.is_empty() || edit.respell.is_some()) && tags != memory.tags {
         edits.push(("tags", Some(tags.into()), "Retagged"));
     }
     if !edit.links.is_empty() && links != memory.links {
@@ -162,6 +203,11 @@ fn key_edits(
         edits.push(("updated_at", Some(now.into()), verb));
         // The review was of what it said before.
         edits.extend((is_agent && memory.is_reviewed()).then_some(("reviewed_at", None, "")));
+    }
+    let mut supersedes = memory.supersedes();
+    supersedes.extend(edit.supersedes.iter().filter(|id| !memory.supersedes().contains(id)).cloned());
+    if supersedes != memory.supersedes() {
+        edits.push(("supersedes", Some(supersedes.into()), "Updated"));
     }
     match edit.pinned.filter(|pinned| *pinned != memory.pinned) {
         Some(true) => edits.push(("pinned", Some(true.into()), "Pinned")),
@@ -177,19 +223,30 @@ fn key_edits(
 pub(super) fn edit(tx: &mut Transaction<'_>, ids: &[String], edit: &MemoryEdit) -> Result<Done> {
     let loaded = tx.store.load_memories();
     let memories = find_live(&loaded.memories, ids)?;
+    let replaced = find_live(&loaded.memories, &edit.supersedes)?;
+    if replaced.iter().any(|old| memories.iter().any(|memory| memory.id == old.id)) {
+        return Err(Error::new("a memory cannot supersede itself").hint("name the older one"));
+    }
+    let edit = &MemoryEdit { supersedes: ids_of(&replaced), ..edit.clone() };
     let (mut action, mut proposals) = ("Nothing to change in", Vec::new());
     for memory in &memories {
         let edits = key_edits(memory, edit, &time::stamp(tx.now), tx.actor.agent.is_some())?;
         let Some((first, _, verb)) = edits.first() else { continue };
-        let list = list_of(memory);
-        if ["summary", "title"].contains(first) && list != pending::destination(tx) && !memory.is_pending {
+        let (list, is_guarded) = (list_of(memory), tx.actor.agent.is_some() && memory.is_guarded());
+        if is_guarded && edit.pinned.is_some() {
+            return Err(Error::new(format!("{} is the user's to pin or unpin", memory.id))
+                .hint("tell them what you would change"));
+        }
+        let is_rewrite = ["summary", "title"].contains(first) && !memory.is_pending;
+        if is_guarded || (is_rewrite && pending::destination(tx, &[]) != list) {
             let new = NewMemory {
                 summary: edit.summary.clone().unwrap_or(memory.summary.clone()),
                 title: edit.title.clone().or(memory.title.clone()).filter(|title| !title.trim().is_empty()),
                 tags: edit_tags(&memory.tags, &edit.tags)?,
                 links: edit_links(&memory.links, &edit.links)?,
+                is_correction: memory.is_correction(),
             };
-            proposals.push(append(tx, &new, succession(&[memory]))?);
+            proposals.push(append(tx, List::PendingMemory, &new, succession(&[&[*memory], &replaced[..]].concat()))?);
             continue;
         }
         action = verb;
@@ -220,15 +277,16 @@ pub(super) fn edit(tx: &mut Transaction<'_>, ids: &[String], edit: &MemoryEdit) 
     }
     let ids = ids_of(&memories);
     if !proposals.is_empty() {
-        let summary = format!(
-            "Proposed {} in place of {}{}",
-            proposals.join(", "),
-            name_all(&ids, "memory"),
-            pending::remark(tx)
-        );
-        return Ok(Done::new(summary, proposals));
+        let summary = format!("Proposed {} in place of {}", proposals.join(", "), name_all(&ids, "memory"));
+        return Ok(pending::done(List::PendingMemory, summary, proposals));
     }
-    Ok(Done::new(format!("{action} {}", name_all(&ids, "memory")), ids))
+    let mut done = Done::new(format!("{action} {}", name_all(&ids, "memory")), ids.clone());
+    // One that is pending archives what it supersedes when it is kept.
+    for old in replaced.iter().filter(|_| edit.reviewed || memories.iter().all(|memory| !memory.is_pending)) {
+        let is_gone = pending::retire(tx, old, &format!("replaced by {}", ids.join(", ")))?;
+        done.summary += &format!("; {} {}", if is_gone { "archived" } else { "asked the user to archive" }, old.id);
+    }
+    Ok(done)
 }
 
 /// The keys of a memory that takes the place of these.
@@ -252,17 +310,22 @@ pub(super) fn archive(tx: &mut Transaction<'_>, ids: &[String], reason: Option<&
         .filter(|reason| !reason.trim().is_empty())
         .map(|reason| text::accept_line("reason", reason))
         .transpose()?;
+    let (mut gone, mut asked) = (Vec::new(), Vec::new());
     for memory in memories {
-        remove(tx, memory, reason.as_deref().unwrap_or_default())?;
+        let is_gone = pending::retire(tx, memory, reason.as_deref().unwrap_or_default())?;
+        if is_gone { &mut gone } else { &mut asked }.push(memory.id.clone());
     }
-    Ok(Done::new(format!("Archived {}", name_all(&ids, "memory")), ids))
+    let parts =
+        [("Archived", &gone), ("Asked the user to archive", &asked)].into_iter().filter(|(_, ids)| !ids.is_empty());
+    let parts: Vec<String> = parts.map(|(verb, ids)| format!("{verb} {}", name_all(ids, "memory"))).collect();
+    Ok(Done { is_pending: gone.is_empty(), ..Done::new(parts.join(". "), ids) })
 }
 
 pub(super) fn restore(tx: &mut Transaction<'_>, ids: &[String]) -> Result<Done> {
     let loaded = tx.store.load_memories();
     let mut memories = find_all(&loaded.memories, ids)?;
     let ids = ids_of(&memories);
-    let list = pending::destination(tx);
+    let list = pending::destination(tx, &[]);
     let mut former = FormerPlaces::read(tx, list)?;
     memories.sort_by_key(|memory| former.recency(&memory.id));
     for memory in memories {
@@ -279,7 +342,7 @@ pub(super) fn restore(tx: &mut Transaction<'_>, ids: &[String]) -> Result<Done> 
         };
         change_on_record(tx, Change::Insert { list, entry }, "")?;
     }
-    Ok(Done::new(format!("Restored {}{}", name_all(&ids, "memory"), pending::remark(tx)), ids))
+    Ok(pending::done(list, format!("Restored {}", name_all(&ids, "memory")), ids))
 }
 
 /// What a merge says unless a person words it: each different summary, in turn.
@@ -305,12 +368,13 @@ pub(super) fn merge(tx: &mut Transaction<'_>, ids: &[String], summary: Option<&s
         title: memories.iter().find_map(|memory| memory.title.clone()),
         tags: memories.iter().flat_map(|memory| memory.tags.clone()).collect(),
         links: memories.iter().flat_map(|memory| memory.links.clone()).filter(|link| !ids.contains(link)).collect(),
+        is_correction: memories.iter().any(|memory| memory.is_correction()),
     };
-    let merged = append(tx, &new, succession(&memories))?;
+    let list = pending::destination(tx, &memories);
+    let merged = append(tx, list, &new, succession(&memories))?;
     // A pending merge archives its parts when it is kept.
-    if pending::destination(tx) == List::Memory {
+    if list == List::Memory {
         memories.iter().try_for_each(|memory| remove(tx, memory, &format!("merged into {merged}")))?;
     }
-    let summary = format!("Merged {} into {merged}{}", name_all(&ids, "memory"), pending::remark(tx));
-    Ok(Done::new(summary, [vec![merged], ids].concat()))
+    Ok(pending::done(list, format!("Merged {} into {merged}", name_all(&ids, "memory")), [vec![merged], ids].concat()))
 }

@@ -8,12 +8,14 @@ mod doctor;
 mod drafts;
 mod find;
 mod former_places;
+mod importing;
 pub mod inbox;
 mod links;
 mod memories;
 mod operation;
 mod pending;
 mod plans;
+mod proposals;
 mod purge;
 mod renumber;
 mod repair;
@@ -24,15 +26,18 @@ mod task_writing;
 mod tasks;
 #[cfg(test)]
 mod tests;
+mod twins;
 mod undo;
+mod upkeep;
 
 use std::path::Path;
 
 pub use drafts::{Document, Draft};
 pub use find::{Found, MemorySet, TaskSet, find_audit};
-pub use links::{Link, linked_memories};
+pub use links::{Link, linked_memories, linked_path};
 pub use memories::merged_summary;
 pub use operation::Done;
+pub use pending::doubt;
 pub use request::{ListEdit, MemoryEdit, NewMemory, PlanAction, Request, Side, TaskEdit, TaskText};
 use tempfile::TempDir;
 
@@ -40,6 +45,7 @@ pub use crate::store::{
     FOLDER,
     audit_log::{AuditLines, Cursor},
     desk::{Unread, Unseen},
+    import::{Source, to_markdown},
     journal::Direction,
     watch::{Stale, Watcher},
 };
@@ -54,6 +60,7 @@ use crate::{
         task::Task,
         text::decode,
         time::{self, Time},
+        usage::Use,
     },
     store::{Store, folders::Folder, install::Installed, yaml},
 };
@@ -146,11 +153,25 @@ impl Project {
 
     /// An agent is not shown those that are pending.
     pub fn memories(&self) -> MemorySet {
-        MemorySet::new(self.store.load_memories_with(self.actor.agent.is_none()))
+        self.weighed_memories(self.actor.agent.is_none())
+    }
+
+    fn weighed_memories(&self, with_pending: bool) -> MemorySet {
+        let (mut loaded, usage, now) = (self.store.load_memories_with(with_pending), self.store.usage(), self.now());
+        loaded.memories.all.iter_mut().for_each(|memory| memory.usefulness = usage.usefulness(memory, now));
+        MemorySet::new(loaded)
+    }
+
+    /// The first call starts the count, also with no ids.
+    pub fn note_use(&self, ids: &[String], how: Use) -> Result<()> {
+        self.store.update_usage(|usage| {
+            usage.since.get_or_insert(self.now());
+            ids.iter().for_each(|id| usage.note(id, how, self.now()));
+        })
     }
 
     pub fn memories_with_pending(&self) -> MemorySet {
-        MemorySet::new(self.store.load_memories())
+        self.weighed_memories(true)
     }
 
     /// For what an agent changes with its own tools rather than Meridian's.

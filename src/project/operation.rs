@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use super::{
-    Direction, Project, Request, comments, drafts, inbox, memories, plans, purge, repair, steering, task_places,
-    task_writing, tasks, undo,
+    Direction, Project, Request, comments, drafts, importing, inbox, memories, plans, proposals, purge, repair,
+    steering, task_places, task_writing, tasks, undo,
 };
 use crate::{
     error::{Error, ErrorKind, Result},
@@ -22,6 +22,8 @@ use crate::{
 
 /// How often to start again when an editor saves at the same moment.
 const ATTEMPTS: usize = 8;
+/// An import can have thousands.
+const MAX_AUDITED_IDS: usize = 1000;
 
 #[derive(Clone, Debug, Default)]
 pub struct Done {
@@ -32,6 +34,10 @@ pub struct Done {
     /// False where everything already was as asked.
     pub changed: bool,
     pub undoable: bool,
+    /// Whether it takes effect only once a person has kept it.
+    pub is_pending: bool,
+    /// A memory that says nearly what the new one does.
+    pub twin: Option<String>,
     /// Its id in the journal, if it is an agent's and can be taken back.
     pub operation: Option<String>,
     pub(super) reverses: Option<(Direction, String)>,
@@ -112,9 +118,9 @@ impl Project {
         }
     }
 
-    /// A sent task is gone as soon as a session takes it, so that is no step to undo.
+    /// What leaves nothing to reverse, such as an import into the archive alone, is no step. A purge and a skip are, for undo to reckon with.
     fn journal(&self, tx: &Transaction<'_>, request: &Request, done: &Done) -> Result<Option<String>> {
-        if matches!(request, Request::SendTask { .. }) {
+        if tx.changes.is_empty() && !matches!(request, Request::PurgeMemories(_) | Request::Reverse { .. }) {
             return Ok(None);
         }
         let operation = Operation {
@@ -149,7 +155,7 @@ impl Project {
             "via": self.actor.via,
             "task": task,
             "summary": done.summary,
-            "args": {"ids": done.subjects},
+            "args": {"ids": &done.subjects[..done.subjects.len().min(MAX_AUDITED_IDS)]},
             "files": files,
             "op": done.operation,
         });
@@ -182,6 +188,9 @@ fn stage(tx: &mut Transaction<'_>, request: &Request) -> Result<Done> {
         Request::RestoreMemories(ids) => memories::restore(tx, ids),
         Request::MergeMemories { ids, summary } => memories::merge(tx, ids, summary.as_deref()),
         Request::PurgeMemories(ids) => purge::purge(tx, ids),
+        Request::Accept { id, summary } => proposals::accept(tx, id, summary.as_deref()),
+        Request::Dismiss(id) => proposals::dismiss(tx, id),
+        Request::Import(memories) => importing::import(tx, memories),
         Request::SaveDraft { draft, overwrite } => drafts::save(tx, draft, *overwrite),
         Request::Reverse { direction, skip } => undo::reverse(tx, *direction, *skip),
         Request::Repair => repair::repair(tx),

@@ -1,27 +1,51 @@
-//! With `memory_review: before`, whatever an agent would add to the memories waits until a person keeps it.
+//! What an agent may not do to the memories by itself waits until a person keeps it: a change to one that is pinned or
+//! written by a person, and with `memory_review: before` anything that it would add.
 
-use super::memories::{list_of, put_last, remove};
+use super::{
+    Done,
+    memories::{list_of, put_last, remove},
+};
 use crate::{
     error::Result,
-    model::memory::{Memories, Memory},
+    model::{
+        memory::{Memories, Memory},
+        proposal::{Deed, Proposal},
+    },
     store::{
         change::{Change, List},
         transaction::Transaction,
     },
 };
 
-/// Where this actor's new memories go.
-pub(super) fn destination(tx: &Transaction<'_>) -> List {
-    if tx.actor.agent.is_some() && tx.store.settings().reviews_memory_first {
-        List::PendingMemory
-    } else {
-        List::Memory
-    }
+/// Where this actor's new memory goes, if it is to take the place of `replaced`.
+pub(super) fn destination(tx: &Transaction<'_>, replaced: &[&Memory]) -> List {
+    let waits = || replaced.iter().any(|memory| memory.is_guarded()) || tx.store.settings().reviews_memory_first;
+    if tx.actor.agent.is_some() && waits() { List::PendingMemory } else { List::Memory }
 }
 
-/// To end a summary with.
-pub(super) fn remark(tx: &Transaction<'_>) -> &'static str {
-    if destination(tx) == List::Memory { "" } else { ", pending the user's review" }
+/// What was done, which says so if it has yet to take effect.
+pub(super) fn done(list: List, summary: String, subjects: Vec<String>) -> Done {
+    let is_pending = list == List::PendingMemory;
+    Done { is_pending, ..Done::new(summary + if is_pending { ", pending the user's review" } else { "" }, subjects) }
+}
+
+/// Archives a memory, or asks to where it is not this actor's to archive. Says whether it is gone.
+pub(super) fn retire(tx: &mut Transaction<'_>, memory: &Memory, reason: &str) -> Result<bool> {
+    let Some(agent) = tx.actor.agent.as_ref().filter(|_| memory.is_guarded()) else {
+        return remove(tx, memory, reason).map(|()| true);
+    };
+    tx.store.suggest(vec![doubt(memory, agent, reason)]).map(|()| false)
+}
+
+/// An agent's case for archiving a memory.
+pub fn doubt(memory: &Memory, agent: &str, reason: &str) -> Proposal {
+    let because = if reason.is_empty() { String::new() } else { format!(": {reason}") };
+    Proposal::new(
+        &format!("doubt {} {}", memory.id, memory.summary),
+        format!("Archive {}: {}", memory.id, memory.headline()),
+        format!("The {agent} agent says that it no longer holds{because}"),
+        Deed::Archive(memory.id.clone()),
+    )
 }
 
 /// Makes it live as `line`, and archives those that it was written to replace.

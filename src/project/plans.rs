@@ -20,7 +20,10 @@ impl PlanAction {
             (Self::Approve, PlanState::Approved) => Some("is approved already"),
             (Self::SendBack, PlanState::Approved) => Some("is approved and frozen"),
             (Self::Unfreeze, state) if !state.is_frozen() => Some("is not frozen"),
-            (Self::Revert, PlanState::Approved | PlanState::Amended) => Some("matches the approved text"),
+            (Self::Revert, PlanState::Approved) => Some("matches the approved text"),
+            (Self::Revert, PlanState::Amended) => {
+                Some("is still the approved text; send the amendment back to drop it")
+            }
             _ => None,
         }
     }

@@ -6,6 +6,7 @@ use crate::model::{
     quick_add::NewTask,
     task::{Priority, Status},
 };
+use crate::store::import::Foreign;
 
 /// Ids are as they were typed. A request with several is one step: all of them change, or none.
 #[derive(Clone, Debug, PartialEq)]
@@ -84,6 +85,13 @@ pub enum Request {
         summary: Option<String>,
     },
     PurgeMemories(Vec<String>),
+    /// `summary` rewords the memory that a proposal would add or merge.
+    Accept {
+        id: String,
+        summary: Option<String>,
+    },
+    Dismiss(String),
+    Import(Vec<Foreign>),
     /// Without `overwrite`, changes made since the draft was opened are merged in.
     SaveDraft {
         draft: Draft,
@@ -161,6 +169,7 @@ pub struct NewMemory {
     pub title: Option<String>,
     pub tags: Vec<String>,
     pub links: Vec<String>,
+    pub is_correction: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -172,6 +181,10 @@ pub struct MemoryEdit {
     pub links: ListEdit,
     pub pinned: Option<bool>,
     pub reviewed: bool,
+    /// Other spellings of a tag, and the one to give them.
+    pub respell: Option<(Vec<String>, String)>,
+    /// Memories to archive, because this one takes their place.
+    pub supersedes: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -211,6 +224,9 @@ impl Request {
             Self::RestoreMemories(_) => "memory.restore",
             Self::MergeMemories { .. } => "memory.merge",
             Self::PurgeMemories(_) => "memory.purge",
+            Self::Accept { .. } => "memory.accept",
+            Self::Dismiss(_) => "memory.dismiss",
+            Self::Import(_) => "memory.import",
             Self::SaveDraft { .. } => "file.edit",
             Self::Reverse { direction, .. } => direction.verb(),
             Self::Repair => "doctor.fix",
@@ -225,6 +241,9 @@ impl Request {
                 | Self::EditMemories { edit: MemoryEdit { reviewed: true, .. }, .. }
                 | Self::PurgeMemories(_)
                 | Self::Reverse { .. }
+                | Self::Accept { .. }
+                | Self::Dismiss(_)
+                | Self::Import(_)
                 | Self::TakeBack(_)
                 | Self::CommentOnPlan { .. }
                 | Self::SendTask { .. }
@@ -235,6 +254,6 @@ impl Request {
 
     /// These change nothing that an agent is given, so its context can stay as it is.
     pub fn is_private(&self) -> bool {
-        matches!(self, Self::CommentOnPlan { .. } | Self::Postpone { .. } | Self::SendTask { .. })
+        matches!(self, Self::Dismiss(_) | Self::CommentOnPlan { .. } | Self::Postpone { .. } | Self::SendTask { .. })
     }
 }

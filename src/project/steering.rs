@@ -4,14 +4,14 @@ use super::Done;
 use crate::{
     error::{Error, Result},
     model::presence::SentTask,
-    store::{CONFIG, install, transaction::Transaction},
+    store::{CONFIG, desk::SENT, install, transaction::Transaction},
 };
 
 pub(super) fn send(tx: &mut Transaction<'_>, id: Option<&str>, session: Option<&str>) -> Result<Done> {
     let mut sent = tx.store.sent_tasks();
     // A task whose session ended before taking it waits for the next, so cancelling covers it too.
     let replaced = sent.extract_if(.., |own| id.is_none() || own.session.as_deref() == session).last();
-    let mut done = match id {
+    let done = match id {
         Some(id) => {
             let backlog = tx.tasks().backlog;
             let position = backlog.find_unique(id)?;
@@ -35,9 +35,7 @@ pub(super) fn send(tx: &mut Transaction<'_>, id: Option<&str>, session: Option<&
             Done::new(format!("{} no longer waits for the next session", old.task), vec![old.task])
         }
     };
-    tx.store.keep_sent_tasks(&sent)?;
-    done.changed = true;
-    Ok(done)
+    tx.write(SENT, Some(serde_json::to_vec(&sent).unwrap_or_default()), false).map(|()| done)
 }
 
 pub(super) fn configure(tx: &mut Transaction<'_>, project_type: Option<&str>, tdd_mode: Option<bool>) -> Result<Done> {

@@ -46,7 +46,12 @@ pub(super) fn reverse(tx: &mut Transaction<'_>, direction: Direction, skip: bool
     if !skip {
         apply_inverse(tx, &step, verb).map_err(|error| match error.kind {
             ErrorKind::StepBlocked => {
-                Error { cause: format!("cannot {verb} \"{}\": {}", step.summary, error.cause), ..error }.hint(format!(
+                let cause = if step.name == "task.send" {
+                    "a session has taken it up; send another task instead"
+                } else {
+                    &error.cause
+                };
+                Error { cause: format!("cannot {verb} \"{}\": {cause}", step.summary), ..error }.hint(format!(
                     "`meridian-tui {verb} --skip` leaves it as it is, so that the next {verb} reaches the step before"
                 ))
             }

@@ -16,6 +16,24 @@ const STOP_WORDS: &str = "
     aren couldn didn doesn don hasn haven isn ll re s shouldn t ve wasn weren wouldn
 ";
 
+/// Words of conversation and of any request to a programmer, which name no subject of their own.
+const CHATTER: &str = "
+    actually add afternoon agree agreed ahead all almost already alright always amazing another answer anyway awesome back
+    bad before best better bit bye call can cannot carry change changes check cheers code come continue cool correct day
+    different doing done each else enough even evening every everything exactly explain far feel fine finish first fix get
+    give go going good got great happen happened hello help hey hi hmm hold idea keep know last later leave let like little
+    lol look looks lot love make makes many maybe mean mind minute moment more morning most much need needs never new next
+    nice nope nothing now off oh ok okay once one only other out over perfect please problem proceed put question quick quite
+    ready really resume right run same say second see seems sense show sorry sound sounds start still stop stuff sure take
+    tell thank thanks thing things think through time today tomorrow try understand up use wait want way well work working
+    works worries write wrong yeah yep yes yet
+";
+
+pub fn is_chatter(word: &str) -> bool {
+    static WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| CHATTER.split_whitespace().collect());
+    WORDS.contains(word)
+}
+
 /// The stemmer rescans its input, so a pasted blob of letters is kept away from it.
 const LONGEST_STEMMED_WORD: usize = 40;
 

@@ -4,12 +4,14 @@
 //! `expansion` decide which indexed terms each typed word may stand for, and `rank`
 //! scores the documents and drops those that match only by accident.
 
+mod bearing;
 mod english;
 mod expansion;
 mod fuzzy;
 mod highlight;
 mod ids;
 mod index;
+mod likeness;
 mod query;
 mod rank;
 mod spelling;
@@ -21,4 +23,5 @@ mod vocabulary;
 pub use fuzzy::{fuzzy_ranges, fuzzy_rank};
 pub use highlight::Highlighter;
 pub use index::{Document, WordIndex};
+pub use likeness::{Words, twins};
 pub use rank::Hit;

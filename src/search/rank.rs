@@ -127,11 +127,11 @@ impl WordIndex {
         sums.filter(|&(_, sum)| sum > 0.0).collect()
     }
 
-    fn rarity(&self, holders: usize) -> f32 {
+    pub(super) fn rarity(&self, holders: usize) -> f32 {
         ((self.entries.len() as f32 + 1.0) / (holders as f32 + 0.5)).ln()
     }
 
-    fn saturate(&self, document: usize, frequency: f32) -> f32 {
+    pub(super) fn saturate(&self, document: usize, frequency: f32) -> f32 {
         let relative_length = self.entries[document].length as f32 / self.average_length;
         let damping = SATURATION * (1.0 - LENGTH_DISCOUNT + LENGTH_DISCOUNT * relative_length);
         frequency * (SATURATION + 1.0) / (frequency + damping)

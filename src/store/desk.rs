@@ -4,7 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Store, live::LIVE, sessions::SESSIONS};
+use super::{
+    Store,
+    live::LIVE,
+    proposals::{FINDINGS, SETTLED, SUGGESTIONS},
+    sessions::SESSIONS,
+};
 use crate::{
     error::Result,
     model::{
@@ -23,7 +28,7 @@ const COMMENTS: &str = ".state/comments";
 const TRACES: &str = ".state/evidence";
 const LAST_LOOK: &str = ".state/last-look";
 /// The parts of `.state/` that the dashboard shows.
-pub const SHOWN: [&str; 7] = [LATER, SENT, UNREAD, COMMENTS, TRACES, LIVE, SESSIONS];
+pub const SHOWN: [&str; 10] = [SUGGESTIONS, FINDINGS, SETTLED, LATER, SENT, UNREAD, COMMENTS, TRACES, LIVE, SESSIONS];
 const KEPT_SUMMARIES: usize = 3;
 
 /// What agents did to one task or memory since a person looked at it.

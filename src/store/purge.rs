@@ -104,6 +104,7 @@ impl Store {
                 disk::remove(&self.target(&file)?)?;
             }
         }
+        self.forget_proposals(|proposal| traces.appear_in(proposal))?;
         let without_it = |line: &[u8]| (!traces.owns(line)).then(|| line.to_vec());
         let mut copies: Vec<String> = disk::list(&self.path(BACKUPS))
             .into_iter()

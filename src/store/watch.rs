@@ -7,7 +7,7 @@ use notify_debouncer_mini::{
     notify::{RecommendedWatcher, RecursiveMode},
 };
 
-use super::{AUDIT, MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, STATE, Store, desk};
+use super::{AUDIT, MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, STATE, Store, desk, usage::USAGE};
 use crate::error::{Error, Result};
 
 const SETTLE: Duration = Duration::from_millis(25);
@@ -38,7 +38,11 @@ impl Stale {
         let none = Self::default();
         match file.iter().next().and_then(|name| name.to_str()) {
             None => Self::ALL,
-            Some(STATE) => Self { desk: desk::SHOWN.iter().any(|shown| file.starts_with(shown)), ..none },
+            _ if file == Path::new(USAGE) => Self { memories: true, ..none },
+            Some(STATE) => Self {
+                desk: desk::SHOWN.iter().any(|shown| file.starts_with(shown) || Path::new(shown).starts_with(file)),
+                ..none
+            },
             Some(name) if name.starts_with(".meridian-") => none,
             Some(AUDIT) => Self { audit: true, ..none },
             Some(MEMORY | MEMORY_ARCHIVE | MEMORY_PENDING) => Self { memories: true, ..none },

@@ -49,11 +49,11 @@ impl Command {
 #[rustfmt::skip]
 pub static SECTIONS: [(&str, &[Command]); 9] = [
     ("Inbox", &[
-        row(Approve,            "approve",        "a",           INBOX,   "Approve, keep, close or repair it").footer(0, "approve"),
+        row(Approve,            "approve",        "a",           INBOX,   "Approve, keep, accept, close or repair it").footer(0, "approve"),
         row(Open,               "open",           "enter",       INBOX,   "Review the plan line by line, or read the detail").footer(1, "detail"),
         row(SendBack,           "send-back",      "R",           INBOX,   "Send the plan back with a note").footer(2, "send back"),
-        row(Archive,            "archive",        "x",           INBOX,   "Archive the memory or finished task").footer(1, "archive"),
-        row(Edit,               "edit",           "e",           INBOX,   "Edit it in $EDITOR").footer(4, "edit"),
+        row(Archive,            "archive",        "x",           INBOX,   "Archive the memory or finished task, or dismiss the proposal").footer(1, "archive"),
+        row(Edit,               "edit",           "e",           INBOX,   "Edit it").footer(4, "edit"),
         row(Revert,             "revert",         "V",           INBOX,   "Revert the plan to the approved text").footer(2, "revert"),
         row(Later,              "later",          "Z",           INBOX,   "Put it off for a day, or bring it back").footer(1, "later"),
         row(Pin,                "pin",            "P",           INBOX,   "Pin or unpin the memory"),

@@ -56,6 +56,8 @@ pub enum Purpose {
     SendBack {
         id: String,
         shown: String,
+        /// Whether it may go without a note: there are comments, or the person has said so twice.
+        needs_no_note: bool,
     },
     /// The comment's text is what the prompt gives.
     Comment {
@@ -76,6 +78,7 @@ pub enum Purpose {
         seen: Vec<String>,
     },
     ArchiveMemories(Vec<String>),
+    Accept(String),
     Merge(Vec<String>),
     Purge(Vec<String>),
 }

@@ -7,4 +7,5 @@ mod json;
 mod safety;
 mod sandbox;
 mod supervision;
+mod upkeep;
 mod usage;

@@ -7,7 +7,7 @@ fn the_inbox_names_the_command_that_settles_each_item() {
     let sandbox = Sandbox::fixture("demo");
     let first = json!({
         "kind": "plan_drifted", "id": "TASK-015", "title": "Apply each payment webhook only once",
-        "holds": null, "later": false, "command": "plan approve TASK-015",
+        "holds": null, "later": false, "command": "plan approve TASK-015", "proposal": null,
     });
     assert_eq!(sandbox.json("inbox")[0], first);
     sandbox.column("inbox", "command").iter().for_each(|command| _ = sandbox.json(command));
@@ -31,7 +31,8 @@ fn a_task_is_sent_and_taken_back_by_a_person_only() {
     assert!(sandbox.run("task send 1").refusal().contains("is closed"));
     assert!(!sandbox.command("task send 19").env("MERIDIAN_AGENT", "build").output().unwrap().status.success());
     assert!(sandbox.run("task send 19").success().contains("waits for the next session"));
-    assert!(sandbox.run("undo").refusal().contains("nothing to undo"));
+    assert!(sandbox.run("undo").success().contains("Undid: TASK-019 waits"));
+    sandbox.json("redo");
     assert_eq!(sandbox.json("task send --cancel")["id"], "TASK-019");
 }
 

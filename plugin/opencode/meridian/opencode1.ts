@@ -38,7 +38,13 @@ class Adapter {
       project,
       directory,
       binary: () => findBinary(project),
-      watch: { events: "decisions", onChanged: () => this.#waker.onChanged() },
+      watch: {
+        events: "decisions",
+        onChanged: () => {
+          this.#waker.onChanged();
+          void this.#tools.onChanged();
+        },
+      },
     });
     this.#hooks = new Hooks(this.#bridge);
     this.#tools = new Tools(this.#bridge);
@@ -122,10 +128,10 @@ class Adapter {
       show: (text) => this.#say(sessionID, { text, ignored: true }),
       // With nothing in `always`, "Allow always" covers this prompt only.
       ask: (permission) => ask({ permission, patterns: ["*"], always: [], metadata: {} }),
-      withdraw: (permissionID) =>
+      reply: (permissionID, response) =>
         this.#client.postSessionIdPermissionsPermissionId({
           path: { id: sessionID, permissionID },
-          body: { response: "reject" },
+          body: { response },
         }),
       feedback: (error) => (error as { feedback?: string } | undefined)?.feedback,
       switchAgent: (agent) => this.#say(sessionID, { text: agent, ignored: true, synthetic: true }, agent),

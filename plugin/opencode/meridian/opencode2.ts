@@ -48,7 +48,13 @@ class Adapter {
       directory: ctx.location.directory,
       binary: () => findBinary(project),
       onHello: (hello) => this.#onHello(hello),
-      watch: { events: "decisions", onChanged: () => this.#waker.onChanged() },
+      watch: {
+        events: "decisions",
+        onChanged: () => {
+          this.#waker.onChanged();
+          void this.#tools.onChanged();
+        },
+      },
     });
     this.#hooks = new Hooks(this.#bridge);
     this.#tools = new Tools(this.#bridge);
@@ -180,7 +186,7 @@ class Adapter {
         const source = { type: "tool", messageID, id } as const;
         await permission.assert({ sessionID, agent, action, resources: ["*"], source });
       },
-      withdraw: (requestID) => permission.reply({ sessionID, requestID, decision: "reject" }),
+      reply: (requestID, decision) => permission.reply({ sessionID, requestID, decision }),
       feedback: (error) => (messageOf(error).includes(NOBODY_TO_ASK) ? undefined : messageOf(error) || undefined),
       switchAgent: (next) => session.switchAgent({ sessionID, agent: next }),
     };

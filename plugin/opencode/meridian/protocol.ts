@@ -69,6 +69,7 @@ export interface Operations {
   tool: { input: { tool: string; args: unknown }; result: ToolResult };
   answer: { input: Answer; result: ToolResult };
   idle: { input: { reply: string }; result: { remind?: string | null } };
+  overtaken: { input: object; result: { overtaken?: boolean | null } };
   rest: { input: object; result: object };
   end: { input: object; result: object };
   wake: { input: object; result: { wake?: string | null } };

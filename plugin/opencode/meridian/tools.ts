@@ -12,7 +12,7 @@ export interface Host {
   show(text: string): Promise<unknown>;
   /** Rejects unless permission is given. */
   ask(permission: string): Promise<void>;
-  withdraw(promptId: string): Promise<unknown>;
+  reply(promptId: string, decision: "once" | "reject"): Promise<unknown>;
   /** The person's words, if `ask` was rejected with some. */
   feedback(error: unknown): string | undefined;
   switchAgent(agent: string): Promise<unknown>;
@@ -21,6 +21,7 @@ export interface Host {
 interface Prompt {
   session: string;
   permission: string;
+  host: Host;
   id?: string;
   settle(reply: string | undefined): void;
 }
@@ -45,6 +46,14 @@ export class Tools {
   onAsked(session: string, permission: string, id: string): void {
     const prompt = [...this.#prompts].find((p) => !p.id && p.session === session && p.permission === permission);
     if (prompt) prompt.id = id;
+  }
+
+  /** Closes a prompt that the person has settled elsewhere. A rejection would end the turn, and the bridge ignores this answer. */
+  async onChanged(): Promise<void> {
+    for (const { session, id, host } of [...this.#prompts]) {
+      if (!id || !(await this.#bridge.attempt("overtaken", { session }))?.overtaken) continue;
+      await host.reply(id, "once").catch(() => {});
+    }
   }
 
   onReplied(id: string, reply: string): void {
@@ -75,7 +84,7 @@ export class Tools {
 
   /** `ask` also resolves when a rule allows it unseen, so only OpenCode's events prove that there was a prompt. */
   async #raise(session: string, permission: string, host: Host) {
-    const prompt: Prompt = { session, permission, settle: () => {} };
+    const prompt: Prompt = { session, permission, host, settle: () => {} };
     const replied = new Promise<string | undefined>((resolve) => {
       prompt.settle = resolve;
     });
@@ -87,7 +96,7 @@ export class Tools {
     if (host.signal.aborted) {
       // Stopping the turn is no decision on the plan, and OpenCode would leave the prompt open.
       prompt.settle(undefined);
-      if (prompt.id) await host.withdraw(prompt.id).catch(() => {});
+      if (prompt.id) await host.reply(prompt.id, "reject").catch(() => {});
     }
     const timer = setTimeout(() => prompt.settle(undefined), EVENT_LAG_MS);
     const reply = await replied;

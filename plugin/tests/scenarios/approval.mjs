@@ -77,6 +77,23 @@ export function approval(stage) {
     });
   }
 
+  for (const [command, state, canWrite] of [
+    ["approve", "approved", true],
+    ["reject", "changes_requested", false],
+  ]) {
+    it(`closes the prompt when the person says ${command} elsewhere`, async () => {
+      const { session, id, decisions } = await submit(`Overtaken by ${command}`);
+      const decide = () =>
+        answer(session, PLANNER, () => stage.project.run("plan", command, id, "--note", "Be brief."));
+      const { results, last } = await stage.turn(session, PLANNER, [call("plan_exit")], decide);
+      assert.match(results[0], /Be brief\./);
+      assert.deepEqual(
+        [stage.project.planState(id), decisions().at(-1).via, "write" in last.tools],
+        [state, "cli", canWrite],
+      );
+    });
+  }
+
   it("lets the person approve with a `!command` of their own", async () => {
     const { session, id } = await submit("Approved from the prompt line");
     await session.shell(`"${BINARY}" plan approve ${id}`);

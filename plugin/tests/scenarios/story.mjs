@@ -23,7 +23,15 @@ export function story(stage) {
     const { last } = await stage.turn(session, PLANNER, attempts);
 
     const own = Object.keys(last.tools).filter((name) => /^(memory|task-|plan_)/.test(name));
-    const memory = ["memory-curator", "memory-search", "memory_add", "memory_delete", "memory_read", "memory_update"];
+    const memory = [
+      "memory-curator",
+      "memory-search",
+      "memory_add",
+      "memory_delete",
+      "memory_feedback",
+      "memory_read",
+      "memory_update",
+    ];
     assert.deepEqual(own.sort(), [...memory, "plan_exit", "task-deleter", "task-list", "task-manager"]);
     const others = Object.keys(last.tools).filter((name) => !own.includes(name) && !/todowrite|websearch/.test(name));
     assert.deepEqual(others.sort(), ["glob", "grep", "question", "read", "skill", "webfetch"]);

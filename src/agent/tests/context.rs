@@ -135,7 +135,7 @@ fn a_persons_change_rebuilds_it_whether_by_command_or_by_hand() {
 #[test]
 fn a_replaced_archived_or_purged_memory_leaves_at_once() {
     let mut opencode = OpenCode::new();
-    opencode.person(Request::AddMemory(NewMemory { summary: "Use Alpha".into(), ..NewMemory::default() }));
+    opencode.tool("memory-curator", json!({"summary": "Use Alpha"})).unwrap();
     holds(opencode.context(), "Use Alpha");
     opencode.tool("memory_update", json!({"id": "mem-0001", "content": "Use Bravo"})).unwrap();
     assert!(opencode.context().contains("Use Bravo") && !opencode.context().contains("Use Alpha"));

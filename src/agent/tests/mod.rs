@@ -3,8 +3,10 @@
 mod context;
 mod guardrails;
 mod install;
+mod lessons;
 mod news;
 mod pending;
+mod recall;
 mod records;
 mod reminders;
 mod supervision;
@@ -94,7 +96,7 @@ impl OpenCode {
     }
 
     #[track_caller]
-    fn send(&mut self, op: &str, mut request: Value) -> Value {
+    pub fn send(&mut self, op: &str, mut request: Value) -> Value {
         (request["op"], request["session"], request["agent"], request["parent"]) =
             (op.into(), self.session.into(), self.agent.into(), self.parent.into());
         let reply = self.host.reply(request.to_string().as_bytes());
@@ -191,7 +193,7 @@ fn lacks(text: impl std::fmt::Debug, part: &str) {
 fn a_bad_request_gets_an_error_and_the_next_is_served() {
     let input = "nonsense\n{\"id\":2,\"op\":\"dance\"}\n\n{\"id\":3,\"op\":\"hello\",\"protocol\":9}\n{\"id\":4,\"op\":\"context\",\"session\":\"../../x\"}";
     let (files, mut output) = (Sandbox::new(&[]), Vec::new());
-    super::serve(files.project(), input.as_bytes(), &mut output).unwrap();
+    super::serve(files.project(), None, input.as_bytes(), &mut output).unwrap();
     let replies: Vec<Value> =
         output.split_inclusive(|&byte| byte == b'\n').map(|line| serde_json::from_slice(line).unwrap()).collect();
     let outcomes: Vec<_> = replies.iter().map(|reply| (reply["id"].as_u64(), reply["error"].is_string())).collect();

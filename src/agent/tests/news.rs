@@ -77,3 +77,54 @@ fn only_a_session_that_waited_is_woken_and_only_one() {
     });
     assert_eq!(woken, [false, true, false]);
 }
+
+#[test]
+fn no_words_are_lost_to_a_resubmission_or_a_second_decision() {
+    let mut opencode = OpenCode::planned();
+    opencode.decide(PlanAction::SendBack, Some("First"));
+    opencode.decide(PlanAction::SendBack, Some("Second"));
+    let args = json!({"planContent": "- [ ] Other"});
+    let resubmit = |opencode: &mut OpenCode| opencode.send("tool", json!({"tool": "task-manager", "args": args}));
+    let text = opencode.call("task-manager", args.clone(), resubmit).unwrap().unwrap();
+    assert!(text.contains("\"First\"") && text.contains("\"Second\". If the version that you just"), "{text}");
+}
+
+#[test]
+fn an_approval_that_is_undone_and_given_again_wakes_again() {
+    let mut opencode = OpenCode::planned();
+    for _ in 0..2 {
+        opencode.decide(PlanAction::Approve, None);
+        holds(opencode.wake(), "approved the plan");
+        opencode.send("rest", json!({}));
+        opencode.person(Request::Reverse { direction: Direction::Undo, skip: false });
+    }
+}
+
+#[test]
+fn a_prompt_that_was_overtaken_decides_nothing() {
+    let mut opencode = OpenCode::planned();
+    let ask = |opencode: &mut OpenCode| {
+        opencode.send("tool", json!({"tool": "plan_exit"}));
+        assert_eq!(opencode.send("overtaken", json!({}))["overtaken"], false);
+        opencode.decide(PlanAction::SendBack, Some("Smaller"));
+    };
+    let allow = json!({"prompted": true, "approved": true});
+    ask(&mut opencode);
+    holds(opencode.send("answer", allow.clone()), "Smaller");
+    opencode.tool("task-manager", json!({"planContent": PLAN})).unwrap();
+    ask(&mut opencode);
+    assert_eq!(opencode.send("overtaken", json!({}))["overtaken"], true);
+    opencode.person(Request::Reverse { direction: Direction::Undo, skip: false });
+    assert_eq!(opencode.send("answer", allow)["failed"], true);
+    holds(opencode.edit("a.ts"), "waiting for approval");
+}
+
+#[test]
+fn a_decision_on_a_task_that_was_left_wakes_nobody() {
+    let mut opencode = OpenCode::building();
+    opencode.tool("task-manager", json!({"planContent": "- [ ] Less"})).unwrap();
+    opencode.tool("task-manager", json!({"title": "Second", "status": "in_progress"})).unwrap();
+    opencode.decide(PlanAction::Approve, None);
+    assert_eq!(opencode.wake(), None);
+    holds(opencode.prompt("go"), "not your active task");
+}

@@ -35,6 +35,7 @@ fn a_pending_memory_reaches_no_other_session_until_it_is_kept() {
     opencode.tool("memory_update", json!({"id": "mem-0002", "content": "Listen on 9090"})).unwrap();
     let waiting = opencode.files.content();
     lacks(elsewhere(&mut opencode) + &opencode.files.read("memory.jsonl"), "Listen on");
+    holds(opencode.tool("memory_update", json!({"id": "2", "content": "Mine"})), "there is no memory");
     holds(opencode.simple("read", json!({"path": ".meridian/memory-pending.jsonl"})), "not kept yet");
     assert_eq!(opencode.inbox(), [(Kind::Pending, "mem-0002".into())]);
 

@@ -119,6 +119,8 @@ fn evidence_is_what_ran_since_the_last_edit() {
     opencode.shell("npm run build", 0);
     opencode.edit("src/other.ts").unwrap();
     opencode.shell("npm test", 1);
+    opencode.shell("npm test -- login", 0);
+    opencode.shell("cargo test --no-run", 0);
     opencode.shell("npm run lint | tail", 0);
     opencode.edit("README.md").unwrap();
     assert_eq!(outcomes(&opencode), [Outcome::Failed, Outcome::Unclear]);

@@ -3,9 +3,9 @@
 use super::{Arguments, RESULT_CHARS};
 use crate::{
     agent::{Turn, capped, clipped, fitting, summary::memory_line},
-    error::Result,
-    model::{id, memory::Memory, query::Query, time},
-    project::{ListEdit, MemoryEdit, NewMemory, Request},
+    error::{Error, Result},
+    model::{id, memory::Memory, query::Query, time, usage::Use},
+    project::{Done, ListEdit, MemoryEdit, NewMemory, Request, doubt},
 };
 
 const DEFAULT_LIMIT: f64 = 5.0;
@@ -35,51 +35,111 @@ impl Turn<'_> {
     ) -> Result<String> {
         let mut links = arguments.list("links")?.unwrap_or_default();
         links.extend(self.active_task().map(|task| task.id));
-        let done = self.change(
-            tool,
-            &Request::AddMemory(NewMemory { summary, title, tags: arguments.list("tags")?.unwrap_or_default(), links }),
-        )?;
-        self.root().work.has_unsaved_lesson = false;
-        let waits = if self.settings.reviews_memory_first {
-            ", which other sessions get once the user has kept it"
+        let (tags, is_correction) = (arguments.list("tags")?.unwrap_or_default(), arguments.flag("correction")?);
+        let done =
+            self.change_memories(tool, &Request::AddMemory(NewMemory { summary, title, tags, links, is_correction }))?;
+        let (id, set) = (done.subjects.join(""), self.memories());
+        let waits = if done.is_pending { ", which other sessions get once the user has kept it" } else { "" };
+        Ok(match done.twin.as_ref().and_then(|twin| set.memories().find(twin).ok()) {
+            _ if !done.changed => format!("{}. Carry on.", done.summary),
+            Some(twin) => format!(
+                "Saved as {id}{waits}. It is much like this one:\n{}\nIf yours corrects it, call memory_update with id {id} and supersedes {}.",
+                memory_line(twin, HIT_CHARS),
+                twin.id
+            ),
+            None => format!("Saved as {id}{waits}. Carry on; memory_update corrects it if need be."),
+        })
+    }
+
+    /// A session needs no reminder of what it saved, and may read it back while it is pending.
+    fn change_memories(&mut self, tool: &str, request: &Request) -> Result<Done> {
+        let done = self.change(tool, request)?;
+        self.session.known.extend(done.subjects.iter().cloned());
+        self.session.pending.extend(done.subjects.iter().filter(|_| done.is_pending).cloned());
+        let work = &mut self.root().work;
+        (work.has_unsaved_lesson, work.story.has_saved) = (false, true);
+        Ok(done)
+    }
+
+    /// Another session's pending memory does not exist for this one.
+    fn visible_memory(&mut self, typed: &str) -> Result<Memory> {
+        let set = if self.session.pending.is_empty() {
+            self.memories()
         } else {
-            ""
+            self.host.project.memories_with_pending().into()
         };
-        self.session.pending.extend(done.subjects.iter().filter(|_| self.settings.reviews_memory_first).cloned());
-        Ok(format!("Saved as {}{waits}. Carry on; memory_update corrects it if need be.", done.subjects.join("")))
+        match set.memories().find(typed.trim())? {
+            other if other.is_pending && !self.session.pending.contains(&other.id) => {
+                self.memories().memories().find(typed.trim()).cloned()
+            }
+            memory => Ok(memory.clone()),
+        }
+    }
+
+    fn edit_memory(&mut self, tool: &str, id: String, edit: MemoryEdit) -> Result<String> {
+        let done = self.change_memories(tool, &Request::EditMemories { ids: vec![id], edit })?;
+        let next = match (done.changed, done.is_pending) {
+            (false, _) => "Give a new title, content or tags.",
+            (true, true) => "Go by yours in this session.",
+            (true, false) => "Only the new version is used from now on.",
+        };
+        Ok(format!("{}. {next}", done.summary))
     }
 
     pub(super) fn update_memory(&mut self, tool: &str, arguments: &Arguments<'_>) -> Result<String> {
-        let tags = ListEdit { set: arguments.list("tags")?, ..ListEdit::default() };
+        let replaced = arguments.list("supersedes")?.unwrap_or_default();
         let edit = MemoryEdit {
             summary: arguments.text("content")?,
             title: arguments.text("title")?,
-            tags,
+            tags: ListEdit { set: arguments.list("tags")?, ..ListEdit::default() },
+            supersedes: replaced.iter().map(|id| Ok(self.visible_memory(id)?.id)).collect::<Result<_>>()?,
             ..MemoryEdit::default()
         };
-        let done = self.change(tool, &Request::EditMemories { ids: vec![arguments.needed("id")?], edit })?;
-        self.root().work.has_unsaved_lesson &= !done.changed;
-        let is_proposal = self.settings.reviews_memory_first && done.summary.starts_with("Proposed");
-        self.session.pending.extend(done.subjects.iter().filter(|_| is_proposal).cloned());
-        Ok(format!(
-            "{}. {}",
-            done.summary,
-            if done.changed && self.settings.reviews_memory_first {
-                "Carry on."
-            } else if done.changed {
-                "Only the new version is used from now on."
-            } else {
-                "Give a new title, content or tags."
-            }
-        ))
+        let id = self.visible_memory(&arguments.needed("id")?)?.id;
+        self.edit_memory(tool, id, edit)
     }
 
     pub(super) fn archive_memory(&mut self, tool: &str, arguments: &Arguments<'_>) -> Result<String> {
-        let done = self.change(
-            tool,
-            &Request::ArchiveMemories { ids: vec![arguments.needed("id")?], reason: arguments.text("reason")? },
-        )?;
-        Ok(format!("{}. Stop relying on it; the user can restore it.", done.summary))
+        let ids = vec![self.visible_memory(&arguments.needed("id")?)?.id];
+        let done = self.change(tool, &Request::ArchiveMemories { ids, reason: arguments.text("reason")? })?;
+        self.session
+            .recalled
+            .iter_mut()
+            .filter(|own| done.subjects.contains(&own.id))
+            .for_each(|own| own.is_retracted = true);
+        let why =
+            if done.is_pending { "it is theirs, so it stays until they agree" } else { "the user can restore it" };
+        Ok(format!("{}. Stop relying on it; {why}.", done.summary))
+    }
+
+    pub(super) fn take_feedback(&mut self, tool: &str, arguments: &Arguments<'_>) -> Result<String> {
+        let memory = self.visible_memory(&arguments.needed("id")?)?;
+        let (id, project) = (std::slice::from_ref(&memory.id), self.host.project.clone());
+        if memory.record.is_some() {
+            return Err(Error::new(format!("{} is archived", memory.id)).hint("do not rely on it"));
+        }
+        self.host.memories = Default::default();
+        match (arguments.needed("verdict")?.trim().to_lowercase().as_str(), arguments.text("correction")?) {
+            ("helped", None) => {
+                project.note_use(id, Use::Helped).map(|()| format!("Noted; {} ranks higher now.", memory.id))
+            }
+            ("wrong", Some(correction)) => {
+                // The old title may say the very thing that was wrong.
+                let edit =
+                    MemoryEdit { summary: Some(correction), title: Some(String::new()), ..MemoryEdit::default() };
+                self.edit_memory(tool, memory.id, edit)
+            }
+            ("wrong", None) => {
+                project.note_use(id, Use::Wrong)?;
+                project.suggest(vec![doubt(&memory, &self.session.agent, "")], self.memories().memories())?;
+                Ok(format!(
+                    "Noted; the user is asked whether to archive {}. If you know what is right, give it as correction.",
+                    memory.id
+                ))
+            }
+            _ => Err(Error::new("verdict must be helped, or wrong with an optional correction")
+                .hint("nothing was changed; call again")),
+        }
     }
 
     pub(super) fn read_memories(&mut self, arguments: &Arguments<'_>) -> Result<String> {
@@ -95,9 +155,10 @@ impl Turn<'_> {
             });
         };
         if id::has_prefix(query.trim(), id::MEMORY_PREFIX) {
-            let is_own = self.session.pending.iter().any(|id| id.eq_ignore_ascii_case(query.trim()));
-            let set = if is_own { self.host.project.memories_with_pending().into() } else { set };
-            let memory = set.memories().find(query.trim())?;
+            let memory = &self.visible_memory(&query)?;
+            if memory.record.is_none() && self.session.known.insert(memory.id.clone()) {
+                self.host.project.note_use(std::slice::from_ref(&memory.id), Use::Read)?;
+            }
             return Ok(match &memory.record {
                 Some(record) => {
                     format!("{} was {}. Do not rely on it.", memory.id, clipped(&record.describe(), HIT_CHARS))
@@ -128,6 +189,12 @@ impl Turn<'_> {
             hits.map(|memory| format!("{}\n{}\n", heading(memory), clipped(&memory.summary, HIT_CHARS))),
             BODY_CHARS,
         );
+        let best =
+            found.positions.iter().take(hits.len().min(1)).map(|&position| set.memories().all[position].id.clone());
+        let best: Vec<String> = best.filter(|id| self.session.known.insert(id.clone())).collect();
+        if !best.is_empty() {
+            self.host.project.note_use(&best, Use::Read)?;
+        }
         Ok(match total - hits.len() {
             _ if total == 0 => "No matches. Try other words, or go on without.".to_owned(),
             0 => format!("{}\nmemory_read with an id gives one in full.", hits.join("\n")),

@@ -30,7 +30,7 @@ const TAGS: Parameter = optional("tags", Kind::Words, "Short topics");
 const LINKS: Parameter = optional("links", Kind::Lines, "Related files, task ids, memory ids or URLs");
 const MEMORY_ID: Parameter = required("id", Kind::Text, "Such as mem-0007");
 
-const TOOLS: [Tool; 10] = [
+const TOOLS: [Tool; 11] = [
     Tool {
         name: "memory-curator",
         description: "Record a decision that affects later work, is a pattern to repeat, or prevents a kind of mistake.",
@@ -64,6 +64,7 @@ const TOOLS: [Tool; 10] = [
             required("content", Kind::Text, "What holds, and why"),
             TAGS,
             LINKS,
+            optional("correction", Kind::Flag, "True if the user corrected you"),
         ],
     },
     Tool {
@@ -75,6 +76,17 @@ const TOOLS: [Tool; 10] = [
             optional("title", Kind::Text, "A few words"),
             optional("content", Kind::Text, "The whole new text"),
             TAGS,
+            optional("supersedes", Kind::Words, "Ids of memories that it replaces, which are archived"),
+        ],
+    },
+    Tool {
+        name: "memory_feedback",
+        description: "Say that a memory you were given helped, or is wrong.",
+        by_agent: ("", ""),
+        parameters: &[
+            MEMORY_ID,
+            required("verdict", Kind::Text, "helped or wrong"),
+            optional("correction", Kind::Text, "If it is wrong: what is right, which replaces it"),
         ],
     },
     Tool {
@@ -183,6 +195,7 @@ impl Turn<'_> {
                 }
                 "memory-search" | "memory_read" => self.read_memories(&arguments),
                 "memory_update" => self.update_memory(tool.name, &arguments),
+                "memory_feedback" => self.take_feedback(tool.name, &arguments),
                 "memory_delete" => self.archive_memory(tool.name, &arguments),
                 "task-manager" => self.write_task(tool.name, &arguments),
                 "task-deleter" => self.archive_task(tool.name, &arguments),

@@ -125,7 +125,10 @@ impl Turn<'_> {
         if !task.is_closed() && (text.plan.is_some() || edit.status == Some(Status::InProgress)) {
             self.activate(&task.id)?;
         }
-        text.note.iter().for_each(|note| self.logged(note));
+        if let Some(note) = &text.note {
+            self.logged(note);
+            self.root().work.story.logs.extend(note.contains("MEMORY:").then(|| task.id.clone()));
+        }
         let is_only_a_note = edit == TaskEdit::default() && text.brief.is_none() && text.plan.is_none();
         if let Some(active) = self.active_task().or(before).filter(|_| done.changed && !is_only_a_note) {
             self.note_activity(&active, &done.summary)?;

@@ -10,7 +10,13 @@ fn history(sandbox: &Sandbox, id: &str) -> Vec<String> {
 fn adding_appends_one_line_in_the_base_format() {
     let sandbox = Sandbox::fixture("dialects/earlier-port");
     let before = sandbox.read(MEMORY);
-    let new = NewMemory { summary: " One\r\nTwo ".into(), title: None, tags: words("a,b A"), links: words("x,y.md") };
+    let new = NewMemory {
+        is_correction: false,
+        summary: " One\r\nTwo ".into(),
+        title: None,
+        tags: words("a,b A"),
+        links: words("x,y.md"),
+    };
     sandbox.agent().perform(&Request::AddMemory(new)).unwrap();
     let line = r#"{"id":"mem-0003","timestamp":"2026-03-12T16:42:00Z","summary":"One\nTwo","tags":["a","b"],"links":["x,y.md"],"source":"agent"}"#;
     assert_eq!(sandbox.read(MEMORY), format!("{before}{line}\n"));

@@ -7,6 +7,7 @@ mod doctor;
 mod drafts;
 #[cfg(unix)]
 mod files;
+mod import;
 mod memories;
 mod places;
 mod plans;
@@ -16,6 +17,7 @@ mod salvage;
 mod search;
 mod tasks;
 mod undo;
+mod upkeep;
 
 use super::*;
 use crate::{

@@ -2,10 +2,10 @@
 
 use super::App;
 use crate::{
-    model::{plan::PlanState, task::Place},
+    model::{plan::PlanState, proposal::Deed, task::Place},
     project::{
         PlanAction,
-        inbox::{About, Kind},
+        inbox::{About, Item, Kind},
     },
     tui::{
         View,
@@ -101,13 +101,18 @@ impl App {
         let unless = |holds: bool, reason| Some((!holds).then_some(reason));
         let item = self.selected_item();
         let fault = item.and_then(|item| if let About::Fault(fault) = &item.about { Some(fault) } else { None });
+        let proposal = item.and_then(Item::proposal);
         let is_finished = item.is_some_and(|item| item.kind == Kind::Finished);
         match (action, self.selected_subject()?) {
             (Revert, Subject::Audit(_)) => {
                 unless(self.selected_operation().is_some(), "this is not a change that an agent made through Meridian")
             }
-            (Approve, Subject::Fault(_)) => unless(fault?.fixable, "it cannot be repaired automatically"),
-            (Edit, Subject::Fault(_)) => unless(fault?.line.is_some(), "it is not on a line of a file"),
+            (Approve | Archive, _) if proposal.is_some() => Some(None),
+            (Edit, _) if proposal.is_some() => {
+                unless(matches!(proposal?.deed, Deed::Add { .. } | Deed::Merge(_)), "it has no text to edit")
+            }
+            (Approve, Subject::Item(_)) => unless(fault?.fixable, "it cannot be repaired automatically"),
+            (Edit, Subject::Item(_)) => unless(fault?.line.is_some(), "it is not on a line of a file"),
             (Edit, Subject::Section(_)) => unless(self.selected_guide().is_some(), "this section is not a guide"),
             (Approve | Archive, Subject::Task(_)) if is_finished => Some(None),
             (SendBack | Revert, _) if item.is_some_and(|item| !item.kind.is_plan()) => {
@@ -146,11 +151,13 @@ impl App {
                 Kind::Damage | Kind::Fault => Some("repair"),
                 Kind::Unconfirmed => Some("confirm"),
                 Kind::Finished => Some("done"),
+                Kind::Suggestion | Kind::Upkeep => Some(item?.proposal()?.deed.verb()),
                 Kind::Pending | Kind::Unreviewed | Kind::Older => Some("keep"),
                 Kind::Drifted | Kind::Submitted | Kind::Amended => None,
             },
-            Action::Open if item?.kind.is_plan() => Some("review"),
+            Action::Open if item.is_some_and(|item| item.kind.is_plan()) => Some("review"),
             Action::Later if item?.is_later => Some("now"),
+            Action::Archive if item.and_then(Item::proposal).is_some() => Some("dismiss"),
             Action::Archive if is_archived => Some("restore"),
             Action::ToggleArchived if is_archived => Some("live"),
             Action::ToggleLayout if self.view == View::Backlog && self.backlog.is_board => Some("list"),

@@ -47,6 +47,8 @@ pub struct Detail {
     pub tabs: Vec<String>,
     pub lines: Vec<PageLine>,
     pub scroll: usize,
+    /// Of its text, for a page that is set in columns.
+    pub width: usize,
     /// The selected task's files, and the key of its row.
     pub files: TaskFiles,
     files_of: Option<u64>,
@@ -124,6 +126,7 @@ impl App {
         }
         if self.detail.built_for != Some(area) {
             let width = usize::from(inset(area).width);
+            self.detail.width = width;
             let (title, facts, tabs, text) =
                 self.selected_subject().map(|subject| self.describe(subject)).unwrap_or_default();
             let mut page = Page::default();
@@ -166,7 +169,16 @@ impl App {
             Subject::Memory(position) => {
                 let memory = &self.memories().all[position];
                 let (tabs, page) = in_inbox.unwrap_or_else(|| match self.view {
-                    View::Context => (Vec::new(), pages::memory::text(self, memory)),
+                    View::Context => {
+                        let why = self
+                            .context
+                            .recalled(&self.desk, &memory.id)
+                            .map(|own| format!("Recalled because {}", own.why));
+                        let mut page = Page::of(&why.unwrap_or_default(), theme.accent);
+                        page.space();
+                        page.append(pages::memory::text(self, memory));
+                        (Vec::new(), page)
+                    }
                     _ => {
                         let tabs = [("Text", 0), ("Raw", 0), ("History", self.memories().versions(&memory.id).count())];
                         (tabs.map(|(name, count)| counted(name, count)).into(), pages::memory::page(self, memory))
@@ -184,21 +196,21 @@ impl App {
                 let facts = pages::audit::facts(entry, self.now, theme);
                 (title(&entry.agent, &entry.tool), facts, Vec::new(), pages::audit::page(self, entry))
             }
-            Subject::Fault(position) => {
+            Subject::Item(position) => {
                 let item = &self.inbox.items[position];
-                let place = if let About::Fault(fault) = &item.about { fault.location() } else { String::new() };
-                (
-                    vec![span(&item.title, theme.heading)],
-                    vec![span(place, theme.link)],
-                    Vec::new(),
-                    pages::inbox::page(self, item),
-                )
+                let facts = match &item.about {
+                    About::Fault(fault) => span(fault.location(), theme.link),
+                    _ => span(item.proposal().map_or("", |proposal| &proposal.reason), theme.warning),
+                };
+                (vec![span(&item.title, theme.heading)], vec![facts], Vec::new(), pages::inbox::page(self, item))
             }
             Subject::Section(position) => {
                 let Some(block) = self.context.block(&self.desk) else { return Default::default() };
                 let section = &block.sections[position];
-                let size =
-                    vec![span(format!("{} characters, exactly as the agent gets them", section.chars), theme.muted)];
+                let size = vec![span(
+                    format!("{} characters with its heading, as the agent gets it", section.chars),
+                    theme.muted,
+                )];
                 (
                     vec![span(&section.name, theme.heading)],
                     size,
@@ -215,7 +227,7 @@ impl App {
         let text = match (subject, if self.view == View::Inbox { TaskTab::Plan } else { self.detail.task_tab }) {
             (Subject::Memory(position), _) => self.memories().all[position].summary.clone(),
             (Subject::Audit(position), _) => serde_json::Value::from(self.audit.entries[position].fields()).to_string(),
-            (Subject::Fault(position), _) => self.inbox.items[position].title.clone(),
+            (Subject::Item(position), _) => self.inbox.items[position].title.clone(),
             (Subject::Section(position), _) => self
                 .context
                 .block(&self.desk)

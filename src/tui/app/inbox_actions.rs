@@ -4,16 +4,19 @@ use chrono::TimeDelta;
 
 use super::{App, EditJob, Effect, TaskTab, Tone};
 use crate::{
-    model::task::Status,
+    model::{proposal::Deed, task::Status},
     project::{
         Document, PlanAction, Request, TaskEdit,
         inbox::{About, Item, Kind},
+        merged_summary,
     },
-    tui::{View, action::Action, layout::Layout},
+    tui::{View, action::Action, layout::Layout, overlay::Purpose},
 };
 
 /// Nobody reads anything in less, so a key that comes sooner was meant for what was there before.
 const REACTION: TimeDelta = TimeDelta::milliseconds(700);
+
+const READABLE_ROWS: u16 = 8;
 
 impl App {
     /// For when tasks, memories or faults have changed.
@@ -53,6 +56,17 @@ impl App {
             (Action::Later, _) => {
                 self.perform(Request::Postpone { key: item.key, name: item.id, is_later: !item.is_later })
             }
+            (Action::Approve, About::Proposal(_)) => self.perform(Request::Accept { id: item.id, summary: None }),
+            (Action::Archive, About::Proposal(_)) => self.perform(Request::Dismiss(item.id)),
+            (_, About::Proposal(proposal)) => {
+                let text = match &proposal.deed {
+                    Deed::Add { summary, .. } => summary.clone(),
+                    deed => merged_summary(
+                        &deed.memories().iter().filter_map(|id| self.memories().find(id).ok()).collect::<Vec<_>>(),
+                    ),
+                };
+                self.prompt(format!("Accept {} in your own words", item.id), Purpose::Accept(item.id), &text);
+            }
             (Action::Approve, About::Fault(_)) => self.perform(Request::Repair),
             (_, About::Fault(fault)) => {
                 self.effects.push(Effect::Edit(EditJob::Document(Document::named(&fault.file), fault.line)))
@@ -64,8 +78,10 @@ impl App {
             (Action::Approve, _) if item.kind == Kind::Finished => {
                 self.perform(self.edit_request(TaskEdit { status: Some(Status::Done), ..TaskEdit::default() }))
             }
-            // Without the detail the text is not on screen, and has to be shown first.
-            (Action::Approve, _) if !Layout::of(self).detail.is_empty() => self.decide(item.id, PlanAction::Approve),
+            // Without room for the detail the text is not on screen, and has to be shown first.
+            (Action::Approve, _) if Layout::of(self).detail.height >= READABLE_ROWS => {
+                self.decide(item.id, PlanAction::Approve)
+            }
             (Action::Edit, About::Task(task)) => {
                 let tab = if item.kind.is_plan() { TaskTab::Plan } else { TaskTab::Brief };
                 self.edit_task_file(&self.tasks().tasks[*task].clone(), tab)

@@ -37,7 +37,10 @@ impl App {
                     .map(|memory| memories.all[memory].id.as_str());
                 (linked.chain(tasks).map(str::to_owned).collect(), id.filter(|_| self.view == View::Inbox))
             }
-            Subject::Fault(_) | Subject::Section(_) => (Vec::new(), None),
+            Subject::Item(item) => {
+                (self.inbox.items[item].proposal().map(|own| own.deed.memories().to_vec()).unwrap_or_default(), None)
+            }
+            Subject::Section(_) => (Vec::new(), None),
         };
         let itself = id.filter(|_| matches!(self.view, View::Inbox | View::Context));
         let mut page = Page::default();

@@ -124,10 +124,13 @@ impl App {
             (failures, "command", " failed"),
         ];
         let parts = figures.into_iter().filter(|(number, ..)| *number > 0);
-        let parts: Vec<String> = parts.map(|(number, noun, verb)| count(number, noun) + verb).collect();
+        let mut parts: Vec<String> = parts.map(|(number, noun, verb)| count(number, noun) + verb).collect();
+        let is_held = self.inbox.items.iter().any(|item| item.holds.is_some());
+        parts.extend((is_held && !parts.is_empty()).then(|| "an agent is held".to_owned()));
         let key = |action| self.preferences.keymap.hint(action);
         let when = since.map(|since| format!(" ({})", time::ago(since, self.now))).unwrap_or_default();
         let waiting = match self.inbox.count() {
+            _ if self.view == View::Inbox => String::new(),
             0 => String::new(),
             waiting => format!(", or {} for the {waiting} in your inbox", key(Action::Show(View::Inbox))),
         };

@@ -29,7 +29,11 @@ impl App {
         let seen = shown.or_else(|| plan.last_seen().map(|text| comparable(&text)));
         let approved = plan.comparison().map(|(approved, _)| approved);
         let seen = seen.filter(|seen| Some(seen) != approved.as_ref());
-        let named = [seen.map(|text| ("Since seen", text)), approved.map(|text| ("Since approval", text))];
+        let mut named = [seen.map(|text| ("Since seen", text)), approved.map(|text| ("Since approval", text))];
+        // While an approval stands, that is what a new one replaces.
+        if plan.state().is_frozen() {
+            named.reverse();
+        }
         named.into_iter().flatten().filter(|(_, text)| *text != current).collect()
     }
 
@@ -77,7 +81,11 @@ impl App {
             self.detail.task_tab = TaskTab::Plan;
         }
         let shown = self.take_as_read(&id);
-        self.prompt(format!("Send back the plan of {id}"), Purpose::SendBack { id, shown }, "");
+        self.prompt(
+            format!("Send back the plan of {id}"),
+            Purpose::SendBack { id, shown, needs_no_note: !self.detail.files.comments.is_empty() },
+            "",
+        );
         if let (Some(Overlay::Prompt(prompt)), comments @ 1..) = (&mut self.overlay, self.detail.files.comments.len()) {
             prompt.help = format!("It goes with your {}, so a note is optional.", count(comments, "comment"));
         }

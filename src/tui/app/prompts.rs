@@ -29,6 +29,7 @@ impl Purpose {
             Self::Tags { .. } => (false, "auth, api", "Separate them with commas."),
             Self::Links { .. } => (true, "TASK-014", "One a line: a task, a memory, a file or a URL."),
             Self::ArchiveMemories(_) => (false, "Why? (optional)", ""),
+            Self::Accept(_) => (true, "", ""),
             Self::Merge(_) => (true, "", "The new memory gets all their tags and links, and they are archived."),
             Self::Purge(_) => (
                 false,
@@ -49,7 +50,7 @@ impl Purpose {
                 force: false,
             },
             Self::Note(id) => Request::AddNote { id, text },
-            Self::SendBack { id, shown } => {
+            Self::SendBack { id, shown, .. } => {
                 Request::DecidePlan { id, action: PlanAction::SendBack, note: optional, shown: Some(shown) }
             }
             Self::Comment { id, comment } => Request::CommentOnPlan { id, comment: Comment { text, ..comment } },
@@ -67,6 +68,7 @@ impl Purpose {
                 edit_memories(ids, MemoryEdit { links: ListEdit::between(&seen, &links), ..MemoryEdit::default() })
             }
             Self::ArchiveMemories(ids) => Request::ArchiveMemories { ids, reason: optional },
+            Self::Accept(id) => Request::Accept { id, summary: Some(text) },
             Self::Merge(ids) => Request::MergeMemories { ids, summary: Some(text) },
             Self::Purge(ids) if text.trim() == PURGE_WORD => Request::PurgeMemories(ids),
             Self::Purge(_) => return Err(Error::new(format!("type {PURGE_WORD} to confirm, or press esc"))),
@@ -91,9 +93,14 @@ impl App {
         }
     }
 
-    /// Objects once if the title that is being replaced is no longer the one that the person saw.
-    fn check_title(&self, purpose: &mut Purpose) -> Result<()> {
+    /// Objects once to sending a plan back without a word, and to replacing a title that the person has not seen.
+    fn second_thoughts(&self, purpose: &mut Purpose, text: &str) -> Result<()> {
         let (seen, current) = match purpose {
+            Purpose::SendBack { needs_no_note: agreed @ false, .. } if text.trim().is_empty() => {
+                *agreed = true;
+                return Err(Error::new("the agent will not know what to change")
+                    .hint("press enter again to send it back as it is"));
+            }
             Purpose::RenameTask { id, seen } => (seen, self.tasks().tasks[self.tasks().find(id)?].title.clone()),
             Purpose::RetitleMemory { id, seen } => (seen, self.memories().find(id)?.title.clone().unwrap_or_default()),
             _ => return Ok(()),
@@ -107,7 +114,10 @@ impl App {
     }
 
     pub(super) fn submit(&mut self, mut prompt: Prompt) {
-        match self.check_title(&mut prompt.purpose).and_then(|()| prompt.purpose.request(prompt.input.text())) {
+        match self
+            .second_thoughts(&mut prompt.purpose, &prompt.input.text())
+            .and_then(|()| prompt.purpose.request(prompt.input.text()))
+        {
             Ok(request) if !self.is_saving() => {
                 self.perform(request);
                 self.pending = Some(Pending { prompt: Some(prompt) });

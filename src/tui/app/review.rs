@@ -116,7 +116,11 @@ impl App {
             let changes =
                 self.baselines(&review.id, &review.plan).into_iter().map(|(name, text)| ReviewTab::Changes(name, text));
             review.tabs = changes.chain([ReviewTab::Source, ReviewTab::Rendered, ReviewTab::History]).collect();
-            self.seen_plans.insert(review.id.clone(), decode(review.plan.under_review()));
+            let text = decode(review.plan.under_review());
+            let starts_rendered =
+                review.tabs[0] == ReviewTab::Source && pages::plan::rendered(&text, self.theme()).is_some();
+            review.tab = usize::from(starts_rendered);
+            self.seen_plans.insert(review.id.clone(), text);
         }
         review.invalidate();
         self.review = Some(review);

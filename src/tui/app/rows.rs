@@ -70,7 +70,7 @@ impl App {
             found.chain(memories.positions.iter().map(|&memory| Subject::Memory(memory))).collect();
         let block = self.context.block(&self.desk);
         let admit = |subject: Subject| match subject {
-            Subject::Fault(item) => query.admits_text(&self.inbox.items[item].title),
+            Subject::Item(item) => query.admits_text(&self.inbox.items[item].title),
             Subject::Section(section) => {
                 block.is_some_and(|block| query.admits_text(block.section_text(&block.sections[section])))
             }

@@ -100,7 +100,7 @@ impl App {
             Err(_) => {
                 let items = self.desk.running.iter().map(|session| {
                     let task = session.task.as_deref().unwrap_or("no task");
-                    let label = format!("{} · {task} · {}", session.agent, session.last_action);
+                    let label = format!("{} · {task} · {}", session.agent, session.topic);
                     let note = format!("{}, {}", session.state(), time::ago(session.last_action_at, self.now));
                     Item::new(label, Then::Perform(request(Some(session.id.clone())))).note(note)
                 });

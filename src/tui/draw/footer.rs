@@ -9,7 +9,7 @@ use crate::tui::{
     commands,
     keymap::Key,
     layout::{Layout, inset},
-    overlay::Overlay,
+    overlay::{Overlay, Purpose},
     pages::wrap_within,
     spans::{gap, span},
 };
@@ -34,7 +34,12 @@ fn overlay_hints(overlay: &Overlay) -> Vec<(Key, &'static str)> {
     match overlay {
         Overlay::Search(_) => vec![(enter, "keep"), (escape, "clear"), (Key::plain(KeyCode::Down), "next")],
         Overlay::Prompt(prompt) if prompt.input.is_multiline => {
-            vec![(enter, "save"), (escape, "cancel"), (Key::control('j'), "new line"), (Key::control('o'), "editor")]
+            vec![
+                (enter, if matches!(prompt.purpose, Purpose::SendBack { .. }) { "send" } else { "save" }),
+                (escape, "cancel"),
+                (Key::control('j'), "new line"),
+                (Key::control('o'), "editor"),
+            ]
         }
         Overlay::Prompt(_) => vec![(enter, "confirm"), (escape, "cancel")],
         Overlay::Picker(picker) if picker.dependencies.is_some() => {

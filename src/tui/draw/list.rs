@@ -44,7 +44,7 @@ pub fn draw(app: &App, area: Rect, buffer: &mut Buffer) {
                     Subject::Memory(memory) => rows::memory(app, memory, width),
                     Subject::Audit(entry) => rows::audit(app, entry, width),
                     Subject::Section(section) => context::section(app, section, width),
-                    Subject::Fault(item) => rows::item(app, item, width),
+                    Subject::Item(item) => rows::item(app, item, width),
                 };
                 [rows::margin(app, is_selected, list.marks.contains(&key), app.id_of(subject)), text].concat()
             }

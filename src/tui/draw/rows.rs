@@ -124,7 +124,8 @@ pub fn item(app: &App, position: usize, width: usize) -> Spans {
         Kind::Unconfirmed => ("confirm", theme.warning),
         Kind::Finished => ("finished?", theme.success),
         Kind::Pending => ("pending", theme.warning),
-        Kind::Damage | Kind::Fault | Kind::Unreviewed | Kind::Older => ("", theme.muted),
+        _ if let About::Proposal(proposal) = &item.about => (proposal.deed.verb(), theme.muted),
+        _ => ("", theme.muted),
     };
     let label = match item.about {
         About::Task(task) => task_label(app, task),
@@ -133,6 +134,7 @@ pub fn item(app: &App, position: usize, width: usize) -> Spans {
             let (glyph, style) = pages::memory::glyph(&app.memories().all[position], theme);
             vec![span(glyph, style), gap(1), short_id(&item.id, theme.muted)]
         }
+        About::Proposal(_) => vec![span("◇", theme.accent)],
         About::Fault(_) => vec![span("!", theme.error)],
     };
     titled(label, highlighted(app, &item.title, Style::new()), vec![span(word, style)], width)

@@ -30,6 +30,7 @@ fn legend(view: View) -> &'static [(&'static str, &'static str)] {
             ("★", "pinned"),
             ("●", "written by an agent, and not reviewed yet"),
             ("◌", "pending: no other session gets it until you keep it"),
+            ("◇", "proposed: nothing changes until you accept it"),
             ("✗", "archived"),
             ("•", "changed by an agent since you looked at it"),
         ],

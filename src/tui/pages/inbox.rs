@@ -1,8 +1,8 @@
 //! The detail of an inbox item: enough to decide without leaving it.
 
-use super::{Page, evidence, memory, plan};
+use super::{Page, evidence, memory, plan, proposal};
 use crate::{
-    model::{fault::Fault, memory::Memory, plan::comparable, text::decode},
+    model::{fault::Fault, fields, memory::Memory, plan::comparable, text::decode, time},
     project::inbox::{About, Item, Kind},
     tui::{action::Action, app::App, spans::span},
 };
@@ -26,6 +26,7 @@ pub fn page(app: &App, item: &Item) -> Page {
             }
             page
         }
+        About::Proposal(proposal) => proposal::page(app, proposal),
         About::Memory(position) => memory_page(app, &app.memories().all[*position]),
         About::Task(_) if item.kind == Kind::Finished => evidence::page(app, &files.evidence()),
         About::Task(_) => {
@@ -43,7 +44,7 @@ pub fn page(app: &App, item: &Item) -> Page {
                 page.append(plan::comments(&files.comments, theme));
             }
             let answered = files.plan.persons_decision().filter(|_| item.kind == Kind::Submitted);
-            if let Some(record) = answered.filter(|record| record.note.is_some() || !record.comments.is_empty()) {
+            if let Some(record) = answered.filter(|record| record.has_remarks()) {
                 page.heading("You asked", theme);
                 page.append(plan::remarks(record, theme));
             }
@@ -51,7 +52,7 @@ pub fn page(app: &App, item: &Item) -> Page {
             if let Some((name, old)) = app.baselines(&item.id, &files.plan).into_iter().next() {
                 page.append(plan::changes(name, (old, comparable(text.as_bytes())), theme));
             }
-            page.append(plan::source(&text, theme));
+            page.append(plan::rendered(&text, theme).unwrap_or_else(|| plan::source(&text, theme)));
             page
         }
     }
@@ -60,9 +61,32 @@ pub fn page(app: &App, item: &Item) -> Page {
 fn memory_page(app: &App, own: &Memory) -> Page {
     let mut page = Page::default();
     let replaced = own.supersedes().into_iter().filter_map(|id| app.memories().find(&id).ok());
-    for old in replaced.filter(|old| own.is_pending && old.record.is_none()) {
-        let texts = (format!("{}\n", old.summary), format!("{}\n", own.summary));
-        page.append(plan::changes(&format!("Keeping it archives {}", old.id), texts, app.theme()));
+    for old in replaced.filter(|_| own.is_pending) {
+        let changed_at = fields::text(&old.fields, "updated_at").and_then(|text| time::parse(&text));
+        match &old.record {
+            Some(record) => page.text(
+                &format!("It was to replace {}, which has since been {}.", old.id, record.describe()),
+                app.theme().warning,
+            ),
+            None if changed_at > own.time => {
+                page.text(&format!("{} has been changed since this was proposed.", old.id), app.theme().warning)
+            }
+            None => {}
+        }
+        let texts = [old, own].map(|memory| {
+            format!(
+                "{}\n{}\n#{}\n",
+                memory.title.as_deref().unwrap_or_default(),
+                memory.summary,
+                memory.tags.join(" #")
+            )
+        });
+        let heading = if old.record.is_none() {
+            format!("Keeping it archives {}", old.id)
+        } else {
+            format!("Against {}", old.id)
+        };
+        page.append(plan::changes(&heading, texts.into(), app.theme()));
     }
     page.append(memory::text(app, own));
     page

@@ -208,7 +208,11 @@ impl Renderer<'_> {
             TagEnd::TableCell => {
                 self.table.last_mut().into_iter().for_each(|row| row.push(std::mem::take(&mut self.line)))
             }
-            TagEnd::Table => self.finish_table(),
+            TagEnd::Table => {
+                let first = self.page.0.len();
+                self.finish_table();
+                self.page.0[first..].iter_mut().for_each(|row| row.source = Some(self.reading));
+            }
             TagEnd::Emphasis | TagEnd::Strong | TagEnd::Strikethrough => drop(self.styles.pop()),
             TagEnd::Link | TagEnd::Image => {
                 self.styles.pop();

@@ -9,6 +9,7 @@ mod markdown;
 pub mod memory;
 pub mod news;
 pub mod plan;
+mod proposal;
 pub mod review;
 pub mod task;
 mod tree;

@@ -1,5 +1,7 @@
 //! A plan: its state, what changed since approval, its text and its decisions.
 
+use std::collections::HashSet;
+
 use ratatui::style::Style;
 
 use super::{Page, diff};
@@ -89,6 +91,18 @@ pub fn source(text: &str, theme: &Theme) -> Page {
         page.comes_from(number);
     }
     page
+}
+
+/// Nothing if rendering would hide a word, as it does a link's definition or a table's extra cell.
+pub fn rendered(text: &str, theme: &Theme) -> Option<Page> {
+    let mut page = Page::default();
+    page.markdown(text, theme);
+    let shown = page.plain_text();
+    let is_markup = |line: &&str| line.trim_start().starts_with("```");
+    let mut words =
+        text.lines().filter(|line| !is_markup(line)).flat_map(|line| line.split(|mark: char| !mark.is_alphabetic()));
+    let shown: HashSet<&str> = shown.split(|mark: char| !mark.is_alphabetic()).chain(["", "x", "X"]).collect();
+    words.all(|word| shown.contains(word)).then_some(page)
 }
 
 /// A person's own words, set off from the plan's.

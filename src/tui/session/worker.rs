@@ -93,6 +93,8 @@ fn start_examiner(project: Project, inbox: Sender<Message>) -> Sender<(Arc<TaskS
                 continue;
             }
             inbox.send(Message::App(Event::Examined(project.examine(&tasks, &memories)))).ok();
+            // The watcher brings in what this finds.
+            project.refresh_findings().ok();
             last = Some((tasks, memories));
             thread::sleep(EXAMINE_PAUSE);
         }

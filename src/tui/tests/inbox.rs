@@ -16,6 +16,8 @@ fn one_key_settles_each_item_and_undo_brings_it_back() {
     dashboard.press("a").is_on("TASK-017").press("Z").is_on("TASK-024").shows("Inbox 8");
     dashboard
         .press("R enter")
+        .shows("will not know")
+        .press("enter")
         .is_on("TASK-012")
         .press("a")
         .is_on("mem-0043")
@@ -91,4 +93,23 @@ fn closing_asks_while_a_check_fails() {
     dashboard.reload().press("5 j j j j").is_on("TASK-014").shows("✗ tests pnpm test auth").shows("☐ A token reused");
     assert_eq!(dashboard.press("a").shows("Close it anyway?").press("esc").task("14").status, Status::InProgress);
     assert_eq!(dashboard.press("a y").shows("tests failed").task("14").status, Status::Done);
+}
+
+#[test]
+fn duplicates_show_side_by_side_and_merge_in_ones_own_words() {
+    let line = |id: u8, day: &str| {
+        json!({"id": format!("mem-000{id}"), "summary": format!("Staging is reset every {day} night at ten")})
+            .to_string()
+            + "\n"
+    };
+    let files = Sandbox::new(&[("memory.jsonl", &(line(1, "Monday") + &line(2, "Friday")))]);
+    files.project().keep_up().unwrap();
+    let mut dashboard = Dashboard::open(files, 60, 30);
+    dashboard
+        .press("5")
+        .shows("UPKEEP")
+        .shows("of their words")
+        .shows("Staging is reset every      │ Staging is reset every");
+    dashboard.press("x").shows("Nothing needs you").press("u e").write("!").press("enter").shows("Nothing needs you");
+    assert!(dashboard.memory("3").summary.ends_with("Friday night at ten!"));
 }

@@ -37,13 +37,7 @@ fn a_comment_goes_to_the_agent_and_its_answer_shows_as_a_diff() {
 fn comments_keep_to_their_line_in_every_form_and_through_an_edit() {
     let mut dashboard = Dashboard::demo(60, 40);
     dashboard.files.write("tasks/TASK-017/TASK-017-plan.md", PLAN);
-    dashboard
-        .reload()
-        .jump("TASK-017")
-        .press("a ] j j c")
-        .shows("Line 6: - [ ] Answer 429")
-        .write("Why?")
-        .press("enter");
+    dashboard.reload().jump("TASK-017").press("a j j c").shows("Line 6: - [ ] Answer 429").write("Why?").press("enter");
     dashboard.editor = Box::new(|draft| Ok(std::fs::write(draft, format!("Mine\n\n{PLAN}"))?));
     dashboard.press("e").shows("+ Mine");
     assert_eq!(dashboard.locate("Why?").1, dashboard.locate("Answer 429").1 + 1);

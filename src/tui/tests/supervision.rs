@@ -55,7 +55,7 @@ fn the_digest_comes_up_by_itself_after_a_while_away() {
     agent.shell("pnpm test", 1);
     dashboard.reload().lacks("Since you last");
     dashboard.app.now += chrono::TimeDelta::hours(1);
-    dashboard.shows("Since you last looked (1 h ago): 7 edits, 4 commands failed.");
+    dashboard.shows("Since you last looked (1 h ago): 7 edits, 4 commands failed, an agent is held.");
 }
 
 #[test]
@@ -91,4 +91,17 @@ fn the_context_view_changes_what_the_agent_gets() {
     dashboard.editor = Box::new(|draft| Ok(std::fs::write(draft, std::fs::read_to_string(draft)? + "Be brief.\n")?));
     dashboard.press("g e v").shows("for a new session");
     assert!(agent.context().contains("plan and log.\nBe brief."));
+}
+
+#[test]
+fn the_context_view_says_what_was_recalled_and_why() {
+    let (mut dashboard, mut agent) = Dashboard::beside_an_agent(60, 60);
+    agent.send("compacting", json!({}));
+    agent.prompt("Is a spent token allowed a grace period?");
+    dashboard
+        .reload()
+        .press("6")
+        .shows("RECALLED")
+        .click("0043")
+        .shows("Recalled because the prompt has: spent, token");
 }

@@ -1,11 +1,14 @@
-//! The rows of the Context view: the block's sections, then the memories in it, then those that did not fit.
+//! The rows of the Context view: the block's sections, what was recalled, the memories in the block, and those that did not fit.
 
 use std::{cmp::Reverse, collections::HashSet};
 
 use super::{Row, Subject, key_of};
 use crate::{
     agent::{Block, Desk},
-    model::{memory::Memories, presence::Running},
+    model::{
+        memory::Memories,
+        presence::{Recalled, Running},
+    },
 };
 
 #[derive(Default)]
@@ -30,6 +33,10 @@ impl ContextView {
         desk.running.get(self.place(desk))
     }
 
+    pub fn recalled<'a>(&self, desk: &'a Desk, id: &str) -> Option<&'a Recalled> {
+        self.running(desk)?.recalled.iter().find(|own| own.id == id)
+    }
+
     pub fn next_session(&mut self, desk: &Desk) {
         let next = desk.running.get((self.place(desk) + 1) % (desk.running.len() + 1));
         self.session = Some(next.map(|session| session.id.clone()).unwrap_or_default());
@@ -47,8 +54,13 @@ impl ContextView {
         let memory = |&position: &usize| (Subject::Memory(position), key_of(&memories.all[position].id));
         let sections =
             block.sections.iter().enumerate().map(|(position, own)| (Subject::Section(position), key_of(&own.name)));
-        let groups: [(&str, Vec<(Subject, u64)>); 3] = [
+        let recalled = self.running(desk).into_iter().flat_map(|session| session.recalled.iter().rev());
+        let recalled = recalled.filter_map(|own| {
+            Some((Subject::Memory(*memories.candidates(&own.id).first()?), key_of((&own.id, &own.why))))
+        });
+        let groups: [(&str, Vec<(Subject, u64)>); 4] = [
             ("SECTIONS", sections.collect()),
+            ("RECALLED", recalled.collect()),
             ("MEMORIES GIVEN", given.iter().map(memory).collect()),
             ("FELL OFF", others.iter().map(memory).collect()),
         ];

@@ -24,6 +24,8 @@ fn heading(item: &Item) -> &'static str {
         Kind::Finished => "LOOKS FINISHED",
         Kind::Pending | Kind::Unreviewed => "NEW MEMORIES",
         Kind::Fault => "PROBLEMS",
+        Kind::Suggestion => "SUGGESTED",
+        Kind::Upkeep => "UPKEEP",
         Kind::Older => "OLDER MEMORIES",
     }
 }
@@ -37,7 +39,7 @@ impl InboxView {
         match self.items[position].about {
             About::Task(task) => Subject::Task(task),
             About::Memory(memory) => Subject::Memory(memory),
-            About::Fault(_) => Subject::Fault(position),
+            About::Fault(_) | About::Proposal(_) => Subject::Item(position),
         }
     }
 

@@ -39,8 +39,8 @@ pub enum Subject {
     Task(usize),
     Memory(usize),
     Audit(usize),
-    /// Among the inbox's items.
-    Fault(usize),
+    /// A fault or a proposal, among the inbox's items.
+    Item(usize),
     Section(usize),
 }
 

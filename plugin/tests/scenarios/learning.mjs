@@ -1,0 +1,40 @@
+import assert from "node:assert/strict";
+import { it } from "node:test";
+import { call } from "../support/model.mjs";
+import { BUILDER } from "../support/stage.mjs";
+
+const LESSON = "Use `sh seed.sh --offline`; `sh seed.sh` fails in this project.";
+
+export function learning(stage) {
+  const { opencode } = stage;
+  let project;
+
+  it("suggests exactly one memory for a failure and its fix", async () => {
+    project = stage.tappedProject("learning");
+    project.write("seed.sh", 'echo "error: it failed"\n[ "$1" = --offline ]\n');
+    const steps = ["sh seed.sh", "sh seed.sh --offline"].map((command) => opencode.shell(command));
+    for (let round = 0; round < 2; round++) await stage.turn(await stage.open(project), BUILDER, steps);
+    const items = project.run("inbox");
+    assert.deepEqual(
+      items.map(({ title, proposal }) => [title, proposal.evidence]),
+      [[LESSON, ["exit 1: sh seed.sh", "worked: sh seed.sh --offline"]]],
+    );
+    assert.equal(project.read(".meridian/memory.jsonl"), "");
+    project.run("memory", "accept", items[0].id);
+  });
+
+  it("recalls it in a new session from a related prompt, outside the system text and the title", async () => {
+    const session = await stage.open(project);
+    const say = (text, steps = []) => stage.turn(session, BUILDER, steps, () => session.prompt(text, BUILDER));
+    const recalls = ({ messages }) => messages.filter(({ role, text }) => role === "user" && text.includes(LESSON));
+    const first = await say("Please run seed.sh for me");
+    assert.equal(recalls(first.last).length, 1);
+
+    const feedback = call("memory_feedback", { id: "mem-0001", verdict: "helped" });
+    const second = await say("Run seed.sh again", [feedback]);
+    assert.deepEqual([recalls(second.last).length, second.last.system], [1, first.last.system]);
+    assert.match(second.results[0], /ranks higher/);
+    const titles = stage.model.requests.filter(({ kind }) => kind === "title");
+    assert.ok(titles.length > 0 && titles.every(({ text }) => !text.includes(LESSON)));
+  });
+}

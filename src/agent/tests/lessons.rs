@@ -1,0 +1,108 @@
+use serde_json::json;
+
+use super::*;
+use crate::{model::proposal::Deed, project::Direction};
+
+impl OpenCode {
+    /// The memories that the inbox suggests after a turn of these commands. `edit` stands for an edit.
+    fn suggested_after(&mut self, prompt: &str, steps: &[(&str, i64)]) -> Vec<String> {
+        self.prompt(prompt);
+        for (command, exit) in steps {
+            if *command == "edit" { self.edit("src/a.ts").map(drop).unwrap() } else { drop(self.shell(command, *exit)) }
+        }
+        while self.idle().is_some() {}
+        self.send("rest", json!({}));
+        let items = self.desk().inbox.items(&[], self.files.project().memories().memories(), false);
+        let summary = |deed: &Deed| if let Deed::Add { summary, .. } = deed { Some(summary.clone()) } else { None };
+        items.iter().filter_map(|item| summary(&item.proposal()?.deed)).collect()
+    }
+}
+
+#[test]
+fn a_command_that_worked_in_another_form_is_a_lesson() {
+    let cases: [&[(&str, i64)]; 5] = [
+        &[("npm test", 1), ("pnpm test", 0)],
+        &[("python manage.py migrate", 127), ("ls", 0), ("python3 manage.py migrate", 0)],
+        &[("make deploy", 2), ("make deploy ENV=dev", 2), ("AWS_PROFILE=shop make deploy", 0)],
+        &[("npm test", 1), ("npm test", 1), ("npm test", 1), ("npm test -- --runInBand", 0)],
+        &[("pytest", 127), ("uv run pytest", 0)],
+    ];
+    for steps in cases {
+        let expected = format!("Use `{}`; `{}` fails in this project.", steps[steps.len() - 1].0, steps[0].0);
+        assert_eq!(OpenCode::new().suggested_after("go", steps), [expected]);
+    }
+}
+
+#[test]
+fn ordinary_work_is_no_lesson() {
+    let cases: [&[(&str, i64)]; 10] = [
+        &[("npm test", 1), ("edit", 0), ("npm test", 0)],
+        &[("npm test", 1), ("edit", 0), ("npm test -- --silent", 0)],
+        &[("npm test", 1), ("edit", 0), ("npm test", 1), ("edit", 0), ("npm test", 1)],
+        &[("npm test", 1), ("npm test -- login", 0)],
+        &[("pytest a.py", 1), ("pytest b.py", 0)],
+        &[("npm test", 1), ("npm test | tail", 0)],
+        &[("npm test", 1), ("npm test", 0)],
+        &[("grep -r foo src", 1), ("grep -r bar src", 0)],
+        &[("git push", 1), ("git status", 0)],
+        &[("echo error: failed", 0), ("echo error: fixed", 0)],
+    ];
+    for steps in cases {
+        assert_eq!(OpenCode::new().suggested_after("go", steps), [""; 0], "{steps:?}");
+    }
+}
+
+#[test]
+fn the_same_failure_three_times_is_suggested_once_and_stays_dismissed() {
+    let (mut opencode, steps) = (OpenCode::new(), [("TOKEN=swordfish ./seed.sh", 3); 3]);
+    let expected = ["`TOKEN=[redacted] ./seed.sh` keeps failing here (exit 3), and repeating it does not help."];
+    assert_eq!(opencode.suggested_after("go", &steps[..2]), [""; 0]);
+    assert_eq!([(); 2].map(|()| opencode.suggested_after("go", &steps)), [expected; 2]);
+    opencode.person(Request::Dismiss(opencode.inbox()[0].1.clone()));
+    opencode.restart();
+    assert_eq!((opencode.suggested_after("go", &steps).len(), opencode.files.read("memory.jsonl")), (0, String::new()));
+    opencode.person(Request::Reverse { direction: Direction::Undo, skip: false });
+    assert_eq!(opencode.inbox().len(), 1);
+}
+
+#[test]
+fn a_lasting_correction_that_was_not_saved_is_suggested() {
+    for prompt in ["No, use the repository layer", "Don't mock the database here.", "From now on, squash commits"] {
+        assert_eq!(OpenCode::new().suggested_after(prompt, &[]), [prompt]);
+    }
+    for prompt in [
+        "no",
+        "No problem, thanks",
+        "Don't run the tests for now",
+        "Why don't we cache it?",
+        "Stop",
+        "never mind the rest",
+    ] {
+        assert_eq!(OpenCode::new().suggested_after(prompt, &[]), [""; 0], "{prompt}");
+    }
+    let mut opencode = OpenCode::new();
+    opencode.prompt("Don't mock the database here.");
+    opencode
+        .tool("memory_add", json!({"title": "Tests", "content": "Integration tests use Postgres", "correction": true}))
+        .unwrap();
+    assert_eq!((opencode.idle(), opencode.inbox().len()), (None, 1));
+}
+
+#[test]
+fn a_long_search_and_a_marked_line_are_suggested_and_recalled_once_accepted() {
+    let mut opencode = OpenCode::building();
+    opencode.set("review_gate", "false");
+    opencode.prompt("Change the invoice rounding");
+    (0..12).for_each(|number| opencode.read(&format!("src/{number}.ts")));
+    opencode.edit("src/money.ts").unwrap();
+    opencode.tool("task-manager", json!({"contextContent": "Done.\nMEMORY: the proxy strips cookies"})).unwrap();
+    while opencode.idle().is_some() {}
+    opencode.inbox().into_iter().for_each(|(_, id)| opencode.person(Request::Accept { id, summary: None }));
+    assert_eq!(
+        (opencode.suggested_after("go", &[]).len(), opencode.files.read("memory.jsonl").lines().count()),
+        (0, 2)
+    );
+    opencode.session = "ses_b";
+    holds(opencode.prompt("Where is invoice rounding done?"), "the code is in src/money.ts");
+    holds(opencode.prompt("Cookies vanish behind the proxy"), "the proxy strips cookies");
+}

@@ -1,0 +1,130 @@
+//! Taking other tools' memories in, as one step.
+
+use std::collections::{HashMap, HashSet};
+
+use serde_json::Value;
+
+use super::{
+    Done, NewMemory, Project,
+    memories::{new_line, next_number, put_last},
+};
+use crate::{
+    error::{Error, Result},
+    model::{
+        id,
+        memory::{ARCHIVE_KEYS, Memories, RecordKind, gist},
+        secrets,
+        text::{MAX_LINE_CHARS, accept_line, count, one_line, truncate},
+        time,
+    },
+    store::{MEMORY_ARCHIVE, change::List, import::Foreign, journal::Direction, json_line, transaction::Transaction},
+};
+
+/// What an import comes to.
+pub struct Import<'a> {
+    pub new: Vec<&'a Foreign>,
+    pub repeats: usize,
+}
+
+impl<'a> Import<'a> {
+    /// One that was edited or archived since an earlier import stays as it is. One that an undo took away comes again.
+    fn of(foreign: &'a [Foreign], memories: &Memories) -> Self {
+        let was_undone = |id: &str| {
+            memories.find(id).ok().and_then(|memory| memory.record.as_ref()?.reason.as_deref())
+                == Some(Direction::Undo.verb())
+        };
+        let stored = memories.all.iter().chain(&memories.history).filter(|memory| !was_undone(&memory.id));
+        let mut known: HashSet<(String, String)> =
+            stored.map(|own| identity(own.title.as_deref(), &own.summary)).collect();
+        let mut by_text: HashSet<String> = known.iter().map(|(_, text)| text.clone()).collect();
+        // A short text under another heading, such as "None yet", says something else.
+        let mut is_new = |own: &&Foreign| {
+            let title = own.title.as_deref().map(|title| secrets::mask(&truncate(&one_line(title), MAX_LINE_CHARS)));
+            let (title, text) = identity(title.as_deref(), &secrets::mask(&own.summary));
+            let is_new_text = by_text.insert(text.clone()) || text.len() < SELF_CONTAINED_BYTES;
+            known.insert((title, text)) && is_new_text
+        };
+        // Of two with one text, the live one is the one to keep.
+        let (archived, live): (Vec<_>, Vec<_>) = foreign.iter().enumerate().partition(|(_, own)| own.is_archived);
+        let mut new: Vec<(usize, &Foreign)> = live.into_iter().chain(archived).filter(|(_, own)| is_new(own)).collect();
+        new.sort_by_key(|(place, own)| (own.added, *place));
+        Self { repeats: foreign.len() - new.len(), new: new.into_iter().map(|(_, own)| own).collect() }
+    }
+
+    pub fn describe(&self, verb: &str) -> String {
+        let archived = self.new.iter().filter(|own| own.is_archived).count();
+        let archived = if archived > 0 { format!(", {archived} of them into the archive") } else { String::new() };
+        let repeats = if self.repeats > 0 { format!("; {} here already", self.repeats) } else { String::new() };
+        format!("{verb} {}{archived}{repeats}", count(self.new.len(), "memory"))
+    }
+}
+
+const SELF_CONTAINED_BYTES: usize = 40;
+
+fn identity(title: Option<&str>, summary: &str) -> (String, String) {
+    (gist(title.unwrap_or_default()), gist(summary))
+}
+
+impl Project {
+    pub fn preview_import<'a>(&self, foreign: &'a [Foreign]) -> Import<'a> {
+        Import::of(foreign, &self.store.load_memories().memories)
+    }
+}
+
+pub(super) fn import(tx: &mut Transaction<'_>, foreign: &[Foreign]) -> Result<Done> {
+    let import = Import::of(foreign, &tx.store.load_memories().memories);
+    let ids: Vec<String> = (next_number(tx)?..).map(id::memory).take(import.new.len()).collect();
+    let renamed: HashMap<&String, &String> =
+        import.new.iter().zip(&ids).filter_map(|(own, id)| Some((own.id.as_ref()?, id))).collect();
+    let rename = |link: &String| (*renamed.get(link).unwrap_or(&link)).clone();
+    for (own, id) in import.new.iter().zip(&ids) {
+        let replaced = import.new.iter().filter(|old| old.superseded_by.is_some() && old.superseded_by == own.id);
+        let supersedes: Vec<String> = replaced.filter_map(|old| old.id.as_ref().map(rename)).collect();
+        let more: [(&str, Option<Value>); 7] = [
+            ("timestamp", own.added.map(|time| time::stamp(time).into())),
+            ("source", Some("import".into())),
+            (
+                "imported_id",
+                own.id
+                    .as_ref()
+                    .filter(|former| *former != id && former.parse::<u64>().is_err())
+                    .map(|former| former.as_str().into()),
+            ),
+            ("updated_at", own.updated.map(|time| time::stamp(time).into())),
+            ("pinned", own.is_pinned.then_some(true.into())),
+            ("weight", own.weight.map(Value::from)),
+            ("supersedes", (!supersedes.is_empty()).then(|| supersedes.into())),
+        ];
+        let new = NewMemory {
+            summary: own.summary.clone(),
+            title: own.title.as_deref().map(|title| truncate(&one_line(title), MAX_LINE_CHARS).into_owned()),
+            tags: own.tags.clone(),
+            links: own.links.iter().map(rename).collect(),
+            is_correction: own.is_correction,
+        };
+        let more = more.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect();
+        let mut line = new_line(tx, id, &new, more).map_err(|error| {
+            let name = own.title.as_deref().or(own.id.as_deref()).unwrap_or(&own.summary);
+            Error {
+                cause: format!(
+                    "nothing was imported, because in \"{}\" {}",
+                    truncate(&one_line(name), 60),
+                    error.cause
+                ),
+                ..error
+            }
+        })?;
+        if !own.is_archived {
+            put_last(tx, List::Memory, id, &line)?;
+            continue;
+        }
+        let reason =
+            own.reason.clone().or(own.superseded_by.as_ref().map(|new| format!("replaced by {}", rename(new))));
+        let reason = reason.map(|reason| accept_line("reason", &reason)).transpose()?.unwrap_or_default();
+        let values =
+            [&time::stamp(own.archived_at.unwrap_or(tx.now)), "import", &reason, RecordKind::Archived.as_str()];
+        ARCHIVE_KEYS.into_iter().zip(values).for_each(|(key, value)| json_line::push(&mut line, key, &value.into()));
+        tx.record(MEMORY_ARCHIVE, line);
+    }
+    Ok(Done { changed: !ids.is_empty(), ..Done::new(import.describe("Imported"), ids) })
+}

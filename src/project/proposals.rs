@@ -1,0 +1,101 @@
+//! Accepting and dismissing what has been proposed.
+
+use super::{Done, ListEdit, MemoryEdit, NewMemory, Project, memories};
+use crate::{
+    error::{Error, Result},
+    model::{
+        memory::Memories,
+        proposal::{Deed, Proposal},
+        text::MAX_LINE_CHARS,
+    },
+    search::Words,
+    store::{Store, proposals::SETTLED, transaction::Transaction},
+};
+
+/// Those that nobody has settled and whose memories are still live: suggestions newest first, and findings best first.
+pub(super) fn open(store: &Store, memories: &Memories) -> [Vec<Proposal>; 2] {
+    let settled = store.settled();
+    let is_open = |proposal: &Proposal| {
+        let is_live = |id: &String| memories.find_unique(id).is_ok_and(|memory| memory.record.is_none());
+        !settled.contains(&proposal.id) && proposal.deed.memories().iter().all(is_live)
+    };
+    let findings = if store.settings().upkeep { store.findings().proposals } else { Vec::new() };
+    [store.suggestions().into_iter().rev().filter(is_open).collect(), findings.into_iter().filter(is_open).collect()]
+}
+
+impl Project {
+    /// Leaves out a lesson that a memory holds already.
+    pub fn suggest(&self, mut proposals: Vec<Proposal>, memories: &Memories) -> Result<()> {
+        let (known, settled) = (self.store.suggestions(), self.store.settled());
+        proposals.retain(|new| !settled.contains(&new.id) && known.iter().all(|own| own.id != new.id));
+        if proposals.is_empty() {
+            return Ok(());
+        }
+        let saved: Vec<Words> = memories.live().map(|memory| Words::of(&memory.summary)).collect();
+        proposals.retain(|proposal| match &proposal.deed {
+            Deed::Add { summary, .. } => {
+                let words = Words::of(summary);
+                !saved.iter().any(|own| words.is_covered_by(own))
+            }
+            _ => true,
+        });
+        let _lock = self.store.lock()?;
+        self.store.suggest(proposals)
+    }
+}
+
+fn settle(tx: &mut Transaction<'_>, id: &str) -> Result<(Proposal, Memories)> {
+    let memories = tx.store.load_memories().memories;
+    let proposal =
+        open(tx.store, &memories).into_iter().flatten().find(|proposal| proposal.id.eq_ignore_ascii_case(id.trim()));
+    let proposal = proposal
+        .ok_or_else(|| Error::new(format!("no proposal {id} is open")).hint("`meridian-tui inbox` shows the ids"))?;
+    let mut settled = tx.store.settled();
+    settled.insert(proposal.id.clone());
+    tx.write(SETTLED, Some(serde_json::to_vec(&settled).unwrap_or_default()), false).map(|()| (proposal, memories))
+}
+
+pub(super) fn dismiss(tx: &mut Transaction<'_>, id: &str) -> Result<Done> {
+    settle(tx, id).map(|(proposal, _)| Done::new(format!("Dismissed {}", proposal.id), Vec::new()))
+}
+
+pub(super) fn accept(tx: &mut Transaction<'_>, id: &str, wording: Option<&str>) -> Result<Done> {
+    let (proposal, all) = settle(tx, id)?;
+    let ids = proposal.deed.memories().to_vec();
+    match proposal.deed {
+        Deed::Add { summary, links, is_correction } => memories::add(
+            tx,
+            &NewMemory {
+                summary: wording.map_or(summary, str::to_owned),
+                links,
+                is_correction,
+                ..NewMemory::default()
+            },
+        ),
+        // The two say nearly the same, and where they differ the newer may be a correction.
+        Deed::Merge([_, newer]) => memories::merge(tx, &ids, wording.or(Some(&all.find(&newer)?.summary))),
+        Deed::Relink { id, from, to } => {
+            let links = all
+                .find(&id)?
+                .links
+                .iter()
+                .filter_map(|link| if *link == from { to.clone() } else { Some(link.clone()) });
+            memories::edit(
+                tx,
+                &ids,
+                &MemoryEdit {
+                    links: ListEdit { set: Some(links.collect()), ..ListEdit::default() },
+                    ..MemoryEdit::default()
+                },
+            )
+        }
+        Deed::Archive(_) => {
+            memories::archive(tx, &ids, Some(&proposal.reason.chars().take(MAX_LINE_CHARS).collect::<String>()))
+        }
+        Deed::Respell { tags, to } => {
+            let holders = all.live().filter(|memory| memory.tags.iter().any(|tag| tags.contains(tag)));
+            let ids: Vec<String> = holders.map(|memory| memory.id.clone()).collect();
+            memories::edit(tx, &ids, &MemoryEdit { respell: Some((tags, to)), ..MemoryEdit::default() })
+        }
+    }
+}

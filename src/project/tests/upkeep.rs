@@ -1,0 +1,123 @@
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::{
+    project::{Direction, Request},
+    testing::Sandbox,
+};
+
+fn project(memories: &[Value]) -> Sandbox {
+    let line = |(own, number): (&Value, usize)| {
+        let mut line = json!({"id": format!("mem-{number:04}"), "timestamp": format!("2026-03-0{number}"), "summary": format!("Fact{number}")});
+        line.as_object_mut().unwrap().extend(own.as_object().unwrap().clone());
+        format!("{line}\n")
+    };
+    Sandbox::new(&[("memory.jsonl", &memories.iter().zip(1..).map(line).collect::<String>())])
+}
+
+/// The id and title of each proposal that the inbox shows after a look, which itself changes nothing.
+fn proposed(files: &Sandbox) -> Vec<(String, String)> {
+    let (project, before) = (files.project(), files.content());
+    project.keep_up().unwrap();
+    files.assert_content(&before);
+    let memories = project.memories();
+    let items =
+        project.inbox(project.tasks().backlog(), memories.memories(), &[]).items(&[], memories.memories(), false);
+    items.into_iter().map(|item| (item.id, item.title)).collect()
+}
+
+/// Accepts each in turn, checks that undo gives every byte back, and returns the titles with the outcome.
+fn accept_all(files: &Sandbox) -> (Vec<String>, Vec<Value>) {
+    let (before, mut titles) = (files.content(), Vec::new());
+    while let Some((id, title)) = proposed(files).into_iter().next() {
+        files.project().perform(&Request::Accept { id, summary: None }).unwrap();
+        titles.push(title);
+    }
+    let after = files.read("memory.jsonl").lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    titles.iter().for_each(|_| {
+        _ = files.project().perform(&Request::Reverse { direction: Direction::Undo, skip: false }).unwrap()
+    });
+    files.assert_content(&before);
+    (titles, after)
+}
+
+#[test]
+fn duplicates_merge_into_the_newer_text() {
+    let text = |day: &str| format!("The staging database is reset every {day} night");
+    let files = project(&[
+        json!({"summary": text("Monday"), "tags": ["db"]}),
+        json!({"summary": "Staging is shared"}),
+        json!({"summary": text("Friday")}),
+    ]);
+    let (titles, after) = accept_all(&files);
+    assert_eq!(titles, [format!("Merge mem-0001 and mem-0003: {}", text("Friday"))]);
+    assert_eq!((&after[1]["summary"], &after[1]["tags"]), (&json!(text("Friday")), &json!(["db"])));
+}
+
+#[test]
+fn tags_take_their_commonest_spelling() {
+    let tags =
+        [json!(["rate-limit", "http"]), json!(["Rate_Limits", "https", "rate-limit"]), json!(["RateLimit", "css"])];
+    let (titles, after) = accept_all(&project(&tags.map(|tags| json!({"tags": tags}))));
+    assert_eq!(titles, ["Respell #RateLimit #Rate_Limits as #rate-limit"]);
+    assert_eq!(
+        [&after[1]["tags"], &after[2]["tags"]],
+        [&json!(["rate-limit", "https"]), &json!(["rate-limit", "css"])]
+    );
+}
+
+#[test]
+fn links_follow_what_git_saw() {
+    let links = [
+        json!(["src/old name.ts:12"]),
+        json!(["src/gone.ts"]),
+        json!(["src/gone.ts", "kept.md"]),
+        json!(["src/planned.ts", "TASK-001"]),
+    ];
+    let files = project(&links.map(|links| json!({"links": links})));
+    let git = |line: &str| {
+        let mut command = Command::new("git");
+        command.args(["-c", "user.name=test", "-c", "user.email=test@example.com"]).args(shlex::split(line).unwrap());
+        assert!(command.current_dir(files.root()).output().unwrap().status.success(), "{line}");
+    };
+    ["src/old name.ts", "src/gone.ts", "kept.md"]
+        .iter()
+        .for_each(|file| files.write(&format!("../{file}"), file.repeat(9)));
+    let steps = [
+        "init",
+        "add src kept.md",
+        "commit -m one",
+        "mv 'src/old name.ts' src/é.ts",
+        "rm src/gone.ts",
+        "commit -m two",
+        "mv src/é.ts src/new.ts",
+    ];
+    steps.into_iter().for_each(git);
+    let (titles, after) = accept_all(&files);
+    assert_eq!(
+        titles,
+        ["Relink mem-0001 to src/new.ts", "Archive mem-0002: src/gone.ts is gone", "Unlink src/gone.ts from mem-0003"]
+    );
+    assert_eq!([&after[0]["links"], &after[1]["links"]], [&json!(["src/new.ts:12"]), &json!(["kept.md"])]);
+}
+
+#[test]
+fn only_what_faded_unused_while_it_was_counted_is_proposed_and_a_few_at_a_time() {
+    let old = |more: Value| {
+        let mut memory = json!({"timestamp": "2025-01-01"});
+        memory.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+        memory
+    };
+    let mut memories = vec![old(json!({"pinned": true})), old(json!({"correction": true})), old(json!({})), json!({})];
+    memories.extend([(); 4].map(|()| old(json!({}))));
+    let files = project(&memories);
+    files.write(".state/usage.json", json!({"since": "2026-03-01T00:00:00Z"}).to_string());
+    assert_eq!(proposed(&files), []);
+    files.write(
+        ".state/usage.json",
+        json!({"since": "2026-01-01T00:00:00Z", "memories": {"mem-0003": {"uses": 1}}}).to_string(),
+    );
+    assert_eq!(proposed(&files).len(), 3);
+    assert_eq!(accept_all(&files).1.len(), 4);
+}

@@ -1,0 +1,169 @@
+//! Reading other tools' memories. Their files are never written to.
+
+mod entries;
+mod memelord;
+mod notes;
+
+use std::path::{Path, PathBuf};
+
+pub use entries::to_markdown;
+
+use super::{Store, disk, yaml};
+use crate::{
+    error::{Error, Result},
+    model::{
+        fields::{self, Fields},
+        text::BOM,
+        time::{self, Time},
+    },
+};
+
+const USUAL_PLACES: [&str; 3] = [".opencode/memory", ".agents/memory", INDEX];
+const INDEX: &str = "MEMORY.md";
+/// Beside it, `MEMORY.md` is a stale backup.
+const MIGRATED: &str = ".migration.json";
+const FOLDERS: [(&str, bool); 2] = [("active", false), ("retired", true)];
+
+/// One memory as its source has it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Foreign {
+    pub id: Option<String>,
+    pub title: Option<String>,
+    pub summary: String,
+    pub tags: Vec<String>,
+    pub links: Vec<String>,
+    pub added: Option<Time>,
+    pub updated: Option<Time>,
+    pub is_pinned: bool,
+    pub is_correction: bool,
+    pub weight: Option<f64>,
+    pub is_archived: bool,
+    pub archived_at: Option<Time>,
+    pub reason: Option<String>,
+    pub superseded_by: Option<String>,
+}
+
+#[derive(Debug, Default)]
+pub struct Source {
+    pub memories: Vec<Foreign>,
+    pub warnings: Vec<String>,
+}
+
+impl Source {
+    /// The formats name the same things differently, and none clashes with another.
+    fn add(&mut self, record: &Fields, body: &str, is_archived: bool) {
+        let text = |keys: &[&str]| keys.iter().find_map(|key| fields::text(record, key));
+        let title = text(&["title", "name"]);
+        let Some(summary) =
+            Some(body.trim().to_owned()).filter(|body| !body.is_empty()).or(text(&["description"])).or(title.clone())
+        else {
+            return self
+                .warnings
+                .push(format!("{} has no text, and was left out", text(&["id"]).unwrap_or("an entry".to_owned())));
+        };
+        let mut date = |keys: &[&str]| {
+            let written = text(keys)?;
+            let time = time::parse(&written);
+            self.warnings.extend(
+                time.is_none()
+                    .then(|| format!("\"{written}\" is not a date that can be read only one way, and was left out")),
+            );
+            time
+        };
+        let foreign = Foreign {
+            added: date(&["added", "created_at", "proposed_at", "approved_at"]),
+            updated: date(&["updated", "updated_at"]),
+            archived_at: date(&["archived_at", "retired_at"]),
+            id: text(&["id"]),
+            tags: [fields::words(record, "tags"), fields::words(record, "category")].concat(),
+            links: fields::list(record, "link"),
+            is_pinned: fields::flag(record, "pinned") == Some(true),
+            // memelord files what a user said under `user`.
+            is_correction: fields::flag(record, "correction") == Some(true)
+                || text(&["category"]).as_deref() == Some("user"),
+            weight: text(&["weight"]).and_then(|weight| weight.parse().ok()),
+            reason: text(&["archived_reason", "retired_reason"]),
+            superseded_by: text(&["superseded_by"]),
+            title,
+            summary,
+            is_archived,
+        };
+        self.memories.push(foreign);
+    }
+
+    /// A Markdown file that is one memory, with or without YAML front matter.
+    fn add_file(&mut self, path: &Path, title: Option<&str>, is_archived: bool) -> Result<()> {
+        let text = read_text(path)?;
+        let (mut record, body) = match front_matter(&text) {
+            // Other tools write these by hand, and not always as valid YAML.
+            Some((head, body)) => {
+                (yaml::read_fields(head.as_bytes()).unwrap_or_else(|_| super::task_list::loose_fields(head)), body)
+            }
+            None => (Fields::new(), text.as_str()),
+        };
+        if let Some(title) = title.filter(|_| fields::text(&record, "title").is_none()) {
+            record.insert("title".to_owned(), title.into());
+        }
+        self.add(&record, body, is_archived);
+        Ok(())
+    }
+
+    fn add_folder(&mut self, folder: &Path) -> Result<()> {
+        for (name, is_archived) in FOLDERS {
+            for (file, _) in disk::list(&folder.join(name)).into_iter().filter(|(file, _)| file.ends_with(".md")) {
+                self.add_file(&folder.join(name).join(file), None, is_archived)?;
+            }
+        }
+        let index = folder.join(INDEX);
+        if index.is_file() && !folder.join(MIGRATED).exists() { self.add_document(&index) } else { Ok(()) }
+    }
+
+    fn add_document(&mut self, path: &Path) -> Result<()> {
+        let text = read_text(path)?;
+        let is_json =
+            path.extension().is_some_and(|ending| ["json", "jsonl"].iter().any(|own| ending.eq_ignore_ascii_case(own)));
+        match text {
+            text if is_json => memelord::read(self, path, &text),
+            text if entries::is_that_format(&text) => {
+                entries::read(self, &text);
+                Ok(())
+            }
+            text => notes::read(self, path, &text),
+        }
+    }
+
+    /// A file, or a folder that holds a store.
+    pub fn read(path: &Path) -> Result<Self> {
+        let mut source = Self::default();
+        match path.parent().filter(|folder| path.ends_with(INDEX) && folder.join(MIGRATED).exists()) {
+            Some(folder) => source.add_folder(folder)?,
+            None if path.is_dir() => source.add_folder(path)?,
+            None => source.add_document(path)?,
+        }
+        Ok(source)
+    }
+}
+
+fn front_matter(text: &str) -> Option<(&str, &str)> {
+    let rest = text.strip_prefix("---\n")?;
+    rest.split_once("\n---\n").or_else(|| Some((rest.trim_end().strip_suffix("\n---")?, "")))
+}
+
+fn read_text(path: &Path) -> Result<String> {
+    let bytes = disk::read(path)?
+        .ok_or_else(|| Error::new(format!("there is no {}", path.display())).hint("check the path"))?;
+    let text = yaml::text(&bytes).map_err(|error| {
+        Error::new(format!("{}:{}: not UTF-8 text", path.display(), error.line.unwrap_or(1))).hint("save it as UTF-8")
+    })?;
+    Ok(text.trim_start_matches(BOM).replace("\r\n", "\n"))
+}
+
+impl Store {
+    /// The stores that lie in their usual places.
+    pub fn foreign_stores(&self) -> Vec<PathBuf> {
+        let is_store = |path: &PathBuf| {
+            path.is_file() || path.join(INDEX).is_file() || FOLDERS.iter().any(|(name, _)| path.join(name).is_dir())
+        };
+        USUAL_PLACES.iter().map(|place| self.root.join(place)).filter(is_store).collect()
+    }
+}

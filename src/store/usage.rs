@@ -1,0 +1,19 @@
+//! `.state/usage.json`: how the memories have been used on this machine.
+
+use super::Store;
+use crate::{error::Result, model::usage::Usage};
+
+pub const USAGE: &str = ".state/usage.json";
+
+impl Store {
+    pub fn usage(&self) -> Usage {
+        self.read_state(USAGE).unwrap_or_default()
+    }
+
+    pub fn update_usage(&self, update: impl FnOnce(&mut Usage)) -> Result<()> {
+        let _lock = self.lock()?;
+        let mut usage = self.usage();
+        update(&mut usage);
+        self.write_state(USAGE, &usage)
+    }
+}

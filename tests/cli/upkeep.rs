@@ -1,0 +1,81 @@
+use std::{
+    io::Write,
+    process::Stdio,
+    thread,
+    time::{Duration, Instant},
+};
+
+use serde_json::json;
+
+use crate::sandbox::{MEMORY, Sandbox, write};
+
+const DUE: &str = ".state/upkeep-due";
+const FINDINGS: &str = ".state/findings.json";
+
+fn with_twins(delay: u32) -> Sandbox {
+    let sandbox = Sandbox::empty();
+    let line =
+        |id: u8| format!("{}\n", json!({"id": format!("mem-000{id}"), "summary": "Staging is reset every night"}));
+    write(&sandbox.path(MEMORY), line(1) + &line(2));
+    write(&sandbox.path("config.yaml"), format!("upkeep_delay_seconds: {delay}\n"));
+    sandbox
+}
+
+/// A whole turn in a bridge that then exits.
+fn turn(sandbox: &Sandbox) {
+    let mut bridge = sandbox.command("bridge").stdin(Stdio::piped()).spawn().unwrap();
+    let requests = ["prompt", "idle"].map(|op| format!("{}\n", json!({"op": op, "session": "ses_a"}))).concat();
+    bridge.stdin.take().unwrap().write_all(requests.as_bytes()).unwrap();
+    assert!(bridge.wait_with_output().unwrap().status.success());
+}
+
+#[track_caller]
+fn until(is_met: impl Fn() -> bool) {
+    let start = Instant::now();
+    while !is_met() {
+        assert!(start.elapsed() < Duration::from_secs(60), "gave up waiting");
+        thread::sleep(Duration::from_millis(20));
+    }
+}
+
+#[test]
+fn upkeep_outlives_the_bridge_and_the_latest_request_wins() {
+    let sandbox = with_twins(3600);
+    turn(&sandbox);
+    let is_running = || std::fs::File::open(sandbox.path(".state/upkeep-lock")).unwrap().try_lock_shared().is_err();
+    until(is_running);
+    // A second one leaves at once, with the request still standing.
+    sandbox.run("upkeep --when-due").success();
+    assert!(sandbox.path(DUE).exists() && !sandbox.path(FINDINGS).exists());
+
+    write(&sandbox.path("config.yaml"), "upkeep_delay_seconds: 0\n");
+    turn(&sandbox);
+    until(|| !sandbox.path(DUE).exists() && !is_running());
+    assert!(sandbox.read(FINDINGS).contains("Merge mem-0001 and mem-0002"));
+}
+
+#[test]
+fn a_killed_one_leaves_its_request_to_the_next() {
+    let sandbox = with_twins(0);
+    write(&sandbox.path(DUE), "\"2999-01-01T00:00:00Z\"");
+    let mut waiting = sandbox.command("upkeep --when-due").spawn().unwrap();
+    until(|| sandbox.path(".state/upkeep-lock").exists());
+    waiting.kill().and_then(|()| waiting.wait()).unwrap();
+    turn(&sandbox);
+    until(|| !sandbox.path(DUE).exists());
+    assert_eq!(sandbox.column("inbox", "kind"), ["upkeep"]);
+}
+
+#[test]
+fn init_mentions_a_store_until_it_is_imported_and_a_dry_run_writes_nothing() {
+    let sandbox = Sandbox::empty();
+    write(&sandbox.root.join("MEMORY.md"), "## Loans\nThey last three weeks.\n");
+    assert!(sandbox.run("init").success().contains("Found memories in MEMORY.md"));
+    let before = sandbox.files();
+    assert!(
+        sandbox.run("import --dry-run").success().contains("Loans\nWould import 1 memory") && sandbox.files() == before
+    );
+    assert_eq!(sandbox.json("import")["ids"], json!(["mem-0001"]));
+    assert_eq!(sandbox.json("init")["stores"], json!([]));
+    assert!(sandbox.run("memory list --format markdown").success().contains("### [mem-0001] Loans"));
+}
