@@ -77,7 +77,9 @@ fn two_worktrees_give_out_different_ids() {
     fs::create_dir(linked.join("project")).unwrap();
     let places = [".", "../linked/project", "."];
     places.iter().for_each(|place| drop(sandbox.run(&format!("-C {place} init")).success()));
-    let add = |kind: &str| places.map(|place| sandbox.json(&format!("-C {place} {kind} add New"))["id"].clone());
+    let add = |kind: &str| {
+        [0, 1, 2].map(|turn| sandbox.json(&format!("-C {} {kind} add New{turn}", places[turn]))["id"].clone())
+    };
     assert_eq!(add("task"), ["TASK-001", "TASK-002", "TASK-003"]);
     assert_eq!(add("memory"), ["mem-0001", "mem-0002", "mem-0003"]);
 }

@@ -27,7 +27,13 @@ fn texts(files: &Sandbox) -> Vec<(String, String)> {
 
 #[test]
 fn a_store_keeps_dates_tags_state_and_its_ids() {
-    for text in [STORE.to_owned(), format!("\u{feff}{}", STORE.trim_end().replace('\n', "\r\n"))] {
+    let pasted = STORE.replace("# ", "#\u{a0}").replace("- added: ", "-\u{a0}added:\u{a0}");
+    for text in [
+        STORE.to_owned(),
+        pasted,
+        STORE.replace('\n', "\r"),
+        format!("\u{feff}{}", STORE.trim_end().replace('\n', "\r\n")),
+    ] {
         let files = Sandbox::new(&[
             ("memory.jsonl", "{\"id\":\"mem-0001\",\"summary\":\"Ours\"}\n"),
             ("../.opencode/memory/MEMORY.md", &text),

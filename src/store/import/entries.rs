@@ -30,19 +30,19 @@ const KEYS: [&str; 10] = [
 /// Its id and title.
 fn heading(line: &str) -> Option<(&str, &str)> {
     static HEADING: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"^### +\[([^\]\s]*[0-9][^\]\s]*)\](?:\s+(.*))?$").expect("it is valid"));
+        LazyLock::new(|| Regex::new(r"^###\s+\[([^\]\s]*[0-9][^\]\s]*)\](?:\s+(.*))?$").expect("it is valid"));
     let found = HEADING.captures(line.trim_end())?;
     Some((found.get(1)?.as_str(), found.get(2).map_or("", |title| title.as_str())))
 }
 
 /// Whether the entries that follow are archived.
 fn section(line: &str) -> Option<bool> {
-    let name = line.strip_prefix("## ")?.trim();
+    let name = line.strip_prefix("##")?.trim();
     ["active", "archived"].iter().position(|own| own.eq_ignore_ascii_case(name)).map(|place| place == 1)
 }
 
 fn metadata(line: &str) -> Option<(&'static str, &str)> {
-    let (key, value) = line.strip_prefix("- ")?.split_once(':')?;
+    let (key, value) = line.strip_prefix('-')?.strip_prefix(char::is_whitespace)?.split_once(':')?;
     Some((KEYS.into_iter().find(|own| fields::same_key(own, key))?, value.trim()))
 }
 

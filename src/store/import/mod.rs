@@ -155,7 +155,7 @@ fn read_text(path: &Path) -> Result<String> {
     let text = yaml::text(&bytes).map_err(|error| {
         Error::new(format!("{}:{}: not UTF-8 text", path.display(), error.line.unwrap_or(1))).hint("save it as UTF-8")
     })?;
-    Ok(text.trim_start_matches(BOM).replace("\r\n", "\n"))
+    Ok(text.trim_start_matches(BOM).replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 impl Store {
