@@ -102,6 +102,8 @@ pub enum Command {
     /// Serve the OpenCode plugin on standard input and output
     #[command(hide = true)]
     Bridge,
+    /// Turn on search by meaning: download the model and embed the memories; resumes if interrupted
+    Embed(super::embed::EmbedArgs),
     /// Print the dependency graph
     Graph(GraphArgs),
     /// Print the audit log, newest first

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::{
     args::MemoryCommand,
     long_text,
-    output::{Output, facts},
+    output::{Output, facts, note},
 };
 use crate::{
     error::{Error, Result},
@@ -76,7 +76,12 @@ fn list(project: &Project, query: &str, archived: bool, limit: usize, output: Ou
     output.faults(set.faults());
     // Only a filter can name a task, so plain words are spared the reading of the backlog.
     let tasks = if query.contains(':') { project.tasks() } else { Default::default() };
-    let found = set.find(&Query::parse(query, project.now())?, archived, tasks.backlog());
+    let parsed = Query::parse(query, project.now())?;
+    let meaning = project.meaning_of(&parsed.words);
+    if let Some(obstacle) = meaning.obstacle() {
+        note(&format!("note: searching by words only, because {}; {}", obstacle.cause, obstacle.remedy));
+    }
+    let found = set.find_with_meaning(&parsed, &meaning, archived, tasks.backlog());
     let memories: Vec<&Memory> =
         found.positions.iter().take(limit).map(|&position| &set.memories().all[position]).collect();
     let row = |memory: &&Memory| {

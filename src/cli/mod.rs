@@ -1,6 +1,7 @@
 //! The command line: parses arguments, calls the project, prints the answer.
 
 mod args;
+mod embed;
 mod graph;
 mod memory;
 mod output;
@@ -81,6 +82,7 @@ fn dispatch(cli: Cli, output: Output) -> Result<ExitCode> {
         Some(Command::Task(command)) => task::run(&open()?, command, output)?,
         Some(Command::Plan(command)) => plan::run(&open()?, command, output)?,
         Some(Command::Memory(command)) => memory::run(&open()?, command, output)?,
+        Some(Command::Embed(arguments)) => embed::run(&open()?, &arguments, output)?,
         Some(Command::Graph(arguments)) => graph::run(&open()?, &arguments, output)?,
         Some(Command::Audit { query, limit }) => upkeep::audit(&open()?, &query.text(), limit, output)?,
         Some(Command::Inbox { everything }) => supervise::inbox(&open()?, everything, output)?,

@@ -21,3 +21,4 @@ mod summary;
 pub mod task;
 pub mod text;
 pub mod time;
+pub mod vector;

@@ -11,6 +11,7 @@ pub struct Settings {
     pub tdd_mode: bool,
     pub max_summary_chars: usize,
     pub enable_log: bool,
+    pub semantic_search: bool,
     /// `memory_review: before`: an agent's memory waits until a person keeps it.
     pub reviews_memory_first: bool,
     pub review_gate: bool,
@@ -43,6 +44,7 @@ impl Settings {
                 .unwrap_or(DEFAULT_SUMMARY_CHARS),
             tdd_mode: reader.switch("tdd_mode", false),
             enable_log: reader.switch("enable_log", true),
+            semantic_search: reader.switch("semantic_search", false),
             reviews_memory_first: reader.value("memory_review", "before or after", |word| {
                 ["after", "before"].iter().position(|own| own.eq_ignore_ascii_case(word))
             }) == Some(1),

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::links::linked_task;
+use super::{Meaning, links::linked_task};
 use crate::{
     model::{
         audit::AuditEntry,
@@ -14,8 +14,9 @@ use crate::{
         query::{Filter, Flag, Query},
         task::Place,
         time,
+        vector::{Key, key_of},
     },
-    search::{Document, Highlighter, Hit, WordIndex},
+    search::{Document, Highlighter, Hit, Ranking, WordIndex},
     store::{memory_file::LoadedMemories, tasks::LoadedTasks},
 };
 
@@ -29,10 +30,10 @@ pub struct Found {
     pub highlighter: Highlighter,
 }
 
-fn find<'a>(
+fn find(
     query: &Query,
     total: usize,
-    index: impl FnOnce() -> &'a WordIndex,
+    rank: impl FnOnce() -> Ranking,
     admit: impl Fn(usize) -> bool,
     narrow: fn(&mut Vec<Hit>),
 ) -> Found {
@@ -45,7 +46,7 @@ fn find<'a>(
             highlighter,
         };
     }
-    let mut ranking = index().search(&query.words, admit);
+    let mut ranking = rank();
     narrow(&mut ranking.hits);
     let positions = ranking.hits.iter().map(|hit| hit.document).collect();
     Found {
@@ -118,7 +119,7 @@ impl TaskSet {
                 hits.retain(|hit| hit.has_every_word);
             }
         };
-        find(query, tasks.len(), || self.index(), admit, narrow)
+        find(query, tasks.len(), || self.index().search(&query.words, admit), admit, narrow)
     }
 
     fn matches(&self, position: usize, filter: &Filter) -> bool {
@@ -155,11 +156,12 @@ impl TaskSet {
 pub struct MemorySet {
     loaded: LoadedMemories,
     index: OnceLock<WordIndex>,
+    keys: OnceLock<Vec<Key>>,
 }
 
 impl MemorySet {
     pub(super) fn new(loaded: LoadedMemories) -> Self {
-        Self { loaded, index: OnceLock::new() }
+        Self { loaded, ..Self::default() }
     }
 
     pub fn memories(&self) -> &Memories {
@@ -182,13 +184,27 @@ impl MemorySet {
         })
     }
 
+    /// By words only.
     pub fn find(&self, query: &Query, archived: bool, backlog: &Backlog) -> Found {
+        self.find_with_meaning(query, &Meaning::Unused, archived, backlog)
+    }
+
+    /// `meaning` is that of the query's words.
+    pub fn find_with_meaning(&self, query: &Query, meaning: &Meaning, archived: bool, backlog: &Backlog) -> Found {
         let all = &self.memories().all;
         let admit = |position: usize| {
             all[position].record.is_some() == archived
                 && query.admits(|filter| memory_matches(&all[position], filter, backlog))
         };
-        find(query, all.len(), || self.index(), admit, |_| {})
+        let rank = || match meaning {
+            Meaning::Known(by_key) => {
+                let keys = self.keys.get_or_init(|| all.iter().map(key_of).collect());
+                let similarities: Vec<_> = keys.iter().map(|key| by_key.get(key).copied()).collect();
+                self.index().search_with_meaning(&query.words, &similarities, admit)
+            }
+            Meaning::Unused | Meaning::Unavailable(_) => self.index().search(&query.words, admit),
+        };
+        find(query, all.len(), rank, admit, |_| {})
     }
 }
 

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     error::Result,
-    model::time,
+    model::{time, vector::key_of},
     store::{purge::Traces, transaction::Transaction},
 };
 
@@ -18,6 +18,8 @@ pub(super) fn purge(tx: &mut Transaction<'_>, ids: &[String]) -> Result<Done> {
     for live in memories.iter().filter(|memory| memory.record.is_none()) {
         tx.position(list_of(live), &live.id)?;
     }
+    // A vector gives away much of its text. Those of versions that were edited by hand can be told only by having no owner.
+    tx.store.keep_vectors(&all.all.iter().filter(|other| !ids.contains(&other.id)).map(key_of).collect())?;
     let mut warnings = Vec::new();
     for memory in memories {
         let traces = Traces::of(&memory.id, all.versions(&memory.id).chain([memory]));

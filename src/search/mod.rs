@@ -2,14 +2,20 @@
 //!
 //! `tokens` cuts text into words and `index` records where they occur. `query` and
 //! `expansion` decide which indexed terms each typed word may stand for, and `rank`
-//! scores the documents and drops those that match only by accident.
+//! scores the documents and drops those that match only by accident. `meaning` blends in
+//! how near the vectors of `encoder` are.
 
+#[cfg(feature = "semantic")]
+mod bert;
+#[cfg(feature = "semantic")]
+mod encoder;
 mod english;
 mod expansion;
 mod fuzzy;
 mod highlight;
 mod ids;
 mod index;
+mod meaning;
 mod query;
 mod rank;
 mod spelling;
@@ -18,7 +24,10 @@ mod tests;
 mod tokens;
 mod vocabulary;
 
+#[cfg(feature = "semantic")]
+pub use encoder::Encoder;
 pub use fuzzy::{fuzzy_ranges, fuzzy_rank};
 pub use highlight::Highlighter;
 pub use index::{Document, WordIndex};
-pub use rank::Hit;
+pub use meaning::similarity;
+pub use rank::{Hit, Ranking};

@@ -8,12 +8,14 @@ use serde::Serialize;
 use super::{
     AUDIT, BACKLOG, CONFIG, FOLDER, MEMORY, Store, disk, earlier_port,
     sessions::REVIEW_FLAG,
+    yaml,
     yaml_patch::{self, Edit},
 };
 use crate::{
     error::{Error, Result},
     model::{
         fault::{Fault, FaultKind},
+        fields,
         plan::fingerprint,
         text::decode,
         time::Time,
@@ -68,7 +70,11 @@ pub fn built_in(file: &str) -> &'static [u8] {
 pub fn configured(config: &[u8], project_type: Option<&str>, tdd: Option<bool>) -> Result<Vec<u8>> {
     let kind = project_type.map(|kind| ("project_type".to_owned(), Edit::Word(kind.to_owned())));
     let edits: Vec<_> = kind.into_iter().chain(tdd.map(|tdd| ("tdd_mode".to_owned(), Edit::Flag(tdd)))).collect();
-    yaml_patch::edit_document(config, &edits).ok_or_else(|| {
+    edited(config, &edits)
+}
+
+fn edited(config: &[u8], edits: &[(String, Edit)]) -> Result<Vec<u8>> {
+    yaml_patch::edit_document(config, edits).ok_or_else(|| {
         Error::new(format!("{FOLDER}/{CONFIG} cannot be edited safely"))
             .hint("`meridian-tui doctor` shows what is wrong with it")
     })
@@ -114,6 +120,17 @@ impl Store {
         let config = self.read_or_empty(CONFIG)?;
         let edited = configured(&config, project_type, tdd.then_some(true))?;
         Ok(edited != config && disk::replace(&self.target(CONFIG)?, &edited).map(|()| true)?)
+    }
+
+    pub fn set_semantic_search(&self, is_on: bool) -> Result<()> {
+        let _lock = self.lock()?;
+        if self.settings().semantic_search == is_on {
+            return Ok(());
+        }
+        let config = self.read_or_empty(CONFIG)?;
+        let present = yaml::read_fields(&config).unwrap_or_default();
+        let key = fields::spelling(&present, "semantic_search").unwrap_or("semantic_search");
+        disk::replace(&self.target(CONFIG)?, &edited(&config, &[(key.to_owned(), Edit::Flag(is_on))])?)
     }
 
     fn manifest(&self) -> Option<BTreeMap<String, String>> {

@@ -8,6 +8,8 @@ pub mod change;
 pub mod demo;
 pub mod desk;
 pub mod disk;
+#[cfg(feature = "semantic")]
+mod download;
 mod earlier_port;
 pub mod folders;
 pub mod install;
@@ -16,6 +18,8 @@ pub mod json_line;
 pub mod ledger;
 pub mod live;
 pub mod memory_file;
+#[cfg(feature = "semantic")]
+pub mod model_files;
 mod outline;
 mod paths;
 pub mod personal;
@@ -28,6 +32,7 @@ pub mod task_list;
 pub mod tasks;
 pub mod template;
 pub mod transaction;
+mod vectors;
 pub mod watch;
 mod worktrees;
 pub mod yaml;

@@ -115,8 +115,10 @@ impl Turn<'_> {
         }
         let limit = arguments.number("limit", 1.0..=1000.0)?.unwrap_or(DEFAULT_LIMIT) as usize;
         let share = arguments.number("minScore", 0.0..=1.0)?.unwrap_or(0.0) as f32;
-        let found =
-            set.find(&Query::parse(&format!("{query} "), self.host.project.now())?, false, self.tasks().backlog());
+        let query = Query::parse(&format!("{query} "), self.host.project.now())?;
+        let meaning = self.host.project.meaning_of(&query.words);
+        let found = set.find_with_meaning(&query, &meaning, false, self.tasks().backlog());
+        let remark = meaning.obstacle().map(|obstacle| format!("Searched by words only: {}.\n", obstacle.cause));
         let least = found.scores.first().map_or(0.0, |best| best * share);
         let total = if found.is_ranked {
             found.scores.iter().filter(|score| **score >= least).count()
@@ -128,13 +130,14 @@ impl Turn<'_> {
             hits.map(|memory| format!("{}\n{}\n", heading(memory), clipped(&memory.summary, HIT_CHARS))),
             BODY_CHARS,
         );
-        Ok(match total - hits.len() {
+        let answer = match total - hits.len() {
             _ if total == 0 => "No matches. Try other words, or go on without.".to_owned(),
             0 => format!("{}\nmemory_read with an id gives one in full.", hits.join("\n")),
             more => format!(
                 "{}\n{more} weaker matches left out. memory_read with an id gives one in full.",
                 hits.join("\n")
             ),
-        })
+        };
+        Ok(remark.unwrap_or_default() + &answer)
     }
 }

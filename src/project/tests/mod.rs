@@ -7,6 +7,7 @@ mod doctor;
 mod drafts;
 #[cfg(unix)]
 mod files;
+mod meaning;
 mod memories;
 mod places;
 mod plans;

@@ -7,7 +7,7 @@ use crate::{
     agent::Desk,
     error::Result,
     model::{fault::Fault, task::Task, time::Time},
-    project::{AuditLines, Document, Done, Draft, MemorySet, Request, TaskFiles, TaskSet, Unread},
+    project::{AuditLines, Document, Done, Draft, Meaning, MemorySet, Request, TaskFiles, TaskSet, Unread},
 };
 
 /// The parts of the project that were read again.
@@ -26,6 +26,10 @@ pub enum Event {
     Loaded(Loaded),
     Examined(Vec<Fault>),
     TaskFiles(Box<TaskFiles>),
+    Interpreted {
+        words: String,
+        meaning: Meaning,
+    },
     Performed {
         request: Box<Request>,
         outcome: Box<Result<Done>>,
@@ -49,6 +53,8 @@ impl Event {
 pub enum Effect {
     Perform(Box<Request>),
     ReadTask(Box<Task>),
+    /// Asks what the words of a search mean.
+    Interpret(String),
     Reload,
     Edit(EditJob),
     /// Says where a draft that is not being saved can be found.

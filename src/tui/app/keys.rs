@@ -92,7 +92,10 @@ impl App {
                 return pane.before_search.into_iter().for_each(|key| _ = pane.list.select_key(key));
             }
             _ if key == ENTER => return,
-            Some(by) => self.step_through_matches(by),
+            Some(by) => {
+                self.refinement.has_chosen = true;
+                self.step_through_matches(by);
+            }
             None => {
                 input.key(key);
                 self.set_search(input.text());

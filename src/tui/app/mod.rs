@@ -9,6 +9,7 @@ mod inbox_actions;
 mod jumps;
 mod keys;
 mod looking;
+mod meaning;
 mod memory_actions;
 mod mouse;
 mod navigate;
@@ -82,6 +83,7 @@ pub struct App {
     pub now: Time,
     task_set: Arc<TaskSet>,
     memory_set: Arc<MemorySet>,
+    refinement: meaning::Refinement,
     task_types: Vec<String>,
     pub audit: AuditLog,
     pub faults: Vec<Fault>,
@@ -119,6 +121,7 @@ impl App {
             }),
             task_set: Arc::default(),
             memory_set: Arc::default(),
+            refinement: Default::default(),
             task_types: Vec::new(),
             audit: AuditLog::default(),
             faults: Vec::new(),
@@ -157,6 +160,7 @@ impl App {
                 self.sort_inbox();
             }
             Event::TaskFiles(files) => self.on_task_files(*files),
+            Event::Interpreted { words, meaning } => self.on_interpreted(&words, meaning),
             Event::Performed { request, outcome, loaded } => self.on_performed(*request, *outcome, loaded),
             Event::Edited(text) => self.on_prompt_edited(&text),
             Event::Drafted(draft) => self.perform(Request::SaveDraft { draft, overwrite: false }),

@@ -40,6 +40,7 @@ impl App {
         }
         if let Some(memories) = loaded.memories {
             self.memory_set = memories;
+            self.refinement.is_stale = true;
             self.detail.invalidate();
             stale.push(View::Memory);
         }

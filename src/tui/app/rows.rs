@@ -20,6 +20,9 @@ impl App {
             return;
         }
         let query = self.panes[self.view as usize].query(self.now);
+        if self.view == View::Memory {
+            self.request_meaning(&query.words);
+        }
         let (backlog, shows_archive) = (self.task_set.backlog(), self.pane().shows_archive);
         let is_first_fill = self.graph.width == 0;
         let (rows, found) = match self.view {
@@ -29,7 +32,7 @@ impl App {
             }
             View::Graph => (self.graph.lay_out(backlog, width), self.task_set.find(&query, shows_archive)),
             View::Memory => {
-                let found = self.memory_set.find(&query, shows_archive, backlog);
+                let found = self.memory_set.find_with_meaning(&query, &self.refinement.meaning, shows_archive, backlog);
                 (memory_rows(self.memory_set.memories(), &found, self.now), found)
             }
             View::Audit => {

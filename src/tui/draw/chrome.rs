@@ -14,6 +14,8 @@ use crate::{
     },
 };
 
+const ROOM_FOR_A_REASON: u16 = 100;
+
 pub fn draw(app: &App, layout: &Layout, buffer: &mut Buffer) {
     let (theme, width) = (app.theme(), usize::from(app.size.width) - 2);
     if let Some(fault) = app.damage().next() {
@@ -28,12 +30,22 @@ pub fn draw(app: &App, layout: &Layout, buffer: &mut Buffer) {
     search_line(app, inset(layout.search), buffer);
 }
 
+/// The reason for a search by words only gives way to the query in a narrow pane.
+fn tally(app: &App, width: u16) -> String {
+    let matches = count(app.pane().matches, "match");
+    match app.search_obstacle() {
+        Some(obstacle) if width >= ROOM_FOR_A_REASON => format!("{matches}, by words only: {}", obstacle.cause),
+        Some(_) => format!("{matches}, by words only"),
+        None => matches,
+    }
+}
+
 fn search_line(app: &App, area: Rect, buffer: &mut Buffer) {
     let (theme, pane) = (app.theme(), app.pane());
     let result = match &pane.search_error {
         _ if pane.search.trim().is_empty() => gap(0),
         Some(_) => span("unknown filter", theme.warning),
-        None => span(count(pane.matches, "match"), theme.muted),
+        None => span(tally(app, area.width), theme.muted),
     };
     let room = area.width.saturating_sub(result.width() as u16 + 3);
     let typed = if let Some(Overlay::Search(_)) = app.overlay { gap(0) } else { span(&pane.search, theme.accent) };

@@ -2,6 +2,7 @@
 
 pub mod editor;
 mod inbox;
+mod interpreter;
 pub mod loader;
 mod terminal;
 mod welcome;
@@ -12,6 +13,7 @@ use std::{
     io::{self, IsTerminal},
     path::PathBuf,
     process::ExitCode,
+    sync::mpsc::Sender,
     time::{Duration, Instant},
 };
 
@@ -87,6 +89,7 @@ pub fn run(options: Options) -> Result<ExitCode> {
     app.looking.last = project.store().last_look();
     let _agent = demo_home.as_ref().map(|_| Simulation::start(project.clone()));
     Session {
+        interpreter: interpreter::start(project.clone(), inbox.sender()),
         app,
         project,
         personal,
@@ -108,6 +111,7 @@ struct Session {
     inbox: Inbox,
     /// Starts after the first frame.
     worker: Option<Worker>,
+    interpreter: Sender<String>,
     keys: VecDeque<crossterm::event::Event>,
     saving_since: Option<Instant>,
     exit: Option<ExitCode>,
@@ -191,6 +195,7 @@ impl Session {
                 self.screen.clear()?;
             }
             Effect::ReadTask(task) => self.update(Event::TaskFiles(Box::new(self.project.task_files(&task))))?,
+            Effect::Interpret(words) => drop(self.interpreter.send(words)),
             Effect::Edit(job) => {
                 // Keys that were read already were meant for the editor, and must not run as commands after it.
                 self.keys.clear();

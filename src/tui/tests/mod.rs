@@ -3,6 +3,7 @@
 mod backlog;
 mod graph;
 mod inbox;
+mod meaning;
 mod memory;
 mod plans;
 mod preferences;
@@ -41,6 +42,8 @@ struct Dashboard {
     editor: Editor,
     clipboard: String,
     alerts: Vec<String>,
+    /// What was sent to the model, which a test answers when it chooses.
+    interpreting: Vec<String>,
 }
 
 impl Dashboard {
@@ -67,6 +70,7 @@ impl Dashboard {
             editor: Box::new(|_| Ok(())),
             clipboard: String::new(),
             alerts: Vec::new(),
+            interpreting: Vec::new(),
         };
         dashboard.reload();
         dashboard
@@ -98,6 +102,10 @@ impl Dashboard {
                 }
                 Effect::Alert(text) => {
                     self.alerts.push(text);
+                    continue;
+                }
+                Effect::Interpret(words) => {
+                    self.interpreting.push(words);
                     continue;
                 }
                 Effect::KeepLook(_) | Effect::Reload | Effect::SaveTheme(_) | Effect::Suspend | Effect::Quit => {

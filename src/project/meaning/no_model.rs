@@ -1,0 +1,32 @@
+//! Stands in for `model.rs` in a build without the `semantic` feature.
+
+use std::path::Path;
+
+use super::Obstacle;
+use crate::{
+    error::{Error, Result},
+    model::vector::Vector,
+};
+
+const NOT_BUILT: Obstacle =
+    Obstacle { cause: "this build has no search by meaning", remedy: "install Meridian with `--features semantic`" };
+
+pub enum Model {}
+
+impl Model {
+    pub fn check() -> Result<(), Obstacle> {
+        Err(NOT_BUILT)
+    }
+
+    pub fn install(_: Option<&Path>, _: impl FnMut(u64, u64)) -> Result<()> {
+        Self::shared().map(drop)
+    }
+
+    pub fn shared() -> Result<&'static Self> {
+        Err(Error::new(NOT_BUILT.cause).hint(NOT_BUILT.remedy))
+    }
+
+    pub fn embed(&self, _: &str) -> Result<Vector> {
+        match *self {}
+    }
+}
