@@ -6,6 +6,7 @@ use std::{
     fs,
     path::Path,
     process::{Command, ExitCode},
+    sync::Once,
 };
 
 use serde::Deserialize;
@@ -13,7 +14,11 @@ use serde::Deserialize;
 const USAGE: &str = r#"Usage: cargo bench --bench recall -- DIR
 
 DIR holds a .meridian folder and queries.jsonl, whose lines look like
-{"kind": "typo", "query": "refersh tokens", "relevant": ["mem-0041"]}"#;
+{"kind": "typo", "query": "refersh tokens", "relevant": ["mem-0041"]}
+
+To measure search by meaning, run `meridian-tui -C DIR embed` first and add `--features semantic`."#;
+
+static FIRST_NOTE: Once = Once::new();
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -39,6 +44,10 @@ fn is_recalled(folder: &Path, query: &Query) -> Result<bool> {
         let said = [output.stdout, output.stderr].concat();
         eprintln!("counted as a miss: {:?}: {}", query.query, String::from_utf8_lossy(&said).trim());
         return Ok(false);
+    }
+    // Such as the note that words alone served, which would pass for a figure of search by meaning.
+    if !output.stderr.is_empty() {
+        FIRST_NOTE.call_once(|| eprint!("{}", String::from_utf8_lossy(&output.stderr)));
     }
     let hits: Vec<Hit> = serde_json::from_slice(&output.stdout)?;
     Ok(hits.iter().any(|hit| query.relevant.contains(&hit.id)))

@@ -9,7 +9,7 @@ use super::{
 use crate::model::vector::Vector;
 
 /// What a similarity of one is worth, where the best match by words is worth one.
-const MEANING_WEIGHT: f32 = 2.0;
+const MEANING_WEIGHT: f32 = 3.0;
 /// Everything resembles a query a little. Below this it takes a word to match, so that there can be no matches.
 const LEAST_SIMILARITY: f32 = 0.3;
 /// Without a word, a document also has to reach this share of the best similarity.
