@@ -5,7 +5,7 @@
 //! - `cli`, `tui`: the command line and the dashboard
 //! - `agent`: what the OpenCode plugin decides
 //! - `project`: every question and every change, with audit and undo
-//! - `store`, `search`, `diagram`: files and lossless edits, the word index, graph geometry
+//! - `store`, `search`, `diagram`: files and lossless edits, words and meaning, graph geometry
 //! - `model`: plain data and pure rules
 
 mod agent;

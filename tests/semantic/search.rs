@@ -59,7 +59,7 @@ fn words_serve_and_say_why() {
     };
     assert_eq!(project.run("memory search cents").stderr, "");
     write(&project.cached("model.safetensors"), "damaged");
-    serves("the model or its vectors are damaged");
+    serves("model or vectors are damaged");
     project.embed();
     assert_eq!(project.search(PARAPHRASE), ["mem-0001"]);
     fs::remove_file(project.path(VECTORS)).unwrap();

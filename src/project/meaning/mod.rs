@@ -46,7 +46,7 @@ pub struct Obstacle {
 
 impl Obstacle {
     const NO_VECTORS: Self = Self { cause: "nothing is embedded yet", remedy: "run `meridian-tui embed`" };
-    const UNREADABLE: Self = Self { cause: "the model or its vectors are damaged", ..Self::NO_VECTORS };
+    const UNREADABLE: Self = Self { cause: "model or vectors are damaged", ..Self::NO_VECTORS };
 }
 
 /// How far [`Project::enable_meaning`] has come.

@@ -9,7 +9,7 @@ use crate::{
 };
 
 const NOT_BUILT: Obstacle =
-    Obstacle { cause: "this build has no search by meaning", remedy: "install Meridian with `--features semantic`" };
+    Obstacle { cause: "this build cannot run the model", remedy: "install Meridian with `--features semantic`" };
 
 pub enum Model {}
 

@@ -1,6 +1,7 @@
 //! What stands between the header and a view: the warning banner and the search line.
 
 use ratatui::{buffer::Buffer, layout::Rect, widgets::Widget};
+use unicode_width::UnicodeWidthStr;
 
 use super::put;
 use crate::{
@@ -14,7 +15,8 @@ use crate::{
     },
 };
 
-const ROOM_FOR_A_REASON: u16 = 100;
+/// For the prompt, the cursor and a gap.
+const SEARCH_MARGIN: usize = 6;
 
 pub fn draw(app: &App, layout: &Layout, buffer: &mut Buffer) {
     let (theme, width) = (app.theme(), usize::from(app.size.width) - 2);
@@ -30,14 +32,13 @@ pub fn draw(app: &App, layout: &Layout, buffer: &mut Buffer) {
     search_line(app, inset(layout.search), buffer);
 }
 
-/// The reason for a search by words only gives way to the query in a narrow pane.
-fn tally(app: &App, width: u16) -> String {
+/// The reason for a search by words only gives way to the query.
+fn tally(app: &App, width: usize) -> String {
     let matches = count(app.pane().matches, "match");
-    match app.search_obstacle() {
-        Some(obstacle) if width >= ROOM_FOR_A_REASON => format!("{matches}, by words only: {}", obstacle.cause),
-        Some(_) => format!("{matches}, by words only"),
-        None => matches,
-    }
+    let Some(obstacle) = app.search_obstacle() else { return matches };
+    let (short, room) =
+        (format!("{matches}, words only"), width.saturating_sub(app.pane().search.width() + SEARCH_MARGIN));
+    Some(format!("{short}: {}", obstacle.cause)).filter(|long| long.width() <= room).unwrap_or(short)
 }
 
 fn search_line(app: &App, area: Rect, buffer: &mut Buffer) {
@@ -45,7 +46,7 @@ fn search_line(app: &App, area: Rect, buffer: &mut Buffer) {
     let result = match &pane.search_error {
         _ if pane.search.trim().is_empty() => gap(0),
         Some(_) => span("unknown filter", theme.warning),
-        None => span(tally(app, area.width), theme.muted),
+        None => span(tally(app, area.width.into()), theme.muted),
     };
     let room = area.width.saturating_sub(result.width() as u16 + 3);
     let typed = if let Some(Overlay::Search(_)) = app.overlay { gap(0) } else { span(&pane.search, theme.accent) };

@@ -43,6 +43,7 @@ fn the_search_line_says_when_words_alone_serve() {
     let mut dashboard = Dashboard::searching_for_argon2();
     let meaning = Meaning::Unavailable(Obstacle { cause: "no model", remedy: "" });
     dashboard.lacks("words only").send(Event::Interpreted { words: "argon2".to_owned(), meaning });
-    dashboard.shows("2 matches, by words only: no model").write("id").shows("by words only");
+    dashboard.shows("2 matches, words only: no model");
+    dashboard.write(&" hash".repeat(7)).shows("words only").lacks("no model");
     dashboard.press("enter 1 /").write("login").lacks("words only");
 }
