@@ -23,3 +23,4 @@ pub mod task;
 pub mod text;
 pub mod time;
 pub mod usage;
+pub mod vector;

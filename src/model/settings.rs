@@ -14,6 +14,7 @@ pub struct Settings {
     pub upkeep: bool,
     pub upkeep_delay_seconds: usize,
     pub enable_log: bool,
+    pub semantic_search: bool,
     /// `memory_review: before`: an agent's memory waits until a person keeps it.
     pub reviews_memory_first: bool,
     pub review_gate: bool,
@@ -48,6 +49,7 @@ impl Settings {
             upkeep_delay_seconds: reader.number("upkeep_delay_seconds", 90),
             tdd_mode: reader.switch("tdd_mode", false),
             enable_log: reader.switch("enable_log", true),
+            semantic_search: reader.switch("semantic_search", false),
             reviews_memory_first: reader.value("memory_review", "before or after", |word| {
                 ["after", "before"].iter().position(|own| own.eq_ignore_ascii_case(word))
             }) == Some(1),

@@ -40,11 +40,12 @@ impl Project {
         Ok(())
     }
 
-    /// Forgets the figures of memories that are gone, and gives how many proposals there are.
+    /// Also embeds what is new and forgets the figures of memories that are gone. Gives how many proposals there are.
     pub fn keep_up(&self) -> Result<usize> {
         let (stamp, set) = (self.findings_stamp(), self.memories_with_pending());
         self.store.update_usage(|usage| usage.memories.retain(|id, _| !set.memories().candidates(id).is_empty()))?;
-        self.look_over(set.memories(), stamp)
+        let proposals = self.look_over(set.memories(), stamp)?;
+        self.embed_missing().map(|_| proposals)
     }
 
     /// For whoever is about to show the inbox. It looks again only after a change to the memories, or on another day.

@@ -8,6 +8,8 @@ pub mod change;
 pub mod demo;
 pub mod desk;
 pub mod disk;
+#[cfg(feature = "semantic")]
+mod download;
 mod earlier_port;
 pub mod folders;
 pub mod import;
@@ -17,6 +19,8 @@ pub mod json_line;
 pub mod ledger;
 pub mod live;
 pub mod memory_file;
+#[cfg(feature = "semantic")]
+pub mod model_files;
 pub mod moves;
 mod outline;
 mod paths;
@@ -33,6 +37,7 @@ pub mod tasks;
 pub mod template;
 pub mod transaction;
 pub mod usage;
+mod vectors;
 pub mod watch;
 mod worktrees;
 pub mod yaml;

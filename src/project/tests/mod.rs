@@ -8,6 +8,7 @@ mod drafts;
 #[cfg(unix)]
 mod files;
 mod import;
+mod meaning;
 mod memories;
 mod places;
 mod plans;

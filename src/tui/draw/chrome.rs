@@ -1,6 +1,7 @@
 //! What stands between the header and a view: the warning banner and the search line.
 
 use ratatui::{buffer::Buffer, layout::Rect, widgets::Widget};
+use unicode_width::UnicodeWidthStr;
 
 use super::put;
 use crate::{
@@ -13,6 +14,9 @@ use crate::{
         spans::{gap, span, spread},
     },
 };
+
+/// For the prompt, the cursor and a gap.
+const SEARCH_MARGIN: usize = 6;
 
 pub fn draw(app: &App, layout: &Layout, buffer: &mut Buffer) {
     let (theme, width) = (app.theme(), usize::from(app.size.width) - 2);
@@ -28,12 +32,21 @@ pub fn draw(app: &App, layout: &Layout, buffer: &mut Buffer) {
     search_line(app, inset(layout.search), buffer);
 }
 
+/// The reason for a search by words only gives way to the query.
+fn tally(app: &App, width: usize) -> String {
+    let matches = count(app.pane().matches, "match");
+    let Some(obstacle) = app.search_obstacle() else { return matches };
+    let (short, room) =
+        (format!("{matches}, words only"), width.saturating_sub(app.pane().search.width() + SEARCH_MARGIN));
+    Some(format!("{short}: {}", obstacle.cause)).filter(|long| long.width() <= room).unwrap_or(short)
+}
+
 fn search_line(app: &App, area: Rect, buffer: &mut Buffer) {
     let (theme, pane) = (app.theme(), app.pane());
     let result = match &pane.search_error {
         _ if pane.search.trim().is_empty() => gap(0),
         Some(_) => span("unknown filter", theme.warning),
-        None => span(count(pane.matches, "match"), theme.muted),
+        None => span(tally(app, area.width.into()), theme.muted),
     };
     let room = area.width.saturating_sub(result.width() as u16 + 3);
     let typed = if let Some(Overlay::Search(_)) = app.overlay { gap(0) } else { span(&pane.search, theme.accent) };
