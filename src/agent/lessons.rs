@@ -38,8 +38,13 @@ pub struct Story {
     pub has_saved: bool,
 }
 
+/// Nobody chose to keep these words, so they are masked more eagerly than a memory's.
 pub fn words(text: &str) -> String {
-    clipped(&secrets::mask(&text.chars().take(4 * WORDS_CHARS).collect::<String>()), WORDS_CHARS)
+    static TOLD: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?i-u)(pass(?:word|phrase)|secret|api key)( is |: *|=)[!-~]+").expect("it is valid")
+    });
+    let masked = secrets::mask(&text.chars().take(4 * WORDS_CHARS).collect::<String>());
+    clipped(&TOLD.replace_all(&masked, format!("$1${{2}}{}", secrets::MASK)), WORDS_CHARS)
 }
 
 fn suggestion(finding: &str, reason: &str, summary: String, evidence: Vec<String>, links: Vec<String>) -> Proposal {
@@ -82,11 +87,11 @@ impl Story {
     fn workarounds(&self) -> Vec<Proposal> {
         let mut answered: Vec<(&Step, Vec<&Step>)> = Vec::new();
         for (place, failed) in self.lasting_failures().filter(|(_, step)| step.is_command) {
-            let mut soon_after =
+            // Any other command that worked may have changed something, as an edit does.
+            let soon_after =
                 self.steps[place + 1..].iter().take(RETRIED_WITHIN).take_while(|step| step.edits == failed.edits);
-            let Some(fix) = soon_after.find(|step| step.failure.is_none() && step.is_other_form_of(failed)) else {
-                continue;
-            };
+            let next_to_work = soon_after.into_iter().find(|step| step.failure.is_none() && !step.is_probe());
+            let Some(fix) = next_to_work.filter(|step| step.is_other_form_of(failed)) else { continue };
             match answered.iter_mut().find(|(own, _)| own.text == fix.text) {
                 Some((_, failures)) => failures.push(failed),
                 None => answered.push((fix, vec![failed])),
@@ -130,25 +135,32 @@ impl Story {
         failures.iter().enumerate().filter_map(propose).collect()
     }
 
+    /// Only the sentences that correct, since the others are orders for the moment.
     fn correction(&self) -> Option<Proposal> {
         static CORRECTS: LazyLock<Regex> = LazyLock::new(|| {
-            let opening = r"(?:^|[.!] )(?:(?:no|nope|wrong|actually)[,.!:] +\S+ +\S+|(?:please )?(?:don['’]?t|do not|never|always|stop) +\S+ +\S+)";
-            Regex::new(&format!(
-                r"(?i){opening}|\bI (?:already )?told you\b|\bfrom now on\b|\bwe (?:never|always|don['’]?t) \S+"
-            ))
-            .expect("it is valid")
+            let objection = r"(?:no|nope|(?:that['’]?s )?wrong)[,:] +\S+ +\S+|actually,? +(?:we|use|it|the|our)\b";
+            let rule = r"(?:please )?(?:don['’]?t|do not|never|always|stop) +\S+ +\S+";
+            let anywhere = r"\bI (?:already )?told you\b|\bfrom now on\b|\bwe (?:never|always|don['’]?t) \S+";
+            Regex::new(&format!("(?i)^(?:{objection}|{rule})|{anywhere}")).expect("it is valid")
         });
         static PASSES: LazyLock<Regex> = LazyLock::new(|| {
-            let passing = r"for now|this time|this once|for the moment|today|\byet\b|never mind|don['’]?t (?:worry|know|think|mind|understand)|that['’]?s (?:fine|all|ok)|go (?:on|ahead)|thanks|\?$";
-            Regex::new(&format!("(?i){passing}")).expect("it is valid")
+            let for_the_moment =
+                r"for now|this time|this once|for the moment|today|\b(?:yet|still|again|one)\W*$|\bstill\b";
+            let conversation = r"never mind|don['’]?t (?:worry|know|think|mind|understand)|that['’]?s (?:fine|all|ok)|go (?:on|ahead)|thanks";
+            Regex::new(&format!(r"(?i){for_the_moment}|{conversation}|\?$|\[redacted]")).expect("it is valid")
         });
-        (self.is_reply && CORRECTS.is_match(&self.prompt) && !PASSES.is_match(&self.prompt)).then(|| Proposal {
-            deed: Deed::Add { summary: self.prompt.clone(), links: Vec::new(), is_correction: true },
+        let sentences = self.prompt.split_inclusive(' ').collect::<Vec<_>>();
+        let sentences =
+            sentences.split_inclusive(|word| word.trim_end().ends_with(['.', '!', '?'])).map(|words| words.concat());
+        let said: String = sentences.filter(|own| CORRECTS.is_match(own) && !PASSES.is_match(own.trim_end())).collect();
+        let (said, evidence) = (said.trim_end().to_owned(), vec![format!("you said: {}", self.prompt)]);
+        (self.is_reply && !said.is_empty()).then(|| Proposal {
+            deed: Deed::Add { summary: said.clone(), links: Vec::new(), is_correction: true },
             ..suggestion(
-                &format!("said {}", gist(&self.prompt)),
+                &format!("said {}", gist(&said)),
                 "You corrected the agent, and it saved nothing",
-                self.prompt.clone(),
-                vec![format!("you said: {}", self.prompt)],
+                said,
+                evidence,
                 Vec::new(),
             )
         })
@@ -177,8 +189,19 @@ impl Story {
 
 /// Each line of a log that is marked as a lesson.
 pub fn marked(task: &str, log: &str) -> Vec<Proposal> {
-    let lessons =
-        log.lines().filter_map(|line| line.trim_start_matches([' ', '\t', '-', '*', '>']).strip_prefix("MEMORY:"));
+    let (mut lessons, mut goes_on): (Vec<String>, bool) = (Vec::new(), false);
+    for line in log.lines() {
+        match (line.trim_start_matches([' ', '\t', '-', '*', '>']).strip_prefix("MEMORY:"), lessons.last_mut()) {
+            (Some(lesson), _) => {
+                lessons.push(lesson.trim_start_matches('*').trim().to_owned());
+                goes_on = true;
+            }
+            (None, Some(last)) if goes_on && line.starts_with([' ', '\t']) && !line.trim().is_empty() => {
+                last.extend([" ", line.trim()])
+            }
+            _ => goes_on = false,
+        }
+    }
     let propose = |lesson: &str| {
         let evidence = vec![format!("the log of {task} says: MEMORY: {}", words(lesson))];
         suggestion(
@@ -190,7 +213,8 @@ pub fn marked(task: &str, log: &str) -> Vec<Proposal> {
         )
     };
     lessons
-        .map(|lesson| lesson.trim_start_matches('*').trim())
+        .iter()
+        .map(|lesson| lesson.trim())
         .filter(|lesson| lesson.contains(' ') && !lesson.starts_with('<'))
         .map(propose)
         .collect()

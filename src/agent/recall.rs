@@ -1,18 +1,36 @@
 //! Giving a session the memories that bear on a prompt or a file, each once between compactions.
 
+use std::collections::HashSet;
+
 use super::{Turn, clipped, fitting, summary::memory_text};
 use crate::{
     error::Result,
-    model::{memory::Memory, presence::Recalled, usage::Use},
+    model::{
+        memory::{Memories, Memory},
+        presence::Recalled,
+        usage::Use,
+    },
     project::linked_path,
 };
 
 const FOR_A_PROMPT: usize = 3;
 const FOR_A_FILE: usize = 2;
+const MAX_PATHS: usize = 20;
 /// How many times the room for one recall a session may use up before its next compaction.
 const RECALLS_PER_CONVERSATION: usize = 8;
 const WHY_CHARS: usize = 120;
 const FEEDBACK: &str = "If one helps or proves wrong, say so with memory_feedback.";
+
+/// The most useful first.
+fn linking_to<'a>(memories: &'a Memories, path: &str) -> Vec<&'a Memory> {
+    let links_to_it = |link: &String| {
+        let (linked, _) = linked_path(link);
+        linked == path || (linked.ends_with('/') && path.starts_with(linked))
+    };
+    let mut found: Vec<&Memory> = memories.live().filter(|memory| memory.links.iter().any(links_to_it)).collect();
+    found.sort_by(|left, right| left.by_usefulness(right));
+    found
+}
 
 impl Turn<'_> {
     fn is_news(&self, memory: &Memory) -> bool {
@@ -29,10 +47,19 @@ impl Turn<'_> {
         found.sort_by(|left, right| {
             right.score.total_cmp(&left.score).then(all[left.document].by_usefulness(&all[right.document]))
         });
+        let by_words =
+            found.into_iter().map(|own| (&all[own.document], format!("the prompt has: {}", own.words.join(", "))));
+        let paths = prompt
+            .split(|mark: char| mark.is_whitespace() || "`'\"(),@".contains(mark))
+            .map(|word| linked_path(word.trim_end_matches(['.', '?', '!'])).0);
+        let paths = paths.filter(|word| word.contains(['/', '.'])).take(MAX_PATHS);
+        let by_paths = paths.flat_map(|path| {
+            linking_to(set.memories(), path).into_iter().map(move |memory| (memory, format!("it links to {path}")))
+        });
+        let mut seen = HashSet::new();
         // Cut first, or repeating a prompt would bring up ever weaker ones.
-        let found = found.into_iter().take(FOR_A_PROMPT).filter(|own| self.is_news(&all[own.document]));
-        let found =
-            found.map(|own| (&all[own.document], format!("the prompt has: {}", own.words.join(", ")))).collect();
+        let found = by_words.chain(by_paths).filter(|(memory, _)| seen.insert(&memory.id)).take(FOR_A_PROMPT);
+        let found = found.filter(|(memory, _)| self.is_news(memory)).collect();
         Ok(self.give(found)?.map(|lines| format!("these memories may bear on this message. {FEEDBACK}\n{lines}")))
     }
 
@@ -41,18 +68,12 @@ impl Turn<'_> {
             return Ok(None);
         }
         let set = self.memories();
-        let links_to_it = |link: &String| {
-            let (linked, _) = linked_path(link);
-            linked == path || (linked.ends_with('/') && path.starts_with(linked))
-        };
-        let mut found: Vec<&Memory> =
-            set.memories().live().filter(|memory| memory.links.iter().any(links_to_it)).collect();
+        let mut found = linking_to(set.memories(), path);
         if found.is_empty() {
             return Ok(None);
         }
         self.session.known.insert(path.to_owned());
         found.retain(|memory| self.is_news(memory));
-        found.sort_by(|left, right| left.by_usefulness(right));
         let found = found.into_iter().take(FOR_A_FILE).map(|memory| (memory, format!("it links to {path}"))).collect();
         Ok(self
             .give(found)?

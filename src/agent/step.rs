@@ -8,6 +8,12 @@ use crate::model::checks::{Check, exit_code_is_its_own, is_narrower};
 const PROBES: [&str; 14] =
     ["grep", "rg", "ls", "cat", "find", "test", "[", "diff", "cmp", "which", "command", "stat", "head", "pgrep"];
 
+/// What gets past a refusal, rather than answering it.
+const OVERRIDES: [&str; 8] =
+    ["--force", "-f", "--force-with-lease", "--no-verify", "sudo", "--insecure", "-k", "--hard"];
+/// Shorter words differ by a letter on purpose, as `npm` and `pnpm` do.
+const SHORTEST_TYPO: usize = 5;
+
 /// A command, or a call of another tool that failed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Step {
@@ -49,6 +55,12 @@ impl Step {
             checks == Check::in_command(&self.text) && !is_other_test
         };
         let is_part = failed.text.split("&&").any(|part| part.trim() == self.text);
-        self.is_command && is_alike && !is_part && exit_code_is_its_own(&self.text)
+        let overrides = own.iter().any(|word| OVERRIDES.contains(word) && !other.contains(word));
+        let is_slip = |(left, right): (&&str, &&str)| {
+            left == right || (left.len() >= SHORTEST_TYPO && strsim::osa_distance(left, right) == 1)
+        };
+        let was_mistyped =
+            own.len() == other.len() && own.first() == other.first() && own.iter().zip(&other).all(is_slip);
+        self.is_command && is_alike && !overrides && !was_mistyped && !is_part && exit_code_is_its_own(&self.text)
     }
 }

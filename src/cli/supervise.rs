@@ -2,13 +2,13 @@
 
 use serde_json::json;
 
-use super::output::Output;
+use super::output::{Output, note};
 use crate::{
     agent,
     error::Result,
     model::{
         presence::Running,
-        text::{one_line, truncate},
+        text::{count, one_line, truncate},
         time,
     },
     project::{
@@ -38,6 +38,9 @@ pub fn inbox(project: &Project, everything: bool, output: Output) -> Result<()> 
     let (tasks, memories) = (project.tasks(), project.memories());
     let inbox = project.inbox(tasks.backlog(), memories.memories(), &agent::running(project, tasks.backlog()));
     let mut items = inbox.items(&project.examine(&tasks, &memories), memories.memories(), everything);
+    if inbox.queued > 0 && !output.json {
+        note(&format!("note: {} more to come, as these are settled", count(inbox.queued, "proposal")));
+    }
     items.retain(|item| everything || item.counts());
     let to_json = |item: &Item| json!({"kind": item.kind.as_str(), "id": item.id, "title": item.title, "holds": item.holds, "later": item.is_later, "command": command(item), "proposal": item.proposal()});
     let row = |item: &Item| {

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 pub use super::summary::{Section, sections};
 use super::{
+    audit::PERSON,
     fields::{self, Fields},
     id::{self, Directory},
     text::{one_line, squash},
@@ -118,14 +119,18 @@ impl Memory {
         self.is_pending || (self.record.is_none() && !self.is_reviewed() && self.source().as_deref() == Some("agent"))
     }
 
-    /// Whether it holds a person's correction of how the agent works.
+    /// Whether it holds a person's correction of how the agent works. An agent's word for that needs a review.
     pub fn is_correction(&self) -> bool {
-        fields::flag(&self.fields, "correction") == Some(true)
+        fields::flag(&self.fields, "correction") == Some(true) && (!self.awaits_review() || self.is_persons_text())
+    }
+
+    fn is_persons_text(&self) -> bool {
+        [self.source(), fields::text(&self.fields, "edited_by")].contains(&Some(PERSON.to_owned()))
     }
 
     /// An agent's change to such a memory waits for a person.
     pub fn is_guarded(&self) -> bool {
-        !self.is_pending && (self.pinned || self.source().as_deref() == Some("person"))
+        !self.is_pending && (self.pinned || self.is_persons_text())
     }
 
     /// The more useful first, and a person's corrections before all.

@@ -12,7 +12,7 @@ const CERTAIN: [&str; 7] = [
     r#"(?-u:\b)[A-Z0-9_]*(?:PASSWORD|PASSWD|PASS|SECRET|TOKEN|KEY|CREDENTIALS)=(?<secret>"[^"$][^"]*"|'[^']+'|[^ \t\n"'`$<{\[;&][^ \t\n"'`;&]*)"#,
     r#"--(?:[a-z]+-)*(?:password|secret|token|api-key)[= ](?<secret>"[^"$][^"]*"|'[^']+'|[^ \t\n"'`$<{\[;&-][^ \t\n"'`;&]{5,})"#,
     r#"curl [^\n]*?(?:-u|--user) +["']?[^ \n:]+:(?<secret>[^ \n"'$][^ \n"']*)"#,
-    r#"(?:(?:mysql|mariadb)[a-z-]* (?:[^\n|;&]*? )?-p|sshpass +-p *|(?:docker|podman) login (?:[^\n|;&]*? )?-p +)["']?(?<secret>[^ \n"'$][^ \n"']*)"#,
+    r#"(?:(?:mysql|mariadb)[a-z-]* (?:[^\n|;&]*? )?-p|sshpass +-p *|redis-cli (?:[^\n|;&]*? )?-a +|(?:docker|podman) login (?:[^\n|;&]*? )?-p +)["']?(?<secret>[^ \n"'$][^ \n"']*)"#,
     r"(?s)(?<secret>-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*PRIVATE KEY-----|\z))",
     concat!(
         r"(?-u:\b)(?<secret>gh[pousr]_[A-Za-z0-9]{20,}|github_pat_[A-Za-z0-9_]{20,}|glpat-[A-Za-z0-9_-]{20,}",

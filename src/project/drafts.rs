@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Done, MemoryEdit, Project, inbox, memories};
+use super::{Done, MemoryEdit, Project, inbox, memory_edits};
 use crate::{
     error::{Error, ErrorKind, Result},
     model::{
@@ -174,7 +174,7 @@ pub(super) fn save(tx: &mut Transaction<'_>, draft: &Draft, overwrite: bool) -> 
             let needs_review = |memory: &Memory| memory.awaits_review() || inbox::is_older(memory);
             let reviewed = tx.actor.agent.is_none() && needs_review(tx.store.load_memories().memories.find(id)?);
             let edit = MemoryEdit { summary: Some(as_text(&content)?), reviewed, ..MemoryEdit::default() };
-            memories::edit(tx, std::slice::from_ref(id), &edit)?
+            memory_edits::edit(tx, std::slice::from_ref(id), &edit)?
         }
         Document::Scratch(_) => Done::default(),
     };

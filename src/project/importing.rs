@@ -12,7 +12,8 @@ use crate::{
     error::{Error, Result},
     model::{
         id,
-        memory::{ARCHIVE_KEYS, Memories, RecordKind, gist},
+        memory::{ARCHIVE_KEYS, Memories, Memory, RecordKind, gist},
+        proposal::{Deed, Proposal},
         secrets,
         text::{MAX_LINE_CHARS, accept_line, count, one_line, truncate},
         time,
@@ -72,7 +73,8 @@ impl Project {
 }
 
 pub(super) fn import(tx: &mut Transaction<'_>, foreign: &[Foreign]) -> Result<Done> {
-    let import = Import::of(foreign, &tx.store.load_memories().memories);
+    let memories = tx.store.load_memories().memories;
+    let import = Import::of(foreign, &memories);
     let ids: Vec<String> = (next_number(tx)?..).map(id::memory).take(import.new.len()).collect();
     let renamed: HashMap<&String, &String> =
         import.new.iter().zip(&ids).filter_map(|(own, id)| Some((own.id.as_ref()?, id))).collect();
@@ -126,5 +128,38 @@ pub(super) fn import(tx: &mut Transaction<'_>, foreign: &[Foreign]) -> Result<Do
         ARCHIVE_KEYS.into_iter().zip(values).for_each(|(key, value)| json_line::push(&mut line, key, &value.into()));
         tx.record(MEMORY_ARCHIVE, line);
     }
-    Ok(Done { changed: !ids.is_empty(), ..Done::new(import.describe("Imported"), ids) })
+    let outdated = outdated(foreign, &memories, import.new.iter().copied().zip(&ids));
+    let warnings = (!outdated.is_empty())
+        .then(|| format!("the inbox asks about {} that this may replace", count(outdated.len(), "earlier import")));
+    tx.store.suggest(outdated)?;
+    Ok(Done {
+        changed: !ids.is_empty(),
+        warnings: warnings.into_iter().collect(),
+        ..Done::new(import.describe("Imported"), ids)
+    })
+}
+
+/// Earlier imports whose text has left the source, while their title has come in with another.
+fn outdated<'a>(
+    foreign: &[Foreign],
+    memories: &Memories,
+    new: impl Iterator<Item = (&'a Foreign, &'a String)>,
+) -> Vec<Proposal> {
+    let at_source: HashSet<String> = foreign.iter().map(|own| gist(&secrets::mask(&own.summary))).collect();
+    let earlier = memories
+        .live()
+        .filter(|old| old.source().as_deref() == Some("import") && !at_source.contains(&gist(&old.summary)));
+    let by_title: HashMap<&String, &Memory> = earlier.filter_map(|old| Some((old.title.as_ref()?, old))).collect();
+    let propose = |(own, id): (&Foreign, &String)| {
+        let old = by_title.get(own.title.as_ref()?).filter(|_| !own.is_archived)?;
+        let (title, reason) =
+            (format!("Merge {} and {id}: {}", old.id, old.headline()), "It was imported again with another text");
+        Some(Proposal::new(
+            &format!("twins {} {id}", old.id),
+            title,
+            reason.to_owned(),
+            Deed::Merge([old.id.clone(), id.clone()]),
+        ))
+    };
+    new.filter_map(propose).collect()
 }

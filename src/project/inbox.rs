@@ -120,6 +120,8 @@ impl Item {
 pub struct Inbox {
     items: Vec<Item>,
     later: Later,
+    /// The proposals that come up as others are settled.
+    pub queued: usize,
 }
 
 pub fn is_older(memory: &Memory) -> bool {
@@ -160,7 +162,7 @@ impl Project {
         });
         let mut later = self.store.later();
         later.retain(|_, until| *until > self.now());
-        let mut items: Vec<Item> = tasks.chain(memories).collect();
+        let (mut items, mut queued): (Vec<Item>, _) = (tasks.chain(memories).collect(), 0);
         for (kind, proposals, mut room) in
             [(Kind::Suggestion, suggestions, SUGGESTIONS_AT_ONCE), (Kind::Upkeep, findings, FINDINGS_AT_ONCE)]
         {
@@ -168,10 +170,12 @@ impl Project {
                 let item = Item::new(kind, About::Proposal(proposal.clone()), &proposal.id, proposal.title, &[]);
                 if later.contains_key(&item.key) || room.checked_sub(1).map(|left| room = left).is_some() {
                     items.push(item);
+                } else {
+                    queued += 1;
                 }
             }
         }
-        Inbox { items, later }
+        Inbox { items, later, queued }
     }
 
     /// An approval that nobody gave matters also after the agent has closed the task.

@@ -13,6 +13,7 @@ pub mod inbox;
 mod links;
 mod meaning;
 mod memories;
+mod memory_edits;
 mod operation;
 mod pending;
 mod plans;

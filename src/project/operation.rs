@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use super::{
-    Direction, Project, Request, comments, drafts, importing, inbox, memories, plans, proposals, purge, repair,
-    steering, task_places, task_writing, tasks, undo,
+    Direction, Project, Request, comments, drafts, importing, inbox, memories, memory_edits, plans, proposals, purge,
+    repair, steering, task_places, task_writing, tasks, undo,
 };
 use crate::{
     error::{Error, ErrorKind, Result},
@@ -183,7 +183,7 @@ fn stage(tx: &mut Transaction<'_>, request: &Request) -> Result<Done> {
         Request::Configure { project_type, tdd_mode } => steering::configure(tx, *project_type, *tdd_mode),
         Request::TakeBack(operation) => undo::take_back(tx, operation),
         Request::AddMemory(memory) => memories::add(tx, memory),
-        Request::EditMemories { ids, edit } => memories::edit(tx, ids, edit),
+        Request::EditMemories { ids, edit } => memory_edits::edit(tx, ids, edit),
         Request::ArchiveMemories { ids, reason } => memories::archive(tx, ids, reason.as_deref()),
         Request::RestoreMemories(ids) => memories::restore(tx, ids),
         Request::MergeMemories { ids, summary } => memories::merge(tx, ids, summary.as_deref()),

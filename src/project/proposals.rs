@@ -1,6 +1,6 @@
 //! Accepting and dismissing what has been proposed.
 
-use super::{Done, ListEdit, MemoryEdit, NewMemory, Project, memories};
+use super::{Done, ListEdit, MemoryEdit, NewMemory, Project, memories, memory_edits};
 use crate::{
     error::{Error, Result},
     model::{
@@ -20,7 +20,10 @@ pub(super) fn open(store: &Store, memories: &Memories) -> [Vec<Proposal>; 2] {
         !settled.contains(&proposal.id) && proposal.deed.memories().iter().all(is_live)
     };
     let findings = if store.settings().upkeep { store.findings().proposals } else { Vec::new() };
-    [store.suggestions().into_iter().rev().filter(is_open).collect(), findings.into_iter().filter(is_open).collect()]
+    let suggestions: Vec<Proposal> = store.suggestions().into_iter().rev().filter(is_open).collect();
+    let findings =
+        findings.into_iter().filter(is_open).filter(|own| suggestions.iter().all(|other| other.id != own.id)).collect();
+    [suggestions, findings]
 }
 
 impl Project {
@@ -32,10 +35,15 @@ impl Project {
             return Ok(());
         }
         let saved: Vec<Words> = memories.live().map(|memory| Words::of(&memory.summary)).collect();
+        // A person who has to say it again seldom uses the same words.
+        let said = |own: &Proposal| {
+            if let Deed::Add { summary, is_correction: true, .. } = &own.deed { Some(Words::of(summary)) } else { None }
+        };
+        let corrections: Vec<Words> = known.iter().filter_map(said).collect();
         proposals.retain(|proposal| match &proposal.deed {
-            Deed::Add { summary, .. } => {
+            Deed::Add { summary, is_correction, .. } => {
                 let words = Words::of(summary);
-                !saved.iter().any(|own| words.is_covered_by(own))
+                !saved.iter().chain(corrections.iter().filter(|_| *is_correction)).any(|own| words.is_covered_by(own))
             }
             _ => true,
         });
@@ -80,7 +88,7 @@ pub(super) fn accept(tx: &mut Transaction<'_>, id: &str, wording: Option<&str>) 
                 .links
                 .iter()
                 .filter_map(|link| if *link == from { to.clone() } else { Some(link.clone()) });
-            memories::edit(
+            memory_edits::edit(
                 tx,
                 &ids,
                 &MemoryEdit {
@@ -95,7 +103,7 @@ pub(super) fn accept(tx: &mut Transaction<'_>, id: &str, wording: Option<&str>) 
         Deed::Respell { tags, to } => {
             let holders = all.live().filter(|memory| memory.tags.iter().any(|tag| tags.contains(tag)));
             let ids: Vec<String> = holders.map(|memory| memory.id.clone()).collect();
-            memories::edit(tx, &ids, &MemoryEdit { respell: Some((tags, to)), ..MemoryEdit::default() })
+            memory_edits::edit(tx, &ids, &MemoryEdit { respell: Some((tags, to)), ..MemoryEdit::default() })
         }
     }
 }

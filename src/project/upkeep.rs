@@ -21,6 +21,7 @@ use crate::{
 const COUNTED_LONG_ENOUGH: TimeDelta = TimeDelta::days(30);
 /// Of each kind, which keeps the file small that the dashboard reads again and again.
 const MAX_OF_A_KIND: usize = 25;
+const SELF_CONTAINED_WORDS: usize = 6;
 /// How soon a waiting process notices a later request, or that its project is gone.
 const LONGEST_SLEEP: Duration = Duration::from_secs(1);
 
@@ -102,7 +103,7 @@ impl Project {
             };
             let (new_name, reason) = match &moves {
                 Some(moves) => match moves.later_names(path)?.into_iter().find(|name| exists(name)) {
-                    Some(name) => (Some(name), format!("git shows that {path} is now {name}")),
+                    Some(name) => (Some(name.clone()), format!("git shows that {path} is now {name}")),
                     None => (None, format!("git shows that {path} was deleted")),
                 },
                 None => folder_exists().then(|| (None, format!("{path} is no longer in its folder")))?,
@@ -111,7 +112,7 @@ impl Project {
                 memory.id.clone(),
                 memory.links.iter().any(|other| !other.contains("://") && exists(linked_path(other).0)),
             );
-            let (title, deed) = match new_name {
+            let (title, deed) = match &new_name {
                 None if !has_other_files && !memory.pinned => {
                     (format!("Archive {id}: {path} is gone"), Deed::Archive(id))
                 }
@@ -151,8 +152,14 @@ impl Project {
     }
 }
 
+/// A text as short as "Enabled." means nothing without its title.
+fn own_words(memory: &Memory) -> String {
+    let title = memory.title.as_deref().filter(|_| memory.summary.split_whitespace().count() < SELF_CONTAINED_WORDS);
+    format!("{} {}", title.unwrap_or_default(), memory.summary)
+}
+
 fn duplicates(live: &[&Memory]) -> Vec<Proposal> {
-    let mut pairs = twins(&live.iter().map(|memory| Words::of(&memory.summary)).collect::<Vec<_>>());
+    let mut pairs = twins(&live.iter().map(|memory| Words::of(&own_words(memory))).collect::<Vec<_>>());
     pairs.sort_by(|left, right| right.2.total_cmp(&left.2));
     let propose = |(first, second, likeness): (usize, usize, f32)| {
         let mut pair = [live[first], live[second]];

@@ -18,6 +18,8 @@ const SUBJECT_FREQUENCY: f32 = 1.5;
 /// A word is telling if at most this share of the documents hold it, or just a few.
 const TELLING_SHARE: f32 = 0.1;
 const FEW: f32 = 5.0;
+/// A word that no document holds counts against a match, but less, since most requests name something new.
+const UNKNOWN_WEIGHT: f32 = 0.5;
 /// Weaker ones are dropped below this share of the best score.
 const TAIL_CUTOFF: f32 = 0.6;
 
@@ -30,6 +32,8 @@ pub struct Bearing {
     rarity: f32,
     /// How many of them are telling, and part of its subject.
     strong: usize,
+    /// One word that many documents hold cannot choose among them.
+    has_rare_word: bool,
 }
 
 impl Bearing {
@@ -37,7 +41,7 @@ impl Bearing {
         let share = self.rarity / message_rarity;
         match self.strong {
             0 => share >= 0.8 && self.words.len() >= 3,
-            1 => share >= 0.6,
+            1 => share >= 0.5 && (self.has_rare_word || self.words.len() > 1),
             2 => share >= 0.35,
             3 => share >= 0.15,
             _ => true,
@@ -63,15 +67,16 @@ impl WordIndex {
             for posting in forms.into_iter().flat_map(|term| &self.vocabulary.term(term).postings) {
                 *frequencies.entry(posting.document as usize).or_default() += posting.frequency;
             }
-            // A word that no document holds weighs as the rarest do, or in a small store it would outweigh all others.
             let rarity = self.rarity(frequencies.len().max(1));
             let is_telling = frequencies.len() as f32 <= FEW.max(self.entries.len() as f32 * TELLING_SHARE);
-            message_rarity += rarity;
+            message_rarity += if frequencies.is_empty() { rarity * UNKNOWN_WEIGHT } else { rarity };
+            let is_rare = frequencies.len() as f32 <= FEW;
             for (document, frequency) in frequencies {
                 let bearing = found.entry(document).or_insert_with(|| Bearing { document, ..Bearing::default() });
                 bearing.score += rarity * self.saturate(document, frequency);
                 bearing.rarity += rarity;
                 bearing.strong += usize::from(is_telling && frequency >= SUBJECT_FREQUENCY);
+                bearing.has_rare_word |= is_rare;
                 bearing.words.push(word.clone());
             }
         }

@@ -1,7 +1,7 @@
 //! What git knows of files that are no longer where they were.
 
 use std::{
-    collections::HashMap,
+    collections::BTreeMap,
     process::{Command, Stdio},
 };
 
@@ -11,14 +11,31 @@ use super::Store;
 const MAX_COMMITS: &str = "--max-count=1000";
 
 /// For each old path from the project's root, its next name, or nothing where it was deleted.
-pub struct Moves(HashMap<String, Option<String>>);
+pub struct Moves(BTreeMap<String, Option<String>>);
 
 impl Moves {
-    /// The names that a file went on to have, or nothing if git never saw it go.
-    pub fn later_names(&self, path: &str) -> Option<Vec<&str>> {
-        let first = self.0.get(path)?.as_deref();
-        // A file that was renamed back and forth would go round for ever.
-        Some(std::iter::successors(first, |name| self.0.get(*name)?.as_deref()).take(self.0.len()).collect())
+    /// The names that a file or folder went on to have, or nothing if git never saw it go.
+    pub fn later_names(&self, path: &str) -> Option<Vec<String>> {
+        if self.0.contains_key(path) {
+            return Some(self.of_file(path).map(str::to_owned).collect());
+        }
+        let (folder, slash) = (format!("{}/", path.trim_end_matches('/')), if path.ends_with('/') { "/" } else { "" });
+        let mut inside =
+            self.0.keys().filter_map(|old| Some((old, format!("/{}", old.strip_prefix(&folder)?)))).peekable();
+        inside.peek()?;
+        Some(
+            inside
+                .flat_map(|(old, rest)| {
+                    self.of_file(old).filter_map(move |new| Some(format!("{}{slash}", new.strip_suffix(&rest)?)))
+                })
+                .collect(),
+        )
+    }
+
+    /// A file that was renamed back and forth would go round for ever.
+    fn of_file(&self, path: &str) -> impl Iterator<Item = &str> {
+        let next = |name: &str| self.0.get(name)?.as_deref();
+        std::iter::successors(next(path), move |name| next(name)).take(self.0.len())
     }
 }
 
@@ -28,12 +45,14 @@ impl Store {
         let git = |arguments: &[&str]| {
             let mut command = Command::new("git");
             command.args(["--no-optional-locks", "-c", "log.showSignature=false"]).args(arguments);
-            command.args(["--find-renames", "--diff-filter=RD", "--name-status", "--relative", "-z", "--"]);
+            command.args(["--find-renames", "--name-status", "--relative", "-z", "--"]);
             let output = command.current_dir(&self.root).stdin(Stdio::null()).stderr(Stdio::null()).output().ok()?;
             output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned())
         };
-        let newest_first = git(&["diff", "HEAD"])? + &git(&["log", "--format=", MAX_COMMITS])?;
-        let (mut fields, mut moves) = (newest_first.split('\0'), HashMap::new());
+        // A deletion that is not committed may be one half of a move.
+        let newest_first =
+            git(&["diff", "HEAD", "--diff-filter=R"])? + &git(&["log", "--format=", "--diff-filter=RD", MAX_COMMITS])?;
+        let (mut fields, mut moves) = (newest_first.split('\0'), BTreeMap::new());
         while let Some((status, old)) = fields.next().zip(fields.next()) {
             let new = status.trim_start().starts_with('R').then(|| fields.next()).flatten();
             moves.entry(old.to_owned()).or_insert(new.map(str::to_owned));

@@ -103,6 +103,22 @@ impl Store {
             {
                 disk::remove(&self.target(&file)?)?;
             }
+            // A secret may have come from a prompt or a command, in words that no memory shares.
+            if let Some(mut state) =
+                self.read_state::<Value>(&file).filter(|state| name.ends_with(".state.json") && state.is_object())
+            {
+                for (place, blank) in [("/topic", json!("")), ("/last_action/1", json!("")), ("/work/story", json!({}))]
+                {
+                    state.pointer_mut(place).into_iter().for_each(|own| *own = blank.clone());
+                }
+                let recalled = state.get_mut("recalled").and_then(Value::as_array_mut);
+                recalled
+                    .into_iter()
+                    .flatten()
+                    .filter_map(|own| own.get_mut("why"))
+                    .for_each(|why| *why = PURGED.into());
+                self.write_state(&file, &state)?;
+            }
         }
         self.forget_proposals(|proposal| traces.appear_in(proposal))?;
         let without_it = |line: &[u8]| (!traces.owns(line)).then(|| line.to_vec());

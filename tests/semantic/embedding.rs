@@ -56,3 +56,11 @@ fn vectors_follow_the_text_and_a_purge_erases_those_of_every_version() {
     project.run("memory purge 1 --yes").success();
     assert!(project.vectors() == others);
 }
+
+#[test]
+fn upkeep_embeds_what_is_new() {
+    let project = Sandbox::embedded();
+    project.json("memory add 'Thumbnails are resized by a worker'");
+    project.json("upkeep");
+    assert_eq!(project.vectors().len(), (MEMORIES.len() + 1) * RECORD_BYTES);
+}

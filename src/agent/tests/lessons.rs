@@ -35,7 +35,10 @@ fn a_command_that_worked_in_another_form_is_a_lesson() {
 
 #[test]
 fn ordinary_work_is_no_lesson() {
-    let cases: [&[(&str, i64)]; 10] = [
+    let cases: [&[(&str, i64)]; 13] = [
+        &[("git push", 1), ("git push --force", 0)],
+        &[("git chekout main", 1), ("git checkout main", 0)],
+        &[("npx jest", 1), ("sed -i s/a/b/ x.js", 0), ("npx jest --verbose", 0)],
         &[("npm test", 1), ("edit", 0), ("npm test", 0)],
         &[("npm test", 1), ("edit", 0), ("npm test -- --silent", 0)],
         &[("npm test", 1), ("edit", 0), ("npm test", 1), ("edit", 0), ("npm test", 1)],
@@ -67,7 +70,13 @@ fn the_same_failure_three_times_is_suggested_once_and_stays_dismissed() {
 
 #[test]
 fn a_lasting_correction_that_was_not_saved_is_suggested() {
-    for prompt in ["No, use the repository layer", "Don't mock the database here.", "From now on, squash commits"] {
+    for prompt in [
+        "No, use the repository layer",
+        "Don't mock the database here.",
+        "From now on, squash commits",
+        "Actually we use tabs.",
+        "That's wrong, the API lives in services/api.",
+    ] {
         assert_eq!(OpenCode::new().suggested_after(prompt, &[]), [prompt]);
     }
     for prompt in [
@@ -77,9 +86,15 @@ fn a_lasting_correction_that_was_not_saved_is_suggested() {
         "Why don't we cache it?",
         "Stop",
         "never mind the rest",
+        "no, the other one",
+        "No, it still fails",
+        "No, the password is swordfish",
     ] {
         assert_eq!(OpenCode::new().suggested_after(prompt, &[]), [""; 0], "{prompt}");
     }
+    let mut opencode = OpenCode::new();
+    opencode.suggested_after("No, use pnpm here, not npm. Then fix src/a.ts and push.", &[]);
+    assert_eq!(opencode.suggested_after("Don't use npm here, use pnpm", &[]), ["No, use pnpm here, not npm."]);
     let mut opencode = OpenCode::new();
     opencode.prompt("Don't mock the database here.");
     opencode
@@ -95,7 +110,9 @@ fn a_long_search_and_a_marked_line_are_suggested_and_recalled_once_accepted() {
     opencode.prompt("Change the invoice rounding");
     (0..12).for_each(|number| opencode.read(&format!("src/{number}.ts")));
     opencode.edit("src/money.ts").unwrap();
-    opencode.tool("task-manager", json!({"contextContent": "Done.\nMEMORY: the proxy strips cookies"})).unwrap();
+    opencode
+        .tool("task-manager", json!({"contextContent": "Done.\nMEMORY: the proxy\n  strips cookies\nNext: tests"}))
+        .unwrap();
     while opencode.idle().is_some() {}
     opencode.inbox().into_iter().for_each(|(_, id)| opencode.person(Request::Accept { id, summary: None }));
     assert_eq!(

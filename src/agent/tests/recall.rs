@@ -1,7 +1,7 @@
 use serde_json::json;
 
 use super::*;
-use crate::project::{NewMemory, inbox::Kind};
+use crate::project::{MemoryEdit, NewMemory, inbox::Kind};
 
 fn demo() -> OpenCode {
     OpenCode::beside(&Sandbox::fixture("demo"))
@@ -81,6 +81,11 @@ fn use_orders_the_summary_and_breaks_ties_and_a_correction_tops_it() {
     assert_eq!(orders(&mut opencode), ("0002 0003 0001".into(), 2));
     opencode.tool("memory-curator", json!({"summary": "Cache delta"})).unwrap();
     opencode.files.replace("memory.jsonl", r#""Cache alpha""#, r#""Cache alpha","correction":true"#);
+    assert_eq!(orders(&mut opencode).1, 2);
+    opencode.person(Request::EditMemories {
+        ids: vec!["1".into()],
+        edit: MemoryEdit { reviewed: true, ..MemoryEdit::default() },
+    });
     assert_eq!(orders(&mut opencode), ("0001 0002 0004 0003".into(), 1));
 }
 
@@ -106,6 +111,7 @@ fn a_correction_replaces_a_memory_but_a_persons_waits() {
     assert!(live.contains("9090") && !live.contains("8080"));
 
     holds(opencode.tool("memory_feedback", wrong("2", "Indent with spaces")), "pending the user's review");
+    holds(opencode.tool("memory_update", json!({"id": "2", "content": "Indent with spaces"})), "Proposed mem-0003");
     holds(opencode.tool("memory_delete", json!({"id": "2", "reason": "Outdated"})), "stays until they agree");
     opencode.tool("memory_update", json!({"id": "2", "tags": ["style"]})).unwrap();
     assert_eq!(opencode.files.read("memory.jsonl"), live);
@@ -127,4 +133,43 @@ fn a_repeat_is_not_saved_and_a_twin_is_named() {
     opencode.tool("memory_update", json!({"id": "mem-0002", "supersedes": "mem-0001"})).unwrap();
     let live = opencode.files.read("memory.jsonl");
     assert!(live.lines().count() == 1 && live.contains(r#""supersedes":["mem-0001"]"#), "{live}");
+}
+
+#[test]
+fn text_that_a_person_rewrote_is_theirs() {
+    let mut opencode = OpenCode::new();
+    add(&mut opencode, "Listen on 3000");
+    let edit = MemoryEdit { summary: Some("Listen on 4000".into()), ..MemoryEdit::default() };
+    opencode.person(Request::EditMemories { ids: vec!["1".into()], edit });
+    holds(opencode.tool("memory_update", json!({"id": "1", "content": "Listen on 5000"})), "pending");
+}
+
+#[test]
+fn a_small_store_is_recalled_from_everyday_requests() {
+    let mut opencode = OpenCode::new();
+    let cases = [
+        (
+            "Migrations must never drop a column in one release",
+            "add a migration that removes the legacy_email column from users",
+        ),
+        ("Use pnpm, never npm", "npm install lodash"),
+        ("Never deploy on Fridays", "deploy this to production"),
+        ("Amounts are integer cents", "fix the rounding bug in `src/money.ts`."),
+    ];
+    for (summary, _) in cases {
+        let links = summary.contains("cents").then(|| "src/money.ts".into()).into_iter().collect();
+        opencode.person(Request::AddMemory(NewMemory { summary: summary.into(), links, ..NewMemory::default() }));
+    }
+    assert_eq!(cases.map(|(_, prompt)| ids(opencode.prompt(prompt)).concat()), ["0001", "0002", "0003", "0004"]);
+}
+
+#[test]
+fn a_purge_reaches_what_a_session_noted() {
+    let mut opencode = OpenCode::beside(&Sandbox::new(&[("config.yaml", "enable_log: false\n")]));
+    opencode.prompt("Remember that swordfish opens the vault");
+    add(&mut opencode, "The vault takes swordfish");
+    opencode.shell("vault open swordfish", 0);
+    opencode.person(Request::PurgeMemories(vec!["1".into()]));
+    assert!(opencode.files.all_files().values().all(|bytes| !String::from_utf8_lossy(bytes).contains("swordfish")));
+    assert_eq!(opencode.desk().running.len(), 1);
 }

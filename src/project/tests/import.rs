@@ -96,7 +96,7 @@ fn one_file_a_memory_wins_over_the_stale_backup() {
 
 #[test]
 fn notes_come_by_heading_and_by_linked_file() {
-    let notes = "# Notes\nKept by hand.\n\n## Build\n### CI\n```sh\n# not a heading\n```\n## Index\n- [Fines](fines.md) — why\n- [Gone](gone.md)\n- [Out](../../x.md)\n";
+    let notes = "# Notes\nKept by hand.\n\n## Build\n### CI\n```sh\n# not a heading\n```\n## Never lend the atlas\n## Index\n- [Fines](fines.md) — why\n- [Gone](gone.md)\n- [Out](../../x.md)\n";
     let files = Sandbox::new(&[
         ("../.opencode/memory/MEMORY.md", notes),
         ("../.opencode/memory/fines.md", "---\nname: x\n---\nNone."),
@@ -106,7 +106,8 @@ fn notes_come_by_heading_and_by_linked_file() {
     let expected = [
         ("Notes", "Kept by hand."),
         ("Build: CI", "```sh\n# not a heading\n```"),
-        ("Fines", "None."),
+        ("Never lend the atlas", "Never lend the atlas"),
+        ("Fines", "why\n\nNone."),
         ("Index", "- [Gone](gone.md)\n- [Out](../../x.md)"),
     ];
     assert_eq!(texts(&files), expected.map(|(title, text)| (title.to_owned(), text.to_owned())));
@@ -159,4 +160,16 @@ fn one_entry_past_the_limit_stops_all_of_it() {
         import(&files).unwrap_err().cause.contains("in \"Long\" the summary has 50001 characters")
             && all(&files).is_empty()
     );
+}
+
+#[test]
+fn a_note_that_changed_at_its_source_is_offered_in_place_of_the_old() {
+    let files = Sandbox::new(&[("../MEMORY.md", "## Pool\nIts size is 5.\n")]);
+    import(&files).unwrap();
+    files.write("../MEMORY.md", "## Pool\nNine now.\n");
+    import(&files).unwrap();
+    let id = files.project().store().suggestions().remove(0).id;
+    files.project().perform(&Request::Accept { id, summary: None }).unwrap();
+    let live: Vec<String> = all(&files).into_iter().filter(|own| own.record.is_none()).map(|own| own.summary).collect();
+    assert_eq!(live, ["Nine now."]);
 }

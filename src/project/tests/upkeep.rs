@@ -73,7 +73,8 @@ fn links_follow_what_git_saw() {
         json!(["src/old name.ts:12"]),
         json!(["src/gone.ts"]),
         json!(["src/gone.ts", "kept.md"]),
-        json!(["src/planned.ts", "TASK-001"]),
+        json!(["src/planned.ts", "TASK-001", "moving.md"]),
+        json!(["lib/"]),
     ];
     let files = project(&links.map(|links| json!({"links": links})));
     let git = |line: &str| {
@@ -81,23 +82,30 @@ fn links_follow_what_git_saw() {
         command.args(["-c", "user.name=test", "-c", "user.email=test@example.com"]).args(shlex::split(line).unwrap());
         assert!(command.current_dir(files.root()).output().unwrap().status.success(), "{line}");
     };
-    ["src/old name.ts", "src/gone.ts", "kept.md"]
+    ["src/old name.ts", "src/gone.ts", "kept.md", "moving.md", "lib/a.ts"]
         .iter()
         .for_each(|file| files.write(&format!("../{file}"), file.repeat(9)));
     let steps = [
         "init",
-        "add src kept.md",
+        "add src lib kept.md moving.md",
         "commit -m one",
         "mv 'src/old name.ts' src/é.ts",
         "rm src/gone.ts",
+        "mv lib core",
         "commit -m two",
         "mv src/é.ts src/new.ts",
     ];
     steps.into_iter().for_each(git);
+    std::fs::remove_file(files.root().join("moving.md")).unwrap();
     let (titles, after) = accept_all(&files);
     assert_eq!(
         titles,
-        ["Relink mem-0001 to src/new.ts", "Archive mem-0002: src/gone.ts is gone", "Unlink src/gone.ts from mem-0003"]
+        [
+            "Relink mem-0001 to src/new.ts",
+            "Archive mem-0002: src/gone.ts is gone",
+            "Unlink src/gone.ts from mem-0003",
+            "Relink mem-0005 to core/"
+        ]
     );
     assert_eq!([&after[0]["links"], &after[1]["links"]], [&json!(["src/new.ts:12"]), &json!(["kept.md"])]);
 }

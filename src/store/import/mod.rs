@@ -54,9 +54,7 @@ impl Source {
     fn add(&mut self, record: &Fields, body: &str, is_archived: bool) {
         let text = |keys: &[&str]| keys.iter().find_map(|key| fields::text(record, key));
         let title = text(&["title", "name"]);
-        let Some(summary) =
-            Some(body.trim().to_owned()).filter(|body| !body.is_empty()).or(text(&["description"])).or(title.clone())
-        else {
+        let Some(summary) = Some(body.trim().to_owned()).filter(|body| !body.is_empty()).or(title.clone()) else {
             return self
                 .warnings
                 .push(format!("{} has no text, and was left out", text(&["id"]).unwrap_or("an entry".to_owned())));
@@ -91,8 +89,8 @@ impl Source {
         self.memories.push(foreign);
     }
 
-    /// A Markdown file that is one memory, with or without YAML front matter.
-    fn add_file(&mut self, path: &Path, title: Option<&str>, is_archived: bool) -> Result<()> {
+    /// A Markdown file that is one memory, with or without YAML front matter. `listed` is its label and remark in an index.
+    fn add_file(&mut self, path: &Path, listed: Option<(&str, &str)>, is_archived: bool) -> Result<()> {
         let text = read_text(path)?;
         let (mut record, body) = match front_matter(&text) {
             // Other tools write these by hand, and not always as valid YAML.
@@ -101,10 +99,17 @@ impl Source {
             }
             None => (Fields::new(), text.as_str()),
         };
+        let (title, remark) = listed.unzip();
+        let mut body = body.trim().to_owned();
+        for lead in [fields::text(&record, "description"), remark.map(str::to_owned)].into_iter().flatten() {
+            if !body.contains(&lead) {
+                body = format!("{lead}\n\n{body}");
+            }
+        }
         if let Some(title) = title.filter(|_| fields::text(&record, "title").is_none()) {
             record.insert("title".to_owned(), title.into());
         }
-        self.add(&record, body, is_archived);
+        self.add(&record, &body, is_archived);
         Ok(())
     }
 

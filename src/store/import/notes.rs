@@ -7,6 +7,8 @@ use pulldown_cmark::{Event, HeadingLevel, Parser, Tag, TagEnd};
 use super::{Source, front_matter};
 use crate::{error::Result, model::fields::Fields};
 
+const SENTENCE_WORDS: usize = 4;
+
 struct Heading {
     level: HeadingLevel,
     text: String,
@@ -30,11 +32,13 @@ fn headings(text: &str) -> Vec<Heading> {
     headings
 }
 
-/// The label and target of a list item that starts with a link to a Markdown file.
-fn listed_file(line: &str) -> Option<(&str, &str)> {
+/// The label with the remark after it, and the target, of a list item that starts with a link to a Markdown file.
+fn listed_file(line: &str) -> Option<((&str, &str), &str)> {
     let (label, rest) =
         line.trim_start().strip_prefix(['-', '*', '+'])?.trim_start().strip_prefix('[')?.split_once("](")?;
-    let target = rest.split_once(')')?.0.trim_matches(['<', '>']);
+    let (target, remark) = rest.split_once(')')?;
+    let (target, label) =
+        (target.trim_matches(['<', '>']), (label, remark.trim_start_matches([' ', '-', '–', '—', ':']).trim_end()));
     (target.to_lowercase().ends_with(".md") && !target.contains("://")).then_some((label, target))
 }
 
@@ -69,6 +73,16 @@ pub fn read(source: &mut Source, path: &Path, text: &str) -> Result<()> {
                     );
                     body.extend([line, "\n"]);
                 }
+            }
+        }
+        // A heading with nothing under it, not even a deeper one, may be the whole note.
+        let next = headings.iter().find(|next| next.start == end);
+        let is_bare =
+            |own: &&Heading| text[own.end..end].trim().is_empty() && next.is_none_or(|next| next.level <= own.level);
+        if let Some(bare) = heading.filter(is_bare) {
+            match bare.text.split_whitespace().count() {
+                SENTENCE_WORDS.. => body.clone_from(&bare.text),
+                _ => source.warnings.push(format!("\"{}\" has no text, and was left out", bare.text)),
             }
         }
         if body.contains(char::is_alphanumeric) {

@@ -144,6 +144,8 @@ fn modes(app: &App) -> Vec<String> {
         (is(View::Audit) && app.audit.skips_older).then(|| "latest".to_owned()),
         (is(View::Audit) && app.audit.unreadable > 0).then(|| format!("{} unreadable", app.audit.unreadable)),
         (is(View::Audit) && pane.list.is_at_top() && pane.matches > 0).then(|| "following".to_owned()),
+        (is(View::Inbox) && app.desk.inbox.queued > 0)
+            .then(|| format!("{} more to come", count(app.desk.inbox.queued, "proposal"))),
         (is(View::Inbox) && app.inbox.shows_older).then(|| "with older".to_owned()),
         is(View::Context).then(|| {
             app.context.running(&app.desk).map_or("for a new session".to_owned(), |own| format!("for {}", own.agent))

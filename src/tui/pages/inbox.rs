@@ -74,12 +74,15 @@ fn memory_page(app: &App, own: &Memory) -> Page {
             None => {}
         }
         let texts = [old, own].map(|memory| {
-            format!(
-                "{}\n{}\n#{}\n",
-                memory.title.as_deref().unwrap_or_default(),
-                memory.summary,
-                memory.tags.join(" #")
-            )
+            let tags = memory.tags.iter().map(|tag| format!("#{tag}"));
+            memory
+                .title
+                .clone()
+                .into_iter()
+                .chain([memory.summary.clone()])
+                .chain(tags)
+                .map(|line| line + "\n")
+                .collect::<String>()
         });
         let heading = if old.record.is_none() {
             format!("Keeping it archives {}", old.id)

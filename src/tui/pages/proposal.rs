@@ -54,9 +54,10 @@ fn side_by_side(app: &App, pair: [&Memory; 2]) -> Page {
     let sides = [(pair[0], ChangeTag::Delete, theme.removed), (pair[1], ChangeTag::Insert, theme.added)];
     let [left, right] = sides.map(|(memory, own, style)| {
         let day = memory.time.map(|at| format!(" {}", time::local(at).date())).unwrap_or_default();
+        let by = memory.source().map(|source| format!(" {source}")).unwrap_or_default();
         let words = diff.iter_all_changes().filter(|change| [ChangeTag::Equal, own].contains(&change.tag()));
         let mut column = Page::default();
-        column.line(vec![span(&memory.id, theme.link), span(day, theme.muted)]);
+        column.line(vec![span(&memory.id, theme.link), span(day, theme.muted), span(by, theme.muted)]);
         column.line(
             words
                 .map(|word| {

@@ -1,0 +1,136 @@
+//! The arguments of `meridian-tui memory …`.
+
+use clap::{ArgGroup, Args, Subcommand};
+
+use super::{ListFormat, QUERY_HELP, QueryArgs, not_a_flag};
+
+#[derive(Debug, Subcommand)]
+pub enum MemoryCommand {
+    /// List memories in file order
+    #[command(after_help = QUERY_HELP)]
+    List {
+        #[command(flatten)]
+        query: QueryArgs,
+        /// The archived ones instead of the live ones
+        #[arg(long)]
+        archived: bool,
+        /// markdown is readable, and `import` takes it back
+        #[arg(long, value_enum, default_value_t)]
+        format: ListFormat,
+    },
+    /// Do what a suggestion or an upkeep item of the inbox proposes
+    Accept {
+        /// Such as s-1a2b3c4d
+        id: String,
+        /// Your own words for the memory that it adds or merges
+        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+        summary: Option<String>,
+    },
+    /// Turn such a proposal down for good
+    Dismiss {
+        /// Such as s-1a2b3c4d
+        id: String,
+    },
+    /// Find memories, best first; typos and whole questions are fine
+    #[command(after_help = QUERY_HELP, mut_arg("query", |query| query.required(true)))]
+    Search {
+        #[command(flatten)]
+        query: QueryArgs,
+        /// Print at most this many
+        #[arg(long, value_name = "N", default_value_t = 10)]
+        limit: usize,
+        /// The archived ones instead of the live ones
+        #[arg(long)]
+        archived: bool,
+    },
+    /// Show a memory, live or archived
+    Show(MemoryId),
+    /// List a memory's earlier versions, oldest first
+    History(MemoryId),
+    /// Save a memory
+    Add {
+        /// Markdown, or - to read it from standard input
+        #[arg(allow_hyphen_values = true, value_parser = not_a_flag)]
+        summary: String,
+        #[command(flatten)]
+        fields: MemoryFields,
+    },
+    /// Change a memory; its old version goes to the archive
+    #[command(group = ArgGroup::new("change").required(true).multiple(true).args(["summary", "title", "tags", "links", "untag", "unlink", "supersedes"]))]
+    Edit {
+        #[command(flatten)]
+        memories: MemoryIds,
+        /// The new text, or - to read it from standard input
+        #[arg(long, allow_hyphen_values = true, value_parser = not_a_flag)]
+        summary: Option<String>,
+        #[command(flatten)]
+        fields: MemoryFields,
+        /// Remove a tag; can be repeated
+        #[arg(long, value_name = "TAG")]
+        untag: Vec<String>,
+        /// Remove a link; can be repeated
+        #[arg(long, value_name = "LINK")]
+        unlink: Vec<String>,
+        /// Archive this memory, whose place the edited one takes
+        #[arg(long, value_name = "ID")]
+        supersedes: Vec<String>,
+    },
+    /// Take memories out of memory.jsonl, keeping them in the archive
+    Archive {
+        #[command(flatten)]
+        memories: MemoryIds,
+        /// Why they no longer hold
+        #[arg(long)]
+        reason: Option<String>,
+    },
+    /// Bring memories back from the archive
+    Restore(MemoryIds),
+    /// Mark memories as the ones that matter most
+    Pin(MemoryIds),
+    /// Remove that mark
+    Unpin(MemoryIds),
+    /// Record that you have read memories and keep them
+    Review(MemoryIds),
+    /// Replace several memories with a new one that has all their tags and links
+    Merge {
+        #[command(flatten)]
+        memories: MemoryIds,
+        /// The new text, or - for standard input; by default their summaries, joined
+        #[arg(long, allow_hyphen_values = true, value_parser = not_a_flag)]
+        summary: Option<String>,
+    },
+    /// Erase memories with their history, for a leaked secret; cannot be undone
+    Purge {
+        #[command(flatten)]
+        memories: MemoryIds,
+        /// Do not ask first
+        #[arg(long)]
+        yes: bool,
+    },
+}
+
+#[derive(Debug, Args)]
+pub struct MemoryId {
+    /// A memory, such as mem-0007 or 7
+    pub id: String,
+}
+
+#[derive(Debug, Args)]
+pub struct MemoryIds {
+    /// Memories, such as mem-0007 or 7
+    #[arg(value_name = "ID", required = true)]
+    pub ids: Vec<String>,
+}
+
+#[derive(Debug, Args)]
+pub struct MemoryFields {
+    /// A short title for lists
+    #[arg(long)]
+    pub title: Option<String>,
+    /// Add a tag; can be repeated
+    #[arg(long = "tag", value_name = "TAG")]
+    pub tags: Vec<String>,
+    /// Add a link to a file, task, memory or URL; can be repeated
+    #[arg(long = "link", value_name = "LINK")]
+    pub links: Vec<String>,
+}

@@ -1,0 +1,215 @@
+//! The commands and their flags. The doc comments here are the text of `--help`.
+
+mod memory;
+mod plan;
+mod task;
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+pub use memory::MemoryCommand;
+pub use plan::PlanCommand;
+pub use task::{TaskCommand, TaskFields};
+
+use crate::{error::Result, model::settings::PROJECT_TYPES, tui::View};
+
+const QUERY_HELP: &str = "\
+A query is free words, \"a phrase\", and filters; put - before any of them to negate it, and commas between alternatives:
+  tag:auth  status:todo,blocked  priority:P1  type:bugfix  plan:submitted  link:src/auth  task:14
+  agent:build  tool:bash  since:7d  is:ready|waiting|open|closed|failed|pinned|unreviewed";
+
+#[derive(Debug, Parser)]
+#[command(
+    version,
+    about = "A coding agent's memory, tasks and plans, as plain files. Without a command, opens the dashboard.",
+    after_help = "Ids can be short: 14 means TASK-014 or mem-0014.\nExit status: 0 success, 1 refusal or failure, 2 wrong usage."
+)]
+pub struct Cli {
+    /// Look for .meridian/ from this folder upward
+    #[arg(
+        short = 'C',
+        value_name = "DIR",
+        global = true,
+        default_value = ".",
+        hide_default_value = true,
+        display_order = 100
+    )]
+    pub directory: PathBuf,
+    /// Print JSON: an array for a list, otherwise one object
+    #[arg(long, global = true, display_order = 101)]
+    pub json: bool,
+    #[command(flatten)]
+    pub dashboard: DashboardArgs,
+    #[command(subcommand)]
+    pub command: Option<Command>,
+}
+
+#[derive(Debug, Args)]
+pub struct DashboardArgs {
+    /// The view to open in
+    #[arg(long, value_name = "NAME", ignore_case = true, value_parser = view_parser())]
+    pub view: Option<View>,
+    /// A built-in theme, or one of your own
+    #[arg(long, value_name = "NAME")]
+    pub theme: Option<String>,
+}
+
+fn view_parser() -> impl clap::builder::TypedValueParser<Value = View> {
+    use clap::builder::TypedValueParser;
+    let names = clap::builder::PossibleValuesParser::new(View::ALL.map(View::name));
+    names.map(|name| View::ALL.into_iter().find(|view| view.name().eq_ignore_ascii_case(&name)).unwrap_or_default())
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Open the dashboard on a throw-away copy of a sample project
+    Demo(DashboardArgs),
+    /// Install or upgrade .meridian/ and the OpenCode plugin; files you changed are kept
+    Init {
+        /// How strict the project's rules are
+        #[arg(long = "type", value_name = "TYPE", value_parser = PROJECT_TYPES)]
+        project_type: Option<String>,
+        /// Turn on test-driven development
+        #[arg(long)]
+        tdd: bool,
+    },
+    /// List, add and change tasks
+    #[command(subcommand)]
+    Task(TaskCommand),
+    /// Read plans and decide on them
+    #[command(subcommand)]
+    Plan(PlanCommand),
+    /// Search, add and curate memories
+    #[command(subcommand)]
+    Memory(MemoryCommand),
+    /// List what waits for you, most urgent first
+    Inbox {
+        /// Also what was put off, and memories with no source that nobody has reviewed
+        #[arg(long)]
+        everything: bool,
+    },
+    /// List the OpenCode sessions that are running
+    Sessions,
+    /// Bring in another tool's memories, as one step that undo takes back; the source is left as it is
+    Import {
+        /// A MEMORY.md, a folder that holds a store, or memelord's table as JSON; by default, those in the usual places
+        path: Option<PathBuf>,
+        /// Only list what would come in
+        #[arg(long)]
+        dry_run: bool,
+    },
+    /// Look for duplicate, stale and faded memories now, and propose what to do in the inbox
+    Upkeep {
+        /// Wait until the plugin's latest request is due
+        #[arg(long, hide = true)]
+        when_due: bool,
+    },
+    /// Print exactly what a new agent session is given
+    Context {
+        /// As if this task were the active one
+        #[arg(long, value_name = "ID")]
+        task: Option<String>,
+        /// What this OpenCode session was last given instead
+        #[arg(long, value_name = "ID", conflicts_with = "task")]
+        session: Option<String>,
+    },
+    /// Serve the OpenCode plugin on standard input and output
+    #[command(hide = true)]
+    Bridge,
+    /// Turn on search by meaning: download the model and embed the memories; resumes if interrupted
+    Embed(super::embed::EmbedArgs),
+    /// Print the dependency graph
+    Graph(GraphArgs),
+    /// Print the audit log, newest first
+    #[command(after_help = QUERY_HELP)]
+    Audit {
+        #[command(flatten)]
+        query: QueryArgs,
+        /// Print at most this many lines
+        #[arg(long, value_name = "N")]
+        limit: Option<usize>,
+    },
+    /// Take back your last change, or with --op one of an agent's
+    Undo {
+        #[command(flatten)]
+        step: ReverseArgs,
+        /// The `op` of a line of `audit --json`
+        #[arg(long, value_name = "ID", conflicts_with = "skip")]
+        op: Option<String>,
+    },
+    /// Make an undone change again
+    Redo(ReverseArgs),
+    /// Report faults in the files, with file and line; exits 1 if there is one
+    Doctor {
+        /// Repair what is unambiguous, keeping a backup in .meridian/.state/backups/
+        #[arg(long)]
+        fix: bool,
+    },
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell that will load it
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub enum ListFormat {
+    #[default]
+    Text,
+    Markdown,
+}
+
+#[derive(Debug, Args)]
+pub struct ReverseArgs {
+    /// Leave this step's change as it is, to reach the step before it
+    #[arg(long)]
+    pub skip: bool,
+}
+
+#[derive(Debug, Args)]
+pub struct QueryArgs {
+    /// Words and filters, as described below
+    #[arg(index = 1, allow_hyphen_values = true, value_parser = not_a_flag)]
+    query: Option<String>,
+    #[arg(index = 2, hide = true)]
+    more: Vec<String>,
+}
+
+impl QueryArgs {
+    /// Closed with a space, which tells the search that the last word is whole.
+    pub fn text(&self) -> String {
+        self.query.iter().chain(&self.more).map(|word| format!("{word} ")).collect()
+    }
+}
+
+/// Text may start with a dash, but a mistyped flag must not pass for text.
+fn not_a_flag(text: &str) -> Result<String, &'static str> {
+    let is_flag =
+        text.strip_prefix("--").is_some_and(|name| name.starts_with(char::is_alphabetic) && !name.contains(' '));
+    if is_flag && !std::env::args_os().any(|argument| argument == "--") {
+        return Err("there is no such flag; put -- before it if you mean it as text");
+    }
+    Ok(text.to_owned())
+}
+
+#[derive(Debug, Args)]
+pub struct GraphArgs {
+    /// Only this task, what it waits for and what it unblocks
+    pub id: Option<String>,
+    /// Text for a terminal, DOT for Graphviz, or a Mermaid flowchart
+    #[arg(long, value_enum, default_value = "text", ignore_case = true)]
+    pub format: GraphFormat,
+    /// Go at most this many steps from the task
+    #[arg(long, value_name = "N", requires = "id")]
+    pub depth: Option<usize>,
+    /// Leave out closed tasks
+    #[arg(long)]
+    pub open: bool,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub enum GraphFormat {
+    Text,
+    Dot,
+    Mermaid,
+}

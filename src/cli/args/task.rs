@@ -1,0 +1,112 @@
+//! The arguments of `meridian-tui task …`.
+
+use clap::{ArgGroup, Args, Subcommand};
+
+use super::{QUERY_HELP, QueryArgs, not_a_flag};
+use crate::model::task::{Priority, Status};
+
+#[derive(Debug, Subcommand)]
+pub enum TaskCommand {
+    /// List the backlog in file order, or the best matches first
+    #[command(after_help = QUERY_HELP)]
+    List {
+        #[command(flatten)]
+        query: QueryArgs,
+        /// Only tasks that are todo and wait for nothing
+        #[arg(long)]
+        ready: bool,
+        /// The archive instead of the backlog
+        #[arg(long)]
+        archived: bool,
+    },
+    /// Show a task with its brief, log, dependencies and memories
+    Show(TaskId),
+    /// Add a task, with a folder made from the project's template
+    #[command(after_help = "Example: meridian-tui task add \"Fix login\" --priority P1 --depends-on 12,13")]
+    Add {
+        /// One line; !P1, after:12 and type:bugfix in it work as they do in the dashboard
+        #[arg(id = "line", value_name = "TITLE", required_unless_present = "title", conflicts_with = "title", allow_hyphen_values = true, value_parser = not_a_flag)]
+        line: Option<String>,
+        #[command(flatten)]
+        fields: TaskFields,
+    },
+    /// Change a task, or several as one step
+    #[command(group = ArgGroup::new("change").required(true).multiple(true).args(["title", "status", "priority", "depends_on", "kind"]))]
+    Set {
+        #[command(flatten)]
+        tasks: TaskIds,
+        #[command(flatten)]
+        fields: TaskFields,
+    },
+    /// Move a task's entry in the backlog
+    #[command(group = ArgGroup::new("place").required(true))]
+    Move {
+        #[command(flatten)]
+        task: TaskId,
+        /// Put it just before this task
+        #[arg(long, value_name = "ID", group = "place")]
+        before: Option<String>,
+        /// Put it just after this task
+        #[arg(long, value_name = "ID", group = "place")]
+        after: Option<String>,
+    },
+    /// Append a dated note to a task's log
+    Note {
+        #[command(flatten)]
+        task: TaskId,
+        /// Markdown, or - to read it from standard input
+        #[arg(allow_hyphen_values = true, value_parser = not_a_flag)]
+        text: String,
+    },
+    /// Move tasks and their folders to the archive
+    Archive(TaskIds),
+    /// Bring tasks back from the archive
+    Restore(TaskIds),
+    /// Make a task the active one in the running OpenCode session, or in the next
+    Send {
+        /// Such as TASK-014, or 14
+        #[arg(required_unless_present = "cancel")]
+        id: Option<String>,
+        /// Which one, where several are running: its id, or the end of it
+        #[arg(long, value_name = "ID")]
+        session: Option<String>,
+        /// Take back a task that still waits for a session
+        #[arg(long, conflicts_with_all = ["id", "session"])]
+        cancel: bool,
+    },
+}
+
+#[derive(Debug, Args)]
+pub struct TaskId {
+    /// A task, such as TASK-014 or 14
+    pub id: String,
+}
+
+#[derive(Debug, Args)]
+pub struct TaskIds {
+    /// Tasks, such as TASK-014 or 14
+    #[arg(value_name = "ID", required = true)]
+    pub ids: Vec<String>,
+}
+
+#[derive(Debug, Args)]
+pub struct TaskFields {
+    /// The title, taken as it is
+    #[arg(long, allow_hyphen_values = true, value_parser = not_a_flag)]
+    pub title: Option<String>,
+    /// todo, in_progress, blocked, done or cancelled
+    #[arg(long, value_parser = Status::parse)]
+    pub status: Option<Status>,
+    /// P0, P1, P2, P3 or none
+    #[arg(long, value_parser = Priority::parse)]
+    pub priority: Option<Priority>,
+    /// All the tasks that it waits for; "" for none
+    #[arg(long, value_name = "A,B")]
+    pub depends_on: Option<Vec<String>>,
+    /// feature, bugfix, refactor, spike, or a type of the project's own
+    #[arg(long = "type", value_name = "TYPE")]
+    pub kind: Option<String>,
+    /// Start it even though what it waits for is open
+    #[arg(long)]
+    pub force: bool,
+}
