@@ -2,14 +2,18 @@
 
 use super::{
     english::is_stop_word,
+    expansion::{Reading, Relation},
     index::WordIndex,
+    query::parse,
     rank::{Hit, Ranking},
     tokens::fold,
 };
 use crate::model::vector::Vector;
 
 /// What a similarity of one is worth, where the best match by words is worth one.
-const MEANING_WEIGHT: f32 = 3.0;
+const MEANING_WEIGHT: f32 = 4.0;
+/// The word index sees through a typo, and the model does not.
+const MISSPELT_MEANING_WEIGHT: f32 = 2.5;
 /// Everything resembles a query a little. Below this it takes a word to match, so that there can be no matches.
 const LEAST_SIMILARITY: f32 = 0.3;
 /// Without a word, a document also has to reach this share of the best similarity.
@@ -33,9 +37,18 @@ impl WordIndex {
     ) -> Ranking {
         let mut ranking = self.search(words, &admit);
         if self.is_prose(words) {
-            ranking.hits = fuse(&ranking.hits, similarities, admit);
+            let weight = if self.is_misspelt(words) { MISSPELT_MEANING_WEIGHT } else { MEANING_WEIGHT };
+            ranking.hits = fuse(&ranking.hits, similarities, weight, admit);
         }
         ranking
+    }
+
+    /// Whether a word is found only by taking it for another. One that is not found at all may well be a synonym.
+    fn is_misspelt(&self, words: &str) -> bool {
+        let is_sound =
+            |reading: &Reading| matches!(reading.relation, Relation::Literal | Relation::SameStem | Relation::Joined);
+        let mut found = parse(self, words).into_iter().filter(|word| word.is_essential && !word.readings.is_empty());
+        found.any(|word| !word.readings.iter().any(is_sound))
     }
 
     /// Whoever types an id wants that one, and not what sounds like it.
@@ -49,7 +62,7 @@ impl WordIndex {
     }
 }
 
-fn fuse(by_words: &[Hit], similarities: &[Option<f32>], admit: impl Fn(usize) -> bool) -> Vec<Hit> {
+fn fuse(by_words: &[Hit], similarities: &[Option<f32>], weight: f32, admit: impl Fn(usize) -> bool) -> Vec<Hit> {
     let mut others: Vec<Option<f32>> =
         similarities.iter().enumerate().map(|(document, own)| own.filter(|_| admit(document))).collect();
     let nearest = others.iter().flatten().copied().fold(0.0, f32::max);
@@ -58,11 +71,11 @@ fn fuse(by_words: &[Hit], similarities: &[Option<f32>], admit: impl Fn(usize) ->
         let share = hit.score / by_words[0].score;
         // One that is not embedded yet is taken to be as near as its words suggest, or new memories would sink.
         let similarity = others[hit.document].take().unwrap_or(nearest * share);
-        hits.push(Hit { score: share + MEANING_WEIGHT * similarity.max(0.0), ..*hit });
+        hits.push(Hit { score: share + weight * similarity.max(0.0), ..*hit });
     }
     let floor = LEAST_SIMILARITY.max(nearest * TAIL_CUTOFF);
     hits.extend(others.into_iter().enumerate().filter_map(|(document, similarity)| {
-        let score = MEANING_WEIGHT * similarity.filter(|similarity| *similarity >= floor)?;
+        let score = weight * similarity.filter(|similarity| *similarity >= floor)?;
         Some(Hit { document, score, has_every_word: false })
     }));
     hits.sort_by(|left, right| right.score.total_cmp(&left.score));
