@@ -60,7 +60,7 @@ fn vectors_follow_the_text_and_a_purge_erases_those_of_every_version() {
 #[test]
 fn upkeep_embeds_what_is_new() {
     let project = Sandbox::embedded();
-    project.json("memory add 'Thumbnails are resized by a worker'");
+    project.json("memory add 'Invoices are numbered by year'");
     project.json("upkeep");
     assert_eq!(project.vectors().len(), (MEMORIES.len() + 1) * RECORD_BYTES);
 }
