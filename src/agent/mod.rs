@@ -154,13 +154,15 @@ fn capped(text: &str, limit: usize, where_else: &str) -> String {
     format!("{}\n[{} more characters left out: {where_else}]", &text[..end], text[end..].chars().count())
 }
 
-/// Lines until `limit` characters are used, and how many did not fit.
-fn fitting(lines: impl IntoIterator<Item = String>, limit: usize) -> (Vec<String>, usize) {
-    let (mut kept, mut used, mut left_out) = (Vec::new(), 0, 0);
-    for line in lines {
+/// Lines until `limit` characters are used, and how many did not fit. Those are never made, as there may be thousands.
+fn fitting(lines: impl ExactSizeIterator<Item = String>, limit: usize) -> (Vec<String>, usize) {
+    let (total, mut used) = (lines.len(), 0);
+    let fits = |line: &String| {
         used += line.chars().count() + 1;
-        if used <= limit { kept.push(line) } else { left_out += 1 }
-    }
+        used <= limit
+    };
+    let kept: Vec<String> = lines.take_while(fits).collect();
+    let left_out = total - kept.len();
     (kept, left_out)
 }
 
