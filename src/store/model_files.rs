@@ -89,11 +89,18 @@ impl ModelFiles {
     }
 
     pub fn tokenizer(&self) -> Result<String> {
-        Ok(decode(&disk::read_from(&self.folder.join(TOKENIZER.name), 0)?))
+        Ok(decode(&self.intact(&TOKENIZER)?))
     }
 
     pub fn weights(&self) -> Result<Vec<u8>> {
-        disk::read_from(&self.folder.join(WEIGHTS.name), 0)
+        self.intact(&WEIGHTS)
+    }
+
+    /// Checked at each load: damaged weights would run, and their vectors would outlast the repair.
+    fn intact(&self, part: &Part) -> Result<Vec<u8>> {
+        let path = self.folder.join(part.name);
+        part.read(&path)?
+            .ok_or_else(|| Error::new(format!("{} is damaged", path.display())).hint("run `meridian-tui embed`"))
     }
 
     /// Copies from `source`, or else downloads, what is missing or damaged. Reports the bytes so far, and of how many.

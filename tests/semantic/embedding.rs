@@ -64,3 +64,17 @@ fn upkeep_embeds_what_is_new() {
     project.json("upkeep");
     assert_eq!(project.vectors().len(), (MEMORIES.len() + 1) * RECORD_BYTES);
 }
+
+#[test]
+fn weights_that_are_damaged_within_their_size_make_no_vectors() {
+    let project = Sandbox::embedded();
+    let path = project.cached("model.safetensors");
+    let mut weights = fs::read(&path).unwrap();
+    weights[60_000_000..61_000_000].fill(0);
+    fs::remove_file(&path).unwrap();
+    write(&path, weights);
+    project.json("memory add 'Invoices are numbered by year'");
+    assert!(project.run("upkeep").refusal().contains("model.safetensors is damaged"));
+    assert!(project.run("memory search invoices").stderr.contains("damaged"));
+    assert_eq!(project.embed(), 1);
+}
