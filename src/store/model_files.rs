@@ -88,19 +88,23 @@ impl ModelFiles {
         PARTS.iter().all(|part| self.folder.join(part.name).is_file())
     }
 
+    /// Reads and hashes all of it, which takes longer than loading it.
+    pub fn verify(&self) -> Result<()> {
+        for part in PARTS {
+            let path = self.folder.join(part.name);
+            if part.read(&path)?.is_none() {
+                return Err(Error::new(format!("{} is damaged", path.display())).hint("run `meridian-tui embed`"));
+            }
+        }
+        Ok(())
+    }
+
     pub fn tokenizer(&self) -> Result<String> {
-        Ok(decode(&self.intact(&TOKENIZER)?))
+        Ok(decode(&disk::read_from(&self.folder.join(TOKENIZER.name), 0)?))
     }
 
     pub fn weights(&self) -> Result<Vec<u8>> {
-        self.intact(&WEIGHTS)
-    }
-
-    /// Checked at each load: damaged weights would run, and their vectors would outlast the repair.
-    fn intact(&self, part: &Part) -> Result<Vec<u8>> {
-        let path = self.folder.join(part.name);
-        part.read(&path)?
-            .ok_or_else(|| Error::new(format!("{} is damaged", path.display())).hint("run `meridian-tui embed`"))
+        disk::read_from(&self.folder.join(WEIGHTS.name), 0)
     }
 
     /// Copies from `source`, or else downloads, what is missing or damaged. Reports the bytes so far, and of how many.

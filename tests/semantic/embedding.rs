@@ -75,6 +75,5 @@ fn weights_that_are_damaged_within_their_size_make_no_vectors() {
     write(&path, weights);
     project.json("memory add 'Invoices are numbered by year'");
     assert!(project.run("upkeep").refusal().contains("model.safetensors is damaged"));
-    assert!(project.run("memory search invoices").stderr.contains("damaged"));
     assert_eq!(project.embed(), 1);
 }

@@ -112,6 +112,10 @@ impl Project {
         let mut wanted: HashSet<Key> = memories.iter().map(key_of).collect();
         let mut known: HashSet<Key> = self.store.vectors()?.into_keys().collect();
         let missing: Vec<_> = memories.iter().filter(|memory| known.insert(key_of(memory))).collect();
+        if !missing.is_empty() {
+            // Damaged weights would still run, and their vectors would outlast the repair.
+            Model::verify()?;
+        }
         let mut added = 0;
         for (texts, memory) in missing.iter().enumerate() {
             report(Progress::Embedding { texts, of: missing.len() });

@@ -18,6 +18,10 @@ impl Model {
         ModelFiles::of_this_user()?.install(source, report)
     }
 
+    pub fn verify() -> Result<()> {
+        ModelFiles::of_this_user()?.verify()
+    }
+
     /// Loaded at its first use. A failure is not kept, so that a running session gets the model once it is mended.
     pub fn shared() -> Result<&'static Self> {
         static MODEL: OnceLock<Model> = OnceLock::new();

@@ -22,6 +22,10 @@ impl Model {
         Self::shared().map(drop)
     }
 
+    pub fn verify() -> Result<()> {
+        Self::shared().map(drop)
+    }
+
     pub fn shared() -> Result<&'static Self> {
         Err(Error::new(NOT_BUILT.cause).hint(NOT_BUILT.remedy))
     }
