@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { it } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { call } from "../support/model.mjs";
 import { BINARY } from "../support/project.mjs";
 import { BUILDER } from "../support/stage.mjs";
@@ -63,9 +64,12 @@ export function sidebar(stage) {
     const alone = stage.newProject("alone");
     const id = alone.addTask("Index the orders");
     alone.useBinary(join(stage.folder, "absent"));
+    const launchedAt = Date.now();
     const home = stage.launch(alone, { columns: 60 });
     await home.shows(/Ask anything/);
     alone.useBinary(BINARY);
+    // The plugin's pause after a failure doubles, so it is at most a second longer than the outage was.
+    await sleep(Date.now() - launchedAt + 2000);
     home.press("C-p");
     await home.shows(/Commands/);
     home.type("Meridian");
