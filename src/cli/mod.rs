@@ -73,6 +73,9 @@ fn dispatch(cli: Cli, output: Output) -> Result<ExitCode> {
         None => return dashboard(DashboardArgs { view: None, theme: None }, false),
         Some(Command::Demo(own)) => return dashboard(own, true),
         Some(Command::Doctor { fix }) => return upkeep::doctor(&open()?, fix, output),
+        Some(Command::MergeDriver { base, ours, theirs, path }) => {
+            return setup::merge_driver(&path, [base, ours, theirs]);
+        }
         Some(Command::Init { project_type, tdd }) => {
             setup::init(&cli.directory, actor(&cli.directory, "cli"), project_type.as_deref(), tdd, output)?
         }

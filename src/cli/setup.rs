@@ -1,6 +1,9 @@
-//! The commands around the plugin: `init` and `context`.
+//! The commands around the plugin and git: `init`, `context` and `merge-driver`.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
 
 use serde_json::json;
 
@@ -10,6 +13,7 @@ use crate::{
     error::{Error, Result},
     model::audit::Actor,
     project::{Project, Source},
+    store::{git::driver, merge::Three},
 };
 
 pub fn init(directory: &Path, actor: Actor, project_type: Option<&str>, tdd: bool, output: Output) -> Result<()> {
@@ -41,10 +45,15 @@ pub fn init(directory: &Path, actor: Actor, project_type: Option<&str>, tdd: boo
             .filter(|(_, files)| !files.is_empty())
             .map(|(what, files)| format!("{what}:\n  {}\n", files.join("\n  ")));
         let settings = if installed.settings_changed { "Changed the settings in .meridian/config.yaml.\n" } else { "" };
+        let driver = if installed.merge_driver {
+            "Git merges .meridian/ with Meridian's merge driver in this clone.\n"
+        } else {
+            ""
+        };
         let state =
             if installed.created.is_empty() && installed.upgraded.is_empty() { "is up to date" } else { "is ready" };
         format!(
-            "{}{settings}{found}{} {state}. Start `opencode` there, and `meridian-tui` beside it.",
+            "{}{settings}{driver}{found}{} {state}. Start `opencode` there, and `meridian-tui` beside it.",
             groups.collect::<String>(),
             project.root().display()
         )
@@ -79,4 +88,17 @@ pub fn context(project: &Project, task: Option<&str>, session: Option<&str>, out
         json!({"text": block.text, "chars": block.text.chars().count(), "sections": sections, "memories": memories})
     };
     output.print(json, || block.text.clone())
+}
+
+pub fn merge_driver(name: &str, [base, ours, theirs]: [PathBuf; 3]) -> Result<ExitCode> {
+    let merged = driver::merge_files(name, Three { base: &base, ours: &ours, theirs: &theirs })?;
+    if merged.drops_a_change {
+        note(&format!(
+            "note: {name}: an entry was changed on one side and archived on the other; `meridian-tui doctor --fix` carries the change into the archive"
+        ));
+    }
+    if merged.has_conflicts {
+        note(&format!("note: {name}: if two tasks got one id, `meridian-tui doctor --fix` parts them"));
+    }
+    Ok(if merged.has_conflicts { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }

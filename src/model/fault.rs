@@ -15,6 +15,9 @@ pub enum FaultKind {
     FolderWithoutEntry,
     StaleBrief,
     Installation,
+    DriftedPlan,
+    /// Sound files, in which a merge has tied something to the wrong entry or lost it.
+    Merge,
     /// Valid, but probably not what was meant. It does not fail `doctor`.
     Lint,
 }

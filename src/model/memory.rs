@@ -190,6 +190,12 @@ impl Memory {
     }
 }
 
+/// A line of the archive, as it was while it was live.
+pub fn without_archive_keys(fields: &Fields) -> Fields {
+    let own = fields.iter().filter(|(key, _)| !ARCHIVE_KEYS.contains(&key.as_str()));
+    own.map(|(key, value)| (key.clone(), value.clone())).collect()
+}
+
 /// What two wordings share if one merely repeats the other.
 pub fn gist(summary: &str) -> String {
     one_line(summary).to_lowercase().trim_end_matches('.').to_owned()

@@ -2,12 +2,13 @@
 
 use serde_json::Value;
 
-use super::{MemorySet, Project, TaskSet};
+use super::{MemorySet, Project, TaskSet, merging};
 use crate::{
     model::{
         backlog::Backlog,
         fault::{self, Fault, FaultKind},
         fields::{self, Fields},
+        plan::PlanState,
         task::{DEPENDENCY_KEYS, Place, Priority, Status, Task, is_placeholder},
     },
     store::{BACKLOG, CONFIG, FOLDER, MEMORY, TASK_ARCHIVE, brief, folders::Folder, yaml, yaml_patch::Edit},
@@ -26,8 +27,21 @@ impl TaskSet {
 }
 
 impl Project {
-    /// Every fault, worst first. This reads every brief, so the dashboard runs it in the background.
+    /// Every fault, worst first. This reads every brief and asks git, so the dashboard runs it in the background.
     pub fn examine(&self, tasks: &TaskSet, memories: &MemorySet) -> Vec<Fault> {
+        let mut faults = self.faults_in_files(tasks, memories);
+        faults.extend(self.config_faults());
+        faults.extend(self.store.installation_faults());
+        merging::examine(&self.store, &mut faults);
+        postpone_repairs(&mut faults);
+        faults.sort_by_key(|fault| {
+            (!fault.kind.is_damage(), fault.kind == FaultKind::Lint, fault.file.clone(), fault.line)
+        });
+        faults.dedup();
+        faults
+    }
+
+    pub(super) fn faults_in_files(&self, tasks: &TaskSet, memories: &MemorySet) -> Vec<Fault> {
         let mut faults = [tasks.faults(), memories.faults()].concat();
         if !self.store.exists("") {
             faults.push(
@@ -46,26 +60,17 @@ impl Project {
         for position in backlog.live() {
             faults.extend(self.folder_faults(&backlog.tasks[position], !backlog.is_duplicate(position)));
         }
-        faults.extend(self.config_faults());
-        faults.extend(self.store.installation_faults());
-        let twins = super::renumber::Twins::find(&self.store, backlog, memories.memories());
-        for fault in faults.iter_mut().filter(|fault| fault.kind == FaultKind::DuplicateId && !fault.fixable) {
-            let mut ids = twins.tasks.iter().map(|task| &task.id).chain(twins.memories.iter().map(|memory| &memory.id));
-            if !fault.file.ends_with(TASK_ARCHIVE) && ids.any(|id| fault.message.starts_with(&format!("{id} "))) {
-                *fault = fault.clone().fixed_by("gives one of them a new id");
-            }
-        }
-        postpone_repairs(&mut faults);
-        faults.sort_by_key(|fault| {
-            (!fault.kind.is_damage(), fault.kind == FaultKind::Lint, fault.file.clone(), fault.line)
-        });
-        faults.dedup();
         faults
     }
 
-    /// As [`Self::examine`], on files read afresh, and with the whole audit log.
+    /// As [`Self::examine`], on files read afresh, with the whole audit log, and with what the inbox shows as plans.
     pub fn doctor(&self) -> Vec<Fault> {
-        [self.examine(&self.tasks(), &self.memories()), self.store.audit_faults()].concat()
+        let tasks = self.tasks();
+        let drifted = tasks.backlog().live().filter_map(|position| drift(&tasks.backlog().tasks[position]));
+        let mut faults =
+            [self.examine(&tasks, &self.memories()), drifted.collect(), self.store.audit_faults()].concat();
+        faults.sort_by_key(|fault| fault.kind == FaultKind::Lint);
+        faults
     }
 
     /// Each of these makes a default serve in place of what the file says.
@@ -87,8 +92,9 @@ impl Project {
 
     fn folder_faults(&self, task: &Task, is_unique: bool) -> Vec<Fault> {
         let Some(folder) = task.folder.clone().map(Folder) else { return Vec::new() };
-        let mut faults =
-            fault::conflicts(&folder.plan(), &self.store.read_or_empty(&folder.plan()).unwrap_or_default());
+        let markers = |file: &String| fault::conflicts(file, &self.store.read_or_empty(file).unwrap_or_default());
+        let mut faults: Vec<Fault> =
+            [folder.plan(), folder.proposal(), folder.log()].iter().flat_map(markers).collect();
         let file = folder.brief();
         match self.store.read_or_empty(&file).map(|bytes| (yaml::read_fields(&bytes), bytes)) {
             Err(error) => faults.push(Fault::from_error(&file, error)),
@@ -122,6 +128,13 @@ fn postpone_repairs(faults: &mut [Fault]) {
             (fault.fixable, fault.hint) = (false, format!("mend {file} first"));
         }
     }
+}
+
+fn drift(task: &Task) -> Option<Fault> {
+    let folder = Folder(task.folder.clone().filter(|_| task.plan.state == PlanState::Drifted)?);
+    let (id, message) = (&task.id, format!("the plan of {} no longer matches what was approved", task.id));
+    let hint = format!("`meridian-tui plan diff {id}` shows the change; then `plan approve` or `plan revert` it");
+    Some(Fault::new(FaultKind::DriftedPlan, &folder.plan(), None, message).hint(hint))
 }
 
 fn at_entry(task: &Task, kind: FaultKind, message: String) -> Fault {

@@ -14,7 +14,7 @@ use crate::{
     model::{
         fields::Fields,
         id,
-        memory::{ARCHIVE_KEYS, Memories, Memory, RecordKind},
+        memory::{ARCHIVE_KEYS, Memories, Memory, RecordKind, without_archive_keys},
         text::{self, MAX_TEXT_CHARS},
         time,
     },
@@ -77,15 +77,8 @@ pub(super) fn change_on_record(tx: &mut Transaction<'_>, change: Change, reason:
 
 /// Refuses to bring back a line when the archive holds a later version of that memory.
 pub(super) fn check_is_latest(memories: &Memories, id: &str, line: &[u8]) -> Result<()> {
-    let own = |fields: &Fields| -> Fields {
-        fields
-            .iter()
-            .filter(|(key, _)| !ARCHIVE_KEYS.contains(&key.as_str()))
-            .map(|(key, value)| (key.clone(), value.clone()))
-            .collect()
-    };
     match (memories.versions(id).next_back(), json_line::parse(line)) {
-        (Some(latest), Ok(fields)) if own(&latest.fields) != own(&fields) => {
+        (Some(latest), Ok(fields)) if without_archive_keys(&latest.fields) != without_archive_keys(&fields) => {
             Err(Error::new(format!("{id} has changed since")).kind(ErrorKind::StepBlocked))
         }
         _ => Ok(()),
@@ -115,7 +108,7 @@ pub(super) fn next_number(tx: &mut Transaction<'_>) -> Result<u64> {
     let waiting = tx.ledger(List::PendingMemory)?.entries().filter_map(memory_file::damaged_id);
     let staged = id::highest(waiting, id::MEMORY_PREFIX);
     tx.store.read(MEMORY_ARCHIVE)?;
-    Ok(tx.store.next_memory_number().max(staged + 1))
+    Ok(tx.numbers_elsewhere().memory.max(tx.store.load_memories().highest_number).max(staged) + 1)
 }
 
 pub(super) fn append(tx: &mut Transaction<'_>, list: List, new: &NewMemory, more: Fields) -> Result<String> {

@@ -14,12 +14,12 @@ mod links;
 mod meaning;
 mod memories;
 mod memory_edits;
+mod merging;
 mod operation;
 mod pending;
 mod plans;
 mod proposals;
 mod purge;
-mod renumber;
 mod repair;
 mod request;
 mod steering;
@@ -113,9 +113,7 @@ impl Project {
                 Error::new("the settings are for a person to change").hint("tell the user what you would change")
             );
         }
-        let existing = Store::discover(start).ok();
-        let (store, created) =
-            Store::init(existing.as_ref().map_or(start, Store::root), project_type, tdd, time::now())?;
+        let (store, created) = Store::init(start, project_type, tdd, time::now())?;
         Ok((Self::new(store, actor), created))
     }
 

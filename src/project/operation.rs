@@ -77,7 +77,7 @@ impl Project {
     fn attempt(&self, request: &Request) -> Result<Done> {
         let mut tx = Transaction::begin(&self.store, &self.actor, self.clock)?;
         self.store.notice_changes(false)?;
-        let mut done = stage(&mut tx, request)?;
+        let mut done = stage(&mut tx, self, request)?;
         if self.actor.via == VIA_PROMPT {
             done.summary.push_str(" at OpenCode's prompt");
         }
@@ -164,7 +164,7 @@ impl Project {
     }
 }
 
-fn stage(tx: &mut Transaction<'_>, request: &Request) -> Result<Done> {
+fn stage(tx: &mut Transaction<'_>, project: &Project, request: &Request) -> Result<Done> {
     match request {
         Request::AddTask { task, force } => tasks::add(tx, task, *force),
         Request::EditTasks { ids, edit, force } => tasks::edit(tx, ids, edit, *force),
@@ -193,6 +193,6 @@ fn stage(tx: &mut Transaction<'_>, request: &Request) -> Result<Done> {
         Request::Import(memories) => importing::import(tx, memories),
         Request::SaveDraft { draft, overwrite } => drafts::save(tx, draft, *overwrite),
         Request::Reverse { direction, skip } => undo::reverse(tx, *direction, *skip),
-        Request::Repair => repair::repair(tx),
+        Request::Repair => repair::repair(tx, project),
     }
 }

@@ -1,11 +1,11 @@
 //! `doctor --fix`: the repairs that can go only one way.
 
-use super::{Done, briefs::mirror, doctor, renumber::renumber, tasks::ensure_entry};
+use super::{Done, Project, briefs::mirror, doctor, merging, tasks::ensure_entry};
 use crate::{
     error::Result,
     model::{fault, task::Place, text},
     store::{
-        BACKLOG, MEMORY, TASK_ARCHIVE, TASKS,
+        BACKLOG, FOLDER, MEMORY, STATE, TASK_ARCHIVE, TASKS,
         change::{Change, List},
         folders::Folder,
         memory_file, task_edit, task_list,
@@ -14,8 +14,33 @@ use crate::{
     },
 };
 
-pub(super) fn repair(tx: &mut Transaction<'_>) -> Result<Done> {
-    let mut done = Done::default();
+/// Each stage reads the files as the one before has written them.
+pub(super) fn repair(tx: &mut Transaction<'_>, project: &Project) -> Result<Done> {
+    let (mut done, backup) = (Done::default(), tx.store.new_backup_folder(tx.now));
+    let write = |tx: &mut Transaction<'_>| tx.store.back_up(&backup, tx.changed_files()).and_then(|()| tx.commit());
+    let untangle = |tx: &mut Transaction<'_>, done: &mut Done| {
+        let renamed = merging::repair(tx, &project.faults_in_files(&project.tasks(), &project.memories()), done)?;
+        write(tx).and_then(|()| tx.store.follow_renumbering(&renamed))
+    };
+    untangle(tx, &mut done)?;
+    let before = tx.changes.len();
+    repair_syntax(tx)?;
+    if tx.changes.len() > before {
+        write(tx).and_then(|()| untangle(tx, &mut done))?;
+    }
+    // A backlog that is still damaged is no authority on anything.
+    if tx.ledger(List::Backlog).is_ok() {
+        repair_entries(tx, &mut done)?;
+    }
+    tx.store.back_up(&backup, tx.changed_files())?;
+    done.summary = match tx.changed_files().filter(|file| !file.starts_with(STATE)).count() {
+        0 => "Nothing that can be repaired automatically".to_owned(),
+        count => format!("Repaired {}; the backup is in {FOLDER}/{backup}", text::count(count, "file")),
+    };
+    Ok(done)
+}
+
+fn repair_syntax(tx: &mut Transaction<'_>) -> Result<()> {
     // Inside a conflict a copy is the other side's only line, and dropping it could lose the memory.
     let memory = tx.read(MEMORY)?.filter(|bytes| fault::conflicts(MEMORY, bytes).is_empty());
     if let Some(bytes) = &memory {
@@ -26,19 +51,7 @@ pub(super) fn repair(tx: &mut Transaction<'_>) -> Result<Done> {
         let mended = task_list::read(file, &bytes, &folders).repaired.map_or(bytes, String::into_bytes);
         tx.write(file, Some(task_edit::without_copies(file, &mended).unwrap_or(mended)), true)?;
     }
-    renumber(tx, &mut done, memory.is_some())?;
-    // A backlog that is still damaged is no authority on anything.
-    if tx.ledger(List::Backlog).is_ok() {
-        repair_entries(tx, &mut done)?;
-    }
-    let files: Vec<&str> = tx.changed_files().collect();
-    done.summary = match files.len() {
-        0 => "Nothing that can be repaired automatically".to_owned(),
-        count => {
-            format!("Repaired {}; the backup is in {}", text::count(count, "file"), tx.store.back_up(files, tx.now)?)
-        }
-    };
-    Ok(done)
+    Ok(())
 }
 
 fn repair_entries(tx: &mut Transaction<'_>, done: &mut Done) -> Result<()> {

@@ -19,7 +19,6 @@ use crate::{
         time::Time,
     },
     store::{
-        Store,
         change::{Change, List},
         disk,
         folders::Folder,
@@ -61,7 +60,7 @@ pub(super) fn add(tx: &mut Transaction<'_>, new: &NewTask, force: bool) -> Resul
         depends_on: backlog.ids(&dependencies).into_iter().map(str::to_owned).collect(),
         ..new.clone()
     };
-    let id = id::task(free_numbers(tx.store, &loaded).next().unwrap_or_default());
+    let id = id::task(next_number(tx, &loaded));
     if task.status == Status::InProgress && !force {
         check_start(backlog, "the new task", &task.depends_on, &[])?;
     }
@@ -79,11 +78,12 @@ pub(super) fn add(tx: &mut Transaction<'_>, new: &NewTask, force: bool) -> Resul
     Ok(done)
 }
 
-/// The numbers for new tasks. One that a dependency names without a task would silently tie the new task to it.
-pub(super) fn free_numbers(store: &Store, loaded: &LoadedTasks) -> impl Iterator<Item = u64> + use<> {
+/// One that a dependency names without a task would silently tie the new task to it.
+fn next_number(tx: &mut Transaction<'_>, loaded: &LoadedTasks) -> u64 {
     let missing = loaded.backlog.missing.iter().flatten();
     let awaited: Vec<u64> = missing.filter_map(|id| id::parts(id)).map(|parts| parts.number).collect();
-    (loaded.highest_number.max(store.reserved_task_number()) + 1..).filter(move |number| !awaited.contains(number))
+    let first = loaded.highest_number.max(tx.numbers_elsewhere().task) + 1;
+    (first..u64::MAX).find(|number| !awaited.contains(number)).unwrap_or(first)
 }
 
 /// A type that has a template, or that the backlog already uses.

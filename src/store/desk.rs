@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Store,
+    Store, disk,
     live::LIVE,
     proposals::{FINDINGS, SETTLED, SUGGESTIONS},
     sessions::SESSIONS,
+    usage::USAGE,
 };
 use crate::{
     error::Result,
@@ -17,6 +18,7 @@ use crate::{
         id,
         plan::{Comment, fingerprint},
         presence::SentTask,
+        text::decode,
         time::Time,
     },
 };
@@ -102,6 +104,27 @@ impl Store {
     /// Those that no decision has taken along yet.
     pub fn comments(&self, task: &str) -> Vec<Comment> {
         self.read_state(&comments_file(task)).unwrap_or_default()
+    }
+
+    /// Takes this machine's comments, evidence, marks and sessions along to new ids. The caller holds the lock.
+    pub fn follow_renumbering(&self, renamed: &[(String, String)]) -> Result<()> {
+        let sessions = disk::list(&self.path(SESSIONS)).into_iter().map(|(name, _)| format!("{SESSIONS}/{name}"));
+        let naming: Vec<String> = [SENT, UNREAD, USAGE].map(str::to_owned).into_iter().chain(sessions).collect();
+        // An id that another is about to take has to leave first, and a new id is always the higher.
+        for (old, new) in renamed.iter().rev() {
+            for [from, to] in [COMMENTS, TRACES].map(|folder| [old, new].map(|id| file_of(folder, id))) {
+                if self.exists(&from) && !self.exists(&to) {
+                    disk::rename(&self.target(&from)?, &self.target(&to)?)?;
+                }
+            }
+            for file in &naming {
+                let (text, [old, new]) = (decode(&self.read_or_empty(file)?), [old, new].map(|id| format!("\"{id}\"")));
+                if text.contains(&old) && !text.contains(&new) {
+                    disk::replace_quickly(&self.target(file)?, text.replace(&old, &new).as_bytes())?;
+                }
+            }
+        }
+        Ok(())
     }
 
     pub fn trace(&self, task: &str) -> Trace {

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::{
     AUDIT, BACKLOG, CONFIG, FOLDER, MEMORY, Store, disk, earlier_port,
+    git::driver::ATTRIBUTES,
     sessions::REVIEW_FLAG,
     yaml,
     yaml_patch::{self, Edit},
@@ -44,6 +45,8 @@ pub struct Installed {
     /// The earlier port's files, and the folder that they are in now.
     pub moved: Vec<String>,
     pub backup: Option<String>,
+    /// Whether git has the merge driver, which it cannot outside a repository.
+    pub merge_driver: bool,
 }
 
 /// Every file that `init` installs and upgrades, by its path from the project's root.
@@ -85,8 +88,10 @@ fn is_plugin_code(file: &str) -> bool {
 }
 
 impl Store {
-    pub fn init(root: &Path, project_type: Option<&str>, tdd: bool, now: Time) -> Result<(Self, Installed)> {
-        let store = Self::at(&root.canonicalize().map_err(|error| Error::io("open", root, &error))?);
+    /// Completes the project that `start` lies in, or starts one there.
+    pub fn init(start: &Path, project_type: Option<&str>, tdd: bool, now: Time) -> Result<(Self, Installed)> {
+        let root = start.canonicalize().map_err(|error| Error::io("open", start, &error))?;
+        let store = Self::discover(&root).unwrap_or_else(|_| Self::at(&root));
         if store.folder.exists() && !store.is_project() {
             return Err(Error::new(format!("{} belongs to another program", store.folder.display()))
                 .hint("run `meridian-tui init` in your project's folder"));
@@ -101,6 +106,11 @@ impl Store {
             disk::replace(&store.target(file)?, content)?;
             installed.created.push(format!("{FOLDER}/{file}"));
         }
+        if let Some(attributes) = store.completed_attributes()? {
+            let list = if store.exists(ATTRIBUTES) { &mut installed.upgraded } else { &mut installed.created };
+            disk::replace(&store.target(ATTRIBUTES)?, &attributes)?;
+            list.push(format!("{FOLDER}/{ATTRIBUTES}"));
+        }
         installed.settings_changed =
             store.configure(project_type, tdd)? && !installed.created.iter().any(|file| file.ends_with(CONFIG));
         (installed.moved, installed.backup) = earlier_port::move_to_backup(&store, now)?;
@@ -108,6 +118,7 @@ impl Store {
         store.install_shipped(&mut installed)?;
         if let Ok(binary) = std::env::current_exe() {
             disk::replace(&store.target(BINARY)?, binary.to_string_lossy().as_bytes())?;
+            installed.merge_driver = store.register_driver(&binary);
         }
         Ok((store, installed))
     }
@@ -236,7 +247,7 @@ impl Store {
                 )),
             });
         }
-        faults.extend(self.sidebar_fault());
+        faults.extend(self.sidebar_fault().into_iter().chain(self.driver_fault()));
         faults
     }
 

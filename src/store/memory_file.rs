@@ -71,11 +71,6 @@ impl Store {
         loaded
     }
 
-    pub fn next_memory_number(&self) -> u64 {
-        let others = self.other_worktrees();
-        others.iter().chain([self]).map(|store| store.load_memories().highest_number).fold(0, u64::max) + 1
-    }
-
     /// A line of the archive as it stood in `memory.jsonl`, without its line ending.
     pub fn archived_line(&self, memory: &Memory) -> Result<String> {
         let archive = self.read_or_empty(MEMORY_ARCHIVE)?;

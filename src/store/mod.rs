@@ -12,6 +12,7 @@ pub mod disk;
 mod download;
 mod earlier_port;
 pub mod folders;
+pub mod git;
 pub mod import;
 pub mod install;
 pub mod journal;
@@ -19,9 +20,9 @@ pub mod json_line;
 pub mod ledger;
 pub mod live;
 pub mod memory_file;
+pub mod merge;
 #[cfg(feature = "semantic")]
 pub mod model_files;
-pub mod moves;
 mod outline;
 mod paths;
 pub mod personal;
@@ -36,10 +37,10 @@ pub mod task_list;
 pub mod tasks;
 pub mod template;
 pub mod transaction;
+pub mod untangle;
 pub mod usage;
 mod vectors;
 pub mod watch;
-mod worktrees;
 pub mod yaml;
 pub mod yaml_patch;
 
@@ -60,6 +61,8 @@ pub const TASK_ARCHIVE: &str = "task-backlog-archive.yaml";
 pub const MEMORY: &str = "memory.jsonl";
 pub const MEMORY_ARCHIVE: &str = "memory-archive.jsonl";
 pub const MEMORY_PENDING: &str = "memory-pending.jsonl";
+/// Every file that holds entries with ids.
+pub const LISTS: [&str; 5] = [BACKLOG, TASK_ARCHIVE, MEMORY, MEMORY_PENDING, MEMORY_ARCHIVE];
 pub const AUDIT: &str = "audit.jsonl";
 pub const TASKS: &str = "tasks";
 pub const ARCHIVED_TASKS: &str = "tasks/archive";
@@ -76,14 +79,12 @@ impl Store {
     /// Looks from `start` upward, stopping at the root of a git repository.
     pub fn discover(start: &Path) -> Result<Self> {
         let start = start.canonicalize().map_err(|error| Error::io("open", start, &error))?;
-        for root in start.ancestors() {
-            let store = Self::at(root);
-            if store.is_project() {
-                return Ok(store);
-            }
-            if root.join(".git").exists() {
-                break;
-            }
+        let depth = start.ancestors().position(|root| root.join(".git").exists()).map_or(usize::MAX, |top| top + 1);
+        let roots = || start.ancestors().take(depth);
+        if let Some(store) =
+            roots().map(Self::at).find(Self::is_project).or_else(|| roots().find_map(Self::shared_with))
+        {
+            return Ok(store);
         }
         Err(Error::new(format!("there is no {FOLDER} folder in {} or above it", start.display()))
             .hint("`meridian-tui init` starts one here, and `meridian-tui demo` opens a sample project")
@@ -122,11 +123,15 @@ impl Store {
 
     /// Where a write to `file` really lands. A symbolic link is followed, but not out of the project.
     fn target(&self, file: &str) -> Result<PathBuf> {
-        self.target_in_root(&format!("{FOLDER}/{file}"))
+        self.target_in(&self.folder, file)
     }
 
     fn target_in_root(&self, file: &str) -> Result<PathBuf> {
-        let path = self.root.join(file);
+        self.target_in(&self.root, file)
+    }
+
+    fn target_in(&self, parent: &Path, file: &str) -> Result<PathBuf> {
+        let path = parent.join(file);
         let real = |path: &Path| path.canonicalize().map_err(|error| Error::io("open", path, &error));
         let folder = real(&self.folder)?;
         let existing = path.ancestors().find(|part| part.symlink_metadata().is_ok()).unwrap_or(&self.folder);
@@ -136,8 +141,12 @@ impl Store {
         if is_plain && (target.starts_with(&folder) || target.starts_with(&self.root)) {
             return Ok(target);
         }
-        Err(Error::new(format!("{file} leads outside the project, to {}", target.display()))
-            .hint("replace the link with the file itself"))
+        Err(Error::new(format!(
+            "{} leads outside the project, to {}",
+            self.relative(&path).display(),
+            target.display()
+        ))
+        .hint("replace the link with the file itself"))
     }
 
     /// The file or folder that a link names, if it exists inside the project.

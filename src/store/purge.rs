@@ -124,7 +124,9 @@ impl Store {
         let without_it = |line: &[u8]| (!traces.owns(line)).then(|| line.to_vec());
         let mut copies: Vec<String> = disk::list(&self.path(BACKUPS))
             .into_iter()
-            .map(|(backup, _)| format!("{BACKUPS}/{backup}/{MEMORY}"))
+            .flat_map(|(backup, _)| {
+                [MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING].map(|file| format!("{BACKUPS}/{backup}/{file}"))
+            })
             .collect();
         for (name, _) in disk::list(&self.path(DRAFTS)) {
             let file = format!("{DRAFTS}/{name}");

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{FOLDER, STATE, Store, disk};
+use super::{STATE, Store, disk};
 use crate::{
     error::{Error, Result},
     model::time::Time,
@@ -46,19 +46,20 @@ impl Store {
         disk::replace(&self.target(LAST_TASK_NUMBER)?, number.to_string().as_bytes())
     }
 
-    pub(super) fn new_backup_folder(&self, now: Time) -> String {
+    pub fn new_backup_folder(&self, now: Time) -> String {
         self.unused(|suffix| format!("{BACKUPS}/{}{suffix}", now.format("%Y%m%d-%H%M%S")))
     }
 
-    /// Copies files to a new folder, and names it from the project's root.
-    pub fn back_up<'a>(&self, files: impl IntoIterator<Item = &'a str>, now: Time) -> Result<String> {
-        let folder = self.new_backup_folder(now);
-        for file in files {
+    /// Copies files to a backup folder, which keeps the first copy of each.
+    pub fn back_up<'a>(&self, folder: &str, files: impl IntoIterator<Item = &'a str>) -> Result<()> {
+        for file in
+            files.into_iter().filter(|file| !file.starts_with(STATE) && !self.exists(&format!("{folder}/{file}")))
+        {
             if let Some(content) = self.read(file)? {
                 disk::replace(&self.target(&format!("{folder}/{file}"))?, &content)?;
             }
         }
-        Ok(format!("{FOLDER}/{folder}"))
+        Ok(())
     }
 
     /// A copy to edit. It outlives a crash, and never overwrites an earlier one.

@@ -35,12 +35,6 @@ impl Store {
         loaded
     }
 
-    /// The highest number that is taken outside the files: by an undone task, or in another worktree.
-    pub fn reserved_task_number(&self) -> u64 {
-        let highest = |other: &Self| other.assemble_tasks(|file| other.read_or_empty(file)).highest_number;
-        self.other_worktrees().iter().map(highest).fold(self.last_task_number(), u64::max)
-    }
-
     /// The tasks without their plans. `read` supplies the two lists.
     pub(super) fn assemble_tasks(&self, read: impl Fn(&str) -> Result<Vec<u8>>) -> LoadedTasks {
         let live_folders = self.task_folders(TASKS);

@@ -116,6 +116,16 @@ pub enum Command {
     /// Serve the OpenCode plugin on standard input and output
     #[command(hide = true)]
     Bridge,
+    /// Merge one file for git, which calls this once `init` has registered it; exits 1 on a conflict
+    #[command(hide = true)]
+    MergeDriver {
+        base: PathBuf,
+        /// It is replaced by the outcome
+        ours: PathBuf,
+        theirs: PathBuf,
+        /// The file's name, which tells its format
+        path: String,
+    },
     /// Turn on search by meaning: download the model and embed the memories; resumes if interrupted
     Embed(super::embed::EmbedArgs),
     /// Print the dependency graph

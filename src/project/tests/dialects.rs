@@ -114,7 +114,7 @@ fn odd_plans_and_briefs_still_show() {
 fn the_demo_is_whole() {
     let sandbox = demo();
     assert_eq!((sandbox.task_ids().len(), sandbox.memory_ids().len()), (25, 40));
-    assert_eq!(sandbox.faults(), []);
+    assert_eq!(sandbox.faults(), [(FaultKind::DriftedPlan, task_file(15, "-plan.md"), false)]);
 }
 
 #[test]

@@ -113,21 +113,59 @@ fn dependencies_that_are_not_ids_are_pointed_out() {
 }
 
 #[test]
-fn of_two_tasks_with_one_id_the_folder_stays_with_its_own() {
+fn the_later_of_two_tasks_takes_its_folder_along() {
     let backlog = "tasks:\n- {id: TASK-007, title: Ours}\n- {id: TASK-007, title: Theirs}\n";
-    let sandbox = Sandbox::new(&[(BACKLOG, backlog), ("tasks/TASK-007/TASK-007.yaml", "title: Theirs\n")]);
+    let sandbox = Sandbox::new(&[(BACKLOG, backlog), (&task_file(7, ".yaml"), "id: TASK-007\ntitle: Theirs\n")]);
+    let before = sandbox.content();
     sandbox.run(Request::Repair);
-    assert_eq!(sandbox.read(BACKLOG), backlog.replacen("007", "008", 1));
+    assert_eq!(
+        sandbox.read(BACKLOG),
+        backlog.replace("007, title: Theirs", "008, title: Theirs, renumbered_from: [TASK-007]")
+    );
+    assert_eq!(sandbox.read(&task_file(8, ".yaml")), "id: TASK-008\ntitle: Theirs\n");
+    assert!(!sandbox.path("tasks/TASK-007").exists());
+    sandbox.run(UNDO);
+    sandbox.assert_content(&before);
 }
 
 #[test]
-fn an_id_that_something_refers_to_is_not_renumbered() {
+fn without_git_a_link_stays_with_the_older_entry_and_is_pointed_out() {
     let backlog = "tasks:\n- {id: TASK-007, title: A}\n- {id: TASK-007, title: B}\n- {id: TASK-008, depends_on: [7]}\n";
-    let memory = r#"{"id":"mem-5","timestamp":"2026-01-01","summary":"a"}
-{"id":"mem-5","timestamp":"2026-01-02","summary":"b"}
+    let memory = r#"{"id":"mem-5","timestamp":"2026-01-02","summary":"b"}
+{"id":"mem-5","timestamp":"2026-01-01","summary":"a"}
 {"id":"mem-6","summary":"c","links":["mem-5"]}
 "#;
-    let sandbox = Sandbox::new(&[(BACKLOG, backlog), ("memory.jsonl", memory)]);
+    let sandbox = Sandbox::new(&[(BACKLOG, backlog), (MEMORY, memory)]);
+    let told = sandbox.run(Request::Repair).told();
+    assert!(
+        told.contains("TASK-008 still refers to TASK-007") && told.contains("mem-6 still refers to mem-5"),
+        "{told}"
+    );
+    assert_eq!([sandbox.task("9").title, sandbox.memory("7").summary], ["B", "b"]);
+    assert_eq!((sandbox.task("8").depends_on, sandbox.memory("6").links), (words("7"), words("mem-5")));
+}
+
+#[test]
+fn two_versions_of_one_entry_are_left_to_a_person() {
+    let backlog = "tasks:\n- {id: TASK-007, title: A, status: todo}\n- {id: TASK-007, title: A, status: done}\n";
+    let line = |summary: &str| format!("{{\"id\":\"mem-5\",\"timestamp\":\"2026-01-01\",\"summary\":\"{summary}\"}}\n");
+    let sandbox = Sandbox::new(&[(BACKLOG, backlog), (MEMORY, &(line("a") + &line("b")))]);
     assert_eq!(sandbox.faults().iter().filter(|(kind, _, fixable)| *kind == DuplicateId && !fixable).count(), 2);
     assert!(!sandbox.run(Request::Repair).changed);
+}
+
+#[test]
+fn a_memory_that_came_back_is_archived_again_unless_it_was_changed_or_restored() {
+    let sandbox = Sandbox::new(&[]);
+    ["Apples", "Bridges", "Clocks", "Doors"].into_iter().for_each(|summary| _ = sandbox.run(remember(summary)));
+    let before = sandbox.read(MEMORY);
+    sandbox.run(archive_memories("1 2 3"));
+    sandbox.run(Request::RestoreMemories(words("3")));
+    sandbox.run(reword("4", "Gates"));
+    let reworded = sandbox.read(MEMORY).lines().last().unwrap().to_owned();
+    sandbox.write(MEMORY, format!("{}{reworded}\n", before.replace("Bridges", "Tunnels")));
+    sandbox.run(Request::Repair);
+    assert_eq!(sandbox.memory_ids(), words("mem-0002 mem-0003 mem-0004"));
+    assert_eq!([sandbox.memory("1").summary, sandbox.memory("4").summary], ["Apples", "Gates"]);
+    assert_eq!(sandbox.faults(), []);
 }

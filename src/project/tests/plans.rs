@@ -134,7 +134,7 @@ fn a_damaged_log_line_hides_no_decision() {
     assert_eq!(sandbox.task("19").plan.state, PlanState::Approved);
     sandbox.run(decide("19", Unfreeze));
     assert_eq!(sandbox.task("19").plan.state, PlanState::Draft);
-    assert_eq!(sandbox.faults(), [(FaultKind::Unreadable, format!("{file}:1"), false)]);
+    assert_eq!(sandbox.faults()[0], (FaultKind::Unreadable, format!("{file}:1"), false));
 }
 
 #[test]

@@ -19,14 +19,17 @@ enum Write {
 }
 
 impl Transaction<'_> {
-    /// Keeps the lock, so that the caller can record the operation before another one starts.
+    /// Keeps the lock, so that the caller can record the operation before another one starts, or go on with it.
     pub fn commit(&mut self) -> Result<()> {
         self.stage_lists()?;
         let folders = self.order.iter().flat_map(|file| Path::new(file).ancestors().skip(1));
         let new_folders: Vec<PathBuf> =
             folders.map(|folder| self.store.folder.join(folder)).filter(|folder| !folder.exists()).collect();
         // An empty folder that a refused change left behind would show as a task.
-        self.write_all().inspect_err(|_| new_folders.iter().for_each(|folder| disk::remove_if_empty(folder)))
+        self.write_all().inspect_err(|_| new_folders.iter().for_each(|folder| disk::remove_if_empty(folder)))?;
+        self.files.values_mut().for_each(|staged| staged.original.clone_from(&staged.content));
+        (self.records, self.moves) = Default::default();
+        Ok(())
     }
 
     fn write_all(&self) -> Result<()> {

@@ -12,6 +12,7 @@ use std::{
 use super::{
     Store,
     change::{Change, List},
+    git::Numbers,
     ledger::Ledger,
     memory_file,
     task_edit::{self, Checker},
@@ -35,6 +36,8 @@ pub struct Transaction<'a> {
     /// Lines for append-only logs. They are written before anything else.
     records: Vec<(String, String)>,
     moves: Vec<(String, String)>,
+    /// With the repository's lock, which is held from choosing an id until it is written.
+    numbers_elsewhere: Option<(Numbers, Option<File>)>,
     _lock: File,
 }
 
@@ -62,6 +65,7 @@ impl<'a> Transaction<'a> {
             order: Vec::new(),
             records: Vec::new(),
             moves: Vec::new(),
+            numbers_elsewhere: None,
         })
     }
 
@@ -153,6 +157,15 @@ impl<'a> Transaction<'a> {
             let staged = open.or_else(|| self.files.get(file).map(|staged| staged.content.clone().unwrap_or_default()));
             staged.map_or_else(|| self.store.read_or_empty(file), Ok)
         })
+    }
+
+    /// The highest that are taken outside this folder's files: by an undone task, in another worktree or on a branch.
+    pub fn numbers_elsewhere(&mut self) -> Numbers {
+        let lock_and_look = || {
+            let lock = self.store.lock_numbers();
+            (self.store.numbers_elsewhere(), lock)
+        };
+        self.numbers_elsewhere.get_or_insert_with(lock_and_look).0
     }
 
     pub fn changed_files(&self) -> impl Iterator<Item = &str> {

@@ -1,11 +1,8 @@
 //! What git knows of files that are no longer where they were.
 
-use std::{
-    collections::BTreeMap,
-    process::{Command, Stdio},
-};
+use std::collections::BTreeMap;
 
-use super::Store;
+use crate::store::Store;
 
 /// How far back to look, among the commits that renamed or deleted something.
 const MAX_COMMITS: &str = "--max-count=1000";
@@ -43,11 +40,7 @@ impl Store {
     /// Nothing where there is no git, no repository or no commit.
     pub fn moves(&self) -> Option<Moves> {
         let git = |arguments: &[&str]| {
-            let mut command = Command::new("git");
-            command.args(["--no-optional-locks", "-c", "log.showSignature=false"]).args(arguments);
-            command.args(["--find-renames", "--name-status", "--relative", "-z", "--"]);
-            let output = command.current_dir(&self.root).stdin(Stdio::null()).stderr(Stdio::null()).output().ok()?;
-            output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned())
+            self.git(&[arguments, &["--find-renames", "--name-status", "--relative", "-z", "--"]].concat())
         };
         // A deletion that is not committed may be one half of a move.
         let newest_first =

@@ -1,0 +1,77 @@
+//! Telling git to merge Meridian's files with `meridian-tui merge-driver`.
+
+use std::path::Path;
+
+use super::worktrees::Repository;
+use crate::{
+    error::Result,
+    model::{
+        fault::{Fault, FaultKind},
+        text::decode,
+    },
+    store::{
+        LISTS, Store, disk,
+        merge::{self, Merged, Three},
+    },
+};
+
+/// It is committed. The driver's command is in git's own configuration, which a clone does not copy.
+pub const ATTRIBUTES: &str = ".gitattributes";
+const HEADING: &str = "# Merged by entry and field. In a new clone, run `meridian-tui init` to register the driver.";
+const TASK_FILES: [&str; 3] = ["tasks/**/*.yaml", "tasks/**/*-context.md", "tasks/**/*-approvals.jsonl"];
+const ATTRIBUTE: &str = "merge=meridian";
+const SETTING: &str = "merge.meridian.driver";
+
+/// Git leaves our side without markers if the driver cannot start, so a missing or older binary gives way to git's merge.
+fn command(program: &Path) -> Option<String> {
+    let program = shlex::try_quote(&program.to_str()?.replace('%', "%%")).ok()?.into_owned();
+    Some(format!(
+        "for m in {program} meridian-tui; do \"$m\" merge-driver --help >/dev/null 2>&1 && exec \"$m\" merge-driver %O %A %B %P; done; \
+         exec git merge-file -L ours -L base -L theirs %A %O %B"
+    ))
+}
+
+/// Merges three files as git hands them over, and leaves the outcome in ours.
+pub fn merge_files(name: &str, paths: Three<&Path>) -> Result<Merged> {
+    let read = |path| disk::read_from(path, 0);
+    let contents = Three { base: read(paths.base)?, ours: read(paths.ours)?, theirs: read(paths.theirs)? };
+    let merged = merge::merge(name, contents.as_ref().map(Vec::as_slice));
+    disk::replace_quickly(&std::path::absolute(paths.ours)?, &merged.content).map(|()| merged)
+}
+
+impl Store {
+    /// The attributes with a line for each file that has none. A person's own choice for a file stays.
+    pub(in crate::store) fn completed_attributes(&self) -> Result<Option<Vec<u8>>> {
+        let old = self.read_or_empty(ATTRIBUTES)?;
+        let (text, newline) = (decode(&old), disk::newline(&old));
+        let is_set = |pattern: &&str| {
+            text.lines().any(|line| line.split_whitespace().next() == Some(pattern) && line.contains("merge"))
+        };
+        let missing = LISTS.into_iter().chain(TASK_FILES).filter(|pattern| !is_set(pattern));
+        let lines: String = missing.map(|pattern| format!("{pattern} {ATTRIBUTE}{newline}")).collect();
+        let opening = if text.is_empty() || text.ends_with('\n') { "" } else { newline };
+        let heading = if text.contains(HEADING) { String::new() } else { format!("{HEADING}{newline}") };
+        Ok((!lines.is_empty()).then(|| [&old[..], format!("{opening}{heading}{lines}").as_bytes()].concat()))
+    }
+
+    fn registered_driver(&self) -> Option<String> {
+        self.git(&["config", "--get", SETTING]).map(|command| command.trim().to_owned())
+    }
+
+    /// Says whether git has the driver now.
+    pub(in crate::store) fn register_driver(&self, program: &Path) -> bool {
+        let Some(command) = command(program).filter(|_| Repository::around(&self.root).is_some()) else { return false };
+        self.registered_driver().as_ref() == Some(&command)
+            || self.git(&["config", "--local", SETTING, &command]).is_some()
+    }
+
+    pub fn driver_fault(&self) -> Option<Fault> {
+        let is_wanted =
+            decode(&self.read(ATTRIBUTES).ok()??).contains(ATTRIBUTE) && Repository::around(&self.root).is_some();
+        let is_missing =
+            is_wanted && self.registered_driver().is_none() && self.git(&["rev-parse", "--git-dir"]).is_some();
+        let fault =
+            Fault::new(FaultKind::Lint, ATTRIBUTES, None, "this clone has not registered Meridian's git merge driver");
+        is_missing.then(|| fault.hint("`meridian-tui init` registers it"))
+    }
+}

@@ -1,0 +1,65 @@
+//! The repository's folders, and the same project in its other worktrees. Read from git's files, to spare a process.
+
+use std::path::{Path, PathBuf};
+
+use crate::store::{FOLDER, Store, disk};
+
+pub(super) struct Repository {
+    top: PathBuf,
+    /// This worktree's git folder, and the one that all of them share.
+    pub own: PathBuf,
+    pub common: PathBuf,
+}
+
+impl Repository {
+    pub fn around(folder: &Path) -> Option<Self> {
+        let top = folder.ancestors().find(|folder| folder.join(".git").exists())?.to_owned();
+        let own = pointer(&top.join(".git")).unwrap_or_else(|| top.join(".git"));
+        Some(Self { common: pointer(&own.join("commondir")).unwrap_or_else(|| own.clone()), own, top })
+    }
+
+    /// The place of `folder` in each of the other worktrees, the main one first.
+    fn counterparts(&self, folder: &Path) -> Vec<PathBuf> {
+        let linked = disk::list(&self.common.join("worktrees")).into_iter();
+        let linked = linked.filter_map(|(name, _)| pointer(&self.common.join("worktrees").join(name).join("gitdir")));
+        let within = folder.strip_prefix(&self.top).unwrap_or(Path::new(""));
+        let place = |git: PathBuf| {
+            let top = git.parent().filter(|top| git.ends_with(".git") && *top != self.top)?;
+            Some(top.iter().chain(within).collect())
+        };
+        [self.common.clone()].into_iter().chain(linked).filter_map(place).collect()
+    }
+}
+
+impl Store {
+    pub fn other_worktrees(&self) -> Vec<Self> {
+        let places = Repository::around(&self.root).map(|repository| repository.counterparts(&self.root));
+        places.into_iter().flatten().map(|root| Self::at(&root)).filter(Self::is_project).collect()
+    }
+
+    /// Where git ignores `.meridian/`, no checkout brings it, so a linked worktree uses the main one's.
+    pub(in crate::store) fn shared_with(root: &Path) -> Option<Self> {
+        let repository = Repository::around(root).filter(|own| own.own != own.common)?;
+        let main = Self::at(repository.counterparts(root).first().filter(|_| repository.common.ends_with(".git"))?);
+        main.is_project().then(|| main.git(&["check-ignore", "--quiet", FOLDER]))??;
+        Some(Self { root: root.to_owned(), ..main })
+    }
+
+    /// Nothing on a detached head.
+    pub fn branch(&self) -> Option<String> {
+        let head = disk::read(&Repository::around(&self.root)?.own.join("HEAD")).ok()??;
+        let name = String::from_utf8_lossy(&head).trim().strip_prefix("ref: refs/heads/")?.to_owned();
+        // A repository that keeps its references in tables has only a stand-in there.
+        if name == ".invalid" {
+            self.git(&["symbolic-ref", "--short", "HEAD"]).map(|name| name.trim().to_owned())
+        } else {
+            Some(name)
+        }
+    }
+}
+
+/// The path that one of git's one-line files names.
+fn pointer(file: &Path) -> Option<PathBuf> {
+    let text = String::from_utf8(disk::read(file).ok()??).ok()?;
+    file.parent()?.join(text.trim_start_matches("gitdir:").trim()).canonicalize().ok()
+}

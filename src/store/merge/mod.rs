@@ -1,0 +1,160 @@
+//! Three-way merges of Meridian's files, by entry and field.
+//!
+//! A merge always gives clean text, taking the preferred side where both changed one thing. There is a conflict exactly
+//! where preferring ours and preferring theirs differ, so either side of the markers is a sound file.
+
+pub mod identity;
+mod json;
+mod log;
+mod sequence;
+pub mod text;
+mod values;
+mod yaml;
+
+#[cfg(test)]
+mod tests;
+
+pub use json::merge_memory;
+
+use super::{BACKLOG, MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, TASK_ARCHIVE, disk, task_list::closed};
+use crate::model::text::BOM;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Ours,
+    Theirs,
+}
+
+impl Side {
+    pub const BOTH: [Self; 2] = [Self::Ours, Self::Theirs];
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Three<T> {
+    pub base: T,
+    pub ours: T,
+    pub theirs: T,
+}
+
+impl<T> Three<T> {
+    pub fn map<U>(self, mut change: impl FnMut(T) -> U) -> Three<U> {
+        Three { base: change(self.base), ours: change(self.ours), theirs: change(self.theirs) }
+    }
+
+    pub fn as_ref(&self) -> Three<&T> {
+        Three { base: &self.base, ours: &self.ours, theirs: &self.theirs }
+    }
+
+    pub fn zip<U>(self, other: Three<U>) -> Three<(T, U)> {
+        Three { base: (self.base, other.base), ours: (self.ours, other.ours), theirs: (self.theirs, other.theirs) }
+    }
+
+    /// The sides before the base.
+    pub fn all(self) -> [T; 3] {
+        [self.ours, self.theirs, self.base]
+    }
+
+    pub fn side(self, side: Side) -> T {
+        if side == Side::Ours { self.ours } else { self.theirs }
+    }
+}
+
+impl<T> Three<Option<T>> {
+    pub fn complete(self) -> Option<Three<T>> {
+        Some(Three { base: self.base?, ours: self.ours?, theirs: self.theirs? })
+    }
+}
+
+impl<T: Copy + PartialEq> Three<T> {
+    /// The outcome where at most one side changed, or both alike.
+    pub fn agreed(self) -> Option<T> {
+        match self {
+            Self { base, ours, theirs } if ours == base || ours == theirs => Some(theirs),
+            Self { base, ours, theirs } => (theirs == base).then_some(ours),
+        }
+    }
+
+    pub fn settle(self, prefer: Side) -> T {
+        self.agreed().unwrap_or(self.side(prefer))
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Policy {
+    pub prefer: Side,
+    /// Whether an entry that one side took out of a list stays out although the other changed it.
+    pub archives_hold: bool,
+}
+
+impl Policy {
+    pub fn preferring(prefer: Side) -> Self {
+        Self { prefer, archives_hold: true }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Tasks,
+    Memories,
+    Brief,
+    Log,
+    /// Lines that are only ever added: the memory archive and decision logs.
+    Records,
+    Text,
+}
+
+impl Format {
+    pub fn of(path: &str) -> Self {
+        match path.rsplit('/').next().unwrap_or(path) {
+            BACKLOG | TASK_ARCHIVE => Self::Tasks,
+            MEMORY | MEMORY_PENDING => Self::Memories,
+            name if name == MEMORY_ARCHIVE || name.ends_with("-approvals.jsonl") => Self::Records,
+            name if name.ends_with("-context.md") => Self::Log,
+            name if name.ends_with(".yaml") => Self::Brief,
+            _ => Self::Text,
+        }
+    }
+
+    /// A file that is not understood is merged line by line.
+    pub fn merge(self, files: Three<&[u8]>, policy: Policy) -> Vec<u8> {
+        let by_entry = || self.merge_text(files.map(|bytes| str::from_utf8(bytes).ok()).complete()?, policy);
+        let merged = files.agreed().map(<[u8]>::to_vec).or_else(|| by_entry().map(String::into_bytes));
+        merged.unwrap_or_else(|| text::merge_lines(files, &[policy.prefer]))
+    }
+
+    fn merge_text(self, files: Three<&str>, policy: Policy) -> Option<String> {
+        let plain = files.map(|text| closed(text.trim_start_matches(BOM)).replace("\r\n", "\n"));
+        let plain = plain.as_ref().map(String::as_str);
+        let merged = match self {
+            Self::Tasks => yaml::merge(plain, policy)?,
+            Self::Brief => yaml::merge(plain, Policy { archives_hold: false, ..policy })?,
+            Self::Memories => json::merge_memories(plain, policy),
+            Self::Records => json::merge_records(plain, policy),
+            Self::Log => log::merge(plain),
+            Self::Text => String::from_utf8(text::merge_lines(plain.map(str::as_bytes), &[policy.prefer])).ok()?,
+        };
+        let bom = if files.map(|text| text.starts_with(BOM)).settle(Side::Ours) { BOM } else { "" };
+        let newline = files.map(|text| disk::newline(text.as_bytes())).settle(Side::Ours);
+        Some(format!("{bom}{}", merged.replace('\n', newline)))
+    }
+}
+
+/// What the merge driver makes of one file.
+pub struct Merged {
+    pub content: Vec<u8>,
+    pub has_conflicts: bool,
+    /// Whether one side changed an entry that the other archived. That change is not in `content`.
+    pub drops_a_change: bool,
+}
+
+pub fn merge(path: &str, files: Three<&[u8]>) -> Merged {
+    let format = Format::of(path);
+    let [ours, theirs] = Side::BOTH.map(|prefer| format.merge(files, Policy::preferring(prefer)));
+    let differs = |prefer, held: &Vec<u8>| format.merge(files, Policy { prefer, archives_hold: false }) != *held;
+    Merged {
+        drops_a_change: matches!(format, Format::Tasks | Format::Memories)
+            && (differs(Side::Ours, &ours) || differs(Side::Theirs, &theirs)),
+        has_conflicts: ours != theirs,
+        content: text::marked(&ours, &theirs),
+    }
+}

@@ -1,0 +1,232 @@
+//! Putting right what a merge or rebase did to tasks and memories: shared ids, mixed folders and misled links.
+
+mod entries;
+mod numbering;
+mod places;
+mod remerge;
+mod renames;
+mod revenants;
+mod twins;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use entries::{Entry, Kind, List, entries};
+use renames::Renames;
+
+use super::{
+    ARCHIVED_TASKS, BACKLOG, LISTS, Store, TASKS, disk,
+    folders::Folder as TaskFolder,
+    git::{Files, Numbers, meetings::Origin},
+};
+use crate::model::text::{one_line, truncate};
+
+/// The meetings that need no more looking at, by key.
+pub const SETTLED_MEETINGS: &str = ".state/merges.json";
+const NAME_COLUMNS: usize = 50;
+
+#[derive(Clone, Debug)]
+pub struct Renumbered {
+    pub from: String,
+    pub to: String,
+    pub name: String,
+}
+
+impl Renumbered {
+    fn of(entry: &Entry, from: String, to: &str) -> Self {
+        Self { from, to: to.to_owned(), name: truncate(&one_line(entry.identity.name()), NAME_COLUMNS).into_owned() }
+    }
+}
+
+/// What a repair would do.
+#[derive(Debug, Default)]
+pub struct Untangled {
+    /// New contents, or nothing for a file that goes.
+    pub files: BTreeMap<String, Option<Vec<u8>>>,
+    pub renumbered: Vec<Renumbered>,
+    /// Old and new ids of what was renumbered earlier, while the other side went on with the old one.
+    pub followed: BTreeMap<String, String>,
+    /// Old and new ids of what this checkout was working on.
+    pub local: BTreeMap<String, String>,
+    /// What one side changed and the other archived.
+    pub carried: Vec<String>,
+    /// Memories that came back from the archive.
+    pub revenants: Vec<String>,
+    /// Who refers to which id, where nothing tells which of two entries that meant.
+    pub doubts: Vec<(String, String)>,
+    /// The git command that has yet to be continued.
+    pub unfinished: Option<&'static str>,
+    /// The keys of the meetings that this settles, with those that were settled before.
+    pub meetings: BTreeSet<String>,
+}
+
+impl Untangled {
+    fn set(&mut self, file: &str, content: Option<Vec<u8>>, present: &Files) {
+        if content.as_ref() != present.get(file) {
+            self.files.insert(file.to_owned(), content);
+        }
+    }
+}
+
+/// Git may convert line endings on checkout, so everything is compared with line feeds.
+fn with_line_feeds(bytes: Vec<u8>) -> Vec<u8> {
+    String::from_utf8(bytes).map_or_else(|error| error.into_bytes(), |text| text.replace("\r\n", "\n").into_bytes())
+}
+
+fn parses(list: &[u8]) -> bool {
+    List::open(BACKLOG, list).is_some()
+}
+
+/// `.meridian/` with the repairs so far.
+struct Folder<'a> {
+    store: &'a Store,
+    done: Untangled,
+}
+
+impl Folder<'_> {
+    fn read<'a>(&self, names: impl IntoIterator<Item = &'a String>) -> Option<Files> {
+        let mut files = Files::new();
+        for file in names.into_iter().collect::<BTreeSet<_>>() {
+            let content = self.done.files.get(file).cloned().map_or_else(|| self.store.read(file).ok(), Some)?;
+            files.extend(content.map(|content| (file.clone(), with_line_feeds(content))));
+        }
+        Some(files)
+    }
+
+    fn task_folders(&self) -> impl Iterator<Item = TaskFolder> {
+        let within = |parent| {
+            self.store.task_folders(parent).into_iter().map(move |name| TaskFolder(format!("{parent}/{name}")))
+        };
+        [TASKS, ARCHIVED_TASKS].into_iter().flat_map(within)
+    }
+
+    fn briefs(&self) -> Vec<String> {
+        self.task_folders().map(|folder| folder.brief()).chain(self.done.files.keys().cloned()).collect()
+    }
+
+    /// Everything in the folders of the old ids.
+    fn files_of(&self, ids: &Renames) -> Vec<String> {
+        let mut pending: Vec<String> =
+            self.task_folders().filter(|folder| ids.new_id(folder.name()).is_some()).map(|folder| folder.0).collect();
+        let mut files = Vec::new();
+        while let Some(folder) = pending.pop() {
+            for (name, is_folder) in disk::list(&self.store.path(&folder)) {
+                if is_folder { &mut pending } else { &mut files }.push(format!("{folder}/{name}"));
+            }
+        }
+        files
+    }
+
+    fn entries(&self, kind: Kind) -> Vec<Entry> {
+        self.read(&LISTS.map(str::to_owned)).and_then(|files| entries(&files, kind)).unwrap_or_default()
+    }
+
+    fn has_twins(&self) -> bool {
+        Kind::ALL.into_iter().any(|kind| !entries::twins(&self.entries(kind)).is_empty())
+    }
+
+    /// Says whether there was anything to add.
+    fn add(&mut self, more: Option<Untangled>) -> bool {
+        let Some(more) = more.filter(|more| !more.files.is_empty()) else { return false };
+        let done = &mut self.done;
+        done.files.extend(more.files);
+        done.renumbered.extend(more.renumbered);
+        done.followed.extend(more.followed);
+        done.local.extend(more.local);
+        done.carried.extend(more.carried);
+        done.revenants.extend(more.revenants);
+        done.doubts.extend(more.doubts);
+        done.unfinished = done.unfinished.or(more.unfinished);
+        true
+    }
+
+    /// The pairs that no recent meeting explains. Each round parts at least one, or gives up on an id.
+    fn part_twins(&mut self, kind: Kind, taken: &mut Numbers) {
+        let mut given_up: Vec<String> = Vec::new();
+        loop {
+            let all = self.entries(kind);
+            let Some(group) = entries::twins(&all).into_iter().find(|group| !given_up.contains(&group[0].identity.id))
+            else {
+                return;
+            };
+            let id = &group[0].identity.id;
+            let count = |file: &str, list: &[u8]| {
+                let list = LISTS.into_iter().find(|own| *own == file).and_then(|file| List::open(file, list));
+                list.map_or(0, |list| list.ledger.positions(id).count())
+            };
+            let origin = self.store.origin(kind.current_lists(), count);
+            if let Some(Origin::Merge(meeting)) = &origin {
+                self.add(remerge::remerge(self, meeting, taken, true).filter(|own| !own.renumbered.is_empty()));
+            }
+            let left = |folder: &Self| {
+                folder
+                    .entries(kind)
+                    .iter()
+                    .filter(|entry| entry.identity.id == *id && kind.current_lists().contains(&entry.file))
+                    .count()
+            };
+            if left(self) == group.len() {
+                let before = if let Some(Origin::After(commit)) = &origin { Some(commit.as_str()) } else { None };
+                self.add(twins::part(self, kind, &group, before, taken));
+            }
+            given_up.extend((left(self) >= group.len()).then(|| id.clone()));
+        }
+    }
+}
+
+impl Store {
+    /// What there is to put right. `is_damaged` says that ids are shared or markers are left, which reopens settled meetings.
+    ///
+    /// `elsewhere` gives the numbers that are taken outside this folder.
+    pub fn untangle(&self, is_damaged: bool, elsewhere: impl FnOnce() -> Numbers) -> Untangled {
+        let settled: BTreeSet<String> = self.read_state(SETTLED_MEETINGS).unwrap_or_default();
+        let mut folder = Folder { store: self, done: Untangled::default() };
+        let is_wanted = |key: &str| is_damaged || !settled.contains(key);
+        let mut meetings: Vec<_> =
+            self.unfinished_meeting().into_iter().filter(|meeting| is_wanted(&meeting.key())).collect();
+        meetings.extend(self.finished_meetings(is_wanted, is_damaged));
+        let mut harmless = settled.clone();
+        if is_damaged || !meetings.is_empty() {
+            let mut taken = elsewhere().max(self.own_numbers());
+            for meeting in &meetings {
+                // A whole rebase says less than its last picks do, so it only parts what those leave.
+                let is_last_resort = meeting.unfinished.is_none()
+                    && meeting.automatic.is_none()
+                    && meeting.local == Some(super::merge::Side::Theirs);
+                if is_last_resort && !folder.has_twins() {
+                    continue;
+                }
+                let outcome =
+                    remerge::remerge(&folder, meeting, &mut taken, is_last_resort || settled.contains(&meeting.key()));
+                folder.done.meetings.extend(outcome.as_ref().map(|_| meeting.key()));
+                if outcome.is_some()
+                    && meeting.unfinished.is_none()
+                    && folder.done.files.is_empty()
+                    && outcome.as_ref().is_some_and(|own| own.files.is_empty())
+                {
+                    harmless.insert(meeting.key());
+                }
+                folder.add(outcome);
+            }
+            folder.add(revenants::lay_to_rest(&folder));
+            Kind::ALL.into_iter().for_each(|kind| folder.part_twins(kind, &mut taken));
+        } else {
+            folder.add(revenants::lay_to_rest(&folder));
+        }
+        if harmless != settled {
+            self.write_state(SETTLED_MEETINGS, &harmless).ok();
+        }
+        let mut done = folder.done;
+        done.meetings.extend(harmless);
+        for (file, content) in &mut done.files {
+            let like = self
+                .read(file)
+                .ok()
+                .flatten()
+                .or_else(|| self.read(BACKLOG).ok().flatten().filter(|_| !file.ends_with(".jsonl")));
+            if let Some(text) = content.as_ref().and_then(|bytes| str::from_utf8(bytes).ok()) {
+                *content = Some(text.replace('\n', disk::newline(&like.unwrap_or_default())).into_bytes());
+            }
+        }
+        done
+    }
+}
