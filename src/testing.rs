@@ -81,14 +81,26 @@ impl Sandbox {
         self.write(file, text.replacen(old, new, 1));
     }
 
+    /// Runs git in the project's root, apart from this user's settings.
+    #[track_caller]
+    pub fn git(&self, line: &str) -> String {
+        let mut git = std::process::Command::new("git");
+        git.args(["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]).args(shlex::split(line).unwrap());
+        let output =
+            git.current_dir(self.root()).env("HOME", self.root()).env_remove("XDG_CONFIG_HOME").output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+        String::from_utf8(output.stdout).unwrap().trim().to_owned()
+    }
+
     pub fn all_files(&self) -> Files {
         files_under(&self.path(""))
     }
 
     /// What undo has to restore: everything but `.state/` and the logs that only grow.
     pub fn content(&self) -> Files {
-        let is_log =
-            |file: &str| ["audit.jsonl", "-archive.jsonl", "-approvals.jsonl"].iter().any(|end| file.ends_with(end));
+        let is_log = |file: &str| {
+            ["audit.jsonl", "metrics.jsonl", "-archive.jsonl", "-approvals.jsonl"].iter().any(|end| file.ends_with(end))
+        };
         self.all_files().into_iter().filter(|(file, _)| !file.starts_with(".state/") && !is_log(file)).collect()
     }
 

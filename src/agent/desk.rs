@@ -3,7 +3,10 @@
 use super::{Block, running};
 use crate::{
     model::{backlog::Backlog, memory::Memories, presence::Running, settings::Settings},
-    project::{Project, Unread, inbox::Inbox},
+    project::{
+        Project, Unread,
+        inbox::{Inbox, Item},
+    },
 };
 
 #[derive(Default)]
@@ -39,4 +42,13 @@ impl Desk {
             unread,
         }
     }
+}
+
+/// The inbox from files read afresh, and how many proposals are still to come.
+pub fn waiting(project: &Project, everything: bool) -> (Vec<Item>, usize) {
+    let (tasks, memories) = (project.tasks(), project.memories());
+    let inbox = project.inbox(tasks.backlog(), memories.memories(), &running(project, tasks.backlog()));
+    let mut items = inbox.items(&project.examine(&tasks, &memories), memories.memories(), everything);
+    items.retain(|item| everything || item.counts());
+    (items, inbox.queued)
 }

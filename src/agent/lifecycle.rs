@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     error::Result,
-    model::{checks::Check, task::Task, usage::Use},
+    model::{checks::Check, metric::Happening, task::Task, usage::Use},
     store::{folders::Folder, yaml},
 };
 
@@ -43,6 +43,7 @@ impl Turn<'_> {
             self.host.project.note_use(&[], Use::Recalled)?;
         }
         self.acts("got a message from you");
+        self.measure(Happening::Prompted { session: self.id.clone() });
         let mut notes = self.news();
         match text.trim_start_matches(['"', ' ', '\n']).strip_prefix(CHOICE) {
             Some(rest) => {

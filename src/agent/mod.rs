@@ -5,6 +5,7 @@
 mod approval;
 mod bridge;
 mod call;
+mod commits;
 mod context;
 mod desk;
 mod events;
@@ -31,7 +32,7 @@ use std::{collections::HashMap, path::PathBuf, rc::Rc};
 
 pub use bridge::serve;
 pub use context::{Block, current_block};
-pub use desk::Desk;
+pub use desk::{Desk, waiting};
 pub use presence::{recipient, running};
 use session::Session;
 pub use session::agent_of;

@@ -10,11 +10,12 @@ use crate::{
     model::{
         checks::{Check, exit_code_is_its_own},
         evidence::{Outcome, Run, is_prose},
+        metric::Happening,
         secrets,
         task::Task,
         time,
     },
-    store::BACKLOG,
+    store::{BACKLOG, git::commits::Bookmark},
 };
 
 const VALUE_CHARS: usize = 300;
@@ -28,6 +29,7 @@ const MAX_OPEN_CALLS: usize = 1000;
 pub struct Started {
     at: Instant,
     was_refused: bool,
+    bookmark: Option<Bookmark>,
 }
 
 fn redacted_text(text: &str) -> String {
@@ -58,10 +60,9 @@ impl Turn<'_> {
         if self.host.calls.len() >= MAX_OPEN_CALLS {
             self.host.calls.clear();
         }
-        self.host.calls.insert(
-            (self.id.clone(), call.call.clone()),
-            Started { at: Instant::now(), was_refused: refusal.is_some() },
-        );
+        let started =
+            Started { bookmark: self.bookmark_before(call), at: Instant::now(), was_refused: refusal.is_some() };
+        self.host.calls.insert((self.id.clone(), call.call.clone()), started);
         self.acts(&format!(
             "{}{} {}",
             if refusal.is_some() { "refused: " } else { "" },
@@ -82,12 +83,13 @@ impl Turn<'_> {
         let is_background = call.args["background"] == true;
         let success =
             error.is_none() && (call.command().is_none() || exit == Some(0) || (is_background && exit.is_none()));
-        let duration = started.map(|started| started.at.elapsed().as_millis());
+        let duration = started.as_ref().map(|started| started.at.elapsed().as_millis());
         self.audit_call(
             call,
             json!({"success": success, "exit_code": exit, "duration_ms": duration, "error": error.map(redacted_text)}),
         );
 
+        started.and_then(|started| started.bookmark).iter().try_for_each(|bookmark| self.record_commits(bookmark))?;
         let edited = self.edited_paths(call);
         let may_write = call.command().is_some() || !edited.is_empty();
         // Only a result that succeeded can be added to.
@@ -241,7 +243,25 @@ impl Turn<'_> {
             line["op"] = done.operation.into();
             (line["summary"], line["args"]["ids"]) = (done.summary.into(), done.subjects.into());
         }
+        let (session, agent) = self.conversation();
+        self.measure(Happening::ToolCalled {
+            session,
+            agent,
+            tool: redacted_text(&call.tool),
+            success: line["success"] == true,
+        });
         self.audit(&call.tool, line);
+    }
+
+    /// The session that the person talks to, and its agent.
+    pub(super) fn conversation(&mut self) -> (String, String) {
+        (self.root().id.clone(), self.root().agent.clone())
+    }
+
+    pub(super) fn measure(&self, happening: Happening) {
+        if self.settings.enable_log {
+            self.store().add_to_metrics(self.host.project.now(), vec![happening]).ok();
+        }
     }
 
     pub(super) fn audit_event(&mut self, name: &str, summary: &str) {

@@ -8,6 +8,7 @@ mod memory;
 mod output;
 mod plan;
 mod setup;
+mod stats;
 mod supervise;
 mod task;
 mod upkeep;
@@ -23,6 +24,7 @@ use crate::{
     error::{Error, Result},
     model::{audit::Actor, text},
     project::{Direction, Project, Request},
+    store::personal::Personal,
     tui,
 };
 
@@ -58,7 +60,9 @@ fn actor(directory: &Path, via: &'static str) -> Actor {
 }
 
 fn dispatch(cli: Cli, output: Output) -> Result<ExitCode> {
-    let open = || Project::open(&cli.directory, actor(&cli.directory, "cli"));
+    let open = || {
+        Ok::<_, Error>(Project::open(&cli.directory, actor(&cli.directory, "cli"))?.used_by(Personal::of_this_user()))
+    };
     let dashboard = |own: DashboardArgs, demo: bool| {
         let (view, theme) = (own.view.or(cli.dashboard.view), own.theme.or(cli.dashboard.theme.clone()));
         tui::run(tui::Options {
@@ -82,14 +86,23 @@ fn dispatch(cli: Cli, output: Output) -> Result<ExitCode> {
         Some(Command::Context { task, session }) => {
             setup::context(&open()?, task.as_deref(), session.as_deref(), output)?
         }
-        Some(Command::Bridge) => agent::serve(open()?, std::env::current_exe().ok(), io::stdin().lock(), io::stdout())?,
+        Some(Command::Bridge) => {
+            let project = open().inspect(Project::note_visit)?;
+            agent::serve(project, std::env::current_exe().ok(), io::stdin().lock(), io::stdout())?
+        }
         Some(Command::Task(command)) => task::run(&open()?, command, output)?,
         Some(Command::Plan(command)) => plan::run(&open()?, command, output)?,
         Some(Command::Memory(command)) => memory::run(&open()?, command, output)?,
         Some(Command::Embed(arguments)) => embed::run(&open()?, &arguments, output)?,
         Some(Command::Graph(arguments)) => graph::run(&open()?, &arguments, output)?,
         Some(Command::Audit { query, limit }) => upkeep::audit(&open()?, &query.text(), limit, output)?,
-        Some(Command::Inbox { everything }) => supervise::inbox(&open()?, everything, output)?,
+        Some(Command::Inbox { everything, all: false }) => supervise::inbox(&open()?, everything, output)?,
+        Some(Command::Inbox { everything, .. }) => {
+            let projects =
+                Project::neighbours(open().ok().as_ref(), &Personal::of_this_user(), &actor(&cli.directory, "cli"));
+            supervise::all_inboxes(&projects, everything, output)?
+        }
+        Some(Command::Stats { since }) => stats::run(&open()?, &since, output)?,
         Some(Command::Import { path, dry_run }) => import::run(&open()?, &cli.directory, path, dry_run, output)?,
         Some(Command::Upkeep { when_due: true }) => open()?.keep_up_when_due()?,
         Some(Command::Upkeep { .. }) => {

@@ -13,11 +13,19 @@ use crate::{
     error::{Error, Result},
     model::audit::Actor,
     project::{Project, Source},
-    store::{git::driver, merge::Three},
+    store::{FOLDER, git::driver, merge::Three, personal::Personal},
 };
 
 pub fn init(directory: &Path, actor: Actor, project_type: Option<&str>, tdd: bool, output: Output) -> Result<()> {
     let (project, installed) = Project::init(directory, actor, project_type, tdd)?;
+    project.clone().used_by(Personal::of_this_user()).note_visit();
+    if !project.root().join(FOLDER).exists() {
+        let shared = project.store().path("");
+        note(&format!(
+            "note: this worktree uses {}, which git ignores; link it here as {FOLDER} for an agent to use it too",
+            shared.display()
+        ));
+    }
     project.store().sidebar_fault().iter().for_each(|fault| note(&format!("warning: {fault}; {}", fault.hint)));
     if let Some(fault) = project.tasks().damage().first() {
         note(&format!("warning: {fault}; `meridian-tui doctor --fix` repairs what it can"));

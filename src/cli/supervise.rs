@@ -1,8 +1,8 @@
 //! The commands for watching over agents: `inbox` and `sessions`.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::output::{Output, note};
+use super::output::{Output, note, table};
 use crate::{
     agent,
     error::Result,
@@ -32,27 +32,55 @@ fn command(item: &Item) -> String {
     }
 }
 
+fn to_json(item: &Item) -> Value {
+    json!({"kind": item.kind.as_str(), "id": item.id, "title": item.title, "holds": item.holds, "later": item.is_later, "command": command(item), "proposal": item.proposal()})
+}
+
+fn row(item: &Item) -> Vec<String> {
+    let holds = item.holds.as_ref().map(|agent| format!(" ({agent} is held)")).unwrap_or_default();
+    let title = truncate(&one_line(&item.title), TITLE_COLUMNS).into_owned();
+    vec![
+        item.kind.as_str().replace('_', " "),
+        one_line(&item.id),
+        title + &holds + if item.is_later { " (later)" } else { "" },
+    ]
+}
+
 pub fn inbox(project: &Project, everything: bool, output: Output) -> Result<()> {
     // In a read-only folder, the last findings serve.
     project.refresh_findings().ok();
-    let (tasks, memories) = (project.tasks(), project.memories());
-    let inbox = project.inbox(tasks.backlog(), memories.memories(), &agent::running(project, tasks.backlog()));
-    let mut items = inbox.items(&project.examine(&tasks, &memories), memories.memories(), everything);
-    if inbox.queued > 0 && !output.json {
-        note(&format!("note: {} more to come, as these are settled", count(inbox.queued, "proposal")));
+    let (items, queued) = agent::waiting(project, everything);
+    if queued > 0 && !output.json {
+        note(&format!("note: {} more to come, as these are settled", count(queued, "proposal")));
     }
-    items.retain(|item| everything || item.counts());
-    let to_json = |item: &Item| json!({"kind": item.kind.as_str(), "id": item.id, "title": item.title, "holds": item.holds, "later": item.is_later, "command": command(item), "proposal": item.proposal()});
-    let row = |item: &Item| {
-        let holds = item.holds.as_ref().map(|agent| format!(" ({agent} is held)")).unwrap_or_default();
-        let title = truncate(&one_line(&item.title), TITLE_COLUMNS).into_owned();
-        vec![
-            item.kind.as_str().replace('_', " "),
-            one_line(&item.id),
-            title + &holds + if item.is_later { " (later)" } else { "" },
-        ]
-    };
     output.list(&items, to_json, row, "Nothing needs you.")
+}
+
+pub fn all_inboxes(projects: &[Project], everything: bool, output: Output) -> Result<()> {
+    let inbox = |project: &Project| {
+        project.refresh_findings().ok();
+        agent::waiting(project, everything).0
+    };
+    let inboxes: Vec<(&Project, Vec<Item>)> =
+        projects.iter().map(|project| (project, inbox(project))).filter(|(_, items)| !items.is_empty()).collect();
+    if inboxes.is_empty() && !output.json {
+        note(&format!("Nothing needs you in {}.", count(projects.len(), "project")));
+    }
+    let with_project = |project: &Project, item: &Item| {
+        let mut object = to_json(item);
+        (object["project"], object["branch"]) =
+            (project.root().to_string_lossy().into(), project.store().branch().into());
+        object
+    };
+    let section = |(project, items): &(&Project, Vec<Item>)| {
+        let rows: String =
+            table(&items.iter().map(row).collect::<Vec<_>>()).lines().map(|line| format!("  {line}\n")).collect();
+        format!("{}  {}\n{rows}\n", one_line(&project.label()), one_line(&project.root().to_string_lossy()))
+    };
+    output.print(
+        || inboxes.iter().flat_map(|(project, items)| items.iter().map(|item| with_project(project, item))).collect(),
+        || inboxes.iter().map(section).collect(),
+    )
 }
 
 pub fn sessions(project: &Project, output: Output) -> Result<()> {

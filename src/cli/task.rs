@@ -139,7 +139,7 @@ fn show(project: &Project, id: &str, output: Output) -> Result<()> {
     let linked: Vec<&str> = linked.iter().map(|&memory| memories.memories().all[memory].id.as_str()).collect();
     let unblocks = backlog.ids(&backlog.graph.unblocks[position]);
     let folder = task.folder.as_ref().map(|folder| format!("{FOLDER}/{folder}"));
-    let evidence = files.evidence();
+    let (evidence, code) = (files.evidence(), project.code_of(task));
     let json = || {
         let mut object = to_json(backlog, position);
         object["waits_for"] = backlog.blockers(position).collect();
@@ -150,6 +150,8 @@ fn show(project: &Project, id: &str, output: Output) -> Result<()> {
         object["brief"] = files.brief.clone().into();
         object["log"] = files.log.clone().into();
         object["evidence"] = json!(evidence);
+        object["commits"] = json!(code.commits);
+        object["mentions"] = json!(code.mentions);
         object
     };
     let text = || {
@@ -172,9 +174,12 @@ fn show(project: &Project, id: &str, output: Output) -> Result<()> {
             ("folder", folder.clone().unwrap_or_default()),
         ];
         let others = task.other_fields().map(|(key, value)| (key.as_str(), fields::flatten(value)));
+        let commits =
+            code.commits.iter().map(|commit| ("commit", format!("{} {}", commit.short_hash(), commit.subject)));
+        let mentions = code.mentions.iter().map(|own| ("comment", format!("{}:{} {}", own.path, own.line, own.text)));
         let parts = [
             format!("{}  {}", task.id, task.title),
-            facts(own.into_iter().chain(others)),
+            facts(own.into_iter().chain(others).chain(commits).chain(mentions)),
             files.brief_text.clone(),
             files.log.clone(),
         ];

@@ -1,8 +1,9 @@
-//! Geometry for the dependency graph: where nodes go and how edges run between them.
+//! Geometry for [`charts`], and for the dependency graph: where nodes go and how edges run between them.
 //!
 //! [`layers`] draws boxes and gives up when they do not fit; [`lanes`] draws any graph.
 
 mod cell;
+pub mod charts;
 mod component;
 mod lanes;
 mod layers;

@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::{
     checks::{Check, is_narrower},
+    code::Commit,
     fields::{self, Fields},
     plan::Plan,
     task::{Status, is_placeholder},
@@ -53,6 +54,8 @@ pub struct Trace {
     pub files: BTreeSet<String>,
     /// The last run of each check since code was last edited.
     pub runs: BTreeMap<Check, Run>,
+    /// Oldest first.
+    pub commits: Vec<Commit>,
 }
 
 impl Trace {

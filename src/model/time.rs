@@ -66,6 +66,14 @@ pub fn parse_moment(text: &str, now: Time) -> Option<Time> {
     span.map_or_else(|| parse(text), |span| now.checked_sub_signed(span))
 }
 
+/// In its two largest units, such as `3 h 20 min`.
+pub fn span(seconds: u64) -> String {
+    let parts = [(seconds / 86_400, "d"), (seconds / 3600 % 24, "h"), (seconds / 60 % 60, "min")];
+    let shown = parts.into_iter().skip_while(|(number, _)| *number == 0).take(2).filter(|(number, _)| *number > 0);
+    let shown: Vec<String> = shown.map(|(number, unit)| format!("{number} {unit}")).collect();
+    if shown.is_empty() { format!("{seconds} s") } else { shown.join(" ") }
+}
+
 pub fn ago(time: Time, now: Time) -> String {
     match (now - time).num_minutes() {
         ..1 => "just now".to_owned(),

@@ -3,6 +3,7 @@
 mod briefs;
 mod closing;
 mod comments;
+mod commits;
 mod dependencies;
 mod doctor;
 mod drafts;
@@ -15,6 +16,8 @@ mod meaning;
 mod memories;
 mod memory_edits;
 mod merging;
+mod metrics;
+mod neighbours;
 mod operation;
 mod pending;
 mod plans;
@@ -65,7 +68,7 @@ use crate::{
         time::{self, Time},
         usage::Use,
     },
-    store::{Store, folders::Folder, install::Installed, yaml},
+    store::{Store, folders::Folder, install::Installed, personal::Personal, yaml},
 };
 
 #[derive(Clone, Debug)]
@@ -73,6 +76,7 @@ pub struct Project {
     store: Store,
     actor: Actor,
     clock: fn() -> Time,
+    personal: Personal,
 }
 
 /// What is in a task's folder.
@@ -99,7 +103,7 @@ impl TaskFiles {
 
 impl Project {
     fn new(store: Store, actor: Actor) -> Self {
-        Self { store, actor, clock: time::now }
+        Self { store, actor, clock: time::now, personal: Personal::default() }
     }
 
     pub fn open(start: &Path, actor: Actor) -> Result<Self> {
@@ -130,6 +134,10 @@ impl Project {
 
     pub fn acting_as(&self, actor: Actor) -> Self {
         Self { actor, ..self.clone() }
+    }
+
+    pub fn actor(&self) -> &Actor {
+        &self.actor
     }
 
     pub fn store(&self) -> &Store {

@@ -3,14 +3,16 @@
 use serde_json::json;
 
 use super::{
-    Direction, Project, Request, comments, drafts, importing, inbox, memories, memory_edits, plans, proposals, purge,
-    repair, steering, task_places, task_writing, tasks, undo,
+    Direction, Project, Request, comments, drafts, importing, inbox, memories, memory_edits, metrics, plans, proposals,
+    purge, repair, steering, task_places, task_writing, tasks, undo,
 };
 use crate::{
     error::{Error, ErrorKind, Result},
     model::{
         audit::{VIA_PROMPT, VIA_TOOL},
-        id, text,
+        id,
+        metric::Happening,
+        text,
         time::{self, Time},
     },
     store::{
@@ -40,6 +42,8 @@ pub struct Done {
     pub twin: Option<String>,
     /// Its id in the journal, if it is an agent's and can be taken back.
     pub operation: Option<String>,
+    /// The old and new ids of what this checkout was working on.
+    pub(super) renumbered: Vec<(String, String)>,
     pub(super) reverses: Option<(Direction, String)>,
 }
 
@@ -68,6 +72,9 @@ impl Project {
         let mut attempts = std::iter::repeat_with(|| self.attempt(request)).take(ATTEMPTS - 1);
         let settled = attempts.find(|outcome| !outcome.as_ref().is_err_and(|error| error.kind == ErrorKind::Raced));
         let done = settled.unwrap_or_else(|| self.attempt(request))?;
+        if done.changed {
+            self.note_visit();
+        }
         if let Request::SaveDraft { draft, .. } = request {
             draft.discard();
         }
@@ -100,6 +107,10 @@ impl Project {
                 }
             }
             self.update_unread(&done, tx.now).ok();
+            if self.store.settings().enable_log {
+                let renumbered = done.renumbered.iter().cloned().map(|(from, to)| Happening::Renumbered { from, to });
+                self.store.add_to_metrics(tx.now, renumbered.chain(metrics::happenings(&tx.changes)).collect()).ok();
+            }
             if let Some((direction, _)) = done.reverses {
                 done.summary = undo::describe(direction, !tx.changes.is_empty(), &done.summary);
             }

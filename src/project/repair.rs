@@ -20,6 +20,7 @@ pub(super) fn repair(tx: &mut Transaction<'_>, project: &Project) -> Result<Done
     let write = |tx: &mut Transaction<'_>| tx.store.back_up(&backup, tx.changed_files()).and_then(|()| tx.commit());
     let untangle = |tx: &mut Transaction<'_>, done: &mut Done| {
         let renamed = merging::repair(tx, &project.faults_in_files(&project.tasks(), &project.memories()), done)?;
+        done.renumbered.extend(renamed.iter().cloned());
         write(tx).and_then(|()| tx.store.follow_renumbering(&renamed))
     };
     untangle(tx, &mut done)?;

@@ -3,7 +3,7 @@
 use super::{
     Done, Project, TaskEdit,
     briefs::{brief_fields, mirror},
-    closing,
+    closing, commits,
     dependencies::{check_start, dependency_edits, new_dependencies, own_dependency_key, usual_dependency_key},
     operation::name_all,
     task_writing::refuse_escape,
@@ -171,6 +171,9 @@ pub(super) fn edit(tx: &mut Transaction<'_>, ids: &[String], edit: &TaskEdit, fo
         })?;
         if let Some(folder) = task.folder.clone() {
             mirror(tx, &Folder(folder), &mirrored, &mut done)?;
+        }
+        if edit.status.as_ref().is_some_and(Status::is_closed) {
+            commits::write_to_brief(tx, task, &mut done)?;
         }
     }
     let names = name_all(&ids, "task");

@@ -82,6 +82,6 @@ impl Store {
     }
 
     pub fn add_to_audit(&self, line: Fields) -> Result<()> {
-        disk::append_line_quickly(&self.target(AUDIT)?, serde_json::Value::Object(line).to_string())
+        disk::append_lines_quickly(&self.target(AUDIT)?, &[serde_json::Value::Object(line).to_string()])
     }
 }

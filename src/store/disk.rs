@@ -136,9 +136,9 @@ pub fn append_lines(path: &Path, lines: &[String]) -> Result<()> {
     append(path, as_next_lines(path, lines)?.as_bytes())
 }
 
-/// For the audit log, where waiting for the disk would slow every tool call.
-pub fn append_line_quickly(path: &Path, line: String) -> Result<()> {
-    append_then(path, as_next_lines(path, &[line])?.as_bytes(), |_| Ok(()))
+/// For the audit log and the metrics, where waiting for the disk would slow every tool call.
+pub fn append_lines_quickly(path: &Path, lines: &[String]) -> Result<()> {
+    append_then(path, as_next_lines(path, lines)?.as_bytes(), |_| Ok(()))
 }
 
 /// The lines with the file's own line ending, after closing a last line that was left open.

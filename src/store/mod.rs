@@ -21,6 +21,7 @@ pub mod ledger;
 pub mod live;
 pub mod memory_file;
 pub mod merge;
+mod metrics;
 #[cfg(feature = "semantic")]
 pub mod model_files;
 mod outline;
@@ -64,6 +65,7 @@ pub const MEMORY_PENDING: &str = "memory-pending.jsonl";
 /// Every file that holds entries with ids.
 pub const LISTS: [&str; 5] = [BACKLOG, TASK_ARCHIVE, MEMORY, MEMORY_PENDING, MEMORY_ARCHIVE];
 pub const AUDIT: &str = "audit.jsonl";
+pub const METRICS: &str = "metrics.jsonl";
 pub const TASKS: &str = "tasks";
 pub const ARCHIVED_TASKS: &str = "tasks/archive";
 pub const STATE: &str = ".state";

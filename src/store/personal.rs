@@ -1,6 +1,6 @@
-//! The user's own config folder: `config.yaml` and `themes/`.
+//! The user's own files: `config.yaml` and `themes/` in the config folder, and the list of recent projects.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use directories::ProjectDirs;
 
@@ -13,17 +13,40 @@ use crate::{
     model::fields::Fields,
 };
 
+const MAX_RECENT: usize = 20;
+
 #[derive(Clone, Debug, Default)]
 pub struct Personal {
     /// Absent for a user without a home.
     pub folder: Option<PathBuf>,
+    pub recent_file: Option<PathBuf>,
 }
 
 impl Personal {
     pub fn of_this_user() -> Self {
-        Self {
-            folder: ProjectDirs::from("", "", env!("CARGO_PKG_NAME")).map(|folders| folders.config_dir().to_owned()),
-        }
+        let Some(folders) = ProjectDirs::from("", "", env!("CARGO_PKG_NAME")) else { return Self::default() };
+        let state = folders.state_dir().unwrap_or(folders.data_local_dir());
+        Self { folder: Some(folders.config_dir().to_owned()), recent_file: Some(state.join("recent.json")) }
+    }
+
+    /// Their roots, the latest first.
+    pub fn recent_projects(&self) -> Vec<PathBuf> {
+        self.recent_file
+            .as_ref()
+            .and_then(|file| serde_json::from_slice(&disk::read(file).ok()??).ok())
+            .unwrap_or_default()
+    }
+
+    /// A list that cannot be written only makes the switcher poorer.
+    pub fn note_visit(&self, root: &Path) {
+        let mut recent = self.recent_projects();
+        let Some(file) = self.recent_file.as_ref().filter(|_| recent.first().is_none_or(|last| last != root)) else {
+            return;
+        };
+        recent.retain(|other| other != root && other.is_dir());
+        recent.insert(0, root.to_owned());
+        recent.truncate(MAX_RECENT);
+        serde_json::to_vec(&recent).map(|list| disk::replace_quickly(file, &list)).ok();
     }
 
     pub fn config(&self) -> Result<Fields> {

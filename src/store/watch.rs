@@ -7,7 +7,7 @@ use notify_debouncer_mini::{
     notify::{RecommendedWatcher, RecursiveMode},
 };
 
-use super::{AUDIT, MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, STATE, Store, desk, usage::USAGE};
+use super::{AUDIT, MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, METRICS, STATE, Store, desk, usage::USAGE};
 use crate::error::{Error, Result};
 
 const SETTLE: Duration = Duration::from_millis(25);
@@ -44,7 +44,7 @@ impl Stale {
                 ..none
             },
             Some(name) if name.starts_with(".meridian-") => none,
-            Some(AUDIT) => Self { audit: true, ..none },
+            Some(AUDIT | METRICS) => Self { audit: true, ..none },
             Some(MEMORY | MEMORY_ARCHIVE | MEMORY_PENDING) => Self { memories: true, ..none },
             Some(_) => Self { tasks: true, ..none },
         }

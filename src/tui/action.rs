@@ -60,6 +60,7 @@ pub enum Action {
     CopyId,
     CopyText,
     Palette,
+    Projects,
     Help,
     News,
     Problems,
@@ -88,6 +89,7 @@ pub enum Target {
     Memory(String),
     /// The audit rows about a task or memory.
     Activity(String),
+    Commit(String),
     Path(String),
     Url(String),
 }

@@ -22,6 +22,8 @@ const TASKS: &[View] = &[View::Backlog, View::Graph];
 const CURATED: &[View] = &[View::Backlog, View::Graph, View::Memory];
 const LISTS: &[View] = &[View::Backlog, View::Graph, View::Memory, View::Audit];
 const BROWSED: &[View] = &[View::Backlog, View::Graph, View::Memory, View::Audit, View::Context];
+const WITH_ROWS: &[View] = &[View::Backlog, View::Graph, View::Memory, View::Audit, View::Inbox, View::Context];
+const STATS: &[View] = &[View::Stats];
 const PLANS: &[View] = &[View::Backlog, View::Graph, View::Inbox];
 const INBOX: &[View] = &[View::Inbox];
 const CONTEXT: &[View] = &[View::Context];
@@ -103,12 +105,13 @@ pub static SECTIONS: [(&str, &[Command]); 9] = [
         row(Purge,              "purge",          "X",           MEMORY,  "Purge: erase for good, for a leaked secret"),
     ]),
     ("Finding", &[
-        row(Search,             "search",         "/",           ALL,     "Search as you type").footer(1, "search"),
+        row(Search,             "search",         "/",           WITH_ROWS, "Search as you type").footer(1, "search"),
         row(Filter,             "filter",         "f",           LISTS,   "Choose a filter").footer(6, "filter"),
         row(FilterByTag,        "filter-tag",     "#",           CURATED, "Filter by tag"),
         row(ToggleFailed,       "failures",       "F",           AUDIT,   "Show only failures, or everything").footer(2, "failures"),
         row(ToggleLayout,       "layout",         "v",           BACKLOG, "Switch between list and board").footer(7, "board"),
         row(ToggleLayout,       "layout",         "v",           GRAPH,   "Switch between boxes and lanes").footer(7, "layout"),
+        row(ToggleLayout,       "layout",         "v",           STATS,   "Show another period").footer(1, "period"),
         row(Sort,               "sort",           "S",           BACKLOG, "Sort"),
         row(ToggleClosed,       "closed",         "c",           BACKLOG, "Hide or show closed tasks"),
         row(ToggleClosed,       "closed",         "c",           GRAPH,   "Hide or show closed tasks").footer(1, "closed"),
@@ -135,7 +138,7 @@ pub static SECTIONS: [(&str, &[Command]); 9] = [
         row(ScrollDetail(1),    "scroll-down",    "ctrl-d",      ALL,     "Scroll the detail down"),
         row(ToPrerequisite,     "waits-for",      "<",           TASKS,   "Go to what it waits for"),
         row(ToDependant,        "unblocks",       ">",           TASKS,   "Go to what it unblocks"),
-        row(Follow,             "follow",         "o",           ALL,     "Follow a link").footer(9, "follow"),
+        row(Follow,             "follow",         "o",           WITH_ROWS, "Follow a link").footer(9, "follow"),
         row(Return,             "return",         "backspace ctrl-o", ALL, "Go back to where you jumped from").footer(4, "return"),
     ]),
     ("Views", &[
@@ -145,6 +148,7 @@ pub static SECTIONS: [(&str, &[Command]); 9] = [
         row(Show(View::Audit),  "audit",          "4",           ALL,     "Show the audit log"),
         row(Show(View::Inbox),  "inbox",          "5",           ALL,     "Show the inbox"),
         row(Show(View::Context), "context",       "6",           ALL,     "Show what the agent is given"),
+        row(Show(View::Stats),  "stats",          "7",           ALL,     "Show the statistics"),
         row(CycleView(1),       "next-view",      "tab",         ALL,     "Next view").footer(6, "view"),
         row(CycleView(-1),      "previous-view",  "shift-tab",   ALL,     "Previous view"),
     ]),
@@ -156,9 +160,10 @@ pub static SECTIONS: [(&str, &[Command]); 9] = [
         row(Revert,             "revert",         "V",           AUDIT,   "Take back this change of an agent's").footer(1, "take back"),
         row(News,               "news",           "W",           ALL,     "List the sessions, and what is new since you looked"),
         row(CopyId,             "copy-id",        "y",           CURATED, "Copy the id"),
-        row(CopyText,           "copy-text",      "Y",           ALL,     "Copy the text of the detail"),
+        row(CopyText,           "copy-text",      "Y",           WITH_ROWS, "Copy the text of the detail"),
         row(Problems,           "problems",       "!",           ALL,     "List problems in the files"),
         row(Repair,             "repair",         "",            ALL,     "Repair the files, keeping a backup"),
+        row(Projects,           "projects",       "C",           ALL,     "Switch to another project or worktree"),
         row(Theme,              "theme",          "",            ALL,     "Choose a theme"),
         row(Reload,             "reload",         "ctrl-l",      ALL,     "Read the files again and redraw"),
         row(Suspend,            "suspend",        "ctrl-z",      ALL,     "Suspend"),

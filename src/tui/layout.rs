@@ -103,7 +103,7 @@ impl Layout {
                 ..layout
             };
         }
-        if app.detail.is_focused && layout.divider.width != 1 {
+        if app.view == View::Stats || (app.detail.is_focused && layout.divider.width != 1) {
             return Self { search: hidden, strip: hidden, list: hidden, divider: hidden, detail: body, ..layout };
         }
         layout

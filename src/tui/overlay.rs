@@ -38,6 +38,7 @@ pub enum Then {
     ToggleTerm(String),
     Sort(Sort),
     Theme(String),
+    Switch(std::path::PathBuf),
     Edit(Document, Option<usize>),
     ResolveInEditor(Draft),
     LeaveDraft(Draft),

@@ -78,7 +78,7 @@ impl Sandbox {
         let mut command = Command::new(env!("CARGO_BIN_EXE_meridian-tui"));
         command.args(shlex::split(line).unwrap()).current_dir(&self.root);
         command.env("HOME", &self.home).env("TZ", "UTC").env_remove("MERIDIAN_AGENT").env_remove("CLICOLOR_FORCE");
-        command.env_remove("XDG_CACHE_HOME");
+        command.env_remove("XDG_CACHE_HOME").env_remove("XDG_STATE_HOME");
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

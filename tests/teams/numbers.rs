@@ -77,3 +77,23 @@ fn everything_works_without_git() {
     }
     assert_eq!(ann.task("Second"), "TASK-002");
 }
+
+#[test]
+fn one_inbox_covers_worktrees_and_recent_projects() {
+    let team = Team::new("", |_| {});
+    let (ann, bob) = (team.join("ann", false), team.join("bob", false));
+    ann.git("worktree add --quiet ../side");
+    write(&team.checkout("side").path("memory.jsonl"), r#"{"id":"mem-0001","summary":"Side","source":"agent"}"#);
+    Outcome::from(bob.command("memory add Recent").env("MERIDIAN_AGENT", "build").output().unwrap()).success();
+    let places = |line: &str| {
+        ann.json(line)
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|item| format!("{} {}", item["title"], item["branch"]).replace('"', ""))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(places("inbox --all"), ["Side side", "Recent main"]);
+    assert_eq!(places("-C .. inbox --all"), ["Recent main"]);
+    assert!(ann.run("inbox --all").contains(&format!("bob (main)  {}\n  memory unreviewed", bob.root.display())));
+}

@@ -73,7 +73,15 @@ impl Checkout<'_> {
     }
 
     pub fn try_run(&self, line: &str) -> Outcome {
-        self.command(line).output().unwrap().into()
+        self.told(line, self.command(line).output().unwrap().into())
+    }
+
+    /// The harness shows this story only if the test fails.
+    fn told(&self, line: &str, outcome: Outcome) -> Outcome {
+        if !line.ends_with("--json") {
+            println!("{}$ {line}\n{}{}", self.root.file_name().unwrap().display(), outcome.stdout, outcome.stderr);
+        }
+        outcome
     }
 
     #[track_caller]
@@ -126,7 +134,7 @@ impl Checkout<'_> {
         git.args(shlex::split(line).unwrap()).current_dir(&self.root);
         git.env("HOME", &self.team.sandbox.home).env("GIT_CONFIG_NOSYSTEM", "1").env_remove("XDG_CONFIG_HOME");
         git.env("GIT_EDITOR", "true").env("GIT_AUTHOR_DATE", &date).env("GIT_COMMITTER_DATE", &date).env("LC_ALL", "C");
-        git.output().unwrap().into()
+        self.told(&format!("git {line}"), git.output().unwrap().into())
     }
 
     #[track_caller]

@@ -101,6 +101,7 @@ impl Sandbox {
         command.env("TERM", "xterm-256color");
         command.env("TZ", "UTC");
         command.env("HOME", self.path("home"));
+        command.env_remove("XDG_STATE_HOME");
         command.env("XDG_CONFIG_HOME", self.path("home/.config"));
         command.env("TMPDIR", self.path("temp"));
         command

@@ -1,5 +1,6 @@
 //! The plugin's decisions, driven through the bridge's own requests.
 
+mod commits;
 mod context;
 mod guardrails;
 mod install;

@@ -87,6 +87,15 @@ pub enum Command {
         /// Also what was put off, and memories with no source that nobody has reviewed
         #[arg(long)]
         everything: bool,
+        /// In every recent project, and in this repository's other worktrees
+        #[arg(long)]
+        all: bool,
+    },
+    /// Chart tasks, time, memories and tool use
+    Stats {
+        /// Such as 7d, 3w, today or 2026-01-31, or all
+        #[arg(long, value_name = "TIME", default_value = "30d")]
+        since: String,
     },
     /// List the OpenCode sessions that are running
     Sessions,

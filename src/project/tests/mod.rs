@@ -16,6 +16,7 @@ mod properties;
 mod purge;
 mod salvage;
 mod search;
+mod stats;
 mod tasks;
 mod undo;
 mod upkeep;

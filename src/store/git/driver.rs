@@ -68,8 +68,7 @@ impl Store {
     pub fn driver_fault(&self) -> Option<Fault> {
         let is_wanted =
             decode(&self.read(ATTRIBUTES).ok()??).contains(ATTRIBUTE) && Repository::around(&self.root).is_some();
-        let is_missing =
-            is_wanted && self.registered_driver().is_none() && self.git(&["rev-parse", "--git-dir"]).is_some();
+        let is_missing = is_wanted && self.registered_driver().is_none() && self.is_in_git();
         let fault =
             Fault::new(FaultKind::Lint, ATTRIBUTES, None, "this clone has not registered Meridian's git merge driver");
         is_missing.then(|| fault.hint("`meridian-tui init` registers it"))

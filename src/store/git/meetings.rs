@@ -1,6 +1,7 @@
 //! The moments at which two lines of work met: a merge or rebase that is under way, or a recent one.
 
 use super::{objects::object_name, worktrees::Repository};
+use crate::model::text::decode;
 use crate::store::{
     FOLDER, LISTS, Store, disk,
     merge::{Side, Three},
@@ -12,6 +13,8 @@ const MAX_FINISHED: usize = 5;
 
 #[derive(Clone, Debug)]
 pub struct Meeting {
+    /// For a merge, it is the same while it is under way and once it is finished.
+    pub key: String,
     /// The hashes of commits. Unrelated histories have no base.
     pub sides: Three<Option<String>>,
     /// What git made of them, where that is known apart from what a person did afterwards.
@@ -20,17 +23,21 @@ pub struct Meeting {
     pub local: Option<Side>,
     /// The git command that has yet to be continued.
     pub unfinished: Option<&'static str>,
+    /// A rebase from start to end says less than its last picks do, and serves only to part what those leave.
+    pub is_whole_rebase: bool,
 }
 
 impl Meeting {
     fn between(base: Option<String>, ours: &str, theirs: &str, local: Option<Side>) -> Self {
         let sides = Three { base, ours: Some(ours.to_owned()), theirs: Some(theirs.to_owned()) };
-        Self { sides, automatic: None, local, unfinished: None }
-    }
-
-    /// The same while it is under way and once it is finished.
-    pub fn key(&self) -> String {
-        [&self.sides.ours, &self.sides.theirs].map(|side| side.as_deref().unwrap_or_default()).join(" ")
+        Self {
+            key: format!("{ours} {theirs}"),
+            sides,
+            automatic: None,
+            local,
+            unfinished: None,
+            is_whole_rebase: false,
+        }
     }
 }
 
@@ -70,20 +77,23 @@ impl Store {
         Meeting::between(base, ours, theirs, local)
     }
 
-    pub(in crate::store) fn unfinished_meeting(&self) -> Option<Meeting> {
+    /// The one that git has stopped at, and in a rebase those that led up to it.
+    pub(in crate::store) fn unfinished_meetings(&self) -> Option<Vec<Meeting>> {
         let folder = Repository::around(&self.root)?.own;
         let is_rebasing = ["rebase-merge", "rebase-apply"].iter().any(|name| folder.join(name).is_dir());
-        let head = self.revision("HEAD")?;
+        let (head, mut earlier) = (self.revision("HEAD")?, Vec::new());
         let picking =
             |commit: String, local| Meeting::between(self.revision(&format!("{commit}^")), &head, &commit, Some(local));
         let (command, meeting) = if let Some(theirs) = self.revision("MERGE_HEAD") {
             ("merge", self.merging(&head, &theirs, Some(Side::Ours)))
         } else if is_rebasing {
             let stopped = self.revision("REBASE_HEAD")?;
-            (
-                "rebase",
-                self.run_of_picks(&self.reflog("HEAD"), &stopped, 1).unwrap_or_else(|| picking(stopped, Side::Theirs)),
-            )
+            let tip =
+                disk::read(&folder.join("rebase-merge/orig-head")).ok()?.map(|hash| decode(&hash).trim().to_owned());
+            earlier = self
+                .runs_of_picks(&self.reflog("HEAD"), tip.as_ref().unwrap_or(&stopped), Some(&stopped))
+                .unwrap_or_default();
+            ("rebase", if earlier.is_empty() { picking(stopped, Side::Theirs) } else { earlier.remove(0) })
         } else if let Some(commit) = self.revision("CHERRY_PICK_HEAD") {
             ("cherry-pick", picking(commit, Side::Ours))
         } else {
@@ -91,7 +101,7 @@ impl Store {
             let unmerged = self.git(&["ls-files", "--unmerged", "-z", "--", FOLDER])?;
             let (blob, file) = unmerged.split('\0').find_map(|line| line.split_once(' ')?.1.split_once(" 3\t"))?;
             let brought_it = |commit: &String| self.revision(&format!("{commit}:./{file}")).as_deref() == Some(blob);
-            let squashed = String::from_utf8(disk::read(&folder.join("SQUASH_MSG")).ok()?.unwrap_or_default()).ok()?;
+            let squashed = decode(&disk::read(&folder.join("SQUASH_MSG")).ok()?.unwrap_or_default());
             match squashed.lines().find_map(|line| line.strip_prefix("commit ")?.get(..40).map(str::to_owned)) {
                 Some(commit) if brought_it(&commit) => ("squash", self.merging(&head, &commit, Some(Side::Ours))),
                 _ => ("stash", picking(self.revision("refs/stash").filter(brought_it)?, Side::Theirs)),
@@ -99,21 +109,42 @@ impl Store {
         };
         // Applying patches does not renew this, so an older one may be lying there.
         let automatic = self.revision("AUTO_MERGE").filter(|_| !folder.join("rebase-apply").is_dir());
-        Some(Meeting { automatic, unfinished: Some(command), ..meeting })
+        Some(
+            [Meeting { automatic, unfinished: Some(command), ..meeting }]
+                .into_iter()
+                .chain(earlier.into_iter().rev())
+                .collect(),
+        )
     }
 
-    /// The commits up to `tip` that git has picked by itself since a person last had a say, as one meeting.
+    /// What git has picked by itself since a person last had a say, newest first, beginning with the one it `stopped` at.
     ///
-    /// `pending` of them are not in `steps` yet. Nothing if commits were dropped or reordered.
-    fn run_of_picks(&self, steps: &[Step], tip: &str, pending: usize) -> Option<Meeting> {
+    /// Commits that followed one another before the rebase too make one meeting.
+    fn runs_of_picks(&self, steps: &[Step], tip: &str, stopped: Option<&str>) -> Option<Vec<Meeting>> {
         let picks = steps.iter().take_while(|step| step.is("pick")).count();
-        let last =
-            |count: usize, commit: &str| self.log(["%at %s", "%P"], &[&format!("--max-count={count}"), commit, "--"]);
-        let (originals, copies) = (last(picks + pending, tip), last(picks, &steps.first()?.commit));
-        let is_copied = originals.iter().skip(pending).map(|[name, _]| name).eq(copies.iter().map(|[name, _]| name));
-        let base = originals.last().map(|[_, parents]| parents.clone()).filter(|_| is_copied)?;
-        let is_straight = originals.iter().all(|[_, parents]| !parents.is_empty() && !parents.contains(' '));
-        is_straight.then_some(Meeting::between(Some(base), &steps.get(picks)?.commit, tip, Some(Side::Theirs)))
+        let listed = |range: &[&str]| {
+            self.log(["%H", "%at %s", "%P"], &[&["--no-merges", "--topo-order"], range, &["--"]].concat())
+        };
+        let mut originals = listed(&[tip, &format!("^{}", steps.get(picks)?.commit)]);
+        let mut picked = Vec::new();
+        if let Some(stopped) = stopped {
+            let position = originals.iter().position(|[hash, ..]| hash == stopped)?;
+            originals.rotate_left(position);
+            picked.push((originals.remove(0), None, &steps[0].commit));
+        }
+        // A rebase keeps a commit's date and subject.
+        for (position, [copy, name, _]) in
+            listed(&[&format!("--max-count={picks}"), &steps[0].commit]).into_iter().enumerate()
+        {
+            let original = originals.remove(originals.iter().position(|[_, own, _]| *own == name)?);
+            picked.push((original, Some(copy), &steps[position + 1].commit));
+        }
+        let meeting = |run: &[([String; 3], Option<String>, &String)]| {
+            let (([theirs, ..], automatic, _), ([.., base], _, ours)) = (run.first()?, run.last()?);
+            let base = Some(base.clone()).filter(|base| !base.is_empty());
+            Some(Meeting { automatic: automatic.clone(), ..Meeting::between(base, ours, theirs, Some(Side::Theirs)) })
+        };
+        picked.chunk_by(|([.., parent], ..), ([older, ..], ..)| parent == older).map(meeting).collect()
     }
 
     /// This worktree's latest merges and rebases, oldest first. `is_wanted` is asked by key, to spare git the others.
@@ -125,28 +156,23 @@ impl Store {
         let steps = Repository::around(&self.root).map(|_| self.reflog("HEAD")).unwrap_or_default();
         let is_merge =
             |step: &Step| step.parents.len() == 2 && (step.is("merge") || step.detail.starts_with("Merge made by"));
-        let ends = steps.iter().enumerate().filter(|(_, step)| is_merge(step) || step.is("finish"));
+        let key = |step: &Step| if is_merge(step) { step.parents.join(" ") } else { step.commit.clone() };
+        let ends = steps.iter().enumerate().filter(|(_, step)| is_merge(step) || step.is("finish")).take(MAX_FINISHED);
+        let is_in_history = |step: &Step| self.git(&["merge-base", "--is-ancestor", &step.commit, "HEAD"]).is_some();
         let mut meetings = Vec::new();
-        for (position, step) in ends.take(MAX_FINISHED) {
-            let (automatic, before) = (Some(step.commit.clone()), &steps[position + 1..]);
-            let mut found = Vec::new();
-            if !is_merge(step) {
-                let Some(tip) = self.tip_before(step) else { continue };
-                let onto = before.iter().find(|step| step.is("start")).filter(|_| with_whole_rebases);
-                found.extend(onto.map(|onto| self.merging(&onto.commit, &tip, Some(Side::Theirs))));
-                let ours = before
-                    .iter()
-                    .find(|step| !step.is("pick"))
-                    .filter(|ours| is_wanted(&format!("{} {tip}", ours.commit)));
-                found.extend(
-                    ours.and_then(|_| self.run_of_picks(before, &tip, 0)).map(|run| Meeting { automatic, ..run }),
-                );
-            } else if is_wanted(&step.parents.join(" ")) {
+        for (position, step) in ends.filter(|(_, step)| is_wanted(&key(step)) && is_in_history(step)) {
+            if is_merge(step) {
                 let meeting = self.merging(&step.parents[0], &step.parents[1], Some(Side::Ours));
-                found.push(Meeting { automatic: automatic.filter(|_| !step.is("merge")), ..meeting });
-            }
-            if !found.is_empty() && self.git(&["merge-base", "--is-ancestor", &step.commit, "HEAD"]).is_some() {
-                meetings.extend(found);
+                meetings.push(Meeting { automatic: (!step.is("merge")).then(|| step.commit.clone()), ..meeting });
+            } else if let Some(tip) = self.tip_before(step) {
+                let before = &steps[position + 1..];
+                let onto = before.iter().find(|step| step.is("start")).filter(|_| with_whole_rebases);
+                let whole = onto.map(|onto| Meeting {
+                    is_whole_rebase: true,
+                    ..self.merging(&onto.commit, &tip, Some(Side::Theirs))
+                });
+                let runs = self.runs_of_picks(before, &tip, None).unwrap_or_default();
+                meetings.extend(whole.into_iter().chain(runs).map(|meeting| Meeting { key: key(step), ..meeting }));
             }
         }
         meetings.reverse();

@@ -88,10 +88,13 @@ pub fn pair(old: &[&Identity], new: &[&Identity]) -> Vec<Option<usize>> {
     };
     let mut options = Vec::new();
     for (from, entry) in old.iter().enumerate() {
-        let candidates = new_ids.get(&entry.id).map_or(&[][..], Vec::as_slice);
+        let candidates: Vec<usize> = entry.ids().filter_map(|id| new_ids.get(id)).flatten().copied().collect();
         let is_contested = candidates.iter().any(|&to| new[to].id == entry.id);
+        // Former ids are only ever added.
+        let has_its_past = |later: &Identity| entry.former_ids.iter().all(|id| later.former_ids.contains(id));
         let may_be = |later: &Identity| match later.id == entry.id {
-            true => later.born == entry.born || later.name() == entry.name(),
+            true => (later.born == entry.born && has_its_past(later)) || later.name() == entry.name(),
+            false if !later.former_ids.contains(&entry.id) => later.has_name_of(entry),
             false => (is_contested || later.has_name_of(entry)) && !was_renumbered_before(later, &entry.id),
         };
         options.extend(candidates.iter().filter(|&&to| may_be(new[to])).map(|&to| (entry.likeness(new[to]), from, to)));

@@ -124,9 +124,8 @@ impl Folder<'_> {
         Kind::ALL.into_iter().any(|kind| !entries::twins(&self.entries(kind)).is_empty())
     }
 
-    /// Says whether there was anything to add.
-    fn add(&mut self, more: Option<Untangled>) -> bool {
-        let Some(more) = more.filter(|more| !more.files.is_empty()) else { return false };
+    fn add(&mut self, more: Option<Untangled>) {
+        let Some(more) = more.filter(|more| !more.files.is_empty()) else { return };
         let done = &mut self.done;
         done.files.extend(more.files);
         done.renumbered.extend(more.renumbered);
@@ -136,7 +135,6 @@ impl Folder<'_> {
         done.revenants.extend(more.revenants);
         done.doubts.extend(more.doubts);
         done.unfinished = done.unfinished.or(more.unfinished);
-        true
     }
 
     /// The pairs that no recent meeting explains. Each round parts at least one, or gives up on an id.
@@ -181,42 +179,31 @@ impl Store {
         let settled: BTreeSet<String> = self.read_state(SETTLED_MEETINGS).unwrap_or_default();
         let mut folder = Folder { store: self, done: Untangled::default() };
         let is_wanted = |key: &str| is_damaged || !settled.contains(key);
-        let mut meetings: Vec<_> =
-            self.unfinished_meeting().into_iter().filter(|meeting| is_wanted(&meeting.key())).collect();
+        let mut meetings = self.unfinished_meetings().unwrap_or_default();
+        meetings.retain(|meeting| is_wanted(&meeting.key));
         meetings.extend(self.finished_meetings(is_wanted, is_damaged));
-        let mut harmless = settled.clone();
-        if is_damaged || !meetings.is_empty() {
-            let mut taken = elsewhere().max(self.own_numbers());
-            for meeting in &meetings {
-                // A whole rebase says less than its last picks do, so it only parts what those leave.
-                let is_last_resort = meeting.unfinished.is_none()
-                    && meeting.automatic.is_none()
-                    && meeting.local == Some(super::merge::Side::Theirs);
-                if is_last_resort && !folder.has_twins() {
-                    continue;
-                }
-                let outcome =
-                    remerge::remerge(&folder, meeting, &mut taken, is_last_resort || settled.contains(&meeting.key()));
-                folder.done.meetings.extend(outcome.as_ref().map(|_| meeting.key()));
-                if outcome.is_some()
-                    && meeting.unfinished.is_none()
-                    && folder.done.files.is_empty()
-                    && outcome.as_ref().is_some_and(|own| own.files.is_empty())
-                {
-                    harmless.insert(meeting.key());
-                }
+        let mut taken =
+            if is_damaged || !meetings.is_empty() { elsewhere().max(self.own_numbers()) } else { Numbers::default() };
+        for meeting in &meetings {
+            if !meeting.is_whole_rebase || folder.has_twins() {
+                let only_damage = meeting.is_whole_rebase || settled.contains(&meeting.key);
+                let outcome = remerge::remerge(&folder, meeting, &mut taken, only_damage);
+                folder.done.meetings.extend(outcome.as_ref().map(|_| meeting.key.clone()));
                 folder.add(outcome);
             }
-            folder.add(revenants::lay_to_rest(&folder));
-            Kind::ALL.into_iter().for_each(|kind| folder.part_twins(kind, &mut taken));
-        } else {
-            folder.add(revenants::lay_to_rest(&folder));
         }
-        if harmless != settled {
-            self.write_state(SETTLED_MEETINGS, &harmless).ok();
+        // What is under way may yet be aborted and tried again.
+        let is_harmless = folder.done.files.is_empty() && meetings.iter().all(|meeting| meeting.unfinished.is_none());
+        let has_news = !folder.done.meetings.is_subset(&settled);
+        folder.done.meetings.extend(settled);
+        if is_harmless && has_news {
+            self.write_state(SETTLED_MEETINGS, &folder.done.meetings).ok();
+        }
+        folder.add(revenants::lay_to_rest(&folder));
+        if is_damaged {
+            Kind::ALL.into_iter().for_each(|kind| folder.part_twins(kind, &mut taken));
         }
         let mut done = folder.done;
-        done.meetings.extend(harmless);
         for (file, content) in &mut done.files {
             let like = self
                 .read(file)

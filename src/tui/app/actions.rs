@@ -76,6 +76,7 @@ impl App {
             }
             Action::CopyText => self
                 .copy(self.selected_subject().map(|subject| self.detail_text(subject)).unwrap_or_default(), "the text"),
+            Action::Projects => self.open_switcher(),
             Action::Palette => self.open_palette(),
             Action::Help => {
                 self.overlay =
@@ -97,6 +98,7 @@ impl App {
                 }
                 View::Inbox => self.act_in_inbox(action),
                 View::Context => self.act_on_context(action),
+                View::Stats => {}
             },
         }
     }
@@ -107,6 +109,7 @@ impl App {
         match action {
             Action::ToggleLayout if is_graph => self.graph.prefers_lanes = self.graph.is_boxes,
             Action::ToggleLayout if self.view == View::Context => self.context.next_session(&self.desk),
+            Action::ToggleLayout if self.view == View::Stats => self.stats.next_period(),
             Action::ToggleLayout => self.backlog.is_board ^= true,
             Action::ToggleClosed if is_graph => self.graph.hides_closed ^= true,
             Action::ToggleClosed => self.backlog.hides_closed ^= true,

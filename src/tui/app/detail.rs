@@ -2,9 +2,9 @@
 
 use ratatui::layout::Rect;
 
-use super::{App, Effect};
+use super::{App, Effect, Question};
 use crate::{
-    model::text::decode,
+    model::{code::Code, text::decode},
     project::{TaskFiles, inbox::About, linked_memories},
     tui::{
         View,
@@ -22,6 +22,7 @@ pub enum TaskTab {
     Plan,
     Log,
     Memories,
+    Git,
     Evidence,
 }
 
@@ -33,7 +34,8 @@ pub enum MemoryTab {
     History,
 }
 
-const TASK_TABS: [TaskTab; 5] = [TaskTab::Brief, TaskTab::Plan, TaskTab::Log, TaskTab::Memories, TaskTab::Evidence];
+const TASK_TABS: [TaskTab; 6] =
+    [TaskTab::Brief, TaskTab::Plan, TaskTab::Log, TaskTab::Memories, TaskTab::Git, TaskTab::Evidence];
 const MEMORY_TABS: [MemoryTab; 3] = [MemoryTab::Text, MemoryTab::Raw, MemoryTab::History];
 /// A lower pane has no room to spare for a second title line or a blank row.
 const ROOMY_FROM_ROWS: u16 = 16;
@@ -52,6 +54,9 @@ pub struct Detail {
     /// The selected task's files, and the key of its row.
     pub files: TaskFiles,
     files_of: Option<u64>,
+    /// What git last said, and about which task.
+    pub code: Option<(String, Code)>,
+    code_asked_for: Option<String>,
     /// The row and tab that `lines` show, and the area they were made for.
     subject: Option<(Option<u64>, usize)>,
     built_for: Option<Rect>,
@@ -63,7 +68,7 @@ impl Detail {
     }
 
     pub fn forget_files(&mut self) {
-        self.files_of = None;
+        (self.files_of, self.code_asked_for) = (None, None);
     }
 
     pub fn set_files(&mut self, files: TaskFiles) {
@@ -74,8 +79,11 @@ impl Detail {
     /// The header, the row of tabs, and the text.
     pub fn areas(&self, pane: Rect) -> [Rect; 3] {
         let mut rest = inset(pane);
-        let heights =
-            [self.header.len() as u16, u16::from(!self.tabs.is_empty()), u16::from(pane.height >= ROOMY_FROM_ROWS)];
+        let heights = [
+            self.header.len() as u16,
+            u16::from(!self.tabs.is_empty()),
+            u16::from(pane.height >= ROOMY_FROM_ROWS && !self.header.is_empty()),
+        ];
         let [header, tabs, _] = heights.map(|height| {
             let part = Rect { height: height.min(rest.height), ..rest };
             rest = Rect { y: part.bottom(), height: rest.height - part.height, ..rest };
@@ -90,7 +98,7 @@ impl App {
         match self.view {
             View::Backlog | View::Graph => self.detail.task_tab as usize,
             View::Memory => self.detail.memory_tab as usize,
-            View::Audit | View::Inbox | View::Context => 0,
+            View::Audit | View::Inbox | View::Context | View::Stats => 0,
         }
     }
 
@@ -101,7 +109,7 @@ impl App {
                 self.detail.task_tab = TASK_TABS[tab.rem_euclid(TASK_TABS.len() as isize) as usize]
             }
             View::Memory => self.detail.memory_tab = MEMORY_TABS[tab.rem_euclid(MEMORY_TABS.len() as isize) as usize],
-            View::Audit | View::Inbox | View::Context => {}
+            View::Audit | View::Inbox | View::Context | View::Stats => {}
         }
     }
 
@@ -116,6 +124,17 @@ impl App {
         }
     }
 
+    /// Git is asked only while its tab is open.
+    pub(super) fn request_code(&mut self) {
+        let task =
+            self.selected_task().filter(|_| self.view.shows_tasks() && self.detail.task_tab == TaskTab::Git).cloned();
+        let asked = std::mem::replace(&mut self.detail.code_asked_for, task.as_ref().map(|task| task.id.clone()));
+        self.effects.extend(
+            task.filter(|task| asked.as_ref() != Some(&task.id))
+                .map(|task| Effect::Ask(Question::Code(Box::new(task)))),
+        );
+    }
+
     pub(super) fn settle_detail(&mut self, area: Rect) {
         let subject = Some((self.pane().list.selected_key(), self.tab()));
         if self.detail.subject != subject {
@@ -124,7 +143,11 @@ impl App {
         if area.is_empty() {
             return;
         }
-        if self.detail.built_for != Some(area) {
+        if self.detail.built_for != Some(area) && self.view == View::Stats {
+            let width = usize::from(inset(area).width);
+            (self.detail.header, self.detail.tabs, self.detail.built_for) = (Vec::new(), Vec::new(), Some(area));
+            self.detail.lines = pages::stats::page(self, width).wrap(width + 1);
+        } else if self.detail.built_for != Some(area) {
             let width = usize::from(inset(area).width);
             self.detail.width = width;
             let (title, facts, tabs, text) =
@@ -157,7 +180,14 @@ impl App {
             Subject::Task(position) => {
                 let (tabs, page) = in_inbox.unwrap_or_else(|| {
                     let memories = linked_memories(self.tasks(), position, self.memories());
-                    let tabs = [("Brief", 0), ("Plan", 0), ("Log", 0), ("Memories", memories.len()), ("Evidence", 0)];
+                    let tabs = [
+                        ("Brief", 0),
+                        ("Plan", 0),
+                        ("Log", 0),
+                        ("Memories", memories.len()),
+                        ("Git", 0),
+                        ("Evidence", 0),
+                    ];
                     (
                         tabs.map(|(name, count)| counted(name, count)).into(),
                         pages::task::page(self, position, files, &memories),
@@ -237,6 +267,9 @@ impl App {
             (_, TaskTab::Plan) => decode(files.plan.under_review()),
             (_, TaskTab::Log) => files.log.clone(),
             (_, TaskTab::Evidence) => pages::evidence::page(self, &files.evidence()).plain_text(),
+            (Subject::Task(position), TaskTab::Git) => {
+                pages::code::page(self, &self.tasks().tasks[position]).plain_text()
+            }
             (_, TaskTab::Memories) => String::new(),
         };
         match self.selected_task() {

@@ -1,12 +1,12 @@
 //! What happens to the dashboard, and what it asks the session to do.
 
-use std::sync::Arc;
+use std::{path::PathBuf, sync::Arc};
 
 use super::Tone;
 use crate::{
     agent::Desk,
     error::Result,
-    model::{fault::Fault, task::Task, time::Time},
+    model::{code::Code, fault::Fault, stats::Stats, task::Task, time::Time},
     project::{AuditLines, Document, Done, Draft, Meaning, MemorySet, Request, TaskFiles, TaskSet, Unread},
 };
 
@@ -30,6 +30,7 @@ pub enum Event {
         words: String,
         meaning: Meaning,
     },
+    Answered(Answer),
     Performed {
         request: Box<Request>,
         outcome: Box<Result<Done>>,
@@ -55,6 +56,11 @@ pub enum Effect {
     ReadTask(Box<Task>),
     /// Asks what the words of a search mean.
     Interpret(String),
+    Ask(Question),
+    /// Shows a commit in git's pager.
+    Page(String),
+    /// Goes over to the project with this root.
+    Switch(PathBuf),
     Reload,
     Edit(EditJob),
     /// Says where a draft that is not being saved can be found.
@@ -78,4 +84,30 @@ pub enum EditJob {
     Conflict(Draft),
     /// A file of the project, as a memory links to it.
     Link(String),
+}
+
+/// What takes too long to find out between two frames.
+#[derive(Debug)]
+pub enum Question {
+    Code(Box<Task>),
+    /// Since when.
+    Stats(Option<Time>),
+    Projects,
+}
+
+pub enum Answer {
+    Code(String, Code),
+    Stats(Result<Stats>),
+    /// It comes again each time another one's inbox has been counted.
+    Projects(Vec<Neighbour>),
+}
+
+#[derive(Clone)]
+pub struct Neighbour {
+    pub root: PathBuf,
+    pub label: String,
+    /// Its root, as short as a person would write it.
+    pub place: String,
+    /// How many items its inbox has, and whether an agent is held by one.
+    pub waiting: Option<(usize, bool)>,
 }

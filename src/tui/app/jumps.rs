@@ -22,6 +22,15 @@ impl App {
 
     pub(super) fn follow(&mut self) {
         let Some(subject) = self.selected_subject() else { return };
+        if let Some(task) =
+            self.selected_task().filter(|_| self.view.shows_tasks() && self.detail.task_tab == TaskTab::Git)
+        {
+            let items = pages::code::page(self, task)
+                .links()
+                .map(|(label, target)| Item::new(label, Then::Go(target)))
+                .collect();
+            return self.go_or_ask("Open".to_owned(), items, "There is no commit or comment to open".to_owned());
+        }
         let (backlog, memories, id) = (self.tasks(), self.memories(), self.id_of(subject));
         let (links, task) = match subject {
             Subject::Memory(position) => (pages::memory::links(self, &memories.all[position]), None),
@@ -69,6 +78,7 @@ impl App {
         let from = self.pane().list.selected_key().map(|key| (self.view, key, self.detail.task_tab));
         match target {
             Target::Path(link) => self.effects.push(Effect::Edit(EditJob::Link(link.clone()))),
+            Target::Commit(hash) => self.effects.push(Effect::Page(hash.clone())),
             Target::Url(address) => self.copy(address.clone(), "the address"),
             Target::Activity(id) => {
                 self.trail.extend(from);
@@ -100,7 +110,7 @@ impl App {
                 .candidates(id)
                 .first()
                 .map(|&position| (View::Memory, position, self.memories().all[position].record.is_some())),
-            Target::Activity(_) | Target::Path(_) | Target::Url(_) => None,
+            Target::Activity(_) | Target::Commit(_) | Target::Path(_) | Target::Url(_) => None,
         };
         let Some((view, position, is_archived)) = found else { return false };
         let was_focused = self.detail.is_focused;

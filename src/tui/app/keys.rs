@@ -179,6 +179,7 @@ impl App {
                 self.backlog.sort = sort;
                 self.restale();
             }
+            Then::Switch(root) => self.effects.push(Effect::Switch(root)),
             Then::Theme(name) => self.set_theme(name),
             Then::Edit(document, line) => self.effects.push(Effect::Edit(EditJob::Document(document, line))),
             Then::ResolveInEditor(draft) => self.effects.push(Effect::Edit(EditJob::Conflict(draft))),

@@ -1,6 +1,7 @@
 //! The dashboard's state. An event changes it and lists the I/O it needs; nothing here performs any.
 
 mod actions;
+mod answers;
 mod availability;
 mod context_actions;
 mod detail;
@@ -25,7 +26,7 @@ mod task_actions;
 use std::{collections::HashMap, sync::Arc};
 
 pub use detail::{Detail, MemoryTab, TaskTab};
-pub use event::{EditJob, Effect, Event, Loaded};
+pub use event::{Answer, EditJob, Effect, Event, Loaded, Neighbour, Question};
 pub use looking::Looking;
 use ratatui::layout::Size;
 pub use review::{Review, ReviewTab};
@@ -36,12 +37,13 @@ use super::{
     overlay::{Overlay, Prompt},
     preferences::Preferences,
     theme::Theme,
-    views::{BacklogView, ContextView, GraphView, InboxView, Pane},
+    views::{BacklogView, ContextView, GraphView, InboxView, Pane, StatsView},
 };
 use crate::{
     agent::Desk,
     model::{audit::AuditEntry, backlog::Backlog, fault::Fault, memory::Memories, time::Time},
     project::{MemorySet, Request, TaskSet},
+    store::git::driver::ATTRIBUTES,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,6 +97,7 @@ pub struct App {
     pub graph: GraphView,
     pub inbox: InboxView,
     pub context: ContextView,
+    pub stats: StatsView,
     pub detail: Detail,
     /// It covers the view, and prompts open above it.
     pub review: Option<Review>,
@@ -138,6 +141,7 @@ impl App {
             looking: Looking::default(),
             inbox: InboxView::default(),
             context: ContextView::default(),
+            stats: StatsView::default(),
             review: None,
             effects: Vec::new(),
             name,
@@ -156,9 +160,17 @@ impl App {
             Event::Terminal(event) => self.on_terminal(event),
             Event::Loaded(loaded) => self.on_loaded(loaded),
             Event::Examined(faults) => {
+                // A warning is not in the inbox, and this one matters before the first pull.
+                let is_news = |fault: &&Fault| fault.file.ends_with(ATTRIBUTES) && !self.faults.contains(fault);
+                faults
+                    .iter()
+                    .find(is_news)
+                    .into_iter()
+                    .for_each(|fault| self.say(Tone::Warning, format!("{}; {}", fault.message, fault.hint)));
                 self.faults = faults;
                 self.sort_inbox();
             }
+            Event::Answered(answer) => self.on_answer(answer),
             Event::TaskFiles(files) => self.on_task_files(*files),
             Event::Interpreted { words, meaning } => self.on_interpreted(&words, meaning),
             Event::Performed { request, outcome, loaded } => self.on_performed(*request, *outcome, loaded),
@@ -174,6 +186,7 @@ impl App {
             self.inbox.shifted_at = Some(self.now);
         }
         self.request_task_files();
+        self.request_code();
         std::mem::take(&mut self.effects)
     }
 

@@ -14,6 +14,7 @@ impl App {
         self.detail.is_focused = false;
         self.detail.invalidate();
         self.detail.forget_files();
+        self.pane_mut().is_stale |= view == View::Stats;
         self.refresh_rows();
         if let Some(task) = task {
             self.pane_mut().list.select(task);
@@ -77,7 +78,7 @@ impl App {
     }
 
     pub(super) fn move_by(&mut self, motion: Motion) {
-        if self.detail.is_focused {
+        if self.detail.is_focused || self.view == View::Stats {
             return match motion {
                 Motion::Vertical(by) => self.detail.scroll = self.detail.scroll.saturating_add_signed(by),
                 Motion::Horizontal(by) => self.set_tab(self.tab() as isize + by),

@@ -42,7 +42,7 @@ impl App {
             self.memory_set = memories;
             self.refinement.is_stale = true;
             self.detail.invalidate();
-            stale.push(View::Memory);
+            stale.extend([View::Memory, View::Stats]);
         }
         match loaded.audit {
             Some(Ok(lines)) => {
@@ -52,7 +52,7 @@ impl App {
                 }
                 self.audit.entries.extend(lines.entries);
                 self.audit.unreadable += lines.unreadable;
-                stale.push(View::Audit);
+                stale.extend([View::Audit, View::Stats]);
             }
             Some(Err(error)) => self.say(Tone::Error, error.to_string()),
             None => {}

@@ -100,7 +100,7 @@ impl App {
                 ]
                 .concat()
             }
-            View::Inbox | View::Context => Vec::new(),
+            View::Inbox | View::Context | View::Stats => Vec::new(),
             View::Audit => {
                 let entries = || self.audit.entries.iter();
                 [

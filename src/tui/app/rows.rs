@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::App;
+use super::{App, Effect, Question};
 use crate::{
     model::query::Query,
     project::{Found, find_audit},
@@ -40,6 +40,7 @@ impl App {
                 (audit_rows(&self.audit.entries, &found, self.now), found)
             }
             View::Inbox | View::Context => self.mixed_rows(&query),
+            View::Stats => return self.effects.push(Effect::Ask(Question::Stats(self.stats.since(self.now)))),
         };
         let follows = self.view == View::Audit || (self.view == View::Inbox && self.looking.is_away(self.now));
         let (backlog, pane) = (self.task_set.backlog(), &mut self.panes[self.view as usize]);

@@ -19,7 +19,7 @@ impl App {
             View::Memory => Subject::Memory(position),
             View::Audit => Subject::Audit(position),
             View::Inbox => self.inbox.subject(position),
-            View::Context => self.context.subjects[position],
+            View::Context | View::Stats => self.context.subjects[position],
         }
     }
 

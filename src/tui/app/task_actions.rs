@@ -124,7 +124,7 @@ impl App {
 
     pub(super) fn edit_task_file(&mut self, task: &Task, tab: TaskTab) {
         let document = match tab {
-            TaskTab::Brief | TaskTab::Memories | TaskTab::Evidence => Document::brief(task),
+            TaskTab::Brief | TaskTab::Memories | TaskTab::Git | TaskTab::Evidence => Document::brief(task),
             TaskTab::Plan => Document::plan(task),
             TaskTab::Log => Document::log(task),
         };

@@ -20,9 +20,9 @@ use crate::{
     },
 };
 
-const COUNTS_FROM_COLUMNS: u16 = 76;
-const GAPS_FROM_COLUMNS: u16 = 52;
-const NAMES_FROM_COLUMNS: u16 = 46;
+const COUNTS_FROM_COLUMNS: u16 = 80;
+const GAPS_FROM_COLUMNS: u16 = 59;
+const NAMES_FROM_COLUMNS: u16 = 53;
 
 /// Each view's tab, with the column where it starts. The inbox keeps its count at any width.
 fn tabs(app: &App) -> Vec<(View, usize, Spans)> {
@@ -34,9 +34,10 @@ fn tabs(app: &App) -> Vec<(View, usize, Spans)> {
             View::Backlog => Some(app.tasks().live().count()),
             View::Memory => Some(app.memories().live().count()),
             View::Audit => Some(app.audit.entries.len()).filter(|_| app.audit.is_loaded),
-            View::Graph | View::Context => None,
+            View::Graph | View::Context | View::Stats => None,
         };
-        let name = if width < NAMES_FROM_COLUMNS { &view.title()[..3] } else { view.title() };
+        let name =
+            if width < NAMES_FROM_COLUMNS { &view.title()[..if width < 32 { 2 } else { 3 }] } else { view.title() };
         let name = span(name, if view == app.view { theme.heading.patch(theme.accent) } else { Style::new() });
         let total = total.map(|total| {
             span(
@@ -147,6 +148,7 @@ fn modes(app: &App) -> Vec<String> {
         (is(View::Inbox) && app.desk.inbox.queued > 0)
             .then(|| format!("{} more to come", count(app.desk.inbox.queued, "proposal"))),
         (is(View::Inbox) && app.inbox.shows_older).then(|| "with older".to_owned()),
+        is(View::Stats).then(|| app.stats.label().to_owned()),
         is(View::Context).then(|| {
             app.context.running(&app.desk).map_or("for a new session".to_owned(), |own| format!("for {}", own.agent))
         }),

@@ -35,6 +35,7 @@ fn legend(view: View) -> &'static [(&'static str, &'static str)] {
             ("•", "changed by an agent since you looked at it"),
         ],
         View::Audit => &[("✓  ✗", "succeeded, failed")],
+        View::Stats => &[("▇  ▒", "calls that succeeded, and that failed")],
     }
 }
 
@@ -47,6 +48,7 @@ fn filters(view: View) -> &'static str {
             "tag:auth  link:src/auth  task:14  since:7d  is:pinned  is:unreviewed"
         }
         View::Audit => "agent:build  tool:bash  task:14  since:2h  is:failed",
+        View::Stats => "",
     }
 }
 
@@ -73,8 +75,10 @@ pub fn page(app: &App) -> Page {
     page.heading("Symbols", theme);
     legend(app.view).iter().for_each(|(symbols, meaning)| row(&mut page, symbols, meaning));
     row(&mut page, "●  ○  ■", "in the header: a session is working, idle, held");
-    page.heading("Searching", theme);
-    page.text("Words in any order, \"a phrase\", and filters. A - before any of them negates it.", Style::new());
-    page.text(filters(app.view), theme.code);
+    if app.view != View::Stats {
+        page.heading("Searching", theme);
+        page.text("Words in any order, \"a phrase\", and filters. A - before any of them negates it.", Style::new());
+        page.text(filters(app.view), theme.code);
+    }
     page
 }

@@ -1,6 +1,7 @@
 //! Text for the detail pane and for dialogs, built once and wrapped to any width.
 
 pub mod audit;
+pub mod code;
 pub mod diff;
 pub mod evidence;
 pub mod help;
@@ -11,6 +12,7 @@ pub mod news;
 pub mod plan;
 mod proposal;
 pub mod review;
+pub mod stats;
 pub mod task;
 mod tree;
 mod wrap;

@@ -2,7 +2,7 @@
 
 use ratatui::style::Style;
 
-use super::{Page, evidence, memory, plan, tree};
+use super::{Page, code, evidence, memory, plan, tree};
 use crate::{
     model::{
         backlog::{Backlog, Stage},
@@ -67,6 +67,7 @@ pub fn page(app: &App, position: usize, files: &TaskFiles, memories: &[usize]) -
     match app.detail.task_tab {
         TaskTab::Brief => brief(app, position, files),
         TaskTab::Evidence => evidence::page(app, &files.evidence()),
+        TaskTab::Git => code::page(app, &app.tasks().tasks[position]),
         TaskTab::Plan => plan::page(&files.plan, app),
         TaskTab::Log if files.log.trim().is_empty() => {
             Page::of(&format!("No log yet. Press {} to add a note.", key(Action::Note)), theme.muted)

@@ -1,6 +1,11 @@
-//! Handing text to `$EDITOR`.
+//! Handing text to `$EDITOR`, and commits to git's pager.
 
-use std::{path::Path, process::Command};
+use std::{
+    io::{self, Write},
+    path::Path,
+    process::Command,
+    time::{Duration, Instant},
+};
 
 use crate::{
     error::{Error, Result},
@@ -64,4 +69,16 @@ pub fn launch(path: &Path, line: Option<usize>) -> Result<()> {
         Ok(status) => Err(Error::new(format!("{program} ended with {status}"))),
         Err(error) => Err(failure(format!("cannot start {program}: {error}"))),
     }
+}
+
+/// A pager that does not wait, such as `cat`, would only flash.
+pub fn page(project: &Project, hash: &str) -> Result<()> {
+    const GLANCE: Duration = Duration::from_millis(300);
+    let start = Instant::now();
+    project.store().page_commit(hash)?;
+    if start.elapsed() < GLANCE {
+        writeln!(io::stdout(), "\nPress Enter to return.")?;
+        io::stdin().read_line(&mut String::new())?;
+    }
+    Ok(())
 }

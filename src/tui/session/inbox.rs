@@ -24,13 +24,25 @@ const HANG_UP_CHECK: Duration = Duration::from_secs(1);
 
 pub enum Message {
     Input(Vec<TerminalEvent>),
-    App(Event),
+    /// With the number of the outbox that it came through.
+    App(u64, Event),
     #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix has job control"))]
     Suspend,
     Stop(ExitCode),
 }
 
+/// How one project's background work reaches the screen. What arrives after a switch to another is dropped.
+#[derive(Clone)]
+pub struct Outbox(Sender<Message>, u64);
+
+impl Outbox {
+    pub fn tell(&self, event: Event) {
+        self.0.send(Message::App(self.1, event)).ok();
+    }
+}
+
 pub struct Inbox {
+    latest_outbox: u64,
     sender: Sender<Message>,
     receiver: Receiver<Message>,
     /// The reader waits for this after each batch, so it is never reading while an editor has the terminal.
@@ -48,6 +60,7 @@ impl Inbox {
         let inbox = Self {
             sender,
             receiver,
+            latest_outbox: 0,
             go_ahead: None,
             owes_go_ahead: Cell::new(false),
             is_away: Arc::default(),
@@ -71,14 +84,27 @@ impl Inbox {
         });
     }
 
-    pub fn sender(&self) -> Sender<Message> {
+    /// Takes the place of the one before.
+    pub fn outbox(&mut self) -> Outbox {
+        self.latest_outbox += 1;
+        Outbox(self.sender(), self.latest_outbox)
+    }
+
+    fn sender(&self) -> Sender<Message> {
         self.sender.clone()
     }
 
     /// Everything that is waiting, or nothing after `timeout`.
     pub fn wait(&self, timeout: Duration) -> Vec<Message> {
-        let messages: Vec<Message> =
-            self.receiver.recv_timeout(timeout).into_iter().chain(self.receiver.try_iter()).collect();
+        let is_current =
+            |message: &Message| !matches!(message, Message::App(outbox, _) if *outbox != self.latest_outbox);
+        let messages: Vec<Message> = self
+            .receiver
+            .recv_timeout(timeout)
+            .into_iter()
+            .chain(self.receiver.try_iter())
+            .filter(is_current)
+            .collect();
         if messages.iter().any(|message| matches!(message, Message::Input(_))) {
             self.owes_go_ahead.set(true);
         }

@@ -2,7 +2,7 @@
 
 pub mod editor;
 mod inbox;
-mod interpreter;
+pub mod inquiries;
 pub mod loader;
 mod terminal;
 mod welcome;
@@ -13,11 +13,11 @@ use std::{
     io::{self, IsTerminal},
     path::PathBuf,
     process::ExitCode,
-    sync::mpsc::Sender,
     time::{Duration, Instant},
 };
 
-use inbox::{Inbox, Message};
+use inbox::{Inbox, Message, Outbox};
+use inquiries::Inquiries;
 use loader::Loader;
 use terminal::Screen;
 use worker::{Job, Worker};
@@ -53,7 +53,7 @@ pub struct Options {
 pub fn run(options: Options) -> Result<ExitCode> {
     let personal = Personal::of_this_user();
     let no_color = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-    let preferences = Preferences::load(&personal, options.theme.as_deref(), no_color)?;
+    let mut preferences = Preferences::load(&personal, options.theme.as_deref(), no_color)?;
     let found = if options.demo { None } else { Some(Project::open(&options.directory, options.actor.clone())) };
     let is_terminal = io::stdout().is_terminal();
     let found = match found {
@@ -84,46 +84,63 @@ pub fn run(options: Options) -> Result<ExitCode> {
             })?,
         },
     };
-    let name = if demo_home.is_some() { format!("{} (demo, simulated agent)", project.name()) } else { project.name() };
-    let mut app = App::new(name, preferences, options.view, screen.size()?, project.now());
-    app.looking.last = project.store().last_look();
     let _agent = demo_home.as_ref().map(|_| Simulation::start(project.clone()));
-    Session {
-        interpreter: interpreter::start(project.clone(), inbox.sender()),
-        app,
-        project,
-        personal,
-        screen,
-        inbox,
-        worker: None,
-        keys: VecDeque::new(),
-        saving_since: None,
-        exit: None,
+    let (mut project, mut view, mut is_demo) = (project, options.view, demo_home.is_some());
+    loop {
+        let name = if is_demo { format!("{} (demo, simulated agent)", project.name()) } else { project.name() };
+        let mut app = App::new(name, preferences, view, screen.size()?, project.now());
+        app.looking.last = project.store().last_look();
+        let outbox = inbox.outbox();
+        let mut session = Session {
+            inquiries: Inquiries::start(&project, &personal, &outbox),
+            project: if is_demo { project } else { project.used_by(personal.clone()) },
+            personal: &personal,
+            screen: &mut screen,
+            inbox: &inbox,
+            app,
+            worker: None,
+            keys: VecDeque::new(),
+            saving_since: None,
+            exit: None,
+        };
+        match session.run(outbox)? {
+            Exit::Quit(code) => return Ok(code),
+            Exit::Switch(next) => {
+                (project, view, preferences, is_demo) = (next, session.app.view, session.app.preferences, false)
+            }
+        }
     }
-    .run()
 }
 
-struct Session {
+enum Exit {
+    Quit(ExitCode),
+    Switch(Project),
+}
+
+/// The time spent in one project.
+struct Session<'a> {
     app: App,
     project: Project,
-    personal: Personal,
-    screen: Screen,
-    inbox: Inbox,
+    personal: &'a Personal,
+    screen: &'a mut Screen,
+    inbox: &'a Inbox,
     /// Starts after the first frame.
     worker: Option<Worker>,
-    interpreter: Sender<String>,
+    inquiries: Inquiries,
     keys: VecDeque<crossterm::event::Event>,
     saving_since: Option<Instant>,
-    exit: Option<ExitCode>,
+    exit: Option<Exit>,
 }
 
-impl Session {
-    fn run(mut self) -> Result<ExitCode> {
+impl Session<'_> {
+    fn run(&mut self, outbox: Outbox) -> Result<Exit> {
         let mut loader = Loader::new(self.project.clone());
         let first = loader.load(Stale { audit: self.app.view == View::Audit, ..Stale::ALL });
         self.update(Event::Loaded(first))?;
         self.draw()?;
-        self.worker = Some(Worker::start(loader, self.inbox.sender()));
+        self.worker = Some(Worker::start(loader, outbox));
+        self.project.note_visit();
+        self.inbox.read_on();
         loop {
             let tick = if self.app.is_saving() {
                 HOLD_KEYS
@@ -135,15 +152,15 @@ impl Session {
             for message in self.inbox.wait(tick) {
                 match message {
                     Message::Input(events) => self.keys.extend(events),
-                    Message::App(event) => self.update(event)?,
+                    Message::App(_, event) => self.update(event)?,
                     Message::Suspend => self.perform(Effect::Suspend)?,
-                    Message::Stop(code) => self.exit = Some(code),
+                    Message::Stop(code) => self.exit = Some(Exit::Quit(code)),
                 }
             }
             self.take_keys()?;
-            match self.exit {
-                Some(_) if self.is_awaiting_change() => {}
-                Some(code) => return Ok(code),
+            match self.exit.take() {
+                Some(exit) if self.is_awaiting_change() => self.exit = Some(exit),
+                Some(exit) => return Ok(exit),
                 None => self.draw()?,
             }
         }
@@ -195,7 +212,17 @@ impl Session {
                 self.screen.clear()?;
             }
             Effect::ReadTask(task) => self.update(Event::TaskFiles(Box::new(self.project.task_files(&task))))?,
-            Effect::Interpret(words) => drop(self.interpreter.send(words)),
+            Effect::Interpret(words) => self.inquiries.interpret(words),
+            Effect::Ask(question) => self.inquiries.ask(question),
+            Effect::Page(hash) => {
+                self.keys.clear();
+                let shown = self.inbox.while_away(|| self.screen.away(|| editor::page(&self.project, &hash)))?;
+                shown.or_else(|error| self.update(Event::Notice(Tone::Error, error.to_string())))?;
+            }
+            Effect::Switch(root) => match Project::open(&root, self.project.actor().clone()) {
+                Ok(project) => self.exit = Some(Exit::Switch(project)),
+                Err(error) => self.update(Event::Notice(Tone::Error, error.cause))?,
+            },
             Effect::Edit(job) => {
                 // Keys that were read already were meant for the editor, and must not run as commands after it.
                 self.keys.clear();
@@ -216,7 +243,7 @@ impl Session {
                 self.keys.clear();
                 self.screen.away(inbox::suspend)?;
             }
-            Effect::Quit => self.exit = Some(ExitCode::SUCCESS),
+            Effect::Quit => self.exit = Some(Exit::Quit(ExitCode::SUCCESS)),
         }
         Ok(())
     }

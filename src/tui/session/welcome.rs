@@ -30,7 +30,7 @@ pub fn ask(screen: &mut Screen, inbox: &Inbox, theme: &Theme, directory: &Path) 
                 Message::Input(events) => events,
                 Message::Stop(code) => return Ok(Answer::Quit(code)),
                 Message::Suspend => screen.away(inbox::suspend).map(|()| Vec::new())?,
-                Message::App(_) => continue,
+                Message::App(..) => continue,
             };
             inbox.read_on();
             for key in events

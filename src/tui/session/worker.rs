@@ -9,7 +9,7 @@ use std::{
     time::Duration,
 };
 
-use super::{inbox::Message, loader::Loader};
+use super::{inbox::Outbox, loader::Loader};
 use crate::{
     project::{MemorySet, Project, Request, Stale, TaskSet, Unread},
     tui::app::{Event, Tone},
@@ -24,15 +24,16 @@ pub enum Job {
     Reload(Stale),
     Perform(Box<Request>),
     MarkRead(Unread),
+    Stop,
 }
 
 pub struct Worker(Sender<Job>);
 
 impl Worker {
-    pub fn start(loader: Loader, inbox: Sender<Message>) -> Self {
+    pub fn start(loader: Loader, outbox: Outbox) -> Self {
         let (jobs, queue) = channel();
         let own = jobs.clone();
-        thread::spawn(move || work(loader, &queue, own, &inbox));
+        thread::spawn(move || work(loader, &queue, own, &outbox));
         Self(jobs)
     }
 
@@ -41,9 +42,15 @@ impl Worker {
     }
 }
 
-fn work(mut loader: Loader, queue: &Receiver<Job>, jobs: Sender<Job>, inbox: &Sender<Message>) {
-    let tell = |event| drop(inbox.send(Message::App(event)));
-    let examiner = start_examiner(loader.project.clone(), inbox.clone());
+impl Drop for Worker {
+    fn drop(&mut self) {
+        self.send(Job::Stop);
+    }
+}
+
+fn work(mut loader: Loader, queue: &Receiver<Job>, jobs: Sender<Job>, outbox: &Outbox) {
+    let tell = |event| outbox.tell(event);
+    let examiner = start_examiner(loader.project.clone(), outbox.clone());
     let watcher = loader.project.watch(move |stale| drop(jobs.send(Job::Reload(stale))));
     let mut watcher = watcher
         .map_err(|error| {
@@ -69,6 +76,7 @@ fn work(mut loader: Loader, queue: &Receiver<Job>, jobs: Sender<Job>, inbox: &Se
         stale = Stale { desk: loader.have_bridges_changed(), ..Stale::default() };
         for job in first.into_iter().chain(queue.try_iter()) {
             match job {
+                Job::Stop => return,
                 Job::Reload(more) => stale = stale.or(more),
                 Job::Perform(request) => tell(loader.perform(request)),
                 // In a read-only folder the mark simply comes back at the next start.
@@ -81,7 +89,7 @@ fn work(mut loader: Loader, queue: &Receiver<Job>, jobs: Sender<Job>, inbox: &Se
     }
 }
 
-fn start_examiner(project: Project, inbox: Sender<Message>) -> Sender<(Arc<TaskSet>, Arc<MemorySet>)> {
+fn start_examiner(project: Project, outbox: Outbox) -> Sender<(Arc<TaskSet>, Arc<MemorySet>)> {
     let (sender, queue) = channel::<(Arc<TaskSet>, Arc<MemorySet>)>();
     thread::spawn(move || {
         let mut last: Option<(Arc<TaskSet>, Arc<MemorySet>)> = None;
@@ -92,7 +100,7 @@ fn start_examiner(project: Project, inbox: Sender<Message>) -> Sender<(Arc<TaskS
             }) {
                 continue;
             }
-            inbox.send(Message::App(Event::Examined(project.examine(&tasks, &memories)))).ok();
+            outbox.tell(Event::Examined(project.examine(&tasks, &memories)));
             // The watcher brings in what this finds.
             project.refresh_findings().ok();
             last = Some((tasks, memories));

@@ -13,6 +13,7 @@ mod review;
 mod robustness;
 mod screens;
 mod supervision;
+mod teams;
 
 use std::path::Path;
 
@@ -29,7 +30,7 @@ use super::{
     draw::draw,
     keymap::Key,
     preferences::Preferences,
-    session::{editor, loader::Loader},
+    session::{editor, inquiries, loader::Loader},
 };
 use crate::{agent::tests::OpenCode, error::Result, project::Stale, store::personal::Personal, testing::Sandbox};
 
@@ -44,6 +45,9 @@ struct Dashboard {
     alerts: Vec<String>,
     /// What was sent to the model, which a test answers when it chooses.
     interpreting: Vec<String>,
+    personal: Personal,
+    /// What the session was asked to leave the screen for.
+    handed_over: Vec<String>,
 }
 
 impl Dashboard {
@@ -71,6 +75,8 @@ impl Dashboard {
             clipboard: String::new(),
             alerts: Vec::new(),
             interpreting: Vec::new(),
+            personal: Personal::default(),
+            handed_over: Vec::new(),
         };
         dashboard.reload();
         dashboard
@@ -106,6 +112,16 @@ impl Dashboard {
                 }
                 Effect::Interpret(words) => {
                     self.interpreting.push(words);
+                    continue;
+                }
+                Effect::Ask(question) => {
+                    let mut answers = Vec::new();
+                    inquiries::answer(project, &self.personal, question, |answer| answers.push(answer));
+                    answers.into_iter().for_each(|answer| self.send(Event::Answered(answer)));
+                    continue;
+                }
+                effect @ (Effect::Page(_) | Effect::Switch(_)) => {
+                    self.handed_over.push(format!("{effect:?}"));
                     continue;
                 }
                 Effect::KeepLook(_) | Effect::Reload | Effect::SaveTheme(_) | Effect::Suspend | Effect::Quit => {

@@ -7,7 +7,7 @@ use crate::{store::personal::Personal, testing::Sandbox, tui::preferences::Prefe
 
 fn personal(files: &[(&str, &str)]) -> (Sandbox, Personal) {
     let folder = Sandbox::new(files);
-    let personal = Personal { folder: Some(folder.path("")) };
+    let personal = Personal { folder: Some(folder.path("")), recent_file: None };
     (folder, personal)
 }
 
@@ -53,10 +53,10 @@ fn a_user_theme_lists_only_what_it_changes() {
 #[test]
 fn mistakes_are_named_and_the_defaults_serve() {
     let files =
-        [("config.yaml", "theme: nope\nkeys: {stats: x, status: hyper-x}"), ("themes/odd.yaml", "accent: #ff8800")];
+        [("config.yaml", "theme: nope\nkeys: {statz: x, status: hyper-x}"), ("themes/odd.yaml", "accent: #ff8800")];
     let (_folder, personal) = personal(&files);
     let complaints = Preferences::load(&personal, None, false).unwrap().complaints.join("\n");
-    for expected in ["no theme \"nope\"", "\"stats\" is not a command", "\"hyper-x\" is not a key", "in quotes"] {
+    for expected in ["no theme \"nope\"", "\"statz\" is not a command", "\"hyper-x\" is not a key", "in quotes"] {
         assert!(complaints.contains(expected), "{complaints}");
     }
     assert!(Preferences::load(&personal, Some("nope"), false).is_err());

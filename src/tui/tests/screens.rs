@@ -15,6 +15,7 @@ fn every_view_at_three_widths() {
         ("inbox", "5"),
         ("context", "6"),
         ("evidence", "j ["),
+        ("stats", "7"),
     ];
     for (name, keys) in scenes {
         for width in [60, 80, 140] {

@@ -5,6 +5,7 @@ mod context;
 mod graph;
 mod inbox;
 mod list;
+mod stats;
 mod timeline;
 
 pub use backlog::{BOARD_COLUMNS, BacklogView, CARD_ROWS, Sort};
@@ -12,6 +13,7 @@ pub use context::ContextView;
 pub use graph::GraphView;
 pub use inbox::InboxView;
 pub use list::{List, Row, keep_in_view, key_of};
+pub use stats::StatsView;
 pub use timeline::{audit_rows, memory_rows};
 
 use crate::{
@@ -31,6 +33,7 @@ pub enum View {
     Audit,
     Inbox,
     Context,
+    Stats,
 }
 
 /// What a row stands for, by its position in the data of that kind.
@@ -45,14 +48,15 @@ pub enum Subject {
 }
 
 impl View {
-    pub const ALL: [Self; 6] = [Self::Backlog, Self::Graph, Self::Memory, Self::Audit, Self::Inbox, Self::Context];
+    pub const ALL: [Self; 7] =
+        [Self::Backlog, Self::Graph, Self::Memory, Self::Audit, Self::Inbox, Self::Context, Self::Stats];
 
     pub fn name(self) -> &'static str {
-        ["backlog", "graph", "memory", "audit", "inbox", "context"][self as usize]
+        ["backlog", "graph", "memory", "audit", "inbox", "context", "stats"][self as usize]
     }
 
     pub fn title(self) -> &'static str {
-        ["Backlog", "Graph", "Memory", "Audit", "Inbox", "Context"][self as usize]
+        ["Backlog", "Graph", "Memory", "Audit", "Inbox", "Context", "Stats"][self as usize]
     }
 
     pub fn shows_tasks(self) -> bool {

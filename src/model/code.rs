@@ -1,0 +1,98 @@
+//! Where a task shows in the code: commits, and comments that name it.
+
+use serde::{Deserialize, Serialize};
+
+use super::{id, time::Time};
+
+/// The key of a brief that lists its commits' hashes.
+pub const COMMITS: &str = "commits";
+const COMMENT_MARKS: [&str; 8] = ["//", "/*", "#", "--", "<!--", "\"\"\"", "(*", "{-"];
+/// These start a comment only at the beginning of a line.
+const LINE_MARKS: [&str; 5] = ["*", ";", "%", "'", "REM "];
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Commit {
+    pub hash: String,
+    pub subject: String,
+    pub author: String,
+    /// When it was first written, which a rebase keeps.
+    pub at: Time,
+}
+
+impl Commit {
+    pub fn short_hash(&self) -> &str {
+        self.hash.get(..7).unwrap_or(&self.hash)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Mention {
+    /// From the project's root.
+    pub path: String,
+    pub line: usize,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Code {
+    /// Newest first.
+    pub commits: Vec<Commit>,
+    pub mentions: Vec<Mention>,
+    pub is_in_git: bool,
+}
+
+pub fn is_hash(text: &str) -> bool {
+    text.len() >= 7 && text.bytes().all(|digit| digit.is_ascii_hexdigit())
+}
+
+/// Where the text names the task. `task-14` and the branch `TASK-014-login` do, and `TASK-014b` is another.
+pub fn naming(text: &str, task: &str) -> Option<usize> {
+    let wanted = id::parts(task)?;
+    let (text, prefix) = (text.to_ascii_lowercase(), format!("{}-", wanted.prefix));
+    let names_it = |start: &usize| {
+        let rest = &text[start + prefix.len()..];
+        let (digits, after) = rest.split_at(rest.find(|digit: char| !digit.is_ascii_digit()).unwrap_or(rest.len()));
+        !text[..*start].ends_with(char::is_alphanumeric)
+            && digits.parse() == Ok(wanted.number)
+            && after.strip_prefix(&wanted.suffix).is_some_and(|after| !after.starts_with(char::is_alphanumeric))
+    };
+    text.match_indices(&prefix).map(|(start, _)| start).find(names_it)
+}
+
+/// Judged by the line alone, in whatever language.
+pub fn is_named_in_a_comment(line: &str, task: &str) -> bool {
+    naming(line, task).map(|start| &line[..start]).is_some_and(|before| {
+        let code = before.replace("://", "");
+        COMMENT_MARKS.iter().any(|mark| code.contains(mark))
+            || LINE_MARKS.iter().any(|mark| code.trim_start().starts_with(mark))
+            || ["TODO", "FIXME"].iter().any(|word| code.contains(word))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_comment_that_names_this_very_task_counts() {
+        for line in [
+            "// TASK-014",
+            "x = 1  # see task-14.",
+            " * Part of (TASK-014)",
+            "-- TASK-014-login",
+            "<!-- é TASK-014 -->",
+        ] {
+            assert!(is_named_in_a_comment(line, "TASK-014"), "{line}");
+        }
+        for line in [
+            "// TASK-0140",
+            "// TASK-014b",
+            "// SUBTASK-014",
+            "id = \"TASK-014\"",
+            "get(\"https://x/TASK-014\")",
+            "// 14",
+        ] {
+            assert!(!is_named_in_a_comment(line, "TASK-014"), "{line}");
+        }
+    }
+}

@@ -1,0 +1,32 @@
+//! `metrics.jsonl`: the events behind the statistics.
+
+use super::{METRICS, Store, disk, json_line};
+use crate::{
+    error::Result,
+    model::{
+        metric::{Happening, Metric},
+        time::{self, Time},
+    },
+};
+
+/// About 250,000 events. Older ones stay in the file, and are not counted.
+const WINDOW_BYTES: u64 = 32 << 20;
+
+impl Store {
+    pub fn add_to_metrics(&self, now: Time, happenings: Vec<Happening>) -> Result<()> {
+        let timestamp = time::parse(&time::stamp(now)).unwrap_or(now);
+        let lines: Vec<String> = happenings
+            .into_iter()
+            .filter_map(|happening| serde_json::to_string(&Metric { timestamp, happening }).ok())
+            .collect();
+        if lines.is_empty() { Ok(()) } else { disk::append_lines_quickly(&self.target(METRICS)?, &lines) }
+    }
+
+    /// Lines of other tools and later versions are passed over.
+    pub fn metrics(&self) -> Result<Vec<Metric>> {
+        let path = self.path(METRICS);
+        let Some(size) = disk::size(&path)? else { return Ok(Vec::new()) };
+        let bytes = disk::read_from(&path, size.saturating_sub(WINDOW_BYTES))?;
+        Ok(json_line::lines(&bytes).filter_map(|line| serde_json::from_slice(line.bytes).ok()).collect())
+    }
+}

@@ -1,0 +1,59 @@
+use std::fs;
+
+use super::Dashboard;
+use crate::{store::personal::Personal, testing::Sandbox};
+
+#[test]
+fn commits_and_comments_that_name_a_task_open_from_its_tab() {
+    let mut dashboard = Dashboard::demo(100, 40);
+    dashboard.jump("TASK-014").press("[ [").shows("This needs git");
+    let files = dashboard.files.clone();
+    fs::write(
+        files.root().join("auth.ts"),
+        "const id = 'TASK-014'\n// TODO(TASK-014): drop the old token\n// TASK-0140\n",
+    )
+    .unwrap();
+    for line in [
+        "init",
+        "commit --allow-empty -m 'Rotate tokens' -m 'Part of task-14.'",
+        "commit --allow-empty -m 'Start TASK-015'",
+    ] {
+        files.git(line);
+    }
+    dashboard
+        .reload()
+        .shows("Rotate tokens")
+        .lacks("Start TASK-015")
+        .shows("auth.ts:2  // TODO")
+        .lacks("auth.ts:1")
+        .lacks("auth.ts:3");
+    dashboard.press("o 1");
+    assert_eq!(dashboard.handed_over, [format!("Page({:?})", files.git("rev-parse HEAD^"))]);
+    dashboard.click("auth.ts:2").shows("Back from auth.ts:2");
+}
+
+#[test]
+fn the_switcher_counts_what_waits_in_each_project() {
+    let (mut dashboard, other) = (Dashboard::open(Sandbox::new(&[]), 100, 24), Sandbox::fixture("demo"));
+    dashboard.personal = Personal { recent_file: Some(other.path("recent.json")), folder: None };
+    let root = other.project().root().to_owned();
+    [&root.join("gone"), &root].iter().for_each(|root| dashboard.personal.note_visit(root));
+    let waiting = Dashboard::demo(60, 24).app.inbox.count();
+    dashboard.press("C").shows("nothing waits").shows(&format!("{waiting} in inbox")).lacks("gone").press("enter");
+    assert_eq!(dashboard.handed_over, [format!("Switch({root:?})")]);
+}
+
+#[test]
+fn the_statistics_say_where_there_is_no_data_and_follow_changes() {
+    let mut dashboard = Dashboard::open(Sandbox::new(&[]), 60, 40);
+    assert_eq!(dashboard.press("7").screen().matches("No data").count(), 6);
+    dashboard.press("1 n").write("First").press("enter s d 7").shows("1 opened · 1 closed");
+    dashboard.press("u").shows("1 opened · 0 closed").press("v").shows("last 90 days");
+}
+
+#[test]
+fn a_shared_id_is_repaired_from_the_inbox() {
+    let mut dashboard = Dashboard::open(Sandbox::fixture("faults/duplicate-ids"), 140, 30);
+    dashboard.press("5").shows("a gives the later one a new id").press("a");
+    assert_eq!(dashboard.task("TASK-003").title, "Renew a loan online");
+}
