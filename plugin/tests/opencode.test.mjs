@@ -1,6 +1,7 @@
 // The same scenarios in real OpenCode 1 and 2. Within a version they share a server, and run in order.
 import { after, before, describe } from "node:test";
 import { approval } from "./scenarios/approval.mjs";
+import { commits } from "./scenarios/commits.mjs";
 import { context } from "./scenarios/context.mjs";
 import { learning } from "./scenarios/learning.mjs";
 import { outages } from "./scenarios/outages.mjs";
@@ -40,6 +41,7 @@ for (const opencode of [new OpenCode1(), new OpenCode2()]) {
     describe("context and records", () => context(stage));
     describe("waking", () => waking(stage));
     describe("learning and recall", () => learning(stage));
+    describe("commits", () => commits(stage));
     describe("the sidebar", () => sidebar(stage));
     describe("supervision from the dashboard", () => supervision(stage));
     describe("outages and endings", () => outages(stage));

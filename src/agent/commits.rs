@@ -3,13 +3,17 @@
 use super::{Turn, call::Call};
 use crate::{error::Result, model::secrets, store::git::commits::Bookmark};
 
+/// Any other word after `git` may be an alias.
+fn may_commit(command: &str) -> bool {
+    const HARMLESS: [&str; 9] = ["status", "diff", "log", "show", "add", "branch", "grep", "blame", "ls-files"];
+    let words: Vec<&str> = command.split(|mark: char| mark.is_whitespace() || ";&|()".contains(mark)).collect();
+    command.contains("commit") || words.windows(2).any(|pair| pair[0].ends_with("git") && !HARMLESS.contains(&pair[1]))
+}
+
 impl Turn<'_> {
     /// Only for a command that may commit, so that a person's own commit during a long test run is not the agent's.
     pub(super) fn bookmark_before(&self, call: &Call) -> Option<Bookmark> {
-        const WORDS: [&str; 4] = ["commit", "cherry-pick", "revert", "git "];
-        call.command()
-            .filter(|command| WORDS.iter().any(|word| command.contains(word)))
-            .map(|_| self.store().bookmark())
+        call.command().filter(|command| may_commit(command)).map(|_| self.store().bookmark())
     }
 
     pub(super) fn record_commits(&mut self, bookmark: &Bookmark) -> Result<()> {

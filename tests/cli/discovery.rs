@@ -58,10 +58,11 @@ fn looking_changes_nothing() {
         "memory history 11",
         "graph",
         "audit",
+        "stats",
         "doctor",
         "doctor --fix",
     ] {
-        assert_ne!(sandbox.run(line).success(), "", "{line}");
+        assert_ne!(sandbox.run(line).stdout, "", "{line}");
     }
     assert!(sandbox.files() == before);
 }

@@ -15,4 +15,5 @@ mod sandbox;
 mod starting;
 mod steps;
 mod supervision;
+mod teams;
 mod triage;

@@ -101,7 +101,6 @@ impl Sandbox {
         command.env("TERM", "xterm-256color");
         command.env("TZ", "UTC");
         command.env("HOME", self.path("home"));
-        command.env_remove("XDG_STATE_HOME");
         command.env("XDG_CONFIG_HOME", self.path("home/.config"));
         command.env("TMPDIR", self.path("temp"));
         command
@@ -109,8 +108,14 @@ impl Sandbox {
 
     /// What the command line prints, as another process beside the dashboard.
     pub fn run(&self, arguments: &[&str]) -> String {
-        let output =
-            Command::new(BINARY).args(arguments).current_dir(self.path("project")).env_clear().output().unwrap();
+        let mut command = Command::new(BINARY);
+        let output = command
+            .args(arguments)
+            .current_dir(self.path("project"))
+            .env_clear()
+            .env("HOME", self.path("home"))
+            .output()
+            .unwrap();
         assert!(output.status.success(), "{arguments:?}: {output:?}");
         String::from_utf8(output.stdout).unwrap()
     }

@@ -4,7 +4,10 @@ use chrono::TimeDelta;
 
 use crate::{
     error::Result,
-    model::{stats::Stats, time::Time},
+    model::{
+        stats::Stats,
+        time::{self, Time},
+    },
 };
 
 const PERIODS: [(&str, Option<i64>); 4] =
@@ -26,6 +29,6 @@ impl StatsView {
     }
 
     pub fn since(&self, now: Time) -> Option<Time> {
-        PERIODS[self.period].1.map(|days| now - TimeDelta::days(days))
+        Some(time::parse_moment("today", now)? - TimeDelta::days(PERIODS[self.period].1? - 1))
     }
 }
