@@ -73,8 +73,11 @@ impl Numbering<'_> {
             let is_named = |number: usize, entry: &Entry| {
                 subjects[number].all().iter().flatten().any(|own| own.identity.has_name_of(&entry.identity))
             };
-            let is_at_home =
-                |number: usize| present.iter().any(|entry| entry.identity.id == id && is_named(number, entry));
+            let had_id =
+                |number: usize, id: &String| subjects[number].all().iter().flatten().any(|own| own.identity.id == *id);
+            let is_at_home = |number: usize| {
+                present.iter().any(|entry| had_id(number, &entry.identity.id) && is_named(number, entry))
+            };
             // Within a side that has the id twice, nothing says which of them a link means.
             let is_stuck = |number: usize| {
                 subjects[number]
