@@ -2,11 +2,15 @@
 
 use serde_json::json;
 
-use crate::sandbox::{AUDIT, BACKLOG, MEMORY, Sandbox};
+use crate::sandbox::{AUDIT, BACKLOG, MEMORY, Sandbox, write};
 
-pub const TASKS: usize = 1_000;
-pub const MEMORIES: usize = 1_000;
-pub const AUDIT_LINES: usize = 5_000;
+#[derive(Clone, Copy)]
+pub struct Size {
+    pub tasks: usize,
+    pub memories: usize,
+    pub audit_lines: usize,
+}
+
 const MEMORY_CHARS: usize = 1_000;
 const SEED: u64 = 0x9e37_79b9_7f4a_7c15;
 /// 2026-01-01T00:00:00Z.
@@ -53,11 +57,11 @@ fn task_id(number: usize) -> String {
     format!("TASK-{number:03}")
 }
 
-/// Writes the task's folder, and returns its backlog entry.
-fn task(project: &Sandbox, dice: &mut Dice, number: usize) -> String {
+/// Writes the task's folder and its twin for Backlog.md, and returns its backlog entry.
+fn task(project: &Sandbox, dice: &mut Dice, size: Size, number: usize) -> String {
     let (id, title, priority) = (task_id(number), dice.words(6), dice.pick("P0 P1 P2 P2 P3"));
     let status =
-        dice.pick(if number < TASKS / 2 { "done done done todo" } else { "todo todo todo in_progress blocked" });
+        dice.pick(if number < size.tasks / 2 { "done done done todo" } else { "todo todo todo in_progress blocked" });
     let mut waits_for: Vec<String> =
         (0..dice.below(3).min(number - 1)).map(|_| task_id(number - 1 - dice.below(20.min(number - 1)))).collect();
     waits_for.dedup();
@@ -76,6 +80,19 @@ fn task(project: &Sandbox, dice: &mut Dice, number: usize) -> String {
         let (approach, done, open) = (dice.words(80), dice.bullets("- [x]", 3), dice.bullets("- [ ]", 5));
         project.write(&file("-plan.md"), &format!("# {title}\n\n{approach}\n\n## Steps\n\n{done}{open}"));
     }
+    let peers_status = match status {
+        "done" => "Done",
+        "in_progress" => "In Progress",
+        _ => "To Do",
+    };
+    let peers_dependencies: Vec<String> =
+        waits_for.iter().map(|id| format!("TASK-{}", id[5..].trim_start_matches('0'))).collect();
+    let peers_task = format!(
+        "---\nid: TASK-{number}\ntitle: {title}\nstatus: {peers_status}\nassignee: []\ncreated_date: '2026-01-01'\nlabels: []\n\
+         dependencies: [{}]\n---\n\n## Description\n\n{objective}\n",
+        peers_dependencies.join(", ")
+    );
+    write(&project.path(&format!("peer/backlog/tasks/task-{number} - Task.md")), &peers_task);
     format!(
         "  - id: {id}\n    title: \"{title}\"\n    priority: {priority}\n    status: {status}\n    \
          path: \".meridian/tasks/{id}/\"\n    tags: [{}]\n    depends_on: [{}]\n",
@@ -84,26 +101,26 @@ fn task(project: &Sandbox, dice: &mut Dice, number: usize) -> String {
     )
 }
 
-fn memory(dice: &mut Dice, number: usize) -> String {
+fn memory(dice: &mut Dice, size: Size, number: usize) -> String {
     let mut summary = format!("**Decision:** {}. **Problem:** {}", dice.words(30), dice.words(300));
     summary.truncate(MEMORY_CHARS);
     let entry = json!({
         "id": format!("mem-{number:04}"),
-        "timestamp": timestamp(number * 90),
+        "timestamp": timestamp(number * 90_000 / size.memories),
         "summary": summary,
         "tags": [dice.pick("auth api money ops"), dice.pick("decision pattern pitfall")],
-        "links": [task_id(1 + dice.below(TASKS))],
+        "links": [task_id(1 + dice.below(size.tasks))],
     });
     format!("{entry}\n")
 }
 
-fn audit_line(dice: &mut Dice, number: usize) -> String {
+fn audit_line(dice: &mut Dice, size: Size, number: usize) -> String {
     let entry = json!({
-        "timestamp": timestamp(number * 18),
+        "timestamp": timestamp(number * 90_000 / size.audit_lines),
         "agent": dice.pick("build plan review"),
         "tool": dice.pick("bash read edit grep"),
         "success": dice.below(20) > 0,
-        "task": task_id(1 + dice.below(TASKS)),
+        "task": task_id(1 + dice.below(size.tasks)),
         "args": {"command": dice.words(6)},
         "duration_ms": dice.below(5_000),
         "output": dice.words(12),
@@ -111,11 +128,11 @@ fn audit_line(dice: &mut Dice, number: usize) -> String {
     format!("{entry}\n")
 }
 
-pub fn project() -> Sandbox {
+pub fn project(size: Size) -> Sandbox {
     let (project, dice) = (Sandbox::empty(), &mut Dice(SEED));
-    let entries: String = (1..=TASKS).map(|number| task(&project, dice, number)).collect();
+    let entries: String = (1..=size.tasks).map(|number| task(&project, dice, size, number)).collect();
     project.write(BACKLOG, &format!("tasks:\n{entries}"));
-    project.write(MEMORY, &(1..=MEMORIES).map(|number| memory(dice, number)).collect::<String>());
-    project.write(AUDIT, &(1..=AUDIT_LINES).map(|number| audit_line(dice, number)).collect::<String>());
+    project.write(MEMORY, &(1..=size.memories).map(|number| memory(dice, size, number)).collect::<String>());
+    project.write(AUDIT, &(1..=size.audit_lines).map(|number| audit_line(dice, size, number)).collect::<String>());
     project
 }

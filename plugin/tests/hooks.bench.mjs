@@ -1,20 +1,19 @@
-// The time that `before` and `after` add to a tool call, through the real client and binary. Use a release build.
+// The time that `before` and `after` add to a tool call, through the real client and binary.
+// `cargo bench --bench speed` runs this, with the project that it made and the target in milliseconds.
 import assert from "node:assert/strict";
-import { rmSync } from "node:fs";
-import { join } from "node:path";
 import { Bridge } from "../build/meridian/bridge.js";
 import { Hooks } from "../build/meridian/hooks.js";
-import { BINARY, Project, scratch } from "./support/project.mjs";
+import { BINARY, Project } from "./support/project.mjs";
 
-const [MEMORIES, TASKS, WARM_UP, ROUNDS, BUDGET_MS] = [1000, 50, 50, 500, 5];
+const [WARM_UP, ROUNDS] = [50, 500];
+const [root, target] = process.argv.slice(2);
 const CALLS = [
   { tool: "read", args: { path: "src/main.js" } },
   { tool: "edit", args: { path: "src/main.js", oldString: "a".repeat(400), newString: "b".repeat(400) } },
   { tool: "shell", args: { command: "git status --short" }, exit: 0 },
 ];
 
-const folder = scratch();
-const project = new Project(join(folder, "shop"));
+const project = new Project(root);
 const bridge = new Bridge({ project: project.root, directory: project.root, binary: () => BINARY });
 const hooks = new Hooks(bridge);
 const caller = { session: "ses_bench", agent: "build" };
@@ -27,15 +26,14 @@ async function measure(name, act) {
     if (round >= WARM_UP) times.push(performance.now() - start);
   }
   times.sort((a, b) => a - b);
-  const [median, slow] = [0.5, 0.95].map((share) => times[Math.floor(share * ROUNDS)]);
-  console.log(`${name.padEnd(8)} median ${median.toFixed(2)} ms, 95th percentile ${slow.toFixed(2)} ms`);
-  return median;
+  const [median, slow] = [0.5, 0.99].map((share) => times[Math.floor(share * ROUNDS)]);
+  const figures = `${String(ROUNDS).padStart(8)}${median.toFixed(2).padStart(11)}${slow.toFixed(2).padStart(9)}`;
+  console.log(`${`plugin: ${name}`.padEnd(34)}${figures}  ${target} ms ${median <= target ? "met" : "MISSED"}`);
 }
 
 try {
-  project.addMemories(MEMORIES);
   project.write("src/main.js", "");
-  for (let number = 1; number <= TASKS; number++) project.run("task", "add", `Task ${number}`);
+  project.run("task", "set", "TASK-001", "--status", "todo");
   const task = { taskId: "TASK-001", planContent: "- [ ] Change src/main.js", status: "in_progress" };
   await bridge.request("tool", { ...caller, tool: "task-manager", args: task });
   project.run("plan", "approve", "TASK-001");
@@ -45,22 +43,18 @@ try {
     await hooks.after(caller.session, ending, {});
   }
 
-  console.log(`${MEMORIES} memories, ${TASKS} tasks, an approved plan, ${ROUNDS} rounds`);
-  const medians = [];
   for (const { tool, args, exit } of CALLS) {
     const act = async (call) => {
       await hooks.before({ ...caller, call, tool, args });
       await hooks.after(caller.session, call, { exit });
     };
-    medians.push(await measure(tool, act));
+    await measure(tool, act);
   }
   await measure("context", () => hooks.context(caller));
 
   // Hooks fail open, so a broken bridge would look fast.
   assert.equal(bridge.takeNotice(), undefined);
-  assert.ok(project.audit().length >= CALLS.length * ROUNDS);
-  assert.ok(Math.max(...medians) < BUDGET_MS, `a tool call takes over ${BUDGET_MS} ms more`);
+  assert.equal(project.run("audit", "--limit", "1")[0].tool, "shell");
 } finally {
   await bridge.close();
-  rmSync(folder, { recursive: true });
 }

@@ -1,19 +1,26 @@
 //! Noticing the commits that an agent's command makes. Its output is not trusted for that; git's reflog is.
 
 use super::{Turn, call::Call};
-use crate::{error::Result, model::secrets, store::git::commits::Bookmark};
+use crate::{
+    error::Result,
+    model::{checks::Check, secrets},
+    store::git::commits::Bookmark,
+};
 
-/// Any other word after `git` may be an alias.
+/// Any script or alias may. Checks and looking around do not, and those are when a person commits meanwhile.
 fn may_commit(command: &str) -> bool {
-    const HARMLESS: [&str; 9] = ["status", "diff", "log", "show", "add", "branch", "grep", "blame", "ls-files"];
-    let words: Vec<&str> = command.split(|mark: char| mark.is_whitespace() || ";&|()".contains(mark)).collect();
-    command.contains("commit") || words.windows(2).any(|pair| pair[0].ends_with("git") && !HARMLESS.contains(&pair[1]))
+    const LOOKING: [&str; 8] = ["status", "diff", "log", "show", "branch", "grep", "blame", "ls-files"];
+    let is_harmless = |step: &str| match step.split_whitespace().collect::<Vec<_>>()[..] {
+        [] | ["cd" | "sleep" | "head" | "tail" | "grep" | "1", ..] => true,
+        ["git", verb, ..] => LOOKING.contains(&verb),
+        _ => !Check::in_command(step).is_empty(),
+    };
+    !command.split(['&', '|', ';', '\n']).all(is_harmless)
 }
 
 impl Turn<'_> {
-    /// Only for a command that may commit, so that a person's own commit during a long test run is not the agent's.
     pub(super) fn bookmark_before(&self, call: &Call) -> Option<Bookmark> {
-        call.command().filter(|command| may_commit(command)).map(|_| self.store().bookmark())
+        call.command().filter(|command| may_commit(command)).and_then(|_| self.store().bookmark())
     }
 
     pub(super) fn record_commits(&mut self, bookmark: &Bookmark) -> Result<()> {

@@ -14,8 +14,8 @@ use crate::{
         text,
     },
     store::{
-        AUDIT, BACKLOG, CONFIG, FOLDER, MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, METRICS, STATE, folders::Folder,
-        install::MANUAL,
+        AUDIT, BACKLOG, CONFIG, FOLDER, MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, METRICS, STATE,
+        audit_log::AUDIT_ARCHIVE, folders::Folder, install::MANUAL,
     },
 };
 
@@ -32,7 +32,9 @@ fn protection(file: &str) -> Option<&'static str> {
             Some("holds the memories. Use memory_add, memory_update or memory_delete")
         }
         CONFIG => Some("holds the user's settings. Tell the user what you would change"),
-        AUDIT | METRICS => Some("is a record that only Meridian writes. Use contextContent in task-manager for notes"),
+        record if [AUDIT, METRICS].contains(&record) || record.starts_with(AUDIT_ARCHIVE) => {
+            Some("is a record that only Meridian writes. Use contextContent in task-manager for notes")
+        }
         guide if guide == MANUAL || guide.starts_with("code_guide") => {
             Some("is one of the user's guides. Tell the user what you would change")
         }

@@ -90,7 +90,13 @@ impl Turn<'_> {
         if self.is_child() {
             return Vec::new();
         }
-        let mut news = Vec::new();
+        let renumbered = self.store().renumberings();
+        let unheard = renumbered.iter().skip(std::mem::replace(&mut self.session.known_renumberings, renumbered.len()));
+        let mut news: Vec<String> = unheard
+            .map(|(old, new)| {
+                format!("after a merge, what you know as {old} is {new}. Use {new}; {old} is someone else's.")
+            })
+            .collect();
         for (id, followed) in std::mem::take(&mut self.session.followed) {
             let Some(task) = self.task(&id).filter(|task| !task.is_closed()) else { continue };
             let plan = self.plan(&task);

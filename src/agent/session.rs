@@ -50,6 +50,8 @@ pub struct Session {
     pub known: BTreeSet<String>,
     /// The memories that it saved while they need review first.
     pub pending: BTreeSet<String>,
+    /// How many of this checkout's renumberings are no news to it.
+    pub known_renumberings: usize,
     pub was_compacted: bool,
     pub work: Work,
 }
@@ -115,8 +117,11 @@ impl Host {
     ) -> Result<T> {
         let store = self.project.store().clone();
         let stored: Option<Session> = store.read_session(id, STATE);
-        let mut session =
-            stored.clone().unwrap_or_else(|| Session { agent: BUILD_AGENT.to_owned(), ..Session::default() });
+        let mut session = stored.clone().unwrap_or_else(|| Session {
+            agent: BUILD_AGENT.to_owned(),
+            known_renumberings: store.renumberings().len(),
+            ..Session::default()
+        });
         // An agent named `person` must not pass for one in the logs.
         let agent = agent
             .map(|name| text::one_line(&name))

@@ -105,8 +105,8 @@ pub fn merge_driver(name: &str, [base, ours, theirs]: [PathBuf; 3]) -> Result<Ex
             "note: {name}: an entry was changed on one side and archived on the other; `meridian-tui doctor --fix` carries the change into the archive"
         ));
     }
-    if merged.has_conflicts {
-        note(&format!("note: {name}: if two tasks got one id, `meridian-tui doctor --fix` parts them"));
+    if merged.is_shared_folder {
+        note(&format!("note: {name}: two tasks seem to have got one id; `meridian-tui doctor --fix` parts them"));
     }
     Ok(if merged.has_conflicts { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }

@@ -146,7 +146,7 @@ fn show(project: &Project, id: &str, output: Output) -> Result<()> {
         object["unblocks"] = unblocks.clone().into();
         object["memories"] = linked.clone().into();
         object["folder"] = folder.clone().into();
-        object["entry"] = task.fields.clone().into();
+        object["entry"] = json!(task.fields);
         object["brief"] = files.brief.clone().into();
         object["log"] = files.log.clone().into();
         object["evidence"] = json!(evidence);

@@ -14,23 +14,22 @@ use crate::{
         text::{count, one_line, truncate},
         time,
     },
-    project::{Cursor, Project, Request, find_audit},
+    project::{Project, Request, find_audit},
 };
 
 const SUMMARY_COLUMNS: usize = 120;
 
 pub fn doctor(project: &Project, fix: bool, output: Output) -> Result<ExitCode> {
     let mut faults = project.doctor();
-    let (mut fixed, mut repair) = (Vec::new(), None);
+    let (mut fixed, mut notes) = (Vec::new(), Vec::new());
     if fix && faults.iter().any(|fault| fault.fixable || fault.kind.is_damage()) {
         let done = project.perform(&Request::Repair)?;
-        done.warnings.iter().for_each(|warning| note(&format!("warning: {warning}")));
         let before = std::mem::replace(&mut faults, project.doctor());
         fixed = before
             .into_iter()
             .filter(|old| !faults.iter().any(|left| left.file == old.file && left.message == old.message))
             .collect();
-        repair = Some(done.summary);
+        notes = [vec![done.summary], done.warnings].concat();
     }
     let failing = faults.iter().filter(|fault| fault.kind != FaultKind::Lint).count();
     let has_plugin = project.store().has_plugin();
@@ -47,12 +46,14 @@ pub fn doctor(project: &Project, fix: bool, output: Output) -> Result<ExitCode> 
         let lines = fixed
             .iter()
             .map(|fault| format!("fixed: {fault}"))
-            .chain(repair.clone())
+            .chain(notes.iter().cloned())
             .chain(faults.iter().map(describe));
         lines.chain([verdict]).collect::<Vec<_>>().join("\n")
     };
-    let printed =
-        output.print(|| json!({"ok": failing == 0, "faults": faults, "fixed": fixed, "plugin": has_plugin}), text);
+    let printed = output.print(
+        || json!({"ok": failing == 0, "faults": faults, "fixed": fixed, "notes": notes, "plugin": has_plugin}),
+        text,
+    );
     if printed.is_ok() && !has_plugin && !output.json {
         note("note: the OpenCode plugin is not installed; `meridian-tui init` adds it");
     }
@@ -65,16 +66,25 @@ pub fn doctor(project: &Project, fix: bool, output: Output) -> Result<ExitCode> 
 
 pub fn audit(project: &Project, query: &str, limit: Option<usize>, output: Output) -> Result<()> {
     let parsed = Query::parse(query, project.now())?;
-    let log = project.audit(&mut Cursor::default(), u64::MAX)?;
-    if log.unreadable > 0 {
-        note(&format!(
-            "warning: skipped {}; `meridian-tui doctor` shows where",
-            count(log.unreadable, "unreadable line")
-        ));
+    let (mut matching, mut unreadable, limit) = (Vec::new(), 0, limit.unwrap_or(usize::MAX));
+    for stretch in project.store().audit_backwards()? {
+        let stretch = stretch?;
+        matching.extend(
+            find_audit(&stretch.entries, &parsed)
+                .positions
+                .into_iter()
+                .map(|position| stretch.entries[position].clone()),
+        );
+        unreadable += stretch.unreadable;
+        if matching.len() >= limit {
+            break;
+        }
     }
-    let found = find_audit(&log.entries, &parsed).positions;
-    let entries: Vec<&AuditEntry> =
-        found.iter().take(limit.unwrap_or(usize::MAX)).map(|&position| &log.entries[position]).collect();
+    if unreadable > 0 {
+        note(&format!("warning: skipped {}; `meridian-tui doctor` shows where", count(unreadable, "unreadable line")));
+    }
+    matching.sort_by_key(|entry| std::cmp::Reverse(entry.time));
+    let entries: Vec<&AuditEntry> = matching.iter().take(limit).collect();
     let row = |entry: &&AuditEntry| {
         vec![
             entry.time.map(time::short).unwrap_or_default(),

@@ -1,6 +1,6 @@
 //! A task, and the spellings that people use for its status and priority.
 
-use std::fmt;
+use std::{fmt, sync::Arc};
 
 use super::{
     fields::{self, Fields},
@@ -140,11 +140,11 @@ pub struct Task {
     /// Its folder, from `.meridian/`, if that exists.
     pub folder: Option<String>,
     pub plan: PlanSummary,
-    pub fields: Fields,
+    pub fields: Arc<Fields>,
 }
 
 impl Task {
-    pub fn read(id: String, fields: Fields, place: Place, line: Option<usize>) -> Self {
+    pub fn read(id: String, fields: Arc<Fields>, place: Place, line: Option<usize>) -> Self {
         let text = |key| fields::text(&fields, key);
         let title = ["title", "name", "summary", "description"].into_iter().find_map(text);
         let mut depends_on: Vec<String> = Vec::new();

@@ -32,7 +32,7 @@ impl Project {
         let mut faults = self.faults_in_files(tasks, memories);
         faults.extend(self.config_faults());
         faults.extend(self.store.installation_faults());
-        merging::examine(&self.store, &mut faults);
+        merging::examine(&self.store, memories.memories(), &mut faults);
         postpone_repairs(&mut faults);
         faults.sort_by_key(|fault| {
             (!fault.kind.is_damage(), fault.kind == FaultKind::Lint, fault.file.clone(), fault.line)
@@ -57,16 +57,34 @@ impl Project {
             let message = format!("these wait for each other: {}", backlog.ids(&cycle).join(" → "));
             faults.push(at_entry(&backlog.tasks[cycle[0]], FaultKind::Cycle, message));
         }
-        for position in backlog.live() {
-            faults.extend(self.folder_faults(&backlog.tasks[position], !backlog.is_duplicate(position)));
-        }
+        self.store.cached(
+            |caches| &caches.sound_folders,
+            |pass| {
+                for (task, is_unique) in
+                    backlog.live().map(|position| (&backlog.tasks[position], !backlog.is_duplicate(position)))
+                {
+                    let Some(folder) = task.folder.clone().map(Folder) else { continue };
+                    let mirrored = ["status", "priority"].map(|key| fields::text(&task.fields, key));
+                    let files = [folder.brief(), folder.plan(), folder.proposal(), folder.log()];
+                    pass.get(self.store.settled_stamp((&folder.0, mirrored, is_unique), &files), || {
+                        let known = faults.len();
+                        faults.extend(self.folder_faults(task, &folder, is_unique));
+                        (faults.len() == known).then_some(())
+                    });
+                }
+            },
+        );
         faults
     }
 
     /// As [`Self::examine`], on files read afresh, with the whole audit log, and with what the inbox shows as plans.
     pub fn doctor(&self) -> Vec<Fault> {
         let tasks = self.tasks();
-        let drifted = tasks.backlog().live().filter_map(|position| drift(&tasks.backlog().tasks[position]));
+        let drifted = tasks
+            .backlog()
+            .live()
+            .filter(|&position| !tasks.backlog().is_duplicate(position))
+            .filter_map(|position| drift(&tasks.backlog().tasks[position]));
         let mut faults =
             [self.examine(&tasks, &self.memories()), drifted.collect(), self.store.audit_faults()].concat();
         faults.sort_by_key(|fault| fault.kind == FaultKind::Lint);
@@ -90,8 +108,7 @@ impl Project {
         faults
     }
 
-    fn folder_faults(&self, task: &Task, is_unique: bool) -> Vec<Fault> {
-        let Some(folder) = task.folder.clone().map(Folder) else { return Vec::new() };
+    fn folder_faults(&self, task: &Task, folder: &Folder, is_unique: bool) -> Vec<Fault> {
         let markers = |file: &String| fault::conflicts(file, &self.store.read_or_empty(file).unwrap_or_default());
         let mut faults: Vec<Fault> =
             [folder.plan(), folder.proposal(), folder.log()].iter().flat_map(markers).collect();

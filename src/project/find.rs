@@ -13,12 +13,15 @@ use crate::{
         memory::{Memories, Memory},
         query::{Filter, Flag, Query},
         task::Place,
+        text::truncate,
         time,
         vector::{Key, key_of},
     },
     search::{Document, Highlighter, Hit, Ranking, WordIndex},
     store::{memory_file::LoadedMemories, tasks::LoadedTasks},
 };
+
+const HEADLINE_COLUMNS: usize = 80;
 
 #[derive(Clone, Default)]
 pub struct Found {
@@ -75,11 +78,12 @@ fn names_task(typed: &str, id: &str) -> bool {
 pub struct TaskSet {
     loaded: LoadedTasks,
     index: OnceLock<WordIndex>,
+    headlines: OnceLock<Vec<String>>,
 }
 
 impl TaskSet {
     pub(super) fn new(loaded: LoadedTasks) -> Self {
-        Self { loaded, index: OnceLock::new() }
+        Self { loaded, ..Self::default() }
     }
 
     pub fn backlog(&self) -> &Backlog {
@@ -89,6 +93,12 @@ impl TaskSet {
     /// What could not be read.
     pub fn faults(&self) -> &[Fault] {
         &self.loaded.faults
+    }
+
+    /// Each one's id and title, to pick it from a list by.
+    pub fn headlines(&self) -> &[String] {
+        self.headlines
+            .get_or_init(|| self.backlog().tasks.iter().map(|task| format!("{} {}", task.id, task.title)).collect())
     }
 
     pub fn index(&self) -> &WordIndex {
@@ -157,6 +167,7 @@ pub struct MemorySet {
     loaded: LoadedMemories,
     index: OnceLock<WordIndex>,
     keys: OnceLock<Vec<Key>>,
+    headlines: OnceLock<Vec<String>>,
 }
 
 impl MemorySet {
@@ -182,6 +193,12 @@ impl MemorySet {
                 body: &memory.summary,
             }))
         })
+    }
+
+    /// Each one's id and how it starts, to pick it from a list by.
+    pub fn headlines(&self) -> &[String] {
+        let label = |memory: &Memory| format!("{} {}", memory.id, truncate(&memory.headline(), HEADLINE_COLUMNS));
+        self.headlines.get_or_init(|| self.memories().all.iter().map(label).collect())
     }
 
     /// By words only.

@@ -147,6 +147,8 @@ impl Project {
     pub fn inbox(&self, backlog: &Backlog, memories: &Memories, running: &[Running]) -> Inbox {
         let mut tasks: Vec<(usize, Kind)> =
             backlog.live().filter_map(|position| Some((position, self.need(&backlog.tasks[position])?))).collect();
+        // Two tasks with one id share a folder, and neither can be decided on.
+        tasks.retain(|(position, _)| !backlog.is_duplicate(*position));
         tasks.sort_by_key(|(position, _)| &backlog.tasks[*position].priority);
         let tasks = tasks.into_iter().map(|(position, kind)| {
             let task = &backlog.tasks[position];

@@ -19,7 +19,7 @@ pub(super) fn repair(tx: &mut Transaction<'_>, project: &Project) -> Result<Done
     let (mut done, backup) = (Done::default(), tx.store.new_backup_folder(tx.now));
     let write = |tx: &mut Transaction<'_>| tx.store.back_up(&backup, tx.changed_files()).and_then(|()| tx.commit());
     let untangle = |tx: &mut Transaction<'_>, done: &mut Done| {
-        let renamed = merging::repair(tx, &project.faults_in_files(&project.tasks(), &project.memories()), done)?;
+        let renamed = merging::repair(tx, project, done)?;
         done.renumbered.extend(renamed.iter().cloned());
         write(tx).and_then(|()| tx.store.follow_renumbering(&renamed))
     };
@@ -49,7 +49,7 @@ fn repair_syntax(tx: &mut Transaction<'_>) -> Result<()> {
     }
     for (file, folders) in [(BACKLOG, tx.store.task_folders(TASKS)), (TASK_ARCHIVE, Vec::new())] {
         let Some(bytes) = tx.read(file)? else { continue };
-        let mended = task_list::read(file, &bytes, &folders).repaired.map_or(bytes, String::into_bytes);
+        let mended = task_list::read(file, &bytes, &folders, Some(tx.store)).repaired.map_or(bytes, String::into_bytes);
         tx.write(file, Some(task_edit::without_copies(file, &mended).unwrap_or(mended)), true)?;
     }
     Ok(())

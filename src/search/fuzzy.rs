@@ -9,21 +9,46 @@ use super::{highlight::tidy, tokens::fold_char};
 /// Two letters are the initials of too many titles.
 const SHORTEST_TITLE_ABBREVIATION: usize = 3;
 
+/// Scoring is slow, and nobody scrolls further than this.
+pub const MOST_SCORED: usize = 150;
+
 /// The positions of the candidates that match each word of `pattern`, in any order and
 /// ignoring case. Best first; ties, and everything for an empty pattern, stay in order.
 pub fn fuzzy_rank<'a>(pattern: &str, candidates: impl IntoIterator<Item = &'a str>) -> Vec<usize> {
-    let (matcher, candidates) = (Matcher::new(pattern), candidates.into_iter().collect::<Vec<_>>());
-    let mut ranked = matcher.rank(candidates.iter().copied().enumerate());
+    let mut likeliest = likeliest(pattern, candidates);
+    let mut scored = likeliest.clone();
+    scored.truncate(MOST_SCORED);
+    scored.sort_unstable();
+    let rest = likeliest.drain(scored.len()..).map(|(position, _)| position);
+    Matcher::new(pattern).rank(scored.into_iter()).into_iter().chain(rest).collect()
+}
+
+/// Those that can match, as they are, the ones with the earliest match first. It is quick enough for every key.
+pub fn likeliest<'a>(pattern: &str, candidates: impl IntoIterator<Item = &'a str>) -> Vec<(usize, &'a str)> {
+    let words: Vec<String> = pattern.split_whitespace().map(|word| word.chars().map(fold_char).collect()).collect();
+    let (mut matches, mut folded) = (Vec::new(), String::new());
     // Most words are scattered somewhere in a long label, which is noise beside a label that spells them out.
-    let words: Vec<String> = pattern.split_whitespace().map(str::to_lowercase).collect();
-    let spells_out = |position: &usize| {
-        let label = candidates[*position].to_lowercase();
-        words.iter().all(|word| label.contains(word))
-    };
-    if pattern.trim().len() > SHORTEST_TITLE_ABBREVIATION && ranked.iter().any(spells_out) {
-        ranked.retain(spells_out);
+    let mut is_spelt_out = false;
+    for (position, label) in candidates.into_iter().enumerate() {
+        label.clone_into(&mut folded);
+        if label.is_ascii() {
+            folded.make_ascii_lowercase();
+        } else {
+            folded = label.chars().map(fold_char).collect();
+        }
+        let is_scattered = |word: &String| {
+            word.chars().try_fold(folded.as_str(), |rest, letter| Some(rest.split_once(letter)?.1)).is_some()
+        };
+        if words.iter().all(|word| folded.contains(word.as_str())) {
+            is_spelt_out = pattern.trim().len() > SHORTEST_TITLE_ABBREVIATION;
+            matches.push((words.first().and_then(|word| folded.find(word.as_str())).unwrap_or(0), position, label));
+        } else if !is_spelt_out && words.iter().all(is_scattered) {
+            matches.push((usize::MAX, position, label));
+        }
     }
-    ranked
+    matches.retain(|(start, ..)| !is_spelt_out || *start < usize::MAX);
+    matches.sort_by_key(|(start, ..)| *start);
+    matches.into_iter().map(|(_, position, label)| (position, label)).collect()
 }
 
 /// The sorted, disjoint byte ranges of `text` that the words of `pattern` match. A word

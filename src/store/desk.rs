@@ -28,6 +28,7 @@ pub const SENT: &str = ".state/sent.json";
 pub const UNREAD: &str = ".state/unread.json";
 const COMMENTS: &str = ".state/comments";
 const TRACES: &str = ".state/evidence";
+const RENUMBERED: &str = ".state/renumbered.json";
 const LAST_LOOK: &str = ".state/last-look";
 /// The parts of `.state/` that the dashboard shows.
 pub const SHOWN: [&str; 10] = [SUGGESTIONS, FINDINGS, SETTLED, LATER, SENT, UNREAD, COMMENTS, TRACES, LIVE, SESSIONS];
@@ -124,7 +125,16 @@ impl Store {
                 }
             }
         }
-        Ok(())
+        if renamed.is_empty() {
+            Ok(())
+        } else {
+            self.write_state(RENUMBERED, &[&self.renumberings()[..], renamed].concat())
+        }
+    }
+
+    /// Old and new ids of this checkout's own work, oldest first.
+    pub fn renumberings(&self) -> Vec<(String, String)> {
+        self.read_state(RENUMBERED).unwrap_or_default()
     }
 
     pub fn trace(&self, task: &str) -> Trace {

@@ -3,6 +3,7 @@
 use std::{
     fs::{self, File, OpenOptions},
     io::{self, Read, Seek, SeekFrom, Write},
+    ops::Range,
     path::{Path, PathBuf},
 };
 
@@ -11,6 +12,20 @@ use tempfile::NamedTempFile;
 use crate::error::{Error, Result};
 
 pub const MAX_FILE_BYTES: u64 = 64 << 20;
+
+const TEMPORARY: &str = ".meridian-";
+
+pub fn is_temporary(file: &str) -> bool {
+    file.rsplit('/').next().is_some_and(|name| name.starts_with(TEMPORARY))
+}
+
+/// Removes what killed writers have left in a folder. The caller holds the lock, so no other is at work.
+pub fn sweep(folder: &Path) {
+    list(folder)
+        .iter()
+        .filter(|(name, is_folder)| !is_folder && is_temporary(name))
+        .for_each(|(name, _)| _ = remove(&folder.join(name)));
+}
 
 fn is_absent(error: &io::Error) -> bool {
     matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
@@ -62,8 +77,7 @@ impl Replacement {
             let folder = path.parent().unwrap_or(path);
             fs::create_dir_all(folder)?;
             // Not `tempfile_in`, whose private mode would stay on a new file.
-            let mut file =
-                tempfile::Builder::new().prefix(".meridian-").make_in(folder, |path| File::create_new(path))?;
+            let mut file = tempfile::Builder::new().prefix(TEMPORARY).make_in(folder, |path| File::create_new(path))?;
             if let Ok(old) = fs::metadata(path) {
                 refuse_read_only(&old)?;
                 file.as_file().set_permissions(old.permissions())?;
@@ -107,7 +121,7 @@ pub fn replace_quickly(path: &Path, content: &[u8]) -> Result<()> {
     let write = || -> io::Result<()> {
         let folder = path.parent().unwrap_or(path);
         fs::create_dir_all(folder)?;
-        let mut file = tempfile::Builder::new().prefix(".meridian-").make_in(folder, |path| File::create_new(path))?;
+        let mut file = tempfile::Builder::new().prefix(TEMPORARY).make_in(folder, |path| File::create_new(path))?;
         file.write_all(content)?;
         file.persist(path).map(drop).map_err(|failure| failure.error)
     };
@@ -151,11 +165,15 @@ fn as_next_lines(path: &Path, lines: &[String]) -> Result<String> {
 }
 
 pub fn read_from(path: &Path, offset: u64) -> Result<Vec<u8>> {
+    read_range(path, offset..u64::MAX)
+}
+
+pub fn read_range(path: &Path, range: Range<u64>) -> Result<Vec<u8>> {
     let read = || -> io::Result<Vec<u8>> {
         let mut file = File::open(path)?;
-        file.seek(SeekFrom::Start(offset))?;
+        file.seek(SeekFrom::Start(range.start))?;
         let mut bytes = Vec::new();
-        file.read_to_end(&mut bytes)?;
+        file.take(range.end - range.start).read_to_end(&mut bytes)?;
         Ok(bytes)
     };
     read().map_err(|error| Error::io("read", path, &error))

@@ -90,6 +90,10 @@ impl Store {
 
 pub fn read_decisions(file: &str, bytes: &[u8], faults: &mut Vec<Fault>) -> Vec<Decision> {
     let mut decisions = Vec::new();
+    if let Err(cause) = json_line::check_count(bytes) {
+        faults.push(Fault::new(FaultKind::Unreadable, file, None, cause));
+        return decisions;
+    }
     for line in json_line::lines(bytes).filter(|line| !is_conflict_marker(line.bytes)) {
         match serde_json::from_slice(line.bytes) {
             Ok(decision) => decisions.push(decision),

@@ -99,7 +99,7 @@ impl Store {
         fs::create_dir_all(&store.folder).map_err(|error| Error::io("create", &store.folder, &error))?;
         let _lock = store.lock()?;
         let mut installed = Installed::default();
-        let ignored = format!("{AUDIT}\n{METRICS}\n{REVIEW_FLAG}\n");
+        let ignored = format!("{AUDIT}\n{METRICS}\n{REVIEW_FLAG}\n.meridian-*\n");
         let data: [(&str, &[u8]); 4] =
             [(CONFIG, built_in(CONFIG)), (BACKLOG, b"tasks: []\n"), (MEMORY, b""), (".gitignore", ignored.as_bytes())];
         for (file, content) in data.into_iter().filter(|(file, _)| !store.exists(file)) {

@@ -14,6 +14,9 @@ use crate::model::{
     text::BOM,
 };
 
+pub const MAX_LINE_BYTES: usize = 1 << 20;
+const MAX_LINES: usize = 100_000;
+
 pub struct Line<'a> {
     pub number: usize,
     /// With its line ending.
@@ -31,8 +34,21 @@ pub fn lines(text: &[u8]) -> impl Iterator<Item = Line<'_>> {
     all.filter(|line| !line.bytes.trim_ascii().is_empty())
 }
 
+/// Refuses a file with more records than could be held in memory.
+pub fn check_count(text: &[u8]) -> Result<(), String> {
+    let is_over = text.len() > MAX_LINES && text.iter().filter(|&&byte| byte == b'\n').count() > MAX_LINES;
+    if is_over { Err(format!("over the limit of {MAX_LINES} lines")) } else { Ok(()) }
+}
+
 /// The line's object, or why it is none.
 pub fn parse(line: &[u8]) -> Result<Fields, String> {
+    if line.len() > MAX_LINE_BYTES {
+        return Err(format!("over the limit of {} MB for a line", MAX_LINE_BYTES >> 20));
+    }
+    parse_any_length(line)
+}
+
+pub fn parse_any_length(line: &[u8]) -> Result<Fields, String> {
     let text = str::from_utf8(line).map_err(|_| "not UTF-8 text; save the file as UTF-8".to_owned())?;
     serde_json::from_str(text).or_else(|_| serde_json::from_str(&without_lone_surrogates(text))).map_err(|error| {
         let message = error.to_string();

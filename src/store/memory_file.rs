@@ -20,6 +20,10 @@ use crate::{
     },
 };
 
+const TOO_LONG: &str = "move its older lines to another file";
+/// Each try reads ahead, so a file of nothing but broken lines would take very long.
+const MAX_REJOINED: usize = 1000;
+
 #[derive(Debug, Default)]
 pub struct LoadedMemories {
     pub memories: Memories,
@@ -84,7 +88,11 @@ impl Store {
 
 fn read(file: &str, bytes: &[u8], loaded: &mut LoadedMemories) -> Vec<Memory> {
     let mut memories = Vec::new();
-    let mut read_to = 0;
+    if let Err(cause) = json_line::check_count(bytes) {
+        loaded.faults.push(Fault::new(FaultKind::Unreadable, file, None, cause).hint(TOO_LONG));
+        return memories;
+    }
+    let (mut read_to, known_faults) = (0, loaded.faults.len());
     for line in json_line::lines(bytes).filter(|line| !is_conflict_marker(line.bytes)) {
         if line.range.start < read_to {
             continue;
@@ -93,7 +101,10 @@ fn read(file: &str, bytes: &[u8], loaded: &mut LoadedMemories) -> Vec<Memory> {
         match json_line::parse(line.bytes).map(|fields| Memory::read(fields, line.number)) {
             Ok(Some(memory)) => memories.push(memory),
             Ok(None) => loaded.faults.push(fault("this memory has no id").hint("give it an \"id\" of its own")),
-            Err(cause) => match misaligned(bytes, &line).filter(|_| file == MEMORY) {
+            Err(cause) => match (file == MEMORY && loaded.faults.len() - known_faults < MAX_REJOINED)
+                .then(|| misaligned(bytes, &line))
+                .flatten()
+            {
                 Some((objects, end)) => {
                     let parsed = objects.iter().filter_map(|object| json_line::parse(object.as_bytes()).ok());
                     memories.extend(parsed.filter_map(|fields| Memory::read(fields, line.number)));
@@ -123,7 +134,7 @@ pub fn damaged_id(line: &[u8]) -> Option<&str> {
 
 /// Whole memories that share a line or spread over several, each on one line, and where the last one's line ends.
 fn misaligned(bytes: &[u8], line: &Line<'_>) -> Option<(Vec<String>, usize)> {
-    let rest = &bytes[line.range.start..];
+    let rest = &bytes[line.range.start..bytes.len().min(line.range.start + json_line::MAX_LINE_BYTES / 4)];
     let mut stream = serde_json::Deserializer::from_slice(rest).into_iter::<&RawValue>();
     let mut objects = Vec::new();
     loop {
@@ -131,7 +142,7 @@ fn misaligned(bytes: &[u8], line: &Line<'_>) -> Option<(Vec<String>, usize)> {
         fields::text(&json_line::parse(object.as_bytes()).ok()?, "id")?;
         objects.push(object);
         let after = rest[stream.byte_offset()..].split_inclusive(|&byte| byte == b'\n').next().unwrap_or_default();
-        if after.trim_ascii().is_empty() {
+        if after.trim_ascii().is_empty() && (after.ends_with(b"\n") || line.range.start + rest.len() == bytes.len()) {
             return Some((objects, line.range.start + stream.byte_offset() + after.len()));
         }
     }
@@ -170,6 +181,8 @@ pub fn repaired(bytes: &[u8]) -> Vec<u8> {
 
 /// A line that does not parse is an entry without an id, which nothing can address and every write carries along.
 pub fn open(file: &str, bytes: &[u8]) -> Result<Ledger> {
+    json_line::check_count(bytes)
+        .map_err(|cause| Error::new(format!("nothing was changed: {FOLDER}/{file} is {cause}")).hint(TOO_LONG))?;
     let start = if bytes.starts_with(BOM.as_bytes()) { BOM.len() } else { 0 };
     let is_open = bytes.len() > start && !bytes.ends_with(b"\n");
     let text = [bytes, if is_open { disk::newline(bytes).as_bytes() } else { &[] }].concat();

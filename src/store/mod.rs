@@ -4,6 +4,7 @@
 
 pub mod audit_log;
 pub mod brief;
+pub mod cache;
 pub mod change;
 pub mod demo;
 pub mod desk;
@@ -32,9 +33,11 @@ pub mod purge;
 mod salvage;
 pub mod schedule;
 pub mod sessions;
+pub mod stamp;
 mod state;
 pub mod task_edit;
 pub mod task_list;
+mod task_parts;
 pub mod tasks;
 pub mod template;
 pub mod transaction;
@@ -43,6 +46,7 @@ pub mod usage;
 mod vectors;
 pub mod watch;
 pub mod yaml;
+mod yaml_limits;
 pub mod yaml_patch;
 
 use std::{
@@ -69,12 +73,13 @@ pub const METRICS: &str = "metrics.jsonl";
 pub const TASKS: &str = "tasks";
 pub const ARCHIVED_TASKS: &str = "tasks/archive";
 pub const STATE: &str = ".state";
+const MAX_SETTINGS: usize = 1000;
 
 #[derive(Clone, Debug)]
 pub struct Store {
     root: PathBuf,
     folder: PathBuf,
-    readings: Arc<task_list::LastReadings>,
+    caches: Arc<cache::Caches>,
 }
 
 impl Store {
@@ -89,12 +94,19 @@ impl Store {
             return Ok(store);
         }
         Err(Error::new(format!("there is no {FOLDER} folder in {} or above it", start.display()))
-            .hint("`meridian-tui init` starts one here, and `meridian-tui demo` opens a sample project")
+            .hint(match Self::at(&start).project_below() {
+                Some(folder) => {
+                    format!("there is one below: `meridian-tui -C {}`", shlex::try_quote(&folder).unwrap_or_default())
+                }
+                None => {
+                    "`meridian-tui init` starts one here, and `meridian-tui demo` opens a sample project".to_owned()
+                }
+            })
             .kind(ErrorKind::NoProject))
     }
 
     fn at(root: &Path) -> Self {
-        Self { root: root.to_owned(), folder: root.join(FOLDER), readings: Arc::default() }
+        Self { root: root.to_owned(), folder: root.join(FOLDER), caches: Arc::default() }
     }
 
     /// An unrelated program keeps a database in a folder of the same name.
@@ -162,7 +174,7 @@ impl Store {
     pub fn settings(&self) -> Settings {
         let bytes = self.read_or_empty(CONFIG).unwrap_or_default();
         let by_line = |_| {
-            let lines = bytes.split(|&byte| byte == b'\n').filter(|line| !line.starts_with(b" "));
+            let lines = bytes.split(|&byte| byte == b'\n').filter(|line| !line.starts_with(b" ")).take(MAX_SETTINGS);
             lines.filter_map(|line| yaml::read_fields(line).ok()).flatten().collect()
         };
         Settings::read(&yaml::read_fields(&bytes).unwrap_or_else(by_line))

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{
-    AUDIT, MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, Store,
+    MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, Store,
     change::Blob,
     disk,
     journal::JOURNAL,
@@ -95,7 +95,9 @@ impl Store {
             disk::check_writable(&self.target(file)?)?;
         }
         self.rewrite(JOURNAL, |line| (!traces.appear_on(line)).then(|| line.to_vec()))?;
-        self.rewrite(AUDIT, |line| Some(if traces.appear_on(line) { blanked(line) } else { line.to_vec() }))?;
+        for file in self.audit_files() {
+            self.rewrite(&file, |line| Some(if traces.appear_on(line) { blanked(line) } else { line.to_vec() }))?;
+        }
         for (name, _) in disk::list(&self.path(SESSIONS)) {
             let file = format!("{SESSIONS}/{name}");
             if name.ends_with(".block.json")

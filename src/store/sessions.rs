@@ -2,7 +2,6 @@
 
 use std::{
     fs,
-    hash::{DefaultHasher, Hash, Hasher},
     time::{Duration, SystemTime},
 };
 
@@ -81,18 +80,6 @@ impl Store {
             .iter()
             .filter(|session| !self.exists(&session_file(session, "state")))
             .try_for_each(|gone| self.flag_review(gone, false))
-    }
-
-    /// Changes whenever one of the files does, without reading any.
-    pub fn stamp(&self, files: &[&str]) -> u64 {
-        let mut hasher = DefaultHasher::new();
-        for file in files {
-            fs::metadata(self.path(file))
-                .ok()
-                .map(|metadata| (metadata.len(), metadata.modified().ok(), metadata.created().ok()))
-                .hash(&mut hasher);
-        }
-        hasher.finish()
     }
 
     /// Takes note of the backlog and the memories as they are, and says whether they changed.

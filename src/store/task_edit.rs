@@ -1,18 +1,23 @@
 //! Edits a task list only with proof that nothing else changed.
 
-use std::collections::{HashMap, HashSet};
+use std::{
+    collections::{HashMap, HashSet},
+    ops::Range,
+};
 
 use super::{
-    FOLDER, disk,
+    FOLDER, Store, disk,
     ledger::Ledger,
     outline::{self, Outline},
     task_list::{closed, entry_text, has_stray_task, id_of, read, take_entries},
+    task_parts::{self, parse_alone},
     yaml::{self, Value},
+    yaml_limits,
     yaml_patch::{self, Edit},
 };
 use crate::{
     error::{Error, Result},
-    model::fields::Fields,
+    model::fields::{self, Fields},
 };
 
 /// What is needed to write entries in a list's own style, and to check the list before it is saved.
@@ -22,25 +27,37 @@ pub struct Checker {
     /// The text up to the list, ready for a first entry.
     pub opened_head: Vec<u8>,
     other_keys: Value,
-    /// What each entry's text has to parse to.
+    /// What an entry's text has to parse to, where it is new or cannot be parsed alone.
     expected: HashMap<Vec<u8>, Value>,
+    store: Option<Store>,
 }
 
 /// Refuses a file that is not fully understood.
-pub fn open(file: &'static str, bytes: &[u8]) -> Result<(Ledger, Checker)> {
-    let refusal = || match read(file, bytes, &[]).faults.into_iter().min_by_key(|fault| !fault.kind.is_damage()) {
+pub fn open(file: &'static str, bytes: &[u8], store: Option<&Store>) -> Result<(Ledger, Checker)> {
+    let refusal = || match read(file, bytes, &[], store).faults.into_iter().min_by_key(|fault| !fault.kind.is_damage())
+    {
         Some(fault) => Error::new(format!("nothing was changed, because of {fault}")).hint(fault.hint),
         None => Error::new(format!("{FOLDER}/{file} cannot be edited safely")).hint("`meridian-tui doctor` says more"),
     };
     let text = closed(yaml::text(bytes).map_err(|_| refusal())?);
-    let mut other_keys = yaml::parse(&text).map_err(|_| refusal())?;
-    let values = take_entries(&mut other_keys).ok_or_else(refusal)?;
+    yaml_limits::check_shape(&text).map_err(|_| refusal())?;
     let outline = Outline::of(&text);
-    let ids: Vec<Option<String>> = values.iter().map(id_of).collect();
-    if outline.entries.len() != values.len() || has_stray_task(&other_keys, &ids) {
+    let ranges = || outline.entries.iter().map(|(_, range)| range.clone());
+    let (other_keys, ids, expected): (_, Vec<Option<String>>, _) =
+        match task_parts::separate(file, &text, &outline, store) {
+            Some(parts) => {
+                (parts.rest, parts.entries.iter().map(|entry| fields::text(entry, "id")).collect(), HashMap::new())
+            }
+            None => {
+                let mut rest = yaml::parse(&text).map_err(|_| refusal())?;
+                let values = take_entries(&mut rest).ok_or_else(refusal)?;
+                let ids = values.iter().map(id_of).collect();
+                (rest, ids, ranges().map(|range| text[range].as_bytes().to_vec()).zip(values).collect())
+            }
+        };
+    if outline.entries.len() != ids.len() || has_stray_task(&other_keys, &ids) {
         return Err(refusal());
     }
-    let ranges = || outline.entries.iter().map(|(_, range)| range.clone());
     let opened_head = match (outline.heading, outline.opened_heading()) {
         (Some(heading), Some(opened)) => format!("{}{opened}", &text[..heading.start]),
         _ => format!("{text}tasks:{}", disk::newline(bytes)),
@@ -49,7 +66,8 @@ pub fn open(file: &'static str, bytes: &[u8]) -> Result<(Ledger, Checker)> {
         file,
         dash: outline.dash(),
         opened_head: opened_head.into_bytes(),
-        expected: ranges().map(|range| text[range].as_bytes().to_vec()).zip(values).collect(),
+        expected,
+        store: store.cloned(),
         other_keys,
     };
     Ok((Ledger::new(text.as_bytes(), text.len() != bytes.len(), outline.start, ranges().zip(ids)), checker))
@@ -57,7 +75,7 @@ pub fn open(file: &'static str, bytes: &[u8]) -> Result<(Ledger, Checker)> {
 
 /// The list without the later of two entries that say exactly the same.
 pub fn without_copies(file: &'static str, bytes: &[u8]) -> Result<Vec<u8>> {
-    let (mut ledger, checker) = open(file, bytes)?;
+    let (mut ledger, checker) = open(file, bytes, None)?;
     let mut seen = HashSet::new();
     let entries = ledger.entries().enumerate();
     let copies: Vec<usize> =
@@ -70,12 +88,11 @@ pub fn without_copies(file: &'static str, bytes: &[u8]) -> Result<Vec<u8>> {
 
 impl Checker {
     pub fn fields(&self, entry: &[u8]) -> Fields {
-        self.expected.get(entry).and_then(|value| yaml::to_json(value.clone()).as_object().cloned()).unwrap_or_default()
+        yaml::to_json(self.value(entry)).as_object().cloned().unwrap_or_default()
     }
 
     pub fn edit(&mut self, entry: &[u8], edits: &[(String, Edit)]) -> Result<Vec<u8>> {
-        let mut value =
-            self.expected.get(entry).and_then(Value::as_mapping).cloned().ok_or_else(|| self.unsafe_edit())?;
+        let mut value = self.value(entry).as_mapping().cloned().ok_or_else(|| self.unsafe_edit())?;
         let text =
             yaml_patch::apply(&String::from_utf8_lossy(entry), &mut value, edits).ok_or_else(|| self.unsafe_edit())?;
         self.expected.insert(text.clone().into_bytes(), Value::Mapping(value));
@@ -106,20 +123,42 @@ impl Checker {
     }
 
     pub fn value(&self, entry: &[u8]) -> Value {
-        self.expected.get(entry).cloned().unwrap_or_default()
+        self.expected.get(entry).cloned().or_else(|| parse_alone(str::from_utf8(entry).ok()?)).unwrap_or_default()
     }
 
-    /// Parses the whole edited file and compares it with what was meant.
+    /// Reads the edited file as any reader would, and compares it with what was meant.
     pub fn verify(&self, ledger: &Ledger) -> Result<()> {
-        let mut document =
-            yaml::parse(&String::from_utf8_lossy(&ledger.closed_text())).map_err(|_| self.unsafe_edit())?;
-        let values = take_entries(&mut document).unwrap_or_default();
-        let as_meant =
-            |(text, value): (&[u8], &Value)| self.expected.get(text).is_none_or(|expected| expected == value);
-        let is_sound = document == self.other_keys
-            && values.len() == ledger.entries().count()
-            && ledger.entries().zip(&values).all(as_meant);
+        let text = String::from_utf8(ledger.closed_text()).map_err(|_| self.unsafe_edit())?;
+        yaml_limits::check_shape(&text).map_err(|error| {
+            Error::new(format!("nothing was changed: {FOLDER}/{} would be {}", self.file, error.cause))
+                .hint("move older tasks to another file")
+        })?;
+        let outline = Outline::of(&text);
+        let is_sound = match task_parts::separate(self.file, &text, &outline, self.store.as_ref()) {
+            Some(parts) => {
+                let found = |(_, range): &(_, Range<usize>)| text[range.clone()].as_bytes();
+                let as_meant = |entry: &&str| {
+                    self.expected
+                        .get(entry.as_bytes())
+                        .is_none_or(|expected| parse_alone(entry).as_ref() == Some(expected))
+                };
+                parts.rest == self.other_keys
+                    && outline.entries.iter().map(found).eq(ledger.entries())
+                    && outline.entries.iter().all(|(_, range)| as_meant(&&text[range.clone()]))
+            }
+            None => self.is_sound_as_a_whole(&text, ledger),
+        };
         if is_sound { Ok(()) } else { Err(self.unsafe_edit()) }
+    }
+
+    fn is_sound_as_a_whole(&self, text: &str, ledger: &Ledger) -> bool {
+        let Ok(mut document) = yaml::parse(text) else { return false };
+        let values = take_entries(&mut document).unwrap_or_default();
+        // An entry that undo brings back may use an alias, and then nothing is known of it.
+        let as_meant = |(entry, value): (&[u8], &Value)| [&Value::Null, value].contains(&&self.value(entry));
+        document == self.other_keys
+            && values.len() == ledger.entries().count()
+            && ledger.entries().zip(&values).all(as_meant)
     }
 
     fn unsafe_edit(&self) -> Error {

@@ -1,15 +1,14 @@
 //! `task-backlog.yaml` and its archive, read generously.
 
-use std::{
-    collections::HashMap,
-    sync::{Mutex, PoisonError},
-};
+use std::sync::Arc;
 
 use super::{
-    disk,
+    Store, disk,
     outline::{self, Outline},
     salvage,
+    task_parts::{self, Parts},
     yaml::{self, Value},
+    yaml_limits,
 };
 use crate::model::{
     fault::{Fault, FaultKind},
@@ -21,7 +20,7 @@ use crate::model::{
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub line: usize,
-    pub fields: Fields,
+    pub fields: Arc<Fields>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -32,35 +31,17 @@ pub struct Reading {
     pub repaired: Option<String>,
 }
 
-pub fn read(file: &str, bytes: &[u8], folders: &[String]) -> Reading {
+/// With a store, its cache is used.
+pub fn read(file: &str, bytes: &[u8], folders: &[String], store: Option<&Store>) -> Reading {
     let text = closed(&String::from_utf8_lossy(bytes));
-    let mut reading = read_sound(file, &text).unwrap_or_else(|| salvage::read(file, &text, folders));
+    if let Err(error) = yaml_limits::check_shape(&text) {
+        return Reading { faults: error.faults(file, &[]), ..Reading::default() };
+    }
+    let mut reading = read_sound(file, &text, store).unwrap_or_else(|| salvage::read(file, &text, folders));
     if let Err(error) = yaml::text(bytes) {
         reading = Reading { entries: reading.entries, faults: error.faults(file, &[]), repaired: None };
     }
     reading
-}
-
-/// The last reading of each list. Parsing is most of a load, and most changes are to other files.
-#[derive(Debug, Default)]
-pub struct LastReadings(Mutex<HashMap<String, LastReading>>);
-
-#[derive(Debug)]
-struct LastReading {
-    bytes: Vec<u8>,
-    folders: Vec<String>,
-    reading: Reading,
-}
-
-impl LastReadings {
-    pub fn read(&self, file: &str, bytes: Vec<u8>, folders: &[String]) -> Reading {
-        let mut last = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if last.get(file).is_none_or(|last| last.bytes != bytes || last.folders != folders) {
-            let reading = read(file, &bytes, folders);
-            last.insert(file.to_owned(), LastReading { bytes, folders: folders.to_vec(), reading });
-        }
-        last[file].reading.clone()
-    }
 }
 
 pub(super) fn closed(text: &str) -> String {
@@ -106,31 +87,38 @@ pub(super) fn id_of(entry: &Value) -> Option<String> {
     fields::scalar(&yaml::to_json(mapping.get(yaml::spelling(mapping, "id")?)?.clone()))
 }
 
-fn read_sound(file: &str, text: &str) -> Option<Reading> {
-    let mut document = yaml::parse(text).ok()?;
-    let outline = Outline::of(text);
+fn read_sound(file: &str, text: &str, store: Option<&Store>) -> Option<Reading> {
+    let (outline, mut reading) = (Outline::of(text), Reading::default());
     let heading_line = outline.heading.map_or(1, |heading| heading.number);
-    let Some(values) = take_entries(&mut document) else {
-        let fault = Fault::new(FaultKind::Unreadable, file, Some(heading_line), "there is no list under `tasks:`");
-        return Some(Reading {
-            faults: vec![fault.hint("put the tasks there, each starting with `- id: …`")],
-            ..Reading::default()
-        });
+    let Parts { rest, entries } = match task_parts::separate(file, text, &outline, store) {
+        Some(parts) => parts,
+        None => {
+            let mut rest = yaml::parse(text).ok()?;
+            let Some(values) = take_entries(&mut rest) else {
+                let fault =
+                    Fault::new(FaultKind::Unreadable, file, Some(heading_line), "there is no list under `tasks:`");
+                reading.faults.push(fault.hint("put the tasks there, each starting with `- id: …`"));
+                return Some(reading);
+            };
+            if outline.entries.len() != values.len() {
+                let message = "the tasks are not one `- id: …` block each, so they can be read but not changed";
+                let fault = Fault::new(FaultKind::Lint, file, Some(heading_line), message);
+                reading.repaired = as_blocks(text, &outline, &values);
+                reading.faults.push(if reading.repaired.is_some() {
+                    fault.fixed_by("rewrites them as blocks")
+                } else {
+                    fault
+                });
+            }
+            Parts { rest, entries: values.into_iter().map(task_parts::to_fields).collect::<Option<_>>()? }
+        }
     };
-    let ids: Vec<Option<String>> = values.iter().map(id_of).collect();
-    if ids.iter().any(Option::is_none) || has_stray_task(&document, &ids) {
+    let ids: Vec<Option<String>> = entries.iter().map(|entry| fields::text(entry, "id")).collect();
+    if ids.iter().any(Option::is_none) || has_stray_task(&rest, &ids) {
         return None;
     }
-    let mut reading = Reading::default();
-    let is_outlined = outline.entries.len() == values.len();
-    if !is_outlined {
-        let message = "the tasks are not one `- id: …` block each, so they can be read but not changed";
-        let fault = Fault::new(FaultKind::Lint, file, Some(heading_line), message);
-        reading.repaired = as_blocks(text, &outline, &values);
-        reading.faults.push(if reading.repaired.is_some() { fault.fixed_by("rewrites them as blocks") } else { fault });
-    }
-    for (position, value) in values.into_iter().enumerate() {
-        let serde_json::Value::Object(mut fields) = yaml::to_json(value) else { return None };
+    let is_outlined = outline.entries.len() == entries.len();
+    for (position, mut fields) in entries.into_iter().enumerate() {
         let source = outline.entries.get(position).filter(|_| is_outlined);
         if let Some((first, range)) = source {
             reading.faults.extend(check_title(file, first.number, &text[range.clone()], &mut fields));
@@ -163,7 +151,7 @@ fn as_blocks(text: &str, outline: &Outline<'_>, entries: &[Value]) -> Option<Str
 }
 
 /// YAML reads `title: 1.10` as 1.1, which can be put right, and `title: Fix #12` as `Fix`, which can only be pointed out.
-fn check_title(file: &str, first_line: usize, source: &str, entry: &mut Fields) -> Option<Fault> {
+fn check_title(file: &str, first_line: usize, source: &str, entry: &mut Arc<Fields>) -> Option<Fault> {
     let is_number = fields::get(entry, "title")?.is_number();
     if !is_number && !source.contains(" #") {
         return None;
@@ -171,7 +159,7 @@ fn check_title(file: &str, first_line: usize, source: &str, entry: &mut Fields) 
     let lines = outline::lines(source);
     let line = lines.iter().find(|line| line.pair().is_some_and(|(key, _)| fields::same_key(key, "title")))?;
     if is_number {
-        entry.extend(salvage::plain_fields(&[*line]));
+        Arc::make_mut(entry).extend(salvage::plain_fields(&[*line]));
     }
     let written = line.pair()?.1;
     let (_, comment) = written.split_once(" #").filter(|_| !written.starts_with(['"', '\'']))?;

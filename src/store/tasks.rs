@@ -2,7 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{ARCHIVED_TASKS, BACKLOG, Store, TASK_ARCHIVE, TASKS, folders::Folder, task_list, yaml};
+use super::{
+    ARCHIVED_TASKS, BACKLOG, Store, TASK_ARCHIVE, TASKS, cache::Pass, disk, folders::Folder, stamp::Stamp, task_list,
+    yaml,
+};
 use crate::{
     error::Result,
     model::{
@@ -10,6 +13,7 @@ use crate::{
         fault::Fault,
         fields::{self, Fields},
         id,
+        plan::PlanSummary,
         task::{DEPENDENCY_KEYS, Place, Task, is_placeholder},
     },
 };
@@ -25,14 +29,37 @@ pub struct LoadedTasks {
 impl Store {
     pub fn load_tasks(&self) -> LoadedTasks {
         let mut loaded = self.assemble_tasks(|file| self.read_or_empty(file));
-        for task in &mut loaded.backlog.tasks {
-            let Some(folder) = task.folder.clone().map(Folder) else { continue };
-            match self.read_plan(&folder, &mut loaded.faults) {
-                Ok(plan) => task.plan = plan.summary(),
-                Err(error) => loaded.faults.push(Fault::from_error(&folder.plan(), error)),
-            }
-        }
+        let LoadedTasks { backlog, faults, .. } = &mut loaded;
+        self.cached(
+            |caches| &caches.plans,
+            |pass| {
+                for task in &mut backlog.tasks {
+                    task.plan = task
+                        .folder
+                        .clone()
+                        .map(|folder| self.plan_summary(&Folder(folder), pass, faults))
+                        .unwrap_or_default();
+                }
+            },
+        );
         loaded
+    }
+
+    /// One with a fault is read each time, so that the fault is reported each time.
+    fn plan_summary(&self, folder: &Folder, pass: &mut Pass<PlanSummary>, faults: &mut Vec<Fault>) -> PlanSummary {
+        let [plan, decisions] = [folder.plan(), folder.decisions()].map(|file| Stamp::of(&self.path(&file)));
+        if plan.is_absent() && decisions.is_absent() {
+            return PlanSummary::default();
+        }
+        let proposal = if decisions.is_absent() { decisions } else { Stamp::of(&self.path(&folder.proposal())) };
+        let (known, mut faulty) = (faults.len(), PlanSummary::default());
+        let read = || {
+            let plan =
+                self.read_plan(folder, faults).map_err(|error| faults.push(Fault::from_error(&folder.plan(), error)));
+            faulty = plan.ok()?.summary();
+            (faults.len() == known).then_some(faulty)
+        };
+        pass.get(Stamp::key(&folder.0, &[plan, decisions, proposal]), read).unwrap_or(faulty)
     }
 
     /// The tasks without their plans. `read` supplies the two lists.
@@ -45,7 +72,7 @@ impl Store {
                 faults.push(Fault::from_error(file, error));
                 Vec::new()
             });
-            let reading = self.readings.read(file, bytes, folders);
+            let reading = task_list::read(file, &bytes, folders, Some(self));
             faults.extend(reading.faults);
             let task = |entry: task_list::Entry| {
                 Some(Task::read(fields::text(&entry.fields, "id")?, entry.fields, place, Some(entry.line)))
@@ -69,9 +96,10 @@ impl Store {
         LoadedTasks { backlog: Backlog::new(tasks), faults, highest_number }
     }
 
-    /// What a folder's brief says of its task. A decision log alone is what undoing a new task leaves, and is none.
+    /// What a folder's brief says of its task. What undoing a new task or killing its writer leaves is none.
     fn task_from_folder(&self, folder: Folder) -> Option<Task> {
-        if self.files_in(&folder) == [folder.decisions()] {
+        let files = self.files_in(&folder);
+        if !files.is_empty() && files.iter().all(|file| *file == folder.decisions() || disk::is_temporary(file)) {
             return None;
         }
         let brief = self.read_or_empty(&folder.brief()).ok().and_then(|bytes| yaml::read_fields(&bytes).ok());
@@ -82,7 +110,7 @@ impl Store {
             .into_iter()
             .flatten()
             .filter(|(key, value)| is_entry_key(key) && !value.as_str().is_some_and(is_placeholder));
-        let task = Task::read(folder.name().to_owned(), filled.collect::<Fields>(), Place::FolderOnly, None);
+        let task = Task::read(folder.name().to_owned(), filled.collect::<Fields>().into(), Place::FolderOnly, None);
         Some(Task { folder: Some(folder.0), ..task })
     }
 }

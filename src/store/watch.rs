@@ -7,7 +7,10 @@ use notify_debouncer_mini::{
     notify::{RecommendedWatcher, RecursiveMode},
 };
 
-use super::{AUDIT, MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, METRICS, STATE, Store, desk, usage::USAGE};
+use super::{
+    AUDIT, MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, METRICS, STATE, Store, audit_log::AUDIT_ARCHIVE, desk, disk,
+    usage::USAGE,
+};
 use crate::error::{Error, Result};
 
 const SETTLE: Duration = Duration::from_millis(25);
@@ -43,8 +46,8 @@ impl Stale {
                 desk: desk::SHOWN.iter().any(|shown| file.starts_with(shown) || Path::new(shown).starts_with(file)),
                 ..none
             },
-            Some(name) if name.starts_with(".meridian-") => none,
-            Some(AUDIT | METRICS) => Self { audit: true, ..none },
+            Some(name) if disk::is_temporary(name) => none,
+            Some(AUDIT | AUDIT_ARCHIVE | METRICS) => Self { audit: true, ..none },
             Some(MEMORY | MEMORY_ARCHIVE | MEMORY_PENDING) => Self { memories: true, ..none },
             Some(_) => Self { tasks: true, ..none },
         }

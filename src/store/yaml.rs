@@ -2,6 +2,7 @@
 
 pub use serde_yaml::{Mapping, Value};
 
+use super::yaml_limits;
 use crate::model::{
     fault::{Fault, FaultKind, conflicts},
     fields,
@@ -34,7 +35,9 @@ pub fn text(bytes: &[u8]) -> Result<&str, Malformed> {
 
 pub fn parse(text: &str) -> Result<Value, Malformed> {
     // serde_yaml takes a byte order mark for the start of a second document.
-    serde_yaml::from_str(text.strip_prefix(BOM).unwrap_or(text)).map_err(|error| {
+    let text = text.strip_prefix(BOM).unwrap_or(text);
+    yaml_limits::check_shape(text).and_then(|()| yaml_limits::check_aliases(text))?;
+    serde_yaml::from_str(text).map_err(|error| {
         let message = error.to_string();
         let cause = message.split(" at line ").next().unwrap_or(&message);
         Malformed { line: error.location().map(|place| place.line()), cause: format!("not valid YAML: {cause}") }

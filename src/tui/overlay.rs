@@ -133,6 +133,8 @@ pub struct Picker {
     /// Present while dependencies are ticked: the tasks, and what they waited for when it opened.
     pub dependencies: Option<(Vec<String>, Vec<String>)>,
     pub was_ticked: bool,
+    /// In the palette, how many of the items are commands. The others depend on what is typed.
+    pub commands: Option<usize>,
 }
 
 const PICKER_ROWS: usize = 14;
@@ -148,6 +150,7 @@ impl Picker {
             offset: 0,
             dependencies: None,
             was_ticked: false,
+            commands: None,
         }
     }
 

@@ -39,9 +39,10 @@ fn doctor_exits_1_until_the_fault_is_fixed() {
     assert_eq!((outcome.code, &report["ok"]), (Some(1), &json!(false)));
     let place = ["kind", "file", "line"].map(|key| report["faults"][0][key].clone());
     assert_eq!(place, [json!("unreadable"), json!(".meridian/task-backlog.yaml"), json!(9)]);
+    let fixed = sandbox.json("doctor --fix");
     assert_eq!(
-        sandbox.json("doctor --fix"),
-        json!({"ok": true, "faults": [], "fixed": report["faults"], "plugin": false})
+        fixed,
+        json!({"ok": true, "faults": [], "fixed": report["faults"], "notes": fixed["notes"], "plugin": false})
     );
 }
 

@@ -307,3 +307,52 @@ fn doctor_fails_on_a_drifted_plan() {
     let outcome = ann.try_run("doctor --fix");
     assert!(outcome.code == Some(1) && outcome.stdout.contains("no longer matches what was approved"), "{outcome:?}");
 }
+
+#[test]
+fn a_memory_reworded_two_ways_is_not_taken_for_two() {
+    for with_driver in [true, false] {
+        let team = Team::new("", start);
+        let [ann, bob] = ["Ann", "Bob"].map(|name| team.join(name, with_driver));
+        [(&ann, "Pears"), (&bob, "Plums")]
+            .iter()
+            .for_each(|(own, text)| _ = own.run(&format!("memory edit 1 --summary {text}")));
+        ann.push();
+        assert!(!bob.pull(Way::Merge, SHARED));
+        (0..2).for_each(|_| assert_eq!(bob.try_run("doctor --fix").code, Some(1)));
+        let memories = bob.read(MEMORY);
+        assert!(
+            memories.contains("Pears") && memories.contains("Plums") && !memories.contains("mem-0004"),
+            "{memories}"
+        );
+    }
+}
+
+#[test]
+fn task_folders_that_a_stash_could_not_put_back_are_recovered() {
+    for with_driver in [true, false] {
+        let team = Team::new("", start);
+        let [ann, bob] = ["Ann", "Bob"].map(|name| team.join(name, with_driver));
+        [(&ann, "Ann"), (&bob, "Bob")].iter().for_each(|(own, name)| work(own, name, || {}));
+        write(&bob.path("tasks/TASK-002/mixed.md"), "one\r\ntwo\n");
+        ann.push();
+        ["stash --include-untracked", "pull"].iter().for_each(|line| _ = bob.git(line));
+        assert_ne!(bob.try_git("stash pop").code, Some(0));
+        bob.run("doctor --fix");
+        assert_whole(&bob);
+        assert_eq!(bob.read("tasks/TASK-004/mixed.md"), "one\r\ntwo\n");
+    }
+}
+
+#[test]
+fn a_shallow_clone_is_asked_for_its_history_instead_of_a_guess() {
+    let team = Team::new("apps/shop", start);
+    let [ann, bob] = two_clones(&team, true, false);
+    ann.push();
+    bob.pull(Way::Merge, SHARED);
+    bob.git("checkout --ours .meridian/tasks");
+    bob.push();
+    bob.git(&format!("clone --quiet --depth 1 file://{} ../../../Cat", team.sandbox.home.join(SHARED).display()));
+    let cat = team.checkout("Cat");
+    assert!(cat.try_run("doctor --fix").stdout.contains("git fetch --unshallow"));
+    assert!(cat.try_run("-C ../.. doctor").refusal().contains("-C apps/shop"));
+}

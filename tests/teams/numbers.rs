@@ -95,5 +95,8 @@ fn one_inbox_covers_worktrees_and_recent_projects() {
     };
     assert_eq!(places("inbox --all"), ["Side side", "Recent main"]);
     assert_eq!(places("-C .. inbox --all"), ["Recent main"]);
-    assert!(ann.run("inbox --all").contains(&format!("bob (main)  {}\n  memory unreviewed", bob.root.display())));
+    assert!(
+        ann.run("inbox --all")
+            .contains(&format!("bob (main)  {}\n  memory unreviewed", bob.root.components().as_path().display()))
+    );
 }

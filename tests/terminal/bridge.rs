@@ -18,6 +18,7 @@ impl Bridge {
             .arg("bridge")
             .current_dir(project.path("project"))
             .env_clear()
+            .env("HOME", project.path("home"))
             .stdin(Stdio::piped())
             .stdout(Stdio::piped());
         Self(command.spawn().unwrap())

@@ -70,9 +70,14 @@ impl Pty {
         self.pair().master.resize(PtySize { rows, cols: columns, ..PtySize::default() }).unwrap();
     }
 
+    /// That of the job in the foreground.
+    pub fn process_id(&self) -> i32 {
+        self.pair().master.process_group_leader().expect("a job is running")
+    }
+
     /// Signals the job in the foreground.
     pub fn signal(&self, name: &str) {
-        let job = self.pair().master.process_group_leader().expect("a job is running");
+        let job = self.process_id();
         assert!(Command::new("sh").args(["-c", &format!("kill -s {name} {job}")]).status().unwrap().success());
     }
 

@@ -85,3 +85,21 @@ fn calls_and_decisions_are_counted_unless_the_log_is_off() {
     assert_eq!((stats.tools[0].tool.as_str(), stats.tools[0].calls, stats.tools[0].failures), ("bash", 3, 1));
     assert_eq!((stats.approval.0.len(), stats.days[0].opened), (1, 1));
 }
+
+#[test]
+fn a_commit_by_a_script_is_the_agents() {
+    let mut opencode = OpenCode::in_git();
+    let run = |own: &mut OpenCode| json!({"output": own.files.git("commit --allow-empty -m Release"), "exit": 0});
+    opencode.call("bash", json!({"command": "sh release.sh"}), run).unwrap();
+    assert_eq!(opencode.commits(), [opencode.files.git("rev-parse HEAD")]);
+}
+
+#[test]
+fn a_session_hears_once_that_its_task_was_renumbered() {
+    let mut opencode = OpenCode::building();
+    opencode.files.replace("task-backlog.yaml", "id: TASK-001", "id: TASK-002");
+    opencode.files.project().store().follow_renumbering(&[("TASK-001".into(), "TASK-002".into())]).unwrap();
+    holds(opencode.shell("ls", 0), "what you know as TASK-001 is TASK-002");
+    lacks(opencode.shell("ls", 0), "TASK-001");
+    assert_eq!(opencode.audit().last().unwrap()["task"], "TASK-002");
+}

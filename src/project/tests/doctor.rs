@@ -138,7 +138,7 @@ fn without_git_a_link_stays_with_the_older_entry_and_is_pointed_out() {
     let sandbox = Sandbox::new(&[(BACKLOG, backlog), (MEMORY, memory)]);
     let told = sandbox.run(Request::Repair).told();
     assert!(
-        told.contains("TASK-008 still refers to TASK-007") && told.contains("mem-6 still refers to mem-5"),
+        told.contains("\"TASK-008\": it still refers to TASK-007") && told.contains("\"c\": it still refers to mem-5"),
         "{told}"
     );
     assert_eq!([sandbox.task("9").title, sandbox.memory("7").summary], ["B", "b"]);

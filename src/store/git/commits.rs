@@ -4,6 +4,7 @@ use std::process::Command;
 
 use chrono::DateTime;
 
+use super::worktrees::Repository;
 use crate::{
     error::{Error, Result},
     model::{
@@ -11,17 +12,23 @@ use crate::{
         id,
         text::{MAX_LINE_CHARS, one_line, truncate},
     },
-    store::{FOLDER, Store},
+    store::{FOLDER, Store, disk},
 };
 
 const MAX_LISTED: usize = 100;
 /// How far back a commit is looked for that a rebase may have rewritten.
 const MAX_SEARCHED: usize = 5000;
 const MAX_STEPS: &str = "--max-count=50";
+const REFLOG: &str = "logs/HEAD";
 const MAKERS: [&str; 3] = ["commit", "cherry-pick", "revert"];
 
 /// The end of the reflog at one moment.
-pub struct Bookmark(Vec<[String; 3]>);
+pub enum Bookmark {
+    /// Of its file, which spares most commands a run of git.
+    Length(u64),
+    /// Where git keeps it in tables.
+    Steps(Vec<[String; 3]>),
+}
 
 /// What is found by the task's number, to be checked more closely afterwards.
 fn pattern(task: &str) -> Option<String> {
@@ -45,17 +52,39 @@ impl Store {
         self.git(&["rev-parse", "--git-dir"]).is_some()
     }
 
-    pub fn bookmark(&self) -> Bookmark {
-        Bookmark(self.log(["%H", "%gs", "%gD"], &["--walk-reflogs", "--date=unix", MAX_STEPS, "HEAD", "--"]))
+    fn steps(&self) -> Vec<[String; 3]> {
+        self.log(["%H", "%gs", "%gD"], &["--walk-reflogs", "--date=unix", MAX_STEPS, "HEAD", "--"])
+    }
+
+    pub fn bookmark(&self) -> Option<Bookmark> {
+        let repository = Repository::around(&self.root)?;
+        Some(match repository.common.join("reftable").is_dir() {
+            true => Bookmark::Steps(self.steps()),
+            false => Bookmark::Length(disk::size(&repository.own.join(REFLOG)).ok()?.unwrap_or(0)),
+        })
     }
 
     /// Those made in this worktree since, oldest first. What a pull or a checkout brought is not among them.
-    pub fn commits_since(&self, Bookmark(then): &Bookmark) -> Vec<Commit> {
-        let Bookmark(now) = self.bookmark();
-        let new = (0..now.len()).take_while(|&count| !then.starts_with(&now[count..]));
-        let is_made = |step: &&[String; 3]| MAKERS.iter().any(|maker| step[1].starts_with(maker));
-        let made: Vec<&str> = now[..new.count()].iter().rev().filter(is_made).map(|[hash, ..]| hash.as_str()).collect();
-        self.commits_by_hash(&made)
+    pub fn commits_since(&self, bookmark: &Bookmark) -> Vec<Commit> {
+        let new: Vec<_> = match bookmark {
+            Bookmark::Length(length) => {
+                let added =
+                    Repository::around(&self.root).and_then(|own| disk::read_from(&own.own.join(REFLOG), *length).ok());
+                let count = added.unwrap_or_default().iter().filter(|&&byte| byte == b'\n').count();
+                (count > 0).then(|| self.steps()).into_iter().flatten().take(count).collect()
+            }
+            Bookmark::Steps(then) => {
+                let now = self.steps();
+                now[..(0..now.len()).take_while(|&count| !then.starts_with(&now[count..])).count()].to_vec()
+            }
+        };
+        let is_made = |why: &str| {
+            MAKERS.iter().any(|maker| why.starts_with(maker))
+                || (why.starts_with("merge") && why.contains("Merge made by"))
+        };
+        self.commits_by_hash(
+            &new.iter().rev().filter(|[_, why, _]| is_made(why)).map(|[hash, ..]| hash.as_str()).collect::<Vec<_>>(),
+        )
     }
 
     /// Leaves out those that this clone does not have.

@@ -19,6 +19,8 @@ pub struct Meeting {
     pub sides: Three<Option<String>>,
     /// What git made of them, where that is known apart from what a person did afterwards.
     pub automatic: Option<String>,
+    /// What a stash holds of their side beside its own tree.
+    pub untracked: Option<String>,
     /// The side that this checkout was working on.
     pub local: Option<Side>,
     /// The git command that has yet to be continued.
@@ -34,6 +36,7 @@ impl Meeting {
             key: format!("{ours} {theirs}"),
             sides,
             automatic: None,
+            untracked: None,
             local,
             unfinished: None,
             is_whole_rebase: false,
@@ -78,7 +81,7 @@ impl Store {
     }
 
     /// The one that git has stopped at, and in a rebase those that led up to it.
-    pub(in crate::store) fn unfinished_meetings(&self) -> Option<Vec<Meeting>> {
+    pub(in crate::store) fn unfinished_meetings(&self, is_damaged: bool) -> Option<Vec<Meeting>> {
         let folder = Repository::around(&self.root)?.own;
         let is_rebasing = ["rebase-merge", "rebase-apply"].iter().any(|name| folder.join(name).is_dir());
         let (head, mut earlier) = (self.revision("HEAD")?, Vec::new());
@@ -96,6 +99,9 @@ impl Store {
             ("rebase", if earlier.is_empty() { picking(stopped, Side::Theirs) } else { earlier.remove(0) })
         } else if let Some(commit) = self.revision("CHERRY_PICK_HEAD") {
             ("cherry-pick", picking(commit, Side::Ours))
+        } else if let Some(untracked) = is_damaged.then(|| self.unrestored_files(&head)).flatten() {
+            let meeting = picking(self.revision("refs/stash")?, Side::Theirs);
+            return Some(vec![Meeting { untracked: Some(untracked), unfinished: Some("stash"), ..meeting }]);
         } else {
             // A stash and a squash leave no such name, so they are known by what they put in the index.
             let unmerged = self.git(&["ls-files", "--unmerged", "-z", "--", FOLDER])?;
@@ -115,6 +121,19 @@ impl Store {
                 .chain(earlier.into_iter().rev())
                 .collect(),
         )
+    }
+
+    /// The latest stash's untracked files, if a commit has taken the name of one, so that git cannot put it back.
+    fn unrestored_files(&self, head: &str) -> Option<String> {
+        let (untracked, committed) = (self.revision("refs/stash^3")?, self.tree(head)?);
+        self.tree(&untracked)?.keys().any(|file| committed.contains_key(file)).then_some(untracked)
+    }
+
+    /// Whether there is a repository whose history cannot be read, for want of git or in a shallow clone.
+    pub fn lacks_history(&self) -> bool {
+        Repository::around(&self.root).is_some_and(|own| {
+            own.common.join("shallow").exists() || (own.own.join("HEAD").exists() && !self.is_in_git())
+        })
     }
 
     /// What git has picked by itself since a person last had a say, newest first, beginning with the one it `stopped` at.
@@ -185,7 +204,7 @@ impl Store {
         Some(steps.into_iter().skip_while(|step| step.commit != finish.commit || !step.is("finish")).nth(1)?.commit)
     }
 
-    /// `count` says how many entries with the id in question a list has.
+    /// The commit in which the sum of `count` over the lists first reached two, as that of the entries with one id.
     pub(in crate::store) fn origin(&self, lists: &[&str], count: impl Fn(&str, &[u8]) -> usize) -> Option<Origin> {
         let counted = |commit: &str| {
             let contents =

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::store::{FOLDER, Store, disk};
+use crate::store::{BACKLOG, FOLDER, Store, disk};
 
 pub(super) struct Repository {
     top: PathBuf,
@@ -43,6 +43,18 @@ impl Store {
         let main = Self::at(repository.counterparts(root).first().filter(|_| repository.common.ends_with(".git"))?);
         main.is_project().then(|| main.git(&["check-ignore", "--quiet", FOLDER]))??;
         Some(Self { root: root.to_owned(), ..main })
+    }
+
+    /// A folder of a monorepo, from this one, that git knows to hold a project.
+    pub(in crate::store) fn project_below(&self) -> Option<String> {
+        let backlog = format!("/{FOLDER}/{BACKLOG}");
+        Some(
+            self.git(&["ls-files", "-z", "--", &format!("*{backlog}")])?
+                .split('\0')
+                .next()?
+                .strip_suffix(&backlog)?
+                .to_owned(),
+        )
     }
 
     /// Nothing on a detached head.

@@ -145,6 +145,8 @@ pub struct Merged {
     pub has_conflicts: bool,
     /// Whether one side changed an entry that the other archived. That change is not in `content`.
     pub drops_a_change: bool,
+    /// Whether both sides began a brief of this name, and so probably gave two tasks one id.
+    pub is_shared_folder: bool,
 }
 
 pub fn merge(path: &str, files: Three<&[u8]>) -> Merged {
@@ -155,6 +157,7 @@ pub fn merge(path: &str, files: Three<&[u8]>) -> Merged {
         drops_a_change: matches!(format, Format::Tasks | Format::Memories)
             && (differs(Side::Ours, &ours) || differs(Side::Theirs, &theirs)),
         has_conflicts: ours != theirs,
+        is_shared_folder: format == Format::Brief && files.base.is_empty() && ours != theirs,
         content: text::marked(&ours, &theirs),
     }
 }

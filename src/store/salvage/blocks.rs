@@ -1,5 +1,7 @@
 //! Cuts a damaged backlog into entries, stray text and everything else.
 
+use std::collections::HashSet;
+
 use crate::{
     model::{fault::is_conflict_marker, fields, id, task::DEPENDENCY_KEYS},
     store::{
@@ -41,22 +43,31 @@ pub struct Block<'a> {
     pub lines: Vec<Line<'a>>,
     /// Whether it stands after another top-level key, and so outside the list.
     pub astray: bool,
+    /// The line of the key whose list, map or long text is still open.
+    opener: Option<Line<'a>>,
 }
 
-impl Block<'_> {
+impl<'a> Block<'a> {
+    fn new(kind: Kind, lines: impl IntoIterator<Item = Line<'a>>, astray: bool) -> Self {
+        let mut block = Self { kind, lines: Vec::new(), astray, opener: None };
+        lines.into_iter().for_each(|line| block.push(line));
+        block
+    }
+
+    fn push(&mut self, line: Line<'a>) {
+        if !line.is_filler() && !self.nests(&line) {
+            self.opener = Some(line).filter(Line::opens_block);
+        }
+        self.lines.push(line);
+    }
+
     pub fn text(&self) -> String {
         self.lines.iter().map(|line| line.text).collect()
     }
 
     /// Whether the line is part of the list, map or long text that the entry's last key opened.
     fn nests(&self, line: &Line<'_>) -> bool {
-        let mut opener: Option<&Line<'_>> = None;
-        for own in self.lines.iter().filter(|own| !own.is_filler()) {
-            if !opener.is_some_and(|opener| is_under(opener, own)) {
-                opener = Some(own).filter(|own| own.opens_block());
-            }
-        }
-        opener.is_some_and(|opener| is_under(opener, line))
+        self.opener.is_some_and(|opener| is_under(&opener, line))
     }
 
     /// Whether a task here is one more item of another top-level key, such as `completed:`.
@@ -92,18 +103,18 @@ pub fn split<'a>(text: &'a str, outline: &Outline<'a>) -> Vec<Block<'a>> {
             continue;
         }
         match (layout.starts(blocks.last(), &line, lines.get(position + 1)), blocks.last_mut()) {
-            (None, Some(block)) => block.lines.extend(fillers.drain(..).chain([line])),
+            (None, Some(block)) => fillers.drain(..).chain([line]).for_each(|line| block.push(line)),
             (kind, _) => {
                 if !fillers.is_empty() {
-                    blocks.push(Block { kind: Kind::Other, lines: std::mem::take(&mut fillers), astray });
+                    blocks.push(Block::new(Kind::Other, fillers.drain(..), astray));
                 }
                 astray |= kind == Some(Kind::Other);
-                blocks.push(Block { kind: kind.unwrap_or(Kind::Other), lines: vec![line], astray });
+                blocks.push(Block::new(kind.unwrap_or(Kind::Other), [line], astray));
             }
         }
     }
     if !fillers.is_empty() {
-        blocks.push(Block { kind: Kind::Other, lines: fillers, astray });
+        blocks.push(Block::new(Kind::Other, fillers, astray));
     }
     blocks
 }
@@ -111,7 +122,7 @@ pub fn split<'a>(text: &'a str, outline: &Outline<'a>) -> Vec<Block<'a>> {
 struct Layout<'a> {
     margin: usize,
     list_indent: usize,
-    listed: Vec<&'a str>,
+    listed: HashSet<&'a str>,
 }
 
 impl Layout<'_> {

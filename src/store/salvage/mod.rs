@@ -70,7 +70,7 @@ pub fn read(file: &str, text: &str, folders: &[String]) -> Reading {
         if let Some(fields) =
             entry.or_else(|| Some(plain_fields(&block.lines)).filter(|found| fields::text(found, "id").is_some()))
         {
-            reading.entries.push(Entry { line: first.number, fields });
+            reading.entries.push(Entry { line: first.number, fields: fields.into() });
         }
         let piece = repair.unwrap_or(source);
         if block.astray {

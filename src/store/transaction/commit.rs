@@ -1,12 +1,15 @@
 //! Writing a transaction so that a failure or a crash at any point loses nothing.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+};
 
 use super::Transaction;
 use crate::{
     error::{Error, ErrorKind, Result},
     store::{
-        FOLDER, MEMORY,
+        FOLDER, MEMORY, STATE,
         disk::{self, Replacement},
     },
 };
@@ -25,6 +28,9 @@ impl Transaction<'_> {
         let folders = self.order.iter().flat_map(|file| Path::new(file).ancestors().skip(1));
         let new_folders: Vec<PathBuf> =
             folders.map(|folder| self.store.folder.join(folder)).filter(|folder| !folder.exists()).collect();
+        let shared =
+            self.order.iter().filter(|file| !file.starts_with(STATE)).filter_map(|file| Path::new(file).parent());
+        shared.collect::<BTreeSet<_>>().into_iter().for_each(|folder| disk::sweep(&self.store.folder.join(folder)));
         // An empty folder that a refused change left behind would show as a task.
         self.write_all().inspect_err(|_| new_folders.iter().for_each(|folder| disk::remove_if_empty(folder)))?;
         self.files.values_mut().for_each(|staged| staged.original.clone_from(&staged.content));

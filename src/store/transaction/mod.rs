@@ -110,7 +110,8 @@ impl<'a> Transaction<'a> {
             let bytes = content.as_deref().unwrap_or_default();
             let (ledger, checker) = match list {
                 List::Memory | List::PendingMemory => (memory_file::open(list.file(), bytes)?, None),
-                _ => task_edit::open(list.file(), bytes).map(|(ledger, checker)| (ledger, Some(checker)))?,
+                _ => task_edit::open(list.file(), bytes, Some(self.store))
+                    .map(|(ledger, checker)| (ledger, Some(checker)))?,
             };
             // The file of pending memories goes with the last of them.
             let exists = content.is_some() && list != List::PendingMemory;

@@ -61,7 +61,7 @@ impl List {
     /// Nothing if it is not fully understood.
     pub fn open(file: &'static str, bytes: &[u8]) -> Option<Self> {
         let (ledger, checker) = match Kind::Task.lists().contains(&file) {
-            true => task_edit::open(file, bytes).map(|(ledger, checker)| (ledger, Some(checker))).ok()?,
+            true => task_edit::open(file, bytes, None).map(|(ledger, checker)| (ledger, Some(checker))).ok()?,
             false => (memory_file::open(file, bytes).ok()?, None),
         };
         Some(Self { file, ledger, checker })

@@ -8,7 +8,10 @@ mod renames;
 mod revenants;
 mod twins;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    cell::RefCell,
+    collections::{BTreeMap, BTreeSet, HashMap},
+};
 
 use entries::{Entry, Kind, List, entries};
 use renames::Renames;
@@ -17,8 +20,12 @@ use super::{
     ARCHIVED_TASKS, BACKLOG, LISTS, Store, TASKS, disk,
     folders::Folder as TaskFolder,
     git::{Files, Numbers, meetings::Origin},
+    merge::Format,
 };
-use crate::model::text::{one_line, truncate};
+use crate::model::{
+    fault::conflicts,
+    text::{one_line, truncate},
+};
 
 /// The meetings that need no more looking at, by key.
 pub const SETTLED_MEETINGS: &str = ".state/merges.json";
@@ -33,8 +40,23 @@ pub struct Renumbered {
 
 impl Renumbered {
     fn of(entry: &Entry, from: String, to: &str) -> Self {
-        Self { from, to: to.to_owned(), name: truncate(&one_line(entry.identity.name()), NAME_COLUMNS).into_owned() }
+        Self { from, to: to.to_owned(), name: short_name(entry) }
     }
+}
+
+fn short_name(entry: &Entry) -> String {
+    let name =
+        Some(entry.identity.name()).filter(|name| !name.is_empty()).map_or_else(|| entry.identity.label(), one_line);
+    truncate(&name, NAME_COLUMNS).into_owned()
+}
+
+/// What the loaded files show already, so that they need not be read again for nothing.
+#[derive(Clone, Copy)]
+pub struct Suspicion {
+    /// Ids are shared or markers are left, which reopens settled meetings.
+    pub is_damaged: bool,
+    /// A live memory was archived.
+    pub is_haunted: bool,
 }
 
 /// What a repair would do.
@@ -51,7 +73,7 @@ pub struct Untangled {
     pub carried: Vec<String>,
     /// Memories that came back from the archive.
     pub revenants: Vec<String>,
-    /// Who refers to which id, where nothing tells which of two entries that meant.
+    /// The names of those that refer to an id, with that id, where nothing tells which of two entries that meant.
     pub doubts: Vec<(String, String)>,
     /// The git command that has yet to be continued.
     pub unfinished: Option<&'static str>,
@@ -67,11 +89,6 @@ impl Untangled {
     }
 }
 
-/// Git may convert line endings on checkout, so everything is compared with line feeds.
-fn with_line_feeds(bytes: Vec<u8>) -> Vec<u8> {
-    String::from_utf8(bytes).map_or_else(|error| error.into_bytes(), |text| text.replace("\r\n", "\n").into_bytes())
-}
-
 fn parses(list: &[u8]) -> bool {
     List::open(BACKLOG, list).is_some()
 }
@@ -80,14 +97,39 @@ fn parses(list: &[u8]) -> bool {
 struct Folder<'a> {
     store: &'a Store,
     done: Untangled,
+    /// Texts as they were written, by their form with line feeds, where the two differ.
+    originals: RefCell<HashMap<String, String>>,
 }
 
 impl Folder<'_> {
+    /// Git may convert line endings on checkout, so everything is compared with line feeds.
+    fn with_line_feeds(&self, bytes: Vec<u8>) -> Vec<u8> {
+        let Some(text) = str::from_utf8(&bytes).ok().filter(|text| text.contains("\r\n")) else { return bytes };
+        let plain = text.replace("\r\n", "\n");
+        self.originals.borrow_mut().insert(plain.clone(), text.to_owned());
+        plain.into_bytes()
+    }
+
+    /// A text that only moved gets its own line endings back, and an edited one those of the file it comes from.
+    fn finish(self) -> Untangled {
+        let (mut done, originals) = (self.done, self.originals.into_inner());
+        let back = Renames(done.renumbered.iter().map(|own| (own.to.clone(), own.from.clone())).collect());
+        for (file, content) in &mut done.files {
+            let Some(text) = content.as_ref().and_then(|bytes| str::from_utf8(bytes).ok()) else { continue };
+            let source = [file.clone(), back.paths(file)].into_iter().find_map(|name| self.store.read(&name).ok()?);
+            let like = source.filter(|_| Format::of(file) != Format::Text).unwrap_or_default();
+            *content = Some(
+                originals.get(text).cloned().unwrap_or_else(|| text.replace('\n', disk::newline(&like))).into_bytes(),
+            );
+        }
+        done
+    }
+
     fn read<'a>(&self, names: impl IntoIterator<Item = &'a String>) -> Option<Files> {
         let mut files = Files::new();
         for file in names.into_iter().collect::<BTreeSet<_>>() {
             let content = self.done.files.get(file).cloned().map_or_else(|| self.store.read(file).ok(), Some)?;
-            files.extend(content.map(|content| (file.clone(), with_line_feeds(content))));
+            files.extend(content.map(|content| (file.clone(), self.with_line_feeds(content))));
         }
         Some(files)
     }
@@ -116,8 +158,11 @@ impl Folder<'_> {
         files
     }
 
+    /// None while a list has conflicts, whose two sides would pass for two entries.
     fn entries(&self, kind: Kind) -> Vec<Entry> {
-        self.read(&LISTS.map(str::to_owned)).and_then(|files| entries(&files, kind)).unwrap_or_default()
+        let lists: Vec<String> = kind.lists().iter().map(|list| (*list).to_owned()).collect();
+        let files = self.read(&lists).filter(|files| files.values().all(|list| conflicts("", list).is_empty()));
+        files.and_then(|files| entries(&files, kind)).unwrap_or_default()
     }
 
     fn has_twins(&self) -> bool {
@@ -135,6 +180,19 @@ impl Folder<'_> {
         done.revenants.extend(more.revenants);
         done.doubts.extend(more.doubts);
         done.unfinished = done.unfinished.or(more.unfinished);
+    }
+
+    /// For markers that were committed with a merge, perhaps in another clone.
+    fn resolve_markers(&mut self, taken: &mut Numbers) {
+        let is_marked = |list: &[u8]| !conflicts("", list).is_empty();
+        for file in LISTS.map(str::to_owned) {
+            let origin = || self.store.origin(&[&file], |_, list| 1 + usize::from(is_marked(list)));
+            let is_untouched =
+                !self.done.files.contains_key(&file) && is_marked(&self.store.read_or_empty(&file).unwrap_or_default());
+            if let Some(Origin::Merge(meeting)) = is_untouched.then(origin).flatten() {
+                self.add(remerge::remerge(self, &meeting, taken, true));
+            }
+        }
     }
 
     /// The pairs that no recent meeting explains. Each round parts at least one, or gives up on an id.
@@ -164,7 +222,9 @@ impl Folder<'_> {
             };
             if left(self) == group.len() {
                 let before = if let Some(Origin::After(commit)) = &origin { Some(commit.as_str()) } else { None };
-                self.add(twins::part(self, kind, &group, before, taken));
+                // A guess would stand in the way of the right answer, which git can give once it has its history.
+                let is_safe = |own: &Untangled| own.doubts.is_empty() || !self.store.lacks_history();
+                self.add(twins::part(self, kind, &group, before, taken).filter(is_safe));
             }
             given_up.extend((left(self) >= group.len()).then(|| id.clone()));
         }
@@ -172,21 +232,24 @@ impl Folder<'_> {
 }
 
 impl Store {
-    /// What there is to put right. `is_damaged` says that ids are shared or markers are left, which reopens settled meetings.
-    ///
-    /// `elsewhere` gives the numbers that are taken outside this folder.
-    pub fn untangle(&self, is_damaged: bool, elsewhere: impl FnOnce() -> Numbers) -> Untangled {
+    /// What there is to put right. `elsewhere` gives the numbers that are taken outside this folder.
+    pub fn untangle(
+        &self,
+        Suspicion { is_damaged, is_haunted }: Suspicion,
+        elsewhere: impl FnOnce() -> Numbers,
+    ) -> Untangled {
         let settled: BTreeSet<String> = self.read_state(SETTLED_MEETINGS).unwrap_or_default();
-        let mut folder = Folder { store: self, done: Untangled::default() };
+        let mut folder = Folder { store: self, done: Untangled::default(), originals: RefCell::default() };
         let is_wanted = |key: &str| is_damaged || !settled.contains(key);
-        let mut meetings = self.unfinished_meetings().unwrap_or_default();
+        let mut meetings = self.unfinished_meetings(is_damaged).unwrap_or_default();
         meetings.retain(|meeting| is_wanted(&meeting.key));
         meetings.extend(self.finished_meetings(is_wanted, is_damaged));
         let mut taken =
             if is_damaged || !meetings.is_empty() { elsewhere().max(self.own_numbers()) } else { Numbers::default() };
         for meeting in &meetings {
             if !meeting.is_whole_rebase || folder.has_twins() {
-                let only_damage = meeting.is_whole_rebase || settled.contains(&meeting.key);
+                let only_damage =
+                    meeting.is_whole_rebase || meeting.untracked.is_some() || settled.contains(&meeting.key);
                 let outcome = remerge::remerge(&folder, meeting, &mut taken, only_damage);
                 folder.done.meetings.extend(outcome.as_ref().map(|_| meeting.key.clone()));
                 folder.add(outcome);
@@ -199,21 +262,15 @@ impl Store {
         if is_harmless && has_news {
             self.write_state(SETTLED_MEETINGS, &folder.done.meetings).ok();
         }
-        folder.add(revenants::lay_to_rest(&folder));
+        if is_damaged {
+            folder.resolve_markers(&mut taken);
+        }
+        if is_damaged || is_haunted {
+            folder.add(revenants::lay_to_rest(&folder));
+        }
         if is_damaged {
             Kind::ALL.into_iter().for_each(|kind| folder.part_twins(kind, &mut taken));
         }
-        let mut done = folder.done;
-        for (file, content) in &mut done.files {
-            let like = self
-                .read(file)
-                .ok()
-                .flatten()
-                .or_else(|| self.read(BACKLOG).ok().flatten().filter(|_| !file.ends_with(".jsonl")));
-            if let Some(text) = content.as_ref().and_then(|bytes| str::from_utf8(bytes).ok()) {
-                *content = Some(text.replace('\n', disk::newline(&like.unwrap_or_default())).into_bytes());
-            }
-        }
-        done
+        folder.finish()
     }
 }

@@ -116,14 +116,14 @@ impl Numbering<'_> {
     }
 
     /// The least keeps the id. The name decides a tie, so that the order of merging does not.
-    fn seniority(&self, subject: &Subject<'_>) -> (bool, Option<time::Time>, Option<i64>, String) {
+    fn seniority(&self, subject: &Subject<'_>) -> (bool, Option<time::Time>, i64, String) {
         let (identity, side) =
             (&latest(subject).identity, if subject.ours.is_some() { Side::Ours } else { Side::Theirs });
         let born = identity.born.as_deref().and_then(time::parse);
         (
             subject.ours.and(subject.theirs).is_none(),
             born,
-            (self.committed)(side, &identity.label()),
+            (self.committed)(side, &identity.label()).unwrap_or(i64::MAX),
             identity.name().to_owned(),
         )
     }

@@ -15,7 +15,7 @@ use super::{
 use crate::{
     model::fault::conflicts,
     store::{
-        LISTS, MEMORY_ARCHIVE, Store, TASKS,
+        LISTS, MEMORY_ARCHIVE, TASKS,
         git::{Files, Numbers, meetings::Meeting},
         merge::{Format, Policy, Side, Three, text},
     },
@@ -52,14 +52,19 @@ fn merge_files(versions: &Three<Files>, prefer: Side) -> Files {
 struct Versions {
     sides: Three<Files>,
     automatic: Option<Files>,
+    /// The files of a stash that git does not merge, but only puts back where their names are free.
+    untracked: BTreeSet<String>,
 }
 
 impl Versions {
-    fn read(store: &Store, meeting: &Meeting) -> Option<Self> {
+    fn read(folder: &Folder<'_>, meeting: &Meeting) -> Option<Self> {
+        let store = folder.store;
         let tree = |revision: &Option<String>| {
             revision.as_ref().map_or(Some(BTreeMap::new()), |revision| store.tree(revision))
         };
-        let (trees, automatic) = (meeting.sides.as_ref().map(tree).complete()?, tree(&meeting.automatic)?);
+        let (mut trees, automatic) = (meeting.sides.as_ref().map(tree).complete()?, tree(&meeting.automatic)?);
+        let untracked = tree(&meeting.untracked)?;
+        trees.theirs.extend(untracked.clone());
         // Where only one side changed anything, git cannot have gone wrong.
         trees.as_ref().agreed().is_none().then_some(())?;
         let differs =
@@ -71,11 +76,17 @@ impl Versions {
         let read = |tree: &BTreeMap<String, String>| {
             let (files, hashes): (Vec<String>, Vec<String>) =
                 tree.clone().into_iter().filter(|(file, _)| is_wanted(file)).unzip();
-            Some(files.into_iter().zip(store.objects(&hashes, super::with_line_feeds)?).collect::<Files>())
+            Some(
+                files
+                    .into_iter()
+                    .zip(store.objects(&hashes, |content| folder.with_line_feeds(content))?)
+                    .collect::<Files>(),
+            )
         };
         Some(Self {
             sides: trees.as_ref().map(read).complete()?,
             automatic: meeting.automatic.as_ref().and(read(&automatic)),
+            untracked: untracked.into_keys().collect(),
         })
     }
 
@@ -104,7 +115,11 @@ impl Outlook {
             };
             let then = automatic.filter(is_sound).unwrap_or(content(&by_id, file));
             let now = match now {
-                _ if automatic == Some(now) => then.map(<[u8]>::to_vec),
+                _ if automatic == Some(now)
+                    || (versions.untracked.contains(file) && now == content(&versions.sides.ours, file)) =>
+                {
+                    then.map(<[u8]>::to_vec)
+                }
                 Some(marked) if is_marked(now) => {
                     let [ours, theirs] = Side::BOTH.map(|side| text::side_of(marked, side));
                     let sides = Three {
@@ -112,7 +127,8 @@ impl Outlook {
                         ours: Some(&ours[..]),
                         theirs: Some(&theirs[..]),
                     };
-                    merge_file(file, sides, Policy::preferring(prefer))
+                    // What looks like an archive may be a person's half-finished edit.
+                    merge_file(file, sides, Policy { prefer, archives_hold: false })
                 }
                 _ => now.map(<[u8]>::to_vec),
             };
@@ -177,7 +193,7 @@ impl Parting<'_> {
 
 /// With `only_damage`, it acts on shared ids and conflict markers alone. Nothing if git or a list cannot be read.
 pub fn remerge(folder: &Folder<'_>, meeting: &Meeting, taken: &mut Numbers, only_damage: bool) -> Option<Untangled> {
-    let Some(versions) = Versions::read(folder.store, meeting) else { return Some(Untangled::default()) };
+    let Some(versions) = Versions::read(folder, meeting) else { return Some(Untangled::default()) };
     let mut working = folder.read(versions.names())?;
     *taken = versions
         .sides

@@ -4,6 +4,7 @@ use super::{
     Folder, Renumbered, Untangled,
     entries::{Entry, Kind, List, entries, identities},
     renames::Renames,
+    short_name,
 };
 use crate::{
     model::{fields, time},
@@ -30,6 +31,8 @@ pub fn part(
     let own_files = folder.files_of(&Renames([(label.clone(), String::new())].into()));
     names.extend(own_files.iter().cloned());
     let (working, old) = (folder.read(&names)?, before.and_then(|commit| folder.store.files_at(commit, &names)));
+    let old: Option<Files> =
+        old.map(|old| old.into_iter().map(|(file, content)| (file, folder.with_line_feeds(content))).collect());
     let old_entries = old.as_ref().and_then(|old| entries(old, kind)).unwrap_or_default();
     let was_there = |entry: &Entry| {
         old_entries.iter().any(|old| old.identity.id == entry.identity.id && old.identity.has_name_of(&entry.identity))
@@ -58,7 +61,7 @@ pub fn part(
         let undecided = all.iter().filter(|entry| {
             old.is_none() && file != MEMORY_ARCHIVE && entry.identity.id != later.identity.id && renames.concerns(entry)
         });
-        untangled.doubts.extend(undecided.map(|entry| (entry.identity.label(), label.clone())));
+        untangled.doubts.extend(undecided.map(|entry| (short_name(entry), label.clone())));
         untangled.set(file, renames.list(list, is_laters).filter(|_| working.contains_key(file)), &working);
     }
     let briefs = working.iter().filter(|(file, _)| Format::of(file) == Format::Brief);

@@ -66,22 +66,23 @@ impl App {
 
     /// Outside a text field a paste is dropped, so that its letters never run as commands.
     fn on_paste(&mut self, text: &str) {
-        match &mut self.overlay {
+        let mut overlay = self.overlay.take();
+        match &mut overlay {
             Some(Overlay::Search(input)) => {
                 input.paste(text);
-                let search = input.text();
-                self.set_search(search);
+                self.set_search(input.text());
             }
             Some(Overlay::Prompt(prompt)) => prompt.input.paste(text),
             Some(Overlay::Picker(picker)) => {
                 picker.input.iter_mut().for_each(|input| input.paste(text));
-                picker.refilter();
+                self.refilter(picker);
             }
             _ => self.say(
                 Tone::Info,
                 format!("Nothing to paste into; {} opens the search", self.preferences.keymap.hint(Action::Search)),
             ),
         }
+        self.overlay = overlay;
     }
 
     fn search_key(&mut self, mut input: Input, key: Key) {
@@ -129,7 +130,7 @@ impl App {
             (Some(by), ..) => picker.step(by),
             (_, Some(input), _) => {
                 input.key(key);
-                picker.refilter();
+                self.refilter(&mut picker);
             }
             _ if hotkey.is_some() => return self.choose(Picker { cursor: hotkey.unwrap_or(0), ..picker }),
             (.., Some(Action::Move(Motion::Vertical(by)))) => picker.step(by),

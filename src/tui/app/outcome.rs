@@ -35,6 +35,7 @@ impl App {
         let mut stale = Vec::new();
         if let Some((tasks, types)) = loaded.tasks {
             (self.task_set, self.task_types) = (tasks, types);
+            self.graph.forget_layout();
             self.detail.forget_files();
             stale.extend([View::Backlog, View::Graph, View::Memory]);
         }

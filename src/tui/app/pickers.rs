@@ -9,9 +9,10 @@ use crate::{
         plan::PlanState,
         query::term,
         task::{Priority, Status},
-        text::{count, truncate},
+        text::count,
     },
     project::Document,
+    search::{MOST_SCORED, likeliest},
     tui::{
         View,
         action::{Action, Target},
@@ -24,8 +25,6 @@ use crate::{
         views::Sort,
     },
 };
-
-const PALETTE_HEADLINE_COLUMNS: usize = 80;
 
 /// `key:value` for each value, the commonest first.
 fn by_frequency<'a>(key: &str, values: impl Iterator<Item = &'a str>) -> Vec<(String, String)> {
@@ -58,15 +57,33 @@ impl App {
             })
             .collect();
         items.sort_by_key(|item| item.is_disabled);
-        items.extend((0..self.tasks().tasks.len()).map(|position| self.task_item(position)));
-        items.extend(self.memories().all.iter().map(|memory| {
-            let label = format!("{} {}", memory.id, truncate(&memory.headline(), PALETTE_HEADLINE_COLUMNS));
-            Item {
-                glyph: Some(pages::memory::glyph(memory, self.theme())),
-                ..Item::new(label, Then::Go(Target::Memory(memory.id.clone())))
-            }
-        }));
-        self.open_picker("Palette", "a command, a task or a memory", items);
+        let mut picker =
+            Picker::new("Palette", Some(Input::line("", "a command, a task or a memory", self.theme())), items);
+        picker.commands = Some(picker.items.len());
+        self.refilter(&mut picker);
+        self.overlay = Some(Overlay::Picker(picker));
+    }
+
+    /// The palette holds only the likeliest of the tasks and memories, of which there may be thousands.
+    pub(super) fn refilter(&self, picker: &mut Picker) {
+        if let Some(commands) = picker.commands {
+            let (tasks, memories) = (self.task_set.headlines(), self.memory_set.headlines());
+            let mut found = likeliest(&picker.pattern(), tasks.iter().chain(memories).map(String::as_str));
+            found.truncate(MOST_SCORED.saturating_sub(commands / 2));
+            found.sort_unstable();
+            let item = |(position, label): (usize, &str)| match position
+                .checked_sub(tasks.len())
+                .map(|own| &self.memories().all[own])
+            {
+                None => self.task_item(position),
+                Some(memory) => Item {
+                    glyph: Some(pages::memory::glyph(memory, self.theme())),
+                    ..Item::new(label, Then::Go(Target::Memory(memory.id.clone())))
+                },
+            };
+            picker.items.splice(commands.., found.into_iter().map(item));
+        }
+        picker.refilter();
     }
 
     /// The filters that make sense in this view, each with a note.

@@ -30,7 +30,7 @@ impl App {
                 let found = self.task_set.find(&query, shows_archive);
                 (self.backlog.rows(backlog, &found), found)
             }
-            View::Graph => (self.graph.lay_out(backlog, width), self.task_set.find(&query, shows_archive)),
+            View::Graph => (self.graph.rows(backlog, width), self.task_set.find(&query, shows_archive)),
             View::Memory => {
                 let found = self.memory_set.find_with_meaning(&query, &self.refinement.meaning, shows_archive, backlog);
                 (memory_rows(self.memory_set.memories(), &found, self.now), found)

@@ -67,7 +67,7 @@ pub fn draw(app: &App, layout: &Layout, buffer: &mut Buffer) {
         }
     }
     let theme = app.theme();
-    if let Some(y) = graph.line_above_loose_tasks() {
+    if let Some(y) = graph.line_above_loose_tasks {
         painter.put(buffer, graph.margin(), y, vec![span("NO EDGES", theme.heading)]);
     }
     let styles = [theme.muted, theme.critical, theme.error, theme.unblocks, theme.waits_for];

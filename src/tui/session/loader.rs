@@ -5,11 +5,12 @@ use std::{sync::Arc, thread, time::SystemTime};
 use crate::{
     agent::Desk,
     project::{Cursor, MemorySet, Project, Request, Stale, TaskSet},
+    store::{MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, usage::USAGE},
     tui::app::{Event, Loaded},
 };
 
 /// How much of the end of the audit log the dashboard shows. `meridian-tui audit` reads all of it.
-const AUDIT_WINDOW_BYTES: u64 = 4 << 20;
+const AUDIT_WINDOW_BYTES: u64 = 2 << 20;
 
 pub struct Loader {
     pub project: Project,
@@ -18,6 +19,8 @@ pub struct Loader {
     pub memories: Arc<MemorySet>,
     cursor: Cursor,
     bridges: Vec<(String, SystemTime)>,
+    /// Of the memories' files, when they were last read.
+    memory_stamp: Option<u64>,
 }
 
 impl Loader {
@@ -28,11 +31,16 @@ impl Loader {
             memories: Arc::default(),
             cursor: Cursor::default(),
             bridges: Vec::new(),
+            memory_stamp: None,
         }
     }
 
-    pub fn load(&mut self, stale: Stale) -> Loaded {
-        let Self { project, tasks, memories, cursor, bridges } = self;
+    pub fn load(&mut self, mut stale: Stale) -> Loaded {
+        let Self { project, tasks, memories, cursor, bridges, memory_stamp } = self;
+        if stale.memories {
+            let stamp = project.store().settled_stamp((), &[MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, USAGE]);
+            stale.memories = stamp.is_none() || std::mem::replace(memory_stamp, stamp) != stamp;
+        }
         if stale.desk {
             *bridges = project.store().live_bridges();
         }

@@ -13,6 +13,7 @@ use std::{
     io::{self, IsTerminal},
     path::PathBuf,
     process::ExitCode,
+    sync::atomic::Ordering,
     time::{Duration, Instant},
 };
 
@@ -196,6 +197,7 @@ impl Session<'_> {
             self.update(Event::Terminal(crossterm::event::Event::Resize(size.width, size.height)))?;
         }
         self.app.now = self.project.now();
+        self.worker.iter().for_each(|worker| worker.is_searching.store(self.app.shows_search(), Ordering::Relaxed));
         self.app.settle();
         self.screen.draw(|buffer| draw(&self.app, buffer))
     }

@@ -3,6 +3,7 @@
 use std::{
     sync::{
         Arc,
+        atomic::{AtomicBool, Ordering},
         mpsc::{Receiver, Sender, channel},
     },
     thread,
@@ -27,18 +28,22 @@ pub enum Job {
     Stop,
 }
 
-pub struct Worker(Sender<Job>);
+pub struct Worker {
+    jobs: Sender<Job>,
+    pub is_searching: Arc<AtomicBool>,
+}
 
 impl Worker {
     pub fn start(loader: Loader, outbox: Outbox) -> Self {
         let (jobs, queue) = channel();
-        let own = jobs.clone();
-        thread::spawn(move || work(loader, &queue, own, &outbox));
-        Self(jobs)
+        let worker = Self { jobs: jobs.clone(), is_searching: Arc::default() };
+        let is_searching = Arc::clone(&worker.is_searching);
+        thread::spawn(move || work(loader, &queue, jobs, &outbox, &is_searching));
+        worker
     }
 
     pub fn send(&self, job: Job) {
-        self.0.send(job).ok();
+        self.jobs.send(job).ok();
     }
 }
 
@@ -48,7 +53,7 @@ impl Drop for Worker {
     }
 }
 
-fn work(mut loader: Loader, queue: &Receiver<Job>, jobs: Sender<Job>, outbox: &Outbox) {
+fn work(mut loader: Loader, queue: &Receiver<Job>, jobs: Sender<Job>, outbox: &Outbox, is_searching: &AtomicBool) {
     let tell = |event| outbox.tell(event);
     let examiner = start_examiner(loader.project.clone(), outbox.clone());
     let watcher = loader.project.watch(move |stale| drop(jobs.send(Job::Reload(stale))));
@@ -62,9 +67,10 @@ fn work(mut loader: Loader, queue: &Receiver<Job>, jobs: Sender<Job>, outbox: &O
     loop {
         if stale != Stale::default() {
             let loaded = loader.load(stale);
-            // A search that is open needs these at once, and should not have to build them between two keys.
-            loader.tasks.index();
-            loader.memories.index();
+            // A search that is open needs them at once, and should not have to build them between two keys.
+            if is_searching.load(Ordering::Relaxed) {
+                build_indexes(&loader.tasks, &loader.memories);
+            }
             tell(Event::Loaded(loaded));
         }
         examiner.send((Arc::clone(&loader.tasks), Arc::clone(&loader.memories))).ok();
@@ -100,6 +106,7 @@ fn start_examiner(project: Project, outbox: Outbox) -> Sender<(Arc<TaskSet>, Arc
             }) {
                 continue;
             }
+            build_indexes(&tasks, &memories);
             outbox.tell(Event::Examined(project.examine(&tasks, &memories)));
             // The watcher brings in what this finds.
             project.refresh_findings().ok();
@@ -108,4 +115,11 @@ fn start_examiner(project: Project, outbox: Outbox) -> Sender<(Arc<TaskSet>, Arc
         }
     });
     sender
+}
+
+fn build_indexes(tasks: &TaskSet, memories: &MemorySet) {
+    tasks.headlines();
+    tasks.index();
+    memories.headlines();
+    memories.index();
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Row, backlog::task_row, keep_in_view};
+use super::{Row, backlog::task_row, keep_in_view, key_of};
 use crate::{
     diagram::{self, Diagram, Slot},
     model::{
@@ -34,6 +34,11 @@ pub struct GraphView {
     pub matches: Option<HashSet<usize>>,
     pub best_match: Option<usize>,
     nodes: HashMap<usize, usize>,
+    /// The blank line above the tasks that have no edge, which come last.
+    pub line_above_loose_tasks: Option<usize>,
+    rows: Vec<Row>,
+    /// Stands for the switches that `rows` were laid out with.
+    shape: Option<u64>,
 }
 
 impl Default for GraphView {
@@ -52,13 +57,29 @@ impl Default for GraphView {
             matches: None,
             best_match: None,
             nodes: HashMap::new(),
+            line_above_loose_tasks: None,
+            rows: Vec::new(),
+            shape: None,
         }
     }
 }
 
 impl GraphView {
-    /// Lays the graph out, and returns its tasks in reading order.
-    pub fn lay_out(&mut self, backlog: &Backlog, width: usize) -> Vec<Row> {
+    /// The tasks in reading order. A search only dims them, and needs no new layout.
+    pub fn rows(&mut self, backlog: &Backlog, width: usize) -> Vec<Row> {
+        let shape = Some(key_of((width, self.hides_closed, self.prefers_lanes, &self.focus, self.reach)));
+        if std::mem::replace(&mut self.shape, shape) != shape {
+            self.rows = self.lay_out(backlog, width);
+        }
+        self.rows.clone()
+    }
+
+    /// For when the tasks have changed.
+    pub fn forget_layout(&mut self) {
+        self.shape = None;
+    }
+
+    fn lay_out(&mut self, backlog: &Backlog, width: usize) -> Vec<Row> {
         let centre = self.focus.as_ref().and_then(|id| backlog.find(id).ok());
         self.focus = self.focus.take().filter(|_| centre.is_some());
         self.subgraph = Subgraph::of(
@@ -71,7 +92,7 @@ impl GraphView {
         self.diagram = boxes.unwrap_or_else(|| {
             diagram::lanes(count, edges, width.saturating_sub(ROW_TEXT_COLUMNS).clamp(6, MAX_GUTTER))
         });
-        self.width = width;
+        (self.width, self.line_above_loose_tasks) = (width, self.find_loose_tasks());
         self.critical_path = backlog.critical_path();
         self.nodes = self.subgraph.tasks.iter().enumerate().map(|(node, &task)| (task, node)).collect();
         let mut order: Vec<usize> = (0..count).collect();
@@ -88,8 +109,7 @@ impl GraphView {
         self.nodes.get(&task).map(|&node| self.diagram.slots[node])
     }
 
-    /// The blank line above the tasks that have no edge, which come last.
-    pub fn line_above_loose_tasks(&self) -> Option<usize> {
+    fn find_loose_tasks(&self) -> Option<usize> {
         let joined: HashSet<usize> = self.subgraph.edges.iter().flat_map(|&(from, to)| [from, to]).collect();
         let loose = self.diagram.slots.iter().enumerate().filter(|(node, _)| !joined.contains(node));
         loose.map(|(_, slot)| slot.y).min()?.checked_sub(1).filter(|_| !self.is_boxes)

@@ -1,0 +1,97 @@
+//! Results that are slow to work out, kept in memory and in `.state/cache/` under a hash of what they came from.
+
+use std::{
+    collections::HashMap,
+    hash::{DefaultHasher, Hash, Hasher},
+    sync::{Arc, Mutex, PoisonError},
+};
+
+use serde::{Serialize, de::DeserializeOwned};
+
+use super::Store;
+use crate::model::{fields::Fields, plan::PlanSummary};
+
+/// Fewer than this are worked out again sooner than the file is written.
+const WORTH_SAVING: usize = 48;
+
+/// Another version may work things out differently, so it finds none of them.
+pub fn key_of(source: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    (env!("CARGO_PKG_VERSION"), source).hash(&mut hasher);
+    hasher.finish()
+}
+
+#[derive(Debug)]
+pub struct Cache<V> {
+    name: &'static str,
+    /// Absent until it is first used.
+    known: Mutex<Option<HashMap<u64, V>>>,
+}
+
+#[derive(Debug)]
+pub struct Caches {
+    /// By an entry's text.
+    pub backlog: Cache<Arc<Fields>>,
+    pub task_archive: Cache<Arc<Fields>>,
+    /// By the stamps of a task's files.
+    pub plans: Cache<PlanSummary>,
+    pub sound_folders: Cache<()>,
+}
+
+impl Default for Caches {
+    fn default() -> Self {
+        fn named<V>(name: &'static str) -> Cache<V> {
+            Cache { name, known: Mutex::new(None) }
+        }
+        Self {
+            backlog: named("backlog"),
+            task_archive: named("task-archive"),
+            plans: named("plans"),
+            sound_folders: named("folders"),
+        }
+    }
+}
+
+/// One walk over everything that a cache is for. What it does not ask for is forgotten.
+pub struct Pass<V> {
+    old: HashMap<u64, V>,
+    new: HashMap<u64, V>,
+    misses: usize,
+}
+
+impl<V> Default for Pass<V> {
+    fn default() -> Self {
+        Self { old: HashMap::new(), new: HashMap::new(), misses: 0 }
+    }
+}
+
+impl<V: Clone> Pass<V> {
+    /// Without a key, or where `work_out` gives nothing, nothing is kept.
+    pub fn get(&mut self, key: Option<u64>, work_out: impl FnOnce() -> Option<V>) -> Option<V> {
+        let Some(key) = key else { return work_out() };
+        let value = self.old.get(&key).cloned().or_else(|| work_out().inspect(|_| self.misses += 1))?;
+        self.new.insert(key, value.clone());
+        Some(value)
+    }
+}
+
+impl Store {
+    pub fn cached<V: Serialize + DeserializeOwned, T>(
+        &self,
+        cache: impl Fn(&Caches) -> &Cache<V>,
+        walk: impl FnOnce(&mut Pass<V>) -> T,
+    ) -> T {
+        let cache = cache(&self.caches);
+        let (file, mut known) =
+            (format!(".state/cache/{}.json", cache.name), cache.known.lock().unwrap_or_else(PoisonError::into_inner));
+        let old = known.take().or_else(|| self.read_state(&file)).unwrap_or_default();
+        let mut pass = Pass { new: HashMap::with_capacity(old.len()), old, misses: 0 };
+        let outcome = walk(&mut pass);
+        if pass.misses >= WORTH_SAVING {
+            // A read-only folder does without.
+            self.write_state(&file, &pass.new).ok();
+        }
+        *known = Some(pass.new);
+        outcome
+    }
+}
