@@ -12,6 +12,8 @@ mod agent;
 mod cli;
 mod diagram;
 mod error;
+#[cfg(test)]
+mod fuzz;
 mod model;
 mod project;
 mod search;

@@ -81,6 +81,10 @@ impl Sandbox {
         self.write(file, text.replacen(old, new, 1));
     }
 
+    pub fn stats(&self, since: Option<time::Time>) -> crate::model::stats::Stats {
+        self.project().stats(&self.project().memories(), since).unwrap()
+    }
+
     /// Runs git in the project's root, apart from this user's settings.
     #[track_caller]
     pub fn git(&self, line: &str) -> String {
@@ -131,4 +135,14 @@ fn files_under(folder: &Path) -> Files {
         }
     }
     files
+}
+
+/// Compares a file of the repository with what the program makes of it, which `INSTA_UPDATE=always` writes first.
+#[track_caller]
+pub fn assert_generated(file: &str, text: &str) {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(file);
+    if std::env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always") {
+        fs::write(&path, text).unwrap();
+    }
+    assert_eq!(fs::read_to_string(path).unwrap().replace("\r\n", "\n"), text);
 }

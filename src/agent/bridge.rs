@@ -118,6 +118,7 @@ impl Host {
             instance: random_id(),
             tasks: Default::default(),
             memories: Default::default(),
+            settings: Default::default(),
             calls: Default::default(),
             outcomes: Default::default(),
             sign_of_life: None,

@@ -17,12 +17,12 @@ pub struct Desk {
     pub inbox: Inbox,
     pub unread: Unread,
     pub settings: Settings,
-    /// For each running session, and last for a new one.
-    pub contexts: Vec<Block>,
+    /// For each running session, and last for a new one. Absent unless they were asked for.
+    pub contexts: Option<Vec<Block>>,
 }
 
 impl Desk {
-    pub fn read(project: &Project, backlog: &Backlog, memories: &Memories) -> Self {
+    pub fn read(project: &Project, backlog: &Backlog, memories: &Memories, with_contexts: bool) -> Self {
         let (store, running) = (project.store(), running(project, backlog));
         let is_waiting = |session: &Option<String>| running.iter().all(|own| Some(&own.id) != session.as_ref());
         let next_task = store.sent_tasks().into_iter().rfind(|sent| is_waiting(&sent.session)).map(|sent| sent.task);
@@ -34,7 +34,7 @@ impl Desk {
         let mut unread = store.unread();
         unread.retain(|id, _| !backlog.candidates(id).is_empty() || !memories.candidates(id).is_empty());
         Self {
-            contexts: contexts.chain([Block::fresh(project, backlog, memories, task)]).collect(),
+            contexts: with_contexts.then(|| contexts.chain([Block::fresh(project, backlog, memories, task)]).collect()),
             inbox: project.inbox(backlog, memories, &running),
             settings: store.settings(),
             next_task: task.map(|task| task.id.clone()),
@@ -47,6 +47,8 @@ impl Desk {
 /// The inbox from files read afresh, and how many proposals are still to come.
 pub fn waiting(project: &Project, everything: bool) -> (Vec<Item>, usize) {
     let (tasks, memories) = (project.tasks(), project.memories());
+    // In a read-only folder, the last findings serve.
+    project.refresh_findings(&memories).ok();
     let inbox = project.inbox(tasks.backlog(), memories.memories(), &running(project, tasks.backlog()));
     let mut items = inbox.items(&project.examine(&tasks, &memories), memories.memories(), everything);
     items.retain(|item| everything || item.counts());

@@ -68,6 +68,7 @@ struct Host {
     inbox_count: Cached<usize>,
     tasks: Cached<TaskSet>,
     memories: Cached<MemorySet>,
+    settings: Cached<Settings>,
     /// Calls that have begun, by session and call id.
     calls: HashMap<(String, String), records::Started>,
     /// What Meridian's own tools changed, by session and tool, until the call is audited.

@@ -24,8 +24,10 @@ const FEEDBACK: &str = "If one helps or proves wrong, say so with memory_feedbac
 /// The most useful first.
 fn linking_to<'a>(memories: &'a Memories, path: &str) -> Vec<&'a Memory> {
     let links_to_it = |link: &String| {
-        let (linked, _) = linked_path(link);
-        linked == path || (linked.ends_with('/') && path.starts_with(linked))
+        // This runs over every link after every read, and most part from the path at once.
+        let linked =
+            (link.starts_with('.') || link.as_bytes().first() == path.as_bytes().first()).then(|| linked_path(link).0);
+        linked.is_some_and(|linked| linked == path || (linked.ends_with('/') && path.starts_with(linked)))
     };
     let mut found: Vec<&Memory> = memories.live().filter(|memory| memory.links.iter().any(links_to_it)).collect();
     found.sort_by(|left, right| left.by_usefulness(right));

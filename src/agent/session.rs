@@ -8,9 +8,11 @@ use super::{BUILD_AGENT, Host, Turn, lessons::Story};
 use crate::{
     error::Result,
     model::{
-        audit::PERSON, backlog::Backlog, checks::Check, plan::Plan, presence::Recalled, task::Task, text, time::Time,
+        audit::PERSON, backlog::Backlog, checks::Check, plan::Plan, presence::Recalled, settings::Settings, task::Task,
+        text, time::Time,
     },
     project::Project,
+    store::CONFIG,
 };
 
 pub const STATE: &str = "state";
@@ -138,12 +140,16 @@ impl Host {
         });
         let ancestors: Vec<(String, Session)> = lineage.take(MAX_ANCESTORS).collect();
 
+        let settings = match store.settled_stamp((), &[CONFIG]) {
+            Some(stamp) => Settings::clone(&self.settings.get(stamp, || store.settings())),
+            None => store.settings(),
+        };
         let mut turn = Turn {
             host: self,
             id: id.to_owned(),
             session,
             ancestors: ancestors.clone(),
-            settings: store.settings(),
+            settings,
             is_answering: false,
         };
         if stored.is_none() {

@@ -4,6 +4,7 @@ mod args;
 mod embed;
 mod graph;
 mod import;
+mod manual;
 mod memory;
 mod output;
 mod plan;
@@ -16,7 +17,7 @@ mod upkeep;
 use std::{ffi::OsString, io, path::Path, process::ExitCode};
 
 use args::{Cli, Command, DashboardArgs};
-use clap::{CommandFactory, Parser};
+use clap::Parser;
 use output::Output;
 
 use crate::{
@@ -60,8 +61,10 @@ fn actor(directory: &Path, via: &'static str) -> Actor {
 }
 
 fn dispatch(cli: Cli, output: Output) -> Result<ExitCode> {
-    let open = || {
-        Ok::<_, Error>(Project::open(&cli.directory, actor(&cli.directory, "cli"))?.used_by(Personal::of_this_user()))
+    // The process is about to end, and freeing a large project's caches would be a tenth of a command's time.
+    let open = || -> Result<&Project> {
+        let project = Project::open(&cli.directory, actor(&cli.directory, "cli"))?;
+        Ok(Box::leak(Box::new(project.used_by(Personal::of_this_user()))))
     };
     let dashboard = |own: DashboardArgs, demo: bool| {
         let (view, theme) = (own.view.or(cli.dashboard.view), own.theme.or(cli.dashboard.theme.clone()));
@@ -76,7 +79,7 @@ fn dispatch(cli: Cli, output: Output) -> Result<ExitCode> {
     match cli.command {
         None => return dashboard(DashboardArgs { view: None, theme: None }, false),
         Some(Command::Demo(own)) => return dashboard(own, true),
-        Some(Command::Doctor { fix }) => return upkeep::doctor(&open()?, fix, output),
+        Some(Command::Doctor { fix }) => return upkeep::doctor(open()?, fix, output),
         Some(Command::MergeDriver { base, ours, theirs, path }) => {
             return setup::merge_driver(&path, [base, ours, theirs]);
         }
@@ -84,46 +87,41 @@ fn dispatch(cli: Cli, output: Output) -> Result<ExitCode> {
             setup::init(&cli.directory, actor(&cli.directory, "cli"), project_type.as_deref(), tdd, output)?
         }
         Some(Command::Context { task, session }) => {
-            setup::context(&open()?, task.as_deref(), session.as_deref(), output)?
+            setup::context(open()?, task.as_deref(), session.as_deref(), output)?
         }
         Some(Command::Bridge) => {
-            let project = open().inspect(Project::note_visit)?;
+            let project = open().inspect(|project| project.note_visit())?.clone();
             agent::serve(project, std::env::current_exe().ok(), io::stdin().lock(), io::stdout())?
         }
-        Some(Command::Task(command)) => task::run(&open()?, command, output)?,
-        Some(Command::Plan(command)) => plan::run(&open()?, command, output)?,
-        Some(Command::Memory(command)) => memory::run(&open()?, command, output)?,
-        Some(Command::Embed(arguments)) => embed::run(&open()?, &arguments, output)?,
-        Some(Command::Graph(arguments)) => graph::run(&open()?, &arguments, output)?,
-        Some(Command::Audit { query, limit }) => upkeep::audit(&open()?, &query.text(), limit, output)?,
-        Some(Command::Inbox { everything, all: false }) => supervise::inbox(&open()?, everything, output)?,
+        Some(Command::Task(command)) => task::run(open()?, command, output)?,
+        Some(Command::Plan(command)) => plan::run(open()?, command, output)?,
+        Some(Command::Memory(command)) => memory::run(open()?, command, output)?,
+        Some(Command::Embed(arguments)) => embed::run(open()?, &arguments, output)?,
+        Some(Command::Graph(arguments)) => graph::run(open()?, &arguments, output)?,
+        Some(Command::Audit { query, limit }) => upkeep::audit(open()?, &query.text(), limit, output)?,
+        Some(Command::Inbox { everything, all: false }) => supervise::inbox(open()?, everything, output)?,
         Some(Command::Inbox { everything, .. }) => {
-            let projects =
-                Project::neighbours(open().ok().as_ref(), &Personal::of_this_user(), &actor(&cli.directory, "cli"));
+            let projects = Project::neighbours(open().ok(), &Personal::of_this_user(), &actor(&cli.directory, "cli"));
             supervise::all_inboxes(&projects, everything, output)?
         }
-        Some(Command::Stats { since }) => stats::run(&open()?, &since, output)?,
-        Some(Command::Import { path, dry_run }) => import::run(&open()?, &cli.directory, path, dry_run, output)?,
+        Some(Command::Stats { since }) => stats::run(open()?, &since, output)?,
+        Some(Command::Import { path, dry_run }) => import::run(open()?, &cli.directory, path, dry_run, output)?,
         Some(Command::Upkeep { when_due: true }) => open()?.keep_up_when_due()?,
         Some(Command::Upkeep { .. }) => {
             let proposals = open()?.keep_up()?;
             let text = || format!("{}; the inbox shows a few at a time.", text::count(proposals, "proposal"));
             output.print(|| serde_json::json!({"proposals": proposals}), text)?
         }
-        Some(Command::Sessions) => supervise::sessions(&open()?, output)?,
-        Some(Command::Undo { op: Some(op), .. }) => upkeep::reverse(&open()?, &Request::TakeBack(op), output)?,
+        Some(Command::Sessions) => supervise::sessions(open()?, output)?,
+        Some(Command::Undo { op: Some(op), .. }) => upkeep::reverse(open()?, &Request::TakeBack(op), output)?,
         Some(Command::Undo { step, .. }) => {
-            upkeep::reverse(&open()?, &Request::Reverse { direction: Direction::Undo, skip: step.skip }, output)?
+            upkeep::reverse(open()?, &Request::Reverse { direction: Direction::Undo, skip: step.skip }, output)?
         }
         Some(Command::Redo(step)) => {
-            upkeep::reverse(&open()?, &Request::Reverse { direction: Direction::Redo, skip: step.skip }, output)?
+            upkeep::reverse(open()?, &Request::Reverse { direction: Direction::Redo, skip: step.skip }, output)?
         }
-        Some(Command::Completions { shell }) => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), env!("CARGO_PKG_NAME"), &mut script);
-            let script = text::decode(&script);
-            output.print(|| serde_json::json!({"shell": shell.to_string(), "script": script}), || script.clone())?;
-        }
+        Some(Command::Completions { shell }) => manual::completions(shell, output)?,
+        Some(Command::Man { folder }) => manual::man(folder.as_deref(), output)?,
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -19,7 +19,7 @@ pub fn run(project: &Project, since: &str, output: Output) -> Result<()> {
     let mistake = || Error::new(format!("--since {since} is not a time")).hint("use 7d, 3w, today, 2026-01-31 or all");
     let start =
         (!since.eq_ignore_ascii_case("all")).then(|| time::parse_moment(since, project.now()).ok_or_else(mistake));
-    let stats = project.stats(start.transpose()?)?;
+    let stats = project.stats(&project.memories(), start.transpose()?)?;
     if !project.store().settings().enable_log {
         note("note: enable_log is off, so nothing new is being counted");
     }

@@ -47,8 +47,6 @@ fn row(item: &Item) -> Vec<String> {
 }
 
 pub fn inbox(project: &Project, everything: bool, output: Output) -> Result<()> {
-    // In a read-only folder, the last findings serve.
-    project.refresh_findings().ok();
     let (items, queued) = agent::waiting(project, everything);
     if queued > 0 && !output.json {
         note(&format!("note: {} more to come, as these are settled", count(queued, "proposal")));
@@ -57,12 +55,11 @@ pub fn inbox(project: &Project, everything: bool, output: Output) -> Result<()> 
 }
 
 pub fn all_inboxes(projects: &[Project], everything: bool, output: Output) -> Result<()> {
-    let inbox = |project: &Project| {
-        project.refresh_findings().ok();
-        agent::waiting(project, everything).0
-    };
-    let inboxes: Vec<(&Project, Vec<Item>)> =
-        projects.iter().map(|project| (project, inbox(project))).filter(|(_, items)| !items.is_empty()).collect();
+    let inboxes: Vec<(&Project, Vec<Item>)> = projects
+        .iter()
+        .map(|project| (project, agent::waiting(project, everything).0))
+        .filter(|(_, items)| !items.is_empty())
+        .collect();
     if inboxes.is_empty() && !output.json {
         note(&format!("Nothing needs you in {}.", count(projects.len(), "project")));
     }

@@ -46,9 +46,9 @@ pub struct AuditEntry {
     pub operation: Option<String>,
     /// The memories that it names.
     pub memories: Vec<String>,
-    raw: String,
+    raw: Box<str>,
     /// Its values in lower case, for searching.
-    words: String,
+    words: Box<str>,
 }
 
 impl AuditEntry {
@@ -80,9 +80,9 @@ impl AuditEntry {
                 .flat_map(|arguments| fields::list(arguments, "ids"))
                 .filter(|id| id::has_prefix(id, id::MEMORY_PREFIX))
                 .collect(),
-            words: fields.values().map(fields::flatten).collect::<Vec<_>>().join("\n").to_lowercase(),
+            words: fields.values().map(fields::flatten).collect::<Vec<_>>().join("\n").to_lowercase().into(),
             summary: one_line(&summary.unwrap_or_default().chars().take(SUMMARY_CHARS).collect::<String>()),
-            raw: serde_json::to_string(fields).unwrap_or_default(),
+            raw: serde_json::to_string(fields).unwrap_or_default().as_str().into(),
         }
     }
 

@@ -94,6 +94,9 @@ pub fn is_conflict_marker(line: &[u8]) -> bool {
 
 /// One fault for each conflict, at the line where it opens.
 pub fn conflicts(file: &str, text: &[u8]) -> Vec<Fault> {
+    if memchr::memmem::find(text, b"<<<<<<<").is_none() {
+        return Vec::new();
+    }
     let lines = text.split(|&byte| byte == b'\n').zip(1..);
     let opening = lines.filter(|(line, _)| line.starts_with(b"<") && is_conflict_marker(line));
     opening.map(|(_, line)| Fault::new(FaultKind::ConflictMarker, file, Some(line), "git conflict markers")).collect()

@@ -11,7 +11,13 @@ pub fn same_key(left: &str, right: &str) -> bool {
     fn letters(key: &str) -> impl Iterator<Item = u8> + '_ {
         key.bytes().filter(|byte| !b" _-".contains(byte)).map(|byte| byte.to_ascii_lowercase())
     }
-    letters(left).eq(letters(right))
+    // Most pairs part at the first letter, and this is asked for every key of every entry.
+    let initials = left
+        .bytes()
+        .next()
+        .zip(right.bytes().next())
+        .filter(|(left, right)| left.is_ascii_alphabetic() && right.is_ascii_alphabetic());
+    initials.is_none_or(|(left, right)| left.eq_ignore_ascii_case(&right)) && letters(left).eq(letters(right))
 }
 
 /// The key as this record spells it. An exact match wins.
@@ -21,7 +27,12 @@ pub fn spelling<'a>(fields: &'a Fields, key: &str) -> Option<&'a str> {
 }
 
 pub fn get<'a>(fields: &'a Fields, key: &str) -> Option<&'a Value> {
-    fields.get(key).or_else(|| fields.iter().find(|(own, _)| same_key(own, key)).map(|(_, value)| value))
+    // Records are small, and looking through one takes less than hashing a key.
+    fields
+        .iter()
+        .find(|(own, _)| *own == key)
+        .or_else(|| fields.iter().find(|(own, _)| same_key(own, key)))
+        .map(|(_, value)| value)
 }
 
 pub fn scalar(value: &Value) -> Option<String> {

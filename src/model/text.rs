@@ -15,9 +15,14 @@ pub fn is_unsafe(character: char) -> bool {
         || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
 }
 
+/// Most text is, and needs no closer look. A fold is checked many bytes at a time, which `all` is not.
+fn is_plain_ascii(text: &str) -> bool {
+    text.bytes().fold(true, |is_plain, byte| is_plain & (b' '..=b'~').contains(&byte))
+}
+
 /// The text with nothing in it that a terminal would obey. Line breaks stay.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(|character| character != '\n' && is_unsafe(character)) {
+    if is_plain_ascii(text) || !text.contains(|character| character != '\n' && is_unsafe(character)) {
         return Cow::Borrowed(text);
     }
     let lines = text.replace("\r\n", "\n").replace('\t', "    ");
@@ -29,11 +34,17 @@ pub fn decode(bytes: &[u8]) -> String {
 }
 
 pub fn one_line(text: &str) -> String {
+    if is_plain_ascii(text) && !text.contains("  ") {
+        return text.trim().to_owned();
+    }
     printable(&text.split_whitespace().collect::<Vec<_>>().join(" ")).into_owned()
 }
 
 /// Cuts to `width` terminal columns, ending in an ellipsis where anything was cut.
 pub fn truncate(text: &str, width: usize) -> Cow<'_, str> {
+    if text.len() <= width {
+        return Cow::Borrowed(text);
+    }
     let (mut used, mut kept) = (0, 0);
     for (start, grapheme) in text.grapheme_indices(true) {
         used += grapheme.width();

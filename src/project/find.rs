@@ -76,7 +76,7 @@ fn names_task(typed: &str, id: &str) -> bool {
 /// The tasks as they were read at one moment. The word index is built when it is first needed.
 #[derive(Default)]
 pub struct TaskSet {
-    loaded: LoadedTasks,
+    pub(super) loaded: LoadedTasks,
     index: OnceLock<WordIndex>,
     headlines: OnceLock<Vec<String>>,
 }
@@ -165,14 +165,16 @@ impl TaskSet {
 #[derive(Default)]
 pub struct MemorySet {
     loaded: LoadedMemories,
+    /// Of `memory.jsonl`, just before it was read.
+    pub(super) stamp: u64,
     index: OnceLock<WordIndex>,
     keys: OnceLock<Vec<Key>>,
     headlines: OnceLock<Vec<String>>,
 }
 
 impl MemorySet {
-    pub(super) fn new(loaded: LoadedMemories) -> Self {
-        Self { loaded, ..Self::default() }
+    pub(super) fn new(loaded: LoadedMemories, stamp: u64) -> Self {
+        Self { loaded, stamp, ..Self::default() }
     }
 
     pub fn memories(&self) -> &Memories {

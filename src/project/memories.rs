@@ -107,7 +107,7 @@ pub(super) fn next_number(tx: &mut Transaction<'_>) -> Result<u64> {
     tx.ledger(List::Memory)?;
     let waiting = tx.ledger(List::PendingMemory)?.entries().filter_map(memory_file::damaged_id);
     let staged = id::highest(waiting, id::MEMORY_PREFIX);
-    tx.store.read(MEMORY_ARCHIVE)?;
+    memory_file::check_length(MEMORY_ARCHIVE, &tx.store.read_or_empty(MEMORY_ARCHIVE)?)?;
     Ok(tx.numbers_elsewhere().memory.max(tx.store.load_memories().highest_number).max(staged) + 1)
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::Project;
+use super::{MemorySet, Project};
 use crate::{
     error::Result,
     model::{fields, metric::Happening, plan::Verdict, stats::Stats, task::Status, time::Time},
@@ -14,8 +14,8 @@ use crate::{
 };
 
 impl Project {
-    pub fn stats(&self, since: Option<Time>) -> Result<Stats> {
-        Ok(Stats::of(&self.store.metrics()?, self.memories().memories(), since, self.now()))
+    pub fn stats(&self, memories: &MemorySet, since: Option<Time>) -> Result<Stats> {
+        Ok(Stats::of(&self.store.metrics()?, memories.memories(), since, self.now()))
     }
 }
 

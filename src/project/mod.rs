@@ -68,7 +68,7 @@ use crate::{
         time::{self, Time},
         usage::Use,
     },
-    store::{Store, folders::Folder, install::Installed, personal::Personal, yaml},
+    store::{MEMORY, Store, folders::Folder, install::Installed, personal::Personal, yaml},
 };
 
 #[derive(Clone, Debug)]
@@ -160,15 +160,21 @@ impl Project {
         TaskSet::new(self.store.load_tasks())
     }
 
+    /// See [`Store::reload_tasks`].
+    pub fn tasks_since(&self, known: &TaskSet, changed: &[String]) -> TaskSet {
+        TaskSet::new(self.store.reload_tasks(&known.loaded, changed))
+    }
+
     /// An agent is not shown those that are pending.
     pub fn memories(&self) -> MemorySet {
         self.weighed_memories(self.actor.agent.is_none())
     }
 
     fn weighed_memories(&self, with_pending: bool) -> MemorySet {
+        let stamp = self.store.stamp(&[MEMORY]);
         let (mut loaded, usage, now) = (self.store.load_memories_with(with_pending), self.store.usage(), self.now());
         loaded.memories.all.iter_mut().for_each(|memory| memory.usefulness = usage.usefulness(memory, now));
-        MemorySet::new(loaded)
+        MemorySet::new(loaded, stamp)
     }
 
     /// The first call starts the count, also with no ids.

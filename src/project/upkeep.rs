@@ -4,7 +4,7 @@ use std::{cmp::Reverse, collections::BTreeMap, path::Path, thread, time::Duratio
 
 use chrono::TimeDelta;
 
-use super::{Project, links::linked_path};
+use super::{MemorySet, Project, links::linked_path};
 use crate::{
     error::Result,
     model::{
@@ -14,7 +14,7 @@ use crate::{
         usage::FADED,
     },
     search::{Words, twins},
-    store::{MEMORY, proposals::Findings},
+    store::proposals::Findings,
 };
 
 /// Before this, a memory may be unused only because little has been counted.
@@ -43,23 +43,23 @@ impl Project {
 
     /// Also embeds what is new and forgets the figures of memories that are gone. Gives how many proposals there are.
     pub fn keep_up(&self) -> Result<usize> {
-        let (stamp, set) = (self.findings_stamp(), self.memories_with_pending());
+        let set = self.memories_with_pending();
         self.store.update_usage(|usage| usage.memories.retain(|id, _| !set.memories().candidates(id).is_empty()))?;
-        let proposals = self.look_over(set.memories(), stamp)?;
+        let proposals = self.look_over(set.memories(), self.findings_stamp(&set))?;
         self.embed_missing().map(|_| proposals)
     }
 
     /// For whoever is about to show the inbox. It looks again only after a change to the memories, or on another day.
-    pub fn refresh_findings(&self) -> Result<()> {
-        let stamp = self.findings_stamp();
+    pub fn refresh_findings(&self, memories: &MemorySet) -> Result<()> {
+        let stamp = self.findings_stamp(memories);
         if self.store.settings().upkeep && self.store.findings().stamp != stamp {
-            self.look_over(self.memories().memories(), stamp)?;
+            self.look_over(memories.memories(), stamp)?;
         }
         Ok(())
     }
 
-    fn findings_stamp(&self) -> u64 {
-        self.store.stamp(&[MEMORY]) ^ (self.now().timestamp() / 86_400).unsigned_abs()
+    fn findings_stamp(&self, memories: &MemorySet) -> u64 {
+        memories.stamp ^ (self.now().timestamp() / 86_400).unsigned_abs()
     }
 
     /// A link that leads nowhere misleads most, and a faded memory least.

@@ -50,6 +50,7 @@ impl WordIndex {
         for document in documents {
             index.add(&document);
         }
+        index.vocabulary.shrink();
         let total_length: usize = index.entries.iter().map(|entry| entry.length).sum();
         index.average_length = total_length.max(1) as f32 / index.entries.len().max(1) as f32;
         index

@@ -1,7 +1,7 @@
 //! Telling texts that say nearly the same.
 
 use std::{
-    collections::{HashMap, HashSet},
+    collections::HashMap,
     hash::{DefaultHasher, Hash, Hasher},
 };
 
@@ -13,8 +13,8 @@ use super::{
 /// The share of their words that two texts have in common, from which they are twins.
 const TWIN_LIKENESS: f32 = 0.6;
 
-/// The distinct words of a text that say something, hashed.
-pub struct Words(HashSet<u64>);
+/// The distinct words of a text that say something, hashed and sorted.
+pub struct Words(Box<[u64]>);
 
 impl Words {
     pub fn of(text: &str) -> Self {
@@ -23,19 +23,27 @@ impl Words {
             word.strip_suffix('s').unwrap_or(&word).hash(&mut hasher);
             hasher.finish()
         };
-        Self(word_ranges(text).map(|range| fold(&text[range])).filter(|word| !is_stop_word(word)).map(hash).collect())
+        let mut words: Vec<u64> =
+            word_ranges(text).map(|range| fold(&text[range])).filter(|word| !is_stop_word(word)).map(hash).collect();
+        words.sort_unstable();
+        words.dedup();
+        Self(words.into())
+    }
+
+    fn shared_with(&self, other: &Self) -> usize {
+        self.0.iter().filter(|word| other.0.binary_search(word).is_ok()).count()
     }
 
     /// From 0 to 1, if they are twins.
     pub fn likeness(&self, other: &Self) -> Option<f32> {
-        let shared = self.0.intersection(&other.0).count();
+        let shared = self.shared_with(other);
         let likeness = shared as f32 / (self.0.len() + other.0.len() - shared).max(1) as f32;
         (likeness >= TWIN_LIKENESS).then_some(likeness)
     }
 
     /// Whether the other text, which may say much more, holds most of this one's words.
     pub fn is_covered_by(&self, other: &Self) -> bool {
-        self.0.intersection(&other.0).count() as f32 >= self.0.len() as f32 * TWIN_LIKENESS
+        self.shared_with(other) as f32 >= self.0.len() as f32 * TWIN_LIKENESS
     }
 }
 
@@ -48,7 +56,7 @@ pub fn twins(texts: &[Words]) -> Vec<(usize, usize, f32)> {
     texts.iter().flat_map(|words| &words.0).for_each(|word| *holders.entry(*word).or_default() += 1);
     let (mut by_rare_word, mut pairs): (HashMap<u64, Vec<usize>>, _) = (HashMap::new(), Vec::new());
     for (later, words) in texts.iter().enumerate() {
-        let mut rarest: Vec<u64> = words.0.iter().copied().collect();
+        let mut rarest: Vec<u64> = words.0.to_vec();
         rarest.sort_by_cached_key(|word| (holders[word], *word));
         rarest.truncate((rarest.len() as f32 * (1.0 - TWIN_LIKENESS)) as usize + 1);
         let mut shared: HashMap<usize, usize> = HashMap::new();

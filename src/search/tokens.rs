@@ -74,7 +74,9 @@ pub fn word_ranges(text: &str) -> impl Iterator<Item = Range<usize>> {
 }
 
 fn continues_word(previous: char, current: char, rest: &str) -> bool {
-    if is_unspaced(previous) || is_unspaced(current) {
+    if current.is_ascii_lowercase() && previous.is_ascii() {
+        true
+    } else if is_unspaced(previous) || is_unspaced(current) {
         false
     } else if current.is_uppercase() {
         // `HTTPServer` splits before its last capital, but the plural `URLs` does not.

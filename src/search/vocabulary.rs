@@ -44,7 +44,7 @@ impl Vocabulary {
             if !term.is_stop_word
                 && let Some(stem) = stem(text)
             {
-                self.by_stem.entry(stem).or_default().push(id);
+                self.by_stem.entry(stem).or_insert_with(|| Vec::with_capacity(1)).push(id);
             }
         }
         match term.postings.last_mut() {
@@ -67,6 +67,12 @@ impl Vocabulary {
             postings: Vec::new(),
         });
         id
+    }
+
+    /// Gives back the room that was kept for more occurrences.
+    pub fn shrink(&mut self) {
+        self.terms.shrink_to_fit();
+        self.terms.iter_mut().for_each(|term| term.postings.shrink_to_fit());
     }
 
     pub fn term(&self, id: TermId) -> &Term {

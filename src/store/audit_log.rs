@@ -81,8 +81,11 @@ impl Parts<'_> {
         // One byte more shows whether the window starts on a whole line.
         let start = end.saturating_sub(window).saturating_sub(1);
         let mut bytes = self.read(start..end)?;
-        let line_end = || bytes[..bytes.len().saturating_sub(1)].iter().position(|&byte| byte == b'\n');
-        let cut = if start > 0 { line_end().map_or(0, |end| end + 1) } else { 0 };
+        let cut = match bytes[..bytes.len().saturating_sub(1)].iter().position(|&byte| byte == b'\n') {
+            _ if start == 0 => 0,
+            None if window < json_line::MAX_LINE_BYTES as u64 => return self.lines_before(end, window * 4 + 1),
+            line_end => line_end.map_or(0, |end| end + 1),
+        };
         bytes.drain(..cut);
         Ok((bytes, start + cut as u64))
     }
@@ -123,10 +126,11 @@ impl Store {
     /// The whole log in stretches, the latest first, each read only when it is asked for.
     pub fn audit_backwards(&self) -> Result<impl Iterator<Item = Result<AuditLines>>> {
         let parts = self.audit_parts()?;
-        let mut end = parts.size();
+        // Most readers want only the last few lines, so the stretches start short.
+        let (mut end, mut window) = (parts.size(), 16 << 10);
         Ok(std::iter::from_fn(move || {
-            let stretch =
-                (end > 0).then(|| parts.lines_before(std::mem::take(&mut end), json_line::MAX_LINE_BYTES as u64))?;
+            let stretch = (end > 0).then(|| parts.lines_before(std::mem::take(&mut end), window))?;
+            window = (window * 4).min(4 << 20);
             Some(stretch.map(|(bytes, start)| {
                 let mut lines = AuditLines::default();
                 lines.add(&bytes, start);

@@ -16,7 +16,7 @@ pub const MAX_FILE_BYTES: u64 = 64 << 20;
 const TEMPORARY: &str = ".meridian-";
 
 pub fn is_temporary(file: &str) -> bool {
-    file.rsplit('/').next().is_some_and(|name| name.starts_with(TEMPORARY))
+    file.rsplit(['/', '\\']).next().is_some_and(|name| name.starts_with(TEMPORARY))
 }
 
 /// Removes what killed writers have left in a folder. The caller holds the lock, so no other is at work.

@@ -1,6 +1,6 @@
 //! A task's folder, and the names of the files in it.
 
-use super::{FOLDER, Store, TASKS, disk, json_line};
+use super::{ARCHIVED_TASKS, FOLDER, Store, TASKS, disk, json_line};
 use crate::{
     error::{Error, Result},
     model::{
@@ -73,6 +73,12 @@ impl Store {
             .filter(|(name, is_folder)| *is_folder && is_task(name))
             .map(|(name, _)| name)
             .collect()
+    }
+
+    /// The live ones, then the archived.
+    pub fn all_task_folders(&self) -> impl Iterator<Item = Folder> {
+        let within = |parent| self.task_folders(parent).into_iter().map(move |name| Folder(format!("{parent}/{name}")));
+        [TASKS, ARCHIVED_TASKS].into_iter().flat_map(within)
     }
 
     pub fn files_in(&self, folder: &Folder) -> Vec<String> {

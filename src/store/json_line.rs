@@ -2,6 +2,7 @@
 
 use std::{fmt, ops::Range, sync::LazyLock};
 
+use memchr::memchr_iter;
 use regex::{Captures, Regex};
 use serde::{
     Deserializer,
@@ -26,17 +27,18 @@ pub struct Line<'a> {
 
 /// The lines that are not blank. A byte order mark is part of none.
 pub fn lines(text: &[u8]) -> impl Iterator<Item = Line<'_>> {
-    let mut end = if text.starts_with(BOM.as_bytes()) { BOM.len() } else { 0 };
-    let all = text[end..].split_inclusive(|&byte| byte == b'\n').zip(1..).map(move |(bytes, number)| {
-        end += bytes.len();
-        Line { number, range: end - bytes.len()..end, bytes }
+    let mut start = if text.starts_with(BOM.as_bytes()) { BOM.len() } else { 0 };
+    let ends = memchr_iter(b'\n', text).map(|newline| newline + 1).chain([text.len()]);
+    let all = ends.zip(1..).map(move |(end, number)| {
+        let range = std::mem::replace(&mut start, end)..end;
+        Line { number, bytes: &text[range.clone()], range }
     });
     all.filter(|line| !line.bytes.trim_ascii().is_empty())
 }
 
 /// Refuses a file with more records than could be held in memory.
 pub fn check_count(text: &[u8]) -> Result<(), String> {
-    let is_over = text.len() > MAX_LINES && text.iter().filter(|&&byte| byte == b'\n').count() > MAX_LINES;
+    let is_over = memchr_iter(b'\n', text).count() > MAX_LINES;
     if is_over { Err(format!("over the limit of {MAX_LINES} lines")) } else { Ok(()) }
 }
 

@@ -150,6 +150,9 @@ fn misaligned(bytes: &[u8], line: &Line<'_>) -> Option<(Vec<String>, usize)> {
 
 /// The file with one memory a line and no exact copies. Every other line stays as it is.
 pub fn repaired(bytes: &[u8]) -> Vec<u8> {
+    if json_line::check_count(bytes).is_err() {
+        return bytes.to_vec();
+    }
     let newline = disk::newline(bytes);
     let (mut text, mut copied_to) = (Vec::new(), 0);
     let mut seen = HashSet::new();
@@ -179,10 +182,14 @@ pub fn repaired(bytes: &[u8]) -> Vec<u8> {
     [&text, &bytes[copied_to..]].concat()
 }
 
+pub fn check_length(file: &str, bytes: &[u8]) -> Result<()> {
+    json_line::check_count(bytes)
+        .map_err(|cause| Error::new(format!("nothing was changed: {FOLDER}/{file} is {cause}")).hint(TOO_LONG))
+}
+
 /// A line that does not parse is an entry without an id, which nothing can address and every write carries along.
 pub fn open(file: &str, bytes: &[u8]) -> Result<Ledger> {
-    json_line::check_count(bytes)
-        .map_err(|cause| Error::new(format!("nothing was changed: {FOLDER}/{file} is {cause}")).hint(TOO_LONG))?;
+    check_length(file, bytes)?;
     let start = if bytes.starts_with(BOM.as_bytes()) { BOM.len() } else { 0 };
     let is_open = bytes.len() > start && !bytes.ends_with(b"\n");
     let text = [bytes, if is_open { disk::newline(bytes).as_bytes() } else { &[] }].concat();

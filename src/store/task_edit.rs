@@ -40,7 +40,7 @@ pub fn open(file: &'static str, bytes: &[u8], store: Option<&Store>) -> Result<(
         None => Error::new(format!("{FOLDER}/{file} cannot be edited safely")).hint("`meridian-tui doctor` says more"),
     };
     let text = closed(yaml::text(bytes).map_err(|_| refusal())?);
-    yaml_limits::check_shape(&text).map_err(|_| refusal())?;
+    yaml_limits::check_size(&text).map_err(|_| refusal())?;
     let outline = Outline::of(&text);
     let ranges = || outline.entries.iter().map(|(_, range)| range.clone());
     let (other_keys, ids, expected): (_, Vec<Option<String>>, _) =
@@ -129,7 +129,7 @@ impl Checker {
     /// Reads the edited file as any reader would, and compares it with what was meant.
     pub fn verify(&self, ledger: &Ledger) -> Result<()> {
         let text = String::from_utf8(ledger.closed_text()).map_err(|_| self.unsafe_edit())?;
-        yaml_limits::check_shape(&text).map_err(|error| {
+        yaml_limits::check_size(&text).map_err(|error| {
             Error::new(format!("nothing was changed: {FOLDER}/{} would be {}", self.file, error.cause))
                 .hint("move older tasks to another file")
         })?;

@@ -34,17 +34,22 @@ pub struct Reading {
 /// With a store, its cache is used.
 pub fn read(file: &str, bytes: &[u8], folders: &[String], store: Option<&Store>) -> Reading {
     let text = closed(&String::from_utf8_lossy(bytes));
-    if let Err(error) = yaml_limits::check_shape(&text) {
-        return Reading { faults: error.faults(file, &[]), ..Reading::default() };
-    }
-    let mut reading = read_sound(file, &text, store).unwrap_or_else(|| salvage::read(file, &text, folders));
+    let within_limits = yaml_limits::check_size(&text).and_then(|()| match read_sound(file, &text, store) {
+        Some(reading) => Ok(reading),
+        // Salvage would take what is merely too much for a typing mistake, and quote it.
+        None => yaml_limits::check(&text).map(|()| salvage::read(file, &text, folders)),
+    });
+    let mut reading = match within_limits {
+        Ok(reading) => reading,
+        Err(error) => return Reading { faults: error.faults(file, &[]), ..Reading::default() },
+    };
     if let Err(error) = yaml::text(bytes) {
         reading = Reading { entries: reading.entries, faults: error.faults(file, &[]), repaired: None };
     }
     reading
 }
 
-pub(super) fn closed(text: &str) -> String {
+pub fn closed(text: &str) -> String {
     let is_open = !text.ends_with('\n') && !text.trim_start_matches(BOM).is_empty();
     format!("{text}{}", if is_open { disk::newline(text.as_bytes()) } else { "" })
 }

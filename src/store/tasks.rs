@@ -1,6 +1,9 @@
 //! Puts the backlog, its archive and the task folders together.
 
-use std::collections::{HashMap, HashSet};
+use std::{
+    collections::{HashMap, HashSet},
+    thread,
+};
 
 use super::{
     ARCHIVED_TASKS, BACKLOG, Store, TASK_ARCHIVE, TASKS, cache::Pass, disk, folders::Folder, stamp::Stamp, task_list,
@@ -28,20 +31,49 @@ pub struct LoadedTasks {
 
 impl Store {
     pub fn load_tasks(&self) -> LoadedTasks {
-        let mut loaded = self.assemble_tasks(|file| self.read_or_empty(file));
-        let LoadedTasks { backlog, faults, .. } = &mut loaded;
+        // Looking into every folder takes as long as reading the lists, and needs nothing from them.
+        let (mut loaded, plans) = thread::scope(|scope| {
+            let plans = scope.spawn(|| self.plans());
+            (self.assemble_tasks(|file| self.read_or_empty(file)), plans.join().unwrap_or_default())
+        });
+        for task in &mut loaded.backlog.tasks {
+            if let Some((plan, faults)) = task.folder.as_ref().and_then(|folder| plans.get(folder)) {
+                task.plan = *plan;
+                loaded.faults.extend_from_slice(faults);
+            }
+        }
+        loaded
+    }
+
+    /// By folder.
+    fn plans(&self) -> HashMap<String, (PlanSummary, Vec<Fault>)> {
         self.cached(
             |caches| &caches.plans,
             |pass| {
-                for task in &mut backlog.tasks {
-                    task.plan = task
-                        .folder
-                        .clone()
-                        .map(|folder| self.plan_summary(&Folder(folder), pass, faults))
-                        .unwrap_or_default();
-                }
+                let summary = |folder: Folder| {
+                    let mut faults = Vec::new();
+                    let plan = self.plan_summary(&folder, pass, &mut faults);
+                    (folder.0, (plan, faults))
+                };
+                self.all_task_folders().map(summary).collect()
             },
-        );
+        )
+    }
+
+    /// For when only the plans of `changed` can differ from those in `known`. It spares a look into every folder.
+    pub fn reload_tasks(&self, known: &LoadedTasks, changed: &[String]) -> LoadedTasks {
+        if !known.faults.is_empty() {
+            return self.load_tasks();
+        }
+        let unchanged = known.backlog.tasks.iter().filter(|task| !changed.contains(&task.id));
+        let plans: HashMap<&String, PlanSummary> =
+            unchanged.filter_map(|task| Some((task.folder.as_ref()?, task.plan))).collect();
+        let mut loaded = self.assemble_tasks(|file| self.read_or_empty(file));
+        for task in &mut loaded.backlog.tasks {
+            let Some(folder) = &task.folder else { continue };
+            let read = || self.plan_summary(&Folder(folder.clone()), &mut Pass::default(), &mut loaded.faults);
+            task.plan = plans.get(folder).copied().unwrap_or_else(read);
+        }
         loaded
     }
 

@@ -9,16 +9,18 @@ use notify_debouncer_mini::{
 
 use super::{
     AUDIT, MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, METRICS, STATE, Store, audit_log::AUDIT_ARCHIVE, desk, disk,
-    usage::USAGE,
+    merge::Format, usage::USAGE,
 };
 use crate::error::{Error, Result};
 
-const SETTLE: Duration = Duration::from_millis(25);
+const SETTLE: Duration = Duration::from_millis(15);
 
 /// The parts of a project that have to be read again.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Stale {
     pub tasks: bool,
+    /// Whether, beside the task lists, something in the tasks' folders may have changed.
+    pub folders: bool,
     pub memories: bool,
     pub audit: bool,
     /// Sessions, unread marks and the like. They are also read again with tasks or memories.
@@ -26,11 +28,12 @@ pub struct Stale {
 }
 
 impl Stale {
-    pub const ALL: Self = Self { tasks: true, memories: true, audit: true, desk: true };
+    pub const ALL: Self = Self { tasks: true, folders: true, memories: true, audit: true, desk: true };
 
     pub fn or(self, other: Self) -> Self {
         Self {
             tasks: self.tasks || other.tasks,
+            folders: self.folders || other.folders,
             memories: self.memories || other.memories,
             audit: self.audit || other.audit,
             desk: self.desk || other.desk,
@@ -46,10 +49,15 @@ impl Stale {
                 desk: desk::SHOWN.iter().any(|shown| file.starts_with(shown) || Path::new(shown).starts_with(file)),
                 ..none
             },
-            Some(name) if disk::is_temporary(name) => none,
+            Some(_) if disk::is_temporary(&file.to_string_lossy()) => none,
             Some(AUDIT | AUDIT_ARCHIVE | METRICS) => Self { audit: true, ..none },
             Some(MEMORY | MEMORY_ARCHIVE | MEMORY_PENDING) => Self { memories: true, ..none },
-            Some(_) => Self { tasks: true, ..none },
+            // A brief and a log say nothing about the state of a plan.
+            Some(_) => Self {
+                tasks: true,
+                folders: !matches!(Format::of(&file.to_string_lossy()), Format::Tasks | Format::Brief | Format::Log),
+                ..none
+            },
         }
     }
 }

@@ -36,7 +36,7 @@ pub fn text(bytes: &[u8]) -> Result<&str, Malformed> {
 pub fn parse(text: &str) -> Result<Value, Malformed> {
     // serde_yaml takes a byte order mark for the start of a second document.
     let text = text.strip_prefix(BOM).unwrap_or(text);
-    yaml_limits::check_shape(text).and_then(|()| yaml_limits::check_aliases(text))?;
+    yaml_limits::check(text)?;
     serde_yaml::from_str(text).map_err(|error| {
         let message = error.to_string();
         let cause = message.split(" at line ").next().unwrap_or(&message);

@@ -17,8 +17,17 @@ fn over(line: Option<usize>, limit: String) -> Malformed {
     Malformed { line, cause: format!("over the limit of {limit}") }
 }
 
+pub fn check(text: &str) -> Result<(), Malformed> {
+    check_shape(text).and_then(|()| check_aliases(text))
+}
+
+/// For a text that is parsed in parts, each of which has its shape checked.
+pub fn check_size(text: &str) -> Result<(), Malformed> {
+    if text.len() > MAX_VALUES { check_shape(text) } else { Ok(()) }
+}
+
 /// Judges by punctuation alone, before the parser has allocated anything.
-pub fn check_shape(text: &str) -> Result<(), Malformed> {
+fn check_shape(text: &str) -> Result<(), Malformed> {
     if text.len() > MAX_BYTES {
         return Err(over(None, format!("{} MB for YAML", MAX_BYTES >> 20)));
     }
@@ -48,11 +57,14 @@ pub fn check_shape(text: &str) -> Result<(), Malformed> {
 }
 
 /// A few aliases can stand for millions of values, so they are counted before any is copied.
-pub fn check_aliases(text: &str) -> Result<(), Malformed> {
+fn check_aliases(text: &str) -> Result<(), Malformed> {
     let left = Cell::new(Some(MAX_VALUES));
     if text.contains('&') && text.contains('*') {
-        // Any other failure is the parser's to report.
-        Counter(&left).deserialize(serde_yaml::Deserializer::from_str(text)).ok();
+        // The parser's own cap on aliases may be reached first. Any other failure is for it to report.
+        let counted = Counter(&left).deserialize(serde_yaml::Deserializer::from_str(text));
+        if counted.is_err_and(|error| error.to_string().starts_with("repetition limit")) {
+            left.set(None);
+        }
     }
     left.get().map(drop).ok_or_else(|| over(None, format!("{MAX_VALUES} values, once its aliases are expanded")))
 }

@@ -7,7 +7,8 @@ import { BUILDER } from "../support/stage.mjs";
 export function commits(stage) {
   it("records a commit by its hash, and writes it to the brief only at closing", async () => {
     const project = stage.tappedProject("commits");
-    const git = (...args) => execFileSync("git", args, { cwd: project.root, env: project.env, encoding: "utf8" }).trim();
+    const git = (...args) =>
+      execFileSync("git", args, { cwd: project.root, env: project.env, encoding: "utf8" }).trim();
     git("config", "user.name", "Test");
     git("config", "user.email", "test@example.invalid");
     const session = await stage.open(project);

@@ -81,7 +81,7 @@ fn calls_and_decisions_are_counted_unless_the_log_is_off() {
     [0, 1, 0].into_iter().for_each(|exit| _ = opencode.shell("make", exit));
     opencode.set("enable_log", "false");
     opencode.shell("make", 1);
-    let stats = opencode.files.project().stats(None).unwrap();
+    let stats = opencode.files.stats(None);
     assert_eq!((stats.tools[0].tool.as_str(), stats.tools[0].calls, stats.tools[0].failures), ("bash", 3, 1));
     assert_eq!((stats.approval.0.len(), stats.days[0].opened), (1, 1));
 }

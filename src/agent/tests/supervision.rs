@@ -11,7 +11,7 @@ use crate::{
 impl OpenCode {
     pub fn desk(&self) -> Desk {
         let project = self.files.project();
-        Desk::read(&project, project.tasks().backlog(), project.memories().memories())
+        Desk::read(&project, project.tasks().backlog(), project.memories().memories(), true)
     }
 
     pub fn inbox(&self) -> Vec<(Kind, String)> {
@@ -189,7 +189,7 @@ fn the_context_on_the_desk_is_what_the_next_request_carries() {
     for change in [None, Some(Request::Configure { project_type: Some("hackathon"), tdd_mode: Some(true) })] {
         let is_rebuilt = change.is_some();
         change.into_iter().for_each(|request| opencode.person(request));
-        let shown = opencode.desk().contexts.swap_remove(0);
+        let shown = opencode.desk().contexts.unwrap().swap_remove(0);
         assert_eq!((shown.text.contains("Tabs, not"), &shown.text), (is_rebuilt, &opencode.context()));
         let sections: Vec<&str> = shown.sections.iter().map(|section| shown.section_text(section)).collect();
         assert_eq!(shown.text, format!("<meridian>\n{}\n</meridian>", sections.join("\n\n")));

@@ -169,6 +169,12 @@ pub enum Command {
         /// The shell that will load it
         shell: clap_complete::Shell,
     },
+    /// Print the man page
+    Man {
+        /// Write a page for every command into this folder instead, such as ~/.local/share/man/man1
+        #[arg(value_name = "DIR")]
+        folder: Option<PathBuf>,
+    },
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]

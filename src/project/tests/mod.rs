@@ -1,6 +1,7 @@
 //! The project's rules, one topic a file. This one holds the shorthand that they share.
 
 mod audit;
+mod caches;
 mod dependencies;
 mod dialects;
 mod doctor;

@@ -26,7 +26,7 @@ fn a_task_counts_once_at_its_last_closing() {
         ("11T08:00", "'renumbered','from':'A','to':'C'"),
         ("11T09:00", "'task_closed','task':'C','status':'done'"),
     ]);
-    let stats = sandbox.project().stats(time::parse("2026-03-10")).unwrap();
+    let stats = sandbox.stats(time::parse("2026-03-10"));
     assert_eq!(stats.days.iter().map(|day| (day.opened, day.closed)).collect::<Vec<_>>(), [(1, 1), (0, 1), (0, 0)]);
     assert_eq!((stats.completion.0, stats.approval.0), (vec![10 * 86_400], vec![20 * 60]));
 }
@@ -45,7 +45,7 @@ fn an_agents_time_leaves_out_waiting() {
         ("10T11:05", "'prompted','session':'s'"),
         ("10T11:06", &call("build", "bash")),
     ]);
-    let stats = sandbox.project().stats(None).unwrap();
+    let stats = sandbox.stats(None);
     assert_eq!((stats.planning_seconds, stats.building_seconds), (120, 240));
 }
 
@@ -56,7 +56,7 @@ fn memories_from_elsewhere_count_from_their_own_dates() {
     };
     let sandbox = Sandbox::new(&[(MEMORY, &[10, 11, 12].map(line).concat())]);
     [archive_memories("10 11"), remember("New")].into_iter().for_each(|request| _ = sandbox.run(request));
-    let days = sandbox.project().stats(None).unwrap().days;
+    let days = sandbox.stats(None).days;
     assert_eq!(days.iter().map(|day| day.memories).collect::<Vec<_>>(), [1, 2, 2]);
 }
 
@@ -68,5 +68,5 @@ fn moving_archiving_and_undoing_open_no_task() {
     {
         sandbox.run(request);
     }
-    assert_eq!(sandbox.project().stats(None).unwrap().days[0].opened, 2);
+    assert_eq!(sandbox.stats(None).days[0].opened, 2);
 }

@@ -17,8 +17,7 @@ use entries::{Entry, Kind, List, entries};
 use renames::Renames;
 
 use super::{
-    ARCHIVED_TASKS, BACKLOG, LISTS, Store, TASKS, disk,
-    folders::Folder as TaskFolder,
+    BACKLOG, LISTS, Store, disk,
     git::{Files, Numbers, meetings::Origin},
     merge::Format,
 };
@@ -134,21 +133,18 @@ impl Folder<'_> {
         Some(files)
     }
 
-    fn task_folders(&self) -> impl Iterator<Item = TaskFolder> {
-        let within = |parent| {
-            self.store.task_folders(parent).into_iter().map(move |name| TaskFolder(format!("{parent}/{name}")))
-        };
-        [TASKS, ARCHIVED_TASKS].into_iter().flat_map(within)
-    }
-
     fn briefs(&self) -> Vec<String> {
-        self.task_folders().map(|folder| folder.brief()).chain(self.done.files.keys().cloned()).collect()
+        self.store.all_task_folders().map(|folder| folder.brief()).chain(self.done.files.keys().cloned()).collect()
     }
 
     /// Everything in the folders of the old ids.
     fn files_of(&self, ids: &Renames) -> Vec<String> {
-        let mut pending: Vec<String> =
-            self.task_folders().filter(|folder| ids.new_id(folder.name()).is_some()).map(|folder| folder.0).collect();
+        let mut pending: Vec<String> = self
+            .store
+            .all_task_folders()
+            .filter(|folder| ids.new_id(folder.name()).is_some())
+            .map(|folder| folder.0)
+            .collect();
         let mut files = Vec::new();
         while let Some(folder) = pending.pop() {
             for (name, is_folder) in disk::list(&self.store.path(&folder)) {

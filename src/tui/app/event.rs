@@ -50,7 +50,6 @@ impl Event {
     }
 }
 
-#[derive(Debug)]
 pub enum Effect {
     Perform(Box<Request>),
     ReadTask(Box<Task>),
@@ -61,6 +60,8 @@ pub enum Effect {
     Page(String),
     /// Goes over to the project with this root.
     Switch(PathBuf),
+    /// Whether the agents' context blocks are to be kept up to date.
+    FollowContexts(bool),
     Reload,
     Edit(EditJob),
     /// Says where a draft that is not being saved can be found.
@@ -87,11 +88,10 @@ pub enum EditJob {
 }
 
 /// What takes too long to find out between two frames.
-#[derive(Debug)]
 pub enum Question {
     Code(Box<Task>),
     /// Since when.
-    Stats(Option<Time>),
+    Stats(Arc<MemorySet>, Option<Time>),
     Projects,
 }
 

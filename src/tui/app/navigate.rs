@@ -1,6 +1,6 @@
 //! Moving the selection: within a view, and along edges.
 
-use super::App;
+use super::{App, Effect};
 use crate::tui::{View, action::Motion, layout::Layout, overlay::Item, views::CARD_ROWS};
 
 impl App {
@@ -10,6 +10,9 @@ impl App {
         // The first row was not chosen by anyone, and without edges it would open the graph at its dullest.
         let task = task
             .filter(|&task| view != View::Graph || !self.pane().list.is_at_top() || self.tasks().graph.has_edges(task));
+        if (self.view == View::Context) != (view == View::Context) {
+            self.effects.push(Effect::FollowContexts(view == View::Context));
+        }
         self.view = view;
         self.detail.is_focused = false;
         self.detail.invalidate();

@@ -40,7 +40,11 @@ impl App {
                 (audit_rows(&self.audit.entries, &found, self.now), found)
             }
             View::Inbox | View::Context => self.mixed_rows(&query),
-            View::Stats => return self.effects.push(Effect::Ask(Question::Stats(self.stats.since(self.now)))),
+            View::Stats => {
+                return self
+                    .effects
+                    .push(Effect::Ask(Question::Stats(self.memory_set.clone(), self.stats.since(self.now))));
+            }
         };
         let follows = self.view == View::Audit || (self.view == View::Inbox && self.looking.is_away(self.now));
         let (backlog, pane) = (self.task_set.backlog(), &mut self.panes[self.view as usize]);

@@ -62,6 +62,7 @@ fn emptiness(app: &App) -> (&'static str, String) {
     let key = |action| app.preferences.keymap.hint(action);
     let file = if app.view == View::Memory { "memory" } else { "task-backlog" };
     match app.view {
+        View::Context if app.desk.contexts.is_none() => ("Reading the guides…", String::new()),
         View::Audit if !app.audit.is_loaded => ("Reading the log…", String::new()),
         View::Graph if app.graph.hides_closed && app.tasks().live().next().is_some() => {
             ("Every task is closed", format!("Press {} to show them", key(Action::ToggleClosed)))

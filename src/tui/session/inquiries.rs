@@ -46,7 +46,7 @@ impl Inquiries {
     pub fn ask(&self, question: Question) {
         let thread = match question {
             Question::Code(_) => 0,
-            Question::Stats(_) => 1,
+            Question::Stats(..) => 1,
             Question::Projects => 2,
         };
         self.questions[thread].send(question).ok();
@@ -56,7 +56,7 @@ impl Inquiries {
 pub fn answer(project: &Project, personal: &Personal, question: Question, mut tell: impl FnMut(Answer)) {
     match question {
         Question::Code(task) => tell(Answer::Code(task.id.clone(), project.code_of(&task))),
-        Question::Stats(since) => tell(Answer::Stats(project.stats(since))),
+        Question::Stats(memories, since) => tell(Answer::Stats(project.stats(&memories, since))),
         Question::Projects => {
             let projects = Project::neighbours(Some(project), personal, project.actor());
             let mut listed: Vec<Neighbour> = projects.iter().map(neighbour).collect();

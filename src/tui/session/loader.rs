@@ -10,13 +10,15 @@ use crate::{
 };
 
 /// How much of the end of the audit log the dashboard shows. `meridian-tui audit` reads all of it.
-const AUDIT_WINDOW_BYTES: u64 = 2 << 20;
+const AUDIT_WINDOW_BYTES: u64 = 1 << 20;
 
 pub struct Loader {
     pub project: Project,
     /// The latest of each, which are examined together.
     pub tasks: Arc<TaskSet>,
     pub memories: Arc<MemorySet>,
+    /// Whether the Context view is showing. Its blocks take longer than the rest of the desk.
+    pub wants_contexts: bool,
     cursor: Cursor,
     bridges: Vec<(String, SystemTime)>,
     /// Of the memories' files, when they were last read.
@@ -32,36 +34,51 @@ impl Loader {
             cursor: Cursor::default(),
             bridges: Vec::new(),
             memory_stamp: None,
+            wants_contexts: false,
         }
     }
 
-    pub fn load(&mut self, mut stale: Stale) -> Loaded {
-        let Self { project, tasks, memories, cursor, bridges, memory_stamp } = self;
-        if stale.memories {
-            let stamp = project.store().settled_stamp((), &[MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, USAGE]);
-            stale.memories = stamp.is_none() || std::mem::replace(memory_stamp, stamp) != stamp;
+    pub fn load(&mut self, stale: Stale) -> Loaded {
+        self.load_after(stale, &[])
+    }
+
+    /// For the first frame, which has both cores to itself.
+    pub fn load_first(&mut self, with_audit: bool) -> Loaded {
+        let (project, stale) = (self.project.clone(), Stale { audit: with_audit, memories: false, ..Stale::ALL });
+        let tasks = thread::scope(|scope| {
+            let memories = scope.spawn(|| self.read_memories());
+            (Arc::new(project.tasks()), memories.join()).0
+        });
+        self.tasks = Arc::clone(&tasks);
+        let rest = self.load(Stale { tasks: false, ..stale });
+        Loaded { tasks: Some((tasks, project.task_types())), memories: Some(Arc::clone(&self.memories)), ..rest }
+    }
+
+    /// Says whether they had changed.
+    fn read_memories(&mut self) -> bool {
+        let stamp = self.project.store().settled_stamp((), &[MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, USAGE]);
+        let has_changed = std::mem::replace(&mut self.memory_stamp, stamp) != stamp || stamp.is_none();
+        if has_changed {
+            self.memories = Arc::new(self.project.memories());
         }
+        has_changed
+    }
+
+    fn load_after(&mut self, stale: Stale, changed: &[String]) -> Loaded {
+        let has_new_memories = stale.memories && self.read_memories();
+        let Self { project, tasks, memories, cursor, bridges, .. } = self;
         if stale.desk {
             *bridges = project.store().live_bridges();
         }
-        let mut audit = None;
-        thread::scope(|scope| {
-            scope.spawn(|| {
-                if stale.memories {
-                    *memories = Arc::new(project.memories());
-                }
-                audit = stale.audit.then(|| project.audit(cursor, AUDIT_WINDOW_BYTES));
-            });
-            if stale.tasks {
-                *tasks = Arc::new(project.tasks());
-            }
-        });
+        if stale.tasks {
+            *tasks = Arc::new(if stale.folders { project.tasks() } else { project.tasks_since(tasks, changed) });
+        }
+        let desk = || Box::new(Desk::read(project, tasks.backlog(), memories.memories(), self.wants_contexts));
         Loaded {
             tasks: stale.tasks.then(|| (Arc::clone(tasks), project.task_types())),
-            memories: stale.memories.then(|| Arc::clone(memories)),
-            desk: (stale.desk || stale.tasks || stale.memories)
-                .then(|| Box::new(Desk::read(project, tasks.backlog(), memories.memories()))),
-            audit,
+            memories: has_new_memories.then(|| Arc::clone(memories)),
+            desk: (stale.desk || stale.tasks || has_new_memories).then(desk),
+            audit: stale.audit.then(|| project.audit(cursor, AUDIT_WINDOW_BYTES)),
         }
     }
 
@@ -81,9 +98,11 @@ impl Loader {
         let stale = Stale {
             tasks: !request.is_private() && family != Some("memory"),
             memories: !request.is_private() && !matches!(family, Some("task" | "plan")),
+            folders: outcome.is_err() || !matches!(family, Some("task" | "plan")),
             audit: true,
             desk: true,
         };
-        Event::Performed { request, outcome, loaded: self.load(stale) }
+        let loaded = self.load_after(stale, outcome.as_ref().as_ref().map_or(&[], |done| &done.subjects));
+        Event::Performed { request, outcome, loaded }
     }
 }

@@ -136,7 +136,8 @@ struct Session<'a> {
 impl Session<'_> {
     fn run(&mut self, outbox: Outbox) -> Result<Exit> {
         let mut loader = Loader::new(self.project.clone());
-        let first = loader.load(Stale { audit: self.app.view == View::Audit, ..Stale::ALL });
+        loader.wants_contexts = self.app.view == View::Context;
+        let first = loader.load_first(self.app.view == View::Audit);
         self.update(Event::Loaded(first))?;
         self.draw()?;
         self.worker = Some(Worker::start(loader, outbox));
@@ -233,6 +234,7 @@ impl Session<'_> {
                 self.update(edited)?;
             }
             Effect::LeaveDraft(draft) => self.update(editor::left_behind(&self.project, &draft, "Not saved"))?,
+            Effect::FollowContexts(is_wanted) => send(Job::FollowContexts(is_wanted)),
             Effect::MarkRead(seen) => send(Job::MarkRead(seen)),
             Effect::KeepLook(time) => drop(self.project.store().keep_last_look(time)),
             Effect::Alert(text) => self.screen.alert(self.app.preferences.alert, &text)?,

@@ -2,7 +2,7 @@
 
 use std::{
     sync::{
-        Arc,
+        Arc, Weak,
         atomic::{AtomicBool, Ordering},
         mpsc::{Receiver, Sender, channel},
     },
@@ -25,6 +25,7 @@ pub enum Job {
     Reload(Stale),
     Perform(Box<Request>),
     MarkRead(Unread),
+    FollowContexts(bool),
     Stop,
 }
 
@@ -83,6 +84,9 @@ fn work(mut loader: Loader, queue: &Receiver<Job>, jobs: Sender<Job>, outbox: &O
         for job in first.into_iter().chain(queue.try_iter()) {
             match job {
                 Job::Stop => return,
+                Job::FollowContexts(is_wanted) => {
+                    (loader.wants_contexts, stale.desk) = (is_wanted, stale.desk || is_wanted)
+                }
                 Job::Reload(more) => stale = stale.or(more),
                 Job::Perform(request) => tell(loader.perform(request)),
                 // In a read-only folder the mark simply comes back at the next start.
@@ -98,20 +102,19 @@ fn work(mut loader: Loader, queue: &Receiver<Job>, jobs: Sender<Job>, outbox: &O
 fn start_examiner(project: Project, outbox: Outbox) -> Sender<(Arc<TaskSet>, Arc<MemorySet>)> {
     let (sender, queue) = channel::<(Arc<TaskSet>, Arc<MemorySet>)>();
     thread::spawn(move || {
-        let mut last: Option<(Arc<TaskSet>, Arc<MemorySet>)> = None;
+        // Weak, so that what has been replaced is not kept in memory for this.
+        let mut last = (Weak::new(), Weak::new());
         while let Ok(first) = queue.recv() {
-            let (tasks, memories) = queue.try_iter().last().unwrap_or(first);
-            if last.as_ref().is_some_and(|(old_tasks, old_memories)| {
-                Arc::ptr_eq(old_tasks, &tasks) && Arc::ptr_eq(old_memories, &memories)
-            }) {
-                continue;
-            }
-            build_indexes(&tasks, &memories);
-            outbox.tell(Event::Examined(project.examine(&tasks, &memories)));
-            // The watcher brings in what this finds.
-            project.refresh_findings().ok();
-            last = Some((tasks, memories));
             thread::sleep(EXAMINE_PAUSE);
+            let (tasks, memories) = queue.try_iter().fold(first, |_, newer| newer);
+            let (old_tasks, old_memories) =
+                std::mem::replace(&mut last, (Arc::downgrade(&tasks), Arc::downgrade(&memories)));
+            if !old_tasks.ptr_eq(&last.0) || !old_memories.ptr_eq(&last.1) {
+                outbox.tell(Event::Examined(project.examine(&tasks, &memories)));
+                // The watcher brings in what this finds.
+                project.refresh_findings(&memories).ok();
+                build_indexes(&tasks, &memories);
+            }
         }
     });
     sender

@@ -95,6 +95,10 @@ impl Dashboard {
             let project = &self.loader.project;
             let answer = match effect {
                 Effect::Perform(request) => self.loader.perform(request),
+                Effect::FollowContexts(is_wanted) => {
+                    self.loader.wants_contexts = is_wanted;
+                    Event::Loaded(self.loader.load(Stale { desk: true, ..Stale::default() }))
+                }
                 Effect::ReadTask(task) => Event::TaskFiles(Box::new(project.task_files(&task))),
                 Effect::Edit(job) => editor::edit(project, job, |path, _| (self.editor)(path)),
                 Effect::LeaveDraft(draft) => editor::left_behind(project, &draft, "Not saved"),
@@ -120,8 +124,12 @@ impl Dashboard {
                     answers.into_iter().for_each(|answer| self.send(Event::Answered(answer)));
                     continue;
                 }
-                effect @ (Effect::Page(_) | Effect::Switch(_)) => {
-                    self.handed_over.push(format!("{effect:?}"));
+                Effect::Page(hash) => {
+                    self.handed_over.push(format!("Page({hash:?})"));
+                    continue;
+                }
+                Effect::Switch(root) => {
+                    self.handed_over.push(format!("Switch({root:?})"));
                     continue;
                 }
                 Effect::KeepLook(_) | Effect::Reload | Effect::SaveTheme(_) | Effect::Suspend | Effect::Quit => {

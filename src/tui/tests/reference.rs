@@ -36,9 +36,5 @@ fn the_key_reference_is_current() {
             text += &format!("| {keys} | {} | {views} | `{}` |\n", command.label, command.name);
         }
     }
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/keys.md");
-    if std::env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always") {
-        std::fs::write(path, &text).unwrap();
-    }
-    assert_eq!(std::fs::read_to_string(path).unwrap().replace("\r\n", "\n"), text);
+    crate::testing::assert_generated("docs/keys.md", &text);
 }

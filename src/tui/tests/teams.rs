@@ -38,8 +38,10 @@ fn the_switcher_counts_what_waits_in_each_project() {
     dashboard.personal = Personal { recent_file: Some(other.path("recent.json")), folder: None };
     let root = other.project().root().to_owned();
     [&root.join("gone"), &root].iter().for_each(|root| dashboard.personal.note_visit(root));
-    let waiting = Dashboard::demo(60, 24).app.inbox.count();
-    dashboard.press("C").shows("nothing waits").shows(&format!("{waiting} in inbox")).lacks("gone").press("enter");
+    dashboard.press("C");
+    // Counted afterwards, since the switcher runs that project's upkeep.
+    let waiting = Dashboard::open(other, 60, 24).app.inbox.count();
+    dashboard.shows("nothing waits").shows(&format!("{waiting} in inbox")).lacks("gone").press("enter");
     assert_eq!(dashboard.handed_over, [format!("Switch({root:?})")]);
 }
 

@@ -26,7 +26,7 @@ impl ContextView {
     }
 
     pub fn block<'a>(&self, desk: &'a Desk) -> Option<&'a Block> {
-        desk.contexts.get(self.place(desk))
+        desk.contexts.as_ref()?.get(self.place(desk))
     }
 
     pub fn running<'a>(&self, desk: &'a Desk) -> Option<&'a Running> {

@@ -1,0 +1,62 @@
+//! What is quick must agree with what is thorough.
+
+use super::*;
+use crate::store::{task_list, yaml};
+
+fn many() -> Sandbox {
+    let entries: String =
+        (1..=60).map(|number| format!("- id: TASK-{number:03}\n  title: Number {number}\n  status: todo\n")).collect();
+    Sandbox::new(&[(BACKLOG, &format!("tasks:\n{entries}"))])
+}
+
+#[test]
+fn a_cached_backlog_follows_every_edit_and_survives_a_broken_cache() {
+    let sandbox = many();
+    assert_eq!(sandbox.task("7").title, "Number 7");
+    assert!(sandbox.read(".state/cache/backlog.json").contains("Number 7"));
+    sandbox.replace(BACKLOG, "Number 7", "Number 0");
+    assert_eq!(sandbox.task("7").title, "Number 0");
+    sandbox.write(".state/cache/backlog.json", "{\"1\":");
+    sandbox.run(set_status("7", Status::Done));
+    assert_eq!((sandbox.task("7").status, sandbox.task_ids().len()), (Status::Done, 60));
+}
+
+#[test]
+fn entries_read_alone_mean_what_they_do_in_the_whole_file() {
+    for text in [
+        "tasks:\n- id: TASK-1\n  note: \"one\n- id: TASK-2\n  x\"\n",
+        "tasks:\n- id: TASK-1\n  note: |+\n    kept\n\n- id: TASK-2\n",
+        "base: &b {status: done}\ntasks:\n- id: TASK-1\n  <<: *b\n",
+        "tasks:\n- &a {id: TASK-1}\n- {<<: *a, id: TASK-2}\n",
+        "note: |\n  tasks:\n  - id: TASK-9\ntasks: # ours\n  - id: TASK-1\n# between\n  - id: TASK-2\nafter: 1\n",
+    ] {
+        let whole = yaml::to_json(yaml::parse(text).unwrap())["tasks"].clone();
+        let entries = task_list::read(BACKLOG, text.as_bytes(), &[], None).entries;
+        assert_eq!(serde_json::json!(entries.iter().map(|entry| &entry.fields).collect::<Vec<_>>()), whole, "{text}");
+    }
+}
+
+#[test]
+fn a_full_audit_log_rotates_and_reads_as_one() {
+    let line = format!("{{\"tool\":\"old\",\"output\":\"{} secret apples and pears\"}}\n", "x".repeat(100_000));
+    let sandbox = Sandbox::new(&[(AUDIT, &line.repeat(170))]);
+    let (project, mut cursor) = (sandbox.project(), Cursor::default());
+    assert_eq!(project.audit(&mut cursor, 250_000).unwrap().entries.len(), 2);
+    sandbox.run(remember("secret apples and pears"));
+    sandbox.run(add("Next"));
+    assert_eq!(sandbox.read(AUDIT).lines().count(), 1);
+    let more = project.audit(&mut cursor, 250_000).unwrap();
+    assert_eq!((more.continues, more.entries.len()), (true, 2));
+    let stretches = project.store().audit_backwards().unwrap();
+    assert_eq!(stretches.map(|lines| lines.unwrap().entries.len()).sum::<usize>(), 172);
+    sandbox.run(Request::PurgeMemories(words("1")));
+    assert!(!sandbox.read("audit-archive/000001.jsonl").contains("apples"));
+}
+
+#[test]
+fn a_killed_writers_files_are_no_task_and_go_with_the_next_change() {
+    let sandbox = Sandbox::new(&[("tasks/TASK-001/.meridian-abc", "id:"), (".meridian-def", "tasks:")]);
+    assert_eq!(sandbox.task_ids(), [""; 0]);
+    sandbox.run(add("First"));
+    assert!(!sandbox.path(".meridian-def").exists());
+}
