@@ -15,6 +15,9 @@ const RUNS: usize = 20;
 const PEER_RUNS: usize = 6;
 const PEER_CONFIG: &str = "project_name: shop\nstatuses: [\"To Do\", \"In Progress\", \"Done\"]\nremote_operations: false\nauto_commit: false\n";
 
+/// A name, our lines, the peer's lines, our target, and how many times faster we should be.
+type Comparison = (&'static str, &'static [&'static str], &'static [&'static str], Target, f64);
+
 fn run(project: &Sandbox, folder: &str, program: &Path, line: &str) -> Duration {
     let mut command = Command::new(program);
     command.args(shlex::split(line).unwrap()).current_dir(project.path(folder)).env("HOME", project.path("home"));
@@ -40,7 +43,7 @@ pub fn measure(project: &Sandbox, change: Target, peer: Option<&Path>) {
     let own = |name, lines: &[&str], target| {
         report::times(name, time(project, "project", Path::new(BINARY), lines, RUNS), target)
     };
-    let shared: [(&str, &[&str], &[&str], Target, f64); 3] = [
+    let shared: [Comparison; 3] = [
         ("task list", &["task list"], &["task list --plain"], None, 50.0),
         ("task list QUERY", &["task list 'refresh token'"], &["search 'refresh token' --plain"], None, 50.0),
         (
