@@ -130,9 +130,9 @@ fn status_change(pty: &mut Pty, status: &str) -> Duration {
 }
 
 /// From the agent's call, before anything is written, to its plan in the inbox's detail.
-fn submission(pty: &mut Pty, bridge: &mut Bridge, version: usize) -> Duration {
+fn submission(pty: &mut Pty, bridge: &mut Bridge, task: &str, version: usize) -> Duration {
     let (start, step) = (Instant::now(), format!("Try number {version}."));
-    bridge.submit("TASK-1000", &step);
+    bridge.submit(task, &step);
     let time = pty.see(&step).see("is held").last_output_at - start;
     settle(pty);
     time
@@ -195,11 +195,13 @@ fn changes(project: &Sandbox, pty: &mut Pty, scale: &Scale) {
     };
     report::times("outside change: memory", (0..10).map(memory).collect(), outside);
     let bridge = &mut Bridge::start(project);
-    bridge.submit("TASK-1000", "The first try.");
+    // The older tasks are closed, and a closed task holds no agent.
+    let newest = format!("TASK-{}", scale.size.tasks);
+    bridge.submit(&newest, "The first try.");
     settle(pty.see("held by").send("5"));
     report::times(
         "an agent's plan, into the inbox",
-        (0..10).map(|version| submission(pty, bridge, version)).collect(),
+        (0..10).map(|version| submission(pty, bridge, &newest, version)).collect(),
         None,
     );
 }
