@@ -48,6 +48,7 @@ impl Error {
                 "check its permissions, then try again"
             }
             io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => "free some disk space, then try again",
+            io::ErrorKind::FileTooLarge => "raise the system's limit on the size of a file, then try again",
             _ => "check the path, then try again",
         };
         Self::new(format!("cannot {action} {}: {error}", path.display())).hint(hint)

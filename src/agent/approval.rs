@@ -21,7 +21,7 @@ use crate::{
 };
 
 /// OpenCode 1's agent selector moves to `build` when a tool of this name completes.
-pub const TOOL: &str = "plan_exit";
+pub const TOOL: &str = crate::model::stats::APPROVAL_TOOL;
 pub const PREFIX: &str = "approve ";
 const SHOWN_CHARS: usize = 60_000;
 
@@ -30,7 +30,7 @@ impl Turn<'_> {
     fn task_to_approve(&mut self) -> Option<Task> {
         let active = self.active_task();
         let waiting = active.clone().filter(|task| self.plan(task).state().needs_a_person());
-        waiting.or_else(|| Some(self.hold()?.0)).or(active)
+        waiting.or_else(|| Some(self.waiting_plan()?.0)).or(active)
     }
 
     pub(super) fn ask_for_approval(&mut self, arguments: &Arguments<'_>) -> Result<Value> {
@@ -85,7 +85,7 @@ impl Turn<'_> {
     fn pass_on_decision(&mut self, id: &str) -> Result<Value> {
         self.is_answering = true;
         let news = self.news().join(" ");
-        match self.task(id).filter(|task| !task.is_closed()).map(|task| self.plan(&task).state()) {
+        match self.open_task(id).map(|task| self.plan(&task).state()) {
             Some(PlanState::Approved) => {
                 Ok(json!({"text": format!("Meanwhile {news}"), "handover": self.handover(id)?}))
             }

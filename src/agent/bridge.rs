@@ -10,7 +10,7 @@ use std::{
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{BUILD_AGENT, Host, approval, call::Call, events::Subject, tools};
+use super::{BUILD_AGENT, Host, approval, call::Call, context::escaped, events::Subject, tools};
 use crate::{
     error::{Error, Result},
     model::{
@@ -152,6 +152,8 @@ impl Host {
             _ => {}
         }
         let session = session.ok_or_else(|| Error::new("the request names no session"))?;
+        // What is not wrapped still reaches the model, where it could pass for the block.
+        let plain = |text: Option<String>| text.as_deref().map(escaped);
         self.in_session(&session, agent, parent, |turn| {
             Ok(match request {
                 Request::Hello { .. } | Request::Panel | Request::Choose { .. } => Value::Null,
@@ -169,9 +171,11 @@ impl Host {
                 Request::Context => {
                     json!({"system": turn.context()?, "descriptions": tools::descriptions(&turn.session.agent)})
                 }
-                Request::Compacting => json!({"attach": turn.compacting()?}),
-                Request::Before(call) => json!({"refuse": turn.before(&call)?}),
-                Request::After { call, error, exit } => json!({"append": turn.after(&call, error.as_deref(), exit)?}),
+                Request::Compacting => json!({"attach": plain(turn.compacting()?)}),
+                Request::Before(call) => json!({"refuse": plain(turn.before(&call)?)}),
+                Request::After { call, error, exit } => {
+                    json!({"append": plain(turn.after(&call, error.as_deref(), exit)?)})
+                }
                 Request::Tool(call) => turn.run_tool(&call),
                 Request::Answer { prompted, approved, feedback } => {
                     tools::result(turn.answer(prompted, approved, feedback))

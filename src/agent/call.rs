@@ -3,6 +3,8 @@
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::model::audit::SHELL_TOOLS;
+
 #[derive(Debug, Deserialize)]
 pub struct Call {
     #[serde(default)]
@@ -31,6 +33,16 @@ pub enum FileChange {
     Displace,
 }
 
+impl FileChange {
+    pub fn added_lines(&self) -> String {
+        match self {
+            Self::Write(new) => new.clone(),
+            Self::Replace { old, new } => new.split_inclusive('\n').filter(|line| !old.contains(line.trim())).collect(),
+            Self::Displace => String::new(),
+        }
+    }
+}
+
 impl Call {
     fn text(&self, key: &str) -> Option<&str> {
         self.args.get(key)?.as_str()
@@ -41,7 +53,7 @@ impl Call {
     }
 
     pub fn command(&self) -> Option<&str> {
-        self.text("command").filter(|_| matches!(self.tool.as_str(), "bash" | "shell"))
+        self.text("command").filter(|_| SHELL_TOOLS.contains(&self.tool.as_str()))
     }
 
     /// The file that it reads from the top.

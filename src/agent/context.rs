@@ -92,7 +92,7 @@ pub fn wrapped(text: &str) -> String {
 }
 
 pub fn escaped(text: &str) -> String {
-    static TAG: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?i-u)<([ /]*meridian)").expect("it is valid"));
+    static TAG: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"<([\s\p{Cf}/]*(?i-u:meridian))").expect("it is valid"));
     TAG.replace_all(&printable(text), "&lt;$1").into_owned()
 }
 
@@ -110,7 +110,7 @@ pub fn active_task(project: &Project, task: &Task) -> String {
     let (plan, state) = (files.plan.summary(), files.plan.state());
     let mut parts = vec![format!(
         "{} {} ({}), in {}",
-        task.id,
+        clipped(&task.id, OBJECTIVE_CHARS / 2),
         clipped(&task.title, OBJECTIVE_CHARS / 2),
         clipped(task.status.as_str(), 30),
         folder.entry_path()
@@ -120,7 +120,8 @@ pub fn active_task(project: &Project, task: &Task) -> String {
     parts.extend(objective.map(|text| format!("Objective: {}", clipped(&text, OBJECTIVE_CHARS))));
     if state.holds_edits() {
         parts.push(format!(
-            "Code edits are held: {}.",
+            "{}: {}.",
+            guard::standstill(project.store().settings().hold_edits),
             clipped(&guard::way_out(task, &files.plan), 2 * OBJECTIVE_CHARS)
         ));
     }

@@ -1,6 +1,6 @@
 //! Everything that a person supervising agents is shown, read at one moment.
 
-use super::{Block, running};
+use super::{Block, running, steering::next_at_prompt};
 use crate::{
     model::{backlog::Backlog, memory::Memories, presence::Running, settings::Settings},
     project::{
@@ -24,12 +24,10 @@ pub struct Desk {
 impl Desk {
     pub fn read(project: &Project, backlog: &Backlog, memories: &Memories, with_contexts: bool) -> Self {
         let (store, running) = (project.store(), running(project, backlog));
-        let is_waiting = |session: &Option<String>| running.iter().all(|own| Some(&own.id) != session.as_ref());
-        let next_task = store.sent_tasks().into_iter().rfind(|sent| is_waiting(&sent.session)).map(|sent| sent.task);
-        let task = next_task
-            .as_ref()
-            .and_then(|id| Some(&backlog.tasks[backlog.find(id).ok()?]))
-            .filter(|task| !task.is_closed());
+        let sent = store.sent_tasks();
+        let next_task = next_at_prompt(project, &sent, None).map(|next| &sent[next].task);
+        let task =
+            next_task.and_then(|id| Some(&backlog.tasks[backlog.find(id).ok()?])).filter(|task| !task.is_closed());
         let contexts = running.iter().map(|session| Block::of_session(project, backlog, memories, &session.id));
         let mut unread = store.unread();
         unread.retain(|id, _| !backlog.candidates(id).is_empty() || !memories.candidates(id).is_empty());

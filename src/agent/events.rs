@@ -12,10 +12,11 @@ use serde_json::{Value, json};
 
 use crate::store::{
     BACKLOG, MEMORY, MEMORY_PENDING, Store,
+    authorship::PERSONS_CHANGE,
     desk::{LATER, SENT, UNREAD},
     journal::JOURNAL,
     proposals::{FINDINGS, SUGGESTIONS},
-    sessions::{PERSONS_CHANGE, SESSIONS},
+    sessions::SESSIONS,
 };
 
 /// Looking at a few files costs less than watching every task's folder, and works on any file system.

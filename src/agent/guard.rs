@@ -44,6 +44,11 @@ fn protection(file: &str) -> Option<&'static str> {
     }
 }
 
+/// How the news of a plan that waits begins.
+pub fn standstill(is_held: bool) -> &'static str {
+    if is_held { "Code edits are held" } else { "Do not work on it yet" }
+}
+
 /// What to do about a plan that holds edits.
 pub fn way_out(task: &Task, plan: &Plan) -> String {
     let id = &task.id;
@@ -95,14 +100,13 @@ impl Turn<'_> {
             }
         }
         let edits_code = inside.iter().any(|(path, _)| in_folder(path).is_none());
-        if let Some((task, plan)) = (edits_code && self.settings.hold_edits).then(|| self.hold()).flatten() {
+        if let Some((task, plan)) = edits_code.then(|| self.hold()).flatten() {
             return Ok(Some(format!("code edits are held, because {}", way_out(&task, &plan))));
         }
         let edits_backlog =
             inside.iter().any(|(path, _)| in_folder(path).is_some_and(|file| file.eq_ignore_ascii_case(BACKLOG)));
         // Closing the task there would end the hold. A broken backlog has to stay open to repair.
         if edits_backlog
-            && self.settings.hold_edits
             && self.tasks().damage().is_empty()
             && let Some((task, _)) = self.hold()
         {
@@ -123,8 +127,11 @@ impl Turn<'_> {
             FileChange::Displace => String::new(),
         };
         if is_log {
-            let is_kept = matches!(change, FileChange::Replace { .. })
-                || log::entries(&current).iter().all(|entry| new.contains(entry));
+            let entries = log::entries(&current);
+            let is_kept = match change {
+                FileChange::Replace { .. } => log::entries(&new).len() >= entries.len(),
+                _ => entries.iter().all(|entry| new.contains(entry)),
+            };
             return (!is_kept).then(|| {
                 "is a log, and that would erase its entries. Add to it with task-manager (contextContent)".to_owned()
             });

@@ -100,7 +100,7 @@ impl Turn<'_> {
     pub(super) fn idle(&mut self, reply: &str) -> Result<Option<String>> {
         let messages = self.messages()?;
         let text = match messages.is_empty() {
-            true => self.reminder(reply),
+            true => self.reminder(reply).as_deref().map(context::escaped),
             false => Some(context::wrapped(&format!("Meridian: {}", messages.join("\n\n")))),
         };
         if text.is_none() {

@@ -3,6 +3,7 @@
 //! `bridge` reads the plugin's requests, and each becomes a method of [`Turn`].
 
 mod approval;
+mod audit;
 mod bridge;
 mod call;
 mod commits;
@@ -122,7 +123,11 @@ impl Turn<'_> {
     fn active_task(&mut self) -> Option<Task> {
         let own = std::iter::once(&self.session).chain(self.ancestors.iter().map(|(_, session)| session));
         let id = own.filter_map(|session| session.task.clone()).next()?;
-        self.task(&id).filter(|task| !task.is_closed())
+        self.open_task(&id)
+    }
+
+    fn open_task(&mut self, id: &str) -> Option<Task> {
+        self.task(id).filter(|task| !task.is_closed())
     }
 
     fn plan(&self, task: &Task) -> Plan {
@@ -149,7 +154,7 @@ impl Turn<'_> {
     }
 }
 
-/// At most `limit` characters, cut at a line where one is near, and saying what is left out and `where_else` it is.
+/// Up to `limit` characters, cut at a line where one is near, and then what is left out and `where_else` it is.
 fn capped(text: &str, limit: usize, where_else: &str) -> String {
     let Some((end, _)) = text.char_indices().nth(limit) else { return text.to_owned() };
     let end = text[..end].rfind('\n').filter(|line| *line > end / 2).unwrap_or(end);

@@ -77,7 +77,7 @@ impl Turn<'_> {
         let own =
             self.session.followed.clone().into_iter().filter(|(id, _)| self.session.is_on(id)).collect::<Vec<_>>();
         let is_answered = |(id, followed): &(String, Followed)| {
-            let Some(plan) = self.task(id).filter(|task| !task.is_closed()).map(|task| self.plan(&task)) else {
+            let Some(plan) = self.open_task(id).map(|task| self.plan(&task)) else {
                 return false;
             };
             (followed.is_awaited || followed.was_undone(&plan)) && !followed.unheard(&plan).is_empty()
@@ -98,7 +98,7 @@ impl Turn<'_> {
             })
             .collect();
         for (id, followed) in std::mem::take(&mut self.session.followed) {
-            let Some(task) = self.task(&id).filter(|task| !task.is_closed()) else { continue };
+            let Some(task) = self.open_task(&id) else { continue };
             let plan = self.plan(&task);
             let unheard = followed.unheard(&plan);
             for (age, record) in

@@ -6,6 +6,7 @@ use super::{
     Host, clipped,
     events::INBOX_FILES,
     session::{STATE, Session},
+    steering::next_at_prompt,
     summary,
 };
 use crate::{
@@ -65,12 +66,9 @@ impl Host {
             }
             None => lines.push(line("No active task", "muted")),
         }
-        let sent = project
-            .store()
-            .sent_tasks()
-            .into_iter()
-            .rfind(|sent| sent.session.is_none() || sent.session.as_deref() == session);
-        lines.extend(sent.map(|sent| line(&format!("Next: {}", sent.task), "muted")));
+        let sent = project.store().sent_tasks();
+        let next = next_at_prompt(&project, &sent, session);
+        lines.extend(next.map(|next| line(&format!("Next: {}", sent[next].task), "muted")));
         lines.push(if waiting == 0 {
             line("Inbox empty", "muted")
         } else {

@@ -2,27 +2,19 @@
 
 use std::time::Instant;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::{Turn, call::Call, clipped, context, guard::in_folder};
+use super::{Turn, audit::redacted_text, call::Call, guard::in_folder};
 use crate::{
     error::Result,
     model::{
-        checks::{Check, exit_code_is_its_own},
+        checks::Check,
         evidence::{Outcome, Run, is_prose},
-        metric::Happening,
-        secrets,
         task::Task,
-        time,
     },
     store::{BACKLOG, git::commits::Bookmark},
 };
 
-const VALUE_CHARS: usize = 300;
-/// Masking looks this far past the cut, so that a secret across it is still recognised.
-const MASKED_CHARS: usize = 2000;
-const MAX_ITEMS: usize = 20;
-const MAX_DEPTH: usize = 4;
 /// Calls whose end never came, after an abort.
 const MAX_OPEN_CALLS: usize = 1000;
 
@@ -30,29 +22,6 @@ pub struct Started {
     at: Instant,
     was_refused: bool,
     bookmark: Option<Bookmark>,
-}
-
-fn redacted_text(text: &str) -> String {
-    clipped(&secrets::mask(&text.chars().take(MASKED_CHARS).collect::<String>()), VALUE_CHARS)
-}
-
-/// Arguments as the audit log keeps them: short, with secrets masked, and without the content of files.
-fn redacted(key: &str, value: &Value, depth: usize) -> Value {
-    match value {
-        Value::String(_) if secrets::is_secret_name(key) => secrets::MASK.into(),
-        Value::String(text) if ["content", "oldString", "newString", "patchText"].contains(&key) => {
-            format!("[{} characters]", text.chars().count()).into()
-        }
-        Value::String(text) => redacted_text(text).into(),
-        Value::Array(_) | Value::Object(_) if depth == 0 => "…".into(),
-        Value::Array(items) => items.iter().take(MAX_ITEMS).map(|item| redacted(key, item, depth - 1)).collect(),
-        Value::Object(fields) => fields
-            .iter()
-            .take(MAX_ITEMS)
-            .map(|(key, value)| (redacted_text(key), redacted(key, value, depth - 1)))
-            .collect(),
-        plain => plain.clone(),
-    }
 }
 
 impl Turn<'_> {
@@ -98,8 +67,9 @@ impl Turn<'_> {
             notices.extend(self.backlog_damage());
         }
         if let Some(command) = call.command().filter(|_| !is_background) {
-            self.keep_evidence(command, success)?;
-            notices.extend(self.ran(command, success));
+            let outcome = Outcome::of(command, success);
+            self.keep_evidence(command, outcome)?;
+            notices.extend(self.ran(command, outcome));
         }
         self.add_to_story(call, success, exit);
         if success {
@@ -109,7 +79,7 @@ impl Turn<'_> {
                 .and_then(|path| self.store().project_path(&self.host.directory, path));
             notices.extend(self.retractions());
             for path in edited.iter().chain(&read) {
-                notices.extend(self.recall_for_file(path)?.map(|text| format!("{}\n", context::escaped(&text))));
+                notices.extend(self.recall_for_file(path)?.map(|text| text + "\n"));
             }
             self.has_read(self.file_read_by(call))?;
             edited.iter().try_for_each(|path| self.edited(call, path))?;
@@ -142,14 +112,14 @@ impl Turn<'_> {
         }
     }
 
-    fn edited_paths(&self, call: &Call) -> Vec<String> {
+    pub(super) fn edited_paths(&self, call: &Call) -> Vec<String> {
         call.edits().iter().filter_map(|edit| self.store().project_path(&self.host.directory, &edit.path)).collect()
     }
 
     fn edited(&mut self, call: &Call, path: &str) -> Result<()> {
         if let Some(file) = in_folder(path) {
             if path.ends_with("-context.md") {
-                self.logged(&call.args.to_string());
+                call.edits().iter().for_each(|edit| self.logged(&edit.change.added_lines()));
             }
             let tasks = self.tasks();
             let (folder, name) = file.rsplit_once('/').unwrap_or_default();
@@ -171,14 +141,9 @@ impl Turn<'_> {
         self.host.project.mark_unread(&task.id, &redacted_text(&format!("Edited {path}")))
     }
 
-    fn keep_evidence(&mut self, command: &str, success: bool) -> Result<()> {
+    fn keep_evidence(&mut self, command: &str, outcome: Outcome) -> Result<()> {
         let checks = Check::in_command(command);
         let Some(task) = (!checks.is_empty()).then(|| self.active_task()).flatten() else { return Ok(()) };
-        let outcome = match success {
-            _ if !exit_code_is_its_own(command) => Outcome::Unclear,
-            true => Outcome::Passed,
-            false => Outcome::Failed,
-        };
         let run = Run { outcome, command: redacted_text(command), at: self.host.project.now() };
         self.store().update_trace(&task.id, |trace| checks.iter().for_each(|check| trace.ran(*check, &run)))
     }
@@ -201,20 +166,23 @@ impl Turn<'_> {
     }
 
     /// Records the checks in a command, and suggests closing the task when its tests pass.
-    fn ran(&mut self, command: &str, success: bool) -> Option<String> {
+    fn ran(&mut self, command: &str, outcome: Outcome) -> Option<String> {
         let checks = Check::in_command(command);
         let root = self.root();
         root.known_checks.extend(&checks);
         if let Some(done) = &mut root.work.checks {
-            done.retain(|(check, _)| !checks.contains(check));
-            done.extend(checks.iter().map(|check| (*check, success)));
+            for check in &checks {
+                let had_failed = done.contains(&(*check, false));
+                done.retain(|(own, _)| own != check);
+                done.push((*check, outcome == Outcome::Passed || (outcome == Outcome::Unclear && !had_failed)));
+            }
         }
-        let has_passed = success && checks.contains(&Check::Tests) && exit_code_is_its_own(command);
+        let has_passed = outcome == Outcome::Passed && checks.contains(&Check::Tests);
         if !has_passed
             || !self.settings.close_suggestion
             || self.is_child()
             || self.session.work.was_told_to_close
-            || self.hold().is_some()
+            || self.waiting_plan().is_some()
         {
             return None;
         }
@@ -230,56 +198,5 @@ impl Turn<'_> {
             "the tests pass.{steps} If {} now meets the definition of done, close it: task-manager with status done.",
             task.id
         ))
-    }
-
-    fn audit_call(&mut self, call: &Call, mut line: Value) {
-        line["args"] = redacted("", &call.args, MAX_DEPTH);
-        let files = self.edited_paths(call);
-        if !files.is_empty() {
-            line["files"] = files.into();
-        }
-        if let Some(done) = self.host.outcomes.remove(&(self.id.clone(), call.tool.clone())) {
-            line["task"] = done.subjects.first().filter(|_| call.tool.starts_with("task")).cloned().into();
-            line["op"] = done.operation.into();
-            (line["summary"], line["args"]["ids"]) = (done.summary.into(), done.subjects.into());
-        }
-        let (session, agent) = self.conversation();
-        self.measure(Happening::ToolCalled {
-            session,
-            agent,
-            tool: redacted_text(&call.tool),
-            success: line["success"] == true,
-        });
-        self.audit(&call.tool, line);
-    }
-
-    /// The session that the person talks to, and its agent.
-    pub(super) fn conversation(&mut self) -> (String, String) {
-        (self.root().id.clone(), self.root().agent.clone())
-    }
-
-    pub(super) fn measure(&self, happening: Happening) {
-        if self.settings.enable_log {
-            self.store().add_to_metrics(self.host.project.now(), vec![happening]).ok();
-        }
-    }
-
-    pub(super) fn audit_event(&mut self, name: &str, summary: &str) {
-        self.audit(name, json!({"success": true, "summary": redacted_text(summary)}));
-    }
-
-    /// A log that cannot be written must not fail the call that it is about.
-    fn audit(&mut self, tool: &str, details: Value) {
-        if !self.settings.enable_log {
-            return;
-        }
-        let task = self.active_task().map(|task| task.id);
-        let common = json!({"timestamp": time::stamp(self.host.project.now()), "agent": self.session.agent, "tool": redacted_text(tool), "success": true, "session": self.id, "task": task});
-        let known = [common, details]
-            .into_iter()
-            .filter_map(|part| part.as_object().cloned())
-            .flatten()
-            .filter(|(_, value)| !value.is_null());
-        self.store().add_to_audit(known.collect()).ok();
     }
 }

@@ -155,7 +155,12 @@ impl Host {
         if stored.is_none() {
             store.write_session(id, STATE, &turn.session)?;
         }
+        let heard = (turn.session.followed.clone(), turn.session.known_renumberings);
         let outcome = work(&mut turn);
+        // A request that fails delivers nothing, so its news are still to be told.
+        if outcome.is_err() {
+            (turn.session.followed, turn.session.known_renumberings) = heard;
+        }
         if stored.as_ref() != Some(&turn.session) {
             store.write_session(id, STATE, &turn.session)?;
         }
@@ -192,10 +197,15 @@ impl Turn<'_> {
         self.task(id).iter().for_each(|task| self.follow(task));
     }
 
-    pub(super) fn hold(&mut self) -> Option<(Task, Plan)> {
+    /// The task whose plan waits, whether or not the settings let it hold edits.
+    pub(super) fn waiting_plan(&mut self) -> Option<(Task, Plan)> {
         let tasks = self.tasks();
         let mut sessions = std::iter::once(&self.session).chain(self.ancestors.iter().map(|(_, session)| session));
         sessions.find_map(|session| session.hold(&self.host.project, tasks.backlog()))
+    }
+
+    pub(super) fn hold(&mut self) -> Option<(Task, Plan)> {
+        self.settings.hold_edits.then(|| self.waiting_plan())?
     }
 }
 

@@ -5,9 +5,20 @@ use super::{
     presence::live_sessions,
     session::{Session, Work},
 };
-use crate::{error::Result, model::presence::SentTask};
+use crate::{error::Result, model::presence::SentTask, project::Project};
 
 const START: &str = "Read its brief, plan and log. If it waits for another task or for a decision on its plan, say so and stop. If not, set it in_progress and carry on from its first unfinished step.";
+
+/// Which of the sent tasks a session takes up at its next prompt: its own, else the last that no live session awaits.
+pub(super) fn next_at_prompt(project: &Project, sent: &[SentTask], session: Option<&str>) -> Option<usize> {
+    let is_orphan =
+        |sent: &SentTask| sent.session.as_ref().is_none_or(|id| live_sessions(project).iter().all(|own| own.id != *id));
+    session.and_then(|session| addressed_to(sent, session)).or_else(|| sent.iter().rposition(is_orphan))
+}
+
+fn addressed_to(sent: &[SentTask], session: &str) -> Option<usize> {
+    sent.iter().position(|sent| sent.session.as_deref() == Some(session))
+}
 
 impl Turn<'_> {
     /// A person's choice of task, after which the session starts afresh on it.
@@ -19,14 +30,9 @@ impl Turn<'_> {
 
     /// Takes up the task that was sent to this session and, at a prompt, one that waits for any.
     pub(super) fn receive_task(&mut self, at_prompt: bool) -> Result<Option<String>> {
-        let is_orphan = |sent: &SentTask| {
-            sent.session
-                .as_ref()
-                .is_none_or(|id| live_sessions(&self.host.project).iter().all(|session| session.id != *id))
-        };
-        let place = |sent: &[SentTask]| {
-            let own = sent.iter().position(|sent| sent.session.as_ref() == Some(&self.id));
-            own.or_else(|| sent.iter().rposition(|sent| at_prompt && is_orphan(sent)))
+        let place = |sent: &[SentTask]| match at_prompt {
+            true => next_at_prompt(&self.host.project, sent, Some(&self.id)),
+            false => addressed_to(sent, &self.id),
         };
         if self.is_child() || place(&self.store().sent_tasks()).is_none() {
             return Ok(None);
@@ -37,7 +43,7 @@ impl Turn<'_> {
         self.store().keep_sent_tasks(&sent)?;
         drop(lock);
 
-        let Some(task) = self.task(&taken.task).filter(|task| !task.is_closed()) else { return Ok(None) };
+        let Some(task) = self.open_task(&taken.task) else { return Ok(None) };
         let left = self.active_task().filter(|left| left.id != task.id);
         self.start_on(&task.id)?;
         let first = match left {
@@ -56,7 +62,7 @@ impl Turn<'_> {
     /// The text to start a turn with, if this idle session has what it waited for, or a new task.
     pub(super) fn wake(&mut self) -> Result<Option<String>> {
         let is_answered = self.answered_tasks().iter().any(|task| self.is_latest_to_await(task));
-        let has_task = self.store().sent_tasks().iter().any(|sent| sent.session.as_ref() == Some(&self.id));
+        let has_task = addressed_to(&self.store().sent_tasks(), &self.id).is_some();
         let messages = if is_answered || has_task { self.messages()? } else { Vec::new() };
         if messages.is_empty() {
             return Ok(None);

@@ -120,7 +120,7 @@ impl Drawing<'_> {
     /// Nodes are numbered, because an id could be a keyword such as `end`.
     fn mermaid(&self) -> String {
         let escape = |character: char| match character {
-            '"' | '#' | '&' | '<' | '>' | '`' | '%' | '\\' | ';' | '$' | '*' | '_' => {
+            '"' | '#' | '&' | '<' | '>' | '`' | '%' | '\\' | ';' | '$' | '*' | '_' | ':' => {
                 format!("#{};", u32::from(character))
             }
             plain => plain.to_string(),
@@ -129,6 +129,8 @@ impl Drawing<'_> {
         for (node, position) in self.nodes() {
             let label: String =
                 format!("{} {}", self.id(node), self.backlog.tasks[position].title).chars().map(escape).collect();
+            // Mermaid takes `direction LR` for a statement, even between quotes.
+            let label = label.replace("direction ", "direction#32;");
             let class = match self.backlog.stage(position) {
                 Stage::InProgress => ":::active",
                 Stage::Ready => ":::ready",

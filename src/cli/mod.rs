@@ -1,8 +1,10 @@
 //! The command line: parses arguments, calls the project, prints the answer.
 
 mod args;
+mod doctor;
 mod embed;
 mod graph;
+mod history;
 mod import;
 mod manual;
 mod memory;
@@ -12,7 +14,6 @@ mod setup;
 mod stats;
 mod supervise;
 mod task;
-mod upkeep;
 
 use std::{ffi::OsString, io, path::Path, process::ExitCode};
 
@@ -37,16 +38,21 @@ const SESSION_VARIABLES: [&str; 2] = ["MERIDIAN_SESSION", "OPENCODE_SESSION_ID"]
 pub fn run() -> ExitCode {
     // Only the report for a panic is at stake, so a second installation is no error.
     color_eyre::config::HookBuilder::new().display_env_section(false).install().ok();
-    let cli = Cli::parse_from(std::env::args_os().map(shield_negation));
+    let cli = Cli::parse_from(std::env::args_os().flat_map(shield_negation));
     let output = Output { json: cli.json };
     dispatch(cli, output).unwrap_or_else(|error| output.failure(&error))
 }
 
 /// `-status:done` is a negated filter, which clap would take for a run of short flags unless a space comes first.
-fn shield_negation(argument: OsString) -> OsString {
-    let is_negation =
-        |text: &&str| text.strip_prefix('-').is_some_and(|rest| rest.len() > 1 && !rest.starts_with(['-', 'C']));
-    argument.to_str().filter(is_negation).map(|text| format!(" {text}").into()).unwrap_or(argument)
+///
+/// `-Cache` is one too, unless `ache` is a folder.
+fn shield_negation(argument: OsString) -> Vec<OsString> {
+    let rest = argument.to_str().and_then(|text| text.strip_prefix('-'));
+    let Some(rest) = rest.filter(|rest| rest.len() > 1 && !rest.starts_with('-')) else { return vec![argument] };
+    match rest.strip_prefix('C').map(|folder| folder.trim_start_matches('=')) {
+        Some(folder) if Path::new(folder).is_dir() || folder.contains(['/', '\\']) => vec!["-C".into(), folder.into()],
+        _ => vec![format!(" -{rest}").into()],
+    }
 }
 
 /// OpenCode 2 marks an agent's shell by itself, so there this holds even while the plugin is down.
@@ -79,7 +85,7 @@ fn dispatch(cli: Cli, output: Output) -> Result<ExitCode> {
     match cli.command {
         None => return dashboard(DashboardArgs { view: None, theme: None }, false),
         Some(Command::Demo(own)) => return dashboard(own, true),
-        Some(Command::Doctor { fix }) => return upkeep::doctor(open()?, fix, output),
+        Some(Command::Doctor { fix }) => return doctor::run(open()?, fix, output),
         Some(Command::MergeDriver { base, ours, theirs, path }) => {
             return setup::merge_driver(&path, [base, ours, theirs]);
         }
@@ -98,7 +104,7 @@ fn dispatch(cli: Cli, output: Output) -> Result<ExitCode> {
         Some(Command::Memory(command)) => memory::run(open()?, command, output)?,
         Some(Command::Embed(arguments)) => embed::run(open()?, &arguments, output)?,
         Some(Command::Graph(arguments)) => graph::run(open()?, &arguments, output)?,
-        Some(Command::Audit { query, limit }) => upkeep::audit(open()?, &query.text(), limit, output)?,
+        Some(Command::Audit { query, limit }) => history::audit(open()?, &query.text(), limit, output)?,
         Some(Command::Inbox { everything, all: false }) => supervise::inbox(open()?, everything, output)?,
         Some(Command::Inbox { everything, .. }) => {
             let projects = Project::neighbours(open().ok(), &Personal::of_this_user(), &actor(&cli.directory, "cli"));
@@ -113,12 +119,12 @@ fn dispatch(cli: Cli, output: Output) -> Result<ExitCode> {
             output.print(|| serde_json::json!({"proposals": proposals}), text)?
         }
         Some(Command::Sessions) => supervise::sessions(open()?, output)?,
-        Some(Command::Undo { op: Some(op), .. }) => upkeep::reverse(open()?, &Request::TakeBack(op), output)?,
+        Some(Command::Undo { op: Some(op), .. }) => history::reverse(open()?, &Request::TakeBack(op), output)?,
         Some(Command::Undo { step, .. }) => {
-            upkeep::reverse(open()?, &Request::Reverse { direction: Direction::Undo, skip: step.skip }, output)?
+            history::reverse(open()?, &Request::Reverse { direction: Direction::Undo, skip: step.skip }, output)?
         }
         Some(Command::Redo(step)) => {
-            upkeep::reverse(open()?, &Request::Reverse { direction: Direction::Redo, skip: step.skip }, output)?
+            history::reverse(open()?, &Request::Reverse { direction: Direction::Redo, skip: step.skip }, output)?
         }
         Some(Command::Completions { shell }) => manual::completions(shell, output)?,
         Some(Command::Man { folder }) => manual::man(folder.as_deref(), output)?,

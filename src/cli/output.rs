@@ -1,4 +1,4 @@
-//! Everything that the command line prints passes through here, so no text from a file can steer the terminal.
+//! Printing, as text or JSON, so that nothing from a file can steer the terminal.
 
 use std::{
     io::{self, Write},

@@ -80,7 +80,7 @@ pub fn context(project: &Project, task: Option<&str>, session: Option<&str>, out
     let block = match session {
         Some(session) => agent::current_block(project, session).ok_or_else(|| {
             Error::new(format!("session {session} has no context at the moment"))
-                .hint("`meridian-tui audit --json` shows the sessions' ids")
+                .hint("`meridian-tui sessions` lists those that are running")
         })?,
         None => {
             let tasks = project.tasks();

@@ -6,10 +6,7 @@ use super::output::{Output, note};
 use crate::{
     diagram::charts::{Line, charts},
     error::{Error, Result},
-    model::{
-        stats::{Durations, Stats},
-        time,
-    },
+    model::stats::{Durations, Stats, period_start},
     project::Project,
 };
 
@@ -17,8 +14,7 @@ const COLUMNS: usize = 72;
 
 pub fn run(project: &Project, since: &str, output: Output) -> Result<()> {
     let mistake = || Error::new(format!("--since {since} is not a time")).hint("use 7d, 3w, today, 2026-01-31 or all");
-    let start =
-        (!since.eq_ignore_ascii_case("all")).then(|| time::parse_moment(since, project.now()).ok_or_else(mistake));
+    let start = (!since.eq_ignore_ascii_case("all")).then(|| period_start(since, project.now()).ok_or_else(mistake));
     let stats = project.stats(&project.memories(), start.transpose()?)?;
     if !project.store().settings().enable_log {
         note("note: enable_log is off, so nothing new is being counted");

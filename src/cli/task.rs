@@ -16,7 +16,7 @@ use crate::{
         plan::PlanState,
         query::Query,
         quick_add::NewTask,
-        task::Place,
+        task::{Place, names_a_dependency},
         text::{comma_list, one_line},
     },
     project::{FOLDER, ListEdit, Project, Request, Side, TaskEdit, linked_memories},
@@ -69,7 +69,7 @@ pub fn run(project: &Project, command: TaskCommand, output: Output) -> Result<()
 
 fn dependencies(fields: &TaskFields) -> Option<Vec<String>> {
     let ids = fields.depends_on.as_ref()?.iter().flat_map(|ids| comma_list(ids));
-    Some(ids.filter(|id| !id.eq_ignore_ascii_case("none")).collect())
+    Some(ids.filter(|id| names_a_dependency(id)).collect())
 }
 
 pub fn to_json(backlog: &Backlog, position: usize) -> Value {

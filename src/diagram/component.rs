@@ -1,5 +1,7 @@
 //! Splits a graph into connected components and sets aside the edges that close cycles.
 
+use petgraph::unionfind::UnionFind;
+
 use super::Edge;
 
 /// An edge between two nodes of a component.
@@ -27,25 +29,24 @@ pub struct Component {
 
 /// The components in order of their lowest position, and the nodes that have no edges.
 pub fn split(nodes: usize, edges: &[Edge]) -> (Vec<Component>, Vec<usize>) {
-    let mut leaders: Vec<usize> = (0..nodes).collect();
-    for &(from, to) in edges {
-        let (a, b) = (leader(&mut leaders, from), leader(&mut leaders, to));
-        leaders[a.max(b)] = a.min(b);
-    }
+    let mut connected = UnionFind::new(nodes);
+    edges.iter().for_each(|&(from, to)| _ = connected.union(from, to));
+    let leaders: Vec<usize> = connected.into_labeling();
 
     let mut groups = vec![(Vec::new(), Vec::new()); nodes];
     let mut numbers = Vec::with_capacity(nodes);
     for position in 0..nodes {
-        let (positions, _) = &mut groups[leader(&mut leaders, position)];
+        let (positions, _) = &mut groups[leaders[position]];
         numbers.push(positions.len());
         positions.push(position);
     }
     for (edge, &(from, to)) in edges.iter().enumerate() {
-        let (_, links) = &mut groups[leader(&mut leaders, from)];
+        let (_, links) = &mut groups[leaders[from]];
         let (from, to) = (numbers[from], numbers[to]);
         links.push(Link { edge, from, to });
     }
 
+    groups.sort_by_key(|(positions, _)| positions.first().copied());
     let (mut components, mut loose) = (Vec::new(), Vec::new());
     for (positions, links) in groups {
         if links.is_empty() {
@@ -55,15 +56,6 @@ pub fn split(nodes: usize, edges: &[Edge]) -> (Vec<Component>, Vec<usize>) {
         }
     }
     (components, loose)
-}
-
-/// The lowest node known to be connected to `node`.
-fn leader(leaders: &mut [usize], mut node: usize) -> usize {
-    while leaders[node] != node {
-        leaders[node] = leaders[leaders[node]];
-        node = leaders[node];
-    }
-    node
 }
 
 impl Component {

@@ -9,6 +9,9 @@ use super::{
     time::{self, Time},
 };
 
+/// OpenCode's names for the tools that change files, and for those that run commands.
+pub const EDIT_TOOLS: [&str; 4] = ["edit", "write", "patch", "apply_patch"];
+pub const SHELL_TOOLS: [&str; 2] = ["bash", "shell"];
 pub const PERSON: &str = "person";
 /// How a change made by one of the plugin's tools came about.
 pub const VIA_TOOL: &str = "tool";

@@ -64,14 +64,16 @@ impl Check {
 
     fn is_run_by(self, words: &[&str]) -> bool {
         let Some((program, rest)) = words.split_first() else { return false };
+        let program = &program.replace('\\', "/");
         let name = program.rsplit('/').next().unwrap_or(program);
+        let name = [".exe", ".cmd", ".bat"].iter().find_map(|ending| name.strip_suffix(ending)).unwrap_or(name);
         let names_it = |word: &&str| {
             word.split([':', '/', '.', '_']).any(|part| self.verbs().contains(&part) || self.programs().contains(&part))
         };
         let installs = rest.first().is_some_and(|verb| ["install", "add", "i", "remove", "get"].contains(verb));
         let arguments = rest.iter().take(4).filter(|word| !word.contains('/') || matches!(name, "sh" | "bash"));
         self.programs().contains(&name)
-            || (program.contains('/') && names_it(program))
+            || (program.contains('/') && names_it(&program.as_str()))
             || (RUNNERS.contains(&name) && !installs && arguments.copied().any(|word| names_it(&word)))
     }
 
@@ -92,9 +94,10 @@ impl Check {
     }
 }
 
-/// After a pipe, `;` or `||`, the exit code is another command's.
+/// After a pipe, `;`, `||` or a lone `&`, the exit code is another command's.
 pub fn exit_code_is_its_own(command: &str) -> bool {
-    !command.trim().contains(['|', ';', '\n'])
+    let bare = ["&&", ">&", "&>"].iter().fold(command.trim().to_owned(), |text, operator| text.replace(operator, " "));
+    !bare.contains(['|', ';', '\n', '&'])
 }
 
 /// Whether a command is another with more words that are no flags or variables, such as one test's name.
@@ -102,4 +105,22 @@ pub fn is_narrower(command: &str, whole: &str) -> bool {
     let [words, whole] = [command, whole].map(|text| text.split_whitespace().collect::<Vec<_>>());
     let added = words.iter().skip(whole.len());
     words.starts_with(&whole) && added.into_iter().any(|word| !word.starts_with('-') && !word.contains(['=', '>']))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn windows_spellings_are_recognised() {
+        for command in [r".\gradlew.bat test", "npm.cmd test", r".venv\Scripts\pytest.exe"] {
+            assert_eq!(Check::in_command(command), [Check::Tests], "{command}");
+        }
+    }
+
+    #[test]
+    fn a_command_in_the_background_has_no_exit_code_of_its_own() {
+        assert!(!exit_code_is_its_own("npm test &"));
+        assert!(exit_code_is_its_own("cd api && npm test >out 2>&1"));
+    }
 }

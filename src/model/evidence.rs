@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{
-    checks::{Check, is_narrower},
+    checks::{Check, exit_code_is_its_own, is_narrower},
     code::Commit,
     fields::{self, Fields},
     plan::Plan,
@@ -35,6 +35,14 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    pub fn of(command: &str, success: bool) -> Self {
+        match success {
+            _ if !exit_code_is_its_own(command) => Self::Unclear,
+            true => Self::Passed,
+            false => Self::Failed,
+        }
+    }
+
     pub fn as_str(self) -> &'static str {
         ["passed", "failed", "unclear"][self as usize]
     }

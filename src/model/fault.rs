@@ -54,7 +54,7 @@ impl Fault {
         };
         Self {
             kind,
-            file: format!(".meridian/{file}"),
+            file: if file.is_empty() { ".meridian".to_owned() } else { format!(".meridian/{file}") },
             line,
             message: message.into(),
             hint: hint.into(),
@@ -73,6 +73,11 @@ impl Fault {
     /// `repair` completes the sentence "`doctor --fix` …".
     pub fn fixed_by(self, repair: &str) -> Self {
         Self { fixable: true, hint: format!("`meridian-tui doctor --fix` {repair}"), ..self }
+    }
+
+    /// Whether it fails `doctor` and waits in the inbox, which a mere warning does not.
+    pub fn counts(&self) -> bool {
+        self.kind != FaultKind::Lint
     }
 
     pub fn location(&self) -> String {

@@ -13,6 +13,7 @@ pub mod log;
 pub mod memory;
 pub mod metric;
 pub mod plan;
+mod plan_text;
 pub mod presence;
 pub mod proposal;
 pub mod query;

@@ -4,11 +4,11 @@ use std::collections::HashSet;
 
 use base64::{Engine, engine::general_purpose::STANDARD as BASE64};
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
+pub use super::plan_text::{comparable, fingerprint, is_blank, keep_ticks};
 use super::{
     audit::{PERSON, VIA_PROMPT},
-    text::BOM,
+    plan_text,
 };
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -272,11 +272,7 @@ impl Plan {
 
     /// Each step's words, and whether it is ticked.
     pub fn steps(&self) -> impl Iterator<Item = (&[u8], bool)> {
-        let mut in_code = false;
-        lines(&self.text).filter_map(move |line| {
-            in_code ^= line.trim_ascii_start().starts_with(b"```");
-            checkbox(line).filter(|_| !in_code).map(|mark| (line[mark + 2..].trim_ascii(), line[mark] != b' '))
-        })
+        plan_text::steps(&self.text)
     }
 
     pub fn summary(&self) -> PlanSummary {
@@ -290,101 +286,13 @@ impl Plan {
     }
 }
 
-/// The same lines, without the differences that approval ignores.
-pub fn comparable(text: &[u8]) -> String {
-    format!("{}\n", String::from_utf8_lossy(&normalise(text)))
-}
-
-pub fn is_blank(text: &[u8]) -> bool {
-    without_bom(text).trim_ascii().is_empty()
-}
-
-fn without_bom(text: &[u8]) -> &[u8] {
-    text.strip_prefix(BOM.as_bytes()).unwrap_or(text)
-}
-
-fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    without_bom(text).split(|&byte| byte == b'\n')
-}
-
-/// Where the mark stands in `- [x] step` or `1. [ ] step`.
-fn checkbox(line: &[u8]) -> Option<usize> {
-    let item = line.trim_ascii_start();
-    let digits = item.iter().take_while(|byte| byte.is_ascii_digit()).count();
-    let rest = match (digits, &item[digits..]) {
-        (0, [b'-' | b'*' | b'+', b' ' | b'\t', rest @ ..]) | (1.., [b'.' | b')', b' ' | b'\t', rest @ ..]) => rest,
-        _ => return None,
-    };
-    match rest.trim_ascii_start() {
-        [b'[', b' ' | b'x' | b'X', b']', after @ ..] if after.first().is_none_or(u8::is_ascii_whitespace) => {
-            Some(line.len() - after.len() - 2)
-        }
-        _ => None,
-    }
-}
-
-fn normalise(text: &[u8]) -> Vec<u8> {
-    let mut plain = Vec::with_capacity(text.len());
-    for line in lines(text) {
-        let start = plain.len();
-        plain.extend_from_slice(line.trim_ascii_end());
-        if let Some(mark) = checkbox(line) {
-            plain[start + mark] = b' ';
-        }
-        plain.push(b'\n');
-    }
-    plain.truncate(plain.trim_ascii_end().len());
-    plain
-}
-
-/// SHA-256 that ignores line endings, trailing spaces and ticked checkboxes.
-pub fn fingerprint(text: &[u8]) -> String {
-    Sha256::digest(normalise(text)).iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
-/// `text`, with each step ticked that is ticked in `current`, so that swapping the text loses no progress.
-pub fn keep_ticks(text: &[u8], current: &[u8]) -> Vec<u8> {
-    fn step(line: &[u8]) -> Option<(usize, &[u8])> {
-        checkbox(line).map(|mark| (mark, line[mark + 2..].trim_ascii()))
-    }
-    let mut marks: Vec<(&[u8], u8)> =
-        lines(current).filter_map(|line| step(line).map(|(mark, words)| (words, line[mark]))).collect();
-    let mut ticked = text.to_vec();
-    let mut start = text.len() - without_bom(text).len();
-    for line in lines(text) {
-        if let Some((mark, words)) = step(line)
-            && let Some(twin) = marks.iter().position(|(own, _)| *own == words)
-            && let (_, tick @ (b'x' | b'X')) = marks.remove(twin)
-        {
-            ticked[start + mark] = tick;
-        }
-        start += line.len() + 1;
-    }
-    ticked
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn the_hash_ignores_endings_spaces_and_ticks_only() {
-        let approved = fingerprint(b"# Plan\n- [ ] one\n2. [ ] two\n");
-        assert_eq!(approved, fingerprint(b"\xef\xbb\xbf# Plan  \r\n- [x] one\r\n2. [X] two\r\n\r\n"));
-        assert_ne!(approved, fingerprint(b"# Plan\n- [ ] one\n2. [ ] too\n"));
-        assert_ne!(fingerprint(b"use list[x] here"), fingerprint(b"use list[ ] here"));
-        assert_ne!(fingerprint(b"caf\xe9"), fingerprint(b"caf\xe8"));
-    }
-
-    #[test]
     fn steps_in_code_and_links_do_not_count() {
         let plan = Plan { text: b"- [x] a\n1. [ ] b\n```\n- [ ] c\n```\n- [x](url)\n".to_vec(), ..Plan::default() };
         assert_eq!(plan.summary(), PlanSummary { state: PlanState::Draft, ticked: 1, steps: 2, is_unconfirmed: false });
-    }
-
-    #[test]
-    fn ticks_follow_their_step() {
-        let ticked = keep_ticks(b"- [ ] new\n- [ ] test\n- [ ] test\n", b"- [x] test\n- [ ] test\n- [x] gone\n");
-        assert_eq!(ticked, b"- [ ] new\n- [x] test\n- [ ] test\n");
     }
 }

@@ -9,7 +9,11 @@ pub const MASK: &str = "[redacted]";
 /// In each rule the group `secret` is what gets masked.
 const CERTAIN: [&str; 7] = [
     // In a command, a value given to such a variable or flag is a secret whatever it looks like.
-    r#"(?-u:\b)[A-Z0-9_]*(?:PASSWORD|PASSWD|PASS|SECRET|TOKEN|KEY|CREDENTIALS)=(?<secret>"[^"$][^"]*"|'[^']+'|[^ \t\n"'`$<{\[;&][^ \t\n"'`;&]*)"#,
+    concat!(
+        r"(?-u:\b)(?:[A-Z0-9_]*(?:PASSWORD|PASSWD|_PASS|SECRET|TOKEN|CREDENTIALS",
+        r"|(?:API|ACCESS|PRIVATE|SECRET|SIGNING|ENCRYPTION|MASTER)_?KEY)|PASS|SSHPASS)=",
+        r#"(?<secret>"[^"$][^"]*"|'[^']+'|[^ \t\n"'`$<{\[;&][^ \t\n"'`;&]*)"#,
+    ),
     r#"--(?:[a-z]+-)*(?:password|secret|token|api-key)[= ](?<secret>"[^"$][^"]*"|'[^']+'|[^ \t\n"'`$<{\[;&-][^ \t\n"'`;&]{5,})"#,
     r#"curl [^\n]*?(?:-u|--user) +["']?[^ \n:]+:(?<secret>[^ \n"'$][^ \n"']*)"#,
     r#"(?:(?:mysql|mariadb)[a-z-]* (?:[^\n|;&]*? )?-p|sshpass +-p *|redis-cli (?:[^\n|;&]*? )?-a +|(?:docker|podman) login (?:[^\n|;&]*? )?-p +)["']?(?<secret>[^ \n"'$][^ \n"']*)"#,
@@ -24,7 +28,8 @@ const CERTAIN: [&str; 7] = [
 ];
 
 /// These also fit prose and code, so the value itself has to look like a secret.
-const LIKELY: [&str; 3] = [
+const LIKELY: [&str; 4] = [
+    r#"(?-u:\b)[A-Z0-9_]*(?:PASS|KEY)=["']?(?<secret>[A-Za-z0-9+/][^ \t\n"'`;&]{5,})"#,
     r"(?-u:\b)(?<secret>sk-[A-Za-z0-9_-]{20,})",
     r"(?i-u:bearer|basic|token) +(?<secret>[A-Za-z0-9._~+/=-]{16,})",
     concat!(
@@ -79,6 +84,7 @@ mod tests {
             mask("API_KEY='only letters' deploy --token swordfish -v"),
             "API_KEY=[redacted] deploy --token [redacted] -v"
         );
+        assert_eq!(mask("DB_PASS=swordfish MAPS_KEY=x7Kq92mZ"), "DB_PASS=[redacted] MAPS_KEY=[redacted]");
         assert_eq!(mask("curl -s -u shop:swordfish localhost"), "curl -s -u shop:[redacted] localhost");
         assert_eq!(mask("mysql -u shop -pswordfish shop"), "mysql -u shop -p[redacted] shop");
         assert_eq!(mask("sshpass -p swordfish ssh -p 22 db"), "sshpass -p [redacted] ssh -p 22 db");
@@ -91,6 +97,7 @@ mod tests {
         for text in [
             "Read STRIPE_SECRET_KEY from the environment",
             "token: rotated on every use",
+            "Run it with CACHE_BYPASS=1 and SORT_KEY=created_at",
             "mysql -p shop && mkdir -pv out",
             "API_KEY=$API_KEY and token = process.env.TOKEN_V2",
             "secret = sha256(input), token: 15minutes",

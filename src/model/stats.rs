@@ -15,8 +15,17 @@ use super::{
 /// An agent that is silent for longer has been waiting for someone.
 const LONGEST_STEP: TimeDelta = TimeDelta::minutes(10);
 /// This tool's time is a person's.
-const APPROVAL_TOOL: &str = "plan_exit";
+pub const APPROVAL_TOOL: &str = "plan_exit";
 const MAX_DAYS: usize = 3660;
+
+/// Where a period such as `30d` starts. The charts show whole days, so it counts those, today among them.
+pub fn period_start(text: &str, now: Time) -> Option<Time> {
+    let start = time::parse_moment(text, now)?;
+    if !text.ends_with(['d', 'w']) {
+        return Some(start);
+    }
+    time::parse(&time::local(start).date().succ_opt()?.min(time::local(now).date()).to_string())
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Day {

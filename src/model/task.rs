@@ -194,16 +194,20 @@ impl Task {
 }
 
 /// People write `none` or a dash where they mean an empty list.
+pub fn names_a_dependency(word: &str) -> bool {
+    !matches!(squash(word).as_str(), "" | "none" | "n/a")
+}
+
 pub fn dependencies_under(fields: &Fields, key: &str) -> Vec<String> {
     let mut ids = fields::words(fields, key);
-    ids.retain(|id| !matches!(squash(id).as_str(), "" | "none" | "n/a"));
+    ids.retain(|id| names_a_dependency(id));
     ids
 }
 
 /// Whether a brief's value is still its template's prompt, such as `<title>` or `todo|done`.
 pub fn is_placeholder(value: &str) -> bool {
     let is_choice = value.contains('|') && !value.contains(' ');
-    is_choice || value.contains("###") || (value.starts_with('<') && value.ends_with('>'))
+    is_choice || value.contains("-###") || (value.starts_with('<') && value.ends_with('>'))
 }
 
 #[cfg(test)]

@@ -20,13 +20,13 @@ fn is_plain_ascii(text: &str) -> bool {
     text.bytes().fold(true, |is_plain, byte| is_plain & (b' '..=b'~').contains(&byte))
 }
 
-/// The text with nothing in it that a terminal would obey. Line breaks stay.
+/// The text with nothing in it that a terminal would obey. Line breaks and tabs stay.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    if is_plain_ascii(text) || !text.contains(|character| character != '\n' && is_unsafe(character)) {
+    let is_replaced = |character| !matches!(character, '\n' | '\t') && is_unsafe(character);
+    if is_plain_ascii(text) || !text.contains(is_replaced) {
         return Cow::Borrowed(text);
     }
-    let lines = text.replace("\r\n", "\n").replace('\t', "    ");
-    Cow::Owned(lines.replace(|character| character != '\n' && is_unsafe(character), "\u{fffd}"))
+    Cow::Owned(text.replace("\r\n", "\n").replace(is_replaced, "\u{fffd}"))
 }
 
 pub fn decode(bytes: &[u8]) -> String {
@@ -103,7 +103,7 @@ mod tests {
 
     #[test]
     fn escapes_and_overrides_become_visible() {
-        assert_eq!(printable("a\x1b[31mb\u{9b}c\u{202e}\r\nd\te"), "a�[31mb�c�\nd    e");
+        assert_eq!(printable("a\x1b[31mb\u{9b}c\u{202e}\r\nd\te"), "a�[31mb�c�\nd\te");
     }
 
     #[test]

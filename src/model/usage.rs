@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -16,6 +17,7 @@ pub const FADED: f64 = 0.125;
 /// So that no amount of use keeps a memory on top for good.
 const MAX_POINTS: f64 = 8.0;
 const MIN_POINTS: f64 = -0.9;
+const KEPT_WHILE_ABSENT: TimeDelta = TimeDelta::days(365);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Use {
@@ -63,6 +65,11 @@ impl Usage {
         record.at = Some(now);
         record.uses += u32::from(how != Use::Wrong);
         record.helped += u32::from(how == Use::Helped);
+    }
+
+    /// One that is absent may be on another branch, so its figures stay until they have faded to nothing.
+    pub fn forget(&mut self, is_absent: impl Fn(&str) -> bool, now: Time) {
+        self.memories.retain(|id, record| !is_absent(id) || record.at.is_some_and(|at| now - at < KEPT_WHILE_ABSENT));
     }
 
     /// 1 for a new memory. An imported `weight` takes the place of that 1.

@@ -11,7 +11,7 @@ use crate::{
         plan::PlanState,
         task::{DEPENDENCY_KEYS, Place, Priority, Status, Task, is_placeholder},
     },
-    store::{BACKLOG, CONFIG, FOLDER, MEMORY, TASK_ARCHIVE, brief, folders::Folder, yaml, yaml_patch::Edit},
+    store::{BACKLOG, CONFIG, MEMORY, TASK_ARCHIVE, brief, folders::Folder, yaml, yaml_patch::Edit},
 };
 
 impl TaskSet {
@@ -34,9 +34,7 @@ impl Project {
         faults.extend(self.store.installation_faults());
         merging::examine(&self.store, memories.memories(), &mut faults);
         postpone_repairs(&mut faults);
-        faults.sort_by_key(|fault| {
-            (!fault.kind.is_damage(), fault.kind == FaultKind::Lint, fault.file.clone(), fault.line)
-        });
+        faults.sort_by_key(|fault| (!fault.kind.is_damage(), !fault.counts(), fault.file.clone(), fault.line));
         faults.dedup();
         faults
     }
@@ -45,7 +43,7 @@ impl Project {
         let mut faults = [tasks.faults(), memories.faults()].concat();
         if !self.store.exists("") {
             faults.push(
-                Fault::new(FaultKind::Unreadable, "", None, format!("{FOLDER} is gone"))
+                Fault::new(FaultKind::Unreadable, "", None, "the folder is gone")
                     .hint("it shows again as soon as it is back"),
             );
         }
@@ -87,13 +85,16 @@ impl Project {
             .filter_map(|position| drift(&tasks.backlog().tasks[position]));
         let mut faults =
             [self.examine(&tasks, &self.memories()), drifted.collect(), self.store.audit_faults()].concat();
-        faults.sort_by_key(|fault| fault.kind == FaultKind::Lint);
+        faults.sort_by_key(|fault| !fault.counts());
         faults
     }
 
     /// Each of these makes a default serve in place of what the file says.
     pub fn config_faults(&self) -> Vec<Fault> {
-        let config = self.store.read_or_empty(CONFIG).unwrap_or_default();
+        let config = match self.store.read_or_empty(CONFIG) {
+            Ok(config) => config,
+            Err(error) => return vec![Fault::from_error(CONFIG, error)],
+        };
         let mut faults =
             yaml::read_fields(&config).err().map(|error| error.faults(CONFIG, &config)).unwrap_or_default();
         for (key, expected) in self.store.settings().mistakes {

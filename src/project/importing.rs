@@ -12,13 +12,13 @@ use crate::{
     error::{Error, Result},
     model::{
         id,
-        memory::{ARCHIVE_KEYS, Memories, Memory, RecordKind, gist},
+        memory::{Memories, Memory, RecordKind, gist},
         proposal::{Deed, Proposal},
         secrets,
         text::{MAX_LINE_CHARS, accept_line, count, one_line, truncate},
         time,
     },
-    store::{MEMORY_ARCHIVE, change::List, import::Foreign, journal::Direction, json_line, transaction::Transaction},
+    store::{MEMORY_ARCHIVE, change::List, import::Foreign, journal::Direction, memory_file, transaction::Transaction},
 };
 
 /// What an import comes to.
@@ -105,7 +105,7 @@ pub(super) fn import(tx: &mut Transaction<'_>, foreign: &[Foreign]) -> Result<Do
             is_correction: own.is_correction,
         };
         let more = more.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect();
-        let mut line = new_line(tx, id, &new, more).map_err(|error| {
+        let line = new_line(tx, id, &new, more).map_err(|error| {
             let name = own.title.as_deref().or(own.id.as_deref()).unwrap_or(&own.summary);
             Error {
                 cause: format!(
@@ -123,15 +123,13 @@ pub(super) fn import(tx: &mut Transaction<'_>, foreign: &[Foreign]) -> Result<Do
         let reason =
             own.reason.clone().or(own.superseded_by.as_ref().map(|new| format!("replaced by {}", rename(new))));
         let reason = reason.map(|reason| accept_line("reason", &reason)).transpose()?.unwrap_or_default();
-        let values =
-            [&time::stamp(own.archived_at.unwrap_or(tx.now)), "import", &reason, RecordKind::Archived.as_str()];
-        ARCHIVE_KEYS.into_iter().zip(values).for_each(|(key, value)| json_line::push(&mut line, key, &value.into()));
-        tx.record(MEMORY_ARCHIVE, line);
+        let at = own.archived_at.unwrap_or(tx.now);
+        tx.record(MEMORY_ARCHIVE, memory_file::as_record(&line, at, "import", &reason, RecordKind::Archived));
     }
     let outdated = outdated(foreign, &memories, import.new.iter().copied().zip(&ids));
     let warnings = (!outdated.is_empty())
         .then(|| format!("the inbox asks about {} that this may replace", count(outdated.len(), "earlier import")));
-    tx.store.suggest(outdated)?;
+    tx.proposals.extend(outdated);
     Ok(Done {
         changed: !ids.is_empty(),
         warnings: warnings.into_iter().collect(),

@@ -7,7 +7,7 @@ use crate::{
     error::Result,
     model::{
         backlog::Backlog,
-        fault::{Fault, FaultKind},
+        fault::Fault,
         memory::{Memories, Memory},
         plan::{PlanState, fingerprint},
         presence::Running,
@@ -135,7 +135,7 @@ impl Inbox {
     pub fn items(&self, faults: &[Fault], memories: &Memories, with_older: bool) -> Vec<Item> {
         let older = memories.all.iter().enumerate().rev().filter(|(_, memory)| with_older && is_older(memory));
         let older = older.map(|(position, memory)| Item::of_memory(Kind::Older, position, memory));
-        let faults = faults.iter().filter(|fault| fault.kind != FaultKind::Lint).map(Item::of_fault);
+        let faults = faults.iter().filter(|fault| fault.counts()).map(Item::of_fault);
         let mut items: Vec<Item> = self.items.iter().cloned().chain(faults).chain(older).collect();
         items.iter_mut().for_each(|item| item.is_later = self.later.contains_key(&item.key));
         items.sort_by_key(|item| (item.is_later, item.holds.is_none(), item.kind));

@@ -14,7 +14,7 @@ use crate::{
     model::{
         fields::Fields,
         id,
-        memory::{ARCHIVE_KEYS, Memories, Memory, RecordKind, without_archive_keys},
+        memory::{Memories, Memory, RecordKind, without_archive_keys},
         text::{self, MAX_TEXT_CHARS},
         time,
     },
@@ -65,11 +65,7 @@ pub(super) fn change_on_record(tx: &mut Transaction<'_>, change: Change, reason:
         Change::Replace { before, .. } => (RecordKind::Replaced, before),
         _ => return tx.apply(change),
     };
-    let mut line = String::from_utf8_lossy(line).trim_end_matches(['\r', '\n']).to_owned();
-    let values = [&time::stamp(tx.now), tx.actor.name(), reason, kind.as_str()];
-    for (key, value) in ARCHIVE_KEYS.into_iter().zip(values) {
-        json_line::push(&mut line, key, &value.into());
-    }
+    let line = memory_file::as_record(&String::from_utf8_lossy(line), tx.now, tx.actor.name(), reason, kind);
     tx.apply(change)?;
     tx.record(MEMORY_ARCHIVE, line);
     Ok(())

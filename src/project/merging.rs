@@ -42,6 +42,8 @@ pub(super) fn examine(store: &Store, memories: &Memories, faults: &mut Vec<Fault
                 "gives the later one a new id"
             }
             FaultKind::DuplicateId if untangled.revenants.iter().any(is_about) => "drops the version that was replaced",
+            // A merge goes by lines there, so it cannot have broken one.
+            FaultKind::Unreadable if fault.file.ends_with(".jsonl") => continue,
             _ if conflicts("", content.as_deref().unwrap_or_default()).is_empty() => "merges the two sides by entry",
             _ => "merges the two sides by entry, and leaves what was changed two ways",
         };

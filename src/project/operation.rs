@@ -89,6 +89,9 @@ impl Project {
             done.summary.push_str(" at OpenCode's prompt");
         }
         tx.commit()?;
+        if done.reverses.is_some() {
+            self.store.follow_renumbering(&done.renumbered).ok();
+        }
         // At worst a session's context is rebuilt once too often, or a little late.
         if self.actor.agent.is_some() {
             self.store.notice_changes(true).ok();
@@ -143,6 +146,7 @@ impl Project {
             subjects: done.subjects.clone(),
             reverses: done.reverses.clone(),
             changes: tx.changes.clone(),
+            renumbered: done.renumbered.clone(),
         };
         self.store.add_to_journal(&operation).map(|()| Some(operation.id))
     }

@@ -34,7 +34,8 @@ pub(super) fn retire(tx: &mut Transaction<'_>, memory: &Memory, reason: &str) ->
     let Some(agent) = tx.actor.agent.as_ref().filter(|_| memory.is_guarded()) else {
         return remove(tx, memory, reason).map(|()| true);
     };
-    tx.store.suggest(vec![doubt(memory, agent, reason)]).map(|()| false)
+    tx.proposals.push(doubt(memory, agent, reason));
+    Ok(false)
 }
 
 /// An agent's case for archiving a memory.

@@ -120,7 +120,11 @@ fn outcome(plan: &Plan, action: PlanAction) -> Option<Outcome> {
         PlanAction::Revert => (Verdict::Reverted, "Put back the approved plan", Some(plan.last_approval()?.bytes())),
     };
     Some(Outcome {
-        drops_proposal: is_amended && action != PlanAction::Unfreeze,
+        // One from before an unfreeze would otherwise come back with the next approval.
+        drops_proposal: match action {
+            PlanAction::Approve if !plan.state().is_frozen() => true,
+            _ => is_amended && action != PlanAction::Unfreeze,
+        },
         new_text: new_text.map(|text| plan::keep_ticks(&text, &plan.text)),
         verdict,
         summary,

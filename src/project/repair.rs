@@ -14,31 +14,43 @@ use crate::{
     },
 };
 
-/// Each stage reads the files as the one before has written them.
 pub(super) fn repair(tx: &mut Transaction<'_>, project: &Project) -> Result<Done> {
     let (mut done, backup) = (Done::default(), tx.store.new_backup_folder(tx.now));
-    let write = |tx: &mut Transaction<'_>| tx.store.back_up(&backup, tx.changed_files()).and_then(|()| tx.commit());
-    let untangle = |tx: &mut Transaction<'_>, done: &mut Done| {
-        let renamed = merging::repair(tx, project, done)?;
-        done.renumbered.extend(renamed.iter().cloned());
-        write(tx).and_then(|()| tx.store.follow_renumbering(&renamed))
-    };
-    untangle(tx, &mut done)?;
-    let before = tx.changes.len();
-    repair_syntax(tx)?;
-    if tx.changes.len() > before {
-        write(tx).and_then(|()| untangle(tx, &mut done))?;
+    if let Err(error) = repair_in_stages(tx, project, &backup, &mut done) {
+        tx.abandon();
+        if tx.changes.is_empty() {
+            return Err(error);
+        }
+        // The stages that are on disk have to reach the journal, or they could not be undone.
+        done.warnings.push(format!("the repair stopped early: {error}"));
     }
-    // A backlog that is still damaged is no authority on anything.
-    if tx.ledger(List::Backlog).is_ok() {
-        repair_entries(tx, &mut done)?;
-    }
-    tx.store.back_up(&backup, tx.changed_files())?;
     done.summary = match tx.changed_files().filter(|file| !file.starts_with(STATE)).count() {
         0 => "Nothing that can be repaired automatically".to_owned(),
         count => format!("Repaired {}; the backup is in {FOLDER}/{backup}", text::count(count, "file")),
     };
     Ok(done)
+}
+
+/// Each stage reads the files as the one before has written them.
+fn repair_in_stages(tx: &mut Transaction<'_>, project: &Project, backup: &str, done: &mut Done) -> Result<()> {
+    let write = |tx: &mut Transaction<'_>| tx.store.back_up(backup, tx.changed_files()).and_then(|()| tx.commit());
+    let untangle = |tx: &mut Transaction<'_>, done: &mut Done| {
+        let renamed = merging::repair(tx, project, done)?;
+        write(tx)?;
+        done.renumbered.extend(renamed.iter().cloned());
+        tx.store.follow_renumbering(&renamed)
+    };
+    untangle(tx, done)?;
+    let before = tx.changes.len();
+    repair_syntax(tx)?;
+    if tx.changes.len() > before {
+        write(tx).and_then(|()| untangle(tx, done))?;
+    }
+    // A backlog that is still damaged is no authority on anything.
+    if tx.ledger(List::Backlog).is_ok() {
+        repair_entries(tx, done)?;
+    }
+    write(tx)
 }
 
 fn repair_syntax(tx: &mut Transaction<'_>) -> Result<()> {

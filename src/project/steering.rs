@@ -4,13 +4,14 @@ use super::Done;
 use crate::{
     error::{Error, Result},
     model::presence::SentTask,
-    store::{CONFIG, desk::SENT, install, transaction::Transaction},
+    store::{CONFIG, config::configured, desk::SENT, transaction::Transaction},
 };
 
 pub(super) fn send(tx: &mut Transaction<'_>, id: Option<&str>, session: Option<&str>) -> Result<Done> {
     let mut sent = tx.store.sent_tasks();
     // A task whose session ended before taking it waits for the next, so cancelling covers it too.
-    let replaced = sent.extract_if(.., |own| id.is_none() || own.session.as_deref() == session).last();
+    let replaced = sent.extract_if(.., |own| id.is_none() || own.session.as_deref() == session);
+    let replaced: Vec<String> = replaced.map(|old| old.task).collect();
     let done = match id {
         Some(id) => {
             let backlog = tx.tasks().backlog;
@@ -20,26 +21,28 @@ pub(super) fn send(tx: &mut Transaction<'_>, id: Option<&str>, session: Option<&
                 return Err(Error::new(format!("{} is closed", task.id)).hint("open it again first"));
             }
             sent.push(SentTask { task: task.id.clone(), session: session.map(str::to_owned) });
-            let summary = match (session, replaced.filter(|old| old.task != task.id)) {
+            let summary = match (session, replaced.last().filter(|old| **old != task.id)) {
                 (Some(_), _) => format!("Sent {} to the agent", task.id),
-                (None, Some(old)) => format!("{} waits for the next session, in place of {}", task.id, old.task),
+                (None, Some(old)) => format!("{} waits for the next session, in place of {old}", task.id),
                 (None, None) => format!("{} waits for the next session", task.id),
             };
             let blockers: Vec<&str> = backlog.blockers(position).collect();
             let warnings = (!blockers.is_empty()).then(|| format!("it waits for {}", blockers.join(", ")));
             Done { warnings: warnings.into_iter().collect(), ..Done::new(summary, vec![task.id.clone()]) }
         }
+        None if replaced.is_empty() => {
+            return Err(Error::new("no task waits for the next session").hint("there is nothing to cancel"));
+        }
         None => {
-            let old = replaced
-                .ok_or_else(|| Error::new("no task waits for the next session").hint("there is nothing to cancel"))?;
-            Done::new(format!("{} no longer waits for the next session", old.task), vec![old.task])
+            let verb = if replaced.len() == 1 { "waits" } else { "wait" };
+            Done::new(format!("{} no longer {verb} for the next session", replaced.join(", ")), replaced)
         }
     };
     tx.write(SENT, Some(serde_json::to_vec(&sent).unwrap_or_default()), false).map(|()| done)
 }
 
 pub(super) fn configure(tx: &mut Transaction<'_>, project_type: Option<&str>, tdd_mode: Option<bool>) -> Result<Done> {
-    let config = install::configured(&tx.read(CONFIG)?.unwrap_or_default(), project_type, tdd_mode)?;
+    let config = configured(&tx.read(CONFIG)?.unwrap_or_default(), project_type, tdd_mode)?;
     tx.write(CONFIG, Some(config), true)?;
     let kind = project_type.map(|kind| format!("the project type to {kind}"));
     let tdd = tdd_mode.map(|is_on| format!("TDD mode {}", if is_on { "on" } else { "off" }));

@@ -4,7 +4,7 @@ use super::{Done, TaskText, tasks};
 use crate::{
     error::{Error, Result},
     model::{
-        plan::{self, Decision, PlanState, Verdict},
+        plan::{self, Decision, Plan, PlanState, Verdict},
         quick_add::NewTask,
         task::Task,
         text::{self, MAX_TEXT_CHARS},
@@ -88,8 +88,14 @@ fn submit(tx: &mut Transaction<'_>, task: &Task, text: &str) -> Result<&'static 
     let is_approved_text = current.last_approval().is_some_and(|approval| approval.sha256 == plan::fingerprint(&text));
     match current.state() {
         state if state.is_frozen() && is_approved_text => {
-            tx.write(&folder.plan(), Some(text), false)?;
-            tx.write(&folder.proposal(), None, false).map(|()| "; its plan is the approved text")
+            let is_lost = keep_on_record(tx, &folder, &current, &text);
+            tx.write(&folder.plan(), Some(plan::keep_ticks(&text, &current.text)), false)?;
+            tx.write(&folder.proposal(), None, false)?;
+            Ok(if is_lost {
+                "; its plan is the approved text again, and its decision log keeps the other"
+            } else {
+                "; its plan is the approved text"
+            })
         }
         state if state.is_frozen() => {
             tx.write(&folder.proposal(), Some(text), false).map(|()| "; proposed an amendment to its frozen plan")
@@ -99,12 +105,7 @@ fn submit(tx: &mut Transaction<'_>, task: &Task, text: &str) -> Result<&'static 
         }
         _ => {
             let record = Decision::new(Verdict::Submitted, &text, None);
-            let old = Decision::new(Verdict::Replaced, &current.text, None);
-            let is_lost = !plan::is_blank(&current.text)
-                && !current.decisions.iter().chain([&record]).any(|own| own.sha256 == old.sha256);
-            if is_lost {
-                tx.log_decision(&folder.decisions(), old);
-            }
+            let is_lost = keep_on_record(tx, &folder, &current, &text);
             tx.write(&folder.plan(), Some(text), false)?;
             // A proposal from before an unfreeze would otherwise come back with the next approval.
             tx.write(&folder.proposal(), None, false)?;
@@ -117,6 +118,18 @@ fn submit(tx: &mut Transaction<'_>, task: &Task, text: &str) -> Result<&'static 
             })
         }
     }
+}
+
+/// Puts the plan's text into its decision log if `new` would be the end of it, and says whether it did.
+fn keep_on_record(tx: &mut Transaction<'_>, folder: &Folder, current: &Plan, new: &[u8]) -> bool {
+    let old = Decision::new(Verdict::Replaced, &current.text, None);
+    let is_lost = !plan::is_blank(&current.text)
+        && old.sha256 != plan::fingerprint(new)
+        && current.decisions.iter().all(|own| own.sha256 != old.sha256);
+    if is_lost {
+        tx.log_decision(&folder.decisions(), old);
+    }
+    is_lost
 }
 
 /// Closing or archiving a task would end its hold, which is a person's to end.

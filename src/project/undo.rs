@@ -58,7 +58,13 @@ pub(super) fn reverse(tx: &mut Transaction<'_>, direction: Direction, skip: bool
             _ => error,
         })?;
     }
-    Ok(Done { changed: true, reverses: Some((direction, step.id)), ..Done::new(step.summary, step.subjects) })
+    let renumbered = step.renumbered.into_iter().rev().filter(|_| !skip).map(|(old, new)| (new, old)).collect();
+    Ok(Done {
+        changed: true,
+        renumbered,
+        reverses: Some((direction, step.id)),
+        ..Done::new(step.summary, step.subjects)
+    })
 }
 
 pub(super) fn take_back(tx: &mut Transaction<'_>, operation: &str) -> Result<Done> {

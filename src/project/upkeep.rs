@@ -41,10 +41,10 @@ impl Project {
         Ok(())
     }
 
-    /// Also embeds what is new and forgets the figures of memories that are gone. Gives how many proposals there are.
+    /// Also embeds what is new and forgets the figures of memories that are long gone. Gives how many proposals there are.
     pub fn keep_up(&self) -> Result<usize> {
         let set = self.memories_with_pending();
-        self.store.update_usage(|usage| usage.memories.retain(|id, _| !set.memories().candidates(id).is_empty()))?;
+        self.store.update_usage(|usage| usage.forget(|id| set.memories().candidates(id).is_empty(), self.now()))?;
         let proposals = self.look_over(set.memories(), self.findings_stamp(&set))?;
         self.embed_missing().map(|_| proposals)
     }

@@ -1,6 +1,6 @@
 //! `audit.jsonl` and the parts that have been rotated out of it. They are read as one log, from its end.
 
-use std::{fs::File, ops::Range};
+use std::ops::Range;
 
 use super::{AUDIT, Store, disk, json_line};
 use crate::{
@@ -56,20 +56,24 @@ fn parse(line: &[u8]) -> Result<Fields, String> {
     json_line::parse(String::from_utf8_lossy(line).as_bytes())
 }
 
-/// The log's files with their sizes, oldest first. A place in it counts from the start of the first.
-struct Parts<'a>(&'a Store, Vec<(String, u64)>);
+/// The whole log. A place in it counts from the start of the first file.
+struct Parts<'a> {
+    store: &'a Store,
+    /// With their sizes, oldest first.
+    files: Vec<(String, u64)>,
+}
 
 impl Parts<'_> {
     fn size(&self) -> u64 {
-        self.1.iter().map(|(_, size)| size).sum()
+        self.files.iter().map(|(_, size)| size).sum()
     }
 
     fn read(&self, range: Range<u64>) -> Result<Vec<u8>> {
         let (mut bytes, mut start) = (Vec::new(), 0);
-        for (file, size) in &self.1 {
+        for (file, size) in &self.files {
             let own = range.start.saturating_sub(start)..range.end.saturating_sub(start).min(*size);
             if !own.is_empty() {
-                bytes.extend(disk::read_range(&self.0.path(file), own)?);
+                bytes.extend(disk::read_range(&self.store.path(file), own)?);
             }
             start += size;
         }
@@ -99,7 +103,7 @@ impl Store {
 
     fn audit_parts(&self) -> Result<Parts<'_>> {
         let sized = |file: String| disk::size(&self.path(&file)).map(|size| (file, size.unwrap_or(0)));
-        Ok(Parts(self, self.audit_files().into_iter().map(sized).collect::<Result<_>>()?))
+        Ok(Parts { store: self, files: self.audit_files().into_iter().map(sized).collect::<Result<_>>()? })
     }
 
     /// The lines after `cursor`. It starts again with the last `window` bytes where the log was replaced or has doubled.
@@ -167,8 +171,7 @@ impl Store {
             disk::replace(&ignore, b"*\n")?;
         }
         // The project's lock may be held by this very process.
-        let only_one =
-            File::options().create(true).append(true).read(true).open(self.create_state()?.join("rotation-lock"))?;
+        let only_one = disk::open_lock(&self.create_state()?.join("rotation-lock"))?;
         if only_one.try_lock().is_err() || disk::size(&log)? <= Some(ROTATE_AT_BYTES) {
             return Ok(());
         }

@@ -9,18 +9,12 @@ use super::{
     live::LIVE,
     proposals::{FINDINGS, SETTLED, SUGGESTIONS},
     sessions::SESSIONS,
+    state::file_stem,
     usage::USAGE,
 };
 use crate::{
     error::Result,
-    model::{
-        evidence::Trace,
-        id,
-        plan::{Comment, fingerprint},
-        presence::SentTask,
-        text::decode,
-        time::Time,
-    },
+    model::{evidence::Trace, plan::Comment, presence::SentTask, text::decode, time::Time},
 };
 
 pub const LATER: &str = ".state/later.json";
@@ -48,7 +42,7 @@ pub type Unread = BTreeMap<String, Unseen>;
 pub type Later = BTreeMap<String, Time>;
 
 fn file_of(folder: &str, task: &str) -> String {
-    format!("{folder}/{}.json", if id::is_file_name(task) { task.to_owned() } else { fingerprint(task.as_bytes()) })
+    format!("{folder}/{}.json", file_stem(task))
 }
 
 pub fn comments_file(task: &str) -> String {
@@ -109,9 +103,12 @@ impl Store {
 
     /// Takes this machine's comments, evidence, marks and sessions along to new ids. The caller holds the lock.
     pub fn follow_renumbering(&self, renamed: &[(String, String)]) -> Result<()> {
+        if renamed.is_empty() {
+            return Ok(());
+        }
         let sessions = disk::list(&self.path(SESSIONS)).into_iter().map(|(name, _)| format!("{SESSIONS}/{name}"));
         let naming: Vec<String> = [SENT, UNREAD, USAGE].map(str::to_owned).into_iter().chain(sessions).collect();
-        // An id that another is about to take has to leave first, and a new id is always the higher.
+        // An id that another is about to take has to leave first, and stands later in the list.
         for (old, new) in renamed.iter().rev() {
             for [from, to] in [COMMENTS, TRACES].map(|folder| [old, new].map(|id| file_of(folder, id))) {
                 if self.exists(&from) && !self.exists(&to) {
@@ -125,11 +122,7 @@ impl Store {
                 }
             }
         }
-        if renamed.is_empty() {
-            Ok(())
-        } else {
-            self.write_state(RENUMBERED, &[&self.renumberings()[..], renamed].concat())
-        }
+        self.write_state(RENUMBERED, &[&self.renumberings()[..], renamed].concat())
     }
 
     /// Old and new ids of this checkout's own work, oldest first.

@@ -138,9 +138,9 @@ fn append_then(path: &Path, content: &[u8], finish: fn(&File) -> io::Result<()>)
         let mut file = OpenOptions::new().append(true).create(true).open(path)?;
         let before = file.metadata()?;
         refuse_read_only(&before)?;
-        file.write_all(content).and_then(|()| finish(&file)).or_else(|error| {
-            file.set_len(before.len())?;
-            Err(error)
+        file.write_all(content).and_then(|()| finish(&file)).inspect_err(|_| {
+            // Windows does not shorten a file that is open for appending.
+            OpenOptions::new().write(true).open(path).and_then(|file| file.set_len(before.len())).ok();
         })
     };
     write().map_err(|error| Error::io("write", path, &error))
@@ -216,4 +216,9 @@ fn sync_parent(path: &Path) {
     if let Some(Ok(folder)) = path.parent().map(File::open) {
         folder.sync_all().ok();
     }
+}
+
+/// A file that is there only to be locked.
+pub fn open_lock(path: &Path) -> io::Result<File> {
+    OpenOptions::new().create(true).append(true).read(true).open(path)
 }

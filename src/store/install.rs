@@ -6,21 +6,12 @@ use include_dir::{Dir, DirEntry, include_dir};
 use serde::Serialize;
 
 use super::{
-    AUDIT, BACKLOG, CONFIG, FOLDER, MEMORY, METRICS, Store, disk, earlier_port,
-    git::driver::ATTRIBUTES,
+    AUDIT, BACKLOG, CONFIG, FOLDER, MEMORY, METRICS, Store, disk, earlier_port, git::driver::ATTRIBUTES,
     sessions::REVIEW_FLAG,
-    yaml,
-    yaml_patch::{self, Edit},
 };
 use crate::{
     error::{Error, Result},
-    model::{
-        fault::{Fault, FaultKind},
-        fields,
-        plan::fingerprint,
-        text::decode,
-        time::Time,
-    },
+    model::{plan::fingerprint, text::decode, time::Time},
 };
 
 pub(super) static PROJECT_FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/plugin/project");
@@ -50,7 +41,7 @@ pub struct Installed {
 }
 
 /// Every file that `init` installs and upgrades, by its path from the project's root.
-fn shipped() -> Vec<(String, &'static [u8])> {
+pub(super) fn shipped() -> Vec<(String, &'static [u8])> {
     let mut files = Vec::new();
     for (parent, folder) in [(FOLDER, &PROJECT_FILES), (OPENCODE, &OPENCODE_FILES)] {
         let mut pending: Vec<&DirEntry<'_>> = folder.entries().iter().collect();
@@ -67,24 +58,6 @@ fn shipped() -> Vec<(String, &'static [u8])> {
 /// A file of `.meridian/` as this version ships it.
 pub fn built_in(file: &str) -> &'static [u8] {
     PROJECT_FILES.get_file(file).map_or(&[], |file| file.contents())
-}
-
-/// `config.yaml` with those settings that are given.
-pub fn configured(config: &[u8], project_type: Option<&str>, tdd: Option<bool>) -> Result<Vec<u8>> {
-    let kind = project_type.map(|kind| ("project_type".to_owned(), Edit::Word(kind.to_owned())));
-    let edits: Vec<_> = kind.into_iter().chain(tdd.map(|tdd| ("tdd_mode".to_owned(), Edit::Flag(tdd)))).collect();
-    edited(config, &edits)
-}
-
-fn edited(config: &[u8], edits: &[(String, Edit)]) -> Result<Vec<u8>> {
-    yaml_patch::edit_document(config, edits).ok_or_else(|| {
-        Error::new(format!("{FOLDER}/{CONFIG} cannot be edited safely"))
-            .hint("`meridian-tui doctor` shows what is wrong with it")
-    })
-}
-
-fn is_plugin_code(file: &str) -> bool {
-    file.ends_with(".ts") || file.ends_with(".tsx")
 }
 
 impl Store {
@@ -123,28 +96,7 @@ impl Store {
         Ok((store, installed))
     }
 
-    /// Sets only what was asked for.
-    fn configure(&self, project_type: Option<&str>, tdd: bool) -> Result<bool> {
-        if project_type.is_none() && !tdd {
-            return Ok(false);
-        }
-        let config = self.read_or_empty(CONFIG)?;
-        let edited = configured(&config, project_type, tdd.then_some(true))?;
-        Ok(edited != config && disk::replace(&self.target(CONFIG)?, &edited).map(|()| true)?)
-    }
-
-    pub fn set_semantic_search(&self, is_on: bool) -> Result<()> {
-        let _lock = self.lock()?;
-        if self.settings().semantic_search == is_on {
-            return Ok(());
-        }
-        let config = self.read_or_empty(CONFIG)?;
-        let present = yaml::read_fields(&config).unwrap_or_default();
-        let key = fields::spelling(&present, "semantic_search").unwrap_or("semantic_search");
-        disk::replace(&self.target(CONFIG)?, &edited(&config, &[(key.to_owned(), Edit::Flag(is_on))])?)
-    }
-
-    fn manifest(&self) -> Option<BTreeMap<String, String>> {
+    pub(super) fn manifest(&self) -> Option<BTreeMap<String, String>> {
         Some(serde_json::from_str(&decode(&disk::read(&self.root.join(MANIFEST)).ok()??)).unwrap_or_default())
     }
 
@@ -201,63 +153,5 @@ impl Store {
             )?;
         }
         disk::replace(&folder.join("package-lock.json"), LOCK.as_bytes())
-    }
-
-    pub fn has_plugin(&self) -> bool {
-        self.manifest().is_some()
-            || shipped().iter().any(|(file, _)| is_plugin_code(file) && self.root.join(file).exists())
-    }
-
-    /// What keeps the plugin from working as this version expects. A project without the plugin has no such fault.
-    pub fn installation_faults(&self) -> Vec<Fault> {
-        let fault = |kind, file: &str, message: &str, hint: &str| Fault {
-            file: file.to_owned(),
-            ..Fault::new(kind, "", None, message).hint(hint)
-        };
-        let leftover = |file: &String| {
-            fault(
-                FaultKind::Installation,
-                file,
-                "left by the earlier OpenCode port, whose tools can break the backlog",
-                "`meridian-tui init` moves it to a backup",
-            )
-        };
-        let mut faults: Vec<Fault> = earlier_port::files(self).iter().map(leftover).collect();
-        let manifest = self.manifest().unwrap_or_default();
-        for (file, content) in shipped().into_iter().filter(|(file, _)| is_plugin_code(file) && self.has_plugin()) {
-            faults.extend(match disk::read(&self.root.join(&file)).ok().flatten().map(|bytes| fingerprint(&bytes)) {
-                Some(hash) if hash == fingerprint(content) => None,
-                None => Some(fault(
-                    FaultKind::Installation,
-                    &file,
-                    "this part of the plugin is missing",
-                    "`meridian-tui init` puts it back",
-                )),
-                Some(hash) if manifest.get(&file) == Some(&hash) => Some(fault(
-                    FaultKind::Lint,
-                    &file,
-                    "from another version of Meridian",
-                    "`meridian-tui init` replaces it",
-                )),
-                Some(_) => Some(fault(
-                    FaultKind::Lint,
-                    &file,
-                    "edited, so `init` does not upgrade it",
-                    "delete it and run `meridian-tui init` to get this version's",
-                )),
-            });
-        }
-        faults.extend(self.sidebar_fault().into_iter().chain(self.driver_fault()));
-        faults
-    }
-
-    /// OpenCode 1 loads a sidebar only if this file lists it, and a person's own version is never overwritten.
-    pub fn sidebar_fault(&self) -> Option<Fault> {
-        const SIDEBAR: &str = "./meridian/sidebar1.tsx";
-        let file = format!("{OPENCODE}/tui.json");
-        let config = decode(&disk::read(&self.root.join(&file)).ok()??);
-        let fault = Fault::new(FaultKind::Lint, "", None, "OpenCode 1 will not show Meridian's sidebar");
-        (self.has_plugin() && !config.contains(SIDEBAR))
-            .then(|| Fault { file, ..fault.hint(format!("add \"{SIDEBAR}\" to its \"plugin\" list")) })
     }
 }

@@ -39,6 +39,9 @@ pub struct Operation {
     pub reverses: Option<(Direction, String)>,
     /// Empty where a step was skipped rather than reversed.
     pub changes: Vec<Change>,
+    /// The old and new ids that this machine's own state followed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub renumbered: Vec<(String, String)>,
 }
 
 impl Store {

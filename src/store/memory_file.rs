@@ -15,8 +15,9 @@ use crate::{
     model::{
         fault::{Fault, FaultKind, conflicts, is_conflict_marker},
         fields, id,
-        memory::{ARCHIVE_KEYS, ArchiveRecord, Memories, Memory},
+        memory::{ARCHIVE_KEYS, ArchiveRecord, Memories, Memory, RecordKind},
         text::BOM,
+        time::{self, Time},
     },
 };
 
@@ -80,10 +81,23 @@ impl Store {
         let archive = self.read_or_empty(MEMORY_ARCHIVE)?;
         let line =
             json_line::lines(&archive).find(|line| line.number == memory.line).map_or(&[][..], |line| line.bytes);
-        let mut line = String::from_utf8_lossy(line).trim_end_matches(['\r', '\n']).to_owned();
-        ARCHIVE_KEYS.iter().for_each(|key| json_line::remove(&mut line, key));
-        Ok(line)
+        Ok(as_live(String::from_utf8_lossy(line).trim_end_matches(['\r', '\n'])))
     }
+}
+
+/// A memory's line as the archive holds it.
+pub fn as_record(line: &str, at: Time, by: &str, reason: &str, kind: RecordKind) -> String {
+    let mut record = line.trim_end_matches(['\r', '\n']).to_owned();
+    let values = [&time::stamp(at), by, reason, kind.as_str()];
+    ARCHIVE_KEYS.into_iter().zip(values).for_each(|(key, value)| json_line::push(&mut record, key, &value.into()));
+    record
+}
+
+/// The inverse of [`as_record`].
+pub fn as_live(record: &str) -> String {
+    let mut line = record.to_owned();
+    ARCHIVE_KEYS.iter().for_each(|key| json_line::remove(&mut line, key));
+    line
 }
 
 fn read(file: &str, bytes: &[u8], loaded: &mut LoadedMemories) -> Vec<Memory> {

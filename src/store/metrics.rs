@@ -1,11 +1,13 @@
 //! `metrics.jsonl`: the events behind the statistics.
 
+use chrono::SubsecRound;
+
 use super::{METRICS, Store, disk, json_line};
 use crate::{
     error::Result,
     model::{
         metric::{Happening, Metric},
-        time::{self, Time},
+        time::Time,
     },
 };
 
@@ -14,7 +16,7 @@ const WINDOW_BYTES: u64 = 32 << 20;
 
 impl Store {
     pub fn add_to_metrics(&self, now: Time, happenings: Vec<Happening>) -> Result<()> {
-        let timestamp = time::parse(&time::stamp(now)).unwrap_or(now);
+        let timestamp = now.trunc_subsecs(0);
         let lines: Vec<String> = happenings
             .into_iter()
             .filter_map(|happening| serde_json::to_string(&Metric { timestamp, happening }).ok())

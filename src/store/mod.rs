@@ -3,9 +3,11 @@
 //! Files are named by their path from `.meridian/`, with forward slashes.
 
 pub mod audit_log;
+pub mod authorship;
 pub mod brief;
 pub mod cache;
 pub mod change;
+pub mod config;
 pub mod demo;
 pub mod desk;
 pub mod disk;
@@ -16,6 +18,7 @@ pub mod folders;
 pub mod git;
 pub mod import;
 pub mod install;
+mod installation;
 pub mod journal;
 pub mod json_line;
 pub mod ledger;
@@ -54,10 +57,7 @@ use std::{
     sync::Arc,
 };
 
-use crate::{
-    error::{Error, ErrorKind, Result},
-    model::settings::Settings,
-};
+use crate::error::{Error, ErrorKind, Result};
 
 pub const FOLDER: &str = ".meridian";
 pub const CONFIG: &str = "config.yaml";
@@ -73,7 +73,6 @@ pub const METRICS: &str = "metrics.jsonl";
 pub const TASKS: &str = "tasks";
 pub const ARCHIVED_TASKS: &str = "tasks/archive";
 pub const STATE: &str = ".state";
-const MAX_SETTINGS: usize = 1000;
 
 #[derive(Clone, Debug)]
 pub struct Store {
@@ -168,15 +167,5 @@ impl Store {
         let path = self.root.join(link).canonicalize().ok()?;
         let is_inside = path.starts_with(&self.root) || path.starts_with(self.folder.canonicalize().ok()?);
         is_inside.then_some(path)
-    }
-
-    /// A line that does not parse must not switch the others back to their defaults.
-    pub fn settings(&self) -> Settings {
-        let bytes = self.read_or_empty(CONFIG).unwrap_or_default();
-        let by_line = |_| {
-            let lines = bytes.split(|&byte| byte == b'\n').filter(|line| !line.starts_with(b" ")).take(MAX_SETTINGS);
-            lines.filter_map(|line| yaml::read_fields(line).ok()).flatten().collect()
-        };
-        Settings::read(&yaml::read_fields(&bytes).unwrap_or_else(by_line))
     }
 }

@@ -18,6 +18,9 @@ impl Store {
                 real = real.canonicalize().unwrap_or(real);
             }
         }
+        // The root is canonical, which on Windows gives it a prefix that no agent writes.
+        let real =
+            real.ancestors().find_map(|part| Some(part.canonicalize().ok()?.join(real.strip_prefix(part).ok()?)))?;
         let in_folder = self
             .folder
             .canonicalize()

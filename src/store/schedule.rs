@@ -31,7 +31,7 @@ impl Store {
     pub fn try_upkeep_lock(&self) -> Result<Option<File>> {
         let path = self.create_state()?.join("upkeep-lock");
         let failure = |error| Error::io("lock", &path, &error);
-        let file = File::options().create(true).append(true).read(true).open(&path).map_err(failure)?;
+        let file = disk::open_lock(&path).map_err(failure)?;
         match file.try_lock() {
             Ok(()) => Ok(Some(file)),
             Err(TryLockError::WouldBlock) => Ok(None),

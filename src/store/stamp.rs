@@ -16,7 +16,7 @@ const TICK: Duration = Duration::from_secs(2);
 pub struct Stamp {
     size: Option<u64>,
     modified: Option<SystemTime>,
-    /// No program can set this one back.
+    /// On Unix, no program can set this one back.
     changed: Option<SystemTime>,
 }
 

@@ -5,15 +5,22 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use serde::{Serialize, de::DeserializeOwned};
+
 use super::{STATE, Store, disk};
 use crate::{
     error::{Error, Result},
-    model::time::Time,
+    model::{id, plan::fingerprint, time::Time},
 };
 
 pub const BACKUPS: &str = ".state/backups";
 pub const DRAFTS: &str = ".state/drafts";
 const LAST_TASK_NUMBER: &str = ".state/last-task-number";
+
+/// What a task's or a session's files are called, whatever its id holds.
+pub(super) fn file_stem(id: &str) -> String {
+    if id::is_file_name(id) { id.to_owned() } else { fingerprint(id.as_bytes()) }
+}
 
 impl Store {
     pub(super) fn create_state(&self) -> Result<PathBuf> {
@@ -26,10 +33,19 @@ impl Store {
         Ok(state)
     }
 
+    pub(super) fn read_state<T: DeserializeOwned>(&self, file: &str) -> Option<T> {
+        serde_json::from_slice(&self.read(file).ok()??).ok()
+    }
+
+    pub(super) fn write_state(&self, file: &str, value: &impl Serialize) -> Result<()> {
+        self.create_state()?;
+        disk::replace_quickly(&self.target(file)?, &serde_json::to_vec(value).unwrap_or_default())
+    }
+
     /// Waits for the project's one lock. The system releases it with the file, also when its holder is killed.
     pub fn lock(&self) -> Result<File> {
         let path = self.create_state()?.join("lock");
-        let file = File::options().create(true).append(true).read(true).open(&path);
+        let file = disk::open_lock(&path);
         file.and_then(|file| file.lock().map(|()| file)).map_err(|error| Error::io("lock", &path, &error))
     }
 

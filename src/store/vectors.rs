@@ -1,4 +1,4 @@
-//! `.state/vectors`: records of one size, each a key and its vector in little-endian floats.
+//! The embeddings in `.state/`: records of one size, each a key and its vector in little-endian floats.
 
 use std::{collections::HashSet, fs::File};
 

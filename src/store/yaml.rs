@@ -1,4 +1,4 @@
-//! The one door to serde_yaml.
+//! Parsing YAML within limits, and writing single values.
 
 pub use serde_yaml::{Mapping, Value};
 

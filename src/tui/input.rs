@@ -1,6 +1,6 @@
 //! A text field.
 
-use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+use crossterm::event::{KeyCode, KeyEvent};
 use ratatui::style::{Modifier, Style};
 use ratatui_textarea::{TextArea, WrapMode};
 
@@ -39,7 +39,7 @@ impl Input {
     /// Terminals send a pasted line break as a carriage return.
     pub fn paste(&mut self, text: &str) {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        let text = if self.is_multiline { text } else { text.trim_end_matches('\n').replace('\n', " ") };
+        let text = if self.is_multiline { text } else { text.trim_end_matches('\n').replace(['\n', '\t'], " ") };
         self.area.insert_str(printable(&text));
     }
 
@@ -57,11 +57,8 @@ impl Input {
                 }
             }
             Key { code: KeyCode::Tab | KeyCode::BackTab, .. } => {}
-            // Windows reports a character typed with AltGr as having both modifiers.
-            Key { code: KeyCode::Char(character), modifiers }
-                if modifiers.is_empty() || modifiers == KeyModifiers::CONTROL | KeyModifiers::ALT =>
-            {
-                self.paste(&character.to_string());
+            Key { code: KeyCode::Char(character), modifiers } if modifiers.is_empty() => {
+                self.paste(&character.to_string())
             }
             Key { code, modifiers } => drop(self.area.input(KeyEvent::new(code, modifiers))),
         }

@@ -71,7 +71,10 @@ impl Key {
 /// Shift is already in the character, and terminals differ on whether they report it too.
 impl From<KeyEvent> for Key {
     fn from(event: KeyEvent) -> Self {
-        Self { code: event.code, modifiers: event.modifiers & (KeyModifiers::CONTROL | KeyModifiers::ALT) }
+        let both = KeyModifiers::CONTROL | KeyModifiers::ALT;
+        // Windows reports a character typed with AltGr as having both.
+        let is_alt_gr = cfg!(windows) && event.modifiers.contains(both) && event.code.as_char().is_some();
+        Self { code: event.code, modifiers: if is_alt_gr { KeyModifiers::NONE } else { event.modifiers & both } }
     }
 }
 

@@ -32,7 +32,7 @@ pub struct Layout {
     pub footer: Rect,
 }
 
-fn take_top(area: &mut Rect, rows: u16) -> Rect {
+pub fn take_top(area: &mut Rect, rows: u16) -> Rect {
     let top = Rect { height: rows.min(area.height), ..*area };
     *area = Rect { y: top.bottom(), height: area.height - top.height, ..*area };
     top

@@ -86,6 +86,8 @@ pub enum Purpose {
 
 pub struct Prompt {
     pub title: String,
+    /// What it is about and the text that it began with. Text that was not sent comes back only for the same.
+    pub occasion: String,
     pub purpose: Purpose,
     pub input: Input,
     pub help: String,

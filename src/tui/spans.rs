@@ -10,7 +10,8 @@ pub type Spans = Vec<Span<'static>>;
 
 /// Every piece of text reaches the screen through here.
 pub fn span(text: impl AsRef<str>, style: Style) -> Span<'static> {
-    Span::styled(printable(text.as_ref()).replace('\n', " "), style)
+    let line = printable(text.as_ref()).replace('\n', " ");
+    Span::styled(if line.contains('\t') { line.replace('\t', "    ") } else { line }, style)
 }
 
 pub fn gap(width: usize) -> Span<'static> {

@@ -11,6 +11,9 @@ fn the_project_is_found_upward_but_not_past_a_git_root() {
     assert_eq!(sandbox.column("-C vendor/lib/src task list", "id").len(), 5);
     write(&sandbox.root.join("vendor/lib/.git"), "gitdir: ../../.git/modules/lib\n");
     assert!(sandbox.run("task list -C vendor/lib/src").refusal().contains("meridian-tui init"));
+    assert!(sandbox.run("task list -Cvendor").success().contains("TASK-"));
+    assert!(sandbox.run("task list -Cvendor/lib/src").refusal().contains("meridian-tui init"));
+    assert_eq!(sandbox.column("task list -Cache", "id").len(), 5);
 }
 
 #[test]

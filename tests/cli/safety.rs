@@ -53,7 +53,8 @@ fn no_control_character_reaches_the_terminal() {
         for (flag, stand_in) in [("", "\u{fffd}"), ("--json", "]0;")] {
             let outcome = sandbox.run(&format!("{line} {flag}"));
             let printed = outcome.stdout + &outcome.stderr;
-            let is_unsafe = |character: char| character != '\n' && character.is_control() || character == '\u{202e}';
+            let is_unsafe =
+                |character: char| !"\n\t".contains(character) && character.is_control() || character == '\u{202e}';
             assert!(printed.contains(stand_in) && !printed.contains(is_unsafe), "{line} {flag}: {printed:?}");
         }
     }
@@ -65,10 +66,12 @@ fn a_title_stays_text_in_dot_and_mermaid() {
     let sandbox = Sandbox::fixture("dialects/config-only");
     sandbox.run(r#"task add '"]; <b>&lt; %% `x` \'"#).success();
     sandbox.run("task add 'end after:1'").success();
+    sandbox.run("task add 'direction LR style color:#fff after:2'").success();
     let dot = sandbox.run("graph --format dot").success();
     assert!(dot.contains(r#""TASK-001" [label="TASK-001\n\"]; <b>&amp;lt; %% `x` \\","#), "{dot}");
     assert!(dot.contains(r#""TASK-001" -> "TASK-002""#), "{dot}");
     let mermaid = sandbox.run("graph --format mermaid").success();
     assert!(mermaid.contains(r##"t0["TASK-001 #34;]#59; #60;b#62;#38;lt#59; #37;#37; #96;x#96; #92;"]"##), "{mermaid}");
-    assert!(mermaid.contains("t1[\"TASK-002 end\"]\n  t0 ==> t1\n"), "{mermaid}");
+    let rest = "t1[\"TASK-002 end\"]\n  t2[\"TASK-003 direction#32;LR style color#58;#35;fff\"]\n  t0 ==> t1\n";
+    assert!(mermaid.contains(rest), "{mermaid}");
 }

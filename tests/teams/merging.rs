@@ -163,8 +163,12 @@ fn a_repair_keeps_what_was_written_during_the_merge_and_can_be_undone() {
     write(&bob.path("tasks/TASK-002/sketch.txt"), "Not committed");
     let before = [BACKLOG, MEMORY, "tasks/TASK-002/TASK-002-plan.md"].map(|file| bob.read(file));
     assert_eq!(bob.json("inbox")[0]["command"], "doctor --fix");
+    let evidence = |id: &str| bob.path(&format!(".state/evidence/{id}.json"));
+    write(&evidence("TASK-002"), "{}");
     bob.run("doctor --fix");
+    assert!(evidence("TASK-004").exists());
     bob.run("undo");
+    assert!(evidence("TASK-002").exists() && !evidence("TASK-004").exists());
     assert_eq!([BACKLOG, MEMORY, "tasks/TASK-002/TASK-002-plan.md"].map(|file| bob.read(file)), before);
     bob.run("doctor --fix");
     assert_eq!(bob.json(&format!("memory show {added}"))["summary"], "Written meanwhile");

@@ -279,3 +279,22 @@ fn feedback_sends_the_plan_back_and_a_changed_plan_is_not_approved() {
     holds(opencode.send("answer", json!({"prompted": true, "approved": true})), "changed since it was shown");
     assert_eq!(opencode.task("1").plan.state, PlanState::Submitted);
 }
+
+#[test]
+fn an_edit_cannot_take_entries_out_of_a_log() {
+    let mut opencode = OpenCode::building();
+    opencode.tool("task-manager", json!({"contextContent": "Stuck on cookies"})).unwrap();
+    let file = "tasks/TASK-001/TASK-001-context.md";
+    let args =
+        json!({"filePath": format!(".meridian/{file}"), "oldString": opencode.files.read(file), "newString": ""});
+    holds(opencode.simple("edit", args), "would erase its entries");
+}
+
+#[test]
+fn with_holding_off_the_agent_is_not_told_that_edits_are_held() {
+    let mut opencode = OpenCode::new();
+    opencode.set("hold_edits", "false");
+    lacks(opencode.tool("task-manager", json!({"planContent": PLAN})), "held");
+    opencode.send("compacting", json!({}));
+    lacks(opencode.context(), "Code edits are held");
+}

@@ -128,3 +128,14 @@ fn a_decision_on_a_task_that_was_left_wakes_nobody() {
     assert_eq!(opencode.wake(), None);
     holds(opencode.prompt("go"), "not your active task");
 }
+
+#[test]
+fn a_decision_outlasts_a_request_that_fails() {
+    let mut opencode = OpenCode::planned();
+    opencode.decide(PlanAction::Approve, Some("Mind the cookies"));
+    let log = opencode.files.path("tasks/TASK-001/TASK-001-context.md");
+    std::fs::remove_file(&log).and_then(|()| std::fs::create_dir(&log)).unwrap();
+    let after = json!({"op": "after", "session": "ses_a", "tool": "write", "args": {"filePath": "src/a.ts"}});
+    holds(&opencode.host.reply(after.to_string().as_bytes())["error"], "not a regular file");
+    holds(opencode.shell("ls", 0), "Mind the cookies");
+}

@@ -9,10 +9,9 @@ pub use arguments::Arguments;
 use arguments::{Kind, Parameter, optional, required};
 use serde_json::{Value, json};
 
-use super::{PLAN_AGENT, Turn, approval, call::Call, capped};
+use super::{PLAN_AGENT, Turn, approval, call::Call, capped, context::escaped};
 use crate::{
     error::{Error, Result},
-    model::text::printable,
     project::{Done, Request},
 };
 
@@ -166,7 +165,7 @@ pub fn descriptions(agent: &str) -> Value {
 pub fn result(outcome: Result<Value>) -> Value {
     let mut result = outcome.unwrap_or_else(|error| json!({"text": for_the_agent(&error), "failed": true}));
     if let Some(text) = result["text"].as_str() {
-        result["text"] = capped(&printable(text), RESULT_CHARS, "ask for less").into();
+        result["text"] = capped(&escaped(text), RESULT_CHARS, "ask for less").into();
     }
     result
 }

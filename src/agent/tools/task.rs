@@ -137,7 +137,10 @@ impl Turn<'_> {
         let next = match plan.state() {
             _ if task.is_closed() => "task-list shows what is ready next.".to_owned(),
             PlanState::Submitted if text.plan.is_some() => {
-                "Code edits are held until the plan is approved. Ask for approval next: call plan_exit, or tell the user to approve it in the dashboard.".to_owned()
+                let wait = if self.settings.hold_edits { "Code edits are held" } else { "Do not edit code" };
+                format!(
+                    "{wait} until the plan is approved. Ask for approval next: call plan_exit, or tell the user to approve it in the dashboard."
+                )
             }
             PlanState::Amended if text.plan.is_some() => {
                 "Keep to the approved plan until the user accepts the amendment. Ask for approval next: call plan_exit."
@@ -145,7 +148,7 @@ impl Turn<'_> {
             }
             state if state.holds_edits() => {
                 let is_held = self.hold().is_some_and(|(holder, _)| holder.id == task.id);
-                format!("{}: {}.", if is_held { "Code edits are held" } else { "Do not work on it yet" }, guard::way_out(&task, &plan))
+                format!("{}: {}.", guard::standstill(is_held), guard::way_out(&task, &plan))
             }
             _ => match self.unread() {
                 unread if !unread.is_empty() && edit.status == Some(Status::InProgress) => {

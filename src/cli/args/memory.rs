@@ -23,7 +23,7 @@ pub enum MemoryCommand {
         /// Such as s-1a2b3c4d
         id: String,
         /// Your own words for the memory that it adds or merges
-        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+        #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = not_a_flag)]
         summary: Option<String>,
     },
     /// Turn such a proposal down for good

@@ -79,3 +79,23 @@ fn a_folder_in_place_of_a_file_is_a_fault_and_hides_nothing_else() {
     assert!(sandbox.refuse(remember("New")).cause.contains("not a regular file"));
     assert_eq!(sandbox.task_ids().len(), 5);
 }
+
+#[test]
+fn a_repair_that_stops_early_can_be_undone() {
+    let sandbox = demo();
+    let first = sandbox.read(MEMORY).lines().next().unwrap().to_owned();
+    sandbox.append(MEMORY, &format!("{first}\n"));
+    sandbox.replace(&task_file(14, ".yaml"), "status: in_progress", "status: todo");
+    set_mode(&sandbox, &task_file(14, ".yaml"), 0o444);
+    let before = sandbox.read(MEMORY);
+    assert!(sandbox.run(Request::Repair).told().contains("stopped early"));
+    assert_ne!(sandbox.read(MEMORY), before);
+    sandbox.run(UNDO);
+    assert_eq!(sandbox.read(MEMORY), before);
+}
+
+#[test]
+fn settings_that_cannot_be_read_are_a_fault() {
+    let sandbox = Sandbox::new(&[("config.yaml/in-the-way", "")]);
+    assert!(sandbox.faults().contains(&(FaultKind::Unreadable, "config.yaml".to_owned(), false)));
+}

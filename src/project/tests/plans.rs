@@ -155,3 +155,25 @@ fn an_agent_may_revert_but_not_decide() {
     sandbox.agent().perform(&decide("15", Revert)).unwrap();
     assert_eq!(sandbox.task("15").plan.state, PlanState::Approved);
 }
+
+#[test]
+fn an_amendment_from_before_an_unfreeze_does_not_come_back() {
+    let sandbox = demo();
+    sandbox.run(decide("12", Unfreeze));
+    sandbox.write(&task_file(12, "-plan.md"), "# My own\n");
+    sandbox.run(decide("12", Approve));
+    assert_eq!(sandbox.task("12").plan.state, PlanState::Approved);
+}
+
+#[test]
+fn submitting_the_approved_text_keeps_the_ticks_and_the_text_that_it_replaces() {
+    let sandbox = demo();
+    let file = task_file(14, "-plan.md");
+    let ticked = sandbox.read(&file);
+    sandbox.append(&file, "A person's remark\n");
+    let text = TaskText { plan: Some(ticked.replace("[x]", "[ ]")), ..TaskText::default() };
+    sandbox.run(Request::UpdateTask { id: "14".into(), edit: TaskEdit::default(), text, force: false });
+    assert!(ticked.contains("[x]") && sandbox.read(&file) == ticked);
+    assert!(plan(&sandbox, "14").decisions.last().unwrap().bytes().ends_with(b"A person's remark\n"));
+    assert_eq!(sandbox.task("14").plan.state, PlanState::Approved);
+}

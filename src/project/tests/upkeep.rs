@@ -129,3 +129,13 @@ fn only_what_faded_unused_while_it_was_counted_is_proposed_and_a_few_at_a_time()
     assert_eq!(proposed(&files).len(), 3);
     assert_eq!(accept_all(&files).1.len(), 4);
 }
+
+#[test]
+fn the_figures_of_a_memory_on_another_branch_are_kept_for_a_year() {
+    let files = project(&[json!({})]);
+    let used = |at: &str| json!({"uses": 1, "at": format!("{at}T00:00:00Z")});
+    let usage = json!({"memories": {"mem-0008": used("2026-03-01"), "mem-0009": used("2025-03-01")}});
+    files.write(".state/usage.json", usage.to_string());
+    files.project().keep_up().unwrap();
+    assert_eq!(files.project().store().usage().memories.keys().collect::<Vec<_>>(), ["mem-0008"]);
+}

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{objects::object_name, worktrees::Repository};
 use crate::{
     model::id,
-    store::{ARCHIVED_TASKS, LISTS, Store, TASKS},
+    store::{ARCHIVED_TASKS, LISTS, Store, TASKS, disk},
 };
 
 /// By the commit at each branch's tip.
@@ -40,8 +40,7 @@ impl Store {
     /// Keeps the other worktrees from giving out an id until it is dropped. A sandbox may forbid writing there.
     pub(in crate::store) fn lock_numbers(&self) -> Option<File> {
         let path = Repository::around(&self.root)?.common.join("meridian-ids.lock");
-        let file =
-            File::options().create(true).append(true).read(true).open(&path).or_else(|_| File::open(&path)).ok()?;
+        let file = disk::open_lock(&path).or_else(|_| File::open(&path)).ok()?;
         file.lock().ok().map(|()| file)
     }
 

@@ -137,7 +137,7 @@ fn merge_under_key(texts: Three<&str>, policy: Policy) -> Option<String> {
         head.split_once(':').and_then(|(_, rest)| rest.split('#').next()).unwrap_or_default().trim().to_owned()
     };
     let opens = |head: &&str| !head.is_empty() && (value(head).is_empty() || value(head).starts_with('&'));
-    let is_empty = |head: &&str| ["", "[]", "{}", "~", "null"].contains(&value(head).as_str());
+    let is_empty = |head: &&str| ["", "[]", "[ ]", "{}", "~", "null"].contains(&value(head).as_str());
     if !heads.all().iter().all(|head| opens(head) || is_empty(head)) {
         return None;
     }

@@ -35,7 +35,16 @@ impl Transaction<'_> {
         self.write_all().inspect_err(|_| new_folders.iter().for_each(|folder| disk::remove_if_empty(folder)))?;
         self.files.values_mut().for_each(|staged| staged.original.clone_from(&staged.content));
         (self.records, self.moves) = Default::default();
-        Ok(())
+        self.committed = (self.changes.len(), self.order.len());
+        if self.proposals.is_empty() { Ok(()) } else { self.store.suggest(std::mem::take(&mut self.proposals)) }
+    }
+
+    /// Drops what has been staged since the last commit.
+    pub fn abandon(&mut self) {
+        self.changes.truncate(self.committed.0);
+        self.order.truncate(self.committed.1);
+        self.files.values_mut().for_each(|staged| staged.content.clone_from(&staged.original));
+        (self.lists, self.records, self.moves, self.proposals) = Default::default();
     }
 
     fn write_all(&self) -> Result<()> {

@@ -20,7 +20,7 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
-    model::{audit::Actor, time::Time},
+    model::{audit::Actor, proposal::Proposal, time::Time},
 };
 
 pub struct Transaction<'a> {
@@ -36,6 +36,10 @@ pub struct Transaction<'a> {
     /// Lines for append-only logs. They are written before anything else.
     records: Vec<(String, String)>,
     moves: Vec<(String, String)>,
+    /// For the inbox. They may name new ids, so they are written only once those are.
+    pub proposals: Vec<Proposal>,
+    /// How many of `changes` and of `order` are on disk.
+    committed: (usize, usize),
     /// With the repository's lock, which is held from choosing an id until it is written.
     numbers_elsewhere: Option<(Numbers, Option<File>)>,
     _lock: File,
@@ -65,6 +69,8 @@ impl<'a> Transaction<'a> {
             order: Vec::new(),
             records: Vec::new(),
             moves: Vec::new(),
+            proposals: Vec::new(),
+            committed: (0, 0),
             numbers_elsewhere: None,
         })
     }

@@ -14,7 +14,7 @@ use crate::{
     store::{
         ARCHIVED_TASKS, BACKLOG, MEMORY_ARCHIVE, TASK_ARCHIVE, TASKS,
         git::Files,
-        json_line,
+        json_line, memory_file,
         merge::{Side, Three, merge_memory},
     },
 };
@@ -69,8 +69,7 @@ fn staying_side<'a>(subject: &Subject<'a>) -> Option<(Side, Three<&'a Entry>)> {
 
 /// The edited memory, as if it had been archived after the edit.
 fn archived_version(base: &Entry, edited: &Entry, archived: &Entry) -> String {
-    let mut bare = archived.text.clone();
-    ARCHIVE_KEYS.iter().for_each(|key| json_line::remove(&mut bare, key));
+    let bare = memory_file::as_live(&archived.text);
     let mut line = merge_memory(Three { base: &base.text, ours: &edited.text, theirs: &bare }, Side::Ours);
     for key in ARCHIVE_KEYS {
         json_line::push(&mut line, key, &fields::text(&archived.identity.fields, key).unwrap_or_default().into());

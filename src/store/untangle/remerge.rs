@@ -57,7 +57,8 @@ struct Versions {
 }
 
 impl Versions {
-    fn read(folder: &Folder<'_>, meeting: &Meeting) -> Option<Self> {
+    /// Nothing if git cannot be read, and no versions where only one side changed anything, since git cannot have erred.
+    fn read(folder: &Folder<'_>, meeting: &Meeting) -> Option<Option<Self>> {
         let store = folder.store;
         let tree = |revision: &Option<String>| {
             revision.as_ref().map_or(Some(BTreeMap::new()), |revision| store.tree(revision))
@@ -65,8 +66,9 @@ impl Versions {
         let (mut trees, automatic) = (meeting.sides.as_ref().map(tree).complete()?, tree(&meeting.automatic)?);
         let untracked = tree(&meeting.untracked)?;
         trees.theirs.extend(untracked.clone());
-        // Where only one side changed anything, git cannot have gone wrong.
-        trees.as_ref().agreed().is_none().then_some(())?;
+        if trees.as_ref().agreed().is_some() {
+            return Some(None);
+        }
         let differs =
             |file: &str| trees.ours.get(file) != trees.base.get(file) || trees.theirs.get(file) != trees.base.get(file);
         let is_wanted = |file: &str| {
@@ -83,11 +85,11 @@ impl Versions {
                     .collect::<Files>(),
             )
         };
-        Some(Self {
+        Some(Some(Self {
             sides: trees.as_ref().map(read).complete()?,
             automatic: meeting.automatic.as_ref().and(read(&automatic)),
             untracked: untracked.into_keys().collect(),
-        })
+        }))
     }
 
     fn names(&self) -> impl Iterator<Item = &String> {
@@ -97,7 +99,6 @@ impl Versions {
 
 /// The folder with each conflict settled for one side: as git left it, and as it is now.
 struct Outlook {
-    prefer: Side,
     as_merged: Files,
     present: Files,
 }
@@ -135,7 +136,7 @@ impl Outlook {
             as_merged.extend(then.map(|then| (file.clone(), then.to_vec())));
             present.extend(now.map(|now| (file.clone(), now)));
         }
-        Self { prefer, as_merged, present }
+        Self { as_merged, present }
     }
 
     /// The present files, changed as `right` differs from the merge that was made.
@@ -193,7 +194,7 @@ impl Parting<'_> {
 
 /// With `only_damage`, it acts on shared ids and conflict markers alone. Nothing if git or a list cannot be read.
 pub fn remerge(folder: &Folder<'_>, meeting: &Meeting, taken: &mut Numbers, only_damage: bool) -> Option<Untangled> {
-    let Some(versions) = Versions::read(folder, meeting) else { return Some(Untangled::default()) };
+    let Some(versions) = Versions::read(folder, meeting)? else { return Some(Untangled::default()) };
     let mut working = folder.read(versions.names())?;
     *taken = versions
         .sides
@@ -240,7 +241,7 @@ pub fn remerge(folder: &Folder<'_>, meeting: &Meeting, taken: &mut Numbers, only
         Parting { ids, sides: &versions.sides, renames: &renames, local: meeting.local.unwrap_or(Side::Ours) };
     let [ours, theirs] = Side::BOTH.map(|prefer| {
         let outlook = Outlook::of(&versions, &working, prefer);
-        let mut right = merge_files(&renamed, outlook.prefer);
+        let mut right = merge_files(&renamed, prefer);
         right.entry(MEMORY_ARCHIVE.to_owned()).and_modify(|archive| archive.extend(carried.records.bytes()));
         outlook.corrected(&right, &parting)
     });

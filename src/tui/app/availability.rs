@@ -90,6 +90,7 @@ impl App {
             Open => unless(!self.detail.is_focused, ""),
             Back => unless(self.has_something_to_leave(), ""),
             Return => unless(!self.trail.is_empty(), "there is no jump to go back from"),
+            Suspend => unless(cfg!(unix), "only Unix can suspend a program"),
             Repair => unless(self.faults.iter().any(|fault| fault.fixable), "nothing can be repaired automatically"),
             _ => None,
         }

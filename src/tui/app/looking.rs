@@ -5,7 +5,7 @@ use chrono::TimeDelta;
 use super::{App, Effect};
 use crate::{
     model::{
-        audit::PERSON,
+        audit::{EDIT_TOOLS, PERSON, SHELL_TOOLS},
         text::count,
         time::{self, Time},
     },
@@ -112,9 +112,8 @@ impl App {
         let calls = self.audit.entries.iter().rev().take_while(|entry| since.is_some() && entry.time > since);
         let (mut edits, mut failures) = (0, 0);
         for entry in calls.filter(|entry| entry.agent != PERSON) {
-            edits +=
-                usize::from(entry.success && ["edit", "write", "patch", "apply_patch"].contains(&entry.tool.as_str()));
-            failures += usize::from(!entry.success && ["bash", "shell"].contains(&entry.tool.as_str()));
+            edits += usize::from(entry.success && EDIT_TOOLS.contains(&entry.tool.as_str()));
+            failures += usize::from(!entry.success && SHELL_TOOLS.contains(&entry.tool.as_str()));
         }
         let figures = [
             (closed, "task", " closed"),

@@ -4,6 +4,7 @@ mod actions;
 mod answers;
 mod availability;
 mod context_actions;
+mod describe;
 mod detail;
 mod event;
 mod inbox_actions;

@@ -5,7 +5,6 @@ use std::{cmp::Reverse, collections::BTreeMap};
 use super::{App, Effect, Tone};
 use crate::{
     model::{
-        fault::FaultKind,
         plan::PlanState,
         query::term,
         task::{Priority, Status},
@@ -179,7 +178,7 @@ impl App {
         for fault in &self.faults {
             page.space();
             page.hanging(
-                vec![span("! ", if fault.kind == FaultKind::Lint { theme.warning } else { theme.error })],
+                vec![span("! ", if fault.counts() { theme.error } else { theme.warning })],
                 vec![span(&fault.message, theme.heading)],
             );
             page.hanging(vec![span("  ", theme.muted)], vec![span(fault.location(), theme.link)]);

@@ -79,9 +79,12 @@ impl Purpose {
 impl App {
     pub(super) fn prompt(&mut self, title: impl Into<String>, purpose: Purpose, text: &str) {
         let (title, (is_multiline, placeholder, help)) = (title.into(), purpose.form());
-        let unsent = self.unsent.take_if(|(own, _)| *own == title).map(|(_, text)| text);
+        let task = if let Purpose::Comment { id, .. } = &purpose { id.as_str() } else { "" };
+        let occasion = [&title, task, text].join("\n");
+        let unsent = self.unsent.take_if(|(own, _)| *own == occasion).map(|(_, text)| text);
         let input = Input::new(unsent.as_deref().unwrap_or(text), placeholder, is_multiline, self.theme());
-        self.overlay = Some(Overlay::Prompt(Prompt { title, purpose, input, help: help.to_owned(), error: None }));
+        self.overlay =
+            Some(Overlay::Prompt(Prompt { title, occasion, purpose, input, help: help.to_owned(), error: None }));
     }
 
     pub(super) fn abandon(&mut self, prompt: &Prompt) {
@@ -89,7 +92,7 @@ impl App {
             && !matches!(prompt.purpose, Purpose::Links { .. })
             && !prompt.input.text().trim().is_empty()
         {
-            self.unsent = Some((prompt.title.clone(), prompt.input.text()));
+            self.unsent = Some((prompt.occasion.clone(), prompt.input.text()));
         }
     }
 

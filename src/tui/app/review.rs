@@ -14,6 +14,7 @@ use crate::{
         View,
         action::{Action, Motion},
         keymap::Key,
+        layout::take_top,
         overlay::Purpose,
         pages::{self, PageLine},
         views::keep_in_view,
@@ -62,9 +63,8 @@ pub struct Review {
 
 impl Review {
     /// The header, and the text with its margin.
-    pub fn areas(area: Rect) -> [Rect; 2] {
-        let header = Rect { height: HEADER_ROWS.min(area.height), ..area };
-        [header, Rect { y: header.bottom(), height: area.height - header.height, ..area }]
+    pub fn areas(mut area: Rect) -> [Rect; 2] {
+        [take_top(&mut area, HEADER_ROWS), area]
     }
 
     pub fn invalidate(&mut self) {

@@ -26,7 +26,8 @@ pub fn draw(app: &App, layout: &Layout, buffer: &mut Buffer) {
             span(app.preferences.keymap.hint(Action::Problems), theme.heading.patch(theme.accent)),
             span(format!(" {verb}"), theme.muted),
         ];
-        let text = fault.to_string().replacen(".meridian/", "", 1);
+        let whole = fault.to_string();
+        let text = whole.strip_prefix(".meridian/").unwrap_or(&whole);
         put(buffer, inset(layout.banner), 0, spread(vec![span(text, theme.error)], offer, 0, width));
     }
     search_line(app, inset(layout.search), buffer);

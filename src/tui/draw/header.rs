@@ -8,7 +8,7 @@ use ratatui::{
 
 use super::put;
 use crate::{
-    model::{audit::PERSON, fault::FaultKind, text::count, time},
+    model::{audit::PERSON, text::count, time},
     tui::{
         View,
         action::Action,
@@ -114,7 +114,7 @@ fn sessions(app: &App, area: Rect, buffer: &mut Buffer) {
 /// Problems and unread changes, else the last thing that happened.
 fn attention(app: &App) -> Spans {
     let (theme, key) = (app.theme(), |action| app.preferences.keymap.hint(action));
-    let problems = app.faults.iter().filter(|fault| fault.kind != FaultKind::Lint).count();
+    let problems = app.faults.iter().filter(|fault| fault.counts()).count();
     let unread = app.unread().count();
     let last = app.audit.entries.last().filter(|_| app.desk.running.is_empty()).and_then(|entry| {
         Some(format!(

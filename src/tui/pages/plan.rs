@@ -1,6 +1,6 @@
 //! A plan: its state, what changed since approval, its text and its decisions.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use ratatui::style::Style;
 
@@ -20,6 +20,7 @@ use crate::{
 };
 
 const BAR_CELLS: usize = 8;
+const LANGUAGE_CHARS: usize = 12;
 const QUOTE_COLUMNS: usize = 44;
 
 /// The word for a row, short enough to leave room for a title.
@@ -98,11 +99,24 @@ pub fn rendered(text: &str, theme: &Theme) -> Option<Page> {
     let mut page = Page::default();
     page.markdown(text, theme);
     let shown = page.plain_text();
-    let is_markup = |line: &&str| line.trim_start().starts_with("```");
-    let mut words =
-        text.lines().filter(|line| !is_markup(line)).flat_map(|line| line.split(|mark: char| !mark.is_alphabetic()));
-    let shown: HashSet<&str> = shown.split(|mark: char| !mark.is_alphabetic()).chain(["", "x", "X"]).collect();
-    words.all(|word| shown.contains(word)).then_some(page)
+    let is_word_gap = |mark: char| !mark.is_alphabetic();
+    let mut unmatched: HashMap<&str, usize> = HashMap::new();
+    shown.split(is_word_gap).for_each(|word| *unmatched.entry(word).or_default() += 1);
+    let is_shown = |word: &str| {
+        ["", "x", "X"].contains(&word)
+            || unmatched.get_mut(word).filter(|left| **left > 0).map(|left| *left -= 1).is_some()
+    };
+    // A fence may name its language, and nothing more.
+    let is_bare_fence = |line: &&str| {
+        line.trim()
+            .strip_prefix("```")
+            .is_some_and(|info| info.len() <= LANGUAGE_CHARS && !info.contains([' ', '-', '_']))
+    };
+    text.lines()
+        .filter(|line| !is_bare_fence(line))
+        .flat_map(|line| line.split(is_word_gap))
+        .all(is_shown)
+        .then_some(page)
 }
 
 /// A person's own words, set off from the plan's.
@@ -154,4 +168,17 @@ pub fn page(plan: &Plan, app: &App) -> Page {
         );
     }
     page
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_plan_is_rendered_only_if_that_hides_no_word() {
+        let is_rendered = |text| rendered(text, &Theme::default()).is_some();
+        assert!(is_rendered("# Keep the tests\n```sh\nnpm test\n```\n- [x] Done\n"));
+        assert!(!is_rendered("# Keep the tests\n``` also drop the tests\nnpm test\n```\n"));
+        assert!(!is_rendered("Never drop tests\n\n[drop]: tests\n"));
+    }
 }

@@ -56,6 +56,8 @@ pub fn launch(path: &Path, line: Option<usize>) -> Result<()> {
     let set =
         ["VISUAL", "EDITOR"].iter().filter_map(|name| std::env::var(name).ok()).find(|value| !value.trim().is_empty());
     let editor = set.unwrap_or_else(|| if cfg!(windows) { "notepad" } else { "vi" }.to_owned());
+    // A backslash escapes nothing on Windows, which takes either slash in a path.
+    let editor = if cfg!(windows) { editor.replace('\\', "/") } else { editor };
     let words = if Path::new(&editor).is_file() { Some(vec![editor.clone()]) } else { shlex::split(&editor) };
     let failure = |cause: String| Error::new(cause).hint("set $EDITOR to an editor, such as nano or \"code --wait\"");
     let Some([program, arguments @ ..]) = words.as_deref() else {

@@ -7,7 +7,7 @@ use std::{
 
 use directories::BaseDirs;
 
-use super::inbox::Outbox;
+use super::channel::Outbox;
 use crate::{
     agent,
     project::Project,

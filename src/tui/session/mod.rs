@@ -1,9 +1,10 @@
 //! The dashboard's I/O: the terminal, the threads behind it, and the effects that the app asks for.
 
+mod channel;
 pub mod editor;
-mod inbox;
 pub mod inquiries;
 pub mod loader;
+mod signals;
 mod terminal;
 mod welcome;
 mod worker;
@@ -17,7 +18,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use inbox::{Inbox, Message, Outbox};
+use channel::{Channel, Message, Outbox};
 use inquiries::Inquiries;
 use loader::Loader;
 use terminal::Screen;
@@ -66,16 +67,16 @@ pub fn run(options: Options) -> Result<ExitCode> {
         found => found.and_then(Result::ok),
     };
 
-    let mut inbox = Inbox::open()?;
+    let mut channel = Channel::open()?;
     let mut screen = Screen::enter()?;
-    inbox.start_reading();
+    channel.start_reading();
     let mut demo_home = None;
     let project = match found {
         Some(project) => project,
         None => match if options.demo {
             welcome::Answer::Demo
         } else {
-            welcome::ask(&mut screen, &inbox, &preferences.theme, &options.directory)?
+            welcome::ask(&mut screen, &channel, &preferences.theme, &options.directory)?
         } {
             welcome::Answer::Quit(code) => return Ok(code),
             welcome::Answer::Init => Project::init(&options.directory, options.actor, None, false)?.0,
@@ -91,13 +92,13 @@ pub fn run(options: Options) -> Result<ExitCode> {
         let name = if is_demo { format!("{} (demo, simulated agent)", project.name()) } else { project.name() };
         let mut app = App::new(name, preferences, view, screen.size()?, project.now());
         app.looking.last = project.store().last_look();
-        let outbox = inbox.outbox();
+        let outbox = channel.outbox();
         let mut session = Session {
             inquiries: Inquiries::start(&project, &personal, &outbox),
             project: if is_demo { project } else { project.used_by(personal.clone()) },
             personal: &personal,
             screen: &mut screen,
-            inbox: &inbox,
+            channel: &channel,
             app,
             worker: None,
             keys: VecDeque::new(),
@@ -124,7 +125,7 @@ struct Session<'a> {
     project: Project,
     personal: &'a Personal,
     screen: &'a mut Screen,
-    inbox: &'a Inbox,
+    channel: &'a Channel,
     /// Starts after the first frame.
     worker: Option<Worker>,
     inquiries: Inquiries,
@@ -142,7 +143,7 @@ impl Session<'_> {
         self.draw()?;
         self.worker = Some(Worker::start(loader, outbox));
         self.project.note_visit();
-        self.inbox.read_on();
+        self.channel.read_on();
         loop {
             let tick = if self.app.is_saving() {
                 HOLD_KEYS
@@ -151,7 +152,7 @@ impl Session<'_> {
             } else {
                 IDLE_TICK
             };
-            for message in self.inbox.wait(tick) {
+            for message in self.channel.wait(tick) {
                 match message {
                     Message::Input(events) => self.keys.extend(events),
                     Message::App(_, event) => self.update(event)?,
@@ -179,7 +180,7 @@ impl Session<'_> {
                 self.update(Event::Notice(Tone::Info, "Saving: waiting for the project's lock…".to_owned()))?;
             }
             let Some(event) = self.keys.pop_front() else {
-                self.inbox.read_on();
+                self.channel.read_on();
                 break;
             };
             self.update(Event::Terminal(event))?;
@@ -219,7 +220,7 @@ impl Session<'_> {
             Effect::Ask(question) => self.inquiries.ask(question),
             Effect::Page(hash) => {
                 self.keys.clear();
-                let shown = self.inbox.while_away(|| self.screen.away(|| editor::page(&self.project, &hash)))?;
+                let shown = self.channel.while_away(|| self.screen.away(|| editor::page(&self.project, &hash)))?;
                 shown.or_else(|error| self.update(Event::Notice(Tone::Error, error.to_string())))?;
             }
             Effect::Switch(root) => match Project::open(&root, self.project.actor().clone()) {
@@ -229,8 +230,9 @@ impl Session<'_> {
             Effect::Edit(job) => {
                 // Keys that were read already were meant for the editor, and must not run as commands after it.
                 self.keys.clear();
-                let edited =
-                    self.inbox.while_away(|| self.screen.away(|| editor::edit(&self.project, job, editor::launch)))?;
+                let edited = self
+                    .channel
+                    .while_away(|| self.screen.away(|| editor::edit(&self.project, job, editor::launch)))?;
                 self.update(edited)?;
             }
             Effect::LeaveDraft(draft) => self.update(editor::left_behind(&self.project, &draft, "Not saved"))?,
@@ -245,7 +247,7 @@ impl Session<'_> {
             })?,
             Effect::Suspend => {
                 self.keys.clear();
-                self.screen.away(inbox::suspend)?;
+                self.screen.away(signals::suspend)?;
             }
             Effect::Quit => self.exit = Some(Exit::Quit(ExitCode::SUCCESS)),
         }

@@ -6,7 +6,8 @@ use crossterm::event::{Event, KeyCode, KeyEventKind};
 use ratatui::{buffer::Buffer, layout::Rect, style::Style};
 
 use super::{
-    inbox::{self, Inbox, Message},
+    channel::{Channel, Message},
+    signals,
     terminal::Screen,
 };
 use crate::{
@@ -22,17 +23,17 @@ pub enum Answer {
     Quit(ExitCode),
 }
 
-pub fn ask(screen: &mut Screen, inbox: &Inbox, theme: &Theme, directory: &Path) -> Result<Answer> {
+pub fn ask(screen: &mut Screen, channel: &Channel, theme: &Theme, directory: &Path) -> Result<Answer> {
     loop {
         screen.draw(|buffer| draw(buffer, theme, directory))?;
-        for message in inbox.wait(Duration::from_secs(3600)) {
+        for message in channel.wait(Duration::from_secs(3600)) {
             let events = match message {
                 Message::Input(events) => events,
                 Message::Stop(code) => return Ok(Answer::Quit(code)),
-                Message::Suspend => screen.away(inbox::suspend).map(|()| Vec::new())?,
+                Message::Suspend => screen.away(signals::suspend).map(|()| Vec::new())?,
                 Message::App(..) => continue,
             };
-            inbox.read_on();
+            channel.read_on();
             for key in events
                 .iter()
                 .filter_map(Event::as_key_event)
@@ -42,7 +43,7 @@ pub fn ask(screen: &mut Screen, inbox: &Inbox, theme: &Theme, directory: &Path) 
                 match key.code {
                     _ if key == Key::letter('i') => return Ok(Answer::Init),
                     _ if key == Key::letter('d') => return Ok(Answer::Demo),
-                    _ if key == Key::control('z') => screen.away(inbox::suspend)?,
+                    _ if key == Key::control('z') => screen.away(signals::suspend)?,
                     _ if key == Key::control('c') => return Ok(Answer::Quit(ExitCode::SUCCESS)),
                     KeyCode::Char('q') | KeyCode::Esc => return Ok(Answer::Quit(ExitCode::SUCCESS)),
                     _ => {}

@@ -10,7 +10,7 @@ use std::{
     time::Duration,
 };
 
-use super::{inbox::Outbox, loader::Loader};
+use super::{channel::Outbox, loader::Loader};
 use crate::{
     project::{MemorySet, Project, Request, Stale, TaskSet, Unread},
     tui::app::{Event, Tone},

@@ -107,3 +107,18 @@ fn filters_are_picked_from_what_is_there() {
     dashboard.press("4 F").shows("12 matches").press("f").write("agent:meridian").press("enter").shows("2 matches");
     dashboard.press("/").write("is:fai").shows("docs/sessions.md").shows("is:fai is not a filter");
 }
+
+#[test]
+fn a_cancelled_merge_does_not_bring_back_text_that_has_changed_since() {
+    let mut dashboard = Dashboard::demo(100, 40);
+    let lines = |first: &str| {
+        [("1", first), ("2", "Two")]
+            .map(|(id, text)| format!("{{\"id\":\"mem-000{id}\",\"summary\":\"{text}\"}}\n"))
+            .concat()
+    };
+    dashboard.files.write("memory.jsonl", lines("Old"));
+    dashboard.reload().press("3 g space space m esc").files.write("memory.jsonl", lines("all:\\n\\tmake"));
+    dashboard.reload().press("m enter");
+    let merged = dashboard.files.read("memory.jsonl");
+    assert!(merged.contains("all:\\n\\tmake") && !merged.contains("Old"), "{merged}");
+}

@@ -65,3 +65,10 @@ fn a_rename_says_when_the_title_changed_meanwhile() {
     assert!(dashboard.reload().press("enter").shows("meanwhile it became").task("12").title.starts_with("Theirs"));
     assert_eq!(dashboard.press("enter").task("12").title, "Mine");
 }
+
+#[test]
+fn a_folder_that_is_gone_is_named_in_the_banner() {
+    let mut dashboard = Dashboard::demo(80, 20);
+    std::fs::remove_dir_all(dashboard.files.path("")).unwrap();
+    dashboard.reload().shows(" .meridian: the folder is gone");
+}

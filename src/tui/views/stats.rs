@@ -1,17 +1,15 @@
 //! The period that the statistics cover, and their figures once they have been worked out.
 
-use chrono::TimeDelta;
-
 use crate::{
     error::Result,
     model::{
-        stats::Stats,
-        time::{self, Time},
+        stats::{Stats, period_start},
+        time::Time,
     },
 };
 
-const PERIODS: [(&str, Option<i64>); 4] =
-    [("last 30 days", Some(30)), ("last 90 days", Some(90)), ("all time", None), ("last 7 days", Some(7))];
+const PERIODS: [(&str, Option<&str>); 4] =
+    [("last 30 days", Some("30d")), ("last 90 days", Some("90d")), ("all time", None), ("last 7 days", Some("7d"))];
 
 #[derive(Default)]
 pub struct StatsView {
@@ -29,6 +27,6 @@ impl StatsView {
     }
 
     pub fn since(&self, now: Time) -> Option<Time> {
-        Some(time::parse_moment("today", now)? - TimeDelta::days(PERIODS[self.period].1? - 1))
+        period_start(PERIODS[self.period].1?, now)
     }
 }

@@ -15,6 +15,7 @@ use std::{
 
 use crossterm::event::{self, Event as TerminalEvent, MouseEvent, MouseEventKind};
 
+use super::signals;
 use crate::{error::Result, tui::app::Event};
 
 /// Crossterm does not look at its buffer at all when asked to wait for no time.
@@ -41,7 +42,7 @@ impl Outbox {
     }
 }
 
-pub struct Inbox {
+pub struct Channel {
     latest_outbox: u64,
     sender: Sender<Message>,
     receiver: Receiver<Message>,
@@ -53,11 +54,11 @@ pub struct Inbox {
     is_interrupted: Arc<AtomicBool>,
 }
 
-impl Inbox {
+impl Channel {
     /// Catches signals from here on, so it comes before the terminal is taken.
     pub fn open() -> Result<Self> {
         let (sender, receiver) = channel();
-        let inbox = Self {
+        let channel = Self {
             sender,
             receiver,
             latest_outbox: 0,
@@ -66,9 +67,8 @@ impl Inbox {
             is_away: Arc::default(),
             is_interrupted: Arc::default(),
         };
-        #[cfg(unix)]
-        watch_signals(inbox.sender(), Arc::clone(&inbox.is_away), Arc::clone(&inbox.is_interrupted))?;
-        Ok(inbox)
+        signals::watch(channel.sender(), Arc::clone(&channel.is_away), Arc::clone(&channel.is_interrupted))?;
+        Ok(channel)
     }
 
     pub fn start_reading(&mut self) {
@@ -146,32 +146,4 @@ fn read_batch() -> io::Result<Vec<TerminalEvent>> {
             event => events.push(event),
         }
     }
-}
-
-#[cfg(unix)]
-fn watch_signals(sender: Sender<Message>, is_away: Arc<AtomicBool>, is_interrupted: Arc<AtomicBool>) -> io::Result<()> {
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
-    const SIGNAL_EXIT_BASE: u8 = 128;
-    for signal in [SIGINT, SIGQUIT] {
-        signal_hook::flag::register(signal, Arc::clone(&is_interrupted))?;
-    }
-    let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP])?;
-    thread::spawn(move || {
-        for signal in &mut signals {
-            match (signal, is_away.load(Ordering::SeqCst)) {
-                (SIGINT | SIGQUIT, true) => {}
-                (SIGINT | SIGQUIT, false) if !is_interrupted.load(Ordering::SeqCst) => {}
-                (SIGTSTP, true) => suspend(),
-                (SIGTSTP, false) => drop(sender.send(Message::Suspend)),
-                _ => drop(sender.send(Message::Stop(ExitCode::from(SIGNAL_EXIT_BASE + signal as u8)))),
-            }
-        }
-    });
-    Ok(())
-}
-
-/// Stops the process until the shell continues it.
-pub fn suspend() {
-    #[cfg(unix)]
-    signal_hook::low_level::emulate_default_handler(signal_hook::consts::SIGTSTP).ok();
 }
