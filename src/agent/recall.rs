@@ -5,12 +5,7 @@ use std::collections::HashSet;
 use super::{Turn, clipped, fitting, summary::memory_text};
 use crate::{
     error::Result,
-    model::{
-        memory::{Memories, Memory},
-        presence::Recalled,
-        usage::Use,
-    },
-    project::linked_path,
+    model::{link::linked_path, memory::Memory, presence::Recalled, usage::Use},
 };
 
 const FOR_A_PROMPT: usize = 3;
@@ -20,19 +15,6 @@ const MAX_PATHS: usize = 20;
 const RECALLS_PER_CONVERSATION: usize = 8;
 const WHY_CHARS: usize = 120;
 const FEEDBACK: &str = "If one helps or proves wrong, say so with memory_feedback.";
-
-/// The most useful first.
-fn linking_to<'a>(memories: &'a Memories, path: &str) -> Vec<&'a Memory> {
-    let links_to_it = |link: &String| {
-        // This runs over every link after every read, and most part from the path at once.
-        let linked =
-            (link.starts_with('.') || link.as_bytes().first() == path.as_bytes().first()).then(|| linked_path(link).0);
-        linked.is_some_and(|linked| linked == path || (linked.ends_with('/') && path.starts_with(linked)))
-    };
-    let mut found: Vec<&Memory> = memories.live().filter(|memory| memory.links.iter().any(links_to_it)).collect();
-    found.sort_by(|left, right| left.by_usefulness(right));
-    found
-}
 
 impl Turn<'_> {
     fn is_news(&self, memory: &Memory) -> bool {
@@ -56,7 +38,7 @@ impl Turn<'_> {
             .map(|word| linked_path(word.trim_end_matches(['.', '?', '!'])).0);
         let paths = paths.filter(|word| word.contains(['/', '.'])).take(MAX_PATHS);
         let by_paths = paths.flat_map(|path| {
-            linking_to(set.memories(), path).into_iter().map(move |memory| (memory, format!("it links to {path}")))
+            set.memories().linking_to(path).into_iter().map(move |memory| (memory, format!("it links to {path}")))
         });
         let mut seen = HashSet::new();
         // Cut first, or repeating a prompt would bring up ever weaker ones.
@@ -70,7 +52,7 @@ impl Turn<'_> {
             return Ok(None);
         }
         let set = self.memories();
-        let mut found = linking_to(set.memories(), path);
+        let mut found = set.memories().linking_to(path);
         if found.is_empty() {
             return Ok(None);
         }

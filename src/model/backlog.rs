@@ -1,5 +1,7 @@
 //! All tasks together: who waits for whom, and what is ready.
 
+use std::ops::Range;
+
 use super::{
     graph::Graph,
     id::{self, Directory},
@@ -35,7 +37,8 @@ impl Backlog {
             let chosen = tasks.iter().enumerate().filter(|(_, task)| (task.place == Place::Archive) == archived);
             Directory::new(id::TASK_PREFIX, chosen.map(|(position, task)| (position, task.id.as_str())))
         };
-        let folders = tasks.iter().enumerate().filter_map(|(position, task)| Some((position, task.named_folder()?)));
+        let folders =
+            tasks.iter().enumerate().filter_map(|(position, task)| Some((position, task.named_folder.as_deref()?)));
         let mut backlog = Self {
             live: ids(false),
             archived: ids(true),
@@ -91,9 +94,7 @@ impl Backlog {
     }
 
     pub fn is_duplicate(&self, position: usize) -> bool {
-        let task = &self.tasks[position];
-        let directory = if task.place == Place::Archive { &self.archived } else { &self.live };
-        directory.find(&task.id).len() > 1
+        self.live.is_shared(position) || self.archived.is_shared(position)
     }
 
     fn same_id(&self, left: usize, right: usize) -> bool {
@@ -104,8 +105,8 @@ impl Backlog {
         positions.iter().map(|&position| self.tasks[position].id.as_str()).collect()
     }
 
-    pub fn live(&self) -> impl Iterator<Item = usize> + '_ {
-        (0..self.tasks.len()).filter(|&position| self.tasks[position].place != Place::Archive)
+    pub fn live(&self) -> Range<usize> {
+        0..self.tasks.partition_point(|task| task.place != Place::Archive)
     }
 
     /// The ids that hold a task up: open dependencies, and those that name no task.

@@ -1,7 +1,5 @@
 //! Ids such as `TASK-001`, `TASK-024b` and `mem-0001-x7k3`, and finding one from what a person typed.
 
-use std::collections::HashMap;
-
 pub const TASK_PREFIX: &str = "task";
 pub const MEMORY_PREFIX: &str = "mem";
 
@@ -12,21 +10,31 @@ pub struct Parts {
     pub suffix: String,
 }
 
-pub fn parts(id: &str) -> Option<Parts> {
+/// [`parts`] as they are written.
+pub fn split(id: &str) -> Option<(&str, u64, &str)> {
     let id = id.trim().trim_start_matches('#');
-    let (prefix, rest) = id.split_at(id.find(|character: char| character.is_ascii_digit())?);
-    let (digits, suffix) =
-        rest.split_at(rest.find(|character: char| !character.is_ascii_digit()).unwrap_or(rest.len()));
-    Some(Parts {
-        prefix: prefix.trim_end_matches(['-', '_', ' ']).to_lowercase(),
-        number: u64::from(digits.parse::<u32>().ok()?),
+    let (prefix, rest) = id.split_at(id.bytes().position(|byte| byte.is_ascii_digit())?);
+    let (digits, suffix) = rest.split_at(rest.bytes().take_while(u8::is_ascii_digit).count());
+    Some((prefix.trim_end_matches(['-', '_', ' ']), u64::from(digits.parse::<u32>().ok()?), suffix))
+}
+
+pub fn number(id: &str) -> Option<u64> {
+    split(id).map(|(_, number, _)| number)
+}
+
+pub fn parts(id: &str) -> Option<Parts> {
+    split(id).map(|(prefix, number, suffix)| Parts {
+        prefix: prefix.to_lowercase(),
+        number,
         suffix: suffix.to_lowercase(),
     })
 }
 
 /// Whether `text` is a whole id of this family, and so no path or sentence.
 pub fn has_prefix(text: &str, prefix: &str) -> bool {
-    is_file_name(text) && !text.contains([' ', '.']) && parts(text).is_some_and(|parts| parts.prefix == prefix)
+    is_file_name(text)
+        && !text.contains([' ', '.'])
+        && split(text).is_some_and(|(own, ..)| own.eq_ignore_ascii_case(prefix))
 }
 
 /// Whether the id can name a folder on every system without leaving `tasks/`.
@@ -36,12 +44,8 @@ pub fn is_file_name(id: &str) -> bool {
 }
 
 pub fn highest<'a>(ids: impl IntoIterator<Item = &'a str>, prefix: &str) -> u64 {
-    ids.into_iter()
-        .filter_map(parts)
-        .filter(|parts| parts.prefix == prefix)
-        .map(|parts| parts.number)
-        .max()
-        .unwrap_or(0)
+    let family = ids.into_iter().filter_map(split).filter(|(own, ..)| own.eq_ignore_ascii_case(prefix));
+    family.map(|(_, number, _)| number).max().unwrap_or(0)
 }
 
 pub fn task(number: u64) -> String {
@@ -60,36 +64,54 @@ pub fn short(id: &str) -> &str {
     }
 }
 
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Listing {
+    number: Option<u64>,
+    lower_case: String,
+    position: usize,
+}
+
 /// Positions by id. It takes any letter case, `12` for `TASK-012`, and `TASK-012` for `TASK-012-x7k3`.
 #[derive(Debug, Default)]
 pub struct Directory {
     prefix: &'static str,
-    exact: HashMap<String, Vec<usize>>,
-    by_number: HashMap<(String, u64), Vec<(String, usize)>>,
+    /// Sorted. Ids mostly come in order, which makes this quicker to build than a map.
+    listings: Vec<Listing>,
+    /// The sorted positions of those whose id another has too.
+    shared: Vec<usize>,
 }
 
 impl Directory {
     pub fn new<'a>(prefix: &'static str, ids: impl IntoIterator<Item = (usize, &'a str)>) -> Self {
-        let mut directory = Self { prefix, ..Self::default() };
-        for (position, id) in ids {
-            directory.exact.entry(id.to_lowercase()).or_default().push(position);
-            if let Some(Parts { prefix, number, suffix }) = parts(id) {
-                directory.by_number.entry((prefix, number)).or_default().push((suffix, position));
-            }
-        }
-        directory
+        let listing =
+            |(position, id): (usize, &str)| Listing { number: number(id), lower_case: id.to_lowercase(), position };
+        let mut listings: Vec<Listing> = ids.into_iter().map(listing).collect();
+        listings.sort();
+        let namesakes = listings.chunk_by(|left, right| left.lower_case == right.lower_case);
+        let mut shared: Vec<usize> =
+            namesakes.filter(|group| group.len() > 1).flatten().map(|own| own.position).collect();
+        shared.sort_unstable();
+        Self { prefix, listings, shared }
     }
 
-    /// Every position that the text could mean.
+    pub fn is_shared(&self, position: usize) -> bool {
+        self.shared.binary_search(&position).is_ok()
+    }
+
+    /// Every position that the text could mean, in order.
     pub fn find(&self, typed: &str) -> Vec<usize> {
-        if let Some(positions) = self.exact.get(&typed.trim().to_lowercase()) {
-            return positions.clone();
-        }
-        let Some(Parts { prefix, number, suffix }) = parts(typed) else { return Vec::new() };
-        let prefix = if prefix.is_empty() { self.prefix.to_owned() } else { prefix };
-        let Some(family) = self.by_number.get(&(prefix, number)) else { return Vec::new() };
-        let with = |accept: &dyn Fn(&str) -> bool| -> Vec<usize> {
-            family.iter().filter(|(own, _)| accept(own)).map(|(_, position)| *position).collect()
+        let (typed, wanted) = (typed.trim().to_lowercase(), number(typed));
+        let from = &self.listings[self.listings.partition_point(|own| own.number < wanted)..];
+        let family = &from[..from.partition_point(|own| own.number == wanted)];
+        let exact = family[family.partition_point(|own| own.lower_case < typed)..].iter();
+        let exact: Vec<usize> = exact.take_while(|own| own.lower_case == typed).map(|own| own.position).collect();
+        let Some((prefix, _, suffix)) = split(&typed).filter(|_| exact.is_empty()) else { return exact };
+        let prefix = if prefix.is_empty() { self.prefix } else { prefix };
+        let with = |accept: &dyn Fn(&str) -> bool| {
+            let fits = |own: &&Listing| split(&own.lower_case).is_some_and(|own| own.0 == prefix && accept(own.2));
+            let mut positions: Vec<usize> = family.iter().filter(fits).map(|own| own.position).collect();
+            positions.sort_unstable();
+            positions
         };
         match with(&|own| own == suffix) {
             none if none.is_empty() && suffix.is_empty() => with(&|own| own.starts_with('-')),

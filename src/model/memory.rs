@@ -2,6 +2,7 @@
 
 use std::{cmp::Ordering, collections::HashMap};
 
+use chrono::NaiveDate;
 use serde_json::Value;
 
 pub use super::summary::{Section, sections};
@@ -9,7 +10,9 @@ use super::{
     audit::PERSON,
     fields::{self, Fields},
     id::{self, Directory},
-    text::{one_line, squash},
+    link::Backlinks,
+    task::Task,
+    text::{one_line, squash, truncate},
     time::{self, Time},
 };
 use crate::error::{Error, Result};
@@ -17,11 +20,14 @@ use crate::error::{Error, Result};
 /// The keys that the archive adds to a line.
 pub const ARCHIVE_KEYS: [&str; 4] = ["archived_at", "archived_by", "reason", "kind"];
 const HEADLINE_CHARS: usize = 240;
+const LABEL_COLUMNS: usize = 80;
 
 #[derive(Clone, Debug)]
 pub struct Memory {
     pub id: String,
     pub time: Option<Time>,
+    /// The day of `time` on this machine.
+    pub day: Option<NaiveDate>,
     pub title: Option<String>,
     pub summary: String,
     pub tags: Vec<String>,
@@ -34,6 +40,7 @@ pub struct Memory {
     pub line: usize,
     /// Present on a line of the archive.
     pub record: Option<ArchiveRecord>,
+    /// Without the text of a summary that `summary` holds as it is. [`Self::stored`] has all.
     pub fields: Fields,
 }
 
@@ -86,21 +93,36 @@ impl ArchiveRecord {
 }
 
 impl Memory {
-    pub fn read(fields: Fields, line: usize) -> Option<Self> {
+    pub fn read(mut fields: Fields, line: usize) -> Option<Self> {
+        let summary = match fields.get_mut("summary") {
+            Some(Value::String(text)) if text.trim().len() == text.len() => std::mem::take(text),
+            _ => fields::get(&fields, "summary").map(fields::flatten).unwrap_or_default(),
+        };
+        let time = fields::text(&fields, "timestamp").and_then(|text| time::parse(&text));
         Some(Self {
             id: fields::text(&fields, "id")?,
-            time: fields::text(&fields, "timestamp").and_then(|text| time::parse(&text)),
+            day: time.map(|time| time::local(time).date()),
             title: fields::text(&fields, "title"),
-            summary: fields::get(&fields, "summary").map(fields::flatten).unwrap_or_default(),
             tags: fields::words(&fields, "tags"),
             links: fields::list(&fields, "links"),
             pinned: fields::flag(&fields, "pinned").unwrap_or(false),
             is_pending: false,
             usefulness: 0.0,
             record: None,
+            time,
+            summary,
             line,
             fields,
         })
+    }
+
+    /// Its line's keys and values.
+    pub fn stored(&self) -> Fields {
+        let mut stored = self.fields.clone();
+        if let Some(summary) = stored.get_mut("summary").filter(|summary| *summary == "") {
+            *summary = self.summary.clone().into();
+        }
+        stored
     }
 
     pub fn source(&self) -> Option<String> {
@@ -161,6 +183,11 @@ impl Memory {
         self.title.as_deref().map_or_else(|| self.opening(), one_line)
     }
 
+    /// Its id and how it starts, to pick it from a list by.
+    pub fn label(&self) -> String {
+        format!("{} {}", self.id, truncate(&self.headline(), LABEL_COLUMNS))
+    }
+
     /// Its decision, else how it starts.
     pub fn opening(&self) -> String {
         let sections = sections(&self.summary);
@@ -178,7 +205,7 @@ impl Memory {
         let mut json = Fields::new();
         json.insert("id".into(), self.id.clone().into());
         json.insert("timestamp".into(), fields::get(&self.fields, "timestamp").cloned().unwrap_or(Value::Null));
-        let stored = fields::get(&self.fields, "summary").filter(|summary| summary.is_string());
+        let stored = fields::get(&self.fields, "summary").filter(|summary| summary.is_string() && *summary != "");
         json.insert("summary".into(), stored.cloned().unwrap_or_else(|| self.summary.clone().into()));
         json.insert("tags".into(), self.tags.clone().into());
         json.insert("links".into(), self.links.clone().into());
@@ -217,6 +244,7 @@ pub struct Memories {
     directory: Directory,
     /// By the id, in lower case, that an imported memory had at its source.
     former_ids: HashMap<String, usize>,
+    backlinks: Backlinks,
 }
 
 impl Memories {
@@ -235,11 +263,28 @@ impl Memories {
         // Of several, the last one that is live.
         let (live, gone): (Vec<_>, Vec<_>) = all.iter().enumerate().partition(|(_, memory)| memory.record.is_none());
         let former_ids = gone.into_iter().chain(live).filter_map(former).collect();
-        Self { all, history, directory, former_ids }
+        Self { all, history, directory, former_ids, backlinks: Backlinks::default() }
     }
 
-    pub fn live(&self) -> impl Iterator<Item = &Memory> {
-        self.all.iter().filter(|memory| memory.record.is_none() && !memory.is_pending)
+    pub fn live(&self) -> std::slice::Iter<'_, Memory> {
+        self.all[..self.all.partition_point(|memory| memory.record.is_none() && !memory.is_pending)].iter()
+    }
+
+    /// The live ones that link to a file or to a folder above it, the most useful first.
+    pub fn linking_to(&self, path: &str) -> Vec<&Memory> {
+        let positions = self.backlinks.to_path(self.live().as_slice(), path);
+        let mut found: Vec<&Memory> = positions.into_iter().map(|position| &self.all[position]).collect();
+        found.sort_by(|left, right| left.by_usefulness(right));
+        found
+    }
+
+    /// See [`Backlinks::to_number_of`].
+    pub fn maybe_linking_to(&self, task: &Task) -> Vec<usize> {
+        self.backlinks.to_number_of(self.live().as_slice(), task)
+    }
+
+    pub fn is_duplicate(&self, position: usize) -> bool {
+        self.directory.is_shared(position)
     }
 
     pub fn candidates(&self, typed: &str) -> Vec<usize> {

@@ -9,6 +9,7 @@ pub mod fault;
 pub mod fields;
 pub mod graph;
 pub mod id;
+pub mod link;
 pub mod log;
 pub mod memory;
 pub mod metric;

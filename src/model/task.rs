@@ -139,6 +139,8 @@ pub struct Task {
     pub line: Option<usize>,
     /// Its folder, from `.meridian/`, if that exists.
     pub folder: Option<String>,
+    /// The last part of its `path`, where that is not its id.
+    pub named_folder: Option<String>,
     pub plan: PlanSummary,
     pub fields: Arc<Fields>,
 }
@@ -160,6 +162,7 @@ impl Task {
             kind: text("type"),
             tags: fields::words(&fields, "tags"),
             folder: None,
+            named_folder: named_folder(&fields).filter(|name| *name != id).map(str::to_owned),
             plan: PlanSummary::default(),
             id,
             depends_on,
@@ -174,11 +177,6 @@ impl Task {
         super::quick_add::NewTask { title, status, priority, kind, depends_on }
     }
 
-    /// The last part of its `path`, which need not be its id.
-    pub fn named_folder(&self) -> Option<&str> {
-        fields::get(&self.fields, "path")?.as_str()?.trim_end_matches(['/', '\\']).rsplit(['/', '\\']).next()
-    }
-
     /// An archived task holds nothing up, whatever status it left with.
     pub fn is_closed(&self) -> bool {
         self.status.is_closed() || self.place == Place::Archive
@@ -191,6 +189,10 @@ impl Task {
             .iter()
             .filter(|(key, _)| !SHOWN.iter().chain(&DEPENDENCY_KEYS).any(|own| fields::same_key(own, key)))
     }
+}
+
+fn named_folder(fields: &Fields) -> Option<&str> {
+    fields::get(fields, "path")?.as_str()?.trim_end_matches(['/', '\\']).rsplit(['/', '\\']).next()
 }
 
 /// People write `none` or a dash where they mean an empty list.

@@ -19,7 +19,7 @@ pub(super) fn placed(mut comments: Vec<Comment>, plan: &[u8]) -> Vec<Comment> {
 }
 
 pub(super) fn set(tx: &mut Transaction<'_>, id: &str, new: &Comment) -> Result<Done> {
-    let backlog = tx.tasks().backlog;
+    let backlog = &tx.tasks().backlog;
     let task = &backlog.tasks[backlog.find_unique(id)?];
     let plan = tx.store.read_plan(&Folder::of(task)?, &mut Vec::new())?;
     let mut comments = placed(tx.store.comments(&task.id), plan.under_review());

@@ -1,6 +1,6 @@
 //! Answering a query over tasks, memories or audit lines.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::{Meaning, links::linked_task};
 use crate::{
@@ -13,15 +13,12 @@ use crate::{
         memory::{Memories, Memory},
         query::{Filter, Flag, Query},
         task::Place,
-        text::truncate,
         time,
         vector::{Key, key_of},
     },
-    search::{Document, Highlighter, Hit, Ranking, WordIndex},
+    search::{Document, Folded, Highlighter, Hit, Ranking, WordIndex},
     store::{memory_file::LoadedMemories, tasks::LoadedTasks},
 };
-
-const HEADLINE_COLUMNS: usize = 80;
 
 #[derive(Clone, Default)]
 pub struct Found {
@@ -74,15 +71,15 @@ fn names_task(typed: &str, id: &str) -> bool {
 }
 
 /// The tasks as they were read at one moment. The word index is built when it is first needed.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct TaskSet {
-    pub(super) loaded: LoadedTasks,
-    index: OnceLock<WordIndex>,
-    headlines: OnceLock<Vec<String>>,
+    pub(super) loaded: Arc<LoadedTasks>,
+    index: Arc<OnceLock<WordIndex>>,
+    headlines: Arc<OnceLock<Vec<Folded>>>,
 }
 
 impl TaskSet {
-    pub(super) fn new(loaded: LoadedTasks) -> Self {
+    pub(super) fn new(loaded: Arc<LoadedTasks>) -> Self {
         Self { loaded, ..Self::default() }
     }
 
@@ -96,9 +93,10 @@ impl TaskSet {
     }
 
     /// Each one's id and title, to pick it from a list by.
-    pub fn headlines(&self) -> &[String] {
-        self.headlines
-            .get_or_init(|| self.backlog().tasks.iter().map(|task| format!("{} {}", task.id, task.title)).collect())
+    pub fn headlines(&self) -> &[Folded] {
+        self.headlines.get_or_init(|| {
+            self.backlog().tasks.iter().map(|task| Folded::of(&format!("{} {}", task.id, task.title))).collect()
+        })
     }
 
     pub fn index(&self) -> &WordIndex {
@@ -169,7 +167,7 @@ pub struct MemorySet {
     pub(super) stamp: u64,
     index: OnceLock<WordIndex>,
     keys: OnceLock<Vec<Key>>,
-    headlines: OnceLock<Vec<String>>,
+    headlines: OnceLock<Vec<Folded>>,
 }
 
 impl MemorySet {
@@ -197,10 +195,9 @@ impl MemorySet {
         })
     }
 
-    /// Each one's id and how it starts, to pick it from a list by.
-    pub fn headlines(&self) -> &[String] {
-        let label = |memory: &Memory| format!("{} {}", memory.id, truncate(&memory.headline(), HEADLINE_COLUMNS));
-        self.headlines.get_or_init(|| self.memories().all.iter().map(label).collect())
+    /// Each one's [`Memory::label`].
+    pub fn headlines(&self) -> &[Folded] {
+        self.headlines.get_or_init(|| self.memories().all.iter().map(|memory| Folded::of(&memory.label())).collect())
     }
 
     /// By words only.

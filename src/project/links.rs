@@ -5,7 +5,12 @@ use std::path::PathBuf;
 use super::Project;
 use crate::{
     error::{Error, Result},
-    model::{backlog::Backlog, id, memory::Memories},
+    model::{
+        backlog::Backlog,
+        id,
+        link::{is_id, task_name},
+        memory::Memories,
+    },
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,34 +42,17 @@ impl Link {
     }
 }
 
-/// A bare number could be anything, so only a link with a prefix is taken for an id.
-fn is_id(link: &str) -> bool {
-    link.starts_with(char::is_alphabetic) && !link.contains(['/', '.'])
-}
-
-/// The path in a link such as `./src/auth.ts:12`, and what follows it.
-pub fn linked_path(link: &str) -> (&str, &str) {
-    let link = link.trim_start_matches("./");
-    link.split_at(link.find([':', '#']).unwrap_or(link.len()))
-}
-
 /// The task that a link names, by its id or by its folder.
 pub(super) fn linked_task(link: &str, backlog: &Backlog) -> Option<usize> {
-    let name = link
-        .strip_prefix(".meridian/tasks/")
-        .map_or(link, |rest| rest.trim_start_matches("archive/").split('/').next().unwrap_or(rest));
-    if is_id(name) { backlog.candidates(name).first().copied() } else { None }
+    backlog.candidates(task_name(link)?).first().copied()
 }
 
 /// The positions of the live memories that link to a task.
 pub fn linked_memories(backlog: &Backlog, task: usize, memories: &Memories) -> Vec<usize> {
     let links_to_it = |link: &String| linked_task(link, backlog) == Some(task);
-    memories
-        .live()
-        .enumerate()
-        .filter(|(_, memory)| memory.links.iter().any(links_to_it))
-        .map(|(position, _)| position)
-        .collect()
+    let mut positions = memories.maybe_linking_to(&backlog.tasks[task]);
+    positions.retain(|&position| memories.all[position].links.iter().any(links_to_it));
+    positions
 }
 
 impl Project {

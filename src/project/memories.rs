@@ -74,7 +74,7 @@ pub(super) fn change_on_record(tx: &mut Transaction<'_>, change: Change, reason:
 /// Refuses to bring back a line when the archive holds a later version of that memory.
 pub(super) fn check_is_latest(memories: &Memories, id: &str, line: &[u8]) -> Result<()> {
     match (memories.versions(id).next_back(), json_line::parse(line)) {
-        (Some(latest), Ok(fields)) if without_archive_keys(&latest.fields) != without_archive_keys(&fields) => {
+        (Some(latest), Ok(fields)) if without_archive_keys(&latest.stored()) != without_archive_keys(&fields) => {
             Err(Error::new(format!("{id} has changed since")).kind(ErrorKind::StepBlocked))
         }
         _ => Ok(()),

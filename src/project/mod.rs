@@ -35,11 +35,11 @@ mod twins;
 mod undo;
 mod upkeep;
 
-use std::path::Path;
+use std::{path::Path, sync::Arc};
 
 pub use drafts::{Document, Draft};
 pub use find::{Found, MemorySet, TaskSet, find_audit};
-pub use links::{Link, linked_memories, linked_path};
+pub use links::{Link, linked_memories};
 pub use meaning::{Meaning, Obstacle, Progress};
 pub use memories::merged_summary;
 pub use operation::Done;
@@ -162,7 +162,8 @@ impl Project {
 
     /// See [`Store::reload_tasks`].
     pub fn tasks_since(&self, known: &TaskSet, changed: &[String]) -> TaskSet {
-        TaskSet::new(self.store.reload_tasks(&known.loaded, changed))
+        let loaded = self.store.reload_tasks(&known.loaded, changed);
+        if Arc::ptr_eq(&loaded, &known.loaded) { known.clone() } else { TaskSet::new(loaded) }
     }
 
     /// An agent is not shown those that are pending.

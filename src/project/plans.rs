@@ -44,7 +44,7 @@ pub(super) fn decide(
     note: Option<&str>,
     shown: Option<&str>,
 ) -> Result<Done> {
-    let backlog = tx.tasks().backlog;
+    let backlog = &tx.tasks().backlog;
     let task = &backlog.tasks[backlog.find_unique(id)?];
     refuse_archived(task)?;
     let (id, folder) = (&task.id, Folder::of(task)?);

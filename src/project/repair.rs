@@ -68,10 +68,10 @@ fn repair_syntax(tx: &mut Transaction<'_>) -> Result<()> {
 }
 
 fn repair_entries(tx: &mut Transaction<'_>, done: &mut Done) -> Result<()> {
-    let backlog = tx.tasks().backlog;
+    let backlog = &tx.tasks().backlog;
     for (position, task) in backlog.tasks.iter().enumerate().filter(|(position, _)| !backlog.is_duplicate(*position)) {
         match task.place {
-            Place::FolderOnly => ensure_entry(tx, &backlog, task)?,
+            Place::FolderOnly => ensure_entry(tx, backlog, task)?,
             Place::Archive => {
                 let is_copy = backlog
                     .find(&task.id)

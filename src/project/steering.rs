@@ -14,7 +14,7 @@ pub(super) fn send(tx: &mut Transaction<'_>, id: Option<&str>, session: Option<&
     let replaced: Vec<String> = replaced.map(|old| old.task).collect();
     let done = match id {
         Some(id) => {
-            let backlog = tx.tasks().backlog;
+            let backlog = &tx.tasks().backlog;
             let position = backlog.find_unique(id)?;
             let task = &backlog.tasks[position];
             if task.is_closed() {

@@ -21,7 +21,7 @@ use crate::{
 };
 
 pub(super) fn reorder(tx: &mut Transaction<'_>, id: &str, side: Side, other: &str) -> Result<Done> {
-    let backlog = tx.tasks().backlog;
+    let backlog = &tx.tasks().backlog;
     let [task, other] =
         [backlog.find_unique(id)?, backlog.find_unique(other)?].map(|position| &backlog.tasks[position]);
     if task.id == other.id {
@@ -29,7 +29,7 @@ pub(super) fn reorder(tx: &mut Transaction<'_>, id: &str, side: Side, other: &st
     }
     for task in [other, task] {
         refuse_archived(task)?;
-        ensure_entry(tx, &backlog, task)?;
+        ensure_entry(tx, backlog, task)?;
     }
     let list = List::Backlog;
     let (from, beside) = (tx.position(list, &task.id)?, tx.position(list, &other.id)?);
@@ -54,8 +54,8 @@ pub(super) fn reorder(tx: &mut Transaction<'_>, id: &str, side: Side, other: &st
 }
 
 pub(super) fn archive(tx: &mut Transaction<'_>, ids: &[String]) -> Result<Done> {
-    let backlog = tx.tasks().backlog;
-    let positions = find_all(&backlog, ids)?;
+    let backlog = &tx.tasks().backlog;
+    let positions = find_all(backlog, ids)?;
     let mut done = Done::default();
     let staying = backlog.live().filter(|position| !positions.contains(position));
     let mut settled = staying.filter_map(|position| backlog.tasks[position].folder.as_deref()).collect();
@@ -66,7 +66,7 @@ pub(super) fn archive(tx: &mut Transaction<'_>, ids: &[String]) -> Result<Done> 
                 .hint("`meridian-tui task list --archived` shows it"));
         }
         super::task_writing::refuse_escape(tx, task)?;
-        ensure_entry(tx, &backlog, task)?;
+        ensure_entry(tx, backlog, task)?;
         transfer(tx, task, List::Backlog, List::TaskArchive, None)?;
         move_folder(tx, task, ARCHIVED_TASKS, &mut settled)?;
         let dependants = backlog.graph.unblocks[position].iter().copied();
@@ -85,9 +85,9 @@ pub(super) fn archive(tx: &mut Transaction<'_>, ids: &[String]) -> Result<Done> 
 }
 
 pub(super) fn restore(tx: &mut Transaction<'_>, ids: &[String]) -> Result<Done> {
-    let backlog = tx.tasks().backlog;
+    let backlog = &tx.tasks().backlog;
     let mut former = FormerPlaces::read(tx, List::Backlog)?;
-    let mut tasks: Vec<&Task> = find_all(&backlog, ids)?.into_iter().map(|position| &backlog.tasks[position]).collect();
+    let mut tasks: Vec<&Task> = find_all(backlog, ids)?.into_iter().map(|position| &backlog.tasks[position]).collect();
     let ids: Vec<String> = tasks.iter().map(|task| task.id.clone()).collect();
     tasks.sort_by_key(|task| former.recency(&task.id));
     let mut settled = HashSet::new();

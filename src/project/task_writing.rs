@@ -40,7 +40,7 @@ pub(super) fn update(
 }
 
 fn write_text(tx: &mut Transaction<'_>, mut done: Done, text: &TaskText, is_new: bool) -> Result<Done> {
-    let backlog = tx.tasks().backlog;
+    let backlog = &tx.tasks().backlog;
     let task = &backlog.tasks[backlog.find_unique(&done.subjects.join(""))?];
     if let Some(brief) = &text.brief {
         write_brief(tx, task, brief, is_new)?;

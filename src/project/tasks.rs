@@ -121,11 +121,11 @@ pub(super) fn ensure_entry(tx: &mut Transaction<'_>, backlog: &Backlog, task: &T
 }
 
 pub(super) fn edit(tx: &mut Transaction<'_>, ids: &[String], edit: &TaskEdit, force: bool) -> Result<Done> {
-    let backlog = tx.tasks().backlog;
-    let positions = find_all(&backlog, ids)?;
+    let backlog = &tx.tasks().backlog;
+    let positions = find_all(backlog, ids)?;
     let edit = TaskEdit {
         title: edit.title.as_deref().map(|title| text::accept_line("title", title)).transpose()?,
-        kind: edit.kind.as_deref().map(|kind| accept_kind(tx, &backlog, kind)).transpose()?,
+        kind: edit.kind.as_deref().map(|kind| accept_kind(tx, backlog, kind)).transpose()?,
         ..edit.clone()
     };
     let ids: Vec<String> = backlog.ids(&positions).into_iter().map(str::to_owned).collect();
@@ -140,11 +140,11 @@ pub(super) fn edit(tx: &mut Transaction<'_>, ids: &[String], edit: &TaskEdit, fo
         if edit.status == Some(Status::Done) && task.status != Status::Done {
             done.warnings.extend(closing::check(tx, task, edit.stops_at_failing_checks && !force)?);
         }
-        dependencies = new_dependencies(&backlog, position, &edit)?;
+        dependencies = new_dependencies(backlog, position, &edit)?;
         if edit.status == Some(Status::InProgress) && task.status != Status::InProgress && !force {
-            check_start(&backlog, &task.id, &dependencies, &positions)?;
+            check_start(backlog, &task.id, &dependencies, &positions)?;
         }
-        ensure_entry(tx, &backlog, task)?;
+        ensure_entry(tx, backlog, task)?;
         let mut edits = field_edits(task, &edit);
         // Opening the list parses all of it again.
         if edits.is_empty() && dependencies == task.depends_on {
@@ -155,7 +155,7 @@ pub(super) fn edit(tx: &mut Transaction<'_>, ids: &[String], edit: &TaskEdit, fo
         let mut mirrored = edits.clone();
         if dependencies != task.depends_on {
             let record = tx.checker(List::Backlog)?.fields(&before);
-            edits.extend(dependency_edits(&record, usual_dependency_key(&backlog), &dependencies));
+            edits.extend(dependency_edits(&record, usual_dependency_key(backlog), &dependencies));
             let brief = task.folder.clone().and_then(|folder| brief_fields(tx, &Folder(folder)));
             mirrored.extend(brief.iter().flat_map(|brief| dependency_edits(brief, DEPENDENCY_KEYS[0], &dependencies)));
         }
@@ -217,7 +217,7 @@ fn field_edits(task: &Task, edit: &TaskEdit) -> Edits {
 }
 
 pub(super) fn note(tx: &mut Transaction<'_>, id: &str, text: &str) -> Result<Done> {
-    let backlog = tx.tasks().backlog;
+    let backlog = &tx.tasks().backlog;
     let task = &backlog.tasks[backlog.find_unique(id)?];
     let text = text::accept("note", text, MAX_TEXT_CHARS)?;
     append_to_log(tx, task, |log, now| log::note(log, &text, now))?;

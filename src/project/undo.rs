@@ -115,7 +115,7 @@ fn apply_inverse(tx: &mut Transaction<'_>, step: &Operation, reason: &str) -> Re
 /// Others may have built on the step: a task that waits for it, or a dependency the other way round.
 fn check_graph(tx: &mut Transaction<'_>, before: &Backlog, step: &Operation) -> Result<()> {
     let blocked = |cause: String| Err(Error::new(cause).kind(ErrorKind::StepBlocked));
-    let after = tx.tasks().backlog;
+    let after = &tx.tasks().backlog;
     let was_edited =
         |id: &str| step.changes.iter().any(|change| matches!(change, Change::Replace { id: own, .. } if own == id));
     for cycle in after.graph.cycles() {

@@ -4,10 +4,11 @@ use std::{cmp::Reverse, collections::BTreeMap, path::Path, thread, time::Duratio
 
 use chrono::TimeDelta;
 
-use super::{MemorySet, Project, links::linked_path};
+use super::{MemorySet, Project};
 use crate::{
     error::Result,
     model::{
+        link::linked_path,
         memory::{Memories, Memory},
         proposal::{Deed, Proposal},
         text::{count, squash},

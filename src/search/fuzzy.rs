@@ -3,6 +3,7 @@
 use std::{cmp::Reverse, ops::Range};
 
 use fuzzy_matcher::{FuzzyMatcher, skim::SkimMatcherV2};
+use memchr::memmem::Finder;
 
 use super::{highlight::tidy, tokens::fold_char};
 
@@ -15,40 +16,47 @@ pub const MOST_SCORED: usize = 150;
 /// The positions of the candidates that match each word of `pattern`, in any order and
 /// ignoring case. Best first; ties, and everything for an empty pattern, stay in order.
 pub fn fuzzy_rank<'a>(pattern: &str, candidates: impl IntoIterator<Item = &'a str>) -> Vec<usize> {
-    let mut likeliest = likeliest(pattern, candidates);
-    let mut scored = likeliest.clone();
-    scored.truncate(MOST_SCORED);
+    let labels: Vec<&str> = candidates.into_iter().collect();
+    let folded: Vec<Folded> = labels.iter().map(|label| Folded::of(label)).collect();
+    let mut scored = likeliest(pattern, &folded);
+    let rest = scored.split_off(MOST_SCORED.min(scored.len()));
     scored.sort_unstable();
-    let rest = likeliest.drain(scored.len()..).map(|(position, _)| position);
-    Matcher::new(pattern).rank(scored.into_iter()).into_iter().chain(rest).collect()
+    [Matcher::new(pattern).rank(scored.into_iter().map(|position| (position, labels[position]))), rest].concat()
 }
 
-/// Those that can match, as they are, the ones with the earliest match first. It is quick enough for every key.
-pub fn likeliest<'a>(pattern: &str, candidates: impl IntoIterator<Item = &'a str>) -> Vec<(usize, &'a str)> {
+/// A label without case or accents.
+pub struct Folded(Box<str>);
+
+impl Folded {
+    pub fn of(label: &str) -> Self {
+        Self(label.chars().map(fold_char).collect())
+    }
+}
+
+/// The positions of those that can match, the ones with the earliest match first. It is quick enough for every key.
+pub fn likeliest<'a>(pattern: &str, candidates: impl IntoIterator<Item = &'a Folded>) -> Vec<usize> {
     let words: Vec<String> = pattern.split_whitespace().map(|word| word.chars().map(fold_char).collect()).collect();
-    let (mut matches, mut folded) = (Vec::new(), String::new());
+    let finders: Vec<Finder<'_>> = words.iter().map(Finder::new).collect();
+    let mut matches = Vec::new();
     // Most words are scattered somewhere in a long label, which is noise beside a label that spells them out.
     let mut is_spelt_out = false;
-    for (position, label) in candidates.into_iter().enumerate() {
-        label.clone_into(&mut folded);
-        if label.is_ascii() {
-            folded.make_ascii_lowercase();
-        } else {
-            folded = label.chars().map(fold_char).collect();
-        }
+    for (position, Folded(label)) in candidates.into_iter().enumerate() {
         let is_scattered = |word: &String| {
-            word.chars().try_fold(folded.as_str(), |rest, letter| Some(rest.split_once(letter)?.1)).is_some()
+            let mut rest = label.chars();
+            word.chars().all(|letter| rest.any(|own| own == letter))
         };
-        if words.iter().all(|word| folded.contains(word.as_str())) {
+        let start = finders.first().map_or(Some(0), |first| first.find(label.as_bytes()));
+        if let Some(start) = start.filter(|_| finders.iter().skip(1).all(|word| word.find(label.as_bytes()).is_some()))
+        {
             is_spelt_out = pattern.trim().len() > SHORTEST_TITLE_ABBREVIATION;
-            matches.push((words.first().and_then(|word| folded.find(word.as_str())).unwrap_or(0), position, label));
+            matches.push((start, position));
         } else if !is_spelt_out && words.iter().all(is_scattered) {
-            matches.push((usize::MAX, position, label));
+            matches.push((usize::MAX, position));
         }
     }
     matches.retain(|(start, ..)| !is_spelt_out || *start < usize::MAX);
     matches.sort_by_key(|(start, ..)| *start);
-    matches.into_iter().map(|(_, position, label)| (position, label)).collect()
+    matches.into_iter().map(|(_, position)| position).collect()
 }
 
 /// The sorted, disjoint byte ranges of `text` that the words of `pattern` match. A word

@@ -49,7 +49,8 @@ impl Ids {
         if key.is_empty() {
             return Vec::new();
         }
-        self.select(|id| id.key == key || id.key.trim_start_matches(char::is_alphabetic) == key)
+        let may_be_number = !key.starts_with(char::is_alphabetic);
+        self.select(|id| id.key == key || may_be_number && id.key.trim_start_matches(char::is_alphabetic) == key)
     }
 
     /// The documents whose id starts with `text`.

@@ -28,7 +28,7 @@ mod vocabulary;
 
 #[cfg(feature = "semantic")]
 pub use encoder::Encoder;
-pub use fuzzy::{MOST_SCORED, fuzzy_ranges, fuzzy_rank, likeliest};
+pub use fuzzy::{Folded, MOST_SCORED, fuzzy_ranges, fuzzy_rank, likeliest};
 pub use highlight::Highlighter;
 pub use index::{Document, WordIndex};
 pub use likeness::{Words, twins};

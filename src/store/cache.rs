@@ -3,12 +3,12 @@
 use std::{
     collections::HashMap,
     hash::{DefaultHasher, Hash, Hasher},
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Arc, Mutex, PoisonError, Weak},
 };
 
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::Store;
+use super::{Store, tasks::LoadedTasks};
 use crate::model::{fields::Fields, plan::PlanSummary};
 
 /// Fewer than this are worked out again sooner than the file is written.
@@ -36,6 +36,20 @@ pub struct Caches {
     /// By the stamps of a task's files.
     pub plans: Cache<PlanSummary>,
     pub sound_folders: Cache<()>,
+    /// For as long as someone else holds them.
+    tasks: Mutex<Weak<LoadedTasks>>,
+}
+
+impl Caches {
+    pub fn keep_tasks(&self, tasks: LoadedTasks) -> Arc<LoadedTasks> {
+        let tasks = Arc::new(tasks);
+        *self.tasks.lock().unwrap_or_else(PoisonError::into_inner) = Arc::downgrade(&tasks);
+        tasks
+    }
+
+    pub fn latest_tasks(&self) -> Option<Arc<LoadedTasks>> {
+        self.tasks.lock().unwrap_or_else(PoisonError::into_inner).upgrade()
+    }
 }
 
 impl Default for Caches {
@@ -48,6 +62,7 @@ impl Default for Caches {
             task_archive: named("task-archive"),
             plans: named("plans"),
             sound_folders: named("folders"),
+            tasks: Mutex::default(),
         }
     }
 }

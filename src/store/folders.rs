@@ -66,8 +66,10 @@ impl Folder {
 impl Store {
     /// The names of the task folders in `parent`, leaving out templates and the archive.
     pub fn task_folders(&self, parent: &str) -> Vec<String> {
-        let is_task =
-            |name: &str| id::is_file_name(name) && id::parts(name).is_some_and(|parts| parts.suffix != "-template");
+        let is_task = |name: &str| {
+            id::is_file_name(name)
+                && id::split(name).is_some_and(|(.., suffix)| !suffix.eq_ignore_ascii_case("-template"))
+        };
         disk::list(&self.path(parent))
             .into_iter()
             .filter(|(name, is_folder)| *is_folder && is_task(name))

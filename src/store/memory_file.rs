@@ -58,12 +58,13 @@ impl Store {
             history.retain(|old| !waiting.iter().any(|own| own.id == old.id));
         }
         loaded.memories = Memories::new(live, history);
-        for memory in loaded.memories.live() {
-            let first = &loaded.memories.all[loaded.memories.candidates(&memory.id)[0]];
+        for (position, memory) in loaded.memories.live().enumerate() {
+            let namesake = loaded.memories.is_duplicate(position).then(|| loaded.memories.candidates(&memory.id)[0]);
+            let first = &loaded.memories.all[namesake.unwrap_or(position)];
             let fault = |kind, message: String| Fault::new(kind, MEMORY, Some(memory.line), message);
             if !std::ptr::eq(first, memory) {
                 let fault = fault(FaultKind::DuplicateId, format!("{} is also on line {}", memory.id, first.line));
-                loaded.faults.push(if first.fields == memory.fields {
+                loaded.faults.push(if first.stored() == memory.stored() {
                     fault.fixed_by("drops the exact copy")
                 } else {
                     fault

@@ -1,13 +1,14 @@
 //! Puts the backlog, its archive and the task folders together.
 
-use std::{
-    collections::{HashMap, HashSet},
-    thread,
-};
+use std::{collections::HashMap, sync::Arc, thread};
 
 use super::{
-    ARCHIVED_TASKS, BACKLOG, Store, TASK_ARCHIVE, TASKS, cache::Pass, disk, folders::Folder, stamp::Stamp, task_list,
-    yaml,
+    ARCHIVED_TASKS, BACKLOG, Store, TASK_ARCHIVE, TASKS,
+    cache::{Pass, key_of},
+    disk,
+    folders::Folder,
+    stamp::Stamp,
+    task_list, yaml,
 };
 use crate::{
     error::Result,
@@ -27,14 +28,36 @@ pub struct LoadedTasks {
     /// What could not be read. Faults of meaning, such as cycles, are the doctor's.
     pub faults: Vec<Fault>,
     pub highest_number: u64,
+    /// Of its [`Sources`], where those are all that it was made from.
+    key: Option<u64>,
+}
+
+/// The two lists, and the names of the live and the archived folders.
+struct Sources {
+    lists: [Result<Vec<u8>>; 2],
+    folders: [Vec<String>; 2],
+    key: Option<u64>,
+}
+
+impl Sources {
+    fn read(store: &Store, read: impl Fn(&str) -> Result<Vec<u8>>) -> Self {
+        let lists = [BACKLOG, TASK_ARCHIVE].map(read);
+        let folders = [TASKS, ARCHIVED_TASKS].map(|parent| store.task_folders(parent));
+        let key = if let [Ok(live), Ok(archived)] = &lists { Some(key_of((live, archived, &folders))) } else { None };
+        Self { lists, folders, key }
+    }
+
+    fn gave(&self, loaded: &LoadedTasks) -> bool {
+        self.key.is_some() && self.key == loaded.key
+    }
 }
 
 impl Store {
-    pub fn load_tasks(&self) -> LoadedTasks {
+    pub fn load_tasks(&self) -> Arc<LoadedTasks> {
         // Looking into every folder takes as long as reading the lists, and needs nothing from them.
         let (mut loaded, plans) = thread::scope(|scope| {
             let plans = scope.spawn(|| self.plans());
-            (self.assemble_tasks(|file| self.read_or_empty(file)), plans.join().unwrap_or_default())
+            (self.assemble(Sources::read(self, |file| self.read_or_empty(file))), plans.join().unwrap_or_default())
         });
         for task in &mut loaded.backlog.tasks {
             if let Some((plan, faults)) = task.folder.as_ref().and_then(|folder| plans.get(folder)) {
@@ -42,7 +65,7 @@ impl Store {
                 loaded.faults.extend_from_slice(faults);
             }
         }
-        loaded
+        self.caches.keep_tasks(loaded)
     }
 
     /// By folder.
@@ -61,20 +84,24 @@ impl Store {
     }
 
     /// For when only the plans of `changed` can differ from those in `known`. It spares a look into every folder.
-    pub fn reload_tasks(&self, known: &LoadedTasks, changed: &[String]) -> LoadedTasks {
+    pub fn reload_tasks(&self, known: &Arc<LoadedTasks>, changed: &[String]) -> Arc<LoadedTasks> {
         if !known.faults.is_empty() {
             return self.load_tasks();
+        }
+        let sources = Sources::read(self, |file| self.read_or_empty(file));
+        if changed.is_empty() && sources.gave(known) {
+            return Arc::clone(known);
         }
         let unchanged = known.backlog.tasks.iter().filter(|task| !changed.contains(&task.id));
         let plans: HashMap<&String, PlanSummary> =
             unchanged.filter_map(|task| Some((task.folder.as_ref()?, task.plan))).collect();
-        let mut loaded = self.assemble_tasks(|file| self.read_or_empty(file));
+        let mut loaded = self.assemble(sources);
         for task in &mut loaded.backlog.tasks {
             let Some(folder) = &task.folder else { continue };
             let read = || self.plan_summary(&Folder(folder.clone()), &mut Pass::default(), &mut loaded.faults);
             task.plan = plans.get(folder).copied().unwrap_or_else(read);
         }
-        loaded
+        self.caches.keep_tasks(loaded)
     }
 
     /// One with a fault is read each time, so that the fault is reported each time.
@@ -94,16 +121,21 @@ impl Store {
         pass.get(Stamp::key(&folder.0, &[plan, decisions, proposal]), read).unwrap_or(faulty)
     }
 
-    /// The tasks without their plans. `read` supplies the two lists.
-    pub(super) fn assemble_tasks(&self, read: impl Fn(&str) -> Result<Vec<u8>>) -> LoadedTasks {
-        let live_folders = self.task_folders(TASKS);
-        let archived_folders = self.task_folders(ARCHIVED_TASKS);
+    /// The tasks, whose plans may be missing or out of date. `read` supplies the two lists.
+    pub(super) fn tasks_in(&self, read: impl Fn(&str) -> Result<Vec<u8>>) -> Arc<LoadedTasks> {
+        let sources = Sources::read(self, read);
+        self.caches
+            .latest_tasks()
+            .filter(|known| sources.gave(known))
+            .unwrap_or_else(|| Arc::new(self.assemble(sources)))
+    }
+
+    /// The tasks without their plans.
+    fn assemble(&self, sources: Sources) -> LoadedTasks {
+        let Sources { lists: [backlog, archive], folders: [live_folders, archived_folders], key } = sources;
         let mut faults = Vec::new();
-        let mut read_list = |file: &str, place: Place, folders: &[String]| -> Vec<Task> {
-            let bytes = read(file).unwrap_or_else(|error| {
-                faults.push(Fault::from_error(file, error));
-                Vec::new()
-            });
+        let mut read_list = |file: &str, bytes: Result<Vec<u8>>, place: Place, folders: &[String]| -> Vec<Task> {
+            let bytes = bytes.map_err(|error| faults.push(Fault::from_error(file, error))).unwrap_or_default();
             let reading = task_list::read(file, &bytes, folders, Some(self));
             faults.extend(reading.faults);
             let task = |entry: task_list::Entry| {
@@ -111,21 +143,21 @@ impl Store {
             };
             reading.entries.into_iter().filter_map(task).collect()
         };
-        let mut tasks = read_list(BACKLOG, Place::Backlog, &live_folders);
-        let mut archived = read_list(TASK_ARCHIVE, Place::Archive, &[]);
+        let mut tasks = read_list(BACKLOG, backlog, Place::Backlog, &live_folders);
+        let mut archived = read_list(TASK_ARCHIVE, archive, Place::Archive, &[]);
 
-        let (live_paths, archived_paths) = (paths(TASKS, &live_folders), paths(ARCHIVED_TASKS, &archived_folders));
-        tasks.iter_mut().for_each(|task| task.folder = find_folder(task, [&live_paths, &archived_paths]));
-        archived.iter_mut().for_each(|task| task.folder = find_folder(task, [&archived_paths, &live_paths]));
-        let claimed: HashSet<&String> = tasks.iter().chain(&archived).filter_map(|task| task.folder.as_ref()).collect();
-        let unclaimed =
-            live_folders.iter().map(|name| Folder::live(name)).filter(|folder| !claimed.contains(&folder.0));
-        let unlisted: Vec<Task> = unclaimed.filter_map(|folder| self.task_from_folder(folder)).collect();
-        tasks.extend(unlisted.into_iter().chain(archived));
+        let (mut live, mut gone) = (Shelf::new(TASKS, &live_folders), Shelf::new(ARCHIVED_TASKS, &archived_folders));
+        tasks.iter_mut().for_each(|task| task.folder = find_folder(task, [&mut live, &mut gone]));
+        archived.iter_mut().for_each(|task| task.folder = find_folder(task, [&mut gone, &mut live]));
+        let unclaimed: Vec<Folder> = live.unclaimed().map(|name| Folder::live(name)).collect();
+        // Their briefs are read too, which the key knows nothing of.
+        let key = key.filter(|_| unclaimed.is_empty());
+        let unlisted = unclaimed.into_iter().filter_map(|folder| self.task_from_folder(folder));
+        tasks.extend(unlisted.chain(archived));
 
         let ids = tasks.iter().map(|task| &task.id).chain(&live_folders).chain(&archived_folders);
         let highest_number = id::highest(ids.map(String::as_str), id::TASK_PREFIX);
-        LoadedTasks { backlog: Backlog::new(tasks), faults, highest_number }
+        LoadedTasks { backlog: Backlog::new(tasks), faults, highest_number, key }
     }
 
     /// What a folder's brief says of its task. What undoing a new task or killing its writer leaves is none.
@@ -147,16 +179,33 @@ impl Store {
     }
 }
 
-fn paths(parent: &str, names: &[String]) -> HashMap<String, String> {
-    names.iter().map(|name| (name.to_lowercase(), format!("{parent}/{name}"))).collect()
+/// The folders in one place, and which of them belong to an entry.
+struct Shelf<'a> {
+    parent: &'static str,
+    names: &'a [String],
+    by_lower_case: HashMap<String, usize>,
+    is_claimed: Vec<bool>,
+}
+
+impl<'a> Shelf<'a> {
+    fn new(parent: &'static str, names: &'a [String]) -> Self {
+        let by_lower_case = names.iter().map(|name| name.to_lowercase()).zip(0..).collect();
+        Self { parent, names, by_lower_case, is_claimed: vec![false; names.len()] }
+    }
+
+    fn claim(&mut self, lower_case: &str) -> Option<String> {
+        let position = *self.by_lower_case.get(lower_case)?;
+        self.is_claimed[position] = true;
+        Some([self.parent, "/", &self.names[position]].concat())
+    }
+
+    fn unclaimed(&self) -> impl Iterator<Item = &String> {
+        self.names.iter().zip(&self.is_claimed).filter(|(_, is_claimed)| !**is_claimed).map(|(name, _)| name)
+    }
 }
 
 /// Only a folder that was listed is ever used, so that no `path` leads elsewhere.
-fn find_folder(task: &Task, places: [&HashMap<String, String>; 2]) -> Option<String> {
-    let names = [Some(task.id.as_str()), task.named_folder()];
-    names
-        .into_iter()
-        .flatten()
-        .find_map(|name| places.iter().find_map(|place| place.get(&name.to_lowercase())))
-        .cloned()
+fn find_folder(task: &Task, mut shelves: [&mut Shelf<'_>; 2]) -> Option<String> {
+    let mut names = [&task.id].into_iter().chain(&task.named_folder).map(|name| name.to_lowercase());
+    names.find_map(|name| shelves.iter_mut().find_map(|shelf| shelf.claim(&name)))
 }

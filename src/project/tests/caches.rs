@@ -60,3 +60,31 @@ fn a_killed_writers_files_are_no_task_and_go_with_the_next_change() {
     sandbox.run(add("First"));
     assert!(!sandbox.path(".meridian-def").exists());
 }
+
+#[test]
+fn a_change_sees_outside_edits_while_older_tasks_are_still_held() {
+    let sandbox = many();
+    let project = sandbox.project();
+    let _held = project.tasks();
+    sandbox.replace(BACKLOG, "Number 7\n  status: todo", "Number 7\n  status: done");
+    assert!(!project.perform(&set_status("7", Status::Done)).unwrap().changed);
+
+    sandbox.write("tasks/TASK-070/TASK-070.yaml", "status: todo\n");
+    let held = project.tasks();
+    sandbox.write("tasks/TASK-070/TASK-070.yaml", "status: done\n");
+    let again = project.tasks_since(&held, &[]);
+    assert_eq!(again.backlog().tasks.last().unwrap().status, Status::Done);
+    assert_eq!(project.perform(&add("Next")).unwrap().subjects, ["TASK-071"]);
+}
+
+#[test]
+fn links_are_found_however_they_name_a_task_or_a_file() {
+    let links = ["task-7", ".meridian/tasks/TASK-002/v3.md", "TASK-007b", "7", "setup", "./src/a.ts:3", "src/", "src"];
+    let line = |(number, link)| format!("{{\"id\":\"mem-{number}\",\"links\":[\"{link}\",\"{link}\"]}}\n");
+    let backlog = "tasks:\n- id: TASK-007\n  path: .meridian/tasks/TASK-002/\n- id: SETUP\n";
+    let sandbox = Sandbox::new(&[(BACKLOG, backlog), (MEMORY, &(1..).zip(links).map(line).collect::<String>())]);
+    let (tasks, memories) = (sandbox.project().tasks(), sandbox.project().memories());
+    assert_eq!([0, 1].map(|task| linked_memories(tasks.backlog(), task, memories.memories())), [vec![0, 1], vec![4]]);
+    let ids: Vec<_> = memories.memories().linking_to("src/a.ts").iter().map(|memory| memory.id.as_str()).collect();
+    assert_eq!(ids, ["mem-6", "mem-7"]);
+}

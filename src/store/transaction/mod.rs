@@ -7,6 +7,7 @@ use std::{
     collections::HashMap,
     fs::File,
     hash::{BuildHasher, RandomState},
+    sync::Arc,
 };
 
 use super::{
@@ -157,9 +158,9 @@ impl<'a> Transaction<'a> {
         self.apply(change)
     }
 
-    /// The tasks as this transaction will leave them, without their plans.
-    pub fn tasks(&self) -> LoadedTasks {
-        self.store.assemble_tasks(|file| {
+    /// The tasks as this transaction will leave them. Their plans are not to be relied on.
+    pub fn tasks(&self) -> Arc<LoadedTasks> {
+        self.store.tasks_in(|file| {
             let open = self.lists.iter().find(|(list, _)| list.file() == file).map(|(_, open)| open.ledger.text());
             let staged = open.or_else(|| self.files.get(file).map(|staged| staged.content.clone().unwrap_or_default()));
             staged.map_or_else(|| self.store.read_or_empty(file), Ok)

@@ -67,17 +67,14 @@ impl App {
     pub(super) fn refilter(&self, picker: &mut Picker) {
         if let Some(commands) = picker.commands {
             let (tasks, memories) = (self.task_set.headlines(), self.memory_set.headlines());
-            let mut found = likeliest(&picker.pattern(), tasks.iter().chain(memories).map(String::as_str));
+            let mut found = likeliest(&picker.pattern(), tasks.iter().chain(memories));
             found.truncate(MOST_SCORED.saturating_sub(commands / 2));
             found.sort_unstable();
-            let item = |(position, label): (usize, &str)| match position
-                .checked_sub(tasks.len())
-                .map(|own| &self.memories().all[own])
-            {
+            let item = |position: usize| match position.checked_sub(tasks.len()).map(|own| &self.memories().all[own]) {
                 None => self.task_item(position),
                 Some(memory) => Item {
                     glyph: Some(pages::memory::glyph(memory, self.theme())),
-                    ..Item::new(label, Then::Go(Target::Memory(memory.id.clone())))
+                    ..Item::new(memory.label(), Then::Go(Target::Memory(memory.id.clone())))
                 },
             };
             picker.items.splice(commands.., found.into_iter().map(item));

@@ -31,8 +31,8 @@ fn tabs(app: &App) -> Vec<(View, usize, Spans)> {
         let total = match view {
             View::Inbox => Some(app.inbox.count()).filter(|count| *count > 0),
             _ if width < COUNTS_FROM_COLUMNS => None,
-            View::Backlog => Some(app.tasks().live().count()),
-            View::Memory => Some(app.memories().live().count()),
+            View::Backlog => Some(app.tasks().live().len()),
+            View::Memory => Some(app.memories().live().len()),
             View::Audit => Some(app.audit.entries.len()).filter(|_| app.audit.is_loaded),
             View::Graph | View::Context | View::Stats => None,
         };

@@ -16,7 +16,7 @@ const BARS: [&str; 8] = ["▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"]
 /// Follows the search, and picks out the selected memory's bar.
 pub fn draw(app: &App, area: Rect, buffer: &mut Buffer) {
     let theme = app.theme();
-    let day = |position: usize| app.memories().all[position].time.map(|at| time::local(at).date());
+    let day = |position: usize| app.memories().all[position].day;
     let days: Vec<_> = app.pane().list.items().filter_map(|(_, position, _)| day(position)).collect();
     let (Some(&first), Some(&last)) = (days.iter().min(), days.iter().max()) else { return };
     let format = if (time::local(app.now).date() - first).num_days() > 300 { "%-d %b %Y" } else { "%-d %b" };

@@ -14,6 +14,8 @@ use crate::{
 
 pub const BOARD_COLUMNS: [(&str, Status); 4] =
     [("TODO", Status::Todo), ("IN PROGRESS", Status::InProgress), ("BLOCKED", Status::Blocked), ("DONE", Status::Done)];
+/// In the order of [`Stage`].
+const STAGES: [&str; 5] = ["IN PROGRESS", "READY", "WAITING", "CLOSED", "ARCHIVED"];
 pub const CARD_ROWS: usize = 4;
 const MIN_COLUMN_WIDTH: usize = 28;
 
@@ -93,24 +95,20 @@ impl BacklogView {
         if !found.is_ranked {
             self.sort.apply(&mut positions, backlog);
         }
+        let labels: &[&str] = if self.is_board { &BOARD_COLUMNS.map(|(label, _)| label) } else { &STAGES };
+        // Each group's size, and the rows of those in it that show.
+        let mut groups = vec![(0, Vec::new()); labels.len()];
+        for position in positions {
+            let stage = backlog.stage(position);
+            let group = if self.is_board { Self::column_of(&backlog.tasks[position].status) } else { stage as usize };
+            groups[group].0 += 1;
+            groups[group].1.extend((!self.hides_closed || stage != Stage::Closed).then(|| task_row(backlog, position)));
+        }
         let mut rows = Vec::new();
-        let mut add_group = |label: &str, belongs: &dyn Fn(usize) -> bool| {
-            let members: Vec<usize> = positions.iter().copied().filter(|&position| belongs(position)).collect();
-            if self.is_board || !members.is_empty() {
-                rows.push(Row::Heading { label: label.to_owned(), count: members.len() });
-            }
-            let is_shown = |&position: &usize| !(self.hides_closed && backlog.stage(position) == Stage::Closed);
-            rows.extend(members.into_iter().filter(is_shown).map(|position| task_row(backlog, position)));
-        };
-        if self.is_board {
-            for (column, (label, _)) in BOARD_COLUMNS.iter().enumerate() {
-                add_group(label, &|position| Self::column_of(&backlog.tasks[position].status) == column);
-            }
-        } else {
-            let stages = [Stage::InProgress, Stage::Ready, Stage::Waiting, Stage::Closed, Stage::Archived];
-            for (label, stage) in ["IN PROGRESS", "READY", "WAITING", "CLOSED", "ARCHIVED"].into_iter().zip(stages) {
-                add_group(label, &|position| backlog.stage(position) == stage);
-            }
+        for (label, (count, members)) in labels.iter().zip(groups).filter(|(_, (count, _))| self.is_board || *count > 0)
+        {
+            rows.push(Row::Heading { label: (*label).to_owned(), count });
+            rows.extend(members);
         }
         rows
     }

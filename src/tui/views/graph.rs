@@ -1,6 +1,6 @@
 //! The graph view: which tasks show, where they are, and what lies next to the selected one.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use super::{Row, backlog::task_row, keep_in_view, key_of};
 use crate::{
@@ -33,7 +33,8 @@ pub struct GraphView {
     /// The tasks that match the search, if there is one. The others dim, so that the edges stay.
     pub matches: Option<HashSet<usize>>,
     pub best_match: Option<usize>,
-    nodes: HashMap<usize, usize>,
+    /// Each task's node, if it shows.
+    nodes: Vec<Option<usize>>,
     /// The blank line above the tasks that have no edge, which come last.
     pub line_above_loose_tasks: Option<usize>,
     rows: Vec<Row>,
@@ -56,7 +57,7 @@ impl Default for GraphView {
             critical_path: Vec::new(),
             matches: None,
             best_match: None,
-            nodes: HashMap::new(),
+            nodes: Vec::new(),
             line_above_loose_tasks: None,
             rows: Vec::new(),
             shape: None,
@@ -94,7 +95,8 @@ impl GraphView {
         });
         (self.width, self.line_above_loose_tasks) = (width, self.find_loose_tasks());
         self.critical_path = backlog.critical_path();
-        self.nodes = self.subgraph.tasks.iter().enumerate().map(|(node, &task)| (task, node)).collect();
+        self.nodes = vec![None; backlog.tasks.len()];
+        self.subgraph.tasks.iter().enumerate().for_each(|(node, &task)| self.nodes[task] = Some(node));
         let mut order: Vec<usize> = (0..count).collect();
         order.sort_by_key(|&node| (self.diagram.slots[node].y, self.diagram.slots[node].x));
         order.into_iter().map(|node| task_row(backlog, self.subgraph.tasks[node])).collect()
@@ -102,16 +104,17 @@ impl GraphView {
 
     pub fn set_matches(&mut self, found: &Found, is_searching: bool) {
         self.matches = is_searching.then(|| found.positions.iter().copied().collect());
-        self.best_match = found.positions.iter().copied().find(|task| self.nodes.contains_key(task));
+        self.best_match = found.positions.iter().copied().find(|&task| self.slot(task).is_some());
     }
 
     pub fn slot(&self, task: usize) -> Option<Slot> {
-        self.nodes.get(&task).map(|&node| self.diagram.slots[node])
+        Some(self.diagram.slots[(*self.nodes.get(task)?)?])
     }
 
     fn find_loose_tasks(&self) -> Option<usize> {
-        let joined: HashSet<usize> = self.subgraph.edges.iter().flat_map(|&(from, to)| [from, to]).collect();
-        let loose = self.diagram.slots.iter().enumerate().filter(|(node, _)| !joined.contains(node));
+        let mut is_joined = vec![false; self.diagram.slots.len()];
+        self.subgraph.edges.iter().for_each(|&(from, to)| (is_joined[from], is_joined[to]) = (true, true));
+        let loose = self.diagram.slots.iter().enumerate().filter(|(node, _)| !is_joined[*node]);
         loose.map(|(_, slot)| slot.y).min()?.checked_sub(1).filter(|_| !self.is_boxes)
     }
 

@@ -1,6 +1,7 @@
 //! Rows with a cursor, marks and a scroll position that all survive the rows being replaced.
 
 use std::{
+    cell::OnceCell,
     collections::HashSet,
     hash::{DefaultHasher, Hash, Hasher},
     ops::Range,
@@ -80,13 +81,18 @@ impl List {
         let last = self.selected_key().map(|key| (key, self.cursor.saturating_sub(self.offset)));
         let old = std::mem::replace(&mut self.rows, rows);
         let (before, after) = old.split_at(self.cursor.min(old.len()));
-        let keys: HashSet<u64> = self.items().map(|(.., key)| key).collect();
-        let surviving = after.iter().chain(before.iter().rev()).find_map(|row| match row {
-            Row::Item { key, .. } if keys.contains(key) => Some(*key),
-            _ => None,
-        });
+        let keys: OnceCell<HashSet<u64>> = OnceCell::new();
+        let surviving =
+            last.map(|(key, _)| key).filter(|key| self.items().any(|(.., own)| own == *key)).or_else(|| {
+                after.iter().chain(before.iter().rev()).find_map(|row| match row {
+                    Row::Item { key, .. } => {
+                        keys.get_or_init(|| self.items().map(|(.., key)| key).collect()).get(key).copied()
+                    }
+                    _ => None,
+                })
+            });
         let (wanted, height) = last.or(self.lost).unzip();
-        self.lost = last.or(self.lost).filter(|_| keys.is_empty());
+        self.lost = last.or(self.lost).filter(|_| self.items().next().is_none());
         if !surviving.or(wanted).is_some_and(|key| self.select_key(key)) {
             self.go_to_top();
         } else if self.offset > 0 || last.is_none() {

@@ -24,9 +24,8 @@ fn day_label(day: Option<NaiveDate>, today: NaiveDate) -> String {
     }
 }
 
-fn by_day(items: impl Iterator<Item = (Option<Time>, Row)>, now: Time) -> Vec<Row> {
-    let dated: Vec<(Option<NaiveDate>, Row)> =
-        items.map(|(time, row)| (time.map(|time| time::local(time).date()), row)).collect();
+fn by_day(items: impl Iterator<Item = (Option<NaiveDate>, Row)>, now: Time) -> Vec<Row> {
+    let dated: Vec<(Option<NaiveDate>, Row)> = items.collect();
     let mut rows = Vec::with_capacity(dated.len());
     for day in dated.chunk_by(|left, right| left.0 == right.0) {
         rows.push(Row::Heading { label: day_label(day[0].0, time::local(now).date()), count: day.len() });
@@ -39,22 +38,20 @@ fn by_day(items: impl Iterator<Item = (Option<Time>, Row)>, now: Time) -> Vec<Ro
 pub fn memory_rows(memories: &Memories, found: &Found, now: Time) -> Vec<Row> {
     let row = |position: usize| {
         let id = &memories.all[position].id;
-        Row::Item { position, key: key_of((id, (memories.candidates(id).len() > 1).then_some(position))) }
+        Row::Item { position, key: key_of((id, memories.is_duplicate(position).then_some(position))) }
     };
     if found.is_ranked {
         return found.positions.iter().flat_map(|&position| [row(position), Row::Excerpt(position)]).collect();
     }
     let mut positions = found.positions.clone();
-    positions.sort_by_key(|&position| Reverse((memories.all[position].time, position)));
-    by_day(positions.into_iter().map(|position| (memories.all[position].time, row(position))), now)
+    positions.sort_by_cached_key(|&position| Reverse((memories.all[position].time, position)));
+    by_day(positions.into_iter().map(|position| (memories.all[position].day, row(position))), now)
 }
 
 pub fn audit_rows(entries: &[AuditEntry], found: &Found, now: Time) -> Vec<Row> {
-    by_day(
-        found
-            .positions
-            .iter()
-            .map(|&position| (entries[position].time, Row::Item { position, key: entries[position].offset })),
-        now,
-    )
+    let row = |&position: &usize| {
+        let entry = &entries[position];
+        (entry.time.map(|time| time::local(time).date()), Row::Item { position, key: entry.offset })
+    };
+    by_day(found.positions.iter().map(row), now)
 }
