@@ -1,6 +1,6 @@
 //! A memory and its earlier versions.
 
-use std::{cmp::Ordering, collections::HashMap};
+use std::{cmp::Ordering, collections::HashMap, ops::Deref, sync::Arc};
 
 use chrono::NaiveDate;
 use serde_json::Value;
@@ -22,8 +22,9 @@ pub const ARCHIVE_KEYS: [&str; 4] = ["archived_at", "archived_by", "reason", "ki
 const HEADLINE_CHARS: usize = 240;
 const LABEL_COLUMNS: usize = 80;
 
-#[derive(Clone, Debug)]
-pub struct Memory {
+/// What one line says. Readings of a file share it while the line stays the same.
+#[derive(Debug)]
+pub struct Content {
     pub id: String,
     pub time: Option<Time>,
     /// The day of `time` on this machine.
@@ -33,15 +34,28 @@ pub struct Memory {
     pub tags: Vec<String>,
     pub links: Vec<String>,
     pub pinned: bool,
+    /// Without the text of a summary that `summary` holds as it is. [`Self::stored`] has all.
+    pub fields: Fields,
+}
+
+#[derive(Clone, Debug)]
+pub struct Memory {
+    content: Arc<Content>,
+    pub line: usize,
     /// Whether it waits in `memory-pending.jsonl`, where no agent sees it.
     pub is_pending: bool,
     /// See [`super::usage`]. It is 0 until the usage figures have been read.
     pub usefulness: f64,
-    pub line: usize,
     /// Present on a line of the archive.
     pub record: Option<ArchiveRecord>,
-    /// Without the text of a summary that `summary` holds as it is. [`Self::stored`] has all.
-    pub fields: Fields,
+}
+
+impl Deref for Memory {
+    type Target = Content;
+
+    fn deref(&self) -> &Content {
+        &self.content
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -92,8 +106,9 @@ impl ArchiveRecord {
     }
 }
 
-impl Memory {
-    pub fn read(mut fields: Fields, line: usize) -> Option<Self> {
+impl Content {
+    /// Nothing where it has no id.
+    pub fn read(mut fields: Fields) -> Option<Self> {
         let summary = match fields.get_mut("summary") {
             Some(Value::String(text)) if text.trim().len() == text.len() => std::mem::take(text),
             _ => fields::get(&fields, "summary").map(fields::flatten).unwrap_or_default(),
@@ -106,12 +121,8 @@ impl Memory {
             tags: fields::words(&fields, "tags"),
             links: fields::list(&fields, "links"),
             pinned: fields::flag(&fields, "pinned").unwrap_or(false),
-            is_pending: false,
-            usefulness: 0.0,
-            record: None,
             time,
             summary,
-            line,
             fields,
         })
     }
@@ -123,6 +134,12 @@ impl Memory {
             *summary = self.summary.clone().into();
         }
         stored
+    }
+}
+
+impl Memory {
+    pub fn new(content: Arc<Content>, line: usize) -> Self {
+        Self { content, line, is_pending: false, usefulness: 0.0, record: None }
     }
 
     pub fn source(&self) -> Option<String> {
@@ -339,7 +356,7 @@ mod tests {
     #[test]
     fn the_decision_is_the_headline() {
         let fields = serde_json::json!({"id": "m", "summary": "**Problem:** Slow. **Decision:** Cache `prices`."});
-        let memory = Memory::read(fields.as_object().unwrap().clone(), 1).unwrap();
+        let memory = Memory::new(Content::read(fields.as_object().unwrap().clone()).unwrap().into(), 1);
         assert_eq!(memory.headline(), "Cache prices.");
     }
 }

@@ -1,7 +1,5 @@
 //! The part of the dependency graph that gets drawn.
 
-use std::collections::{HashMap, HashSet};
-
 use petgraph::unionfind::UnionFind;
 
 use super::{backlog::Backlog, task::Place};
@@ -25,7 +23,7 @@ impl Subgraph {
     pub fn of(backlog: &Backlog, scope: Scope) -> Self {
         let graph = &backlog.graph;
         let reach = scope.around.map(|(task, steps)| (graph.upstream(task), graph.downstream(task), steps));
-        let is_shown = |&position: &usize| {
+        let is_shown = |position: usize| {
             let task = &backlog.tasks[position];
             let is_centre = scope.around.is_some_and(|(centre, _)| centre == position);
             let is_near = reach.as_ref().is_none_or(|(up, down, steps)| {
@@ -35,21 +33,24 @@ impl Subgraph {
             let matters = is_live(&position) || graph.unblocks[position].iter().any(is_live);
             is_centre || (is_near && matters && !(scope.hide_closed && task.is_closed()))
         };
-        let mut tasks: Vec<usize> = (0..backlog.tasks.len()).filter(is_shown).collect();
+        let shown: Vec<bool> = (0..backlog.tasks.len()).map(is_shown).collect();
+        let mut tasks: Vec<usize> = (0..shown.len()).filter(|&task| shown[task]).collect();
 
-        let shown: HashSet<usize> = tasks.iter().copied().collect();
         let pairs =
             tasks.iter().flat_map(|&task| graph.waits_for[task].iter().map(move |&dependency| (dependency, task)));
-        let pairs: Vec<(usize, usize)> = pairs.filter(|(dependency, _)| shown.contains(dependency)).collect();
+        let pairs: Vec<(usize, usize)> = pairs.filter(|&(dependency, _)| shown[dependency]).collect();
         let mut groups = UnionFind::new(backlog.tasks.len());
         for &(dependency, task) in &pairs {
             groups.union(dependency, task);
         }
-        let open: HashSet<usize> =
-            tasks.iter().filter(|&&task| !backlog.tasks[task].is_closed()).map(|&task| groups.find(task)).collect();
-        tasks.sort_by_cached_key(|&task| !open.contains(&groups.find(task)));
+        let mut has_open_work = vec![false; shown.len()];
+        for &task in &tasks {
+            has_open_work[groups.find_mut(task)] |= !backlog.tasks[task].is_closed();
+        }
+        tasks.sort_by_cached_key(|&task| !has_open_work[groups.find(task)]);
 
-        let node: HashMap<usize, usize> = tasks.iter().enumerate().map(|(node, &task)| (task, node)).collect();
-        Self { edges: pairs.iter().map(|(dependency, task)| (node[dependency], node[task])).collect(), tasks }
+        let mut node = vec![0; shown.len()];
+        tasks.iter().enumerate().for_each(|(own, &task)| node[task] = own);
+        Self { edges: pairs.iter().map(|&(dependency, task)| (node[dependency], node[task])).collect(), tasks }
     }
 }

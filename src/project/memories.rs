@@ -45,10 +45,8 @@ pub(super) fn find_all<'a>(memories: &'a Memories, ids: &[String]) -> Result<Vec
 pub(super) fn find_live<'a>(memories: &'a Memories, ids: &[String]) -> Result<Vec<&'a Memory>> {
     let found = find_all(memories, ids)?;
     match found.iter().find(|memory| memory.record.is_some()) {
-        Some(Memory { id, .. }) => {
-            Err(Error::new(format!("{id} is archived"))
-                .hint(format!("`meridian-tui memory restore {id}` brings it back")))
-        }
+        Some(memory) => Err(Error::new(format!("{} is archived", memory.id))
+            .hint(format!("`meridian-tui memory restore {}` brings it back", memory.id))),
         None => Ok(found),
     }
 }
@@ -84,10 +82,10 @@ pub(super) fn check_is_latest(memories: &Memories, id: &str, line: &[u8]) -> Res
 pub(super) fn add(tx: &mut Transaction<'_>, new: &NewMemory) -> Result<Done> {
     let (memories, summary) =
         (tx.store.load_memories().memories, text::accept("summary", &new.summary, MAX_TEXT_CHARS)?);
-    if let Some(Memory { id, is_pending, .. }) = twins::repeated(&memories, &summary) {
+    if let Some(known) = twins::repeated(&memories, &summary) {
         return Ok(Done {
-            is_pending: *is_pending,
-            ..Done::new(format!("That is saved already, as {id}"), vec![id.clone()])
+            is_pending: known.is_pending,
+            ..Done::new(format!("That is saved already, as {}", known.id), vec![known.id.clone()])
         });
     }
     let list = pending::destination(tx, &[]);

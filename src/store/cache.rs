@@ -9,7 +9,7 @@ use std::{
 use serde::{Serialize, de::DeserializeOwned};
 
 use super::{Store, tasks::LoadedTasks};
-use crate::model::{fields::Fields, plan::PlanSummary};
+use crate::model::{fields::Fields, memory::Content, plan::PlanSummary};
 
 /// Fewer than this are worked out again sooner than the file is written.
 const WORTH_SAVING: usize = 48;
@@ -36,11 +36,21 @@ pub struct Caches {
     /// By the stamps of a task's files.
     pub plans: Cache<PlanSummary>,
     pub sound_folders: Cache<()>,
+    /// By a line's text, and only in memory. Without it, reading again would hold every memory twice.
+    memory_lines: Mutex<HashMap<u64, Arc<Content>>>,
     /// For as long as someone else holds them.
     tasks: Mutex<Weak<LoadedTasks>>,
 }
 
 impl Caches {
+    pub fn memory_lines<T>(&self, walk: impl FnOnce(&mut Pass<Arc<Content>>) -> T) -> T {
+        let mut known = self.memory_lines.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut pass = Pass::after(std::mem::take(&mut known));
+        let outcome = walk(&mut pass);
+        *known = pass.new;
+        outcome
+    }
+
     pub fn keep_tasks(&self, tasks: LoadedTasks) -> Arc<LoadedTasks> {
         let tasks = Arc::new(tasks);
         *self.tasks.lock().unwrap_or_else(PoisonError::into_inner) = Arc::downgrade(&tasks);
@@ -62,6 +72,7 @@ impl Default for Caches {
             task_archive: named("task-archive"),
             plans: named("plans"),
             sound_folders: named("folders"),
+            memory_lines: Mutex::default(),
             tasks: Mutex::default(),
         }
     }
@@ -76,7 +87,13 @@ pub struct Pass<V> {
 
 impl<V> Default for Pass<V> {
     fn default() -> Self {
-        Self { old: HashMap::new(), new: HashMap::new(), misses: 0 }
+        Self::after(HashMap::new())
+    }
+}
+
+impl<V> Pass<V> {
+    fn after(old: HashMap<u64, V>) -> Self {
+        Self { new: HashMap::with_capacity(old.len()), old, misses: 0 }
     }
 }
 
@@ -99,8 +116,7 @@ impl Store {
         let cache = cache(&self.caches);
         let (file, mut known) =
             (format!(".state/cache/{}.json", cache.name), cache.known.lock().unwrap_or_else(PoisonError::into_inner));
-        let old = known.take().or_else(|| self.read_state(&file)).unwrap_or_default();
-        let mut pass = Pass { new: HashMap::with_capacity(old.len()), old, misses: 0 };
+        let mut pass = Pass::after(known.take().or_else(|| self.read_state(&file)).unwrap_or_default());
         let outcome = walk(&mut pass);
         if pass.misses >= WORTH_SAVING {
             // A read-only folder does without.

@@ -1,12 +1,17 @@
 //! `memory.jsonl` and its archive.
 
-use std::{collections::HashSet, sync::LazyLock};
+use std::{
+    collections::HashSet,
+    sync::{Arc, LazyLock},
+};
 
 use regex::bytes::Regex;
 use serde_json::value::RawValue;
 
 use super::{
-    FOLDER, MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, Store, disk,
+    FOLDER, MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, Store,
+    cache::{Pass, key_of},
+    disk,
     json_line::{self, Line},
     ledger::Ledger,
 };
@@ -15,7 +20,7 @@ use crate::{
     model::{
         fault::{Fault, FaultKind, conflicts, is_conflict_marker},
         fields, id,
-        memory::{ARCHIVE_KEYS, ArchiveRecord, Memories, Memory, RecordKind},
+        memory::{ARCHIVE_KEYS, ArchiveRecord, Content, Memories, Memory, RecordKind},
         text::BOM,
         time::{self, Time},
     },
@@ -41,19 +46,21 @@ impl Store {
     /// A file that cannot be read is one more fault, so that the others still show.
     pub fn load_memories_with(&self, pending: bool) -> LoadedMemories {
         let mut loaded = LoadedMemories::default();
-        let [mut live, mut waiting, mut history] =
+        let [mut live, mut waiting, mut history] = self.caches.memory_lines(|pass| {
             [MEMORY, MEMORY_PENDING, MEMORY_ARCHIVE].map(|file| match self.read_or_empty(file) {
-                Ok(bytes) => read(file, &bytes, &mut loaded),
+                Ok(bytes) => read(file, &bytes, pass, &mut loaded),
                 Err(error) => {
                     loaded.faults.push(Fault::from_error(file, error));
                     Vec::new()
                 }
-            });
+            })
+        });
         history.iter_mut().for_each(|old| old.record = Some(ArchiveRecord::read(&old.fields)));
         // A crash while one was being kept leaves it in both files.
         waiting.retain(|own| !live.iter().any(|kept| kept.id == own.id && kept.summary == own.summary));
         if pending {
-            live.extend(waiting.into_iter().map(|memory| Memory { is_pending: true, ..memory }));
+            waiting.iter_mut().for_each(|memory| memory.is_pending = true);
+            live.append(&mut waiting);
         } else {
             history.retain(|old| !waiting.iter().any(|own| own.id == old.id));
         }
@@ -101,7 +108,7 @@ pub fn as_live(record: &str) -> String {
     line
 }
 
-fn read(file: &str, bytes: &[u8], loaded: &mut LoadedMemories) -> Vec<Memory> {
+fn read(file: &str, bytes: &[u8], pass: &mut Pass<Arc<Content>>, loaded: &mut LoadedMemories) -> Vec<Memory> {
     let mut memories = Vec::new();
     if let Err(cause) = json_line::check_count(bytes) {
         loaded.faults.push(Fault::new(FaultKind::Unreadable, file, None, cause).hint(TOO_LONG));
@@ -113,16 +120,20 @@ fn read(file: &str, bytes: &[u8], loaded: &mut LoadedMemories) -> Vec<Memory> {
             continue;
         }
         let fault = |message: &str| Fault::new(FaultKind::Unreadable, file, Some(line.number), message);
-        match json_line::parse(line.bytes).map(|fields| Memory::read(fields, line.number)) {
-            Ok(Some(memory)) => memories.push(memory),
-            Ok(None) => loaded.faults.push(fault("this memory has no id").hint("give it an \"id\" of its own")),
+        let parse = |text: &[u8]| Content::read(json_line::parse(text).ok()?).map(Arc::new);
+        if let Some(content) = pass.get(Some(key_of(line.bytes)), || parse(line.bytes)) {
+            memories.push(Memory::new(content, line.number));
+            continue;
+        }
+        match json_line::parse(line.bytes) {
+            Ok(_) => loaded.faults.push(fault("this memory has no id").hint("give it an \"id\" of its own")),
             Err(cause) => match (file == MEMORY && loaded.faults.len() - known_faults < MAX_REJOINED)
                 .then(|| misaligned(bytes, &line))
                 .flatten()
             {
                 Some((objects, end)) => {
-                    let parsed = objects.iter().filter_map(|object| json_line::parse(object.as_bytes()).ok());
-                    memories.extend(parsed.filter_map(|fields| Memory::read(fields, line.number)));
+                    let parsed = objects.iter().filter_map(|object| parse(object.as_bytes()));
+                    memories.extend(parsed.map(|content| Memory::new(content, line.number)));
                     loaded.faults.push(fault("not one memory on one line").fixed_by("gives each its own line"));
                     read_to = end;
                 }

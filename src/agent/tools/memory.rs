@@ -92,15 +92,15 @@ impl Turn<'_> {
             summary: arguments.text("content")?,
             title: arguments.text("title")?,
             tags: ListEdit { set: arguments.list("tags")?, ..ListEdit::default() },
-            supersedes: replaced.iter().map(|id| Ok(self.visible_memory(id)?.id)).collect::<Result<_>>()?,
+            supersedes: replaced.iter().map(|id| Ok(self.visible_memory(id)?.id.clone())).collect::<Result<_>>()?,
             ..MemoryEdit::default()
         };
-        let id = self.visible_memory(&arguments.needed("id")?)?.id;
+        let id = self.visible_memory(&arguments.needed("id")?)?.id.clone();
         self.edit_memory(tool, id, edit)
     }
 
     pub(super) fn archive_memory(&mut self, tool: &str, arguments: &Arguments<'_>) -> Result<String> {
-        let ids = vec![self.visible_memory(&arguments.needed("id")?)?.id];
+        let ids = vec![self.visible_memory(&arguments.needed("id")?)?.id.clone()];
         let done = self.change(tool, &Request::ArchiveMemories { ids, reason: arguments.text("reason")? })?;
         self.session
             .recalled
@@ -127,7 +127,7 @@ impl Turn<'_> {
                 // The old title may say the very thing that was wrong.
                 let edit =
                     MemoryEdit { summary: Some(correction), title: Some(String::new()), ..MemoryEdit::default() };
-                self.edit_memory(tool, memory.id, edit)
+                self.edit_memory(tool, memory.id.clone(), edit)
             }
             ("wrong", None) => {
                 project.note_use(id, Use::Wrong)?;

@@ -88,3 +88,17 @@ fn links_are_found_however_they_name_a_task_or_a_file() {
     let ids: Vec<_> = memories.memories().linking_to("src/a.ts").iter().map(|memory| memory.id.as_str()).collect();
     assert_eq!(ids, ["mem-6", "mem-7"]);
 }
+
+#[test]
+fn memories_read_again_follow_edited_moved_and_archived_lines() {
+    let [first, second] = ["{\"id\":\"mem-1\",\"summary\":\"One\"}\n", "{\"id\":\"mem-2\",\"summary\":\"Two\"}\n"];
+    let sandbox = Sandbox::new(&[(MEMORY, &[first, second].concat())]);
+    let project = sandbox.project();
+    let _held = project.memories();
+    sandbox.write(MEMORY, ["\n", &first.replace("One", "Uno")].concat());
+    sandbox.write(MEMORY_ARCHIVE, second);
+    let set = project.memories();
+    let read: Vec<_> =
+        set.memories().all.iter().map(|own| (own.summary.as_str(), own.line, own.record.is_some())).collect();
+    assert_eq!(read, [("Uno", 2, false), ("Two", 1, true)]);
+}

@@ -141,8 +141,8 @@ fn without_git_a_link_stays_with_the_older_entry_and_is_pointed_out() {
         told.contains("\"TASK-008\": it still refers to TASK-007") && told.contains("\"c\": it still refers to mem-5"),
         "{told}"
     );
-    assert_eq!([sandbox.task("9").title, sandbox.memory("7").summary], ["B", "b"]);
-    assert_eq!((sandbox.task("8").depends_on, sandbox.memory("6").links), (words("7"), words("mem-5")));
+    assert_eq!([sandbox.task("9").title, sandbox.memory("7").summary.clone()], ["B", "b"]);
+    assert_eq!((sandbox.task("8").depends_on, sandbox.memory("6").links.clone()), (words("7"), words("mem-5")));
 }
 
 #[test]
@@ -166,6 +166,6 @@ fn a_memory_that_came_back_is_archived_again_unless_it_was_changed_or_restored()
     sandbox.write(MEMORY, format!("{}{reworded}\n", before.replace("Bridges", "Tunnels")));
     sandbox.run(Request::Repair);
     assert_eq!(sandbox.memory_ids(), words("mem-0002 mem-0003 mem-0004"));
-    assert_eq!([sandbox.memory("1").summary, sandbox.memory("4").summary], ["Apples", "Gates"]);
+    assert_eq!([sandbox.memory("1").summary.clone(), sandbox.memory("4").summary.clone()], ["Apples", "Gates"]);
     assert_eq!(sandbox.faults(), []);
 }

@@ -22,7 +22,7 @@ fn all(files: &Sandbox) -> Vec<Memory> {
 }
 
 fn texts(files: &Sandbox) -> Vec<(String, String)> {
-    all(files).into_iter().map(|memory| (memory.title.unwrap_or_default(), memory.summary)).collect()
+    all(files).into_iter().map(|memory| (memory.title.clone().unwrap_or_default(), memory.summary.clone())).collect()
 }
 
 #[test]
@@ -170,6 +170,7 @@ fn a_note_that_changed_at_its_source_is_offered_in_place_of_the_old() {
     import(&files).unwrap();
     let id = files.project().store().suggestions().remove(0).id;
     files.project().perform(&Request::Accept { id, summary: None }).unwrap();
-    let live: Vec<String> = all(&files).into_iter().filter(|own| own.record.is_none()).map(|own| own.summary).collect();
+    let live: Vec<String> =
+        all(&files).into_iter().filter(|own| own.record.is_none()).map(|own| own.summary.clone()).collect();
     assert_eq!(live, ["Nine now."]);
 }

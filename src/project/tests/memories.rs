@@ -93,7 +93,7 @@ fn a_merge_keeps_tags_links_and_pin_and_archives_its_parts() {
     sandbox.run(merge("1 2"));
     assert_eq!(sandbox.memory_ids(), ["mem-0003"]);
     let merged = sandbox.memory("3");
-    assert_eq!((merged.summary, merged.tags, merged.pinned), (summary, words("loans isbn"), true));
+    assert_eq!((merged.summary.clone(), merged.tags.clone(), merged.pinned), (summary, words("loans isbn"), true));
     assert_eq!(merged.links, words("TASK-024b TASK-001-x7k3 TASK-023"));
     assert_eq!(merged.fields["supersedes"], serde_json::json!(["mem-0001-x7k3", "mem-0002"]));
     assert_eq!(sandbox.memory("2").record.unwrap().reason.unwrap(), "merged into mem-0003");

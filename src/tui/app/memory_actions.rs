@@ -24,12 +24,14 @@ impl App {
                 .collect()
         };
         match action {
-            Action::Edit => self.effects.push(Effect::Edit(EditJob::Document(Document::Memory(memory.id), None))),
+            Action::Edit => {
+                self.effects.push(Effect::Edit(EditJob::Document(Document::Memory(memory.id.clone()), None)))
+            }
             Action::Rename => {
-                let seen = memory.title.unwrap_or_default();
+                let seen = memory.title.clone().unwrap_or_default();
                 self.prompt(
                     format!("Title of {}", memory.id),
-                    Purpose::RetitleMemory { id: memory.id, seen: seen.clone() },
+                    Purpose::RetitleMemory { id: memory.id.clone(), seen: seen.clone() },
                     &seen,
                 );
             }

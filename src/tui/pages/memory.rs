@@ -25,7 +25,7 @@ pub fn glyph(memory: &Memory, theme: &Theme) -> (&'static str, Style) {
     match memory {
         Memory { record: Some(_), .. } => ("✗", theme.muted),
         Memory { is_pending: true, .. } => ("◌", theme.warning),
-        Memory { pinned: true, .. } => ("★", theme.accent),
+        _ if memory.pinned => ("★", theme.accent),
         _ if memory.awaits_review() => ("●", theme.warning),
         _ => ("·", theme.muted),
     }

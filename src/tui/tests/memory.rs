@@ -24,10 +24,10 @@ fn keeping_moves_on_and_archiving_takes_a_reason() {
 #[test]
 fn tags_of_several_change_only_what_was_typed() {
     let mut dashboard = Dashboard::demo(80, 40);
-    let before = ["43", "42"].map(|id| dashboard.memory(id).tags);
+    let before = ["43", "42"].map(|id| dashboard.memory(id).tags.clone());
     dashboard.press("3 space space t").write("q2").press("enter");
     assert_eq!(
-        ["43", "42"].map(|id| dashboard.memory(id).tags),
+        ["43", "42"].map(|id| dashboard.memory(id).tags.clone()),
         before.map(|tags| [tags, vec!["q2".to_owned()]].concat())
     );
 }
@@ -35,7 +35,7 @@ fn tags_of_several_change_only_what_was_typed() {
 #[test]
 fn merging_offers_the_joined_text() {
     let mut dashboard = Dashboard::demo(80, 40);
-    let texts = ["43", "42"].map(|id| dashboard.memory(id).summary);
+    let texts = ["43", "42"].map(|id| dashboard.memory(id).summary.clone());
     dashboard.press("3 m").shows("mark two or more").press("space space m enter").is_on("mem-0044");
     assert_eq!(dashboard.memory("44").summary, texts.join("\n\n"));
 }
