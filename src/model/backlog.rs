@@ -26,6 +26,8 @@ pub struct Backlog {
     pub graph: Graph,
     /// For each task, the dependencies that name no task.
     pub missing: Vec<Vec<String>>,
+    /// See [`id::identities`].
+    pub identities: Vec<u64>,
     live: Directory,
     archived: Directory,
     by_folder: Directory,
@@ -59,7 +61,8 @@ impl Backlog {
             waits_for.push(found);
             backlog.missing.push(missing);
         }
-        Self { graph: Graph::new(waits_for), tasks, ..backlog }
+        let identities = id::identities(tasks.iter().map(|task| task.id.as_str()), |own| backlog.is_duplicate(own));
+        Self { graph: Graph::new(waits_for), tasks, identities, ..backlog }
     }
 
     /// Every task that an id could mean. A live task hides an archived one.

@@ -1,5 +1,7 @@
 //! Ids such as `TASK-001`, `TASK-024b` and `mem-0001-x7k3`, and finding one from what a person typed.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
 pub const TASK_PREFIX: &str = "task";
 pub const MEMORY_PREFIX: &str = "mem";
 
@@ -62,6 +64,12 @@ pub fn short(id: &str) -> &str {
         Some((prefix, rest)) if [TASK_PREFIX, MEMORY_PREFIX].iter().any(|own| own.eq_ignore_ascii_case(prefix)) => rest,
         _ => id,
     }
+}
+
+/// A number for each that is the same in the next reading. Those that share an id go by their position too.
+pub fn identities<'a>(ids: impl Iterator<Item = &'a str>, is_shared: impl Fn(usize) -> bool) -> Vec<u64> {
+    let hasher = BuildHasherDefault::<DefaultHasher>::new();
+    ids.enumerate().map(|(position, id)| hasher.hash_one((id, is_shared(position).then_some(position)))).collect()
 }
 
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -258,6 +258,8 @@ pub struct Memories {
     pub all: Vec<Memory>,
     /// Every line of the archive, oldest first.
     pub history: Vec<Memory>,
+    /// Beside `all`. See [`id::identities`].
+    pub identities: Vec<u64>,
     directory: Directory,
     /// By the id, in lower case, that an imported memory had at its source.
     former_ids: HashMap<String, usize>,
@@ -280,7 +282,8 @@ impl Memories {
         // Of several, the last one that is live.
         let (live, gone): (Vec<_>, Vec<_>) = all.iter().enumerate().partition(|(_, memory)| memory.record.is_none());
         let former_ids = gone.into_iter().chain(live).filter_map(former).collect();
-        Self { all, history, directory, former_ids, backlinks: Backlinks::default() }
+        let identities = id::identities(all.iter().map(|memory| memory.id.as_str()), |own| directory.is_shared(own));
+        Self { all, history, identities, directory, former_ids, backlinks: Backlinks::default() }
     }
 
     pub fn live(&self) -> std::slice::Iter<'_, Memory> {

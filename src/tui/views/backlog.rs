@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, ops::Range};
 
-use super::{List, Row, keep_in_view, key_of};
+use super::{List, Row, keep_in_view};
 use crate::{
     model::{
         backlog::{Backlog, Stage},
@@ -67,9 +67,7 @@ pub struct BacklogView {
 }
 
 pub(super) fn task_row(backlog: &Backlog, position: usize) -> Row {
-    let task = &backlog.tasks[position];
-    let tiebreak = backlog.is_duplicate(position).then_some(position);
-    Row::Item { position, key: key_of((&task.id, tiebreak)) }
+    Row::Item { position, key: backlog.identities[position] }
 }
 
 /// The part of the board that is in view.

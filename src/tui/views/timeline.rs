@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use chrono::{Datelike, NaiveDate};
 
-use super::{Row, key_of};
+use super::Row;
 use crate::{
     model::{
         audit::AuditEntry,
@@ -36,10 +36,7 @@ fn by_day(items: impl Iterator<Item = (Option<NaiveDate>, Row)>, now: Time) -> V
 
 /// Search results stand in rank order instead, each with an excerpt.
 pub fn memory_rows(memories: &Memories, found: &Found, now: Time) -> Vec<Row> {
-    let row = |position: usize| {
-        let id = &memories.all[position].id;
-        Row::Item { position, key: key_of((id, memories.is_duplicate(position).then_some(position))) }
-    };
+    let row = |position: usize| Row::Item { position, key: memories.identities[position] };
     if found.is_ranked {
         return found.positions.iter().flat_map(|&position| [row(position), Row::Excerpt(position)]).collect();
     }
