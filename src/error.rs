@@ -44,9 +44,8 @@ impl Error {
 
     pub fn io(action: &str, path: &Path, error: &io::Error) -> Self {
         let hint = match error.kind() {
-            io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => {
-                "check its permissions, then try again"
-            }
+            io::ErrorKind::PermissionDenied => "check its permissions, then try again",
+            io::ErrorKind::ReadOnlyFilesystem => "mount it for writing, or work in a copy",
             io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => "free some disk space, then try again",
             io::ErrorKind::FileTooLarge => "raise the system's limit on the size of a file, then try again",
             _ => "check the path, then try again",

@@ -130,7 +130,7 @@ impl Host {
     }
 
     pub(super) fn reply(&mut self, line: &[u8]) -> Value {
-        let request = json_line::parse_any_length(line).map_err(Error::new);
+        let request = json_line::check_count(line).and_then(|()| json_line::parse_any_length(line)).map_err(Error::new);
         let id = request.as_ref().ok().and_then(|request| request.get("id").cloned());
         let envelope = request.and_then(|request| {
             serde_json::from_value(request.into()).map_err(|error| Error::new(format!("not a request: {error}")))

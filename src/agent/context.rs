@@ -25,7 +25,7 @@ use crate::{
     store::{
         FOLDER, MEMORY, Store,
         folders::Folder,
-        install::{self, MANUAL, RELEVANT_DOCS},
+        install::{self, MANUAL, RELEVANT_DOCS, guide_files},
     },
 };
 
@@ -67,15 +67,6 @@ pub struct Section {
     place: Range<usize>,
 }
 
-fn guide_files(settings: &Settings) -> Vec<String> {
-    let kind = Some(settings.project_type).filter(|kind| *kind != "standard");
-    let addons = kind
-        .into_iter()
-        .chain(settings.tdd_mode.then_some("tdd"))
-        .map(|name| format!("CODE_GUIDE_ADDON_{}.md", name.to_uppercase()));
-    [MANUAL.to_owned(), "CODE_GUIDE.md".to_owned()].into_iter().chain(addons).collect()
-}
-
 fn inputs(store: &Store, settings: &Settings) -> String {
     let files = guide_files(settings);
     let stamp = store.stamp(&files.iter().map(String::as_str).chain([RELEVANT_DOCS]).collect::<Vec<_>>());
@@ -92,7 +83,12 @@ pub fn wrapped(text: &str) -> String {
 }
 
 pub fn escaped(text: &str) -> String {
-    static TAG: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"<([\s\p{Cf}/]*(?i-u:meridian))").expect("it is valid"));
+    static TAG: LazyLock<Regex> = LazyLock::new(|| {
+        // OpenCode speaks to the model in the second. Format characters do not show, so they part no word.
+        let names = ["meridian", "system-reminder"]
+            .map(|name| name.chars().map(|letter| format!(r"(?i-u:{letter})\p{{Cf}}*")).collect::<String>());
+        Regex::new(&format!(r"[<＜﹤]([\s\p{{Cf}}/／]*(?:{}))", names.join("|"))).expect("it is valid")
+    });
     TAG.replace_all(&printable(text), "&lt;$1").into_owned()
 }
 

@@ -1,8 +1,9 @@
 //! What is made from the commands' own definitions: completions, man pages and `docs/cli.md`.
 
-use std::{fs, path::Path};
+use std::{fs, io, path::Path};
 
-use clap::CommandFactory;
+use clap::{Command, CommandFactory};
+use clap_complete::Shell;
 use serde_json::json;
 
 use super::{args::Cli, output::Output};
@@ -11,19 +12,49 @@ use crate::{
     model::text::decode,
 };
 
-pub fn completions(shell: clap_complete::Shell, output: Output) -> Result<()> {
+const NAME: &str = env!("CARGO_PKG_NAME");
+
+pub fn completions(shell: Shell, output: Output) -> Result<()> {
+    // The generator would offer hidden commands too.
+    let all = Cli::command();
+    let shown = all.get_subcommands().filter(|command| !command.is_hide_set());
+    let mut command =
+        Command::new(NAME).version(env!("CARGO_PKG_VERSION")).args(all.get_arguments()).subcommands(shown);
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), env!("CARGO_PKG_NAME"), &mut script);
-    output.print(|| json!({"shell": shell.to_string(), "script": decode(&script)}), || decode(&script))
+    clap_complete::generate(shell, &mut command, NAME, &mut script);
+    // For bash it spells a program's dash in two ways, so that no case past the first word would match.
+    let script = decode(&script).replace(&NAME.replace('-', "__subcmd__"), &NAME.replace('-', "__"));
+    output.print(|| json!({"shell": shell.to_string(), "script": script}), || script.clone())
+}
+
+fn page(mut command: Command) -> io::Result<(String, String)> {
+    // The synopsis that would be made up leaves out the flags' values.
+    let usage = command.render_usage().to_string();
+    let usage: Vec<&str> = usage.trim_start_matches("Usage:").lines().map(str::trim).collect();
+    let man = clap_mangen::Man::new(command.override_usage(usage.join("\n"))).source(concat!(
+        env!("CARGO_PKG_NAME"),
+        " ",
+        env!("CARGO_PKG_VERSION")
+    ));
+    let mut text = Vec::new();
+    man.render(&mut text)?;
+    Ok((man.get_filename(), decode(&text).replace(".SH EXTRA", ".SH NOTES")))
+}
+
+fn write_pages(command: &Command, folder: &Path) -> io::Result<()> {
+    let (file, text) = page(command.clone())?;
+    fs::write(folder.join(file), text)?;
+    command.get_subcommands().filter(|inner| !inner.is_hide_set()).try_for_each(|inner| write_pages(inner, folder))
 }
 
 pub fn man(folder: Option<&Path>, output: Output) -> Result<()> {
+    let mut command = Cli::command().disable_help_subcommand(true);
+    command.build();
     let Some(folder) = folder else {
-        let mut page = Vec::new();
-        clap_mangen::Man::new(Cli::command()).render(&mut page)?;
-        return output.print(|| json!({"page": decode(&page)}), || decode(&page));
+        let (_, page) = page(command)?;
+        return output.print(|| json!({"page": page}), || page.clone());
     };
-    let written = fs::create_dir_all(folder).and_then(|()| clap_mangen::generate_to(Cli::command(), folder));
+    let written = fs::create_dir_all(folder).and_then(|()| write_pages(&command, folder));
     written.map_err(|error| Error::io("write to", folder, &error))?;
     output.print(
         || json!({"folder": folder.to_string_lossy()}),
@@ -33,7 +64,7 @@ pub fn man(folder: Option<&Path>, output: Output) -> Result<()> {
 
 #[cfg(test)]
 mod tests {
-    use clap::{Arg, Command};
+    use clap::Arg;
 
     use super::*;
 

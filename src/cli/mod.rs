@@ -33,12 +33,21 @@ use crate::{
 /// Set in an agent's shell, to the agent's name.
 const AGENT_VARIABLE: &str = "MERIDIAN_AGENT";
 const SESSION_VARIABLES: [&str; 2] = ["MERIDIAN_SESSION", "OPENCODE_SESSION_ID"];
+const WRONG_USAGE: u8 = 2;
 
 /// Runs `meridian-tui` with the arguments of this process.
 pub fn run() -> ExitCode {
     // Only the report for a panic is at stake, so a second installation is no error.
     color_eyre::config::HookBuilder::new().display_env_section(false).install().ok();
-    let cli = Cli::parse_from(std::env::args_os().flat_map(shield_negation));
+    let cli = match Cli::try_parse_from(std::env::args_os().flat_map(shield_negation)) {
+        Ok(cli) => cli,
+        // The complaint quotes the argument, which may hold anything.
+        Err(complaint) if complaint.use_stderr() => {
+            output::note(complaint.to_string().trim_end());
+            return ExitCode::from(WRONG_USAGE);
+        }
+        Err(help) => help.exit(),
+    };
     let output = Output { json: cli.json };
     dispatch(cli, output).unwrap_or_else(|error| output.failure(&error))
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{
+    fault,
     graph::Graph,
     id::{self, Directory},
     task::{Place, Status, Task},
@@ -28,6 +29,8 @@ pub struct Backlog {
     pub missing: Vec<Vec<String>>,
     /// See [`id::identities`].
     pub identities: Vec<u64>,
+    /// Whether some of its files could not be read.
+    pub is_partial: bool,
     live: Directory,
     archived: Directory,
     by_folder: Directory,
@@ -77,7 +80,11 @@ impl Backlog {
     /// The task to show for an id; of two with that id, the first.
     pub fn find(&self, typed: &str) -> Result<usize> {
         match self.candidates(typed).as_slice() {
-            [] => Err(Error::new(format!("there is no task {typed}")).hint("`meridian-tui task list` shows the ids")),
+            [] => Err(Error::new(format!("there is no task {typed}")).hint(if self.is_partial {
+                fault::PARTLY_READ
+            } else {
+                "`meridian-tui task list` shows the ids"
+            })),
             [first, rest @ ..] if rest.iter().all(|&other| self.same_id(*first, other)) => Ok(*first),
             several => {
                 Err(Error::new(format!("{typed} could be {}", self.ids(several).join(" or ")))

@@ -4,6 +4,9 @@ use std::fmt;
 
 use serde::Serialize;
 
+/// The hint for something that was not found, and may only be out of sight.
+pub const PARTLY_READ: &str = "a file could not be read in full; `meridian-tui doctor` says why";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum FaultKind {
@@ -89,6 +92,10 @@ impl fmt::Display for Fault {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}: {}", self.location(), self.message)
     }
+}
+
+pub fn hide_entries(faults: &[Fault]) -> bool {
+    faults.iter().any(|fault| fault.kind == FaultKind::Unreadable && !fault.fixable)
 }
 
 pub fn is_conflict_marker(line: &[u8]) -> bool {

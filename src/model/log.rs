@@ -43,5 +43,18 @@ fn headed(log: &[u8], heading: &str, text: &str) -> String {
         Some(b'\n') => "\n",
         Some(_) => "\n\n",
     };
-    format!("{gap}## {heading}\n{text}\n")
+    // Markdown reads an indented heading the same, and `entries` does not take it for a new entry.
+    let text = format!("\n{text}").replace("\n## ", "\n ## ");
+    format!("{gap}## {heading}{text}\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_note_with_headings_stays_one_entry() {
+        let log = note(b"", "## Findings\nOne\n## 2020-01-01T00:00:00Z\nTwo", Time::default());
+        assert_eq!(entries(&log), [log.trim()]);
+    }
 }

@@ -260,6 +260,8 @@ pub struct Memories {
     pub history: Vec<Memory>,
     /// Beside `all`. See [`id::identities`].
     pub identities: Vec<u64>,
+    /// Whether some of their files could not be read.
+    pub is_partial: bool,
     directory: Directory,
     /// By the id, in lower case, that an imported memory had at its source.
     former_ids: HashMap<String, usize>,
@@ -283,7 +285,7 @@ impl Memories {
         let (live, gone): (Vec<_>, Vec<_>) = all.iter().enumerate().partition(|(_, memory)| memory.record.is_none());
         let former_ids = gone.into_iter().chain(live).filter_map(former).collect();
         let identities = id::identities(all.iter().map(|memory| memory.id.as_str()), |own| directory.is_shared(own));
-        Self { all, history, identities, directory, former_ids, backlinks: Backlinks::default() }
+        Self { all, history, identities, is_partial: false, directory, former_ids, backlinks: Backlinks::default() }
     }
 
     pub fn live(&self) -> std::slice::Iter<'_, Memory> {
@@ -325,9 +327,11 @@ impl Memories {
             [] if self.versions(typed).any(Memory::is_purged) => {
                 Err(Error::new(format!("{typed} was purged")).hint("nothing of it is left but the id"))
             }
-            [] => {
-                Err(Error::new(format!("there is no memory {typed}")).hint("`meridian-tui memory list` shows the ids"))
-            }
+            [] => Err(Error::new(format!("there is no memory {typed}")).hint(if self.is_partial {
+                super::fault::PARTLY_READ
+            } else {
+                "`meridian-tui memory list` shows the ids"
+            })),
             [first, rest @ ..] if rest.iter().all(|other| other.id.eq_ignore_ascii_case(&first.id)) => Ok(first),
             several => {
                 let ids: Vec<&str> = several.iter().map(|memory| memory.id.as_str()).collect();

@@ -11,7 +11,7 @@ use crate::{
         plan::PlanState,
         task::{DEPENDENCY_KEYS, Place, Priority, Status, Task, is_placeholder},
     },
-    store::{BACKLOG, CONFIG, MEMORY, TASK_ARCHIVE, brief, folders::Folder, yaml, yaml_patch::Edit},
+    store::{BACKLOG, CONFIG, MEMORY, TASK_ARCHIVE, brief, folders::Folder, install, yaml, yaml_patch::Edit},
 };
 
 impl TaskSet {
@@ -31,6 +31,7 @@ impl Project {
     pub fn examine(&self, tasks: &TaskSet, memories: &MemorySet) -> Vec<Fault> {
         let mut faults = self.faults_in_files(tasks, memories);
         faults.extend(self.config_faults());
+        faults.extend(self.guide_faults());
         faults.extend(self.store.installation_faults());
         merging::examine(&self.store, memories.memories(), &mut faults);
         postpone_repairs(&mut faults);
@@ -41,12 +42,7 @@ impl Project {
 
     pub(super) fn faults_in_files(&self, tasks: &TaskSet, memories: &MemorySet) -> Vec<Fault> {
         let mut faults = [tasks.faults(), memories.faults()].concat();
-        if !self.store.exists("") {
-            faults.push(
-                Fault::new(FaultKind::Unreadable, "", None, "the folder is gone")
-                    .hint("it shows again as soon as it is back"),
-            );
-        }
+        faults.extend(self.store.check_present().err().map(|error| Fault::from_error("", error)));
         let backlog = tasks.backlog();
         for position in 0..backlog.tasks.len() {
             faults.extend(entry_faults(backlog, position));
@@ -107,6 +103,12 @@ impl Project {
             faults.push(fault.hint(format!("use {expected}")));
         }
         faults
+    }
+
+    /// The agent goes without these, and would not say so.
+    fn guide_faults(&self) -> Vec<Fault> {
+        let files = install::guide_files(&self.store.settings()).into_iter().chain([install::RELEVANT_DOCS.to_owned()]);
+        files.filter_map(|file| Some(Fault::from_error(&file, self.store.read(&file).err()?))).collect()
     }
 
     fn folder_faults(&self, task: &Task, folder: &Folder, is_unique: bool) -> Vec<Fault> {

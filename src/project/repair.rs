@@ -16,6 +16,7 @@ use crate::{
 
 pub(super) fn repair(tx: &mut Transaction<'_>, project: &Project) -> Result<Done> {
     let (mut done, backup) = (Done::default(), tx.store.new_backup_folder(tx.now));
+    tx.store.sweep_task_folders();
     if let Err(error) = repair_in_stages(tx, project, &backup, &mut done) {
         tx.abandon();
         if tx.changes.is_empty() {

@@ -73,7 +73,7 @@ impl Parts<'_> {
         for (file, size) in &self.files {
             let own = range.start.saturating_sub(start)..range.end.saturating_sub(start).min(*size);
             if !own.is_empty() {
-                bytes.extend(disk::read_range(&self.store.path(file), own)?);
+                bytes.extend(disk::read_range(&self.store.source(file)?, own)?);
             }
             start += size;
         }
@@ -102,7 +102,7 @@ impl Store {
     }
 
     fn audit_parts(&self) -> Result<Parts<'_>> {
-        let sized = |file: String| disk::size(&self.path(&file)).map(|size| (file, size.unwrap_or(0)));
+        let sized = |file: String| disk::size(&self.source(&file)?).map(|size| (file, size.unwrap_or(0)));
         Ok(Parts { store: self, files: self.audit_files().into_iter().map(sized).collect::<Result<_>>()? })
     }
 
@@ -171,7 +171,7 @@ impl Store {
             disk::replace(&ignore, b"*\n")?;
         }
         // The project's lock may be held by this very process.
-        let only_one = disk::open_lock(&self.create_state()?.join("rotation-lock"))?;
+        let only_one = disk::open_lock(&self.lock_file("rotation-lock")?)?;
         if only_one.try_lock().is_err() || disk::size(&log)? <= Some(ROTATE_AT_BYTES) {
             return Ok(());
         }

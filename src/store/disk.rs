@@ -12,6 +12,7 @@ use tempfile::NamedTempFile;
 use crate::error::{Error, Result};
 
 pub const MAX_FILE_BYTES: u64 = 64 << 20;
+pub const TOO_LARGE: &str = "move its older part to another file";
 
 const TEMPORARY: &str = ".meridian-";
 
@@ -41,6 +42,10 @@ pub fn size(path: &Path) -> Result<Option<u64>> {
     }
 }
 
+pub fn over_the_limit() -> String {
+    format!("over the limit of {} MB", MAX_FILE_BYTES >> 20)
+}
+
 pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
     match size(path)? {
         None => Ok(None),
@@ -49,8 +54,7 @@ pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
             Err(error) if is_absent(&error) => Ok(None),
             Err(error) => Err(Error::io("read", path, &error)),
         },
-        Some(_) => Err(Error::new(format!("{} is over the limit of {} MB", path.display(), MAX_FILE_BYTES >> 20))
-            .hint("move its older part to another file")),
+        Some(_) => Err(Error::new(format!("{} is {}", path.display(), over_the_limit())).hint(TOO_LARGE)),
     }
 }
 
@@ -156,7 +160,7 @@ pub fn append_lines_quickly(path: &Path, lines: &[String]) -> Result<()> {
 }
 
 /// The lines with the file's own line ending, after closing a last line that was left open.
-fn as_next_lines(path: &Path, lines: &[String]) -> Result<String> {
+pub fn as_next_lines(path: &Path, lines: &[String]) -> Result<String> {
     let length = size(path)?.unwrap_or(0);
     let end = if length == 0 { Vec::new() } else { read_from(path, length.saturating_sub(2))? };
     let newline = newline(&end);

@@ -83,6 +83,13 @@ impl Store {
         [TASKS, ARCHIVED_TASKS].into_iter().flat_map(within)
     }
 
+    /// See [`disk::sweep`].
+    pub fn sweep_task_folders(&self) {
+        self.all_task_folders()
+            .filter_map(|folder| self.source(&folder.0).ok())
+            .for_each(|folder| disk::sweep(&folder));
+    }
+
     pub fn files_in(&self, folder: &Folder) -> Vec<String> {
         disk::list(&self.path(&folder.0)).into_iter().map(|(name, _)| format!("{}/{name}", folder.0)).collect()
     }

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
-    model::{plan::fingerprint, text::decode, time::Time},
+    model::{plan::fingerprint, settings::Settings, text::decode, time::Time},
 };
 
 pub(super) static PROJECT_FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/plugin/project");
@@ -55,6 +55,16 @@ pub(super) fn shipped() -> Vec<(String, &'static [u8])> {
     files
 }
 
+/// What the agent is given to read, in order.
+pub fn guide_files(settings: &Settings) -> Vec<String> {
+    let kind = Some(settings.project_type).filter(|kind| *kind != "standard");
+    let addons = kind
+        .into_iter()
+        .chain(settings.tdd_mode.then_some("tdd"))
+        .map(|name| format!("CODE_GUIDE_ADDON_{}.md", name.to_uppercase()));
+    [MANUAL.to_owned(), "CODE_GUIDE.md".to_owned()].into_iter().chain(addons).collect()
+}
+
 /// A file of `.meridian/` as this version ships it.
 pub fn built_in(file: &str) -> &'static [u8] {
     PROJECT_FILES.get_file(file).map_or(&[], |file| file.contents())
@@ -93,7 +103,7 @@ impl Store {
             disk::replace(&store.target(BINARY)?, binary.to_string_lossy().as_bytes())?;
             installed.merge_driver = store.register_driver(&binary);
         }
-        Ok((store, installed))
+        Ok((Self { had_config: true, ..store }, installed))
     }
 
     pub(super) fn manifest(&self) -> Option<BTreeMap<String, String>> {

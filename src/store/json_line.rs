@@ -2,7 +2,7 @@
 
 use std::{fmt, ops::Range, sync::LazyLock};
 
-use memchr::memchr_iter;
+use memchr::{memchr_iter, memchr3_iter};
 use regex::{Captures, Regex};
 use serde::{
     Deserializer,
@@ -17,6 +17,7 @@ use crate::model::{
 
 pub const MAX_LINE_BYTES: usize = 1 << 20;
 const MAX_LINES: usize = 100_000;
+const MAX_VALUES: usize = 2_000_000;
 
 pub struct Line<'a> {
     pub number: usize,
@@ -36,10 +37,16 @@ pub fn lines(text: &[u8]) -> impl Iterator<Item = Line<'_>> {
     all.filter(|line| !line.bytes.trim_ascii().is_empty())
 }
 
-/// Refuses a file with more records than could be held in memory.
+/// Refuses text with more records or values than could be held in memory.
 pub fn check_count(text: &[u8]) -> Result<(), String> {
-    let is_over = memchr_iter(b'\n', text).count() > MAX_LINES;
-    if is_over { Err(format!("over the limit of {MAX_LINES} lines")) } else { Ok(()) }
+    if memchr_iter(b'\n', text).count() > MAX_LINES {
+        return Err(format!("over the limit of {MAX_LINES} lines"));
+    }
+    // Each value follows one of these marks, and counting them is much quicker than judging them.
+    if text.len() > MAX_VALUES && memchr3_iter(b',', b'[', b'{', text).nth(MAX_VALUES).is_some() {
+        return Err(format!("over the limit of {MAX_VALUES} values"));
+    }
+    Ok(())
 }
 
 /// The line's object, or why it is none.

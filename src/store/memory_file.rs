@@ -18,7 +18,7 @@ use super::{
 use crate::{
     error::{Error, Result},
     model::{
-        fault::{Fault, FaultKind, conflicts, is_conflict_marker},
+        fault::{Fault, FaultKind, conflicts, hide_entries, is_conflict_marker},
         fields, id,
         memory::{ARCHIVE_KEYS, ArchiveRecord, Content, Memories, Memory, RecordKind},
         text::BOM,
@@ -26,7 +26,6 @@ use crate::{
     },
 };
 
-const TOO_LONG: &str = "move its older lines to another file";
 /// Each try reads ahead, so a file of nothing but broken lines would take very long.
 const MAX_REJOINED: usize = 1000;
 
@@ -65,6 +64,7 @@ impl Store {
             history.retain(|old| !waiting.iter().any(|own| own.id == old.id));
         }
         loaded.memories = Memories::new(live, history);
+        loaded.memories.is_partial = hide_entries(&loaded.faults);
         for (position, memory) in loaded.memories.live().enumerate() {
             let namesake = loaded.memories.is_duplicate(position).then(|| loaded.memories.candidates(&memory.id)[0]);
             let first = &loaded.memories.all[namesake.unwrap_or(position)];
@@ -111,7 +111,7 @@ pub fn as_live(record: &str) -> String {
 fn read(file: &str, bytes: &[u8], pass: &mut Pass<Arc<Content>>, loaded: &mut LoadedMemories) -> Vec<Memory> {
     let mut memories = Vec::new();
     if let Err(cause) = json_line::check_count(bytes) {
-        loaded.faults.push(Fault::new(FaultKind::Unreadable, file, None, cause).hint(TOO_LONG));
+        loaded.faults.push(Fault::new(FaultKind::Unreadable, file, None, cause).hint(disk::TOO_LARGE));
         return memories;
     }
     let (mut read_to, known_faults) = (0, loaded.faults.len());
@@ -210,7 +210,7 @@ pub fn repaired(bytes: &[u8]) -> Vec<u8> {
 
 pub fn check_length(file: &str, bytes: &[u8]) -> Result<()> {
     json_line::check_count(bytes)
-        .map_err(|cause| Error::new(format!("nothing was changed: {FOLDER}/{file} is {cause}")).hint(TOO_LONG))
+        .map_err(|cause| Error::new(format!("nothing was changed: {FOLDER}/{file} is {cause}")).hint(disk::TOO_LARGE))
 }
 
 /// A line that does not parse is an entry without an id, which nothing can address and every write carries along.

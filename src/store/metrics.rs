@@ -26,7 +26,7 @@ impl Store {
 
     /// Lines of other tools and later versions are passed over.
     pub fn metrics(&self) -> Result<Vec<Metric>> {
-        let path = self.path(METRICS);
+        let path = self.source(METRICS)?;
         let Some(size) = disk::size(&path)? else { return Ok(Vec::new()) };
         let bytes = disk::read_from(&path, size.saturating_sub(WINDOW_BYTES))?;
         Ok(json_line::lines(&bytes).filter_map(|line| serde_json::from_slice(line.bytes).ok()).collect())

@@ -22,6 +22,7 @@ mod installation;
 pub mod journal;
 pub mod json_line;
 pub mod ledger;
+mod links;
 pub mod live;
 pub mod memory_file;
 pub mod merge;
@@ -53,7 +54,7 @@ mod yaml_limits;
 pub mod yaml_patch;
 
 use std::{
-    path::{Component, Path, PathBuf},
+    path::{Path, PathBuf},
     sync::Arc,
 };
 
@@ -79,6 +80,9 @@ pub struct Store {
     root: PathBuf,
     folder: PathBuf,
     caches: Arc<cache::Caches>,
+    links: links::Links,
+    /// When it was opened.
+    had_config: bool,
 }
 
 impl Store {
@@ -105,13 +109,25 @@ impl Store {
     }
 
     fn at(root: &Path) -> Self {
-        Self { root: root.to_owned(), folder: root.join(FOLDER), caches: Arc::default() }
+        let folder = root.join(FOLDER);
+        let had_config = folder.join(CONFIG).exists();
+        Self { root: root.to_owned(), folder, caches: Arc::default(), links: Default::default(), had_config }
     }
 
     /// An unrelated program keeps a database in a folder of the same name.
     fn is_project(&self) -> bool {
         let has_ours = [BACKLOG, MEMORY, TASKS].iter().any(|file| self.exists(file));
         self.folder.is_dir() && (has_ours || !self.exists("meridian.db"))
+    }
+
+    /// Checking out a branch without the project leaves its folder behind, with the files that git ignores.
+    pub fn check_present(&self) -> Result<()> {
+        let cause = match self.had_config {
+            _ if !self.exists("") => "the folder is gone",
+            true if ![CONFIG, BACKLOG, MEMORY, TASKS].iter().any(|file| self.exists(file)) => "its files are gone",
+            _ => return Ok(()),
+        };
+        Err(Error::new(cause).hint("check out a branch that has them, or bring them back, and they show again"))
     }
 
     pub fn root(&self) -> &Path {
@@ -127,45 +143,10 @@ impl Store {
     }
 
     pub fn read(&self, file: &str) -> Result<Option<Vec<u8>>> {
-        disk::read(&self.path(file))
+        disk::read(&self.source(file)?)
     }
 
     pub fn read_or_empty(&self, file: &str) -> Result<Vec<u8>> {
         Ok(self.read(file)?.unwrap_or_default())
-    }
-
-    /// Where a write to `file` really lands. A symbolic link is followed, but not out of the project.
-    fn target(&self, file: &str) -> Result<PathBuf> {
-        self.target_in(&self.folder, file)
-    }
-
-    fn target_in_root(&self, file: &str) -> Result<PathBuf> {
-        self.target_in(&self.root, file)
-    }
-
-    fn target_in(&self, parent: &Path, file: &str) -> Result<PathBuf> {
-        let path = parent.join(file);
-        let real = |path: &Path| path.canonicalize().map_err(|error| Error::io("open", path, &error));
-        let folder = real(&self.folder)?;
-        let existing = path.ancestors().find(|part| part.symlink_metadata().is_ok()).unwrap_or(&self.folder);
-        let mut target = real(existing)?;
-        target.extend(path.strip_prefix(existing).into_iter().flat_map(Path::components));
-        let is_plain = Path::new(file).components().all(|part| matches!(part, Component::Normal(_)));
-        if is_plain && (target.starts_with(&folder) || target.starts_with(&self.root)) {
-            return Ok(target);
-        }
-        Err(Error::new(format!(
-            "{} leads outside the project, to {}",
-            self.relative(&path).display(),
-            target.display()
-        ))
-        .hint("replace the link with the file itself"))
-    }
-
-    /// The file or folder that a link names, if it exists inside the project.
-    pub fn linked_path(&self, link: &str) -> Option<PathBuf> {
-        let path = self.root.join(link).canonicalize().ok()?;
-        let is_inside = path.starts_with(&self.root) || path.starts_with(self.folder.canonicalize().ok()?);
-        is_inside.then_some(path)
     }
 }

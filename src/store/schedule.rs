@@ -29,7 +29,7 @@ impl Store {
 
     /// Nothing while another process has it. The system frees it when its holder ends, however that happens.
     pub fn try_upkeep_lock(&self) -> Result<Option<File>> {
-        let path = self.create_state()?.join("upkeep-lock");
+        let path = self.lock_file("upkeep-lock")?;
         let failure = |error| Error::io("lock", &path, &error);
         let file = disk::open_lock(&path).map_err(failure)?;
         match file.try_lock() {

@@ -18,6 +18,7 @@ pub struct Stamp {
     modified: Option<SystemTime>,
     /// On Unix, no program can set this one back.
     changed: Option<SystemTime>,
+    is_linked: bool,
 }
 
 #[cfg(unix)]
@@ -34,21 +35,21 @@ fn changed(metadata: &fs::Metadata) -> Option<SystemTime> {
 
 impl Stamp {
     pub fn of(path: &Path) -> Self {
-        fs::metadata(path).map_or(Self::default(), |own| Self {
-            size: Some(own.len()),
-            modified: own.modified().ok(),
-            changed: changed(&own),
-        })
+        let Ok(direct) = fs::symlink_metadata(path) else { return Self::default() };
+        let is_linked = direct.is_symlink();
+        let own = if is_linked { fs::metadata(path).unwrap_or(direct) } else { direct };
+        Self { size: Some(own.len()), modified: own.modified().ok(), changed: changed(&own), is_linked }
     }
 
     pub fn is_absent(self) -> bool {
         self.size.is_none()
     }
 
-    /// For a cache. Nothing while a file is so new that its stamp proves nothing.
+    /// For a cache. Nothing while a file is so new that its stamp proves nothing, or for a link: reading one gets it watched.
     pub fn key(about: impl Hash, stamps: &[Self]) -> Option<u64> {
         let latest = stamps.iter().filter_map(|stamp| stamp.modified.max(stamp.changed)).max();
-        latest.is_none_or(|time| time.elapsed().is_ok_and(|age| age > TICK)).then(|| key_of((about, stamps)))
+        let is_settled = latest.is_none_or(|time| time.elapsed().is_ok_and(|age| age > TICK));
+        (is_settled && !stamps.iter().any(|stamp| stamp.is_linked)).then(|| key_of((about, stamps)))
     }
 }
 

@@ -3,11 +3,12 @@
 use std::{
     fs::{self, File},
     path::{Path, PathBuf},
+    time::SystemTime,
 };
 
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::{STATE, Store, disk};
+use super::{FOLDER, STATE, Store, disk};
 use crate::{
     error::{Error, Result},
     model::{id, plan::fingerprint, time::Time},
@@ -15,6 +16,7 @@ use crate::{
 
 pub const BACKUPS: &str = ".state/backups";
 pub const DRAFTS: &str = ".state/drafts";
+const DRAFTS_TOLD: &str = ".state/drafts-told";
 const LAST_TASK_NUMBER: &str = ".state/last-task-number";
 
 /// What a task's or a session's files are called, whatever its id holds.
@@ -23,14 +25,14 @@ pub(super) fn file_stem(id: &str) -> String {
 }
 
 impl Store {
-    pub(super) fn create_state(&self) -> Result<PathBuf> {
+    pub(super) fn create_state(&self) -> Result<()> {
         let state = self.target(STATE)?;
         fs::create_dir_all(&state).map_err(|error| Error::io("create", &state, &error))?;
         let ignore = state.join(".gitignore");
         if !ignore.exists() {
             disk::replace(&ignore, b"*\n")?;
         }
-        Ok(state)
+        Ok(())
     }
 
     pub(super) fn read_state<T: DeserializeOwned>(&self, file: &str) -> Option<T> {
@@ -42,9 +44,13 @@ impl Store {
         disk::replace_quickly(&self.target(file)?, &serde_json::to_vec(value).unwrap_or_default())
     }
 
+    pub(super) fn lock_file(&self, name: &str) -> Result<PathBuf> {
+        self.create_state().and_then(|()| self.source(&format!("{STATE}/{name}")))
+    }
+
     /// Waits for the project's one lock. The system releases it with the file, also when its holder is killed.
     pub fn lock(&self) -> Result<File> {
-        let path = self.create_state()?.join("lock");
+        let path = self.lock_file("lock")?;
         let file = disk::open_lock(&path);
         file.and_then(|file| file.lock().map(|()| file)).map_err(|error| Error::io("lock", &path, &error))
     }
@@ -84,6 +90,21 @@ impl Store {
         let (stem, extension) = name.rsplit_once('.').unwrap_or((name, "txt"));
         let path = self.target(&self.unused(|suffix| format!("{DRAFTS}/{stem}{suffix}.{extension}")))?;
         disk::replace(&path, content).map(|()| path)
+    }
+
+    /// The drafts that have been written since the last call, from the project's root.
+    pub fn newly_left_drafts(&self) -> Vec<String> {
+        let told: Option<SystemTime> = self.read_state(DRAFTS_TOLD);
+        let dated = disk::list(&self.path(DRAFTS)).into_iter().filter_map(|(name, _)| {
+            let file = format!("{DRAFTS}/{name}");
+            Some((self.path(&file).metadata().ok()?.modified().ok()?, format!("{FOLDER}/{file}")))
+        });
+        let (times, files): (Vec<_>, Vec<_>) = dated.filter(|(time, _)| Some(*time) > told).unzip();
+        if let Some(latest) = times.iter().max() {
+            // A read-only folder names them again.
+            self.write_state(DRAFTS_TOLD, latest).ok();
+        }
+        files
     }
 
     /// A draft's path as a person would type it from the project's root.

@@ -14,7 +14,7 @@ use crate::{
     error::Result,
     model::{
         backlog::Backlog,
-        fault::Fault,
+        fault::{self, Fault},
         fields::{self, Fields},
         id,
         plan::PlanSummary,
@@ -157,13 +157,15 @@ impl Store {
 
         let ids = tasks.iter().map(|task| &task.id).chain(&live_folders).chain(&archived_folders);
         let highest_number = id::highest(ids.map(String::as_str), id::TASK_PREFIX);
-        LoadedTasks { backlog: Backlog::new(tasks), faults, highest_number, key }
+        let mut backlog = Backlog::new(tasks);
+        backlog.is_partial = fault::hide_entries(&faults);
+        LoadedTasks { backlog, faults, highest_number, key }
     }
 
     /// What a folder's brief says of its task. What undoing a new task or killing its writer leaves is none.
     fn task_from_folder(&self, folder: Folder) -> Option<Task> {
         let files = self.files_in(&folder);
-        if !files.is_empty() && files.iter().all(|file| *file == folder.decisions() || disk::is_temporary(file)) {
+        if files.iter().all(|file| *file == folder.decisions() || disk::is_temporary(file)) {
             return None;
         }
         let brief = self.read_or_empty(&folder.brief()).ok().and_then(|bytes| yaml::read_fields(&bytes).ok());

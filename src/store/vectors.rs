@@ -19,7 +19,7 @@ fn parse(record: &[u8]) -> Option<(Key, Vector)> {
 
 impl Store {
     fn vector_bytes(&self) -> Result<Vec<u8>> {
-        let path = self.path(VECTORS);
+        let path = self.source(VECTORS)?;
         disk::size(&path)?.map_or(Ok(Vec::new()), |_| disk::read_from(&path, 0))
     }
 

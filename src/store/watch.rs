@@ -1,6 +1,10 @@
 //! Noticing that files have changed.
 
-use std::{path::Path, time::Duration};
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use notify_debouncer_mini::{
     DebounceEventResult, DebouncedEventBatch, Debouncer, new_debouncer,
@@ -66,16 +70,19 @@ impl Stale {
 pub struct Watcher {
     debouncer: Debouncer<RecommendedWatcher>,
     store: Store,
+    linked_folders: HashSet<PathBuf>,
 }
 
 impl Watcher {
     pub fn start(store: &Store, report: impl Fn(Stale) + Send + 'static) -> Result<Self> {
-        let folder = store.folder.clone();
+        let (folder, links) = (store.folder.clone(), store.links.clone());
         let on_events = move |batch: DebounceEventResult| {
             let stale = match batch {
                 Ok(DebouncedEventBatch::Events(events)) => {
                     let files = events.iter().filter_map(|event| event.path.strip_prefix(&folder).ok());
-                    files.map(Stale::by).fold(Stale::default(), Stale::or)
+                    let links = links.known();
+                    let linked = events.iter().filter_map(|event| links.get(&event.path)).map(PathBuf::as_path);
+                    files.chain(linked).map(Stale::by).fold(Stale::default(), Stale::or)
                 }
                 _ => Stale::ALL,
             };
@@ -86,16 +93,32 @@ impl Watcher {
         let mut debouncer = new_debouncer(SETTLE, on_events).map_err(failure)?;
         // The root shows when `git checkout` takes the whole folder away or brings another.
         debouncer.watcher().watch(&store.root, RecursiveMode::NonRecursive).map_err(failure)?;
-        let mut watcher = Self { debouncer, store: store.clone() };
+        let mut watcher = Self { debouncer, store: store.clone(), linked_folders: HashSet::new() };
         watcher.renew().map(|()| watcher)
     }
 
     /// Watches the folder that now has the name, which may not be the one that had it.
     pub fn renew(&mut self) -> Result<()> {
+        self.linked_folders.clear();
         if !self.store.folder.is_dir() {
             return Ok(());
         }
         self.debouncer.watcher().watch(&self.store.folder, RecursiveMode::Recursive).map_err(failure)
+    }
+
+    /// Also watches where the links lead that have been read by now.
+    pub fn follow_links(&mut self) {
+        // Collected first, because the watcher's own thread needs the same lock.
+        let folders: Vec<PathBuf> =
+            self.store.links.known().keys().filter_map(|target| Some(target.parent()?.to_owned())).collect();
+        let is_watched = |folder: &Path| folder == self.store.root || folder.starts_with(&self.store.folder);
+        for folder in folders.into_iter().filter(|folder| !is_watched(folder)) {
+            if !self.linked_folders.contains(&folder)
+                && self.debouncer.watcher().watch(&folder, RecursiveMode::NonRecursive).is_ok()
+            {
+                self.linked_folders.insert(folder);
+            }
+        }
     }
 }
 

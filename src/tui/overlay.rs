@@ -88,6 +88,7 @@ pub struct Prompt {
     pub title: String,
     /// What it is about and the text that it began with. Text that was not sent comes back only for the same.
     pub occasion: String,
+    pub first_text: String,
     pub purpose: Purpose,
     pub input: Input,
     pub help: String,

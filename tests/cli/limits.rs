@@ -32,6 +32,7 @@ fn what_is_past_a_limit_is_refused_within_a_gigabyte_and_left_alone() {
         (BACKLOG, task("a".repeat(9 << 20)), "8 MB"),
         (MEMORY, "{\"id\":\"a\"}\n".repeat(100_001), "100000 lines"),
         (MEMORY, format!("{{\"id\":\"mem-0001\",\"summary\":\"{}\"}}\n", "a".repeat(1 << 20)), "1 MB for a line"),
+        (MEMORY, format!("{{\"id\":\"a\",\"x\":[{}1]}}\n", "1,".repeat(400_000)).repeat(70), "2000000 values"),
         (MEMORY, " ".repeat(65 << 20), "64 MB"),
     ] {
         let sandbox = Sandbox::fixture("dialects/config-only");
@@ -54,6 +55,34 @@ fn no_id_is_given_out_while_the_archive_is_too_long_to_read() {
     let sandbox = Sandbox::fixture("dialects/config-only");
     write(&sandbox.path("memory-archive.jsonl"), "{\"id\":\"mem-0001\"}\n".repeat(100_001));
     assert!(sandbox.run("memory add More").refusal().contains("100000 lines"));
+}
+
+#[test]
+fn no_change_takes_a_file_past_a_limit() {
+    let lines = "{\"id\":\"mem-0900\"}\n".to_owned() + &"\n".repeat(99_999);
+    let yaml = format!("tasks:\n- id: TASK-001\n  x: {}\n", "a".repeat((8 << 20) - 40));
+    for (file, content, line) in [
+        (MEMORY, &lines, "memory add More"),
+        ("memory-archive.jsonl", &lines, "memory archive 1"),
+        (BACKLOG, &yaml, "task add More"),
+    ] {
+        let sandbox = Sandbox::fixture("demo");
+        write(&sandbox.path(file), content);
+        let refusal = sandbox.run(line).refusal();
+        assert!(refusal.contains("over the limit"), "{refusal}");
+        assert!(sandbox.read(file) == *content, "{line}");
+    }
+}
+
+#[test]
+fn what_cannot_be_read_is_not_said_to_be_absent() {
+    let sandbox = Sandbox::fixture("dialects/config-only");
+    write(&sandbox.path(MEMORY), "\n".repeat(100_001));
+    write(&sandbox.path(BACKLOG), format!("tasks: {}", "[".repeat(200)));
+    for noun in ["task", "memory"] {
+        assert!(sandbox.run(&format!("{noun} show 1")).refusal().contains("could not be read in full"), "{noun}");
+        assert!(sandbox.run(&format!("{noun} list")).stderr.ends_with("could be read.\n"), "{noun}");
+    }
 }
 
 #[test]

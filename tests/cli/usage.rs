@@ -56,7 +56,48 @@ fn every_command_is_described_and_has_help_outside_a_project() {
         seen.push(command);
     }
     assert!(seen.contains(&" memory purge".to_owned()), "{seen:?}");
-    assert!(sandbox.run("completions bash").success().contains("unfreeze"));
+}
+
+#[cfg(unix)]
+#[test]
+fn bash_completes_commands_and_flags_at_every_depth() {
+    let script = Sandbox::empty().run("completions bash").success();
+    let complete = |typed: &str| {
+        let ask = format!(
+            "COMP_WORDS=(meridian-tui {typed}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))
+            $(complete -p meridian-tui | grep -o '_mer[^ ]*') meridian-tui \"${{COMP_WORDS[COMP_CWORD]}}\" \"${{COMP_WORDS[COMP_CWORD - 1]}}\"
+            printf %s \"${{COMPREPLY[*]}}\""
+        );
+        let mut bash = std::process::Command::new("bash")
+            .stdin(std::process::Stdio::piped())
+            .stdout(std::process::Stdio::piped())
+            .spawn()
+            .unwrap();
+        write!(bash.stdin.take().unwrap(), "{script}\n{ask}").unwrap();
+        Outcome::from(bash.wait_with_output().unwrap()).success()
+    };
+    assert_eq!(
+        ["me", "plan unf", "task set --sta", "graph --format mer"].map(complete),
+        ["memory", "unfreeze", "--status", "mermaid"]
+    );
+}
+
+#[test]
+fn each_command_has_a_man_page_with_its_usage() {
+    let sandbox = Sandbox::empty();
+    sandbox.run("man pages").success();
+    let page = std::fs::read_to_string(sandbox.root.join("pages/meridian-tui-task-note.1")).unwrap();
+    assert!(page.contains("<ID> <TEXT>") && page.contains(env!("CARGO_PKG_VERSION")), "{page}");
+    assert!(!sandbox.root.join("pages/meridian-tui-bridge.1").exists());
+}
+
+#[test]
+fn a_complaint_about_an_argument_cannot_steer_the_terminal() {
+    let sandbox = Sandbox::empty();
+    let outcome =
+        Outcome::from(sandbox.command("").arg("\x1b]0;title\x07\u{9b}2J").env("CLICOLOR_FORCE", "1").output().unwrap());
+    assert_eq!(outcome.code, Some(2));
+    assert!(!outcome.stderr.contains(|own: char| own.is_control() && own != '\n'), "{outcome:?}");
 }
 
 #[test]

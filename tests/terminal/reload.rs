@@ -85,3 +85,18 @@ fn the_audit_view_follows_a_file_that_grows_and_is_cut() {
     project.write(AUDIT, &audit_line("afresh"));
     pty.see("afresh").see_no("second");
 }
+
+#[test]
+fn a_file_is_followed_through_its_link() {
+    let project = Sandbox::of("demo");
+    let real = project.path("project/planning/backlog.yaml");
+    fs::create_dir(real.parent().unwrap()).unwrap();
+    fs::rename(project.file(BACKLOG), &real).unwrap();
+    std::os::unix::fs::symlink(&real, project.file(BACKLOG)).unwrap();
+    let mut pty = project.open();
+    // The first change may come before the reading that follows the first frame.
+    for (old, new) in [("Reserve stock", "Linked"), ("Linked", "Followed")] {
+        fs::write(&real, project.read(BACKLOG).replace(old, new)).unwrap();
+        pty.see(new);
+    }
+}

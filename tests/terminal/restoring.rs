@@ -75,3 +75,17 @@ fn a_hang_up_ends_the_process_even_if_no_signal_is_passed_on() {
     pty.see("Audit 126").hang_up();
     assert_eq!(pty.exit_code(), 1);
 }
+
+#[test]
+fn half_typed_text_outlives_the_terminal_and_is_named_once() {
+    let endings: [fn(&mut Pty); 2] = [Pty::hang_up, |pty| pty.signal("TERM")];
+    for end in endings {
+        let project = Sandbox::of("demo");
+        let mut pty = project.open();
+        end(pty.send("NHalf a thou").see("Half a thou"));
+        pty.exit_code();
+        assert_eq!(project.read(".state/drafts/text.md"), "Half a thou");
+        project.open().see(".meridian/.state/drafts/text.md").quit();
+        assert!(!project.open().text().contains("drafts"));
+    }
+}

@@ -147,6 +147,9 @@ impl Turn<'_> {
         let Some(query) = arguments.text("query")? else {
             let newest = set.memories().live().collect::<Vec<_>>().into_iter().rev();
             return Ok(match fitting(newest.map(|memory| memory_line(memory, LISTED_CHARS)), BODY_CHARS) {
+                (none, 0) if none.is_empty() && set.memories().is_partial => {
+                    format!("None to show: {}.", crate::model::fault::PARTLY_READ)
+                }
                 (none, 0) if none.is_empty() => "No memories yet. memory_add saves one.".to_owned(),
                 (lines, 0) => format!("{}\nGive an id to read one in full.", lines.join("\n")),
                 (lines, more) => {

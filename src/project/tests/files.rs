@@ -59,6 +59,55 @@ fn a_link_is_written_through_but_not_out_of_the_project() {
 }
 
 #[test]
+fn nothing_is_read_through_a_link_that_leaves_the_project_or_is_broken() {
+    let elsewhere = demo();
+    for file in [BACKLOG, MEMORY, "CODE_GUIDE.md", "relevant-docs.md", &task_file(17, "-plan.md")] {
+        for (end, cause) in [
+            (elsewhere.path(BACKLOG), "leads outside the project"),
+            ("git".into(), "leads outside the project"),
+            ("nowhere".into(), "is a broken link to nowhere"),
+        ] {
+            let sandbox = demo();
+            sandbox.write("../.git/config", "[core]");
+            let end = if end.ends_with("git") { sandbox.root().join(".git/config") } else { end };
+            fs::remove_file(sandbox.path(file)).ok();
+            symlink(end, sandbox.path(file)).unwrap();
+            assert!(sandbox.project().store().read(file).is_err(), "{file}");
+            let faults = sandbox.project().doctor();
+            assert!(faults.iter().any(|own| own.file.ends_with(file) && own.message.contains(cause)), "{faults:?}");
+        }
+    }
+}
+
+#[test]
+fn a_linked_log_lock_or_folder_leads_nowhere_outside() {
+    let (sandbox, elsewhere) = (demo(), demo());
+    let before = elsewhere.all_files();
+    fs::create_dir_all(sandbox.path(".state")).unwrap();
+    fs::remove_file(sandbox.path(AUDIT)).unwrap();
+    fs::remove_dir_all(sandbox.path("tasks/TASK-017")).unwrap();
+    for (file, end) in [(AUDIT, AUDIT), ("tasks/TASK-017", "tasks/TASK-017"), (".state/lock", "made-by-locking")] {
+        symlink(elsewhere.path(end), sandbox.path(file)).unwrap();
+    }
+    let project = sandbox.project();
+    assert!(project.audit(&mut Default::default(), 1000).unwrap_err().cause.contains("leads outside"));
+    assert_eq!(project.task_files(&sandbox.task("17")).brief_text, "");
+    assert!(project.perform(&add("New")).unwrap_err().cause.contains("broken link"));
+    assert!(elsewhere.all_files() == before);
+}
+
+#[test]
+fn what_a_killed_writer_leaves_is_no_task_and_a_repair_clears_it() {
+    let sandbox = demo();
+    let leftover = "tasks/TASK-017/.meridian-abc123";
+    sandbox.write(leftover, "half");
+    fs::create_dir(sandbox.path("tasks/TASK-090")).unwrap();
+    assert_eq!(sandbox.task_ids().len(), 25);
+    sandbox.run(Request::Repair);
+    assert!(!sandbox.path(leftover).exists());
+}
+
+#[test]
 fn the_whole_folder_may_be_a_link() {
     let (sandbox, shared) = (Sandbox::new(&[]), demo());
     fs::remove_dir(sandbox.path("")).unwrap();

@@ -11,6 +11,7 @@ use crate::{
     store::{
         FOLDER, MEMORY, STATE,
         disk::{self, Replacement},
+        json_line, yaml_limits,
     },
 };
 
@@ -19,6 +20,19 @@ enum Write {
     /// People follow `memory.jsonl` with `tail -f`, which a rename would cut off.
     Append(Vec<u8>),
     Remove,
+}
+
+/// One more entry must not take a file past a limit, where none of it could be read.
+fn check_readable(file: &str, content: &[u8]) -> Result<()> {
+    let verdict = match file.rsplit('.').next() {
+        _ if content.len() as u64 > disk::MAX_FILE_BYTES => Err(disk::over_the_limit()),
+        Some("jsonl") => json_line::check_count(content),
+        Some("yaml") => yaml_limits::check_size(&String::from_utf8_lossy(content)).map_err(|over| over.cause),
+        _ => Ok(()),
+    };
+    verdict.map_err(|cause| {
+        Error::new(format!("nothing was changed: {FOLDER}/{file} would be {cause}")).hint(disk::TOO_LARGE)
+    })
 }
 
 impl Transaction<'_> {
@@ -51,6 +65,9 @@ impl Transaction<'_> {
         let mut writes: Vec<(&str, PathBuf, Write)> = Vec::new();
         for file in &self.order {
             let (path, staged) = (self.store.target(file)?, &self.files[file]);
+            if staged.content.as_ref().map(Vec::len) > staged.original.as_ref().map(Vec::len) {
+                check_readable(file, staged.content.as_deref().unwrap_or_default())?;
+            }
             let write = match (&staged.original, &staged.content) {
                 (old, new) if old == new => continue,
                 (Some(old), Some(new)) if file == MEMORY && new.starts_with(old) => {
@@ -64,16 +81,22 @@ impl Transaction<'_> {
         }
         let resolve = |(from, to): &(String, String)| Ok((self.store.path(from), self.store.target(to)?));
         let moves: Vec<(PathBuf, PathBuf)> = self.moves.iter().map(resolve).collect::<Result<_>>()?;
-        for (file, _) in &self.records {
-            disk::check_writable(&self.store.target(file)?)?;
+        let mut logs: Vec<(PathBuf, Vec<String>)> = Vec::new();
+        for group in self.records.chunk_by(|left, right| left.0 == right.0) {
+            let (file, lines): (_, Vec<String>) = (&group[0].0, group.iter().map(|(_, line)| line.clone()).collect());
+            let path = self.store.target(file)?;
+            disk::check_writable(&path)?;
+            let mut grown = self.store.read_or_empty(file)?;
+            grown.extend(disk::as_next_lines(&path, &lines)?.bytes());
+            check_readable(file, &grown)?;
+            logs.push((path, lines));
         }
         for (file, ..) in &writes {
             self.check_unchanged(file).map_err(|error| error.kind(ErrorKind::Raced))?;
         }
 
-        for group in self.records.chunk_by(|left, right| left.0 == right.0) {
-            let lines: Vec<String> = group.iter().map(|(_, line)| line.clone()).collect();
-            disk::append_lines(&self.store.target(&group[0].0)?, &lines)?;
+        for (path, lines) in logs {
+            disk::append_lines(&path, &lines)?;
         }
         for (file, path, write) in writes {
             match write {

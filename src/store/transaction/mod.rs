@@ -11,7 +11,7 @@ use std::{
 };
 
 use super::{
-    Store,
+    FOLDER, Store,
     change::{Change, List},
     git::Numbers,
     ledger::Ledger,
@@ -59,6 +59,8 @@ pub struct OpenList {
 
 impl<'a> Transaction<'a> {
     pub fn begin(store: &'a Store, actor: &'a Actor, now: impl FnOnce() -> Time) -> Result<Self> {
+        let refusal = |gone: Error| Error { cause: format!("cannot change {FOLDER}: {}", gone.cause), ..gone };
+        store.check_present().map_err(refusal)?;
         Ok(Self {
             _lock: store.lock()?,
             now: now(),

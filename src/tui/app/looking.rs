@@ -131,7 +131,7 @@ impl App {
         let waiting = match self.inbox.count() {
             _ if self.view == View::Inbox => String::new(),
             0 => String::new(),
-            waiting => format!(", or {} for the {waiting} in your inbox", key(Action::Show(View::Inbox))),
+            _ => format!(", or {} for your inbox", key(Action::Show(View::Inbox))),
         };
         (!parts.is_empty()).then(|| {
             format!(

@@ -83,8 +83,24 @@ impl App {
         let occasion = [&title, task, text].join("\n");
         let unsent = self.unsent.take_if(|(own, _)| *own == occasion).map(|(_, text)| text);
         let input = Input::new(unsent.as_deref().unwrap_or(text), placeholder, is_multiline, self.theme());
-        self.overlay =
-            Some(Overlay::Prompt(Prompt { title, occasion, purpose, input, help: help.to_owned(), error: None }));
+        self.overlay = Some(Overlay::Prompt(Prompt {
+            title,
+            occasion,
+            first_text: text.to_owned(),
+            purpose,
+            input,
+            help: help.to_owned(),
+            error: None,
+        }));
+    }
+
+    /// What has been typed into a prompt that is still open, or whose change has not landed.
+    pub fn unsaved_text(&self) -> impl Iterator<Item = String> {
+        let open = if let Some(Overlay::Prompt(prompt)) = &self.overlay { Some(prompt) } else { None };
+        let prompts = open.into_iter().chain(self.pending.as_ref().and_then(|pending| pending.prompt.as_ref()));
+        prompts.filter_map(|prompt| {
+            Some(prompt.input.text()).filter(|text| *text != prompt.first_text && !text.trim().is_empty())
+        })
     }
 
     pub(super) fn abandon(&mut self, prompt: &Prompt) {

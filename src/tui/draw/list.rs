@@ -11,7 +11,10 @@ use crate::tui::{
     spans::{self, Spans, gap, span},
     views::{Row, Subject},
 };
-use crate::{model::text::count, project::inbox::is_older};
+use crate::{
+    model::text::count,
+    project::{FOLDER, inbox::is_older},
+};
 
 pub fn heading(app: &App, label: &str, count: usize) -> Spans {
     vec![gap(2), span(label, app.theme().heading), span(format!(" {count}"), app.theme().muted)]
@@ -84,6 +87,9 @@ fn emptiness(app: &App) -> (&'static str, String) {
         View::Audit => ("Nothing has been recorded yet", "Each change, yours or an agent's, will show here".to_owned()),
         _ if app.pane().shows_archive => {
             ("Nothing is archived", format!("Press {} to go back", key(Action::ToggleArchived)))
+        }
+        _ if app.damage().any(|fault| fault.file == FOLDER) => {
+            ("The project's files are gone", "They show again as soon as they are back".to_owned())
         }
         _ if app.damage().any(|fault| fault.file.contains(file)) => {
             ("The file cannot be read", format!("Press {} to see why", key(Action::Problems)))

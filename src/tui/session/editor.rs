@@ -51,6 +51,12 @@ pub fn left_behind(project: &Project, draft: &Draft, why: &str) -> Event {
     Event::Notice(Tone::Warning, format!("{why}. Your text is in {}", project.draft_location(draft)))
 }
 
+pub fn left_earlier(project: &Project) -> Option<Event> {
+    let drafts = project.store().newly_left_drafts();
+    let text = format!("Text that was not saved is in {}", drafts.join(", "));
+    (!drafts.is_empty()).then_some(Event::Notice(Tone::Warning, text))
+}
+
 /// Splits the variable as a shell would, but runs none, so that a file's name is never a command.
 pub fn launch(path: &Path, line: Option<usize>) -> Result<()> {
     let set =

@@ -34,7 +34,7 @@ use crate::{
     agent::Simulation,
     error::{Error, ErrorKind, Result},
     model::audit::Actor,
-    project::{Project, Stale},
+    project::{Document, Project, Stale},
     store::personal::Personal,
 };
 
@@ -105,7 +105,9 @@ pub fn run(options: Options) -> Result<ExitCode> {
             saving_since: None,
             exit: None,
         };
-        match session.run(outbox)? {
+        let exit = session.run(outbox);
+        session.keep_unsaved_text();
+        match exit? {
             Exit::Quit(code) => return Ok(code),
             Exit::Switch(next) => {
                 (project, view, preferences, is_demo) = (next, session.app.view, session.app.preferences, false)
@@ -140,6 +142,7 @@ impl Session<'_> {
         loader.wants_contexts = self.app.view == View::Context;
         let first = loader.load_first(self.app.view == View::Audit);
         self.update(Event::Loaded(first))?;
+        editor::left_earlier(&self.project).into_iter().try_for_each(|notice| self.update(notice))?;
         self.draw()?;
         self.worker = Some(Worker::start(loader, outbox));
         self.project.note_visit();
@@ -167,6 +170,11 @@ impl Session<'_> {
                 None => self.draw()?,
             }
         }
+    }
+
+    /// A signal or a terminal that has vanished leaves nobody to ask, or to tell of a failure.
+    fn keep_unsaved_text(&self) {
+        self.app.unsaved_text().for_each(|text| drop(self.project.open_draft(Document::Scratch(text))));
     }
 
     /// A change gets a moment to land before the next key, and before the process ends.

@@ -72,3 +72,15 @@ fn a_folder_that_is_gone_is_named_in_the_banner() {
     std::fs::remove_dir_all(dashboard.files.path("")).unwrap();
     dashboard.reload().shows(" .meridian: the folder is gone");
 }
+
+#[test]
+fn a_branch_without_the_project_is_named_and_not_written_to() {
+    let mut dashboard = Dashboard::demo(80, 20);
+    for file in ["config.yaml", "task-backlog.yaml", "task-backlog-archive.yaml", "memory.jsonl"] {
+        std::fs::remove_file(dashboard.files.path(file)).unwrap();
+    }
+    std::fs::remove_dir_all(dashboard.files.path("tasks")).unwrap();
+    dashboard.reload().shows("The project's files are gone").press("n").write("Typed").press("enter");
+    dashboard.shows("cannot change .meridian").shows("Typed");
+    assert!(!dashboard.files.path("task-backlog.yaml").exists());
+}
