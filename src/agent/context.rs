@@ -114,6 +114,10 @@ pub fn active_task(project: &Project, task: &Task) -> String {
     let objective =
         files.brief.as_ref().and_then(|brief| fields::text(brief, "objective")).filter(|text| !is_placeholder(text));
     parts.extend(objective.map(|text| format!("Objective: {}", clipped(&text, OBJECTIVE_CHARS))));
+    let unread_brief = files.faults.iter().find(|fault| fault.file.ends_with(&folder.brief()));
+    parts.extend(
+        unread_brief.map(|fault| format!("Its brief cannot be read: {}", clipped(&fault.to_string(), OBJECTIVE_CHARS))),
+    );
     if state.holds_edits() {
         parts.push(format!(
             "{}: {}.",

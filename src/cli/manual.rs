@@ -2,21 +2,40 @@
 
 use std::{fs, io, path::Path};
 
-use clap::{Command, CommandFactory};
+use clap::{Arg, Command, CommandFactory, ValueHint};
 use clap_complete::Shell;
 use serde_json::json;
 
 use super::{args::Cli, output::Output};
 use crate::{
     error::{Error, Result},
-    model::text::decode,
+    model::{task::TYPES, text::decode},
+    tui,
 };
 
 const NAME: &str = env!("CARGO_PKG_NAME");
 
+/// Offers the usual words for a flag that also takes others, and file names only where a path belongs.
+fn with_suggestions(command: Command) -> Command {
+    let suggest = |argument: Arg| {
+        let words: Vec<&'static str> = match argument.get_long() {
+            Some("status") => vec!["todo", "in_progress", "blocked", "done", "cancelled"],
+            Some("priority") => vec!["P0", "P1", "P2", "P3", "none"],
+            Some("type") if argument.get_possible_values().is_empty() => TYPES.into(),
+            Some("theme") => tui::theme_files().map(|(name, _)| name).collect(),
+            _ if argument.get_action().takes_values() && argument.get_value_hint() == ValueHint::Unknown => {
+                return argument.value_hint(ValueHint::Other);
+            }
+            _ => return argument,
+        };
+        argument.value_parser(words)
+    };
+    command.mut_args(suggest).mut_subcommands(with_suggestions)
+}
+
 pub fn completions(shell: Shell, output: Output) -> Result<()> {
     // The generator would offer hidden commands too.
-    let all = Cli::command();
+    let all = with_suggestions(Cli::command());
     let shown = all.get_subcommands().filter(|command| !command.is_hide_set());
     let mut command =
         Command::new(NAME).version(env!("CARGO_PKG_VERSION")).args(all.get_arguments()).subcommands(shown);
@@ -64,8 +83,6 @@ pub fn man(folder: Option<&Path>, output: Output) -> Result<()> {
 
 #[cfg(test)]
 mod tests {
-    use clap::Arg;
-
     use super::*;
 
     fn flag(argument: &Arg) -> String {

@@ -121,9 +121,9 @@ fn list(
         ]
     };
     let empty = match (query.is_empty(), archived) {
-        _ if set.memories().is_partial => "No such memory could be read.",
         (false, _) => "No matches.",
         (true, true) => "No memory is archived.",
+        (true, false) if set.memories().is_partial => "No memory could be read.",
         (true, false) => "No memories yet. Add one with `meridian-tui memory add SUMMARY`.",
     };
     output.list(&memories, |memory| to_json(memory), row, empty)

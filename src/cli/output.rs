@@ -28,7 +28,10 @@ impl Output {
     pub fn print(self, json: impl FnOnce() -> Value, text: impl FnOnce() -> String) -> Result<()> {
         let text = if self.json { escaped(&json()) } else { printable(&text()).into_owned() };
         if !text.is_empty() {
-            writeln!(io::stdout().lock(), "{}", text.trim_end_matches('\n'))?;
+            writeln!(io::stdout().lock(), "{}", text.trim_end_matches('\n')).map_err(|error| match error.kind() {
+                io::ErrorKind::BrokenPipe => error.into(),
+                _ => Error::io("write to", "standard output".as_ref(), &error),
+            })?;
         }
         Ok(())
     }
@@ -59,8 +62,9 @@ impl Output {
     }
 
     pub fn faults(self, faults: &[Fault]) {
-        let damage: Vec<&Fault> = faults.iter().filter(|fault| fault.kind.is_damage()).collect();
-        damage.iter().take(MAX_FAULTS_SHOWN).for_each(|fault| note(&format!("warning: {fault}")));
+        let is_new = |(place, fault): &(usize, &Fault)| fault.kind.is_damage() && !faults[..*place].contains(fault);
+        let damage: Vec<_> = faults.iter().enumerate().filter(is_new).take(MAX_FAULTS_SHOWN).collect();
+        damage.iter().for_each(|(_, fault)| note(&format!("warning: {fault}")));
         if !damage.is_empty() {
             note("hint: `meridian-tui doctor` lists every fault and what to do");
         }

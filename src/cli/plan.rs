@@ -46,7 +46,8 @@ fn comment(project: &Project, id: String, line: usize, text: String, output: Out
 fn read(project: &Project, id: &str, output: Output) -> Result<(String, TaskFiles)> {
     let tasks = project.tasks();
     let task = &tasks.backlog().tasks[tasks.backlog().find(id)?];
-    let files = project.task_files(task);
+    let mut files = project.task_files(task);
+    files.plan_error.take().map_or(Ok(()), Err)?;
     output.faults(&files.faults);
     Ok((task.id.clone(), files))
 }

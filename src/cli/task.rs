@@ -121,9 +121,9 @@ fn list(project: &Project, query: &str, ready: bool, archived: bool, output: Out
         vec![one_line(&task.id), task.status.to_string(), task.priority.word().unwrap_or_default().to_owned(), title]
     };
     let empty = match (query.is_empty(), archived) {
-        _ if backlog.is_partial => "No such task could be read.",
         (false, _) => "No matches.",
         (true, true) => "No task is archived.",
+        (true, false) if backlog.is_partial => "No task could be read.",
         (true, false) => "No tasks yet. Add one with `meridian-tui task add TITLE`.",
     };
     output.list(&found.positions, |&position| to_json(backlog, position), row, empty)

@@ -66,7 +66,10 @@ impl Fault {
     }
 
     pub fn from_error(file: &str, error: crate::error::Error) -> Self {
-        Self::new(FaultKind::Unreadable, file, None, error.cause).hint(error.hint.unwrap_or_default())
+        let fault = Self::new(FaultKind::Unreadable, file, None, error.cause).hint(error.hint.unwrap_or_default());
+        // It is shown after the file's name.
+        let own = fault.message.strip_prefix(&fault.file).filter(|rest| rest.starts_with(' '));
+        Self { message: own.map_or(fault.message.clone(), |rest| format!("it{rest}")), ..fault }
     }
 
     pub fn hint(self, hint: impl Into<String>) -> Self {

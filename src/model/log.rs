@@ -14,6 +14,10 @@ pub fn entries(log: &str) -> Vec<&str> {
     bounds.windows(2).map(|pair| log[pair[0]..pair[1]].trim()).filter(has_text).collect()
 }
 
+pub fn is_dated_heading(line: &[u8]) -> bool {
+    line.strip_prefix(b"## ").and_then(<[u8]>::first).is_some_and(u8::is_ascii_digit)
+}
+
 pub fn is_activity(entry: &str) -> bool {
     entry.lines().next().is_some_and(|heading| heading.ends_with(ACTIVITY))
 }
@@ -43,9 +47,9 @@ fn headed(log: &[u8], heading: &str, text: &str) -> String {
         Some(b'\n') => "\n",
         Some(_) => "\n\n",
     };
-    // Markdown reads an indented heading the same, and `entries` does not take it for a new entry.
-    let text = format!("\n{text}").replace("\n## ", "\n ## ");
-    format!("{gap}## {heading}{text}\n")
+    // Markdown reads an indented heading the same, and it cannot pass for an entry of another time.
+    let indented = |line: &str| if is_dated_heading(line.as_bytes()) { format!(" {line}") } else { line.to_owned() };
+    format!("{gap}## {heading}\n{}\n", text.split_inclusive('\n').map(indented).collect::<String>())
 }
 
 #[cfg(test)]
@@ -53,8 +57,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_note_with_headings_stays_one_entry() {
-        let log = note(b"", "## Findings\nOne\n## 2020-01-01T00:00:00Z\nTwo", Time::default());
+    fn a_note_cannot_pass_for_an_entry_of_another_time() {
+        let log = note(b"", "## 2020-01-01T00:00:00Z\nOne\n## 2020-01-02T00:00:00Z\nTwo", Time::default());
         assert_eq!(entries(&log), [log.trim()]);
+        assert!(note(b"", "```\n## comment\n```", Time::default()).ends_with("```\n## comment\n```\n"));
     }
 }

@@ -32,6 +32,7 @@ impl Project {
         let mut faults = self.faults_in_files(tasks, memories);
         faults.extend(self.config_faults());
         faults.extend(self.guide_faults());
+        faults.extend(self.store.broken_folder_links());
         faults.extend(self.store.installation_faults());
         merging::examine(&self.store, memories.memories(), &mut faults);
         postpone_repairs(&mut faults);
@@ -42,7 +43,6 @@ impl Project {
 
     pub(super) fn faults_in_files(&self, tasks: &TaskSet, memories: &MemorySet) -> Vec<Fault> {
         let mut faults = [tasks.faults(), memories.faults()].concat();
-        faults.extend(self.store.check_present().err().map(|error| Fault::from_error("", error)));
         let backlog = tasks.backlog();
         for position in 0..backlog.tasks.len() {
             faults.extend(entry_faults(backlog, position));

@@ -86,6 +86,8 @@ pub struct TaskFiles {
     /// Absent where the brief does not parse.
     pub brief: Option<Fields>,
     pub plan: Plan,
+    /// Why `plan` is empty, if it could not be read.
+    pub plan_error: Option<Error>,
     pub log: String,
     /// On the plan, and not sent yet.
     pub comments: Vec<Comment>,
@@ -211,7 +213,7 @@ impl Project {
         self.store.task_types()
     }
 
-    pub fn watch(&self, report: impl Fn(Stale) + Send + 'static) -> Result<Watcher> {
+    pub fn watch(&self, report: impl Fn(Stale) + Clone + Send + 'static) -> Result<Watcher> {
         Watcher::start(&self.store, report)
     }
 
@@ -236,7 +238,8 @@ impl Project {
         let fields =
             yaml::read_fields(&brief).map_err(|error| faults.extend(error.faults(&folder.brief(), &brief))).ok();
         let plan = self.store.read_plan(&folder, &mut faults);
-        let plan = plan.map_err(|error| faults.push(Fault::from_error(&folder.plan(), error))).unwrap_or_default();
+        let (plan_error, plan) = (plan.as_ref().err().cloned(), plan.unwrap_or_default());
+        faults.extend(plan_error.clone().map(|error| Fault::from_error(&folder.plan(), error)));
         let usual = [folder.brief(), folder.plan(), folder.proposal(), folder.decisions(), folder.log()];
         let others = self.store.files_in(&folder).into_iter().filter(|file| !usual.contains(file));
         TaskFiles {
@@ -247,6 +250,7 @@ impl Project {
             trace: self.store.trace(&task.id),
             others: others.map(|file| file[folder.0.len() + 1..].to_owned()).collect(),
             plan,
+            plan_error,
             faults,
         }
     }

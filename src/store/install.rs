@@ -10,7 +10,7 @@ use super::{
     sessions::REVIEW_FLAG,
 };
 use crate::{
-    error::{Error, Result},
+    error::{Error, ErrorKind, Result},
     model::{plan::fingerprint, settings::Settings, text::decode, time::Time},
 };
 
@@ -23,7 +23,7 @@ pub const OPENCODE: &str = ".opencode";
 /// The hash of each file as `init` wrote it. It is committed, so that anyone's `init` can tell what was edited since.
 const MANIFEST: &str = ".opencode/meridian/installed.json";
 /// The plugin looks here first, because OpenCode's PATH may be older than the installation.
-const BINARY: &str = ".state/binary";
+pub(super) const BINARY: &str = ".state/binary";
 
 /// What `init` did. Paths are from the project's root.
 #[derive(Debug, Default, Serialize)]
@@ -74,7 +74,8 @@ impl Store {
     /// Completes the project that `start` lies in, or starts one there.
     pub fn init(start: &Path, project_type: Option<&str>, tdd: bool, now: Time) -> Result<(Self, Installed)> {
         let root = start.canonicalize().map_err(|error| Error::io("open", start, &error))?;
-        let store = Self::discover(&root).unwrap_or_else(|_| Self::at(&root));
+        let store = Self::discover(&root)
+            .or_else(|error| if error.kind == ErrorKind::NoProject { Ok(Self::at(&root)) } else { Err(error) })?;
         if store.folder.exists() && !store.is_project() {
             return Err(Error::new(format!("{} belongs to another program", store.folder.display()))
                 .hint("run `meridian-tui init` in your project's folder"));
@@ -103,7 +104,7 @@ impl Store {
             disk::replace(&store.target(BINARY)?, binary.to_string_lossy().as_bytes())?;
             installed.merge_driver = store.register_driver(&binary);
         }
-        Ok((Self { had_config: true, ..store }, installed))
+        Ok((Self { was_set_up: true, ..store }, installed))
     }
 
     pub(super) fn manifest(&self) -> Option<BTreeMap<String, String>> {
@@ -114,7 +115,14 @@ impl Store {
         let before = self.manifest().unwrap_or_default();
         let mut manifest = before.clone();
         for (file, content) in shipped() {
-            let path = self.target_in_root(&file)?;
+            let path = match self.target_in_root(&file) {
+                // A link is the person's own doing, and `doctor` says what is wrong with it.
+                Err(_) if self.root.join(&file).is_symlink() => {
+                    installed.kept.push(file);
+                    continue;
+                }
+                path => path?,
+            };
             // OpenCode reads `agent/` as well as `agents/`, and a person's own file there has the name already.
             let singular =
                 self.root.join(file.replacen("/agents/", "/agent/", 1).replacen("/commands/", "/command/", 1));

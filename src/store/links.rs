@@ -7,18 +7,27 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
-use super::Store;
-use crate::error::{Error, Result};
+use super::{ARCHIVED_TASKS, Store, TASKS, disk, folders::Folder};
+use crate::{
+    error::{Error, Result},
+    model::fault::Fault,
+};
 
-/// The files that have been read through a link, by where it led.
+/// The links that have been read, each with its stamp at that time.
 #[derive(Clone, Debug, Default)]
-pub struct Links(Arc<Mutex<HashMap<PathBuf, PathBuf>>>);
+pub struct Links(Arc<Mutex<HashMap<String, u64>>>);
 
 impl Links {
-    pub fn known(&self) -> MutexGuard<'_, HashMap<PathBuf, PathBuf>> {
+    fn known(&self) -> MutexGuard<'_, HashMap<String, u64>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
+
+    pub fn is_empty(&self) -> bool {
+        self.known().is_empty()
+    }
 }
+
+const REPLACE: &str = "replace the link with what it points to";
 
 fn is_plain(file: &str) -> bool {
     Path::new(file).components().all(|part| matches!(part, Component::Normal(_)))
@@ -31,7 +40,46 @@ impl Store {
         if is_plain(file) && !path.ancestors().take_while(|part| *part != self.folder).any(Path::is_symlink) {
             return Ok(path);
         }
-        self.target(file).inspect(|target| _ = self.links.known().insert(target.clone(), file.into()))
+        if path.is_symlink() {
+            self.links.known().entry(file.to_owned()).or_insert_with(|| self.stamp(&[file]));
+        }
+        self.target(file)
+    }
+
+    /// Those whose end has changed since they were read. Each is named once.
+    pub(super) fn changed_links(&self) -> Vec<String> {
+        let mut known = self.links.known();
+        known.extract_if(|file, stamp| self.stamp(&[file]) != *stamp).map(|(file, _)| file).collect()
+    }
+
+    /// A broken link is no folder, so nothing else would notice one that stands for a task's.
+    pub fn broken_folder_links(&self) -> Vec<Fault> {
+        let others = |parent| {
+            let names = disk::list(&self.path(parent)).into_iter().filter(|(_, is_folder)| !is_folder);
+            names.map(move |(name, _)| format!("{parent}/{name}"))
+        };
+        let files = [TASKS, ARCHIVED_TASKS].into_iter().flat_map(others);
+        files.filter_map(|file| Some(Fault::from_error(&file, self.source(&file).err()?))).collect()
+    }
+
+    /// A relative link counts from where it lies, so at another depth it would lead elsewhere.
+    pub(super) fn check_movable(&self, from: &str, to: &str) -> Result<()> {
+        if from.split('/').count() == to.split('/').count() {
+            return Ok(());
+        }
+        let inner = if self.path(from).is_symlink() { Vec::new() } else { self.files_in(&Folder(from.to_owned())) };
+        let would_break = |file: &String| {
+            let climbs = |end: PathBuf| end.is_relative() && (file == from || end.starts_with(".."));
+            self.exists(file) && fs::read_link(self.path(file)).is_ok_and(climbs)
+        };
+        inner.into_iter().chain([from.to_owned()]).find(would_break).map_or(Ok(()), |file| {
+            let name = self.path(&file);
+            Err(Error::new(format!(
+                "{} is a relative link, which the move would break",
+                self.relative(&name).display()
+            ))
+            .hint(REPLACE))
+        })
     }
 
     /// Where a write to `file` really lands.
@@ -49,17 +97,20 @@ impl Store {
         let existing = path.ancestors().find(|part| part.symlink_metadata().is_ok()).unwrap_or(&self.folder);
         let mut target = self.real(existing)?;
         target.extend(path.strip_prefix(existing).into_iter().flat_map(Path::components));
-        // Git runs what its own folder holds.
-        let is_own = |inner: &Path| !inner.iter().any(|part| part.eq_ignore_ascii_case(".git"));
-        if is_plain(file) && (target.starts_with(&folder) || target.strip_prefix(&self.root).is_ok_and(is_own)) {
-            return Ok(target);
-        }
-        let name = self.relative(&path).display();
-        Err(Error::new(format!("{name} leads outside the project, to {}", target.display()))
-            .hint("replace the link with the file itself"))
+        let is_gits = |inner: &Path| inner.iter().any(|part| part.eq_ignore_ascii_case(".git"));
+        let place = match target.strip_prefix(&self.root) {
+            _ if is_plain(file) && target.starts_with(&folder) => return Ok(target),
+            // Git runs what its folder holds.
+            Ok(inner) if is_gits(inner) => "into git's own folder",
+            Ok(_) if is_plain(file) => return Ok(target),
+            _ => "outside the project",
+        };
+        let link = path.ancestors().take_while(|part| *part != parent).find(|part| part.is_symlink()).unwrap_or(&path);
+        let end = link.canonicalize().unwrap_or(target);
+        Err(Error::new(format!("{} leads {place}, to {}", self.relative(link).display(), end.display())).hint(REPLACE))
     }
 
-    fn real(&self, path: &Path) -> Result<PathBuf> {
+    pub(super) fn real(&self, path: &Path) -> Result<PathBuf> {
         path.canonicalize().map_err(|error| match fs::read_link(path) {
             Ok(end) => {
                 let name = self.relative(path).display();

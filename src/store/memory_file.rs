@@ -44,7 +44,7 @@ impl Store {
 
     /// A file that cannot be read is one more fault, so that the others still show.
     pub fn load_memories_with(&self, pending: bool) -> LoadedMemories {
-        let mut loaded = LoadedMemories::default();
+        let mut loaded = LoadedMemories { faults: Vec::from_iter(self.absence()), ..LoadedMemories::default() };
         let [mut live, mut waiting, mut history] = self.caches.memory_lines(|pass| {
             [MEMORY, MEMORY_PENDING, MEMORY_ARCHIVE].map(|file| match self.read_or_empty(file) {
                 Ok(bytes) => read(file, &bytes, pass, &mut loaded),

@@ -58,7 +58,10 @@ use std::{
     sync::Arc,
 };
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::{
+    error::{Error, ErrorKind, Result},
+    model::fault::{Fault, FaultKind},
+};
 
 pub const FOLDER: &str = ".meridian";
 pub const CONFIG: &str = "config.yaml";
@@ -81,8 +84,8 @@ pub struct Store {
     folder: PathBuf,
     caches: Arc<cache::Caches>,
     links: links::Links,
-    /// When it was opened.
-    had_config: bool,
+    /// Whether, when it was opened, it had settings or a trace of `init`. A bare folder is a project too.
+    was_set_up: bool,
 }
 
 impl Store {
@@ -95,6 +98,9 @@ impl Store {
             roots().map(Self::at).find(Self::is_project).or_else(|| roots().find_map(Self::shared_with))
         {
             return Ok(store);
+        }
+        for store in roots().map(Self::at).filter(|store| store.folder.is_symlink()) {
+            store.real(&store.folder)?;
         }
         Err(Error::new(format!("there is no {FOLDER} folder in {} or above it", start.display()))
             .hint(match Self::at(&start).project_below() {
@@ -110,8 +116,8 @@ impl Store {
 
     fn at(root: &Path) -> Self {
         let folder = root.join(FOLDER);
-        let had_config = folder.join(CONFIG).exists();
-        Self { root: root.to_owned(), folder, caches: Arc::default(), links: Default::default(), had_config }
+        let was_set_up = [CONFIG, install::BINARY].iter().any(|file| folder.join(file).exists());
+        Self { root: root.to_owned(), folder, caches: Arc::default(), links: Default::default(), was_set_up }
     }
 
     /// An unrelated program keeps a database in a folder of the same name.
@@ -121,13 +127,14 @@ impl Store {
     }
 
     /// Checking out a branch without the project leaves its folder behind, with the files that git ignores.
-    pub fn check_present(&self) -> Result<()> {
-        let cause = match self.had_config {
+    fn absence(&self) -> Option<Fault> {
+        let cause = match self.was_set_up {
             _ if !self.exists("") => "the folder is gone",
             true if ![CONFIG, BACKLOG, MEMORY, TASKS].iter().any(|file| self.exists(file)) => "its files are gone",
-            _ => return Ok(()),
+            _ => return None,
         };
-        Err(Error::new(cause).hint("check out a branch that has them, or bring them back, and they show again"))
+        let hint = "check out a branch that has the project, or start afresh with `meridian-tui init`";
+        Some(Fault::new(FaultKind::Unreadable, "", None, cause).hint(hint))
     }
 
     pub fn root(&self) -> &Path {

@@ -130,8 +130,13 @@ impl Checker {
     pub fn verify(&self, ledger: &Ledger) -> Result<()> {
         let text = String::from_utf8(ledger.closed_text()).map_err(|_| self.unsafe_edit())?;
         yaml_limits::check_size(&text).map_err(|error| {
-            Error::new(format!("nothing was changed: {FOLDER}/{} would be {}", self.file, error.cause))
-                .hint("move older tasks to another file")
+            Error::new(format!("nothing was changed: {FOLDER}/{} would be {}", self.file, error.cause)).hint(
+                if self.file == super::BACKLOG {
+                    "`meridian-tui task archive` makes room"
+                } else {
+                    super::disk::TOO_LARGE
+                },
+            )
         })?;
         let outline = Outline::of(&text);
         let is_sound = match task_parts::separate(self.file, &text, &outline, self.store.as_ref()) {

@@ -133,7 +133,7 @@ impl Store {
     /// The tasks without their plans.
     fn assemble(&self, sources: Sources) -> LoadedTasks {
         let Sources { lists: [backlog, archive], folders: [live_folders, archived_folders], key } = sources;
-        let mut faults = Vec::new();
+        let mut faults = Vec::from_iter(self.absence());
         let mut read_list = |file: &str, bytes: Result<Vec<u8>>, place: Place, folders: &[String]| -> Vec<Task> {
             let bytes = bytes.map_err(|error| faults.push(Fault::from_error(file, error))).unwrap_or_default();
             let reading = task_list::read(file, &bytes, folders, Some(self));

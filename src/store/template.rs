@@ -3,7 +3,7 @@
 use super::{Store, TASKS, brief, disk, folders::Folder, install, yaml_patch::Edit};
 use crate::{
     error::{Error, Result},
-    model::{id, quick_add::NewTask, task::TYPES},
+    model::{id, log::is_dated_heading, quick_add::NewTask, task::TYPES},
 };
 
 const PLACEHOLDER_ID: &str = "TASK-###";
@@ -73,7 +73,7 @@ pub fn brief_edits(id: &str, task: &NewTask, kind: Option<&str>) -> Vec<(String,
 
 /// Templates carry dated example entries, which would read as things that happened to the new task.
 fn without_examples(log: &[u8]) -> Vec<u8> {
-    let is_dated = |line: &&[u8]| line.strip_prefix(b"## ").and_then(<[u8]>::first).is_some_and(u8::is_ascii_digit);
-    let kept: Vec<&[u8]> = log.split_inclusive(|&byte| byte == b'\n').take_while(|line| !is_dated(line)).collect();
+    let kept: Vec<&[u8]> =
+        log.split_inclusive(|&byte| byte == b'\n').take_while(|line| !is_dated_heading(line)).collect();
     [kept.concat().trim_ascii_end(), disk::newline(log).as_bytes()].concat()
 }

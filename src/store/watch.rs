@@ -1,8 +1,9 @@
 //! Noticing that files have changed.
 
 use std::{
-    collections::HashSet,
-    path::{Path, PathBuf},
+    path::Path,
+    sync::mpsc::{RecvTimeoutError, Sender, channel},
+    thread,
     time::Duration,
 };
 
@@ -18,6 +19,9 @@ use super::{
 use crate::error::{Error, Result};
 
 const SETTLE: Duration = Duration::from_millis(15);
+/// Between looks at linked files, and at whether there are any.
+const LINK_PAUSE: Duration = Duration::from_millis(200);
+const NO_LINK_PAUSE: Duration = Duration::from_secs(2);
 
 /// The parts of a project that have to be read again.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -70,19 +74,17 @@ impl Stale {
 pub struct Watcher {
     debouncer: Debouncer<RecommendedWatcher>,
     store: Store,
-    linked_folders: HashSet<PathBuf>,
+    _links: Sender<()>,
 }
 
 impl Watcher {
-    pub fn start(store: &Store, report: impl Fn(Stale) + Send + 'static) -> Result<Self> {
-        let (folder, links) = (store.folder.clone(), store.links.clone());
+    pub fn start(store: &Store, report: impl Fn(Stale) + Clone + Send + 'static) -> Result<Self> {
+        let (folder, _links) = (store.folder.clone(), poll_links(store.clone(), report.clone()));
         let on_events = move |batch: DebounceEventResult| {
             let stale = match batch {
                 Ok(DebouncedEventBatch::Events(events)) => {
                     let files = events.iter().filter_map(|event| event.path.strip_prefix(&folder).ok());
-                    let links = links.known();
-                    let linked = events.iter().filter_map(|event| links.get(&event.path)).map(PathBuf::as_path);
-                    files.chain(linked).map(Stale::by).fold(Stale::default(), Stale::or)
+                    files.map(Stale::by).fold(Stale::default(), Stale::or)
                 }
                 _ => Stale::ALL,
             };
@@ -93,33 +95,32 @@ impl Watcher {
         let mut debouncer = new_debouncer(SETTLE, on_events).map_err(failure)?;
         // The root shows when `git checkout` takes the whole folder away or brings another.
         debouncer.watcher().watch(&store.root, RecursiveMode::NonRecursive).map_err(failure)?;
-        let mut watcher = Self { debouncer, store: store.clone(), linked_folders: HashSet::new() };
+        let mut watcher = Self { debouncer, store: store.clone(), _links };
         watcher.renew().map(|()| watcher)
     }
 
     /// Watches the folder that now has the name, which may not be the one that had it.
     pub fn renew(&mut self) -> Result<()> {
-        self.linked_folders.clear();
         if !self.store.folder.is_dir() {
             return Ok(());
         }
         self.debouncer.watcher().watch(&self.store.folder, RecursiveMode::Recursive).map_err(failure)
     }
+}
 
-    /// Also watches where the links lead that have been read by now.
-    pub fn follow_links(&mut self) {
-        // Collected first, because the watcher's own thread needs the same lock.
-        let folders: Vec<PathBuf> =
-            self.store.links.known().keys().filter_map(|target| Some(target.parent()?.to_owned())).collect();
-        let is_watched = |folder: &Path| folder == self.store.root || folder.starts_with(&self.store.folder);
-        for folder in folders.into_iter().filter(|folder| !is_watched(folder)) {
-            if !self.linked_folders.contains(&folder)
-                && self.debouncer.watcher().watch(&folder, RecursiveMode::NonRecursive).is_ok()
-            {
-                self.linked_folders.insert(folder);
+/// The system reports nothing of where a link leads, and that place may come and go. Ends when the result is dropped.
+fn poll_links(store: Store, report: impl Fn(Stale) + Send + 'static) -> Sender<()> {
+    let (keep_going, stop) = channel();
+    thread::spawn(move || {
+        let mut pause = LINK_PAUSE;
+        while stop.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
+            pause = if store.links.is_empty() { NO_LINK_PAUSE } else { LINK_PAUSE };
+            if let Some(stale) = store.changed_links().iter().map(|file| Stale::by(Path::new(file))).reduce(Stale::or) {
+                report(stale);
             }
         }
-    }
+    });
+    keep_going
 }
 
 fn failure(error: notify_debouncer_mini::notify::Error) -> Error {

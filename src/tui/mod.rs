@@ -20,5 +20,6 @@ mod tests;
 mod theme;
 mod views;
 
+pub use preferences::theme_files;
 pub use session::{Options, run};
 pub use views::View;

@@ -10,6 +10,11 @@ use crate::{
 };
 
 static THEMES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/themes");
+
+/// Each one's name and file.
+pub fn theme_files() -> impl Iterator<Item = (&'static str, &'static [u8])> {
+    THEMES.files().filter_map(|file| Some((file.path().file_stem()?.to_str()?, file.contents())))
+}
 const DEFAULT_THEME: &str = "default";
 
 /// How to say that an agent is waiting.
@@ -90,8 +95,7 @@ impl Preferences {
 
 /// The default comes first.
 fn built_in_themes() -> Vec<(String, Theme)> {
-    let mut files: Vec<_> =
-        THEMES.files().filter_map(|file| Some((file.path().file_stem()?.to_str()?, file.contents()))).collect();
+    let mut files: Vec<_> = theme_files().collect();
     files.sort_by_key(|(name, _)| (*name != DEFAULT_THEME, *name));
     let mut themes: Vec<(String, Theme)> = Vec::new();
     for (name, content) in files {

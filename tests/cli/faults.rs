@@ -50,3 +50,38 @@ fn doctor_exits_1_until_the_fault_is_fixed() {
 fn a_warning_does_not_fail_doctor() {
     assert!(Sandbox::fixture("dialects/unindented").run("doctor").success().contains("needs_review"));
 }
+
+#[test]
+fn what_a_branch_without_the_project_leaves_behind_is_no_empty_project() {
+    let sandbox = Sandbox::empty();
+    sandbox.run("init").success();
+    for file in ["config.yaml", "task-backlog.yaml", "memory.jsonl"] {
+        std::fs::remove_file(sandbox.path(file)).unwrap();
+    }
+    std::fs::remove_dir_all(sandbox.path("tasks")).unwrap();
+    assert!(sandbox.run("task list").stderr.contains("its files are gone"));
+    assert!(sandbox.run("task add One").refusal().contains("check out a branch"));
+    sandbox.run("init").success();
+    sandbox.run("task add One").success();
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_that_is_not_followed_is_named_and_stops_nothing_else() {
+    use std::os::unix::fs::symlink;
+    let sandbox = Sandbox::fixture("demo");
+    crate::sandbox::write(&sandbox.home.join("outside"), "Not the project's");
+    for file in ["CODE_GUIDE.md", "tasks/TASK-014/TASK-014-plan.md"] {
+        std::fs::remove_file(sandbox.path(file)).ok();
+        symlink(sandbox.home.join("outside"), sandbox.path(file)).unwrap();
+    }
+    assert_eq!(sandbox.json("init")["kept"], serde_json::json!([".meridian/CODE_GUIDE.md"]));
+    assert!(sandbox.run("plan diff 14").refusal().contains("leads outside the project"));
+    assert!(!sandbox.run("context --task 14").success().contains("Not the project's"));
+
+    let broken = Sandbox::empty();
+    symlink("nowhere", broken.root.join(".meridian")).unwrap();
+    for line in ["task list", "init"] {
+        assert!(broken.run(line).refusal().contains(".meridian is a broken link"), "{line}");
+    }
+}

@@ -77,8 +77,8 @@ fn bash_completes_commands_and_flags_at_every_depth() {
         Outcome::from(bash.wait_with_output().unwrap()).success()
     };
     assert_eq!(
-        ["me", "plan unf", "task set --sta", "graph --format mer"].map(complete),
-        ["memory", "unfreeze", "--status", "mermaid"]
+        ["me", "plan unf", "task set --sta", "task set --status bl", "--theme du"].map(complete),
+        ["memory", "unfreeze", "--status", "blocked", "dusk"]
     );
 }
 

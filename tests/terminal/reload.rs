@@ -99,4 +99,9 @@ fn a_file_is_followed_through_its_link() {
         fs::write(&real, project.read(BACKLOG).replace(old, new)).unwrap();
         pty.see(new);
     }
+    let (folder, away) = (project.path("project/planning"), project.path("away"));
+    fs::rename(&folder, &away).unwrap();
+    pty.see("broken link");
+    fs::rename(&away, &folder).unwrap();
+    pty.see_no("broken link").see("Followed");
 }

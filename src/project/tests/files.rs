@@ -64,7 +64,7 @@ fn nothing_is_read_through_a_link_that_leaves_the_project_or_is_broken() {
     for file in [BACKLOG, MEMORY, "CODE_GUIDE.md", "relevant-docs.md", &task_file(17, "-plan.md")] {
         for (end, cause) in [
             (elsewhere.path(BACKLOG), "leads outside the project"),
-            ("git".into(), "leads outside the project"),
+            ("git".into(), "leads into git's own folder"),
             ("nowhere".into(), "is a broken link to nowhere"),
         ] {
             let sandbox = demo();
@@ -94,6 +94,18 @@ fn a_linked_log_lock_or_folder_leads_nowhere_outside() {
     assert_eq!(project.task_files(&sandbox.task("17")).brief_text, "");
     assert!(project.perform(&add("New")).unwrap_err().cause.contains("broken link"));
     assert!(elsewhere.all_files() == before);
+}
+
+#[test]
+fn no_relative_link_is_broken_by_archiving_and_a_broken_folder_link_is_a_fault() {
+    for (file, end) in [("tasks/TASK-017", "../../real"), (&task_file(17, "-plan.md"), "../../../real")] {
+        let sandbox = demo();
+        fs::rename(sandbox.path(file), sandbox.root().join("real")).unwrap();
+        symlink(end, sandbox.path(file)).unwrap();
+        assert!(sandbox.refuse(Request::ArchiveTasks(words("17"))).cause.contains("relative link"), "{file}");
+        fs::rename(sandbox.root().join("real"), sandbox.root().join("moved")).unwrap();
+        assert!(sandbox.faults().contains(&(FaultKind::Unreadable, file.to_owned(), false)), "{file}");
+    }
 }
 
 #[test]

@@ -94,6 +94,7 @@ impl Transaction<'_> {
                         blocked(format!("{from} cannot move to {to}")).hint("one is gone or the other is taken")
                     );
                 }
+                self.store.check_movable(&from, &to)?;
                 self.moves.push((from.clone(), to.clone()));
                 Change::Move { from, to }
             }

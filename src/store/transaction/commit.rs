@@ -11,7 +11,7 @@ use crate::{
     store::{
         FOLDER, MEMORY, STATE,
         disk::{self, Replacement},
-        json_line, yaml_limits,
+        json_line,
     },
 };
 
@@ -27,12 +27,10 @@ fn check_readable(file: &str, content: &[u8]) -> Result<()> {
     let verdict = match file.rsplit('.').next() {
         _ if content.len() as u64 > disk::MAX_FILE_BYTES => Err(disk::over_the_limit()),
         Some("jsonl") => json_line::check_count(content),
-        Some("yaml") => yaml_limits::check_size(&String::from_utf8_lossy(content)).map_err(|over| over.cause),
         _ => Ok(()),
     };
-    verdict.map_err(|cause| {
-        Error::new(format!("nothing was changed: {FOLDER}/{file} would be {cause}")).hint(disk::TOO_LARGE)
-    })
+    let hint = if file == MEMORY { "`meridian-tui memory archive` makes room" } else { disk::TOO_LARGE };
+    verdict.map_err(|cause| Error::new(format!("nothing was changed: {FOLDER}/{file} would be {cause}")).hint(hint))
 }
 
 impl Transaction<'_> {

@@ -59,8 +59,9 @@ pub struct OpenList {
 
 impl<'a> Transaction<'a> {
     pub fn begin(store: &'a Store, actor: &'a Actor, now: impl FnOnce() -> Time) -> Result<Self> {
-        let refusal = |gone: Error| Error { cause: format!("cannot change {FOLDER}: {}", gone.cause), ..gone };
-        store.check_present().map_err(refusal)?;
+        if let Some(gone) = store.absence() {
+            return Err(Error::new(format!("cannot change {FOLDER}: {}", gone.message)).hint(gone.hint));
+        }
         Ok(Self {
             _lock: store.lock()?,
             now: now(),

@@ -68,7 +68,10 @@ pub fn page(app: &App, position: usize, files: &TaskFiles, memories: &[usize]) -
         TaskTab::Brief => brief(app, position, files),
         TaskTab::Evidence => evidence::page(app, &files.evidence()),
         TaskTab::Git => code::page(app, &app.tasks().tasks[position]),
-        TaskTab::Plan => plan::page(&files.plan, app),
+        TaskTab::Plan => match &files.plan_error {
+            Some(error) => Page::of(&format!("The plan cannot be read: {error}"), app.theme().error),
+            None => plan::page(&files.plan, app),
+        },
         TaskTab::Log if files.log.trim().is_empty() => {
             Page::of(&format!("No log yet. Press {} to add a note.", key(Action::Note)), theme.muted)
         }

@@ -12,7 +12,7 @@ use std::{
 
 use super::{channel::Outbox, loader::Loader};
 use crate::{
-    project::{MemorySet, Project, Request, Stale, TaskSet, Unread, Watcher},
+    project::{MemorySet, Project, Request, Stale, TaskSet, Unread},
     tui::app::{Event, Tone},
 };
 
@@ -63,7 +63,6 @@ fn work(mut loader: Loader, queue: &Receiver<Job>, jobs: Sender<Job>, outbox: &O
             tell(Event::Notice(Tone::Warning, format!("{}; looking every two seconds instead", error.cause)))
         })
         .ok();
-    watcher.iter_mut().for_each(Watcher::follow_links);
     // Files may have changed between the first frame and the start of the watch.
     let mut stale = Stale::ALL;
     loop {
@@ -75,7 +74,6 @@ fn work(mut loader: Loader, queue: &Receiver<Job>, jobs: Sender<Job>, outbox: &O
             }
             tell(Event::Loaded(loaded));
         }
-        watcher.iter_mut().for_each(Watcher::follow_links);
         examiner.send((Arc::clone(&loader.tasks), Arc::clone(&loader.memories))).ok();
         let first = match watcher {
             Some(_) if !loader.sessions_may_end() => queue.recv().ok(),
