@@ -61,6 +61,7 @@ impl App {
         if is_first {
             // The full examination follows; this much is known at once, and keeps the banner from jumping in.
             self.faults = [self.task_set.damage(), self.memory_set.faults().to_vec()].concat();
+            self.faults.dedup();
         }
         if let Some(desk) = loaded.desk {
             self.desk = *desk;

@@ -32,7 +32,7 @@ pub fn draw(app: &App, layout: &Layout, buffer: &mut Buffer) {
     let rule = if detail.is_focused { theme.accent } else { theme.rule };
     if layout.divider.width == 1 {
         (0..layout.divider.height.into()).for_each(|row| put(buffer, layout.divider, row, vec![span("│", rule)]));
-    } else if !detail.header.is_empty() || !detail.lines.is_empty() {
+    } else {
         put(buffer, inset(layout.divider), 0, vec![span("─".repeat(layout.divider.width.into()), rule)]);
     }
     let [header, tabs, text] = detail.areas(layout.detail);

@@ -1,16 +1,19 @@
 //! Help for the current view, from the command table.
 
+use std::ops::RangeInclusive;
+
 use ratatui::style::Style;
+use unicode_width::UnicodeWidthStr;
 
 use super::Page;
 use crate::tui::{
     View,
     app::App,
-    commands::SECTIONS,
+    commands::{Command, SECTIONS},
     spans::{fit, span},
 };
 
-const KEY_COLUMNS: usize = 18;
+const KEY_COLUMNS: RangeInclusive<usize> = 6..=18;
 
 fn legend(view: View) -> &'static [(&'static str, &'static str)] {
     const TASKS: [(&str, &str); 8] = [
@@ -54,27 +57,31 @@ fn filters(view: View) -> &'static str {
 
 pub fn page(app: &App) -> Page {
     let (theme, mut page) = (app.theme(), Page::default());
-    let row = |page: &mut Page, left: &str, right: &str| {
-        page.hanging(fit(vec![span(left, theme.heading)], KEY_COLUMNS), vec![span(right, Style::new())])
+    let mut section = |title: &str, rows: &[(&str, &str)]| {
+        let Some(widest) = rows.iter().map(|(keys, _)| keys.width()).max() else { return };
+        let columns = (widest + 2).clamp(*KEY_COLUMNS.start(), *KEY_COLUMNS.end());
+        page.heading(title, theme);
+        for (keys, meaning) in rows {
+            page.hanging(fit(vec![span(*keys, theme.heading)], columns), vec![span(*meaning, Style::new())]);
+        }
     };
     if app.review.is_some() {
-        page.heading("In a review", theme);
-        row(&mut page, "c enter", "Comment on the line; empty text removes the comment");
-        row(&mut page, "[ ] ← →", "Changes, source, rendered text or history");
-        row(&mut page, "esc", "Close it; comments are kept");
+        let rows = [
+            ("c enter", "Comment on the line; empty text removes the comment"),
+            ("[ ] ← →", "Changes, source, rendered text or history"),
+            ("esc", "Close it; comments are kept"),
+        ];
+        section("In a review", &rows);
     }
     for (title, commands) in SECTIONS {
-        for (number, command) in commands.iter().filter(|command| command.views.contains(&app.view)).enumerate() {
-            if number == 0 {
-                page.heading(title, theme);
-            }
+        let row = |command: &'static Command| {
             let keys: Vec<String> = app.preferences.keymap.keys(command).iter().map(ToString::to_string).collect();
-            row(&mut page, &if keys.is_empty() { "(palette)".to_owned() } else { keys.join(" ") }, command.label);
-        }
+            (if keys.is_empty() { "(palette)".to_owned() } else { keys.join(" ") }, command.label)
+        };
+        let rows: Vec<_> = commands.iter().filter(|command| command.views.contains(&app.view)).map(row).collect();
+        section(title, &rows.iter().map(|(keys, label)| (keys.as_str(), *label)).collect::<Vec<_>>());
     }
-    page.heading("Symbols", theme);
-    legend(app.view).iter().for_each(|(symbols, meaning)| row(&mut page, symbols, meaning));
-    row(&mut page, "●  ○  ■", "in the header: a session is working, idle, held");
+    section("Symbols", &[legend(app.view), &[("●  ○  ■", "in the header: a session is working, idle, held")]].concat());
     if app.view != View::Stats {
         page.heading("Searching", theme);
         page.text("Words in any order, \"a phrase\", and filters. A - before any of them negates it.", Style::new());
