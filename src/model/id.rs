@@ -58,6 +58,19 @@ pub fn memory(number: u64) -> String {
     format!("mem-{number:04}")
 }
 
+/// The id with a random ending, such as `TASK-014-x7k3`, so that no other clone gives out the same one.
+pub fn with_random_suffix(id: &str) -> String {
+    // No vowels, so that it spells nothing, and none of the characters that look alike.
+    const LETTERS: &[u8] = b"bcdfghjkmnpqrstvwxz";
+    const LETTERS_AND_DIGITS: &[u8] = b"bcdfghjkmnpqrstvwxz23456789";
+    let mut suffixed = format!("{id}-");
+    // A letter comes first, so that `TASK-014-2345` never reads as a range or a date.
+    for alphabet in [LETTERS, LETTERS_AND_DIGITS, LETTERS_AND_DIGITS, LETTERS_AND_DIGITS] {
+        suffixed.push(char::from(alphabet[fastrand::usize(..alphabet.len())]));
+    }
+    suffixed
+}
+
 /// The id without its usual prefix, for narrow rows.
 pub fn short(id: &str) -> &str {
     match id.split_once('-') {

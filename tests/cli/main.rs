@@ -1,5 +1,7 @@
 //! The command line, through the real binary.
 
+#[cfg(unix)]
+mod cloned;
 mod concurrency;
 #[cfg(unix)]
 mod crashes;

@@ -1,10 +1,12 @@
 //! The plugin's decisions, driven through the bridge's own requests.
 
+mod arguments;
 mod commits;
 mod context;
 mod guardrails;
 mod install;
 mod lessons;
+mod masking;
 mod news;
 mod pending;
 mod recall;

@@ -8,13 +8,17 @@ mod doctor;
 mod drafts;
 #[cfg(unix)]
 mod files;
+mod ids;
 mod import;
+mod masking;
 mod meaning;
 mod memories;
+mod misreads;
 mod places;
 mod plans;
 mod properties;
 mod purge;
+mod replacing;
 mod salvage;
 mod search;
 mod stats;

@@ -1,0 +1,1 @@
+//! Tool arguments as models really send them.

@@ -1,0 +1,1 @@
+//! Secrets in what an agent writes and runs.

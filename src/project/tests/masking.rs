@@ -1,0 +1,1 @@
+//! Secrets in what people write, through every kind of request.

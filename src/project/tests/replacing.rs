@@ -1,0 +1,1 @@
+//! One text never takes the place of another unless a person agreed.

@@ -1,0 +1,1 @@
+//! A cloned repository can hold anything, also under `.state/`.
