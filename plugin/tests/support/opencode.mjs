@@ -115,7 +115,6 @@ export class OpenCode1 extends OpenCode {
     return {
       autoupdate: false,
       share: "disabled",
-      snapshot: false,
       enabled_providers: ["scripted"],
       model: "scripted/usual",
       small_model: "scripted/usual",
