@@ -32,6 +32,6 @@ impl Turn<'_> {
             |hash: &str| task.folder.as_ref().is_some_and(|folder| self.store().commit_touches(hash, folder));
         commits.retain(|commit| !task.is_closed() || closes_it(&commit.hash));
         commits.iter_mut().for_each(|commit| commit.subject = secrets::mask(&commit.subject));
-        self.store().update_trace(&task.id, |trace| trace.commits.extend(commits.iter().cloned()))
+        self.store().update_trace(&task, |trace| trace.commits.extend(commits.iter().cloned()))
     }
 }

@@ -133,7 +133,7 @@ impl Turn<'_> {
             work.checks = Some(Vec::new());
         }
         let Some(task) = self.active_task() else { return Ok(()) };
-        self.store().update_trace(&task.id, |trace| trace.edited(path))?;
+        self.store().update_trace(&task, |trace| trace.edited(path))?;
         if !self.root().noted_edits.insert(format!("{} {path}", task.id)) {
             return Ok(());
         }
@@ -145,7 +145,7 @@ impl Turn<'_> {
         let checks = Check::in_command(command);
         let Some(task) = (!checks.is_empty()).then(|| self.active_task()).flatten() else { return Ok(()) };
         let run = Run { outcome, command: redacted_text(command), at: self.host.project.now() };
-        self.store().update_trace(&task.id, |trace| checks.iter().for_each(|check| trace.ran(*check, &run)))
+        self.store().update_trace(&task, |trace| checks.iter().for_each(|check| trace.ran(*check, &run)))
     }
 
     pub(super) fn logged(&mut self, note: &str) {
@@ -186,7 +186,7 @@ impl Turn<'_> {
         {
             return None;
         }
-        let task = self.active_task().filter(|task| self.store().trace(&task.id).has_passed())?;
+        let task = self.active_task().filter(|task| self.store().trace(&task).has_passed())?;
         self.session.work.was_told_to_close = true;
         let plan = self.plan(&task).summary();
         let steps = if plan.ticked < plan.steps {

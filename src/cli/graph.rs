@@ -52,6 +52,12 @@ impl Drawing<'_> {
         one_line(&self.backlog.tasks[self.graph.tasks[node]].id)
     }
 
+    /// Its id as people see it, and its title.
+    fn label(&self, position: usize) -> (String, &str) {
+        let task = &self.backlog.tasks[position];
+        (one_line(self.backlog.shown(&task.id)), &task.title)
+    }
+
     fn nodes(&self) -> impl Iterator<Item = (usize, usize)> + '_ {
         self.graph.tasks.iter().copied().enumerate()
     }
@@ -86,7 +92,8 @@ impl Drawing<'_> {
             let marks: Vec<&str> = marks.into_iter().filter_map(|(applies, mark)| applies.then_some(mark)).collect();
             let marks = if marks.is_empty() { String::new() } else { format!("  ({})", marks.join(", ")) };
             rows[slot.y][slot.x] = self.backlog.glyph(position).to_owned();
-            rows[slot.y].push(format!("{}  {}{marks}", self.id(node), self.backlog.tasks[position].title));
+            let (id, title) = self.label(position);
+            rows[slot.y].push(format!("{id}  {title}{marks}"));
         }
         rows.iter().map(|row| row.concat() + "\n").collect()
     }

@@ -107,7 +107,7 @@ fn list(
     let row = |memory: &&Memory| {
         let day = memory.time.map(|time| time::local(time).date().to_string()).unwrap_or_default();
         vec![
-            one_line(&memory.id),
+            one_line(set.memories().shown(&memory.id)),
             day,
             if memory.is_pending {
                 "pending"

@@ -95,7 +95,7 @@ pub fn to_json(backlog: &Backlog, position: usize) -> Value {
 /// What a row adds after the title.
 fn remarks(backlog: &Backlog, position: usize) -> String {
     let task = &backlog.tasks[position];
-    let blockers: Vec<&str> = backlog.blockers(position).collect();
+    let blockers: Vec<&str> = backlog.blockers(position).map(|id| backlog.shown(id)).collect();
     let remarks = [
         (backlog.stage(position) == Stage::Ready).then(|| "ready".to_owned()),
         (!blockers.is_empty() && !task.is_closed()).then(|| format!("waits for {}", blockers.join(" "))),
@@ -118,7 +118,12 @@ fn list(project: &Project, query: &str, ready: bool, archived: bool, output: Out
             none if none.is_empty() => task.title.clone(),
             remarks => format!("{}  ({remarks})", task.title),
         };
-        vec![one_line(&task.id), task.status.to_string(), task.priority.word().unwrap_or_default().to_owned(), title]
+        vec![
+            one_line(backlog.shown(&task.id)),
+            task.status.to_string(),
+            task.priority.word().unwrap_or_default().to_owned(),
+            title,
+        ]
     };
     let empty = match (query.is_empty(), archived) {
         (false, _) => "No matches.",

@@ -7,8 +7,11 @@ use super::{
     graph::Graph,
     id::{self, Directory},
     task::{Place, Status, Task},
+    text::truncate,
 };
 use crate::error::{Error, Result};
+
+const LABEL_COLUMNS: usize = 40;
 
 /// Where a task stands, in the order that lists show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,8 +53,10 @@ impl Backlog {
             by_folder: Directory::new(id::TASK_PREFIX, folders),
             ..Self::default()
         };
-        let mut waits_for = Vec::with_capacity(tasks.len());
-        for task in &tasks {
+        backlog.tasks = tasks;
+        let mut waits_for = Vec::with_capacity(backlog.tasks.len());
+        let mut all_missing = Vec::with_capacity(backlog.tasks.len());
+        for task in &backlog.tasks {
             let (mut found, mut missing) = (Vec::new(), Vec::new());
             for dependency in &task.depends_on {
                 match backlog.candidates(dependency) {
@@ -62,19 +67,37 @@ impl Backlog {
             found.sort_unstable();
             found.dedup();
             waits_for.push(found);
-            backlog.missing.push(missing);
+            all_missing.push(missing);
         }
-        let identities = id::identities(tasks.iter().map(|task| task.id.as_str()), |own| backlog.is_duplicate(own));
-        Self { graph: Graph::new(waits_for), tasks, identities, ..backlog }
+        let ids = backlog.tasks.iter().map(|task| task.id.as_str());
+        let identities = id::identities(ids, |position| backlog.is_duplicate(position));
+        Self { graph: Graph::new(waits_for), missing: all_missing, identities, ..backlog }
     }
 
-    /// Every task that an id could mean. A live task hides an archived one.
+    /// Every task that an id could mean. A live task hides an archived one with the same id.
     pub fn candidates(&self, typed: &str) -> Vec<usize> {
-        [&self.live, &self.archived, &self.by_folder]
-            .into_iter()
-            .map(|directory| directory.find(typed))
-            .find(|positions| !positions.is_empty())
-            .unwrap_or_default()
+        for directory in [&self.live, &self.archived] {
+            let exact = directory.find_exact(typed);
+            if !exact.is_empty() {
+                return exact;
+            }
+        }
+        let mut found = self.live.find_by_number(typed);
+        for position in self.archived.find_by_number(typed) {
+            if self.live.find_exact(&self.tasks[position].id).is_empty() {
+                found.push(position);
+            }
+        }
+        if found.is_empty() { self.by_folder.find(typed) } else { found }
+    }
+
+    /// An id as people see it: without its random suffix, unless another task has its number.
+    pub fn shown<'a>(&self, id: &'a str) -> &'a str {
+        let Some(plain) = id::without_random_suffix(id) else { return id };
+        match self.candidates(plain)[..] {
+            [only] if self.tasks[only].id.eq_ignore_ascii_case(id) => plain,
+            _ => id,
+        }
     }
 
     /// The task to show for an id; of two with that id, the first.
@@ -87,8 +110,8 @@ impl Backlog {
             })),
             [first, rest @ ..] if rest.iter().all(|&other| self.same_id(*first, other)) => Ok(*first),
             several => {
-                Err(Error::new(format!("{typed} could be {}", self.ids(several).join(" or ")))
-                    .hint("give the whole id"))
+                let labels: Vec<String> = several.iter().map(|&position| self.label(position)).collect();
+                Err(Error::new(format!("{typed} could be {}", labels.join(" or "))).hint("give the whole id"))
             }
         }
     }
@@ -105,6 +128,11 @@ impl Backlog {
 
     pub fn is_duplicate(&self, position: usize) -> bool {
         self.live.is_shared(position) || self.archived.is_shared(position)
+    }
+
+    fn label(&self, position: usize) -> String {
+        let task = &self.tasks[position];
+        format!("{} ({})", task.id, truncate(&task.title, LABEL_COLUMNS))
     }
 
     fn same_id(&self, left: usize, right: usize) -> bool {

@@ -46,17 +46,33 @@ pub fn is_hash(text: &str) -> bool {
 }
 
 /// Where the text names the task. `task-14` and the branch `TASK-014-login` do, and `TASK-014b` is another.
+///
+/// A random suffix may be left out, but one that is written has to be the task's.
 pub fn naming(text: &str, task: &str) -> Option<usize> {
     let wanted = id::parts(task)?;
+    let may_be_left_out = id::without_random_suffix(task).is_some();
     let (text, prefix) = (text.to_ascii_lowercase(), format!("{}-", wanted.prefix));
-    let names_it = |start: &usize| {
+    for (start, _) in text.match_indices(&prefix) {
         let rest = &text[start + prefix.len()..];
         let (digits, after) = rest.split_at(rest.find(|digit: char| !digit.is_ascii_digit()).unwrap_or(rest.len()));
-        !text[..*start].ends_with(char::is_alphanumeric)
-            && digits.parse() == Ok(wanted.number)
-            && after.strip_prefix(&wanted.suffix).is_some_and(|after| !after.starts_with(char::is_alphanumeric))
-    };
-    text.match_indices(&prefix).map(|(start, _)| start).find(names_it)
+        if text[..start].ends_with(char::is_alphanumeric) || digits.parse() != Ok(wanted.number) {
+            continue;
+        }
+        let after = match after.strip_prefix(&wanted.suffix) {
+            Some(after) => after,
+            None if may_be_left_out => after,
+            None => continue,
+        };
+        if !after.starts_with(char::is_alphanumeric) && !starts_with_random_suffix(after) {
+            return Some(start);
+        }
+    }
+    None
+}
+
+fn starts_with_random_suffix(text: &str) -> bool {
+    let Some(rest) = text.strip_prefix('-') else { return false };
+    rest.split(|character: char| !character.is_alphanumeric()).next().is_some_and(id::is_random_suffix)
 }
 
 /// Judged by the line alone, in whatever language.
@@ -94,5 +110,16 @@ mod tests {
         ] {
             assert!(!is_named_in_a_comment(line, "TASK-014"), "{line}");
         }
+    }
+
+    #[test]
+    fn the_short_form_counts_and_another_suffix_does_not() {
+        for text in ["Fix TASK-014", "task-14: fix", "TASK-014-X7K3", "TASK-014-x7k3-login", "TASK-014-http"] {
+            assert!(naming(text, "TASK-014-x7k3").is_some(), "{text}");
+        }
+        for text in ["TASK-014-p9q2", "TASK-014b", "TASK-0141"] {
+            assert!(naming(text, "TASK-014-x7k3").is_none(), "{text}");
+        }
+        assert!(naming("TASK-014-p9q2", "TASK-014").is_none());
     }
 }

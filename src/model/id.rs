@@ -1,6 +1,12 @@
 //! Ids such as `TASK-001`, `TASK-024b` and `mem-0001-x7k3`, and finding one from what a person typed.
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::{
+    borrow::Cow,
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
+    sync::LazyLock,
+};
+
+use regex::{Captures, Regex};
 
 pub const TASK_PREFIX: &str = "task";
 pub const MEMORY_PREFIX: &str = "mem";
@@ -63,12 +69,38 @@ pub fn with_random_suffix(id: &str) -> String {
     // No vowels, so that it spells nothing, and none of the characters that look alike.
     const LETTERS: &[u8] = b"bcdfghjkmnpqrstvwxz";
     const LETTERS_AND_DIGITS: &[u8] = b"bcdfghjkmnpqrstvwxz23456789";
-    let mut suffixed = format!("{id}-");
-    // A letter comes first, so that `TASK-014-2345` never reads as a range or a date.
-    for alphabet in [LETTERS, LETTERS_AND_DIGITS, LETTERS_AND_DIGITS, LETTERS_AND_DIGITS] {
-        suffixed.push(char::from(alphabet[fastrand::usize(..alphabet.len())]));
+    loop {
+        let mut suffix = String::new();
+        // A letter comes first, so that `TASK-014-2345` never reads as a range or a date.
+        for alphabet in [LETTERS, LETTERS_AND_DIGITS, LETTERS_AND_DIGITS, LETTERS_AND_DIGITS] {
+            suffix.push(char::from(alphabet[fastrand::usize(..alphabet.len())]));
+        }
+        if is_random_suffix(&suffix) {
+            return format!("{id}-{suffix}");
+        }
     }
-    suffixed
+}
+
+/// A digit and no vowel tell `x7k3` from a word that a person added, as in the branch `TASK-014-http`.
+pub fn is_random_suffix(word: &str) -> bool {
+    word.len() == 4
+        && word.bytes().all(|byte| byte.is_ascii_alphanumeric() && !b"aeiouAEIOU".contains(&byte))
+        && word.starts_with(char::is_alphabetic)
+        && word.contains(char::is_numeric)
+}
+
+/// `TASK-014` for `TASK-014-x7k3`. Nothing for an id that has no random suffix.
+pub fn without_random_suffix(id: &str) -> Option<&str> {
+    let (plain, suffix) = id.rsplit_once('-')?;
+    let ends_in_its_number = split(plain).is_some_and(|(.., rest)| rest.is_empty());
+    (ends_in_its_number && is_random_suffix(suffix)).then_some(plain)
+}
+
+/// One of Meridian's own sentences, with each id in it as `shown` gives it. Paths stay whole.
+pub fn replace_in<'a>(text: &'a str, shown: impl Fn(&str) -> &str) -> Cow<'a, str> {
+    static WORD: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?-u)/?\b(?:TASK|mem)-[\w-]+(?:/|\.\w)?").expect("it is valid"));
+    WORD.replace_all(text, |found: &Captures<'_>| shown(&found[0]).to_owned())
 }
 
 /// The id without its usual prefix, for narrow rows.
@@ -119,25 +151,40 @@ impl Directory {
         self.shared.binary_search(&position).is_ok()
     }
 
-    /// Every position that the text could mean, in order.
+    /// Every position that the text could mean, in order. An id that is written in full means nothing else.
     pub fn find(&self, typed: &str) -> Vec<usize> {
-        let (typed, wanted) = (typed.trim().to_lowercase(), number(typed));
-        let from = &self.listings[self.listings.partition_point(|own| own.number < wanted)..];
-        let family = &from[..from.partition_point(|own| own.number == wanted)];
-        let exact = family[family.partition_point(|own| own.lower_case < typed)..].iter();
-        let exact: Vec<usize> = exact.take_while(|own| own.lower_case == typed).map(|own| own.position).collect();
-        let Some((prefix, _, suffix)) = split(&typed).filter(|_| exact.is_empty()) else { return exact };
-        let prefix = if prefix.is_empty() { self.prefix } else { prefix };
-        let with = |accept: &dyn Fn(&str) -> bool| {
-            let fits = |own: &&Listing| split(&own.lower_case).is_some_and(|own| own.0 == prefix && accept(own.2));
-            let mut positions: Vec<usize> = family.iter().filter(fits).map(|own| own.position).collect();
-            positions.sort_unstable();
-            positions
-        };
-        match with(&|own| own == suffix) {
-            none if none.is_empty() && suffix.is_empty() => with(&|own| own.starts_with('-')),
-            found => found,
+        let exact = self.find_exact(typed);
+        if exact.is_empty() { self.find_by_number(typed) } else { exact }
+    }
+
+    /// Those whose id is this text, in any letter case.
+    pub fn find_exact(&self, typed: &str) -> Vec<usize> {
+        let typed = typed.trim().to_lowercase();
+        let family = self.with_number(number(&typed));
+        let from = &family[family.partition_point(|listing| listing.lower_case < typed)..];
+        from.iter().take_while(|listing| listing.lower_case == typed).map(|listing| listing.position).collect()
+    }
+
+    /// Those that the text is a short way to write.
+    pub fn find_by_number(&self, typed: &str) -> Vec<usize> {
+        let typed = typed.to_lowercase();
+        let Some((typed_prefix, number, typed_suffix)) = split(&typed) else { return Vec::new() };
+        let wanted_prefix = if typed_prefix.is_empty() { self.prefix } else { typed_prefix };
+        let mut positions = Vec::new();
+        for listing in self.with_number(Some(number)) {
+            let Some((prefix, _, suffix)) = split(&listing.lower_case) else { continue };
+            let suffix_is_left_out = typed_suffix.is_empty() && suffix.starts_with('-');
+            if prefix == wanted_prefix && (suffix == typed_suffix || suffix_is_left_out) {
+                positions.push(listing.position);
+            }
         }
+        positions.sort_unstable();
+        positions
+    }
+
+    fn with_number(&self, number: Option<u64>) -> &[Listing] {
+        let from = &self.listings[self.listings.partition_point(|listing| listing.number < number)..];
+        &from[..from.partition_point(|listing| listing.number == number)]
     }
 }
 

@@ -320,6 +320,15 @@ impl Memories {
         }
     }
 
+    /// An id as people see it: without its random suffix, unless another memory has its number.
+    pub fn shown<'a>(&self, id: &'a str) -> &'a str {
+        let Some(plain) = id::without_random_suffix(id) else { return id };
+        match self.candidates(plain)[..] {
+            [only] if self.all[only].id.eq_ignore_ascii_case(id) => plain,
+            _ => id,
+        }
+    }
+
     /// The memory to show for an id; of two with that id, the first.
     pub fn find(&self, typed: &str) -> Result<&Memory> {
         let found: Vec<&Memory> = self.candidates(typed).into_iter().map(|position| &self.all[position]).collect();
@@ -334,8 +343,10 @@ impl Memories {
             })),
             [first, rest @ ..] if rest.iter().all(|other| other.id.eq_ignore_ascii_case(&first.id)) => Ok(first),
             several => {
-                let ids: Vec<&str> = several.iter().map(|memory| memory.id.as_str()).collect();
-                Err(Error::new(format!("{typed} could be {}", ids.join(" or "))).hint("give the whole id"))
+                let label =
+                    |memory: &&Memory| format!("{} ({})", memory.id, truncate(&memory.headline(), LABEL_COLUMNS));
+                let labels: Vec<String> = several.iter().map(label).collect();
+                Err(Error::new(format!("{typed} could be {}", labels.join(" or "))).hint("give the whole id"))
             }
         }
     }

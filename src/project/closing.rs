@@ -9,7 +9,7 @@ use crate::{
 
 /// Warnings about its checks. With `is_strict`, one that failed is a refusal instead.
 pub(super) fn check(tx: &mut Transaction<'_>, task: &Task, is_strict: bool) -> Result<Vec<String>> {
-    let trace = tx.store.trace(&task.id);
+    let trace = tx.store.trace(task);
     let about = |what: String| format!("{}: {what}", task.id);
     if let Some(failure) = trace.failure().filter(|_| is_strict) {
         return Err(Error::new(about(failure))

@@ -5,6 +5,7 @@ use crate::{
     error::Result,
     model::{
         plan::Comment,
+        task::Task,
         text::{self, MAX_TEXT_CHARS, decode},
     },
     store::{desk::comments_file, folders::Folder, transaction::Transaction},
@@ -22,7 +23,7 @@ pub(super) fn set(tx: &mut Transaction<'_>, id: &str, new: &Comment) -> Result<D
     let backlog = &tx.tasks().backlog;
     let task = &backlog.tasks[backlog.find_unique(id)?];
     let plan = tx.store.read_plan(&Folder::of(task)?, &mut Vec::new())?;
-    let mut comments = placed(tx.store.comments(&task.id), plan.under_review());
+    let mut comments = placed(tx.store.comments(task), plan.under_review());
     let line = new.line_in(&decode(plan.under_review())).unwrap_or(new.line);
     comments.retain(|own| (own.line, &own.quote) != (line, &new.quote));
     let is_removal = new.text.trim().is_empty();
@@ -34,13 +35,14 @@ pub(super) fn set(tx: &mut Transaction<'_>, id: &str, new: &Comment) -> Result<D
         });
     }
     let content = (!comments.is_empty()).then(|| serde_json::to_vec(&comments).unwrap_or_default());
+    tx.store.claim_records(task)?;
     tx.write(&comments_file(&task.id), content, false)?;
     let verb = if is_removal { "Removed the comment" } else { "Commented" };
     Ok(Done::new(format!("{verb} on line {line} of the plan of {}", task.id), vec![task.id.clone()]))
 }
 
 /// Undoing the decision gives them back.
-pub(super) fn take(tx: &mut Transaction<'_>, task: &str, plan: &[u8]) -> Result<Vec<Comment>> {
+pub(super) fn take(tx: &mut Transaction<'_>, task: &Task, plan: &[u8]) -> Result<Vec<Comment>> {
     let comments = placed(tx.store.comments(task), plan);
-    tx.write(&comments_file(task), None, false).map(|()| comments)
+    tx.write(&comments_file(&task.id), None, false).map(|()| comments)
 }

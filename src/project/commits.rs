@@ -28,7 +28,7 @@ impl Project {
             Folder::of(task).ok().and_then(|folder| yaml::read_fields(&self.store.read(&folder.brief()).ok()??).ok());
         let listed = brief.map(|brief| fields::list(&brief, COMMITS)).unwrap_or_default();
         let mut recorded = self.store.commits_by_hash(&listed.iter().map(String::as_str).collect::<Vec<_>>());
-        recorded.extend(self.store.trace(&task.id).commits);
+        recorded.extend(self.store.trace(task).commits);
         let mut commits = self.store.commits_naming(&task.id);
         let unnamed = self.store.current_forms(&recorded).into_iter().rev().filter(|own| !commits.contains(own));
         commits.extend(unnamed.collect::<Vec<_>>());
@@ -38,7 +38,7 @@ impl Project {
 }
 
 pub(super) fn write_to_brief(tx: &mut Transaction<'_>, task: &Task, done: &mut Done) -> Result<()> {
-    let commits = tx.store.current_forms(&tx.store.trace(&task.id).commits);
+    let commits = tx.store.current_forms(&tx.store.trace(task).commits);
     let Some(folder) = Folder::of(task).ok().filter(|_| !commits.is_empty()) else { return Ok(()) };
     let listed = brief_fields(tx, &folder).map(|brief| fields::list(&brief, COMMITS)).unwrap_or_default();
     let add: Vec<String> = commits

@@ -75,7 +75,8 @@ impl Project {
 pub(super) fn import(tx: &mut Transaction<'_>, foreign: &[Foreign]) -> Result<Done> {
     let memories = tx.store.load_memories().memories;
     let import = Import::of(foreign, &memories);
-    let ids: Vec<String> = (next_number(tx)?..).map(id::memory).take(import.new.len()).collect();
+    let numbers = (next_number(tx)?..).take(import.new.len());
+    let ids: Vec<String> = numbers.map(|number| tx.new_id(id::memory(number))).collect();
     let renamed: HashMap<&String, &String> =
         import.new.iter().zip(&ids).filter_map(|(own, id)| Some((own.id.as_ref()?, id))).collect();
     let rename = |link: &String| (*renamed.get(link).unwrap_or(&link)).clone();

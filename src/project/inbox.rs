@@ -200,7 +200,7 @@ impl Project {
             _ if task.status == Status::Blocked => false,
             0 => {
                 task.status == Status::InProgress && {
-                    let trace = self.store.trace(&task.id);
+                    let trace = self.store.trace(task);
                     !trace.files.is_empty() && trace.has_passed()
                 }
             }

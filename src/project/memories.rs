@@ -106,7 +106,8 @@ pub(super) fn next_number(tx: &mut Transaction<'_>) -> Result<u64> {
 }
 
 pub(super) fn append(tx: &mut Transaction<'_>, list: List, new: &NewMemory, more: Fields) -> Result<String> {
-    let id = id::memory(next_number(tx)?);
+    let number = next_number(tx)?;
+    let id = tx.new_id(id::memory(number));
     let line = new_line(tx, &id, new, more)?;
     put_last(tx, list, &id, &line).map(|()| id)
 }

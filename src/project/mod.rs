@@ -225,7 +225,7 @@ impl Project {
     /// A file that cannot be read becomes a fault, and the others still show.
     pub fn task_files(&self, task: &Task) -> TaskFiles {
         let Some(folder) = task.folder.clone().map(Folder) else {
-            return TaskFiles { trace: self.store.trace(&task.id), ..TaskFiles::default() };
+            return TaskFiles { trace: self.store.trace(task), ..TaskFiles::default() };
         };
         let mut faults = Vec::new();
         let mut read = |file: String| {
@@ -246,8 +246,8 @@ impl Project {
             brief_text: decode(&brief),
             brief: fields,
             log: decode(&log),
-            comments: comments::placed(self.store.comments(&task.id), plan.under_review()),
-            trace: self.store.trace(&task.id),
+            comments: comments::placed(self.store.comments(task), plan.under_review()),
+            trace: self.store.trace(task),
             others: others.map(|file| file[folder.0.len() + 1..].to_owned()).collect(),
             plan,
             plan_error,

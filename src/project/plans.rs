@@ -80,7 +80,7 @@ pub(super) fn decide(
     tx.apply(holds(&plan.text))?;
     let mut record = Decision::new(outcome.verdict, plan.under_review(), note);
     if matches!(action, PlanAction::Approve | PlanAction::SendBack) {
-        record.comments = comments::take(tx, id, plan.under_review())?;
+        record.comments = comments::take(tx, task, plan.under_review())?;
     }
     let with = match record.comments.len() {
         0 => String::new(),

@@ -60,7 +60,8 @@ pub(super) fn add(tx: &mut Transaction<'_>, new: &NewTask, force: bool) -> Resul
         depends_on: backlog.ids(&dependencies).into_iter().map(str::to_owned).collect(),
         ..new.clone()
     };
-    let id = id::task(next_number(tx, &loaded));
+    let number = next_number(tx, &loaded);
+    let id = tx.new_id(id::task(number));
     if task.status == Status::InProgress && !force {
         check_start(backlog, "the new task", &task.depends_on, &[])?;
     }
@@ -161,6 +162,9 @@ pub(super) fn edit(tx: &mut Transaction<'_>, ids: &[String], edit: &TaskEdit, fo
         }
         if edits.is_empty() {
             continue;
+        }
+        if let Some(title) = &edit.title {
+            tx.store.note_new_title(task, title)?;
         }
         let after = tx.checker(List::Backlog)?.edit(&before, &edits)?;
         tx.apply(Change::Replace {

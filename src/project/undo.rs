@@ -3,8 +3,8 @@
 use super::{Direction, Done, memories};
 use crate::{
     error::{Error, ErrorKind, Result},
-    model::{backlog::Backlog, id},
-    store::{change::Change, folders::Folder, journal::Operation, transaction::Transaction},
+    model::backlog::Backlog,
+    store::{change::Change, folders::Folder, git::Numbers, journal::Operation, transaction::Transaction},
 };
 
 /// The operation that the person's next undo or redo would reverse. Agents' operations are never among them.
@@ -109,7 +109,7 @@ fn apply_inverse(tx: &mut Transaction<'_>, step: &Operation, reason: &str) -> Re
         return Ok(());
     }
     check_graph(tx, &before.backlog, step)?;
-    tx.store.keep_task_number(id::highest(step.subjects.iter().map(String::as_str), id::TASK_PREFIX))
+    tx.store.keep_numbers(Numbers::of(&step.subjects))
 }
 
 /// Others may have built on the step: a task that waits for it, or a dependency the other way round.

@@ -1,8 +1,11 @@
 //! What lies between a person and the agents on this machine: unread changes, sent tasks, comments and evidence.
 
-use std::collections::BTreeMap;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    time::SystemTime,
+};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{
     Store, disk,
@@ -14,7 +17,7 @@ use super::{
 };
 use crate::{
     error::Result,
-    model::{evidence::Trace, plan::Comment, presence::SentTask, text::decode, time::Time},
+    model::{evidence::Trace, id, plan::Comment, presence::SentTask, task::Task, text::decode, time::Time},
 };
 
 pub const LATER: &str = ".state/later.json";
@@ -22,6 +25,7 @@ pub const SENT: &str = ".state/sent.json";
 pub const UNREAD: &str = ".state/unread.json";
 const COMMENTS: &str = ".state/comments";
 const TRACES: &str = ".state/evidence";
+const OWNERS: &str = ".state/record-owners";
 const RENUMBERED: &str = ".state/renumbered.json";
 const LAST_LOOK: &str = ".state/last-look";
 /// The parts of `.state/` that the dashboard shows.
@@ -34,6 +38,14 @@ pub struct Unseen {
     pub at: Time,
     /// The latest few, oldest first.
     pub summaries: Vec<String>,
+}
+
+/// Which task the comments and evidence under an id are about.
+#[derive(Serialize, Deserialize)]
+struct Owner {
+    /// Each that it has had.
+    titles: BTreeSet<String>,
+    folder_made_at: Option<SystemTime>,
 }
 
 /// By id.
@@ -97,8 +109,52 @@ impl Store {
     }
 
     /// Those that no decision has taken along yet.
-    pub fn comments(&self, task: &str) -> Vec<Comment> {
-        self.read_state(&comments_file(task)).unwrap_or_default()
+    pub fn comments(&self, task: &Task) -> Vec<Comment> {
+        self.read_record(COMMENTS, task).unwrap_or_default()
+    }
+
+    fn read_record<T: DeserializeOwned>(&self, folder: &str, task: &Task) -> Option<T> {
+        let record = self.read_state(&file_of(folder, &task.id))?;
+        if self.has_records_of_another(task) { None } else { Some(record) }
+    }
+
+    /// Whether what is kept under the task's id was about an earlier task with that id, which git or a person removed.
+    ///
+    /// Another title alone is a renaming, and a newer folder alone is a checkout. Both together are another task.
+    fn has_records_of_another(&self, task: &Task) -> bool {
+        let Some(owner) = self.read_state::<Owner>(&file_of(OWNERS, &task.id)) else { return false };
+        let folder_made_at = self.folder_made_at(task);
+        !owner.titles.contains(&task.title) && (folder_made_at.is_none() || folder_made_at != owner.folder_made_at)
+    }
+
+    fn folder_made_at(&self, task: &Task) -> Option<SystemTime> {
+        self.path(task.folder.as_ref()?).metadata().ok()?.created().ok()
+    }
+
+    /// Comes before a task's comments or evidence are written. The caller holds the lock.
+    pub fn claim_records(&self, task: &Task) -> Result<()> {
+        if self.has_records_of_another(task) {
+            for file in [file_of(COMMENTS, &task.id), file_of(TRACES, &task.id)] {
+                if self.exists(&file) {
+                    disk::remove(&self.target(&file)?)?;
+                }
+            }
+        }
+        let owner = Owner { titles: [task.title.clone()].into(), folder_made_at: self.folder_made_at(task) };
+        self.write_state(&file_of(OWNERS, &task.id), &owner)
+    }
+
+    /// Keeps a task's records with it under a new title. The caller holds the lock.
+    pub fn note_new_title(&self, task: &Task, title: &str) -> Result<()> {
+        let Some(mut owner) = self.read_record::<Owner>(OWNERS, task) else { return Ok(()) };
+        owner.titles.insert(title.to_owned());
+        self.write_state(&file_of(OWNERS, &task.id), &owner)
+    }
+
+    /// The highest number among the tasks that have comments or evidence here.
+    pub(super) fn highest_recorded_task(&self) -> u64 {
+        let files = [disk::list(&self.path(COMMENTS)), disk::list(&self.path(TRACES))].concat();
+        id::highest(files.iter().map(|(name, _)| name.as_str()), id::TASK_PREFIX)
     }
 
     /// Takes this machine's comments, evidence, marks and sessions along to new ids. The caller holds the lock.
@@ -130,12 +186,12 @@ impl Store {
         self.read_state(RENUMBERED).unwrap_or_default()
     }
 
-    pub fn trace(&self, task: &str) -> Trace {
-        self.read_state(&file_of(TRACES, task)).unwrap_or_default()
+    pub fn trace(&self, task: &Task) -> Trace {
+        self.read_record(TRACES, task).unwrap_or_default()
     }
 
     /// Takes the lock only if there is something to write, since most edits change nothing here.
-    pub fn update_trace(&self, task: &str, update: impl Fn(&mut Trace)) -> Result<()> {
+    pub fn update_trace(&self, task: &Task, update: impl Fn(&mut Trace)) -> Result<()> {
         let updated = || {
             let mut trace = self.trace(task);
             let before = trace.clone();
@@ -146,6 +202,8 @@ impl Store {
             return Ok(());
         }
         let _lock = self.lock()?;
-        updated().map_or(Ok(()), |trace| self.write_state(&file_of(TRACES, task), &trace))
+        let Some(trace) = updated() else { return Ok(()) };
+        self.claim_records(task)?;
+        self.write_state(&file_of(TRACES, &task.id), &trace)
     }
 }

@@ -1,4 +1,4 @@
-//! `.state/`: what belongs to this machine only. The lock, backups, drafts and the last task number.
+//! `.state/`: what belongs to this machine only. The lock, backups and drafts.
 
 use std::{
     fs::{self, File},
@@ -17,7 +17,6 @@ use crate::{
 pub const BACKUPS: &str = ".state/backups";
 pub const DRAFTS: &str = ".state/drafts";
 const DRAFTS_TOLD: &str = ".state/drafts-told";
-const LAST_TASK_NUMBER: &str = ".state/last-task-number";
 
 /// What a task's or a session's files are called, whatever its id holds.
 pub(super) fn file_stem(id: &str) -> String {
@@ -53,19 +52,6 @@ impl Store {
         let path = self.lock_file("lock")?;
         let file = disk::open_lock(&path);
         file.and_then(|file| file.lock().map(|()| file)).map_err(|error| Error::io("lock", &path, &error))
-    }
-
-    /// Undo takes a new task out of the files; this keeps its number from meaning two things.
-    pub fn last_task_number(&self) -> u64 {
-        let text = self.read_or_empty(LAST_TASK_NUMBER).unwrap_or_default();
-        String::from_utf8_lossy(&text).trim().parse::<u32>().map_or(0, u64::from)
-    }
-
-    pub fn keep_task_number(&self, number: u64) -> Result<()> {
-        if number <= self.last_task_number() {
-            return Ok(());
-        }
-        disk::replace(&self.target(LAST_TASK_NUMBER)?, number.to_string().as_bytes())
     }
 
     pub fn new_backup_folder(&self, now: Time) -> String {

@@ -1,4 +1,4 @@
-//! The ids that are taken in the repository's other worktrees and local branches.
+//! The ids that are taken outside this folder's files: given out earlier, in other worktrees, or on local branches.
 
 use std::{collections::BTreeMap, fs::File, sync::LazyLock};
 
@@ -7,12 +7,15 @@ use serde::{Deserialize, Serialize};
 
 use super::{objects::object_name, worktrees::Repository};
 use crate::{
+    error::Result,
     model::id,
     store::{ARCHIVED_TASKS, LISTS, Store, TASKS, disk},
 };
 
 /// By the commit at each branch's tip.
 const BRANCH_NUMBERS: &str = ".state/branch-numbers.json";
+const LAST_TASK_NUMBER: &str = ".state/last-task-number";
+const LAST_MEMORY_NUMBER: &str = ".state/last-memory-number";
 
 /// The highest of each kind.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,7 +31,12 @@ impl Numbers {
             LazyLock::new(|| Regex::new(r#"(?i-u)\bid["']? *: *["']?((?:task|mem)[-_ ]?\d+)"#).expect("it is valid"));
         let ids: Vec<&str> =
             ID.captures_iter(bytes).filter_map(|found| str::from_utf8(found.get(1)?.as_bytes()).ok()).collect();
-        Self { task: id::highest(ids.iter().copied(), id::TASK_PREFIX), memory: id::highest(ids, id::MEMORY_PREFIX) }
+        Self::of(&ids)
+    }
+
+    pub fn of(ids: &[impl AsRef<str>]) -> Self {
+        let highest = |prefix: &str| id::highest(ids.iter().map(AsRef::as_ref), prefix);
+        Self { task: highest(id::TASK_PREFIX), memory: highest(id::MEMORY_PREFIX) }
     }
 
     pub fn max(self, other: Self) -> Self {
@@ -44,18 +52,41 @@ impl Store {
         file.lock().ok().map(|()| file)
     }
 
-    /// Those in this folder's files, and of tasks that were undone.
+    /// Whether other clones may be giving out ids too. Where git cannot say, they may.
+    pub(in crate::store) fn has_remote(&self) -> bool {
+        Repository::around(&self.root).is_some() && self.git(&["remote"]).is_none_or(|names| !names.is_empty())
+    }
+
+    /// The highest that this checkout gave out. Git, or an undo, may have taken them out of the files since.
+    fn given_numbers(&self) -> Numbers {
+        let read = |file: &str| self.read_state::<u32>(file).map_or(0, u64::from);
+        Numbers { task: read(LAST_TASK_NUMBER), memory: read(LAST_MEMORY_NUMBER) }
+    }
+
+    /// The caller holds the lock.
+    pub fn keep_numbers(&self, numbers: Numbers) -> Result<()> {
+        let given = self.given_numbers();
+        if numbers.task > given.task {
+            self.write_state(LAST_TASK_NUMBER, &numbers.task)?;
+        }
+        if numbers.memory > given.memory {
+            self.write_state(LAST_MEMORY_NUMBER, &numbers.memory)?;
+        }
+        Ok(())
+    }
+
+    /// Those in this folder's files, and those that it gave out.
     pub(in crate::store) fn own_numbers(&self) -> Numbers {
         let folders = [self.task_folders(TASKS), self.task_folders(ARCHIVED_TASKS)].concat();
-        let task = id::highest(folders.iter().map(String::as_str), id::TASK_PREFIX).max(self.last_task_number());
+        let task = id::highest(folders.iter().map(String::as_str), id::TASK_PREFIX);
         let lists = LISTS.iter().map(|file| Numbers::in_list(&self.read_or_empty(file).unwrap_or_default()));
-        lists.fold(Numbers { task, memory: 0 }, Numbers::max)
+        lists.fold(Numbers { task, memory: 0 }.max(self.given_numbers()), Numbers::max)
     }
 
     pub fn numbers_elsewhere(&self) -> Numbers {
         let on_branches = Repository::around(&self.root).and_then(|_| self.branch_numbers()).unwrap_or_default();
-        let undone = Numbers { task: self.last_task_number(), memory: 0 };
-        self.other_worktrees().iter().map(Self::own_numbers).fold(on_branches.max(undone), Numbers::max)
+        let here = self.given_numbers().max(Numbers { task: self.highest_recorded_task(), memory: 0 });
+        self.other_worktrees().iter().map(Self::own_numbers).fold(on_branches.max(here), Numbers::max)
     }
 
     fn branch_numbers(&self) -> Option<Numbers> {

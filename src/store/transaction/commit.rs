@@ -48,6 +48,8 @@ impl Transaction<'_> {
         self.files.values_mut().for_each(|staged| staged.original.clone_from(&staged.content));
         (self.records, self.moves) = Default::default();
         self.committed = (self.changes.len(), self.order.len());
+        // The change is made, and the files hold its numbers, so a failure here must not read as a refusal.
+        self.store.keep_numbers(self.given).ok();
         if self.proposals.is_empty() { Ok(()) } else { self.store.suggest(std::mem::take(&mut self.proposals)) }
     }
 

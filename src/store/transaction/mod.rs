@@ -21,7 +21,7 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
-    model::{audit::Actor, proposal::Proposal, time::Time},
+    model::{audit::Actor, id, proposal::Proposal, time::Time},
 };
 
 pub struct Transaction<'a> {
@@ -43,6 +43,9 @@ pub struct Transaction<'a> {
     committed: (usize, usize),
     /// With the repository's lock, which is held from choosing an id until it is written.
     numbers_elsewhere: Option<(Numbers, Option<File>)>,
+    has_remote: Option<bool>,
+    /// The highest among the new ids.
+    given: Numbers,
     _lock: File,
 }
 
@@ -76,6 +79,8 @@ impl<'a> Transaction<'a> {
             proposals: Vec::new(),
             committed: (0, 0),
             numbers_elsewhere: None,
+            has_remote: None,
+            given: Numbers::default(),
         })
     }
 
@@ -170,13 +175,20 @@ impl<'a> Transaction<'a> {
         })
     }
 
-    /// The highest that are taken outside this folder's files: by an undone task, in another worktree or on a branch.
+    /// The highest that are taken outside this folder's files: given out earlier, in another worktree or on a branch.
     pub fn numbers_elsewhere(&mut self) -> Numbers {
         let lock_and_look = || {
             let lock = self.store.lock_numbers();
             (self.store.numbers_elsewhere(), lock)
         };
         self.numbers_elsewhere.get_or_insert_with(lock_and_look).0
+    }
+
+    /// The id for a new task or memory, from its plain form. Only other clones make a suffix necessary.
+    pub fn new_id(&mut self, plain: String) -> String {
+        self.given = self.given.max(Numbers::of(&[&plain]));
+        let has_remote = *self.has_remote.get_or_insert_with(|| self.store.has_remote());
+        if has_remote { id::with_random_suffix(&plain) } else { plain }
     }
 
     pub fn changed_files(&self) -> impl Iterator<Item = &str> {

@@ -16,7 +16,8 @@ impl App {
     /// The title, the line of facts, the tabs and the open tab's text.
     pub(super) fn describe(&self, subject: Subject) -> (Spans, Spans, Vec<String>, Page) {
         let (theme, files) = (self.theme(), &self.detail.files);
-        let title = |id: &str, text: &str| vec![span(id, theme.accent), gap(2), span(text, theme.heading)];
+        let title =
+            |id: &str, text: &str| vec![span(self.shown_id(id), theme.accent), gap(2), span(text, theme.heading)];
         let counted = |name: &str, count: usize| if count == 0 { name.to_owned() } else { format!("{name} {count}") };
         let in_inbox = self.selected_item().map(|item| (Vec::new(), pages::inbox::page(self, item)));
         match subject {

@@ -42,7 +42,7 @@ use super::{
 };
 use crate::{
     agent::Desk,
-    model::{audit::AuditEntry, backlog::Backlog, fault::Fault, memory::Memories, time::Time},
+    model::{audit::AuditEntry, backlog::Backlog, fault::Fault, id, memory::Memories, time::Time},
     project::{MemorySet, Request, TaskSet},
     store::git::driver::ATTRIBUTES,
 };
@@ -254,5 +254,15 @@ impl App {
 
     fn say(&mut self, tone: Tone, text: impl Into<String>) {
         self.message = Some(Message { tone, text: text.into(), since: self.now });
+    }
+
+    /// A task's or a memory's id, with its random suffix only where two share the number.
+    pub fn shown_id<'a>(&self, id: &'a str) -> &'a str {
+        self.memories().shown(self.tasks().shown(id))
+    }
+
+    /// The same for each id in one of the dashboard's own sentences.
+    pub fn with_shown_ids(&self, text: &str) -> String {
+        id::replace_in(text, |id| self.shown_id(id)).into_owned()
     }
 }

@@ -118,7 +118,8 @@ pub fn draw(app: &App, layout: &Layout, buffer: &mut Buffer) {
         Tone::Warning => span("! ", theme.warning),
         Tone::Error => span("✗ ", theme.error),
     };
-    let lines = wrap_within(&vec![span(text, Style::new())], usize::from(rule.width) - 2, MAX_MESSAGE_ROWS);
+    let lines =
+        wrap_within(&vec![span(app.with_shown_ids(text), Style::new())], usize::from(rule.width) - 2, MAX_MESSAGE_ROWS);
     let area =
         Rect { y: layout.footer.y - lines.len() as u16 - 1, height: lines.len() as u16 + 1, ..layout.bottom_rule };
     clear(app, buffer, area);

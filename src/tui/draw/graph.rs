@@ -147,8 +147,11 @@ impl Painter<'_> {
         let (app, theme) = (self.app, self.app.theme());
         let (glyph, glyph_style) = pages::task::glyph(app.tasks(), task, theme);
         let start = app.graph.margin() + app.graph.diagram.gutter(slot.y);
-        let id =
-            rows::short_id(&app.tasks().tasks[task].id, self.relation(task).map_or(theme.muted, |(_, style)| style));
+        let id = rows::short_id(
+            app,
+            &app.tasks().tasks[task].id,
+            self.relation(task).map_or(theme.muted, |(_, style)| style),
+        );
         let ready = app.tasks().is_ready(task).then(|| span("ready", theme.success));
         let (least, width) =
             (id.width() + 1 + rows::TITLE_COLUMNS, usize::from(self.area.width).saturating_sub(start + 1));

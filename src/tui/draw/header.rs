@@ -99,7 +99,11 @@ fn sessions(app: &App, area: Rect, buffer: &mut Buffer) {
         app.desk.running.iter().map(|own| (pages::news::session(app, own), time::ago(own.last_action_at, app.now)));
     let next = app.desk.next_task.iter().map(|id| {
         (
-            vec![span("→ ", theme.accent), span(id, theme.accent), span(" waits for the next session", theme.muted)],
+            vec![
+                span("→ ", theme.accent),
+                span(app.shown_id(id), theme.accent),
+                span(" waits for the next session", theme.muted),
+            ],
             String::new(),
         )
     });
@@ -139,7 +143,11 @@ fn modes(app: &App) -> Vec<String> {
         (marked > 0).then(|| format!("{marked} marked")),
         pane.shows_archive.then(|| "archived".to_owned()),
         (is(View::Backlog) && app.backlog.sort != Sort::File).then(|| format!("by {}", app.backlog.sort.label())),
-        app.graph.focus.as_ref().filter(|_| is(View::Graph)).map(|id| format!("{id} ± {}", app.graph.reach)),
+        app.graph
+            .focus
+            .as_ref()
+            .filter(|_| is(View::Graph))
+            .map(|id| format!("{} ± {}", app.shown_id(id), app.graph.reach)),
         ((is(View::Graph) && app.graph.hides_closed) || (is(View::Backlog) && app.backlog.hides_closed))
             .then(|| "closed hidden".to_owned()),
         (is(View::Audit) && app.audit.skips_older).then(|| "latest".to_owned()),

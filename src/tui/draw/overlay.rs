@@ -64,7 +64,8 @@ fn frame(app: &App, buffer: &mut Buffer, area: Rect, title: &str) -> Rect {
     let plain = Style::new().fg(theme.text.fg.unwrap_or_default()).bg(theme.text.bg.unwrap_or_default());
     buffer.set_style(behind, plain.remove_modifier(ratatui::style::Modifier::all()).patch(theme.muted));
     clear(app, buffer, area);
-    let title = spans::cut(vec![gap(1), span(title, theme.heading), gap(1)], usize::from(area.width) - 2);
+    let title =
+        spans::cut(vec![gap(1), span(app.with_shown_ids(title), theme.heading), gap(1)], usize::from(area.width) - 2);
     Block::bordered()
         .border_type(BorderType::Rounded)
         .border_style(theme.accent)
@@ -106,7 +107,10 @@ fn understood(app: &App, line: &str) -> String {
         Err(error) => return error.to_string(),
     };
     let after = task.depends_on.iter().map(|id| match app.tasks().find(id) {
-        Ok(position) => format!("after {} {}", app.tasks().tasks[position].id, app.tasks().tasks[position].title),
+        Ok(position) => {
+            let task = &app.tasks().tasks[position];
+            format!("after {} {}", app.shown_id(&task.id), task.title)
+        }
         Err(error) => error.cause,
     });
     let parts: Vec<String> =
@@ -136,7 +140,7 @@ fn draw_picker(app: &App, picker: &Picker, buffer: &mut Buffer) {
             item.glyph.map(|(glyph, style)| span(format!("{glyph} "), style)),
         ];
         let label = spans::highlight(
-            vec![span(&item.label, if item.is_disabled { theme.muted } else { Style::new() })],
+            vec![span(app.with_shown_ids(&item.label), if item.is_disabled { theme.muted } else { Style::new() })],
             theme.matched,
             |text| fuzzy_ranges(&pattern, text),
         );

@@ -22,7 +22,7 @@ pub fn draw(app: &App, area: Rect, buffer: &mut Buffer) {
         0 => pages::plan::badge(review.plan.state(), theme).map(|(word, style)| span(word, style)),
         comments => Some(span(count(comments, "comment"), theme.warning)),
     };
-    let title = vec![span(&review.id, theme.accent), gap(2), span(title, theme.heading)];
+    let title = vec![span(app.shown_id(&review.id), theme.accent), gap(2), span(title, theme.heading)];
     put(buffer, header, 0, spread(title, remark.into_iter().collect(), 20, width));
     put(buffer, header, 1, tab_row(review.tabs.iter().map(ReviewTab::name), review.tab, theme));
     let selection = review.selection();

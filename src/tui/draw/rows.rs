@@ -41,8 +41,8 @@ pub fn highlighted(app: &App, text: &str, style: Style) -> Spans {
     spans::highlight(vec![span(text, style)], app.theme().matched, |text| app.pane().highlighter.ranges(text))
 }
 
-pub fn short_id(id: &str, style: Style) -> Span<'static> {
-    span(truncate(id::short(id), MAX_ID_COLUMNS), style)
+pub fn short_id(app: &App, id: &str, style: Style) -> Span<'static> {
+    span(truncate(id::short(app.shown_id(id)), MAX_ID_COLUMNS), style)
 }
 
 /// What most needs saying about a task, in a word.
@@ -50,7 +50,7 @@ pub fn task_remark(app: &App, position: usize) -> Spans {
     let (backlog, theme) = (app.tasks(), app.theme());
     let task = &backlog.tasks[position];
     let badge = pages::plan::badge(task.plan.state, theme).map(|(word, style)| span(word, style));
-    let blockers: Vec<&str> = backlog.blockers(position).map(id::short).collect();
+    let blockers: Vec<&str> = backlog.blockers(position).map(|id| id::short(backlog.shown(id))).collect();
     let remark = match (&task.status, &blockers[..]) {
         _ if backlog.is_duplicate(position) => Some(span("same id", theme.error)),
         _ if backlog.graph.in_cycle(position) => Some(span("↺ cycle", theme.error)),
@@ -77,7 +77,7 @@ pub fn task_label(app: &App, position: usize) -> Spans {
     let priority_style =
         if task.is_closed() { theme.muted } else { pages::task::priority_style(&task.priority, theme) };
     let priority = fit(vec![span(task.priority.word().unwrap_or_default(), priority_style)], 2);
-    [vec![span(glyph, style), gap(1), short_id(&task.id, theme.muted), gap(1)], priority].concat()
+    [vec![span(glyph, style), gap(1), short_id(app, &task.id, theme.muted), gap(1)], priority].concat()
 }
 
 fn titled(label: Spans, title: Spans, right: Spans, width: usize) -> Spans {
@@ -111,7 +111,7 @@ pub fn memory(app: &App, position: usize, width: usize) -> Spans {
         _ => when.map(|when| span(when, theme.muted)).into_iter().collect(),
     };
     let headline = highlighted(app, &truncate(&memory.headline(), width), Style::new());
-    titled(vec![span(glyph, style), gap(1), short_id(&memory.id, theme.muted)], headline, right, width)
+    titled(vec![span(glyph, style), gap(1), short_id(app, &memory.id, theme.muted)], headline, right, width)
 }
 
 pub fn item(app: &App, position: usize, width: usize) -> Spans {
@@ -132,12 +132,12 @@ pub fn item(app: &App, position: usize, width: usize) -> Spans {
         About::Memory(position) if word.is_empty() => return memory(app, position, width),
         About::Memory(position) => {
             let (glyph, style) = pages::memory::glyph(&app.memories().all[position], theme);
-            vec![span(glyph, style), gap(1), short_id(&item.id, theme.muted)]
+            vec![span(glyph, style), gap(1), short_id(app, &item.id, theme.muted)]
         }
         About::Proposal(_) => vec![span("◇", theme.accent)],
         About::Fault(_) => vec![span("!", theme.error)],
     };
-    titled(label, highlighted(app, &item.title, Style::new()), vec![span(word, style)], width)
+    titled(label, highlighted(app, &app.with_shown_ids(&item.title), Style::new()), vec![span(word, style)], width)
 }
 
 /// Where a memory matched: the stretch with the most matches past what its row shows, else its tags and links.
@@ -189,6 +189,11 @@ pub fn audit(app: &App, position: usize, width: usize) -> Spans {
         label.push(gap(1));
     }
     label.extend(fit(vec![tool], if is_wide { 14 } else { 12 }));
-    let task = entry.tasks.first().map(|id| short_id(id, theme.muted));
-    titled(label, highlighted(app, &truncate(&entry.summary, width), Style::new()), task.into_iter().collect(), width)
+    let task = entry.tasks.first().map(|id| short_id(app, id, theme.muted));
+    titled(
+        label,
+        highlighted(app, &truncate(&app.with_shown_ids(&entry.summary), width), Style::new()),
+        task.into_iter().collect(),
+        width,
+    )
 }

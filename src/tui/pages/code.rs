@@ -31,7 +31,7 @@ pub fn page(app: &App, task: &Task) -> Page {
         page.link(Target::Commit(commit.hash.clone()));
     }
     if code.commits.is_empty() {
-        page.text(&format!("No agent has made one for {}, and none names it.", task.id), theme.muted);
+        page.text(&format!("No agent has made one for {}, and none names it.", app.shown_id(&task.id)), theme.muted);
     }
     page.heading("Comments in the code", theme);
     for mention in &code.mentions {
@@ -44,7 +44,7 @@ pub fn page(app: &App, task: &Task) -> Page {
         page.link(Target::Path(place));
     }
     if code.mentions.is_empty() {
-        page.text(&format!("None names {}.", task.id), theme.muted);
+        page.text(&format!("None names {}.", app.shown_id(&task.id)), theme.muted);
     }
     if page.links().next().is_some() {
         page.space();

@@ -65,12 +65,13 @@ fn memory_page(app: &App, own: &Memory) -> Page {
         let changed_at = fields::text(&old.fields, "updated_at").and_then(|text| time::parse(&text));
         match &old.record {
             Some(record) => page.text(
-                &format!("It was to replace {}, which has since been {}.", old.id, record.describe()),
+                &format!("It was to replace {}, which has since been {}.", app.shown_id(&old.id), record.describe()),
                 app.theme().warning,
             ),
-            None if changed_at > own.time => {
-                page.text(&format!("{} has been changed since this was proposed.", old.id), app.theme().warning)
-            }
+            None if changed_at > own.time => page.text(
+                &format!("{} has been changed since this was proposed.", app.shown_id(&old.id)),
+                app.theme().warning,
+            ),
             None => {}
         }
         let texts = [old, own].map(|memory| {
@@ -85,9 +86,9 @@ fn memory_page(app: &App, own: &Memory) -> Page {
                 .collect::<String>()
         });
         let heading = if old.record.is_none() {
-            format!("Keeping it archives {}", old.id)
+            format!("Keeping it archives {}", app.shown_id(&old.id))
         } else {
-            format!("Against {}", old.id)
+            format!("Against {}", app.shown_id(&old.id))
         };
         page.append(plan::changes(&heading, texts.into(), app.theme()));
     }

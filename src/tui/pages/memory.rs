@@ -42,13 +42,14 @@ pub fn facts(memory: &Memory, theme: &Theme) -> Spans {
     )
 }
 
-pub fn reference(page: &mut Page, memory: &Memory, theme: &Theme) {
+pub fn reference(page: &mut Page, app: &App, memory: &Memory) {
+    let theme = app.theme();
     let (glyph, style) = glyph(memory, theme);
     let headline = span(
         truncate(&memory.headline(), REFERENCE_COLUMNS),
         if memory.record.is_some() { theme.muted } else { Style::new() },
     );
-    page.hanging(vec![span(glyph, style), gap(1), span(&memory.id, theme.link), gap(1)], vec![headline]);
+    page.hanging(vec![span(glyph, style), gap(1), span(app.shown_id(&memory.id), theme.link), gap(1)], vec![headline]);
     page.link(Target::Memory(memory.id.clone()));
 }
 
@@ -65,7 +66,7 @@ pub fn add_link(page: &mut Page, app: &App, link: &str) {
     let theme = app.theme();
     let (glyph, target) = match Link::resolve(link, app.tasks(), app.memories()) {
         Link::Task(position) => return task::reference(page, app.tasks(), position, theme),
-        Link::Memory(position) => return reference(page, &app.memories().all[position], theme),
+        Link::Memory(position) => return reference(page, app, &app.memories().all[position]),
         Link::Dangling => return page.line(vec![span(format!("! {link} does not exist"), theme.muted)]),
         Link::Url => ("↗ ", Target::Url(link.to_owned())),
         Link::Path => ("▫ ", Target::Path(link.to_owned())),

@@ -26,16 +26,16 @@ pub fn session(app: &App, session: &Running) -> Spans {
     };
     let task = session.task.as_ref().filter(|task| session.held_by.as_ref() != Some(task));
     let parts = [
-        session.held_by.as_ref().map(|id| span(format!("held by {id}"), theme.warning)),
-        task.map(|id| span(id, theme.accent)),
-        Some(span(&session.last_action, theme.muted)),
+        session.held_by.as_ref().map(|id| span(format!("held by {}", app.shown_id(id)), theme.warning)),
+        task.map(|id| span(app.shown_id(id), theme.accent)),
+        Some(span(app.with_shown_ids(&session.last_action), theme.muted)),
     ];
     let parts = parts.into_iter().flatten().flat_map(|part| [span(" · ", theme.muted), part]);
     [span(glyph, style), gap(1), span(&session.agent, Style::new())].into_iter().chain(parts).collect()
 }
 
 pub fn unseen(page: &mut Page, app: &App, unseen: &Unseen) {
-    let text = format!("{}, {}", unseen.summaries.join(". "), time::ago(unseen.at, app.now));
+    let text = format!("{}, {}", app.with_shown_ids(&unseen.summaries.join(". ")), time::ago(unseen.at, app.now));
     page.hanging(vec![span("• ", app.theme().accent)], vec![span(text, app.theme().muted)]);
 }
 

@@ -35,7 +35,9 @@ pub fn page(app: &App, proposal: &Proposal) -> Page {
         }
         (Deed::Respell { tags, .. }, _) => {
             let holders = app.memories().live().filter(|memory| memory.tags.iter().any(|tag| tags.contains(tag)));
-            holders.for_each(|holder| memory::reference(&mut page, holder, theme));
+            for holder in holders {
+                memory::reference(&mut page, app, holder);
+            }
         }
         _ => memories.iter().for_each(|own| page.append(memory::text(app, own))),
     }
@@ -57,7 +59,7 @@ fn side_by_side(app: &App, pair: [&Memory; 2]) -> Page {
         let by = memory.source().map(|source| format!(" {source}")).unwrap_or_default();
         let words = diff.iter_all_changes().filter(|change| [ChangeTag::Equal, own].contains(&change.tag()));
         let mut column = Page::default();
-        column.line(vec![span(&memory.id, theme.link), span(day, theme.muted), span(by, theme.muted)]);
+        column.line(vec![span(app.shown_id(&memory.id), theme.link), span(day, theme.muted), span(by, theme.muted)]);
         column.line(
             words
                 .map(|word| {

@@ -82,7 +82,9 @@ pub fn page(app: &App, position: usize, files: &TaskFiles, memories: &[usize]) -
         ),
         TaskTab::Memories => {
             let mut page = Page::default();
-            memories.iter().for_each(|&linked| memory::reference(&mut page, &app.memories().all[linked], theme));
+            for &linked in memories {
+                memory::reference(&mut page, app, &app.memories().all[linked]);
+            }
             page
         }
     }
@@ -91,7 +93,7 @@ pub fn page(app: &App, position: usize, files: &TaskFiles, memories: &[usize]) -
 pub fn reference(page: &mut Page, backlog: &Backlog, position: usize, theme: &Theme) {
     let (task, (glyph, style)) = (&backlog.tasks[position], glyph(backlog, position, theme));
     let title = span(&task.title, if task.is_closed() { theme.muted } else { Style::new() });
-    page.hanging(vec![span(glyph, style), gap(1), span(&task.id, theme.link), gap(1)], vec![title]);
+    page.hanging(vec![span(glyph, style), gap(1), span(backlog.shown(&task.id), theme.link), gap(1)], vec![title]);
     page.link(Target::Task(task.id.clone()));
 }
 

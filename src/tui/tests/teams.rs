@@ -59,3 +59,17 @@ fn a_shared_id_is_repaired_from_the_inbox() {
     dashboard.press("5").shows("a gives the later one a new id").press("a");
     assert_eq!(dashboard.task("TASK-003").title, "Renew a loan online");
 }
+
+#[test]
+fn the_screen_shows_a_suffix_only_where_two_share_a_number() {
+    let backlog = "tasks:
+- {id: TASK-002-b4c5, title: Search, status: todo}
+- {id: TASK-001-x7k3, title: Login, status: todo, depends_on: [TASK-002-b4c5]}
+- {id: TASK-001-p9q2, title: Export, status: todo}
+";
+    let memory = r#"{"id":"mem-0001-c6d7","summary":"Use bcrypt","links":["TASK-002-b4c5"]}"#;
+    let files = Sandbox::new(&[("task-backlog.yaml", backlog), ("memory.jsonl", memory)]);
+    let mut dashboard = Dashboard::open(files, 140, 40);
+    dashboard.shows("001-x7k3").shows("001-p9q2").shows("← 002").shows("TASK-002  Search").lacks("b4c5");
+    dashboard.jump("mem-0001").shows("Use bcrypt").shows("TASK-002").lacks("b4c5").lacks("c6d7");
+}
