@@ -1,6 +1,7 @@
 // The bridge client, against children that misbehave.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -262,6 +263,7 @@ test("approvals asked for in parallel take turns", async (t) => {
 
 test("the binary is looked for in MERIDIAN_BIN, the recorded path, PATH and cargo's folder", (t) => {
   const root = folder(t);
+  execFileSync("git", ["init", "--quiet", root]);
   const places = ["chosen", "recorded", "bin/meridian-tui", ".cargo/bin/meridian-tui"].map((path) => join(root, path));
   for (const place of places) program(place);
   mkdirSync(join(root, ".meridian/.state"), { recursive: true });

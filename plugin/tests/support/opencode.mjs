@@ -28,7 +28,7 @@ class OpenCode {
   #server;
   #output = "";
 
-  async start(home, model) {
+  async start(home, model, env = {}) {
     const config = join(home, ".config", "opencode");
     mkdirSync(join(config, "node_modules"), { recursive: true });
     writeFileSync(join(config, "opencode.json"), JSON.stringify(this.config(model.url)));
@@ -44,6 +44,7 @@ class OpenCode {
       OPENCODE_PASSWORD: PASSWORD,
       OPENCODE_SERVER_PASSWORD: PASSWORD,
       npm_config_offline: "true",
+      ...env,
     };
     const args = ["serve", "--hostname", "127.0.0.1", "--port", "0"];
     this.#server = spawn(this.program, args, { cwd: home, env: this.env, stdio: ["ignore", "pipe", "pipe"] });

@@ -27,6 +27,10 @@ export class Project {
     this.env = { HOME: dirname(root), PATH: process.env.PATH, LANG: "C.UTF-8" };
     execFileSync("git", ["init", "--quiet", "--initial-branch=main", root], { env: this.env });
     this.run("init");
+    // Spares OpenCode 1 an npm install that cannot succeed here. Indented, so that `init` does not take it for its own.
+    const lock = { packages: { "": { dependencies: { "@opencode-ai/plugin": "*" } } } };
+    this.write(".opencode/package-lock.json", JSON.stringify(lock, null, 2));
+    mkdirSync(join(root, ".opencode", "node_modules"), { recursive: true });
   }
 
   /** Runs a command as the person. */
