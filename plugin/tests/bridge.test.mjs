@@ -1,7 +1,6 @@
 // The bridge client, against children that misbehave.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
