@@ -144,7 +144,7 @@ impl Evidence {
         let untouched = untouched.map(|name| File { path: name.clone(), planned: Some(true), touched: false });
         Self {
             criteria: brief.map(criteria).unwrap_or_default(),
-            steps: plan.steps().map(|(text, done)| Point { text: decode(text), done }).collect(),
+            steps: plan.steps().into_iter().map(|step| Point { text: step.words, done: step.is_ticked }).collect(),
             checks: trace.runs.clone(),
             files: touched.chain(untouched).collect(),
         }

@@ -1,14 +1,23 @@
 //! A plan's state, derived from its text and its decision log.
 
+mod code;
+mod steps;
+mod wording;
+
 use std::collections::HashSet;
 
 use base64::{Engine, engine::general_purpose::STANDARD as BASE64};
 use serde::{Deserialize, Serialize};
 
-pub use super::plan_text::{comparable, fingerprint, is_blank, keep_ticks};
+pub use self::{
+    steps::{Step, keep_ticks},
+    wording::same_wording,
+};
+pub use super::plan_text::{comparable, fingerprint, is_blank};
 use super::{
     audit::{PERSON, VIA_PROMPT},
-    plan_text,
+    fault::Fault,
+    text::squash,
 };
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,10 +30,12 @@ pub enum PlanState {
     Approved,
     Amended,
     Drifted,
+    /// The decision log is damaged where it may have held the last decision.
+    Unreadable,
 }
 
 impl PlanState {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::None,
         Self::Draft,
         Self::Submitted,
@@ -32,6 +43,7 @@ impl PlanState {
         Self::Approved,
         Self::Amended,
         Self::Drifted,
+        Self::Unreadable,
     ];
 
     pub fn as_str(self) -> &'static str {
@@ -43,6 +55,7 @@ impl PlanState {
             Self::Approved => "approved",
             Self::Amended => "amended",
             Self::Drifted => "drifted",
+            Self::Unreadable => "unreadable",
         }
     }
 
@@ -52,11 +65,11 @@ impl PlanState {
 
     /// Whether an agent's code edits for the task have to wait.
     pub fn holds_edits(self) -> bool {
-        matches!(self, Self::Submitted | Self::ChangesRequested | Self::Drifted)
+        matches!(self, Self::Submitted | Self::ChangesRequested | Self::Drifted | Self::Unreadable)
     }
 
     pub fn needs_a_person(self) -> bool {
-        matches!(self, Self::Submitted | Self::Amended | Self::Drifted)
+        matches!(self, Self::Submitted | Self::Amended | Self::Drifted | Self::Unreadable)
     }
 }
 
@@ -70,7 +83,7 @@ pub struct PlanSummary {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[serde(rename_all = "snake_case", from = "String")]
 pub enum Verdict {
     Submitted,
     Approved,
@@ -86,9 +99,25 @@ pub enum Verdict {
     Replaced,
     /// Cancels the record that `undoes` names.
     Undone,
-    /// Written by a later version. It has no effect here.
-    #[serde(other)]
+    /// Mistyped, or written by a later version. It counts as [`Damage`].
     Unknown,
+}
+
+impl From<String> for Verdict {
+    fn from(word: String) -> Self {
+        match squash(word.trim()).as_str() {
+            "submitted" => Self::Submitted,
+            "approved" => Self::Approved,
+            "changesrequested" => Self::ChangesRequested,
+            "unfrozen" => Self::Unfrozen,
+            "amendmentrejected" => Self::AmendmentRejected,
+            "reverted" => Self::Reverted,
+            "confirmed" => Self::Confirmed,
+            "replaced" => Self::Replaced,
+            "undone" => Self::Undone,
+            _ => Self::Unknown,
+        }
+    }
 }
 
 impl Verdict {
@@ -176,6 +205,16 @@ impl Decision {
         format!("{} by {}{via}", self.decision.label(), self.by)
     }
 
+    /// Whether this is the text that was decided on, in whatever layout and with whatever ticks.
+    pub fn is_about(&self, text: &[u8]) -> bool {
+        if self.sha256 == fingerprint(text) {
+            return true;
+        }
+        // A search and replace over the whole project changes the record's text along with the plan, but not its hash.
+        let decided = self.bytes();
+        self.sha256 == fingerprint(&decided) && same_wording(&decided, text)
+    }
+
     pub fn has_remarks(&self) -> bool {
         self.note.is_some() || !self.comments.is_empty()
     }
@@ -188,12 +227,21 @@ impl Decision {
     }
 }
 
+/// The last part of a decision log that could not be read.
+#[derive(Clone, Debug)]
+pub struct Damage {
+    pub fault: Fault,
+    /// How many records come before it. A decision after it settles whatever it held.
+    pub position: usize,
+}
+
 /// Plans are bytes, because real ones are not always UTF-8 and a revert must give back what was there.
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
     pub text: Vec<u8>,
     pub proposal: Option<Vec<u8>>,
     pub decisions: Vec<Decision>,
+    pub damage: Option<Damage>,
 }
 
 impl Plan {
@@ -237,9 +285,20 @@ impl Plan {
         self.standing().find(|record| record.decision == Verdict::Approved)
     }
 
+    /// Why the decision in force is not known, if it is not.
+    pub fn unreadable(&self) -> Option<&Fault> {
+        let damage = self.damage.as_ref()?;
+        let later = &self.decisions[damage.position..];
+        let is_settled = self.in_force().is_some_and(|record| later.contains(record));
+        (!is_settled).then_some(&damage.fault)
+    }
+
     pub fn state(&self) -> PlanState {
-        match self.in_force().map(|record| (record.decision, &record.sha256)) {
-            Some((Verdict::Approved, approved)) if *approved != fingerprint(&self.text) => PlanState::Drifted,
+        if self.unreadable().is_some() {
+            return PlanState::Unreadable;
+        }
+        match self.in_force().map(|record| (record.decision, record)) {
+            Some((Verdict::Approved, approval)) if !approval.is_about(&self.text) => PlanState::Drifted,
             Some((Verdict::Approved, _)) if self.proposal.is_some() => PlanState::Amended,
             Some((Verdict::Approved, _)) => PlanState::Approved,
             _ if is_blank(&self.text) => PlanState::None,
@@ -257,9 +316,15 @@ impl Plan {
         }
     }
 
-    /// The last approved text and the text under review, without the differences that approval ignores.
+    /// The last approved text and the text under review, which are equal where only the layout differs.
     pub fn comparison(&self) -> Option<(String, String)> {
-        Some((comparable(&self.last_approval()?.bytes()), comparable(self.under_review())))
+        Some((comparable(&self.text_of(self.last_approval()?)), comparable(self.under_review())))
+    }
+
+    /// A record's text, in today's layout if it still says the same.
+    fn text_of(&self, record: &Decision) -> Vec<u8> {
+        let current = self.under_review();
+        if record.is_about(current) { current.to_vec() } else { record.bytes() }
     }
 
     /// The text that a person last decided on, which they must have seen.
@@ -267,22 +332,21 @@ impl Plan {
         let was_read = |record: &&Decision| {
             matches!(record.decision, Verdict::Approved | Verdict::ChangesRequested | Verdict::AmendmentRejected)
         };
-        self.standing().find(was_read).map(Decision::bytes)
+        self.standing().find(was_read).map(|record| self.text_of(record))
     }
 
-    /// Each step's words, and whether it is ticked.
-    pub fn steps(&self) -> impl Iterator<Item = (&[u8], bool)> {
-        plan_text::steps(&self.text)
+    pub fn steps(&self) -> Vec<Step> {
+        steps::steps(&self.text)
     }
 
     pub fn summary(&self) -> PlanSummary {
         let state = self.state();
-        let (steps, ticked) =
-            self.steps().fold((0, 0), |(steps, ticked), (_, is_ticked)| (steps + 1, ticked + usize::from(is_ticked)));
+        let steps = self.steps();
+        let ticked = steps.iter().filter(|step| step.is_ticked).count();
         let latest =
             || self.standing().find(|record| matches!(record.decision, Verdict::Approved | Verdict::Confirmed));
         let is_unconfirmed = state == PlanState::Approved && latest().is_some_and(|record| record.via == VIA_PROMPT);
-        PlanSummary { state, ticked, steps, is_unconfirmed }
+        PlanSummary { state, ticked, steps: steps.len(), is_unconfirmed }
     }
 }
 

@@ -1,18 +1,10 @@
-//! A plan's text: its steps, and the differences that approval ignores.
+//! The hash of a text. Decision logs store it, so what it ignores can never change.
 
 use sha2::{Digest, Sha256};
 
 use super::text::BOM;
 
-pub fn steps(text: &[u8]) -> impl Iterator<Item = (&[u8], bool)> {
-    let mut in_code = false;
-    lines(text).filter_map(move |line| {
-        in_code ^= line.trim_ascii_start().starts_with(b"```");
-        checkbox(line).filter(|_| !in_code).map(|mark| (line[mark + 2..].trim_ascii(), line[mark] != b' '))
-    })
-}
-
-/// The same lines, without the differences that approval ignores.
+/// The same lines, without the differences that the hash ignores.
 pub fn comparable(text: &[u8]) -> String {
     format!("{}\n", String::from_utf8_lossy(&normalise(text)))
 }
@@ -64,27 +56,6 @@ pub fn fingerprint(text: &[u8]) -> String {
     Sha256::digest(normalise(text)).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-/// `text`, with each step ticked that is ticked in `current`, so that swapping the text loses no progress.
-pub fn keep_ticks(text: &[u8], current: &[u8]) -> Vec<u8> {
-    fn step(line: &[u8]) -> Option<(usize, &[u8])> {
-        checkbox(line).map(|mark| (mark, line[mark + 2..].trim_ascii()))
-    }
-    let mut marks: Vec<(&[u8], u8)> =
-        lines(current).filter_map(|line| step(line).map(|(mark, words)| (words, line[mark]))).collect();
-    let mut ticked = text.to_vec();
-    let mut start = text.len() - without_bom(text).len();
-    for line in lines(text) {
-        if let Some((mark, words)) = step(line)
-            && let Some(twin) = marks.iter().position(|(own, _)| *own == words)
-            && let (_, tick @ (b'x' | b'X')) = marks.remove(twin)
-        {
-            ticked[start + mark] = tick;
-        }
-        start += line.len() + 1;
-    }
-    ticked
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -96,11 +67,5 @@ mod tests {
         assert_ne!(approved, fingerprint(b"# Plan\n- [ ] one\n2. [ ] too\n"));
         assert_ne!(fingerprint(b"use list[x] here"), fingerprint(b"use list[ ] here"));
         assert_ne!(fingerprint(b"caf\xe9"), fingerprint(b"caf\xe8"));
-    }
-
-    #[test]
-    fn ticks_follow_their_step() {
-        let ticked = keep_ticks(b"- [ ] new\n- [ ] test\n- [ ] test\n", b"- [x] test\n- [ ] test\n- [x] gone\n");
-        assert_eq!(ticked, b"- [ ] new\n- [x] test\n- [ ] test\n");
     }
 }

@@ -189,7 +189,8 @@ impl Project {
             PlanState::Drifted => Some(Kind::Drifted),
             PlanState::Submitted => Some(Kind::Submitted),
             PlanState::Amended => Some(Kind::Amended),
-            PlanState::ChangesRequested => None,
+            // A damaged log is in the inbox as a fault.
+            PlanState::ChangesRequested | PlanState::Unreadable => None,
             _ => self.looks_finished(task).then_some(Kind::Finished),
         }
     }

@@ -15,7 +15,7 @@ impl PlanAction {
     pub fn obstacle(self, plan: PlanSummary) -> Option<&'static str> {
         match (self, plan.state) {
             (Self::Approve | Self::SendBack, _) if plan.is_unconfirmed => None,
-            (Self::Revert, PlanState::None) => None,
+            (Self::Revert, PlanState::None) | (_, PlanState::Unreadable) => None,
             (_, PlanState::None) => Some("has no text yet"),
             (Self::Approve, PlanState::Approved) => Some("is approved already"),
             (Self::SendBack, PlanState::Approved) => Some("is approved and frozen"),
@@ -122,6 +122,7 @@ fn outcome(plan: &Plan, action: PlanAction) -> Option<Outcome> {
     Some(Outcome {
         // One from before an unfreeze would otherwise come back with the next approval.
         drops_proposal: match action {
+            _ if plan.state() == PlanState::Unreadable => false,
             PlanAction::Approve if !plan.state().is_frozen() => true,
             _ => is_amended && action != PlanAction::Unfreeze,
         },

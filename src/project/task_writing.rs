@@ -47,7 +47,7 @@ fn write_text(tx: &mut Transaction<'_>, mut done: Done, text: &TaskText, is_new:
         done.summary.push_str("; wrote its brief");
     }
     if let Some(plan) = &text.plan {
-        done.summary.push_str(submit(tx, task, plan)?);
+        done.summary.push_str(&submit(tx, task, plan)?);
     }
     if let Some(note) = &text.note {
         tasks::note(tx, &task.id, note)?;
@@ -81,53 +81,50 @@ fn write_brief(tx: &mut Transaction<'_>, task: &Task, text: &str, is_new: bool) 
 }
 
 /// On a frozen plan the text becomes a proposal. Returns what happened, to end a summary with.
-fn submit(tx: &mut Transaction<'_>, task: &Task, text: &str) -> Result<&'static str> {
+fn submit(tx: &mut Transaction<'_>, task: &Task, text: &str) -> Result<String> {
     let text = (text::accept("plan", text, MAX_TEXT_CHARS)? + "\n").into_bytes();
     let folder = Folder::of(task)?;
     let current = tx.store.read_plan(&folder, &mut Vec::new())?;
-    let is_approved_text = current.last_approval().is_some_and(|approval| approval.sha256 == plan::fingerprint(&text));
-    match current.state() {
-        state if state.is_frozen() && is_approved_text => {
-            let is_lost = keep_on_record(tx, &folder, &current, &text);
-            tx.write(&folder.plan(), Some(plan::keep_ticks(&text, &current.text)), false)?;
-            tx.write(&folder.proposal(), None, false)?;
-            Ok(if is_lost {
-                "; its plan is the approved text again, and its decision log keeps the other"
-            } else {
-                "; its plan is the approved text"
-            })
-        }
-        state if state.is_frozen() => {
-            tx.write(&folder.proposal(), Some(text), false).map(|()| "; proposed an amendment to its frozen plan")
-        }
-        PlanState::Submitted if plan::fingerprint(&current.text) == plan::fingerprint(&text) => {
-            Ok("; its plan is submitted already")
-        }
-        _ => {
-            let record = Decision::new(Verdict::Submitted, &text, None);
-            let is_lost = keep_on_record(tx, &folder, &current, &text);
-            tx.write(&folder.plan(), Some(text), false)?;
-            // A proposal from before an unfreeze would otherwise come back with the next approval.
-            tx.write(&folder.proposal(), None, false)?;
-            let follows = current.standing().next().map(|last| last.id.clone());
-            tx.apply(Change::Decide { file: folder.decisions(), record, follows })?;
-            Ok(if is_lost {
-                "; submitted its plan in place of another text, which its decision log keeps"
-            } else {
-                "; submitted its plan"
-            })
-        }
+    let state = current.state();
+    if state == PlanState::Submitted && plan::same_wording(&current.text, &text) {
+        return Ok("; its plan is submitted already".to_owned());
     }
+    let is_approved_text = current.last_approval().is_some_and(|approval| approval.is_about(&text));
+    let replaces_amendment =
+        current.proposal.as_ref().is_some_and(|old| keep_on_record(tx, &folder, &current, old, &text));
+    let outcome = if state.is_frozen() && !is_approved_text {
+        tx.write(&folder.proposal(), Some(text), false)?;
+        "; proposed an amendment to its frozen plan"
+    } else {
+        let replaces_text = keep_on_record(tx, &folder, &current, &current.text, &text);
+        // A proposal from before an unfreeze would otherwise come back with the next approval.
+        tx.write(&folder.proposal(), None, false)?;
+        if state.is_frozen() {
+            tx.write(&folder.plan(), Some(plan::keep_ticks(&text, &current.text)), false)?;
+        } else {
+            let record = Decision::new(Verdict::Submitted, &text, None);
+            let follows = current.standing().next().map(|last| last.id.clone());
+            tx.write(&folder.plan(), Some(text), false)?;
+            tx.apply(Change::Decide { file: folder.decisions(), record, follows })?;
+        }
+        match (state.is_frozen(), replaces_text) {
+            (true, true) => "; its plan is the approved text again, and its decision log keeps the other",
+            (true, false) => "; its plan is the approved text",
+            (false, true) => "; submitted its plan in place of another text, which its decision log keeps",
+            (false, false) => "; submitted its plan",
+        }
+    };
+    let amendment = if replaces_amendment { "; its decision log keeps the amendment that was waiting" } else { "" };
+    Ok(format!("{outcome}{amendment}"))
 }
 
-/// Puts the plan's text into its decision log if `new` would be the end of it, and says whether it did.
-fn keep_on_record(tx: &mut Transaction<'_>, folder: &Folder, current: &Plan, new: &[u8]) -> bool {
-    let old = Decision::new(Verdict::Replaced, &current.text, None);
-    let is_lost = !plan::is_blank(&current.text)
-        && old.sha256 != plan::fingerprint(new)
-        && current.decisions.iter().all(|own| own.sha256 != old.sha256);
+/// Puts `old` into the decision log if `new` would be the end of it, and says whether it did.
+fn keep_on_record(tx: &mut Transaction<'_>, folder: &Folder, current: &Plan, old: &[u8], new: &[u8]) -> bool {
+    let is_lost = !plan::is_blank(old)
+        && !plan::same_wording(old, new)
+        && !current.decisions.iter().any(|record| record.is_about(old));
     if is_lost {
-        tx.log_decision(&folder.decisions(), old);
+        tx.log_decision(&folder.decisions(), Decision::new(Verdict::Replaced, old, None));
     }
     is_lost
 }

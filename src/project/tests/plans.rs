@@ -138,6 +138,85 @@ fn a_damaged_log_line_hides_no_decision() {
 }
 
 #[test]
+fn an_approval_that_the_first_release_stored_survives_a_formatter() {
+    let sandbox = Sandbox::fixture("released/0.1.0");
+    let file = task_file(2, "-plan.md");
+    std::fs::remove_file(sandbox.path(&task_file(2, "-plan.proposed.md"))).unwrap();
+    let text = sandbox.read(&file);
+    let formatted = text.replace("- [", "* [").replace('\n', "\r\r").replace(' ', "\u{a0}");
+    sandbox.write(&file, &formatted);
+    assert_eq!(sandbox.task("2").plan.state, PlanState::Approved);
+    let (approved, current) = plan(&sandbox, "2").comparison().unwrap();
+    assert_eq!(approved, current);
+    sandbox.write(&file, formatted + "More");
+    assert_eq!(sandbox.task("2").plan.state, PlanState::Drifted);
+}
+
+#[test]
+fn replacing_a_word_in_the_plan_and_its_log_alike_is_a_drift() {
+    let sandbox = demo();
+    sandbox.write(&task_file(18, "-plan.md"), "- [ ] Keep the table\n");
+    sandbox.run(decide("18", Approve));
+    for file in [task_file(18, "-plan.md"), task_file(18, "-approvals.jsonl")] {
+        sandbox.write(&file, sandbox.read(&file).replace("Keep", "Drop"));
+    }
+    assert_eq!(sandbox.task("18").plan.state, PlanState::Drifted);
+}
+
+#[test]
+fn a_log_that_cannot_be_read_holds_until_a_person_decides() {
+    let file = task_file(17, "-approvals.jsonl");
+    let whole = demo().read(&file);
+    let approved = whole.replace("\"submitted\"", "\"approved\"");
+    for (log, cause) in [
+        (whole[..whole.len() - 40].to_owned(), "cut short"),
+        (format!("{approved}{{\"decision\":\"changes_req"), "cut short"),
+        (String::new(), "emptied"),
+        (whole.replace("\"submitted\"", "\"submited\""), "not one that this version knows"),
+        (whole.replace("\"decision\"", "\"verdict\""), "missing field `decision`"),
+        (format!("<<<<<<< ours\n{whole}=======\n{approved}>>>>>>> theirs\n"), "conflict"),
+    ] {
+        let sandbox = demo();
+        sandbox.write(&file, &log);
+        assert!(sandbox.task("17").plan.state.holds_edits(), "{log}");
+        let fault = plan(&sandbox, "17").unreadable().unwrap().clone();
+        assert!(fault.message.contains(cause), "{fault}");
+        assert!(sandbox.project().doctor().iter().any(|found| found.location() == fault.location() && found.counts()));
+        assert!(sandbox.agent().perform(&set_status("17", Status::Done)).is_err());
+        sandbox.run(decide("17", Approve));
+        assert_eq!(sandbox.task("17").plan.state, PlanState::Approved);
+        assert!(sandbox.read(&file).starts_with(&log));
+    }
+}
+
+#[test]
+fn a_log_that_cannot_be_opened_holds() {
+    let sandbox = demo();
+    let path = sandbox.path(&task_file(17, "-approvals.jsonl"));
+    std::fs::remove_file(&path).unwrap();
+    std::fs::create_dir(&path).unwrap();
+    assert_eq!([sandbox.task("17").plan.state, plan(&sandbox, "17").state()], [PlanState::Unreadable; 2]);
+    assert!(sandbox.project().perform(&decide("17", Approve)).is_err());
+}
+
+#[test]
+fn case_does_not_matter_in_a_log() {
+    let sandbox = demo();
+    let faults = sandbox.faults();
+    for (number, state) in [(17, PlanState::Submitted), (21, PlanState::ChangesRequested), (14, PlanState::Approved)] {
+        let file = task_file(number, "-approvals.jsonl");
+        let mut log = sandbox.read(&file);
+        for word in ["submitted", "changes_requested", "approved", "decision", "person"] {
+            log = log.replace(&format!("\"{word}\""), &format!("\"{}\"", word.to_uppercase()));
+        }
+        sandbox.write(&file, log);
+        assert_eq!(sandbox.task(&number.to_string()).plan.state, state);
+    }
+    assert!(plan(&sandbox, "21").persons_decision().is_some());
+    assert_eq!(sandbox.faults(), faults);
+}
+
+#[test]
 fn redo_does_not_approve_other_text() {
     let sandbox = demo();
     sandbox.run(decide("17", Approve));

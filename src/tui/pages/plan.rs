@@ -33,6 +33,7 @@ pub fn badge(state: PlanState, theme: &Theme) -> Option<(&'static str, Style)> {
         PlanState::Approved => Some(("approved", theme.success)),
         PlanState::Amended => Some(("amended", theme.warning)),
         PlanState::Drifted => Some(("drifted", theme.error)),
+        PlanState::Unreadable => Some(("unreadable", theme.error)),
     }
 }
 
@@ -61,6 +62,9 @@ fn explanation(summary: PlanSummary, app: &App) -> String {
         PlanState::Amended => format!("An amendment waits. Press {approve} to accept, {send_back} to reject."),
         PlanState::Drifted => {
             format!("Changed since approval. Press {approve} to approve, {} to revert.", key(Action::Revert))
+        }
+        PlanState::Unreadable => {
+            format!("Its decision log is damaged. Mend it, or press {approve} to approve, {send_back} to send back.")
         }
     }
 }
