@@ -66,14 +66,20 @@ pub fn memory(number: u64) -> String {
 
 /// The id with a random ending, such as `TASK-014-x7k3`, so that no other clone gives out the same one.
 pub fn with_random_suffix(id: &str) -> String {
+    with_seeded_suffix(id, fastrand::u64(..))
+}
+
+/// As [`with_random_suffix`], but always the same for one `seed`.
+pub fn with_seeded_suffix(id: &str, seed: u64) -> String {
     // No vowels, so that it spells nothing, and none of the characters that look alike.
     const LETTERS: &[u8] = b"bcdfghjkmnpqrstvwxz";
     const LETTERS_AND_DIGITS: &[u8] = b"bcdfghjkmnpqrstvwxz23456789";
+    let mut dice = fastrand::Rng::with_seed(seed);
     loop {
         let mut suffix = String::new();
         // A letter comes first, so that `TASK-014-2345` never reads as a range or a date.
         for alphabet in [LETTERS, LETTERS_AND_DIGITS, LETTERS_AND_DIGITS, LETTERS_AND_DIGITS] {
-            suffix.push(char::from(alphabet[fastrand::usize(..alphabet.len())]));
+            suffix.push(char::from(alphabet[dice.usize(..alphabet.len())]));
         }
         if is_random_suffix(&suffix) {
             return format!("{id}-{suffix}");
