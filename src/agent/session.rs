@@ -46,6 +46,8 @@ pub struct Session {
     pub asking: Option<Asking>,
     /// How its first message began, to tell it from others by.
     pub topic: String,
+    /// The tasks that it created, which it may name by their title.
+    pub created_tasks: BTreeSet<String>,
     /// Since the last compaction.
     pub recalled: Vec<Recalled>,
     /// Since then too: the memories that it saved or read itself, and the files whose memories it was given.

@@ -32,9 +32,13 @@ impl Repository {
 }
 
 impl Store {
+    /// This project's root in each of the repository's other worktrees, whether or not it is set up there.
+    pub fn other_checkouts(&self) -> Vec<PathBuf> {
+        Repository::around(&self.root).map(|repository| repository.counterparts(&self.root)).unwrap_or_default()
+    }
+
     pub fn other_worktrees(&self) -> Vec<Self> {
-        let places = Repository::around(&self.root).map(|repository| repository.counterparts(&self.root));
-        places.into_iter().flatten().map(|root| Self::at(&root)).filter(Self::is_project).collect()
+        self.other_checkouts().iter().map(|root| Self::at(root)).filter(Self::is_project).collect()
     }
 
     /// Where git ignores `.meridian/`, no checkout brings it, so a linked worktree uses the main one's.
