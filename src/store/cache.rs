@@ -116,11 +116,16 @@ impl Store {
         let cache = cache(&self.caches);
         let (file, mut known) =
             (format!(".state/cache/{}.json", cache.name), cache.known.lock().unwrap_or_else(PoisonError::into_inner));
-        let mut pass = Pass::after(known.take().or_else(|| self.read_state(&file)).unwrap_or_default());
+        // One that was made elsewhere could say anything about the files.
+        let saved = || {
+            let (made_in, values): (u64, _) = self.read_state(&file)?;
+            (Some(made_in) == self.state_identity()).then_some(values)
+        };
+        let mut pass = Pass::after(known.take().or_else(saved).unwrap_or_default());
         let outcome = walk(&mut pass);
-        if pass.misses >= WORTH_SAVING {
-            // A read-only folder does without.
-            self.write_state(&file, &pass.new).ok();
+        // A read-only folder does without.
+        if pass.misses >= WORTH_SAVING && self.create_state().is_ok() {
+            self.write_state(&file, &(self.state_identity(), &pass.new)).ok();
         }
         *known = Some(pass.new);
         outcome

@@ -1,4 +1,6 @@
-//! Symbolic links. They are followed, but not out of the project, since a cloned repository can bring any.
+//! Symbolic links. A cloned repository can bring any, so none is followed out of the project or to a private file.
+
+mod tracked;
 
 use std::{
     collections::HashMap,
@@ -7,19 +9,25 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
-use super::{ARCHIVED_TASKS, Store, TASKS, disk, folders::Folder};
+pub use tracked::Below;
+use tracked::Tracked;
+
+use super::{ARCHIVED_TASKS, AUDIT, METRICS, STATE, Store, TASKS, disk, folders::Folder};
 use crate::{
     error::{Error, Result},
-    model::fault::Fault,
+    model::{fault::Fault, id},
 };
 
-/// The links that have been read, each with its stamp at that time.
 #[derive(Clone, Debug, Default)]
-pub struct Links(Arc<Mutex<HashMap<String, u64>>>);
+pub struct Links {
+    /// The links that have been read, each with its stamp at that time.
+    read: Arc<Mutex<HashMap<String, u64>>>,
+    pub(super) tracked: Arc<Tracked>,
+}
 
 impl Links {
     fn known(&self) -> MutexGuard<'_, HashMap<String, u64>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.read.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -36,7 +44,7 @@ fn is_plain(file: &str) -> bool {
 impl Store {
     /// Where `file` is really read from. As [`Self::target`], but quicker where no link is on the way.
     pub(super) fn source(&self, file: &str) -> Result<PathBuf> {
-        let path = self.path(file);
+        let path = self.folder.join(self.own_file(file)?);
         if is_plain(file) && !path.ancestors().take_while(|part| *part != self.folder).any(Path::is_symlink) {
             return Ok(path);
         }
@@ -84,7 +92,44 @@ impl Store {
 
     /// Where a write to `file` really lands.
     pub(super) fn target(&self, file: &str) -> Result<PathBuf> {
-        self.target_in(&self.folder, file)
+        let file = self.own_file(file)?;
+        let target = self.target_in(&self.folder, &file)?;
+        let path = self.folder.join(&file);
+        let on_the_way = path.ancestors().take_while(|part| *part != self.folder);
+        let links: Vec<&Path> = on_the_way.filter(|part| part.is_symlink()).collect();
+        if let Some(link) = links.first()
+            && self.is_private(&target, &path, &links)?
+        {
+            let (link, end) = (self.relative(link).display(), self.relative(&target).display());
+            return Err(Error::new(format!("{link} leads to {end}, which git does not track and may be private"))
+                .hint("remove the link, or add that file to git if it is meant to be shared"));
+        }
+        Ok(target)
+    }
+
+    /// Whether `target`, which `path` reaches through `links`, may be a secret of this machine's such as `.env`.
+    fn is_private(&self, target: &Path, path: &Path, links: &[&Path]) -> Result<bool> {
+        let folder = self.real(&self.folder)?;
+        if target.starts_with(folder.join(STATE)) {
+            return Ok(true);
+        }
+        let name = target.file_name().unwrap_or_default().to_string_lossy();
+        let keeps_its_name = target.file_name() == path.file_name();
+        let is_hidden = name.starts_with('.') && !keeps_its_name;
+        // A task's new files are not in git yet, also where its folder is a link.
+        let is_a_tasks = keeps_its_name && id::has_prefix(name.split('.').next().unwrap_or_default(), id::TASK_PREFIX);
+        let is_shared = target.starts_with(&folder) && !is_hidden && ![AUDIT, METRICS].contains(&name.as_ref());
+        if !target.is_file() || is_a_tasks || is_shared || self.links.tracked.contains(target) {
+            return Ok(false);
+        }
+        // A link that git did not bring is the person's own doing, unless it came in an archive.
+        for link in links {
+            let parent = self.real(link.parent().unwrap_or(link))?;
+            if self.links.tracked.contains(&parent.join(link.file_name().unwrap_or_default())) {
+                return Ok(true);
+            }
+        }
+        Ok(is_hidden)
     }
 
     pub(super) fn target_in_root(&self, file: &str) -> Result<PathBuf> {

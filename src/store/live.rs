@@ -59,7 +59,7 @@ impl Store {
 
     fn bridges(&self) -> impl Iterator<Item = (String, SystemTime, bool)> {
         disk::list(&self.path(LIVE)).into_iter().filter_map(|(name, _)| {
-            let file = File::open(self.path(&format!("{LIVE}/{name}"))).ok()?;
+            let file = File::open(self.source(&format!("{LIVE}/{name}")).ok()?).ok()?;
             Some((name, file.metadata().ok()?.modified().ok()?, is_locked(&file)))
         })
     }

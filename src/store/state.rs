@@ -1,5 +1,7 @@
 //! `.state/`: what belongs to this machine only. The lock, backups and drafts.
 
+mod foreign;
+
 use std::{
     fs::{self, File},
     path::{Path, PathBuf},
@@ -8,7 +10,7 @@ use std::{
 
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::{FOLDER, STATE, Store, disk};
+use super::{FOLDER, STATE, Store, cache::key_of, disk, stamp::Stamp};
 use crate::{
     error::{Error, Result},
     model::{id, plan::fingerprint, time::Time},
@@ -28,10 +30,17 @@ impl Store {
         let state = self.target(STATE)?;
         fs::create_dir_all(&state).map_err(|error| Error::io("create", &state, &error))?;
         let ignore = state.join(".gitignore");
-        if !ignore.exists() {
+        if ignore.symlink_metadata().is_err() {
             disk::replace(&ignore, b"*\n")?;
         }
         Ok(())
+    }
+
+    /// A number that holds only for this very folder, and so for no copy or archive of it.
+    pub(super) fn state_identity(&self) -> Option<u64> {
+        let ignore = self.source(STATE).ok()?.join(".gitignore");
+        let stamp = Stamp::of(&ignore);
+        (!stamp.is_absent() && !ignore.is_symlink()).then(|| key_of(stamp))
     }
 
     pub(super) fn read_state<T: DeserializeOwned>(&self, file: &str) -> Option<T> {

@@ -1,7 +1,8 @@
 // Finds the project and the binary.
-import { accessSync, constants, existsSync, readFileSync, statSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { accessSync, constants, existsSync, lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { delimiter, dirname, isAbsolute, join } from "node:path";
+import { basename, delimiter, dirname, isAbsolute, join, relative, sep } from "node:path";
 
 const NAME = process.platform === "win32" ? "meridian-tui.exe" : "meridian-tui";
 
@@ -20,12 +21,46 @@ export function findBinary(project: string, env: NodeJS.ProcessEnv = process.env
   return [env.MERIDIAN_BIN, recorded(project), ...installed].find((path) => path && isProgram(path));
 }
 
+/** A cloned repository can bring this file too, and must not choose what is run. */
 function recorded(project: string): string | undefined {
   try {
-    return readFileSync(join(project, ".meridian", ".state", "binary"), "utf8").trim();
+    const state = join(realpathSync(join(project, ".meridian")), ".state");
+    if (!lstatSync(state).isDirectory()) return undefined;
+    const tracked = trackedIn(state);
+    if (tracked?.includes("")) return undefined;
+    // Where a foreign entry has the name, `init` writes beside it.
+    for (const name of ["binary.own", "binary"]) {
+      const file = join(state, name);
+      if (tracked?.includes(name) || !lstatSync(file, { throwIfNoEntry: false })?.isFile()) continue;
+      const program = readFileSync(file, "utf8").trim();
+      if (isAbsolute(program) && (tracked || isInstalledMeridian(program, project))) return program;
+    }
+    return undefined;
   } catch {
     return undefined;
   }
+}
+
+/** What git tracks at or below `folder`, from there and in lower case. Nothing where git cannot say. */
+function trackedIn(folder: string): string[] | undefined {
+  let top = dirname(folder);
+  while (!existsSync(join(top, ".git"))) {
+    if (top === dirname(top)) return undefined;
+    top = dirname(top);
+  }
+  const name = relative(top, folder).replaceAll(sep, "/");
+  const args = ["-C", top, "-c", "core.fsmonitor=false", "ls-files", "-z", "--", `:(icase,literal)${name}`];
+  // Git's own variables could point it at another index. Windows looks for a program in the working folder first.
+  const env = Object.fromEntries(Object.entries(process.env).filter(([key]) => !key.startsWith("GIT_")));
+  const git = spawnSync("git", args, { cwd: dirname(top), env, encoding: "utf8", timeout: 5000, windowsHide: true });
+  if (git.status !== 0) return undefined;
+  const files = git.stdout.split("\0").filter(Boolean);
+  return files.map((file) => file.slice(name.length + 1).toLowerCase());
+}
+
+/** Safe to run whoever named it, as when the project came in an archive. */
+function isInstalledMeridian(program: string, project: string): boolean {
+  return basename(program) === NAME && !realpathSync(program).startsWith(realpathSync(project) + sep);
 }
 
 function isProgram(path: string): boolean {

@@ -92,7 +92,7 @@ fn a_linked_log_lock_or_folder_leads_nowhere_outside() {
     let project = sandbox.project();
     assert!(project.audit(&mut Default::default(), 1000).unwrap_err().cause.contains("leads outside"));
     assert_eq!(project.task_files(&sandbox.task("17")).brief_text, "");
-    assert!(project.perform(&add("New")).unwrap_err().cause.contains("broken link"));
+    assert!(project.perform(&add("New")).unwrap().told().contains("not in the audit log"));
     assert!(elsewhere.all_files() == before);
 }
 
