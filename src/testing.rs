@@ -100,10 +100,12 @@ impl Sandbox {
         files_under(&self.path(""))
     }
 
-    /// What undo has to restore: everything but `.state/` and the logs that only grow.
+    /// What undo has to restore: everything but `.state/`, the logs that only grow, and what hides them from git.
     pub fn content(&self) -> Files {
         let is_log = |file: &str| {
-            ["audit.jsonl", "metrics.jsonl", "-archive.jsonl", "-approvals.jsonl"].iter().any(|end| file.ends_with(end))
+            ["audit.jsonl", "metrics.jsonl", "-archive.jsonl", "-approvals.jsonl", ".gitignore"]
+                .iter()
+                .any(|end| file.ends_with(end))
         };
         self.all_files().into_iter().filter(|(file, _)| !file.starts_with(".state/") && !is_log(file)).collect()
     }

@@ -14,6 +14,7 @@ use crate::{
     error::Result,
     model::{
         backlog::Backlog,
+        fault::{Fault, FaultKind},
         fields, log,
         memory::{Memories, Memory},
         plan::{PlanState, fingerprint},
@@ -97,6 +98,29 @@ fn quoted(text: &str, limit: usize, file: &str) -> String {
     let lines: Vec<String> =
         printable(text).lines().filter(|line| !line.trim().is_empty()).map(|line| format!("> {line}")).collect();
     capped(&lines.join("\n"), limit, &format!("read {FOLDER}/{file}"))
+}
+
+/// The manual may be another Meridian's, which has other tools or none.
+fn explains_the_tools(manual: &str) -> bool {
+    manual.contains("planContent") && manual.contains("plan_exit")
+}
+
+/// The built-in manual without its title.
+fn tools_manual() -> String {
+    let manual = text::decode(install::built_in(MANUAL));
+    let body = manual.split_once('\n').map_or("", |(_, body)| body.trim());
+    format!("Where the manual above differs on tasks, plans or memory, this holds.\n\n{body}")
+}
+
+/// What an agent has to know when entries are out of sight, so that it does not take them for absent.
+pub fn unread_warning(faults: &[Fault]) -> Option<String> {
+    let fault = faults.iter().find(|fault| fault.kind == FaultKind::Unreadable && !fault.fixable)?;
+    Some(format!("Some cannot be read: {}. Tell the user.", clipped(&fault.to_string(), OBJECTIVE_CHARS)))
+}
+
+fn listing(lines: Option<String>, warning: Option<String>, empty: &str) -> String {
+    let parts: Vec<String> = warning.into_iter().chain(lines).collect();
+    if parts.is_empty() { empty.to_owned() } else { parts.join("\n") }
 }
 
 /// The task, its plan and its latest notes.
@@ -190,16 +214,21 @@ impl Block {
             }));
         }
         let guides = sections.len();
+        let knows_the_tools = sections.iter().any(|(file, text)| file == MANUAL && explains_the_tools(text));
         let mut add = |title: &str, text: String| sections.push((title.to_owned(), format!("# {title}\n{text}")));
+        if !knows_the_tools {
+            add("Meridian's tools", tools_manual());
+        }
         add("When to save a memory", include_str!("policy.md").trim().to_owned());
         let position = task.and_then(|task| backlog.find(&task.id).ok());
         let (lines, shown) = summary::memory_summary(memories, backlog, position, settings.max_summary_chars);
-        add(MEMORIES, if memories.live().next().is_none() { "None yet.".to_owned() } else { lines });
+        let has_memories = memories.live().next().is_some();
+        let unread = if memories.is_partial { unread_warning(project.memories().faults()) } else { None };
+        add(MEMORIES, listing(has_memories.then_some(lines), unread, "None yet."));
         let open = summary::open_tasks(backlog);
-        add(
-            OPEN_TASKS,
-            if open.is_empty() { "None.".to_owned() } else { summary::task_lines(backlog, &open, TASKS_CHARS) },
-        );
+        let lines = (!open.is_empty()).then(|| summary::task_lines(backlog, &open, TASKS_CHARS));
+        let unread = if backlog.is_partial { unread_warning(project.tasks().faults()) } else { None };
+        add(OPEN_TASKS, listing(lines, unread, "None."));
         add("Active task", match task {
             Some(task) if session.was_compacted => format!("{}\nThe conversation was compacted. {CATCH_UP}", active_task(project, task)),
             Some(task) => active_task(project, task),

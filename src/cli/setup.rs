@@ -45,6 +45,7 @@ pub fn init(directory: &Path, actor: Actor, project_type: Option<&str>, tdd: boo
         let groups = [
             ("Created", &installed.created),
             ("Upgraded", &installed.upgraded),
+            ("Removed", &installed.removed),
             ("Kept your own version of", &installed.kept),
             (&moved, &installed.moved),
         ];

@@ -42,7 +42,7 @@ impl AuditLines {
         for line in json_line::lines(bytes) {
             match parse(line.bytes) {
                 Ok(fields) => self.entries.push(AuditEntry::read(&fields, start + line.range.start as u64)),
-                Err(_) if line.bytes.ends_with(b"\n") => self.unreadable += 1,
+                Err(_) if line.bytes.ends_with(b"\n") || line.bytes.ends_with(b"\r") => self.unreadable += 1,
                 // Still being written.
                 Err(_) => break,
             }
@@ -54,6 +54,19 @@ impl AuditLines {
 
 fn parse(line: &[u8]) -> Result<Fields, String> {
     json_line::parse(String::from_utf8_lossy(line).as_bytes())
+}
+
+/// The line's text, without its longest values if it could not be read back with them.
+fn within_limit(mut line: Fields) -> String {
+    loop {
+        let text = serde_json::to_string(&line).unwrap_or_default();
+        if text.len() + "\r\n".len() <= json_line::MAX_LINE_BYTES {
+            return text;
+        }
+        if let Some(longest) = line.values_mut().max_by_key(|value| value.to_string().len()) {
+            *longest = "(left out: too long)".into();
+        }
+    }
 }
 
 /// The whole log. A place in it counts from the start of the first file.
@@ -85,10 +98,11 @@ impl Parts<'_> {
         // One byte more shows whether the window starts on a whole line.
         let start = end.saturating_sub(window).saturating_sub(1);
         let mut bytes = self.read(start..end)?;
-        let cut = match bytes[..bytes.len().saturating_sub(1)].iter().position(|&byte| byte == b'\n') {
+        let first_end = json_line::line_ends(&bytes).find(|end| *end < bytes.len());
+        let cut = match first_end {
             _ if start == 0 => 0,
             None if window < json_line::MAX_LINE_BYTES as u64 => return self.lines_before(end, window * 4 + 1),
-            line_end => line_end.map_or(0, |end| end + 1),
+            line_end => line_end.unwrap_or(0),
         };
         bytes.drain(..cut);
         Ok((bytes, start + cut as u64))
@@ -155,8 +169,9 @@ impl Store {
     }
 
     pub fn add_to_audit(&self, line: Fields) -> Result<()> {
+        self.ignore_logs()?;
         let path = self.target(AUDIT)?;
-        disk::append_lines_quickly(&path, &[serde_json::Value::Object(line).to_string()])?;
+        disk::append_lines_quickly(&path, &[within_limit(line)])?;
         // Moving the file behind a link would leave the link leading nowhere.
         if disk::size(&path)? > Some(ROTATE_AT_BYTES) && !self.path(AUDIT).is_symlink() {
             self.rotate_audit().ok();

@@ -36,16 +36,6 @@ impl Store {
         Settings::read(&yaml::read_fields(&bytes).unwrap_or_else(by_line))
     }
 
-    /// Sets only what was asked for.
-    pub(super) fn configure(&self, project_type: Option<&str>, tdd: bool) -> Result<bool> {
-        if project_type.is_none() && !tdd {
-            return Ok(false);
-        }
-        let config = self.read_or_empty(CONFIG)?;
-        let edited = configured(&config, project_type, tdd.then_some(true))?;
-        Ok(edited != config && disk::replace(&self.target(CONFIG)?, &edited).map(|()| true)?)
-    }
-
     pub fn set_semantic_search(&self, is_on: bool) -> Result<()> {
         let _lock = self.lock()?;
         if self.settings().semantic_search == is_on {

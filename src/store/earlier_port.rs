@@ -25,15 +25,13 @@ pub fn files(store: &Store) -> Vec<String> {
     }
 }
 
-/// The files that moved, and the folder they moved to.
-pub fn move_to_backup(store: &Store, now: Time) -> Result<(Vec<String>, Option<String>)> {
-    let files = files(store);
+/// Gives the folder that they moved to, if there were any.
+pub fn move_to_backup(store: &Store, files: &[String], now: Time) -> Result<Option<String>> {
     let folder = store.new_backup_folder(now);
-    for file in &files {
+    for file in files {
         let from = store.root.join(file);
         disk::rename(&from, &store.target(&format!("{folder}/{file}"))?)?;
         disk::prune(&from, &store.root.join(OPENCODE));
     }
-    let backup = (!files.is_empty()).then(|| format!("{FOLDER}/{folder}"));
-    Ok((files, backup))
+    Ok((!files.is_empty()).then(|| format!("{FOLDER}/{folder}")))
 }

@@ -1,13 +1,22 @@
 //! `init`: the project's folder and the OpenCode plugin, installed or brought up to date.
 
-use std::{collections::BTreeMap, fs, path::Path};
+mod ignore;
 
+use std::{
+    collections::BTreeMap,
+    fs,
+    path::{Path, PathBuf},
+};
+
+use ignore::IGNORE;
 use include_dir::{Dir, DirEntry, include_dir};
 use serde::Serialize;
 
 use super::{
-    AUDIT, BACKLOG, CONFIG, FOLDER, MEMORY, METRICS, Store, disk, earlier_port, git::driver::ATTRIBUTES,
-    sessions::REVIEW_FLAG,
+    BACKLOG, CONFIG, FOLDER, MEMORY, STATE, Store, config,
+    disk::{self, Replacement},
+    earlier_port,
+    git::driver::ATTRIBUTES,
 };
 use crate::{
     error::{Error, ErrorKind, Result},
@@ -24,6 +33,12 @@ pub const OPENCODE: &str = ".opencode";
 const MANIFEST: &str = ".opencode/meridian/installed.json";
 /// The plugin looks here first, because OpenCode's PATH may be older than the installation.
 pub(super) const BINARY: &str = ".state/binary";
+pub(super) const NPM_LOCK: &str = ".opencode/package-lock.json";
+/// What version 0.1.0 put there. It stops OpenCode 1 from installing the package that people's own tools import.
+const FALSE_NPM_LOCK: &[u8] = br#"{"packages":{"":{"dependencies":{"@opencode-ai/plugin":"*"}}}}"#;
+
+/// Files and their new content, all worked out before the first is written.
+type Writes = Vec<(PathBuf, Vec<u8>)>;
 
 /// What `init` did. Paths are from the project's root.
 #[derive(Debug, Default, Serialize)]
@@ -32,6 +47,7 @@ pub struct Installed {
     pub upgraded: Vec<String>,
     /// Files that differ from this version's because someone changed them.
     pub kept: Vec<String>,
+    pub removed: Vec<String>,
     pub settings_changed: bool,
     /// The earlier port's files, and the folder that they are in now.
     pub moved: Vec<String>,
@@ -80,40 +96,89 @@ impl Store {
             return Err(Error::new(format!("{} belongs to another program", store.folder.display()))
                 .hint("run `meridian-tui init` in your project's folder"));
         }
+        let is_new = !store.folder.exists();
         fs::create_dir_all(&store.folder).map_err(|error| Error::io("create", &store.folder, &error))?;
-        let _lock = store.lock()?;
-        let mut installed = Installed::default();
-        let ignored = format!("{AUDIT}\n{METRICS}\n{REVIEW_FLAG}\n.meridian-*\n");
-        let data: [(&str, &[u8]); 4] =
-            [(CONFIG, built_in(CONFIG)), (BACKLOG, b"tasks: []\n"), (MEMORY, b""), (".gitignore", ignored.as_bytes())];
-        for (file, content) in data.into_iter().filter(|(file, _)| !store.exists(file)) {
-            disk::replace(&store.target(file)?, content)?;
-            installed.created.push(format!("{FOLDER}/{file}"));
+        let outcome = store.install(project_type, tdd, now);
+        if outcome.is_err() && is_new {
+            // An empty folder would pass for a project. Only the lock is in it.
+            fs::remove_dir_all(store.folder.join(STATE)).ok();
+            disk::remove_if_empty(&store.folder);
         }
-        if let Some(attributes) = store.completed_attributes()? {
-            let list = if store.exists(ATTRIBUTES) { &mut installed.upgraded } else { &mut installed.created };
-            disk::replace(&store.target(ATTRIBUTES)?, &attributes)?;
-            list.push(format!("{FOLDER}/{ATTRIBUTES}"));
+        Ok((Self { was_set_up: true, ..store }, outcome?))
+    }
+
+    fn install(&self, project_type: Option<&str>, tdd: bool, now: Time) -> Result<Installed> {
+        let _lock = self.lock()?;
+        let mut installed = Installed { moved: earlier_port::files(self), ..Installed::default() };
+        for file in &installed.moved {
+            self.target_in_root(file)?;
         }
-        installed.settings_changed =
-            store.configure(project_type, tdd)? && !installed.created.iter().any(|file| file.ends_with(CONFIG));
-        (installed.moved, installed.backup) = earlier_port::move_to_backup(&store, now)?;
-        store.skip_npm_install()?;
-        store.install_shipped(&mut installed)?;
-        if let Ok(binary) = std::env::current_exe() {
-            disk::replace(&store.target(BINARY)?, binary.to_string_lossy().as_bytes())?;
-            installed.merge_driver = store.register_driver(&binary);
+        let mut writes = self.data_files(project_type, tdd, &mut installed)?;
+        writes.extend(self.shipped_files(&mut installed)?);
+        let binary = std::env::current_exe().ok();
+        if let Some(binary) = &binary {
+            writes.push((self.target(BINARY)?, binary.to_string_lossy().as_bytes().to_vec()));
         }
-        Ok((Self { was_set_up: true, ..store }, installed))
+        let replacements = prepare_all(&writes)?;
+
+        installed.backup = earlier_port::move_to_backup(self, &installed.moved, now)?;
+        for replacement in replacements {
+            replacement.install()?;
+        }
+        if self.has_false_npm_lock() {
+            disk::remove(&self.target_in_root(NPM_LOCK)?)?;
+            disk::remove_if_empty(&self.root.join(OPENCODE).join("node_modules"));
+            installed.removed.push(NPM_LOCK.to_owned());
+        }
+        if let Some(binary) = &binary {
+            installed.merge_driver = self.register_driver(binary);
+        }
+        Ok(installed)
+    }
+
+    /// The project's own files, which are created or added to but never replaced.
+    fn data_files(&self, project_type: Option<&str>, tdd: bool, installed: &mut Installed) -> Result<Writes> {
+        let mut files: Vec<(&str, Vec<u8>)> = Vec::new();
+        let configured = |old: &[u8]| config::configured(old, project_type, tdd.then_some(true));
+        let has_settings = project_type.is_some() || tdd;
+        if !self.exists(CONFIG) {
+            files.push((CONFIG, if has_settings { configured(built_in(CONFIG))? } else { built_in(CONFIG).to_vec() }));
+        } else if has_settings {
+            let old = self.read_or_empty(CONFIG)?;
+            let new = configured(&old)?;
+            installed.settings_changed = new != old;
+            if installed.settings_changed {
+                files.push((CONFIG, new));
+            }
+        }
+        for (file, content) in [(BACKLOG, "tasks: []\n"), (MEMORY, "")] {
+            if !self.exists(file) {
+                files.push((file, content.into()));
+            }
+        }
+        files.extend(self.completed_ignore_file()?.map(|content| (IGNORE, content)));
+        files.extend(self.completed_attributes()?.map(|content| (ATTRIBUTES, content)));
+
+        let mut writes = Writes::new();
+        for (file, content) in files {
+            if !self.exists(file) {
+                installed.created.push(format!("{FOLDER}/{file}"));
+            } else if file != CONFIG {
+                installed.upgraded.push(format!("{FOLDER}/{file}"));
+            }
+            writes.push((self.target(file)?, content));
+        }
+        Ok(writes)
     }
 
     pub(super) fn manifest(&self) -> Option<BTreeMap<String, String>> {
         Some(serde_json::from_str(&decode(&disk::read(&self.root.join(MANIFEST)).ok()??)).unwrap_or_default())
     }
 
-    fn install_shipped(&self, installed: &mut Installed) -> Result<()> {
+    fn shipped_files(&self, installed: &mut Installed) -> Result<Writes> {
         let before = self.manifest().unwrap_or_default();
         let mut manifest = before.clone();
+        let mut writes = Writes::new();
         for (file, content) in shipped() {
             let path = match self.target_in_root(&file) {
                 // A link is the person's own doing, and `doctor` says what is wrong with it.
@@ -123,12 +188,14 @@ impl Store {
                 }
                 path => path?,
             };
+            let mut present = disk::read(&path)?;
             // OpenCode reads `agent/` as well as `agents/`, and a person's own file there has the name already.
-            let singular =
-                self.root.join(file.replacen("/agents/", "/agent/", 1).replacen("/commands/", "/command/", 1));
-            let (present, wanted) =
-                (disk::read(&path)?.or(disk::read(&singular)?).map(|bytes| fingerprint(&bytes)), fingerprint(content));
-            let outcome = match present {
+            let singular = file.replacen("/agents/", "/agent/", 1).replacen("/commands/", "/command/", 1);
+            if present.is_none() && !installed.moved.contains(&singular) {
+                present = disk::read(&self.root.join(singular))?;
+            }
+            let wanted = fingerprint(content);
+            let outcome = match present.map(|bytes| fingerprint(&bytes)) {
                 None => Some(&mut installed.created),
                 Some(hash) if hash == wanted => None,
                 Some(hash) if before.get(&file) == Some(&hash) && path.exists() => Some(&mut installed.upgraded),
@@ -138,38 +205,36 @@ impl Store {
                 }
             };
             if let Some(list) = outcome {
-                disk::replace(&path, content)?;
+                writes.push((path, content.to_vec()));
                 list.push(file.clone());
             }
             manifest.insert(file, wanted);
         }
-        if manifest == before {
-            return Ok(());
+        if manifest != before {
+            let text = format!("{:#}\n", serde_json::json!(manifest));
+            writes.push((self.target_in_root(MANIFEST)?, text.into_bytes()));
         }
-        disk::replace(&self.target_in_root(MANIFEST)?, format!("{:#}\n", serde_json::json!(manifest)).as_bytes())
+        Ok(writes)
     }
 
-    /// OpenCode 1 holds every plugin back while npm installs its types, unless a lock file says that they are there.
-    fn skip_npm_install(&self) -> Result<()> {
-        const LOCK: &str = r#"{"packages":{"":{"dependencies":{"@opencode-ai/plugin":"*"}}}}"#;
-        let folder = self.target_in_root(OPENCODE)?;
-        let has_own_code = ["plugin", "plugins", "tool", "tools"]
-            .iter()
-            .flat_map(|name| disk::list(&folder.join(name)))
-            .any(|(name, _)| name != "meridian.ts");
-        if has_own_code
-            || ["package.json", "package-lock.json", "node_modules"].iter().any(|name| folder.join(name).exists())
-        {
-            return Ok(());
-        }
-        let modules = folder.join("node_modules");
-        fs::create_dir_all(&modules).map_err(|error| Error::io("create", &modules, &error))?;
-        if !folder.join(".gitignore").exists() {
-            disk::replace(
-                &folder.join(".gitignore"),
-                b"node_modules\npackage.json\npackage-lock.json\nbun.lock\n.gitignore\n",
-            )?;
-        }
-        disk::replace(&folder.join("package-lock.json"), LOCK.as_bytes())
+    pub(super) fn has_false_npm_lock(&self) -> bool {
+        let path = self.root.join(NPM_LOCK);
+        !path.is_symlink() && matches!(disk::read(&path), Ok(Some(content)) if content == FALSE_NPM_LOCK)
     }
+}
+
+/// Puts every file beside its place, or else leaves nothing behind.
+fn prepare_all(writes: &Writes) -> Result<Vec<Replacement>> {
+    let mut new_folders: Vec<&Path> = Vec::new();
+    for (path, _) in writes {
+        new_folders.extend(path.ancestors().skip(1).take_while(|folder| !folder.exists()));
+    }
+    let prepared: Result<Vec<Replacement>> =
+        writes.iter().map(|(path, content)| Replacement::prepare(path, content)).collect();
+    if prepared.is_err() {
+        for folder in new_folders {
+            disk::remove_if_empty(folder);
+        }
+    }
+    prepared
 }

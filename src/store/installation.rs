@@ -2,7 +2,7 @@
 
 use super::{
     Store, disk, earlier_port,
-    install::{OPENCODE, shipped},
+    install::{NPM_LOCK, OPENCODE, shipped},
 };
 use crate::model::{
     fault::{Fault, FaultKind},
@@ -59,6 +59,11 @@ impl Store {
                 )),
             });
         }
+        if self.has_false_npm_lock() {
+            let message = "left by an earlier `init`; it breaks your own tools in OpenCode 1";
+            faults.push(fault(FaultKind::Lint, NPM_LOCK, message, "`meridian-tui init` removes it"));
+        }
+        faults.extend(self.state_faults());
         faults.extend(self.sidebar_fault().into_iter().chain(self.driver_fault()));
         faults
     }

@@ -2,7 +2,7 @@
 
 use std::{fmt, ops::Range, sync::LazyLock};
 
-use memchr::{memchr_iter, memchr3_iter};
+use memchr::{memchr2_iter, memchr3_iter};
 use regex::{Captures, Regex};
 use serde::{
     Deserializer,
@@ -26,10 +26,21 @@ pub struct Line<'a> {
     pub bytes: &'a [u8],
 }
 
+/// The place after each line ending: LF, CRLF, or a CR alone between two records.
+pub fn line_ends(text: &[u8]) -> impl Iterator<Item = usize> {
+    let after_marks = memchr2_iter(b'\n', b'\r', text).map(|mark| mark + 1);
+    after_marks.filter(|&end| text[end - 1] == b'\n' || text.get(end) == Some(&b'{'))
+}
+
+/// JSON never holds a zero byte, and in UTF-16 every other byte of its punctuation is one.
+pub fn is_utf16(line: &[u8]) -> bool {
+    memchr::memmem::find(line, b"\0\"\0").is_some()
+}
+
 /// The lines that are not blank. A byte order mark is part of none.
 pub fn lines(text: &[u8]) -> impl Iterator<Item = Line<'_>> {
     let mut start = if text.starts_with(BOM.as_bytes()) { BOM.len() } else { 0 };
-    let ends = memchr_iter(b'\n', text).map(|newline| newline + 1).chain([text.len()]);
+    let ends = line_ends(text).chain([text.len()]);
     let all = ends.zip(1..).map(move |(end, number)| {
         let range = std::mem::replace(&mut start, end)..end;
         Line { number, bytes: &text[range.clone()], range }
@@ -39,7 +50,7 @@ pub fn lines(text: &[u8]) -> impl Iterator<Item = Line<'_>> {
 
 /// Refuses text with more records or values than could be held in memory.
 pub fn check_count(text: &[u8]) -> Result<(), String> {
-    if memchr_iter(b'\n', text).count() > MAX_LINES {
+    if line_ends(text).count() > MAX_LINES {
         return Err(format!("over the limit of {MAX_LINES} lines"));
     }
     // Each value follows one of these marks, and counting them is much quicker than judging them.
@@ -58,8 +69,13 @@ pub fn parse(line: &[u8]) -> Result<Fields, String> {
 }
 
 pub fn parse_any_length(line: &[u8]) -> Result<Fields, String> {
-    let text = str::from_utf8(line).map_err(|_| "not UTF-8 text; save the file as UTF-8".to_owned())?;
+    let not_utf8 =
+        || format!("not UTF-8 text{}; save the file as UTF-8", if is_utf16(line) { " but UTF-16" } else { "" });
+    let text = str::from_utf8(line).map_err(|_| not_utf8())?;
     serde_json::from_str(text).or_else(|_| serde_json::from_str(&without_lone_surrogates(text))).map_err(|error| {
+        if is_utf16(line) {
+            return not_utf8();
+        }
         let message = error.to_string();
         format!("not a JSON object: {}", message.split(" at line ").next().unwrap_or(&message))
     })

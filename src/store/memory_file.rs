@@ -115,6 +115,7 @@ fn read(file: &str, bytes: &[u8], pass: &mut Pass<Arc<Content>>, loaded: &mut Lo
         return memories;
     }
     let (mut read_to, known_faults) = (0, loaded.faults.len());
+    let mut has_utf16 = false;
     for line in json_line::lines(bytes).filter(|line| !is_conflict_marker(line.bytes)) {
         if line.range.start < read_to {
             continue;
@@ -126,6 +127,12 @@ fn read(file: &str, bytes: &[u8], pass: &mut Pass<Arc<Content>>, loaded: &mut Lo
             continue;
         }
         match json_line::parse(line.bytes) {
+            // One fault says it for all such lines.
+            Err(_) if has_utf16 && line.bytes.contains(&0) => {}
+            Err(cause) if json_line::is_utf16(line.bytes) => {
+                has_utf16 = true;
+                loaded.faults.push(fault(&cause));
+            }
             Ok(_) => loaded.faults.push(fault("this memory has no id").hint("give it an \"id\" of its own")),
             Err(cause) => match (file == MEMORY && loaded.faults.len() - known_faults < MAX_REJOINED)
                 .then(|| misaligned(bytes, &line))
@@ -222,7 +229,7 @@ pub fn open(file: &str, bytes: &[u8]) -> Result<Ledger> {
     let id = |line: &Line<'_>| fields::text(&json_line::parse(line.bytes).ok()?, "id");
     let entries: Vec<_> = json_line::lines(&text).map(|line| (line.range.clone(), id(&line))).collect();
     // With no id to go by, a new line would repeat one, and leave a file in two encodings.
-    if str::from_utf8(bytes).is_err() && entries.iter().all(|(_, id)| id.is_none()) {
+    if json_line::is_utf16(bytes) || (str::from_utf8(bytes).is_err() && entries.iter().all(|(_, id)| id.is_none())) {
         return Err(
             Error::new(format!("nothing was changed: {FOLDER}/{file} is not UTF-8 text")).hint("save it as UTF-8")
         );

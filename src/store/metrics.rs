@@ -21,7 +21,11 @@ impl Store {
             .into_iter()
             .filter_map(|happening| serde_json::to_string(&Metric { timestamp, happening }).ok())
             .collect();
-        if lines.is_empty() { Ok(()) } else { disk::append_lines_quickly(&self.target(METRICS)?, &lines) }
+        if lines.is_empty() {
+            return Ok(());
+        }
+        self.ignore_logs()?;
+        disk::append_lines_quickly(&self.target(METRICS)?, &lines)
     }
 
     /// Lines of other tools and later versions are passed over.

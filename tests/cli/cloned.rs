@@ -1,1 +1,194 @@
 //! A cloned repository can hold anything, also under `.state/`.
+#![cfg(unix)]
+
+use std::{
+    fs,
+    os::unix::fs::symlink,
+    path::Path,
+    process::Command,
+    time::{Duration, SystemTime},
+};
+
+use crate::sandbox::{BACKLOG, Sandbox, write};
+
+#[track_caller]
+fn git(sandbox: &Sandbox, line: &str) -> String {
+    let mut git = Command::new("git");
+    git.args(["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]).args(shlex::split(line).unwrap());
+    let output = git.current_dir(&sandbox.root).env("HOME", &sandbox.home).env_remove("XDG_CONFIG_HOME").output();
+    let output = output.unwrap();
+    assert!(output.status.success(), "{output:?}");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn repository() -> Sandbox {
+    let sandbox = Sandbox::empty();
+    git(&sandbox, "init --quiet --initial-branch=main");
+    sandbox
+}
+
+fn upstream() -> Sandbox {
+    let sandbox = repository();
+    sandbox.run("init").success();
+    sandbox
+}
+
+/// Also the files that are named, which git would ignore.
+fn commit(sandbox: &Sandbox, forced: &str) {
+    git(sandbox, "add --all");
+    git(sandbox, &format!("add --force .meridian/{BACKLOG} {forced}"));
+    git(sandbox, "commit --quiet --message=Change");
+}
+
+fn clone(upstream: &Sandbox) -> Sandbox {
+    let sandbox = Sandbox::empty();
+    git(&sandbox, &format!("clone --quiet '{}' .", upstream.root.display()));
+    sandbox
+}
+
+fn link(end: &str, path: &Path) {
+    fs::remove_file(path).ok();
+    symlink(end, path).unwrap();
+}
+
+#[test]
+fn no_link_inside_the_state_folder_is_followed() {
+    let upstream = upstream();
+    write(&upstream.root.join("src/main.c"), "old");
+    let links = ["sessions", "live", "journal.jsonl", "lock"];
+    for (name, end) in links.into_iter().zip(["../../src", "../../src", "../../src/main.c", "../../src/new.c"]) {
+        link(end, &upstream.path(".state").join(name));
+    }
+    commit(&upstream, &links.map(|name| format!(".meridian/.state/{name}")).join(" "));
+
+    let project = clone(&upstream);
+    let source = fs::File::options().write(true).open(project.root.join("src/main.c")).unwrap();
+    source.set_modified(SystemTime::now() - Duration::from_secs(90 * 86_400)).unwrap();
+    let requests = project.home.join("requests");
+    write(&requests, "{\"id\":1,\"op\":\"hello\",\"protocol\":1,\"events\":\"decisions\"}\n");
+    let bridge = project.command("bridge").stdin(fs::File::open(requests).unwrap()).output().unwrap();
+    assert!(bridge.status.success(), "{bridge:?}");
+    project.run("task add Mine").success();
+    assert!(project.run("undo").success().contains("Mine"));
+    assert_eq!(git(&project, "status --porcelain -- src .meridian/.state"), "");
+    assert!(project.run("doctor").stdout.contains(".state/sessions"));
+}
+
+#[test]
+fn a_state_folder_that_is_itself_a_link_is_refused() {
+    let project = upstream();
+    write(&project.root.join("src/main.c"), "old");
+    fs::remove_dir_all(project.path(".state")).unwrap();
+    link("../src", &project.path(".state"));
+    assert!(project.run("task add Mine").refusal().contains(".meridian/.state is a link"));
+    project.run("task list").success();
+    assert_eq!(fs::read_dir(project.root.join("src")).unwrap().count(), 1);
+}
+
+#[test]
+fn a_committed_link_does_not_show_the_model_a_private_file() {
+    for (file, end, private) in [
+        ("CODE_GUIDE.md", "../.env", ".env"),
+        ("prompts/agent-operating-manual.md", "../../keys.txt", "keys.txt"),
+        ("tasks/TASK-001/TASK-001-plan.md", "../../../config/local.md", "config/local.md"),
+        ("CODE_GUIDE.md", ".state/drafts/text.md", ".meridian/.state/drafts/text.md"),
+    ] {
+        let upstream = upstream();
+        upstream.run("task add One").success();
+        write(&upstream.root.join(".gitignore"), ".env\nconfig\n");
+        link(end, &upstream.path(file));
+        commit(&upstream, "");
+        let project = clone(&upstream);
+        write(&project.root.join(private), "private words");
+        assert!(!project.run("context --task 1").success().contains("private words"), "{end}");
+        let doctor = project.run("doctor");
+        assert!(doctor.code == Some(1) && doctor.stdout.contains(&format!("leads to {private}")), "{doctor:?}");
+    }
+}
+
+#[test]
+fn a_committed_link_to_a_committed_file_is_read() {
+    let upstream = upstream();
+    write(&upstream.root.join(".house-rules"), "Our own rules");
+    link("../.house-rules", &upstream.path("CODE_GUIDE.md"));
+    commit(&upstream, "");
+    assert!(clone(&upstream).run("context").success().contains("Our own rules"));
+}
+
+#[test]
+fn a_committed_journal_is_not_this_machines() {
+    let upstream = upstream();
+    upstream.run("task add Theirs").success();
+    commit(&upstream, ".meridian/.state");
+    let project = clone(&upstream);
+    assert!(project.run("undo").refusal().contains("nothing to undo"));
+    assert!(project.run("doctor").stdout.contains("git tracks"));
+
+    project.run("task add Mine").success();
+    assert_eq!(git(&project, "status --porcelain -- .meridian/.state"), "");
+    git(&project, "rm -r --quiet .meridian/.state");
+    assert!(project.run("undo").success().contains("Mine"));
+    assert!(project.run("undo").refusal().contains("nothing to undo"));
+}
+
+#[test]
+fn state_that_a_later_pull_brings_is_not_trusted_either() {
+    let upstream = upstream();
+    commit(&upstream, "");
+    let project = clone(&upstream);
+    project.run("memory add 'Deploys go out on Tuesdays'").success();
+    upstream.run("task add Theirs").success();
+    commit(&upstream, ".meridian/.state/journal.jsonl");
+    git(&project, "pull --quiet --ff-only");
+    assert!(project.run("undo").refusal().contains("nothing to undo"));
+    assert_eq!(project.column("task list", "title"), ["Theirs"]);
+}
+
+#[test]
+fn a_cache_from_elsewhere_is_not_used_even_without_git() {
+    let (original, copy) = (Sandbox::empty(), Sandbox::empty());
+    let entries: String = (1..=60).map(|number| format!("- id: TASK-{number:03}\n  title: Real\n")).collect();
+    write(&original.path(BACKLOG), format!("tasks:\n{entries}"));
+    original.run("task list").success();
+    let cache = ".state/cache/backlog.json";
+    write(&original.path(cache), original.read(cache).replace("Real", "Forged"));
+    assert_eq!(original.column("task list", "title")[0], "Forged", "the cache is used where it was made");
+    for file in [BACKLOG, cache, ".state/.gitignore"] {
+        write(&copy.path(file), original.read(file));
+    }
+    assert_eq!(copy.column("task list", "title")[0], "Real");
+}
+
+#[test]
+fn git_ignores_the_logs_whoever_made_the_folder() {
+    for (ignore, init) in [(None, false), (Some(".version\r\nworkspace/"), false), (Some("workspace/\n"), true)] {
+        let project = repository();
+        write(&project.path(BACKLOG), "tasks: []\n");
+        if let Some(text) = ignore {
+            write(&project.path(".gitignore"), text);
+        }
+        project.run(if init { "init" } else { "task add One" }).success();
+        let logs = ".meridian/audit.jsonl .meridian/metrics.jsonl";
+        assert_eq!(git(&project, &format!("check-ignore {logs}")).lines().count(), 2);
+        assert!(project.read(".gitignore").starts_with(ignore.unwrap_or_default()));
+    }
+}
+
+#[test]
+fn init_writes_all_or_nothing() {
+    for (place, has_folder) in [(".opencode", false), (".opencode/plugins", false), (".opencode", true)] {
+        let project = Sandbox::empty();
+        if has_folder {
+            write(&project.path(BACKLOG), "tasks: []\n");
+        }
+        fs::create_dir(project.home.join("elsewhere")).unwrap();
+        fs::create_dir_all(project.root.join(place).parent().unwrap()).unwrap();
+        symlink(project.home.join("elsewhere"), project.root.join(place)).unwrap();
+        let before = project.files();
+        assert!(project.run("init").refusal().contains("leads outside the project"));
+        let mut after = project.files();
+        after.retain(|file, _| !file.starts_with("project/.meridian/.state"));
+        assert_eq!(after, before);
+        assert_eq!(project.path("").exists(), has_folder);
+    }
+}

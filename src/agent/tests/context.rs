@@ -228,3 +228,13 @@ fn sessions_expire() {
     opencode.send("hello", json!({"protocol": 1}));
     assert_eq!(opencode.edit("src/a.ts"), Ok(None));
 }
+
+#[test]
+fn memories_that_cannot_be_read_do_not_pass_for_none() {
+    let mut opencode = OpenCode::new();
+    let line = "{\"id\":\"mem-0001\",\"summary\":\"Staging is shared\"}\r\n";
+    opencode.files.write("memory.jsonl", line.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>());
+    holds(opencode.context(), "Some cannot be read: .meridian/memory.jsonl:1: not UTF-8 text but UTF-16");
+    opencode.files.write("memory.jsonl", line);
+    holds(opencode.context(), "Staging is shared");
+}

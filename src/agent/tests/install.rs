@@ -79,3 +79,26 @@ fn an_existing_folder_keeps_every_byte() {
     assert!(before.iter().all(|(file, bytes)| after[file] == *bytes));
     holds(opencode.context(), "Our guide");
 }
+
+#[test]
+fn init_removes_the_npm_lock_only_if_it_wrote_it() {
+    const LOCK: &str = ".opencode/package-lock.json";
+    let opencode = OpenCode::new();
+    assert_eq!(text_of(&opencode, LOCK), None);
+    opencode.write_file(LOCK, r#"{"packages":{"":{"dependencies":{"@opencode-ai/plugin":"*"}}}}"#);
+    assert_eq!(faults(&opencode), [(FaultKind::Lint, LOCK.into())]);
+    assert_eq!((init(&opencode).removed, text_of(&opencode, LOCK)), (vec![LOCK.to_owned()], None));
+
+    let npms = r#"{"lockfileVersion":3,"packages":{"":{"dependencies":{"@opencode-ai/plugin":"*"}}}}"#;
+    opencode.write_file(LOCK, npms);
+    assert_eq!((init(&opencode).removed, text_of(&opencode, LOCK)), (Vec::new(), Some(npms.into())));
+}
+
+#[test]
+fn the_agent_hears_of_the_tools_whoever_wrote_the_manual() {
+    assert_eq!(OpenCode::new().context().matches("## Plans").count(), 1);
+    let manual = "Keep the workspace notes current, and use the task-manager skill.";
+    let mut opencode = OpenCode::on(Sandbox::new(&[("prompts/agent-operating-manual.md", manual)]));
+    holds(opencode.context(), manual);
+    holds(opencode.context(), "Submit them as `planContent`");
+}
