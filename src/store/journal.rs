@@ -6,8 +6,12 @@ use super::{Store, change::Change, disk, json_line};
 use crate::error::Result;
 
 pub const JOURNAL: &str = ".state/journal.jsonl";
-/// Past this size the older half is dropped.
-const MAX_BYTES: u64 = 16 << 20;
+/// Each time the file has grown by this much, it is cut back to the latest steps that weigh this much.
+const KEPT_BYTES: u64 = 8 << 20;
+/// A step weighs its size, but no more than this, so that one large import does not push out all the others.
+const MAX_WEIGHT: u64 = 256 << 10;
+/// What the steps before the last may really take.
+const MAX_BYTES: u64 = 256 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -46,16 +50,48 @@ pub struct Operation {
 
 impl Store {
     pub fn journal(&self) -> Result<Vec<Operation>> {
-        let text = self.read_or_empty(JOURNAL)?;
+        let path = self.source(JOURNAL)?;
+        // Large steps can take it past the limit for other files.
+        let text = if disk::size(&path)?.is_some() { disk::read_from(&path, 0)? } else { Vec::new() };
         Ok(json_line::lines(&text).filter_map(|line| serde_json::from_slice(line.bytes).ok()).collect())
     }
 
     pub fn add_to_journal(&self, operation: &Operation) -> Result<()> {
         let path = self.target(JOURNAL)?;
-        if let Some(size @ MAX_BYTES..) = disk::size(&path)? {
-            let newer = disk::read_from(&path, size - MAX_BYTES / 2)?;
-            disk::replace(&path, newer.splitn(2, |&byte| byte == b'\n').nth(1).unwrap_or_default())?;
+        let line = serde_json::to_string(operation).unwrap_or_default();
+        let size = disk::size(&path)?.unwrap_or(0);
+        if size > KEPT_BYTES && size / KEPT_BYTES != (size + line.len() as u64 + 1) / KEPT_BYTES {
+            let text = disk::read_from(&path, 0)?;
+            let start = start_of_kept_steps(&text);
+            if start > 0 {
+                disk::replace(&path, &text[start..])?;
+            }
         }
-        disk::append_lines(&path, &[serde_json::to_string(operation).unwrap_or_default()])
+        disk::append_lines(&path, &[line])
+    }
+}
+
+fn start_of_kept_steps(text: &[u8]) -> usize {
+    let lines: Vec<json_line::Line<'_>> = json_line::lines(text).collect();
+    let (mut weight, mut bytes) = (0, 0);
+    for line in lines.iter().rev() {
+        bytes += line.bytes.len() as u64;
+        weight += MAX_WEIGHT.min(line.bytes.len() as u64);
+        if weight > KEPT_BYTES || bytes > MAX_BYTES {
+            return line.range.end;
+        }
+    }
+    0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_oldest_steps_go_once_there_are_too_many() {
+        let step = format!("{}\n", "x".repeat(1023));
+        assert_eq!(start_of_kept_steps(step.repeat(8192).as_bytes()), 0);
+        assert_eq!(start_of_kept_steps(step.repeat(8192 + 5).as_bytes()), 5 * 1024);
     }
 }

@@ -64,3 +64,30 @@ fn a_killed_lock_holder_lets_the_next_one_on() {
     holder.wait().unwrap();
     assert_eq!(Outcome::from(waiting.wait_with_output().unwrap()).json()["id"], "TASK-002");
 }
+
+#[test]
+fn the_answer_says_what_happened_while_another_program_appends() {
+    use std::{io::Write, sync::mpsc, time::Duration};
+
+    let sandbox = Sandbox::fixture("demo");
+    let (backlog, (stop, stopped)) = (sandbox.path("task-backlog.yaml"), mpsc::channel::<()>());
+    let other = std::thread::spawn(move || {
+        let mut written = 0;
+        while stopped.recv_timeout(Duration::from_millis(20)) == Err(mpsc::RecvTimeoutError::Timeout) {
+            std::fs::File::options().append(true).open(&backlog).unwrap().write_all(b"# outside\n").unwrap();
+            written += 1;
+        }
+        written
+    });
+    let outcomes: Vec<Outcome> = (0..10).map(|number| sandbox.run(&format!("task add 'Mine {number}'"))).collect();
+    drop(stop);
+    assert_eq!(other.join().unwrap(), sandbox.read("task-backlog.yaml").matches("# outside").count());
+    let titles = sandbox.column("task list", "title");
+    for (number, outcome) in outcomes.into_iter().enumerate() {
+        if titles.contains(&format!("Mine {number}")) {
+            outcome.success();
+        } else {
+            assert!(outcome.refusal().contains("nothing was changed"));
+        }
+    }
+}

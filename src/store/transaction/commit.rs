@@ -1,25 +1,41 @@
 //! Writing a transaction so that a failure or a crash at any point loses nothing.
 
 use std::{
-    collections::BTreeSet,
+    collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
 };
 
-use super::Transaction;
+use super::{
+    Transaction,
+    writes::{self, Method, Write},
+};
 use crate::{
-    error::{Error, ErrorKind, Result},
+    error::{Error, Result},
     store::{
-        FOLDER, MEMORY, STATE,
+        FOLDER, MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, STATE,
         disk::{self, Replacement},
         json_line,
     },
 };
 
-enum Write {
-    Replace(Replacement),
-    /// People follow `memory.jsonl` with `tail -f`, which a rename would cut off.
-    Append(Vec<u8>),
-    Remove,
+/// A memory's line grows by its archive record, and has to be readable then too.
+const MAX_MEMORY_BYTES: usize = json_line::MAX_LINE_BYTES - (8 << 10);
+
+/// A line that is too long already is carried along, but none is added.
+fn check_lines(file: &str, before: &[u8], after: &[u8]) -> Result<()> {
+    let limit = match file {
+        MEMORY | MEMORY_PENDING => MAX_MEMORY_BYTES,
+        MEMORY_ARCHIVE => json_line::MAX_LINE_BYTES,
+        _ => return Ok(()),
+    };
+    for line in json_line::lines(after).filter(|line| line.bytes.len() > limit) {
+        if !json_line::lines(before).any(|old| old.bytes.trim_ascii_end() == line.bytes.trim_ascii_end()) {
+            let cause = format!("nothing was changed: a memory would take {} KB", line.bytes.len() >> 10);
+            return Err(Error::new(format!("{cause}, and the limit is {} KB", limit >> 10))
+                .hint("give it fewer links and tags, or a shorter text"));
+        }
+    }
+    Ok(())
 }
 
 /// One more entry must not take a file past a limit, where none of it could be read.
@@ -62,57 +78,61 @@ impl Transaction<'_> {
     }
 
     fn write_all(&self) -> Result<()> {
-        let mut writes: Vec<(&str, PathBuf, Write)> = Vec::new();
+        // Each log as it is, and with its new lines.
+        let mut logs: BTreeMap<&str, (Option<Vec<u8>>, Vec<u8>)> = BTreeMap::new();
+        for file in self.records.iter().map(|(file, _)| file.as_str()).collect::<BTreeSet<_>>() {
+            let records = self.records.iter().filter(|(log, _)| log == file);
+            let lines: Vec<String> = records.map(|(_, line)| line.clone()).collect();
+            let path = self.store.target(file)?;
+            disk::check_writable(&path)?;
+            let before = self.store.read(file)?;
+            let after =
+                [before.as_deref().unwrap_or_default(), disk::as_next_lines(&path, &lines)?.as_bytes()].concat();
+            logs.insert(file, (before, after));
+        }
+        let mut prepared = Vec::new();
+        for (file, (before, after)) in &logs {
+            prepared.push(self.prepare(file, before.as_deref(), Some(after), true)?);
+        }
         for file in &self.order {
-            let (path, staged) = (self.store.target(file)?, &self.files[file]);
-            if staged.content.as_ref().map(Vec::len) > staged.original.as_ref().map(Vec::len) {
-                check_readable(file, staged.content.as_deref().unwrap_or_default())?;
+            let staged = &self.files[file];
+            if staged.original != staged.content {
+                let (before, after) = (staged.original.as_deref(), staged.content.as_deref());
+                prepared.push(self.prepare(file, before, after, file == MEMORY && before.is_some())?);
             }
-            let write = match (&staged.original, &staged.content) {
-                (old, new) if old == new => continue,
-                (Some(old), Some(new)) if file == MEMORY && new.starts_with(old) => {
-                    disk::check_writable(&path)?;
-                    Write::Append(new[old.len()..].to_vec())
-                }
-                (_, Some(new)) => Write::Replace(Replacement::prepare(&path, new)?),
-                (_, None) => disk::check_writable(&path).map(|()| Write::Remove)?,
-            };
-            writes.push((file, path, write));
         }
         let resolve = |(from, to): &(String, String)| Ok((self.store.path(from), self.store.target(to)?));
         let moves: Vec<(PathBuf, PathBuf)> = self.moves.iter().map(resolve).collect::<Result<_>>()?;
-        let mut logs: Vec<(PathBuf, Vec<String>)> = Vec::new();
-        for group in self.records.chunk_by(|left, right| left.0 == right.0) {
-            let (file, lines): (_, Vec<String>) = (&group[0].0, group.iter().map(|(_, line)| line.clone()).collect());
-            let path = self.store.target(file)?;
-            disk::check_writable(&path)?;
-            let mut grown = self.store.read_or_empty(file)?;
-            grown.extend(disk::as_next_lines(&path, &lines)?.bytes());
-            check_readable(file, &grown)?;
-            logs.push((path, lines));
-        }
-        for (file, ..) in &writes {
-            self.check_unchanged(file).map_err(|error| error.kind(ErrorKind::Raced))?;
-        }
 
-        for (path, lines) in logs {
-            disk::append_lines(&path, &lines)?;
-        }
-        for (file, path, write) in writes {
-            match write {
-                Write::Append(text) => disk::append(&path, &text)?,
-                Write::Replace(replacement) => self.check_unchanged(file).and_then(|()| replacement.install())?,
-                Write::Remove => {
-                    self.check_unchanged(file).and_then(|()| disk::remove(&path))?;
-                    disk::prune(&self.store.path(file), &self.store.folder);
-                }
-            }
-        }
+        writes::make_all(self.store, prepared)?;
         for (from, to) in moves {
             disk::rename(&from, &to)?;
             disk::prune(&from, &self.store.folder);
         }
         Ok(())
+    }
+
+    /// Does all that can fail before anything is changed.
+    fn prepare<'a>(
+        &self,
+        file: &'a str,
+        before: Option<&'a [u8]>,
+        after: Option<&'a [u8]>,
+        may_append: bool,
+    ) -> Result<(Write<'a>, Method)> {
+        let path = self.store.target(file)?;
+        let (old, new) = (before.unwrap_or_default(), after.unwrap_or_default());
+        if new.len() > old.len() {
+            check_readable(file, new)?;
+        }
+        check_lines(file, old, new)?;
+        disk::check_writable(&path)?;
+        let method = match after {
+            None => Method::Remove,
+            Some(_) if may_append && new.starts_with(old) => Method::Append(new[old.len()..].to_vec()),
+            Some(_) => Method::Replace(Replacement::prepare(&path, new)?),
+        };
+        Ok((Write { file, path, before, after }, method))
     }
 
     /// Checks the edited lists and turns them back into whole files.
@@ -128,14 +148,5 @@ impl Transaction<'_> {
             self.staged(list.file())?.content = (open.exists || !text.is_empty()).then_some(text);
         }
         Ok(())
-    }
-
-    /// Editors and agents do not take our lock.
-    fn check_unchanged(&self, file: &str) -> Result<()> {
-        if self.store.read(file)? == self.files[file].original {
-            return Ok(());
-        }
-        Err(Error::new(format!("another program changed {FOLDER}/{file} at the same moment"))
-            .hint("its change was kept; try again"))
     }
 }

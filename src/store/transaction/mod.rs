@@ -2,6 +2,7 @@
 
 mod apply;
 mod commit;
+mod writes;
 
 use std::{
     collections::HashMap,
