@@ -1,8 +1,13 @@
 //! Noticing that files have changed.
 
+mod poll;
+
 use std::{
     path::Path,
-    sync::mpsc::{RecvTimeoutError, Sender, channel},
+    sync::{
+        Arc, Mutex,
+        mpsc::{RecvTimeoutError, Sender, channel},
+    },
     thread,
     time::Duration,
 };
@@ -11,6 +16,8 @@ use notify_debouncer_mini::{
     DebounceEventResult, DebouncedEventBatch, Debouncer, new_debouncer,
     notify::{RecommendedWatcher, RecursiveMode},
 };
+
+use poll::Poll;
 
 use super::{
     AUDIT, MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, METRICS, STATE, Store, audit_log::AUDIT_ARCHIVE, desk, disk,
@@ -22,6 +29,9 @@ const SETTLE: Duration = Duration::from_millis(15);
 /// Between looks at linked files, and at whether there are any.
 const LINK_PAUSE: Duration = Duration::from_millis(200);
 const NO_LINK_PAUSE: Duration = Duration::from_secs(2);
+/// Between looks for what the system has not reported, and the time that it gets to catch up.
+const POLL_PAUSE: Duration = Duration::from_secs(2);
+const GRACE: Duration = Duration::from_millis(200);
 
 /// The parts of a project that have to be read again.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -46,6 +56,10 @@ impl Stale {
             audit: self.audit || other.audit,
             desk: self.desk || other.desk,
         }
+    }
+
+    fn by_all(files: &[String]) -> Self {
+        files.iter().map(|file| Self::by(Path::new(file))).fold(Self::default(), Self::or)
     }
 
     fn by(file: &Path) -> Self {
@@ -74,17 +88,23 @@ impl Stale {
 pub struct Watcher {
     debouncer: Debouncer<RecommendedWatcher>,
     store: Store,
-    _links: Sender<()>,
+    _threads: [Sender<()>; 2],
 }
 
 impl Watcher {
     pub fn start(store: &Store, report: impl Fn(Stale) + Clone + Send + 'static) -> Result<Self> {
-        let (folder, _links) = (store.folder.clone(), poll_links(store.clone(), report.clone()));
+        let (folder, poll) = (store.folder.clone(), Arc::new(Mutex::new(Poll::new(store.clone()))));
+        let _threads = [poll_links(store.clone(), report.clone()), poll_unreported(Arc::clone(&poll), report.clone())];
         let on_events = move |batch: DebounceEventResult| {
             let stale = match batch {
                 Ok(DebouncedEventBatch::Events(events)) => {
                     let files = events.iter().filter_map(|event| event.path.strip_prefix(&folder).ok());
-                    files.map(Stale::by).fold(Stale::default(), Stale::or)
+                    let files: Vec<String> =
+                        files.map(|file| file.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")).collect();
+                    if let Ok(mut poll) = poll.lock() {
+                        poll.note(&files);
+                    }
+                    Stale::by_all(&files)
                 }
                 _ => Stale::ALL,
             };
@@ -95,7 +115,7 @@ impl Watcher {
         let mut debouncer = new_debouncer(SETTLE, on_events).map_err(failure)?;
         // The root shows when `git checkout` takes the whole folder away or brings another.
         debouncer.watcher().watch(&store.root, RecursiveMode::NonRecursive).map_err(failure)?;
-        let mut watcher = Self { debouncer, store: store.clone(), _links };
+        let mut watcher = Self { debouncer, store: store.clone(), _threads };
         watcher.renew().map(|()| watcher)
     }
 
@@ -116,6 +136,28 @@ fn poll_links(store: Store, report: impl Fn(Stale) + Send + 'static) -> Sender<(
         while stop.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
             pause = if store.links.is_empty() { NO_LINK_PAUSE } else { LINK_PAUSE };
             if let Some(stale) = store.changed_links().iter().map(|file| Stale::by(Path::new(file))).reduce(Stale::or) {
+                report(stale);
+            }
+        }
+    });
+    keep_going
+}
+
+/// On a network drive, watching starts without complaint and then reports nothing. Ends when the result is dropped.
+fn poll_unreported(poll: Arc<Mutex<Poll>>, report: impl Fn(Stale) + Send + 'static) -> Sender<()> {
+    let (keep_going, stop) = channel();
+    thread::spawn(move || {
+        if let Ok(mut poll) = poll.lock() {
+            poll.list_folders();
+        }
+        while stop.recv_timeout(POLL_PAUSE) == Err(RecvTimeoutError::Timeout) {
+            let changed = poll.lock().map(|mut poll| poll.look()).unwrap_or_default();
+            if changed.is_empty() {
+                continue;
+            }
+            thread::sleep(GRACE);
+            let stale = Stale::by_all(&poll.lock().map(|mut poll| poll.confirm(changed)).unwrap_or_default());
+            if stale != Stale::default() {
                 report(stale);
             }
         }
