@@ -7,7 +7,7 @@ use crate::{
     error::Result,
     model::{
         audit::AuditEntry,
-        query::Query,
+        query::{Query, Searched},
         text::{count, one_line, truncate},
         time,
     },
@@ -17,7 +17,7 @@ use crate::{
 const SUMMARY_COLUMNS: usize = 120;
 
 pub fn audit(project: &Project, query: &str, limit: Option<usize>, output: Output) -> Result<()> {
-    let parsed = Query::parse(query, project.now())?;
+    let parsed = Query::parse_for(Searched::Audit, query, project.now())?;
     let (mut matching, mut unreadable, limit) = (Vec::new(), 0, limit.unwrap_or(usize::MAX));
     for stretch in project.store().audit_backwards()? {
         let stretch = stretch?;

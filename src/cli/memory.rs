@@ -13,7 +13,7 @@ use crate::{
     error::{Error, Result},
     model::{
         memory::{ArchiveRecord, Memory, sections},
-        query::Query,
+        query::{Query, Searched},
         text::{one_line, printable, truncate},
         time,
     },
@@ -92,7 +92,7 @@ fn list(
     output.faults(set.faults());
     // Only a filter can name a task, so plain words are spared the reading of the backlog.
     let tasks = if query.contains(':') { project.tasks() } else { Default::default() };
-    let parsed = Query::parse(query, project.now())?;
+    let parsed = Query::parse_for(Searched::Memories, query, project.now())?;
     let meaning = project.meaning_of(&parsed.words);
     if let Some(obstacle) = meaning.obstacle() {
         note(&format!("note: searching by words only, because {}; {}", obstacle.cause, obstacle.remedy));

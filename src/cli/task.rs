@@ -14,7 +14,7 @@ use crate::{
         backlog::{Backlog, Stage},
         fields,
         plan::PlanState,
-        query::Query,
+        query::{Query, Searched},
         quick_add::NewTask,
         task::{Place, names_a_dependency},
         text::{comma_list, one_line},
@@ -111,7 +111,7 @@ fn list(project: &Project, query: &str, ready: bool, archived: bool, output: Out
     let backlog = tasks.backlog();
     output.faults(&tasks.damage());
     let query = if ready { format!("is:ready {query}") } else { query.to_owned() };
-    let found = tasks.find(&Query::parse(&query, project.now())?, archived);
+    let found = tasks.find(&Query::parse_for(Searched::Tasks(backlog), &query, project.now())?, archived);
     let row = |&position: &usize| {
         let task = &backlog.tasks[position];
         let title = match remarks(backlog, position) {

@@ -1,8 +1,9 @@
 //! The query language that the dashboard and the command line share.
 
 use super::{
+    backlog::Backlog,
     plan::PlanState,
-    task::{Priority, Status},
+    task::{self, Priority, Status},
     text::{comma_list, squash},
     time::{self, Time},
 };
@@ -46,8 +47,89 @@ pub enum Filter {
     Is(Flag),
 }
 
+/// What a query is put to. A filter that nothing of that kind could match is a mistake, not "no matches".
+#[derive(Clone, Copy)]
+pub enum Searched<'a> {
+    Tasks(&'a Backlog),
+    Memories,
+    Audit,
+    /// Tasks and memories in one list.
+    Mixed(&'a Backlog),
+}
+
+impl Searched<'_> {
+    fn check(self, typed: &str, filter: &Filter) -> Result<()> {
+        use {Filter::*, Flag::*};
+        let (fits, noun, filters) = match self {
+            Self::Tasks(_) => (
+                !matches!(filter, Agent(_) | Tool(_) | Is(Failed | Pinned)),
+                "tasks",
+                "status:, priority:, type:, tag:, plan:, task:, link:, is:ready, is:waiting, is:open or is:closed",
+            ),
+            Self::Memories => (
+                matches!(
+                    filter,
+                    Phrase(_) | Tag(_) | Link(_) | Task(_) | Agent(_) | Since(_) | Is(Pinned | Unreviewed)
+                ),
+                "memories",
+                "tag:, link:, task:, agent:, since:, is:pinned or is:unreviewed",
+            ),
+            Self::Audit => (
+                matches!(filter, Phrase(_) | Link(_) | Agent(_) | Tool(_) | Task(_) | Since(_) | Is(Failed)),
+                "the audit log",
+                "agent:, tool:, task:, link:, since: or is:failed",
+            ),
+            Self::Mixed(_) => (true, "", ""),
+        };
+        if !fits {
+            return Err(Error::new(format!("{typed} is not a filter for {noun}"))
+                .hint(format!("use {filters}; or put it in quotes to look for that text")));
+        }
+        let (Self::Tasks(backlog) | Self::Mixed(backlog)) = self else { return Ok(()) };
+        let tasks = backlog.tasks.iter();
+        match filter {
+            Status(status @ task::Status::Other(_)) => {
+                let known = task::Status::KNOWN;
+                let statuses = known.iter().chain(tasks.map(|task| &task.status));
+                check_value("status", status.as_str(), statuses.map(task::Status::as_str))
+            }
+            Priority(task::Priority::Other(word)) => {
+                let known = task::Priority::KNOWN;
+                let priorities = known.iter().chain(tasks.map(|task| &task.priority));
+                check_value("priority", word, priorities.map(|priority| priority.word().unwrap_or("none")))
+            }
+            Since(_) if matches!(self, Self::Tasks(_)) && tasks.flat_map(dates).next().is_none() => {
+                Err(Error::new(format!("{typed} needs dates, and no task in the backlog has one"))
+                    .hint(format!("the audit log has what changed when: `meridian-tui audit {typed}`")))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// The times under any of a task's other keys, such as `created` or `completed_at`.
+pub fn dates(task: &task::Task) -> impl Iterator<Item = Time> {
+    task.other_fields().filter_map(|(_, value)| time::parse(value.as_str()?))
+}
+
+/// A project may have words of its own, such as `review`.
+fn check_value<'a>(key: &str, value: &str, in_use: impl Iterator<Item = &'a str>) -> Result<()> {
+    const MAX_LISTED: usize = 12;
+    let mut names: Vec<&str> = Vec::new();
+    for name in in_use {
+        if name.to_lowercase() == value.to_lowercase() {
+            return Ok(());
+        }
+        if names.len() < MAX_LISTED && !names.contains(&name) {
+            names.push(name);
+        }
+    }
+    Err(Error::new(format!("no task has the {key} \"{value}\"")).hint(format!("use {}", names.join(", "))))
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Term {
+    typed: String,
     negated: bool,
     any_of: Vec<Filter>,
 }
@@ -79,12 +161,23 @@ impl Query {
                 }
             };
             if !any_of.is_empty() {
-                terms.push(Term { negated: negation.is_some(), any_of });
+                terms.push(Term { typed: body.to_owned(), negated: negation.is_some(), any_of });
             }
         }
         // A space after the last word tells the search that it is no longer being typed.
         let finished = words.last().is_some_and(|last| !text.ends_with(last));
         Ok(Self { words: words.join(" ") + if finished { " " } else { "" }, terms })
+    }
+
+    /// As [`Self::parse`], and refuses the filters that make no sense for what is searched.
+    pub fn parse_for(searched: Searched<'_>, text: &str, now: Time) -> Result<Self> {
+        let query = Self::parse(text, now)?;
+        for term in &query.terms {
+            for filter in &term.any_of {
+                searched.check(&term.typed, filter)?;
+            }
+        }
+        Ok(query)
     }
 
     pub fn admits(&self, matches: impl Fn(&Filter) -> bool) -> bool {

@@ -11,9 +11,8 @@ use crate::{
         fields,
         id::{self, Directory},
         memory::{Memories, Memory},
-        query::{Filter, Flag, Query},
+        query::{self, Filter, Flag, Query},
         task::Place,
-        time,
         vector::{Key, key_of},
     },
     search::{Document, Folded, Highlighter, Hit, Ranking, WordIndex},
@@ -146,9 +145,7 @@ impl TaskSet {
             Filter::Plan(state) => task.plan.state == *state,
             Filter::Task(id) => names_task(id, &task.id),
             Filter::Link(id) => task.depends_on.iter().any(|dependency| names_task(id, dependency)),
-            Filter::Since(since) => {
-                task.other_fields().filter_map(|(_, value)| time::parse(value.as_str()?)).any(|time| time >= *since)
-            }
+            Filter::Since(since) => query::dates(task).any(|time| time >= *since),
             Filter::Is(Flag::Ready) => backlog.is_ready(position),
             Filter::Is(Flag::Waiting) => backlog.stage(position) == Stage::Waiting,
             Filter::Is(Flag::Open) => !task.is_closed(),

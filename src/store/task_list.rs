@@ -29,6 +29,15 @@ pub struct Reading {
     pub faults: Vec<Fault>,
     /// The whole file with its fixable faults mended.
     pub repaired: Option<String>,
+    pub elsewhere: Vec<Elsewhere>,
+}
+
+/// What looks like tasks under another top-level key than `tasks`, such as `completed`.
+#[derive(Clone, Debug)]
+pub struct Elsewhere {
+    pub key: String,
+    pub line: Option<usize>,
+    pub ids: Vec<String>,
 }
 
 /// With a store, its cache is used.
@@ -44,7 +53,7 @@ pub fn read(file: &str, bytes: &[u8], folders: &[String], store: Option<&Store>)
         Err(error) => return Reading { faults: error.faults(file, &[]), ..Reading::default() },
     };
     if let Err(error) = yaml::text(bytes) {
-        reading = Reading { entries: reading.entries, faults: error.faults(file, &[]), repaired: None };
+        reading = Reading { entries: reading.entries, faults: error.faults(file, &[]), ..Reading::default() };
     }
     reading
 }
@@ -122,6 +131,7 @@ fn read_sound(file: &str, text: &str, store: Option<&Store>) -> Option<Reading> 
     if ids.iter().any(Option::is_none) || has_stray_task(&rest, &ids) {
         return None;
     }
+    reading.elsewhere = tasks_elsewhere(&rest, text, &ids);
     let is_outlined = outline.entries.len() == entries.len();
     for (position, mut fields) in entries.into_iter().enumerate() {
         let source = outline.entries.get(position).filter(|_| is_outlined);
@@ -133,18 +143,51 @@ fn read_sound(file: &str, text: &str, store: Option<&Store>) -> Option<Reading> 
     Some(reading)
 }
 
+fn tasks_elsewhere(rest: &Value, text: &str, listed: &[Option<String>]) -> Vec<Elsewhere> {
+    // Phases and milestones have ids too, but of another family.
+    let family = |id: &str| id::split(id).map(|(prefix, ..)| prefix.to_lowercase());
+    let own_family = listed.iter().flatten().next().and_then(|id| family(id));
+    let is_task = |id: &str, entry: &Value| {
+        let has = |key| entry.as_mapping().is_some_and(|mapping| yaml::spelling(mapping, key).is_some());
+        id::has_prefix(id, id::TASK_PREFIX) || (family(id).is_some() && family(id) == own_family && has("title"))
+    };
+    let mut found = Vec::new();
+    for (key, value) in rest.as_mapping().into_iter().flatten() {
+        let mut ids = Vec::new();
+        collect_ids(value, &is_task, &mut ids);
+        if !ids.is_empty() {
+            let key = fields::flatten(&yaml::to_json(key.clone()));
+            let line = text.lines().position(|line| line.trim_start_matches([' ', '"', '\'']).starts_with(&key));
+            found.push(Elsewhere { key, line: line.map(|index| index + 1), ids });
+        }
+    }
+    found
+}
+
+/// At any depth, written as `- id: TASK-001` or as `TASK-001:`.
+fn collect_ids(value: &Value, is_task: &impl Fn(&str, &Value) -> bool, ids: &mut Vec<String>) {
+    for item in value.as_sequence().into_iter().flatten() {
+        collect_ids(item, is_task, ids);
+    }
+    ids.extend(id_of(value).filter(|id| is_task(id, value)));
+    for (key, inner) in value.as_mapping().into_iter().flatten() {
+        match key.as_str() {
+            Some(id) if inner.is_mapping() && is_task(id, inner) => ids.push(id.to_owned()),
+            _ => collect_ids(inner, is_task, ids),
+        }
+    }
+}
+
 /// Rewrites the list alone, and only where it holds no comment that this would drop.
 fn as_blocks(text: &str, outline: &Outline<'_>, entries: &[Value]) -> Option<String> {
     let document = yaml::parse(text).ok()?;
     let (range, new) = match outline.heading {
-        _ if serde_json::from_str::<serde_json::Value>(text).is_ok() => {
-            (0..text.len(), serde_yaml::to_string(&document).ok()?)
-        }
+        _ if serde_json::from_str::<serde_json::Value>(text).is_ok() => (0..text.len(), yaml::blocks(&document)?),
         Some(heading) => {
             let lines = outline::lines(text);
             let is_inside = |line: &&outline::Line<'_>| line.is_filler() || line.indent > 0 || line.pair().is_none();
             let last = lines[heading.number..].iter().take_while(is_inside).filter(|line| !line.is_filler()).last();
-            let list = serde_yaml::to_string(entries).ok()?;
+            let list = yaml::blocks(&entries.to_vec().into())?;
             (heading.start..last.unwrap_or(&heading).end(), format!("{}:\n{list}", heading.pair()?.0))
         }
         None => return None,
@@ -155,7 +198,7 @@ fn as_blocks(text: &str, outline: &Outline<'_>, entries: &[Value]) -> Option<Str
     (keeps_comments && yaml::parse(&rewritten).ok()? == document).then_some(rewritten)
 }
 
-/// YAML reads `title: 1.10` as 1.1, which can be put right, and `title: Fix #12` as `Fix`, which can only be pointed out.
+/// YAML reads `title: 0x1F` as 31, which can be put right, and `title: Fix #12` as `Fix`, which can only be pointed out.
 fn check_title(file: &str, first_line: usize, source: &str, entry: &mut Arc<Fields>) -> Option<Fault> {
     let is_number = fields::get(entry, "title")?.is_number();
     if !is_number && !source.contains(" #") {

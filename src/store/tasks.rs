@@ -1,6 +1,10 @@
 //! Puts the backlog, its archive and the task folders together.
 
-use std::{collections::HashMap, sync::Arc, thread};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+    thread,
+};
 
 use super::{
     ARCHIVED_TASKS, BACKLOG, Store, TASK_ARCHIVE, TASKS,
@@ -8,13 +12,14 @@ use super::{
     disk,
     folders::Folder,
     stamp::Stamp,
-    task_list, yaml,
+    task_list::{self, Elsewhere},
+    yaml,
 };
 use crate::{
     error::Result,
     model::{
         backlog::Backlog,
-        fault::{self, Fault},
+        fault::{self, Fault, FaultKind},
         fields::{self, Fields},
         id,
         plan::PlanSummary,
@@ -134,10 +139,12 @@ impl Store {
     fn assemble(&self, sources: Sources) -> LoadedTasks {
         let Sources { lists: [backlog, archive], folders: [live_folders, archived_folders], key } = sources;
         let mut faults = Vec::from_iter(self.absence());
+        let mut elsewhere = Vec::new();
         let mut read_list = |file: &str, bytes: Result<Vec<u8>>, place: Place, folders: &[String]| -> Vec<Task> {
             let bytes = bytes.map_err(|error| faults.push(Fault::from_error(file, error))).unwrap_or_default();
             let reading = task_list::read(file, &bytes, folders, Some(self));
             faults.extend(reading.faults);
+            elsewhere.extend(reading.elsewhere.into_iter().map(|group| (file.to_owned(), group)));
             let task = |entry: task_list::Entry| {
                 Some(Task::read(fields::text(&entry.fields, "id")?, entry.fields, place, Some(entry.line)))
             };
@@ -156,8 +163,10 @@ impl Store {
         tasks.extend(unlisted.chain(archived));
 
         let ids = tasks.iter().map(|task| &task.id).chain(&live_folders).chain(&archived_folders);
+        let ids = ids.chain(elsewhere.iter().flat_map(|(_, group)| &group.ids));
         let highest_number = id::highest(ids.map(String::as_str), id::TASK_PREFIX);
         let mut backlog = Backlog::new(tasks);
+        faults.extend(elsewhere.iter().filter_map(|(file, group)| hidden_tasks(file, group, &backlog)));
         backlog.is_partial = fault::hide_entries(&faults);
         LoadedTasks { backlog, faults, highest_number, key }
     }
@@ -179,6 +188,16 @@ impl Store {
         let task = Task::read(folder.name().to_owned(), filled.collect::<Fields>().into(), Place::FolderOnly, None);
         Some(Task { folder: Some(folder.0), ..task })
     }
+}
+
+/// Another key may also just mention tasks that are listed, as an order of work does.
+fn hidden_tasks(file: &str, group: &Elsewhere, backlog: &Backlog) -> Option<Fault> {
+    let entries = backlog.tasks.iter().filter(|task| task.place != Place::FolderOnly);
+    let listed: HashSet<String> = entries.map(|task| task.id.to_lowercase()).collect();
+    let first = group.ids.iter().find(|id| !listed.contains(&id.to_lowercase()))?;
+    let message = format!("the tasks under `{}:`, such as {first}, are not read", group.key);
+    let fault = Fault::new(FaultKind::Unreadable, file, group.line, message);
+    Some(fault.hint("move them into the list under `tasks:`, each with its `status`"))
 }
 
 /// The folders in one place, and which of them belong to an entry.

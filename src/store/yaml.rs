@@ -1,5 +1,7 @@
 //! Parsing YAML within limits, and writing single values.
 
+mod spelling;
+
 pub use serde_yaml::{Mapping, Value};
 
 use super::yaml_limits;
@@ -37,11 +39,13 @@ pub fn parse(text: &str) -> Result<Value, Malformed> {
     // serde_yaml takes a byte order mark for the start of a second document.
     let text = text.strip_prefix(BOM).unwrap_or(text);
     yaml_limits::check(text)?;
-    serde_yaml::from_str(text).map_err(|error| {
+    let mut value = serde_yaml::from_str(text).map_err(|error| {
         let message = error.to_string();
         let cause = message.split(" at line ").next().unwrap_or(&message);
         Malformed { line: error.location().map(|place| place.line()), cause: format!("not valid YAML: {cause}") }
-    })
+    })?;
+    spelling::restore(&mut value, text);
+    Ok(value)
 }
 
 pub fn read_fields(bytes: &[u8]) -> Result<Fields, Malformed> {
@@ -86,15 +90,42 @@ pub fn quoted(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }
 
-/// Whether the text needs no quotes, also for YAML 1.1 readers, to which `no` is a flag and `12:30` a number.
+/// Whether the text needs no quotes, also for YAML 1.1 readers. To them `no` is a flag, and much that starts with a
+/// digit or a sign is a number, a time or an instruction: `12:30`, `0x_1F`, `=`, `<<`.
 pub fn is_plain(text: &str) -> bool {
     let is_flag = ["y", "n", "yes", "no", "on", "off"].iter().any(|flag| flag.eq_ignore_ascii_case(text));
-    let is_figure = text.chars().all(|character| character.is_ascii_digit() || "-+:._ ".contains(character));
-    !is_flag && !is_figure && parse(text).is_ok_and(|value| value == text)
+    text.starts_with(char::is_alphabetic)
+        && !is_flag
+        && !text.contains('\t')
+        && parse(text).is_ok_and(|value| value == text)
 }
 
 /// A word without quotes if it reads back as itself, in a flow list too.
 pub fn word(text: &str) -> String {
     let is_simple = text.chars().all(|character| character.is_alphanumeric() || "_-./".contains(character));
     if is_simple && is_plain(text) { text.to_owned() } else { quoted(text) }
+}
+
+/// A value as YAML blocks, with each string plain only where it is so to every reader.
+pub fn blocks(value: &Value) -> Option<String> {
+    let nested = |value: &Value| Some(blocks(value)?.trim_end().replace('\n', "\n  "));
+    let mut text = String::new();
+    match value {
+        Value::Sequence(items) if !items.is_empty() => {
+            for item in items {
+                text.push_str(&format!("- {}\n", nested(item)?));
+            }
+        }
+        Value::Mapping(mapping) if !mapping.is_empty() => {
+            for (key, value) in mapping {
+                let is_block = value.as_sequence().is_some_and(|items| !items.is_empty())
+                    || value.as_mapping().is_some_and(|pairs| !pairs.is_empty());
+                let gap = if is_block { "\n  " } else { " " };
+                text.push_str(&format!("{}:{gap}{}\n", nested(key)?, nested(value)?));
+            }
+        }
+        Value::String(words) => text = if is_plain(words) { words.clone() } else { quoted(words) },
+        other => text = serde_yaml::to_string(other).ok()?,
+    }
+    Some(text)
 }

@@ -52,8 +52,8 @@ fn a_paste_after_other_keys_joins_the_list() {
         "last updated: today\n",
         "notes:\n- a\n- b\n",
         "phases:\n  - id: 1\n    tasks:\n      - id: TASK-001\n",
-        "history:\n- id: TASK-009\n  title: Old\nlast: 3\n",
-        "history:\n  - id: TASK-009\n  - id: TASK-008\n",
+        "history:\n- id: TASK-001\n  title: Old\nlast: 3\n",
+        "history:\n  - id: TASK-001\n  - id: TASK-001\n",
     ] {
         assert_repair(&format!("{ONE}{keys}{PASTED_TWO}"), &format!("{ONE}{TWO}{keys}"));
     }

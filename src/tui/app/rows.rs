@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::{App, Effect, Question};
 use crate::{
-    model::query::Query,
+    model::query::{Query, Searched},
     project::{Found, find_audit},
     tui::{
         View,
@@ -19,7 +19,13 @@ impl App {
         if !std::mem::take(&mut self.pane_mut().is_stale) && (self.view != View::Graph || self.graph.width == width) {
             return;
         }
-        let query = self.panes[self.view as usize].query(self.now);
+        let searched = match self.view {
+            View::Backlog | View::Graph => Searched::Tasks(self.task_set.backlog()),
+            View::Memory => Searched::Memories,
+            View::Audit => Searched::Audit,
+            View::Inbox | View::Context | View::Stats => Searched::Mixed(self.task_set.backlog()),
+        };
+        let query = self.panes[self.view as usize].query(searched, self.now);
         if self.view == View::Memory {
             self.request_meaning(&query.words);
         }

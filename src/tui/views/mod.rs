@@ -18,7 +18,7 @@ pub use timeline::{audit_rows, memory_rows};
 
 use crate::{
     model::{
-        query::{Query, tokens},
+        query::{Query, Searched, tokens},
         time::Time,
     },
     search::Highlighter,
@@ -83,12 +83,13 @@ pub struct Pane {
 
 impl Pane {
     /// A filter that is half typed is left out, so that the list does not blank on the way to `is:ready`.
-    pub fn query(&mut self, now: Time) -> Query {
-        let parsed = Query::parse(&self.search, now);
+    pub fn query(&mut self, searched: Searched<'_>, now: Time) -> Query {
+        let parse = |text: &str| Query::parse_for(searched, text, now);
+        let parsed = parse(&self.search);
         self.search_error = parsed.as_ref().err().map(ToString::to_string);
         parsed.unwrap_or_else(|_| {
-            let sound: Vec<&str> = tokens(&self.search).filter(|token| Query::parse(token, now).is_ok()).collect();
-            Query::parse(&sound.join(" "), now).unwrap_or_default()
+            let sound: Vec<&str> = tokens(&self.search).filter(|token| parse(token).is_ok()).collect();
+            parse(&sound.join(" ")).unwrap_or_default()
         })
     }
 
