@@ -19,6 +19,8 @@ pub enum ErrorKind {
     StepBlocked,
     /// Another program wrote a file before anything of ours landed, so trying again is safe.
     Raced,
+    /// The text seems to hold a secret, and the caller wanted to be asked.
+    HoldsSecret,
     ClosedPipe,
 }
 

@@ -1,9 +1,12 @@
 //! What the audit log and the metrics keep of an agent's calls.
 
+use std::{collections::VecDeque, sync::LazyLock};
+
+use regex::Regex;
 use serde_json::{Value, json};
 
 use super::{Turn, call::Call, clipped};
-use crate::model::{metric::Happening, secrets, time};
+use crate::model::{audit::SHELL_TOOLS, metric::Happening, secrets, text::count, time};
 
 const VALUE_CHARS: usize = 300;
 /// Masking looks this far past the cut, so that a secret across it is still recognised.
@@ -12,23 +15,71 @@ const MAX_ITEMS: usize = 20;
 const MAX_DEPTH: usize = 4;
 
 pub(super) fn redacted_text(text: &str) -> String {
+    let text = without_heredoc_bodies(text);
     clipped(&secrets::mask(&text.chars().take(MASKED_CHARS).collect::<String>()), VALUE_CHARS)
 }
 
-/// Arguments as the audit log keeps them: short, with secrets masked, and without the content of files.
-fn redacted(key: &str, value: &Value, depth: usize) -> Value {
-    match value {
-        Value::String(_) if secrets::is_secret_name(key) => secrets::MASK.into(),
-        Value::String(text) if ["content", "oldString", "newString", "patchText"].contains(&key) => {
-            format!("[{} characters]", text.chars().count()).into()
+/// A heredoc's body is the content of a file or a script. One whose end is not found takes the rest with it.
+fn without_heredoc_bodies(command: &str) -> String {
+    static OPENING: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"<<<|\(\([^()]*\)\)|<<-?[ \t]*(?:'([^']+)'|"([^"]+)"|\\?([^ \t\r\n;|&<>()'"]+))"#)
+            .expect("it is valid")
+    });
+    if !command.contains("<<") {
+        return command.to_owned();
+    }
+    let mut kept: Vec<String> = Vec::new();
+    let mut awaited: VecDeque<&str> = VecDeque::new();
+    let mut body_lines = 0;
+    for line in command.lines() {
+        match awaited.front() {
+            Some(&end) if line.trim_start_matches('\t') == end => {
+                kept.push(format!("[{}]\n{end}", count(body_lines, "line")));
+                body_lines = 0;
+                awaited.pop_front();
+            }
+            Some(_) => body_lines += 1,
+            None => {
+                // A here-string and a shift in arithmetic match without a group, and so open nothing.
+                for opening in OPENING.captures_iter(line) {
+                    awaited.extend(opening.iter().skip(1).flatten().map(|end| end.as_str()));
+                }
+                kept.push(line.to_owned());
+            }
         }
-        Value::String(text) => redacted_text(text).into(),
+    }
+    if body_lines > 0 {
+        kept.push(format!("[{}]", count(body_lines, "line")));
+    }
+    kept.join("\n")
+}
+
+/// Whether the argument says what a call acted on. Any other text may be the content of something.
+fn is_kept(tool: &str, key: &str) -> bool {
+    match key {
+        "filePath" | "file_path" | "path" | "workdir" | "directory" | "url" | "id" | "taskId" => true,
+        "command" | "description" if SHELL_TOOLS.contains(&tool) => true,
+        "pattern" | "include" => matches!(tool, "grep" | "glob"),
+        "query" => matches!(tool, "websearch" | "memory-search" | "memory_read" | "task-list"),
+        "status" | "priority" | "type" | "dependsOn" | "blockedBy" => tool == "task-manager",
+        "verdict" | "supersedes" => tool.starts_with("memory_"),
+        "name" | "agent" | "subagent_type" => matches!(tool, "skill" | "task" | "subagent"),
+        _ => false,
+    }
+}
+
+/// Arguments as the audit log keeps them: short, with secrets masked, and of most texts only the length.
+fn redacted(tool: &str, key: &str, value: &Value, depth: usize) -> Value {
+    match value {
+        Value::String(text) if is_kept(tool, key) => redacted_text(text).into(),
+        Value::String(text) => format!("[{}]", count(text.chars().count(), "character")).into(),
+        Value::Number(number) if !secrets::find(&format!("{key}={number}")).is_empty() => secrets::MASK.into(),
         Value::Array(_) | Value::Object(_) if depth == 0 => "…".into(),
-        Value::Array(items) => items.iter().take(MAX_ITEMS).map(|item| redacted(key, item, depth - 1)).collect(),
+        Value::Array(items) => items.iter().take(MAX_ITEMS).map(|item| redacted(tool, key, item, depth - 1)).collect(),
         Value::Object(fields) => fields
             .iter()
             .take(MAX_ITEMS)
-            .map(|(key, value)| (redacted_text(key), redacted(key, value, depth - 1)))
+            .map(|(key, value)| (redacted_text(key), redacted(tool, key, value, depth - 1)))
             .collect(),
         plain => plain.clone(),
     }
@@ -36,7 +87,7 @@ fn redacted(key: &str, value: &Value, depth: usize) -> Value {
 
 impl Turn<'_> {
     pub(super) fn audit_call(&mut self, call: &Call, mut line: Value) {
-        line["args"] = redacted("", &call.args, MAX_DEPTH);
+        line["args"] = redacted(&call.tool, "", &call.args, MAX_DEPTH);
         let files = self.edited_paths(call);
         if !files.is_empty() {
             line["files"] = files.into();

@@ -32,6 +32,7 @@ pub fn run(project: &Project, directory: &Path, path: Option<PathBuf>, dry_run: 
         }
         foreign.extend(source.memories);
     }
+    let (foreign, masked) = project.mask_import(foreign)?;
     let preview = project.preview_import(&foreign);
     let (summary, ids) = match dry_run {
         true => (preview.describe("Would import"), Vec::new()),
@@ -40,12 +41,13 @@ pub fn run(project: &Project, directory: &Path, path: Option<PathBuf>, dry_run: 
             (done.told(), done.subjects)
         }
     };
-    let json = || {
+    let mut object = {
         let memories = preview.new.iter().map(|own| {
             json!({"imported_id": own.id, "title": own.title, "summary": own.summary, "tags": own.tags, "timestamp": own.added.map(time::stamp), "archived": own.is_archived})
         });
         json!({"id": ids.first(), "ids": ids, "memories": memories.collect::<Value>(), "repeats": preview.repeats, "dry_run": dry_run})
     };
+    output.masked(&masked, &mut object);
     let text = || {
         let rows = preview.new.iter().filter(|_| dry_run).map(|own| {
             let headline =
@@ -60,5 +62,5 @@ pub fn run(project: &Project, directory: &Path, path: Option<PathBuf>, dry_run: 
         });
         format!("{}\n{summary}", table(&rows.collect::<Vec<_>>()).trim_end()).trim_start_matches('\n').to_owned()
     };
-    output.print(json, text)
+    output.print(|| object, text)
 }

@@ -25,7 +25,7 @@ use crate::{
     agent,
     error::{Error, Result},
     model::{audit::Actor, text},
-    project::{Direction, Project, Request},
+    project::{Direction, Masking, Project, Request},
     store::personal::Personal,
     tui,
 };
@@ -76,10 +76,11 @@ fn actor(directory: &Path, via: &'static str) -> Actor {
 }
 
 fn dispatch(cli: Cli, output: Output) -> Result<ExitCode> {
+    let masking = if cli.keep_secrets { Masking::Keep } else { Masking::Mask };
     // The process is about to end, and freeing a large project's caches would be a tenth of a command's time.
     let open = || -> Result<&Project> {
         let project = Project::open(&cli.directory, actor(&cli.directory, "cli"))?;
-        Ok(Box::leak(Box::new(project.used_by(Personal::of_this_user()))))
+        Ok(Box::leak(Box::new(project.used_by(Personal::of_this_user()).with_masking(masking))))
     };
     let dashboard = |own: DashboardArgs, demo: bool| {
         let (view, theme) = (own.view.or(cli.dashboard.view), own.theme.or(cli.dashboard.theme.clone()));

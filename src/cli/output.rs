@@ -14,7 +14,7 @@ use crate::{
         fault::Fault,
         text::{self, printable},
     },
-    project::Done,
+    project::{Done, Masked},
 };
 
 const MAX_FAULTS_SHOWN: usize = 10;
@@ -58,7 +58,19 @@ impl Output {
             _ => json!({"id": null}),
         };
         object["ids"] = done.subjects.clone().into();
+        self.masked(&done.masked, &mut object);
         self.print(|| object, || done.summary.clone())
+    }
+
+    /// Names the secrets on standard error, and adds them to the object that is about to be printed.
+    pub fn masked(self, masked: &[Masked], object: &mut Value) {
+        if masked.is_empty() {
+            return;
+        }
+        note(&format!("warning: masked {}:\n{}", text::count(masked.len(), "secret"), Masked::list(masked)));
+        note("hint: to store the text as written, a person can give --keep-secrets");
+        let describe = |one: &Masked| json!({"kind": one.kind.as_str(), "field": one.field, "line": one.line, "excerpt": one.excerpt});
+        object["masked"] = masked.iter().map(describe).collect();
     }
 
     pub fn faults(self, faults: &[Fault]) {

@@ -76,7 +76,7 @@ pub fn comma_list(text: &str) -> Vec<String> {
     text.split(',').map(str::trim).filter(|item| !item.is_empty()).map(str::to_owned).collect()
 }
 
-/// Typed text as it is stored: trimmed, with secrets masked, and refused when empty or past `limit` characters.
+/// Typed text as it is stored: trimmed, and refused when empty or past `limit` characters.
 pub fn accept(what: &str, text: &str, limit: usize) -> Result<String> {
     let text = text.trim_start_matches(BOM).trim();
     let length = text.chars().count();
@@ -86,7 +86,7 @@ pub fn accept(what: &str, text: &str, limit: usize) -> Result<String> {
     if length > limit {
         return Err(Error::new(format!("the {what} has {length} characters; the limit is {limit}")).hint("shorten it"));
     }
-    Ok(super::secrets::mask(&text.replace("\r\n", "\n")))
+    Ok(text.replace("\r\n", "\n"))
 }
 
 /// Titles, tags, links and reasons: [`accept`]ed on one line.

@@ -85,11 +85,16 @@ pub struct Draft {
     pub document: Document,
     pub path: PathBuf,
     /// The original, as it was when the copy was made.
-    base: Vec<u8>,
+    pub(super) base: Vec<u8>,
+    /// What is saved in place of the file's content, once its secrets have been masked.
+    pub(super) masked: Option<Vec<u8>>,
 }
 
 impl Draft {
-    fn content(&self) -> Result<Vec<u8>> {
+    pub(super) fn content(&self) -> Result<Vec<u8>> {
+        if let Some(masked) = &self.masked {
+            return Ok(masked.clone());
+        }
         disk::read(&self.path)?.ok_or_else(|| Error::new("the editor removed its file").hint("nothing was changed"))
     }
 
@@ -110,7 +115,7 @@ impl Draft {
 impl Project {
     pub fn open_draft(&self, document: Document) -> Result<Draft> {
         let base = document.read(&self.store)?;
-        Ok(Draft { path: self.store.write_draft(&document.name(), &base)?, base, document })
+        Ok(Draft { path: self.store.write_draft(&document.name(), &base)?, base, document, masked: None })
     }
 
     /// The same draft, now holding both sets of changes with conflict markers where they overlap.

@@ -12,6 +12,7 @@ mod former_places;
 mod importing;
 pub mod inbox;
 mod links;
+mod masking;
 mod meaning;
 mod memories;
 mod memory_edits;
@@ -40,6 +41,7 @@ use std::{path::Path, sync::Arc};
 pub use drafts::{Document, Draft};
 pub use find::{Found, MemorySet, TaskSet, find_audit};
 pub use links::{Link, linked_memories};
+pub use masking::{Masked, Masking};
 pub use meaning::{Meaning, Obstacle, Progress};
 pub use memories::merged_summary;
 pub use operation::Done;
@@ -77,6 +79,7 @@ pub struct Project {
     actor: Actor,
     clock: fn() -> Time,
     personal: Personal,
+    masking: Masking,
 }
 
 /// What is in a task's folder.
@@ -105,7 +108,7 @@ impl TaskFiles {
 
 impl Project {
     fn new(store: Store, actor: Actor) -> Self {
-        Self { store, actor, clock: time::now, personal: Personal::default() }
+        Self { store, actor, clock: time::now, personal: Personal::default(), masking: Masking::default() }
     }
 
     pub fn open(start: &Path, actor: Actor) -> Result<Self> {

@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use super::{
-    Direction, Project, Request, comments, drafts, importing, inbox, memories, memory_edits, metrics, plans, proposals,
-    purge, repair, steering, task_places, task_writing, tasks, undo,
+    Direction, Masked, Project, Request, comments, drafts, importing, inbox, memories, memory_edits, metrics, plans,
+    proposals, purge, repair, steering, task_places, task_writing, tasks, undo,
 };
 use crate::{
     error::{Error, ErrorKind, Result},
@@ -33,6 +33,8 @@ pub struct Done {
     /// The ids of the tasks or memories concerned, the main one first.
     pub subjects: Vec<String>,
     pub warnings: Vec<String>,
+    /// The secrets that were not stored. Whoever shows the outcome tells the writer of them.
+    pub masked: Vec<Masked>,
     /// False where everything already was as asked.
     pub changed: bool,
     pub undoable: bool,
@@ -69,9 +71,15 @@ impl Project {
             return Err(Error::new(format!("{} is for a person, and this is the agent {agent}", request.name()))
                 .hint("ask the user to do it in the dashboard or in their own shell"));
         }
-        let mut attempts = std::iter::repeat_with(|| self.attempt(request)).take(ATTEMPTS - 1);
-        let settled = attempts.find(|outcome| !outcome.as_ref().is_err_and(|error| error.kind == ErrorKind::Raced));
-        let done = settled.unwrap_or_else(|| self.attempt(request))?;
+        let (request, masked) = self.mask(request)?;
+        let mut outcome = self.attempt(&request);
+        for _ in 1..ATTEMPTS {
+            if !outcome.as_ref().is_err_and(|error| error.kind == ErrorKind::Raced) {
+                break;
+            }
+            outcome = self.attempt(&request);
+        }
+        let done = Done { masked, ..outcome? };
         if done.changed {
             self.note_visit();
         }

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     model::plan::Comment,
-    project::{Document, Draft, Request},
+    project::{Document, Draft, Masking, Request},
     search::fuzzy_rank,
 };
 
@@ -32,6 +32,9 @@ pub enum Overlay {
 pub enum Then {
     Nothing,
     Perform(Request),
+    /// Performs a request that seems to hold a secret.
+    Answer(Request, Masking),
+    BackToPrompt,
     Run(Action),
     Go(Target),
     ReadAll,

@@ -75,3 +75,17 @@ fn a_title_stays_text_in_dot_and_mermaid() {
     let rest = "t1[\"TASK-002 end\"]\n  t2[\"TASK-003 direction#32;LR style color#58;#35;fff\"]\n  t0 ==> t1\n";
     assert!(mermaid.contains(rest), "{mermaid}");
 }
+
+#[test]
+fn what_was_masked_is_told_and_a_person_can_keep_it() {
+    let sandbox = Sandbox::fixture("demo");
+    let added = sandbox.json("memory add 'Password: Kq7vLm29xTz'");
+    let masked =
+        serde_json::json!([{"kind": "password", "field": "summary", "line": 1, "excerpt": "Password: [redacted]"}]);
+    assert_eq!((&added["summary"], &added["masked"]), (&"Password: [redacted]".into(), &masked));
+    let told = sandbox.run("task note 17 'Password: Kq7vLm29xTz'").stderr;
+    assert!(told.contains("a password in the note: Password: [redacted]") && told.contains("--keep-secrets"), "{told}");
+
+    let kept = sandbox.json("memory add 'Password: Kq7vLm29xTz' --keep-secrets");
+    assert_eq!((&kept["summary"], kept.get("masked")), (&"Password: Kq7vLm29xTz".into(), None));
+}

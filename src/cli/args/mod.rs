@@ -38,6 +38,9 @@ pub struct Cli {
     /// Print JSON: an array for a list, otherwise one object
     #[arg(long, global = true, display_order = 101)]
     pub json: bool,
+    /// Store text as written, even what looks like a secret; not for an agent
+    #[arg(long, global = true, display_order = 102)]
+    pub keep_secrets: bool,
     #[command(flatten)]
     pub dashboard: DashboardArgs,
     #[command(subcommand)]

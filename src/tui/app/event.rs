@@ -7,7 +7,7 @@ use crate::{
     agent::Desk,
     error::Result,
     model::{code::Code, fault::Fault, stats::Stats, task::Task, time::Time},
-    project::{AuditLines, Document, Done, Draft, Meaning, MemorySet, Request, TaskFiles, TaskSet, Unread},
+    project::{AuditLines, Document, Done, Draft, Masking, Meaning, MemorySet, Request, TaskFiles, TaskSet, Unread},
 };
 
 /// The parts of the project that were read again.
@@ -51,7 +51,7 @@ impl Event {
 }
 
 pub enum Effect {
-    Perform(Box<Request>),
+    Perform(Box<Request>, Masking),
     ReadTask(Box<Task>),
     /// Asks what the words of a search mean.
     Interpret(String),

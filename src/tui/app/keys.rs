@@ -172,6 +172,8 @@ impl App {
         match then {
             Then::Nothing => {}
             Then::Perform(request) => self.perform(request),
+            Then::Answer(request, masking) => self.answer_about_secrets(request, masking),
+            Then::BackToPrompt => self.back_to_prompt(),
             Then::Run(action) => self.run(action),
             Then::Go(target) => self.go(&target),
             Then::ReadAll => self.read_all(),

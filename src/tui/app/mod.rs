@@ -21,6 +21,7 @@ mod plan_actions;
 mod prompts;
 mod review;
 mod rows;
+mod secrets;
 mod selection;
 mod task_actions;
 
@@ -107,6 +108,8 @@ pub struct App {
     /// Where each jump started.
     trail: Vec<(View, u64, TaskTab)>,
     pending: Option<Pending>,
+    /// The prompt whose text a question is open about.
+    interrupted: Option<Prompt>,
     /// Long text from a prompt that was closed, by the prompt's title, in case that was a slip.
     unsent: Option<(String, String)>,
     /// The text of each task's plan as it was last shown for a decision.
@@ -136,6 +139,7 @@ impl App {
             overlay: None,
             trail: Vec::new(),
             pending: None,
+            interrupted: None,
             unsent: None,
             seen_plans: HashMap::new(),
             desk: Desk::default(),

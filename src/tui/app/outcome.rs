@@ -8,7 +8,8 @@ use ratatui::style::Style;
 use super::{App, Effect, Loaded, Pending, Tone};
 use crate::{
     error::{Error, ErrorKind, Result},
-    project::{Direction, Done, MemoryEdit, PlanAction, Request, TaskEdit, TaskFiles},
+    model::text::count,
+    project::{Direction, Done, Masking, MemoryEdit, PlanAction, Request, TaskEdit, TaskFiles},
     tui::{
         View,
         action::{Action, Target},
@@ -20,6 +21,10 @@ use crate::{
 
 impl App {
     pub(super) fn perform(&mut self, request: Request) {
+        self.perform_with(request, Masking::Ask);
+    }
+
+    pub(super) fn perform_with(&mut self, request: Request, masking: Masking) {
         if self.is_saving() {
             if let Request::SaveDraft { draft, .. } = request {
                 return self.effects.push(Effect::LeaveDraft(draft));
@@ -27,7 +32,7 @@ impl App {
             return self.say(Tone::Warning, "The last change is still waiting for the project's lock");
         }
         self.pending = Some(Pending { prompt: None });
-        self.effects.push(Effect::Perform(Box::new(request)));
+        self.effects.push(Effect::Perform(Box::new(request), masking));
     }
 
     pub(super) fn on_loaded(&mut self, loaded: Loaded) {
@@ -121,7 +126,10 @@ impl App {
         after.or_else(|| list.items().rfind(is_left).filter(|_| self.view != View::Memory)).map(|(.., key)| key)
     }
 
-    fn on_done(&mut self, request: &Request, done: Done) {
+    fn on_done(&mut self, request: &Request, mut done: Done) {
+        if !done.masked.is_empty() {
+            done.summary.push_str(&format!("; masked {}", count(done.masked.len(), "secret")));
+        }
         let first = done.subjects.first().cloned().unwrap_or_default();
         match request {
             Request::AddTask { .. } => drop(self.reveal(&Target::Task(first))),
@@ -163,6 +171,7 @@ impl App {
     fn on_refused(&mut self, request: Request, error: Error, prompt: Option<Prompt>) {
         let ask = |title: &str| Dialog::new(title, Page::of(&error.cause, Style::new()));
         let dialog = match (error.kind, request) {
+            (ErrorKind::HoldsSecret, request) => return self.ask_about_secrets(request, &error, prompt),
             (kind @ (ErrorKind::OpenDependencies | ErrorKind::FailingChecks), Request::EditTasks { ids, edit, .. }) => {
                 let force = Then::Perform(Request::EditTasks { ids, edit, force: true });
                 let (title, verb) = if kind == ErrorKind::FailingChecks {

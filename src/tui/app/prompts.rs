@@ -98,6 +98,7 @@ impl App {
     pub fn unsaved_text(&self) -> impl Iterator<Item = String> {
         let open = if let Some(Overlay::Prompt(prompt)) = &self.overlay { Some(prompt) } else { None };
         let prompts = open.into_iter().chain(self.pending.as_ref().and_then(|pending| pending.prompt.as_ref()));
+        let prompts = prompts.chain(&self.interrupted);
         prompts.filter_map(|prompt| {
             Some(prompt.input.text()).filter(|text| *text != prompt.first_text && !text.trim().is_empty())
         })

@@ -4,7 +4,7 @@ use std::{sync::Arc, thread, time::SystemTime};
 
 use crate::{
     agent::Desk,
-    project::{Cursor, MemorySet, Project, Request, Stale, TaskSet},
+    project::{Cursor, Masking, MemorySet, Project, Request, Stale, TaskSet},
     store::{MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, usage::USAGE},
     tui::app::{Event, Loaded},
 };
@@ -92,8 +92,8 @@ impl Loader {
     }
 
     /// The outcome comes with the files as they then are, so that no frame shows one without the other.
-    pub fn perform(&mut self, request: Box<Request>) -> Event {
-        let outcome = Box::new(self.project.perform(&request));
+    pub fn perform(&mut self, request: Box<Request>, masking: Masking) -> Event {
+        let outcome = Box::new(self.project.clone().with_masking(masking).perform(&request));
         let family = request.name().split('.').next();
         let stale = Stale {
             tasks: !request.is_private() && family != Some("memory"),

@@ -215,8 +215,8 @@ impl Session<'_> {
     fn perform(&mut self, effect: Effect) -> Result<()> {
         let send = |job| self.worker.iter().zip([job]).for_each(|(worker, job)| worker.send(job));
         match effect {
-            Effect::Perform(request) => {
-                send(Job::Perform(request));
+            Effect::Perform(request, masking) => {
+                send(Job::Perform(request, masking));
                 self.saving_since = Some(Instant::now());
             }
             Effect::Reload => {

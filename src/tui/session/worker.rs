@@ -12,7 +12,7 @@ use std::{
 
 use super::{channel::Outbox, loader::Loader};
 use crate::{
-    project::{MemorySet, Project, Request, Stale, TaskSet, Unread},
+    project::{Masking, MemorySet, Project, Request, Stale, TaskSet, Unread},
     tui::app::{Event, Tone},
 };
 
@@ -23,7 +23,7 @@ const EXAMINE_PAUSE: Duration = Duration::from_millis(100);
 
 pub enum Job {
     Reload(Stale),
-    Perform(Box<Request>),
+    Perform(Box<Request>, Masking),
     MarkRead(Unread),
     FollowContexts(bool),
     Stop,
@@ -88,7 +88,7 @@ fn work(mut loader: Loader, queue: &Receiver<Job>, jobs: Sender<Job>, outbox: &O
                     (loader.wants_contexts, stale.desk) = (is_wanted, stale.desk || is_wanted)
                 }
                 Job::Reload(more) => stale = stale.or(more),
-                Job::Perform(request) => tell(loader.perform(request)),
+                Job::Perform(request, masking) => tell(loader.perform(request, masking)),
                 // In a read-only folder the mark simply comes back at the next start.
                 Job::MarkRead(seen) => drop(loader.project.mark_read(&seen)),
             }

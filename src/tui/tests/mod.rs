@@ -12,6 +12,7 @@ mod reload;
 mod review;
 mod robustness;
 mod screens;
+mod secrets;
 mod supervision;
 mod teams;
 
@@ -94,7 +95,7 @@ impl Dashboard {
         for effect in self.app.update(event) {
             let project = &self.loader.project;
             let answer = match effect {
-                Effect::Perform(request) => self.loader.perform(request),
+                Effect::Perform(request, masking) => self.loader.perform(request, masking),
                 Effect::FollowContexts(is_wanted) => {
                     self.loader.wants_contexts = is_wanted;
                     Event::Loaded(self.loader.load(Stale { desk: true, ..Stale::default() }))

@@ -1,0 +1,327 @@
+//! Where a value ends, and what it looks like.
+
+use std::{collections::HashSet, ops::Range, sync::LazyLock};
+
+/// Bounds the search for a value's end, which a text of nothing but labels would repeat for each.
+const MAX_VALUE_BYTES: usize = 4096;
+
+/// What people add to a word to make a password of it.
+const SIGNS: [char; 8] = ['!', '@', '#', '$', '%', '^', '&', '*'];
+/// Words that follow a label in ordinary text and settings. Those with a [`WORD_ENDINGS`] need not be listed.
+const ORDINARY: &str = "\
+    a an the and or not no yes on off of to in is are be it its as at by for from with without via per if when then \
+    this that these those any all some each must should may can will see use used set unset get ask same other else \
+    true false null none nil undefined empty blank auto default always never once only also again here there above \
+    below instead first last next new old current previous latest custom local remote global shared public private \
+    string str text number int integer bool boolean bytes object array list map varchar char unknown void value values \
+    flag flags option options argument arguments arg args param params parameter parameters switch support field \
+    fields input output prompt stdin env environment variable var file path header headers cookie cookies query body \
+    bearer basic digest opaque plain plaintext cleartext clear hash hidden random strong weak short long valid invalid \
+    wrong correct incorrect mandatory necessary unnecessary temporary secure insecure unsafe safe absent present \
+    include omit strict lax read write admin user username root guest test tests dev prod demo dummy fake mock \
+    sample vault keychain keyring keystore bitwarden lastpass keepass doppler bcrypt scrypt yescrypt hmac jwt oauth \
+    ldap saml kerberos todo tbd fixme done skip fail error ok expired rotate refresh reset forgot change confirm \
+    verify enter minimum maximum length alphanumeric lowercase uppercase whitespace elsewhere somewhere everywhere \
+    anywhere unchanged forgotten overwritten written broken stolen given taken chosen known shown kept sent lost \
+    different identical irrelevant sufficient insufficient important permanent persistent redundant obsolete legacy \
+    unique stale fresh ready later soon now today daily manual automatic static dynamic implicit explicit syntax \
+    style form login logout auth session access config settings provider service server client database manager";
+const WORD_ENDINGS: &[&str] = &[
+    "ed", "ing", "ion", "ions", "able", "ible", "ly", "ment", "ive", "ous", "less", "ness", "ity", "ical", "nal",
+    "ial", "ory",
+];
+/// What a name for a secret is made of, as opposed to a secret.
+const NAMING: &[&str] = &[
+    "password",
+    "passwd",
+    "pass",
+    "pwd",
+    "pw",
+    "passphrase",
+    "secret",
+    "secrets",
+    "token",
+    "tokens",
+    "key",
+    "keys",
+    "apikey",
+    "credential",
+    "credentials",
+    "env",
+    "hash",
+    "config",
+];
+const PLACEHOLDERS: &[&str] = &[
+    "example",
+    "changeme",
+    "change-me",
+    "change_me",
+    "changeit",
+    "placeholder",
+    "redacted",
+    "[purged",
+    "replace",
+    "xxxx",
+    "****",
+    "...",
+    "…",
+    "••",
+    "your-",
+    "your_",
+    "yourpass",
+    "yourtoken",
+    "yoursecret",
+    "yourapi",
+    "dummy",
+    "00000000",
+];
+/// Algorithms, encodings and products, which have digits in them as passwords do.
+const TERMS: &[&str] = &[
+    "argon", "pbkdf", "sha", "md", "aes", "rsa", "hs", "rs", "es", "ps", "ed", "x", "base", "utf", "oauth", "blake",
+    "chacha", "poly", "pkcs", "tls", "ssl", "fido", "uuid", "uuidv", "v", "int", "uint", "u", "i", "ipv", "http",
+    "iso", "rfc", "secp", "curve", "crc", "auth", "k", "s", "ec", "e", "latin", "ntlmv", "wpa", "hmacsha", "task",
+    "mem",
+];
+const FILE_ENDINGS: &[&str] = &[
+    "ts", "tsx", "js", "jsx", "mjs", "py", "rs", "go", "rb", "java", "sh", "md", "txt", "json", "yaml", "yml", "toml",
+    "env", "pem", "key", "crt", "p12", "p8", "pub", "gpg", "enc", "conf", "ini", "sql", "html", "com", "org", "io",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Look {
+    /// A placeholder, a reference, code, a path, a term or an ordinary word.
+    Harmless,
+    Number,
+    /// Letters only, and no word that is known to be ordinary.
+    Word,
+    /// Such words with spaces, dashes or underscores between them.
+    Words,
+    /// Words with digits or signs, as people make passwords.
+    Mixed,
+    /// As a machine makes them.
+    Random,
+}
+
+pub(super) struct Value {
+    /// Without its quotes.
+    pub range: Range<usize>,
+    pub is_quoted: bool,
+}
+
+impl Value {
+    /// The value that starts at `start`, without the Markdown and the punctuation around it.
+    pub fn at(text: &str, start: usize) -> Option<Self> {
+        let rest = &text[start..text.floor_char_boundary(start + MAX_VALUE_BYTES)];
+        let quotes = [
+            ("\\\"", "\\\""),
+            ("''", "''"),
+            ("\"", "\""),
+            ("'", "'"),
+            ("`", "`"),
+            ("**", "**"),
+            ("“", "”"),
+            ("‘", "’"),
+        ];
+        for (open, close) in quotes {
+            let Some(inner) = rest.strip_prefix(open) else { continue };
+            let start = start + open.len();
+            return match inner.split_once(close) {
+                Some(("", _)) => None,
+                // Another kind of quote inside may end a string that all of this stands in.
+                Some((value, _)) if !value.contains(['\n', '"', '`']) && !value.ends_with('\\') => {
+                    (value.trim() == value).then_some(Self { range: start..start + value.len(), is_quoted: true })
+                }
+                _ => {
+                    Self::bare(inner.trim_start_matches('`'), start + inner.len() - inner.trim_start_matches('`').len())
+                }
+            };
+        }
+        Self::bare(rest, start)
+    }
+
+    fn bare(rest: &str, start: usize) -> Option<Self> {
+        let end = rest.char_indices().map(|(at, _)| at).find(|&at| ends_value(&rest[at..])).unwrap_or(rest.len());
+        if rest[..end].ends_with("...") {
+            return None;
+        }
+        let value = rest[..end].trim_end_matches(['.', ',', ';', ':', '?', ')', ']', '}', '|']).trim_end_matches("**");
+        (!value.is_empty()).then_some(Self { range: start..start + value.len(), is_quoted: false })
+    }
+}
+
+fn ends_value(rest: &str) -> bool {
+    // In an address or a connection string the next setting follows at once.
+    if let Some(next) = rest.strip_prefix(['&', ';', ',']) {
+        let after_name =
+            next.trim_start_matches(|character: char| character.is_ascii_alphabetic() || " _-".contains(character));
+        return after_name.starts_with('=') || next.starts_with('&');
+    }
+    let is_boundary =
+        |character: char| character.is_whitespace() || "\"'`—”’".contains(character) || character >= '\u{3000}';
+    rest.starts_with(is_boundary) || ["</", "\\n", "\\\"", "\\'"].iter().any(|end| rest.starts_with(end))
+}
+
+/// The words of `DB_PASSWORD`, `dbPassword` or `db-password2`, with each run of digits as one.
+pub(super) fn words_of(name: &str) -> Vec<&str> {
+    let bytes = name.as_bytes();
+    let mut words = Vec::new();
+    let mut start = None;
+    for (at, byte) in bytes.iter().enumerate() {
+        if let Some(from) = start {
+            let before = bytes[at - 1];
+            let starts_word = byte.is_ascii_uppercase()
+                && (before.is_ascii_lowercase() || bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase));
+            if !byte.is_ascii_alphanumeric() || byte.is_ascii_digit() != before.is_ascii_digit() || starts_word {
+                words.push(&name[from..at]);
+                start = None;
+            }
+        }
+        if start.is_none() && byte.is_ascii_alphanumeric() {
+            start = Some(at);
+        }
+    }
+    words.extend(start.map(|from| &name[from..]));
+    words
+}
+
+pub(super) fn is_among(word: &str, list: &[&str]) -> bool {
+    list.iter().any(|listed| listed.eq_ignore_ascii_case(word))
+}
+
+fn is_number(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn is_ordinary(word: &str) -> bool {
+    static LISTED: LazyLock<HashSet<&str>> = LazyLock::new(|| ORDINARY.split_whitespace().collect());
+    let word = word.to_lowercase();
+    LISTED.contains(word.as_str())
+        || is_among(&word, NAMING)
+        || WORD_ENDINGS.iter().any(|ending| word.ends_with(ending))
+}
+
+/// Whether it can be pronounced, which few runs of random letters can.
+fn is_wordlike(word: &str) -> bool {
+    let is_vowel = |character: char| "aeiouyAEIOUY".contains(character);
+    word.len() >= 3
+        && word.matches(is_vowel).count() * 5 >= word.len()
+        && word.split(is_vowel).all(|consonants| consonants.len() <= 4)
+}
+
+pub(super) fn is_placeholder(value: &str) -> bool {
+    let lower = value.to_lowercase();
+    PLACEHOLDERS.iter().any(|placeholder| lower.contains(placeholder))
+}
+
+/// `$TOKEN`, `<token>`, `{{ token }}`, `%TOKEN%`, and YAML's `*alias` and `!tag`.
+fn is_reference(value: &str) -> bool {
+    let is_name = |name: &str| {
+        let is_one_case = name == name.to_uppercase() || !name.contains(|character: char| character.is_ascii_digit());
+        is_one_case && name.chars().all(|character| character.is_ascii_alphanumeric() || "_-%:./".contains(character))
+    };
+    value.starts_with(['<', '{', '[', '('])
+        || ["${", "$(", "{{", "#{", "%(", "://"].iter().any(|opening| value.contains(opening))
+        || value.strip_prefix(['$', '%', '*', '&', '!', '@', ':', '#', '\\', '-']).is_some_and(is_name)
+}
+
+/// A call, an index, a generic type, another setting, or a pattern that would match secrets.
+fn is_code(value: &str) -> bool {
+    let is_pattern =
+        ["[A-", "[a-", "[0-", "[^", ".*", ".+", "\\w", "\\d", "\\S", "\\s"].iter().any(|part| value.contains(part));
+    let is_call = value
+        .split_once(['(', '[', '<'])
+        .is_some_and(|(name, _)| !is_random(name) && !name.contains(['!', '#', '@', '%']));
+    let is_assignment = value.trim_end_matches('=').split_once('=').is_some_and(|(name, _)| !is_random(name));
+    is_pattern || is_call || is_assignment || value.contains("::") || value.contains("->")
+}
+
+/// A file's path, a host, or a member such as `config.db.password`.
+fn is_path(value: &str) -> bool {
+    if value.rsplit_once('.').is_some_and(|(_, ending)| FILE_ENDINGS.contains(&ending)) {
+        return true;
+    }
+    let parts: Vec<&str> = value.split(['/', '.', '\\']).collect();
+    let is_plain =
+        |part: &&str| part.chars().all(|character| character.is_ascii_alphanumeric() || "_-~:?".contains(character));
+    let ends_in_number = !value.contains('/') && parts.last().is_some_and(|last| is_number(last));
+    parts.len() > 1 && parts.iter().all(is_plain) && !ends_in_number && !is_random(value)
+}
+
+/// `argon2id`, `AES-256-GCM`, `base64-encoded`, `15minutes`, `1.2.3` or a date.
+fn is_term(value: &str) -> bool {
+    if value.len() > 28 || value.contains(SIGNS) {
+        return false;
+    }
+    match words_of(value)[..] {
+        [first, second, ref rest @ ..] if is_among(first, TERMS) && is_number(second) => {
+            rest.len() <= 1 || value.contains(['-', '_', '.'])
+        }
+        [number, _] if is_number(number) => number.len() <= 4,
+        [number, ..] if is_number(number) => {
+            number.len() <= 4 && value[number.len()..].starts_with(['-', '.', '+', ':', ','])
+        }
+        ref words => {
+            value.contains(['-', '_'])
+                && words.windows(2).any(|pair| pair[0].len() > 2 && is_among(pair[0], TERMS) && is_number(pair[1]))
+        }
+    }
+}
+
+fn is_random(value: &str) -> bool {
+    let words = words_of(value);
+    let length: usize = words.iter().map(|word| word.len()).sum();
+    let is_hex = value.chars().all(|character| character.is_ascii_hexdigit() || character == '-');
+    if is_hex && length >= 16 {
+        return words.len() > 1;
+    }
+    if length >= 16 && length == value.len() && words.len() * 3 > length {
+        return true;
+    }
+    let in_words: usize = words.iter().filter(|word| is_wordlike(word)).map(|word| word.len()).sum();
+    // The longer a value is, the less likely that it is a name with so much in it that is no word.
+    let share_in_words = if length >= 24 { 0.7 } else { 0.5 };
+    length >= 8 && (words.len() >= 4 || length >= 16) && (in_words as f64) < share_in_words * length as f64
+}
+
+pub fn look_of(value: &str) -> Look {
+    if is_placeholder(value) || is_reference(value) {
+        return Look::Harmless;
+    }
+    if is_number(value) {
+        return Look::Number;
+    }
+    let words = words_of(value);
+    if value.contains(' ') {
+        let is_sentence = words.iter().filter(|word| is_ordinary(word)).count() * 2 >= words.len()
+            || words.iter().any(|word| is_among(word, NAMING));
+        return if is_sentence { Look::Harmless } else { Look::Words };
+    }
+    let is_figure = !value.contains(|character: char| character.is_alphabetic() || SIGNS.contains(&character));
+    if words.is_empty() || is_figure || is_code(value) || is_path(value) {
+        return Look::Harmless;
+    }
+    let is_identifier = value.chars().all(|character| character.is_alphanumeric() || "_-".contains(character));
+    let is_variable = is_identifier && value.contains('_') && value == value.to_uppercase() && is_wordlike(words[0]);
+    let has_digit = words.iter().any(|word| is_number(word));
+    let names_a_secret = is_identifier && words.iter().any(|word| is_among(word, NAMING));
+    if is_random(value) && !(is_term(value) && value.contains('-') && words.len() <= 6) {
+        return Look::Random;
+    }
+    if is_term(value) || is_variable || (names_a_secret && (!has_digit || value.contains(['_', '-']))) {
+        return Look::Harmless;
+    }
+    if has_digit || value.trim_end_matches('!').contains(SIGNS) {
+        return Look::Mixed;
+    }
+    match words.iter().filter(|word| is_ordinary(word)).count() {
+        ordinary if ordinary * 2 >= words.len() => Look::Harmless,
+        _ if words.len() == 1 => Look::Word,
+        _ => Look::Words,
+    }
+}
+
+/// For a place where nothing but a password can stand, so that even what looks like a path or a term is one.
+pub(super) fn may_be_password(value: &str) -> bool {
+    let is_name = words_of(value).iter().all(|word| is_among(word, NAMING) || is_among(word, &["my", "db", "user"]));
+    value.len() >= 3 && !is_placeholder(value) && !is_reference(value) && !is_name && !value.contains(['[', '\\'])
+}

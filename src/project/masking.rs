@@ -1,0 +1,274 @@
+//! Masking the secrets in a request before any of it is stored. Every text that a request brings passes here.
+
+use super::{Document, Draft, ListEdit, MemoryEdit, NewMemory, Project, Request, TaskEdit, TaskText};
+use crate::{
+    error::{Error, ErrorKind, Result},
+    model::{
+        secrets::{self, Kind, MASK, Secret, YAML_MASK},
+        text::{BOM, MAX_TEXT_CHARS, count, one_line},
+    },
+    store::{brief, import::Foreign},
+};
+
+/// How much of the text before a secret is quoted, to say which it was.
+const QUOTED_CHARS: usize = 40;
+const MAX_LISTED: usize = 20;
+
+/// What becomes of a request that seems to hold a secret.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Masking {
+    #[default]
+    Mask,
+    /// It is stored as written. This is for a person to say.
+    Keep,
+    /// It is refused with [`ErrorKind::HoldsSecret`], for a caller that can ask.
+    Ask,
+}
+
+/// One secret that was masked. Nothing here holds its value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Masked {
+    pub kind: Kind,
+    /// Such as "title" or "plan".
+    pub field: String,
+    /// In the masked text, counted from 1.
+    pub line: usize,
+    /// The mask, with the words before it.
+    pub excerpt: String,
+}
+
+impl Masked {
+    pub fn describe(&self) -> String {
+        let line = if self.line > 1 { format!("line {} of ", self.line) } else { String::new() };
+        format!("a {} in {line}the {}: {}", self.kind.as_str(), self.field, self.excerpt)
+    }
+
+    /// A line for each, or for the first few of many.
+    pub fn list(all: &[Self]) -> String {
+        let mut lines: Vec<String> = all.iter().take(MAX_LISTED).map(|one| format!("- {}", one.describe())).collect();
+        if all.len() > MAX_LISTED {
+            lines.push(format!("- and {} more", all.len() - MAX_LISTED));
+        }
+        lines.join("\n")
+    }
+}
+
+impl Project {
+    pub fn with_masking(self, masking: Masking) -> Self {
+        Self { masking, ..self }
+    }
+
+    /// The request as it is to be stored, and what was masked in it.
+    pub(super) fn mask(&self, request: &Request) -> Result<(Request, Vec<Masked>)> {
+        let mut request = request.clone();
+        let masked = self.run_masker(|masker| masker.request(&mut request))?;
+        Ok((request, masked))
+    }
+
+    /// As [`Self::perform`] would, so that a preview shows what will be stored.
+    pub fn mask_import(&self, mut memories: Vec<Foreign>) -> Result<(Vec<Foreign>, Vec<Masked>)> {
+        let masked = self.run_masker(|masker| masker.import(&mut memories))?;
+        Ok((memories, masked))
+    }
+
+    fn run_masker(&self, mask: impl FnOnce(&mut Masker)) -> Result<Vec<Masked>> {
+        let mut masker = Masker::default();
+        match (self.masking, &self.actor.agent) {
+            (Masking::Keep, None) => {}
+            (Masking::Keep, Some(agent)) => {
+                return Err(Error::new(format!("keeping a secret is for a person, and this is the agent {agent}"))
+                    .hint("leave out --keep-secrets, or ask the user to do it in their own shell"));
+            }
+            _ => mask(&mut masker),
+        }
+        if self.masking == Masking::Ask && !masker.masked.is_empty() {
+            let (number, list) = (count(masker.masked.len(), "secret"), Masked::list(&masker.masked));
+            return Err(Error::new(format!("This seems to hold {number}:\n\n{list}")).kind(ErrorKind::HoldsSecret));
+        }
+        Ok(masker.masked)
+    }
+}
+
+#[derive(Default)]
+struct Masker {
+    masked: Vec<Masked>,
+}
+
+impl Masker {
+    fn request(&mut self, request: &mut Request) {
+        match request {
+            Request::AddTask { task, .. } => self.line("title", &mut task.title),
+            Request::EditTasks { edit, .. } => self.task_edit(edit),
+            Request::CreateTask { task, text, .. } => {
+                self.line("title", &mut task.title);
+                self.task_text(text);
+            }
+            Request::UpdateTask { edit, text, .. } => {
+                self.task_edit(edit);
+                self.task_text(text);
+            }
+            Request::AddNote { text, .. } | Request::DecidePlan { note: Some(text), .. } => self.text("note", text),
+            Request::CommentOnPlan { comment, .. } => self.text("comment", &mut comment.text),
+            Request::AddMemory(memory) => self.new_memory(memory),
+            Request::EditMemories { edit, .. } => self.memory_edit(edit),
+            Request::ArchiveMemories { reason: Some(reason), .. } => self.line("reason", reason),
+            Request::MergeMemories { summary: Some(summary), .. } | Request::Accept { summary: Some(summary), .. } => {
+                self.text("summary", summary);
+            }
+            Request::Import(memories) => self.import(memories),
+            Request::SaveDraft { draft, .. } => self.draft(draft),
+            // These bring no text. They are listed so that a new request has to be thought about.
+            Request::DecidePlan { note: None, .. }
+            | Request::ArchiveMemories { reason: None, .. }
+            | Request::MergeMemories { summary: None, .. }
+            | Request::Accept { summary: None, .. }
+            | Request::MoveTask { .. }
+            | Request::ArchiveTasks(_)
+            | Request::RestoreTasks(_)
+            | Request::SendTask { .. }
+            | Request::Postpone { .. }
+            | Request::Configure { .. }
+            | Request::RestoreMemories(_)
+            | Request::PurgeMemories(_)
+            | Request::Dismiss(_)
+            | Request::Reverse { .. }
+            | Request::TakeBack(_)
+            | Request::Repair => {}
+        }
+    }
+
+    fn task_edit(&mut self, edit: &mut TaskEdit) {
+        if let Some(title) = &mut edit.title {
+            self.line("title", title);
+        }
+    }
+
+    fn task_text(&mut self, text: &mut TaskText) {
+        if let Some(text) = text.brief.as_mut().filter(|text| is_within_limit(text)) {
+            let mask = if brief::looks_like_yaml(&brief::dedented(text)) { YAML_MASK } else { MASK };
+            self.replace("brief", &secrets::find(text), mask, text);
+        }
+        if let Some(plan) = &mut text.plan {
+            self.text("plan", plan);
+        }
+        if let Some(note) = &mut text.note {
+            self.text("note", note);
+        }
+    }
+
+    fn new_memory(&mut self, memory: &mut NewMemory) {
+        self.titled(&mut memory.title, Some(&mut memory.summary));
+        self.lines("tags", &mut memory.tags);
+        self.lines("links", &mut memory.links);
+    }
+
+    fn memory_edit(&mut self, edit: &mut MemoryEdit) {
+        self.titled(&mut edit.title, edit.summary.as_mut());
+        self.list_edit("tags", &mut edit.tags);
+        self.list_edit("links", &mut edit.links);
+    }
+
+    fn import(&mut self, memories: &mut [Foreign]) {
+        for (memory, number) in memories.iter_mut().zip(1..) {
+            let first = self.masked.len();
+            self.titled(&mut memory.title, Some(&mut memory.summary));
+            self.lines("tags", &mut memory.tags);
+            self.lines("links", &mut memory.links);
+            self.lines("reason", memory.reason.as_mut_slice());
+            self.lines("id", memory.id.as_mut_slice());
+            for masked in &mut self.masked[first..] {
+                masked.field = format!("{} of entry {number}", masked.field);
+            }
+        }
+    }
+
+    /// Only what the person has added: a secret that the original holds was kept on purpose, or put there by hand.
+    fn draft(&mut self, draft: &mut Draft) {
+        // Saving says so if it cannot be read.
+        let Ok(content) = draft.content() else { return };
+        let (field, mask) = match &draft.document {
+            Document::File { file, .. } if file.ends_with(".yaml") => ("file", YAML_MASK),
+            Document::File { .. } => ("file", MASK),
+            _ => ("summary", MASK),
+        };
+        let original = String::from_utf8_lossy(&draft.base).into_owned();
+        let known: Vec<&str> = secrets::find(&original).into_iter().map(|secret| &original[secret.range]).collect();
+        let mut masked = Vec::new();
+        // A file in another encoding keeps its bytes.
+        for chunk in content.utf8_chunks() {
+            let mut text = chunk.valid().to_owned();
+            let mut found = secrets::find(&text);
+            found.retain(|secret| !known.contains(&&text[secret.range.clone()]));
+            self.replace(field, &found, mask, &mut text);
+            masked.extend(text.as_bytes());
+            masked.extend(chunk.invalid());
+        }
+        draft.masked = Some(masked);
+    }
+
+    fn titled(&mut self, title: &mut Option<String>, summary: Option<&mut String>) {
+        self.lines("title", title.as_mut_slice());
+        if let Some(summary) = summary.filter(|summary| is_within_limit(summary)) {
+            let found = secrets::find_under(title.as_deref().unwrap_or_default(), summary);
+            self.replace("summary", &found, MASK, summary);
+        }
+    }
+
+    /// What is to be removed has to stay as it is, to be found.
+    fn list_edit(&mut self, field: &str, edit: &mut ListEdit) {
+        self.lines(field, edit.set.as_deref_mut().unwrap_or_default());
+        self.lines(field, &mut edit.add);
+    }
+
+    fn lines(&mut self, field: &str, lines: &mut [String]) {
+        for line in lines {
+            self.line(field, line);
+        }
+    }
+
+    /// It is judged as it will be stored, on one line.
+    fn line(&mut self, field: &str, text: &mut String) {
+        let mut line = one_line(text);
+        let found = secrets::find(&line);
+        if !found.is_empty() {
+            self.replace(field, &found, MASK, &mut line);
+            *text = line;
+        }
+    }
+
+    fn text(&mut self, field: &str, text: &mut String) {
+        if is_within_limit(text) {
+            self.replace(field, &secrets::find(text), MASK, text);
+        }
+    }
+
+    fn replace(&mut self, field: &str, found: &[Secret], mask: &str, text: &mut String) {
+        if found.is_empty() {
+            return;
+        }
+        let masked = secrets::replace(text, found, mask);
+        let (mut line, mut end, mut copied_to) = (1, 0, 0);
+        for secret in found {
+            let between = &text[copied_to..secret.range.start];
+            line += between.matches('\n').count();
+            end += between.len() + mask.len();
+            copied_to = secret.range.end;
+            let excerpt = excerpt(&masked[..end], mask);
+            self.masked.push(Masked { kind: secret.kind, field: field.to_owned(), line, excerpt });
+        }
+        *text = masked;
+    }
+}
+
+/// A longer text is going to be refused, and masking must not bring one that was cut off under the limit.
+fn is_within_limit(text: &str) -> bool {
+    text.trim_start_matches(BOM).trim().chars().count() <= MAX_TEXT_CHARS
+}
+
+/// The end of the last line of `text`, which ends with `mask`.
+fn excerpt(text: &str, mask: &str) -> String {
+    let last = text.char_indices().rev().take_while(|(_, character)| *character != '\n');
+    let start = last.take(QUOTED_CHARS + mask.len()).last().map_or(0, |(at, _)| at);
+    let is_cut = start > 0 && !text[..start].ends_with('\n');
+    format!("{}{}", if is_cut { "…" } else { "" }, one_line(&text[start..]))
+}

@@ -1,0 +1,32 @@
+use super::*;
+
+const TYPED: &str = "Log in with password hunter2x";
+
+fn asked() -> Dashboard {
+    let mut dashboard = Dashboard::open(Sandbox::new(&[]), 60, 24);
+    dashboard.press("n").write(TYPED).press("enter").shows("Mask it?").shows("a password in the title");
+    assert!(dashboard.files.project().tasks().backlog().tasks.is_empty());
+    dashboard
+}
+
+#[test]
+fn a_secret_is_masked_once_the_person_agrees() {
+    let mut dashboard = asked();
+    dashboard.press("enter").shows("masked 1 secret");
+    assert_eq!(dashboard.task("1").title, "Log in with password [redacted]");
+}
+
+#[test]
+fn a_person_can_keep_it_as_written() {
+    let mut dashboard = asked();
+    dashboard.press("w").lacks("masked");
+    assert_eq!(dashboard.task("1").title, TYPED);
+    dashboard.press("n").write(TYPED).press("enter").shows("Mask it?");
+}
+
+#[test]
+fn closing_the_question_gives_the_typed_text_back() {
+    let mut dashboard = asked();
+    dashboard.press("esc").lacks("Mask it?").shows(TYPED);
+    assert!(dashboard.files.project().tasks().backlog().tasks.is_empty());
+}
