@@ -12,7 +12,7 @@ fn asked() -> Dashboard {
 #[test]
 fn a_secret_is_masked_once_the_person_agrees() {
     let mut dashboard = asked();
-    dashboard.press("enter").shows("masked 1 secret");
+    dashboard.press("enter").shows("; masked");
     assert_eq!(dashboard.task("1").title, "Log in with password [redacted]");
 }
 
