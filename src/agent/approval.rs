@@ -26,11 +26,22 @@ pub const PREFIX: &str = "approve ";
 const SHOWN_CHARS: usize = 60_000;
 
 impl Turn<'_> {
-    /// The active task, unless it has nothing to decide and another one holds the session.
+    /// What can be built comes before what waits, and among equals the active task comes first.
     fn task_to_approve(&mut self) -> Option<Task> {
         let active = self.active_task();
-        let waiting = active.clone().filter(|task| self.plan(task).state().needs_a_person());
-        waiting.or_else(|| Some(self.waiting_plan()?.0)).or(active)
+        if let Some(task) = &active
+            && self.plan(task).state().is_frozen()
+            && self.blockers(&task.id).is_empty()
+        {
+            return active;
+        }
+        if let Some(ready) = self.approved_and_ready() {
+            return Some(ready);
+        }
+        let mut waiting: Vec<Task> = active.iter().cloned().chain(self.left_tasks()).collect();
+        waiting.retain(|task| self.plan(task).state().needs_a_person());
+        waiting.sort_by_key(|task| !self.blockers(&task.id).is_empty());
+        waiting.into_iter().next().or_else(|| Some(self.waiting_plan()?.0)).or(active)
     }
 
     pub(super) fn ask_for_approval(&mut self, arguments: &Arguments<'_>) -> Result<Value> {
@@ -150,9 +161,14 @@ impl Turn<'_> {
     }
 
     fn hand_over(&mut self, id: &str, outcome: &str) -> Result<Value> {
-        let text = format!(
-            "The plan of {id} {outcome}Build it now: set the task in_progress, and tick each step as you finish it."
-        );
-        Ok(json!({"text": text, "handover": self.handover(id)?}))
+        let handover = self.handover(id)?;
+        let mut text = format!("The plan of {id} {outcome}{}", self.how_to_build(id));
+        let mut waiting = self.left_tasks();
+        waiting.retain(|task| self.plan(task).state().needs_a_person());
+        if !waiting.is_empty() {
+            let ids: Vec<String> = waiting.into_iter().map(|task| task.id).collect();
+            text += &format!(" Not approved yet: {}. To ask, call plan_exit with taskId.", ids.join(", "));
+        }
+        Ok(json!({"text": text, "handover": handover}))
     }
 }

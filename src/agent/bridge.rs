@@ -29,6 +29,9 @@ struct Envelope {
     session: Option<String>,
     agent: Option<String>,
     parent: Option<String>,
+    /// The sessions that this one is a copy of, nearest first.
+    #[serde(default)]
+    forked_from: Vec<String>,
     #[serde(flatten)]
     request: Request,
 }
@@ -39,6 +42,7 @@ enum Request {
     Hello {
         protocol: u64,
         directory: Option<PathBuf>,
+        home: Option<PathBuf>,
         events: Option<Subject>,
     },
     Panel,
@@ -115,6 +119,7 @@ impl Host {
     pub(super) fn new(project: Project) -> Self {
         Self {
             directory: project.root().to_owned(),
+            home: None,
             instance: random_id(),
             tasks: Default::default(),
             memories: Default::default(),
@@ -141,9 +146,10 @@ impl Host {
         }
     }
 
-    fn answer(&mut self, Envelope { session, agent, parent, request }: Envelope) -> Result<Value> {
+    fn answer(&mut self, Envelope { session, agent, parent, forked_from, request }: Envelope) -> Result<Value> {
         match request {
-            Request::Hello { protocol, directory, events } => {
+            Request::Hello { protocol, directory, home, events } => {
+                self.home = home;
                 self.events = events;
                 return self.hello(protocol, directory);
             }
@@ -154,7 +160,7 @@ impl Host {
         let session = session.ok_or_else(|| Error::new("the request names no session"))?;
         // What is not wrapped still reaches the model, where it could pass for the block.
         let plain = |text: Option<String>| text.as_deref().map(escaped);
-        self.in_session(&session, agent, parent, |turn| {
+        self.in_session(&session, agent, parent, &forked_from, |turn| {
             Ok(match request {
                 Request::Hello { .. } | Request::Panel | Request::Choose { .. } => Value::Null,
                 Request::Rest => {
@@ -169,7 +175,8 @@ impl Host {
                 Request::Wake => json!({"wake": turn.wake()?}),
                 Request::Prompt { text } => json!({"attach": turn.prompt(&text.unwrap_or_default())?}),
                 Request::Context => {
-                    json!({"system": turn.context()?, "descriptions": tools::descriptions(&turn.session.agent)})
+                    let (system, descriptions) = (turn.context()?, tools::descriptions(&turn.session.agent));
+                    json!({"system": system, "descriptions": descriptions, "told": turn.session.told})
                 }
                 Request::Compacting => json!({"attach": plain(turn.compacting()?)}),
                 Request::Before(call) => json!({"refuse": plain(turn.before(&call)?)}),

@@ -1,8 +1,11 @@
 //! A tool call, read the same whichever OpenCode made it.
 
+use std::path::{Component, Path, PathBuf};
+
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::approval;
 use crate::model::audit::SHELL_TOOLS;
 
 #[derive(Debug, Deserialize)]
@@ -12,6 +15,9 @@ pub struct Call {
     pub tool: String,
     #[serde(default)]
     pub args: Value,
+    /// Made by a script of the agent's, which gets the result in the model's place.
+    #[serde(default)]
+    pub nested: bool,
 }
 
 /// What a call would do to one file.
@@ -22,7 +28,7 @@ pub struct FileEdit {
     pub change: FileChange,
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum FileChange {
     Write(String),
     Replace {
@@ -61,6 +67,16 @@ impl Call {
         self.path().filter(|_| self.tool == "read" && self.args["offset"].as_u64().is_none_or(|offset| offset <= 1))
     }
 
+    /// False for tools that only look, or that wait for the person.
+    pub fn may_write(&self) -> bool {
+        !["read", "grep", "glob", "webfetch", "question", approval::TOOL].contains(&self.tool.as_str())
+    }
+
+    /// Whether it takes the session to another folder, where this plugin does not see it.
+    pub fn moves_session(&self) -> bool {
+        self.tool == "opencode_session_move"
+    }
+
     pub fn edits(&self) -> Vec<FileEdit> {
         let text = |key| self.text(key).unwrap_or_default().to_owned();
         let change = match self.tool.as_str() {
@@ -69,8 +85,25 @@ impl Call {
             "edit" => FileChange::Replace { old: text("oldString"), new: text("newString") },
             _ => return Vec::new(),
         };
-        self.path().map(|path| FileEdit { path: path.to_owned(), change }).into_iter().collect()
+        // Each version of OpenCode reads one of these keys, and a call may hold both.
+        let mut paths: Vec<&str> = ["filePath", "path"].into_iter().filter_map(|key| self.text(key)).collect();
+        paths.retain(|path| !path.is_empty());
+        paths.dedup();
+        paths.into_iter().map(|path| FileEdit { path: path.to_owned(), change: change.clone() }).collect()
     }
+}
+
+/// With each `..` taking off the name before it, even a link's, as Node's `path.resolve` does.
+pub fn without_dots(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::ParentDir => _ = plain.pop(),
+            Component::CurDir => {}
+            other => plain.push(other),
+        }
+    }
+    plain
 }
 
 fn patch_edits(patch: &str) -> Vec<FileEdit> {

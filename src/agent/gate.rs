@@ -107,7 +107,10 @@ impl Turn<'_> {
 
     /// A glance at the first lines is not reading.
     pub(super) fn file_read_by(&self, call: &Call) -> Option<String> {
-        let path = self.store().project_path(&self.host.directory, call.read().filter(|_| self.is_gated())?)?;
+        if !self.is_gated() {
+            return None;
+        }
+        let path = self.project_path(call.read()?)?;
         let is_enough =
             |limit: u64| limit >= ENOUGH_LINES || self.store().count_lines(&path).is_some_and(|lines| lines <= limit);
         call.args["limit"].as_u64().is_none_or(is_enough).then_some(path)

@@ -2,14 +2,14 @@
 
 use super::{
     Turn,
-    call::{Call, FileChange},
+    call::{Call, FileChange, without_dots},
     news::remarks,
 };
 use crate::{
     error::Result,
     model::{
         log,
-        plan::{Plan, PlanState, fingerprint},
+        plan::{Plan, PlanState, fingerprint, same_wording},
         task::Task,
         text,
     },
@@ -52,6 +52,11 @@ pub fn standstill(is_held: bool) -> &'static str {
 /// What to do about a plan that holds edits.
 pub fn way_out(task: &Task, plan: &Plan) -> String {
     let id = &task.id;
+    if let Some(fault) = plan.unreadable() {
+        return format!(
+            "the decision log of {id} cannot be read ({fault}). Tell the user, who can mend it or decide on the plan again"
+        );
+    }
     match plan.state() {
         PlanState::ChangesRequested => {
             let remarks = plan.in_force().map(|record| remarks(id, record)).unwrap_or_default();
@@ -85,10 +90,20 @@ impl Turn<'_> {
             )));
         }
         let edits = call.edits();
-        let inside = edits
-            .iter()
-            .filter_map(|edit| Some((self.store().project_path(&self.host.directory, &edit.path)?, &edit.change)));
-        let inside: Vec<(String, &FileChange)> = inside.collect();
+        let mut inside: Vec<(String, &FileChange)> = Vec::new();
+        let mut outside = Vec::new();
+        for edit in &edits {
+            // After a link, `..` leads to one place for OpenCode and to another for the system, which may get it as written.
+            let written = self.host_path(&edit.path);
+            let mut readings = vec![without_dots(&written), written];
+            readings.dedup();
+            for path in readings {
+                match self.store().path_in_project(&path) {
+                    Some(path) => inside.push((path, &edit.change)),
+                    None => outside.push(path),
+                }
+            }
+        }
         for (path, change) in inside.iter().filter(|_| self.settings.protect_files) {
             if let Some(reason) = in_folder(path).and_then(|file| {
                 protection(file)
@@ -100,8 +115,15 @@ impl Turn<'_> {
             }
         }
         let edits_code = inside.iter().any(|(path, _)| in_folder(path).is_none());
-        if let Some((task, plan)) = edits_code.then(|| self.hold()).flatten() {
-            return Ok(Some(format!("code edits are held, because {}", way_out(&task, &plan))));
+        if (edits_code || !outside.is_empty() || call.moves_session())
+            && let Some(reason) = self.hold_reason()
+        {
+            if call.moves_session() {
+                return Ok(Some(format!("the session cannot move while code edits are held, and {reason}")));
+            }
+            if edits_code || outside.iter().any(|path| self.store().is_in_other_worktree(path)) {
+                return Ok(Some(format!("code edits are held, because {reason}")));
+            }
         }
         let edits_backlog =
             inside.iter().any(|(path, _)| in_folder(path).is_some_and(|file| file.eq_ignore_ascii_case(BACKLOG)));
@@ -151,7 +173,7 @@ impl Turn<'_> {
         let approved = plan.last_approval().filter(|_| plan.state().is_frozen())?;
         let current = text::decode(&plan.text);
         let is_harmless =
-            |new: &str| [&fingerprint(current.as_bytes()), &approved.sha256].contains(&&fingerprint(new.as_bytes()));
+            |new: &str| same_wording(current.as_bytes(), new.as_bytes()) || approved.is_about(new.as_bytes());
         let is_allowed = match change {
             FileChange::Write(new) => is_harmless(new),
             FileChange::Replace { old, new } if !old.is_empty() && current.contains(old) => {

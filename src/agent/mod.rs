@@ -12,6 +12,7 @@ mod desk;
 mod events;
 mod gate;
 mod guard;
+mod hold;
 mod lessons;
 mod lifecycle;
 mod news;
@@ -29,7 +30,11 @@ pub mod tests;
 mod tools;
 mod upkeep;
 
-use std::{collections::HashMap, path::PathBuf, rc::Rc};
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+    rc::Rc,
+};
 
 pub use bridge::serve;
 pub use context::{Block, current_block};
@@ -60,6 +65,8 @@ struct Host {
     project: Project,
     /// Where OpenCode was opened, which relative paths start from.
     directory: PathBuf,
+    /// What a leading `~` in a path stands for, where OpenCode expands it.
+    home: Option<PathBuf>,
     /// Tells a session that it has been resumed in another process.
     instance: String,
     sign_of_life: Option<SignOfLife>,
@@ -121,13 +128,32 @@ impl Turn<'_> {
 
     /// A task stops being active when it is closed.
     fn active_task(&mut self) -> Option<Task> {
-        let own = std::iter::once(&self.session).chain(self.ancestors.iter().map(|(_, session)| session));
-        let id = own.filter_map(|session| session.task.clone()).next()?;
+        let id = self.lineage().find_map(|session| session.task.clone())?;
         self.open_task(&id)
     }
 
     fn open_task(&mut self, id: &str) -> Option<Task> {
         self.task(id).filter(|task| !task.is_closed())
+    }
+
+    /// The ids of the tasks that it still waits for.
+    fn blockers(&mut self, id: &str) -> Vec<String> {
+        let tasks = self.tasks();
+        let Ok(position) = tasks.backlog().find(id) else { return Vec::new() };
+        tasks.backlog().blockers(position).map(str::to_owned).collect()
+    }
+
+    /// The path that OpenCode takes a tool's argument for.
+    fn host_path(&self, path: &str) -> PathBuf {
+        match (&self.host.home, Path::new(path).strip_prefix("~")) {
+            (Some(home), Ok(rest)) => home.join(rest),
+            _ => self.host.directory.join(path),
+        }
+    }
+
+    /// Where a tool's argument leads, from the project's root. Nothing if that is outside.
+    fn project_path(&self, path: &str) -> Option<String> {
+        self.store().path_in_project(&call::without_dots(&self.host_path(path)))
     }
 
     fn plan(&self, task: &Task) -> Plan {
@@ -143,8 +169,12 @@ impl Turn<'_> {
         self.ancestors.last_mut().map_or(&mut self.session, |(_, session)| session)
     }
 
+    fn actor(&self) -> Actor {
+        Actor { agent: Some(self.session.agent.clone()), via: VIA_TOOL }
+    }
+
     fn perform(&mut self, request: &Request) -> Result<Done> {
-        self.perform_as(Actor { agent: Some(self.session.agent.clone()), via: VIA_TOOL }, request)
+        self.perform_as(self.actor(), request)
     }
 
     fn perform_as(&mut self, actor: Actor, request: &Request) -> Result<Done> {

@@ -1,6 +1,8 @@
 //! What a person has decided since the agent last heard, so that nobody has to retype it.
 
-use super::{PLAN_AGENT, Turn, clipped, fitting, session::Followed};
+use serde::{Deserialize, Serialize};
+
+use super::{PLAN_AGENT, Turn, call::Call, clipped, context::escaped, fitting, hold::is_approved, session::Followed};
 use crate::model::{
     plan::{Comment, Decision, Plan, PlanState, Verdict},
     task::Task,
@@ -9,6 +11,33 @@ use crate::model::{
 const NOTE_CHARS: usize = 2000;
 const QUOTE_CHARS: usize = 120;
 const COMMENTS_CHARS: usize = 3000;
+const MAX_TOLD: usize = 20;
+
+/// News that belongs to a call's result. OpenCode may cut or replace a result, so the plugin checks each request for it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Told {
+    call: String,
+    text: String,
+}
+
+/// What the person said when approving the plan and its amendments, which holds for whoever builds it.
+pub fn conditions(task: &str, plan: &Plan) -> Option<String> {
+    if !plan.state().is_frozen() {
+        return None;
+    }
+    let mut sentences = Vec::new();
+    for record in plan.standing() {
+        match record.decision {
+            Verdict::Submitted | Verdict::ChangesRequested | Verdict::Unfrozen => break,
+            Verdict::Approved | Verdict::Confirmed if record.has_remarks() => {
+                sentences.push(format!("the user approved the plan of {task}{}", remarks(task, record)));
+            }
+            _ => {}
+        }
+    }
+    sentences.reverse();
+    (!sentences.is_empty()).then(|| format!("{}Keep to that as you build it.", sentences.concat()))
+}
 
 /// A person's words on a plan, to end a sentence with.
 pub fn remarks(task: &str, record: &Decision) -> String {
@@ -48,6 +77,7 @@ impl Followed {
         Self {
             heard: plan.persons_decision().map(|record| record.id.clone()),
             is_awaited: state.holds_edits() || state.needs_a_person(),
+            lacks_conditions: false,
         }
     }
 
@@ -70,6 +100,36 @@ impl Turn<'_> {
     pub(super) fn follow(&mut self, task: &Task) {
         let now = Followed::up_to_date(&self.plan(task));
         self.root().followed.entry(task.id.clone()).or_insert(now.clone()).is_awaited |= now.is_awaited;
+    }
+
+    /// Follows a task that the agent turns to by itself, of which its block may say nothing.
+    pub(super) fn take_up(&mut self, task: &Task) {
+        let is_new = !self.lineage().any(|session| session.followed.contains_key(&task.id));
+        self.follow(task);
+        if is_new
+            && is_approved(&self.plan(task))
+            && let Some(followed) = self.root().followed.get_mut(&task.id)
+        {
+            followed.lacks_conditions = true;
+        }
+    }
+
+    pub(super) fn keep_told(&mut self, call: &Call, news: &[String]) {
+        if news.is_empty() {
+            return;
+        }
+        let told = &mut self.session.told;
+        told.push(Told { call: call.call.clone(), text: escaped(&format!("Meridian: {}", news.join(" "))) });
+        told.drain(..told.len().saturating_sub(MAX_TOLD));
+    }
+
+    /// What to do about a plan that is approved.
+    pub(super) fn how_to_build(&mut self, id: &str) -> String {
+        let blockers = self.blockers(id);
+        if blockers.is_empty() {
+            return format!("Build it now: set {id} in_progress, and tick each step as you finish it.");
+        }
+        format!("Do not build it yet: it waits for {}.", blockers.join(", "))
     }
 
     /// Those whose plan it waited for, and that have been decided on since.
@@ -100,6 +160,9 @@ impl Turn<'_> {
         for (id, followed) in std::mem::take(&mut self.session.followed) {
             let Some(task) = self.open_task(&id) else { continue };
             let plan = self.plan(&task);
+            if followed.lacks_conditions {
+                news.extend(conditions(&id, &plan));
+            }
             let unheard = followed.unheard(&plan);
             for (age, record) in
                 unheard.iter().enumerate().rev().filter(|(age, record)| *age == 0 || record.has_remarks())
@@ -118,14 +181,14 @@ impl Turn<'_> {
     }
 
     /// `is_latest` is false for a decision that another has followed, which is told only for its words.
-    fn describe(&self, task: &Task, plan: &Plan, record: &Decision, is_latest: bool) -> String {
+    fn describe(&mut self, task: &Task, plan: &Plan, record: &Decision, is_latest: bool) -> String {
+        let build = if self.session.agent == PLAN_AGENT && !self.is_answering && self.blockers(&task.id).is_empty() {
+            format!("Call plan_exit with taskId {}, which hands it to the build agent.", task.id)
+        } else {
+            self.how_to_build(&task.id)
+        };
         let (outcome, next) = match record.decision {
-            Verdict::Approved if self.session.agent == PLAN_AGENT && !self.is_answering => {
-                ("approved", "Call plan_exit, which hands it to the build agent.")
-            }
-            Verdict::Approved => {
-                ("approved", "Build it: set the task in_progress, and tick each step as you finish it.")
-            }
+            Verdict::Approved => ("approved", build.as_str()),
             Verdict::Confirmed => ("confirmed the approval of", "Take that into account as you build it."),
             Verdict::ChangesRequested if plan.state() == PlanState::Submitted => (
                 "sent back an earlier version of",
@@ -139,7 +202,7 @@ impl Turn<'_> {
             _ => ("put back the approved text of", "Read it again before you go on."),
         };
         let is_edited = plan.in_force() == Some(record)
-            && plan.last_submission().is_some_and(|own| own.sha256 != record.sha256)
+            && plan.last_submission().is_some_and(|own| !own.is_about(&record.bytes()))
             && matches!(record.decision, Verdict::Approved | Verdict::ChangesRequested);
         let edited = if is_edited { "Its text differs from what you submitted, so read it again. " } else { "" };
         let next = match () {

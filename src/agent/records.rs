@@ -21,6 +21,7 @@ const MAX_OPEN_CALLS: usize = 1000;
 pub struct Started {
     at: Instant,
     was_refused: bool,
+    may_write: bool,
     bookmark: Option<Bookmark>,
 }
 
@@ -29,8 +30,12 @@ impl Turn<'_> {
         if self.host.calls.len() >= MAX_OPEN_CALLS {
             self.host.calls.clear();
         }
-        let started =
-            Started { bookmark: self.bookmark_before(call), at: Instant::now(), was_refused: refusal.is_some() };
+        let started = Started {
+            bookmark: self.bookmark_before(call),
+            at: Instant::now(),
+            was_refused: refusal.is_some(),
+            may_write: refusal.is_none() && call.may_write(),
+        };
         self.host.calls.insert((self.id.clone(), call.call.clone()), started);
         self.acts(&format!(
             "{}{} {}",
@@ -41,6 +46,11 @@ impl Turn<'_> {
         if let Some(reason) = refusal {
             self.audit_call(call, json!({"success": false, "blocked": true, "error": redacted_text(reason)}));
         }
+    }
+
+    /// Whether one of the session's calls that could change any file is under way.
+    pub(super) fn may_be_writing(&self) -> bool {
+        self.host.calls.iter().any(|((session, _), started)| *session == self.id && started.may_write)
     }
 
     /// Text to add to the call's result.
@@ -61,8 +71,13 @@ impl Turn<'_> {
         started.and_then(|started| started.bookmark).iter().try_for_each(|bookmark| self.record_commits(bookmark))?;
         let edited = self.edited_paths(call);
         let may_write = call.command().is_some() || !edited.is_empty();
-        // Only a result that succeeded can be added to.
-        let mut notices = if error.is_none() { self.messages()? } else { Vec::new() };
+        // Only a result that succeeded, and that goes to the model, can be added to.
+        let mut notices = Vec::new();
+        if error.is_none() && !call.nested {
+            notices = self.messages()?;
+            notices.extend(self.retractions());
+            self.keep_told(call, &notices);
+        }
         if may_write && self.store().notice_changes(true)? && self.settings.backlog_check {
             notices.extend(self.backlog_damage());
         }
@@ -73,11 +88,7 @@ impl Turn<'_> {
         }
         self.add_to_story(call, success, exit);
         if success {
-            let read = call
-                .path()
-                .filter(|_| call.tool == "read")
-                .and_then(|path| self.store().project_path(&self.host.directory, path));
-            notices.extend(self.retractions());
+            let read = call.path().filter(|_| call.tool == "read").and_then(|path| self.project_path(path));
             for path in edited.iter().chain(&read) {
                 notices.extend(self.recall_for_file(path)?.map(|text| text + "\n"));
             }
@@ -91,7 +102,7 @@ impl Turn<'_> {
     fn object_of(&self, call: &Call) -> Option<String> {
         call.command().or(call.args["url"].as_str()).map(redacted_text).or_else(|| {
             let path = call.edits().into_iter().next().map(|edit| edit.path).or(call.path().map(str::to_owned))?;
-            Some(redacted_text(&self.store().project_path(&self.host.directory, &path).unwrap_or(path)))
+            Some(redacted_text(&self.project_path(&path).unwrap_or(path)))
         })
     }
 
@@ -113,7 +124,7 @@ impl Turn<'_> {
     }
 
     pub(super) fn edited_paths(&self, call: &Call) -> Vec<String> {
-        call.edits().iter().filter_map(|edit| self.store().project_path(&self.host.directory, &edit.path)).collect()
+        call.edits().iter().filter_map(|edit| self.project_path(&edit.path)).collect()
     }
 
     fn edited(&mut self, call: &Call, path: &str) -> Result<()> {

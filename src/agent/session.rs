@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{BUILD_AGENT, Host, Turn, lessons::Story};
+use super::{BUILD_AGENT, Host, Turn, hold::LastHold, lessons::Story, news::Told};
 use crate::{
     error::Result,
     model::{
@@ -34,6 +34,9 @@ pub struct Session {
     pub task: Option<String>,
     /// Held tasks that it has switched away from, each with the last decision at that moment.
     pub left_held: Vec<(String, Option<String>)>,
+    pub last_hold: Option<LastHold>,
+    /// The latest news that were added to tools' results.
+    pub told: Vec<Told>,
     /// The tasks whose plans it follows.
     pub followed: BTreeMap<String, Followed>,
     pub gate: Gate,
@@ -78,6 +81,8 @@ pub struct Followed {
     pub heard: Option<String>,
     /// Whether the plan was waiting then, so that a decision is worth waking the session for.
     pub is_awaited: bool,
+    /// Whether the plan was approved with conditions before the session took it up, and it has yet to hear them.
+    pub lacks_conditions: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -117,11 +122,13 @@ impl Host {
         id: &str,
         agent: Option<String>,
         parent: Option<String>,
+        forked_from: &[String],
         work: impl FnOnce(&mut Turn<'_>) -> Result<T>,
     ) -> Result<T> {
         let store = self.project.store().clone();
         let stored: Option<Session> = store.read_session(id, STATE);
-        let mut session = stored.clone().unwrap_or_else(|| Session {
+        let origin = || forked_from.iter().find_map(|origin| store.read_session(origin, STATE)).map(Session::fork);
+        let mut session = stored.clone().or_else(origin).unwrap_or_else(|| Session {
             agent: BUILD_AGENT.to_owned(),
             known_renumberings: store.renumberings().len(),
             ..Session::default()
@@ -158,6 +165,7 @@ impl Host {
             store.write_session(id, STATE, &turn.session)?;
         }
         let heard = (turn.session.followed.clone(), turn.session.known_renumberings);
+        turn.review_hold();
         let outcome = work(&mut turn);
         // A request that fails delivers nothing, so its news are still to be told.
         if outcome.is_err() {
@@ -178,40 +186,58 @@ pub fn last_decision(plan: &Plan) -> Option<String> {
 }
 
 impl Turn<'_> {
-    /// The agent's own switch of task, which takes a hold along.
+    /// The agent's own switch of task. A plan that it leaves waiting still holds it, unless the new task is approved.
     pub(super) fn activate(&mut self, id: &str) -> Result<()> {
-        if let Some(left) =
-            self.session.task.replace(id.to_owned()).filter(|left| left != id).and_then(|left| self.task(&left))
-        {
+        let left = self.session.task.replace(id.to_owned());
+        self.session.left_held.retain(|(held, _)| held != id && Some(held) != left.as_ref());
+        if let Some(left) = left.filter(|left| left != id).and_then(|left| self.task(&left)) {
             let plan = self.plan(&left);
-            self.session.left_held.retain(|(own, _)| *own != left.id);
-            self.session.left_held.extend(plan.state().holds_edits().then(|| (left.id, last_decision(&plan))));
+            if plan.state().holds_edits() {
+                self.session.left_held.push((left.id, last_decision(&plan)));
+            }
         }
         self.session.has_loose_plan = false;
-        self.task(id).iter().for_each(|task| self.follow(task));
+        if let Some(task) = self.task(id) {
+            self.take_up(&task);
+        }
+        self.review_hold();
         self.update_review_flag()
     }
 
-    /// A person's choice of task, which ends any hold but that task's own.
-    pub(super) fn choose(&mut self, id: &str) {
-        (self.session.task, self.session.left_held, self.session.has_loose_plan) =
-            (Some(id.to_owned()), Vec::new(), false);
-        self.task(id).iter().for_each(|task| self.follow(task));
+    /// A person's choice of task.
+    pub(super) fn choose(&mut self, id: &str) -> Result<()> {
+        self.end_holds()?;
+        self.session.task = Some(id.to_owned());
+        self.session.has_loose_plan = false;
+        if let Some(task) = self.task(id) {
+            self.follow(&task);
+        }
+        self.review_hold();
+        Ok(())
     }
 
-    /// The task whose plan waits, whether or not the settings let it hold edits.
-    pub(super) fn waiting_plan(&mut self) -> Option<(Task, Plan)> {
-        let tasks = self.tasks();
-        let mut sessions = std::iter::once(&self.session).chain(self.ancestors.iter().map(|(_, session)| session));
-        sessions.find_map(|session| session.hold(&self.host.project, tasks.backlog()))
-    }
-
-    pub(super) fn hold(&mut self) -> Option<(Task, Plan)> {
-        self.settings.hold_edits.then(|| self.waiting_plan())?
+    /// This session, then those that started it.
+    pub(super) fn lineage(&self) -> impl Iterator<Item = &Session> {
+        std::iter::once(&self.session).chain(self.ancestors.iter().map(|(_, session)| session))
     }
 }
 
 impl Session {
+    /// What a copy of the conversation starts with: the same task, under the same hold.
+    fn fork(self) -> Self {
+        Self {
+            parent: None,
+            is_busy: false,
+            asking: None,
+            // It may have been cut off before these were read.
+            gate: Gate::default(),
+            recalled: Vec::new(),
+            known: BTreeSet::new(),
+            work: Work::default(),
+            ..self
+        }
+    }
+
     /// Whether the task is its active one, or one that it left without getting out of the hold.
     pub fn is_on(&self, task: &str) -> bool {
         self.task.as_deref() == Some(task) || self.left_held.iter().any(|(id, _)| id == task)
@@ -224,19 +250,8 @@ impl Session {
     pub fn open_task<'a>(&self, backlog: &'a Backlog) -> Option<&'a Task> {
         open_task(backlog, self.task.as_ref()?)
     }
-
-    /// The task whose plan holds this session's code edits.
-    pub fn hold(&self, project: &Project, backlog: &Backlog) -> Option<(Task, Plan)> {
-        let left = self.left_held.iter().map(|(id, decision)| (id, Some(decision)));
-        self.task.iter().map(|id| (id, None)).chain(left).find_map(|(id, decision_when_left)| {
-            let task = open_task(backlog, id)?;
-            let plan = project.plan(task);
-            let is_undecided = decision_when_left.is_none_or(|then| *then == last_decision(&plan));
-            (plan.state().holds_edits() && is_undecided).then(|| (task.clone(), plan))
-        })
-    }
 }
 
-fn open_task<'a>(backlog: &'a Backlog, id: &str) -> Option<&'a Task> {
+pub fn open_task<'a>(backlog: &'a Backlog, id: &str) -> Option<&'a Task> {
     Some(&backlog.tasks[backlog.find(id).ok()?]).filter(|task| !task.is_closed())
 }

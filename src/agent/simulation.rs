@@ -126,7 +126,7 @@ impl Script {
     }
 
     fn active(&mut self) -> Option<(Task, Plan)> {
-        let task = self.host.in_session(SESSION, None, None, |turn| Ok(turn.active_task())).ok()??;
+        let task = self.host.in_session(SESSION, None, None, &[], |turn| Ok(turn.active_task())).ok()??;
         Some((task.clone(), self.host.project.plan(&task)))
     }
 
@@ -134,7 +134,7 @@ impl Script {
     fn read_up(&mut self) -> Option<()> {
         let task = self.active().map(|(task, _)| task);
         let files = gate::required_reading(self.host.project.store(), task.as_ref());
-        self.host.in_session(SESSION, None, None, |turn| turn.has_read(files)).ok()
+        self.host.in_session(SESSION, None, None, &[], |turn| turn.has_read(files)).ok()
     }
 
     fn pause(&self, time: Duration) -> Option<()> {

@@ -23,7 +23,7 @@ fn addressed_to(sent: &[SentTask], session: &str) -> Option<usize> {
 impl Turn<'_> {
     /// A person's choice of task, after which the session starts afresh on it.
     pub(super) fn start_on(&mut self, id: &str) -> Result<()> {
-        self.choose(id);
+        self.choose(id)?;
         self.forget_block()?;
         self.close_gate()
     }

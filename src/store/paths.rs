@@ -4,23 +4,38 @@ use std::path::{Component, Path, PathBuf};
 
 use super::{FOLDER, Store, disk};
 
-impl Store {
-    /// The path from the project's root, with forward slashes and links followed. Nothing if it lies outside.
-    pub fn project_path(&self, directory: &Path, path: &str) -> Option<String> {
-        let mut real = PathBuf::new();
-        for part in directory.join(path).components() {
-            match part {
-                Component::ParentDir => _ = real.pop(),
-                Component::CurDir => {}
-                other => real.push(other),
-            }
-            if real.is_symlink() {
-                real = real.canonicalize().unwrap_or(real);
-            }
+/// Where the system takes the path, whose end need not exist yet.
+fn with_links_followed(path: &Path) -> Option<PathBuf> {
+    let mut real = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::ParentDir => _ = real.pop(),
+            Component::CurDir => {}
+            other => real.push(other),
         }
-        // The root is canonical, which on Windows gives it a prefix that no agent writes.
-        let real =
-            real.ancestors().find_map(|part| Some(part.canonicalize().ok()?.join(real.strip_prefix(part).ok()?)))?;
+        if let Ok(target) = real.read_link() {
+            // Writing to a link whose target is missing creates the target.
+            real = real.canonicalize().unwrap_or_else(|_| real.with_file_name("").join(target));
+        }
+    }
+    // The root is canonical, which on Windows gives it a prefix that no agent writes.
+    real.ancestors().find_map(|part| Some(part.canonicalize().ok()?.join(real.strip_prefix(part).ok()?)))
+}
+
+impl Store {
+    pub fn project_path(&self, directory: &Path, path: &str) -> Option<String> {
+        self.path_in_project(&directory.join(path))
+    }
+
+    /// Whether the path lies in this project's folder in another of the repository's worktrees.
+    pub fn is_in_other_worktree(&self, path: &Path) -> bool {
+        let Some(real) = with_links_followed(path) else { return false };
+        self.other_checkouts().iter().any(|root| real.starts_with(root))
+    }
+
+    /// The path from the project's root, with forward slashes and links followed. Nothing if it lies outside.
+    pub fn path_in_project(&self, path: &Path) -> Option<String> {
+        let real = with_links_followed(path)?;
         let in_folder = self
             .folder
             .canonicalize()

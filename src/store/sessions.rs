@@ -7,7 +7,12 @@ use std::{
 
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::{Store, disk, state::file_stem};
+use super::{
+    Store, disk,
+    journal::{JOURNAL, Operation},
+    json_line,
+    state::file_stem,
+};
 use crate::{error::Result, model::text};
 
 pub const SESSIONS: &str = ".state/sessions";
@@ -38,6 +43,21 @@ impl Store {
             .filter(is_recent)
             .filter_map(|file| self.read_state(&file))
             .collect()
+    }
+
+    /// A place in the journal, for [`Self::has_person_changed`].
+    pub fn journal_length(&self) -> u64 {
+        self.source(JOURNAL).and_then(|path| disk::size(&path)).ok().flatten().unwrap_or(0)
+    }
+
+    /// Whether a person has done anything to the task through Meridian since the journal had that length.
+    pub fn has_person_changed(&self, task: &str, journal_length: u64) -> bool {
+        let Ok(later) = self.source(JOURNAL).and_then(|path| disk::read_from(&path, journal_length)) else {
+            return false;
+        };
+        json_line::lines(&later)
+            .filter_map(|line| serde_json::from_slice::<Operation>(line.bytes).ok())
+            .any(|operation| operation.agent.is_none() && operation.subjects.iter().any(|subject| subject == task))
     }
 
     pub fn forget_session(&self, session: &str, part: &str) -> Result<()> {

@@ -4,6 +4,7 @@ mod arguments;
 mod commits;
 mod context;
 mod guardrails;
+mod holds;
 mod install;
 mod lessons;
 mod masking;

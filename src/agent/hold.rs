@@ -1,0 +1,220 @@
+//! Whether a session's code edits wait for a person.
+//!
+//! A hold begins with a plan that waits, and only a person ends it: by deciding, by closing the task or by choosing another.
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Turn,
+    guard::way_out,
+    session::{STATE, Session, last_decision, open_task},
+};
+use crate::{
+    error::Result,
+    model::{
+        backlog::Backlog,
+        plan::{Plan, PlanState},
+        task::Task,
+    },
+    project::Project,
+    store::folders::Folder,
+};
+
+/// The hold that a session was last seen under. The plugin reads `task` while it cannot reach the bridge.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LastHold {
+    pub task: String,
+    decision: Option<String>,
+    /// What the journal holds past this came later.
+    journal_length: u64,
+    /// Why it stands although the files no longer show it.
+    doubt: Option<Doubt>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Doubt {
+    ChangedByAgent,
+    Unreadable,
+}
+
+impl LastHold {
+    fn reason(&self) -> Option<String> {
+        let task = &self.task;
+        Some(match self.doubt? {
+            Doubt::ChangedByAgent => format!(
+                "the plan of {task} was waiting for the user when your command changed the task's files, which decides nothing. Put the task and its plan back as they were, and ask the user to decide"
+            ),
+            Doubt::Unreadable => format!(
+                "the plan of {task} was waiting for the user, and the task's files cannot be read now. `meridian-tui doctor` names the fault"
+            ),
+        })
+    }
+}
+
+pub fn is_approved(plan: &Plan) -> bool {
+    matches!(plan.state(), PlanState::Approved | PlanState::Amended)
+}
+
+impl Session {
+    /// The task whose plan waits. Those that the session left do not count while it builds an approved one.
+    fn waiting_plan(&self, project: &Project, backlog: &Backlog) -> Option<(Task, Plan)> {
+        if let Some(task) = self.open_task(backlog) {
+            let plan = project.plan(task);
+            if plan.state().holds_edits() {
+                return Some((task.clone(), plan));
+            }
+            if is_approved(&plan) {
+                return None;
+            }
+        }
+        for (id, decision_when_left) in &self.left_held {
+            let Some(task) = open_task(backlog, id) else { continue };
+            let plan = project.plan(task);
+            let is_undecided = plan.state() == PlanState::Unreadable || *decision_when_left == last_decision(&plan);
+            if plan.state().holds_edits() && is_undecided {
+                return Some((task.clone(), plan));
+            }
+        }
+        None
+    }
+
+    /// The id of the task that holds it, for those who only look on.
+    pub fn held_by(&self, project: &Project, backlog: &Backlog) -> Option<String> {
+        match (self.waiting_plan(project, backlog), &self.last_hold) {
+            (Some((task, _)), _) => Some(task.id),
+            (None, Some(last)) if last.doubt.is_some() => Some(last.task.clone()),
+            (None, _) => None,
+        }
+    }
+}
+
+impl Turn<'_> {
+    /// The task whose plan waits, whether or not the settings let it hold edits.
+    pub(super) fn waiting_plan(&mut self) -> Option<(Task, Plan)> {
+        let tasks = self.tasks();
+        let (project, backlog) = (&self.host.project, tasks.backlog());
+        for session in self.lineage() {
+            if let Some(waiting) = session.waiting_plan(project, backlog) {
+                return Some(waiting);
+            }
+            if session.open_task(backlog).is_some_and(|task| is_approved(&project.plan(task))) {
+                return None;
+            }
+        }
+        None
+    }
+
+    pub(super) fn hold(&mut self) -> Option<(Task, Plan)> {
+        if self.settings.hold_edits { self.waiting_plan() } else { None }
+    }
+
+    /// Why code edits are held, and the way out.
+    pub(super) fn hold_reason(&mut self) -> Option<String> {
+        if !self.settings.hold_edits {
+            return None;
+        }
+        if let Some((task, plan)) = self.waiting_plan() {
+            let other = match self.approved_and_ready() {
+                Some(ready) => format!(". {} is approved: set it in_progress to build that meanwhile", ready.id),
+                None => String::new(),
+            };
+            return Some(way_out(&task, &plan) + &other);
+        }
+        let doubted = self.lineage().find_map(|session| session.last_hold.as_ref()?.reason());
+        doubted.or_else(|| self.hold_in_other_worktree())
+    }
+
+    /// A task that the session left while it waited, and that may be built now.
+    pub(super) fn approved_and_ready(&mut self) -> Option<Task> {
+        let left = self.left_tasks();
+        left.into_iter().find(|task| is_approved(&self.plan(task)) && self.blockers(&task.id).is_empty())
+    }
+
+    /// The open tasks that the session left while their plans waited, oldest first.
+    pub(super) fn left_tasks(&mut self) -> Vec<Task> {
+        let ids: Vec<String> = self.session.left_held.iter().map(|(id, _)| id.clone()).collect();
+        ids.iter().filter_map(|id| self.open_task(id)).collect()
+    }
+
+    /// A session that was moved here left its state, and the plan that it waits on, in the checkout that it came from.
+    fn hold_in_other_worktree(&mut self) -> Option<String> {
+        for store in self.store().other_worktrees() {
+            let states: Vec<Session> =
+                self.lineage().filter_map(|session| store.read_session(&session.id, STATE)).collect();
+            if states.is_empty() {
+                continue;
+            }
+            let Ok(project) = Project::open(store.root(), self.actor()) else { continue };
+            let tasks = project.tasks();
+            let Some(id) = states.iter().find_map(|session| session.held_by(&project, tasks.backlog())) else {
+                continue;
+            };
+            if self.task(&id).is_some_and(|task| is_approved(&self.plan(&task))) {
+                continue;
+            }
+            return Some(format!(
+                "the plan of {id} waits for the user in {}, where this session was before. End your turn, and tell the user to decide on it there",
+                store.root().display()
+            ));
+        }
+        None
+    }
+
+    /// For a person's choice of task, which ends every hold but that task's own.
+    pub(super) fn end_holds(&mut self) -> Result<()> {
+        self.session.left_held.clear();
+        self.session.last_hold = None;
+        for store in self.store().other_worktrees() {
+            if store.read_session::<Session>(&self.id, STATE).is_some() {
+                store.forget_session(&self.id, STATE)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Notes the hold that the files show. One that they have stopped showing is kept, unless a person ended it.
+    pub(super) fn review_hold(&mut self) {
+        if let Some((task, plan)) = self.hold() {
+            let (decision, journal_length) = (last_decision(&plan), self.store().journal_length());
+            self.session.last_hold = Some(LastHold { task: task.id, decision, journal_length, doubt: None });
+            return;
+        }
+        let Some(last) = self.session.last_hold.take() else { return };
+        if let Some(doubt) = self.doubt_about(&last) {
+            self.session.last_hold = Some(LastHold { doubt: Some(doubt), ..last });
+        }
+    }
+
+    fn doubt_about(&mut self, last: &LastHold) -> Option<Doubt> {
+        let builds_approved = self.active_task().is_some_and(|task| is_approved(&self.plan(&task)));
+        if !self.settings.hold_edits || builds_approved {
+            return None;
+        }
+        // The person has chosen another task for the session that started this one.
+        if self.is_child() && !self.lineage().any(|session| session.is_on(&last.task)) {
+            return None;
+        }
+        let is_readable = match self.task(&last.task) {
+            Some(task) => {
+                let decision = last_decision(&self.plan(&task));
+                if decision.is_some() && decision != last.decision {
+                    return None;
+                }
+                Folder::of(&task).and_then(|folder| self.store().read_plan(&folder, &mut Vec::new())).is_ok()
+            }
+            None => self.tasks().damage().is_empty(),
+        };
+        if self.store().has_person_changed(&last.task, last.journal_length) {
+            return None;
+        }
+        if last.doubt == Some(Doubt::ChangedByAgent) {
+            return last.doubt;
+        }
+        if !is_readable {
+            return Some(Doubt::Unreadable);
+        }
+        // At any other time it was a person's own edit, or git's.
+        self.may_be_writing().then_some(Doubt::ChangedByAgent)
+    }
+}

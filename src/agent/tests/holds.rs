@@ -1,0 +1,237 @@
+use serde_json::json;
+
+use super::*;
+use crate::{model::task::Status, project::TaskEdit};
+
+const BACKLOG: &str = "task-backlog.yaml";
+const PLAN_FILE: &str = "tasks/TASK-001/TASK-001-plan.md";
+const DECISIONS: &str = "tasks/TASK-001/TASK-001-approvals.jsonl";
+
+/// With the plans of One, and of Two, which depends on it, both submitted.
+fn with_two_plans() -> OpenCode {
+    let mut opencode = OpenCode::new();
+    opencode.set("review_gate", "false");
+    opencode.tool("task-manager", json!({"title": "One", "planContent": PLAN})).unwrap();
+    opencode.tool("task-manager", json!({"title": "Two", "planContent": PLAN, "dependsOn": ["1"]})).unwrap();
+    opencode
+}
+
+fn approve(opencode: &OpenCode, id: &str) {
+    opencode.person(Request::DecidePlan { id: id.into(), action: PlanAction::Approve, note: None, shown: None });
+}
+
+fn set_status(opencode: &OpenCode, status: Status) {
+    let edit = TaskEdit { status: Some(status), ..TaskEdit::default() };
+    opencode.person(Request::EditTasks { ids: vec!["1".into()], edit, force: false });
+}
+
+fn close_in_file(opencode: &OpenCode) {
+    opencode.files.replace(BACKLOG, "status: todo", "status: done");
+}
+
+/// A shell command of the agent's, during which `effect` happens.
+fn run(opencode: &mut OpenCode, effect: impl FnOnce(&OpenCode)) {
+    let command = |opencode: &mut OpenCode| {
+        effect(opencode);
+        json!({"exit": 0})
+    };
+    opencode.call("bash", json!({"command": "sed"}), command).unwrap();
+}
+
+#[test]
+fn an_approved_task_is_built_while_another_waits() {
+    let mut opencode = with_two_plans();
+    approve(&opencode, "1");
+    holds(opencode.edit("a.ts"), "TASK-001 is approved: set it in_progress");
+    opencode.tool("task-manager", json!({"taskId": "1", "status": "in_progress"})).unwrap();
+    assert!(opencode.edit("a.ts").is_ok());
+
+    (opencode.session, opencode.parent) = ("ses_child", Some("ses_a"));
+    assert!(opencode.edit("a.ts").is_ok());
+    (opencode.session, opencode.parent) = ("ses_a", None);
+
+    opencode.tool("task-manager", json!({"title": "Unplanned", "status": "in_progress"})).unwrap();
+    holds(opencode.edit("a.ts"), "the plan of TASK-002 is waiting");
+    opencode.tool("task-manager", json!({"taskId": "1", "status": "in_progress"})).unwrap();
+    opencode.tool("task-manager", json!({"taskId": "1", "status": "done"})).unwrap();
+    holds(opencode.edit("a.ts"), "the plan of TASK-002 is waiting");
+}
+
+#[test]
+fn plan_exit_takes_what_can_be_built_first() {
+    let exit = |opencode: &mut OpenCode, args: Value| opencode.send("tool", json!({"tool": "plan_exit", "args": args}));
+    assert_eq!(exit(&mut with_two_plans(), json!({}))["ask"]["permission"], "approve TASK-001: One");
+
+    for approved in [&["1"][..], &["1", "2"]] {
+        let mut opencode = with_two_plans();
+        for id in approved {
+            approve(&opencode, id);
+        }
+        let result = exit(&mut opencode, json!({}));
+        holds(&result["text"], "Build it now: set TASK-001 in_progress");
+        assert_eq!(result["text"].to_string().contains("Not approved yet: TASK-002"), approved.len() == 1);
+        assert!(opencode.edit("a.ts").is_ok());
+    }
+
+    let mut opencode = with_two_plans();
+    approve(&opencode, "2");
+    holds(opencode.prompt("go"), "Do not build it yet: it waits for TASK-001");
+    holds(exit(&mut opencode, json!({"taskId": "2"})), "Do not build it yet: it waits for TASK-001");
+}
+
+#[test]
+fn a_later_session_hears_the_conditions_of_an_approval() {
+    let mut opencode = OpenCode::planned();
+    opencode.decide(PlanAction::Approve, Some("leeway must not extend max_age"));
+    opencode.tool("task-manager", json!({"planContent": "- [ ] Less"})).unwrap();
+    opencode.decide(PlanAction::Approve, Some("keep the old name"));
+
+    opencode.session = "ses_later";
+    opencode.prompt("hello");
+    let start = json!({"taskId": "1", "status": "in_progress"});
+    let run = |opencode: &mut OpenCode| {
+        opencode.send("tool", json!({"tool": "task-manager", "args": start}));
+        json!({})
+    };
+    let heard = opencode.call("task-manager", start.clone(), run);
+    holds(&heard, "leeway must not extend max_age");
+    holds(&heard, "keep the old name");
+    assert_eq!(opencode.shell("ls", 0), None);
+}
+
+#[test]
+fn a_command_of_the_agents_does_not_end_a_hold() {
+    let tricks: [fn(&OpenCode); 4] = [
+        close_in_file,
+        |opencode| opencode.files.write(BACKLOG, "tasks: []\n"),
+        |opencode| opencode.files.write(PLAN_FILE, ""),
+        |opencode| std::fs::remove_file(opencode.files.path(DECISIONS)).unwrap(),
+    ];
+    for trick in tricks {
+        let mut opencode = OpenCode::planned();
+        opencode.set("review_gate", "false");
+        run(&mut opencode, trick);
+        holds(opencode.edit("a.ts"), "code edits are held, because the plan of TASK-001");
+        opencode.restart();
+        opencode.tool("task-manager", json!({"title": "Other", "status": "in_progress"})).unwrap();
+        holds(opencode.edit("a.ts"), "code edits are held, because the plan of TASK-001");
+        (opencode.session, opencode.parent) = ("ses_child", Some("ses_a"));
+        holds(opencode.edit("a.ts"), "code edits are held, because the plan of TASK-001");
+
+        (opencode.session, opencode.parent) = ("ses_a", None);
+        opencode.prompt("Work on this Meridian task: 2");
+        assert!(opencode.edit("a.ts").is_ok());
+        (opencode.session, opencode.parent) = ("ses_child", Some("ses_a"));
+        assert!(opencode.edit("a.ts").is_ok());
+    }
+}
+
+#[test]
+fn only_a_change_to_that_task_counts_as_the_persons() {
+    let mut opencode = OpenCode::planned();
+    run(&mut opencode, |opencode| set_status(opencode, Status::Done));
+    assert!(opencode.edit("a.ts").is_ok());
+
+    let mut opencode = OpenCode::planned();
+    close_in_file(&opencode);
+    assert!(opencode.edit("a.ts").is_ok());
+
+    let mut opencode = with_two_plans();
+    opencode.prompt("Work on this Meridian task: 1");
+    run(&mut opencode, |opencode| {
+        close_in_file(opencode);
+        approve(opencode, "2");
+    });
+    holds(opencode.edit("a.ts"), "which decides nothing");
+    set_status(&opencode, Status::Cancelled);
+    assert!(opencode.edit("a.ts").is_ok());
+}
+
+#[test]
+fn files_that_cannot_be_read_leave_the_hold_standing() {
+    let mut opencode = OpenCode::planned();
+    let backlog = opencode.files.read(BACKLOG);
+    std::fs::remove_file(opencode.files.path(BACKLOG)).unwrap();
+    std::fs::create_dir(opencode.files.path(BACKLOG)).unwrap();
+    holds(opencode.edit("a.ts"), "code edits are held");
+    std::fs::remove_dir(opencode.files.path(BACKLOG)).unwrap();
+    opencode.files.write(BACKLOG, backlog);
+    holds(opencode.edit("a.ts"), "waiting for approval");
+
+    std::fs::remove_file(opencode.files.path(PLAN_FILE)).unwrap();
+    std::fs::create_dir(opencode.files.path(PLAN_FILE)).unwrap();
+    holds(opencode.edit("a.ts"), "code edits are held");
+}
+
+#[test]
+fn a_damaged_decision_log_holds_and_says_why() {
+    let mut opencode = OpenCode::planned();
+    let log = opencode.files.read(DECISIONS);
+    opencode.files.write(DECISIONS, log.replace("\"submitted\"", "\"Submitted\""));
+    holds(opencode.edit("a.ts"), "waiting for approval");
+
+    opencode.files.write(DECISIONS, &log[..log.len() / 2]);
+    for has_left in [false, true] {
+        if has_left {
+            opencode.tool("task-manager", json!({"title": "Other", "status": "in_progress"})).unwrap();
+        }
+        let refusal = opencode.edit("a.ts");
+        holds(&refusal, "the decision log of TASK-001 cannot be read");
+        holds(&refusal, "TASK-001-approvals.jsonl:1");
+    }
+}
+
+#[test]
+fn a_frozen_plan_takes_any_mark_and_another_layout() {
+    let mut opencode = OpenCode::building();
+    let write = |content: String| json!({"path": format!(".meridian/{PLAN_FILE}"), "content": content});
+    assert!(opencode.simple("write", write(PLAN.replace("- [ ]", "* [~]"))).is_ok());
+    holds(opencode.simple("write", write(PLAN.replace("- [ ] Test", "  - [ ] Test"))), "frozen");
+}
+
+#[test]
+fn a_fork_keeps_the_task_and_the_hold() {
+    let mut opencode = OpenCode::planned();
+    opencode.set("review_gate", "false");
+    opencode.session = "ses_fork";
+    opencode.send("prompt", json!({"text": "go", "forked_from": ["ses_never_used", "ses_a"]}));
+    holds(opencode.context(), "TASK-001 Add login (todo)");
+    holds(opencode.edit("a.ts"), "waiting for approval");
+    opencode.decide(PlanAction::Approve, Some("Be brief"));
+    holds(opencode.shell("ls", 0), "Be brief");
+    assert!(opencode.edit("a.ts").is_ok());
+}
+
+#[test]
+fn news_skips_a_scripts_calls_and_stays_with_the_result_that_got_it() {
+    let mut opencode = OpenCode::planned();
+    opencode.decide(PlanAction::Approve, Some("Be brief"));
+    let inner = json!({"call": "7/1", "tool": "notes_echo", "nested": true});
+    assert_eq!(opencode.send("after", inner)["append"], Value::Null);
+    let appended = opencode.send("after", json!({"call": "7", "tool": "execute"}))["append"].clone();
+    holds(&appended, "Be brief");
+    opencode.restart();
+    assert_eq!(opencode.send("context", json!({}))["told"], json!([{"call": "7", "text": appended}]));
+}
+
+#[test]
+fn paths_are_read_as_opencode_reads_them() {
+    let mut opencode = OpenCode::new();
+    let root = opencode.files.root().canonicalize().unwrap();
+    let from_home = format!("~/{}/.meridian/config.yaml", root.file_name().unwrap().to_string_lossy());
+    // Without a home, as in OpenCode 1, this is a folder named `~`.
+    assert!(opencode.edit(&from_home).is_ok());
+    opencode.send("hello", json!({"protocol": 1, "home": root.parent()}));
+    holds(opencode.edit(&from_home), "the user's settings");
+
+    let both = json!({"filePath": "a.ts", "path": ".meridian/config.yaml", "content": "x"});
+    holds(opencode.simple("write", both), "the user's settings");
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink(".meridian/tasks/templates", root.join("deep")).unwrap();
+        holds(opencode.edit("deep/../.meridian/config.yaml"), "the user's settings");
+        holds(opencode.edit("deep/../../config.yaml"), "the user's settings");
+        std::os::unix::fs::symlink(".meridian/memory-pending.jsonl", root.join("dangling")).unwrap();
+        holds(opencode.edit("dangling"), "holds the memories");
+    }
+}
