@@ -216,7 +216,7 @@ test("the end of a call is sent once, however often OpenCode reports it", async 
   const hooks = new Hooks(bridge);
   await hooks.before({ session: "a", call: "1", tool: "read", args: {} });
   await assert.rejects(hooks.before({ session: "b", call: "1", args: { result: { refuse: "held" } } }), /held/);
-  await Promise.all(["a", "a", "b", "c"].map((session) => hooks.after(session, "1", { error: "gone" })));
+  await Promise.all(["a", "a", "b", "c"].map((session) => hooks.failed(session, "1", "gone")));
   const ends = sent().filter(({ op }) => op === "after");
   assert.deepEqual(
     ends.map(({ session, error }) => `${session} ${error}`),

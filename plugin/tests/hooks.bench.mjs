@@ -40,13 +40,13 @@ try {
   for (const ending of [".yaml", "-plan.md", "-context.md"]) {
     const args = { path: `.meridian/tasks/TASK-001/TASK-001${ending}` };
     await hooks.before({ ...caller, call: ending, tool: "read", args });
-    await hooks.after(caller.session, ending, {});
+    await hooks.after({ ...caller, call: ending, tool: "read", args }, {});
   }
 
   for (const { tool, args, exit } of CALLS) {
     const act = async (call) => {
       await hooks.before({ ...caller, call, tool, args });
-      await hooks.after(caller.session, call, { exit });
+      await hooks.after({ ...caller, call, tool, args }, { exit });
     };
     await measure(tool, act);
   }

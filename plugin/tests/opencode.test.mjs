@@ -3,8 +3,10 @@ import { after, before, describe } from "node:test";
 import { approval } from "./scenarios/approval.mjs";
 import { commits } from "./scenarios/commits.mjs";
 import { context } from "./scenarios/context.mjs";
+import { holds } from "./scenarios/holds.mjs";
 import { learning } from "./scenarios/learning.mjs";
 import { outages } from "./scenarios/outages.mjs";
+import { permissions } from "./scenarios/permissions.mjs";
 import { reminders } from "./scenarios/reminders.mjs";
 import { sidebar } from "./scenarios/sidebar.mjs";
 import { story } from "./scenarios/story.mjs";
@@ -44,6 +46,8 @@ for (const opencode of [new OpenCode1(), new OpenCode2()]) {
     describe("commits", () => commits(stage));
     describe("the sidebar", () => sidebar(stage));
     describe("supervision from the dashboard", () => supervision(stage));
+    describe("the user's permissions", () => permissions(stage));
+    describe("holds", () => holds(stage));
     describe("outages and endings", () => outages(stage));
   });
 }

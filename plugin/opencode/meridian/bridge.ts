@@ -17,6 +17,8 @@ const HEALTHY_MS = 60_000;
 export interface BridgeOptions {
   project: string;
   directory: string;
+  /** What a leading `~` in a tool's path stands for, if OpenCode expands it. */
+  home?: string;
   /** Asked at every start, so that a binary installed later is found. */
   binary(): string | undefined;
   onHello?(hello: Hello): void;
@@ -31,6 +33,7 @@ export class Bridge {
   #retryAt = 0;
   #restart: NodeJS.Timeout | undefined;
   #cause = "";
+  #lastFailure = "";
   #told = false;
   #notice: string | undefined;
 
@@ -61,9 +64,19 @@ export class Bridge {
     try {
       return await this.#send(op, input, HOOK_MS);
     } catch (error) {
-      this.#report(messageOf(error));
+      this.#lastFailure = messageOf(error);
+      this.#report(this.#lastFailure);
       return undefined;
     }
+  }
+
+  get project(): string {
+    return this.#options.project;
+  }
+
+  /** Why the last attempt that had no answer had none. */
+  get lastFailure(): string {
+    return this.#lastFailure;
   }
 
   /** What the user has yet to be told. It is kept until asked for, since at start-up nobody is looking. */
@@ -119,8 +132,8 @@ export class Bridge {
 
   async #greet(child: Child): Promise<Hello> {
     try {
-      const { directory, watch } = this.#options;
-      const greeting = { op: "hello", protocol: PROTOCOL, directory, events: watch?.events };
+      const { directory, home, watch } = this.#options;
+      const greeting = { op: "hello", protocol: PROTOCOL, directory, home, events: watch?.events };
       const hello = (await child.send(greeting, HELLO_MS)) as Hello;
       if (!Array.isArray(hello.tools) || !hello.approval) throw new Error("its greeting was not understood");
       this.#options.onHello?.(hello);
@@ -158,7 +171,8 @@ export class Bridge {
     if (this.#told) return;
     this.#told = true;
     this.#notice =
-      `meridian-tui failed: ${cause}. Meridian's memory and guardrails are off until it answers again. ` +
+      `meridian-tui failed: ${cause}. Meridian's memory and guardrails are off until it answers again, ` +
+      "but a session whose edits were held stays held. " +
       "If this lasts, install or upgrade meridian-tui, run `meridian-tui init` and restart OpenCode.";
   }
 }

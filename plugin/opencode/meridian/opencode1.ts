@@ -5,13 +5,17 @@ import type { Event } from "@opencode-ai/sdk/v2";
 import { Bridge } from "./bridge.ts";
 import { Hooks, SessionMap, shellEnv } from "./hooks.ts";
 import { findBinary, findProject } from "./locate.ts";
-import { offerApproval, type Rules } from "./permissions1.ts";
-import type { Caller, Context, Hello } from "./protocol.ts";
+import { limitAgents, offerApproval, type Rules } from "./permissions1.ts";
+import { APPROVAL, type Caller, type Context, type Hello } from "./protocol.ts";
+import { type Origin, originOf } from "./sessions1.ts";
 import { type Host, Tools } from "./tools.ts";
 import { Waker } from "./waker.ts";
 
 /** The system hook is not told what a request is for, so these are known by how their prompts begin. */
 const SIDE_PROMPTS = { title: "You are a title generator", compaction: "You are a context summarization agent" };
+
+/** In its experimental plan mode OpenCode has a `plan_exit` of its own, which a plugin's would replace for every agent. */
+const APPROVAL_TOOL = hasPlanMode(process.env) ? `meridian_${APPROVAL.tool}` : APPROVAL.tool;
 
 /** The published types lack the model's variant. */
 type Turn = Pick<UserMessage, "agent" | "system"> & { model: UserMessage["model"] & { variant?: string } };
@@ -27,7 +31,7 @@ class Adapter {
   readonly #hooks: Hooks;
   readonly #tools: Tools;
   readonly #waker: Waker;
-  readonly #sessions = new SessionMap<{ turn: Turn; parent?: string }>();
+  readonly #sessions = new SessionMap<{ turn: Turn; origin: Origin }>();
   readonly #busy = new SessionMap<Context["descriptions"]>();
   readonly #sidePrompts = Object.values(SIDE_PROMPTS);
   #hello: Hello | undefined;
@@ -58,12 +62,16 @@ class Adapter {
       config: async (config) => this.#configure(config),
       // The plugin types still describe an older set of events.
       event: ({ event }) => this.#onEvent(event as Event).catch(() => {}),
-      tool: Object.fromEntries((this.#hello?.tools ?? []).map((tool) => [tool.name, this.#define(tool)])),
+      tool: Object.fromEntries((this.#hello?.tools ?? []).map((tool) => [offeredAs(tool.name), this.#define(tool)])),
       "tool.definition": async ({ toolID }, output) => this.#describe(toolID, output),
       "chat.message": (_input, { message, parts }) => this.#onMessage(message, parts),
       "experimental.chat.messages.transform": async (_input, { messages }) => {
         const user = messages.findLast(({ info }) => info.role === "user")?.info;
-        if (user?.role === "user") await this.#track(user);
+        if (user?.role === "user") {
+          await this.#track(user);
+          const { told } = await this.#hooks.context(this.#caller(user.sessionID));
+          for (const { call, text } of told ?? []) completeResult(messages, call, text);
+        }
         messages.splice(0, messages.length, ...messages.flatMap(withAttachment));
       },
       "experimental.chat.system.transform": async ({ sessionID }, { system }) => {
@@ -84,7 +92,8 @@ class Adapter {
         // A call to a tool that the agent lacks becomes a successful call to `invalid`.
         const error = tool === "invalid" ? String(args?.error) : undefined;
         const exit = tool === "bash" ? output?.metadata?.exit : undefined;
-        const append = await this.#hooks.after(sessionID, callID, { error, exit });
+        const append = await this.#hooks.after({ session: sessionID, call: callID, tool, args }, { error, exit });
+        // An MCP tool's result has no `output` yet. It gets its news in each request.
         if (append && typeof output?.output === "string") output.output += `\n\n${append}`;
       },
       "shell.env": async ({ sessionID, callID }, { env }) => {
@@ -100,7 +109,8 @@ class Adapter {
       const prompt = config.agent?.[name]?.prompt;
       if (prompt) this.#sidePrompts.push(prompt);
     }
-    if (this.#hello) offerApproval(config as Rules, this.#hello.approval);
+    limitAgents(config as Rules, APPROVAL_TOOL);
+    if (this.#hello) offerApproval(config as Rules, { ...this.#hello.approval, tool: APPROVAL_TOOL });
   }
 
   #define({ name, description, schema }: Hello["tools"][number]): ToolDefinition {
@@ -112,14 +122,16 @@ class Adapter {
     };
   }
 
-  #describe(name: string, output: { description: string; jsonSchema?: unknown }): void {
-    const tool = this.#hello?.tools.find((candidate) => candidate.name === name);
+  #describe(offered: string, output: { description: string; jsonSchema?: unknown }): void {
+    const tool = this.#hello?.tools.find((candidate) => offeredAs(candidate.name) === offered);
     if (!tool) return;
+    const { name } = tool;
     // Without this, every argument is advertised as required.
     output.jsonSchema = tool.schema;
     // The hook is not told the session, so an agent's wording is safe only while all running sessions share it.
     const [wording, ...others] = new Set([...this.#busy.values()].map((descriptions) => descriptions?.[name]));
     if (wording && others.length === 0) output.description = wording;
+    if (offered !== name) output.description += ` Call this wherever Meridian says ${name}.`;
   }
 
   #host({ sessionID, abort, ask }: ToolContext): Host {
@@ -168,7 +180,7 @@ class Adapter {
       const { part } = event.properties;
       // No hook runs when a tool throws.
       if (part.type !== "tool" || part.state.status !== "error") return;
-      await this.#hooks.after(part.sessionID, part.callID, { error: part.state.error });
+      await this.#hooks.failed(part.sessionID, part.callID, part.state.error);
     } else if (event.type === "session.status") {
       // A manual compaction and a `!command` begin without a message.
       if (event.properties.status.type !== "idle") this.#waker.onBusy(event.properties.sessionID);
@@ -213,25 +225,41 @@ class Adapter {
 
   async #track(message: UserMessage): Promise<void> {
     const id = message.sessionID;
-    const known = this.#sessions.get(id);
-    const info = known ? undefined : await this.#client.session.get({ path: { id } }).catch(() => undefined);
-    this.#sessions.set(id, { turn: message, parent: known?.parent ?? info?.data?.parentID });
+    const origin = this.#sessions.get(id)?.origin ?? (await originOf(this.#client, id));
+    this.#sessions.set(id, { turn: message, origin });
   }
 
   #caller(session: string): Caller {
     const known = this.#sessions.get(session);
-    return { session, agent: known?.turn.agent, parent: known?.parent };
+    return { session, agent: known?.turn.agent, ...known?.origin };
   }
 
   #notify(): void {
     const message = this.#bridge.takeNotice();
     if (!message) return;
-    // `opencode run` shows no toasts, which leaves the log.
+    // `opencode run` shows no toasts, and has no screen that this could spoil.
+    if (process.argv.includes("run")) process.stderr.write(`${message}\n`);
     void Promise.allSettled([
       this.#client.tui.showToast({ body: { title: "Meridian", message, variant: "warning", duration: 15_000 } }),
       this.#client.app.log({ body: { service: "meridian", level: "warn", message } }),
     ]);
   }
+}
+
+function hasPlanMode(env: NodeJS.ProcessEnv): boolean {
+  const flag = env.OPENCODE_EXPERIMENTAL_PLAN_MODE ?? env.OPENCODE_EXPERIMENTAL ?? "";
+  return /^(true|yes|on|1|y)$/i.test(flag) && (env.OPENCODE_CLIENT ?? "cli") === "cli";
+}
+
+function offeredAs(tool: string): string {
+  return tool === APPROVAL.tool ? APPROVAL_TOOL : tool;
+}
+
+/** Adds `text` to the call's result in this request, unless it is there. */
+function completeResult(messages: { parts: Part[] }[], call: string, text: string): void {
+  const part = messages.flatMap(({ parts }) => parts).findLast((part) => part.type === "tool" && part.callID === call);
+  if (part?.type !== "tool" || part.state.status !== "completed" || part.state.output.includes(text)) return;
+  part.state.output += `\n\n${text}`;
 }
 
 /** How a turn ended, from its last message. A manual compaction and a `!command` end well, but with no reply. */

@@ -1,16 +1,18 @@
 // Translates the hooks of OpenCode 2.
+import { homedir } from "node:os";
 import type { Plugin } from "@opencode/plugin";
 import type { SessionContext } from "@opencode/plugin/promise/session";
 import type { Result, ToolContext } from "@opencode/plugin/promise/tool";
 import { Bridge, messageOf } from "./bridge.ts";
 import { Hooks, SessionMap, shellEnv } from "./hooks.ts";
+import { isOwnAgent } from "./limits.ts";
 import { findBinary, findProject } from "./locate.ts";
-import type { Caller, Hello, Outcome } from "./protocol.ts";
+import { applyPermissions } from "./permissions2.ts";
+import { APPROVAL, type Caller, type Hello, type Outcome } from "./protocol.ts";
+import { addLast, amend, SHOWN } from "./requests2.ts";
 import { type Host, Tools } from "./tools.ts";
 import { Waker } from "./waker.ts";
 
-/** Stands for a message that is meant only for the person. */
-const SHOWN = "<meridian-notice/>";
 /** `opencode run` rejects every prompt with these words, which are not the person's. */
 const NOBODY_TO_ASK = "non-interactive run cannot ask the user";
 const EVENTS = [
@@ -39,13 +41,14 @@ class Adapter {
   readonly #waker: Waker;
   readonly #callers = new SessionMap<Caller>();
   #hello: Hello | undefined;
-  #asking: Promise<void> | undefined;
+  #permissions: Promise<void> | undefined;
 
   constructor(ctx: Plugin.Context, project: string) {
     this.#ctx = ctx;
     this.#bridge = new Bridge({
       project,
       directory: ctx.location.directory,
+      home: homedir(),
       binary: () => findBinary(project),
       onHello: (hello) => this.#onHello(hello),
       watch: {
@@ -95,39 +98,29 @@ class Adapter {
     });
   }
 
-  /** Without a rule, an unknown permission is granted unseen, or denied to an agent that lists what it may do. */
-  async #alwaysAsk(prefix: string): Promise<void> {
-    const rule = { action: `${prefix}*`, resource: "*", effect: "ask" } as const;
-    await this.#ctx.agent.transform((agents) => {
-      for (const { id } of agents.list()) agents.update(id, (agent) => agent.permissions.push(rule));
-    });
-    // A session's own rules come after its agent's.
-    await this.#ctx.permission.hook("evaluate", (event) => {
-      if (event.action.startsWith(prefix)) event.effect = "ask";
-    });
+  /** Before anything that the rules bear on. */
+  #applyPermissions(): Promise<void> {
+    this.#permissions ??= applyPermissions(this.#ctx, this.#hello?.approval ?? APPROVAL);
+    return this.#permissions;
   }
 
   async #hookSessions(): Promise<void> {
     const { session } = this.#ctx;
     await session.hook("prompt", async ({ sessionID, prompt }) => {
       this.#waker.onBusy(sessionID);
+      await this.#applyPermissions();
       const caller = await this.#caller(sessionID);
       const text = (await this.#bridge.attempt("prompt", { ...caller, text: prompt.text }))?.attach;
       if (text) await session.synthetic({ sessionID, text, resume: false }).catch(() => {});
       await this.#notify(sessionID);
     });
-    await session.hook("context", async (request) => {
-      const { system, descriptions } = await this.#hooks.context(await this.#caller(request.sessionID, request.agent));
-      amend(request, system);
-      await this.#applyTemperature(request);
-      for (const [name, description] of Object.entries(descriptions ?? {})) {
-        const tool = request.tools[name];
-        if (tool) request.tools[name] = { ...tool, description };
-      }
-    });
+    await session.hook("context", (request) => this.#prepare(request));
+    await session.hook("generate", (request) => this.#prepare(request));
     await session.hook("compaction", async (request) => {
+      await this.#prepare(request);
       const caller = await this.#caller(request.sessionID, request.agent);
-      amend(request, (await this.#bridge.attempt("compacting", caller))?.attach);
+      const text = (await this.#bridge.attempt("compacting", caller))?.attach;
+      if (text) addLast(request, text);
     });
     await session.hook("experimental.idle", async ({ sessionID, background }) => {
       // The hook runs again when the session's own background work has ended.
@@ -135,14 +128,24 @@ class Adapter {
     });
   }
 
+  /** Every request that repeats the conversation begins alike, so that the provider's cache serves them all. */
+  async #prepare(request: SessionContext): Promise<void> {
+    amend(request, await this.#hooks.context(await this.#caller(request.sessionID, request.agent)));
+    await this.#applyTemperature(request);
+  }
+
   async #hookCalls(): Promise<void> {
     await this.#ctx.tool.hook("execute.before", async ({ sessionID, agent, id, tool, input }) => {
+      await this.#applyPermissions();
       await this.#hooks.before({ ...(await this.#caller(sessionID, agent)), call: id, tool, args: input });
       await this.#notify(sessionID);
     });
     await this.#ctx.tool.hook("execute.after", async (event) => {
       const outcome = event.status === "error" ? failure(event.error) : success(event.tool, event.result);
-      const text = await this.#hooks.after(event.sessionID, event.id, outcome);
+      const text = await this.#hooks.after(
+        { session: event.sessionID, call: event.id, tool: event.tool, args: event.input },
+        outcome,
+      );
       if (text && event.status === "completed") event.result = extend(event.result, text);
     });
     await this.#ctx.shell.hook("create.before", ({ command, env }) => {
@@ -159,7 +162,7 @@ class Adapter {
       if (type === "permission.asked") this.#tools.onAsked(data.sessionID, data.action, data.id);
       if (type === "permission.replied") this.#tools.onReplied(data.requestID, data.reply);
       // No hook runs for a call that is interrupted or whose permission is rejected.
-      if (type === "session.tool.failed") void this.#hooks.after(data.sessionID, data.id, failure(data.error));
+      if (type === "session.tool.failed") void this.#hooks.failed(data.sessionID, data.id, failure(data.error).error);
       if (type === "session.execution.started") this.#waker.onBusy(data.sessionID);
       if (type === "session.deleted" && this.#callers.delete(data.sessionID))
         void this.#waker.onDeleted(data.sessionID);
@@ -180,9 +183,6 @@ class Adapter {
       signal,
       show: (text) => this.#tell(sessionID, text),
       ask: async (action) => {
-        // Later rules win, and at start-up those of the agents' files are yet to come.
-        this.#asking ??= this.#alwaysAsk(this.#hello?.approval.prefix ?? action);
-        await this.#asking;
         const source = { type: "tool", messageID, id } as const;
         await permission.assert({ sessionID, agent, action, resources: ["*"], source });
       },
@@ -194,7 +194,7 @@ class Adapter {
 
   /** OpenCode 2.2 reads `temperature` from an agent's file but never sends it. Other agents are not ours to alter. */
   async #applyTemperature({ agent, options }: SessionContext): Promise<void> {
-    if (!agent.startsWith("meridian-")) return;
+    if (!isOwnAgent(agent)) return;
     const info = await this.#ctx.agent.get({ agentID: agent }).catch(() => {});
     const temperature = info?.data.request.body.temperature;
     if (typeof temperature === "number") options.temperature ??= temperature;
@@ -211,9 +211,21 @@ class Adapter {
   async #caller(session: string, agent?: string): Promise<Caller> {
     const known = this.#callers.get(session);
     const info = known && agent ? undefined : await this.#ctx.session.get({ sessionID: session }).catch(() => {});
-    const caller = { session, agent: agent ?? info?.agent ?? known?.agent, parent: info?.parentID ?? known?.parent };
+    const caller = {
+      session,
+      agent: agent ?? info?.agent ?? known?.agent,
+      parent: info?.parentID ?? known?.parent,
+      forked_from: known?.forked_from ?? (await this.#origins(info?.fork?.sessionID)),
+    };
     this.#callers.set(session, caller);
     return caller;
+  }
+
+  /** The whole line, since a fork may be forked again before the bridge has heard of it. */
+  async #origins(sessionID: string | undefined): Promise<string[] | undefined> {
+    if (!sessionID) return undefined;
+    const info = await this.#ctx.session.get({ sessionID }).catch(() => {});
+    return [sessionID, ...((await this.#origins(info?.fork?.sessionID)) ?? [])];
   }
 
   /** Only called when a request to the model is certain to follow, since a waiting message would cause one. */
@@ -228,15 +240,8 @@ class Adapter {
   }
 }
 
-function amend(request: SessionContext, block: string | null | undefined): void {
-  request.messages = request.messages.filter(({ content: [part] }) => part?.type !== "text" || part.text !== SHOWN);
-  if (!block) return;
-  const last = request.system.pop();
-  request.system.push(last ? { ...last, text: `${last.text}\n\n${block}` } : { type: "text", text: block });
-}
-
 /** A rejected permission has no message. */
-function failure({ message }: { message: string }): Outcome {
+function failure({ message }: { message: string }): { error: string } {
   return { error: message || "rejected" };
 }
 

@@ -1,26 +1,78 @@
-// The permission rules that approval needs in OpenCode 1.
+// Permissions in OpenCode 1, whose configuration holds them as tables.
 import type { PermissionConfig } from "@opencode-ai/sdk/v2";
+import { agentRules, isOwnAgent } from "./limits.ts";
 import type { Hello } from "./protocol.ts";
+import { type Effect, matches, type Rule } from "./rules.ts";
+
+type Table = Record<string, Effect | Record<string, Effect>>;
 
 export interface Rules {
   permission?: PermissionConfig;
   agent?: Record<string, { mode?: string; permission?: PermissionConfig } | undefined>;
 }
 
+export function limitAgents(config: Rules, approval: string): void {
+  const user = listed(config.permission);
+  for (const [name, agent] of Object.entries(config.agent ?? {})) {
+    if (!agent || !isOwnAgent(name)) continue;
+    agent.permission = tabled(agentRules(name, listed(agent.permission), user, { shell: "bash", approval }));
+  }
+}
+
 /** By default the approval tool is denied to all but `plan`, and an unknown permission is granted unseen. */
 export function offerApproval(config: Rules, { tool, prefix }: Hello["approval"]): void {
+  const prompt = `${prefix}*`;
+  const forbids = (rules?: PermissionConfig) => table(rules)[prompt] === "deny";
+  const isForbidden = forbids(config.permission);
   // Later rules win, and an agent's come after the global ones. Assigning to a key would keep its old place.
-  const table = (rules?: PermissionConfig) => (typeof rules === "string" ? { "*": rules } : { ...rules });
-  const withAsk = (rules?: PermissionConfig) => {
-    const others = Object.entries(table(rules)).filter(([name]) => name !== `${prefix}*`);
-    return Object.fromEntries([...others, [`${prefix}*`, "ask"]]);
+  const withPrompt = (rules?: PermissionConfig): Table => {
+    const others = Object.entries(table(rules)).filter(([name]) => name !== prompt);
+    return { ...Object.fromEntries(others), [prompt]: isForbidden || forbids(rules) ? "deny" : "ask" };
   };
-  const decided = (rules?: PermissionConfig) => tool in table(rules);
-  config.permission = withAsk(config.permission);
+  const decided = (rules?: PermissionConfig) => listed(rules).some(({ action }) => matches(tool, action));
+  config.permission = withPrompt(config.permission);
   config.agent = { ...config.agent, build: config.agent?.build ?? {} };
   for (const agent of Object.values(config.agent)) {
     if (!agent) continue;
     const offer = agent.mode !== "subagent" && !decided(agent.permission) && !decided(config.permission);
-    agent.permission = { ...(offer && { [tool]: "allow" }), ...withAsk(agent.permission) };
+    agent.permission = { ...(offer && { [tool]: "allow" }), ...withPrompt(agent.permission) };
   }
+}
+
+function table(rules?: PermissionConfig): Table {
+  return typeof rules === "string" ? { "*": rules } : ({ ...rules } as Table);
+}
+
+export function listed(rules?: PermissionConfig): Rule[] {
+  return Object.entries(table(rules)).flatMap(([action, value]) => {
+    const effects = typeof value === "string" ? { "*": value } : value;
+    return Object.entries(effects ?? {}).map(([resource, effect]) => ({ action, resource, effect }));
+  });
+}
+
+/** A table has each key once, whereas a list may come back to an action after other rules. */
+export function tabled(rules: Rule[]): Table {
+  const result: Table = {};
+  const names = new Set<string>();
+  for (const { action, resource, effect } of rules) {
+    if (!action.includes("*")) {
+      names.add(action);
+      continue;
+    }
+    // One more star makes a new key of the same meaning.
+    let key = action;
+    while (key in result) key = key.replace("*", "**");
+    result[key] = { [resource]: effect };
+  }
+  // A plain name goes last, with every rule that bears on it.
+  for (const name of names) {
+    const effects = new Map<string, Effect>();
+    for (const { action, resource, effect } of rules) {
+      if (!matches(name, action)) continue;
+      effects.delete(resource);
+      effects.set(resource, effect);
+    }
+    result[name] = Object.fromEntries(effects);
+  }
+  return result;
 }

@@ -5,16 +5,23 @@ export interface Hello {
   approval: { tool: string; prefix: string };
 }
 
+/** What the permission rules go by until the bridge has answered. */
+export const APPROVAL: Hello["approval"] = { tool: "plan_exit", prefix: "approve " };
+
 export interface Caller {
   session: string;
   agent?: string;
   parent?: string;
+  /** The sessions that this one is a copy of, nearest first. */
+  forked_from?: string[];
 }
 
 export interface Call {
   call: string;
   tool: string;
   args: unknown;
+  /** Made by a script that `execute` runs, which gets the result in the model's place. */
+  nested?: boolean;
 }
 
 export interface Outcome {
@@ -25,6 +32,8 @@ export interface Outcome {
 export interface Context {
   system?: string | null;
   descriptions?: Record<string, string> | null;
+  /** News that the result of each of these calls must hold. */
+  told?: { call: string; text: string }[] | null;
 }
 
 export interface Ask {

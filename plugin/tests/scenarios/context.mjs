@@ -90,12 +90,12 @@ export function context(stage) {
     }
   });
 
-  it("has kept itself out of title and compaction requests", () => {
+  it("has kept itself out of title requests, and of compaction requests that share nothing with the chat", () => {
     assert.ok(sent("title").length > 10);
     for (const { text } of sent("title")) assert.doesNotMatch(text, /<meridian>|mem-\d/);
     assert.equal(sent("compaction").length, 2);
     for (const { system, systemMessages } of sent("compaction")) {
-      assert.deepEqual([systemMessages, system.includes("<meridian>")], [1, false]);
+      assert.deepEqual([systemMessages, system.includes("<meridian>")], [1, opencode.name === "OpenCode 2"]);
     }
   });
 

@@ -68,7 +68,7 @@ export function outages(stage) {
     const project = stage.newProject("once");
     project.write("src/main.js", "");
     stage.model.scriptNext([opencode.write("../.meridian/config.yaml", ""), opencode.shell("exit 7")]);
-    assert.equal(await opencode.run(join(project.root, "src"), "Go on."), 0);
+    assert.equal((await opencode.run(join(project.root, "src"), "Go on.")).status, 0);
     const calls = project.audit().filter((line) => line.session);
     assert.deepEqual(
       calls.map((line) => line.blocked ?? line.exit_code),

@@ -40,6 +40,8 @@ export class Model {
     const request = describe(headers["x-opencode-session-id"] ?? headers["x-session-id"], body);
     this.requests.push(request);
     const step = request.kind === "loop" ? this.#next(request.session) : say("## Objective\nCarry on.");
+    // What the person does while the model thinks.
+    step.before?.();
     if (step.hang) return;
     if (step.status) {
       response.writeHead(step.status, { "content-type": "application/json" });

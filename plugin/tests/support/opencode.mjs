@@ -3,6 +3,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
+import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { rgPath } from "@vscode/ripgrep";
 import { call } from "./model.mjs";
@@ -11,6 +12,7 @@ import { until } from "./wait.mjs";
 const PLATFORM = `${process.platform}-${process.arch}`;
 const PASSWORD = "test";
 const LIMIT = { context: 200_000, output: 4096 };
+const GLOBAL_RULES = { read: { "*vault*": "deny" }, bash: { "git show*": "deny" } };
 const SWITCHED_OFF = [
   "AUTOUPDATE",
   "CLAUDE_CODE",
@@ -31,7 +33,10 @@ class OpenCode {
   async start(home, model, env = {}) {
     const config = join(home, ".config", "opencode");
     mkdirSync(join(config, "node_modules"), { recursive: true });
-    writeFileSync(join(config, "opencode.json"), JSON.stringify(this.config(model.url)));
+    writeFileSync(
+      join(config, "opencode.json"),
+      JSON.stringify({ ...this.config(model.url), permission: GLOBAL_RULES }),
+    );
     // Makes OpenCode 1 skip its npm install.
     const lock = { packages: { "": { dependencies: { "@opencode-ai/plugin": "*" } } } };
     writeFileSync(join(config, "package-lock.json"), JSON.stringify(lock));
@@ -69,12 +74,12 @@ class OpenCode {
     if (this.#server?.kill("SIGKILL")) await once(this.#server, "exit");
   }
 
-  /** One prompt without the server. Gives the exit status. */
-  async run(cwd, prompt) {
-    const options = { cwd, env: this.env, stdio: ["pipe", "ignore", "ignore"], timeout: 120_000 };
-    const child = spawn(this.program, this.runArgs, options);
+  /** One prompt without the server. Gives the exit status, and all that the person is shown. */
+  async run(cwd, prompt, args = []) {
+    const child = spawn(this.program, [...this.runArgs, ...args], { cwd, env: this.env, timeout: 120_000 });
     child.stdin.end(prompt);
-    return (await once(child, "exit"))[0];
+    const [[status], ...streams] = await Promise.all([once(child, "exit"), text(child.stdout), text(child.stderr)]);
+    return { status, output: streams.join("\n") };
   }
 
   async fetch(path, { body, headers, method = body ? "POST" : "GET", signal = AbortSignal.timeout(120_000) }) {
@@ -106,6 +111,7 @@ export class OpenCode1 extends OpenCode {
   write = (filePath, content) => call("write", { filePath, content });
   shell = (command, timeout) => call("bash", { command, timeout });
   delegate = (prompt) => call("task", { description: "Help", prompt, subagent_type: "general" });
+  mcp = (server, tool, args) => call(`${server}_${tool}`, args);
   attachArgs = ({ id, directory }) => ["attach", this.url, "--dir", directory, "--session", id];
   runArgs = ["run"];
   launchArgs = [];
@@ -129,10 +135,10 @@ export class OpenCode1 extends OpenCode {
     };
   }
 
-  async open(directory) {
+  async open(directory, existing) {
     const headers = { "x-opencode-directory": directory };
     const api = (path, body) => this.api(path, body, headers);
-    const { id } = await api("/session", {});
+    const { id } = existing ?? (await api("/session", {}));
     if (!this.#toasts.has(directory)) this.#toasts.set(directory, await this.#collectToasts(headers));
     const choice = ({ agent, model, variant }) => ({
       agent,
@@ -147,6 +153,11 @@ export class OpenCode1 extends OpenCode {
       compact: () => api(`/session/${id}/summarize`, { providerID: "scripted", modelID: "usual" }),
       shell: (command) => api(`/session/${id}/shell`, { command, agent: "build" }),
       abort: () => api(`/session/${id}/abort`, {}),
+      fork: async () => this.open(directory, await api(`/session/${id}/fork`, {})),
+      question: async () => {
+        const request = (await api("/question")).find(({ sessionID }) => sessionID === id);
+        return request && { reply: (label) => api(`/question/${request.id}/reply`, { answers: [[label]] }) };
+      },
       remove: () => this.fetch(`/session/${id}`, { method: "DELETE", headers }),
       isIdle: async () => !(await api("/session/status"))[id],
       permission: async () => {
@@ -182,6 +193,8 @@ export class OpenCode2 extends OpenCode {
   write = (path, content) => call("write", { path, content });
   shell = (command, timeout) => call("shell", { command, timeout });
   delegate = (prompt) => call("subagent", { description: "Help", prompt, agent: "general" });
+  mcp = (server, tool, args) =>
+    call("execute", { code: `return await tools.${server}.${tool}(${JSON.stringify(args)})` });
   attachArgs = ({ id }) => ["--server", this.url, "--session", id];
   runArgs = ["run", "--standalone"];
   launchArgs = ["--standalone"];
@@ -205,8 +218,8 @@ export class OpenCode2 extends OpenCode {
     };
   }
 
-  async open(directory) {
-    const { id } = (await this.api("/api/session", { location: { directory } })).data;
+  async open(directory, existing) {
+    const { id } = existing ?? (await this.api("/api/session", { location: { directory } })).data;
     const api = async (path, body) => (await this.api(`/api/session/${id}/${path}`, body))?.data;
     const run = async (path, body, as) => {
       if (as) await api("agent", { agent: as.agent });
@@ -222,6 +235,9 @@ export class OpenCode2 extends OpenCode {
       compact: () => run("compact", {}),
       shell: (command) => run("shell", { command }),
       abort: () => api("interrupt", {}),
+      fork: async () => this.open(directory, await api("fork", {})),
+      move: (to) => run("move", { directory: to }),
+      generate: (prompt) => api("generate", { prompt }),
       remove: () => this.fetch(`/api/session/${id}`, { method: "DELETE" }),
       isIdle: async () => !(await this.api("/api/session/active")).data[id],
       permission: async () => {

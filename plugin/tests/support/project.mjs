@@ -38,6 +38,16 @@ export class Project {
     return JSON.parse(execFileSync(BINARY, ["--json", ...args], { cwd: this.root, env: this.env, encoding: "utf8" }));
   }
 
+  git(...args) {
+    const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
+    return execFileSync("git", [...identity, ...args], { cwd: this.root, env: this.env, encoding: "utf8" });
+  }
+
+  commit(message) {
+    this.git("add", "--all");
+    this.git("commit", "--quiet", "--message", message);
+  }
+
   /** Gives its id. */
   addTask(title) {
     this.run("task", "add", title);

@@ -17,11 +17,11 @@ export class Stage {
     this.opencode = opencode;
   }
 
-  async start() {
+  async start(env) {
     this.folder = scratch();
     this.project = this.tappedProject("shop");
     await this.model.start();
-    await this.opencode.start(join(this.folder, "home"), this.model);
+    await this.opencode.start(join(this.folder, "home"), this.model, env);
   }
 
   async stop() {
