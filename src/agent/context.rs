@@ -205,7 +205,7 @@ impl Block {
         for file in guide_files(&settings) {
             // Without its manual the agent would not know how the tools fit together; a guide is the user's to delete.
             let content = store
-                .read(&file)
+                .read_guide(&file)
                 .ok()
                 .flatten()
                 .or_else(|| (file == MANUAL).then(|| install::built_in(MANUAL).to_vec()));

@@ -69,6 +69,14 @@ fn names_task(typed: &str, id: &str) -> bool {
     !Directory::new(id::TASK_PREFIX, [(0, id)]).find(typed).is_empty()
 }
 
+/// Such as `14`, `task-014` or `task-5.10`, rather than part of a path.
+fn is_task_id(typed: &str) -> bool {
+    let is_number = |text: &str| text.parse::<u32>().is_ok();
+    let mut parts = typed.split('.');
+    let starts_as_one = parts.next().is_some_and(|start| id::has_prefix(start, id::TASK_PREFIX));
+    is_number(typed) || (starts_as_one && parts.all(is_number))
+}
+
 /// The tasks as they were read at one moment. The word index is built when it is first needed.
 #[derive(Clone, Default)]
 pub struct TaskSet {
@@ -240,9 +248,7 @@ fn memory_matches(memory: &Memory, filter: &Filter, backlog: &Backlog) -> bool {
             .chain(&memory.tags)
             .any(|text| holds(text, phrase)),
         Filter::Tag(wanted) => memory.tags.iter().any(|tag| is(tag, wanted)),
-        Filter::Link(wanted) if wanted.parse::<u32>().is_ok() || id::has_prefix(wanted, id::TASK_PREFIX) => {
-            links_to_task(wanted)
-        }
+        Filter::Link(wanted) if is_task_id(wanted) => links_to_task(wanted),
         Filter::Link(wanted) => memory.links.iter().any(|link| holds(link, wanted)),
         Filter::Task(id) => links_to_task(id),
         Filter::Agent(wanted) => memory.source().is_some_and(|source| source == *wanted),

@@ -87,6 +87,16 @@ pub fn built_in(file: &str) -> &'static [u8] {
 }
 
 impl Store {
+    /// A guide, the manual or `relevant-docs.md`. One in UTF-16 would reach the model as noise.
+    pub fn read_guide(&self, file: &str) -> Result<Option<Vec<u8>>> {
+        match self.read(file)? {
+            Some(bytes) if bytes.contains(&0) => {
+                Err(Error::new(format!("{FOLDER}/{file} is not UTF-8 text")).hint("save it as UTF-8"))
+            }
+            content => Ok(content),
+        }
+    }
+
     /// Completes the project that `start` lies in, or starts one there.
     pub fn init(start: &Path, project_type: Option<&str>, tdd: bool, now: Time) -> Result<(Self, Installed)> {
         let root = start.canonicalize().map_err(|error| Error::io("open", start, &error))?;

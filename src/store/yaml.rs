@@ -42,7 +42,11 @@ pub fn parse(text: &str) -> Result<Value, Malformed> {
     let mut value = serde_yaml::from_str(text).map_err(|error| {
         let message = error.to_string();
         let cause = message.split(" at line ").next().unwrap_or(&message);
-        Malformed { line: error.location().map(|place| place.line()), cause: format!("not valid YAML: {cause}") }
+        let line = error.location().map(|place| place.line());
+        // It comes with text copied from a web page, and looks like a space. The parser trips there or on the next line.
+        let mut near = text.lines().take(line.unwrap_or(0)).skip(line.unwrap_or(0).saturating_sub(2));
+        let remark = if near.any(|line| line.contains(":\u{a0}")) { "; a no-break space follows a colon" } else { "" };
+        Malformed { line, cause: format!("not valid YAML: {cause}{remark}") }
     })?;
     spelling::restore(&mut value, text);
     Ok(value)

@@ -151,3 +151,23 @@ fn a_change_that_the_system_does_not_report_is_noticed() {
     std::fs::write(elsewhere.path().join("plan"), "- [ ] Another step\n").unwrap();
     assert!(reports.recv_timeout(Duration::from_secs(60)).unwrap().folders);
 }
+
+#[test]
+fn a_no_break_space_after_a_key_is_named() {
+    for text in ["id: A\ntitle:\u{a0}One\nstatus: todo\n", "title:\u{a0}One\nstatus: todo\n"] {
+        let cause = yaml::read_fields(text.as_bytes()).unwrap_err().cause;
+        assert!(cause.contains("no-break space"), "{cause}");
+    }
+}
+
+#[test]
+fn an_open_project_notices_that_git_now_tracks_its_state() {
+    let sandbox = Sandbox::new(&[]);
+    sandbox.git("init --quiet");
+    sandbox.run(add("One"));
+    sandbox.git("add --all");
+    let project = sandbox.project();
+    assert_eq!(project.store().journal().unwrap().len(), 1);
+    sandbox.git("add --force .meridian/.state/journal.jsonl");
+    assert_eq!(project.store().journal().unwrap().len(), 0);
+}
