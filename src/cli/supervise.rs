@@ -33,16 +33,17 @@ fn command(item: &Item) -> String {
 }
 
 fn to_json(item: &Item) -> Value {
-    json!({"kind": item.kind.as_str(), "id": item.id, "title": item.title, "holds": item.holds, "later": item.is_later, "command": command(item), "proposal": item.proposal()})
+    json!({"kind": item.kind.as_str(), "id": item.id, "title": item.title, "holds": item.holds, "later": item.is_later, "command": command(item), "proposal": item.proposal(), "loss": item.loss})
 }
 
 fn row(item: &Item) -> Vec<String> {
     let holds = item.holds.as_ref().map(|agent| format!(" ({agent} is held)")).unwrap_or_default();
+    let loss = item.loss.as_ref().map(|loss| format!(" ({})", one_line(loss))).unwrap_or_default();
     let title = truncate(&one_line(&item.title), TITLE_COLUMNS).into_owned();
     vec![
         item.kind.as_str().replace('_', " "),
         one_line(&item.id),
-        title + &holds + if item.is_later { " (later)" } else { "" },
+        title + &holds + &loss + if item.is_later { " (later)" } else { "" },
     ]
 }
 

@@ -4,9 +4,10 @@ use std::{collections::HashMap, hash::Hash, sync::OnceLock};
 
 use super::{id, memory::Memory, task::Task};
 
-/// A bare number could be anything, so only a link with a prefix is taken for an id.
+/// A bare number could be anything, so only a link with a prefix is taken for an id. `TASK-5.10` has no extension.
 pub fn is_id(link: &str) -> bool {
-    link.starts_with(char::is_alphabetic) && !link.contains(['/', '.'])
+    let has_extension = link.split('.').skip(1).any(|part| !part.starts_with(|mark: char| mark.is_ascii_digit()));
+    link.starts_with(char::is_alphabetic) && !link.contains('/') && !has_extension
 }
 
 /// The path in a link such as `./src/auth.ts:12`, and what follows it.

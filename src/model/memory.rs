@@ -167,9 +167,10 @@ impl Memory {
         [self.source(), fields::text(&self.fields, "edited_by")].contains(&Some(PERSON.to_owned()))
     }
 
-    /// An agent's change to such a memory waits for a person.
+    /// An agent's change to such a memory waits for a person. Only what agents alone wrote is theirs to change.
     pub fn is_guarded(&self) -> bool {
-        !self.is_pending && (self.pinned || self.is_persons_text())
+        // One that is pending has its pin from the memory that it is to replace.
+        self.is_persons_text() || (!self.is_pending && (self.pinned || self.source().as_deref() != Some("agent")))
     }
 
     /// The more useful first, and a person's corrections before all.
@@ -198,6 +199,14 @@ impl Memory {
     /// One line that stands for it: its title, else its opening.
     pub fn headline(&self) -> String {
         self.title.as_deref().map_or_else(|| self.opening(), one_line)
+    }
+
+    /// Its text, after its title if that says more.
+    pub fn titled_text(&self) -> String {
+        match &self.title {
+            Some(title) if !self.summary.contains(title) => format!("{title}: {}", self.summary),
+            _ => self.summary.clone(),
+        }
     }
 
     /// Its id and how it starts, to pick it from a list by.
@@ -240,7 +249,18 @@ pub fn without_archive_keys(fields: &Fields) -> Fields {
     own.map(|(key, value)| (key.clone(), value.clone())).collect()
 }
 
-/// What two wordings share if one merely repeats the other.
+/// What a text shares with an exact repeat: all but its spacing, an opening capital and a final full stop.
+///
+/// Other capitals count, since `-r` is not `-R`.
+pub fn wording(text: &str) -> String {
+    let text = one_line(text);
+    let text = text.strip_suffix('.').filter(|rest| rest.ends_with(char::is_alphanumeric)).unwrap_or(&text);
+    let (first, rest) = text.split_at(text.find(' ').unwrap_or(text.len()));
+    let is_plain_word = first.chars().skip(1).all(char::is_lowercase);
+    if is_plain_word { first.to_lowercase() + rest } else { text.to_owned() }
+}
+
+/// What two remarks share if one merely repeats the other, in any case.
 pub fn gist(summary: &str) -> String {
     one_line(summary).to_lowercase().trim_end_matches('.').to_owned()
 }

@@ -12,7 +12,7 @@ use crate::{
     error::{Error, Result},
     model::{
         id,
-        memory::{Memories, Memory, RecordKind, gist},
+        memory::{Memories, Memory, RecordKind, wording},
         proposal::{Deed, Proposal},
         secrets,
         text::{MAX_LINE_CHARS, accept_line, count, one_line, truncate},
@@ -38,11 +38,11 @@ impl<'a> Import<'a> {
         let mut known: HashSet<(String, String)> =
             stored.map(|own| identity(own.title.as_deref(), &own.summary)).collect();
         let mut by_text: HashSet<String> = known.iter().map(|(_, text)| text.clone()).collect();
-        // A short text under another heading, such as "None yet", says something else.
+        // The same text under another title, such as "Read-only.", is about something else.
         let mut is_new = |own: &&Foreign| {
             let title = own.title.as_deref().map(|title| secrets::mask(&truncate(&one_line(title), MAX_LINE_CHARS)));
             let (title, text) = identity(title.as_deref(), &secrets::mask(&own.summary));
-            let is_new_text = by_text.insert(text.clone()) || text.len() < SELF_CONTAINED_BYTES;
+            let is_new_text = by_text.insert(text.clone()) || !title.is_empty();
             known.insert((title, text)) && is_new_text
         };
         // Of two with one text, the live one is the one to keep.
@@ -60,10 +60,8 @@ impl<'a> Import<'a> {
     }
 }
 
-const SELF_CONTAINED_BYTES: usize = 40;
-
 fn identity(title: Option<&str>, summary: &str) -> (String, String) {
-    (gist(title.unwrap_or_default()), gist(summary))
+    (wording(title.unwrap_or_default()), wording(summary))
 }
 
 impl Project {
@@ -144,10 +142,10 @@ fn outdated<'a>(
     memories: &Memories,
     new: impl Iterator<Item = (&'a Foreign, &'a String)>,
 ) -> Vec<Proposal> {
-    let at_source: HashSet<String> = foreign.iter().map(|own| gist(&secrets::mask(&own.summary))).collect();
+    let at_source: HashSet<String> = foreign.iter().map(|own| wording(&secrets::mask(&own.summary))).collect();
     let earlier = memories
         .live()
-        .filter(|old| old.source().as_deref() == Some("import") && !at_source.contains(&gist(&old.summary)));
+        .filter(|old| old.source().as_deref() == Some("import") && !at_source.contains(&wording(&old.summary)));
     let by_title: HashMap<&String, &Memory> = earlier.filter_map(|old| Some((old.title.as_ref()?, old))).collect();
     let propose = |(own, id): (&Foreign, &String)| {
         let old = by_title.get(own.title.as_ref()?).filter(|_| !own.is_archived)?;

@@ -87,13 +87,15 @@ pub struct Item {
     pub key: String,
     /// The agent that cannot go on until this is decided.
     pub holds: Option<String>,
+    /// What accepting it would drop, in a sentence that has to be shown with it.
+    pub loss: Option<String>,
     pub is_later: bool,
 }
 
 impl Item {
     fn new(kind: Kind, about: About, id: &str, title: String, content: &[u8]) -> Self {
         let key = format!("{} {id} {:.12}", kind.as_str(), fingerprint(content));
-        Self { kind, about, id: id.to_owned(), title, key, holds: None, is_later: false }
+        Self { kind, about, id: id.to_owned(), title, key, holds: None, loss: None, is_later: false }
     }
 
     fn of_memory(kind: Kind, position: usize, memory: &Memory) -> Self {
@@ -158,23 +160,27 @@ impl Project {
             Item { holds: held.map(|session| session.agent.clone()), ..item }
         });
         let [suggestions, findings] = proposals::open(&self.store, memories);
-        let memories = memories.all.iter().enumerate().rev().filter(|(_, memory)| memory.awaits_review());
-        let memories = memories.map(|(position, memory)| {
+        let unreviewed = memories.all.iter().enumerate().rev().filter(|(_, memory)| memory.awaits_review());
+        let unreviewed = unreviewed.map(|(position, memory)| {
             Item::of_memory(if memory.is_pending { Kind::Pending } else { Kind::Unreviewed }, position, memory)
         });
         let mut later = self.store.later();
         later.retain(|_, until| *until > self.now());
-        let (mut items, mut queued): (Vec<Item>, _) = (tasks.chain(memories).collect(), 0);
+        let (mut items, mut queued): (Vec<Item>, _) = (tasks.chain(unreviewed).collect(), 0);
         for (kind, proposals, mut room) in
             [(Kind::Suggestion, suggestions, SUGGESTIONS_AT_ONCE), (Kind::Upkeep, findings, FINDINGS_AT_ONCE)]
         {
             for proposal in proposals {
-                let item = Item::new(kind, About::Proposal(proposal.clone()), &proposal.id, proposal.title, &[]);
-                if later.contains_key(&item.key) || room.checked_sub(1).map(|left| room = left).is_some() {
-                    items.push(item);
-                } else {
-                    queued += 1;
+                let item =
+                    Item::new(kind, About::Proposal(proposal.clone()), &proposal.id, proposal.title.clone(), &[]);
+                if !later.contains_key(&item.key) {
+                    if room == 0 {
+                        queued += 1;
+                        continue;
+                    }
+                    room -= 1;
                 }
+                items.push(Item { loss: proposals::loss(&proposal, memories), ..item });
             }
         }
         Inbox { items, later, queued }

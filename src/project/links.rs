@@ -1,6 +1,6 @@
 //! Where a memory's link leads.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::Project;
 use crate::{
@@ -11,6 +11,7 @@ use crate::{
         link::{is_id, task_name},
         memory::Memories,
     },
+    store::Store,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,7 +32,8 @@ impl Link {
         let memory =
             || memories.candidates(link).first().filter(|_| is_id(link)).map(|&position| Self::Memory(position));
         // A file in a task's folder ties a memory to that task, but following the link should open the file.
-        let task = linked_task(link, backlog).filter(|_| std::path::Path::new(link).extension().is_none());
+        let names_a_file = !is_id(link.trim_end_matches('/').rsplit('/').next().unwrap_or(link));
+        let task = if names_a_file { None } else { linked_task(link, backlog) };
         task.map(Self::Task).or_else(memory).unwrap_or_else(|| {
             if id::has_prefix(link, id::TASK_PREFIX) || id::has_prefix(link, id::MEMORY_PREFIX) {
                 Self::Dangling
@@ -55,7 +57,42 @@ pub fn linked_memories(backlog: &Backlog, task: usize, memories: &Memories) -> V
     positions
 }
 
+/// A link as it is stored, for one that was typed in `directory`. Recall knows files by their path from the root.
+pub(super) fn stored_link(store: &Store, directory: &Path, link: &str) -> String {
+    let typed = link.trim().trim_start_matches("file://");
+    // A line or a section follows the last part of the path.
+    let name = typed.rfind(['/', '\\']).unwrap_or(0);
+    let (path, place) = typed.split_at(typed[name..].find([':', '#']).map_or(typed.len(), |start| name + start));
+    let here = directory.join(path);
+    let is_from_here = if typed.contains("://") || path.is_empty() {
+        false
+    } else if Path::new(path).is_absolute() || path.starts_with("../") {
+        true
+    } else if directory == store.root() {
+        false
+    } else {
+        // A file that is yet to be written goes by its folder.
+        let folder = Path::new(path).parent().unwrap_or(Path::new(""));
+        here.exists() || (directory.join(folder).is_dir() && !store.root().join(folder).is_dir())
+    };
+    if !is_from_here {
+        return link.to_owned();
+    }
+    match store.project_path(directory, path) {
+        Some(relative) if !relative.is_empty() => {
+            format!("{relative}{}{place}", if here.is_dir() { "/" } else { "" })
+        }
+        _ => link.to_owned(),
+    }
+}
+
 impl Project {
+    /// See [`stored_link`].
+    pub fn links_typed_in(&self, directory: &Path, links: &[String]) -> Vec<String> {
+        let directory = directory.canonicalize().unwrap_or_else(|_| directory.to_owned());
+        links.iter().map(|link| stored_link(&self.store, &directory, link)).collect()
+    }
+
     /// The file or folder that a link names, and the line in `src/auth.ts:12` or `src/auth.ts#L12`.
     pub fn linked_file(&self, link: &str) -> Result<(PathBuf, Option<usize>)> {
         let with_line = || {

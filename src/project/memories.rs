@@ -5,6 +5,7 @@ use serde_json::json;
 use super::{
     Done, ListEdit, NewMemory,
     former_places::FormerPlaces,
+    links::stored_link,
     memory_edits::{edit_links, edit_tags},
     operation::name_all,
     pending, twins,
@@ -14,7 +15,7 @@ use crate::{
     model::{
         fields::Fields,
         id,
-        memory::{Memories, Memory, RecordKind, without_archive_keys},
+        memory::{Memories, Memory, RecordKind, without_archive_keys, wording},
         text::{self, MAX_TEXT_CHARS},
         time,
     },
@@ -82,7 +83,8 @@ pub(super) fn check_is_latest(memories: &Memories, id: &str, line: &[u8]) -> Res
 pub(super) fn add(tx: &mut Transaction<'_>, new: &NewMemory) -> Result<Done> {
     let (memories, summary) =
         (tx.store.load_memories().memories, text::accept("summary", &new.summary, MAX_TEXT_CHARS)?);
-    if let Some(known) = twins::repeated(&memories, &summary) {
+    let links = new.links.iter().map(|link| stored_link(tx.store, tx.store.root(), link)).collect();
+    if let Some(known) = twins::repeated(&memories, &NewMemory { summary: summary.clone(), links, ..new.clone() }) {
         return Ok(Done {
             is_pending: known.is_pending,
             ..Done::new(format!("That is saved already, as {}", known.id), vec![known.id.clone()])
@@ -120,7 +122,7 @@ pub(super) fn new_line(tx: &Transaction<'_>, id: &str, new: &NewMemory, more: Fi
         "timestamp": time::stamp(tx.now),
         "summary": text::accept("summary", &new.summary, MAX_TEXT_CHARS)?,
         "tags": edit_tags(&[], &whole(&new.tags))?,
-        "links": edit_links(&[], &whole(&new.links))?,
+        "links": edit_links(tx.store, &[], &whole(&new.links))?,
     });
     if let Some(title) = &new.title {
         line["title"] = text::accept_line("title", title)?.into();
@@ -195,15 +197,32 @@ pub(super) fn restore(tx: &mut Transaction<'_>, ids: &[String]) -> Result<Done> 
     Ok(pending::done(list, format!("Restored {}", name_all(&ids, "memory")), ids))
 }
 
-/// What a merge says unless a person words it: each different summary, in turn.
+fn shared_title(memories: &[&Memory]) -> Option<String> {
+    let title = memories.first()?.title.clone();
+    if memories.iter().all(|memory| memory.title == title) { title } else { None }
+}
+
+/// What a merge says unless a person words it: each different text in turn, after its title where those differ.
 pub fn merged_summary(memories: &[&Memory]) -> String {
-    let mut summaries: Vec<&str> = Vec::new();
+    let has_one_title = shared_title(memories).is_some();
+    let mut texts: Vec<String> = Vec::new();
     for memory in memories {
-        if !summaries.contains(&memory.summary.as_str()) {
-            summaries.push(&memory.summary);
+        let text = if has_one_title { memory.summary.clone() } else { memory.titled_text() };
+        if !texts.contains(&text) {
+            texts.push(text);
         }
     }
-    summaries.join("\n\n")
+    texts.join("\n\n")
+}
+
+/// A title goes with its text. Over another text it might state the very thing that was corrected.
+fn merged_title(memories: &[&Memory], summary: &str) -> Option<String> {
+    let sources =
+        memories.iter().filter(|memory| memory.title.is_some() && wording(&memory.summary) == wording(summary));
+    match sources.max_by_key(|memory| memory.time) {
+        Some(newest) => newest.title.clone(),
+        None => shared_title(memories),
+    }
 }
 
 pub(super) fn merge(tx: &mut Transaction<'_>, ids: &[String], summary: Option<&str>) -> Result<Done> {
@@ -213,9 +232,10 @@ pub(super) fn merge(tx: &mut Transaction<'_>, ids: &[String], summary: Option<&s
         return Err(Error::new("a merge needs two or more different memories").hint("name the others too"));
     }
     let ids = ids_of(&memories);
+    let summary = summary.map_or_else(|| merged_summary(&memories), str::to_owned);
     let new = NewMemory {
-        summary: summary.map_or_else(|| merged_summary(&memories), str::to_owned),
-        title: memories.iter().find_map(|memory| memory.title.clone()),
+        title: merged_title(&memories, &summary),
+        summary,
         tags: memories.iter().flat_map(|memory| memory.tags.clone()).collect(),
         links: memories.iter().flat_map(|memory| memory.links.clone()).filter(|link| !ids.contains(link)).collect(),
         is_correction: memories.iter().any(|memory| memory.is_correction()),

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::{
     Done, ListEdit, MemoryEdit, NewMemory,
+    links::stored_link,
     memories::{append, change_on_record, find_live, ids_of, list_of, succession},
     operation::name_all,
     pending,
@@ -14,11 +15,12 @@ use crate::{
     error::{Error, Result},
     model::{
         audit::PERSON,
-        memory::{Memory, gist},
+        memory::{Memories, Memory, wording},
         text::{self, MAX_TEXT_CHARS},
         time,
     },
     store::{
+        Store,
         change::{Change, List},
         json_line,
         transaction::Transaction,
@@ -40,7 +42,10 @@ fn respelled(tags: &[String], others: &[String], to: &String) -> Vec<String> {
         .collect()
 }
 
-pub(super) fn edit_links(old: &[String], edit: &ListEdit) -> Result<Vec<String>> {
+pub(super) fn edit_links(store: &Store, old: &[String], edit: &ListEdit) -> Result<Vec<String>> {
+    let stored = |link: &String| if old.contains(link) { link.clone() } else { stored_link(store, store.root(), link) };
+    let all = |links: &[String]| links.iter().map(stored).collect();
+    let edit = ListEdit { set: edit.set.as_deref().map(all), add: all(&edit.add), remove: all(&edit.remove) };
     accept_new("link", old, edit.apply(old, |left, right| left == right))
 }
 
@@ -50,11 +55,11 @@ fn accept_new(what: &str, old: &[String], items: Vec<String>) -> Result<Vec<Stri
 
 /// The keys to set, or with nothing to remove, each with the verb for it.
 fn key_edits(
+    tx: &Transaction<'_>,
     memory: &Memory,
     edit: &MemoryEdit,
-    now: &str,
-    is_agent: bool,
 ) -> Result<Vec<(&'static str, Option<Value>, &'static str)>> {
+    let (now, is_agent) = (time::stamp(tx.now), tx.actor.agent.is_some());
     let mut edits = Vec::new();
     if let Some(summary) = edit.summary.as_ref().filter(|summary| summary.trim() != memory.summary) {
         edits.push(("summary", Some(text::accept("summary", summary, MAX_TEXT_CHARS)?.into()), "Edited"));
@@ -74,7 +79,7 @@ fn key_edits(
         let title = (!title.is_empty()).then(|| text::accept_line("title", title)).transpose()?;
         edits.push(("title", title.map(Value::from), "Retitled"));
     }
-    let (tags, links) = (edit_tags(&memory.tags, &edit.tags)?, edit_links(&memory.links, &edit.links)?);
+    let (tags, links) = (edit_tags(&memory.tags, &edit.tags)?, edit_links(tx.store, &memory.links, &edit.links)?);
     let tags = edit.respell.as_ref().map_or(tags.clone(), |(others, to)| respelled(&tags, others, to));
     if (!edit.tags.is_empty() || edit.respell.is_some()) && tags != memory.tags {
         edits.push(("tags", Some(tags.into()), "Retagged"));
@@ -83,7 +88,7 @@ fn key_edits(
         edits.push(("links", Some(links.into()), "Relinked"));
     }
     if let Some((.., verb)) = edits.first() {
-        edits.push(("updated_at", Some(now.into()), verb));
+        edits.push(("updated_at", Some(now.as_str().into()), verb));
         // The review was of what it said before.
         edits.extend((is_agent && memory.is_reviewed()).then_some(("reviewed_at", None, "")));
     }
@@ -111,9 +116,10 @@ pub(super) fn edit(tx: &mut Transaction<'_>, ids: &[String], edit: &MemoryEdit) 
         return Err(Error::new("a memory cannot supersede itself").hint("name the older one"));
     }
     let edit = &MemoryEdit { supersedes: ids_of(&replaced), ..edit.clone() };
-    let (mut action, mut proposals) = ("Nothing to change in", Vec::new());
+    let (mut action, mut proposals, mut proposed_for) = ("Nothing to change in", Vec::new(), Vec::new());
+    let replaces_guarded = tx.actor.agent.is_some() && replaced.iter().any(|old| old.is_guarded());
     for memory in &memories {
-        let edits = key_edits(memory, edit, &time::stamp(tx.now), tx.actor.agent.is_some())?;
+        let edits = key_edits(tx, memory, edit)?;
         let Some((first, _, verb)) = edits.first() else { continue };
         let (list, is_guarded) = (list_of(memory), tx.actor.agent.is_some() && memory.is_guarded());
         if is_guarded && edit.pinned.is_some() {
@@ -121,25 +127,11 @@ pub(super) fn edit(tx: &mut Transaction<'_>, ids: &[String], edit: &MemoryEdit) 
                 .hint("tell them what you would change"));
         }
         let is_rewrite = ["summary", "title"].contains(first) && !memory.is_pending;
-        if is_guarded || (is_rewrite && pending::destination(tx, &[]) != list) {
-            let new = NewMemory {
-                summary: edit.summary.clone().unwrap_or(memory.summary.clone()),
-                title: edit.title.clone().or(memory.title.clone()).filter(|title| !title.trim().is_empty()),
-                tags: edit_tags(&memory.tags, &edit.tags)?,
-                links: edit_links(&memory.links, &edit.links)?,
-                is_correction: memory.is_correction(),
-            };
-            let is_the_same = |own: &&Memory| {
-                own.is_pending
-                    && own.supersedes().contains(&memory.id)
-                    && gist(&own.summary) == gist(&new.summary)
-                    && (&own.title, &own.tags, &own.links) == (&new.title, &new.tags, &new.links)
-            };
-            if let Some(earlier) = loaded.memories.all.iter().find(is_the_same) {
-                proposals.push(earlier.id.clone());
-                continue;
-            }
-            proposals.push(append(tx, List::PendingMemory, &new, succession(&[&[*memory], &replaced[..]].concat()))?);
+        let must_wait = replaces_guarded || (is_rewrite && pending::destination(tx, &[]) != list);
+        if is_guarded || (must_wait && !memory.is_pending) {
+            let all_replaced = [&[*memory], &replaced[..]].concat();
+            proposals.push(propose(tx, &loaded.memories, memory, edit, &all_replaced)?);
+            proposed_for.extend(ids_of(&all_replaced));
             continue;
         }
         action = verb;
@@ -170,14 +162,44 @@ pub(super) fn edit(tx: &mut Transaction<'_>, ids: &[String], edit: &MemoryEdit) 
     }
     let ids = ids_of(&memories);
     if !proposals.is_empty() {
-        let summary = format!("Proposed {} in place of {}", proposals.join(", "), name_all(&ids, "memory"));
+        let summary = format!("Proposed {} in place of {}", proposals.join(", "), name_all(&proposed_for, "memory"));
         return Ok(pending::done(List::PendingMemory, summary, proposals));
     }
     let mut done = Done::new(format!("{action} {}", name_all(&ids, "memory")), ids.clone());
     // One that is pending archives what it supersedes when it is kept.
-    for old in replaced.iter().filter(|_| edit.reviewed || memories.iter().all(|memory| !memory.is_pending)) {
+    if !edit.reviewed && memories.iter().any(|memory| memory.is_pending) {
+        return Ok(Done { is_pending: true, ..done });
+    }
+    for old in replaced {
         let is_gone = pending::retire(tx, old, &format!("replaced by {}", ids.join(", ")))?;
         done.summary += &format!("; {} {}", if is_gone { "archived" } else { "asked the user to archive" }, old.id);
     }
     Ok(done)
+}
+
+/// Saves the edited memory as a pending one that replaces others when it is kept, and gives its id.
+fn propose(
+    tx: &mut Transaction<'_>,
+    all: &Memories,
+    memory: &Memory,
+    edit: &MemoryEdit,
+    replaced: &[&Memory],
+) -> Result<String> {
+    let new = NewMemory {
+        summary: edit.summary.clone().unwrap_or(memory.summary.clone()),
+        title: edit.title.clone().or(memory.title.clone()).filter(|title| !title.trim().is_empty()),
+        tags: edit_tags(&memory.tags, &edit.tags)?,
+        links: edit_links(tx.store, &memory.links, &edit.links)?,
+        is_correction: memory.is_correction(),
+    };
+    let earlier = all.all.iter().find(|other| {
+        other.is_pending
+            && other.supersedes() == ids_of(replaced)
+            && wording(&other.summary) == wording(&new.summary)
+            && (&other.title, &other.tags, &other.links) == (&new.title, &new.tags, &new.links)
+    });
+    match earlier {
+        Some(earlier) => Ok(earlier.id.clone()),
+        None => append(tx, List::PendingMemory, &new, succession(replaced)),
+    }
 }

@@ -1,5 +1,5 @@
 //! What an agent may not do to the memories by itself waits until a person keeps it: a change to one that is pinned or
-//! written by a person, and with `memory_review: before` anything that it would add.
+//! not an agent's own, and with `memory_review: before` anything that it would add.
 
 use super::{
     Done,

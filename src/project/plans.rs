@@ -1,6 +1,6 @@
 //! Deciding on plans.
 
-use super::{Done, PlanAction, comments, tasks::refuse_archived};
+use super::{Done, PlanAction, comments, task_writing::keep_on_record, tasks::refuse_archived};
 use crate::{
     error::{Error, ErrorKind, Result},
     model::{
@@ -86,6 +86,9 @@ pub(super) fn decide(
         0 => String::new(),
         comments => format!(", with {}", text::count(comments, "comment")),
     };
+    if let (true, Some(amendment)) = (outcome.drops_proposal, &plan.proposal) {
+        keep_on_record(tx, &folder, &plan, amendment, plan.under_review());
+    }
     tx.apply(Change::Decide {
         file: folder.decisions(),
         record,

@@ -1,6 +1,6 @@
 //! Accepting and dismissing what has been proposed.
 
-use super::{Done, ListEdit, MemoryEdit, NewMemory, Project, memories, memory_edits};
+use super::{Done, ListEdit, MemoryEdit, NewMemory, Project, memories, memory_edits, twins};
 use crate::{
     error::{Error, Result},
     model::{
@@ -24,6 +24,13 @@ pub(super) fn open(store: &Store, memories: &Memories) -> [Vec<Proposal>; 2] {
     let findings =
         findings.into_iter().filter(is_open).filter(|own| suggestions.iter().all(|other| other.id != own.id)).collect();
     [suggestions, findings]
+}
+
+/// What accepting a merge would lose, by the memories as they are now.
+pub(super) fn loss(proposal: &Proposal, memories: &Memories) -> Option<String> {
+    let Deed::Merge([older, newer]) = &proposal.deed else { return None };
+    let (older, newer) = (memories.find(older).ok()?, memories.find(newer).ok()?);
+    Some(format!("Merging drops {} from {}", twins::dropped(older, newer)?, older.id))
 }
 
 impl Project {
@@ -81,7 +88,15 @@ pub(super) fn accept(tx: &mut Transaction<'_>, id: &str, wording: Option<&str>) 
             },
         ),
         // The two say nearly the same, and where they differ the newer may be a correction.
-        Deed::Merge([_, newer]) => memories::merge(tx, &ids, wording.or(Some(&all.find(&newer)?.summary))),
+        Deed::Merge(_) if wording.is_some() => memories::merge(tx, &ids, wording),
+        Deed::Merge([older, newer]) => {
+            let (older, newer) = (all.find(&older)?, all.find(&newer)?);
+            let mut done = memories::merge(tx, &ids, Some(&newer.summary))?;
+            if let Some(dropped) = twins::dropped(older, newer) {
+                done.warnings.push(format!("it drops {dropped}, which the archive keeps in {}", older.id));
+            }
+            Ok(done)
+        }
         Deed::Relink { id, from, to } => {
             let links = all
                 .find(&id)?

@@ -119,7 +119,13 @@ fn submit(tx: &mut Transaction<'_>, task: &Task, text: &str) -> Result<String> {
 }
 
 /// Puts `old` into the decision log if `new` would be the end of it, and says whether it did.
-fn keep_on_record(tx: &mut Transaction<'_>, folder: &Folder, current: &Plan, old: &[u8], new: &[u8]) -> bool {
+pub(super) fn keep_on_record(
+    tx: &mut Transaction<'_>,
+    folder: &Folder,
+    current: &Plan,
+    old: &[u8],
+    new: &[u8],
+) -> bool {
     let is_lost = !plan::is_blank(old)
         && !plan::same_wording(old, new)
         && !current.decisions.iter().any(|record| record.is_about(old));

@@ -4,11 +4,11 @@ use std::{cmp::Reverse, collections::BTreeMap, path::Path, thread, time::Duratio
 
 use chrono::TimeDelta;
 
-use super::{MemorySet, Project};
+use super::{MemorySet, Project, links::stored_link, twins::are_two_facts};
 use crate::{
     error::Result,
     model::{
-        link::linked_path,
+        link::{is_id, linked_path},
         memory::{Memories, Memory},
         proposal::{Deed, Proposal},
         text::{count, squash},
@@ -22,6 +22,8 @@ use crate::{
 const COUNTED_LONG_ENOUGH: TimeDelta = TimeDelta::days(30);
 /// Of each kind, which keeps the file small that the dashboard reads again and again.
 const MAX_OF_A_KIND: usize = 25;
+/// Comparing two texts word by word takes much longer than finding them.
+const MAX_COMPARED_PAIRS: usize = 500;
 const SELF_CONTAINED_WORDS: usize = 6;
 /// How soon a waiting process notices a later request, or that its project is gone.
 const LONGEST_SLEEP: Duration = Duration::from_secs(1);
@@ -66,7 +68,13 @@ impl Project {
     /// A link that leads nowhere misleads most, and a faded memory least.
     fn look_over(&self, memories: &Memories, stamp: u64) -> Result<usize> {
         let (live, settled) = (memories.live().collect::<Vec<_>>(), self.store.settled());
-        let kinds = [self.stale_links(&live), duplicates(&live), spellings(&live), self.faded(&live)];
+        let kinds = [
+            self.stale_links(&live),
+            self.absolute_links(&live),
+            duplicates(&live),
+            spellings(&live),
+            self.faded(&live),
+        ];
         // Settled ones stay, so that undoing a dismissal brings it back at once.
         let first_open = |kind: Vec<Proposal>| {
             let mut open = 0;
@@ -87,7 +95,11 @@ impl Project {
         let exists = |path: &str| self.store.linked_path(path).is_some();
         let is_missing = |link: &&String| {
             let (path, _) = linked_path(link);
-            !link.contains("://") && path.contains(['/', '.']) && !path.starts_with(".meridian/") && !exists(path)
+            !link.contains("://")
+                && path.contains(['/', '.'])
+                && !is_id(path)
+                && !path.starts_with(".meridian/")
+                && !exists(path)
         };
         let missing: Vec<(&Memory, &String)> = live
             .iter()
@@ -128,6 +140,26 @@ impl Project {
         missing.into_iter().filter_map(propose).collect()
     }
 
+    /// Such a link, as one written by hand, is never recalled and leads nowhere in another clone.
+    fn absolute_links(&self, live: &[&Memory]) -> Vec<Proposal> {
+        let mut proposals = Vec::new();
+        for memory in live {
+            for link in memory.links.iter().filter(|link| Path::new(link).is_absolute()) {
+                let relative = stored_link(&self.store, self.store.root(), link);
+                if relative == *link {
+                    continue;
+                }
+                proposals.push(Proposal::new(
+                    &format!("absolute {} {link}", memory.id),
+                    format!("Relink {} to {relative}", memory.id),
+                    "Recall knows a file only by its path from the project's root".to_owned(),
+                    Deed::Relink { id: memory.id.clone(), from: link.clone(), to: Some(relative) },
+                ));
+            }
+        }
+        proposals
+    }
+
     fn faded(&self, live: &[&Memory]) -> Vec<Proposal> {
         let usage = self.store.usage();
         let Some(counted) =
@@ -162,6 +194,8 @@ fn own_words(memory: &Memory) -> String {
 fn duplicates(live: &[&Memory]) -> Vec<Proposal> {
     let mut pairs = twins(&live.iter().map(|memory| Words::of(&own_words(memory))).collect::<Vec<_>>());
     pairs.sort_by(|left, right| right.2.total_cmp(&left.2));
+    pairs.truncate(MAX_COMPARED_PAIRS);
+    pairs.retain(|&(first, second, _)| !are_two_facts(&live[first].summary, &live[second].summary));
     let propose = |(first, second, likeness): (usize, usize, f32)| {
         let mut pair = [live[first], live[second]];
         pair.sort_by_key(|memory| memory.time);

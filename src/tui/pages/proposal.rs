@@ -29,9 +29,13 @@ pub fn page(app: &App, proposal: &Proposal) -> Page {
             links.iter().for_each(|link| memory::add_link(&mut page, app, link));
         }
         (Deed::Merge(_), [older, newer]) => {
+            if let Some(loss) = app.selected_item().and_then(|item| item.loss.as_ref()) {
+                page.text(&format!("{loss}."), theme.warning);
+                page.space();
+            }
             page.append(side_by_side(app, [older, newer]));
             page.space();
-            page.text("Merging keeps the newer text, and the tags and links of both.", theme.muted);
+            page.text("Merging keeps the newer title and text, and the tags and links of both.", theme.muted);
         }
         (Deed::Respell { tags, .. }, _) => {
             let holders = app.memories().live().filter(|memory| memory.tags.iter().any(|tag| tags.contains(tag)));
@@ -51,7 +55,7 @@ pub fn page(app: &App, proposal: &Proposal) -> Page {
 /// With the words that only one of them has picked out.
 fn side_by_side(app: &App, pair: [&Memory; 2]) -> Page {
     let (theme, width) = (app.theme(), app.detail.width.saturating_sub(DIVIDER.chars().count()) / 2);
-    let texts = pair.map(|memory| one_line(&memory.summary));
+    let texts = pair.map(|memory| one_line(&memory.titled_text()));
     let diff = TextDiff::from_words(&texts[0], &texts[1]);
     let sides = [(pair[0], ChangeTag::Delete, theme.removed), (pair[1], ChangeTag::Insert, theme.added)];
     let [left, right] = sides.map(|(memory, own, style)| {

@@ -35,7 +35,7 @@ fn tags_of_several_change_only_what_was_typed() {
 #[test]
 fn merging_offers_the_joined_text() {
     let mut dashboard = Dashboard::demo(80, 40);
-    let texts = ["43", "42"].map(|id| dashboard.memory(id).summary.clone());
+    let texts = ["43", "42"].map(|id| dashboard.memory(id).titled_text());
     dashboard.press("3 m").shows("mark two or more").press("space space m enter").is_on("mem-0044");
     assert_eq!(dashboard.memory("44").summary, texts.join("\n\n"));
 }
