@@ -175,18 +175,6 @@ fn an_update_keeps_what_it_does_not_name() {
 }
 
 #[test]
-fn the_title_of_an_open_task_means_that_task() {
-    let mut opencode = OpenCode::planned();
-    opencode.session = "ses_b";
-    let entry = json!({"backlogEntry": "- id: TASK-001\n  title: Add login\n  priority: P0"});
-    holds(opencode.tool("task-manager", entry), "Do not work on it yet");
-    assert_eq!(
-        (opencode.files.project().tasks().backlog().tasks.len(), opencode.task("1").priority.word()),
-        (1, Some("P0"))
-    );
-}
-
-#[test]
 fn a_bare_status_is_a_filter() {
     let mut opencode = OpenCode::planned();
     for query in ["ready", "Open", "todo", "all"] {

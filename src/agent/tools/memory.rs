@@ -33,7 +33,8 @@ impl Turn<'_> {
         summary: String,
         arguments: &Arguments<'_>,
     ) -> Result<String> {
-        let mut links = arguments.list("links")?.unwrap_or_default();
+        let links = arguments.list("links")?.unwrap_or_default();
+        let mut links = self.host.project.links_typed_in(&self.host.directory, &links);
         links.extend(self.active_task().map(|task| task.id));
         let (tags, is_correction) = (arguments.list("tags")?.unwrap_or_default(), arguments.flag("correction")?);
         let done =
@@ -80,7 +81,7 @@ impl Turn<'_> {
         let done = self.change_memories(tool, &Request::EditMemories { ids: vec![id], edit })?;
         let next = match (done.changed, done.is_pending) {
             (false, _) => "Give a new title, content or tags.",
-            (true, true) => "Go by yours in this session.",
+            (true, true) => "Nothing changes for other sessions until the user agrees. Go by yours in this session.",
             (true, false) => "Only the new version is used from now on.",
         };
         Ok(format!("{}. {next}", done.summary))
@@ -95,8 +96,18 @@ impl Turn<'_> {
             supersedes: replaced.iter().map(|id| Ok(self.visible_memory(id)?.id.clone())).collect::<Result<_>>()?,
             ..MemoryEdit::default()
         };
-        let id = self.visible_memory(&arguments.needed("id")?)?.id.clone();
-        self.edit_memory(tool, id, edit)
+        let memory = self.visible_memory(&arguments.needed("id")?)?;
+        let keeps_title = edit.title.is_none() && edit.summary.as_ref().is_some_and(|new| new.trim() != memory.summary);
+        let answer = self.edit_memory(tool, memory.id.clone(), edit)?;
+        Ok(match &memory.title {
+            Some(title) if keeps_title => {
+                format!(
+                    "{answer} The title is still \"{}\"; update it if it no longer fits.",
+                    clipped(title, LISTED_CHARS)
+                )
+            }
+            _ => answer,
+        })
     }
 
     pub(super) fn archive_memory(&mut self, tool: &str, arguments: &Arguments<'_>) -> Result<String> {

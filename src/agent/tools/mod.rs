@@ -3,7 +3,9 @@
 mod arguments;
 mod entry;
 mod memory;
+mod sloppy;
 mod task;
+mod which_task;
 
 pub use arguments::Arguments;
 use arguments::{Kind, Parameter, optional, required};
@@ -37,7 +39,7 @@ const TOOLS: [Tool; 11] = [
         parameters: &[
             required(
                 "summary",
-                Kind::Text,
+                Kind::Prose,
                 "**Decision:** … **Problem:** … **Alternatives:** … **Trade-offs:** … **Impact/Scope:** … **Pattern:** …",
             ),
             TAGS,
@@ -49,7 +51,7 @@ const TOOLS: [Tool; 11] = [
         description: "Search the project's memories, best first. Takes words or a question, and tag:, link: and since:7d filters.",
         by_agent: (" Search before you plan.", ""),
         parameters: &[
-            required("query", Kind::Text, "What you want to know"),
+            required("query", Kind::Query, "What you want to know"),
             optional("limit", Kind::Number, "At most this many; 5 by default"),
             optional("minScore", Kind::Number, "0 to 1, as a share of the best match's score"),
         ],
@@ -60,7 +62,7 @@ const TOOLS: [Tool; 11] = [
         by_agent: ("", ""),
         parameters: &[
             required("title", Kind::Text, "A few words"),
-            required("content", Kind::Text, "What holds, and why"),
+            required("content", Kind::Prose, "What holds, and why"),
             TAGS,
             LINKS,
             optional("correction", Kind::Flag, "True if the user corrected you"),
@@ -73,7 +75,7 @@ const TOOLS: [Tool; 11] = [
         parameters: &[
             MEMORY_ID,
             optional("title", Kind::Text, "A few words"),
-            optional("content", Kind::Text, "The whole new text"),
+            optional("content", Kind::Prose, "The whole new text"),
             TAGS,
             optional("supersedes", Kind::Words, "Ids of memories that it replaces, which are archived"),
         ],
@@ -85,7 +87,7 @@ const TOOLS: [Tool; 11] = [
         parameters: &[
             MEMORY_ID,
             required("verdict", Kind::Text, "helped or wrong"),
-            optional("correction", Kind::Text, "If it is wrong: what is right, which replaces it"),
+            optional("correction", Kind::Prose, "If it is wrong: what is right, which replaces it"),
         ],
     },
     Tool {
@@ -98,7 +100,7 @@ const TOOLS: [Tool; 11] = [
         name: "memory_read",
         description: "Read one memory in full by its id, search by words, or list the newest.",
         by_agent: ("", ""),
-        parameters: &[optional("query", Kind::Text, "An id or words")],
+        parameters: &[optional("query", Kind::Query, "An id or words")],
     },
     Tool {
         name: "task-manager",
@@ -112,21 +114,21 @@ const TOOLS: [Tool; 11] = [
             optional("title", Kind::Text, "One line"),
             optional(
                 "taskBrief",
-                Kind::Text,
+                Kind::Prose,
                 "The objective in prose, or keys of the brief in YAML (objective, acceptance_criteria, constraints)",
             ),
             optional(
-                "planContent",
-                Kind::Text,
+                arguments::PLAN,
+                Kind::Prose,
                 "The whole plan in Markdown, with - [ ] steps. It waits for approval; on an approved plan it becomes a proposal",
             ),
-            optional("contextContent", Kind::Text, "A note to append to the log"),
+            optional("contextContent", Kind::Prose, "A note to append to the log"),
             optional("status", Kind::Text, "todo, in_progress, blocked, done or cancelled"),
             optional("priority", Kind::Text, "P0 (most urgent) to P3, or none"),
             optional("type", Kind::Text, "feature, bugfix, refactor or spike"),
             optional("dependsOn", Kind::Words, "All the task ids that it waits for, or none"),
             optional("blockedBy", Kind::Words, "Further task ids that it waits for"),
-            optional("backlogEntry", Kind::Text, "Instead of title and priority: one line, or a YAML entry"),
+            optional("backlogEntry", Kind::Prose, "Instead of title and priority: one line, or a YAML entry"),
             optional("force", Kind::Flag, "Start it although it waits for open tasks; only if the user says so"),
         ],
     },
@@ -140,7 +142,7 @@ const TOOLS: [Tool; 11] = [
         name: "task-list",
         description: "List open tasks: which are ready, and what the others wait for. An id as the query shows that task.",
         by_agent: ("", ""),
-        parameters: &[optional("query", Kind::Text, "An id, words, or filters such as status:done")],
+        parameters: &[optional("query", Kind::Query, "An id, words, or filters such as status:done")],
     },
     Tool {
         name: approval::TOOL,
@@ -185,7 +187,7 @@ impl Turn<'_> {
         let Some(tool) = TOOLS.iter().find(|tool| tool.name == call.tool) else {
             return result(Err(Error::new(format!("Meridian has no tool {}", call.tool))));
         };
-        result(Arguments::check(tool.parameters, &call.args).and_then(|arguments| {
+        result(Arguments::check(tool.parameters, &call.args).and_then(|mut arguments| {
             let text = match tool.name {
                 approval::TOOL => return self.ask_for_approval(&arguments),
                 "memory-curator" => self.add_memory(tool.name, None, arguments.needed("summary")?, &arguments),
@@ -196,11 +198,15 @@ impl Turn<'_> {
                 "memory_update" => self.update_memory(tool.name, &arguments),
                 "memory_feedback" => self.take_feedback(tool.name, &arguments),
                 "memory_delete" => self.archive_memory(tool.name, &arguments),
-                "task-manager" => self.write_task(tool.name, &arguments),
+                "task-manager" => self.write_task(tool.name, &mut arguments),
                 "task-deleter" => self.archive_task(tool.name, &arguments),
                 _ => self.list_tasks(&arguments),
             };
-            Ok(json!({"text": text?}))
+            let mut text = text?;
+            if !arguments.ignored.is_empty() {
+                text += &format!("\nThe plan is saved, but this was ignored: {}.", arguments.ignored.join("; "));
+            }
+            Ok(json!({"text": text}))
         }))
     }
 

@@ -1,28 +1,34 @@
 //! The task tools.
 
-use super::{Arguments, RESULT_CHARS, entry};
+use super::{
+    Arguments, RESULT_CHARS,
+    arguments::{PLAN, TASK_ID},
+    entry,
+};
 use crate::{
-    agent::{Turn, clipped, context, gate, guard, summary},
+    agent::{Turn, capped, clipped, context, gate, guard, summary},
     error::{Error, Result},
     model::{
         fields::{self, Fields},
         id,
-        plan::PlanState,
+        link::is_id,
+        plan::{Plan, PlanState},
         query::{self, Query},
         quick_add::NewTask,
         task::{DEPENDENCY_KEYS, Priority, Status, dependencies_under, is_placeholder},
-        text::squash,
+        text::{accept_line, decode, squash},
     },
-    project::{ListEdit, Request, TaskEdit, TaskText},
+    project::{Done, ListEdit, Request, TaskEdit, TaskText},
     store::{brief, yaml},
 };
 
 const LIST_CHARS: usize = RESULT_CHARS - 300;
+const LOST_CHARS: usize = 2_000;
 
 /// What the arguments say of the entry. Named ones win over `backlogEntry`, and that over a new task's brief.
-fn entry_edit(arguments: &Arguments<'_>, brief: &Fields, is_new: bool) -> Result<TaskEdit> {
-    let entry =
-        arguments.text("backlogEntry")?.map(|text| entry::parse(&text, is_new)).transpose()?.unwrap_or_default();
+fn entry_edit(arguments: &mut Arguments<'_>, brief: &Fields, is_new: bool) -> Result<TaskEdit> {
+    let entry = arguments.text("backlogEntry")?.map(|text| entry::parse(&text, is_new));
+    let entry = arguments.usable("backlogEntry", entry)?.unwrap_or_default();
     let value = |key: &str| -> Result<Option<String>> {
         Ok(arguments.text(key)?.or_else(|| {
             [&entry, brief]
@@ -30,14 +36,15 @@ fn entry_edit(arguments: &Arguments<'_>, brief: &Fields, is_new: bool) -> Result
                 .find_map(|record| fields::text(record, key).filter(|word| !is_placeholder(word)))
         }))
     };
+    let (title, status, priority, kind) = (value("title")?, value("status")?, value("priority")?, value("type")?);
     let written = [&entry, brief]
         .into_iter()
         .flat_map(|record| DEPENDENCY_KEYS.iter().flat_map(|key| dependencies_under(record, key)));
     Ok(TaskEdit {
-        title: value("title")?,
-        status: value("status")?.map(|word| Status::parse(&word)).transpose()?,
-        priority: value("priority")?.map(|word| Priority::parse(&word)).transpose()?,
-        kind: value("type")?,
+        title: arguments.usable("title", title.map(|title| accept_line("title", &title).map(|_| title)))?,
+        status: arguments.usable("status", status.map(|word| Status::parse(&word)))?,
+        priority: arguments.usable("priority", priority.map(|word| Priority::parse(&word)))?,
+        kind,
         depends_on: ListEdit {
             set: arguments.list("dependsOn")?,
             add: arguments.list("blockedBy")?.into_iter().flatten().chain(written).collect(),
@@ -47,6 +54,12 @@ fn entry_edit(arguments: &Arguments<'_>, brief: &Fields, is_new: bool) -> Result
     })
 }
 
+/// A line's words, without what makes it a heading, a list item or a step.
+fn without_marks(line: &str) -> &str {
+    let line = line.trim_start_matches(['#', ' ']).trim_start_matches("- ").trim_start_matches("* ");
+    line.trim_start_matches("[ ] ").trim_start_matches("[x] ").trim()
+}
+
 fn new_task(edit: &TaskEdit, text: &TaskText) -> Result<NewTask> {
     let heading = text.plan.as_deref().and_then(|plan| plan.lines().find_map(|line| line.strip_prefix("# ")));
     let prose = text
@@ -54,7 +67,9 @@ fn new_task(edit: &TaskEdit, text: &TaskText) -> Result<NewTask> {
         .as_deref()
         .filter(|brief| !brief::looks_like_yaml(brief))
         .and_then(|brief| brief.trim().lines().next());
-    let title = edit.title.clone().or_else(|| heading.or(prose).map(|line| clipped(line.trim_start_matches('#'), 100)));
+    let opening = text.plan.as_deref().and_then(|plan| plan.lines().find(|line| line.contains(char::is_alphabetic)));
+    let title =
+        edit.title.clone().or_else(|| heading.or(prose).or(opening).map(|line| clipped(without_marks(line), 100)));
     Ok(NewTask {
         title: title.ok_or_else(|| {
             Error::new("a new task needs a title").hint("give title, or taskId to update a task that exists")
@@ -64,6 +79,41 @@ fn new_task(edit: &TaskEdit, text: &TaskText) -> Result<NewTask> {
         kind: edit.kind.clone(),
         depends_on: edit.depends_on.apply(&[], |left, right| left == right),
     })
+}
+
+fn is_task_id(text: &str) -> bool {
+    let has_prefix = id::split(text).is_some_and(|(prefix, ..)| prefix.eq_ignore_ascii_case(id::TASK_PREFIX));
+    text.parse::<u32>().is_ok() || (has_prefix && is_id(text) && !text.contains(' '))
+}
+
+/// All that a call asks for beside its plan, an argument at a time. The status is last, as it depends on the rest.
+fn other_parts(edit: &TaskEdit, text: &TaskText) -> Vec<(&'static str, TaskEdit, TaskText)> {
+    let (no_edit, no_text) = (TaskEdit::default, TaskText::default);
+    let mut parts = vec![
+        ("type", TaskEdit { kind: edit.kind.clone(), ..no_edit() }, no_text()),
+        ("the dependencies", TaskEdit { depends_on: edit.depends_on.clone(), ..no_edit() }, no_text()),
+        ("taskBrief", no_edit(), TaskText { brief: text.brief.clone(), ..no_text() }),
+        ("contextContent", no_edit(), TaskText { note: text.note.clone(), ..no_text() }),
+        ("status", TaskEdit { status: edit.status.clone(), ..no_edit() }, no_text()),
+    ];
+    parts.retain(|(_, edit, text)| *edit != no_edit() || *text != no_text());
+    parts
+}
+
+fn request(id: Option<&str>, edit: &TaskEdit, text: &TaskText, force: bool) -> Result<Request> {
+    Ok(match id {
+        Some(id) => Request::UpdateTask { id: id.to_owned(), edit: edit.clone(), text: text.clone(), force },
+        None => Request::CreateTask { task: new_task(edit, text)?, text: text.clone(), force },
+    })
+}
+
+/// The lines of a waiting amendment that neither the plan nor its new amendment has. A person may have written them.
+fn lost_lines(before: &Plan, after: &Plan) -> Option<String> {
+    let kept = decode(&after.text) + &decode(after.under_review());
+    let amendment = decode(before.proposal.as_ref()?);
+    let lines = amendment.lines().map(without_marks);
+    let lost: Vec<&str> = lines.filter(|line| !kept.contains(line)).collect();
+    (!lost.is_empty()).then(|| capped(&lost.join("\n"), LOST_CHARS, "see the decision log"))
 }
 
 /// Models ask for `ready` or `todo` rather than `is:ready` or `status:todo`.
@@ -79,37 +129,71 @@ fn as_filter(query: &str) -> String {
 }
 
 impl Turn<'_> {
-    /// A model that forgets the id of its task gives the title again, which is no reason for a second task.
-    fn open_task_titled(&mut self, title: &str) -> Option<String> {
-        let tasks = self.tasks();
-        let mut open = tasks.backlog().tasks.iter().filter(|task| !task.is_closed());
-        open.find(|task| task.title.eq_ignore_ascii_case(title.trim())).map(|task| task.id.clone())
+    /// The task that a call names outright, or else the active one if nothing in the call names a new one.
+    fn task_named(&mut self, arguments: &Arguments<'_>) -> Result<Option<String>> {
+        if let Some(id) = arguments.text(TASK_ID)? {
+            return Ok(Some(id));
+        }
+        // `id` is no argument, and is as often a guess at a new task's as the id of one that exists.
+        if let Ok(Some(guess)) = arguments.text("id") {
+            let active = self.active_task().map(|task| task.id);
+            let is_active = self.task(&guess).is_some_and(|task| Some(task.id) == active);
+            if !is_active {
+                return Ok(None);
+            }
+        }
+        for name in ["taskBrief", "title", "backlogEntry"] {
+            if arguments.text(name)?.is_some() {
+                return Ok(None);
+            }
+        }
+        Ok(self.active_task().map(|task| task.id))
     }
 
-    pub(super) fn write_task(&mut self, tool: &str, arguments: &Arguments<'_>) -> Result<String> {
+    /// Where a call with a plan is refused as a whole, this saves the plan and then whatever else it can.
+    fn save(
+        &mut self,
+        tool: &str,
+        id: Option<&str>,
+        (edit, text): (&TaskEdit, &TaskText),
+        arguments: &mut Arguments<'_>,
+    ) -> Result<Done> {
+        let force = arguments.flag("force")?;
+        let whole = self.change(tool, &request(id, edit, text, force)?);
+        let parts = other_parts(edit, text);
+        if whole.is_ok() || text.plan.is_none() || parts.is_empty() {
+            return whole;
+        }
+        let title = if id.is_some() { edit.title.clone() } else { Some(new_task(edit, text)?.title) };
+        let entry = TaskEdit { title, priority: edit.priority.clone(), ..TaskEdit::default() };
+        let plan = TaskText { plan: text.plan.clone(), ..TaskText::default() };
+        let mut done = self.change(tool, &request(id, &entry, &plan, force)?)?;
+        let id = done.subjects.join("");
+        for (name, edit, text) in parts {
+            match self.perform(&request(Some(&id), &edit, &text, force)?) {
+                Ok(more) => done.warnings.extend(more.warnings),
+                Err(error) => arguments.ignore(name, &error),
+            }
+        }
+        Ok(done)
+    }
+
+    pub(super) fn write_task(&mut self, tool: &str, arguments: &mut Arguments<'_>) -> Result<String> {
         let text = TaskText {
             brief: arguments.text("taskBrief")?,
-            plan: arguments.text("planContent")?,
+            plan: arguments.text(PLAN)?,
             note: arguments.text("contextContent")?,
         };
-        let (before, force) = (self.active_task(), arguments.flag("force")?);
-        // With nothing to name a new task by, a note or a status is about the active one.
-        let names_a_task =
-            text.brief.is_some() || arguments.text("title")?.is_some() || arguments.text("backlogEntry")?.is_some();
-        let id =
-            arguments.text("taskId")?.or_else(|| before.as_ref().filter(|_| !names_a_task).map(|task| task.id.clone()));
-        let brief = text
-            .brief
-            .as_deref()
-            .filter(|_| id.is_none())
-            .and_then(|brief| yaml::read_fields(brief::dedented(brief).as_bytes()).ok());
-        let edit = entry_edit(arguments, &brief.unwrap_or_default(), id.is_none())?;
-        let id = id.or_else(|| self.open_task_titled(&new_task(&edit, &text).ok()?.title));
-        let request = match id.clone() {
-            Some(id) => Request::UpdateTask { id, edit: edit.clone(), text: text.clone(), force },
-            None => Request::CreateTask { task: new_task(&edit, &text)?, text: text.clone(), force },
+        let (before, id) = (self.active_task(), self.task_named(arguments)?);
+        let brief = match (&id, &text.brief) {
+            (None, Some(brief)) => yaml::read_fields(brief::dedented(brief).as_bytes()).unwrap_or_default(),
+            _ => Fields::new(),
         };
-        let done = self.change(tool, &request).map_err(|error| {
+        let edit = entry_edit(arguments, &brief, id.is_none())?;
+        let namesakes = if id.is_some() { Vec::new() } else { self.open_tasks_titled(&new_task(&edit, &text)?.title) };
+        let id = id.or_else(|| self.task_meant(&namesakes, &text));
+        let old_plan = id.as_ref().and_then(|id| self.task(id)).map(|task| self.plan(&task)).unwrap_or_default();
+        let mut done = self.save(tool, id.as_deref(), (&edit, &text), arguments).map_err(|error| {
             match error.cause.starts_with("there is no task") && id.as_ref().is_some_and(|id| error.cause.ends_with(id))
             {
                 true => error.hint("leave taskId out to create a task, or call task-list for the ids"),
@@ -120,7 +204,11 @@ impl Turn<'_> {
             self.task(&done.subjects.join("")).ok_or_else(|| Error::new("the task was saved, but is gone again"))?;
 
         if id.is_none() {
+            self.session.created_tasks.insert(task.id.clone());
             self.has_read(gate::task_documents(&task))?;
+            if let Some(other) = namesakes.last() {
+                done.warnings.push(format!("{} has the same title and is unchanged (taskId updates a task)", other.id));
+            }
         }
         if !task.is_closed() && (text.plan.is_some() || edit.status == Some(Status::InProgress)) {
             self.activate(&task.id)?;
@@ -161,7 +249,12 @@ impl Turn<'_> {
             },
         };
         let is_active = self.session.task.as_ref() == Some(&task.id) && !task.is_closed();
-        Ok(format!("{}.{} {next}", done.told(), if is_active { " It is the active task." } else { "" }))
+        let mut answer = format!("{}.{} {next}", done.told(), if is_active { " It is the active task." } else { "" });
+        if let Some(lines) = lost_lines(&old_plan, &plan) {
+            answer += "\nYours leaves out these lines of the amendment that was waiting. Any that you did not write are the user's, so put those back:\n";
+            answer += &lines;
+        }
+        Ok(answer)
     }
 
     pub(super) fn archive_task(&mut self, tool: &str, arguments: &Arguments<'_>) -> Result<String> {
@@ -176,7 +269,7 @@ impl Turn<'_> {
         let tasks = self.host.project.tasks();
         let backlog = tasks.backlog();
         let positions = match arguments.text("query")? {
-            Some(id) if id::has_prefix(id.trim(), id::TASK_PREFIX) || id.trim().parse::<u32>().is_ok() => {
+            Some(id) if is_task_id(id.trim()) => {
                 let position = backlog.find(&id)?;
                 return Ok(format!(
                     "{}\n{}",
