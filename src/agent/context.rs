@@ -6,7 +6,7 @@ use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Turn, capped, clipped, fitting, gate, guard,
+    Turn, capped, clipped, fitting, gate, guard, news,
     session::{STATE, Session},
     summary,
 };
@@ -41,6 +41,7 @@ pub const CATCH_UP: &str =
 // With the default guides and summary, these keep the block within its budget.
 const GUIDE_CHARS: usize = 30_000;
 const TASKS_CHARS: usize = 1_500;
+const CONDITIONS_CHARS: usize = 1_500;
 const OBJECTIVE_CHARS: usize = 400;
 const PLAN_CHARS: usize = 1_800;
 const NOTES_CHARS: usize = 900;
@@ -148,6 +149,10 @@ pub fn active_task(project: &Project, task: &Task) -> String {
             guard::standstill(project.store().settings().hold_edits),
             clipped(&guard::way_out(task, &files.plan), 2 * OBJECTIVE_CHARS)
         ));
+    }
+    if let Some(conditions) = news::conditions(&task.id, &files.plan) {
+        let where_else = format!("read {FOLDER}/{}", folder.decisions());
+        parts.push(format!("Conditions: {}", capped(&conditions, CONDITIONS_CHARS, &where_else)));
     }
     if state != PlanState::None {
         let text = quoted(&text::decode(&files.plan.text), PLAN_CHARS, &folder.plan());

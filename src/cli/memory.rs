@@ -1,6 +1,9 @@
 //! `meridian-tui memory …`
 
-use std::io::{self, IsTerminal, Write};
+use std::{
+    io::{self, IsTerminal, Write},
+    path::Path,
+};
 
 use serde_json::{Value, json};
 
@@ -22,7 +25,7 @@ use crate::{
 
 const HEADLINE_COLUMNS: usize = 100;
 
-pub fn run(project: &Project, command: MemoryCommand, output: Output) -> Result<()> {
+pub fn run(project: &Project, directory: &Path, command: MemoryCommand, output: Output) -> Result<()> {
     let pin =
         |ids, pinned| Request::EditMemories { ids, edit: MemoryEdit { pinned: Some(pinned), ..MemoryEdit::default() } };
     let request = match command {
@@ -44,7 +47,7 @@ pub fn run(project: &Project, command: MemoryCommand, output: Output) -> Result<
             summary: long_text(summary)?,
             title: fields.title,
             tags: fields.tags,
-            links: fields.links,
+            links: project.links_typed_in(directory, &fields.links),
             is_correction: false,
         }),
         MemoryCommand::Edit { memories, summary, fields, untag, unlink, supersedes } => {
@@ -52,7 +55,12 @@ pub fn run(project: &Project, command: MemoryCommand, output: Output) -> Result<
                 summary: summary.map(long_text).transpose()?,
                 title: fields.title,
                 tags: ListEdit { set: None, add: fields.tags, remove: untag },
-                links: ListEdit { set: None, add: fields.links, remove: unlink },
+                links: ListEdit {
+                    set: None,
+                    add: project.links_typed_in(directory, &fields.links),
+                    // A link may also be named as it is stored.
+                    remove: [project.links_typed_in(directory, &unlink), unlink].concat(),
+                },
                 supersedes,
                 ..MemoryEdit::default()
             };

@@ -111,7 +111,7 @@ fn dispatch(cli: Cli, output: Output) -> Result<ExitCode> {
         }
         Some(Command::Task(command)) => task::run(open()?, command, output)?,
         Some(Command::Plan(command)) => plan::run(open()?, command, output)?,
-        Some(Command::Memory(command)) => memory::run(open()?, command, output)?,
+        Some(Command::Memory(command)) => memory::run(open()?, &cli.directory, command, output)?,
         Some(Command::Embed(arguments)) => embed::run(open()?, &arguments, output)?,
         Some(Command::Graph(arguments)) => graph::run(open()?, &arguments, output)?,
         Some(Command::Audit { query, limit }) => history::audit(open()?, &query.text(), limit, output)?,

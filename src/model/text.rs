@@ -30,7 +30,10 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 }
 
 pub fn decode(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(bytes).trim_start_matches(BOM).to_owned()
+    let text = String::from_utf8_lossy(bytes);
+    let text = text.trim_start_matches(BOM);
+    // A file may end every line in a CR alone.
+    if text.contains('\n') { text.to_owned() } else { text.replace('\r', "\n") }
 }
 
 pub fn one_line(text: &str) -> String {

@@ -40,8 +40,8 @@ impl<'a> Import<'a> {
         let mut by_text: HashSet<String> = known.iter().map(|(_, text)| text.clone()).collect();
         // The same text under another title, such as "Read-only.", is about something else.
         let mut is_new = |own: &&Foreign| {
-            let title = own.title.as_deref().map(|title| secrets::mask(&truncate(&one_line(title), MAX_LINE_CHARS)));
-            let (title, text) = identity(title.as_deref(), &secrets::mask(&own.summary));
+            let title = own.title.as_deref().map(|title| truncate(&one_line(title), MAX_LINE_CHARS).into_owned());
+            let (title, text) = identity(title.as_deref(), &own.summary);
             let is_new_text = by_text.insert(text.clone()) || !title.is_empty();
             known.insert((title, text)) && is_new_text
         };
@@ -61,7 +61,10 @@ impl<'a> Import<'a> {
 }
 
 fn identity(title: Option<&str>, summary: &str) -> (String, String) {
-    (wording(title.unwrap_or_default()), wording(summary))
+    // Masked, because either side may have had its secrets kept.
+    let title = secrets::mask(title.unwrap_or_default());
+    let summary = secrets::replace(summary, &secrets::find_under(&title, summary), secrets::MASK);
+    (wording(&title), wording(&summary))
 }
 
 impl Project {
@@ -143,9 +146,9 @@ fn outdated<'a>(
     new: impl Iterator<Item = (&'a Foreign, &'a String)>,
 ) -> Vec<Proposal> {
     let at_source: HashSet<String> = foreign.iter().map(|own| wording(&secrets::mask(&own.summary))).collect();
-    let earlier = memories
-        .live()
-        .filter(|old| old.source().as_deref() == Some("import") && !at_source.contains(&wording(&old.summary)));
+    let earlier = memories.live().filter(|old| {
+        old.source().as_deref() == Some("import") && !at_source.contains(&wording(&secrets::mask(&old.summary)))
+    });
     let by_title: HashMap<&String, &Memory> = earlier.filter_map(|old| Some((old.title.as_ref()?, old))).collect();
     let propose = |(own, id): (&Foreign, &String)| {
         let old = by_title.get(own.title.as_ref()?).filter(|_| !own.is_archived)?;

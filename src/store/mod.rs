@@ -142,7 +142,7 @@ impl Store {
     }
 
     pub fn path(&self, file: &str) -> PathBuf {
-        self.folder.join(file)
+        self.folder.join(self.own_file(file).as_deref().unwrap_or(file))
     }
 
     pub fn exists(&self, file: &str) -> bool {

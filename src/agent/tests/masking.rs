@@ -41,3 +41,21 @@ fn of_a_tools_arguments_the_audit_log_keeps_only_what_it_acted_on() {
         assert_eq!(opencode.audit().last().unwrap()["args"], kept);
     }
 }
+
+#[test]
+fn a_tools_answer_says_what_was_masked() {
+    let mut opencode = OpenCode::new();
+    let told = "The staging DB password is Xk7mQ2vLp9";
+    let calls = [
+        ("memory_add", json!({"title": "Staging", "content": told}), "the summary"),
+        ("memory_update", json!({"id": "1", "content": format!("Now:\n{told}")}), "line 2 of the summary"),
+        ("memory_delete", json!({"id": "1", "reason": told}), "the reason"),
+        ("task-manager", json!({"title": "One", "contextContent": told}), "the note"),
+    ];
+    for (tool, arguments, place) in calls {
+        let answer = opencode.tool(tool, arguments).unwrap();
+        holds(&answer, &format!("a password in {place}: The staging DB password is [redacted]"));
+        lacks(&answer, "Xk7mQ2vLp9");
+    }
+    lacks(opencode.tool("memory_add", json!({"title": "Ports", "content": "Listen on 8080"})), "Masked");
+}

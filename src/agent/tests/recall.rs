@@ -125,7 +125,7 @@ fn a_correction_replaces_a_memory_but_a_persons_waits() {
 fn a_repeat_is_not_saved_and_a_twin_is_named() {
     let mut opencode = OpenCode::new();
     add(&mut opencode, "The staging database is reset every Monday night.");
-    holds(add(&mut opencode, "the staging database  is reset every monday night"), "saved already, as mem-0001");
+    holds(add(&mut opencode, "the staging database  is reset every Monday night"), "saved already, as mem-0001");
     holds(
         add(&mut opencode, "The staging database is reset every Friday night."),
         "id mem-0002 and supersedes mem-0001",

@@ -4,7 +4,13 @@ use super::{Arguments, RESULT_CHARS};
 use crate::{
     agent::{Turn, capped, clipped, fitting, summary::memory_line},
     error::{Error, Result},
-    model::{id, memory::Memory, query::Query, time, usage::Use},
+    model::{
+        id,
+        memory::Memory,
+        query::{Query, Searched},
+        time,
+        usage::Use,
+    },
     project::{Done, ListEdit, MemoryEdit, NewMemory, Request, doubt},
 };
 
@@ -190,7 +196,7 @@ impl Turn<'_> {
         }
         let limit = arguments.number("limit", 1.0..=1000.0)?.unwrap_or(DEFAULT_LIMIT) as usize;
         let share = arguments.number("minScore", 0.0..=1.0)?.unwrap_or(0.0) as f32;
-        let query = Query::parse(&format!("{query} "), self.host.project.now())?;
+        let query = Query::parse_for(Searched::Memories, &format!("{query} "), self.host.project.now())?;
         let meaning = self.host.project.meaning_of(&query.words);
         let found = set.find_with_meaning(&query, &meaning, false, self.tasks().backlog());
         let remark = meaning.obstacle().map(|obstacle| format!("Searched by words only: {}.\n", obstacle.cause));
@@ -219,6 +225,7 @@ impl Turn<'_> {
                 hits.join("\n")
             ),
         };
-        Ok(remark.unwrap_or_default() + &answer)
+        let unread = crate::agent::context::unread_warning(set.faults()).map(|warning| format!("{warning}\n"));
+        Ok(unread.unwrap_or_default() + &remark.unwrap_or_default() + &answer)
     }
 }

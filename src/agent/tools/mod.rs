@@ -14,7 +14,8 @@ use serde_json::{Value, json};
 use super::{PLAN_AGENT, Turn, approval, call::Call, capped, context::escaped};
 use crate::{
     error::{Error, Result},
-    project::{Done, Request},
+    model::text::count,
+    project::{Done, Masked, Request},
 };
 
 const RESULT_CHARS: usize = 6_000;
@@ -202,12 +203,24 @@ impl Turn<'_> {
                 "task-deleter" => self.archive_task(tool.name, &arguments),
                 _ => self.list_tasks(&arguments),
             };
-            let mut text = text?;
+            let mut text = text? + &self.masking_notice(tool.name);
             if !arguments.ignored.is_empty() {
                 text += &format!("\nThe plan is saved, but this was ignored: {}.", arguments.ignored.join("; "));
             }
             Ok(json!({"text": text}))
         }))
+    }
+
+    /// What was masked in the change that this call has just made.
+    fn masking_notice(&self, tool: &str) -> String {
+        match self.host.outcomes.get(&(self.id.clone(), tool.to_owned())) {
+            Some(done) if !done.masked.is_empty() => format!(
+                "\nMasked {}, and stored the rest as written:\n{}\nSay where a secret is kept, never its value. If it is no secret, tell the user; only they can store it.",
+                count(done.masked.len(), "secret"),
+                Masked::list(&done.masked)
+            ),
+            _ => String::new(),
+        }
     }
 
     /// The call's own audit line will tell of the change.

@@ -13,7 +13,7 @@ use crate::{
         id,
         link::is_id,
         plan::{Plan, PlanState},
-        query::{self, Query},
+        query::{self, Query, Searched},
         quick_add::NewTask,
         task::{DEPENDENCY_KEYS, Priority, Status, dependencies_under, is_placeholder},
         text::{accept_line, decode, squash},
@@ -277,7 +277,14 @@ impl Turn<'_> {
                     context::active_task(&self.host.project, &backlog.tasks[position])
                 ));
             }
-            Some(query) => tasks.find(&Query::parse(&as_filter(&query), self.host.project.now())?, false).positions,
+            Some(query) => {
+                tasks
+                    .find(
+                        &Query::parse_for(Searched::Tasks(backlog), &as_filter(&query), self.host.project.now())?,
+                        false,
+                    )
+                    .positions
+            }
             None => summary::open_tasks(backlog),
         };
         let damage = tasks

@@ -150,3 +150,11 @@ fn masking_brings_no_text_under_the_limit() {
     let long = format!("API_KEY={}", "a1B2".repeat(1000)) + &" word".repeat(9300);
     assert!(Sandbox::new(&[]).refuse(remember(&long)).cause.contains("the limit is"));
 }
+
+#[test]
+fn an_import_whose_secret_was_kept_is_still_a_repeat() {
+    let sandbox = Sandbox::new(&[]);
+    let import = Request::Import(vec![Foreign { summary: TOLD.to_owned(), ..Foreign::default() }]);
+    sandbox.project().with_masking(Masking::Keep).perform(&import).unwrap();
+    assert!(!sandbox.run(import).changed);
+}

@@ -54,7 +54,9 @@ impl Store {
 
     /// Whether other clones may be giving out ids too. Where git cannot say, they may.
     pub(in crate::store) fn has_remote(&self) -> bool {
-        Repository::around(&self.root).is_some() && self.git(&["remote"]).is_none_or(|names| !names.is_empty())
+        let is_repository =
+            Repository::around(&self.root).is_some_and(|repository| repository.own.join("HEAD").exists());
+        is_repository && self.git(&["remote"]).is_none_or(|names| !names.is_empty())
     }
 
     /// The highest that this checkout gave out. Git, or an undo, may have taken them out of the files since.
