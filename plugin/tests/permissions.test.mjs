@@ -40,6 +40,17 @@ test("narrowed rules give the stricter of the agent's answer and the user's, as 
   }
 });
 
+test("an action that takes no patterns is never given a table", () => {
+  const rules = [{ action: "webfetch", resource: "*", effect: "allow" }];
+  assert.deepEqual(tabled(rules), { webfetch: "allow" });
+  const table = tabled([...rules, { action: "*", resource: "*internal*", effect: "deny" }]);
+  assert.ok(!("webfetch" in table));
+  assert.deepEqual(
+    ["https://internal/", "https://public/"].map((address) => answer(listed(table), "webfetch", address)),
+    ["deny", "allow"],
+  );
+});
+
 test("approval is not offered against the user's rules", () => {
   const effect = (permission, action) => {
     const config = { permission };

@@ -6,6 +6,9 @@ import { type Effect, matches, type Rule } from "./rules.ts";
 
 type Table = Record<string, Effect | Record<string, Effect>>;
 
+/** OpenCode's interface does not start if the configuration has a table under one of these. */
+const WITHOUT_PATTERNS = ["todowrite", "question", "webfetch", "websearch", "doom_loop"];
+
 export interface Rules {
   permission?: PermissionConfig;
   agent?: Record<string, { mode?: string; permission?: PermissionConfig } | undefined>;
@@ -69,10 +72,14 @@ export function tabled(rules: Rule[]): Table {
     const effects = new Map<string, Effect>();
     for (const { action, resource, effect } of rules) {
       if (!matches(name, action)) continue;
+      if (resource === "*") effects.clear();
       effects.delete(resource);
       effects.set(resource, effect);
     }
-    result[name] = Object.fromEntries(effects);
+    const onlyEffect = effects.size === 1 ? effects.get("*") : undefined;
+    if (onlyEffect) result[name] = onlyEffect;
+    // A pattern that ends in " *" also matches without that.
+    else result[WITHOUT_PATTERNS.includes(name) ? `${name} *` : name] = Object.fromEntries(effects);
   }
   return result;
 }

@@ -75,8 +75,11 @@ export function holds(stage) {
   it("holds, and says why, while the decision log is cut short", async () => {
     const { session, id } = await submit("Cut short");
     const log = `.meridian/tasks/${id}/${id}-approvals.jsonl`;
-    project.write(log, project.read(log).slice(0, 40));
-    assert.match(await edit(session, "cut.txt"), /held.*decision log.*cannot be read/);
+    const whole = project.read(log);
+    project.write(log, whole.slice(0, 40));
+    const result = await edit(session, "cut.txt");
+    project.write(log, whole);
+    assert.match(result, /held.*decision log.*cannot be read/);
     assert.ok(!project.has("cut.txt"));
   });
 
