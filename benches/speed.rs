@@ -1,4 +1,4 @@
-//! The release binary, measured from outside: `cargo bench --bench speed [-- large|tenfold]`. It needs Linux.
+//! The release binary, measured from outside: `cargo bench --bench speed [-- large|tenfold|merges]`. It needs Linux.
 //!
 //! With `BACKLOG_MD` set to that tool's program, the large run times it too.
 
@@ -8,6 +8,8 @@ mod bridge;
 mod commands;
 #[path = "support/generate.rs"]
 mod generate;
+#[path = "support/merges.rs"]
+mod merges;
 #[path = "../tests/terminal/pty.rs"]
 #[allow(dead_code, reason = "the terminal tests use the rest")]
 mod pty;
@@ -245,6 +247,9 @@ fn measure(scale: &Scale) {
 }
 
 fn main() {
+    if env::args().any(|argument| argument == "merges") {
+        return merges::measure();
+    }
     let is_named = |scale: &Scale| env::args().any(|argument| argument == scale.name);
     SCALES.iter().filter(|scale| is_named(scale) || !SCALES.iter().any(is_named)).for_each(measure);
 }

@@ -240,7 +240,8 @@ proptest! {
 
     #[test]
     fn a_merge_of_sound_files_is_sound(texts in [scramble(YAML), scramble(YAML), scramble(YAML)], lines in [scramble(LINES), scramble(LINES), scramble(LINES)]) {
-        let three = |[base, ours, theirs]: &[String; 3], name| merge::merge(name, Three { base, ours, theirs }.map(String::as_bytes));
+        let context = merge::Context { numbers_can_collide: true, file_beside: &|_, content, _| Some(content.to_vec()) };
+        let three = |[base, ours, theirs]: &[String; 3], name| merge::merge_alone(name, Three { base, ours, theirs }.map(String::as_bytes), &context);
         let is_sound = |text: &[u8]| yaml::text(text).and_then(yaml::parse).is_ok();
         let merged = three(&texts, BACKLOG);
         prop_assert!(merged.has_conflicts || is_sound(&merged.content) || !texts.iter().all(|text| is_sound(text.as_bytes())));

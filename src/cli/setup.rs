@@ -26,7 +26,9 @@ pub fn init(directory: &Path, actor: Actor, project_type: Option<&str>, tdd: boo
             shared.display()
         ));
     }
-    project.store().sidebar_fault().iter().for_each(|fault| note(&format!("warning: {fault}; {}", fault.hint)));
+    for fault in [project.store().sidebar_fault(), project.store().driver_fault()].into_iter().flatten() {
+        note(&format!("warning: {fault}; {}", fault.hint));
+    }
     if let Some(fault) = project.tasks().damage().first() {
         note(&format!("warning: {fault}; `meridian-tui doctor --fix` repairs what it can"));
     }
@@ -101,13 +103,8 @@ pub fn context(project: &Project, task: Option<&str>, session: Option<&str>, out
 
 pub fn merge_driver(name: &str, [base, ours, theirs]: [PathBuf; 3]) -> Result<ExitCode> {
     let merged = driver::merge_files(name, Three { base: &base, ours: &ours, theirs: &theirs })?;
-    if merged.drops_a_change {
-        note(&format!(
-            "note: {name}: an entry was changed on one side and archived on the other; `meridian-tui doctor --fix` carries the change into the archive"
-        ));
-    }
-    if merged.is_shared_folder {
-        note(&format!("note: {name}: two tasks seem to have got one id; `meridian-tui doctor --fix` parts them"));
+    for text in &merged.notes {
+        note(&format!("note: {name}: {text}"));
     }
     Ok(if merged.has_conflicts { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }

@@ -34,14 +34,14 @@ impl Project {
         faults.extend(self.guide_faults());
         faults.extend(self.store.broken_folder_links());
         faults.extend(self.store.installation_faults());
-        merging::examine(&self.store, memories.memories(), &mut faults);
+        merging::examine(&self.store, tasks.backlog(), memories.memories(), &mut faults);
         postpone_repairs(&mut faults);
         faults.sort_by_key(|fault| (!fault.kind.is_damage(), !fault.counts(), fault.file.clone(), fault.line));
         faults.dedup();
         faults
     }
 
-    pub(super) fn faults_in_files(&self, tasks: &TaskSet, memories: &MemorySet) -> Vec<Fault> {
+    fn faults_in_files(&self, tasks: &TaskSet, memories: &MemorySet) -> Vec<Fault> {
         let mut faults = [tasks.faults(), memories.faults()].concat();
         let backlog = tasks.backlog();
         for position in 0..backlog.tasks.len() {
@@ -157,7 +157,7 @@ fn drift(task: &Task) -> Option<Fault> {
     Some(Fault::new(FaultKind::DriftedPlan, &folder.plan(), None, message).hint(hint))
 }
 
-fn at_entry(task: &Task, kind: FaultKind, message: String) -> Fault {
+pub(super) fn at_entry(task: &Task, kind: FaultKind, message: String) -> Fault {
     match task.place {
         Place::Backlog => Fault::new(kind, BACKLOG, task.line, message),
         Place::Archive => Fault::new(kind, TASK_ARCHIVE, task.line, message),

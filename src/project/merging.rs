@@ -1,149 +1,234 @@
-//! What a merge has left to put right: as faults, and as the first step of a repair.
+//! What a merge has left to put right: as faults, and as steps of a repair.
+//!
+//! The faults are judged from what is loaded already and from git's index, so a look costs no more after a merge.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::{Done, Project};
+use super::{Done, doctor::at_entry};
 use crate::{
     error::Result,
     model::{
+        backlog::Backlog,
         fault::{Fault, FaultKind, conflicts},
-        id,
-        memory::{ArchiveRecord, Memories, Memory, RecordKind},
-        text::count,
+        fields, id,
+        memory::{Memories, Memory, RecordKind, without_archive_keys},
     },
     store::{
-        BACKLOG, FOLDER, MEMORY, Store,
+        BACKLOG, FOLDER, MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, Store, TASK_ARCHIVE,
+        folders::Folder,
+        git::stopped::{StoppedMerge, Unmerged},
+        json_line,
+        merge::{
+            purges::{Purges, without_lines},
+            repair::Repair,
+        },
         transaction::Transaction,
-        untangle::{SETTLED_MEETINGS, Suspicion, Untangled},
     },
 };
 
-fn suspicion(faults: &[Fault], memories: &Memories) -> Suspicion {
-    let is_archiving = |record: &ArchiveRecord| record.kind == RecordKind::Archived;
-    let last: HashMap<&String, &Memory> = memories.history.iter().map(|old| (&old.id, old)).collect();
-    Suspicion {
-        is_damaged: faults.iter().any(|fault| fault.kind.is_damage()),
-        is_haunted: memories.live().filter_map(|memory| last.get(&memory.id)?.record.as_ref()).any(is_archiving),
+/// The key of the last stop that was repaired. Git calls its files unmerged until they are added.
+const REPAIRED_STOP: &str = ".state/repaired-merge";
+const MERGES_BY_ENTRY: &str = "merges the two sides by entry, and leaves what was changed two ways";
+
+/// Where git has stopped, unless that has been repaired.
+fn open_stop(store: &Store) -> Option<(Unmerged, StoppedMerge)> {
+    let unmerged = store.unmerged()?;
+    if store.read_or_empty(REPAIRED_STOP).ok()? == unmerged.key.to_string().as_bytes() {
+        return None;
     }
+    let merge = store.stopped_merge(&unmerged)?;
+    Some((unmerged, merge))
 }
 
-/// Marks those of `faults` that the repair would mend, and adds the ones that only git's history shows.
-pub(super) fn examine(store: &Store, memories: &Memories, faults: &mut Vec<Fault>) {
-    let untangled = store.untangle(suspicion(faults, memories), || store.numbers_elsewhere());
-    let mut is_explained = false;
-    for fault in faults.iter_mut().filter(|fault| fault.kind.is_damage() && !fault.fixable) {
-        let Some(content) = fault.file.strip_prefix(&format!("{FOLDER}/")).and_then(|file| untangled.files.get(file))
-        else {
-            continue;
-        };
-        let is_about = |id: &String| fault.message.to_lowercase().starts_with(&format!("{} ", id.to_lowercase()));
-        let repair = match fault.kind {
-            FaultKind::DuplicateId if untangled.renumbered.iter().any(|own| is_about(&own.from)) => {
-                "gives the later one a new id"
-            }
-            FaultKind::DuplicateId if untangled.revenants.iter().any(is_about) => "drops the version that was replaced",
-            // A merge goes by lines there, so it cannot have broken one.
-            FaultKind::Unreadable if fault.file.ends_with(".jsonl") => continue,
-            _ if conflicts("", content.as_deref().unwrap_or_default()).is_empty() => "merges the two sides by entry",
-            _ => "merges the two sides by entry, and leaves what was changed two ways",
-        };
-        (*fault, is_explained) = (fault.clone().fixed_by(repair), true);
+/// Marks those of `faults` that a repair would mend, and adds the ones that only a merge brings about.
+pub(super) fn examine(store: &Store, backlog: &Backlog, memories: &Memories, faults: &mut Vec<Fault>) {
+    if let Some((unmerged, _)) = open_stop(store) {
+        return examine_stop(&unmerged, faults);
     }
-    let conflicted: Vec<String> =
+    let mut repairs: HashMap<(String, Option<usize>), &str> = HashMap::new();
+    for (_, fault) in duplicates(store, backlog, memories) {
+        repairs.insert((fault.file, fault.line), "gives the later one a suffix");
+    }
+    let mut came_back = purged_but_present(memories);
+    for memory in resurrected(memories) {
+        let fault = at_memory(memory, format!("{} has come back as the archive has it", memory.id));
+        repairs.insert((fault.file.clone(), fault.line), "takes the old line out");
+        came_back.push(fault.fixed_by("takes the old line out"));
+    }
+    let conflicted: HashSet<String> =
         faults.iter().filter(|fault| fault.kind == FaultKind::ConflictMarker).map(|fault| fault.file.clone()).collect();
     for fault in faults.iter_mut().filter(|fault| fault.kind == FaultKind::DuplicateId && !fault.fixable) {
         if conflicted.contains(&fault.file) {
             fault.hint = "resolve this file's conflicts first; these may be their two sides".to_owned();
-        } else if store.lacks_history() {
-            fault.hint = "a repair needs git and its history: install git, or run `git fetch --unshallow`".to_owned();
+        } else if let Some(repair) = repairs.get(&(fault.file.clone(), fault.line)) {
+            *fault = fault.clone().fixed_by(repair);
         }
     }
-    let list = |id: &str| if id::has_prefix(id, id::MEMORY_PREFIX) { MEMORY } else { BACKLOG };
-    let fault =
-        |id: &String, message: String, repair| Fault::new(FaultKind::Merge, list(id), None, message).fixed_by(repair);
-    let followed = untangled.followed.iter().map(|(old, new)| {
-        fault(
-            old,
-            format!("{old} became {new} on one side of a merge, and the other went on with the old id"),
-            "moves those changes and links over",
-        )
-    });
-    let carried = untangled.carried.iter().map(|id| {
-        fault(id, format!("{id} was changed on one side of a merge and moved on the other"), "carries the change along")
-    });
-    let hidden = untangled.renumbered.iter().map(|own| {
-        fault(&own.from, format!("both sides of a merge added a {}", own.from), "gives the later one a new id")
-    });
-    let back = untangled
-        .revenants
-        .iter()
-        .map(|id| fault(id, format!("{id} was archived, and has come back unchanged"), "archives it again"));
-    if !is_explained {
-        faults.extend(followed.chain(carried).chain(hidden).chain(back));
+    faults.extend(came_back);
+}
+
+fn examine_stop(unmerged: &Unmerged, faults: &mut Vec<Fault>) {
+    for file in unmerged.files.iter().filter(|file| Repair::covers(file)) {
+        let stop = Fault::new(FaultKind::Merge, file, None, "git has not finished merging this file");
+        let mut is_explained = false;
+        for fault in faults.iter_mut().filter(|fault| fault.file == stop.file && fault.kind.is_damage()) {
+            // A merge goes by lines there, so it cannot have broken one.
+            if fault.kind != FaultKind::Unreadable || !file.ends_with(".jsonl") {
+                *fault = fault.clone().fixed_by(MERGES_BY_ENTRY);
+                is_explained = true;
+            }
+        }
+        if !is_explained {
+            faults.push(stop.fixed_by(MERGES_BY_ENTRY));
+        }
     }
 }
 
-fn report(store: &Store, untangled: &Untangled) -> Vec<String> {
-    let renumbered = untangled.renumbered.iter().map(|own| {
-        let comments =
-            if id::has_prefix(&own.from, id::TASK_PREFIX) { store.comments_naming(&own.from).len() } else { 0 };
-        let stale = (comments > 0).then(|| {
-            format!(
-                "; `meridian-tui task show {}` lists {} that may mean it",
-                own.from,
-                count(comments, "code comment")
-            )
+fn at_memory(memory: &Memory, message: String) -> Fault {
+    let file = match (&memory.record, memory.is_pending) {
+        (Some(_), _) => MEMORY_ARCHIVE,
+        (None, true) => MEMORY_PENDING,
+        (None, false) => MEMORY,
+    };
+    Fault::new(FaultKind::Merge, file, Some(memory.line), message)
+}
+
+fn has_markers(store: &Store, file: &str) -> bool {
+    !conflicts(file, &store.read_or_empty(file).unwrap_or_default()).is_empty()
+}
+
+/// Each id that different entries share, in lower case, with the place of one that is not the first in its file.
+fn duplicates(store: &Store, backlog: &Backlog, memories: &Memories) -> Vec<(String, Fault)> {
+    let mut found = Vec::new();
+    for (position, task) in backlog.tasks.iter().enumerate() {
+        let Some(&first) = backlog.candidates(&task.id).first().filter(|&&first| first != position) else { continue };
+        let first = &backlog.tasks[first];
+        // With a random suffix, or in both lists with one title and one folder, they are versions of one task.
+        let is_one_task = id::without_random_suffix(&task.id).is_some()
+            || first.fields == task.fields
+            || (first.place != task.place && first.title == task.title && first.folder == task.folder);
+        let is_mixed = || task.folder.as_ref().is_some_and(|name| has_markers(store, &Folder(name.clone()).brief()));
+        if first.id.eq_ignore_ascii_case(&task.id) && !is_one_task && !is_mixed() {
+            found.push((task.id.to_lowercase(), at_entry(task, FaultKind::DuplicateId, String::new())));
+        }
+    }
+    // The two sides of a conflict would pass for two entries.
+    if !found.is_empty() && [BACKLOG, TASK_ARCHIVE].iter().any(|file| has_markers(store, file)) {
+        found.clear();
+    }
+    let tasks = found.len();
+    for (position, memory) in memories.live().enumerate().filter(|(position, _)| memories.is_duplicate(*position)) {
+        let first = memories.candidates(&memory.id)[0];
+        let [born, first_born] = [memory, &memories.all[first]].map(|one| fields::text(&one.fields, "timestamp"));
+        if first != position && born != first_born {
+            found.push((memory.id.to_lowercase(), at_memory(memory, String::new())));
+        }
+    }
+    if found.len() > tasks && has_markers(store, MEMORY) {
+        found.truncate(tasks);
+    }
+    found
+}
+
+/// Lines that a union merge brought back, and that the archive holds unchanged.
+fn resurrected(memories: &Memories) -> Vec<&Memory> {
+    let mut versions: HashMap<&str, Vec<&Memory>> = HashMap::new();
+    for record in &memories.history {
+        versions.entry(&record.id).or_default().push(record);
+    }
+    let mut found = Vec::new();
+    for (position, memory) in memories.live().enumerate() {
+        let Some(versions) = versions.get(memory.id.as_str()) else { continue };
+        let is_copy = |old: &Memory, kind: RecordKind| {
+            old.record.as_ref().is_some_and(|record| record.kind == kind)
+                && without_archive_keys(&old.stored()) == memory.stored()
+        };
+        let last = versions.iter().rfind(|old| old.time == memory.time);
+        let was_replaced = || versions.iter().any(|old| is_copy(old, RecordKind::Replaced));
+        let has_successor = || {
+            let others = memories.candidates(&memory.id).into_iter().map(|other| &memories.all[other]);
+            others.filter(|other| other.time == memory.time).any(|other| {
+                let is_old = |old: &&Memory| without_archive_keys(&old.stored()) == other.stored();
+                !versions.iter().any(is_old)
+            })
+        };
+        if last.is_some_and(|last| is_copy(last, RecordKind::Archived))
+            || (memories.is_duplicate(position) && was_replaced() && has_successor())
+        {
+            found.push(memory);
+        }
+    }
+    found
+}
+
+fn purged_but_present(memories: &Memories) -> Vec<Fault> {
+    let purges = Purges::among(memories.history.iter().map(|record| &record.fields));
+    let current = memories.all.iter().filter(|memory| memory.record.is_none());
+    let mut faults = Vec::new();
+    for memory in current.chain(&memories.history).filter(|memory| purges.covers(&memory.fields)) {
+        let fault = at_memory(memory, format!("{} was purged, and has come back", memory.id));
+        faults.push(if memory.record.is_some() || purges.surely_covers(&memory.fields) {
+            fault.fixed_by("erases it again")
+        } else {
+            fault.hint(format!(
+                "if this is the same memory, run `meridian-tui memory purge {}`; if not, give it another id in an editor",
+                memory.id
+            ))
         });
-        format!("\"{}\" was {} and is now {}{}", own.name, own.from, own.to, stale.unwrap_or_default())
-    });
-    let doubts: BTreeSet<_> = untangled.doubts.iter().collect();
-    let doubts = doubts.into_iter().map(|(name, id)| {
-        format!("Check \"{name}\": it still refers to {id}, and nothing tells which of the two it meant")
-    });
-    let followed = untangled
-        .followed
-        .iter()
-        .map(|(old, new)| format!("{new} used to be {old}; changes and links made under that id now reach it"));
-    let carried =
-        untangled.carried.iter().map(|id| format!("{id} stays where one side moved it, with the other side's change"));
-    let back = untangled
-        .revenants
-        .iter()
-        .map(|id| format!("An old line of {id} had come back, and is only in the archive again"));
-    let next = untangled.unfinished.map(|command| {
-        let has_conflicts = untangled.files.values().flatten().any(|content| !conflicts("", content).is_empty());
-        let first = if has_conflicts { "resolve the conflicts that are left, then " } else { "" };
-        let then = if ["merge", "rebase", "cherry-pick"].contains(&command) {
-            format!(" and `git {command} --continue`")
-        } else {
-            String::new()
-        };
-        let uses_old_ids = command == "rebase" && !(untangled.renumbered.is_empty() && untangled.followed.is_empty());
-        let last = if uses_old_ids {
-            ". Later commits may use the old ids, so run `meridian-tui doctor --fix` again at the end"
-        } else {
-            ""
-        };
-        format!("Next, {first}`git add {FOLDER}`{then}{last}")
-    });
-    renumbered.chain(doubts).chain(followed).chain(carried).chain(back).chain(next).collect()
+    }
+    faults
 }
 
-/// Stages what there is to put right, and gives the ids that this checkout's own work had and has now.
-pub(super) fn repair(tx: &mut Transaction<'_>, project: &Project, done: &mut Done) -> Result<Vec<(String, String)>> {
-    let memories = project.memories();
-    let suspicion = suspicion(&project.faults_in_files(&project.tasks(), &memories), memories.memories());
-    let untangled = tx.store.untangle(suspicion, || tx.numbers_elsewhere());
-    if untangled.files.is_empty() {
-        return Ok(Vec::new());
-    }
-    done.warnings.extend(report(tx.store, &untangled));
-    let mut files: Vec<_> = untangled.files.into_iter().collect();
+fn stage(tx: &mut Transaction<'_>, repair: Repair, done: &mut Done) -> Result<()> {
+    done.warnings.extend(repair.notes);
+    let mut files: Vec<_> = repair.files.into_iter().collect();
     // New files come first and removals last, so that a crash leaves a duplicate.
     files.sort_by_key(|(file, content)| (content.is_none(), tx.store.exists(file)));
-    files.into_iter().try_for_each(|(file, content)| tx.write(&file, content, true))?;
-    if !untangled.meetings.is_empty() {
-        tx.write(SETTLED_MEETINGS, serde_json::to_vec(&untangled.meetings).ok(), false)?;
+    for (file, content) in files {
+        tx.write(&file, content, true)?;
     }
-    Ok(untangled.local.into_iter().collect())
+    Ok(())
+}
+
+/// Stages the end of the merge that git has stopped at. Gives the old and new ids of this checkout's own work.
+pub(super) fn finish_merge(tx: &mut Transaction<'_>, done: &mut Done) -> Result<Vec<(String, String)>> {
+    let Some((unmerged, merge)) = open_stop(tx.store) else { return Ok(Vec::new()) };
+    let repair = tx.store.finish_merge(&merge)?;
+    let renames = repair.local_renames.clone();
+    stage(tx, repair, done)?;
+    tx.write(REPAIRED_STOP, Some(unmerged.key.to_string().into_bytes()), false)?;
+    let mut first = "";
+    for file in &unmerged.files {
+        if !conflicts(file, &tx.read(file)?.unwrap_or_default()).is_empty() {
+            first = "resolve the conflicts that are left, then ";
+        }
+    }
+    let then = merge.command.map(|command| format!(" and `git {command} --continue`")).unwrap_or_default();
+    done.warnings.push(format!("Next, {first}`git add {FOLDER}`{then}"));
+    Ok(renames)
+}
+
+pub(super) fn remove_resurrected(tx: &mut Transaction<'_>) -> Result<()> {
+    let memories = tx.store.load_memories().memories;
+    let by_line: HashMap<usize, &Memory> =
+        resurrected(&memories).into_iter().map(|memory| (memory.line, memory)).collect();
+    // Inside a conflict the line may be one side's only copy.
+    if by_line.is_empty() || has_markers(tx.store, MEMORY) {
+        return Ok(());
+    }
+    let is_resurrected = |line: &json_line::Line<'_>| {
+        by_line.get(&line.number).is_some_and(|memory| json_line::parse(line.bytes) == Ok(memory.stored()))
+    };
+    let file = tx.read(MEMORY)?.unwrap_or_default();
+    tx.write(MEMORY, Some(without_lines(&file, is_resurrected)), true)
+}
+
+pub(super) fn part_duplicates(tx: &mut Transaction<'_>, done: &mut Done) -> Result<()> {
+    let found = duplicates(tx.store, &tx.tasks().backlog, &tx.store.load_memories().memories);
+    let ids: BTreeSet<String> = found.into_iter().map(|(id, _)| id).collect();
+    if ids.is_empty() {
+        return Ok(());
+    }
+    let repair = tx.store.part_duplicates(&ids)?;
+    stage(tx, repair, done)
 }

@@ -92,7 +92,7 @@ impl Project {
     fn attempt(&self, request: &Request) -> Result<Done> {
         let mut tx = Transaction::begin(&self.store, &self.actor, self.clock)?;
         self.store.notice_changes(false)?;
-        let mut done = stage(&mut tx, self, request)?;
+        let mut done = stage(&mut tx, request)?;
         if self.actor.via == VIA_PROMPT {
             done.summary.push_str(" at OpenCode's prompt");
         }
@@ -187,7 +187,7 @@ impl Project {
     }
 }
 
-fn stage(tx: &mut Transaction<'_>, project: &Project, request: &Request) -> Result<Done> {
+fn stage(tx: &mut Transaction<'_>, request: &Request) -> Result<Done> {
     match request {
         Request::AddTask { task, force } => tasks::add(tx, task, *force),
         Request::EditTasks { ids, edit, force } => tasks::edit(tx, ids, edit, *force),
@@ -216,6 +216,6 @@ fn stage(tx: &mut Transaction<'_>, project: &Project, request: &Request) -> Resu
         Request::Import(memories) => importing::import(tx, memories),
         Request::SaveDraft { draft, overwrite } => drafts::save(tx, draft, *overwrite),
         Request::Reverse { direction, skip } => undo::reverse(tx, *direction, *skip),
-        Request::Repair => repair::repair(tx, project),
+        Request::Repair => repair::repair(tx),
     }
 }

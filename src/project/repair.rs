@@ -1,6 +1,6 @@
 //! `doctor --fix`: the repairs that can go only one way.
 
-use super::{Done, Project, briefs::mirror, doctor, merging, tasks::ensure_entry};
+use super::{Done, briefs::mirror, doctor, merging, tasks::ensure_entry};
 use crate::{
     error::Result,
     model::{fault, task::Place, text},
@@ -14,10 +14,10 @@ use crate::{
     },
 };
 
-pub(super) fn repair(tx: &mut Transaction<'_>, project: &Project) -> Result<Done> {
+pub(super) fn repair(tx: &mut Transaction<'_>) -> Result<Done> {
     let (mut done, backup) = (Done::default(), tx.store.new_backup_folder(tx.now));
     tx.store.sweep_task_folders();
-    if let Err(error) = repair_in_stages(tx, project, &backup, &mut done) {
+    if let Err(error) = repair_in_stages(tx, &backup, &mut done) {
         tx.abandon();
         if tx.changes.is_empty() {
             return Err(error);
@@ -26,6 +26,7 @@ pub(super) fn repair(tx: &mut Transaction<'_>, project: &Project) -> Result<Done
         done.warnings.push(format!("the repair stopped early: {error}"));
     }
     done.summary = match tx.changed_files().filter(|file| !file.starts_with(STATE)).count() {
+        0 if done.changed || !tx.changes.is_empty() => "Repaired".to_owned(),
         0 => "Nothing that can be repaired automatically".to_owned(),
         count => format!("Repaired {}; the backup is in {FOLDER}/{backup}", text::count(count, "file")),
     };
@@ -33,20 +34,23 @@ pub(super) fn repair(tx: &mut Transaction<'_>, project: &Project) -> Result<Done
 }
 
 /// Each stage reads the files as the one before has written them.
-fn repair_in_stages(tx: &mut Transaction<'_>, project: &Project, backup: &str, done: &mut Done) -> Result<()> {
+fn repair_in_stages(tx: &mut Transaction<'_>, backup: &str, done: &mut Done) -> Result<()> {
     let write = |tx: &mut Transaction<'_>| tx.store.back_up(backup, tx.changed_files()).and_then(|()| tx.commit());
-    let untangle = |tx: &mut Transaction<'_>, done: &mut Done| {
-        let renamed = merging::repair(tx, project, done)?;
-        write(tx)?;
-        done.renumbered.extend(renamed.iter().cloned());
-        tx.store.follow_renumbering(&renamed)
-    };
-    untangle(tx, done)?;
-    let before = tx.changes.len();
-    repair_syntax(tx)?;
-    if tx.changes.len() > before {
-        write(tx).and_then(|()| untangle(tx, done))?;
+    // First, so that neither a backup nor the undo step gets a copy.
+    if tx.store.erase_purged_again()? {
+        done.changed = true;
+        done.warnings.push("A purged memory had come back, and is erased again".to_owned());
     }
+    let renamed = merging::finish_merge(tx, done)?;
+    write(tx)?;
+    done.renumbered.extend(renamed.iter().cloned());
+    tx.store.follow_renumbering(&renamed)?;
+    repair_syntax(tx)?;
+    write(tx)?;
+    merging::remove_resurrected(tx)?;
+    write(tx)?;
+    merging::part_duplicates(tx, done)?;
+    write(tx)?;
     // A backlog that is still damaged is no authority on anything.
     if tx.ledger(List::Backlog).is_ok() {
         repair_entries(tx, done)?;

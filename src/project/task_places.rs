@@ -16,6 +16,7 @@ use crate::{
         change::{Change, List},
         folders::Folder,
         ledger::Placed,
+        merge::KEPT_BY_MERGE,
         transaction::Transaction,
     },
 };
@@ -67,6 +68,12 @@ pub(super) fn archive(tx: &mut Transaction<'_>, ids: &[String]) -> Result<Done> 
         }
         super::task_writing::refuse_escape(tx, task)?;
         ensure_entry(tx, backlog, task)?;
+        if task.fields.contains_key(KEPT_BY_MERGE)
+            && let Ok(outdated) = tx.position(List::TaskArchive, &task.id)
+        {
+            let entry = tx.ledger(List::TaskArchive)?.leaving(outdated, false);
+            tx.apply(Change::Remove { list: List::TaskArchive, entry })?;
+        }
         transfer(tx, task, List::Backlog, List::TaskArchive, None)?;
         move_folder(tx, task, ARCHIVED_TASKS, &mut settled)?;
         let dependants = backlog.graph.unblocks[position].iter().copied();

@@ -45,7 +45,6 @@ mod task_parts;
 pub mod tasks;
 pub mod template;
 pub mod transaction;
-pub mod untangle;
 pub mod usage;
 mod vectors;
 pub mod watch;
@@ -94,9 +93,13 @@ impl Store {
         let start = start.canonicalize().map_err(|error| Error::io("open", start, &error))?;
         let depth = start.ancestors().position(|root| root.join(".git").exists()).map_or(usize::MAX, |top| top + 1);
         let roots = || start.ancestors().take(depth);
-        if let Some(store) =
-            roots().map(Self::at).find(Self::is_project).or_else(|| roots().find_map(Self::shared_with))
-        {
+        for store in roots().map(Self::at) {
+            store.refuse_sparse()?;
+            if store.is_project() {
+                return Ok(store);
+            }
+        }
+        if let Some(store) = roots().find_map(Self::shared_with) {
             return Ok(store);
         }
         for store in roots().map(Self::at).filter(|store| store.folder.is_symlink()) {
@@ -104,6 +107,10 @@ impl Store {
         }
         Err(Error::new(format!("there is no {FOLDER} folder in {} or above it", start.display()))
             .hint(match Self::at(&start).project_below() {
+                Some(folder) if !start.join(&folder).exists() => {
+                    let folder = shlex::try_quote(&folder).unwrap_or_default();
+                    format!("git tracks one below; in a sparse checkout, `git sparse-checkout add {folder}` brings it")
+                }
                 Some(folder) => {
                     format!("there is one below: `meridian-tui -C {}`", shlex::try_quote(&folder).unwrap_or_default())
                 }

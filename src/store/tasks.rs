@@ -11,6 +11,7 @@ use super::{
     cache::{Pass, key_of},
     disk,
     folders::Folder,
+    merge::KEPT_BY_MERGE,
     stamp::Stamp,
     task_list::{self, Elsewhere},
     yaml,
@@ -152,6 +153,10 @@ impl Store {
         };
         let mut tasks = read_list(BACKLOG, backlog, Place::Backlog, &live_folders);
         let mut archived = read_list(TASK_ARCHIVE, archive, Place::Archive, &[]);
+        // A merge cannot take a task that it kept live out of the archive, whose copy is out of date.
+        for kept in tasks.iter().filter(|task| task.fields.contains_key(KEPT_BY_MERGE)) {
+            archived.retain(|old| old.id != kept.id);
+        }
 
         let (mut live, mut gone) = (Shelf::new(TASKS, &live_folders), Shelf::new(ARCHIVED_TASKS, &archived_folders));
         tasks.iter_mut().for_each(|task| task.folder = find_folder(task, [&mut live, &mut gone]));

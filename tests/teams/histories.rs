@@ -1,6 +1,7 @@
 //! Random histories of three clones. Each task and memory is known by a name, whatever id it ends up with.
 //!
 //! A field belongs to one clone, so no change contradicts another, and all of them have to be there in the end.
+//! With the driver nothing is repaired, unless git itself stops at the moved folder of an archived task.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -24,6 +25,39 @@ struct Thing {
 }
 
 type World = BTreeMap<String, Thing>;
+
+/// Which steps each clone has seen, to tell an archiving that met a change from one that has to hold.
+#[derive(Default)]
+struct Sight {
+    clones: [BTreeSet<usize>; CLONES],
+    shared: BTreeSet<usize>,
+    /// By name, the steps that changed its entry.
+    changes: BTreeMap<String, BTreeSet<usize>>,
+    /// By name, the steps that were known where it was last archived.
+    archivings: BTreeMap<String, BTreeSet<usize>>,
+}
+
+impl Sight {
+    fn note(&mut self, clone: usize, step: usize, effect: Effect) {
+        self.clones[clone].insert(step);
+        match effect {
+            Effect::Changed(name) => _ = self.changes.entry(name).or_default().insert(step),
+            Effect::Archived(name) => _ = self.archivings.insert(name, self.clones[clone].clone()),
+            Effect::Other => {}
+        }
+    }
+
+    fn was_changed_meanwhile(&self, name: &str) -> bool {
+        self.archivings.get(name).is_some_and(|known| !self.changes[name].is_subset(known))
+    }
+}
+
+/// What a step did to an entry.
+enum Effect {
+    Changed(String),
+    Archived(String),
+    Other,
+}
 
 fn name_of(item: &Value) -> String {
     item["title"].as_str().or(item["summary"].as_str()).unwrap().split(' ').next().unwrap().to_owned()
@@ -87,9 +121,9 @@ fn observed(own: &Checkout<'_>) -> World {
     world
 }
 
-fn act(own: &Checkout<'_>, world: &mut World, step: usize, (clone, deed, pick): (usize, usize, usize)) {
+fn act(own: &Checkout<'_>, world: &mut World, step: usize, (clone, deed, pick): (usize, usize, usize)) -> Effect {
     let (tasks, memories) = (listed(own, "task list"), listed(own, "memory list"));
-    // The newest are the likeliest to share an id.
+    // The newest are the likeliest to be changed in several clones.
     let choose = |all: &[(String, String, Value)], pick: usize| {
         all.iter().rev().nth(pick % all.len().clamp(1, 3)).map(|(name, id, _)| (name.clone(), id.clone()))
     };
@@ -122,16 +156,19 @@ fn act(own: &Checkout<'_>, world: &mut World, step: usize, (clone, deed, pick): 
                 _ => ("title", format!("{title} {step}")),
             };
             own.run(&format!("task set {id} --{key} '{value}'"));
-            return set(&name, key, value);
+            set(&name, key, value);
+            return Effect::Changed(name);
         }
         (8..=9, Some((name, id)), _) if owned(&name) == 0 => {
             let text = format!("# {id}\n\n- [ ] Step {step} of {name}\n");
             own.plan(&id, &text);
-            return set(&name, "plan", text);
+            set(&name, "plan", text);
+            return Effect::Other;
         }
         (8..=10, Some((name, id)), _) => {
             own.run(&format!("task note {id} note{step}"));
-            return world.get_mut(&name).unwrap().notes.extend([format!("note{step}")]);
+            world.get_mut(&name).unwrap().notes.insert(format!("note{step}"));
+            return Effect::Other;
         }
         (11, Some((name, id)), _) if tasks[0].0 < name => {
             let (older, waits) = (
@@ -145,7 +182,8 @@ fn act(own: &Checkout<'_>, world: &mut World, step: usize, (clone, deed, pick): 
         }
         (12, _, Some((name, id))) if owned(&name) == 0 => {
             own.run(&format!("memory edit {id} --summary '{name} changed at {step}'"));
-            return set(&name, "summary", format!("{name} changed at {step}"));
+            set(&name, "summary", format!("{name} changed at {step}"));
+            return Effect::Changed(name);
         }
         (12..=13, Some((_, target)), Some((name, id))) => {
             own.run(&format!("memory edit {id} --link {target}"));
@@ -153,11 +191,26 @@ fn act(own: &Checkout<'_>, world: &mut World, step: usize, (clone, deed, pick): 
         }
         (14, Some((name, id)), _) | (15, _, Some((name, id))) if owned(&name) == 1 => {
             own.run(&format!("{} archive {id}", if deed == 14 { "task" } else { "memory" }));
-            return world.get_mut(&name).unwrap().is_archived = true;
+            world.get_mut(&name).unwrap().is_archived = true;
+            return Effect::Archived(name);
         }
-        _ => return,
+        _ => return Effect::Other,
     };
     world.get_mut(&holder).unwrap().refers_to.extend(targets.into_iter().flatten().map(|(name, _)| name));
+    Effect::Changed(holder)
+}
+
+fn catch_up(clone: &Checkout<'_>, way: Way, with_driver: bool, sight: &Sight) {
+    let mut is_through = clone.pull(way);
+    while !is_through {
+        if with_driver {
+            let unmerged = clone.git("diff --name-only --diff-filter=U");
+            let has_moved_folder = sight.archivings.keys().any(|name| name.starts_with('t'));
+            assert!(has_moved_folder && unmerged.lines().all(|file| file.contains("/tasks/")), "{unmerged}");
+        }
+        is_through = clone.repair_and_continue(way);
+    }
+    clone.run("doctor");
 }
 
 fn config() -> Config {
@@ -177,25 +230,34 @@ proptest! {
 
     #[test]
     fn nothing_is_lost_and_every_link_holds(
-        drivers in any::<[bool; CLONES]>(),
+        drivers in prop::array::uniform3(prop::bool::weighted(0.7)),
         steps in prop::collection::vec((0..CLONES, 0..24_usize, 0..9_usize), 1..60),
     ) {
         let team = Team::new("", |_| {});
         let clones: Vec<_> = drivers.iter().zip(["a", "b", "c"]).map(|(with_driver, name)| team.join(name, *with_driver)).collect();
-        let mut world = World::new();
+        let (mut world, mut sight) = (World::new(), Sight::default());
         let ending = (0..CLONES).map(|clone| (clone, 23, clone));
         for (number, step @ (clone, deed, pick)) in steps.into_iter().chain(ending).enumerate() {
-            let own = &clones[clone];
+            let checkout = &clones[clone];
             match deed {
-                ..16 => act(own, &mut world, number, step),
-                16..20 => own.commit(),
-                _ => own.catch_up(if pick % 2 == 0 { Way::Merge } else { Way::Rebase }, "shared.git"),
+                ..16 => sight.note(clone, number, act(checkout, &mut world, number, step)),
+                16..20 => checkout.commit(),
+                _ => {
+                    catch_up(checkout, if pick % 2 == 0 { Way::Merge } else { Way::Rebase }, drivers[clone], &sight);
+                    sight.clones[clone].extend(&sight.shared);
+                }
             }
             if deed > 20 {
-                own.push();
+                checkout.push();
+                sight.shared.extend(&sight.clones[clone]);
             }
         }
         let last = observed(&clones[CLONES - 1]);
+        for (name, thing) in &mut world {
+            if sight.was_changed_meanwhile(name) {
+                thing.is_archived = last.get(name).is_some_and(|found| found.is_archived);
+            }
+        }
         for name in world.keys().chain(last.keys()) {
             prop_assert_eq!(last.get(name), world.get(name), "{}", name);
         }

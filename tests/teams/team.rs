@@ -11,6 +11,8 @@ use serde_json::Value;
 
 use crate::sandbox::{Outcome, Sandbox, write};
 
+const SHARED: &str = "shared.git";
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Way {
     Merge,
@@ -41,12 +43,30 @@ impl Team {
         founder.run("init");
         fs::remove_dir_all(founder.root.join(".opencode")).unwrap();
         prepare(&founder);
-        founder.commit();
-        founder.git("push --quiet origin HEAD:main");
+        founder.push();
         team
     }
 
-    fn at(&self, folder: impl AsRef<Path>) -> Checkout<'_> {
+    /// As [`Self::new`], with the plain ids of a project from before there were suffixes.
+    pub fn with_plain_ids(subfolder: &'static str, prepare: impl FnOnce(&Checkout<'_>)) -> Self {
+        Self::new(subfolder, |founder| {
+            founder.git("remote remove origin");
+            prepare(founder);
+        })
+    }
+
+    pub fn shared(&self) -> PathBuf {
+        self.sandbox.home.join(SHARED)
+    }
+
+    /// A clone that names no remote, and so gives out plain ids, which can collide.
+    pub fn join_with_plain_ids(&self, name: &str, with_driver: bool) -> Checkout<'_> {
+        let checkout = self.join(name, with_driver);
+        checkout.git("remote remove origin");
+        checkout
+    }
+
+    pub fn at(&self, folder: impl AsRef<Path>) -> Checkout<'_> {
         Checkout { team: self, root: self.sandbox.home.join(folder) }
     }
 
@@ -150,31 +170,52 @@ impl Checkout<'_> {
     }
 
     /// Says whether git got through by itself.
-    pub fn pull(&self, way: Way, from: &str) -> bool {
+    pub fn pull(&self, way: Way) -> bool {
         self.commit();
         let flag = if way == Way::Merge { "--no-rebase" } else { "--rebase" };
-        let outcome = self.try_git(&format!("pull {flag} {} main", self.team.sandbox.home.join(from).display()));
-        assert!(outcome.code == Some(0) || outcome.stdout.contains("CONFLICT"), "{outcome:?}");
-        outcome.code == Some(0)
+        is_through(&self.try_git(&format!("pull {flag} {} main", self.team.shared().display())))
     }
 
-    /// Pulls, with one repair wherever git stops and one at the end.
+    /// Goes on after a stop, and says whether git got through this time.
     #[track_caller]
-    pub fn catch_up(&self, way: Way, from: &str) {
-        let mut is_through = self.pull(way, from);
-        while !is_through {
-            self.run("doctor --fix");
-            self.git("add --all");
-            let outcome = self.try_git(if way == Way::Merge { "merge --continue" } else { "rebase --continue" });
-            assert!(outcome.code == Some(0) || outcome.stdout.contains("CONFLICT"), "{outcome:?}");
-            is_through = outcome.code == Some(0);
-        }
+    pub fn repair_and_continue(&self, way: Way) -> bool {
         self.run("doctor --fix");
-        self.commit();
+        self.git("add --all");
+        is_through(&self.try_git(if way == Way::Merge { "merge --continue" } else { "rebase --continue" }))
+    }
+
+    /// Pulls, with one repair wherever git stops and none at the end. Gives how often it stopped.
+    #[track_caller]
+    pub fn catch_up(&self, way: Way) -> usize {
+        let (mut is_through, mut stops) = (self.pull(way), 0);
+        while !is_through {
+            is_through = self.repair_and_continue(way);
+            stops += 1;
+        }
+        self.run("doctor");
+        stops
     }
 
     pub fn push(&self) {
         self.commit();
-        self.git("push --quiet origin HEAD:main");
+        self.git(&format!("push --quiet {} HEAD:main", self.team.shared().display()));
     }
+
+    /// The files of `.meridian/`, local ones too, that hold the text.
+    pub fn files_with(&self, text: &str) -> Vec<PathBuf> {
+        let mut files = Vec::new();
+        for (file, content) in self.team.sandbox.files() {
+            let path = self.team.sandbox.home.join(file);
+            if path.starts_with(self.path("")) && String::from_utf8_lossy(&content).contains(text) {
+                files.push(path);
+            }
+        }
+        files
+    }
+}
+
+#[track_caller]
+fn is_through(outcome: &Outcome) -> bool {
+    assert!(outcome.code == Some(0) || outcome.stdout.contains("CONFLICT"), "{outcome:?}");
+    outcome.code == Some(0)
 }

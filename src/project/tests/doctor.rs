@@ -118,11 +118,13 @@ fn the_later_of_two_tasks_takes_its_folder_along() {
     let sandbox = Sandbox::new(&[(BACKLOG, backlog), (&task_file(7, ".yaml"), "id: TASK-007\ntitle: Theirs\n")]);
     let before = sandbox.content();
     sandbox.run(Request::Repair);
+    let id = &sandbox.task_ids()[1];
+    assert_eq!(crate::model::id::without_random_suffix(id), Some("TASK-007"));
     assert_eq!(
         sandbox.read(BACKLOG),
-        backlog.replace("007, title: Theirs", "008, title: Theirs, renumbered_from: [TASK-007]")
+        backlog.replace("TASK-007, title: Theirs", &format!("{id}, title: Theirs, renumbered_from: [TASK-007]"))
     );
-    assert_eq!(sandbox.read(&task_file(8, ".yaml")), "id: TASK-008\ntitle: Theirs\n");
+    assert_eq!(sandbox.read(&format!("tasks/{id}/{id}.yaml")), format!("id: {id}\ntitle: Theirs\n"));
     assert!(!sandbox.path("tasks/TASK-007").exists());
     sandbox.run(UNDO);
     sandbox.assert_content(&before);
@@ -138,16 +140,18 @@ fn without_git_a_link_stays_with_the_older_entry_and_is_pointed_out() {
     let sandbox = Sandbox::new(&[(BACKLOG, backlog), (MEMORY, memory)]);
     let told = sandbox.run(Request::Repair).told();
     assert!(
-        told.contains("\"TASK-008\": it still refers to TASK-007") && told.contains("\"c\": it still refers to mem-5"),
+        told.contains("\"TASK-008\": it still refers to 7,") && told.contains("\"c\": it still refers to mem-5"),
         "{told}"
     );
-    assert_eq!([sandbox.task("9").title, sandbox.memory("7").summary.clone()], ["B", "b"]);
+    assert_eq!([sandbox.task("TASK-007").title, sandbox.memory("mem-5").summary.clone()], ["A", "a"]);
+    assert_eq!(sandbox.faults(), []);
     assert_eq!((sandbox.task("8").depends_on, sandbox.memory("6").links.clone()), (words("7"), words("mem-5")));
 }
 
 #[test]
 fn two_versions_of_one_entry_are_left_to_a_person() {
-    let backlog = "tasks:\n- {id: TASK-007, title: A, status: todo}\n- {id: TASK-007, title: A, status: done}\n";
+    let backlog =
+        "tasks:\n- {id: TASK-007-x7k3, title: A, status: todo}\n- {id: TASK-007-x7k3, title: A, status: done}\n";
     let line = |summary: &str| format!("{{\"id\":\"mem-5\",\"timestamp\":\"2026-01-01\",\"summary\":\"{summary}\"}}\n");
     let sandbox = Sandbox::new(&[(BACKLOG, backlog), (MEMORY, &(line("a") + &line("b")))]);
     assert_eq!(sandbox.faults().iter().filter(|(kind, _, fixable)| *kind == DuplicateId && !fixable).count(), 2);

@@ -127,7 +127,8 @@ impl Store {
 
     /// Whether a commit changes anything in a folder of `.meridian/`.
     pub fn commit_touches(&self, hash: &str, folder: &str) -> bool {
-        let changed = self.git(&["show", "--format=", "--name-only", hash, "--", &format!("{FOLDER}/{folder}")]);
+        let changed =
+            self.git(&["show", "--format=", "--name-only", "--no-renames", hash, "--", &format!("{FOLDER}/{folder}")]);
         changed.is_some_and(|names| !names.trim().is_empty())
     }
 

@@ -10,8 +10,8 @@ use crate::{
         text::decode,
     },
     store::{
-        LISTS, Store, disk,
-        merge::{self, Merged, Three},
+        FOLDER, LISTS, Store, disk,
+        merge::{self, Context, Merged, Three},
     },
 };
 
@@ -35,7 +35,15 @@ fn command(program: &Path) -> Option<String> {
 pub fn merge_files(name: &str, paths: Three<&Path>) -> Result<Merged> {
     let read = |path| disk::read_from(path, 0);
     let contents = Three { base: read(paths.base)?, ours: read(paths.ours)?, theirs: read(paths.theirs)? };
-    let merged = merge::merge(name, contents.as_ref().map(Vec::as_slice));
+    // Git runs the driver at the repository's top, and names the file from there.
+    let file = std::path::absolute(name)?;
+    let root = file.ancestors().find(|folder| folder.ends_with(FOLDER)).and_then(Path::parent);
+    let store = Store::at(root.unwrap_or(Path::new(".")));
+    let context = Context {
+        numbers_can_collide: store.meets_other_clones(),
+        file_beside: &|file, content, other| store.file_beside(file, content, other),
+    };
+    let merged = merge::merge_alone(name, contents.as_ref().map(Vec::as_slice), &context);
     disk::replace_quickly(&std::path::absolute(paths.ours)?, &merged.content).map(|()| merged)
 }
 
@@ -65,9 +73,21 @@ impl Store {
             || self.git(&["config", "--local", SETTING, &command]).is_some()
     }
 
+    /// A repository on its own gives out each number once, on whatever branch.
+    pub(in crate::store) fn meets_other_clones(&self) -> bool {
+        let has_fetched = Repository::around(&self.root).is_some_and(|repository| {
+            [repository.own, repository.common].iter().any(|folder| folder.join("FETCH_HEAD").exists())
+        });
+        has_fetched || self.has_remote()
+    }
+
+    /// That git lacks the driver, or fails altogether.
     pub fn driver_fault(&self) -> Option<Fault> {
-        let is_wanted =
-            decode(&self.read(ATTRIBUTES).ok()??).contains(ATTRIBUTE) && Repository::around(&self.root).is_some();
+        Repository::around(&self.root)?;
+        if let Some(fault) = self.git_fault() {
+            return Some(fault);
+        }
+        let is_wanted = decode(&self.read(ATTRIBUTES).ok()??).contains(ATTRIBUTE);
         let is_missing = is_wanted && self.registered_driver().is_none() && self.is_in_git();
         let fault =
             Fault::new(FaultKind::Lint, ATTRIBUTES, None, "this clone has not registered Meridian's git merge driver");

@@ -8,6 +8,7 @@ use crate::store::Store;
 const MAX_COMMITS: &str = "--max-count=1000";
 
 /// For each old path from the project's root, its next name, or nothing where it was deleted.
+#[derive(Default)]
 pub struct Moves(BTreeMap<String, Option<String>>);
 
 impl Moves {
@@ -37,10 +38,29 @@ impl Moves {
 }
 
 impl Store {
-    /// Nothing where there is no git, no repository or no commit.
+    /// Nothing where there is no git, no repository or no commit. Where git fails, it knows of no file.
     pub fn moves(&self) -> Option<Moves> {
+        if self.revision("HEAD").is_none() {
+            return self.git_failure().map(|_| Moves::default());
+        }
+        if let Some(moves) = self.find_moves("--find-renames") {
+            return Some(moves);
+        }
+        // A partial clone lacks old contents, so it can match only files that moved unchanged. What looks
+        // deleted there may have moved too.
+        let exact = self.find_moves("--find-renames=100%").unwrap_or_default();
+        let mut certain = Moves::default();
+        for old in exact.0.keys() {
+            if let Some(new) = exact.of_file(old).find(|name| self.root.join(name).exists()) {
+                certain.0.insert(old.clone(), Some(new.to_owned()));
+            }
+        }
+        Some(certain)
+    }
+
+    fn find_moves(&self, likeness: &str) -> Option<Moves> {
         let git = |arguments: &[&str]| {
-            self.git(&[arguments, &["--find-renames", "--name-status", "--relative", "-z", "--"]].concat())
+            self.git(&[arguments, &[likeness, "--name-status", "--relative", "-z", "--"]].concat())
         };
         // A deletion that is not committed may be one half of a move.
         let newest_first =

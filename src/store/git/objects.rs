@@ -7,11 +7,16 @@ use std::{
     thread,
 };
 
-use super::command;
-use crate::store::{FOLDER, Store, disk::MAX_FILE_BYTES};
+use super::{command, command_that_may_fetch, run};
+use crate::{
+    error::{Error, Result},
+    store::{FOLDER, Store, disk::MAX_FILE_BYTES},
+};
 
 /// Contents by path from `.meridian/`.
 pub type Files = BTreeMap<String, Vec<u8>>;
+/// The hash of each regular file, by its path from `.meridian/`.
+pub type Tree = BTreeMap<String, String>;
 
 /// How git is asked for a file of a commit, from the project's root.
 pub fn object_name(revision: &str, file: &str) -> String {
@@ -19,14 +24,33 @@ pub fn object_name(revision: &str, file: &str) -> String {
 }
 
 impl Store {
-    /// The hash of each regular file, by its path.
-    pub(in crate::store) fn tree(&self, revision: &str) -> Option<BTreeMap<String, String>> {
+    pub(in crate::store) fn tree(&self, revision: &str) -> Result<Tree> {
         let folder = format!("{FOLDER}/");
+        let listed =
+            run(command_that_may_fetch(&self.root).args(["ls-tree", "-r", "-z", revision, "--", &folder]), &[])?;
         let entry = |line: &str| {
-            let (details, path) = line.split_once('\t').filter(|_| line.starts_with("100"))?;
+            let (details, path) = line.strip_prefix("100")?.split_once('\t')?;
             Some((path.strip_prefix(&folder)?.to_owned(), details.rsplit(' ').next()?.to_owned()))
         };
-        Some(self.git(&["ls-tree", "-r", "-z", revision, "--", &folder])?.split('\0').filter_map(entry).collect())
+        Ok(String::from_utf8_lossy(&listed).split('\0').filter_map(entry).collect())
+    }
+
+    /// Every file of the tree, or an error: a repair must not take a missing one for an empty one.
+    pub(in crate::store) fn contents(&self, tree: &Tree) -> Result<Files> {
+        let hashes: String = tree.values().map(|hash| format!("{hash}\n")).collect();
+        let output = run(command_that_may_fetch(&self.root).args(["cat-file", "--batch"]), hashes.as_bytes())?;
+        let (mut rest, mut files) = (output.as_slice(), Files::new());
+        for (file, hash) in tree {
+            let is_there = rest.starts_with(format!("{hash} blob ").as_bytes());
+            match next_object(&mut rest) {
+                Some(content) if is_there => files.insert(file.clone(), content),
+                _ => {
+                    return Err(Error::new(format!("git cannot give one side's {FOLDER}/{file}"))
+                        .hint("resolve the conflicts in an editor"));
+                }
+            };
+        }
+        Ok(files)
     }
 
     /// What `digest` makes of each object, which is empty where there is none. Only one is in memory at a time.
@@ -40,13 +64,6 @@ impl Store {
             names.iter().map(|_| next_object(&mut output).map(&digest)).collect()
         });
         child.wait().ok().and(digests)
-    }
-
-    /// Those of `files` that the commit has.
-    pub(in crate::store) fn files_at(&self, revision: &str, files: &[String]) -> Option<Files> {
-        let names: Vec<String> = files.iter().map(|file| object_name(revision, file)).collect();
-        let contents = files.iter().cloned().zip(self.objects(&names, |content| content)?);
-        Some(contents.filter(|(_, content)| !content.is_empty()).collect())
     }
 }
 

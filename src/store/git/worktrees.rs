@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use super::{command, run};
 use crate::store::{BACKLOG, FOLDER, Store, disk};
 
 pub(super) struct Repository {
-    top: PathBuf,
+    pub top: PathBuf,
     /// This worktree's git folder, and the one that all of them share.
     pub own: PathBuf,
     pub common: PathBuf,
@@ -18,16 +19,33 @@ impl Repository {
         Some(Self { common: pointer(&own.join("commondir")).unwrap_or_else(|| own.clone()), own, top })
     }
 
+    /// Nothing for a bare repository. A submodule keeps its git folder elsewhere, and a setting there names its top.
+    fn main_top(&self) -> Option<PathBuf> {
+        if self.own == self.common {
+            return Some(self.top.clone());
+        }
+        if self.common.ends_with(".git") {
+            return self.common.parent().map(Path::to_owned);
+        }
+        let mut git = command(&self.top);
+        git.args(["config", "--file"]).arg(self.common.join("config")).args(["--get", "core.worktree"]);
+        let setting = String::from_utf8(run(&mut git, &[]).ok()?).ok()?;
+        self.common.join(setting.trim_end_matches('\n')).canonicalize().ok()
+    }
+
+    /// The place of `folder` in the worktree that starts at `top`.
+    fn counterpart(&self, folder: &Path, top: &Path) -> PathBuf {
+        top.iter().chain(folder.strip_prefix(&self.top).unwrap_or(Path::new(""))).collect()
+    }
+
     /// The place of `folder` in each of the other worktrees, the main one first.
     fn counterparts(&self, folder: &Path) -> Vec<PathBuf> {
-        let linked = disk::list(&self.common.join("worktrees")).into_iter();
-        let linked = linked.filter_map(|(name, _)| pointer(&self.common.join("worktrees").join(name).join("gitdir")));
-        let within = folder.strip_prefix(&self.top).unwrap_or(Path::new(""));
-        let place = |git: PathBuf| {
-            let top = git.parent().filter(|top| git.ends_with(".git") && *top != self.top)?;
-            Some(top.iter().chain(within).collect())
-        };
-        [self.common.clone()].into_iter().chain(linked).filter_map(place).collect()
+        let mut tops = Vec::from_iter(self.main_top());
+        for (name, _) in disk::list(&self.common.join("worktrees")) {
+            let git_file = pointer(&self.common.join("worktrees").join(name).join("gitdir"));
+            tops.extend(git_file.as_deref().and_then(Path::parent).map(Path::to_owned));
+        }
+        tops.iter().filter(|top| **top != self.top).map(|top| self.counterpart(folder, top)).collect()
     }
 }
 
@@ -44,7 +62,7 @@ impl Store {
     /// Where git ignores `.meridian/`, no checkout brings it, so a linked worktree uses the main one's.
     pub(in crate::store) fn shared_with(root: &Path) -> Option<Self> {
         let repository = Repository::around(root).filter(|own| own.own != own.common)?;
-        let main = Self::at(repository.counterparts(root).first().filter(|_| repository.common.ends_with(".git"))?);
+        let main = Self::at(&repository.counterpart(root, &repository.main_top()?));
         main.is_project().then(|| main.git(&["check-ignore", "--quiet", FOLDER]))??;
         Some(Self { root: root.to_owned(), ..main })
     }

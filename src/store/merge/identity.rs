@@ -1,11 +1,14 @@
-//! Which entries of three versions are the same one. An id alone cannot tell: two branches give out the same.
+//! Which entries of three versions are the same one. A plain id cannot tell: two clones give out the same.
 
 use std::collections::HashMap;
 
 use super::Three;
-use crate::model::fields::{self, Fields};
+use crate::model::{
+    fields::{self, Fields},
+    id,
+};
 
-/// The ids that an entry had before `doctor --fix` renumbered it.
+/// The ids that an entry had before `doctor --fix` gave it another.
 pub const FORMER_IDS: &str = "renumbered_from";
 /// Comparing longer texts letter by letter is slow, and tells no more.
 const COMPARED_CHARS: usize = 200;
@@ -50,6 +53,11 @@ impl Identity {
         self.names.first().map_or("", String::as_str)
     }
 
+    /// Whether no other clone can have given out its id.
+    pub fn is_unique(&self) -> bool {
+        !self.fields.is_empty() && id::without_random_suffix(&self.id).is_some()
+    }
+
     pub fn has_name_of(&self, other: &Self) -> bool {
         self.born == other.born
             && (self.names == other.names || self.names.iter().any(|name| other.names.contains(name)))
@@ -60,14 +68,16 @@ impl Identity {
     }
 
     /// Higher for a likelier later version.
-    fn likeness(&self, other: &Self) -> (bool, bool, usize, bool) {
+    fn likeness(&self, other: &Self) -> (bool, bool, bool, usize, bool) {
         let [own, others] = [self, other].map(|one| one.name().chars().take(COMPARED_CHARS).collect::<String>());
         let wording = if own == others { 1.0 } else { strsim::normalized_levenshtein(&own, &others) };
         let is_shared = |(key, value): &(&String, &serde_json::Value)| {
             !["id", "path"].contains(&key.as_str()) && other.fields.get(*key) == Some(value)
         };
         let score = (wording * 20.0) as usize + self.fields.iter().filter(is_shared).count();
-        (self.has_name_of(other), self.born == other.born, score, self.id == other.id)
+        let has_id = self.id == other.id;
+        let is_plainly_it = has_id && (self.is_unique() || self.has_name_of(other));
+        (is_plainly_it, self.has_name_of(other), self.born == other.born, score, has_id)
     }
 }
 
@@ -80,7 +90,7 @@ fn by_id<'a>(entries: &[&'a Identity]) -> HashMap<&'a String, Vec<usize>> {
 }
 
 /// For each of the `old` entries, its position among the `new`.
-pub fn pair(old: &[&Identity], new: &[&Identity]) -> Vec<Option<usize>> {
+fn pair(old: &[&Identity], new: &[&Identity]) -> Vec<Option<usize>> {
     let (old_ids, new_ids) = (by_id(old), by_id(new));
     let was_renumbered_before = |later: &Identity, id: &String| {
         let namesakes = old_ids.get(&later.id).into_iter().flatten().map(|&position| old[position]);
@@ -93,6 +103,7 @@ pub fn pair(old: &[&Identity], new: &[&Identity]) -> Vec<Option<usize>> {
         // Former ids are only ever added.
         let has_its_past = |later: &Identity| entry.former_ids.iter().all(|id| later.former_ids.contains(id));
         let may_be = |later: &Identity| match later.id == entry.id {
+            true if entry.is_unique() => true,
             true => (later.born == entry.born && has_its_past(later)) || later.name() == entry.name(),
             false if !later.former_ids.contains(&entry.id) => later.has_name_of(entry),
             false => (is_contested || later.has_name_of(entry)) && !was_renumbered_before(later, &entry.id),
@@ -106,8 +117,9 @@ pub fn pair(old: &[&Identity], new: &[&Identity]) -> Vec<Option<usize>> {
             (paired[from], is_taken[to]) = (Some(to), true);
         }
     }
-    // What is left may have been given another id by hand.
-    let mut spare: Vec<usize> = (0..new.len()).filter(|&to| !is_taken[to] && !new[to].fields.is_empty()).collect();
+    // What is left may have been given another id by hand. A random suffix shows a new entry.
+    let may_be_renamed = |&to: &usize| !is_taken[to] && !new[to].fields.is_empty() && !new[to].is_unique();
+    let mut spare: Vec<usize> = (0..new.len()).filter(may_be_renamed).collect();
     for (entry, place) in
         old.iter().zip(&mut paired).filter(|(entry, place)| place.is_none() && !entry.names.is_empty())
     {
@@ -117,7 +129,10 @@ pub fn pair(old: &[&Identity], new: &[&Identity]) -> Vec<Option<usize>> {
 }
 
 /// Each entry once, with its position in each version that has it.
-pub fn align(versions: Three<&[&Identity]>) -> Vec<Three<Option<usize>>> {
+///
+/// A task has no timestamp to tell it from another with its title. So with `numbers_can_collide`, two that the sides
+/// added under one plain id are never the same.
+pub fn align(versions: Three<&[&Identity]>, numbers_can_collide: bool) -> Vec<Three<Option<usize>>> {
     let Three { base, ours, theirs } = versions;
     let known = pair(base, ours).into_iter().zip(pair(base, theirs)).enumerate();
     let mut all: Vec<_> = known.map(|(base, (ours, theirs))| Three { base: Some(base), ours, theirs }).collect();
@@ -129,8 +144,17 @@ pub fn align(versions: Three<&[&Identity]>) -> Vec<Three<Option<usize>>> {
     let their_ids = by_id(theirs);
     for (position, entry) in ours.iter().enumerate().filter(|(position, _)| is_new_here[*position]) {
         let mut candidates = entry.ids().filter_map(|id| their_ids.get(id)).flatten().copied();
-        let twin = candidates.find(|&other| is_new_there[other] && theirs[other].has_name_of(entry));
-        twin.into_iter().for_each(|other| is_new_there[other] = false);
+        let is_same = |other: &Identity| {
+            if entry.is_unique() || other.is_unique() {
+                return other.id == entry.id;
+            }
+            let may_be_another = numbers_can_collide && !entry.fields.is_empty() && other.id == entry.id;
+            !may_be_another && other.has_name_of(entry)
+        };
+        let twin = candidates.find(|&other| is_new_there[other] && is_same(theirs[other]));
+        if let Some(other) = twin {
+            is_new_there[other] = false;
+        }
         all.push(Three { base: None, ours: Some(position), theirs: twin });
     }
     let theirs_alone = (0..theirs.len()).filter(|&position| is_new_there[position]);

@@ -1,15 +1,19 @@
 //! Merging files of JSON lines.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::{
     Policy, Side, Three,
     identity::Identity,
+    purges::Purges,
     sequence::{Piece, Removal, Sequence},
     values,
 };
 use crate::{
-    model::fields::{self, Fields},
+    model::{
+        fields::{self, Fields},
+        memory::{ArchiveRecord, RecordKind},
+    },
     store::json_line,
 };
 
@@ -34,13 +38,12 @@ fn pieces(text: &str, identify: impl Fn(Fields) -> Option<Identity>) -> Vec<Piec
 }
 
 pub fn merge_memories(texts: Three<&str>, policy: Policy) -> String {
-    let removal = if policy.archives_hold { Removal::Holds } else { Removal::YieldsTo(policy.prefer) };
-    Sequence::of(&texts.map(|text| pieces(text, Identity::of)))
-        .merge(removal, |lines| merge_memory(lines, policy.prefer))
+    Sequence::of(&texts.map(|text| pieces(text, Identity::of)), false)
+        .merge(Removal::YieldsTo(policy.prefer), |lines| merge_memory(lines, policy.prefer))
 }
 
 /// Our line, with the values that they changed.
-pub fn merge_memory(lines: Three<&str>, prefer: Side) -> String {
+fn merge_memory(lines: Three<&str>, prefer: Side) -> String {
     let records = lines.map(|line| json_line::parse(line.as_bytes()).unwrap_or_default());
     let mut line = lines.ours.to_owned();
     for (key, value) in values::changes(records.as_ref(), &records.ours, prefer) {
@@ -52,20 +55,32 @@ pub fn merge_memory(lines: Three<&str>, prefer: Side) -> String {
     line
 }
 
-/// Every line of both, in the order of time. What one side purged does not come back in the other's records of it.
-pub fn merge_records(texts: Three<&str>, policy: Policy) -> String {
-    let merged =
-        Sequence::of(&texts.map(|text| pieces(text, |_| None))).merge(Removal::Holds, |lines| lines.ours.to_owned());
-    if !policy.archives_hold || !merged.contains("\"purged\"") {
-        return merged;
+/// Every line of both, in the order of time.
+pub fn merge_records(texts: Three<&str>) -> String {
+    Sequence::of(&texts.map(|text| pieces(text, |_| None)), false).merge(Removal::Holds, |lines| lines.ours.to_owned())
+}
+
+/// What one side purged does not come back in the other's records of it.
+pub fn merge_archive(texts: Three<&str>) -> String {
+    let merged = merge_records(texts);
+    String::from_utf8_lossy(&Purges::in_archive(merged.as_bytes()).erased_from(merged.as_bytes())).into_owned()
+}
+
+/// Whether one side restored a memory that the other purged. Git takes that side's `memory.jsonl` without asking.
+pub fn restores_a_purged_memory(archives: Three<&[u8]>) -> bool {
+    let known: HashSet<&[u8]> = json_line::lines(archives.base).map(|line| line.bytes.trim_ascii()).collect();
+    for side in Side::BOTH {
+        let purges = Purges::in_archive(archives.side(side.other()));
+        let mut last_kinds = HashMap::new();
+        for line in json_line::lines(archives.side(side)).filter(|line| !known.contains(line.bytes.trim_ascii())) {
+            let record = json_line::parse(line.bytes).unwrap_or_default();
+            if purges.covers(&record) {
+                last_kinds.insert(fields::text(&record, "id"), ArchiveRecord::read(&record).kind);
+            }
+        }
+        if last_kinds.values().any(|kind| *kind == RecordKind::Restored) {
+            return true;
+        }
     }
-    let value = |line: &str, key: &str| fields::text(&json_line::parse(line.as_bytes()).ok()?, key);
-    let is_purge = |line: &str| value(line, "kind").as_deref() == Some("purged");
-    let purged: HashSet<String> =
-        merged.lines().filter(|line| is_purge(line)).filter_map(|line| value(line, "id")).collect();
-    // An id that is new here may be another memory's.
-    let known: HashSet<String> = texts.base.lines().filter_map(|line| value(line, "id")).collect();
-    let is_erased =
-        |line: &str| !is_purge(line) && value(line, "id").is_some_and(|id| purged.contains(&id) && known.contains(&id));
-    merged.split_inclusive('\n').filter(|line| !is_erased(line)).collect()
+    false
 }

@@ -28,5 +28,5 @@ fn pieces(log: &str) -> Vec<Piece> {
 pub fn merge(logs: Three<&str>) -> String {
     let both =
         |texts: Three<&str>| String::from_utf8_lossy(&merge_lines(texts.map(str::as_bytes), &Side::BOTH)).into_owned();
-    Sequence::of(&logs.map(pieces)).merge(Removal::Yields, both)
+    Sequence::of(&logs.map(pieces), false).merge(Removal::Yields, both)
 }

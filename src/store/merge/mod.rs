@@ -3,21 +3,30 @@
 //! A merge always gives clean text, taking the preferred side where both changed one thing. There is a conflict exactly
 //! where preferring ours and preferring theirs differ, so either side of the markers is a sound file.
 
-pub mod identity;
+mod alone;
+mod archived;
+mod decisions;
+mod entries;
+mod identity;
 mod json;
 mod log;
+pub mod purges;
+pub mod repair;
 mod sequence;
-pub mod text;
+mod text;
 mod values;
 mod yaml;
 
 #[cfg(test)]
 mod tests;
 
-pub use json::merge_memory;
+pub use alone::{Context, Merged, merge_alone};
 
 use super::{BACKLOG, MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, TASK_ARCHIVE, disk, task_list::closed};
 use crate::model::text::BOM;
+
+/// The key that marks a task which one side archived and the other changed. It outdates the archive's copy.
+pub const KEPT_BY_MERGE: &str = "kept_by_merge";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
@@ -27,6 +36,10 @@ pub enum Side {
 
 impl Side {
     pub const BOTH: [Self; 2] = [Self::Ours, Self::Theirs];
+
+    pub fn other(self) -> Self {
+        if self == Self::Ours { Self::Theirs } else { Self::Ours }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -43,6 +56,10 @@ impl<T> Three<T> {
 
     pub fn as_ref(&self) -> Three<&T> {
         Three { base: &self.base, ours: &self.ours, theirs: &self.theirs }
+    }
+
+    pub fn as_mut(&mut self) -> Three<&mut T> {
+        Three { base: &mut self.base, ours: &mut self.ours, theirs: &mut self.theirs }
     }
 
     pub fn zip<U>(self, other: Three<U>) -> Three<(T, U)> {
@@ -65,6 +82,12 @@ impl<T> Three<Option<T>> {
     }
 }
 
+impl<T, E> Three<Result<T, E>> {
+    pub fn transpose(self) -> Result<Three<T>, E> {
+        Ok(Three { base: self.base?, ours: self.ours?, theirs: self.theirs? })
+    }
+}
+
 impl<T: Copy + PartialEq> Three<T> {
     /// The outcome where at most one side changed, or both alike.
     pub fn agreed(self) -> Option<T> {
@@ -82,13 +105,13 @@ impl<T: Copy + PartialEq> Three<T> {
 #[derive(Clone, Copy, Debug)]
 pub struct Policy {
     pub prefer: Side,
-    /// Whether an entry that one side took out of a list stays out although the other changed it.
-    pub archives_hold: bool,
+    /// Whether tasks that both sides added under one plain id are two, however alike they look.
+    pub numbers_can_collide: bool,
 }
 
 impl Policy {
     pub fn preferring(prefer: Side) -> Self {
-        Self { prefer, archives_hold: true }
+        Self { prefer, numbers_can_collide: false }
     }
 }
 
@@ -98,8 +121,8 @@ pub enum Format {
     Memories,
     Brief,
     Log,
-    /// Lines that are only ever added: the memory archive and decision logs.
-    Records,
+    MemoryArchive,
+    Decisions,
     Text,
 }
 
@@ -108,7 +131,8 @@ impl Format {
         match path.rsplit('/').next().unwrap_or(path) {
             BACKLOG | TASK_ARCHIVE => Self::Tasks,
             MEMORY | MEMORY_PENDING => Self::Memories,
-            name if name == MEMORY_ARCHIVE || name.ends_with("-approvals.jsonl") => Self::Records,
+            MEMORY_ARCHIVE => Self::MemoryArchive,
+            name if name.ends_with("-approvals.jsonl") => Self::Decisions,
             name if name.ends_with("-context.md") => Self::Log,
             name if name.ends_with(".yaml") => Self::Brief,
             _ => Self::Text,
@@ -126,38 +150,15 @@ impl Format {
         let plain = files.map(|text| closed(text.trim_start_matches(BOM)).replace("\r\n", "\n"));
         let plain = plain.as_ref().map(String::as_str);
         let merged = match self {
-            Self::Tasks => yaml::merge(plain, policy)?,
-            Self::Brief => yaml::merge(plain, Policy { archives_hold: false, ..policy })?,
+            Self::Tasks | Self::Brief => yaml::merge(plain, policy)?,
             Self::Memories => json::merge_memories(plain, policy),
-            Self::Records => json::merge_records(plain, policy),
+            Self::MemoryArchive => json::merge_archive(plain),
+            Self::Decisions => decisions::merge(plain),
             Self::Log => log::merge(plain),
             Self::Text => String::from_utf8(text::merge_lines(plain.map(str::as_bytes), &[policy.prefer])).ok()?,
         };
         let bom = if files.map(|text| text.starts_with(BOM)).settle(Side::Ours) { BOM } else { "" };
         let newline = files.map(|text| disk::newline(text.as_bytes())).settle(Side::Ours);
         Some(format!("{bom}{}", merged.replace('\n', newline)))
-    }
-}
-
-/// What the merge driver makes of one file.
-pub struct Merged {
-    pub content: Vec<u8>,
-    pub has_conflicts: bool,
-    /// Whether one side changed an entry that the other archived. That change is not in `content`.
-    pub drops_a_change: bool,
-    /// Whether both sides began a brief of this name, and so probably gave two tasks one id.
-    pub is_shared_folder: bool,
-}
-
-pub fn merge(path: &str, files: Three<&[u8]>) -> Merged {
-    let format = Format::of(path);
-    let [ours, theirs] = Side::BOTH.map(|prefer| format.merge(files, Policy::preferring(prefer)));
-    let differs = |prefer, held: &Vec<u8>| format.merge(files, Policy { prefer, archives_hold: false }) != *held;
-    Merged {
-        drops_a_change: matches!(format, Format::Tasks | Format::Memories)
-            && (differs(Side::Ours, &ours) || differs(Side::Theirs, &theirs)),
-        has_conflicts: ours != theirs,
-        is_shared_folder: format == Format::Brief && files.base.is_empty() && ours != theirs,
-        content: text::marked(&ours, &theirs),
     }
 }

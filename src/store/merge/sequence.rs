@@ -33,9 +33,13 @@ pub struct Sequence<'a> {
 }
 
 impl<'a> Sequence<'a> {
-    pub fn of(versions: &'a Three<Vec<Piece>>) -> Self {
+    /// See [`align`] for `numbers_can_collide`.
+    pub fn of(versions: &'a Three<Vec<Piece>>, numbers_can_collide: bool) -> Self {
         let identities = versions.as_ref().map(|pieces| pieces.iter().map(|piece| &piece.identity).collect::<Vec<_>>());
-        Self { versions: versions.as_ref().map(Vec::as_slice), places: align(identities.as_ref().map(Vec::as_slice)) }
+        Self {
+            versions: versions.as_ref().map(Vec::as_slice),
+            places: align(identities.as_ref().map(Vec::as_slice), numbers_can_collide),
+        }
     }
 
     fn pieces(&self, number: usize) -> Three<Option<&'a Piece>> {

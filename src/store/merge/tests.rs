@@ -2,9 +2,10 @@ use super::*;
 
 const LIST: &str = "# Our work\ntasks:\n  # --- Now ---\n  - id: TASK-001\n    title: One\n    priority: P1\n    status: todo # since May\n    tags: [a]\n\n  - id: TASK-002\n    title: Two\n    status: todo\n\n  - id: TASK-003\n    title: Three\n    status: todo\nowner: us\n";
 const ONE: &str = r#"{"id":"mem-0001","timestamp":"2026-01-01T00:00:00Z","summary":"One","tags":["a"]}"#;
+const WITHOUT_ARCHIVES: Context<'_> = Context { numbers_can_collide: false, file_beside: &|_, _, _| None };
 
 fn run(path: &str, base: &str, ours: &str, theirs: &str) -> Merged {
-    merge(path, Three { base, ours, theirs }.map(str::as_bytes))
+    merge_alone(path, Three { base, ours, theirs }.map(str::as_bytes), &WITHOUT_ARCHIVES)
 }
 
 #[track_caller]
@@ -60,11 +61,25 @@ fn what_both_add_to_a_list_is_all_there() {
 }
 
 #[test]
-fn two_new_entries_with_one_id_both_survive_with_their_comments() {
+fn two_new_entries_with_one_plain_id_both_survive_and_stop_git() {
     let entry = |title: &str| format!("  # New\n  - id: TASK-001\n    title: {title}\n");
     let [ours, theirs] = ["A", "B"].map(|title| format!("tasks:\n{}", entry(title)));
-    assert_eq!(clean(BACKLOG, "tasks: []\n", &ours, &theirs), format!("{ours}{}", entry("B")));
-    assert_eq!(clean(BACKLOG, "", &ours, &format!("{ours}x: 1\n")), format!("{ours}x: 1\n"));
+    let merged = run(BACKLOG, "tasks: []\n", &ours, &theirs);
+    assert!(merged.has_conflicts);
+    assert_eq!(String::from_utf8(merged.content).unwrap(), format!("{ours}{}", entry("B")));
+}
+
+#[test]
+fn tasks_that_look_alike_are_one_only_if_no_other_clone_can_have_given_out_the_id() {
+    for (id, numbers_can_collide, count) in [("TASK-001", true, 2), ("TASK-001", false, 1), ("TASK-001-x7k3", true, 1)]
+    {
+        let ours = format!("tasks:\n- id: {id}\n  title: Write tests\n");
+        let theirs = format!("{ours}- id: TASK-002\n");
+        let files = Three { base: "", ours: &ours, theirs: &theirs }.map(str::as_bytes);
+        let merged = merge_alone(BACKLOG, files, &Context { numbers_can_collide, ..WITHOUT_ARCHIVES });
+        assert_eq!(String::from_utf8(merged.content).unwrap().matches("Write tests").count(), count, "{id}");
+        assert_eq!(merged.has_conflicts, count == 2);
+    }
 }
 
 #[test]
@@ -103,11 +118,21 @@ fn one_field_changed_two_ways_is_a_conflict_about_that_field_alone() {
 }
 
 #[test]
-fn an_archive_holds_against_an_edit_and_says_so() {
+fn an_edit_outlives_an_archiving_but_not_a_purge() {
     let base = format!("{ONE}\n");
-    let merged = run(MEMORY, &base, "", &base.replace("One", "Uno"));
-    assert!(merged.content.is_empty() && !merged.has_conflicts && merged.drops_a_change);
-    assert!(!run(MEMORY, &base, "", &format!("{base}{}", base.replace("0001", "0002"))).drops_a_change);
+    let edited = base.replace("One", "Uno");
+    let with_archive = |archive: String| {
+        let file_beside = |_: &str, content: &[u8], _: &str| content.is_empty().then(|| archive.clone().into_bytes());
+        let files = Three { base: base.as_str(), ours: "", theirs: &edited }.map(str::as_bytes);
+        let merged = merge_alone(MEMORY, files, &Context { numbers_can_collide: false, file_beside: &file_beside });
+        assert!(!merged.has_conflicts);
+        String::from_utf8(merged.content).unwrap()
+    };
+    let archived = |line: &str| line.replace('}', r#","kind":"archived"}"#);
+    assert_eq!(with_archive(archived(&base.replace("\"a\"", "\"b\""))), edited.replace("\"a\"", "\"b\""));
+    assert_eq!(with_archive(archived(&edited)), "");
+    assert_eq!(with_archive("{\"id\":\"mem-0001\",\"kind\":\"purged\"}\n".to_owned()), "");
+    assert!(run(MEMORY, &base, "", &edited).has_conflicts, "deleted by hand, and changed");
 }
 
 #[test]
@@ -153,9 +178,24 @@ fn a_purge_holds_against_the_other_sides_records() {
 }
 
 #[test]
+fn a_purge_keeps_its_tombstone_whole_and_spares_another_memory_with_the_id() {
+    let record = |day: u8| format!("{{\"id\":\"mem-0001\",\"timestamp\":\"2026-01-0{day}\",\"summary\":\"x\"}}\n");
+    let with_birth =
+        r#"{"id":"mem-0001","timestamp":"2026-01-02","archived_at":"2026-01-03","kind":"purged","later":[1]}"#;
+    let as_released = r#"{"id":"mem-0001","archived_at":"2026-01-03","kind":"purged"}"#;
+    for (tombstone, day, stays) in
+        [(with_birth, 2, false), (with_birth, 1, true), (as_released, 2, false), (as_released, 4, true)]
+    {
+        let merged = clean(MEMORY_ARCHIVE, "", &format!("{tombstone}\n"), &record(day));
+        assert!(merged.contains(tombstone));
+        assert_eq!(merged.contains(&record(day)), stays, "{tombstone} {day}");
+    }
+}
+
+#[test]
 fn a_file_that_is_not_understood_merges_by_lines() {
     let base = "a: b: c\n1\n2\n3\n";
     assert_eq!(clean(BACKLOG, base, &base.replace('c', "x"), &base.replace('3', "y")), "a: b: x\n1\n2\ny\n");
-    let merged = merge(MEMORY, Three { base: b"\xff", ours: b"\xffa", theirs: b"\xffb" });
+    let merged = merge_alone(MEMORY, Three { base: b"\xff", ours: b"\xffa", theirs: b"\xffb" }, &WITHOUT_ARCHIVES);
     assert_eq!(merged.content, b"<<<<<<< ours\n\xffa\n=======\n\xffb\n>>>>>>> theirs\n");
 }

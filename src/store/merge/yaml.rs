@@ -44,13 +44,12 @@ fn merge_block(texts: Three<&str>, policy: Policy) -> Option<String> {
         return None;
     }
     let versions = texts.map(|text| pieces(&indented(text, indent), is_list, indent));
-    let sequence = Sequence::of(&versions);
+    let sequence = Sequence::of(&versions, policy.numbers_can_collide);
     let has_ids = versions.as_ref().all().into_iter().flatten().any(|piece| !piece.identity.fields.is_empty());
     if is_list && !has_ids && sequence.is_replaced_two_ways() {
         return Some(indented(texts.side(policy.prefer), indent));
     }
-    let removal = if has_ids && policy.archives_hold { Removal::Holds } else { Removal::YieldsTo(policy.prefer) };
-    Some(sequence.merge(removal, |texts| {
+    Some(sequence.merge(Removal::YieldsTo(policy.prefer), |texts| {
         let nested = if is_list { merge_item(texts, indent, policy) } else { merge_under_key(texts, policy) };
         let merged = nested.or_else(|| merge_apart(texts)).or_else(|| merge_values(texts, policy.prefer));
         merged.unwrap_or_else(|| texts.side(policy.prefer).to_owned())
@@ -123,7 +122,8 @@ fn identify(item: &str) -> Identity {
 /// Without its dash, an item is a mapping.
 fn merge_item(items: Three<&str>, indent: usize, policy: Policy) -> Option<String> {
     let mappings = items.map(|item| item.replacen('-', " ", 1));
-    let mut merged = merge_block(mappings.as_ref().map(String::as_str), Policy { archives_hold: false, ..policy })?;
+    let mut merged =
+        merge_block(mappings.as_ref().map(String::as_str), Policy { numbers_can_collide: false, ..policy })?;
     let dash = first_line(&merged).filter(|first| first.indent > indent + 1)?.start + indent;
     merged.replace_range(dash..=dash, "-");
     Some(merged)

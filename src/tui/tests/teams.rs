@@ -56,8 +56,9 @@ fn the_statistics_say_where_there_is_no_data_and_follow_changes() {
 #[test]
 fn a_shared_id_is_repaired_from_the_inbox() {
     let mut dashboard = Dashboard::open(Sandbox::fixture("faults/duplicate-ids"), 140, 30);
-    dashboard.press("5").shows("a gives the later one a new id").press("a");
-    assert_eq!(dashboard.task("TASK-003").title, "Renew a loan online");
+    dashboard.press("5").shows("a gives the later one a suffix").press("a");
+    dashboard.press("1").shows("002-");
+    assert_ne!(dashboard.task("TASK-002").title, "Renew a loan online");
 }
 
 #[test]

@@ -7,18 +7,20 @@ use std::{collections::BTreeMap, sync::LazyLock};
 use regex::{Captures, Regex};
 use serde_json::Value;
 
-use super::entries::{Entry, List};
 use crate::{
     model::{
-        fields,
-        id::{self, Directory},
+        fields, id,
         task::{DEPENDENCY_KEYS, dependencies_under},
     },
     store::{
         LISTS,
-        git::Files,
+        git::{Files, Rewrite},
         json_line,
-        merge::{Format, identity::FORMER_IDS},
+        merge::{
+            Format,
+            entries::{Entry, List},
+            identity::FORMER_IDS,
+        },
         task_edit::Checker,
         template::log_heading,
         yaml,
@@ -30,7 +32,25 @@ use crate::{
 #[derive(Clone, Debug, Default)]
 pub struct Renames(pub BTreeMap<String, String>);
 
+impl Rewrite for Renames {
+    fn always_takes(&self, file: &str) -> bool {
+        LISTS.contains(&file) || self.moves(file)
+    }
+
+    fn rewritten(&self, files: &Files) -> Files {
+        files.iter().map(|(file, content)| (self.paths(file), self.content(file, content))).collect()
+    }
+}
+
 impl Renames {
+    pub fn one(old: String, new: String) -> Self {
+        Self(BTreeMap::from([(old, new)]))
+    }
+
+    pub fn moves(&self, file: &str) -> bool {
+        self.paths(file) != file
+    }
+
     pub fn new_id(&self, id: &str) -> Option<&String> {
         self.0.iter().find(|(old, _)| old.eq_ignore_ascii_case(id)).map(|(_, new)| new)
     }
@@ -50,39 +70,75 @@ impl Renames {
         PATH.replace_all(text, rename).into_owned()
     }
 
-    pub fn files(&self, files: &Files) -> Files {
-        files.iter().map(|(file, content)| (self.paths(file), self.content(file, content))).collect()
-    }
-
     pub fn content(&self, file: &str, bytes: &[u8]) -> Vec<u8> {
-        let text = str::from_utf8(bytes).ok().filter(|_| !self.0.is_empty());
-        let renamed = text.and_then(|text| match (LISTS.into_iter().find(|list| *list == file), Format::of(file)) {
-            (Some(list), _) => self.list(List::open(list, bytes)?, |_| true),
-            (_, Format::Brief) => Some(self.yaml(text).into_bytes()),
-            (_, Format::Log) => {
-                let folder = file.rsplit('/').nth(1)?;
-                let [old, new] = [folder, self.new_id(folder)?]
-                    .map(|id| String::from_utf8_lossy(log_heading(id).trim_ascii()).into_owned());
-                Some(text.replacen(&old, &new, 1).into_bytes())
+        if self.0.is_empty() {
+            return bytes.to_vec();
+        }
+        let renamed = str::from_utf8(bytes).ok().and_then(|text| {
+            match (LISTS.into_iter().find(|list| *list == file), Format::of(file)) {
+                (Some(list), _) => self.list(List::open(list, bytes)?),
+                (_, Format::Brief) => Some(self.yaml(text).into_bytes()),
+                (_, Format::Log) => {
+                    let folder = file.rsplit('/').nth(1)?;
+                    let [old, new] = [folder, self.new_id(folder)?]
+                        .map(|id| String::from_utf8_lossy(log_heading(id).trim_ascii()).into_owned());
+                    Some(text.replacen(&old, &new, 1).into_bytes())
+                }
+                _ => None,
             }
-            _ => None,
         });
         renamed.unwrap_or_else(|| bytes.to_vec())
     }
 
-    /// The list with the chosen entries renamed, in their own ids and in what they refer to.
-    pub fn list(&self, mut list: List, is_chosen: impl Fn(&Entry) -> bool) -> Option<Vec<u8>> {
-        for entry in list.entries().iter().filter(|entry| is_chosen(entry) && self.concerns(entry)) {
-            let text = match &mut list.checker {
-                Some(checker) => self.task(entry, checker)?,
-                None => self.memory(entry).into_bytes(),
-            };
-            list.ledger.replace(entry.position, text);
+    fn list(&self, mut list: List) -> Option<Vec<u8>> {
+        for entry in list.entries().iter().filter(|entry| self.concerns(entry)) {
+            self.entry(entry, &mut list)?;
         }
         list.text()
     }
 
-    pub fn concerns(&self, entry: &Entry) -> bool {
+    /// Renames within one entry of the list: its own id, and what it refers to.
+    pub fn entry(&self, entry: &Entry, list: &mut List) -> Option<()> {
+        let text = match &mut list.checker {
+            Some(checker) => self.task(entry, checker)?,
+            None => self.memory(entry).into_bytes(),
+        };
+        list.ledger.replace(entry.position, text);
+        Some(())
+    }
+
+    /// The entry's dependencies and links, as they are written, that name one of the old ids.
+    pub fn references_in(&self, entry: &Entry) -> Vec<String> {
+        let record = &entry.identity.fields;
+        let mut references = Vec::new();
+        if Format::of(entry.file) == Format::Tasks {
+            for key in DEPENDENCY_KEYS {
+                references.extend(dependencies_under(record, key));
+            }
+            references.retain(|typed| self.new_task_id(typed).is_some());
+        } else {
+            references.extend(fields::list(record, "links"));
+            references.extend(fields::words(record, "supersedes"));
+            references.retain(|link| self.new_id(link).is_some() || self.moves(link));
+        }
+        references
+    }
+
+    /// A dependency may be written as `7` or `task-7` too.
+    fn new_task_id(&self, typed: &str) -> Option<&String> {
+        let Some((prefix, number, suffix)) = id::split(typed) else { return self.new_id(typed) };
+        let prefix = if prefix.is_empty() { id::TASK_PREFIX } else { prefix };
+        let is_meant = |old: &str| {
+            id::split(old).is_some_and(|(old_prefix, old_number, old_suffix)| {
+                old_number == number
+                    && old_prefix.eq_ignore_ascii_case(prefix)
+                    && old_suffix.eq_ignore_ascii_case(suffix)
+            })
+        };
+        self.0.iter().find(|(old, _)| is_meant(old)).map(|(_, new)| new)
+    }
+
+    fn concerns(&self, entry: &Entry) -> bool {
         match Format::of(entry.file) {
             Format::Tasks => self.yaml(&entry.text) != entry.text || !self.short_dependencies(entry).is_empty(),
             _ => self.memory(entry) != entry.text,
@@ -104,26 +160,30 @@ impl Renames {
                     && (after.is_empty() || after.starts_with([',', ']', '}', '#']))
                     && !before.contains(FORMER_IDS)
                     && !before.contains('#');
-                self.new_id(&found[0]).filter(|_| is_value).map_or(found[0].to_owned(), String::clone)
+                let new = if is_value { self.new_id(&found[0]) } else { None };
+                new.map_or(found[0].to_owned(), String::clone)
             };
             self.paths(&WORD.replace_all(line, word))
         };
         text.split_inclusive('\n').map(rename).collect()
     }
 
-    /// For dependencies that are written as `7` or `task-7`.
+    /// For the dependencies that [`Self::yaml`] does not know by their spelling.
     fn short_dependencies(&self, entry: &Entry) -> Edits {
-        let directory = Directory::new(id::TASK_PREFIX, self.0.keys().map(String::as_str).enumerate());
-        let edit = |key: &str| {
-            let short = dependencies_under(&entry.identity.fields, key)
-                .into_iter()
-                .filter(|typed| self.new_id(typed).is_none());
-            let renamed =
-                |typed: String| Some((typed.clone(), self.0.values().nth(*directory.find(&typed).first()?)?.clone()));
-            let (remove, add): (Vec<_>, Vec<_>) = short.filter_map(renamed).unzip();
-            (!add.is_empty()).then(|| (key.to_owned(), Edit::List { remove, add }))
-        };
-        DEPENDENCY_KEYS.into_iter().filter_map(edit).collect()
+        let mut edits = Edits::new();
+        for key in DEPENDENCY_KEYS {
+            let (mut remove, mut add) = (Vec::new(), Vec::new());
+            for typed in dependencies_under(&entry.identity.fields, key) {
+                if let (None, Some(new)) = (self.new_id(&typed), self.new_task_id(&typed)) {
+                    remove.push(typed);
+                    add.push(new.clone());
+                }
+            }
+            if !add.is_empty() {
+                edits.push((key.to_owned(), Edit::List { remove, add }));
+            }
+        }
+        edits
     }
 
     fn task(&self, entry: &Entry, checker: &mut Checker) -> Option<Vec<u8>> {

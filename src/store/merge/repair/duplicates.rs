@@ -1,0 +1,129 @@
+//! Parting entries that share a plain id, where no merge is under way to say whose each link is.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Repair, renames::Renames};
+use crate::{
+    error::{Error, Result},
+    model::{fields, time},
+    store::{
+        ARCHIVED_TASKS, BACKLOG, FOLDER, MEMORY_ARCHIVE, Store, TASKS,
+        folders::Folder,
+        git::Files,
+        merge::entries::{Entry, Kind, List, entries},
+        yaml,
+    },
+};
+
+fn cannot_edit(file: &str) -> Error {
+    Error::new(format!("{FOLDER}/{file} cannot be edited safely"))
+        .hint("give the entries ids of their own in an editor")
+}
+
+impl Store {
+    /// For each of `ids`, in lower case, the earliest entry keeps it and the others get a suffix.
+    pub fn part_duplicates(&self, ids: &BTreeSet<String>) -> Result<Repair> {
+        let mut repair = Repair::default();
+        let (mut parted, mut all) = (Renames::default(), Vec::new());
+        for kind in Kind::ALL {
+            let mut files = Files::new();
+            for file in kind.lists() {
+                files.insert((*file).to_owned(), self.read_or_empty(file)?);
+            }
+            let Some(entries) = entries(&files, kind) else { continue };
+            let mut renamed: Vec<(&Entry, Renames)> = Vec::new();
+            for group in groups(&entries, ids) {
+                let (first, old) = (group[0], group[0].identity.label());
+                for &later in &group[1..] {
+                    // Memories with one timestamp are versions of one, and only a person can choose between them.
+                    if kind == Kind::Memory && later.identity.born == first.identity.born {
+                        continue;
+                    }
+                    let new = later.suffixed_id();
+                    repair.notes.push(format!(
+                        "{} was {old} and is now {new}; {old} is {}",
+                        later.quoted(),
+                        first.quoted()
+                    ));
+                    let rename = Renames::one(later.identity.label(), new.clone());
+                    if kind == Kind::Task {
+                        self.hand_over_folder(first, later, &rename, &mut repair)?;
+                    }
+                    for version in entries.iter().filter(|entry| is_earlier_version(entry, later)) {
+                        renamed.push((version, rename.clone()));
+                    }
+                    renamed.push((later, rename));
+                    parted.0.insert(old.clone(), new);
+                }
+            }
+            for file in kind.lists().iter().filter(|file| renamed.iter().any(|(entry, _)| entry.file == **file)) {
+                let mut list = List::among(file, &files).ok_or_else(|| cannot_edit(file))?;
+                for (entry, rename) in renamed.iter().filter(|(entry, _)| entry.file == *file) {
+                    rename.entry(entry, &mut list).ok_or_else(|| cannot_edit(file))?;
+                }
+                repair.files.insert((*file).to_owned(), Some(list.text().ok_or_else(|| cannot_edit(file))?));
+            }
+            all.extend(entries);
+        }
+        for entry in all.iter().filter(|entry| entry.file != MEMORY_ARCHIVE) {
+            for reference in parted.references_in(entry) {
+                let name = entry.quoted();
+                repair.notes.push(format!(
+                    "Check {name}: it still refers to {reference}, and nothing tells which of the two it meant"
+                ));
+            }
+        }
+        Ok(repair)
+    }
+
+    /// A folder is never split. It goes with the later task if it is on that one's shelf alone, or its brief names it.
+    fn hand_over_folder(&self, first: &Entry, later: &Entry, rename: &Renames, repair: &mut Repair) -> Result<()> {
+        let name = later.identity.label();
+        let [live, archived] = [TASKS, ARCHIVED_TASKS].map(|shelf| Folder(format!("{shelf}/{name}")));
+        let is_there = |folder: &Folder| self.exists(&folder.0) && !repair.files.contains_key(&folder.brief());
+        let folder = match (is_there(&live), is_there(&archived)) {
+            (false, false) => return Ok(()),
+            (true, true) if first.file != later.file => archived,
+            (true, true) if later.file != BACKLOG => archived,
+            (has_live, _) => {
+                let folder = if has_live { live } else { archived };
+                let brief = yaml::read_fields(&self.read_or_empty(&folder.brief())?).unwrap_or_default();
+                let title = fields::text(&brief, "title").unwrap_or_default();
+                let is_laters = title == later.identity.name() && title != first.identity.name();
+                let owner = if is_laters { later } else { first };
+                repair.notes.push(format!(
+                    "Check {}: it has the one folder of {name}, whose plan, log or decisions may be the other task's",
+                    owner.quoted()
+                ));
+                if !is_laters {
+                    return Ok(());
+                }
+                folder
+            }
+        };
+        for file in self.files_below(&folder.0) {
+            let content = rename.content(&file, &self.read_or_empty(&file)?);
+            repair.files.insert(rename.paths(&file), Some(content));
+            repair.files.insert(file, None);
+        }
+        Ok(())
+    }
+}
+
+/// The entries with each of the ids, earliest first: memories by their timestamps, tasks as they stand in the files.
+fn groups<'a>(entries: &'a [Entry], ids: &BTreeSet<String>) -> Vec<Vec<&'a Entry>> {
+    let mut groups: BTreeMap<&String, Vec<&Entry>> = BTreeMap::new();
+    for entry in entries.iter().filter(|entry| entry.file != MEMORY_ARCHIVE && ids.contains(&entry.identity.id)) {
+        groups.entry(&entry.identity.id).or_default().push(entry);
+    }
+    for group in groups.values_mut() {
+        group.sort_by_key(|entry| entry.identity.born.as_deref().and_then(time::parse));
+    }
+    groups.into_values().collect()
+}
+
+fn is_earlier_version(record: &Entry, memory: &Entry) -> bool {
+    record.file == MEMORY_ARCHIVE
+        && record.identity.id == memory.identity.id
+        && record.identity.born == memory.identity.born
+}

@@ -1,0 +1,96 @@
+//! A purge wins every merge.
+
+use std::path::PathBuf;
+
+use crate::{
+    sandbox::write,
+    team::{Checkout, Team, Way},
+};
+
+const SECRET: &str = "The vault opens to marzipan";
+const ARCHIVE: &str = "memory-archive.jsonl";
+
+fn with_a_secret(founder: &Checkout<'_>) {
+    founder.add(&format!("memory add '{SECRET}'"));
+    founder.add("memory add 'Bridges rust'");
+}
+
+#[track_caller]
+fn assert_erased(clone: &Checkout<'_>) {
+    assert_eq!(clone.files_with("marzipan"), [] as [PathBuf; 0]);
+    assert!(clone.try_run("memory restore mem-0001").refusal().contains("purged"));
+    clone.find("memory list", "summary", "Bridges");
+}
+
+fn purge_meets(changes: &[&str], way: Way, with_driver: bool) -> usize {
+    let team = Team::with_plain_ids("", with_a_secret);
+    let [ann, bob] = ["Ann", "Bob"].map(|name| team.join(name, with_driver));
+    for change in changes {
+        bob.run(change);
+    }
+    bob.push();
+    ann.run("memory purge 1 --yes");
+    let tombstone = ann.read(ARCHIVE).replace("}\n", ",\"from_a_later_version\":1}\n");
+    write(&ann.path(ARCHIVE), &tombstone);
+    let stops = ann.catch_up(way);
+    assert_erased(&ann);
+    assert_eq!(ann.read(ARCHIVE), tombstone);
+    stops
+}
+
+const CHANGES: [&str; 5] = [
+    "memory pin 1",
+    "memory edit 1 --tag vault",
+    "memory review 1",
+    "memory archive 1",
+    "memory edit 1 --summary 'It is marzipan'",
+];
+
+#[test]
+fn the_driver_lets_a_purge_win_without_a_stop() {
+    for (change, way) in CHANGES.into_iter().zip([Way::Merge, Way::Rebase].into_iter().cycle()) {
+        assert_eq!(purge_meets(&[change], way, true), 0, "{change}");
+    }
+}
+
+#[test]
+fn a_repair_lets_a_purge_win_and_keeps_no_copy() {
+    for (change, way) in CHANGES.into_iter().zip([Way::Rebase, Way::Merge].into_iter().cycle()) {
+        assert_eq!(purge_meets(&[change], way, false), 1, "{change}");
+    }
+}
+
+#[test]
+fn a_purge_wins_where_the_other_side_pulls_and_against_a_restore() {
+    for (was_archived, stops) in [(false, 0), (true, 1)] {
+        let team = Team::new("", |founder| {
+            with_a_secret(founder);
+            if was_archived {
+                founder.run("memory archive 1");
+            }
+        });
+        let [ann, bob] = ["Ann", "Bob"].map(|name| team.join(name, true));
+        ann.run("memory purge 1 --yes");
+        ann.push();
+        bob.run(if was_archived { "memory restore 1" } else { "memory pin 1" });
+        assert_eq!(bob.catch_up(Way::Merge), stops);
+        bob.push();
+        assert_eq!(team.join("Cat", false).files_with("marzipan"), [] as [PathBuf; 0]);
+    }
+}
+
+#[test]
+fn what_a_union_merge_brings_back_is_erased_again() {
+    let team = Team::new("", |founder| {
+        with_a_secret(founder);
+        write(&founder.path(".gitattributes"), "*.jsonl merge=union\n");
+    });
+    let [ann, bob] = ["Ann", "Bob"].map(|name| team.join(name, false));
+    bob.run("memory pin 1");
+    bob.push();
+    ann.run("memory purge 1 --yes");
+    assert!(ann.pull(Way::Merge));
+    assert!(ann.try_run("doctor").stdout.contains("was purged, and has come back"));
+    ann.run("doctor --fix");
+    assert_eq!(ann.files_with("marzipan"), [] as [PathBuf; 0]);
+}
