@@ -8,7 +8,7 @@ use crate::{
 #[test]
 fn four_worktrees_adding_at_once_never_share_an_id() {
     let team = Team::new("", |_| {});
-    let main = team.join("main", true);
+    let main = team.join_with_plain_ids("main", true);
     ["b", "c", "d"].iter().for_each(|name| _ = main.git(&format!("worktree add --quiet ../{name}")));
     for (kind, each) in [("task", 25), ("memory", 5)] {
         let commands = |name| {
@@ -29,7 +29,7 @@ fn four_worktrees_adding_at_once_never_share_an_id() {
 #[test]
 fn ids_on_a_branch_that_is_not_checked_out_are_taken() {
     let team = Team::new("apps/shop", |_| {});
-    let ann = team.join("ann", false);
+    let ann = team.join_with_plain_ids("ann", false);
     ann.git("switch --quiet --create feature");
     ann.run(&format!("task archive {}", ann.add("task add Old")));
     ann.run(&format!("memory archive {}", ann.add("memory add Old")));
@@ -52,7 +52,7 @@ fn each_worktree_and_subfolder_finds_its_own_project() {
 
 #[test]
 fn worktrees_share_a_folder_that_git_ignores() {
-    let team = Team::new("", |founder| write(&founder.root.join(".gitignore"), ".meridian/\n"));
+    let team = Team::with_plain_ids("", |founder| write(&founder.root.join(".gitignore"), ".meridian/\n"));
     team.checkout("founder").git("worktree add --quiet ../side");
     team.checkout("side").add("task add 'From the side'");
     assert_eq!(team.checkout("founder").task("From the side"), "TASK-001");
@@ -75,7 +75,8 @@ fn everything_works_without_git() {
     ] {
         Outcome::from(ann.command(line).env("PATH", "").output().unwrap()).success();
     }
-    assert_eq!(ann.task("Second"), "TASK-002");
+    // Without git to ask, there may be a remote.
+    assert!(ann.task("Second").starts_with("TASK-002-"));
 }
 
 #[test]
