@@ -15,7 +15,7 @@ static COLOUR: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"#[[:xdigit:]]{3,8
 pub(super) fn tokens(language: &str, code: &str) -> Vec<String> {
     match language {
         "js" | "javascript" | "jsx" | "mjs" | "cjs" | "ts" | "typescript" | "tsx" | "json" | "jsonc" | "json5"
-        | "graphql" => without_optional_marks(&split(code)),
+        | "graphql" | "html" | "vue" => without_optional_marks(&split(code)),
         "css" | "scss" | "less" => {
             without_optional_marks(&split(&COLOUR.replace_all(code, |colour: &Captures<'_>| colour[0].to_lowercase())))
         }
@@ -52,6 +52,7 @@ fn without_optional_marks(tokens: &[String]) -> Vec<String> {
         let is_optional = match (*token, after) {
             (";", _) => true,
             (",", _) => matches!(next, ")" | "]" | "}") || ends_a_member(after),
+            ("/", [">", ..]) => true,
             // Before the first of a union's types.
             ("|", _) => matches!(previous, "=" | ":"),
             ("(", [parameter, ")", "=>", ..]) => {

@@ -140,6 +140,7 @@ mod tests {
             ("2 * 3, *so* __it__ _is\n\n***\n", "2 \\* 3, _so_ **it** \\_is\n\n---\n"),
             ("- [ ] one two `a b`\n", "- [ ] one\n      two `a\n  b`\n"),
             ("All *.ts and 5 * 60", "All _.ts and 5 _ 60"),
+            ("```html\n<p id='a'><br></p>\n```\n", "```html\n<p id=\"a\">\n  <br />\n</p>\n```\n"),
             ("Plan\n====\n~~~sh\nls\n~~~\n", "# Plan\n\n```sh\nls\n```\n"),
             (
                 "- [ ] a b\n  - c\n\n```\n  x\n```\n",
