@@ -89,7 +89,7 @@ pub(super) fn dropped(older: &Memory, newer: &Memory) -> Option<String> {
     let quoted = passages.iter().take(QUOTED_PASSAGES).map(quote).collect::<Vec<_>>().join(", ");
     match passages.len() {
         0 => None,
-        ..=QUOTED_PASSAGES => Some(quoted),
+        1..=QUOTED_PASSAGES => Some(quoted),
         all => Some(format!("{quoted} and {}", count(all - QUOTED_PASSAGES, "more passage"))),
     }
 }
