@@ -7,7 +7,7 @@ fn the_inbox_names_the_command_that_settles_each_item() {
     let sandbox = Sandbox::fixture("demo");
     let first = json!({
         "kind": "plan_drifted", "id": "TASK-015", "title": "Apply each payment webhook only once",
-        "holds": null, "later": false, "command": "plan approve TASK-015", "proposal": null,
+        "holds": null, "later": false, "command": "plan approve TASK-015", "proposal": null, "loss": null,
     });
     assert_eq!(sandbox.json("inbox")[0], first);
     sandbox.column("inbox", "command").iter().for_each(|command| _ = sandbox.json(command));

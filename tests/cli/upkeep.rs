@@ -79,3 +79,19 @@ fn init_mentions_a_store_until_it_is_imported_and_a_dry_run_writes_nothing() {
     assert_eq!(sandbox.json("init")["stores"], json!([]));
     assert!(sandbox.run("memory list --format markdown").success().contains("### [mem-0001] Loans"));
 }
+
+#[test]
+fn the_inbox_says_what_a_merge_drops() {
+    let sandbox = with_twins(0);
+    write(&sandbox.path(MEMORY), sandbox.read(MEMORY).replacen("every night", "every Monday night", 1));
+    assert!(sandbox.run("inbox").success().contains(r#"Merging drops "Monday" from mem-0001"#));
+}
+
+#[test]
+fn a_link_given_in_a_subfolder_is_stored_from_the_root() {
+    let sandbox = with_twins(0);
+    write(&sandbox.root.join("src/api/auth.ts"), "");
+    let added = sandbox.json("-C src memory add Tokens --link api/auth.ts:3 --link TASK-5.10");
+    assert_eq!(added["links"], json!(["src/api/auth.ts:3", "TASK-5.10"]));
+    assert_eq!(sandbox.json("-C src/api memory edit 3 --unlink auth.ts:3")["links"], json!(["TASK-5.10"]));
+}

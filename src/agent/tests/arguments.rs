@@ -79,6 +79,13 @@ fn a_plan_is_saved_whatever_is_odd_beside_it() {
 }
 
 #[test]
+fn a_call_that_is_saved_in_parts_still_says_what_was_masked() {
+    let mut opencode = OpenCode::new();
+    let call = json!({"planContent": PLAN, "type": "docs", "contextContent": "**Password:** Kq7vLm29xTz"});
+    holds(opencode.tool("task-manager", call), "Masked 1 secret");
+}
+
+#[test]
 fn a_plan_with_another_tasks_id_beside_it_replaces_none() {
     let mut opencode = OpenCode::planned();
     opencode.tool("task-manager", json!({"id": "TASK-002", "planContent": "- [ ] Add logout"})).unwrap();

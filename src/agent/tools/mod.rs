@@ -223,10 +223,14 @@ impl Turn<'_> {
         }
     }
 
-    /// The call's own audit line will tell of the change.
     fn change(&mut self, tool: &str, request: &Request) -> Result<Done> {
         let done = self.perform(request)?;
-        self.host.outcomes.insert((self.id.clone(), tool.to_owned()), done.clone());
+        self.note_outcome(tool, &done);
         Ok(done)
+    }
+
+    /// The call's own audit line will tell of the change.
+    fn note_outcome(&mut self, tool: &str, done: &Done) {
+        self.host.outcomes.insert((self.id.clone(), tool.to_owned()), done.clone());
     }
 }

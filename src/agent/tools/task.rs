@@ -171,10 +171,14 @@ impl Turn<'_> {
         let id = done.subjects.join("");
         for (name, edit, text) in parts {
             match self.perform(&request(Some(&id), &edit, &text, force)?) {
-                Ok(more) => done.warnings.extend(more.warnings),
+                Ok(more) => {
+                    done.warnings.extend(more.warnings);
+                    done.masked.extend(more.masked);
+                }
                 Err(error) => arguments.ignore(name, &error),
             }
         }
+        self.note_outcome(tool, &done);
         Ok(done)
     }
 
