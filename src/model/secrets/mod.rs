@@ -4,6 +4,7 @@ mod formats;
 mod labels;
 #[cfg(test)]
 mod tests;
+mod ties;
 mod values;
 
 use std::{collections::HashSet, ops::Range};

@@ -80,7 +80,7 @@ const TERMS: &[&str] = &[
     "argon", "pbkdf", "sha", "md", "aes", "rsa", "hs", "rs", "es", "ps", "ed", "x", "base", "utf", "oauth", "blake",
     "chacha", "poly", "pkcs", "tls", "ssl", "fido", "uuid", "uuidv", "v", "int", "uint", "u", "i", "ipv", "http",
     "iso", "rfc", "secp", "curve", "crc", "auth", "k", "s", "ec", "e", "latin", "ntlmv", "wpa", "hmacsha", "task",
-    "mem",
+    "mem", "phase", "step",
 ];
 const FILE_ENDINGS: &[&str] = &[
     "ts", "tsx", "js", "jsx", "mjs", "py", "rs", "go", "rb", "java", "sh", "md", "txt", "json", "yaml", "yml", "toml",
@@ -96,6 +96,8 @@ pub enum Look {
     Word,
     /// Such words with spaces, dashes or underscores between them.
     Words,
+    /// Ordinary words with a number, such as `auth-service-v2`.
+    Name,
     /// Words with digits or signs, as people make passwords.
     Mixed,
     /// As a machine makes them.
@@ -226,13 +228,14 @@ fn is_reference(value: &str) -> bool {
 
 /// A call, an index, a generic type, another setting, or a pattern that would match secrets.
 fn is_code(value: &str) -> bool {
-    let is_pattern =
-        ["[A-", "[a-", "[0-", "[^", ".*", ".+", "\\w", "\\d", "\\S", "\\s"].iter().any(|part| value.contains(part));
-    let is_call = value
-        .split_once(['(', '[', '<'])
-        .is_some_and(|(name, _)| !is_random(name) && !name.contains(['!', '#', '@', '%']));
-    let is_assignment = value.trim_end_matches('=').split_once('=').is_some_and(|(name, _)| !is_random(name));
-    is_pattern || is_call || is_assignment || value.contains("::") || value.contains("->")
+    let is_identifier = |name: &str| {
+        let is_plain = name.chars().all(|character| character.is_ascii_alphanumeric() || "_.-?".contains(character));
+        is_plain && !is_random(name) && (name.len() > 2 || !name.contains(|character: char| character.is_ascii_digit()))
+    };
+    let starts_with_name =
+        value.trim_end_matches('=').split_once(['(', '[', '<', '=']).is_some_and(|(name, _)| is_identifier(name));
+    let signs = ["[A-", "[a-", "[0-", "[^", ".*", ".+", "\\w", "\\d", "\\S", "\\s", "::", "->"];
+    starts_with_name || signs.iter().any(|sign| value.contains(sign))
 }
 
 /// A file's path, a host, or a member such as `config.db.password`.
@@ -243,28 +246,36 @@ fn is_path(value: &str) -> bool {
     let parts: Vec<&str> = value.split(['/', '.', '\\']).collect();
     let is_plain =
         |part: &&str| part.chars().all(|character| character.is_ascii_alphanumeric() || "_-~:?".contains(character));
-    let ends_in_number = !value.contains('/') && parts.last().is_some_and(|last| is_number(last));
+    let digits = value.bytes().rev().take_while(u8::is_ascii_digit).count();
+    let ends_in_number = digits >= 2 && !value.contains('/');
     parts.len() > 1 && parts.iter().all(is_plain) && !ends_in_number && !is_random(value)
 }
 
-/// `argon2id`, `AES-256-GCM`, `base64-encoded`, `15minutes`, `1.2.3` or a date.
+/// `argon2id`, `AES-256-GCM`, `base64-encoded`, `15minutes` or `12-character`.
 fn is_term(value: &str) -> bool {
     if value.len() > 28 || value.contains(SIGNS) {
         return false;
     }
+    let is_joined = value.contains(['-', '_', '.']);
     match words_of(value)[..] {
-        [first, second, ref rest @ ..] if is_among(first, TERMS) && is_number(second) => {
-            rest.len() <= 1 || value.contains(['-', '_', '.'])
-        }
-        [number, _] if is_number(number) => number.len() <= 4,
-        [number, ..] if is_number(number) => {
-            number.len() <= 4 && value[number.len()..].starts_with(['-', '.', '+', ':', ','])
-        }
+        [name, number] if is_among(name, TERMS) => is_number(number),
+        [name, number, last] if !is_joined => is_among(name, TERMS) && is_number(number) && last.len() <= name.len(),
+        [number, _] if is_number(number) => number.len() <= 3,
+        [number, ..] if is_number(number) => number.len() <= 3 && is_joined,
         ref words => {
-            value.contains(['-', '_'])
-                && words.windows(2).any(|pair| pair[0].len() > 2 && is_among(pair[0], TERMS) && is_number(pair[1]))
+            is_joined
+                && words.windows(2).any(|pair| {
+                    is_among(pair[0], TERMS) && is_number(pair[1]) && (pair[0].len() > 1 || pair[0] == words[0])
+                })
         }
     }
+}
+
+fn holds_date(value: &str) -> bool {
+    let parts: Vec<&str> = value.split(['-', 'T']).collect();
+    parts
+        .windows(3)
+        .any(|date| date.iter().map(|part| part.len()).eq([4, 2, 2]) && date.iter().all(|part| is_number(part)))
 }
 
 fn is_random(value: &str) -> bool {
@@ -297,7 +308,7 @@ pub fn look_of(value: &str) -> Look {
         return if is_sentence { Look::Harmless } else { Look::Words };
     }
     let is_figure = !value.contains(|character: char| character.is_alphabetic() || SIGNS.contains(&character));
-    if words.is_empty() || is_figure || is_code(value) || is_path(value) {
+    if words.is_empty() || is_figure || holds_date(value) || is_code(value) || is_path(value) {
         return Look::Harmless;
     }
     let is_identifier = value.chars().all(|character| character.is_alphanumeric() || "_-".contains(character));
@@ -307,17 +318,29 @@ pub fn look_of(value: &str) -> Look {
     if is_random(value) && !(is_term(value) && value.contains('-') && words.len() <= 6) {
         return Look::Random;
     }
-    if is_term(value) || is_variable || (names_a_secret && (!has_digit || value.contains(['_', '-']))) {
+    if is_term(value) || (!has_digit && names_a_secret) || (is_variable && (!has_digit || names_a_secret)) {
         return Look::Harmless;
+    }
+    let ordinary = words.iter().filter(|word| is_ordinary(word)).count();
+    if has_digit && is_identifier && (ordinary >= 2 || (names_a_secret && value.contains(['_', '-']))) {
+        return Look::Name;
     }
     if has_digit || value.trim_end_matches('!').contains(SIGNS) {
         return Look::Mixed;
     }
-    match words.iter().filter(|word| is_ordinary(word)).count() {
-        ordinary if ordinary * 2 >= words.len() => Look::Harmless,
-        _ if words.len() == 1 => Look::Word,
-        _ => Look::Words,
+    if ordinary * 2 >= words.len() {
+        return Look::Harmless;
     }
+    if words.len() == 1 { Look::Word } else { Look::Words }
+}
+
+/// A wider net than for ordinary words, for where a word is likelier than a password: "the password is nonexistent".
+pub(super) fn may_be_english(word: &str) -> bool {
+    let word = word.to_lowercase();
+    ["un", "non", "mis", "dis", "over", "pre"].iter().any(|start| word.starts_with(start))
+        || ["ent", "ant", "ic", "ful", "ary", "ate", "ure", "al", "ance", "ence", "ard"]
+            .iter()
+            .any(|end| word.ends_with(end))
 }
 
 /// For a place where nothing but a password can stand, so that even what looks like a path or a term is one.
