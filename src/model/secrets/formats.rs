@@ -77,6 +77,10 @@ const PREFIXES: &[&str] = &[
     "nfp_",
     "pul-",
     "AGE-SECRET-KEY-",
+    "dapi",
+    "re_",
+    "secret_",
+    "sk.eyJ",
 ];
 const MIN_TOKEN_BYTES: usize = 20;
 /// A line of a key is longer than any word.
@@ -91,6 +95,7 @@ pub(super) fn find(text: &str) -> Vec<Secret> {
     add(Kind::Token, placed_tokens(text));
     add(Kind::Password, address_passwords(text));
     add(Kind::Password, command_passwords(text));
+    add(Kind::Password, enclosed_passwords(text));
     found
 }
 
@@ -222,6 +227,9 @@ fn command_passwords(text: &str) -> Vec<Range<usize>> {
             r"|sshpass +-p *",
             r"|redis-cli (?:[^\n|;&`]*? )?-a +",
             r"|(?:(?:docker|podman|az|oc|registry) login|mongo(?:sh|dump|restore)?) (?:[^\n|;&`]*? )?-p +",
+            r"|ldap[a-z]+ (?:[^\n|;&`]*? )?-w +",
+            r"|htpasswd -[A-Za-z]*b[A-Za-z]* [^ \n]+ [^ \n]+ ",
+            r"|(?:unzip|zip) (?:[^\n|;&`]*? )?-P +",
             r"|sqlcmd (?:[^\n|;&`]*? )?-P +",
             r"|pass(?:in|out|word)? pass:",
             r"|(?i-u:identified by) +)",
@@ -234,6 +242,25 @@ fn command_passwords(text: &str) -> Vec<Range<usize>> {
             before.as_str().to_lowercase().starts_with("identified") && !text[before.end()..].starts_with('\'');
         if !is_prose && values::may_be_password(&text[value.range.clone()]) {
             ranges.push(value.range);
+        }
+    }
+    ranges
+}
+
+/// Passwords that are known by what follows them too: a pipe into a login, or a database's address without a scheme.
+fn enclosed_passwords(text: &str) -> Vec<Range<usize>> {
+    static ENCLOSED: LazyLock<Regex> = LazyLock::new(|| {
+        compile(concat!(
+            r#"echo (?:-n )?["']?([^ \n"'|]+)["']? *\| *(?:sudo -S|[^\n|]*--password-stdin)"#,
+            r"|[a-z]:([^ \n:]+)@tcp\(",
+            r"|sqlplus [A-Za-z0-9_]+/([^ \n@]+)",
+        ))
+    });
+    let mut ranges = Vec::new();
+    for enclosed in ENCLOSED.captures_iter(text) {
+        let Some(password) = enclosed.iter().skip(1).flatten().next() else { continue };
+        if values::may_be_password(password.as_str()) {
+            ranges.push(password.range());
         }
     }
     ranges

@@ -144,7 +144,7 @@ enum Label {
 
 pub(super) fn find(text: &str) -> Vec<Secret> {
     static HINT: LazyLock<Regex> = LazyLock::new(|| {
-        let english = "pass|pw|psk|pin|secret|token|key|cred|login|auth|salt|sig|sess|cookie";
+        let english = "pass|pw|psk|pin|secret|token|key|cred|login|auth|salt|sig|sess|sid|pat|cookie|code";
         Regex::new(&format!("{}|(?i-u:{english})", OTHER_LANGUAGES.join("|"))).expect("the rule is valid")
     });
     let is_in_name = |character: char| character.is_ascii_alphanumeric() || "_-.".contains(character);
@@ -161,6 +161,9 @@ pub(super) fn find(text: &str) -> Vec<Secret> {
             label_of(name, &text[..start])
         };
         let Some(label) = label else { continue };
+        if is_part_of_something_else(&text[..start], name, &text[end..]) {
+            continue;
+        }
 
         let cells = ties::below(text, start, end);
         if !cells.is_empty() {
@@ -177,6 +180,16 @@ pub(super) fn find(text: &str) -> Vec<Secret> {
     found
 }
 
+/// An address's user, a part of an Amazon resource name, the verb "pass", or a test's verdict.
+fn is_part_of_something_else(before: &str, name: &str, after: &str) -> bool {
+    match name {
+        "PASS" => !after.starts_with('='),
+        "pass" | "Pass" => !after.trim_start_matches(['*', '"', '\'', ' ']).starts_with([':', '=']),
+        _ if before.ends_with("://") => true,
+        _ => (before.ends_with(':') && after.starts_with(':')) || after.starts_with(">@"),
+    }
+}
+
 fn label_of(name: &str, before: &str) -> Option<Label> {
     if name.len() > MAX_NAME_BYTES {
         return None;
@@ -190,6 +203,11 @@ fn label_of(name: &str, before: &str) -> Option<Label> {
         let word = word.to_ascii_lowercase();
         let label = match word.as_str() {
             "key" | "token" if is_among(previous, OPEN_KEYS) => return None,
+            "key" if previous.eq_ignore_ascii_case("wifi") => Label::Password,
+            "code" if is_among(previous, &["recovery", "backup"]) => Label::Token,
+            "pat" if words[place] == "PAT" => Label::Token,
+            "auth" if previous.eq_ignore_ascii_case("basic") => Label::Login,
+            "password" if ["ser/", "sername/", "ogin/"].iter().any(|user| before.ends_with(user)) => Label::Login,
             "key" if is_among(previous, SECRET_KEYS) => Label::Token,
             // "First pass: …", "the tests pass: …"
             "pass" if words.len() == 1 && !is_among(previous, &["", "db", "admin", "root"]) && name != "PASS" => {
@@ -199,7 +217,8 @@ fn label_of(name: &str, before: &str) -> Option<Label> {
             "pin" => Label::Pin,
             "login" if place + 1 == words.len() => Label::Login,
             "credential" | "credentials" | "creds" => Label::Login,
-            "key" | "auth" | "authorization" | "salt" | "sig" | "sessionid" | "cookie" => Label::Vague,
+            "key" | "auth" | "authorization" | "salt" | "sig" | "sid" | "sessionid" | "cookie" => Label::Vague,
+            "signature" if words.len() > 1 && before.ends_with(['?', '&']) => Label::Vague,
             "session" if before.ends_with("ookie: ") => Label::Vague,
             _ if PASSWORD_ENDINGS.iter().any(|ending| word.ends_with(ending)) => Label::Password,
             _ if TOKEN_ENDINGS.iter().any(|ending| word.ends_with(ending)) => Label::Token,

@@ -22,6 +22,7 @@ const LINKS: &[&str] = &[
     "becomes",
     "remains",
     "ist",
+    "lautet",
     "es",
     "est",
     "=",
@@ -70,6 +71,13 @@ pub(super) fn after(text: &str, start: usize, end: usize) -> Vec<(Tie, usize)> {
     if text[..start].ends_with('<') && closed.starts_with('>') {
         return vec![(Tie::Setting, place(&closed[1..]))];
     }
+    // An XML setting's attribute, and SQL.
+    if let Some(value) = spaced.strip_prefix("value=") {
+        return vec![(Tie::Setting, place(value))];
+    }
+    if name == "PASSWORD" && closed.starts_with(" '") {
+        return vec![(Tie::Setting, place(spaced))];
+    }
     if let Some(sign) = SIGNS.iter().find(|sign| spaced.starts_with(**sign)) {
         let after_sign = &spaced[sign.len()..];
         let value = after_type(after_emphasis(after_sign));
@@ -98,7 +106,8 @@ pub(super) fn after(text: &str, start: usize, end: usize) -> Vec<(Tie, usize)> {
     let mut sentence = spaced;
     if let Some(argument) = closed.strip_prefix(['(', ',']) {
         sentence = argument.trim_start();
-        if sentence.starts_with(['"', '\'']) {
+        let is_long = sentence.bytes().take_while(u8::is_ascii_alphanumeric).count() >= 20;
+        if is_long || sentence.starts_with(['"', '\'']) {
             ties.push((Tie::Beside, place(sentence)));
         }
     } else if spaced.len() < closed.len() {

@@ -61,6 +61,7 @@ const PLACEHOLDERS: &[&str] = &[
     "redacted",
     "[purged",
     "replace",
+    "generate",
     "xxxx",
     "****",
     "...",
@@ -243,6 +244,12 @@ fn is_path(value: &str) -> bool {
     if value.rsplit_once('.').is_some_and(|(_, ending)| FILE_ENDINGS.contains(&ending)) {
         return true;
     }
+    let folder = value.strip_prefix('/').and_then(|rest| rest.split_once('/')).map(|(folder, _)| folder);
+    let is_absolute =
+        folder.is_some_and(|folder| is_wordlike(folder) && folder.bytes().all(|byte| byte.is_ascii_lowercase()));
+    if is_absolute || ["~/", "./", "../"].iter().any(|start| value.starts_with(start)) {
+        return true;
+    }
     let parts: Vec<&str> = value.split(['/', '.', '\\']).collect();
     let is_plain =
         |part: &&str| part.chars().all(|character| character.is_ascii_alphanumeric() || "_-~:?".contains(character));
@@ -261,7 +268,7 @@ fn is_term(value: &str) -> bool {
         [name, number] if is_among(name, TERMS) => is_number(number),
         [name, number, last] if !is_joined => is_among(name, TERMS) && is_number(number) && last.len() <= name.len(),
         [number, _] if is_number(number) => number.len() <= 3,
-        [number, ..] if is_number(number) => number.len() <= 3 && is_joined,
+        [number, ..] if is_number(number) => number.len() <= 3 && value[number.len()..].starts_with(['-', '.']),
         ref words => {
             is_joined
                 && words.windows(2).any(|pair| {
@@ -285,13 +292,26 @@ fn is_random(value: &str) -> bool {
     if is_hex && length >= 16 {
         return words.len() > 1;
     }
-    if length >= 16 && length == value.len() && words.len() * 3 > length {
+    if length >= 12 && length == value.len() && words.len() * 3 > length {
         return true;
     }
     let in_words: usize = words.iter().filter(|word| is_wordlike(word)).map(|word| word.len()).sum();
     // The longer a value is, the less likely that it is a name with so much in it that is no word.
     let share_in_words = if length >= 24 { 0.7 } else { 0.5 };
     length >= 8 && (words.len() >= 4 || length >= 16) && (in_words as f64) < share_in_words * length as f64
+}
+
+/// For text with spaces, which may as well be a message or a field's caption.
+fn is_passphrase(value: &str) -> bool {
+    let words: Vec<&str> = value.split_whitespace().collect();
+    if words.len() <= 3 && words.iter().any(|word| matches!(look_of(word), Look::Mixed | Look::Random)) {
+        return true;
+    }
+    let is_odd = |word: &&&str| {
+        word.len() > 2 && !is_ordinary(word.trim_matches(|character: char| !character.is_alphanumeric()))
+    };
+    let is_caption = words.iter().any(|word| word.to_lowercase().starts_with("pass") || is_among(word, NAMING));
+    !is_caption && words.iter().filter(is_odd).count() * 2 > words.len()
 }
 
 pub fn look_of(value: &str) -> Look {
@@ -303,9 +323,7 @@ pub fn look_of(value: &str) -> Look {
     }
     let words = words_of(value);
     if value.contains(' ') {
-        let is_sentence = words.iter().filter(|word| is_ordinary(word)).count() * 2 >= words.len()
-            || words.iter().any(|word| is_among(word, NAMING));
-        return if is_sentence { Look::Harmless } else { Look::Words };
+        return if is_passphrase(value) { Look::Words } else { Look::Harmless };
     }
     let is_figure = !value.contains(|character: char| character.is_alphabetic() || SIGNS.contains(&character));
     if words.is_empty() || is_figure || holds_date(value) || is_code(value) || is_path(value) {
