@@ -78,6 +78,9 @@ const PREFIXES: &[&str] = &[
     "pul-",
     "AGE-SECRET-KEY-",
     "dapi",
+    "bkua_",
+    "CCIPAT_",
+    "fo1_",
     "re_",
     "secret_",
     "sk.eyJ",
@@ -129,8 +132,8 @@ fn placed_tokens(text: &str) -> Vec<Range<usize>> {
             r"|hooks\.slack\.com/(?:services|workflows|triggers)/([\w/]{20,})",
             r"|discord(?:app)?\.com/api/webhooks/\d+/([\w-]{20,})",
             r"|webhook\.office\.com/webhookb2/([\w@/-]{20,})",
-            r"|\b(?i:bearer) +([\w.~+/-]{11,}[\w+/]=*)",
-            r#"|(?i:authorization)["']?[:=,] *["']?(?i:basic|token|bot|apikey) +([\w.~+/-]{7,}[\w+/]=*)"#,
+            r"|\b(?i:bearer) +([\w.~+/-]{11,}[\w+/-]=*)",
+            r#"|(?i:authorization)["']?[:=,] *["']?(?i:basic|token|bot|apikey) +([\w.~+/-]{7,}[\w+/-]=*)"#,
             r"|https?://([A-Za-z0-9]{20,})(?::x-oauth-basic|:)?@",
         ))
     });
@@ -230,7 +233,9 @@ fn command_passwords(text: &str) -> Vec<Range<usize>> {
             r"|ldap[a-z]+ (?:[^\n|;&`]*? )?-w +",
             r"|htpasswd -[A-Za-z]*b[A-Za-z]* [^ \n]+ [^ \n]+ ",
             r"|(?:unzip|zip) (?:[^\n|;&`]*? )?-P +",
-            r"|sqlcmd (?:[^\n|;&`]*? )?-P +",
+            r"|ssh-keygen (?:[^\n|;&`]*? )?-N +",
+            r"|rabbitmqctl (?:add_user|change_password) [^ \n]+ ",
+            r"|(?:sqlcmd|mosquitto_[ps]ub) (?:[^\n|;&`]*? )?-P +",
             r"|pass(?:in|out|word)? pass:",
             r"|(?i-u:identified by) +)",
         ))
@@ -253,7 +258,8 @@ fn enclosed_passwords(text: &str) -> Vec<Range<usize>> {
         compile(concat!(
             r#"echo (?:-n )?["']?([^ \n"'|]+)["']? *\| *(?:sudo -S|[^\n|]*--password-stdin)"#,
             r"|[a-z]:([^ \n:]+)@tcp\(",
-            r"|sqlplus [A-Za-z0-9_]+/([^ \n@]+)",
+            r#"|echo ["']?[a-z0-9_-]+:([^ \n"'|]+)["']? *\| *(?:sudo )?chpasswd"#,
+            r"|(?:sqlplus |oracle:thin:)[A-Za-z0-9_]+/([^ \n@]+)",
         ))
     });
     let mut ranges = Vec::new();

@@ -14,13 +14,28 @@ use super::{
 };
 
 const MAX_NAME_BYTES: usize = 64;
+/// With nothing between labels to end a value, each would have all the rest judged again.
+const MAX_LABELS_IN_A_RUN: usize = 16;
 
-const PASSWORD_ENDINGS: &[&str] =
-    &["password", "passwd", "passphrase", "passcode", "sshpass", "requirepass", "storepass", "keypass", "passwort"];
+const PASSWORD_ENDINGS: &[&str] = &[
+    "password",
+    "passwd",
+    "passphrase",
+    "passcode",
+    "sshpass",
+    "requirepass",
+    "storepass",
+    "keypass",
+    "passwort",
+    "dbpass",
+    "rootpw",
+    "bindpw",
+    "masterauth",
+];
 const TOKEN_ENDINGS: &[&str] = &["secret", "token", "apikey", "accesskey", "authkey"];
 /// "Password", without a first letter where that may be a capital.
 const OTHER_LANGUAGES: &[&str] =
-    &["ontraseña", "ot de passe", "senha", "Senha", "ароль", "密码", "密碼", "パスワード", "비밀번호"];
+    &["ontraseña", "ot de passe", "achtwoord", "senha", "Senha", "ароль", "密码", "密碼", "パスワード", "비밀번호"];
 /// Before "key", these say that it opens something.
 const SECRET_KEYS: &[&str] = &[
     "api",
@@ -123,6 +138,7 @@ const VARIANTS: &[&str] = &[
     "admin",
     "root",
     "primary",
+    "readonly",
     "replica",
     "backup",
     "ro",
@@ -144,13 +160,17 @@ enum Label {
 
 pub(super) fn find(text: &str) -> Vec<Secret> {
     static HINT: LazyLock<Regex> = LazyLock::new(|| {
-        let english = "pass|pw|psk|pin|secret|token|key|cred|login|auth|salt|sig|sess|sid|pat|cookie|code";
+        let english = "pass|pw|psk|pin|secret|token|key|cred|login|auth|salt|sig|sess|sid|pat|cookie|code|pepper";
         Regex::new(&format!("{}|(?i-u:{english})", OTHER_LANGUAGES.join("|"))).expect("the rule is valid")
     });
     let is_in_name = |character: char| character.is_ascii_alphanumeric() || "_-.".contains(character);
     let mut found = Vec::new();
     let mut from = 0;
+    let mut labels_in_run = 0;
     while let Some(hint) = HINT.find_at(text, from) {
+        if text[from..hint.start()].contains([' ', '\t', '\n', '"', '\'']) {
+            labels_in_run = 0;
+        }
         let start = from + text[from..hint.start()].trim_end_matches(is_in_name).len();
         from = text.len() - text[hint.end()..].trim_start_matches(is_in_name).len();
         let name = text[start..from].trim_end_matches(['.', '_', '-']);
@@ -161,7 +181,8 @@ pub(super) fn find(text: &str) -> Vec<Secret> {
             label_of(name, &text[..start])
         };
         let Some(label) = label else { continue };
-        if is_part_of_something_else(&text[..start], name, &text[end..]) {
+        labels_in_run += 1;
+        if labels_in_run > MAX_LABELS_IN_A_RUN || is_part_of_something_else(&text[..start], name, &text[end..]) {
             continue;
         }
 
@@ -173,8 +194,13 @@ pub(super) fn find(text: &str) -> Vec<Secret> {
         {
             from = from.max(secret.range.end);
             found.push(secret);
-        } else if let Some(at) = ties::before(text, start, end) {
-            found.extend(secret_at(text, at, label, Tie::Beside));
+        } else {
+            if let Some(at) = ties::before(text, start, end) {
+                found.extend(secret_at(text, at, label, Tie::Beside));
+            }
+            if label == Label::Password {
+                found.extend(ties::near(text, end).into_iter().find_map(|at| secret_at(text, at, label, Tie::Near)));
+            }
         }
     }
     found
@@ -184,7 +210,9 @@ pub(super) fn find(text: &str) -> Vec<Secret> {
 fn is_part_of_something_else(before: &str, name: &str, after: &str) -> bool {
     match name {
         "PASS" => !after.starts_with('='),
-        "pass" | "Pass" => !after.trim_start_matches(['*', '"', '\'', ' ']).starts_with([':', '=']),
+        "pass" | "Pass" => {
+            !after.trim_start_matches(['*', '"', '\'', ' ']).starts_with([':', '=']) && !after.starts_with(" is ")
+        }
         _ if before.ends_with("://") => true,
         _ => (before.ends_with(':') && after.starts_with(':')) || after.starts_with(">@"),
     }
@@ -195,7 +223,7 @@ fn label_of(name: &str, before: &str) -> Option<Label> {
         return None;
     }
     let words = words_of(name);
-    if is_among(words.first()?, SWITCHES) {
+    if is_among(words.first()?, SWITCHES) || words.contains(&"PUBLIC") {
         return None;
     }
     for (place, word) in words.iter().enumerate().rev() {
@@ -217,8 +245,9 @@ fn label_of(name: &str, before: &str) -> Option<Label> {
             "pin" => Label::Pin,
             "login" if place + 1 == words.len() => Label::Login,
             "credential" | "credentials" | "creds" => Label::Login,
-            "key" | "auth" | "authorization" | "salt" | "sig" | "sid" | "sessionid" | "cookie" => Label::Vague,
-            "signature" if words.len() > 1 && before.ends_with(['?', '&']) => Label::Vague,
+            "key" | "auth" | "authorization" | "salt" | "pepper" | "phpsessid" | "jsessionid" | "sig" | "sid"
+            | "sessionid" | "cookie" => Label::Vague,
+            "signature" | "code" if before.ends_with(['?', '&']) => Label::Vague,
             "session" if before.ends_with("ookie: ") => Label::Vague,
             _ if PASSWORD_ENDINGS.iter().any(|ending| word.ends_with(ending)) => Label::Password,
             _ if TOKEN_ENDINGS.iter().any(|ending| word.ends_with(ending)) => Label::Token,
@@ -271,6 +300,7 @@ fn is_secret(label: Label, tie: Tie, text: &str, value: &Value) -> bool {
     let is_name = written.contains(['-', '_']);
     match (label, look_of(written)) {
         (_, Look::Harmless) => false,
+        _ if tie == Tie::Near => values::is_strong(written),
         (Label::Pin, look) => look == Look::Number && (4..=8).contains(&length) && tie != Tie::Beside && stands_alone,
 
         (Label::Password, Look::Random) => true,
@@ -292,9 +322,9 @@ fn is_secret(label: Label, tie: Tie, text: &str, value: &Value) -> bool {
         (Label::Vague, Look::Random) => match tie {
             Tie::Variable => true,
             Tie::Beside => length >= 24 && !written.bytes().all(|byte| byte.is_ascii_hexdigit()),
-            _ => length >= 16,
+            _ => length >= 16 || values::is_strong(written),
         },
-        (Label::Vague, Look::Mixed) => tie != Tie::Beside && length >= 24 && !is_name,
+        (Label::Vague, Look::Mixed) => tie != Tie::Beside && ((length >= 24 && !is_name) || values::is_strong(written)),
         (Label::Vague | Label::Login, _) => false,
     }
 }

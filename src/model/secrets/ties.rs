@@ -26,6 +26,8 @@ const LINKS: &[&str] = &[
     "es",
     "est",
     "=",
+    "enter",
+    "type",
     "--body",
     "--value",
 ];
@@ -50,6 +52,8 @@ pub(super) enum Tie {
     Sentence,
     /// Only a space or a line break.
     Beside,
+    /// Somewhere later in the sentence.
+    Near,
 }
 
 /// The word that `text` ends with, before one space.
@@ -107,7 +111,9 @@ pub(super) fn after(text: &str, start: usize, end: usize) -> Vec<(Tie, usize)> {
     if let Some(argument) = closed.strip_prefix(['(', ',']) {
         sentence = argument.trim_start();
         let is_long = sentence.bytes().take_while(u8::is_ascii_alphanumeric).count() >= 20;
-        if is_long || sentence.starts_with(['"', '\'']) {
+        // `"password", "email2"` is a list of names.
+        let is_listed = closed.starts_with(',') && name == "password";
+        if is_long || (sentence.starts_with(['"', '\'']) && !is_listed) {
             ties.push((Tie::Beside, place(sentence)));
         }
     } else if spaced.len() < closed.len() {
@@ -118,6 +124,17 @@ pub(super) fn after(text: &str, start: usize, end: usize) -> Vec<(Tie, usize)> {
         ties.push((Tie::Sentence, place(rest)));
     }
     ties
+}
+
+/// Where each of the next few words of the sentence begins.
+pub(super) fn near(text: &str, end: usize) -> Vec<usize> {
+    let line = text[end..text.floor_char_boundary(end + MAX_GAP_BYTES)].lines().next().unwrap_or_default();
+    let sentence = line.split(". ").next().unwrap_or_default();
+    let mut starts = Vec::new();
+    for (space, _) in sentence.match_indices(' ').take(MAX_GAP_WORDS) {
+        starts.push(end + sentence.len() - sentence[space + 1..].trim_start_matches('(').len());
+    }
+    starts
 }
 
 /// Where the value begins in "use VALUE as the password" or "VALUE is the admin password".

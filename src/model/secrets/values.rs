@@ -81,7 +81,7 @@ const TERMS: &[&str] = &[
     "argon", "pbkdf", "sha", "md", "aes", "rsa", "hs", "rs", "es", "ps", "ed", "x", "base", "utf", "oauth", "blake",
     "chacha", "poly", "pkcs", "tls", "ssl", "fido", "uuid", "uuidv", "v", "int", "uint", "u", "i", "ipv", "http",
     "iso", "rfc", "secp", "curve", "crc", "auth", "k", "s", "ec", "e", "latin", "ntlmv", "wpa", "hmacsha", "task",
-    "mem", "phase", "step",
+    "mem", "bcrypt", "phase", "step",
 ];
 const FILE_ENDINGS: &[&str] = &[
     "ts", "tsx", "js", "jsx", "mjs", "py", "rs", "go", "rb", "java", "sh", "md", "txt", "json", "yaml", "yml", "toml",
@@ -122,6 +122,7 @@ impl Value {
             ("'", "'"),
             ("`", "`"),
             ("**", "**"),
+            ("<code>", "</code>"),
             ("“", "”"),
             ("‘", "’"),
         ];
@@ -139,7 +140,12 @@ impl Value {
                 }
             };
         }
-        Self::bare(rest, start)
+        let value = Self::bare(rest, start)?;
+        let written = &text[value.range.clone()];
+        if written.len() > 2 && written.starts_with('*') && written.ends_with('*') {
+            return Some(Self { range: value.range.start + 1..value.range.end - 1, is_quoted: true });
+        }
+        Some(value)
     }
 
     fn bare(rest: &str, start: usize) -> Option<Self> {
@@ -223,7 +229,7 @@ fn is_reference(value: &str) -> bool {
         is_one_case && name.chars().all(|character| character.is_ascii_alphanumeric() || "_-%:./".contains(character))
     };
     value.starts_with(['<', '{', '[', '('])
-        || ["${", "$(", "{{", "#{", "%(", "://"].iter().any(|opening| value.contains(opening))
+        || ["${", "$(", "{{", "#{", "%(", "://", "vault:"].iter().any(|opening| value.contains(opening))
         || value.strip_prefix(['$', '%', '*', '&', '!', '@', ':', '#', '\\', '-']).is_some_and(is_name)
 }
 
@@ -236,7 +242,7 @@ fn is_code(value: &str) -> bool {
     let starts_with_name =
         value.trim_end_matches('=').split_once(['(', '[', '<', '=']).is_some_and(|(name, _)| is_identifier(name));
     let signs = ["[A-", "[a-", "[0-", "[^", ".*", ".+", "\\w", "\\d", "\\S", "\\s", "::", "->"];
-    starts_with_name || signs.iter().any(|sign| value.contains(sign))
+    (starts_with_name && !is_strong(value)) || signs.iter().any(|sign| value.contains(sign))
 }
 
 /// A file's path, a host, or a member such as `config.db.password`.
@@ -267,6 +273,7 @@ fn is_term(value: &str) -> bool {
     match words_of(value)[..] {
         [name, number] if is_among(name, TERMS) => is_number(number),
         [name, number, last] if !is_joined => is_among(name, TERMS) && is_number(number) && last.len() <= name.len(),
+        [number, "st" | "nd" | "rd" | "th", ..] => is_number(number),
         [number, _] if is_number(number) => number.len() <= 3,
         [number, ..] if is_number(number) => number.len() <= 3 && value[number.len()..].starts_with(['-', '.']),
         ref words => {
@@ -350,6 +357,17 @@ pub fn look_of(value: &str) -> Look {
         return Look::Harmless;
     }
     if words.len() == 1 { Look::Word } else { Look::Words }
+}
+
+/// Both cases, a digit and a sign: what password rules ask for, and hardly anything else has.
+pub(super) fn is_strong(value: &str) -> bool {
+    let has = |is_wanted: fn(&u8) -> bool| value.as_bytes().iter().any(is_wanted);
+    value.len() >= 8
+        && has(u8::is_ascii_uppercase)
+        && has(u8::is_ascii_lowercase)
+        && has(u8::is_ascii_digit)
+        && value.contains(SIGNS)
+        && !value.contains(['.', '/', '='])
 }
 
 /// A wider net than for ordinary words, for where a word is likelier than a password: "the password is nonexistent".
