@@ -32,7 +32,10 @@ pub fn run(project: &Project, directory: &Path, path: Option<PathBuf>, dry_run: 
         }
         foreign.extend(source.memories);
     }
-    let (foreign, masked) = project.mask_import(foreign)?;
+    let (mut foreign, masked) = project.mask_import(foreign)?;
+    for warning in project.leave_out_purged(&mut foreign) {
+        note(&format!("warning: {warning}"));
+    }
     let preview = project.preview_import(&foreign);
     let (summary, ids) = match dry_run {
         true => (preview.describe("Would import"), Vec::new()),

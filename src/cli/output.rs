@@ -68,7 +68,7 @@ impl Output {
             return;
         }
         note(&format!("warning: masked {}:\n{}", text::count(masked.len(), "secret"), Masked::list(masked)));
-        note("hint: to store the text as written, a person can give --keep-secrets");
+        note("hint: to store the text as written, a person can undo this and repeat it with --keep-secrets");
         let describe = |one: &Masked| json!({"kind": one.kind.as_str(), "field": one.field, "line": one.line, "excerpt": one.excerpt});
         object["masked"] = masked.iter().map(describe).collect();
     }

@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use super::{
-    Direction, Masked, Project, Request, comments, drafts, importing, inbox, memories, memory_edits, metrics, plans,
-    proposals, purge, repair, steering, task_places, task_writing, tasks, undo,
+    Direction, Masked, Project, Request, comments, drafts, inbox, memories, memory_edits, metrics, plans, proposals,
+    purge, repair, steering, task_places, task_writing, tasks, undo,
 };
 use crate::{
     error::{Error, ErrorKind, Result},
@@ -213,7 +213,7 @@ fn stage(tx: &mut Transaction<'_>, request: &Request) -> Result<Done> {
         Request::PurgeMemories(ids) => purge::purge(tx, ids),
         Request::Accept { id, summary } => proposals::accept(tx, id, summary.as_deref()),
         Request::Dismiss(id) => proposals::dismiss(tx, id),
-        Request::Import(memories) => importing::import(tx, memories),
+        Request::Import(memories) => purge::import_unpurged(tx, memories),
         Request::SaveDraft { draft, overwrite } => drafts::save(tx, draft, *overwrite),
         Request::Reverse { direction, skip } => undo::reverse(tx, *direction, *skip),
         Request::Repair => repair::repair(tx),

@@ -1,14 +1,22 @@
 //! The one operation that erases: for a memory that holds a leaked secret.
 
 use super::{
-    Done,
+    Done, Project, importing,
     memories::{find_all, ids_of, list_of},
     operation::name_all,
 };
 use crate::{
     error::Result,
-    model::{time, vector::key_of},
-    store::{purge::Traces, transaction::Transaction},
+    model::{
+        memory::{Memories, Memory},
+        time,
+        vector::key_of,
+    },
+    store::{
+        import::Foreign,
+        purge::{Traces, marker, purged_shapes, shape},
+        transaction::Transaction,
+    },
 };
 
 pub(super) fn purge(tx: &mut Transaction<'_>, ids: &[String]) -> Result<Done> {
@@ -20,23 +28,63 @@ pub(super) fn purge(tx: &mut Transaction<'_>, ids: &[String]) -> Result<Done> {
     }
     // A vector gives away much of its text. Those of versions that were edited by hand can be told only by having no owner.
     tx.store.keep_vectors(&all.all.iter().filter(|other| !ids.contains(&other.id)).map(key_of).collect())?;
-    let mut warnings = Vec::new();
-    for memory in memories {
-        let traces = Traces::of(&memory.id, all.versions(&memory.id).chain([memory]));
-        tx.store.purge(&traces, &memory.id, tx.actor.name(), &time::stamp(tx.now))?;
-        let others = all.all.iter().chain(&all.history).filter(|other| !ids.contains(&other.id));
-        let mut copies: Vec<&str> =
-            others.filter(|other| traces.is_quoted_in(&other.summary)).map(|other| other.id.as_str()).collect();
-        copies.sort_unstable();
-        copies.dedup();
-        if !copies.is_empty() {
-            warnings.push(format!(
-                "{} may hold the text of {} too; check, and purge there as well",
-                copies.join(", "),
-                memory.id
-            ));
+    let is_purged = |memory: &&Memory| ids.iter().any(|id| id.eq_ignore_ascii_case(&memory.id));
+    let (versions, others): (Vec<&Memory>, Vec<&Memory>) = all.all.iter().chain(&all.history).partition(is_purged);
+    let traces = Traces::of(&versions, &others);
+    let markers: Vec<String> =
+        ids.iter().map(|id| marker(id, &versions, tx.actor.name(), &time::stamp(tx.now))).collect();
+    let remaining = tx.store.purge(&traces, &markers)?;
+
+    let mut copies = Vec::new();
+    for other in others {
+        if traces.may_be_in(&other.summary) || other.title.as_ref().is_some_and(|title| traces.may_be_in(title)) {
+            copies.push(other.id.as_str());
         }
+    }
+    copies.sort_unstable();
+    copies.dedup();
+    let mut warnings = Vec::new();
+    if !copies.is_empty() {
+        warnings.push(format!("{} may hold the text too; check, and purge there as well", copies.join(", ")));
+    }
+    for file in remaining {
+        warnings.push(format!("some of the text may still be in {file}"));
     }
     warnings.push("git history keeps whatever was committed, so revoke a leaked secret as well".to_owned());
     Ok(Done { changed: true, warnings, ..Done::new(format!("Purged {}", name_all(&ids, "memory")), ids) })
+}
+
+impl Project {
+    /// Takes out of an import what was purged before, and gives a warning for each.
+    pub fn leave_out_purged(&self, foreign: &mut Vec<Foreign>) -> Vec<String> {
+        leave_out_purged(&self.store.load_memories().memories, foreign)
+    }
+}
+
+fn leave_out_purged(memories: &Memories, foreign: &mut Vec<Foreign>) -> Vec<String> {
+    let purged = purged_shapes(memories);
+    if purged.is_empty() {
+        return Vec::new();
+    }
+    let mut warnings = Vec::new();
+    for (entry, number) in std::mem::take(foreign).into_iter().zip(1..) {
+        // Notes made from one template have one shape, and those that are here already are plain repeats.
+        let is_stored =
+            || memories.all.iter().chain(&memories.history).any(|memory| memory.summary == entry.summary.trim());
+        match purged.get(&shape(entry.title.as_deref(), &entry.summary)) {
+            Some(id) if !is_stored() => warnings.push(format!(
+                "entry {number} was left out, because it seems to be the purged {id}; if it is not, add it with `meridian-tui memory add`"
+            )),
+            _ => foreign.push(entry),
+        }
+    }
+    warnings
+}
+
+pub(super) fn import_unpurged(tx: &mut Transaction<'_>, foreign: &[Foreign]) -> Result<Done> {
+    let mut foreign = foreign.to_vec();
+    let left_out = leave_out_purged(&tx.store.load_memories().memories, &mut foreign);
+    let mut done = importing::import(tx, &foreign)?;
+    done.warnings.extend(left_out);
+    Ok(done)
 }

@@ -5,6 +5,7 @@ use regex::{Captures, Regex};
 use super::*;
 
 const TUNING: &str = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/secrets/tuning.txt"));
+const HELD_OUT: &str = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/secrets/held-out.txt"));
 
 /// A line of a labelled set. With no secrets, it is a look-alike.
 struct Case {
@@ -70,6 +71,31 @@ fn exactly_the_values_of_the_tuning_set_are_masked() {
     wrong.sort();
     wrong.dedup();
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+/// A measurement, and a guard against getting worse. With `--nocapture` it prints the figures and the misses.
+#[test]
+fn the_held_out_set() {
+    let (secrets, look_alikes): (Vec<Case>, Vec<Case>) =
+        cases(HELD_OUT, 0).into_iter().partition(|case| !case.secrets.is_empty());
+    let (mut hidden, mut exact, mut unchanged) = (0, 0, 0);
+    for case in secrets.iter().chain(&look_alikes) {
+        let found = found_in(&case.text);
+        let is_hidden =
+            |secret: &Range<usize>| found.iter().any(|range| range.start <= secret.start && secret.end <= range.end);
+        if case.secrets.is_empty() {
+            unchanged += usize::from(found.is_empty());
+        } else {
+            hidden += usize::from(case.secrets.iter().all(is_hidden));
+            exact += usize::from(found == case.secrets);
+        }
+        if found != case.secrets {
+            println!("wrong: {:?}", mask(&case.text));
+        }
+    }
+    println!("of {} secrets, {hidden} are hidden, {exact} of them exactly", secrets.len());
+    println!("of {} look-alikes, {unchanged} are unchanged", look_alikes.len());
+    assert!(exact >= 185 && unchanged >= 213);
 }
 
 #[test]

@@ -1,4 +1,5 @@
 use super::*;
+use crate::store::import::Foreign;
 
 fn files_holding(sandbox: &Sandbox, text: &str) -> Vec<String> {
     let files = sandbox.all_files().into_iter();
@@ -60,4 +61,119 @@ fn purging_keeps_the_undo_steps_of_a_memory_with_a_longer_id() {
     sandbox.run(Request::Reverse { direction: Direction::Undo, skip: true });
     sandbox.run(UNDO);
     assert!(!sandbox.memory("mem-0001-x7k3").pinned);
+}
+
+fn foreign(title: &str, summary: &str) -> Foreign {
+    Foreign { title: Some(title.to_owned()), summary: summary.to_owned(), ..Foreign::default() }
+}
+
+fn purge(sandbox: &Sandbox, ids: &str) -> Done {
+    sandbox.run(Request::PurgeMemories(words(ids)))
+}
+
+#[test]
+fn a_purged_import_stays_out_in_every_clone() {
+    let source = || vec![foreign("Vault", "It opens with swordfish."), foreign("Cache", "It fills with thumbnail.")];
+    let sandbox = Sandbox::new(&[]);
+    sandbox.run(Request::Import(source()));
+    sandbox.run(reword("1", "Ask for the way in"));
+    purge(&sandbox, "1");
+
+    let clone = Sandbox::new(&[(MEMORY, &sandbox.read(MEMORY)), (MEMORY_ARCHIVE, &sandbox.read(MEMORY_ARCHIVE))]);
+    let done = clone.run(Request::Import([source(), vec![foreign("Vault", "It is in the cellar.")]].concat()));
+    assert_eq!(files_holding(&clone, "swordfish"), [""; 0]);
+    assert_eq!(done.subjects, ["mem-0003"]);
+    let left_out: Vec<&String> = done.warnings.iter().filter(|warning| warning.contains("left out")).collect();
+    assert!(matches!(left_out[..], [one] if one.starts_with("entry 1 ") && one.contains("mem-0001")), "{left_out:?}");
+}
+
+#[test]
+fn no_guess_at_the_secret_can_be_checked_against_what_a_purge_leaves() {
+    let left_by = |summary: &str| {
+        let sandbox = Sandbox::new(&[]);
+        let import = Request::Import(vec![foreign("Vault", summary)]);
+        sandbox.project().with_masking(Masking::Keep).perform(&import).unwrap();
+        purge(&sandbox, "1");
+        let mut marker: serde_json::Value = serde_json::from_str(&sandbox.read(MEMORY_ARCHIVE)).unwrap();
+        marker["archived_at"].take();
+        marker
+    };
+    assert_eq!(left_by("It opens with swordfish"), left_by("It opens with Xk7mQ2vL9"));
+    assert_eq!(left_by("DB_PASSWORD=hunter2"), left_by("DB_PASSWORD=Xk7mQ2vLp9longer"));
+    assert_ne!(left_by("It opens with swordfish"), left_by("It is in the cellar"));
+}
+
+#[test]
+fn our_records_are_scrubbed_and_every_other_file_is_named() {
+    let summary = "The \"vault\" opens with Xk7mQ2vLp9 on weekdays. Tell nobody about the side door.";
+    let sandbox = Sandbox::new(&[]);
+    std::fs::write(sandbox.root().join("MEMORY.md"), summary).unwrap();
+    sandbox.run(remember(summary));
+    let text = TaskText { plan: Some("- [ ] Try Xk7mQ2vLp9".into()), ..TaskText::default() };
+    sandbox.run(Request::CreateTask { task: NewTask::titled("One"), text, force: false });
+    std::fs::create_dir_all(sandbox.path(".state/evidence")).unwrap();
+    std::fs::write(sandbox.path(".state/evidence/TASK-001.json"), r#"{"runs":[{"command":"make -pXk7mQ2vLp9 test"}]}"#)
+        .unwrap();
+    sandbox.run(note("1", "Before. Tell nobody about\nthe side door. After."));
+    sandbox.run(note("1", &format!("MEMORY: {summary}")));
+    let call = serde_json::json!({"tool": "bash", "args": {"command": "echo The \"vault\" opens with Xk7mQ…"}});
+    sandbox.append(AUDIT, &format!("{call}\n"));
+
+    let done = purge(&sandbox, "1");
+    let (log, left) = (task_file(1, "-context.md"), files_holding(&sandbox, "Xk7mQ"));
+    assert!(
+        left.contains(&task_file(1, "-plan.md")) && left.iter().all(|file| file.starts_with("tasks/") && *file != log)
+    );
+    assert_eq!(files_holding(&sandbox, "side door"), [""; 0]);
+    let named: Vec<&str> =
+        done.warnings.iter().filter_map(|warning| Some(warning.split_once("still be in ")?.1)).collect();
+    let expected: Vec<String> =
+        left.iter().map(|file| format!(".meridian/{file}")).chain(["MEMORY.md".into()]).collect();
+    assert_eq!(named, expected);
+    assert!(
+        sandbox.read(&log).contains("Before. [purged]. After.") && sandbox.read(&log).contains("MEMORY: [purged].")
+    );
+    assert!(sandbox.read(AUDIT).contains("echo [purged]…"));
+    assert_eq!(sandbox.read(".state/evidence/TASK-001.json"), r#"{"runs":[{"command":"make -p[purged] test"}]}"#);
+
+    sandbox.run(Request::Reverse { direction: Direction::Undo, skip: true });
+    sandbox.run(UNDO);
+    assert!(!sandbox.read(&log).contains("MEMORY:"));
+}
+
+#[test]
+fn what_only_shares_words_with_it_stays() {
+    for summary in ["Fixed in 3f2a9c1d7b. The staging database opens with Xk7mQ2vLp9.", "staging database"] {
+        let sandbox = Sandbox::new(&[]);
+        let memory =
+            NewMemory { title: Some("staging database".into()), summary: summary.into(), ..NewMemory::default() };
+        sandbox.run(Request::AddMemory(memory));
+        sandbox.run(add("Move the staging database"));
+        sandbox.run(note("1", "The staging database moved in 3f2a9c1d7b"));
+        sandbox.append(AUDIT, "{\"tool\": \"grep\", \"args\": {\"pattern\": \"staging database\"}}\n");
+        let draft = sandbox.project().open_draft(Document::Scratch("Resize the staging database".into())).unwrap();
+        let (audit, log) = (sandbox.read(AUDIT), sandbox.read(&task_file(1, "-context.md")));
+
+        purge(&sandbox, "1");
+        assert_eq!(draft.text().unwrap(), "Resize the staging database");
+        assert!(sandbox.read(AUDIT).contains(audit.split_once('\n').unwrap().1));
+        assert_eq!(sandbox.read(&task_file(1, "-context.md")), log);
+        sandbox.run(Request::Reverse { direction: Direction::Undo, skip: true });
+        sandbox.run(UNDO);
+        sandbox.run(UNDO);
+        assert_eq!(sandbox.task_ids(), [""; 0]);
+    }
+}
+
+#[test]
+fn a_step_that_changed_other_memories_too_can_still_be_undone_for_them() {
+    let sandbox = Sandbox::new(&[]);
+    sandbox.run(Request::Import(vec![foreign("A", "First"), foreign("B", "swordfish"), foreign("C", "Third")]));
+    sandbox.run(pin("1 2 3", true));
+    purge(&sandbox, "2");
+    sandbox.run(Request::Reverse { direction: Direction::Undo, skip: true });
+    sandbox.run(UNDO);
+    assert!(!sandbox.memory("1").pinned && !sandbox.memory("3").pinned);
+    sandbox.run(UNDO);
+    assert_eq!((sandbox.memory_ids(), files_holding(&sandbox, "swordfish")), (vec![], vec![]));
 }

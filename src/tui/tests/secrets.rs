@@ -30,3 +30,10 @@ fn closing_the_question_gives_the_typed_text_back() {
     dashboard.press("esc").lacks("Mask it?").shows(TYPED);
     assert!(dashboard.files.project().tasks().backlog().tasks.is_empty());
 }
+
+#[test]
+fn a_purge_lists_the_files_that_still_hold_the_text() {
+    let memory = "{\"id\":\"mem-0001\",\"summary\":\"Try Xk7mQ2vLp9\"}\n";
+    let files = Sandbox::new(&[("memory.jsonl", memory), ("CODE_GUIDE.md", "Xk7mQ2vLp9")]);
+    Dashboard::open(files, 100, 24).press("3 X").write("purge").press("enter").shows("be in .meridian/CODE_GUIDE.md");
+}
