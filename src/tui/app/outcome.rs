@@ -146,11 +146,8 @@ impl App {
                     self.pane_mut().list.select(position);
                 }
             }
-            // The files that still hold the text are too many for the message line, and too important to fade.
             Request::PurgeMemories(_) if done.warnings.len() > 1 => {
-                let list: Vec<String> = done.warnings.drain(..).map(|warning| format!("- {warning}")).collect();
-                let page = Page::of(&list.join("\n"), Style::new());
-                self.overlay = Some(Overlay::Dialog(Dialog::new("Purged, but not everywhere", page)));
+                self.list_what_a_purge_left(std::mem::take(&mut done.warnings));
             }
             Request::DecidePlan { .. } => self.close_review(),
             Request::SaveDraft { .. } => {

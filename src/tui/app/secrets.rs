@@ -1,4 +1,4 @@
-//! Asking what to do with a change that seems to hold a secret, before any of it is stored.
+//! The dialogs about secrets: before a change that seems to hold one is stored, and after a purge.
 
 use crossterm::event::KeyCode;
 use ratatui::style::Style;
@@ -11,17 +11,36 @@ use crate::{
         keymap::Key,
         overlay::{Dialog, Overlay, Prompt, Then},
         pages::Page,
+        spans::span,
     },
 };
 
+/// A line that starts with `- ` wraps under its own text.
+fn with_bullets(text: &str) -> Page {
+    let mut page = Page::default();
+    for line in text.lines() {
+        match line.strip_prefix("- ") {
+            Some(item) => page.hanging(vec![span("• ", Style::new())], vec![span(item, Style::new())]),
+            None => page.line(vec![span(line, Style::new())]),
+        }
+    }
+    page
+}
+
 impl App {
+    /// The files that still hold the text are too many for the message line, and too important to fade.
+    pub(super) fn list_what_a_purge_left(&mut self, warnings: Vec<String>) {
+        let page = with_bullets(&format!("- {}", warnings.join("\n- ")));
+        self.overlay = Some(Overlay::Dialog(Dialog::new("Purged, but not everywhere", page)));
+    }
+
     pub(super) fn ask_about_secrets(&mut self, request: Request, found: &Error, prompt: Option<Prompt>) {
         let on_close = match &request {
             Request::SaveDraft { draft, .. } => Then::LeaveDraft(draft.clone()),
             _ => Then::BackToPrompt,
         };
-        let text = format!("{}\n\nAgents read what is kept, and git shares it.", found.cause);
-        let dialog = Dialog::new("Mask it?", Page::of(&text, Style::new()))
+        let text = format!("{}\n\nSaved as written, it goes to agents and into git.", found.cause);
+        let dialog = Dialog::new("Mask it?", with_bullets(&text))
             .choice(Key::plain(KeyCode::Enter), "mask", Then::Answer(request.clone(), Masking::Mask))
             .choice(Key::letter('w'), "save as written", Then::Answer(request, Masking::Keep));
         self.interrupted = prompt;
