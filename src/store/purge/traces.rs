@@ -16,7 +16,7 @@ use crate::{
 pub(super) const PURGED: &str = "[purged]";
 /// Fewer words than this are written twice by chance.
 const MIN_COPY_WORDS: usize = 4;
-const MIN_COPY_BYTES: usize = 24;
+const MIN_COPY_BYTES: usize = 20;
 const MIN_VALUE_BYTES: usize = 8;
 const MIN_HINT_BYTES: usize = 6;
 
