@@ -49,11 +49,15 @@ pub(super) fn examine(store: &Store, backlog: &Backlog, memories: &Memories, fau
     for (_, fault) in duplicates(store, backlog, memories) {
         repairs.insert((fault.file, fault.line), "gives the later one a suffix");
     }
-    let mut came_back = purged_but_present(memories);
+    let mut added = purged_but_present(memories);
     for memory in resurrected(memories) {
         let fault = at_memory(memory, format!("{} has come back as the archive has it", memory.id));
         repairs.insert((fault.file.clone(), fault.line), "takes the old line out");
-        came_back.push(fault.fixed_by("takes the old line out"));
+        added.push(fault.fixed_by("takes the old line out"));
+    }
+    for memory in hidden_in_the_archive(memories) {
+        let fault = at_memory(memory, format!("{} is also the id of another memory, which hides this one", memory.id));
+        added.push(fault.fixed_by("gives the later one a suffix"));
     }
     let conflicted: HashSet<String> =
         faults.iter().filter(|fault| fault.kind == FaultKind::ConflictMarker).map(|fault| fault.file.clone()).collect();
@@ -64,7 +68,7 @@ pub(super) fn examine(store: &Store, backlog: &Backlog, memories: &Memories, fau
             *fault = fault.clone().fixed_by(repair);
         }
     }
-    faults.extend(came_back);
+    faults.extend(added);
 }
 
 fn examine_stop(unmerged: &Unmerged, faults: &mut Vec<Fault>) {
@@ -128,6 +132,25 @@ fn duplicates(store: &Store, backlog: &Backlog, memories: &Memories) -> Vec<(Str
         found.truncate(tasks);
     }
     found
+}
+
+/// Archived memories that pass for earlier versions of another with their id. Their timestamps tell them apart.
+fn hidden_in_the_archive(memories: &Memories) -> Vec<&Memory> {
+    let mut seen = HashSet::new();
+    let mut hidden = Vec::new();
+    for old in memories.history.iter().rev() {
+        let is_last_version = seen.insert((&old.id, old.time));
+        let is_archived = old.record.as_ref().is_some_and(|record| record.kind == RecordKind::Archived);
+        if !is_last_version || !is_archived || old.time.is_none() {
+            continue;
+        }
+        let shown = memories.candidates(&old.id).into_iter().map(|position| &memories.all[position]);
+        let times: Vec<_> = shown.filter(|memory| memory.id == old.id).map(|memory| memory.time).collect();
+        if !times.is_empty() && !times.contains(&old.time) {
+            hidden.push(old);
+        }
+    }
+    hidden
 }
 
 /// Lines that a union merge brought back, and that the archive holds unchanged.
@@ -224,8 +247,12 @@ pub(super) fn remove_resurrected(tx: &mut Transaction<'_>) -> Result<()> {
 }
 
 pub(super) fn part_duplicates(tx: &mut Transaction<'_>, done: &mut Done) -> Result<()> {
-    let found = duplicates(tx.store, &tx.tasks().backlog, &tx.store.load_memories().memories);
-    let ids: BTreeSet<String> = found.into_iter().map(|(id, _)| id).collect();
+    let memories = tx.store.load_memories().memories;
+    let found = duplicates(tx.store, &tx.tasks().backlog, &memories);
+    let mut ids: BTreeSet<String> = found.into_iter().map(|(id, _)| id).collect();
+    if !has_markers(tx.store, MEMORY) {
+        ids.extend(hidden_in_the_archive(&memories).iter().map(|memory| memory.id.to_lowercase()));
+    }
     if ids.is_empty() {
         return Ok(());
     }

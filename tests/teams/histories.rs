@@ -24,6 +24,8 @@ struct Thing {
     notes: BTreeSet<String>,
 }
 
+/// A clone, a deed, and a number that picks what it is done to.
+type Step = (usize, usize, usize);
 type World = BTreeMap<String, Thing>;
 
 /// Which steps each clone has seen, to tell an archiving that met a change from one that has to hold.
@@ -121,7 +123,7 @@ fn observed(own: &Checkout<'_>) -> World {
     world
 }
 
-fn act(own: &Checkout<'_>, world: &mut World, step: usize, (clone, deed, pick): (usize, usize, usize)) -> Effect {
+fn act(own: &Checkout<'_>, world: &mut World, step: usize, (clone, deed, pick): Step) -> Effect {
     let (tasks, memories) = (listed(own, "task list"), listed(own, "memory list"));
     // The newest are the likeliest to be changed in several clones.
     let choose = |all: &[(String, String, Value)], pick: usize| {
@@ -200,10 +202,10 @@ fn act(own: &Checkout<'_>, world: &mut World, step: usize, (clone, deed, pick): 
     Effect::Changed(holder)
 }
 
-fn catch_up(clone: &Checkout<'_>, way: Way, with_driver: bool, sight: &Sight) {
+fn catch_up(clone: &Checkout<'_>, way: Way, needs_no_repair: bool, sight: &Sight) {
     let mut is_through = clone.pull(way);
     while !is_through {
-        if with_driver {
+        if needs_no_repair {
             let unmerged = clone.git("diff --name-only --diff-filter=U");
             let has_moved_folder = sight.archivings.keys().any(|name| name.starts_with('t'));
             assert!(has_moved_folder && unmerged.lines().all(|file| file.contains("/tasks/")), "{unmerged}");
@@ -211,6 +213,42 @@ fn catch_up(clone: &Checkout<'_>, way: Way, with_driver: bool, sight: &Sight) {
         is_through = clone.repair_and_continue(way);
     }
     clone.run("doctor");
+}
+
+/// Makes the steps, and compares what the last clone has with what was done.
+fn play(clones: &[Checkout<'_>], needs_no_repair: [bool; CLONES], steps: Vec<Step>) -> Result<(), TestCaseError> {
+    let (mut world, mut sight) = (World::new(), Sight::default());
+    let ending = (0..CLONES).map(|clone| (clone, 23, clone));
+    for (number, step @ (clone, deed, pick)) in steps.into_iter().chain(ending).enumerate() {
+        let checkout = &clones[clone];
+        match deed {
+            ..16 => sight.note(clone, number, act(checkout, &mut world, number, step)),
+            16..20 => checkout.commit(),
+            _ => {
+                catch_up(
+                    checkout,
+                    if pick % 2 == 0 { Way::Merge } else { Way::Rebase },
+                    needs_no_repair[clone],
+                    &sight,
+                );
+                sight.clones[clone].extend(&sight.shared);
+            }
+        }
+        if deed > 20 {
+            checkout.push();
+            sight.shared.extend(&sight.clones[clone]);
+        }
+    }
+    let last = observed(&clones[CLONES - 1]);
+    for (name, thing) in &mut world {
+        if sight.was_changed_meanwhile(name) {
+            thing.is_archived = last.get(name).is_some_and(|found| found.is_archived);
+        }
+    }
+    for name in world.keys().chain(last.keys()) {
+        prop_assert_eq!(last.get(name), world.get(name), "{}", name);
+    }
+    Ok(())
 }
 
 fn config() -> Config {
@@ -235,31 +273,18 @@ proptest! {
     ) {
         let team = Team::new("", |_| {});
         let clones: Vec<_> = drivers.iter().zip(["a", "b", "c"]).map(|(with_driver, name)| team.join(name, *with_driver)).collect();
-        let (mut world, mut sight) = (World::new(), Sight::default());
-        let ending = (0..CLONES).map(|clone| (clone, 23, clone));
-        for (number, step @ (clone, deed, pick)) in steps.into_iter().chain(ending).enumerate() {
-            let checkout = &clones[clone];
-            match deed {
-                ..16 => sight.note(clone, number, act(checkout, &mut world, number, step)),
-                16..20 => checkout.commit(),
-                _ => {
-                    catch_up(checkout, if pick % 2 == 0 { Way::Merge } else { Way::Rebase }, drivers[clone], &sight);
-                    sight.clones[clone].extend(&sight.shared);
-                }
-            }
-            if deed > 20 {
-                checkout.push();
-                sight.shared.extend(&sight.clones[clone]);
-            }
-        }
-        let last = observed(&clones[CLONES - 1]);
-        for (name, thing) in &mut world {
-            if sight.was_changed_meanwhile(name) {
-                thing.is_archived = last.get(name).is_some_and(|found| found.is_archived);
-            }
-        }
-        for name in world.keys().chain(last.keys()) {
-            prop_assert_eq!(last.get(name), world.get(name), "{}", name);
-        }
+        play(&clones, drivers, steps)?;
+    }
+
+    /// Without archiving: git merges an archived entry and a live one with its id without a stop, and then no link is sure.
+    #[test]
+    fn plain_ids_that_collide_are_parted_with_every_link(
+        drivers in any::<[bool; CLONES]>(),
+        mut steps in prop::collection::vec((0..CLONES, 0..24_usize, 0..9_usize), 1..60),
+    ) {
+        let team = Team::new("", |_| {});
+        let clones: Vec<_> = drivers.iter().zip(["a", "b", "c"]).map(|(with_driver, name)| team.join_with_plain_ids(name, *with_driver)).collect();
+        steps.retain(|(_, deed, _)| !(14..16).contains(deed));
+        play(&clones, [false; CLONES], steps)?;
     }
 }

@@ -173,3 +173,28 @@ fn a_memory_that_came_back_is_archived_again_unless_it_was_changed_or_restored()
     assert_eq!([sandbox.memory("1").summary.clone(), sandbox.memory("4").summary.clone()], ["Apples", "Gates"]);
     assert_eq!(sandbox.faults(), []);
 }
+
+#[test]
+fn an_archived_memory_with_the_id_of_another_gets_its_own() {
+    let archived = r#"{"id":"mem-0001","timestamp":"2026-01-02","summary":"Theirs","kind":"archived"}"#;
+    let live = r#"{"id":"mem-0001","timestamp":"2026-01-01","summary":"Ours"}"#;
+    let sandbox = Sandbox::new(&[(MEMORY, &format!("{live}\n")), (MEMORY_ARCHIVE, &format!("{archived}\n"))]);
+    assert_eq!(sandbox.faults(), [(Merge, "memory-archive.jsonl:1".into(), true)]);
+    sandbox.run(Request::Repair);
+    assert_eq!((sandbox.faults(), sandbox.read(MEMORY)), (vec![], format!("{live}\n")));
+    let memories = sandbox.project().memories();
+    assert_eq!(
+        memories.memories().all.iter().map(|memory| memory.summary.as_str()).collect::<Vec<_>>(),
+        ["Ours", "Theirs"]
+    );
+}
+
+#[test]
+fn two_tasks_with_one_plain_id_are_two_even_with_one_title() {
+    let backlog = "tasks:\n- {id: TASK-007, title: A, status: todo}\n- {id: TASK-007, title: A, status: done}\n";
+    let sandbox = Sandbox::new(&[(BACKLOG, backlog), (&task_file(7, ".yaml"), "id: TASK-007\ntitle: A\n")]);
+    let told = sandbox.run(Request::Repair).told();
+    assert!(told.contains("Check \"A\": it has the one folder of TASK-007"), "{told}");
+    assert_eq!((sandbox.faults(), sandbox.task("TASK-007").status), (vec![], Status::Todo));
+    assert_eq!(sandbox.task(&sandbox.task_ids()[1]).status, Status::Done);
+}

@@ -5,9 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{Repair, renames::Renames};
 use crate::{
     error::{Error, Result},
-    model::{fields, time},
+    model::{
+        fields,
+        memory::{ArchiveRecord, RecordKind},
+        time,
+    },
     store::{
-        ARCHIVED_TASKS, BACKLOG, FOLDER, MEMORY_ARCHIVE, Store, TASKS,
+        ARCHIVED_TASKS, FOLDER, MEMORY_ARCHIVE, Store, TASK_ARCHIVE, TASKS,
         folders::Folder,
         git::Files,
         merge::entries::{Entry, Kind, List, entries},
@@ -83,8 +87,7 @@ impl Store {
         let is_there = |folder: &Folder| self.exists(&folder.0) && !repair.files.contains_key(&folder.brief());
         let folder = match (is_there(&live), is_there(&archived)) {
             (false, false) => return Ok(()),
-            (true, true) if first.file != later.file => archived,
-            (true, true) if later.file != BACKLOG => archived,
+            (true, true) if later.file == TASK_ARCHIVE => archived,
             (has_live, _) => {
                 let folder = if has_live { live } else { archived };
                 let brief = yaml::read_fields(&self.read_or_empty(&folder.brief())?).unwrap_or_default();
@@ -113,9 +116,19 @@ impl Store {
 /// The entries with each of the ids, earliest first: memories by their timestamps, tasks as they stand in the files.
 fn groups<'a>(entries: &'a [Entry], ids: &BTreeSet<String>) -> Vec<Vec<&'a Entry>> {
     let mut groups: BTreeMap<&String, Vec<&Entry>> = BTreeMap::new();
-    for entry in entries.iter().filter(|entry| entry.file != MEMORY_ARCHIVE && ids.contains(&entry.identity.id)) {
+    let (records, current): (Vec<&Entry>, Vec<&Entry>) =
+        entries.iter().filter(|entry| ids.contains(&entry.identity.id)).partition(|entry| entry.file == MEMORY_ARCHIVE);
+    for entry in current {
         groups.entry(&entry.identity.id).or_default().push(entry);
     }
+    for record in records.into_iter().rev() {
+        let group = groups.entry(&record.identity.id).or_default();
+        let is_archiving = ArchiveRecord::read(&record.identity.fields).kind == RecordKind::Archived;
+        if is_archiving && group.iter().all(|entry| entry.identity.born != record.identity.born) {
+            group.push(record);
+        }
+    }
+    groups.retain(|_, group| group.len() > 1);
     for group in groups.values_mut() {
         group.sort_by_key(|entry| entry.identity.born.as_deref().and_then(time::parse));
     }
