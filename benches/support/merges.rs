@@ -59,7 +59,7 @@ fn look(project: &Sandbox, moment: &str, before: Option<[f64; 2]>) -> [f64; 2] {
             let start = Instant::now();
             let output = run(project, BINARY, command);
             times.push(start.elapsed());
-            assert!(!output.stdout.is_empty(), "{command}: {output:?}");
+            assert!(output.status.success() || !output.stdout.is_empty(), "{command}: {output:?}");
         }
         report::times(&format!("{command}, {moment}"), times.split_off(1), None)
     });

@@ -67,6 +67,27 @@ fn an_approval_in_a_later_commit_of_a_rebase_stays_with_its_task() {
 }
 
 #[test]
+fn a_rebase_over_a_repaired_merge_gives_the_same_suffix_again() {
+    let team = Team::with_plain_ids("", |_| {});
+    let [ann, bob] = ["Ann", "Bob"].map(|name| team.join_with_plain_ids(name, true));
+    ann.add("task add Theirs");
+    ann.push();
+    bob.add("task add Mine");
+    bob.commit();
+    bob.run("task set 1 --title Retitled");
+    bob.catch_up(Way::Merge);
+    let mine = bob.task("Retitled");
+    bob.plan("TASK-001", "- [ ] Their step\n");
+    bob.plan(&mine, "- [ ] My step\n");
+    ann.add("memory add Meanwhile");
+    ann.push();
+    bob.catch_up(Way::Rebase);
+    assert_eq!([bob.task("Theirs"), bob.task("Retitled")], ["TASK-001", &mine]);
+    let plans = ["TASK-001", &mine].map(|id| bob.json(&format!("plan show {id}"))["text"].clone());
+    assert_eq!(plans, ["- [ ] Their step\n", "- [ ] My step\n"]);
+}
+
+#[test]
 fn two_tasks_with_one_id_and_one_title_are_two() {
     for (with_driver, has_dependants) in [(true, true), (true, false), (false, true), (false, false)] {
         let team = Team::with_plain_ids("", |_| {});

@@ -27,6 +27,8 @@ pub struct StoppedMerge {
     pub as_left: Option<String>,
     /// What a stash holds of their side beside its own tree.
     pub untracked: Option<String>,
+    /// The last commit of the branch that is being rebased.
+    pub rebased_tip: Option<String>,
     /// The side that this checkout was working on.
     pub local: Side,
     /// The side that joins the other, whose ids are the less likely to be in use elsewhere.
@@ -68,7 +70,9 @@ impl Store {
         } else if let Some(commit) = self.revision("CHERRY_PICK_HEAD") {
             StoppedMerge { command: Some("cherry-pick"), local: Side::Ours, ..self.replaying(head, commit) }
         } else if applies_patches || git_folder.join("rebase-merge").is_dir() {
-            StoppedMerge { command: Some("rebase"), ..self.replaying(head, self.revision("REBASE_HEAD")?) }
+            let tip = disk::read(&git_folder.join("rebase-merge/orig-head")).ok()?;
+            let rebased_tip = tip.map(|hash| decode(&hash).trim().to_owned());
+            StoppedMerge { command: Some("rebase"), rebased_tip, ..self.replaying(head, self.revision("REBASE_HEAD")?) }
         } else {
             // A squash and a stash leave no such name, so they are known by what they put in the index.
             let (file, hash) = unmerged.sample.as_ref()?;
@@ -97,6 +101,7 @@ impl Store {
             commits: Three { base, ours: Some(ours), theirs: Some(theirs) },
             as_left: None,
             untracked: None,
+            rebased_tip: None,
             local: Side::Ours,
             later: if is_pull { Side::Ours } else { Side::Theirs },
             command: None,
@@ -108,6 +113,7 @@ impl Store {
             commits: Three { base: self.revision(&format!("{commit}^")), ours: Some(head), theirs: Some(commit) },
             as_left: None,
             untracked: None,
+            rebased_tip: None,
             local: Side::Theirs,
             later: Side::Theirs,
             command: None,

@@ -17,7 +17,15 @@ pub struct NewIds {
 
 impl NewIds {
     /// Of two entries that the sides added under one id, that of the `later` side gets a suffix.
-    pub fn settle(&mut self, kind: Kind, versions: &Three<Vec<Entry>>, later: Side, numbers_can_collide: bool) {
+    /// `at_tip` are the entries at the end of a branch that is being rebased.
+    pub fn settle(
+        &mut self,
+        kind: Kind,
+        versions: &Three<Vec<Entry>>,
+        at_tip: &[Entry],
+        later: Side,
+        numbers_can_collide: bool,
+    ) {
         let subjects = aligned(versions, numbers_can_collide && kind == Kind::Task);
         let mut earlier_ids: HashMap<&String, &Entry> = HashMap::new();
         for subject in subjects.iter().filter(|subject| subject.base.is_none() && subject.side(later).is_none()) {
@@ -32,7 +40,10 @@ impl NewIds {
                     if repeated.as_ref().side(later).contains(&entry.identity.id) {
                         continue;
                     }
-                    let (old, new) = (entry.identity.label(), entry.suffixed_id());
+                    let (old, new) = (
+                        entry.identity.label(),
+                        id_at_tip(at_tip, entry, earlier).unwrap_or_else(|| entry.suffixed_id()),
+                    );
                     self.notes.push(format!(
                         "{} was {old} and is now {new}; {old} is {}",
                         entry.quoted(),
@@ -58,6 +69,23 @@ impl NewIds {
                 }
             }
         }
+    }
+}
+
+/// A rebase drops the merges in its branch. One of them may have given a suffix already, which later commits use.
+fn id_at_tip(at_tip: &[Entry], entry: &Entry, earlier: &Entry) -> Option<String> {
+    let had_its_id = |other: &&Entry| {
+        other.identity.is_unique()
+            && other.identity.former_ids.contains(&entry.identity.id)
+            && other.identity.born == entry.identity.born
+    };
+    let candidates: Vec<&Entry> = at_tip.iter().filter(had_its_id).collect();
+    if let Some(namesake) = candidates.iter().find(|other| other.identity.has_name_of(&entry.identity)) {
+        return Some(namesake.identity.label());
+    }
+    match candidates[..] {
+        [retitled] if !retitled.identity.has_name_of(&earlier.identity) => Some(retitled.identity.label()),
+        _ => None,
     }
 }
 

@@ -38,7 +38,15 @@ impl Rewrite for Renames {
     }
 
     fn rewritten(&self, files: &Files) -> Files {
-        files.iter().map(|(file, content)| (self.paths(file), self.content(file, content))).collect()
+        // Where the files have the suffixed id already, the plain one means the other entry.
+        let is_given = |new: &str| {
+            let mut lists = LISTS.iter().filter_map(|list| files.get(*list));
+            id::without_random_suffix(new).is_some()
+                && lists.any(|list| memchr::memmem::find(list, new.as_bytes()).is_some())
+        };
+        let mut due = self.clone();
+        due.0.retain(|_, new| !is_given(new));
+        files.iter().map(|(file, content)| (due.paths(file), due.content(file, content))).collect()
     }
 }
 

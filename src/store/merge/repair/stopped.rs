@@ -147,14 +147,7 @@ impl Store {
     /// Also erases purged memories from the files, and redirects the commits that a rebase has yet to apply.
     pub fn finish_merge(&self, merge: &StoppedMerge) -> Result<Repair> {
         let mut sides = Sides::read(self, merge)?;
-        let mut new_ids = NewIds::default();
-        let numbers_can_collide = self.meets_other_clones();
-        for kind in Kind::ALL {
-            let versions =
-                sides.files.as_ref().map(|files| subjects(files, kind)).complete().ok_or_else(not_understood)?;
-            new_ids.settle(kind, &versions, merge.later, numbers_can_collide);
-        }
-        let NewIds { renames, notes } = new_ids;
+        let NewIds { renames, notes } = self.new_ids(&sides, merge)?;
         let local = renames.as_ref().side(merge.local);
         let mut repair = Repair { local_renames: local.0.clone().into_iter().collect(), notes, ..Repair::default() };
         self.add_uncommitted_files(&mut sides, merge.local, local)?;
@@ -195,6 +188,23 @@ impl Store {
             }
         }
         Ok(repair)
+    }
+
+    fn new_ids(&self, sides: &Sides, merge: &StoppedMerge) -> Result<NewIds> {
+        let mut tip = merge.rebased_tip.as_ref().map_or(Ok(Tree::new()), |commit| self.tree(commit))?;
+        tip.retain(|file, _| LISTS.contains(&file.as_str()));
+        let tip = self.contents(&tip)?;
+        let mut new_ids = NewIds::default();
+        for kind in Kind::ALL {
+            let versions =
+                sides.files.as_ref().map(|files| subjects(files, kind)).complete().ok_or_else(not_understood)?;
+            // An id that the other side has is not this branch's to reuse.
+            let taken: HashSet<&String> = versions.ours.iter().map(|entry| &entry.identity.id).collect();
+            let mut at_tip = subjects(&tip, kind).unwrap_or_default();
+            at_tip.retain(|entry| !taken.contains(&entry.identity.id));
+            new_ids.settle(kind, &versions, &at_tip, merge.later, self.meets_other_clones());
+        }
+        Ok(new_ids)
     }
 
     /// What lies in a shared folder and is in no commit is this checkout's, and goes where its task goes.
