@@ -9,7 +9,7 @@ use std::{
 };
 
 use ureq::{
-    Agent,
+    Agent, Proxy,
     http::StatusCode,
     tls::{RootCerts, TlsConfig},
 };
@@ -22,17 +22,60 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(20);
 const TOTAL_TIMEOUT: Duration = Duration::from_secs(20 * 60);
 const CHUNK_BYTES: usize = 64 << 10;
 
-fn agent() -> Agent {
+/// The first of these environment variables that has a value, with its name.
+pub fn setting<'a>(names: &[&'a str]) -> Option<(&'a str, String)> {
+    names.iter().find_map(|name| {
+        let value = std::env::var(name).ok()?.trim().to_owned();
+        (!value.is_empty()).then_some((*name, value))
+    })
+}
+
+/// Chosen as curl and Python do. ureq by itself prefers `ALL_PROXY`, and goes without a proxy that it cannot read.
+fn proxy_for(url: &str) -> Result<Option<Proxy>> {
+    let of_scheme =
+        if url.starts_with("http:") { ["http_proxy", "HTTP_PROXY"] } else { ["https_proxy", "HTTPS_PROXY"] };
+    let Some((name, address)) = setting(&of_scheme).or_else(|| setting(&["all_proxy", "ALL_PROXY"])) else {
+        return Ok(None);
+    };
+    // The value is not shown, since it may hold a password.
+    let unusable = |_| {
+        Error::new(format!("{name} does not name a proxy that can be used"))
+            .hint("write it as http://host:port or socks5://host:port, or unset it")
+    };
+    let named = Proxy::new(&address).map_err(unusable)?;
+    let mut proxy = Proxy::builder(named.protocol()).host(named.host()).port(named.port());
+    if let Some(user) = named.username() {
+        proxy = proxy.username(user);
+    }
+    if let Some(password) = named.password() {
+        proxy = proxy.password(password);
+    }
+    if let Some((_, exceptions)) = setting(&["no_proxy", "NO_PROXY"]) {
+        for host in exceptions.split(',') {
+            proxy = proxy.no_proxy(host.trim());
+        }
+    }
+    proxy.build().map(Some).map_err(unusable)
+}
+
+fn agent(proxy: Option<Proxy>) -> Agent {
     // The bundled roots would not know a company's own certificate authority.
     let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build();
-    let config = Agent::config_builder().tls_config(tls).timeout_connect(Some(CONNECT_TIMEOUT));
+    let config = Agent::config_builder().proxy(proxy).tls_config(tls).timeout_connect(Some(CONNECT_TIMEOUT));
     config.timeout_global(Some(TOTAL_TIMEOUT)).build().into()
 }
 
-/// Fills `path` up to `size` bytes, and reports how many it has.
-pub fn download(url: &str, path: &Path, size: u64, mut report: impl FnMut(u64)) -> Result<()> {
+/// Fills `path` up to `size` bytes, and reports how many it has. The token is not sent on after a redirect.
+pub fn download(url: &str, token: Option<&str>, path: &Path, size: u64, mut report: impl FnMut(u64)) -> Result<()> {
+    let proxy = proxy_for(url)?;
+    let route = match (&proxy, url.parse()) {
+        (Some(proxy), Ok(uri)) if !proxy.is_no_proxy(&uri) => {
+            format!(" through the proxy {}:{}", proxy.host(), proxy.port())
+        }
+        _ => String::new(),
+    };
     let failure = |cause: &dyn Display| {
-        Error::new(format!("cannot download {url}: {cause}"))
+        Error::new(format!("cannot download {url}{route}: {cause}"))
             .hint("run the command again to resume, or give a copy of the model with --model DIR")
     };
     let unwritable = |error| Error::io("write", path, &error);
@@ -41,11 +84,18 @@ pub fn download(url: &str, path: &Path, size: u64, mut report: impl FnMut(u64)) 
         return Ok(());
     }
     // A range counts the bytes as they are sent, so they must not be compressed.
-    let mut request = agent().get(url).header("Accept-Encoding", "identity");
+    let mut request = agent(proxy).get(url).header("Accept-Encoding", "identity");
     if done > 0 {
         request = request.header("Range", format!("bytes={done}-"));
     }
-    let response = request.call().map_err(|error| failure(&error))?;
+    if let Some(token) = token {
+        request = request.header("Authorization", format!("Bearer {token}"));
+    }
+    let response = request.call().map_err(|error| match error {
+        ureq::Error::StatusCode(401 | 403) => failure(&error)
+            .hint("check HF_TOKEN or the token that Hugging Face's tools saved, or give a copy with --model DIR"),
+        _ => failure(&error),
+    })?;
     if response.status() != StatusCode::PARTIAL_CONTENT {
         done = 0;
         disk::remove(path)?;

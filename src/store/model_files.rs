@@ -5,10 +5,13 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use directories::ProjectDirs;
+use directories::{BaseDirs, ProjectDirs};
 use sha2::{Digest, Sha256};
 
-use super::{disk, download::download};
+use super::{
+    disk,
+    download::{download, setting},
+};
 use crate::{
     error::{Error, Result},
     model::text::decode,
@@ -16,6 +19,8 @@ use crate::{
 
 const PUBLISHER: &str = "sentence-transformers";
 const NAME: &str = "all-MiniLM-L6-v2";
+/// A commit, so that the download still gives these files once the publisher has changed them.
+const REVISION: &str = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41";
 const HUB: &str = "https://huggingface.co";
 
 struct Part {
@@ -59,10 +64,15 @@ impl Part {
     }
 
     fn fetch(&self, to: &Path, report: impl FnMut(u64)) -> Result<()> {
-        let hub = std::env::var("HF_ENDPOINT").ok().filter(|hub| !hub.is_empty()).unwrap_or(HUB.to_owned());
-        let url = format!("{}/{PUBLISHER}/{NAME}/resolve/main/{}", hub.trim_end_matches('/'), self.name);
+        for folder in hub_snapshots() {
+            if let Ok(Some(content)) = self.read(&folder.join(self.name)) {
+                return disk::replace(to, &content);
+            }
+        }
+        let hub = setting(&["HF_ENDPOINT"]).map_or(HUB.to_owned(), |(_, hub)| hub);
+        let url = format!("{}/{PUBLISHER}/{NAME}/resolve/{REVISION}/{}", hub.trim_end_matches('/'), self.name);
         let partial = to.with_added_extension("part");
-        download(&url, &partial, self.bytes, report)?;
+        download(&url, hub_token().as_deref(), &partial, self.bytes, report)?;
         if self.read(&partial)?.is_none() {
             disk::remove(&partial)?;
             return Err(Error::new(format!("{url} is not the file that was expected"))
@@ -70,6 +80,34 @@ impl Part {
         }
         disk::rename(&partial, to)
     }
+}
+
+/// Where Hugging Face's own tools keep their files.
+fn hub_home() -> Option<PathBuf> {
+    if let Some((_, home)) = setting(&["HF_HOME"]) {
+        return Some(home.into());
+    }
+    let cache = match setting(&["XDG_CACHE_HOME"]) {
+        Some((_, cache)) => PathBuf::from(cache),
+        None => BaseDirs::new()?.home_dir().join(".cache"),
+    };
+    Some(cache.join("huggingface"))
+}
+
+fn hub_token() -> Option<String> {
+    if let Some((_, token)) = setting(&["HF_TOKEN"]) {
+        return Some(token);
+    }
+    let saved = decode(&disk::read(&hub_home()?.join("token")).ok()??).trim().to_owned();
+    (!saved.is_empty()).then_some(saved)
+}
+
+/// The folders in which those tools may have the model already, one for each revision.
+fn hub_snapshots() -> Vec<PathBuf> {
+    let cache = setting(&["HF_HUB_CACHE"]).map(|(_, cache)| PathBuf::from(cache));
+    let Some(cache) = cache.or_else(|| Some(hub_home()?.join("hub"))) else { return Vec::new() };
+    let snapshots = cache.join(format!("models--{PUBLISHER}--{NAME}")).join("snapshots");
+    disk::list(&snapshots).into_iter().map(|(revision, _)| snapshots.join(revision)).collect()
 }
 
 pub struct ModelFiles {

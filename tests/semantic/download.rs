@@ -4,7 +4,8 @@ use std::fs;
 
 use crate::{
     CONFIG, MEMORIES, PARAPHRASE,
-    hub::{CUT_AT, Hub, Reply::*},
+    hub::{CUT_AT, Hub, Reply::*, refusing_proxy},
+    model,
     sandbox::{Sandbox, write},
 };
 
@@ -40,4 +41,40 @@ fn another_file_than_the_expected_one_is_not_kept() {
     write(&project.root.join("other/tokenizer.json"), "{}");
     assert!(project.run("embed --model other").refusal().contains("does not hold the tokenizer.json"));
     assert_eq!(project.read("config.yaml"), CONFIG);
+}
+
+#[test]
+fn the_proxy_is_chosen_as_other_tools_choose_it_and_never_passed_by() {
+    let (project, hub) = (Sandbox::with_memories(&MEMORIES), Hub::start(&[NotFound]));
+    let ((web, to_web), (socks, to_socks)) = (refusing_proxy(), refusing_proxy());
+    let (web_url, socks_url) = (format!("http://{web}"), format!("socks5://{socks}"));
+
+    let secure_hub = hub.address().replace("http:", "https:");
+    let both = [("HF_ENDPOINT", secure_hub.as_str()), ("ALL_PROXY", &socks_url), ("HTTPS_PROXY", &web_url)];
+    assert!(hub.embed_with(&project, &both).refusal().contains(&format!("through the proxy {web}")));
+    assert!(to_web.try_recv().unwrap().starts_with(b"CONNECT "));
+
+    assert!(hub.embed_with(&project, &[("ALL_PROXY", &socks_url)]).refusal().contains(&socks));
+    assert_eq!(to_socks.try_recv().unwrap()[0], 5, "the version of SOCKS");
+
+    let refusal = hub.embed_with(&project, &[("ALL_PROXY", "gopher://me:hunter2@127.0.0.1:1")]).refusal();
+    assert!(refusal.contains("ALL_PROXY does not name a proxy") && !refusal.contains("hunter2"));
+    assert_eq!(hub.requests(), [""; 0]);
+
+    hub.embed_with(&project, &[("ALL_PROXY", &socks_url), ("NO_PROXY", "localhost, 127.0.0.1")]).refusal();
+    assert_eq!(hub.requests(), ["tokenizer.json from 0"]);
+}
+
+#[test]
+fn hugging_faces_token_and_files_are_used() {
+    let (project, hub) = (Sandbox::with_memories(&MEMORIES), Hub::start(&[NotFound, NotFound]));
+    let home = project.home.join("hf");
+    let snapshot = home.join("hub/models--sentence-transformers--all-MiniLM-L6-v2/snapshots/any");
+    write(&snapshot.join("tokenizer.json"), fs::read(model().join("tokenizer.json")).unwrap());
+    write(&snapshot.join("model.safetensors"), "another revision's");
+    write(&home.join("token"), "saved\n");
+    let hf_home = ("HF_HOME", home.to_str().unwrap());
+    hub.embed_with(&project, &[hf_home]).refusal();
+    hub.embed_with(&project, &[hf_home, ("HF_TOKEN", "given")]).refusal();
+    assert_eq!(hub.requests(), ["model.safetensors from 0 with saved", "model.safetensors from 0 with given"]);
 }
