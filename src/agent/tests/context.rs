@@ -246,4 +246,22 @@ fn a_guide_in_utf16_is_left_out() {
     let project = opencode.files.project();
     let block = crate::agent::Block::fresh(&project, project.tasks().backlog(), project.memories().memories(), None);
     assert_eq!(block.sections.iter().filter(|section| section.is_guide).count(), 1, "only the manual");
+    holds(project.doctor(), "is not UTF-8 text");
+}
+
+#[test]
+fn a_guide_with_carriage_returns_for_line_ends_keeps_its_lines() {
+    let mut opencode = OpenCode::new();
+    opencode.files.write("CODE_GUIDE.md", "# Guide\r1. Our rule\r");
+    assert!(opencode.context().contains("# Guide\n1. Our rule"));
+}
+
+#[test]
+fn the_tools_do_not_answer_no_matches_to_what_they_could_not_read() {
+    let mut opencode = OpenCode::new();
+    holds(opencode.tool("task-list", json!({"query": "status:typo"})).unwrap_err(), "use todo, in_progress");
+    holds(opencode.tool("memory_read", json!({"query": "priority:P9"})).unwrap_err(), "not a filter for memories");
+    let line = "{\"id\":\"mem-0001\",\"summary\":\"Staging is shared\"}\n";
+    opencode.files.write("memory.jsonl", line.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>());
+    holds(opencode.tool("memory_read", json!({"query": "staging"})).unwrap(), "UTF-16");
 }
