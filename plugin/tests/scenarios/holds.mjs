@@ -101,7 +101,8 @@ export function holds(stage) {
       assert.match(results[0], /line 1.*Mind the gap\./s);
       const { last } = await stage.turn(session, BUILDER);
       assert.equal(last.results.at(-1), results[0]);
-      assert.equal(last.text.match(/Mind the gap\./g).length, 1);
+      const conversation = last.text.replace(last.system, "");
+      assert.equal(conversation.match(/Mind the gap\./g).length, 1);
     });
   }
 

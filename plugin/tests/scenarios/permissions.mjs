@@ -83,4 +83,19 @@ export function permissions(stage) {
     }
     assert.equal(project.read("a.txt"), "text of a");
   });
+
+  if (opencode.name === "OpenCode 2") {
+    it("follows rules that are changed while it runs", async () => {
+      const permissions = [{ action: "read", resource: "*notes*", effect: "deny" }];
+      project.write("opencode.json", JSON.stringify({ permissions }));
+      const session = await stage.open(project);
+      await until("the new rules", async () => "webfetch" in (await stage.turn(session, PLANNER)).last.tools);
+      const { results, last } = await stage.turn(session, PLANNER, ["notes.txt", "secrets.txt"].map(opencode.read));
+      assert.deepEqual(
+        results.map((text) => text.includes("text of")),
+        [false, true],
+      );
+      assert.ok(!("execute" in last.tools));
+    });
+  }
 }

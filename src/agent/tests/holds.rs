@@ -97,6 +97,12 @@ fn a_later_session_hears_the_conditions_of_an_approval() {
     holds(&heard, "leeway must not extend max_age");
     holds(&heard, "keep the old name");
     assert_eq!(opencode.shell("ls", 0), None);
+
+    opencode.session = "ses_chosen";
+    opencode.prompt("Work on this Meridian task: 1");
+    holds(opencode.context(), "leeway must not extend max_age");
+    opencode.decide(PlanAction::Unfreeze, None);
+    lacks(opencode.context(), "leeway must not extend max_age");
 }
 
 #[test]
