@@ -197,7 +197,7 @@ impl Turn<'_> {
         {
             return None;
         }
-        let task = self.active_task().filter(|task| self.store().trace(&task).has_passed())?;
+        let task = self.active_task().filter(|task| self.store().trace(task).has_passed())?;
         self.session.work.was_told_to_close = true;
         let plan = self.plan(&task).summary();
         let steps = if plan.ticked < plan.steps {
