@@ -91,6 +91,15 @@ impl Backlog {
         if found.is_empty() { self.by_folder.find(typed) } else { found }
     }
 
+    /// The ids of the other tasks that this one's short form could mean.
+    pub fn namesakes(&self, id: &str) -> Vec<&str> {
+        let plain = id::without_random_suffix(id).unwrap_or(id);
+        let positions = [self.live.find_by_number(plain), self.archived.find_by_number(plain)].concat();
+        let mut ids = self.ids(&positions);
+        ids.retain(|other| !other.eq_ignore_ascii_case(id));
+        ids
+    }
+
     /// An id as people see it: without its random suffix, unless another task has its number.
     pub fn shown<'a>(&self, id: &'a str) -> &'a str {
         let Some(plain) = id::without_random_suffix(id) else { return id };

@@ -29,7 +29,8 @@ impl Project {
         let listed = brief.map(|brief| fields::list(&brief, COMMITS)).unwrap_or_default();
         let mut recorded = self.store.commits_by_hash(&listed.iter().map(String::as_str).collect::<Vec<_>>());
         recorded.extend(self.store.trace(task).commits);
-        let mut commits = self.store.commits_naming(&task.id);
+        let tasks = self.tasks();
+        let mut commits = self.store.commits_naming(&task.id, &tasks.backlog().namesakes(&task.id));
         let unnamed = self.store.current_forms(&recorded).into_iter().rev().filter(|own| !commits.contains(own));
         commits.extend(unnamed.collect::<Vec<_>>());
         commits.sort_by_key(|commit| Reverse(commit.at));

@@ -11,7 +11,7 @@ use crate::{
         link::{is_id, task_name},
         memory::Memories,
     },
-    store::Store,
+    store::{Store, transaction::Transaction},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,6 +21,8 @@ pub enum Link {
     Url,
     /// An id that names nothing.
     Dangling,
+    /// A short id that could be several.
+    Ambiguous,
     Path,
 }
 
@@ -28,6 +30,9 @@ impl Link {
     pub fn resolve(link: &str, backlog: &Backlog, memories: &Memories) -> Self {
         if link.contains("://") {
             return Self::Url;
+        }
+        if is_id(link) && (is_ambiguous(link, backlog, memories)) {
+            return Self::Ambiguous;
         }
         let memory =
             || memories.candidates(link).first().filter(|_| is_id(link)).map(|&position| Self::Memory(position));
@@ -44,9 +49,14 @@ impl Link {
     }
 }
 
+fn is_ambiguous(id: &str, backlog: &Backlog, memories: &Memories) -> bool {
+    let names_several_tasks = backlog.candidates(id).len() > 1 && backlog.find(id).is_err();
+    names_several_tasks || (memories.candidates(id).len() > 1 && memories.find(id).is_err())
+}
+
 /// The task that a link names, by its id or by its folder.
 pub(super) fn linked_task(link: &str, backlog: &Backlog) -> Option<usize> {
-    backlog.candidates(task_name(link)?).first().copied()
+    backlog.find(task_name(link)?).ok()
 }
 
 /// The positions of the live memories that link to a task.
@@ -55,6 +65,32 @@ pub fn linked_memories(backlog: &Backlog, task: usize, memories: &Memories) -> V
     let mut positions = memories.maybe_linking_to(&backlog.tasks[task]);
     positions.retain(|&position| memories.all[position].links.iter().any(links_to_it));
     positions
+}
+
+/// The links, with a short id among the new ones in full, since a merge may bring another with its number.
+pub(super) fn with_whole_ids(tx: &Transaction<'_>, links: &[String], old: &[String]) -> Result<Vec<String>> {
+    let mut whole = Vec::new();
+    for link in links {
+        let named = if old.contains(link) { None } else { named_id(tx, link.trim())? };
+        whole.push(named.filter(|id| id::without_random_suffix(id).is_some()).unwrap_or_else(|| link.clone()));
+    }
+    Ok(whole)
+}
+
+/// The id of the task or memory that a link names. An error lists them where it could be several.
+fn named_id(tx: &Transaction<'_>, link: &str) -> Result<Option<String>> {
+    if id::has_prefix(link, id::TASK_PREFIX) {
+        let backlog = &tx.tasks().backlog;
+        if !backlog.candidates(link).is_empty() {
+            return Ok(Some(backlog.tasks[backlog.find(link)?].id.clone()));
+        }
+    } else if id::has_prefix(link, id::MEMORY_PREFIX) {
+        let memories = tx.store.load_memories().memories;
+        if !memories.candidates(link).is_empty() {
+            return Ok(Some(memories.find(link)?.id.clone()));
+        }
+    }
+    Ok(None)
 }
 
 /// A link as it is stored, for one that was typed in `directory`. Recall knows files by their path from the root.

@@ -5,7 +5,7 @@ use serde_json::json;
 use super::{
     Done, ListEdit, NewMemory,
     former_places::FormerPlaces,
-    links::stored_link,
+    links::{stored_link, with_whole_ids},
     memory_edits::{edit_links, edit_tags},
     operation::name_all,
     pending, twins,
@@ -81,6 +81,7 @@ pub(super) fn check_is_latest(memories: &Memories, id: &str, line: &[u8]) -> Res
 }
 
 pub(super) fn add(tx: &mut Transaction<'_>, new: &NewMemory) -> Result<Done> {
+    let new = &NewMemory { links: with_whole_ids(tx, &new.links, &[])?, ..new.clone() };
     let (memories, summary) =
         (tx.store.load_memories().memories, text::accept("summary", &new.summary, MAX_TEXT_CHARS)?);
     let links = new.links.iter().map(|link| stored_link(tx.store, tx.store.root(), link)).collect();

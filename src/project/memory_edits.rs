@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{
     Done, ListEdit, MemoryEdit, NewMemory,
-    links::stored_link,
+    links::{stored_link, with_whole_ids},
     memories::{append, change_on_record, find_live, ids_of, list_of, succession},
     operation::name_all,
     pending,
@@ -115,7 +115,14 @@ pub(super) fn edit(tx: &mut Transaction<'_>, ids: &[String], edit: &MemoryEdit) 
     if replaced.iter().any(|old| memories.iter().any(|memory| memory.id == old.id)) {
         return Err(Error::new("a memory cannot supersede itself").hint("name the older one"));
     }
-    let edit = &MemoryEdit { supersedes: ids_of(&replaced), ..edit.clone() };
+    let old_links: Vec<String> = memories.iter().flat_map(|memory| memory.links.clone()).collect();
+    let whole = |links: &[String]| with_whole_ids(tx, links, &old_links);
+    let links = ListEdit {
+        set: edit.links.set.as_deref().map(whole).transpose()?,
+        add: whole(&edit.links.add)?,
+        remove: whole(&edit.links.remove)?,
+    };
+    let edit = &MemoryEdit { supersedes: ids_of(&replaced), links, ..edit.clone() };
     let (mut action, mut proposals, mut proposed_for) = ("Nothing to change in", Vec::new(), Vec::new());
     let replaces_guarded = tx.actor.agent.is_some() && replaced.iter().any(|old| old.is_guarded());
     for memory in &memories {

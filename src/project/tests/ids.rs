@@ -144,3 +144,48 @@ fn evidence_stays_with_a_task_that_is_renamed_or_checked_out_again() {
     assert!(has_passed(&files, "2"));
     assert!(has_passed(&files, "1"));
 }
+
+#[test]
+fn a_link_typed_short_is_stored_in_full() {
+    let files = Sandbox::new(&[(BACKLOG, TWO_OF_A_NUMBER)]);
+    let linked = |link: &str| {
+        Request::AddMemory(NewMemory { summary: "Use bcrypt".to_owned(), links: words(link), ..NewMemory::default() })
+    };
+    assert!(files.refuse(linked("TASK-001")).cause.contains("could be TASK-001-x7k3 (Login) or"));
+    files.run(linked("task-2 TASK-009"));
+    assert_eq!(files.memory("1").links, ["TASK-002-b4c5", "TASK-009"]);
+
+    let links = ListEdit { remove: words("TASK-002"), ..ListEdit::default() };
+    files.run(edit_memories("1", MemoryEdit { links, ..MemoryEdit::default() }));
+    assert_eq!(files.memory("1").links, ["TASK-009"]);
+}
+
+#[test]
+fn a_short_link_that_could_be_two_tasks_is_given_to_neither() {
+    let memory = r#"{"id":"mem-0001","summary":"By hand","links":["TASK-001","TASK-002"]}"#;
+    let project = Sandbox::new(&[(BACKLOG, TWO_OF_A_NUMBER), (MEMORY, memory)]);
+    let (tasks, memories) = (project.project().tasks(), project.project().memories());
+    let counts = [0, 1, 2].map(|task| linked_memories(tasks.backlog(), task, memories.memories()).len());
+    assert_eq!(counts, [0, 0, 1]);
+}
+
+#[test]
+fn a_commit_that_names_the_short_form_counts_for_the_task_that_its_author_had() {
+    let files = repository();
+    files.git("remote add origin ../elsewhere");
+    let mine = new_id(&files, add("Login"));
+    files.git("add .");
+    files.git("commit -m 'TASK-001: log in'");
+
+    files.git("switch --create theirs HEAD^");
+    files.write("tasks/TASK-001-p9q2/TASK-001-p9q2.yaml", "id: TASK-001-p9q2\ntitle: Export\n");
+    files.git("add .");
+    files.git("commit -m 'TASK-001: export'");
+    files.git("merge --no-edit @{-1}");
+
+    let subjects = |id: &str| -> Vec<String> {
+        files.project().code_of(&files.task(id)).commits.into_iter().map(|commit| commit.subject).collect()
+    };
+    assert_eq!(subjects(&mine), ["TASK-001: log in"]);
+    assert_eq!(subjects("TASK-001-p9q2"), ["TASK-001: export"]);
+}

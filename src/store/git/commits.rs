@@ -12,7 +12,7 @@ use crate::{
         id,
         text::{MAX_LINE_CHARS, one_line, truncate},
     },
-    store::{FOLDER, Store, disk},
+    store::{ARCHIVED_TASKS, FOLDER, Store, TASKS, disk},
 };
 
 const MAX_LISTED: usize = 100;
@@ -113,16 +113,31 @@ impl Store {
         current
     }
 
-    pub fn commits_naming(&self, task: &str) -> Vec<Commit> {
+    /// `namesakes` have the same number. A short form means the task that the commit's author had, where that is one.
+    pub fn commits_naming(&self, task: &str, namesakes: &[&str]) -> Vec<Commit> {
         let Some(search) = pattern(task).map(|pattern| format!("--grep={pattern}([^0-9]|$)")) else {
             return Vec::new();
         };
         let found = self.commits(&[&format!("--max-count={MAX_LISTED}"), "-i", "-E", &search, "--branches", "HEAD"]);
-        found
-            .into_iter()
-            .filter(|(_, message)| code::naming(message, task).is_some())
-            .map(|(commit, _)| commit)
-            .collect()
+        let has_suffix = id::without_random_suffix(task).is_some();
+        let mut commits = Vec::new();
+        for (commit, message) in found {
+            let is_named_in_full = has_suffix && message.to_lowercase().contains(&task.to_lowercase());
+            let may_mean_it =
+                || !self.commit_has_any(&commit.hash, namesakes) || self.commit_has_any(&commit.hash, &[task]);
+            if code::naming(&message, task).is_some() && (is_named_in_full || may_mean_it()) {
+                commits.push(commit);
+            }
+        }
+        commits
+    }
+
+    /// Whether the commit has the folder of one of these tasks.
+    fn commit_has_any(&self, hash: &str, tasks: &[&str]) -> bool {
+        tasks.iter().any(|task| {
+            let [live, archived] = [TASKS, ARCHIVED_TASKS].map(|folder| format!("{FOLDER}/{folder}/{task}"));
+            self.git(&["ls-tree", "-d", hash, "--", &live, &archived]).is_some_and(|listed| !listed.is_empty())
+        })
     }
 
     /// Whether a commit changes anything in a folder of `.meridian/`.

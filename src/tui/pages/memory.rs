@@ -68,6 +68,7 @@ pub fn add_link(page: &mut Page, app: &App, link: &str) {
         Link::Task(position) => return task::reference(page, app.tasks(), position, theme),
         Link::Memory(position) => return reference(page, app, &app.memories().all[position]),
         Link::Dangling => return page.line(vec![span(format!("! {link} does not exist"), theme.muted)]),
+        Link::Ambiguous => return page.line(vec![span(format!("! {link} could be several"), theme.muted)]),
         Link::Url => ("↗ ", Target::Url(link.to_owned())),
         Link::Path => ("▫ ", Target::Path(link.to_owned())),
     };
