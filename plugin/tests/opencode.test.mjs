@@ -11,6 +11,7 @@ import { reminders } from "./scenarios/reminders.mjs";
 import { sidebar } from "./scenarios/sidebar.mjs";
 import { story } from "./scenarios/story.mjs";
 import { supervision } from "./scenarios/supervision.mjs";
+import { undo } from "./scenarios/undo.mjs";
 import { waking } from "./scenarios/waking.mjs";
 import { OpenCode1, OpenCode2 } from "./support/opencode.mjs";
 import { Stage } from "./support/stage.mjs";
@@ -48,6 +49,7 @@ for (const opencode of [new OpenCode1(), new OpenCode2()]) {
     describe("supervision from the dashboard", () => supervision(stage));
     describe("the user's permissions", () => permissions(stage));
     describe("holds", () => holds(stage));
+    describe("/undo and /redo", () => undo(stage));
     describe("outages and endings", () => outages(stage));
   });
 }

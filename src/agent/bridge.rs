@@ -10,7 +10,7 @@ use std::{
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{BUILD_AGENT, Host, approval, call::Call, context::escaped, events::Subject, tools};
+use super::{BUILD_AGENT, Host, approval, call::Call, context::escaped, events::Subject, rewind::UndoReport, tools};
 use crate::{
     error::{Error, Result},
     model::{
@@ -49,6 +49,9 @@ enum Request {
     Choose {
         task: String,
     },
+    Undone(UndoReport),
+    Redone,
+    UndoKept,
     Rest,
     End,
     Overtaken,
@@ -126,6 +129,8 @@ impl Host {
             settings: Default::default(),
             calls: Default::default(),
             outcomes: Default::default(),
+            open_edits: Vec::new(),
+            undo_watcher: None,
             sign_of_life: None,
             program: None,
             events: None,
@@ -158,11 +163,19 @@ impl Host {
             _ => {}
         }
         let session = session.ok_or_else(|| Error::new("the request names no session"))?;
+        // These say nothing of the session's own work, so they must not bring it to life.
+        match request {
+            Request::Undone(report) => return self.undone(&session, report).map(|()| json!({})),
+            Request::Redone => return self.redone(&session).map(|()| json!({})),
+            Request::UndoKept => return self.undo_kept(&session).map(|()| json!({})),
+            _ => {}
+        }
         // What is not wrapped still reaches the model, where it could pass for the block.
         let plain = |text: Option<String>| text.as_deref().map(escaped);
         self.in_session(&session, agent, parent, &forked_from, |turn| {
             Ok(match request {
                 Request::Hello { .. } | Request::Panel | Request::Choose { .. } => Value::Null,
+                Request::Undone(_) | Request::Redone | Request::UndoKept => Value::Null,
                 Request::Rest => {
                     turn.rest("")?;
                     json!({})
@@ -179,8 +192,15 @@ impl Host {
                     json!({"system": system, "descriptions": descriptions, "told": turn.session.told})
                 }
                 Request::Compacting => json!({"attach": plain(turn.compacting()?)}),
-                Request::Before(call) => json!({"refuse": plain(turn.before(&call)?)}),
+                Request::Before(call) => {
+                    let refusal = turn.before(&call)?;
+                    if refusal.is_none() {
+                        turn.open_edits(&call);
+                    }
+                    json!({"refuse": plain(refusal)})
+                }
                 Request::After { call, error, exit } => {
+                    turn.close_edits(&call)?;
                     json!({"append": plain(turn.after(&call, error.as_deref(), exit)?)})
                 }
                 Request::Tool(call) => turn.run_tool(&call),
@@ -202,8 +222,9 @@ impl Host {
         }
         self.directory =
             directory.and_then(|directory| directory.canonicalize().ok()).unwrap_or_else(|| self.directory.clone());
-        // Neither is worth failing for, and the first tool call should not pay for compiling the rules.
+        // None of this is worth failing for, and the first tool call should not pay for compiling the rules.
         self.project.store().expire_sessions().ok();
+        self.watch_open_undos().ok();
         secrets::mask("");
         Ok(json!({"tools": tools::definitions(), "approval": {"tool": approval::TOOL, "prefix": approval::PREFIX}}))
     }

@@ -20,6 +20,7 @@ mod panel;
 mod presence;
 mod recall;
 mod records;
+mod rewind;
 mod session;
 mod simulation;
 mod steering;
@@ -54,7 +55,9 @@ use crate::{
         text::one_line,
     },
     project::{Done, MemorySet, Project, Request, TaskSet},
-    store::{BACKLOG, MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, Store, TASK_ARCHIVE, TASKS, live::SignOfLife},
+    store::{
+        BACKLOG, MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, Store, TASK_ARCHIVE, TASKS, live::SignOfLife, watch::Watcher,
+    },
 };
 
 pub const PLAN_AGENT: &str = "meridian-plan";
@@ -81,6 +84,9 @@ struct Host {
     calls: HashMap<(String, String), records::Started>,
     /// What Meridian's own tools changed, by session and tool, until the call is audited.
     outcomes: HashMap<(String, String), Done>,
+    open_edits: Vec<rewind::OpenEdit>,
+    /// Present while an undo in OpenCode can still be redone.
+    undo_watcher: Option<Watcher>,
 }
 
 #[derive(Default)]
@@ -180,7 +186,7 @@ impl Turn<'_> {
     fn perform_as(&mut self, actor: Actor, request: &Request) -> Result<Done> {
         // Two writes within one tick of the file system's clock can leave the same stamp.
         (self.host.tasks, self.host.memories) = Default::default();
-        self.host.project.acting_as(actor).perform(request)
+        self.host.project.acting_as(actor).in_session(Some(self.id.clone())).perform(request)
     }
 }
 

@@ -13,11 +13,12 @@ use crate::{
     },
     project::Project,
     store::CONFIG,
+    store::Store,
 };
 
 pub const STATE: &str = "state";
 /// Guards against a loop of parents in damaged state.
-const MAX_ANCESTORS: usize = 16;
+pub const MAX_ANCESTORS: usize = 16;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -112,7 +113,7 @@ pub struct Work {
 
 /// For a command run in a session's shell.
 pub fn agent_of(project: &Project, session: &str) -> Option<String> {
-    project.store().read_session::<Session>(session, STATE).map(|session| session.agent)
+    Session::read(project.store(), session).map(|session| session.agent)
 }
 
 impl Host {
@@ -223,6 +224,10 @@ impl Turn<'_> {
 }
 
 impl Session {
+    pub fn read(store: &Store, id: &str) -> Option<Self> {
+        store.read_session(id, STATE)
+    }
+
     /// What a copy of the conversation starts with: the same task, under the same hold.
     fn fork(self) -> Self {
         Self {

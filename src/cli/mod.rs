@@ -66,20 +66,26 @@ fn shield_negation(argument: OsString) -> Vec<OsString> {
 
 /// OpenCode 2 marks an agent's shell by itself, so there this holds even while the plugin is down.
 fn actor(directory: &Path, via: &'static str) -> Actor {
-    let variable =
-        |name| std::env::var(name).ok().map(|value| text::one_line(&value)).filter(|value| !value.is_empty());
-    let session = SESSION_VARIABLES.into_iter().find_map(variable);
+    let session = session();
     let of_session =
         |session: &String| agent::agent_of(&Project::open(directory, Actor { agent: None, via }).ok()?, session);
     let agent = session.as_ref().and_then(of_session).or_else(|| variable(AGENT_VARIABLE));
     Actor { agent: agent.or(session.map(|_| "agent".to_owned())), via }
 }
 
+fn session() -> Option<String> {
+    SESSION_VARIABLES.into_iter().find_map(variable)
+}
+
+fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().map(|value| text::one_line(&value)).filter(|value| !value.is_empty())
+}
+
 fn dispatch(cli: Cli, output: Output) -> Result<ExitCode> {
     let masking = if cli.keep_secrets { Masking::Keep } else { Masking::Mask };
     // The process is about to end, and freeing a large project's caches would be a tenth of a command's time.
     let open = || -> Result<&Project> {
-        let project = Project::open(&cli.directory, actor(&cli.directory, "cli"))?;
+        let project = Project::open(&cli.directory, actor(&cli.directory, "cli"))?.in_session(session());
         Ok(Box::leak(Box::new(project.used_by(Personal::of_this_user()).with_masking(masking))))
     };
     let dashboard = |own: DashboardArgs, demo: bool| {

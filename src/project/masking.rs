@@ -133,6 +133,7 @@ impl Masker {
             | Request::Dismiss(_)
             | Request::Reverse { .. }
             | Request::TakeBack(_)
+            | Request::Rewind { .. }
             | Request::Repair => {}
         }
     }

@@ -26,6 +26,7 @@ mod proposals;
 mod purge;
 mod repair;
 mod request;
+pub mod rewind;
 mod steering;
 mod task_places;
 mod task_writing;
@@ -80,6 +81,8 @@ pub struct Project {
     clock: fn() -> Time,
     personal: Personal,
     masking: Masking,
+    /// The agent's, where an agent acts.
+    session: Option<String>,
 }
 
 /// What is in a task's folder.
@@ -108,7 +111,14 @@ impl TaskFiles {
 
 impl Project {
     fn new(store: Store, actor: Actor) -> Self {
-        Self { store, actor, clock: time::now, personal: Personal::default(), masking: Masking::default() }
+        Self {
+            store,
+            actor,
+            clock: time::now,
+            personal: Personal::default(),
+            masking: Masking::default(),
+            session: None,
+        }
     }
 
     pub fn open(start: &Path, actor: Actor) -> Result<Self> {
@@ -139,6 +149,10 @@ impl Project {
 
     pub fn acting_as(&self, actor: Actor) -> Self {
         Self { actor, ..self.clone() }
+    }
+
+    pub fn in_session(self, session: Option<String>) -> Self {
+        Self { session, ..self }
     }
 
     pub fn actor(&self) -> &Actor {

@@ -104,6 +104,11 @@ pub enum Request {
     },
     /// Reverses an agent's operation, by its id, as a step of the person's own.
     TakeBack(String),
+    /// Reverses an agent's operation, because the person undid or redid its turn in the host.
+    Rewind {
+        operation: String,
+        direction: Direction,
+    },
     Repair,
 }
 
@@ -228,7 +233,7 @@ impl Request {
             Self::Dismiss(_) => "memory.dismiss",
             Self::Import(_) => "memory.import",
             Self::SaveDraft { .. } => "file.edit",
-            Self::Reverse { direction, .. } => direction.verb(),
+            Self::Reverse { direction, .. } | Self::Rewind { direction, .. } => direction.verb(),
             Self::Repair => "doctor.fix",
         }
     }

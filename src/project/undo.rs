@@ -81,6 +81,13 @@ pub(super) fn take_back(tx: &mut Transaction<'_>, operation: &str) -> Result<Don
     Ok(Done::new(format!("Took back: {}", step.summary), step.subjects))
 }
 
+pub(super) fn rewind(tx: &mut Transaction<'_>, operation: &str, direction: Direction) -> Result<Done> {
+    let step = tx.store.journal()?.into_iter().find(|step| step.id == operation);
+    let step = step.ok_or_else(|| Error::new("it is no longer on record").kind(ErrorKind::StepBlocked))?;
+    apply_inverse(tx, &step, direction.verb())?;
+    Ok(Done { reverses: Some((direction, step.id)), ..Done::new(step.summary, step.subjects) })
+}
+
 fn apply_inverse(tx: &mut Transaction<'_>, step: &Operation, reason: &str) -> Result<()> {
     if step.changes.is_empty() {
         return Err(Error::new("a purge is final").kind(ErrorKind::StepBlocked));

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Store, change::Change, disk, json_line};
-use crate::error::Result;
+use crate::{error::Result, model::time::Time};
 
 pub const JOURNAL: &str = ".state/journal.jsonl";
 /// Each time the file has grown by this much, it is cut back to the latest steps that weigh this much.
@@ -29,12 +29,21 @@ impl Direction {
     }
 }
 
+/// The session that made a change, and exactly when, by which a host's undo finds it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Origin {
+    pub session: String,
+    pub at: Time,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Operation {
     pub id: String,
     pub timestamp: String,
     /// Absent when a person did it.
     pub agent: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub origin: Option<Origin>,
     pub name: String,
     /// What was done. An undo or redo repeats the summary of the operation that it is about.
     pub summary: String,

@@ -34,6 +34,7 @@ mod paths;
 pub mod personal;
 pub mod proposals;
 pub mod purge;
+pub mod rewind;
 mod salvage;
 pub mod schedule;
 pub mod sessions;

@@ -7,6 +7,7 @@ import { Hooks, SessionMap, shellEnv } from "./hooks.ts";
 import { findBinary, findProject } from "./locate.ts";
 import { limitAgents, offerApproval, type Rules } from "./permissions1.ts";
 import { APPROVAL, type Caller, type Context, type Hello } from "./protocol.ts";
+import { Rewinds, type Undo, type UndoneStep } from "./rewinds.ts";
 import { type Origin, originOf } from "./sessions1.ts";
 import { type Host, Tools } from "./tools.ts";
 import { Waker } from "./waker.ts";
@@ -20,6 +21,8 @@ const APPROVAL_TOOL = hasPlanMode(process.env) ? `meridian_${APPROVAL.tool}` : A
 /** The published types lack the model's variant. */
 type Turn = Pick<UserMessage, "agent" | "system"> & { model: UserMessage["model"] & { variant?: string } };
 
+type Revert = { messageID: string; partID?: string; snapshot?: string };
+
 export async function server({ client, directory }: PluginInput): Promise<PluginHooks> {
   const project = findProject(directory);
   return project ? new Adapter(client, project, directory).start() : {};
@@ -32,6 +35,7 @@ class Adapter {
   readonly #tools: Tools;
   readonly #waker: Waker;
   readonly #sessions = new SessionMap<{ turn: Turn; origin: Origin }>();
+  readonly #rewinds: Rewinds;
   readonly #busy = new SessionMap<Context["descriptions"]>();
   readonly #sidePrompts = Object.values(SIDE_PROMPTS);
   #hello: Hello | undefined;
@@ -53,6 +57,7 @@ class Adapter {
     this.#hooks = new Hooks(this.#bridge);
     this.#tools = new Tools(this.#bridge);
     this.#waker = new Waker(this.#bridge, (id, text) => this.#startTurn(id, text));
+    this.#rewinds = new Rewinds(this.#bridge, directory, (_id, text) => this.#warn(text));
   }
 
   async start(): Promise<PluginHooks> {
@@ -153,6 +158,7 @@ class Adapter {
   async #onMessage(message: UserMessage, parts: Part[]): Promise<void> {
     const { sessionID } = message;
     this.#waker.onBusy(sessionID);
+    await this.#rewinds.done();
     await this.#track(message);
     const texts = parts.filter((part) => part.type === "text");
     if (!texts.some((part) => part.metadata?.meridian)) {
@@ -184,13 +190,38 @@ class Adapter {
     } else if (event.type === "session.status") {
       // A manual compaction and a `!command` begin without a message.
       if (event.properties.status.type !== "idle") this.#waker.onBusy(event.properties.sessionID);
+    } else if (event.type === "session.updated") {
+      const { id, revert } = event.properties.info;
+      if (revert) this.#rewinds.onUndone(id, () => this.#describeUndo(id, revert));
+      else this.#rewinds.onRedone(id);
+    } else if (event.type === "message.removed" || event.type === "message.part.removed") {
+      // An undo becomes final by losing its messages. Otherwise that looks like a redo.
+      this.#rewinds.onKept(event.properties.sessionID);
     } else if (event.type === "session.deleted") {
       const { id } = event.properties.info;
+      this.#rewinds.onKept(id);
       this.#busy.delete(id);
       if (this.#sessions.delete(id)) await this.#waker.onDeleted(id);
     } else if (event.type === "session.idle") {
       await this.#onIdle(event.properties.sessionID);
     }
+  }
+
+  async #describeUndo(id: string, { messageID, partID, snapshot }: Revert): Promise<Undo | undefined> {
+    if (!snapshot) return undefined;
+    const { data } = await this.#client.session.messages({ path: { id }, throwOnError: true });
+    const steps: UndoneStep[] = [];
+    let isUndone = false;
+    for (const { info, parts } of data) {
+      isUndone ||= !partID && info.id === messageID;
+      if (isUndone && info.role === "assistant") steps.push({ at: info.time.created });
+      for (const part of parts) {
+        if (isUndone && part.type === "patch")
+          steps.push({ at: info.time.created, tree: part.hash, files: part.files });
+        isUndone ||= part.id === partID;
+      }
+    }
+    return { snapshot, steps };
   }
 
   async #onIdle(id: string): Promise<void> {
@@ -236,7 +267,10 @@ class Adapter {
 
   #notify(): void {
     const message = this.#bridge.takeNotice();
-    if (!message) return;
+    if (message) this.#warn(message);
+  }
+
+  #warn(message: string): void {
     // `opencode run` shows no toasts, and has no screen that this could spoil.
     if (process.argv.includes("run")) process.stderr.write(`${message}\n`);
     void Promise.allSettled([

@@ -10,6 +10,7 @@ import { findBinary, findProject } from "./locate.ts";
 import { applyPermissions } from "./permissions2.ts";
 import { APPROVAL, type Caller, type Hello, type Outcome } from "./protocol.ts";
 import { addLast, amend, SHOWN } from "./requests2.ts";
+import { Rewinds, type Undo } from "./rewinds.ts";
 import { type Host, Tools } from "./tools.ts";
 import { Waker } from "./waker.ts";
 
@@ -23,8 +24,13 @@ const EVENTS = [
   "session.execution.interrupted",
   "session.execution.started",
   "session.execution.succeeded",
+  "session.revert.cleared",
+  "session.revert.committed",
+  "session.revert.staged",
   "session.tool.failed",
 ] as const;
+
+type Revert = { messageID: string; snapshot?: string; files?: readonly { file: string }[] };
 
 export async function setup(ctx: Plugin.Context): Promise<Plugin.Cleanup | undefined> {
   // OpenCode 1 calls this too, with a context that has no tools.
@@ -39,6 +45,9 @@ class Adapter {
   readonly #hooks: Hooks;
   readonly #tools: Tools;
   readonly #waker: Waker;
+  readonly #rewinds: Rewinds;
+  /** A message would make an undo final, so these wait for the session's next prompt. */
+  readonly #warnings = new SessionMap<string>();
   readonly #callers = new SessionMap<Caller>();
   #hello: Hello | undefined;
   #permissions: Promise<void> | undefined;
@@ -64,6 +73,7 @@ class Adapter {
     this.#waker = new Waker(this.#bridge, (sessionID, text) =>
       ctx.session.synthetic({ sessionID, text, description: "Woken by Meridian" }),
     );
+    this.#rewinds = new Rewinds(this.#bridge, ctx.location.directory, (id, text) => this.#warnings.set(id, text));
   }
 
   async start(): Promise<Plugin.Cleanup> {
@@ -109,6 +119,7 @@ class Adapter {
     await session.hook("prompt", async ({ sessionID, prompt }) => {
       this.#waker.onBusy(sessionID);
       await this.#applyPermissions();
+      await this.#rewinds.done();
       const caller = await this.#caller(sessionID);
       const text = (await this.#bridge.attempt("prompt", { ...caller, text: prompt.text }))?.attach;
       if (text) await session.synthetic({ sessionID, text, resume: false }).catch(() => {});
@@ -163,6 +174,10 @@ class Adapter {
       if (type === "permission.replied") this.#tools.onReplied(data.requestID, data.reply);
       // No hook runs for a call that is interrupted or whose permission is rejected.
       if (type === "session.tool.failed") void this.#hooks.failed(data.sessionID, data.id, failure(data.error).error);
+      if (type === "session.revert.staged")
+        this.#rewinds.onUndone(data.sessionID, () => this.#describeUndo(data.sessionID, data.revert));
+      if (type === "session.revert.cleared") this.#rewinds.onRedone(data.sessionID);
+      if (type === "session.revert.committed" || type === "session.deleted") this.#rewinds.onKept(data.sessionID);
       if (type === "session.execution.started") this.#waker.onBusy(data.sessionID);
       if (type === "session.deleted" && this.#callers.delete(data.sessionID))
         void this.#waker.onDeleted(data.sessionID);
@@ -170,6 +185,21 @@ class Adapter {
       if (type === "session.execution.failed") this.#onEnd(data.sessionID, true);
       if (type === "session.execution.interrupted") this.#onEnd(data.sessionID, true);
     }
+  }
+
+  async #describeUndo(sessionID: string, { messageID, snapshot, files }: Revert): Promise<Undo | undefined> {
+    const info = await this.#ctx.session.get({ sessionID });
+    if (!snapshot || info.location.directory !== this.#ctx.location.directory) return undefined;
+    // These reach back only to the last compaction.
+    const messages = await this.#ctx.session.context({ sessionID });
+    const start = messages.findIndex(({ id }) => id === messageID);
+    const replies = start < 0 ? [] : messages.slice(start + 1).filter((message) => message.type === "assistant");
+    const steps = replies.map((reply) => ({
+      at: new Date(reply.time.created).getTime(),
+      tree: reply.snapshot?.start,
+      files: reply.snapshot?.start ? reply.snapshot.files : [],
+    }));
+    return { snapshot, steps, files: files?.map(({ file }) => file) };
   }
 
   #onEnd(session: string, stopped: boolean): void {
@@ -230,8 +260,11 @@ class Adapter {
 
   /** Only called when a request to the model is certain to follow, since a waiting message would cause one. */
   async #notify(sessionID: string): Promise<void> {
-    const notice = this.#bridge.takeNotice();
-    if (notice) await this.#tell(sessionID, notice).catch(() => {});
+    const notices = [this.#bridge.takeNotice(), this.#warnings.get(sessionID)];
+    this.#warnings.delete(sessionID);
+    for (const notice of notices) {
+      if (notice) await this.#tell(sessionID, notice).catch(() => {});
+    }
   }
 
   /** The server has no toasts. A message's description is shown, and `amend` keeps the message from the model. */

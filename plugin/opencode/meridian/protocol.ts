@@ -54,6 +54,14 @@ export interface ToolResult {
   handover?: string | null;
 }
 
+export interface UndoReport {
+  repositories: string[];
+  work_tree: string;
+  snapshot: string;
+  restored: Record<string, string | null>;
+  from?: number;
+}
+
 export type Tone = "normal" | "muted" | "success" | "warning" | "error";
 
 export interface Picker {
@@ -79,6 +87,9 @@ export interface Operations {
   answer: { input: Answer; result: ToolResult };
   idle: { input: { reply: string }; result: { remind?: string | null } };
   overtaken: { input: object; result: { overtaken?: boolean | null } };
+  undone: { input: UndoReport; result: object };
+  redone: { input: object; result: object };
+  undo_kept: { input: object; result: object };
   rest: { input: object; result: object };
   end: { input: object; result: object };
   wake: { input: object; result: { wake?: string | null } };

@@ -158,6 +158,12 @@ export class OpenCode1 extends OpenCode {
         const request = (await api("/question")).find(({ sessionID }) => sessionID === id);
         return request && { reply: (label) => api(`/question/${request.id}/reply`, { answers: [[label]] }) };
       },
+      undo: async (text) => {
+        const messages = await api(`/session/${id}/message`);
+        const { info } = messages.find(({ parts }) => parts.some((part) => part.text === text));
+        await api(`/session/${id}/revert`, { messageID: info.id });
+      },
+      redo: () => api(`/session/${id}/unrevert`, {}),
       remove: () => this.fetch(`/session/${id}`, { method: "DELETE", headers }),
       isIdle: async () => !(await api("/session/status"))[id],
       permission: async () => {
@@ -238,6 +244,11 @@ export class OpenCode2 extends OpenCode {
       fork: async () => this.open(directory, await api("fork", {})),
       move: (to) => run("move", { directory: to }),
       generate: (prompt) => api("generate", { prompt }),
+      undo: async (text) => {
+        const message = (await api("message")).find((message) => message.text === text);
+        await api("revert/stage", { messageID: message.id });
+      },
+      redo: () => this.fetch(`/api/session/${id}/revert`, { method: "DELETE" }),
       remove: () => this.fetch(`/api/session/${id}`, { method: "DELETE" }),
       isIdle: async () => !(await this.api("/api/session/active")).data[id],
       permission: async () => {

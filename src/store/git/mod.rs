@@ -9,6 +9,7 @@ mod moves;
 mod numbers;
 mod objects;
 mod pending_picks;
+pub mod snapshots;
 mod sparse;
 pub mod stopped;
 mod worktrees;

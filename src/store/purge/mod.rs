@@ -23,7 +23,10 @@ use super::{
 };
 use crate::{
     error::Result,
-    model::memory::{Memory, RecordKind},
+    model::{
+        fields,
+        memory::{Memory, RecordKind},
+    },
 };
 
 /// `memory.jsonl` is last, so that a purge that was cut short can be run again.
@@ -44,6 +47,10 @@ pub fn marker(id: &str, versions: &[&Memory], by: &str, timestamp: &str) -> Stri
         json!({"id": id, "archived_at": timestamp, "archived_by": by, "kind": RecordKind::Purged.as_str()});
     let mut shapes = Vec::new();
     for version in versions.iter().filter(|version| version.id.eq_ignore_ascii_case(id)) {
+        // It tells this memory from another clone's with the same plain id, which a merge must not erase.
+        if let Some(saved_at) = fields::get(&version.fields, "timestamp") {
+            marker["timestamp"] = saved_at.clone();
+        }
         if version.source().as_deref() == Some("import") {
             shapes.push(shape(version.title.as_deref(), &version.summary));
         }
@@ -85,6 +92,8 @@ impl Store {
             })?;
             remaining.extend(self.name_if_holding(file, traces));
         }
+        // If this fails, what it leaves is named below.
+        self.forget_earlier_versions().ok();
         // `.state/` is read as it lies, since it may hold files that are not this machine's to change.
         for path in [self.folder.join(STATE)].into_iter().chain(self.foreign_stores()) {
             self.name_below(&path, traces, &mut remaining);

@@ -13,6 +13,7 @@ use crate::{
     error::{Error, Result},
     store::{
         FOLDER, MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, STATE,
+        change::Blob,
         disk::{self, Replacement},
         json_line,
     },
@@ -59,14 +60,29 @@ impl Transaction<'_> {
         let shared =
             self.order.iter().filter(|file| !file.starts_with(STATE)).filter_map(|file| Path::new(file).parent());
         shared.collect::<BTreeSet<_>>().into_iter().for_each(|folder| disk::sweep(&self.store.folder.join(folder)));
+        let planned = |file: &str| {
+            let staged = self.files.get(file).filter(|staged| staged.content != staged.original)?;
+            Some(staged.content.clone().map(Blob::from))
+        };
+        let written = self.store.keeping_versions(&self.paths(), planned, || self.write_all());
         // An empty folder that a refused change left behind would show as a task.
-        self.write_all().inspect_err(|_| new_folders.iter().for_each(|folder| disk::remove_if_empty(folder)))?;
+        written.inspect_err(|_| new_folders.iter().for_each(|folder| disk::remove_if_empty(folder)))?;
         self.files.values_mut().for_each(|staged| staged.original.clone_from(&staged.content));
         (self.records, self.moves) = Default::default();
         self.committed = (self.changes.len(), self.order.len());
         // The change is made, and the files hold its numbers, so a failure here must not read as a refusal.
         self.store.keep_numbers(self.given).ok();
         if self.proposals.is_empty() { Ok(()) } else { self.store.suggest(std::mem::take(&mut self.proposals)) }
+    }
+
+    /// Every file and folder that the commit writes, moves or removes.
+    fn paths(&self) -> Vec<&str> {
+        let mut paths: Vec<&str> = self.changed_files().collect();
+        paths.extend(self.records.iter().map(|(file, _)| file.as_str()));
+        for (from, to) in &self.moves {
+            paths.extend([from.as_str(), to.as_str()]);
+        }
+        paths
     }
 
     /// Drops what has been staged since the last commit.

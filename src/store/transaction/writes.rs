@@ -34,13 +34,23 @@ impl Write<'_> {
         if disk::read(&self.path)?.as_deref() == self.before {
             return Ok(());
         }
+        Err(self.raced())
+    }
+
+    fn raced(&self) -> Error {
         let cause = format!("nothing was changed: another program changed {FOLDER}/{} at the same moment", self.file);
-        Err(Error::new(cause).hint("its change was kept; try again").kind(ErrorKind::Raced))
+        Error::new(cause).hint("its change was kept; try again").kind(ErrorKind::Raced)
     }
 
     fn make(&self, store: &Store, method: Method) -> Result<()> {
         match method {
-            Method::Append(text) => disk::append(&self.path, &text),
+            Method::Append(text) => {
+                // Others may have appended meanwhile, but the text does not belong on a file that was replaced.
+                if !disk::read(&self.path)?.unwrap_or_default().starts_with(self.before.unwrap_or_default()) {
+                    return Err(self.raced());
+                }
+                disk::append(&self.path, &text)
+            }
             Method::Replace(replacement) => {
                 let old = File::open(&self.path).ok();
                 self.check_unchanged()?;
