@@ -43,7 +43,7 @@ impl LastHold {
         let task = &self.task;
         Some(match self.doubt? {
             Doubt::ChangedByAgent => format!(
-                "the plan of {task} was waiting for the user when your command changed the task's files, which decides nothing. Put the task and its plan back as they were, and ask the user to decide"
+                "the plan of {task} was waiting for the user, and the task's files changed while a command of yours may have been running, which decides nothing. If you changed them, put them back as they were. Then ask the user to decide"
             ),
             Doubt::Unreadable => format!(
                 "the plan of {task} was waiting for the user, and the task's files cannot be read now. `meridian-tui doctor` names the fault"

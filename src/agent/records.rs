@@ -25,6 +25,12 @@ pub struct Started {
     bookmark: Option<Bookmark>,
 }
 
+/// Whether part of the command goes on after the shell has returned.
+fn detaches(command: &str) -> bool {
+    let without_other_uses = command.replace("&&", "").replace(">&", "").replace("&>", "").replace("|&", "");
+    without_other_uses.split_whitespace().any(|word| word.trim_end_matches(')').ends_with('&') || word == "setsid")
+}
+
 impl Turn<'_> {
     pub(super) fn begin(&mut self, call: &Call, refusal: Option<&str>) {
         if self.host.calls.len() >= MAX_OPEN_CALLS {
@@ -48,9 +54,10 @@ impl Turn<'_> {
         }
     }
 
-    /// Whether one of the session's calls that could change any file is under way.
+    /// Whether one of the session's calls that could change any file may be under way.
     pub(super) fn may_be_writing(&self) -> bool {
-        self.host.calls.iter().any(|((session, _), started)| *session == self.id && started.may_write)
+        self.session.has_left_a_command_running
+            || self.host.calls.iter().any(|((session, _), started)| *session == self.id && started.may_write)
     }
 
     /// Text to add to the call's result.
@@ -60,6 +67,12 @@ impl Turn<'_> {
             return Ok(None);
         }
         let is_background = call.args["background"] == true;
+        if let Some(command) = call.command()
+            && (is_background || (exit.is_none() && error.is_none()) || detaches(command))
+        {
+            self.session.has_left_a_command_running = true;
+            self.root().has_left_a_command_running = true;
+        }
         let success =
             error.is_none() && (call.command().is_none() || exit == Some(0) || (is_background && exit.is_none()));
         let duration = started.as_ref().map(|started| started.at.elapsed().as_millis());

@@ -36,6 +36,8 @@ pub struct Session {
     /// Held tasks that it has switched away from, each with the last decision at that moment.
     pub left_held: Vec<(String, Option<String>)>,
     pub last_hold: Option<LastHold>,
+    /// No host says when such a command ends.
+    pub has_left_a_command_running: bool,
     /// The latest news that were added to tools' results.
     pub told: Vec<Told>,
     /// The tasks whose plans it follows.

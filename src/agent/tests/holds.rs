@@ -133,6 +133,21 @@ fn a_command_of_the_agents_does_not_end_a_hold() {
 }
 
 #[test]
+fn nor_does_one_that_goes_on_after_its_call() {
+    let is_held_after = |arguments, outcome: serde_json::Value| {
+        let mut opencode = OpenCode::planned();
+        opencode.set("review_gate", "false");
+        opencode.call("shell", arguments, |_| outcome).unwrap();
+        close_in_file(&opencode);
+        opencode.edit("a.ts").is_err()
+    };
+    assert!(is_held_after(json!({"command": "./close", "background": true}), json!({})));
+    assert!(is_held_after(json!({"command": "./close"}), json!({})));
+    assert!(is_held_after(json!({"command": "(sleep 5; ./close) &"}), json!({"exit": 0})));
+    assert!(!is_held_after(json!({"command": "make && make test 2>&1"}), json!({"exit": 0})));
+}
+
+#[test]
 fn only_a_change_to_that_task_counts_as_the_persons() {
     let mut opencode = OpenCode::planned();
     run(&mut opencode, |opencode| set_status(opencode, Status::Done));
