@@ -132,10 +132,11 @@ impl Turn<'_> {
         tasks.backlog().find(id).ok().map(|position| tasks.backlog().tasks[position].clone())
     }
 
-    /// A task stops being active when it is closed.
+    /// A task stops being active when it is closed, or when another has taken its id.
     fn active_task(&mut self) -> Option<Task> {
         let id = self.lineage().find_map(|session| session.task.clone())?;
-        self.open_task(&id)
+        let task = self.open_task(&id)?;
+        if self.store().has_records_of_another(&task) { None } else { Some(task) }
     }
 
     fn open_task(&mut self, id: &str) -> Option<Task> {

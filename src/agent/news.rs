@@ -202,7 +202,7 @@ impl Turn<'_> {
             _ => ("put back the approved text of", "Read it again before you go on."),
         };
         let is_edited = plan.in_force() == Some(record)
-            && plan.last_submission().is_some_and(|own| !own.is_about(&record.bytes()))
+            && plan.last_submission().is_some_and(|submission| !submission.is_about(&record.bytes()))
             && matches!(record.decision, Verdict::Approved | Verdict::ChangesRequested);
         let edited = if is_edited { "Its text differs from what you submitted, so read it again. " } else { "" };
         let next = match () {

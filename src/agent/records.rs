@@ -101,7 +101,10 @@ impl Turn<'_> {
         }
         self.add_to_story(call, success, exit);
         if success {
-            let read = call.path().filter(|_| call.tool == "read").and_then(|path| self.project_path(path));
+            let read = match call.path() {
+                Some(path) if call.tool == "read" => self.project_path(path),
+                _ => None,
+            };
             for path in edited.iter().chain(&read) {
                 notices.extend(self.recall_for_file(path)?.map(|text| text + "\n"));
             }
@@ -169,7 +172,11 @@ impl Turn<'_> {
         let checks = Check::in_command(command);
         let Some(task) = (!checks.is_empty()).then(|| self.active_task()).flatten() else { return Ok(()) };
         let run = Run { outcome, command: redacted_text(command), at: self.host.project.now() };
-        self.store().update_trace(&task, |trace| checks.iter().for_each(|check| trace.ran(*check, &run)))
+        self.store().update_trace(&task, |trace| {
+            for check in &checks {
+                trace.ran(*check, &run);
+            }
+        })
     }
 
     pub(super) fn logged(&mut self, note: &str) {

@@ -201,6 +201,7 @@ impl Turn<'_> {
         }
         self.session.has_loose_plan = false;
         if let Some(task) = self.task(id) {
+            self.claim(&task)?;
             self.take_up(&task);
         }
         self.review_hold();
@@ -213,10 +214,16 @@ impl Turn<'_> {
         self.session.task = Some(id.to_owned());
         self.session.has_loose_plan = false;
         if let Some(task) = self.task(id) {
+            self.claim(&task)?;
             self.follow(&task);
         }
         self.review_hold();
         Ok(())
+    }
+
+    fn claim(&self, task: &Task) -> Result<()> {
+        let _lock = self.store().lock()?;
+        self.store().claim_records(task)
     }
 
     /// This session, then those that started it.

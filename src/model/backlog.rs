@@ -100,6 +100,10 @@ impl Backlog {
         ids
     }
 
+    pub fn shows_suffixes(&self) -> bool {
+        self.live.needs_suffixes
+    }
+
     /// An id as people see it: without its random suffix, unless another task has its number.
     pub fn shown<'a>(&self, id: &'a str) -> &'a str {
         let Some(plain) = id::without_random_suffix(id) else { return id };

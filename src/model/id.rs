@@ -138,6 +138,8 @@ pub struct Directory {
     listings: Vec<Listing>,
     /// The sorted positions of those whose id another has too.
     shared: Vec<usize>,
+    /// Whether a random suffix is all that tells two of them apart.
+    pub needs_suffixes: bool,
 }
 
 impl Directory {
@@ -150,7 +152,10 @@ impl Directory {
         let mut shared: Vec<usize> =
             namesakes.filter(|group| group.len() > 1).flatten().map(|own| own.position).collect();
         shared.sort_unstable();
-        Self { prefix, listings, shared }
+        let needs_suffixes = listings
+            .windows(2)
+            .any(|pair| pair[0].number == pair[1].number && without_random_suffix(&pair[1].lower_case).is_some());
+        Self { prefix, listings, shared, needs_suffixes }
     }
 
     pub fn is_shared(&self, position: usize) -> bool {

@@ -340,6 +340,10 @@ impl Memories {
         }
     }
 
+    pub fn shows_suffixes(&self) -> bool {
+        self.directory.needs_suffixes
+    }
+
     /// An id as people see it: without its random suffix, unless another memory has its number.
     pub fn shown<'a>(&self, id: &'a str) -> &'a str {
         let Some(plain) = id::without_random_suffix(id) else { return id };

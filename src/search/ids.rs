@@ -1,12 +1,15 @@
 //! Finds documents by id, however the id is padded or punctuated.
 
 use super::tokens::{compound, fold};
+use crate::model::id::without_random_suffix;
 
 struct Id {
     /// Folded, but otherwise as written: `task-014`.
     written: String,
     /// As [`compound`] spells it: `task14`.
     key: String,
+    /// Where it has a random suffix: the key of the rest, and the suffix.
+    parts: Option<(String, String)>,
 }
 
 /// The ids of the documents, in document order, and the kinds of id they refer to.
@@ -18,8 +21,10 @@ pub struct Ids {
 
 impl Ids {
     pub fn push(&mut self, id: &str) {
-        self.note_kind(id);
-        self.ids.push(Id { written: fold(id), key: compound(id) });
+        let plain = without_random_suffix(id);
+        self.note_kind(plain.unwrap_or(id));
+        let parts = plain.map(|plain| (compound(plain), fold(&id[plain.len() + 1..])));
+        self.ids.push(Id { written: fold(id), key: compound(id), parts });
     }
 
     /// Learns from `TASK-014` that `task-` starts an id. Returns whether `text` has
@@ -43,14 +48,19 @@ impl Ids {
             || (!is_plain && text.contains(char::is_numeric) && !self.named_by(text).is_empty())
     }
 
-    /// The documents whose id is `text`, or whose id's number is.
+    /// The documents whose id is `text`, or whose id's number or suffix is.
     pub fn named_by(&self, text: &str) -> Vec<usize> {
         let key = compound(text);
         if key.is_empty() {
             return Vec::new();
         }
         let may_be_number = !key.starts_with(char::is_alphabetic);
-        self.select(|id| id.key == key || may_be_number && id.key.trim_start_matches(char::is_alphabetic) == key)
+        let is_key =
+            |other: &str| other == key || may_be_number && other.trim_start_matches(char::is_alphabetic) == key;
+        let folded = fold(text);
+        self.select(|id| {
+            is_key(&id.key) || id.parts.as_ref().is_some_and(|(plain, suffix)| is_key(plain) || *suffix == folded)
+        })
     }
 
     /// The documents whose id starts with `text`.

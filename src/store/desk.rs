@@ -8,12 +8,15 @@ use std::{
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{
-    Store, disk,
+    Store,
+    change::Change,
+    disk,
     live::LIVE,
     proposals::{FINDINGS, SETTLED, SUGGESTIONS},
     sessions::SESSIONS,
     state::file_stem,
     usage::USAGE,
+    yaml,
 };
 use crate::{
     error::Result,
@@ -118,11 +121,33 @@ impl Store {
         if self.has_records_of_another(task) { None } else { Some(record) }
     }
 
+    /// Version 0.1.0 noted no owner, but its journal has the titles of a task that was added here.
+    fn was_another_in_the_journal(&self, task: &Task) -> bool {
+        let written_at =
+            |folder| self.path(&file_of(folder, &task.id)).metadata().and_then(|file| file.modified()).ok();
+        let Some(recorded_at) = written_at(TRACES).max(written_at(COMMENTS)) else { return false };
+        if self.folder_made_at(task).is_some_and(|made_at| made_at <= recorded_at) {
+            return false;
+        }
+        let mut entries = Vec::new();
+        for change in self.journal().unwrap_or_default().into_iter().flat_map(|operation| operation.changes) {
+            match change {
+                Change::Insert { entry, .. } if entry.id == task.id => entries.push(decode(&entry.text)),
+                Change::Replace { id, after, .. } if id == task.id => entries.push(decode(&after)),
+                _ => {}
+            }
+        }
+        let has_title = |entry: &String| entry.contains(&task.title) || entry.contains(&yaml::quoted(&task.title));
+        !entries.is_empty() && !entries.iter().any(has_title)
+    }
+
     /// Whether what is kept under the task's id was about an earlier task with that id, which git or a person removed.
     ///
     /// Another title alone is a renaming, and a newer folder alone is a checkout. Both together are another task.
-    fn has_records_of_another(&self, task: &Task) -> bool {
-        let Some(owner) = self.read_state::<Owner>(&file_of(OWNERS, &task.id)) else { return false };
+    pub fn has_records_of_another(&self, task: &Task) -> bool {
+        let Some(owner) = self.read_state::<Owner>(&file_of(OWNERS, &task.id)) else {
+            return self.was_another_in_the_journal(task);
+        };
         let folder_made_at = self.folder_made_at(task);
         !owner.titles.contains(&task.title) && (folder_made_at.is_none() || folder_made_at != owner.folder_made_at)
     }
@@ -131,7 +156,7 @@ impl Store {
         self.path(task.folder.as_ref()?).metadata().ok()?.created().ok()
     }
 
-    /// Comes before a task's comments or evidence are written. The caller holds the lock.
+    /// Comes before a session takes a task up, and before its comments or evidence are written. The caller holds the lock.
     pub fn claim_records(&self, task: &Task) -> Result<()> {
         if self.has_records_of_another(task) {
             for file in [file_of(COMMENTS, &task.id), file_of(TRACES, &task.id)] {

@@ -256,3 +256,13 @@ fn paths_are_read_as_opencode_reads_them() {
         holds(opencode.edit("dangling"), "holds the memories");
     }
 }
+
+#[test]
+fn a_task_that_arrives_with_the_id_of_a_discarded_one_is_not_the_active_one() {
+    let mut opencode = OpenCode::new();
+    opencode.tool("task-manager", json!({"title": "Discarded", "status": "in_progress"})).unwrap();
+    holds(opencode.send("compacting", json!({}))["attach"].to_string(), "The active Meridian task is TASK-001");
+    std::fs::remove_dir_all(opencode.files.path("tasks/TASK-001")).unwrap();
+    opencode.files.write(BACKLOG, "tasks:\n- {id: TASK-001, title: Pulled, status: todo}\n");
+    assert!(opencode.send("compacting", json!({}))["attach"].is_null());
+}

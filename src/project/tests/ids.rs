@@ -130,6 +130,34 @@ fn evidence_does_not_pass_to_a_task_that_arrives_with_an_old_id() {
 }
 
 #[test]
+fn nor_does_evidence_that_the_first_release_recorded() {
+    let files = repository();
+    files.run(add("Discarded"));
+    pass_tests(&files, "1");
+    std::fs::remove_dir_all(files.path(".state/record-owners")).unwrap();
+    assert!(has_passed(&files, "1"));
+    discard_changes(&files);
+    files.write(BACKLOG, "tasks:\n- {id: TASK-001, title: Pulled, status: todo}\n");
+    assert!(!has_passed(&files, "1"));
+}
+
+#[test]
+fn a_search_finds_a_task_by_its_number_or_its_suffix() {
+    let project = Sandbox::new(&[(BACKLOG, TWO_OF_A_NUMBER)]);
+    let tasks = project.project().tasks();
+    let found = |text: &str| {
+        let query = crate::model::query::Query::parse(text, project.project().now()).unwrap();
+        let mut positions = tasks.find(&query, false).positions;
+        positions.sort_unstable();
+        positions
+    };
+    for text in ["2", "TASK-002", "task-2", "002-b4c5", "b4c5"] {
+        assert_eq!(found(text), [2], "{text}");
+    }
+    assert_eq!(found("TASK-001"), [0, 1]);
+}
+
+#[test]
 fn evidence_stays_with_a_task_that_is_renamed_or_checked_out_again() {
     let files = repository();
     for line in ["First", "Second"] {

@@ -66,7 +66,12 @@ impl Transaction<'_> {
         };
         let written = self.store.keeping_versions(&self.paths(), planned, || self.write_all());
         // An empty folder that a refused change left behind would show as a task.
-        written.inspect_err(|_| new_folders.iter().for_each(|folder| disk::remove_if_empty(folder)))?;
+        if let Err(error) = written {
+            for folder in &new_folders {
+                disk::remove_if_empty(folder);
+            }
+            return Err(error);
+        }
         self.files.values_mut().for_each(|staged| staged.original.clone_from(&staged.content));
         (self.records, self.moves) = Default::default();
         self.committed = (self.changes.len(), self.order.len());

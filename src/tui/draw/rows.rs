@@ -22,6 +22,7 @@ use crate::{
 /// A title keeps 35 characters and its ellipsis before anything is shown to its right.
 pub const TITLE_COLUMNS: usize = 36;
 const MAX_ID_COLUMNS: usize = 12;
+const SUFFIX_COLUMNS: usize = 5;
 const EXCERPT_LEAD_BYTES: usize = 20;
 
 /// The two columns that start every row: the cursor, and the mark or the sign for unread.
@@ -43,6 +44,22 @@ pub fn highlighted(app: &App, text: &str, style: Style) -> Spans {
 
 pub fn short_id(app: &App, id: &str, style: Style) -> Span<'static> {
     span(truncate(id::short(app.shown_id(id)), MAX_ID_COLUMNS), style)
+}
+
+/// Leaves room for a suffix where other rows show one, so that the titles line up.
+fn id_column(app: &App, id: &str, shows_suffixes: bool) -> Spans {
+    let has_suffix = id::without_random_suffix(app.shown_id(id)).is_some();
+    let mut column = vec![short_id(app, id, app.theme().muted)];
+    if shows_suffixes && !has_suffix {
+        column.push(gap(SUFFIX_COLUMNS));
+    }
+    column
+}
+
+fn memory_label(app: &App, position: usize) -> Spans {
+    let memory = &app.memories().all[position];
+    let (glyph, style) = pages::memory::glyph(memory, app.theme());
+    [vec![span(glyph, style), gap(1)], id_column(app, &memory.id, app.memories().shows_suffixes())].concat()
 }
 
 /// What most needs saying about a task, in a word.
@@ -77,7 +94,9 @@ pub fn task_label(app: &App, position: usize) -> Spans {
     let priority_style =
         if task.is_closed() { theme.muted } else { pages::task::priority_style(&task.priority, theme) };
     let priority = fit(vec![span(task.priority.word().unwrap_or_default(), priority_style)], 2);
-    [vec![span(glyph, style), gap(1), short_id(app, &task.id, theme.muted), gap(1)], priority].concat()
+    let is_in_a_list = app.view != View::Graph;
+    let id = id_column(app, &task.id, is_in_a_list && app.tasks().shows_suffixes());
+    [vec![span(glyph, style), gap(1)], id, vec![gap(1)], priority].concat()
 }
 
 fn titled(label: Spans, title: Spans, right: Spans, width: usize) -> Spans {
@@ -97,7 +116,6 @@ pub fn task(app: &App, position: usize, width: usize) -> Spans {
 
 pub fn memory(app: &App, position: usize, width: usize) -> Spans {
     let (memory, theme) = (&app.memories().all[position], app.theme());
-    let (glyph, style) = pages::memory::glyph(memory, theme);
     let when = memory.time.map(|at| {
         time::local(at)
             .format(if app.pane().is_ranked || app.view != View::Memory { "%-d %b" } else { "%H:%M" })
@@ -111,7 +129,7 @@ pub fn memory(app: &App, position: usize, width: usize) -> Spans {
         _ => when.map(|when| span(when, theme.muted)).into_iter().collect(),
     };
     let headline = highlighted(app, &truncate(&memory.headline(), width), Style::new());
-    titled(vec![span(glyph, style), gap(1), short_id(app, &memory.id, theme.muted)], headline, right, width)
+    titled(memory_label(app, position), headline, right, width)
 }
 
 pub fn item(app: &App, position: usize, width: usize) -> Spans {
@@ -130,10 +148,7 @@ pub fn item(app: &App, position: usize, width: usize) -> Spans {
     let label = match item.about {
         About::Task(task) => task_label(app, task),
         About::Memory(position) if word.is_empty() => return memory(app, position, width),
-        About::Memory(position) => {
-            let (glyph, style) = pages::memory::glyph(&app.memories().all[position], theme);
-            vec![span(glyph, style), gap(1), short_id(app, &item.id, theme.muted)]
-        }
+        About::Memory(position) => memory_label(app, position),
         About::Proposal(_) => vec![span("◇", theme.accent)],
         About::Fault(_) => vec![span("!", theme.error)],
     };

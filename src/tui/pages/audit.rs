@@ -34,7 +34,7 @@ pub fn page(app: &App, entry: &AuditEntry) -> Page {
     const SHOWN_ELSEWHERE: [&str; 7] = ["timestamp", "agent", "tool", "success", "task", "files", "summary"];
     let (theme, mut page, mut all) = (app.theme(), Page::default(), entry.fields());
     if let Some(summary) = fields::text(&all, "summary") {
-        page.text(&summary, ratatui::style::Style::new());
+        page.text(&app.with_shown_ids(&summary), ratatui::style::Style::new());
     }
     if let Some(arguments) = all.get_mut("args").and_then(|arguments| arguments.as_object_mut()) {
         arguments.shift_remove("ids");

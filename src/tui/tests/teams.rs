@@ -72,5 +72,6 @@ fn the_screen_shows_a_suffix_only_where_two_share_a_number() {
     let files = Sandbox::new(&[("task-backlog.yaml", backlog), ("memory.jsonl", memory)]);
     let mut dashboard = Dashboard::open(files, 140, 40);
     dashboard.shows("001-x7k3").shows("001-p9q2").shows("← 002").shows("TASK-002  Search").lacks("b4c5");
+    dashboard.shows("002         Search").shows("001-x7k3    Login");
     dashboard.jump("mem-0001").shows("Use bcrypt").shows("TASK-002").lacks("b4c5").lacks("c6d7");
 }
