@@ -84,7 +84,12 @@ const PREFIXES: &[&str] = &[
     "re_",
     "secret_",
     "sk.eyJ",
+    "CFPAT-",
+    "tvly-",
+    "pat-na1-",
+    "pat-eu1-",
 ];
+const MAX_COMMAND_BYTES: usize = 200;
 const MIN_TOKEN_BYTES: usize = 20;
 /// A line of a key is longer than any word.
 const MIN_KEY_LINE_BYTES: usize = 32;
@@ -98,6 +103,7 @@ pub(super) fn find(text: &str) -> Vec<Secret> {
     add(Kind::Token, placed_tokens(text));
     add(Kind::Password, address_passwords(text));
     add(Kind::Password, command_passwords(text));
+    add(Kind::Password, flag_passwords(text));
     add(Kind::Password, enclosed_passwords(text));
     found
 }
@@ -134,6 +140,9 @@ fn placed_tokens(text: &str) -> Vec<Range<usize>> {
             r"|webhook\.office\.com/webhookb2/([\w@/-]{20,})",
             r"|\b(?i:bearer) +([\w.~+/-]{11,}[\w+/-]=*)",
             r#"|(?i:authorization)["']?[:=,] *["']?(?i:basic|token|bot|apikey) +([\w.~+/-]{7,}[\w+/-]=*)"#,
+            r#"|(?i:authorization)["']?: *["']?[A-Z][A-Za-z-]+ +([\w.~+/-]{19,}[\w+/-]=*)"#,
+            r#"|\s(?:-u|--user) +["']?([\w-]{20,}):["']?(?:\s|$)"#,
+            r"|\b(\w{14}\.atlasv1\.[\w-]{20,})",
             r"|https?://([A-Za-z0-9]{20,})(?::x-oauth-basic|:)?@",
         ))
     });
@@ -227,6 +236,9 @@ fn command_passwords(text: &str) -> Vec<Range<usize>> {
         compile(concat!(
             r#"(?-u:\b)(?:curl (?:[^\n]|\\\n)*?(?:-u|--user) +["']?[^ \n:]+:"#,
             r"|(?:mysql|mariadb)[a-z-]* (?:[^\n|;&`]*? )?-p",
+            r"|(?:7z[az]?|rar|unrar) (?:[^\n|;&`]*? )?-p",
+            r"|net use [^\n]*?/user:[^ \n]+ +",
+            r"|u: [^ \n]+ (?:/ )?p: ",
             r"|sshpass +-p *",
             r"|redis-cli (?:[^\n|;&`]*? )?-a +",
             r"|(?:(?:docker|podman|az|oc|registry) login|mongo(?:sh|dump|restore)?) (?:[^\n|;&`]*? )?-p +",
@@ -245,20 +257,42 @@ fn command_passwords(text: &str) -> Vec<Range<usize>> {
         let Some(value) = Value::at(text, before.end()) else { continue };
         let is_prose =
             before.as_str().to_lowercase().starts_with("identified") && !text[before.end()..].starts_with('\'');
-        if !is_prose && values::may_be_password(&text[value.range.clone()]) {
+        let is_next_flag = text[before.end()..].starts_with('/') && before.as_str().starts_with("net use");
+        if !is_prose && !is_next_flag && values::may_be_password(&text[value.range.clone()]) {
             ranges.push(value.range);
         }
     }
     ranges
 }
 
-/// Passwords that are known by what follows them too: a pipe into a login, or a database's address without a scheme.
+/// In any other program `-p` may as well be a port or a project, so the value has to look like a password.
+fn flag_passwords(text: &str) -> Vec<Range<usize>> {
+    static FLAG: LazyLock<Regex> = LazyLock::new(|| compile(r"( (?:-[uU]|--user(?:name)?) +[^ \n]+)? -[pP] +"));
+    let mut ranges = Vec::new();
+    for flag in FLAG.captures_iter(text) {
+        let Some(value) = Value::at(text, flag.get_match().end()) else { continue };
+        let written = &text[value.range.clone()];
+        let start = flag.get_match().start();
+        let command =
+            text[text.floor_char_boundary(start.saturating_sub(MAX_COMMAND_BYTES))..start].rsplit('\n').next();
+        // After `-p` and a space, these take a database's name.
+        let is_mysql = command.is_some_and(|command| command.contains("mysql") || command.contains("mariadb"));
+        let follows_user = flag.get(1).is_some() && !is_mysql && !written.contains([':', '/', '=']);
+        if matches!(look_of(written), Look::Random | Look::Mixed) && (follows_user || values::is_strong(written)) {
+            ranges.push(value.range);
+        }
+    }
+    ranges
+}
+
+/// Passwords that are known by what is around them: a pipe into a login, an address without a scheme, a form's test.
 fn enclosed_passwords(text: &str) -> Vec<Range<usize>> {
     static ENCLOSED: LazyLock<Regex> = LazyLock::new(|| {
         compile(concat!(
             r#"echo (?:-n )?["']?([^ \n"'|]+)["']? *\| *(?:sudo -S|[^\n|]*--password-stdin)"#,
             r"|[a-z]:([^ \n:]+)@tcp\(",
             r#"|echo ["']?[a-z0-9_-]+:([^ \n"'|]+)["']? *\| *(?:sudo )?chpasswd"#,
+            r#"|[Pp]assword[\]"']*\)\.(?:type|fill|sendKeys|send_keys)\(["']([^\n"']+)["']"#,
             r"|(?:sqlplus |oracle:thin:)[A-Za-z0-9_]+/([^ \n@]+)",
         ))
     });

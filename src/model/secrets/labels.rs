@@ -9,158 +9,18 @@ use regex::Regex;
 
 use super::{
     Kind, Secret,
-    ties::{self, Tie, last_word},
-    values::{self, Look, Value, is_among, look_of, words_of},
+    names::{self, Label, OTHER_LANGUAGES, label_of},
+    ties::{self, Tie},
+    values::{self, Look, Value, look_of, words_of},
 };
 
-const MAX_NAME_BYTES: usize = 64;
 /// With nothing between labels to end a value, each would have all the rest judged again.
 const MAX_LABELS_IN_A_RUN: usize = 16;
 
-const PASSWORD_ENDINGS: &[&str] = &[
-    "password",
-    "passwd",
-    "passphrase",
-    "passcode",
-    "sshpass",
-    "requirepass",
-    "storepass",
-    "keypass",
-    "passwort",
-    "dbpass",
-    "rootpw",
-    "bindpw",
-    "masterauth",
-];
-const TOKEN_ENDINGS: &[&str] = &["secret", "token", "apikey", "accesskey", "authkey"];
-/// "Password", without a first letter where that may be a capital.
-const OTHER_LANGUAGES: &[&str] =
-    &["ontraseña", "ot de passe", "achtwoord", "senha", "Senha", "ароль", "密码", "密碼", "パスワード", "비밀번호"];
-/// Before "key", these say that it opens something.
-const SECRET_KEYS: &[&str] = &[
-    "api",
-    "access",
-    "secret",
-    "private",
-    "signing",
-    "encryption",
-    "master",
-    "license",
-    "licence",
-    "account",
-    "auth",
-    "app",
-    "application",
-    "client",
-    "subscription",
-    "admin",
-    "service",
-    "shared",
-    "role",
-    "deploy",
-    "recovery",
-];
-/// Before "key" or "token", these say that it does not.
-const OPEN_KEYS: &[&str] = &[
-    "public",
-    "pub",
-    "publishable",
-    "site",
-    "host",
-    "cache",
-    "sort",
-    "primary",
-    "foreign",
-    "partition",
-    "row",
-    "hash",
-    "unique",
-    "lookup",
-    "idempotency",
-    "dedupe",
-    "object",
-    "project",
-    "issue",
-    "page",
-    "next",
-    "continuation",
-    "design",
-    "gpg",
-    "pgp",
-    "kms",
-];
-/// A name that starts with one of these is a switch or a limit.
-const SWITCHES: &[&str] = &["use", "require", "allow", "enable", "disable", "has", "is", "skip", "max", "min", "show"];
-/// After the label's word, these make it a fact about the secret: `PASSWORD_FILE`, `tokenId`.
-const FACTS: &[&str] = &[
-    "id",
-    "ids",
-    "name",
-    "file",
-    "path",
-    "dir",
-    "url",
-    "uri",
-    "endpoint",
-    "ref",
-    "arn",
-    "hash",
-    "sha",
-    "digest",
-    "fingerprint",
-    "checksum",
-    "version",
-    "prefix",
-    "type",
-    "algorithm",
-    "regex",
-    "pattern",
-    "address",
-    "commit",
-];
-/// After it, these leave it the secret itself: `DB_PASSWORD_PROD`, `SECRET_KEY_BASE`.
-const VARIANTS: &[&str] = &[
-    "prod",
-    "production",
-    "staging",
-    "stage",
-    "dev",
-    "development",
-    "test",
-    "qa",
-    "live",
-    "local",
-    "ci",
-    "old",
-    "new",
-    "base",
-    "value",
-    "admin",
-    "root",
-    "primary",
-    "readonly",
-    "replica",
-    "backup",
-    "ro",
-    "rw",
-    "eu",
-    "us",
-];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Label {
-    Password,
-    Pin,
-    /// Its value is a user and a password.
-    Login,
-    Token,
-    /// Often something else, as a bare "key" is.
-    Vague,
-}
-
 pub(super) fn find(text: &str) -> Vec<Secret> {
     static HINT: LazyLock<Regex> = LazyLock::new(|| {
-        let english = "pass|pw|psk|pin|secret|token|key|cred|login|auth|salt|sig|sess|sid|pat|cookie|code|pepper";
+        let english =
+            "pass|pw|psk|pin|secret|token|key|cred|log ?in|sign in|auth|salt|sig|sess|sid|pat|cookie|code|pepper";
         Regex::new(&format!("{}|(?i-u:{english})", OTHER_LANGUAGES.join("|"))).expect("the rule is valid")
     });
     let is_in_name = |character: char| character.is_ascii_alphanumeric() || "_-.".contains(character);
@@ -198,7 +58,7 @@ pub(super) fn find(text: &str) -> Vec<Secret> {
             if let Some(at) = ties::before(text, start, end) {
                 found.extend(secret_at(text, at, label, Tie::Beside));
             }
-            if label == Label::Password {
+            if matches!(label, Label::Password | Label::Login) {
                 found.extend(ties::near(text, end).into_iter().find_map(|at| secret_at(text, at, label, Tie::Near)));
             }
         }
@@ -206,9 +66,10 @@ pub(super) fn find(text: &str) -> Vec<Secret> {
     found
 }
 
-/// An address's user, a part of an Amazon resource name, the verb "pass", or a test's verdict.
+/// An address's user, a part of an Amazon resource name or of a path in code, a macro, the verb "pass", or a test's verdict.
 fn is_part_of_something_else(before: &str, name: &str, after: &str) -> bool {
     match name {
+        _ if ["::", "![", "!("].iter().any(|code| after.starts_with(code)) => true,
         "PASS" => !after.starts_with('='),
         "pass" | "Pass" => {
             !after.trim_start_matches(['*', '"', '\'', ' ']).starts_with([':', '=']) && !after.starts_with(" is ")
@@ -218,68 +79,32 @@ fn is_part_of_something_else(before: &str, name: &str, after: &str) -> bool {
     }
 }
 
-fn label_of(name: &str, before: &str) -> Option<Label> {
-    if name.len() > MAX_NAME_BYTES {
-        return None;
-    }
-    let words = words_of(name);
-    if is_among(words.first()?, SWITCHES) || words.contains(&"PUBLIC") {
-        return None;
-    }
-    for (place, word) in words.iter().enumerate().rev() {
-        let previous = if place > 0 { words[place - 1] } else { last_word(before) };
-        let word = word.to_ascii_lowercase();
-        let label = match word.as_str() {
-            "key" | "token" if is_among(previous, OPEN_KEYS) => return None,
-            "key" if previous.eq_ignore_ascii_case("wifi") => Label::Password,
-            "code" if is_among(previous, &["recovery", "backup"]) => Label::Token,
-            "pat" if words[place] == "PAT" => Label::Token,
-            "auth" if previous.eq_ignore_ascii_case("basic") => Label::Login,
-            "password" if ["ser/", "sername/", "ogin/"].iter().any(|user| before.ends_with(user)) => Label::Login,
-            "key" if is_among(previous, SECRET_KEYS) => Label::Token,
-            // "First pass: …", "the tests pass: …"
-            "pass" if words.len() == 1 && !is_among(previous, &["", "db", "admin", "root"]) && name != "PASS" => {
-                Label::Vague
-            }
-            "pass" | "pw" | "pwd" | "psk" => Label::Password,
-            "pin" => Label::Pin,
-            "login" if place + 1 == words.len() => Label::Login,
-            "credential" | "credentials" | "creds" => Label::Login,
-            "key" | "auth" | "authorization" | "salt" | "pepper" | "phpsessid" | "jsessionid" | "sig" | "sid"
-            | "sessionid" | "cookie" => Label::Vague,
-            "signature" | "code" if before.ends_with(['?', '&']) => Label::Vague,
-            "session" if before.ends_with("ookie: ") => Label::Vague,
-            _ if PASSWORD_ENDINGS.iter().any(|ending| word.ends_with(ending)) => Label::Password,
-            _ if TOKEN_ENDINGS.iter().any(|ending| word.ends_with(ending)) => Label::Token,
-            _ => continue,
-        };
-        let after = &words[place + 1..];
-        if after.iter().any(|word| is_among(word, FACTS)) {
-            return None;
-        }
-        let is_itself = after.iter().all(|word| is_among(word, VARIANTS) || word.parse::<u8>().is_ok());
-        return Some(if is_itself { label } else { Label::Vague });
-    }
-    None
-}
-
 fn secret_at(text: &str, at: usize, label: Label, tie: Tie) -> Option<Secret> {
     let value = Value::at(text, at)?;
     if label == Label::Login {
+        let is_first_argument = text[..at].ends_with('(');
         return match password_after_user(text, at, &value) {
-            Some(at) if tie != Tie::Beside => secret_at(text, at, Label::Password, Tie::Beside),
+            Some(at) if tie == Tie::Near => secret_at(text, at, Label::Password, tie),
+            Some(at) if tie != Tie::Beside || is_first_argument => secret_at(text, at, Label::Password, Tie::Beside),
             _ => secret_at(text, at, Label::Vague, tie),
         };
     }
-    let kind = if matches!(label, Label::Password | Label::Pin) { Kind::Password } else { Kind::Token };
+    let kind = if matches!(label, Label::Password | Label::QualifiedPassword | Label::Pin) {
+        Kind::Password
+    } else {
+        Kind::Token
+    };
     is_secret(label, tie, text, &value).then_some(Secret { kind, range: value.range })
 }
 
-/// Where it begins in `admin:password` or `admin / password`, of which `value` is the first word.
+/// Where it begins in `admin:password`, `admin / password` or `("admin", "password")`, of which `value` is the first word.
 fn password_after_user(text: &str, at: usize, value: &Value) -> Option<usize> {
     let quote = value.range.start - at;
     if text.get(value.range.end + quote..)?.starts_with(" / ") {
         return Some(value.range.end + quote + " / ".len());
+    }
+    if text[..at].ends_with('(') && text[value.range.end + quote..].starts_with(", ") {
+        return Some(value.range.end + quote + ", ".len());
     }
     let (user, password) = text[value.range.clone()].split_once([':', '/'])?;
     (!user.is_empty() && !password.contains('/')).then_some(value.range.start + user.len() + 1)
@@ -298,18 +123,30 @@ fn is_secret(label: Label, tie: Tie, text: &str, value: &Value) -> bool {
     let is_set = is_assigned && matches!(tie, Tie::Variable | Tie::Setting) && !is_argument;
     let is_told = matches!(tie, Tie::Colon | Tie::Sentence) && stands_alone && !is_argument;
     let is_name = written.contains(['-', '_']);
+    // Neither prose nor code stands here, so what only resembles them is a password: `DB_PASSWORD=butterfly`.
+    let is_literal =
+        is_set && (value.is_quoted || (tie == Tie::Variable && !text[..value.range.start].ends_with("= ")));
+    let ends_phrase = !goes_on || [" to ", " for ", " and "].iter().any(|next| after.starts_with(next));
     match (label, look_of(written)) {
+        _ if names::is_word_for_password(written) => false,
+        (Label::Password, Look::Harmless) => is_literal && values::may_be_literal(written),
         (_, Look::Harmless) => false,
         _ if tie == Tie::Near => values::is_strong(written),
         (Label::Pin, look) => look == Look::Number && (4..=8).contains(&length) && tie != Tie::Beside && stands_alone,
 
         (Label::Password, Look::Random) => true,
         (Label::Password, Look::Mixed) => length >= 6 || is_set,
-        (Label::Password, Look::Name) => is_set || (tie == Tie::Colon && is_told && !value.is_quoted),
-        (Label::Password, Look::Number) => length >= 4 && (is_set || is_told),
+        (Label::Password, Look::Name) if is_set || (tie == Tie::Colon && is_told && !value.is_quoted) => true,
+        // Not "send the password to auth-service-v2", nor "the password is `db-password-v2`", which says where it is.
+        (Label::Password, Look::Name) => {
+            let is_receiver = text[..value.range.start].trim_end_matches(['`', '"', '\'']).ends_with(" to ");
+            is_told && !is_receiver && !values::names_a_secret(written)
+        }
+        (Label::Password, Look::Number) => (length >= 4 && (is_set || is_told)) || (length >= 6 && ends_phrase),
         (Label::Password, Look::Word) if is_set || (is_told && value.is_quoted) => length >= 4,
         (Label::Password, Look::Word) => {
-            is_told && length >= if tie == Tie::Colon { 8 } else { 10 } && !values::may_be_english(written)
+            let shortest = if tie == Tie::Colon || !values::is_wordlike(written) { 8 } else { 10 };
+            is_told && length >= shortest && !values::may_be_english(written)
         }
         (Label::Password, Look::Words) => is_set || (is_told && (value.is_quoted || words_of(written).len() >= 3)),
 
@@ -319,12 +156,19 @@ fn is_secret(label: Label, tie: Tie, text: &str, value: &Value) -> bool {
         (Label::Token, Look::Number) => length >= 12 && is_set,
         (Label::Token, Look::Word | Look::Words | Look::Name) => tie == Tie::Variable && is_set && length >= 6,
 
+        (Label::QualifiedPassword | Label::QualifiedToken, _) if is_secret(Label::Vague, tie, text, value) => true,
+        (Label::QualifiedPassword, Look::Random | Look::Mixed) => length >= 6 && (is_set || is_told),
+        (Label::QualifiedPassword, Look::Word | Look::Words) => {
+            is_literal && length >= 8 && written == written.to_lowercase()
+        }
+        (Label::QualifiedToken, Look::Random | Look::Mixed) => length >= 8 && is_literal && !is_name,
+
         (Label::Vague, Look::Random) => match tie {
             Tie::Variable => true,
             Tie::Beside => length >= 24 && !written.bytes().all(|byte| byte.is_ascii_hexdigit()),
             _ => length >= 16 || values::is_strong(written),
         },
         (Label::Vague, Look::Mixed) => tie != Tie::Beside && ((length >= 24 && !is_name) || values::is_strong(written)),
-        (Label::Vague | Label::Login, _) => false,
+        (Label::QualifiedPassword | Label::QualifiedToken | Label::Vague | Label::Login, _) => false,
     }
 }

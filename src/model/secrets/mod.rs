@@ -2,6 +2,7 @@
 
 mod formats;
 mod labels;
+mod names;
 #[cfg(test)]
 mod tests;
 mod ties;

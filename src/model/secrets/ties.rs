@@ -33,7 +33,7 @@ const LINKS: &[&str] = &[
 ];
 /// These may stand between a label and its link.
 const FILLERS: &[&str] =
-    &["has", "been", "should", "will", "must", "set", "reset", "changed", "rotated", "updated", "here"];
+    &["has", "been", "should", "will", "must", "set", "reset", "changed", "rotated", "updated", "here", "prompt"];
 /// These open a few words on what the secret is for.
 const ASIDES: &[&str] = &[
     "for", "of", "on", "in", "at", "to", "from", "which", "that", "we", "you", "i", "they", "used", "für", "para",
@@ -93,6 +93,7 @@ pub(super) fn after(text: &str, start: usize, end: usize) -> Vec<(Tie, usize)> {
             // `TOKEN= make` sets nothing.
             "=" if closed.starts_with('=') && !is_tight => Tie::Beside,
             "=" | ":" | ":-" if is_variable => Tie::Variable,
+            ":" if is_yaml_setting(name, value) => Tie::Variable,
             "=" | ":" | ":=" | "=>" if is_tight || value.starts_with(['"', '\'', '\\']) => Tie::Setting,
             "=" | ":" | "：" => Tie::Colon,
             _ => Tie::Sentence,
@@ -181,6 +182,16 @@ pub(super) fn below(text: &str, start: usize, end: usize) -> Vec<usize> {
     cells
 }
 
+/// `client_secret: word`. A type or a variable in code would have a capital, or a sign after it.
+fn is_yaml_setting(name: &str, value: &str) -> bool {
+    let is_clear =
+        ["_password", "_pass", "_secret", "secret_key", "api_key"].iter().any(|ending| name.ends_with(ending));
+    let line = value.lines().next().unwrap_or_default();
+    let value = line.split(" #").next().unwrap_or_default().trim_end().trim_matches(['"', '\'']);
+    let is_plain = value.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-');
+    is_clear && is_plain
+}
+
 /// Past the `**` that ends `**Password:**`, and the spaces after it.
 fn after_emphasis(text: &str) -> &str {
     let rest = text.trim_start_matches(['*', '_']);
@@ -226,7 +237,7 @@ fn sentence_links(mut rest: &str) -> Vec<&str> {
         rest = after;
         let opens_aside = place == 0 && (word.starts_with('(') || is_among(word, ASIDES));
         let has_colon = word.trim_end_matches(['*', '_']).ends_with(':');
-        let word = word.trim_end_matches([':', '*', '_']);
+        let word = word.trim_end_matches([':', ',', '*', '_']);
         is_in_aside |= opens_aside;
         if is_among(word, LINKS) || (has_colon && is_in_aside) {
             links.push(rest);

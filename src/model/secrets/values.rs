@@ -7,6 +7,7 @@ const MAX_VALUE_BYTES: usize = 4096;
 
 /// What people add to a word to make a password of it.
 const SIGNS: [char; 8] = ['!', '@', '#', '$', '%', '^', '&', '*'];
+const JOINERS: [char; 3] = ['-', '_', '.'];
 /// Words that follow a label in ordinary text and settings. Those with a [`WORD_ENDINGS`] need not be listed.
 const ORDINARY: &str = "\
     a an the and or not no yes on off of to in is are be it its as at by for from with without via per if when then \
@@ -25,7 +26,9 @@ const ORDINARY: &str = "\
     anywhere unchanged forgotten overwritten written broken stolen given taken chosen known shown kept sent lost \
     different identical irrelevant sufficient insufficient important permanent persistent redundant obsolete legacy \
     unique stale fresh ready later soon now today daily manual automatic static dynamic implicit explicit syntax \
-    style form login logout auth session access config settings provider service server client database manager";
+    style form login logout auth session access config settings provider service server client database manager \
+    required optional enabled disabled hashed encrypted encoded salted masked missing omitted removed hardcoded \
+    provided supplied injected inherited ignored unused deprecated changed rotated something anything nothing";
 const WORD_ENDINGS: &[&str] = &[
     "ed", "ing", "ion", "ions", "able", "ible", "ly", "ment", "ive", "ous", "less", "ness", "ity", "ical", "nal",
     "ial", "ory",
@@ -83,9 +86,33 @@ const TERMS: &[&str] = &[
     "iso", "rfc", "secp", "curve", "crc", "auth", "k", "s", "ec", "e", "latin", "ntlmv", "wpa", "hmacsha", "task",
     "mem", "bcrypt", "phase", "step",
 ];
+/// After a small number, these make it an amount or a product: `15minutes`, `2FA`.
+const UNITS: &[&str] = &[
+    "sec",
+    "second",
+    "min",
+    "minute",
+    "hour",
+    "day",
+    "week",
+    "month",
+    "year",
+    "bit",
+    "byte",
+    "char",
+    "character",
+    "digit",
+    "word",
+    "kib",
+    "mib",
+    "gib",
+    "rem",
+    "password",
+];
 const FILE_ENDINGS: &[&str] = &[
     "ts", "tsx", "js", "jsx", "mjs", "py", "rs", "go", "rb", "java", "sh", "md", "txt", "json", "yaml", "yml", "toml",
     "env", "pem", "key", "crt", "p12", "p8", "pub", "gpg", "enc", "conf", "ini", "sql", "html", "com", "org", "io",
+    "gz", "tgz", "zip", "tar", "csv", "log", "xml", "pdf", "png",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -123,6 +150,9 @@ impl Value {
             ("`", "`"),
             ("**", "**"),
             ("<code>", "</code>"),
+            ("<b>", "</b>"),
+            ("<strong>", "</strong>"),
+            ("<em>", "</em>"),
             ("“", "”"),
             ("‘", "’"),
         ];
@@ -162,12 +192,13 @@ fn ends_value(rest: &str) -> bool {
     // In an address or a connection string the next setting follows at once.
     if let Some(next) = rest.strip_prefix(['&', ';', ',']) {
         let after_name =
-            next.trim_start_matches(|character: char| character.is_ascii_alphabetic() || " _-".contains(character));
-        return after_name.starts_with('=') || next.starts_with('&');
+            next.trim_start_matches(|character: char| character.is_ascii_alphanumeric() || " _-".contains(character));
+        let is_setting = after_name.starts_with('=') && !next.starts_with(|character: char| character.is_ascii_digit());
+        return is_setting || next.starts_with('&');
     }
     let is_boundary =
         |character: char| character.is_whitespace() || "\"'`—”’".contains(character) || character >= '\u{3000}';
-    rest.starts_with(is_boundary) || ["</", "\\n", "\\\"", "\\'"].iter().any(|end| rest.starts_with(end))
+    rest.starts_with(is_boundary) || ["</", "<br", "\\n", "\\\"", "\\'"].iter().any(|end| rest.starts_with(end))
 }
 
 /// The words of `DB_PASSWORD`, `dbPassword` or `db-password2`, with each run of digits as one.
@@ -201,16 +232,33 @@ fn is_number(text: &str) -> bool {
     text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-fn is_ordinary(word: &str) -> bool {
+fn is_listed(word: &str) -> bool {
     static LISTED: LazyLock<HashSet<&str>> = LazyLock::new(|| ORDINARY.split_whitespace().collect());
-    let word = word.to_lowercase();
-    LISTED.contains(word.as_str())
-        || is_among(&word, NAMING)
-        || WORD_ENDINGS.iter().any(|ending| word.ends_with(ending))
+    LISTED.contains(word.to_lowercase().as_str())
+}
+
+fn is_ordinary(word: &str) -> bool {
+    let lower = word.to_lowercase();
+    is_listed(word) || is_among(word, NAMING) || WORD_ENDINGS.iter().any(|ending| lower.ends_with(ending))
+}
+
+pub(super) fn names_a_secret(value: &str) -> bool {
+    words_of(value).iter().any(|word| is_among(word, NAMING))
+}
+
+/// For a value that is assigned to a password, and only resembles a word, a member or a date: `butterfly`, `Summer.Rain7`.
+pub(super) fn may_be_literal(value: &str) -> bool {
+    let is_other = is_placeholder(value) || is_reference(value) || is_term(value) || is_file(value);
+    if is_other || names_a_secret(value) || value.contains([' ', '/', '\\', '[']) {
+        return false;
+    }
+    let ends_in_digit = value.ends_with(|last: char| last.is_ascii_digit());
+    let is_plain = value.bytes().all(|byte| byte.is_ascii_lowercase() || b"-.".contains(&byte));
+    (is_plain || ends_in_digit) && words_of(value).iter().any(|word| is_wordlike(word) && !is_listed(word))
 }
 
 /// Whether it can be pronounced, which few runs of random letters can.
-fn is_wordlike(word: &str) -> bool {
+pub(super) fn is_wordlike(word: &str) -> bool {
     let is_vowel = |character: char| "aeiouyAEIOUY".contains(character);
     word.len() >= 3
         && word.matches(is_vowel).count() * 5 >= word.len()
@@ -229,25 +277,33 @@ fn is_reference(value: &str) -> bool {
         is_one_case && name.chars().all(|character| character.is_ascii_alphanumeric() || "_-%:./".contains(character))
     };
     value.starts_with(['<', '{', '[', '('])
+        || ["#[", "&#"].iter().any(|opening| value.starts_with(opening))
+        || (value.starts_with('%') && value.ends_with(")%"))
         || ["${", "$(", "{{", "#{", "%(", "://", "vault:"].iter().any(|opening| value.contains(opening))
         || value.strip_prefix(['$', '%', '*', '&', '!', '@', ':', '#', '\\', '-']).is_some_and(is_name)
 }
 
-/// A call, an index, a generic type, another setting, or a pattern that would match secrets.
+/// A call, a macro, an index, a generic type, another setting, or a pattern that would match secrets.
 fn is_code(value: &str) -> bool {
     let is_identifier = |name: &str| {
         let is_plain = name.chars().all(|character| character.is_ascii_alphanumeric() || "_.-?".contains(character));
         is_plain && !is_random(name) && (name.len() > 2 || !name.contains(|character: char| character.is_ascii_digit()))
     };
-    let starts_with_name =
-        value.trim_end_matches('=').split_once(['(', '[', '<', '=']).is_some_and(|(name, _)| is_identifier(name));
+    let starts_with_name = value
+        .trim_end_matches('=')
+        .split_once(['(', '[', '<', '='])
+        .is_some_and(|(name, _)| is_identifier(name.trim_end_matches('!')));
     let signs = ["[A-", "[a-", "[0-", "[^", ".*", ".+", "\\w", "\\d", "\\S", "\\s", "::", "->"];
     (starts_with_name && !is_strong(value)) || signs.iter().any(|sign| value.contains(sign))
 }
 
+fn is_file(value: &str) -> bool {
+    value.rsplit_once('.').is_some_and(|(_, ending)| FILE_ENDINGS.contains(&ending))
+}
+
 /// A file's path, a host, or a member such as `config.db.password`.
 fn is_path(value: &str) -> bool {
-    if value.rsplit_once('.').is_some_and(|(_, ending)| FILE_ENDINGS.contains(&ending)) {
+    if is_file(value) {
         return true;
     }
     let folder = value.strip_prefix('/').and_then(|rest| rest.split_once('/')).map(|(folder, _)| folder);
@@ -269,20 +325,35 @@ fn is_term(value: &str) -> bool {
     if value.len() > 28 || value.contains(SIGNS) {
         return false;
     }
-    let is_joined = value.contains(['-', '_', '.']);
+    let is_joined = value.contains(JOINERS);
     match words_of(value)[..] {
         [name, number] if is_among(name, TERMS) => is_number(number),
         [name, number, last] if !is_joined => is_among(name, TERMS) && is_number(number) && last.len() <= name.len(),
         [number, "st" | "nd" | "rd" | "th", ..] => is_number(number),
-        [number, _] if is_number(number) => number.len() <= 3,
+        [number, unit] if is_number(number) && !is_joined => {
+            number.len() <= 3 && (unit.len() <= 2 || is_among(unit.trim_end_matches('s'), UNITS))
+        }
         [number, ..] if is_number(number) => number.len() <= 3 && value[number.len()..].starts_with(['-', '.']),
-        ref words => {
-            is_joined
-                && words.windows(2).any(|pair| {
-                    is_among(pair[0], TERMS) && is_number(pair[1]) && (pair[0].len() > 1 || pair[0] == words[0])
-                })
+        _ => is_joined && holds_term(value),
+    }
+}
+
+/// Only whole parts count: `k8s-prod` and `scram-sha-256` hold a term, and `K4fka-prod` does not.
+fn holds_term(value: &str) -> bool {
+    let parts: Vec<&str> = value.split(JOINERS).collect();
+    for (place, part) in parts.iter().enumerate() {
+        // One letter and a number stand in many a password, so they count only at the start.
+        let Some(name) = words_of(part).into_iter().next() else { continue };
+        if !is_among(name, TERMS) || (name.len() == 1 && place > 0) {
+            continue;
+        }
+        let has_number_next =
+            parts.get(place + 1).is_some_and(|next| next.starts_with(|first: char| first.is_ascii_digit()));
+        if is_term(part) || (name == *part && has_number_next) {
+            return true;
         }
     }
+    false
 }
 
 fn holds_date(value: &str) -> bool {
@@ -339,7 +410,11 @@ pub fn look_of(value: &str) -> Look {
     let is_identifier = value.chars().all(|character| character.is_alphanumeric() || "_-".contains(character));
     let is_variable = is_identifier && value.contains('_') && value == value.to_uppercase() && is_wordlike(words[0]);
     let has_digit = words.iter().any(|word| is_number(word));
-    let names_a_secret = is_identifier && words.iter().any(|word| is_among(word, NAMING));
+    let names_a_secret = is_identifier && names_a_secret(value);
+    // A shorter word, such as "pw", turns up among random letters too.
+    if is_identifier && !has_digit && words.iter().any(|word| word.len() >= 5 && is_among(word, NAMING)) {
+        return Look::Harmless;
+    }
     if is_random(value) && !(is_term(value) && value.contains('-') && words.len() <= 6) {
         return Look::Random;
     }
