@@ -110,7 +110,7 @@ pub fn run(options: Options) -> Result<ExitCode> {
         match exit? {
             Exit::Quit(code) => return Ok(code),
             Exit::Switch(next) => {
-                (project, view, preferences, is_demo) = (next, session.app.view, session.app.preferences, false)
+                (project, view, preferences, is_demo) = (*next, session.app.view, session.app.preferences, false)
             }
         }
     }
@@ -118,7 +118,7 @@ pub fn run(options: Options) -> Result<ExitCode> {
 
 enum Exit {
     Quit(ExitCode),
-    Switch(Project),
+    Switch(Box<Project>),
 }
 
 /// The time spent in one project.
@@ -232,7 +232,7 @@ impl Session<'_> {
                 shown.or_else(|error| self.update(Event::Notice(Tone::Error, error.to_string())))?;
             }
             Effect::Switch(root) => match Project::open(&root, self.project.actor().clone()) {
-                Ok(project) => self.exit = Some(Exit::Switch(project)),
+                Ok(project) => self.exit = Some(Exit::Switch(Box::new(project))),
                 Err(error) => self.update(Event::Notice(Tone::Error, error.cause))?,
             },
             Effect::Edit(job) => {
