@@ -210,5 +210,41 @@ fn once_the_merge_is_committed_each_link_in_doubt_is_named() {
         assert!(told.contains(&format!("Check \"{name}\": it still refers to TASK-001")), "{told}");
     }
     let plans = ["Ann first", "Bob first"].map(|title| cat.find("task list", "title", title)["plan"].clone());
-    assert_eq!(plans, ["none", "approved"]);
+    assert_eq!(plans, ["none", "submitted"]);
+}
+
+/// Ann has pushed a TASK-001, and Bob has one with an approved plan.
+fn bob_with_an_approved_plan(team: &Team) -> Checkout<'_> {
+    let [ann, bob] = ["Ann", "Bob"].map(|name| team.join_with_plain_ids(name, true));
+    ann.add("task add Theirs");
+    ann.push();
+    bob.add("task add Mine");
+    bob.plan("TASK-001", "- [ ] My step\n");
+    bob
+}
+
+#[test]
+fn an_approval_in_a_folder_that_two_tasks_shared_waits_for_a_person() {
+    let team = Team::with_plain_ids("", |_| {});
+    let bob = bob_with_an_approved_plan(&team);
+    assert!(!bob.pull(Way::Merge));
+    bob.git("checkout --theirs .meridian/tasks/TASK-001/TASK-001.yaml");
+    bob.commit();
+    bob.run("doctor --fix");
+    assert_eq!(bob.find("task list", "title", "Theirs")["plan"], "submitted");
+    assert_eq!(bob.json("inbox")[0]["kind"], "plan_submitted");
+}
+
+#[test]
+fn a_stashed_folder_is_recovered_where_git_has_not_stopped() {
+    let team = Team::with_plain_ids("", |_| {});
+    let bob = bob_with_an_approved_plan(&team);
+    bob.git("stash --include-untracked");
+    assert!(bob.pull(Way::Merge));
+    assert_ne!(bob.try_git("stash pop").code, Some(0));
+    bob.git("reset --quiet");
+    bob.run("doctor --fix");
+    let [theirs, mine] = ["Theirs", "Mine"].map(|title| bob.json(&format!("plan show {}", bob.task(title))));
+    assert_eq!([&theirs["plan"], &theirs["decisions"]], [&json!("none"), &json!([])]);
+    assert_eq!([&mine["plan"], &mine["text"]], ["approved", "- [ ] My step\n"]);
 }

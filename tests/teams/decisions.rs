@@ -49,3 +49,41 @@ fn decisions_that_agree_or_were_taken_back_need_nobody() {
         assert_eq!(bob.json("plan show 1")["plan"], "approved", "{anns_steps:?}");
     }
 }
+
+#[test]
+fn an_approval_late_in_a_rebase_has_not_seen_the_objection_either() {
+    for bobs_steps in
+        [&["plan reject 1", "plan approve 1"][..], &["plan approve 1", "plan unfreeze 1", "plan approve 1"]]
+    {
+        let team = Team::new("", with_a_plan);
+        let [ann, bob] = ["Ann", "Bob"].map(|name| team.join(name, true));
+        ann.run("plan reject 1");
+        ann.push();
+        for step in bobs_steps {
+            bob.run(step);
+            bob.commit();
+        }
+        assert!(bob.pull(Way::Rebase));
+        assert_eq!(bob.json("inbox")[0]["kind"], "plan_submitted", "{bobs_steps:?}");
+
+        bob.run("plan approve 1");
+        ann.add("task add Unrelated");
+        ann.push();
+        assert!(bob.pull(Way::Rebase));
+        assert_eq!(bob.json("plan show 1")["plan"], "approved", "{bobs_steps:?}");
+    }
+}
+
+#[test]
+fn a_second_approval_that_did_not_see_the_objection_waits_too() {
+    let team = Team::new("", with_a_plan);
+    let [ann, bob, cat] = ["Ann", "Bob", "Cat"].map(|name| team.join(name, true));
+    ann.run("plan reject 1");
+    ann.push();
+    for approver in [bob, cat] {
+        approver.run("plan approve 1");
+        assert!(approver.pull(Way::Merge));
+        assert_eq!(approver.json("plan show 1")["plan"], "submitted");
+        approver.push();
+    }
+}

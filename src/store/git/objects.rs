@@ -3,6 +3,7 @@
 use std::{
     collections::BTreeMap,
     io::{BufRead, BufReader, Read, Write},
+    path::Path,
     process::Stdio,
     thread,
 };
@@ -51,6 +52,14 @@ impl Store {
             };
         }
         Ok(files)
+    }
+
+    /// The untracked files below a folder that the latest stash holds.
+    pub(in crate::store) fn stashed_files(&self, folder: &str) -> Result<Files> {
+        let Some(commit) = self.revision("refs/stash^3") else { return Ok(Files::new()) };
+        let mut tree = self.tree(&commit)?;
+        tree.retain(|file, _| Path::new(file).starts_with(folder));
+        self.contents(&tree)
     }
 
     /// What `digest` makes of each object, which is empty where there is none. Only one is in memory at a time.

@@ -3,9 +3,17 @@
 use std::collections::HashSet;
 
 use super::{Side, Three, json::merge_records};
-use crate::model::plan::{Decision, Plan, Verdict, fingerprint};
+use crate::{
+    model::{
+        plan::{Decision, Plan, Verdict, fingerprint},
+        text::decode,
+    },
+    store::disk,
+};
 
-const NOTE: &str = "One side of a merge approved this plan, and the other had sent it back or unfrozen it.";
+const DISPUTED: &str = "One side of a merge approved this plan, and the other had sent it back or unfrozen it.";
+const UNATTRIBUTED: &str = "Two tasks shared this folder, so the plan and its approval may be the other task's.";
+const BY_MERGE: &str = "merge";
 const ID_DIGITS: usize = 12;
 
 fn read(log: &str) -> Plan {
@@ -24,34 +32,59 @@ pub fn merge(logs: Three<&str>) -> String {
             && approval.decision == Verdict::Approved
             && objection.decision != Verdict::Approved
         {
-            let latest = read(&merged).decisions.into_iter().map(|record| record.timestamp).max();
-            // It is the same in whichever clone merges, so that two such merges agree.
-            let record = Decision {
-                id: fingerprint(format!("{} {}", approval.id, objection.id).as_bytes())[..ID_DIGITS].to_owned(),
-                timestamp: latest.unwrap_or_default(),
-                by: "merge".to_owned(),
-                via: "git".to_owned(),
-                ..Decision::new(Verdict::Submitted, &approval.bytes(), Some(NOTE.to_owned()))
-            };
-            merged.push_str(&serde_json::to_string(&record).unwrap_or_default());
+            merged.push_str(&resubmission(&merged, approval, &objection.id, DISPUTED));
             merged.push('\n');
         }
     }
     merged
 }
 
-/// The latest approval or objection that stands on one side, and that the others do not have.
+/// The log of a folder that two tasks shared, with the plan submitted again. Nothing if no approval stands in it.
+pub fn without_approval(log: &[u8]) -> Option<Vec<u8>> {
+    let text = decode(log);
+    let plan = read(&text);
+    let approval = plan.in_force().filter(|record| record.decision == Verdict::Approved)?;
+    let (record, newline) = (resubmission(&text, approval, "", UNATTRIBUTED), disk::newline(log));
+    let opening = if log.ends_with(b"\n") { "" } else { newline };
+    Some([log, format!("{opening}{record}{newline}").as_bytes()].concat())
+}
+
+/// The new record is the same in whichever clone makes it, so that two such merges agree.
+fn resubmission(log: &str, approval: &Decision, objection_id: &str, note: &str) -> String {
+    let latest = read(log).decisions.into_iter().map(|record| record.timestamp).max();
+    let record = Decision {
+        id: fingerprint(format!("{} {objection_id}", approval.id).as_bytes())[..ID_DIGITS].to_owned(),
+        timestamp: latest.unwrap_or_default(),
+        by: BY_MERGE.to_owned(),
+        via: "git".to_owned(),
+        ..Decision::new(Verdict::Submitted, &approval.bytes(), Some(note.to_owned()))
+    };
+    serde_json::to_string(&record).unwrap_or_default()
+}
+
+/// The latest approval or objection on one side that the others do not have.
+///
+/// Records that they do have may follow it: a rebase puts them there, although their author never saw this one.
 fn last_word<'a>(plan: &'a Plan, others: [&Plan; 2]) -> Option<&'a Decision> {
     let known: HashSet<(&str, &str)> = others
         .iter()
         .flat_map(|other| &other.decisions)
         .map(|record| (record.id.as_str(), record.timestamp.as_str()))
         .collect();
-    let is_a_say = |record: &&Decision| {
-        matches!(
-            record.decision,
-            Verdict::Approved | Verdict::ChangesRequested | Verdict::Unfrozen | Verdict::AmendmentRejected
-        )
-    };
-    plan.standing().find(is_a_say).filter(|record| !known.contains(&(record.id.as_str(), record.timestamp.as_str())))
+    let mut is_resubmitted = false;
+    for record in plan.standing() {
+        if known.contains(&(record.id.as_str(), record.timestamp.as_str())) {
+            continue;
+        }
+        match record.decision {
+            Verdict::Submitted if record.by == BY_MERGE => is_resubmitted = true,
+            // An approval that an earlier merge has set aside answers no objection.
+            Verdict::Approved if is_resubmitted => {}
+            Verdict::Approved | Verdict::ChangesRequested | Verdict::Unfrozen | Verdict::AmendmentRejected => {
+                return Some(record);
+            }
+            _ => {}
+        }
+    }
+    None
 }

@@ -14,7 +14,10 @@ use crate::{
         ARCHIVED_TASKS, FOLDER, MEMORY_ARCHIVE, Store, TASK_ARCHIVE, TASKS,
         folders::Folder,
         git::Files,
-        merge::entries::{Entry, Kind, List, entries},
+        merge::{
+            decisions,
+            entries::{Entry, Kind, List, entries},
+        },
         yaml,
     },
 };
@@ -87,29 +90,72 @@ impl Store {
         let is_there = |folder: &Folder| self.exists(&folder.0) && !repair.files.contains_key(&folder.brief());
         let folder = match (is_there(&live), is_there(&archived)) {
             (false, false) => return Ok(()),
-            (true, true) if later.file == TASK_ARCHIVE => archived,
-            (has_live, _) => {
-                let folder = if has_live { live } else { archived };
-                let brief = yaml::read_fields(&self.read_or_empty(&folder.brief())?).unwrap_or_default();
-                let title = fields::text(&brief, "title").unwrap_or_default();
-                let is_laters = title == later.identity.name() && title != first.identity.name();
-                let owner = if is_laters { later } else { first };
-                repair.notes.push(format!(
-                    "Check {}: it has the one folder of {name}, whose plan, log or decisions may be the other task's",
-                    owner.quoted()
-                ));
-                if !is_laters {
-                    return Ok(());
-                }
-                folder
+            (true, true) if later.file == TASK_ARCHIVE => {
+                place(self.folder_contents(&archived)?, rename, repair);
+                return Ok(());
             }
+            (true, _) => live,
+            (false, true) => archived,
         };
-        for file in self.files_below(&folder.0) {
-            let content = rename.content(&file, &self.read_or_empty(&file)?);
-            repair.files.insert(rename.paths(&file), Some(content));
-            repair.files.insert(file, None);
+        let mut files = self.folder_contents(&folder)?;
+        let title = title_in(&files, &folder);
+        let is_laters = title == later.identity.name() && title != first.identity.name();
+        let (owner, other) = if is_laters { (later, first) } else { (first, later) };
+        let stays = Renames::default();
+        let (owners_rename, others_rename) = if is_laters { (rename, &stays) } else { (&stays, rename) };
+        repair.notes.push(format!(
+            "Check {}: it has the one folder of {name}, whose plan, log or decisions may be the other task's",
+            owner.quoted()
+        ));
+
+        // `git stash pop` puts back only those untracked files whose names are free.
+        let mut stashed = self.stashed_files(&folder.0)?;
+        let stashed_title = title_in(&stashed, &folder);
+        if stashed_title == other.identity.name() && stashed_title != title {
+            repair.notes.push(format!("{} has its folder back from the stash", other.quoted()));
+        } else {
+            stashed.clear();
+        }
+        let in_every_folder = [folder.brief(), folder.plan(), folder.log()];
+        for (file, content) in &stashed {
+            if !in_every_folder.contains(file) && files.get(file) == Some(content) {
+                files.remove(file);
+                repair.files.insert(file.clone(), None);
+            }
+        }
+        if let Some(log) = files.get_mut(&folder.decisions())
+            && let Some(held) = decisions::without_approval(log)
+        {
+            *log = held;
+            repair.notes.push(format!("The plan of {} waits for a person to approve it again", owner.quoted()));
+        }
+        place(files, owners_rename, repair);
+        for (file, content) in stashed {
+            repair.files.insert(others_rename.paths(&file), Some(others_rename.content(&file, &content)));
         }
         Ok(())
+    }
+
+    fn folder_contents(&self, folder: &Folder) -> Result<Files> {
+        let mut files = Files::new();
+        for file in self.files_below(&folder.0) {
+            let content = self.read_or_empty(&file)?;
+            files.insert(file, content);
+        }
+        Ok(files)
+    }
+}
+
+fn title_in(files: &Files, folder: &Folder) -> String {
+    let brief = files.get(&folder.brief()).and_then(|bytes| yaml::read_fields(bytes).ok());
+    fields::text(&brief.unwrap_or_default(), "title").unwrap_or_default()
+}
+
+/// Writes the files where the rename takes them, which may be where they are.
+fn place(files: Files, rename: &Renames, repair: &mut Repair) {
+    for (file, content) in files {
+        repair.files.insert(file.clone(), None);
+        repair.files.insert(rename.paths(&file), Some(rename.content(&file, &content)));
     }
 }
 
