@@ -6,7 +6,8 @@ use regex::Regex;
 
 use super::{
     Kind, Secret,
-    values::{self, Look, Value, look_of},
+    extent::Value,
+    values::{self, Look, look_of},
 };
 
 /// What providers start their tokens with. The rest has to look random too.
@@ -86,6 +87,9 @@ const PREFIXES: &[&str] = &[
     "sk.eyJ",
     "CFPAT-",
     "tvly-",
+    "rnd_",
+    "lsv2_pt_",
+    "lsv2_sk_",
     "pat-na1-",
     "pat-eu1-",
 ];
@@ -133,6 +137,7 @@ fn placed_tokens(text: &str) -> Vec<Range<usize>> {
     static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
         compile(concat!(
             r"(?-u)\b((?:AKIA|ASIA)[A-Z0-9]{16})\b",
+            r"|--token[= ]([a-z0-9]{6}\.[a-z0-9]{16})\b",
             r"|\b(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,})",
             r"|(?:\b|bot)(\d{8,10}:AA[\w-]{30,})",
             r"|hooks\.slack\.com/(?:services|workflows|triggers)/([\w/]{20,})",
@@ -143,14 +148,17 @@ fn placed_tokens(text: &str) -> Vec<Range<usize>> {
             r#"|(?i:authorization)["']?: *["']?[A-Z][A-Za-z-]+ +([\w.~+/-]{19,}[\w+/-]=*)"#,
             r#"|\s(?:-u|--user) +["']?([\w-]{20,}):["']?(?:\s|$)"#,
             r"|\b(\w{14}\.atlasv1\.[\w-]{20,})",
+            r"|\b(pat\w{14}\.[0-9a-f]{64})\b",
             r"|https?://([A-Za-z0-9]{20,})(?::x-oauth-basic|:)?@",
         ))
     });
     let mut ranges = Vec::new();
     for token in TOKEN.captures_iter(text) {
         let Some(value) = token.iter().skip(1).flatten().next() else { continue };
-        let is_aws_id = token.get(1).is_some() && !values::is_placeholder(value.as_str());
-        if is_aws_id || matches!(look_of(value.as_str()), Look::Random | Look::Mixed) {
+        // The layout of an Amazon key's id or of kubeadm's token is proof enough.
+        let has_own_layout = token.get(1).is_some() || token.get(2).is_some();
+        let is_certain = has_own_layout && !values::is_placeholder(value.as_str());
+        if is_certain || matches!(look_of(value.as_str()), Look::Random | Look::Mixed) {
             ranges.push(value.range());
         }
     }
@@ -208,15 +216,21 @@ fn address_passwords(text: &str) -> Vec<Range<usize>> {
         let rest = rest.split_once("://").map_or(rest, |(before_next_address, _)| before_next_address);
         let rest = rest.split(|character: char| character.is_whitespace() || "\"'`".contains(character)).next();
         let Some(password) = rest.and_then(before_host) else { continue };
-        let after_digits = password.trim_start_matches(|character: char| character.is_ascii_digit());
-        let is_port =
-            (2..=5).contains(&(password.len() - after_digits.len())) && after_digits.starts_with(['/', '?', ',', ')']);
         let is_in_user = login[1].contains('@') && password.contains('/');
-        if !is_port && !is_in_user && password != &login[1] && values::may_be_password(password) {
+        if !is_port_and_path(password) && !is_in_user && password != &login[1] && values::may_be_password(password) {
             ranges.push(start..start + password.len());
         }
     }
     ranges
+}
+
+/// What stands between the colon and the `@` in `http://localhost:3000/@vite` or `http://host:PORT/login?user=a@b`.
+fn is_port_and_path(text: &str) -> bool {
+    let Some((port, _)) = text.split_once(['/', '?', ',', ')']) else { return false };
+    let is_number = (2..=5).contains(&port.len()) && port.bytes().all(|byte| byte.is_ascii_digit());
+    let is_named = values::words_of(port).iter().any(|word| word.eq_ignore_ascii_case("port"));
+    let has_query = text.split_once('?').is_some_and(|(path, query)| path.contains('/') && query.contains('='));
+    is_number || is_named || has_query
 }
 
 /// Up to the first `@` that a plain host and a path follow, or else the last.
@@ -234,11 +248,16 @@ fn before_host(rest: &str) -> Option<&str> {
 fn command_passwords(text: &str) -> Vec<Range<usize>> {
     static BEFORE: LazyLock<Regex> = LazyLock::new(|| {
         compile(concat!(
-            r#"(?-u:\b)(?:curl (?:[^\n]|\\\n)*?(?:-u|--user) +["']?[^ \n:]+:"#,
+            // Outside quotes, an operator ends curl's arguments. A lone `&` may be part of an address.
+            r#"(?-u:\b)(?:curl (?:[^\n|;&"'`]|"[^\n"]*"|'[^\n']*'|&[a-z]|\\\n)*?(?:-u|--user) +["']?[^ \n:]+:"#,
             r"|(?:mysql|mariadb)[a-z-]* (?:[^\n|;&`]*? )?-p",
             r"|(?:7z[az]?|rar|unrar) (?:[^\n|;&`]*? )?-p",
             r"|net use [^\n]*?/user:[^ \n]+ +",
             r"|u: [^ \n]+ (?:/ )?p: ",
+            r"|openssl (?:enc|aes[a-z0-9-]*) (?:[^\n|;&`]*? )?-k +",
+            r"|smbclient (?:[^\n|;&`]*? )?-U +[^ \n%]+%",
+            r"|[xw]freerdp3? (?:[^\n|;&`]*? )?/p:",
+            r"|rclone config (?:[^\n|;&`]*? )?pass +",
             r"|sshpass +-p *",
             r"|redis-cli (?:[^\n|;&`]*? )?-a +",
             r"|(?:(?:docker|podman|az|oc|registry) login|mongo(?:sh|dump|restore)?) (?:[^\n|;&`]*? )?-p +",
@@ -293,6 +312,7 @@ fn enclosed_passwords(text: &str) -> Vec<Range<usize>> {
             r"|[a-z]:([^ \n:]+)@tcp\(",
             r#"|echo ["']?[a-z0-9_-]+:([^ \n"'|]+)["']? *\| *(?:sudo )?chpasswd"#,
             r#"|[Pp]assword[\]"']*\)\.(?:type|fill|sendKeys|send_keys)\(["']([^\n"']+)["']"#,
+            r#"|getConnection\([^\n,]+, *[^\n,]+, *"([^\n"]+)"\)"#,
             r"|(?:sqlplus |oracle:thin:)[A-Za-z0-9_]+/([^ \n@]+)",
         ))
     });

@@ -9,9 +9,10 @@ use regex::Regex;
 
 use super::{
     Kind, Secret,
+    extent::Value,
     names::{self, Label, OTHER_LANGUAGES, label_of},
     ties::{self, Tie},
-    values::{self, Look, Value, look_of, words_of},
+    values::{self, Look, is_among, look_of, words_of},
 };
 
 /// With nothing between labels to end a value, each would have all the rest judged again.
@@ -19,8 +20,7 @@ const MAX_LABELS_IN_A_RUN: usize = 16;
 
 pub(super) fn find(text: &str) -> Vec<Secret> {
     static HINT: LazyLock<Regex> = LazyLock::new(|| {
-        let english =
-            "pass|pw|psk|pin|secret|token|key|cred|log ?in|sign in|auth|salt|sig|sess|sid|pat|cookie|code|pepper";
+        let english = "pass|pw|psk|pin|secret|token|key|cred|log ?in|sign in|auth|salt|sig|sess|sid|pat|cookie|code|pepper|phrase";
         Regex::new(&format!("{}|(?i-u:{english})", OTHER_LANGUAGES.join("|"))).expect("the rule is valid")
     });
     let is_in_name = |character: char| character.is_ascii_alphanumeric() || "_-.".contains(character);
@@ -55,8 +55,8 @@ pub(super) fn find(text: &str) -> Vec<Secret> {
             from = from.max(secret.range.end);
             found.push(secret);
         } else {
-            if let Some(at) = ties::before(text, start, end) {
-                found.extend(secret_at(text, at, label, Tie::Beside));
+            if let Some((tie, at)) = ties::before(text, start, end) {
+                found.extend(secret_at(text, at, label, tie));
             }
             if matches!(label, Label::Password | Label::Login) {
                 found.extend(ties::near(text, end).into_iter().find_map(|at| secret_at(text, at, label, Tie::Near)));
@@ -84,9 +84,14 @@ fn secret_at(text: &str, at: usize, label: Label, tie: Tie) -> Option<Secret> {
     if label == Label::Login {
         let is_first_argument = text[..at].ends_with('(');
         return match password_after_user(text, at, &value) {
-            Some(at) if tie == Tie::Near => secret_at(text, at, Label::Password, tie),
+            Some(at) if matches!(tie, Tie::Near | Tie::Aside) => secret_at(text, at, Label::Password, tie),
             Some(at) if tie != Tie::Beside || is_first_argument => secret_at(text, at, Label::Password, Tie::Beside),
-            _ => secret_at(text, at, Label::Vague, tie),
+            Some(password) => secret_at(text, password, Label::Password, Tie::Aside)
+                .or_else(|| secret_at(text, at, Label::Vague, tie)),
+            None if text[..at].ends_with("CREDENTIALS=") && look_of(&text[value.range.clone()]) == Look::Mixed => {
+                secret_at(text, at, Label::Token, tie)
+            }
+            None => secret_at(text, at, Label::Vague, tie),
         };
     }
     let kind = if matches!(label, Label::Password | Label::QualifiedPassword | Label::Pin) {
@@ -110,12 +115,50 @@ fn password_after_user(text: &str, at: usize, value: &Value) -> Option<usize> {
     (!user.is_empty() && !password.contains('/')).then_some(value.range.start + user.len() + 1)
 }
 
+fn is_hex(value: &str) -> bool {
+    value.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+fn is_possessive(after: &str) -> bool {
+    after.starts_with("'s ") || after.starts_with("’s ")
+}
+
+/// A name that begins a description of the secret: `API_KEY=OpenAI key`, `API_KEY=Stripe's key`.
+fn is_description(value: &str, after: &str) -> bool {
+    let is_proper_name = value.starts_with(char::is_uppercase) && value.chars().all(char::is_alphabetic);
+    if !is_proper_name || look_of(value) == Look::Random {
+        return false;
+    }
+    let Some(next) = after.strip_prefix(' ') else { return is_possessive(after) };
+    for word in next.split(' ').take(3) {
+        if is_among(
+            word.split(['.', ',', ')', '\r', '\n']).next().unwrap_or_default(),
+            &["key", "token", "secret", "password"],
+        ) {
+            return true;
+        }
+        if !word.chars().all(char::is_alphabetic) {
+            break;
+        }
+    }
+    false
+}
+
+/// The service in "send the password to ldap-proxy-01".
+fn is_receiver(before: &str, value: &str) -> bool {
+    let Some(before) = before.trim_end_matches('`').strip_suffix(" to ") else { return false };
+    let verbs =
+        ["send", "sends", "sent", "pass", "passes", "forward", "forwards", "submit", "submits", "post", "posts"];
+    !value.contains(char::is_uppercase) && before.rsplit(' ').skip(1).take(4).any(|word| is_among(word, &verbs))
+}
+
 fn is_secret(label: Label, tie: Tie, text: &str, value: &Value) -> bool {
     let written = &text[value.range.clone()];
     let (length, after) = (written.len(), &text[value.range.end..]);
     // More words after it make it the start of a description: "Password: twelve characters or more".
-    let goes_on =
-        after.starts_with(": ") || after.strip_prefix(' ').is_some_and(|next| next.starts_with(char::is_alphanumeric));
+    let goes_on = after.starts_with(": ")
+        || is_possessive(after)
+        || after.strip_prefix(' ').is_some_and(|next| next.starts_with(char::is_alphanumeric));
     let stands_alone = value.is_quoted || !goes_on;
     // `connect(password=name)`
     let is_argument = !value.is_quoted && matches!(tie, Tie::Setting | Tie::Colon) && after.starts_with([',', ')']);
@@ -129,14 +172,22 @@ fn is_secret(label: Label, tie: Tie, text: &str, value: &Value) -> bool {
     let ends_phrase = !goes_on || [" to ", " for ", " and "].iter().any(|next| after.starts_with(next));
     match (label, look_of(written)) {
         _ if names::is_word_for_password(written) => false,
+        _ if !value.is_quoted && is_description(written, after) => false,
+        _ if !value.is_quoted && tie != Tie::Variable && names::is_program_name(written) => false,
+        _ if tie == Tie::Sentence && is_receiver(&text[..value.range.start], written) => false,
+        (Label::Token, _) if !is_set && names::is_token_name(written) => false,
         (Label::Password, Look::Harmless) => is_literal && values::may_be_literal(written),
         (_, Look::Harmless) => false,
         _ if tie == Tie::Near => values::is_strong(written),
+        (Label::Password, _) if tie == Tie::Aside => values::is_strong(written) || values::is_disguised(written),
+        (Label::Token, Look::Random) if tie == Tie::Aside => length >= 24 && !is_hex(&written.replace('-', "")),
+        _ if tie == Tie::Aside => false,
         (Label::Pin, look) => look == Look::Number && (4..=8).contains(&length) && tie != Tie::Beside && stands_alone,
 
         (Label::Password, Look::Random) => true,
         (Label::Password, Look::Mixed) => length >= 6 || is_set,
         (Label::Password, Look::Name) if is_set || (tie == Tie::Colon && is_told && !value.is_quoted) => true,
+        (Label::Password, Look::Name) if value.is_quoted && values::is_disguised(written) => true,
         // Not "send the password to auth-service-v2", nor "the password is `db-password-v2`", which says where it is.
         (Label::Password, Look::Name) => {
             let is_receiver = text[..value.range.start].trim_end_matches(['`', '"', '\'']).ends_with(" to ");
@@ -152,6 +203,9 @@ fn is_secret(label: Label, tie: Tie, text: &str, value: &Value) -> bool {
 
         (Label::Token, Look::Random) => length >= 16 || (tie != Tie::Beside && (length >= 10 || is_set)),
         (Label::Token, Look::Mixed) if is_set => length >= 6,
+        (Label::Token, Look::Mixed) if tie == Tie::Setting && length >= 8 && !is_name => {
+            values::is_strong(written) || !values::names_a_secret(written)
+        }
         (Label::Token, Look::Mixed) => (tie != Tie::Beside && length >= 20) || (is_told && length >= 10 && !is_name),
         (Label::Token, Look::Number) => length >= 12 && is_set,
         (Label::Token, Look::Word | Look::Words | Look::Name) => tie == Tie::Variable && is_set && length >= 6,
@@ -165,7 +219,7 @@ fn is_secret(label: Label, tie: Tie, text: &str, value: &Value) -> bool {
 
         (Label::Vague, Look::Random) => match tie {
             Tie::Variable => true,
-            Tie::Beside => length >= 24 && !written.bytes().all(|byte| byte.is_ascii_hexdigit()),
+            Tie::Beside => length >= 24 && !is_hex(written),
             _ => length >= 16 || values::is_strong(written),
         },
         (Label::Vague, Look::Mixed) => tie != Tie::Beside && ((length >= 24 && !is_name) || values::is_strong(written)),

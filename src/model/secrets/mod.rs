@@ -1,5 +1,6 @@
 //! Finds credentials in text. Only a value is ever masked: its name, its quotes and the text around it stay.
 
+mod extent;
 mod formats;
 mod labels;
 mod names;

@@ -2,17 +2,19 @@
 
 use super::{
     ties::last_word,
-    values::{is_among, words_of},
+    values::{is_among, is_ordinary, words_of},
 };
 
 const MAX_NAME_BYTES: usize = 64;
+/// A longer value may be a real token that happens to end in a word.
+const MAX_TOKEN_NAME_BYTES: usize = 19;
 
 const PASSWORD_ENDINGS: &[&str] =
     &["password", "passwd", "passphrase", "passcode", "passwort", "passord", "pass", "pwd", "pw", "masterauth"];
 /// Words and programs that only end as a password's name does.
 const NO_PASSWORDS: &str = "\
     bypass compass encompass surpass trespass overpass underpass multipass onepass lowpass highpass bandpass allpass \
-    subpass prepass renderpass askpass getpass gopass keepass lastpass oldpwd getpwd getpw";
+    subpass prepass renderpass shadowpass depthpass proxypass askpass getpass gopass keepass lastpass oldpwd getpwd getpw";
 const TOKEN_ENDINGS: &[&str] = &["secret", "token", "apikey", "accesskey", "authkey"];
 /// "Password", without a first letter where that may be a capital.
 pub(super) const OTHER_LANGUAGES: &[&str] = &[
@@ -22,6 +24,8 @@ pub(super) const OTHER_LANGUAGES: &[&str] = &[
     "senha",
     "Senha",
     "ennwort",
+    "Şifre",
+    "şifre",
     "asło",
     "ösenord",
     "alasana",
@@ -88,6 +92,7 @@ const OPEN_KEYS: &[&str] = &[
     "gpg",
     "pgp",
     "kms",
+    "socket",
 ];
 /// A name that starts with one of these is a switch or a limit.
 const SWITCHES: &[&str] = &["use", "require", "allow", "enable", "disable", "has", "is", "skip", "max", "min", "show"];
@@ -125,7 +130,8 @@ const SETTINGS: &str = "\
     lifetime timeout rounds cost history reset change changed updated rotation login auth check provider backend store \
     storage cache manager source env var command cmd helper header cookie param field input label hint prompt \
     placeholder message text title error template page form route screen class model table column issuer audience \
-    scope scopes region location namespace kind status state index";
+    scope scopes region location namespace kind status state index complexity entropy blocklist denylist blacklist \
+    allowlist whitelist wordlist dictionary charset requirement requirements level quality reuse lockout attempts";
 /// After it, these leave it the secret itself: `DB_PASSWORD_PROD`, `SECRET_KEY_BASE`.
 const VARIANTS: &[&str] = &[
     "prod",
@@ -184,15 +190,22 @@ pub(super) fn label_of(name: &str, before: &str) -> Option<Label> {
             "key" | "token" if is_among(previous, OPEN_KEYS) => return None,
             "secret" if is_among(previous, &["existing", "tls", "pull"]) => Label::Vague,
             "key" if previous.eq_ignore_ascii_case("wifi") => Label::Password,
-            "code" if is_among(previous, &["recovery", "backup"]) => Label::Token,
+            "code" if is_among(previous, &["recovery", "backup"]) => Label::QualifiedPassword,
             "pat" if words[place] == "PAT" => Label::Token,
             "auth" if previous.eq_ignore_ascii_case("basic") => Label::Login,
-            "password" if ["ser/", "sername/", "ogin/"].iter().any(|user| before.ends_with(user)) => Label::Login,
+            "auth" if place > 0 && name.ends_with("_AUTH") => Label::Login,
+            "phrase" if is_among(previous, &["seed", "recovery", "pass"]) => Label::Password,
+            "password" | "pass" | "pwd" | "pw"
+                if ["ser/", "sername/", "ogin/"].iter().any(|user| before.ends_with(user)) =>
+            {
+                Label::Login
+            }
             "key" if is_among(previous, SECRET_KEYS) => Label::Token,
             // "First pass: …", "the tests pass: …"
             "pass" if matches!(name, "pass" | "Pass") && !is_among(previous, &["", "db", "admin", "root"]) => {
                 Label::Vague
             }
+            "pass" if !ends_in_password(&format!("{}pass", previous.to_ascii_lowercase())) => return None,
             // Git's setting, which holds a key's id.
             "signingkey" => return None,
             "psk" => Label::Password,
@@ -222,13 +235,33 @@ fn narrowed(label: Label, after: &[&str]) -> Option<Label> {
     if after.iter().all(|word| is_among(word, VARIANTS) || word.parse::<u8>().is_ok()) {
         return Some(label);
     }
-    let is_setting =
-        after.iter().any(|word| SETTINGS.split_whitespace().any(|listed| listed.eq_ignore_ascii_case(word)));
+    let is_setting = after.iter().any(|word| is_setting_word(word));
     match label {
         Label::Password if !is_setting => Some(Label::QualifiedPassword),
         Label::Token if !is_setting => Some(Label::QualifiedToken),
         _ => Some(Label::Vague),
     }
+}
+
+fn is_setting_word(word: &str) -> bool {
+    SETTINGS.split_whitespace().any(|listed| listed.eq_ignore_ascii_case(word))
+}
+
+/// Whether a value is itself a name in a program: `password1_field`.
+pub(super) fn is_program_name(value: &str) -> bool {
+    let Some((start, last)) = value.rsplit_once('_') else { return false };
+    start.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'_')
+        && is_setting_word(last)
+}
+
+/// Whether a value says which token is meant: `csrfmiddlewaretoken`, `cl100k_base`, `ERC721Enumerable`.
+pub(super) fn is_token_name(value: &str) -> bool {
+    if value.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        return TOKEN_ENDINGS.iter().any(|ending| value.ends_with(ending));
+    }
+    let Some(last) = words_of(value).pop() else { return false };
+    let is_known = is_ordinary(last) || is_among(last, VARIANTS);
+    value.len() <= MAX_TOKEN_NAME_BYTES && is_known && (last.len() >= 7 || (last.len() >= 4 && value.contains('_')))
 }
 
 /// `dbpassword` or `ROOTPASS`, in lower case.

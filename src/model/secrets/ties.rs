@@ -8,7 +8,7 @@ const MAX_GAP_BYTES: usize = 160;
 const MAX_HEADER_BYTES: usize = 500;
 
 const SIGNS: &[&str] =
-    &[":=", "=>", "===", "==", "=", ":-", ":", "：", "|", "->", "→", "- ", "— ", "– ", "是", "は", "s "];
+    &[":=", "=>", "===", "==", "=", ":-", ":", "：", "|", "->", "→", "- ", "— ", "– ", "是", "は", "s ", "</td><td>"];
 /// A value may follow these.
 const LINKS: &[&str] = &[
     "is",
@@ -16,7 +16,11 @@ const LINKS: &[&str] = &[
     "are",
     "be",
     "to",
+    "being",
     "now",
+    "just",
+    "simply",
+    "actually",
     "still",
     "currently",
     "becomes",
@@ -32,12 +36,28 @@ const LINKS: &[&str] = &[
     "--value",
 ];
 /// These may stand between a label and its link.
-const FILLERS: &[&str] =
-    &["has", "been", "should", "will", "must", "set", "reset", "changed", "rotated", "updated", "here", "prompt"];
+const FILLERS: &[&str] = &[
+    "has", "been", "should", "will", "must", "set", "reset", "changed", "rotated", "updated", "here", "prompt",
+    "ended", "up",
+];
 /// These open a few words on what the secret is for.
 const ASIDES: &[&str] = &[
     "for", "of", "on", "in", "at", "to", "from", "which", "that", "we", "you", "i", "they", "used", "für", "para",
-    "de", "du",
+    "de", "du", "от", "для", "shared", "given", "issued",
+];
+/// After a person's name, these open such words too: "the password Ops gave us".
+const GIVING: &[&str] = &["gave", "sent", "shared", "chose", "set", "issued"];
+/// Calls that only turn a literal into a string or a secret.
+const WRAPPERS: &[&str] = &[
+    "String::from(",
+    "SecretString::from(",
+    "SecretString::new(",
+    "Secret::new(",
+    "Some(",
+    "SecretStr(",
+    "new String(",
+    "[]byte(",
+    "Buffer.from(",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +72,8 @@ pub(super) enum Tie {
     Sentence,
     /// Only a space or a line break.
     Beside,
+    /// In brackets or between commas next to the label, or after "use".
+    Aside,
     /// Somewhere later in the sentence.
     Near,
 }
@@ -79,12 +101,15 @@ pub(super) fn after(text: &str, start: usize, end: usize) -> Vec<(Tie, usize)> {
     if let Some(value) = spaced.strip_prefix("value=") {
         return vec![(Tie::Setting, place(value))];
     }
+    if text[..start].ends_with(" name=\"") && closed.starts_with('>') {
+        return vec![(Tie::Beside, place(&closed[1..]))];
+    }
     if name == "PASSWORD" && closed.starts_with(" '") {
         return vec![(Tie::Setting, place(spaced))];
     }
     if let Some(sign) = SIGNS.iter().find(|sign| spaced.starts_with(**sign)) {
         let after_sign = &spaced[sign.len()..];
-        let value = after_type(after_emphasis(after_sign));
+        let value = after_wrapper(after_type(after_emphasis(after_sign)));
         if let Some(below) = on_next_line(value) {
             return vec![(Tie::Beside, place(below))];
         }
@@ -121,6 +146,12 @@ pub(super) fn after(text: &str, start: usize, end: usize) -> Vec<(Tie, usize)> {
         let tie = if is_in_command(text, start, place(spaced)) { Tie::Variable } else { Tie::Beside };
         ties.push((tie, place(spaced)));
     }
+    if let Some(aside) = [" (", ", use ", ", "].iter().find_map(|opening| closed.strip_prefix(opening)) {
+        let word = aside.split(' ').next().unwrap_or_default();
+        if closed.starts_with(", use ") || word.trim_end_matches('.').ends_with([')', ',']) {
+            ties.push((Tie::Aside, place(aside)));
+        }
+    }
     for rest in sentence_links(sentence) {
         ties.push((Tie::Sentence, place(rest)));
     }
@@ -138,8 +169,8 @@ pub(super) fn near(text: &str, end: usize) -> Vec<usize> {
     starts
 }
 
-/// Where the value begins in "use VALUE as the password" or "VALUE is the admin password".
-pub(super) fn before(text: &str, start: usize, end: usize) -> Option<usize> {
+/// Where the value begins in "use VALUE as the password", "VALUE is the admin password" or "VALUE, the password, …".
+pub(super) fn before(text: &str, start: usize, end: usize) -> Option<(Tie, usize)> {
     let next = text[end..].strip_prefix(' ').and_then(|rest| rest.split(' ').next()).unwrap_or_default();
     // In "the password manager" it is no label.
     if next.starts_with(char::is_alphabetic) && !is_among(next, &["for", "of", "on", "in", "to", "and", "when"]) {
@@ -148,8 +179,12 @@ pub(super) fn before(text: &str, start: usize, end: usize) -> Option<usize> {
     let mut rest = text[..start].strip_suffix(' ')?;
     for _ in 0..4 {
         let (earlier, word) = rest.rsplit_once(' ')?;
+        let value = earlier.trim_end_matches(|character: char| !character.is_whitespace()).len();
         if is_among(word, &["is", "as"]) {
-            return Some(earlier.trim_end_matches(|character: char| !character.is_whitespace()).len());
+            return Some((Tie::Beside, value));
+        }
+        if word == "the" && earlier.ends_with(',') && text[end..].starts_with(',') {
+            return Some((Tie::Aside, value));
         }
         if !word.chars().all(char::is_alphabetic) || is_among(word, ASIDES) {
             return None;
@@ -204,6 +239,14 @@ fn after_type(text: &str) -> &str {
     rest.strip_prefix(" = ").unwrap_or(text)
 }
 
+/// Past the call in `String::from("…")`.
+fn after_wrapper(text: &str) -> &str {
+    match WRAPPERS.iter().find_map(|wrapper| text.strip_prefix(wrapper)) {
+        Some(argument) if argument.starts_with(['"', '\'']) => argument,
+        _ => text,
+    }
+}
+
 /// The next line with text, if nothing but a YAML block's sign or a code fence comes first.
 fn on_next_line(text: &str) -> Option<&str> {
     let below = text.trim_start_matches(['|', '>', '-', '\r']).strip_prefix('\n')?.trim_start();
@@ -220,7 +263,8 @@ fn is_in_command(text: &str, start: usize, value: usize) -> bool {
     }
     let before = last_word(&text[..start]);
     let is_prose = is_among(before, &["a", "an", "the", "new", "its", "and", "or", "of", "with", "when", "if"]);
-    let after = text[value..].trim_start_matches(|character: char| !character.is_whitespace() && character != '`');
+    let after =
+        text[value..].trim_start_matches(|character: char| !character.is_whitespace() && !"`;|".contains(character));
     let goes_on_in_words = after.strip_prefix(' ').is_some_and(|next| next.starts_with(char::is_alphabetic));
     !is_prose && !goes_on_in_words && !text[start..value].contains('`')
 }
@@ -235,7 +279,9 @@ fn sentence_links(mut rest: &str) -> Vec<&str> {
             break;
         }
         rest = after;
-        let opens_aside = place == 0 && (word.starts_with('(') || is_among(word, ASIDES));
+        let is_giver =
+            word.starts_with(char::is_uppercase) && is_among(after.split(' ').next().unwrap_or_default(), GIVING);
+        let opens_aside = place == 0 && (word.starts_with('(') || is_among(word, ASIDES) || is_giver);
         let has_colon = word.trim_end_matches(['*', '_']).ends_with(':');
         let word = word.trim_end_matches([':', ',', '*', '_']);
         is_in_aside |= opens_aside;

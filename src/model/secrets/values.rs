@@ -1,13 +1,10 @@
-//! Where a value ends, and what it looks like.
+//! What a value looks like.
 
-use std::{collections::HashSet, ops::Range, sync::LazyLock};
-
-/// Bounds the search for a value's end, which a text of nothing but labels would repeat for each.
-const MAX_VALUE_BYTES: usize = 4096;
+use std::{collections::HashSet, sync::LazyLock};
 
 /// What people add to a word to make a password of it.
 const SIGNS: [char; 8] = ['!', '@', '#', '$', '%', '^', '&', '*'];
-const JOINERS: [char; 3] = ['-', '_', '.'];
+const JOINERS: [char; 4] = ['-', '_', '.', '+'];
 /// Words that follow a label in ordinary text and settings. Those with a [`WORD_ENDINGS`] need not be listed.
 const ORDINARY: &str = "\
     a an the and or not no yes on off of to in is are be it its as at by for from with without via per if when then \
@@ -33,6 +30,8 @@ const WORD_ENDINGS: &[&str] = &[
     "ed", "ing", "ion", "ions", "able", "ible", "ly", "ment", "ive", "ous", "less", "ness", "ity", "ical", "nal",
     "ial", "ory",
 ];
+/// Plain "ly" would take in `butterfly`.
+const ADVERB_ENDINGS: &[&str] = &["ively", "ally", "ately", "ently", "edly", "ously", "itly", "urely"];
 /// What a name for a secret is made of, as opposed to a secret.
 const NAMING: &[&str] = &[
     "password",
@@ -132,75 +131,6 @@ pub enum Look {
     Random,
 }
 
-pub(super) struct Value {
-    /// Without its quotes.
-    pub range: Range<usize>,
-    pub is_quoted: bool,
-}
-
-impl Value {
-    /// The value that starts at `start`, without the Markdown and the punctuation around it.
-    pub fn at(text: &str, start: usize) -> Option<Self> {
-        let rest = &text[start..text.floor_char_boundary(start + MAX_VALUE_BYTES)];
-        let quotes = [
-            ("\\\"", "\\\""),
-            ("''", "''"),
-            ("\"", "\""),
-            ("'", "'"),
-            ("`", "`"),
-            ("**", "**"),
-            ("<code>", "</code>"),
-            ("<b>", "</b>"),
-            ("<strong>", "</strong>"),
-            ("<em>", "</em>"),
-            ("“", "”"),
-            ("‘", "’"),
-        ];
-        for (open, close) in quotes {
-            let Some(inner) = rest.strip_prefix(open) else { continue };
-            let start = start + open.len();
-            return match inner.split_once(close) {
-                Some(("", _)) => None,
-                // Another kind of quote inside may end a string that all of this stands in.
-                Some((value, _)) if !value.contains(['\n', '"', '`']) && !value.ends_with('\\') => {
-                    (value.trim() == value).then_some(Self { range: start..start + value.len(), is_quoted: true })
-                }
-                _ => {
-                    Self::bare(inner.trim_start_matches('`'), start + inner.len() - inner.trim_start_matches('`').len())
-                }
-            };
-        }
-        let value = Self::bare(rest, start)?;
-        let written = &text[value.range.clone()];
-        if written.len() > 2 && written.starts_with('*') && written.ends_with('*') {
-            return Some(Self { range: value.range.start + 1..value.range.end - 1, is_quoted: true });
-        }
-        Some(value)
-    }
-
-    fn bare(rest: &str, start: usize) -> Option<Self> {
-        let end = rest.char_indices().map(|(at, _)| at).find(|&at| ends_value(&rest[at..])).unwrap_or(rest.len());
-        if rest[..end].ends_with("...") {
-            return None;
-        }
-        let value = rest[..end].trim_end_matches(['.', ',', ';', ':', '?', ')', ']', '}', '|']).trim_end_matches("**");
-        (!value.is_empty()).then_some(Self { range: start..start + value.len(), is_quoted: false })
-    }
-}
-
-fn ends_value(rest: &str) -> bool {
-    // In an address or a connection string the next setting follows at once.
-    if let Some(next) = rest.strip_prefix(['&', ';', ',']) {
-        let after_name =
-            next.trim_start_matches(|character: char| character.is_ascii_alphanumeric() || " _-".contains(character));
-        let is_setting = after_name.starts_with('=') && !next.starts_with(|character: char| character.is_ascii_digit());
-        return is_setting || next.starts_with('&');
-    }
-    let is_boundary =
-        |character: char| character.is_whitespace() || "\"'`—”’".contains(character) || character >= '\u{3000}';
-    rest.starts_with(is_boundary) || ["</", "<br", "\\n", "\\\"", "\\'"].iter().any(|end| rest.starts_with(end))
-}
-
 /// The words of `DB_PASSWORD`, `dbPassword` or `db-password2`, with each run of digits as one.
 pub(super) fn words_of(name: &str) -> Vec<&str> {
     let bytes = name.as_bytes();
@@ -237,7 +167,7 @@ fn is_listed(word: &str) -> bool {
     LISTED.contains(word.to_lowercase().as_str())
 }
 
-fn is_ordinary(word: &str) -> bool {
+pub(super) fn is_ordinary(word: &str) -> bool {
     let lower = word.to_lowercase();
     is_listed(word) || is_among(word, NAMING) || WORD_ENDINGS.iter().any(|ending| lower.ends_with(ending))
 }
@@ -249,7 +179,8 @@ pub(super) fn names_a_secret(value: &str) -> bool {
 /// For a value that is assigned to a password, and only resembles a word, a member or a date: `butterfly`, `Summer.Rain7`.
 pub(super) fn may_be_literal(value: &str) -> bool {
     let is_other = is_placeholder(value) || is_reference(value) || is_term(value) || is_file(value);
-    if is_other || names_a_secret(value) || value.contains([' ', '/', '\\', '[']) {
+    let is_adverb = ADVERB_ENDINGS.iter().any(|ending| value.ends_with(ending));
+    if is_other || is_adverb || names_a_secret(value) || value.contains([' ', '/', '\\', '[']) {
         return false;
     }
     let ends_in_digit = value.ends_with(|last: char| last.is_ascii_digit());
@@ -270,14 +201,14 @@ pub(super) fn is_placeholder(value: &str) -> bool {
     PLACEHOLDERS.iter().any(|placeholder| lower.contains(placeholder))
 }
 
-/// `$TOKEN`, `<token>`, `{{ token }}`, `%TOKEN%`, and YAML's `*alias` and `!tag`.
+/// `$TOKEN`, `<token>`, `{{ token }}`, `%TOKEN%`, an Amazon resource name, and YAML's `*alias` and `!tag`.
 fn is_reference(value: &str) -> bool {
     let is_name = |name: &str| {
         let is_one_case = name == name.to_uppercase() || !name.contains(|character: char| character.is_ascii_digit());
         is_one_case && name.chars().all(|character| character.is_ascii_alphanumeric() || "_-%:./".contains(character))
     };
     value.starts_with(['<', '{', '[', '('])
-        || ["#[", "&#"].iter().any(|opening| value.starts_with(opening))
+        || ["#[", "&#", "arn:"].iter().any(|opening| value.starts_with(opening))
         || (value.starts_with('%') && value.ends_with(")%"))
         || ["${", "$(", "{{", "#{", "%(", "://", "vault:"].iter().any(|opening| value.contains(opening))
         || value.strip_prefix(['$', '%', '*', '&', '!', '@', ':', '#', '\\', '-']).is_some_and(is_name)
@@ -294,7 +225,8 @@ fn is_code(value: &str) -> bool {
         .split_once(['(', '[', '<', '='])
         .is_some_and(|(name, _)| is_identifier(name.trim_end_matches('!')));
     let signs = ["[A-", "[a-", "[0-", "[^", ".*", ".+", "\\w", "\\d", "\\S", "\\s", "::", "->"];
-    (starts_with_name && !is_strong(value)) || signs.iter().any(|sign| value.contains(sign))
+    let is_generator = ["yield*", "function*"].contains(&value);
+    is_generator || (starts_with_name && !is_strong(value)) || signs.iter().any(|sign| value.contains(sign))
 }
 
 fn is_file(value: &str) -> bool {
@@ -389,7 +321,15 @@ fn is_passphrase(value: &str) -> bool {
         word.len() > 2 && !is_ordinary(word.trim_matches(|character: char| !character.is_alphanumeric()))
     };
     let is_caption = words.iter().any(|word| word.to_lowercase().starts_with("pass") || is_among(word, NAMING));
-    !is_caption && words.iter().filter(is_odd).count() * 2 > words.len()
+    // People end a passphrase with a number, but "see ticket 42" and "at least 8" are hints.
+    let is_hint = words.iter().any(|word| is_among(word, &["see", "ask", "least", "most", "than", "min", "max"]));
+    let has_number = !is_hint && words.len() >= 3 && words.last().is_some_and(|last| is_number(last));
+    let odd = if has_number {
+        words.iter().filter(|word| !is_listed(word)).count()
+    } else {
+        words.iter().filter(is_odd).count()
+    };
+    !is_caption && odd * 2 > words.len()
 }
 
 pub fn look_of(value: &str) -> Look {
@@ -443,6 +383,16 @@ pub(super) fn is_strong(value: &str) -> bool {
         && has(u8::is_ascii_digit)
         && value.contains(SIGNS)
         && !value.contains(['.', '/', '='])
+}
+
+/// With a digit inside a word, as in `W1nServer`, that is no part of a term, as it is in `Base64Encoder`.
+pub(super) fn is_disguised(value: &str) -> bool {
+    let words = words_of(value);
+    let has_inner_digit = words
+        .windows(3)
+        .any(|three| three[1].len() == 1 && is_number(three[1]) && !is_among(three[0], TERMS) && three[1] != "2");
+    let is_decorated = value.contains(SIGNS) || value.contains(char::is_uppercase);
+    value.len() >= 8 && has_inner_digit && is_decorated && !value.contains(['.', '/', '=', ':', '_'])
 }
 
 /// A wider net than for ordinary words, for where a word is likelier than a password: "the password is nonexistent".
