@@ -146,7 +146,7 @@ impl Memory {
         fields::text(&self.fields, "source").map(|source| source.to_lowercase())
     }
 
-    fn is_purged(&self) -> bool {
+    pub fn is_purged(&self) -> bool {
         self.record.as_ref().is_some_and(|record| record.kind == RecordKind::Purged)
     }
 
@@ -357,9 +357,8 @@ impl Memories {
     pub fn find(&self, typed: &str) -> Result<&Memory> {
         let found: Vec<&Memory> = self.candidates(typed).into_iter().map(|position| &self.all[position]).collect();
         match found.as_slice() {
-            [] if self.versions(typed).any(Memory::is_purged) => {
-                Err(Error::new(format!("{typed} was purged")).hint("nothing of it is left but the id"))
-            }
+            [] if self.was_purged(typed) => Err(Error::new(format!("{typed} was purged"))
+                .hint("`meridian-tui doctor` looks for what a purge in another clone has left here")),
             [] => Err(Error::new(format!("there is no memory {typed}")).hint(if self.is_partial {
                 super::fault::PARTLY_READ
             } else {
@@ -373,6 +372,11 @@ impl Memories {
                 Err(Error::new(format!("{typed} could be {}", labels.join(" or "))).hint("give the whole id"))
             }
         }
+    }
+
+    fn was_purged(&self, typed: &str) -> bool {
+        let purged = self.history.iter().filter(|old| old.is_purged()).map(|old| old.id.as_str());
+        !Directory::new(id::MEMORY_PREFIX, purged.enumerate()).find(typed).is_empty()
     }
 
     /// The memory to change. An id that two lines share is refused.

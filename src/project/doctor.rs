@@ -8,6 +8,8 @@ use crate::{
         backlog::Backlog,
         fault::{self, Fault, FaultKind},
         fields::{self, Fields},
+        link::task_name,
+        memory::Memories,
         plan::PlanState,
         task::{DEPENDENCY_KEYS, Place, Priority, Status, Task, is_placeholder},
     },
@@ -47,6 +49,7 @@ impl Project {
         for position in 0..backlog.tasks.len() {
             faults.extend(entry_faults(backlog, position));
         }
+        faults.extend(ambiguous_references(backlog, memories.memories()));
         for cycle in backlog.graph.cycles() {
             let message = format!("these wait for each other: {}", backlog.ids(&cycle).join(" → "));
             faults.push(at_entry(&backlog.tasks[cycle[0]], FaultKind::Cycle, message));
@@ -196,6 +199,36 @@ fn entry_faults(backlog: &Backlog, position: usize) -> Vec<Fault> {
         if let Status::Other(word) = &task.status {
             let message = format!("{id} has the unknown status \"{word}\", which counts as open");
             faults.push(at_entry(task, FaultKind::Lint, message).hint("give it one of the five statuses"));
+        }
+    }
+    faults
+}
+
+/// Dependencies and links that were written short by hand, and that a merge has given a second meaning.
+fn ambiguous_references(backlog: &Backlog, memories: &Memories) -> Vec<Fault> {
+    const HINT: &str = "write the whole id of the one that is meant";
+    let mut faults = Vec::new();
+    for task in &backlog.tasks[backlog.live()] {
+        for dependency in task.depends_on.iter().filter(|typed| backlog.candidates(typed).len() > 1) {
+            if let Err(error) = backlog.find(dependency) {
+                let message = format!("{} waits for each of several tasks: {}", task.id, error.cause);
+                faults.push(at_entry(task, FaultKind::Lint, message).hint(HINT));
+            }
+        }
+    }
+    for memory in memories.live() {
+        for name in memory.links.iter().filter_map(|link| task_name(link)) {
+            let error = if backlog.candidates(name).len() > 1 {
+                backlog.find(name).err()
+            } else if memories.candidates(name).len() > 1 {
+                memories.find(name).err()
+            } else {
+                None
+            };
+            if let Some(error) = error {
+                let message = format!("a link of {} leads nowhere: {}", memory.id, error.cause);
+                faults.push(Fault::new(FaultKind::Lint, MEMORY, Some(memory.line), message).hint(HINT));
+            }
         }
     }
     faults

@@ -14,14 +14,17 @@ use crate::{
         memory::{Memories, Memory, RecordKind, without_archive_keys},
     },
     store::{
-        BACKLOG, FOLDER, MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, Store, TASK_ARCHIVE,
+        BACKLOG, FOLDER, LISTS, MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, Store, TASK_ARCHIVE, TASKS,
         folders::Folder,
         git::stopped::{StoppedMerge, Unmerged},
+        journal::JOURNAL,
         json_line,
         merge::{
+            markers,
             purges::{Purges, without_lines},
             repair::Repair,
         },
+        purge::unseen_successors,
         transaction::Transaction,
     },
 };
@@ -50,6 +53,7 @@ pub(super) fn examine(store: &Store, backlog: &Backlog, memories: &Memories, fau
         repairs.insert((fault.file, fault.line), "gives the later one a suffix");
     }
     let mut added = purged_but_present(memories);
+    added.extend(left_by_purges(store, memories));
     for memory in resurrected(memories) {
         let fault = at_memory(memory, format!("{} has come back as the archive has it", memory.id));
         repairs.insert((fault.file.clone(), fault.line), "takes the old line out");
@@ -66,6 +70,15 @@ pub(super) fn examine(store: &Store, backlog: &Backlog, memories: &Memories, fau
             fault.hint = "resolve this file's conflicts first; these may be their two sides".to_owned();
         } else if let Some(repair) = repairs.get(&(fault.file.clone(), fault.line)) {
             *fault = fault.clone().fixed_by(repair);
+        }
+    }
+    for file in &conflicted {
+        if merged_markers(store, &file[FOLDER.len() + 1..]).is_some() {
+            for fault in
+                faults.iter_mut().filter(|fault| fault.kind == FaultKind::ConflictMarker && fault.file == *file)
+            {
+                *fault = fault.clone().fixed_by(MERGES_BY_ENTRY);
+            }
         }
     }
     faults.extend(added);
@@ -134,7 +147,7 @@ fn duplicates(store: &Store, backlog: &Backlog, memories: &Memories) -> Vec<(Str
     found
 }
 
-/// Archived memories that pass for earlier versions of another with their id. Their timestamps tell them apart.
+/// Archived memories that pass for earlier versions of another with their id.
 fn hidden_in_the_archive(memories: &Memories) -> Vec<&Memory> {
     let mut seen = HashSet::new();
     let mut hidden = Vec::new();
@@ -145,8 +158,15 @@ fn hidden_in_the_archive(memories: &Memories) -> Vec<&Memory> {
             continue;
         }
         let shown = memories.candidates(&old.id).into_iter().map(|position| &memories.all[position]);
-        let times: Vec<_> = shown.filter(|memory| memory.id == old.id).map(|memory| memory.time).collect();
-        if !times.is_empty() && !times.contains(&old.time) {
+        let shown: Vec<&Memory> = shown.filter(|memory| memory.id == old.id).collect();
+        // Two clones can make one in the same second. An edit or a restore would have left a second record.
+        let is_another = |memory: &&Memory| {
+            memory.time != old.time
+                || (memory.summary != old.summary
+                    && id::without_random_suffix(&old.id).is_none()
+                    && memories.versions(&old.id).count() == 1)
+        };
+        if !shown.is_empty() && shown.iter().all(is_another) {
             hidden.push(old);
         }
     }
@@ -200,6 +220,43 @@ fn purged_but_present(memories: &Memories) -> Vec<Fault> {
         });
     }
     faults
+}
+
+fn left_by_purges(store: &Store, memories: &Memories) -> Vec<Fault> {
+    let mut faults = Vec::new();
+    for (memory, purged) in unseen_successors(memories) {
+        let id = &memory.id;
+        let message = format!("{id} may hold the text of {purged}, which was purged in a clone that did not have it");
+        faults.push(at_memory(memory, message).hint(format!(
+            "if it does, run `meridian-tui memory purge {id}`; if not, take {purged} out of its `supersedes` in an editor"
+        )));
+    }
+    let versions = store.purged_in_journal(memories).unwrap_or_default();
+    for id in versions.iter().map(|version| &version.id).collect::<BTreeSet<_>>() {
+        let message = format!("{id} was purged, and this machine's undo history still has its text");
+        faults.push(Fault::new(FaultKind::Merge, JOURNAL, None, message).fixed_by("scrubs this machine's records"));
+    }
+    faults
+}
+
+/// The file with the two sides of its markers merged, if that settles anything.
+fn merged_markers(store: &Store, file: &str) -> Option<Vec<u8>> {
+    let merged = markers::merged(file, &store.read_or_empty(file).ok()?)?;
+    // While git is stopped, its sides have a base, and the markers that a repair left are true conflicts.
+    (Repair::covers(file) && store.unmerged().is_none()).then_some(merged)
+}
+
+pub(super) fn merge_marked_files(tx: &mut Transaction<'_>) -> Result<()> {
+    let mut files = Vec::from(LISTS.map(str::to_owned));
+    for folder in tx.store.task_folders(TASKS).iter().map(|name| Folder::live(name)) {
+        files.extend([folder.brief(), folder.log(), folder.decisions()]);
+    }
+    for file in files {
+        if let Some(merged) = merged_markers(tx.store, &file) {
+            tx.write(&file, Some(merged), true)?;
+        }
+    }
+    Ok(())
 }
 
 fn stage(tx: &mut Transaction<'_>, repair: Repair, done: &mut Done) -> Result<()> {

@@ -45,6 +45,12 @@ fn repair_in_stages(tx: &mut Transaction<'_>, backup: &str, done: &mut Done) -> 
     write(tx)?;
     done.renumbered.extend(renamed.iter().cloned());
     tx.store.follow_renumbering(&renamed)?;
+    if let Some(remaining) = tx.store.follow_purges()? {
+        done.changed = true;
+        done.warnings.extend(remaining.iter().map(|file| format!("Some of the purged text may still be in {file}")));
+    }
+    merging::merge_marked_files(tx)?;
+    write(tx)?;
     repair_syntax(tx)?;
     write(tx)?;
     merging::remove_resurrected(tx)?;

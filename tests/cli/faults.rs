@@ -14,10 +14,10 @@ fn conflict_markers_are_named_and_never_overwritten() {
     for line in ["task set 3 --status done", "task add New", "task archive 1"] {
         assert!(sandbox.run(line).refusal().contains("task-backlog.yaml:12"), "{line}");
     }
-    assert_eq!(sandbox.run("doctor --fix").code, Some(1));
-    assert_eq!([BACKLOG, MEMORY].map(|file| sandbox.read(file)), before);
     sandbox.run("memory add New").success();
     assert!(sandbox.read(MEMORY).starts_with(&before[1]));
+    assert_eq!(sandbox.run("doctor --fix").code, Some(1));
+    assert_eq!(sandbox.read(BACKLOG), before[0]);
 }
 
 #[test]

@@ -50,27 +50,33 @@ fn decisions_that_agree_or_were_taken_back_need_nobody() {
     }
 }
 
+fn rebase_over_an_objection(bobs_steps: &[&str], with_driver: bool) {
+    let team = Team::new("", |founder| {
+        with_a_plan(founder);
+        founder.run("plan reject 1");
+    });
+    let [ann, bob] = ["Ann", "Bob"].map(|name| team.join(name, with_driver));
+    ann.run("plan reject 1");
+    ann.push();
+    for step in bobs_steps {
+        bob.run(step);
+        bob.commit();
+    }
+    bob.catch_up(Way::Rebase);
+    assert_eq!(bob.json("inbox")[0]["kind"], "plan_submitted");
+
+    bob.run("plan approve 1");
+    ann.add("task add Unrelated");
+    ann.push();
+    assert!(bob.pull(Way::Rebase));
+    assert_eq!(bob.json("plan show 1")["plan"], "approved");
+}
+
 #[test]
 fn an_approval_late_in_a_rebase_has_not_seen_the_objection_either() {
-    for bobs_steps in
-        [&["plan reject 1", "plan approve 1"][..], &["plan approve 1", "plan unfreeze 1", "plan approve 1"]]
-    {
-        let team = Team::new("", with_a_plan);
-        let [ann, bob] = ["Ann", "Bob"].map(|name| team.join(name, true));
-        ann.run("plan reject 1");
-        ann.push();
-        for step in bobs_steps {
-            bob.run(step);
-            bob.commit();
-        }
-        assert!(bob.pull(Way::Rebase));
-        assert_eq!(bob.json("inbox")[0]["kind"], "plan_submitted", "{bobs_steps:?}");
-
-        bob.run("plan approve 1");
-        ann.add("task add Unrelated");
-        ann.push();
-        assert!(bob.pull(Way::Rebase));
-        assert_eq!(bob.json("plan show 1")["plan"], "approved", "{bobs_steps:?}");
+    for with_driver in [true, false] {
+        rebase_over_an_objection(&["plan reject 1", "plan approve 1"], with_driver);
+        rebase_over_an_objection(&["plan approve 1", "plan unfreeze 1", "plan approve 1"], with_driver);
     }
 }
 

@@ -62,7 +62,7 @@ fn a_repair_lets_a_purge_win_and_keeps_no_copy() {
 
 #[test]
 fn a_purge_wins_where_the_other_side_pulls_and_against_a_restore() {
-    for (was_archived, stops) in [(false, 0), (true, 1)] {
+    for (was_archived, must_stop) in [(false, false), (true, true)] {
         let team = Team::new("", |founder| {
             with_a_secret(founder);
             if was_archived {
@@ -73,7 +73,9 @@ fn a_purge_wins_where_the_other_side_pulls_and_against_a_restore() {
         ann.run("memory purge 1 --yes");
         ann.push();
         bob.run(if was_archived { "memory restore 1" } else { "memory pin 1" });
-        assert_eq!(bob.catch_up(Way::Merge), stops);
+        assert_eq!(bob.pull(Way::Merge), !must_stop);
+        bob.run("doctor --fix");
+        assert_eq!(bob.files_with("marzipan"), [] as [PathBuf; 0]);
         bob.push();
         assert_eq!(team.join("Cat", false).files_with("marzipan"), [] as [PathBuf; 0]);
     }
@@ -93,4 +95,48 @@ fn what_a_union_merge_brings_back_is_erased_again() {
     assert!(ann.try_run("doctor").stdout.contains("was purged, and has come back"));
     ann.run("doctor --fix");
     assert_eq!(ann.files_with("marzipan"), [] as [PathBuf; 0]);
+}
+
+#[test]
+fn a_teammates_purge_reaches_this_machines_records() {
+    for change in CHANGES {
+        let team = Team::new("", with_a_secret);
+        let [ann, bob] = ["Ann", "Bob"].map(|name| team.join(name, true));
+        bob.run("memory pin 2");
+        bob.run(change);
+        bob.push();
+        assert!(ann.pull(Way::Merge));
+        ann.run("memory purge 1 --yes");
+        ann.run("doctor");
+        ann.push();
+        assert!(bob.pull(Way::Merge));
+        assert!(bob.try_run("memory purge 1 --yes").refusal().contains("1 was purged"));
+        assert!(bob.try_run("doctor").stdout.contains("undo history still has its text"), "{change}");
+        bob.run("doctor --fix");
+        assert_eq!(bob.files_with("marzipan"), [] as [PathBuf; 0], "{change}");
+        assert_eq!(bob.git("status --porcelain"), "");
+        assert!(bob.run("undo").contains("mem-0002"));
+    }
+}
+
+#[test]
+fn a_successor_is_named_unless_the_purger_knew_of_it() {
+    for has_seen_it in [false, true] {
+        let team = Team::new("", with_a_secret);
+        let [ann, bob] = ["Ann", "Bob"].map(|name| team.join(name, true));
+        bob.run("memory merge 1 2");
+        bob.push();
+        if has_seen_it {
+            assert!(ann.pull(Way::Merge));
+        }
+        ann.run("memory purge 1 --yes");
+        assert!(ann.pull(Way::Merge));
+        if !has_seen_it {
+            assert!(ann.try_run("doctor").stdout.contains("memory purge mem-0003"));
+            assert!(ann.run("inbox").contains("may hold the text of mem-0001"));
+            ann.run("memory purge 3 --yes");
+            assert_eq!(ann.files_with("marzipan"), [] as [PathBuf; 0]);
+        }
+        ann.run("doctor");
+    }
 }

@@ -5,7 +5,7 @@ use super::*;
 #[test]
 fn each_fault_is_placed_and_repaired_only_if_unambiguous() {
     type Places = &'static [(FaultKind, &'static str)];
-    let table: [(&str, Places, bool); 11] = [
+    let table: [(&str, Places, bool); 10] = [
         ("bare-line", &[(Unreadable, "task-backlog.yaml:9")], true),
         ("stray-key", &[(Unreadable, "task-backlog.yaml:9")], true),
         ("lost-indent", &[(Unreadable, "task-backlog.yaml:9")], true),
@@ -16,15 +16,6 @@ fn each_fault_is_placed_and_repaired_only_if_unambiguous() {
         ("cycle", &[(Cycle, "task-backlog.yaml:4")], false),
         ("missing-dependency", &[(MissingDependency, "task-backlog.yaml:9")], false),
         ("duplicate-ids", &[(DuplicateId, "memory.jsonl:3"), (DuplicateId, "task-backlog.yaml:14")], true),
-        (
-            "conflict-markers",
-            &[
-                (ConflictMarker, "memory.jsonl:2"),
-                (ConflictMarker, "task-backlog.yaml:12"),
-                (ConflictMarker, "tasks/TASK-001/TASK-001.yaml:5"),
-            ],
-            false,
-        ),
     ];
     for (name, faults, fixable) in table {
         let sandbox = Sandbox::fixture(&format!("faults/{name}"));
@@ -79,15 +70,81 @@ fn exact_copies_go_and_joined_memories_part() {
     assert_eq!(sandbox.read(MEMORY), format!("{one}\n{two}\n{{\"id\": \"mem-0003\"}}\nnot json\n"));
 }
 
+fn marked(ours: &str, theirs: &str) -> String {
+    format!("<<<<<<< ours\n{ours}=======\n{theirs}>>>>>>> theirs\n")
+}
+
 #[test]
-fn a_memory_on_both_sides_of_a_conflict_stays_on_both() {
-    let line = r#"{"id":"mem-0001","summary":"A"}"#;
-    let sandbox = Sandbox::new(&[(MEMORY, &format!("<<<<<<< HEAD\n{line}\n=======\n{line}\n>>>>>>> other\n"))]);
-    assert_eq!(
-        sandbox.faults(),
-        [(ConflictMarker, "memory.jsonl:1".into(), false), (DuplicateId, "memory.jsonl:4".into(), false)]
-    );
+fn committed_markers_are_merged_by_entry_and_true_conflicts_stay() {
+    let sandbox = Sandbox::fixture("faults/conflict-markers");
+    let before = sandbox.content();
+    let left = [
+        (ConflictMarker, "task-backlog.yaml:12".into(), false),
+        (ConflictMarker, "tasks/TASK-001/TASK-001.yaml:5".into(), false),
+    ];
+    assert_eq!(sandbox.faults(), [&[(ConflictMarker, "memory.jsonl:2".into(), true)], &left[..]].concat());
+    sandbox.run(Request::Repair);
+    assert_eq!(sandbox.faults(), left);
+    assert_eq!(sandbox.memory_ids(), words("mem-0001 mem-0002 mem-0003 mem-0004"));
+    sandbox.run(UNDO);
+    sandbox.assert_content(&before);
+}
+
+#[test]
+fn an_entry_that_committed_markers_name_two_ways_stays_one() {
+    let task = |id: &str| format!("  - id: {id}\n    title: New\n");
+    let retitled =
+        format!("tasks:\n  - id: TASK-001\n{}    status: todo\n", marked("    title: A\n", "    title: B\n"));
+    let memory =
+        |id: &str, text: &str| format!("{{\"id\":\"{id}\",\"timestamp\":\"2026-01-01\",\"summary\":\"{text}\"}}\n");
+    let [a, b, both] = [memory("mem-0001", "A"), memory("mem-0001", "B"), memory("mem-0002", "C")];
+    let sandbox = Sandbox::new(&[
+        (BACKLOG, &format!("{retitled}{}", marked(&task("TASK-002"), &task("TASK-003")))),
+        (MEMORY, &marked(&format!("{a}{both}"), &format!("{b}{both}"))),
+    ]);
+    sandbox.run(Request::Repair);
+    assert_eq!(sandbox.read(BACKLOG), format!("{retitled}{}{}", task("TASK-002"), task("TASK-003")));
+    assert_eq!(sandbox.read(MEMORY), format!("{}{both}", marked(&a, &b)));
+    assert!(sandbox.faults().iter().all(|(.., fixable)| !fixable));
+}
+
+#[test]
+fn two_whole_tasks_with_one_id_between_committed_markers_are_parted() {
+    let [a, b] = ["A", "B"].map(|title| format!("  - id: TASK-001\n    title: {title}\n"));
+    let sandbox = Sandbox::new(&[(BACKLOG, &format!("tasks:\n{}", marked(&a, &b)))]);
+    sandbox.run(Request::Repair);
+    assert_eq!((sandbox.faults(), sandbox.task_ids().len()), (vec![], 2));
+}
+
+#[test]
+fn an_archived_memory_from_the_same_second_as_a_live_one_is_another() {
+    let start = r#"{"id":"mem-0001","timestamp":"2026-01-01T00:00:00Z""#;
+    let sandbox = Sandbox::new(&[
+        (MEMORY, &format!("{start},\"summary\":\"Pears\"}}\n")),
+        (MEMORY_ARCHIVE, &format!("{start},\"summary\":\"Plums\",\"kind\":\"archived\"}}\n")),
+    ]);
+    assert_eq!(sandbox.faults(), [(Merge, "memory-archive.jsonl:1".into(), true)]);
+    sandbox.run(Request::Repair);
+    sandbox.run(Request::PurgeMemories(words("mem-0001")));
+    assert!(sandbox.read(MEMORY_ARCHIVE).contains("Plums") && !sandbox.read(MEMORY).contains("Pears"));
+}
+
+#[test]
+fn markers_that_do_not_close_are_left_alone() {
+    let sandbox = Sandbox::new(&[(MEMORY, "<<<<<<< HEAD\n||||||| base\n{\"id\":\"mem-0001\",\"summary\":\"A\"}\n")]);
     assert!(!sandbox.run(Request::Repair).changed);
+}
+
+#[test]
+fn a_short_id_that_could_be_two_is_named_with_both() {
+    let sandbox = Sandbox::new(&[
+        (BACKLOG, "tasks:\n- id: TASK-001-x7k3\n- id: TASK-001-p9q2\n- id: TASK-002-b2c3\n  depends_on: [TASK-001]\n"),
+        (MEMORY, r#"{"id":"mem-0001","summary":"A","links":["TASK-001","TASK-002","TASK-001-x7k3"]}"#),
+    ]);
+    assert_eq!(sandbox.faults(), [(Lint, "memory.jsonl:1".into(), false), (Lint, "task-backlog.yaml:4".into(), false)]);
+    let faults = sandbox.project().doctor();
+    let names_both = |message: &str| message.contains("TASK-001-x7k3") && message.contains("TASK-001-p9q2");
+    assert_eq!(faults.iter().filter(|fault| names_both(&fault.message)).count(), 2);
 }
 
 #[test]
@@ -144,7 +201,7 @@ fn without_git_a_link_stays_with_the_older_entry_and_is_pointed_out() {
         "{told}"
     );
     assert_eq!([sandbox.task("TASK-007").title, sandbox.memory("mem-5").summary.clone()], ["A", "a"]);
-    assert_eq!(sandbox.faults(), []);
+    assert_eq!(sandbox.faults(), [(Lint, "task-backlog.yaml:4".into(), false)], "the bare number could be either");
     assert_eq!((sandbox.task("8").depends_on, sandbox.memory("6").links.clone()), (words("7"), words("mem-5")));
 }
 

@@ -1,5 +1,7 @@
 //! Merging one file by itself, as git's driver has to, and knowing when that is not enough.
 
+use std::collections::HashSet;
+
 use super::{
     Format, Policy, Side, Three, archived,
     entries::{Kind, shared_ids},
@@ -44,7 +46,7 @@ pub fn merge_alone(path: &str, files: Three<&[u8]>, context: &Context<'_>) -> Me
         notes.clone_from(kept);
     }
     let obstacle = match format {
-        Format::Tasks | Format::Memories if has_new_shared_id(name, files, &ours) => Some(SHARED_ID),
+        Format::Tasks | Format::Memories if !newly_shared_ids(name, files, &ours).is_empty() => Some(SHARED_ID),
         // A task starts with these two, so both sides started one.
         Format::Brief | Format::Log
             if context.numbers_can_collide && files.base.is_empty() && id::without_random_suffix(folder).is_none() =>
@@ -79,12 +81,13 @@ fn with_archived_entries(
     Some((versions.map(|mut files| files.remove(name)).complete()?, notes))
 }
 
-fn has_new_shared_id(name: &str, files: Three<&[u8]>, merged: &[u8]) -> bool {
+/// The ids that the merged list has twice, and neither side does.
+pub(super) fn newly_shared_ids(name: &str, files: Three<&[u8]>, merged: &[u8]) -> HashSet<String> {
     let mut shared = shared_ids(name, merged);
     for side in Side::BOTH {
         if !shared.is_empty() {
             shared = &shared - &shared_ids(name, files.side(side));
         }
     }
-    !shared.is_empty()
+    shared
 }

@@ -39,6 +39,18 @@ pub fn merge(logs: Three<&str>) -> String {
     merged
 }
 
+/// The merged log, ending in the records that `own` lacks.
+///
+/// Without the driver, git would add a rebase's next decision after its author's last, and not stop for a repair.
+pub fn with_unseen_last(merged: &[u8], own: &[u8]) -> Vec<u8> {
+    let seen: HashSet<&[u8]> = own.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).collect();
+    let mut lines: Vec<&[u8]> = merged.split_inclusive(|&byte| byte == b'\n').collect();
+    if merged.ends_with(b"\n") {
+        lines.sort_by_key(|line| !seen.contains(line.trim_ascii()));
+    }
+    lines.concat()
+}
+
 /// The log of a folder that two tasks shared, with the plan submitted again. Nothing if no approval stands in it.
 pub fn without_approval(log: &[u8]) -> Option<Vec<u8>> {
     let text = decode(log);

@@ -10,6 +10,7 @@ mod entries;
 mod identity;
 mod json;
 mod log;
+pub mod markers;
 pub mod purges;
 pub mod repair;
 mod sequence;

@@ -3,12 +3,14 @@
 //! Meridian's own records are scrubbed, and lose nothing else. What people and agents wrote, such as a plan or another
 //! memory, is never changed: it is named.
 
+mod leftovers;
 mod records;
 mod shape;
 mod traces;
 
 use std::{collections::HashSet, path::Path};
 
+pub use leftovers::unseen_successors;
 use serde_json::{Value, json};
 pub use shape::{purged_shapes, shape};
 use traces::PURGED;
@@ -69,6 +71,22 @@ impl Store {
         for file in MEMORY_FILES {
             disk::check_writable(&self.target(file)?)?;
         }
+        let markers = &self.with_known_successors(markers);
+        let mut remaining = self.scrub_records(traces)?;
+        disk::append_lines(&self.target(MEMORY_ARCHIVE)?, markers)?;
+        for file in MEMORY_FILES {
+            self.rewrite(file, |line| {
+                let is_marker = markers.iter().any(|marker| line.trim_ascii() == marker.as_bytes());
+                if traces.owns(line) && !is_marker { None } else { Some(line.to_vec()) }
+            })?;
+            remaining.extend(self.name_if_holding(file, traces));
+        }
+        self.finish_with_state(traces, &mut remaining);
+        Ok(remaining)
+    }
+
+    /// Everything but the memory files. Gives the shared files that may still hold some of it.
+    fn scrub_records(&self, traces: &Traces) -> Result<Vec<String>> {
         self.forget_proposals(|proposal| {
             let text = proposal.to_string();
             traces.is_named_in(&text) || traces.is_copied_in(&text)
@@ -84,21 +102,16 @@ impl Store {
                 remaining.extend(self.name_if_holding(file, traces));
             }
         }
-        disk::append_lines(&self.target(MEMORY_ARCHIVE)?, markers)?;
-        for file in MEMORY_FILES {
-            self.rewrite(file, |line| {
-                let is_marker = markers.iter().any(|marker| line.trim_ascii() == marker.as_bytes());
-                if traces.owns(line) && !is_marker { None } else { Some(line.to_vec()) }
-            })?;
-            remaining.extend(self.name_if_holding(file, traces));
-        }
+        Ok(remaining)
+    }
+
+    fn finish_with_state(&self, traces: &Traces, remaining: &mut Vec<String>) {
         // If this fails, what it leaves is named below.
         self.forget_earlier_versions().ok();
         // `.state/` is read as it lies, since it may hold files that are not this machine's to change.
         for path in [self.folder.join(STATE)].into_iter().chain(self.foreign_stores()) {
-            self.name_below(&path, traces, &mut remaining);
+            self.name_below(&path, traces, remaining);
         }
-        Ok(remaining)
     }
 
     /// Each once, however many links lead to its folder.

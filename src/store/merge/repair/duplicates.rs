@@ -42,8 +42,11 @@ impl Store {
             for group in groups(&entries, ids) {
                 let (first, old) = (group[0], group[0].identity.label());
                 for &later in &group[1..] {
-                    // Memories with one timestamp are versions of one, and only a person can choose between them.
-                    if kind == Kind::Memory && later.identity.born == first.identity.born {
+                    // Live memories with one timestamp are versions of one, and only a person can choose between them.
+                    if kind == Kind::Memory
+                        && later.file != MEMORY_ARCHIVE
+                        && later.identity.born == first.identity.born
+                    {
                         continue;
                     }
                     let new = later.suffixed_id();
@@ -167,10 +170,15 @@ fn groups<'a>(entries: &'a [Entry], ids: &BTreeSet<String>) -> Vec<Vec<&'a Entry
     for entry in current {
         groups.entry(&entry.identity.id).or_default().push(entry);
     }
-    for record in records.into_iter().rev() {
+    for &record in records.iter().rev() {
         let group = groups.entry(&record.identity.id).or_default();
         let is_archiving = ArchiveRecord::read(&record.identity.fields).kind == RecordKind::Archived;
-        if is_archiving && group.iter().all(|entry| entry.identity.born != record.identity.born) {
+        let is_only_record = records.iter().filter(|other| other.identity.id == record.identity.id).count() == 1;
+        let is_another = |entry: &&Entry| {
+            entry.identity.born != record.identity.born
+                || (is_only_record && entry.identity.name() != record.identity.name())
+        };
+        if is_archiving && group.iter().all(is_another) {
             group.push(record);
         }
     }

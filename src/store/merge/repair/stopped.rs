@@ -14,6 +14,7 @@ use crate::{
         merge::{
             Format, Policy, Side, Three,
             archived::{self, split_task_file},
+            decisions,
             entries::{Kind, subjects},
             purges::Purges,
             text,
@@ -54,6 +55,8 @@ struct Sides {
     files: Three<Files>,
     /// As git wrote them into the worktree, where it says.
     as_left: Option<Files>,
+    /// The decision logs that later commits of a rebase change again.
+    unfinished_logs: HashSet<String>,
 }
 
 impl Sides {
@@ -68,6 +71,12 @@ impl Sides {
                 changed_folders.extend(split_task_file(file).map(|(_, folder, _)| folder.to_owned()));
             }
         }
+        let mut unfinished_logs = HashSet::new();
+        for (file, hash) in tree(&merge.rebased_tip)? {
+            if Format::of(&file) == Format::Decisions && trees.theirs.get(&file) != Some(&hash) {
+                unfinished_logs.insert(file);
+            }
+        }
         let read = |mut tree: Tree| {
             tree.retain(|file, _| match split_task_file(file) {
                 Some((_, folder, _)) => changed_folders.contains(folder),
@@ -76,7 +85,7 @@ impl Sides {
             store.contents(&tree)
         };
         let as_left = merge.as_left.as_ref().map(|name| read(store.tree(name)?)).transpose()?;
-        Ok(Self { files: trees.map(read).transpose()?, as_left })
+        Ok(Self { files: trees.map(read).transpose()?, as_left, unfinished_logs })
     }
 
     /// The file as git left it or, where git does not say, as the driver would have.
@@ -113,6 +122,9 @@ impl Outcome {
     fn merged(&self, file: &str, prefer: Side) -> Option<Vec<u8>> {
         let merged =
             merge_file(file, self.aligned.as_ref().map(|files| content(files, file)), Policy::preferring(prefer))?;
+        if self.sides.unfinished_logs.contains(file) {
+            return Some(decisions::with_unseen_last(&merged, content(&self.aligned.theirs, file).unwrap_or_default()));
+        }
         Some(if MEMORY_FILES.contains(&file) { self.purges.erased_from(&merged) } else { merged })
     }
 
