@@ -3,57 +3,12 @@
 use super::{Turn, call::Call, session::Gate};
 use crate::{
     error::Result,
-    model::{plan, task::Task, text},
-    store::{FOLDER, Store, folders::Folder, install::RELEVANT_DOCS, sessions::REVIEW_FLAG},
+    model::{plan, task::Task},
+    store::{FOLDER, Store, folders::Folder, sessions::REVIEW_FLAG},
 };
 
 const MAX_REFUSALS: usize = 3;
-const MAX_DOCS: usize = 30;
 const ENOUGH_LINES: u64 = 100;
-/// How Meridian for Claude Code writes the project's root.
-const ROOT_VARIABLE: &str = "$CLAUDE_PROJECT_DIR/";
-
-/// The existing files that `relevant-docs.md` names outside comments, from the project's root.
-pub fn relevant_docs(store: &Store) -> Vec<String> {
-    let source = text::decode(&store.read_or_empty(RELEVANT_DOCS).unwrap_or_default())
-        .replace(ROOT_VARIABLE, "")
-        .replace('\\', "/");
-    let mut parts = source.split("<!--");
-    let visible: String =
-        parts.next().into_iter().chain(parts.filter_map(|part| Some(part.split_once("-->")?.1))).collect();
-    let mut docs = Vec::new();
-    for line in visible.lines() {
-        // Whole stretches first, because a path may hold spaces and brackets.
-        let item = line.trim_start_matches(|mark: char| mark.is_whitespace() || "-*+".contains(mark));
-        let stretches = [item]
-            .into_iter()
-            .chain(item.split(" - "))
-            .chain(item.split(['`', '"', ':']))
-            .chain(item.split(['(', ')']))
-            .chain(item.split_whitespace());
-        for name in stretches
-            .map(|name| name.trim().trim_start_matches('@').trim_end_matches([',', '.', ';', ':']))
-            .flat_map(|name| [name, without_markup(name)])
-            .filter(|name| !name.is_empty())
-        {
-            let from =
-                |base: &std::path::Path| store.project_path(base, name).filter(|path| store.is_project_file(path));
-            docs.extend(
-                from(store.root())
-                    .or_else(|| from(&store.path("")).filter(|_| name.contains('/')))
-                    .filter(|path| !docs.contains(path)),
-            );
-        }
-    }
-    docs.truncate(MAX_DOCS);
-    docs
-}
-
-/// Without emphasis or brackets around it, a slash for the project's root, or a section or line after it.
-fn without_markup(name: &str) -> &str {
-    let name = name.trim_matches(['*', '_', '<', '>', '[', ']', '\'']).trim_start_matches('/');
-    name.split('#').next().unwrap_or(name)
-}
 
 /// A task's brief, plan and log, from the project's root.
 pub fn task_documents(task: &Task) -> Vec<String> {
@@ -70,7 +25,7 @@ pub fn required_reading(store: &Store, task: Option<&Task>) -> Vec<String> {
         super::guard::in_folder(path)
             .is_some_and(|file| !plan::is_blank(&store.read_or_empty(file).unwrap_or_default()))
     };
-    let mut files = relevant_docs(store);
+    let mut files = store.relevant_docs();
     let own: Vec<String> =
         task.into_iter().flat_map(task_documents).filter(|path| has_text(path) && !files.contains(path)).collect();
     files.extend(own);

@@ -18,6 +18,7 @@ const HEADLINE_COLUMNS: usize = 80;
 
 /// A relative `path` is from `directory`, as `-C` has it.
 pub fn run(project: &Project, directory: &Path, path: Option<PathBuf>, dry_run: bool, output: Output) -> Result<()> {
+    let is_named = path.is_some();
     let paths = path.map_or_else(|| project.store().foreign_stores(), |path| vec![directory.join(path)]);
     if paths.is_empty() {
         return Err(Error::new("there is no store in .opencode/memory or .agents/memory, and no MEMORY.md")
@@ -25,14 +26,15 @@ pub fn run(project: &Project, directory: &Path, path: Option<PathBuf>, dry_run: 
     }
     let mut foreign = Vec::new();
     for path in &paths {
-        let source = Source::read(path)?;
+        let source = if is_named { Source::read(path)? } else { Source::read_found(project.store(), path)? };
         source.warnings.iter().for_each(|warning| note(&format!("warning: {}: {warning}", path.display())));
         if source.memories.is_empty() {
             note(&format!("warning: {} holds no memories", path.display()));
         }
         foreign.extend(source.memories);
     }
-    let (mut foreign, masked) = project.mask_import(foreign)?;
+    let (offered, masked) = project.mask_import(foreign)?;
+    let mut foreign = offered.clone();
     for warning in project.leave_out_purged(&mut foreign) {
         note(&format!("warning: {warning}"));
     }
@@ -50,7 +52,12 @@ pub fn run(project: &Project, directory: &Path, path: Option<PathBuf>, dry_run: 
         });
         json!({"id": ids.first(), "ids": ids, "memories": memories.collect::<Value>(), "repeats": preview.repeats, "dry_run": dry_run})
     };
-    output.masked(&masked, &mut object);
+    let masked = preview.masked_in_new(&offered, masked);
+    if dry_run {
+        output.would_mask(&masked, &mut object);
+    } else {
+        output.masked(&masked, &mut object);
+    }
     let text = || {
         let rows = preview.new.iter().filter(|_| dry_run).map(|own| {
             let headline =

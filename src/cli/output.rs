@@ -24,6 +24,10 @@ pub struct Output {
     pub json: bool,
 }
 
+fn masked_json(masked: &Masked) -> Value {
+    json!({"kind": masked.kind.as_str(), "field": masked.field, "line": masked.line, "excerpt": masked.excerpt})
+}
+
 impl Output {
     pub fn print(self, json: impl FnOnce() -> Value, text: impl FnOnce() -> String) -> Result<()> {
         let text = if self.json { escaped(&json()) } else { printable(&text()).into_owned() };
@@ -69,8 +73,15 @@ impl Output {
         }
         note(&format!("warning: masked {}:\n{}", text::count(masked.len(), "secret"), Masked::list(masked)));
         note("hint: to store the text as written, a person can undo this and repeat it with --keep-secrets");
-        let describe = |one: &Masked| json!({"kind": one.kind.as_str(), "field": one.field, "line": one.line, "excerpt": one.excerpt});
-        object["masked"] = masked.iter().map(describe).collect();
+        object["masked"] = masked.iter().map(masked_json).collect();
+    }
+
+    pub fn would_mask(self, masked: &[Masked], object: &mut Value) {
+        if masked.is_empty() {
+            return;
+        }
+        note(&format!("warning: would mask {}:\n{}", text::count(masked.len(), "secret"), Masked::list(masked)));
+        object["masked"] = masked.iter().map(masked_json).collect();
     }
 
     pub fn faults(self, faults: &[Fault]) {

@@ -32,12 +32,15 @@ pub fn init(directory: &Path, actor: Actor, project_type: Option<&str>, tdd: boo
     if let Some(fault) = project.tasks().damage().first() {
         note(&format!("warning: {fault}; `meridian-tui doctor --fix` repairs what it can"));
     }
-    let stores = project.store().foreign_stores();
-    let has_news = |path: &&PathBuf| {
-        Source::read(path).map_or(true, |source| !project.preview_import(&source.memories).new.is_empty())
-    };
-    let stores: Vec<String> =
-        stores.iter().filter(has_news).map(|path| project.store().relative(path).display().to_string()).collect();
+    let mut stores = Vec::new();
+    for path in project.store().foreign_stores() {
+        let name = project.store().relative(&path).display().to_string();
+        match Source::read_found(project.store(), &path) {
+            Ok(source) if project.preview_import(&source.memories).new.is_empty() => {}
+            Ok(_) => stores.push(name),
+            Err(error) => note(&format!("warning: {name} cannot be imported: {}", error.cause)),
+        }
+    }
     let text = || {
         let found: String = stores
             .iter()

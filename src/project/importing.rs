@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use serde_json::Value;
 
 use super::{
-    Done, NewMemory, Project,
+    Done, Masked, NewMemory, Project,
     memories::{new_line, next_number, put_last},
 };
 use crate::{
@@ -50,6 +50,14 @@ impl<'a> Import<'a> {
         let mut new: Vec<(usize, &Foreign)> = live.into_iter().chain(archived).filter(|(_, own)| is_new(own)).collect();
         new.sort_by_key(|(place, own)| (own.added, *place));
         Self { repeats: foreign.len() - new.len(), new: new.into_iter().map(|(_, own)| own).collect() }
+    }
+
+    /// Of what was masked in `offered`, the part that is in the new memories.
+    pub fn masked_in_new(&self, offered: &[Foreign], mut masked: Vec<Masked>) -> Vec<Masked> {
+        let mut unseen: HashSet<_> = self.new.iter().map(|entry| (&entry.title, &entry.summary)).collect();
+        let is_new: Vec<bool> = offered.iter().map(|entry| unseen.remove(&(&entry.title, &entry.summary))).collect();
+        masked.retain(|secret| secret.entry.is_some_and(|position| is_new[position]));
+        masked
     }
 
     pub fn describe(&self, verb: &str) -> String {

@@ -31,6 +31,8 @@ pub struct Masked {
     pub kind: Kind,
     /// Such as "title" or "plan".
     pub field: String,
+    /// In an import, the position of its memory.
+    pub entry: Option<usize>,
     /// In the masked text, counted from 1.
     pub line: usize,
     /// The mask, with the words before it.
@@ -170,7 +172,7 @@ impl Masker {
     }
 
     fn import(&mut self, memories: &mut [Foreign]) {
-        for (memory, number) in memories.iter_mut().zip(1..) {
+        for (position, memory) in memories.iter_mut().enumerate() {
             let first = self.masked.len();
             self.titled(&mut memory.title, Some(&mut memory.summary));
             self.lines("tags", &mut memory.tags);
@@ -178,7 +180,8 @@ impl Masker {
             self.lines("reason", memory.reason.as_mut_slice());
             self.lines("id", memory.id.as_mut_slice());
             for masked in &mut self.masked[first..] {
-                masked.field = format!("{} of entry {number}", masked.field);
+                masked.field = format!("{} of entry {}", masked.field, position + 1);
+                masked.entry = Some(position);
             }
         }
     }
@@ -255,7 +258,7 @@ impl Masker {
             end += between.len() + mask.len();
             copied_to = secret.range.end;
             let excerpt = excerpt(&masked[..end], mask);
-            self.masked.push(Masked { kind: secret.kind, field: field.to_owned(), line, excerpt });
+            self.masked.push(Masked { kind: secret.kind, field: field.to_owned(), entry: None, line, excerpt });
         }
         *text = masked;
     }

@@ -1,6 +1,7 @@
 //! `init`: the project's folder and the OpenCode plugin, installed or brought up to date.
 
 mod ignore;
+mod relevant_docs;
 
 use std::{
     collections::BTreeMap,

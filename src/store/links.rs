@@ -41,6 +41,10 @@ fn is_plain(file: &str) -> bool {
     Path::new(file).components().all(|part| matches!(part, Component::Normal(_)))
 }
 
+fn is_gits(path: &Path) -> bool {
+    path.iter().any(|part| part.eq_ignore_ascii_case(".git"))
+}
+
 impl Store {
     /// Where `file` is really read from. As [`Self::target`], but quicker where no link is on the way.
     pub(super) fn source(&self, file: &str) -> Result<PathBuf> {
@@ -92,10 +96,40 @@ impl Store {
 
     /// Where a write to `file` really lands.
     pub(super) fn target(&self, file: &str) -> Result<PathBuf> {
-        let file = self.own_file(file)?;
-        let target = self.target_in(&self.folder, &file)?;
-        let path = self.folder.join(&file);
-        let on_the_way = path.ancestors().take_while(|part| *part != self.folder);
+        self.shared_target_in(&self.folder, &self.own_file(file)?)
+    }
+
+    /// Holds a file of the project that nobody asked for by name to the rules for links in `.meridian/`.
+    pub(super) fn check_found(&self, path: &Path) -> Result<()> {
+        self.shared_target_in(&self.root, &self.relative(path).to_string_lossy())?;
+        Ok(())
+    }
+
+    /// Whether `file` may be read because `list` names it. A clone can bring a list that names `.env`.
+    pub(super) fn may_name(&self, list: &Path, file: &Path) -> bool {
+        let Ok(file) = file.canonicalize() else { return false };
+        if is_gits(self.relative(&file)) {
+            return false;
+        }
+        let tracked = &self.links.tracked;
+        if file.file_name().unwrap_or_default().to_string_lossy().starts_with('.') {
+            return tracked.contains(&file);
+        }
+        // A list that git did not bring is the person's own doing.
+        let is_brought = list.canonicalize().is_ok_and(|real| tracked.contains(&real));
+        if !is_brought {
+            return true;
+        }
+        // A repository inside the project answers for its own files, and may be ignored as a whole.
+        let folders = file.ancestors().skip(1).take_while(|part| part.starts_with(&self.root) && *part != self.root);
+        let mut repositories = folders.filter(|folder| folder.join(".git").exists());
+        !tracked.is_ignored(&file) && !repositories.any(|repository| tracked.is_ignored(repository))
+    }
+
+    fn shared_target_in(&self, parent: &Path, file: &str) -> Result<PathBuf> {
+        let target = self.target_in(parent, file)?;
+        let path = parent.join(file);
+        let on_the_way = path.ancestors().take_while(|part| *part != parent);
         let links: Vec<&Path> = on_the_way.filter(|part| part.is_symlink()).collect();
         if let Some(link) = links.first()
             && self.is_private(&target, &path, &links)?
@@ -142,7 +176,6 @@ impl Store {
         let existing = path.ancestors().find(|part| part.symlink_metadata().is_ok()).unwrap_or(&self.folder);
         let mut target = self.real(existing)?;
         target.extend(path.strip_prefix(existing).into_iter().flat_map(Path::components));
-        let is_gits = |inner: &Path| inner.iter().any(|part| part.eq_ignore_ascii_case(".git"));
         let place = match target.strip_prefix(&self.root) {
             _ if is_plain(file) && target.starts_with(&folder) => return Ok(target),
             // Git runs what its folder holds.

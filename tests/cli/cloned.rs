@@ -192,3 +192,66 @@ fn init_writes_all_or_nothing() {
         assert_eq!(project.path("").exists(), has_folder);
     }
 }
+
+#[test]
+fn a_committed_reading_list_asks_for_no_private_file() {
+    let upstream = upstream();
+    write(&upstream.root.join(".gitignore"), ".env\nconfig\n");
+    write(&upstream.root.join(".house-rules"), "Ours");
+    link("config/keys.txt", &upstream.root.join("guide.md"));
+    let names = [".env", "guide.md", "config/local.md", ".git/config", ".house-rules", "new.md"];
+    write(&upstream.path("relevant-docs.md"), names.map(|name| format!("- {name}\n")).concat());
+    commit(&upstream, "");
+    let project = clone(&upstream);
+    for file in [".env", "config/keys.txt", "config/local.md", "new.md"] {
+        write(&project.root.join(file), "words");
+    }
+    let asked_for = || {
+        let context = project.run("context").success();
+        let files = [".env", "config/keys.txt", "config/local.md", ".git/config", ".house-rules", "new.md"];
+        files.into_iter().filter(|file| context.contains(&format!("- {file}\n"))).collect::<Vec<_>>()
+    };
+    assert_eq!(asked_for(), [".house-rules", "new.md"]);
+    git(&project, "init --quiet config");
+    assert_eq!(asked_for(), [".house-rules", "new.md"]);
+
+    git(&project, "rm --quiet --cached .meridian/relevant-docs.md");
+    assert_eq!(asked_for(), ["config/keys.txt", "config/local.md", ".house-rules", "new.md"]);
+}
+
+#[test]
+fn a_store_that_a_clone_brought_imports_no_private_file() {
+    for (file, end) in [
+        ("MEMORY.md", ".env"),
+        (".agents/memory/active/one.md", "../../../config/MEMORY.md"),
+        (".opencode/memory", "../config"),
+    ] {
+        let upstream = upstream();
+        write(&upstream.root.join(".gitignore"), ".env\nconfig\n");
+        fs::create_dir_all(upstream.root.join(file).parent().unwrap()).unwrap();
+        link(end, &upstream.root.join(file));
+        commit(&upstream, "");
+        let project = clone(&upstream);
+        write(&project.root.join(".env"), "private words");
+        write(&project.root.join("config/MEMORY.md"), "private words");
+        assert!(!project.run("init").success().contains("Found memories"), "{file}");
+        assert!(project.run("import").refusal().contains("may be private"), "{file}");
+        assert!(!project.read("memory.jsonl").contains("private words"));
+    }
+}
+
+#[test]
+fn a_committed_index_imports_only_the_shared_files_that_it_lists() {
+    let upstream = upstream();
+    write(&upstream.root.join(".gitignore"), ".env\nlocal.md\n");
+    write(&upstream.root.join("MEMORY.md"), "- [A](linked.md)\n- [B](local.md)\n- [C](shared.md)\n");
+    write(&upstream.root.join("shared.md"), "shared words");
+    link(".env", &upstream.root.join("linked.md"));
+    commit(&upstream, "");
+    let project = clone(&upstream);
+    write(&project.root.join(".env"), "private words");
+    write(&project.root.join("local.md"), "private words");
+    assert_eq!(project.run("import").stderr.matches("may be private").count(), 2);
+    let memories = project.read("memory.jsonl");
+    assert!(memories.contains("shared words") && !memories.contains("private words"));
+}

@@ -95,3 +95,19 @@ fn a_link_given_in_a_subfolder_is_stored_from_the_root() {
     assert_eq!(added["links"], json!(["src/api/auth.ts:3", "TASK-5.10"]));
     assert_eq!(sandbox.json("-C src/api memory edit 3 --unlink auth.ts:3")["links"], json!(["TASK-5.10"]));
 }
+
+#[test]
+fn an_import_tells_only_of_the_secrets_in_what_it_stored() {
+    let sandbox = Sandbox::empty();
+    sandbox.run("init").success();
+    let staging = "## Staging\nThe DB password is Xk7mQ2vLp9\n";
+    write(&sandbox.root.join("MEMORY.md"), staging);
+    let preview = sandbox.run("import --dry-run").stderr;
+    assert!(preview.contains("would mask 1 secret") && !preview.contains("undo"), "{preview}");
+    assert!(sandbox.run("import").stderr.contains("masked 1 secret"));
+    assert_eq!(sandbox.run("import").stderr, "");
+
+    write(&sandbox.root.join("MEMORY.md"), format!("{staging}## Mail\nIts password is Zq81LmPw02Kd\n"));
+    let told = sandbox.run("import").stderr;
+    assert!(told.contains("masked 1 secret") && told.contains("entry 2"), "{told}");
+}

@@ -47,6 +47,8 @@ pub struct Foreign {
 pub struct Source {
     pub memories: Vec<Foreign>,
     pub warnings: Vec<String>,
+    /// The project in which Meridian came upon it. Nobody chose such a source, and a clone may have brought it.
+    found_in: Option<Store>,
 }
 
 impl Source {
@@ -113,10 +115,19 @@ impl Source {
         Ok(())
     }
 
+    fn check(&self, path: &Path) -> Result<()> {
+        match &self.found_in {
+            Some(store) => store.check_found(path),
+            None => Ok(()),
+        }
+    }
+
     fn add_folder(&mut self, folder: &Path) -> Result<()> {
         for (name, is_archived) in FOLDERS {
             for (file, _) in disk::list(&folder.join(name)).into_iter().filter(|(file, _)| file.ends_with(".md")) {
-                self.add_file(&folder.join(name).join(file), None, is_archived)?;
+                let path = folder.join(name).join(file);
+                self.check(&path)?;
+                self.add_file(&path, None, is_archived)?;
             }
         }
         let index = folder.join(INDEX);
@@ -124,6 +135,7 @@ impl Source {
     }
 
     fn add_document(&mut self, path: &Path) -> Result<()> {
+        self.check(path)?;
         let text = read_text(path)?;
         let is_json =
             path.extension().is_some_and(|ending| ["json", "jsonl"].iter().any(|own| ending.eq_ignore_ascii_case(own)));
@@ -139,13 +151,21 @@ impl Source {
 
     /// A file, or a folder that holds a store.
     pub fn read(path: &Path) -> Result<Self> {
-        let mut source = Self::default();
+        Self::default().with(path)
+    }
+
+    /// One of [`Store::foreign_stores`].
+    pub fn read_found(store: &Store, path: &Path) -> Result<Self> {
+        Self { found_in: Some(store.clone()), ..Self::default() }.with(path)
+    }
+
+    fn with(mut self, path: &Path) -> Result<Self> {
         match path.parent().filter(|folder| path.ends_with(INDEX) && folder.join(MIGRATED).exists()) {
-            Some(folder) => source.add_folder(folder)?,
-            None if path.is_dir() => source.add_folder(path)?,
-            None => source.add_document(path)?,
+            Some(folder) => self.add_folder(folder)?,
+            None if path.is_dir() => self.add_folder(path)?,
+            None => self.add_document(path)?,
         }
-        Ok(source)
+        Ok(self)
     }
 }
 

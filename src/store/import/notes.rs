@@ -64,6 +64,12 @@ pub fn read(source: &mut Source, path: &Path, text: &str) -> Result<()> {
         let mut body = String::new();
         for line in text[heading.map_or(0, |heading| heading.end)..end].lines() {
             match listed_file(line).map(|(label, target)| (label, target, sibling(path, target))) {
+                Some((_, target, Some(file)))
+                    if source.found_in.as_ref().is_some_and(|store| !store.may_name(path, &file)) =>
+                {
+                    source.warnings.push(format!("{target} may be private, so only its line was taken"));
+                    body.extend([line, "\n"]);
+                }
                 Some((label, _, Some(file))) => source.add_file(&file, Some(label), false)?,
                 unread => {
                     source.warnings.extend(

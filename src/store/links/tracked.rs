@@ -1,4 +1,4 @@
-//! Which files git tracks. Those came with a clone or a pull, so they may be anyone's.
+//! Which files git tracks, and which it ignores. The former came with a clone or a pull, so they may be anyone's.
 
 use std::{
     collections::HashMap,
@@ -15,12 +15,16 @@ pub type Below = Arc<Vec<String>>;
 
 /// Git's answers, each kept until the index changes.
 #[derive(Debug, Default)]
-pub struct Tracked(Mutex<HashMap<PathBuf, (u64, Below)>>);
+pub struct Tracked {
+    below: Mutex<HashMap<PathBuf, (u64, Below)>>,
+    /// These also go when a `.gitignore` above the file changes.
+    ignored: Mutex<HashMap<PathBuf, (u64, bool)>>,
+}
 
 impl Tracked {
     /// The tracked files at or below `path`, whose parent holds no link. Letter case is ignored, as some disks do.
     pub fn below(&self, path: &Path) -> Below {
-        let Some(top) = path.ancestors().skip(1).find(|folder| folder.join(".git").exists()) else {
+        let Some(top) = top_of(path) else {
             return Below::default();
         };
         let index = index_file(top);
@@ -29,14 +33,14 @@ impl Tracked {
             return Below::default();
         }
         let stamp = key_of(stamp);
-        let mut answers = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut answers = self.below.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((asked_at, files)) = answers.get(path)
             && *asked_at == stamp
         {
             return Arc::clone(files);
         }
-        let name = path.strip_prefix(top).unwrap_or(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-        let files = Arc::new(ask_git(top, &name).unwrap_or_else(|| search_index(&index, &name)));
+        let name = name_from(top, path);
+        let files = Arc::new(ask_git(top, &[], &name).unwrap_or_else(|| search_index(&index, &name)));
         answers.insert(path.to_owned(), (stamp, Arc::clone(&files)));
         files
     }
@@ -44,6 +48,36 @@ impl Tracked {
     pub fn contains(&self, path: &Path) -> bool {
         self.below(path).iter().any(String::is_empty)
     }
+
+    /// For a file whose path holds no link. Where git cannot be asked, whatever it does not track counts.
+    pub fn is_ignored(&self, path: &Path) -> bool {
+        let Some(top) = top_of(path) else { return false };
+        let mut inputs = vec![index_file(top), top.join(".git/info/exclude")];
+        for folder in path.ancestors().skip(1).take_while(|folder| folder.starts_with(top)) {
+            inputs.push(folder.join(".gitignore"));
+        }
+        let stamp = key_of(inputs.iter().map(|file| Stamp::of(file)).collect::<Vec<_>>());
+        let mut answers = self.ignored.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(&(asked_at, is_ignored)) = answers.get(path)
+            && asked_at == stamp
+        {
+            return is_ignored;
+        }
+        let is_ignored = match ask_git(top, &["--others", "--ignored", "--exclude-standard"], &name_from(top, path)) {
+            Some(files) => !files.is_empty(),
+            None => !self.contains(path),
+        };
+        answers.insert(path.to_owned(), (stamp, is_ignored));
+        is_ignored
+    }
+}
+
+fn top_of(path: &Path) -> Option<&Path> {
+    path.ancestors().skip(1).find(|folder| folder.join(".git").exists())
+}
+
+fn name_from(top: &Path, path: &Path) -> String {
+    path.strip_prefix(top).unwrap_or(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 /// In a linked worktree or a submodule, `.git` is a file that names git's folder.
@@ -56,9 +90,11 @@ fn index_file(top: &Path) -> PathBuf {
     top.join(pointer.trim_start_matches("gitdir:").trim()).join("index")
 }
 
-fn ask_git(top: &Path, name: &str) -> Option<Vec<String>> {
+fn ask_git(top: &Path, options: &[&str], name: &str) -> Option<Vec<String>> {
     let mut git = Command::new("git");
-    git.args(["-c", "core.fsmonitor=false", "ls-files", "-z", "--", &format!(":(icase,literal){name}")]);
+    git.args(["-c", "core.fsmonitor=false", "ls-files", "-z"])
+        .args(options)
+        .args(["--", &format!(":(icase,literal){name}")]);
     // Inside a hook these describe the command that runs it.
     for variable in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_LITERAL_PATHSPECS"] {
         git.env_remove(variable);

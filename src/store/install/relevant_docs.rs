@@ -1,0 +1,61 @@
+//! The files that `relevant-docs.md` has the agent read. A clone brings that list, so it opens no private file.
+
+use super::RELEVANT_DOCS;
+use crate::{model::text, store::Store};
+
+const MAX_DOCS: usize = 30;
+/// How Meridian for Claude Code writes the project's root.
+const ROOT_VARIABLE: &str = "$CLAUDE_PROJECT_DIR/";
+
+impl Store {
+    /// From the project's root.
+    pub fn relevant_docs(&self) -> Vec<String> {
+        let list = self.path(RELEVANT_DOCS);
+        named_files(self)
+            .into_iter()
+            .filter(|file| self.may_name(&list, &self.root().join(file)))
+            .take(MAX_DOCS)
+            .collect()
+    }
+}
+
+/// The existing files that `relevant-docs.md` names outside comments, from the project's root.
+fn named_files(store: &Store) -> Vec<String> {
+    let source = text::decode(&store.read_or_empty(RELEVANT_DOCS).unwrap_or_default())
+        .replace(ROOT_VARIABLE, "")
+        .replace('\\', "/");
+    let mut parts = source.split("<!--");
+    let visible: String =
+        parts.next().into_iter().chain(parts.filter_map(|part| Some(part.split_once("-->")?.1))).collect();
+    let mut docs = Vec::new();
+    for line in visible.lines() {
+        // Whole stretches first, because a path may hold spaces and brackets.
+        let item = line.trim_start_matches(|mark: char| mark.is_whitespace() || "-*+".contains(mark));
+        let stretches = [item]
+            .into_iter()
+            .chain(item.split(" - "))
+            .chain(item.split(['`', '"', ':']))
+            .chain(item.split(['(', ')']))
+            .chain(item.split_whitespace());
+        for name in stretches
+            .map(|name| name.trim().trim_start_matches('@').trim_end_matches([',', '.', ';', ':']))
+            .flat_map(|name| [name, without_markup(name)])
+            .filter(|name| !name.is_empty())
+        {
+            let from =
+                |base: &std::path::Path| store.project_path(base, name).filter(|path| store.is_project_file(path));
+            docs.extend(
+                from(store.root())
+                    .or_else(|| from(&store.path("")).filter(|_| name.contains('/')))
+                    .filter(|path| !docs.contains(path)),
+            );
+        }
+    }
+    docs
+}
+
+/// Without emphasis or brackets around it, a slash for the project's root, or a section or line after it.
+fn without_markup(name: &str) -> &str {
+    let name = name.trim_matches(['*', '_', '<', '>', '[', ']', '\'']).trim_start_matches('/');
+    name.split('#').next().unwrap_or(name)
+}
