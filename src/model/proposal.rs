@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::plan::fingerprint;
+use super::{fields, memory::Memory, plan::fingerprint, time};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -62,4 +62,26 @@ impl Proposal {
     pub fn new(finding: &str, title: String, reason: String, deed: Deed) -> Self {
         Self { id: format!("s-{:.8}", fingerprint(finding.as_bytes())), title, reason, evidence: Vec::new(), deed }
     }
+}
+
+/// On a pending replacement: the [`version_of`] each memory that it supersedes, as it was proposed.
+pub const BASED_ON: &str = "based_on";
+
+/// Differs after any change that a replacement would drop, also one that was made by hand.
+pub fn version_of(memory: &Memory) -> String {
+    let content = serde_json::json!([memory.title, memory.summary, memory.tags, memory.links, memory.pinned]);
+    format!("{:.16}", fingerprint(content.to_string().as_bytes()))
+}
+
+pub fn based_on(replacement: &Memory) -> Vec<String> {
+    fields::list(&replacement.fields, BASED_ON)
+}
+
+/// Whether `old` has changed since its pending replacement was proposed.
+pub fn has_changed_since(old: &Memory, replacement: &Memory) -> bool {
+    let versions = based_on(replacement);
+    if versions.is_empty() {
+        return fields::text(&old.fields, "updated_at").and_then(|text| time::parse(&text)) > replacement.time;
+    }
+    !versions.contains(&version_of(old))
 }

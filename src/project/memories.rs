@@ -16,6 +16,7 @@ use crate::{
         fields::Fields,
         id,
         memory::{Memories, Memory, RecordKind, without_archive_keys, wording},
+        proposal::{BASED_ON, version_of},
         text::{self, MAX_TEXT_CHARS},
         time,
     },
@@ -143,9 +144,16 @@ pub(super) fn put_last(tx: &mut Transaction<'_>, list: List, id: &str, line: &st
 }
 
 /// The keys of a memory that takes the place of these.
-pub(super) fn succession(memories: &[&Memory]) -> Fields {
-    let pinned = memories.iter().any(|memory| memory.pinned).then(|| ("pinned".to_owned(), true.into()));
-    [("supersedes".to_owned(), ids_of(memories).into())].into_iter().chain(pinned).collect()
+pub(super) fn succession(list: List, memories: &[&Memory]) -> Fields {
+    let mut keys = Fields::new();
+    keys.insert("supersedes".to_owned(), ids_of(memories).into());
+    if memories.iter().any(|memory| memory.pinned) {
+        keys.insert("pinned".to_owned(), true.into());
+    }
+    if list == List::PendingMemory {
+        keys.insert(BASED_ON.to_owned(), memories.iter().map(|memory| version_of(memory)).collect());
+    }
+    keys
 }
 
 pub(super) fn remove(tx: &mut Transaction<'_>, memory: &Memory, reason: &str) -> Result<()> {
@@ -178,7 +186,7 @@ pub(super) fn restore(tx: &mut Transaction<'_>, ids: &[String]) -> Result<Done> 
     let loaded = tx.store.load_memories();
     let mut memories = find_all(&loaded.memories, ids)?;
     let ids = ids_of(&memories);
-    let list = pending::destination(tx, &[]);
+    let list = pending::destination_of_restored(tx, &loaded.memories, &memories);
     let mut former = FormerPlaces::read(tx, list)?;
     memories.sort_by_key(|memory| former.recency(&memory.id));
     for memory in memories {
@@ -242,7 +250,7 @@ pub(super) fn merge(tx: &mut Transaction<'_>, ids: &[String], summary: Option<&s
         is_correction: memories.iter().any(|memory| memory.is_correction()),
     };
     let list = pending::destination(tx, &memories);
-    let merged = append(tx, list, &new, succession(&memories))?;
+    let merged = append(tx, list, &new, succession(list, &memories))?;
     // A pending merge archives its parts when it is kept.
     if list == List::Memory {
         memories.iter().try_for_each(|memory| remove(tx, memory, &format!("merged into {merged}")))?;

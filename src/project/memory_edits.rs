@@ -16,6 +16,7 @@ use crate::{
     model::{
         audit::PERSON,
         memory::{Memories, Memory, wording},
+        proposal::{BASED_ON, based_on, has_changed_since, version_of},
         text::{self, MAX_TEXT_CHARS},
         time,
     },
@@ -152,6 +153,14 @@ pub(super) fn edit(tx: &mut Transaction<'_>, ids: &[String], edit: &MemoryEdit) 
             }
         }
         let is_kept = memory.is_pending && edit.reviewed;
+        if is_kept {
+            json_line::remove(&mut line, BASED_ON);
+        } else if memory.is_pending && !replaced.is_empty() {
+            let mut versions = based_on(memory);
+            let added = replaced.iter().filter(|old| !memory.supersedes().contains(&old.id));
+            versions.extend(added.map(|old| version_of(old)));
+            json_line::set(&mut line, BASED_ON, &versions.into());
+        }
         // Keeping alone is a move, not a new version.
         if !is_kept || *first != "reviewed_at" {
             let change = Change::Replace {
@@ -202,11 +211,12 @@ fn propose(
     let earlier = all.all.iter().find(|other| {
         other.is_pending
             && other.supersedes() == ids_of(replaced)
+            && !replaced.iter().any(|old| has_changed_since(old, other))
             && wording(&other.summary) == wording(&new.summary)
             && (&other.title, &other.tags, &other.links) == (&new.title, &new.tags, &new.links)
     });
     match earlier {
         Some(earlier) => Ok(earlier.id.clone()),
-        None => append(tx, List::PendingMemory, &new, succession(replaced)),
+        None => append(tx, List::PendingMemory, &new, succession(List::PendingMemory, replaced)),
     }
 }

@@ -1,15 +1,16 @@
 //! What an agent may not do to the memories by itself waits until a person keeps it: a change to one that is pinned or
-//! not an agent's own, and with `memory_review: before` anything that it would add.
+//! not an agent's own, bringing back what a person archived, and with `memory_review: before` anything that it would add.
 
 use super::{
     Done,
     memories::{list_of, put_last, remove},
 };
 use crate::{
-    error::Result,
+    error::{Error, Result},
     model::{
-        memory::{Memories, Memory},
-        proposal::{Deed, Proposal},
+        audit::PERSON,
+        memory::{Memories, Memory, RecordKind},
+        proposal::{Deed, Proposal, based_on, has_changed_since},
     },
     store::{
         change::{Change, List},
@@ -19,8 +20,27 @@ use crate::{
 
 /// Where this actor's new memory goes, if it is to take the place of `replaced`.
 pub(super) fn destination(tx: &Transaction<'_>, replaced: &[&Memory]) -> List {
-    let waits = || replaced.iter().any(|memory| memory.is_guarded()) || tx.store.settings().reviews_memory_first;
+    let waits = || {
+        replaced.iter().any(|memory| memory.is_guarded() || memory.is_pending)
+            || tx.store.settings().reviews_memory_first
+    };
     if tx.actor.agent.is_some() && waits() { List::PendingMemory } else { List::Memory }
+}
+
+/// Where archived memories go when this actor restores them.
+pub(super) fn destination_of_restored(tx: &Transaction<'_>, memories: &Memories, restored: &[&Memory]) -> List {
+    if tx.actor.agent.is_none() {
+        return List::Memory;
+    }
+    for memory in restored {
+        // Not only the last record, or withdrawing a restore that waits would make the archiving the agent's own.
+        for record in memories.versions(&memory.id).filter_map(|version| version.record.as_ref()) {
+            if record.kind == RecordKind::Archived && record.by.as_deref().is_none_or(|by| by == PERSON) {
+                return List::PendingMemory;
+            }
+        }
+    }
+    destination(tx, restored)
 }
 
 /// What was done, which says so if it has yet to take effect.
@@ -49,8 +69,30 @@ pub fn doubt(memory: &Memory, agent: &str, reason: &str) -> Proposal {
     )
 }
 
+/// A replacement holds the whole memory as it was proposed, so keeping it would drop whatever happened since.
+fn check_is_current(tx: &mut Transaction<'_>, memories: &Memories, memory: &Memory) -> Result<()> {
+    for id in memory.supersedes() {
+        let what_happened = match memories.all.iter().find(|old| old.record.is_none() && old.id == id) {
+            Some(old) if has_changed_since(old, memory) => "has changed",
+            Some(old) if tx.ledger(list_of(old))?.positions(&id).next().is_some() => continue,
+            // A restored memory still names those that it replaced long ago.
+            None if based_on(memory).is_empty() => continue,
+            _ => "was archived or replaced",
+        };
+        let new = &memory.id;
+        return Err(Error::new(format!(
+            "{id} {what_happened} since {new} was proposed, and keeping it would undo that"
+        ))
+        .hint(format!(
+            "drop it with `meridian-tui memory archive {new}`, and make its change yourself if you still want it"
+        )));
+    }
+    Ok(())
+}
+
 /// Makes it live as `line`, and archives those that it was written to replace.
 pub(super) fn keep(tx: &mut Transaction<'_>, memories: &Memories, memory: &Memory, line: &str) -> Result<()> {
+    check_is_current(tx, memories, memory)?;
     put_last(tx, List::Memory, &memory.id, line)?;
     let position = tx.position(List::PendingMemory, &memory.id)?;
     let entry = tx.ledger(List::PendingMemory)?.leaving_alone(position);

@@ -195,3 +195,62 @@ fn an_absolute_link_that_is_stored_already_is_offered_for_relinking() {
     sandbox.run(Request::Accept { id: inbox(&sandbox).remove(0).id, summary: None });
     assert_eq!(sandbox.memory("1").links, ["src/a.ts"]);
 }
+
+#[test]
+fn keeping_a_proposal_drops_no_change_made_since() {
+    let changes: [fn(&Sandbox); 5] = [
+        |sandbox| _ = sandbox.run(reword("1", "Never deploy on Fridays")),
+        |sandbox| sandbox.replace(MEMORY, "Deploy on", "Never deploy on"),
+        |sandbox| _ = sandbox.run(pin("1", true)),
+        |sandbox| _ = sandbox.run(archive_memories("1")),
+        |sandbox| {
+            sandbox.agent().perform(&reword("1", "Deploy on Mondays")).unwrap();
+            sandbox.run(keep("3"));
+        },
+    ];
+    for change in changes {
+        let sandbox = holding(&[json!({"summary": "Deploy on Fridays"})]);
+        sandbox.agent().perform(&tag("1")).unwrap();
+        change(&sandbox);
+        let refusal = sandbox.refuse(keep("2"));
+        assert!(refusal.cause.contains("since mem-0002 was proposed"), "{refusal}");
+        assert!(refusal.hint.unwrap().contains("memory archive mem-0002"));
+    }
+}
+
+fn tag(id: &str) -> Request {
+    let tags = ListEdit { add: words("ops"), ..ListEdit::default() };
+    edit_memories(id, MemoryEdit { tags, ..MemoryEdit::default() })
+}
+
+#[test]
+fn a_stale_merge_is_refused_and_a_fresh_proposal_is_kept() {
+    let sandbox = holding(&[json!({"summary": "Deploy on Fridays"}), json!({"summary": "Tag each release"})]);
+    sandbox.agent().perform(&merge("1 2")).unwrap();
+    sandbox.agent().perform(&tag("1")).unwrap();
+    sandbox.run(pin("1", true));
+    sandbox.refuse(keep("3"));
+    assert_eq!(sandbox.agent().perform(&tag("1")).unwrap().subjects, ["mem-0005"]);
+    sandbox.run(keep("5"));
+    assert!(sandbox.memory("5").pinned && !sandbox.read(MEMORY).contains("based_on"));
+}
+
+#[test]
+fn an_agent_restores_at_once_only_its_own_that_no_person_archived() {
+    let restore = Request::RestoreMemories(words("1"));
+    for source in ["person", "import", "agent"] {
+        let sandbox = holding(&[json!({"summary": "Use tabs", "source": source})]);
+        sandbox.run(archive_memories("1"));
+        assert!(sandbox.agent().perform(&restore).unwrap().is_pending, "{source}");
+        if !sandbox.agent().perform(&archive_memories("1")).unwrap().is_pending {
+            assert!(sandbox.agent().perform(&restore).unwrap().is_pending, "{source}");
+        }
+        assert_eq!(sandbox.memory_ids(), [""; 0]);
+        sandbox.run(keep("1"));
+        assert_eq!(sandbox.memory_ids(), ["mem-0001"]);
+    }
+    let sandbox = holding(&[json!({"summary": "Use tabs", "source": "agent"})]);
+    sandbox.agent().perform(&archive_memories("1")).unwrap();
+    sandbox.agent().perform(&restore).unwrap();
+    assert_eq!(sandbox.memory_ids(), ["mem-0001"]);
+}

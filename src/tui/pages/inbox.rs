@@ -2,7 +2,7 @@
 
 use super::{Page, evidence, memory, plan, proposal};
 use crate::{
-    model::{fault::Fault, fields, memory::Memory, plan::comparable, text::decode, time},
+    model::{fault::Fault, memory::Memory, plan::comparable, proposal::has_changed_since, text::decode},
     project::inbox::{About, Item, Kind},
     tui::{action::Action, app::App, spans::span},
 };
@@ -62,14 +62,13 @@ fn memory_page(app: &App, own: &Memory) -> Page {
     let mut page = Page::default();
     let replaced = own.supersedes().into_iter().filter_map(|id| app.memories().find(&id).ok());
     for old in replaced.filter(|_| own.is_pending) {
-        let changed_at = fields::text(&old.fields, "updated_at").and_then(|text| time::parse(&text));
         match &old.record {
             Some(record) => page.text(
                 &format!("It was to replace {}, which has since been {}.", app.shown_id(&old.id), record.describe()),
                 app.theme().warning,
             ),
-            None if changed_at > own.time => page.text(
-                &format!("{} has been changed since this was proposed.", app.shown_id(&old.id)),
+            None if has_changed_since(old, own) => page.text(
+                &format!("{} has been changed since this was proposed, so this cannot be kept.", app.shown_id(&old.id)),
                 app.theme().warning,
             ),
             None => {}
