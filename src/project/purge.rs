@@ -14,7 +14,7 @@ use crate::{
     },
     store::{
         import::Foreign,
-        purge::{Traces, marker, purged_shapes, shape},
+        purge::{Traces, marker, purged_shapes},
         transaction::Transaction,
     },
 };
@@ -33,7 +33,10 @@ pub(super) fn purge(tx: &mut Transaction<'_>, ids: &[String]) -> Result<Done> {
     let traces = Traces::of(&versions, &others);
     let markers: Vec<String> =
         ids.iter().map(|id| marker(id, &versions, tx.actor.name(), &time::stamp(tx.now))).collect();
+    let logs_before = tx.store.logs_with_copies(&traces);
+    tx.store.forget_proposed_versions(&traces)?;
     let remaining = tx.store.purge(&traces, &markers)?;
+    let logs_after = tx.store.logs_with_copies(&traces);
 
     let mut copies = Vec::new();
     for other in others {
@@ -49,6 +52,9 @@ pub(super) fn purge(tx: &mut Transaction<'_>, ids: &[String]) -> Result<Done> {
     }
     for file in remaining {
         warnings.push(format!("some of the text may still be in {file}"));
+    }
+    for log in logs_before.iter().filter(|log| !logs_after.contains(log)) {
+        warnings.push(format!("each copy in {log} now reads [purged]"));
     }
     warnings.push("git history keeps whatever was committed, so revoke a leaked secret as well".to_owned());
     Ok(Done { changed: true, warnings, ..Done::new(format!("Purged {}", name_all(&ids, "memory")), ids) })
@@ -71,7 +77,7 @@ fn leave_out_purged(memories: &Memories, foreign: &mut Vec<Foreign>) -> Vec<Stri
         // Notes made from one template have one shape, and those that are here already are plain repeats.
         let is_stored =
             || memories.all.iter().chain(&memories.history).any(|memory| memory.summary == entry.summary.trim());
-        match purged.get(&shape(entry.title.as_deref(), &entry.summary)) {
+        match purged.find(entry.title.as_deref(), &entry.summary) {
             Some(id) if !is_stored() => warnings.push(format!(
                 "entry {number} was left out, because it seems to be the purged {id}; if it is not, add it with `meridian-tui memory add`"
             )),

@@ -114,7 +114,7 @@ fn our_records_are_scrubbed_and_every_other_file_is_named() {
     std::fs::create_dir_all(sandbox.path(".state/evidence")).unwrap();
     std::fs::write(sandbox.path(".state/evidence/TASK-001.json"), r#"{"runs":[{"command":"make -pXk7mQ2vLp9 test"}]}"#)
         .unwrap();
-    sandbox.run(note("1", "Before. Tell nobody about\nthe side door. After."));
+    sandbox.run(note("1", "Before. The \"vault\" opens with\nXk7mQ2vLp9 on weekdays. After."));
     sandbox.run(note("1", &format!("MEMORY: {summary}")));
     let call = serde_json::json!({"tool": "bash", "args": {"command": "echo The \"vault\" opens with Xk7mQ…"}});
     sandbox.append(AUDIT, &format!("{call}\n"));
@@ -176,4 +176,63 @@ fn a_step_that_changed_other_memories_too_can_still_be_undone_for_them() {
     assert!(!sandbox.memory("1").pinned && !sandbox.memory("3").pinned);
     sandbox.run(UNDO);
     assert_eq!((sandbox.memory_ids(), files_holding(&sandbox, "swordfish")), (vec![], vec![]));
+}
+
+#[test]
+fn a_plain_sentence_elsewhere_is_named_and_a_changed_log_is_too() {
+    let sandbox = Sandbox::new(&[]);
+    let summary = "Token for CI is Zq81LmPw02Kd. Run the tests before every commit. Ask when unsure.";
+    sandbox.project().with_masking(Masking::Keep).perform(&remember(summary)).unwrap();
+    sandbox.run(add("One"));
+    sandbox.run(add("Two"));
+    sandbox.run(note("1", "Team rule: Run the tests before every commit."));
+    sandbox.project().with_masking(Masking::Keep).perform(&note("2", summary)).unwrap();
+    let [shared, copied] = [1, 2].map(|number| task_file(number, "-context.md"));
+    let before = sandbox.read(&shared);
+
+    let warnings = purge(&sandbox, "1").warnings;
+    assert_eq!(sandbox.read(&shared), before);
+    assert_eq!(files_holding(&sandbox, "Zq81LmPw02Kd"), [""; 0]);
+    let about_logs: Vec<String> = warnings.into_iter().filter(|warning| warning.contains("-context.md")).collect();
+    assert_eq!(
+        about_logs,
+        [
+            format!("some of the text may still be in .meridian/{shared}"),
+            format!("each copy in .meridian/{copied} now reads [purged]")
+        ]
+    );
+}
+
+#[test]
+fn a_purged_import_stays_out_after_a_small_edit_and_other_notes_come_in() {
+    let door = "The vault door code is zebra-lamp-42 for all staff";
+    let rule = "Run the tests before every commit to main.";
+    let is_imported = |purged: &str, title: &str, summary: &str| {
+        let sandbox = Sandbox::new(&[]);
+        sandbox.run(Request::Import(vec![foreign("Door", purged)]));
+        purge(&sandbox, "1");
+        sandbox.run(Request::Import(vec![foreign(title, summary)])).changed
+    };
+    assert!(!is_imported(door, "The way in", door));
+    assert!(!is_imported(door, "Door", &format!("{door} Ask Bob.")));
+    assert!(!is_imported(door, "Entrance", &format!("Note: {door}.\n\nAsk Bob.")));
+    assert!(!is_imported(door, "Door", &door.replace("all staff", "guests")));
+    assert!(!is_imported(&format!("{rule} {door}"), "Door", door));
+    assert!(!is_imported("It opens with swordfish.", "Door", "It opens with swordfish. Ask Bob."));
+
+    assert!(is_imported(door, "Door", "The vault door is painted green for all staff"));
+    assert!(is_imported(door, "Desk", "Our build runs once an administrator has had lunch"));
+    assert!(is_imported(&format!("{door}. {rule}"), "Door", rule));
+    assert!(is_imported("It opens with swordfish.", "Cache", "It fills with thumbnail."));
+}
+
+#[test]
+fn a_proposed_replacement_keeps_no_hash_of_a_purged_text() {
+    let sandbox = Sandbox::new(&[]);
+    sandbox.run(remember("It opens with swordfish"));
+    let version = crate::model::proposal::version_of(&sandbox.memory("1"));
+    sandbox.agent().perform(&reword("1", "Ask for the way in")).unwrap();
+    assert!(sandbox.read("memory-pending.jsonl").contains(&version));
+    purge(&sandbox, "1");
+    assert_eq!(files_holding(&sandbox, &version), [""; 0]);
 }

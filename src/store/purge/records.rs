@@ -1,4 +1,4 @@
-//! Taking a purged memory out of one line of the journal or the audit log, and leaving the rest of the line.
+//! Taking a purged memory out of Meridian's records of other things, and leaving the rest of each.
 
 use serde_json::{Value, json};
 
@@ -7,9 +7,50 @@ use super::{
     traces::{PURGED, Traces},
 };
 use crate::{
-    model::fields::{self, Fields},
-    store::{STATE, change::Change, disk, journal::Operation, json_line},
+    error::Result,
+    model::{
+        fields::{self, Fields},
+        proposal::BASED_ON,
+    },
+    store::{FOLDER, STATE, Store, change::Change, disk, journal::Operation, json_line},
 };
+
+impl Store {
+    /// The task logs that a purge changes, from the project's root.
+    pub fn logs_with_copies(&self, traces: &Traces) -> Vec<String> {
+        let mut logs = Vec::new();
+        for file in self.every_file() {
+            if is_task_log(&file)
+                && !file.starts_with(STATE)
+                && let Ok(content) = self.read_or_empty(&file)
+                && traces.is_copied_in(&String::from_utf8_lossy(&content))
+            {
+                logs.push(format!("{FOLDER}/{file}"));
+            }
+        }
+        logs
+    }
+
+    /// A proposed replacement holds a hash of the text, against which a guess at the secret could be checked.
+    pub fn forget_proposed_versions(&self, traces: &Traces) -> Result<()> {
+        for file in MEMORY_FILES {
+            self.rewrite(file, |line| Some(without_versions(traces, line)))?;
+        }
+        Ok(())
+    }
+}
+
+fn without_versions(traces: &Traces, line: &[u8]) -> Vec<u8> {
+    if let Ok(fields) = json_line::parse(line)
+        && fields.contains_key(BASED_ON)
+        && fields::words(&fields, "supersedes").iter().any(|id| traces.has_id(id))
+    {
+        let mut line = String::from_utf8_lossy(line).into_owned();
+        json_line::set(&mut line, BASED_ON, &json!([PURGED]));
+        return line.into_bytes();
+    }
+    line.to_vec()
+}
 
 /// Any JSON. One that holds no copy keeps its bytes.
 pub(super) fn scrubbed_json(traces: &Traces, bytes: &[u8]) -> Vec<u8> {

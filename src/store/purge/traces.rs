@@ -8,6 +8,7 @@ use crate::{
     model::{
         fields,
         memory::Memory,
+        proposal::version_of,
         secrets::{self, Look, look_of},
     },
     store::{change::Blob, json_line, memory_file},
@@ -26,7 +27,7 @@ pub struct Traces {
     ids: Vec<String>,
     /// The whole titles and summaries.
     wordings: Vec<String>,
-    /// Text that can only have come with these memories: a summary, a sentence of it, a secret in it. It is scrubbed.
+    /// Text that can only have come with these memories: a summary, a secret in it, the sentence around that. It is scrubbed.
     copies: Vec<String>,
     /// Text that may stand elsewhere in its own right. A file that holds it is only named.
     hints: Vec<String>,
@@ -38,6 +39,7 @@ impl Traces {
         let mut traces = Self::default();
         for memory in versions {
             traces.ids.push(memory.id.to_lowercase());
+            traces.copies.push(version_of(memory));
             traces.wordings.push(memory.summary.clone());
             traces.wordings.extend(memory.title.clone());
             traces.add_summary(&memory.summary, others);
@@ -81,7 +83,11 @@ impl Traces {
                 continue;
             }
             let is_shared = others.iter().any(|other| other.summary.contains(sentence));
-            if is_shared { &mut self.hints } else { &mut self.copies }.push(sentence.to_owned());
+            if is_shared || is_plain(sentence) {
+                self.hints.push(sentence.to_owned());
+            } else {
+                self.copies.push(sentence.to_owned());
+            }
         }
     }
 
@@ -93,14 +99,11 @@ impl Traces {
 
     /// The secret that made the purge necessary is often one that no rule knew.
     fn add_odd_words(&mut self, text: &str) {
-        for word in text.split(|character: char| character.is_whitespace() || "\"'`=".contains(character)) {
-            let word = word.trim_matches(['.', ',', ';', ':', '(', ')', '*']);
-            let has_both_cases = word != word.to_lowercase() && word != word.to_uppercase();
-            match look_of(word) {
-                // In one case it may be a commit's hash, which is not this memory's to erase.
-                Look::Random if has_both_cases && !word.contains(['.', ':']) => self.copies.push(word.to_owned()),
-                Look::Random | Look::Mixed if word.len() >= MIN_HINT_BYTES => self.hints.push(word.to_owned()),
-                _ => {}
+        for word in words(text) {
+            if is_random(word) {
+                self.copies.push(word.to_owned());
+            } else if word.len() >= MIN_HINT_BYTES && matches!(look_of(word), Look::Random | Look::Mixed) {
+                self.hints.push(word.to_owned());
             }
         }
     }
@@ -195,6 +198,22 @@ impl Traces {
             _ => {}
         }
     }
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(|character: char| character.is_whitespace() || "\"'`=".contains(character));
+    words.map(|word| word.trim_matches(['.', ',', ';', ':', '(', ')', '*']))
+}
+
+/// In one case it may be a commit's hash, which is not this memory's to erase.
+fn is_random(word: &str) -> bool {
+    let has_both_cases = word != word.to_lowercase() && word != word.to_uppercase();
+    has_both_cases && !word.contains(['.', ':']) && look_of(word) == Look::Random
+}
+
+/// Anybody may have written such a sentence.
+fn is_plain(sentence: &str) -> bool {
+    secrets::find(sentence).is_empty() && !words(sentence).any(is_random)
 }
 
 fn is_distinct(text: &str) -> bool {

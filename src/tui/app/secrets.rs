@@ -31,7 +31,7 @@ impl App {
     /// The files that still hold the text are too many for the message line, and too important to fade.
     pub(super) fn list_what_a_purge_left(&mut self, warnings: Vec<String>) {
         let page = with_bullets(&format!("- {}", warnings.join("\n- ")));
-        self.overlay = Some(Overlay::Dialog(Dialog::new("Purged, but not everywhere", page)));
+        self.overlay = Some(Overlay::Dialog(Dialog::new("Purged; check these", page)));
     }
 
     pub(super) fn ask_about_secrets(&mut self, request: Request, found: &Error, prompt: Option<Prompt>) {
