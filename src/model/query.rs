@@ -98,6 +98,10 @@ impl Searched<'_> {
                 let priorities = known.iter().chain(tasks.map(|task| &task.priority));
                 check_value("priority", word, priorities.map(|priority| priority.word().unwrap_or("none")))
             }
+            Type(wanted) => {
+                let in_use = tasks.filter_map(|task| task.kind.as_deref());
+                check_value("type", wanted, task::TYPES.into_iter().chain(in_use))
+            }
             Since(_) if matches!(self, Self::Tasks(_)) && tasks.flat_map(dates).next().is_none() => {
                 Err(Error::new(format!("{typed} needs dates, and no task in the backlog has one"))
                     .hint(format!("the audit log has what changed when: `meridian-tui audit {typed}`")))

@@ -15,6 +15,18 @@ const PRIVATE_USE: u32 = 0xF_0000;
 static CHECKBOX: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^(\[ ?\\?([^\]0-9\n]?)\u{fe0f}? ?\\?\])(?:[ \t\n]|$)").expect("a valid pattern"));
 
+/// A word for how far a step is, in any case.
+static STATUS: LazyLock<Regex> = LazyLock::new(|| {
+    let words = "wip|to.?do|tbd|doing|in.progress|started|ongoing|partial|pending|waiting|blocked|on.hold|deferred|\
+                 later|skip|skipped|cancell?ed|failed|n/a|done";
+    Regex::new(&format!(r"^(\[ ?(?i:{words}) ?\\?\])(?:[ \t\n]|$)")).expect("a valid pattern")
+});
+
+/// A word in capitals, or a few signs. It may also be a label such as `[API]`, so it is a mark only among steps.
+static POSSIBLE_MARK: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"^(\[(?:\p{Lu}{2,12}|(?:[xX]|[^\p{L}\p{N}\[\]\n]){2,4})\\?\])(?:[ \t\n]|$)").expect("a valid pattern")
+});
+
 pub struct Step {
     /// Its first paragraph as it is written, on one line.
     pub words: String,
@@ -63,28 +75,55 @@ fn is_inline(event: &Event<'_>) -> bool {
     matches!(tag, TagEnd::Emphasis | TagEnd::Strong | TagEnd::Strikethrough | TagEnd::Link | TagEnd::Image)
 }
 
+/// What the items of one list start with.
+#[derive(Default)]
+struct Marks {
+    certain: Vec<Checkbox>,
+    possible: Vec<Checkbox>,
+}
+
 /// The parser's own task lists know only `[ ]` and `[x]`, so the mark is read here.
 pub(super) fn checkboxes(source: &str) -> Vec<Checkbox> {
     let mut found = Vec::new();
+    let mut open_lists: Vec<Marks> = Vec::new();
     let mut events = parser(source).into_offset_iter().peekable();
     while let Some((event, _)) = events.next() {
-        if event != Event::Start(Tag::Item) {
-            continue;
+        match event {
+            Event::Start(Tag::List(_)) => open_lists.push(Marks::default()),
+            Event::End(TagEnd::List(_)) => {
+                if let Some(marks) = open_lists.pop()
+                    && !marks.certain.is_empty()
+                {
+                    found.extend(marks.certain);
+                    found.extend(marks.possible);
+                }
+            }
+            _ => {}
         }
+        let (Event::Start(Tag::Item), Some(marks)) = (event, open_lists.last_mut()) else { continue };
         // A line of dashes right under a step makes a heading of it.
         events.next_if(|(event, _)| matches!(event, Event::Start(Tag::Paragraph | Tag::Heading { .. })));
-        let Some((_, mut text)) = events.next_if(|(event, _)| is_inline(event)) else { continue };
+        let Some((first, mut text)) = events.next_if(|(event, _)| is_inline(event)) else { continue };
         while let Some((_, range)) = events.next_if(|(event, _)| is_inline(event)) {
             text.end = text.end.max(range.end);
         }
-        if let Some(parts) = CHECKBOX.captures(&source[text.clone()]) {
-            found.push(Checkbox {
-                place: text.start..text.start + parts[1].len(),
-                words_end: text.end,
-                is_ticked: parts[2].eq_ignore_ascii_case("x"),
-            });
+        let item = &source[text.clone()];
+        let checkbox = |mark: &str, is_ticked| Checkbox {
+            place: text.start..text.start + mark.len(),
+            words_end: text.end,
+            is_ticked,
+        };
+        if let Some(parts) = CHECKBOX.captures(item) {
+            marks.certain.push(checkbox(&parts[1], parts[2].eq_ignore_ascii_case("x")));
+        } else if matches!(first, Event::Start(Tag::Link { .. })) {
+            continue;
+        } else if let Some(parts) = STATUS.captures(item) {
+            marks.certain.push(checkbox(&parts[1], false));
+        } else if let Some(parts) = POSSIBLE_MARK.captures(item) {
+            marks.possible.push(checkbox(&parts[1], false));
         }
     }
+    found.sort_by_key(|checkbox| checkbox.place.start);
     found
 }
 
@@ -134,7 +173,15 @@ mod tests {
     #[test]
     fn any_other_mark_is_an_unfinished_step() {
         assert_eq!(read("- [x] a\n- [~] b\n- [-] c\n- [] d\n- [→] e\n1. [X] f\n- \\[\\*] g\n"), "+a -b -c -d -e +f -g");
-        assert_eq!(read("- [x](url)\n- [1] A source\n- [WIP] a\n- `[ ]` b\n\n[ ] c\n"), "");
+        assert_eq!(read("- [x](url)\n- [1] A source\n- [API] a\n- `[ ]` b\n\n[ ] c\n"), "");
+    }
+
+    #[test]
+    fn a_longer_mark_is_a_step_unless_it_is_a_link_or_a_label() {
+        assert_eq!(read("- [x] a\n- [WIP] b\n  - [in progress] c\n- [REVIEW] d\n- [??] e\n"), "+a -b -c -d -e");
+        assert_eq!(read("- [wip] a\n"), "-a");
+        assert_eq!(read("- [x] a\n- [docs] b\n- [WIP](url) c\n- [RFC] d\n- [12] e\n\n[RFC]: url\n"), "+a");
+        assert_eq!(read("- [x] a\n\nNotes\n\n- [API] b\n"), "+a");
     }
 
     #[test]

@@ -82,6 +82,8 @@ fn a_filter_that_nothing_could_match_says_what_would() {
     let of_tasks = Searched::Tasks(tasks.backlog());
     assert_eq!(hint(of_tasks, "status:typo").unwrap(), "use todo, in_progress, blocked, done, cancelled, Review");
     assert_eq!(hint(of_tasks, "-priority:P1,P9").unwrap(), "use P0, P1, P2, P3, none");
+    assert_eq!(hint(of_tasks, "type:zzz").unwrap(), "use feature, bugfix, refactor, spike");
+    assert_eq!(hint(of_tasks, "type:Spike"), None);
     assert!(hint(of_tasks, "since:yesterday").unwrap().contains("audit since:yesterday"));
     assert!(hint(Searched::Memories, "status:done").unwrap().contains("is:pinned"));
     assert!(hint(Searched::Audit, "tag:api").unwrap().contains("is:failed"));
