@@ -13,7 +13,10 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
-    model::audit::{Actor, VIA_TOOL},
+    model::{
+        audit::{Actor, VIA_TOOL},
+        plan::fingerprint,
+    },
     project::{FOLDER, rewind::Undo},
     store::{STATE, folders::Folder, git::snapshots::Snapshot, watch::Watcher},
 };
@@ -155,12 +158,18 @@ impl Turn<'_> {
         let is_of_call = |edit: &mut OpenEdit| edit.session == self.id && edit.call == call.call;
         let edits: Vec<OpenEdit> = self.host.open_edits.extract_if(.., is_of_call).collect();
         for OpenEdit { file, before, .. } in edits {
+            let after = self.store().read(&file)?;
+            // A command can run for long, and any other change meanwhile may be a person's.
+            let [old, new] = [&before, &after].map(|plan| fingerprint(plan.as_deref().unwrap_or_default()));
+            if call.command().is_some() && old != new {
+                continue;
+            }
             let tasks = self.tasks();
             let folder = file.rsplit_once('/').map(|(folder, _)| folder);
             let task = tasks.backlog().tasks.iter().find(|task| folder.is_some() && task.folder.as_deref() == folder);
             let actor = Actor { agent: Some(self.session.agent.clone()), via: VIA_TOOL };
             let project = self.host.project.acting_as(actor).in_session(Some(self.id.clone()));
-            project.journal_edit(&file, before, task.map(|task| task.id.clone()))?;
+            project.journal_edit(&file, before, after, task.map(|task| task.id.clone()))?;
         }
         Ok(())
     }

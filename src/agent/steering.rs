@@ -61,6 +61,10 @@ impl Turn<'_> {
 
     /// The text to start a turn with, if this idle session has what it waited for, or a new task.
     pub(super) fn wake(&mut self) -> Result<Option<String>> {
+        // A message would make the undo final, so the news wait for the redo or the person's next message.
+        if self.store().open_undo(&self.id).is_some() {
+            return Ok(None);
+        }
         let is_answered = self.answered_tasks().iter().any(|task| self.is_latest_to_await(task));
         let has_task = addressed_to(&self.store().sent_tasks(), &self.id).is_some();
         let messages = if is_answered || has_task { self.messages()? } else { Vec::new() };

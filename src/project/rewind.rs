@@ -81,12 +81,17 @@ impl Project {
     }
 
     /// Puts an agent's own edit of a file on record, so that a host's undo reaches it as it does the tools' changes.
-    pub fn journal_edit(&self, file: &str, before: Option<Vec<u8>>, task: Option<String>) -> Result<()> {
-        let _lock = self.store.lock()?;
-        let after = self.store.read(file)?;
+    pub fn journal_edit(
+        &self,
+        file: &str,
+        before: Option<Vec<u8>>,
+        after: Option<Vec<u8>>,
+        task: Option<String>,
+    ) -> Result<()> {
         if after == before {
             return Ok(());
         }
+        let _lock = self.store.lock()?;
         let (before, after) = (before.map(Blob::from), after.map(Blob::from));
         self.store.add_to_journal(&Operation {
             id: random_id(),

@@ -4,7 +4,7 @@ use super::{Direction, Done, memories};
 use crate::{
     error::{Error, ErrorKind, Result},
     model::backlog::Backlog,
-    store::{change::Change, folders::Folder, git::Numbers, journal::Operation, transaction::Transaction},
+    store::{change::Change, disk, folders::Folder, git::Numbers, journal::Operation, transaction::Transaction},
 };
 
 /// The operation that the person's next undo or redo would reverse. Agents' operations are never among them.
@@ -84,8 +84,29 @@ pub(super) fn take_back(tx: &mut Transaction<'_>, operation: &str) -> Result<Don
 pub(super) fn rewind(tx: &mut Transaction<'_>, operation: &str, direction: Direction) -> Result<Done> {
     let step = tx.store.journal()?.into_iter().find(|step| step.id == operation);
     let step = step.ok_or_else(|| Error::new("it is no longer on record").kind(ErrorKind::StepBlocked))?;
+    let before = tx.tasks();
     apply_inverse(tx, &step, direction.verb())?;
+    for id in &step.subjects {
+        let Ok(position) = before.backlog.find(id) else { continue };
+        let Ok(folder) = Folder::of(&before.backlog.tasks[position]) else { continue };
+        if leaves_files_without_their_task(tx, &folder)? {
+            return Err(Error::new(format!("{id} has gained files since")).kind(ErrorKind::StepBlocked));
+        }
+    }
     Ok(Done { reverses: Some((direction, step.id)), ..Done::new(step.summary, step.subjects) })
+}
+
+fn leaves_files_without_their_task(tx: &mut Transaction<'_>, folder: &Folder) -> Result<bool> {
+    if !tx.store.exists(&folder.brief()) || tx.read(&folder.brief())?.is_some() {
+        return Ok(false);
+    }
+    for (name, is_folder) in disk::list(&tx.store.path(&folder.0)) {
+        let file = format!("{}/{name}", folder.0);
+        if is_folder || (file != folder.decisions() && tx.read(&file)?.is_some()) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 fn apply_inverse(tx: &mut Transaction<'_>, step: &Operation, reason: &str) -> Result<()> {

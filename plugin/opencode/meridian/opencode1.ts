@@ -49,6 +49,7 @@ class Adapter {
       watch: {
         events: "decisions",
         onChanged: () => {
+          void this.#rewinds.done();
           this.#waker.onChanged();
           void this.#tools.onChanged();
         },

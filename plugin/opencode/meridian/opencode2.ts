@@ -16,6 +16,9 @@ import { Waker } from "./waker.ts";
 
 /** `opencode run` rejects every prompt with these words, which are not the person's. */
 const NOBODY_TO_ASK = "non-interactive run cannot ask the user";
+const RECENT_SESSIONS = 20;
+/** The longest that OpenCode may take to load this plugin. */
+const START_MS = 120_000;
 const EVENTS = [
   "permission.asked",
   "permission.replied",
@@ -48,6 +51,8 @@ class Adapter {
   readonly #rewinds: Rewinds;
   /** A message would make an undo final, so these wait for the session's next prompt. */
   readonly #warnings = new SessionMap<string>();
+  /** What goes with the prompt that follows an undo. */
+  readonly #afterUndo = new SessionMap<string | null | undefined>();
   readonly #callers = new SessionMap<Caller>();
   #hello: Hello | undefined;
   #permissions: Promise<void> | undefined;
@@ -63,6 +68,7 @@ class Adapter {
       watch: {
         events: "decisions",
         onChanged: () => {
+          void this.#rewinds.done();
           this.#waker.onChanged();
           void this.#tools.onChanged();
         },
@@ -83,6 +89,7 @@ class Adapter {
     await this.#hookCalls();
     const events = new AbortController();
     this.#listen(events.signal).catch(() => {});
+    this.#catchUpAtStart().catch(() => {});
     return () => {
       events.abort();
       return this.#bridge.close();
@@ -119,11 +126,14 @@ class Adapter {
     await session.hook("prompt", async ({ sessionID, prompt }) => {
       this.#waker.onBusy(sessionID);
       await this.#applyPermissions();
+      const info = await session.get({ sessionID }).catch(() => {});
+      if (info) this.#catchUp(info);
       await this.#rewinds.done();
       const caller = await this.#caller(sessionID);
       const text = (await this.#bridge.attempt("prompt", { ...caller, text: prompt.text }))?.attach;
-      if (text) await session.synthetic({ sessionID, text, resume: false }).catch(() => {});
-      await this.#notify(sessionID);
+      // This prompt is about to make the undo final, which drops every message that is added before then.
+      if (info?.revert) this.#afterUndo.set(sessionID, text);
+      else await this.#attach(sessionID, text);
     });
     await session.hook("context", (request) => this.#prepare(request));
     await session.hook("generate", (request) => this.#prepare(request));
@@ -137,6 +147,25 @@ class Adapter {
       // The hook runs again when the session's own background work has ended.
       if (!background.some((job) => job.sessionID === sessionID)) await this.#onIdle(sessionID).catch(() => {});
     });
+  }
+
+  async #attach(sessionID: string, text: string | null | undefined): Promise<void> {
+    if (text) await this.#ctx.session.synthetic({ sessionID, text, resume: false }).catch(() => {});
+    await this.#notify(sessionID);
+  }
+
+  /** An undo or redo may be what made OpenCode load this plugin, too late for its event. */
+  async #catchUpAtStart(): Promise<void> {
+    const { data } = await this.#ctx.session.list({ directory: this.#ctx.location.directory, limit: RECENT_SESSIONS });
+    for (const info of data) {
+      const isRecent = Date.now() - new Date(info.time.updated).getTime() < START_MS;
+      if (isRecent || !info.revert) this.#catchUp(info);
+    }
+  }
+
+  #catchUp({ id, revert }: { id: string; revert?: Revert }): void {
+    if (!revert) this.#rewinds.onRedone(id);
+    else if (!this.#rewinds.isUndone(id)) this.#rewinds.onUndone(id, () => this.#describeUndo(id, revert));
   }
 
   /** Every request that repeats the conversation begins alike, so that the provider's cache serves them all. */
@@ -178,6 +207,10 @@ class Adapter {
         this.#rewinds.onUndone(data.sessionID, () => this.#describeUndo(data.sessionID, data.revert));
       if (type === "session.revert.cleared") this.#rewinds.onRedone(data.sessionID);
       if (type === "session.revert.committed" || type === "session.deleted") this.#rewinds.onKept(data.sessionID);
+      if (type === "session.revert.committed" && this.#afterUndo.has(data.sessionID)) {
+        void this.#attach(data.sessionID, this.#afterUndo.get(data.sessionID));
+        this.#afterUndo.delete(data.sessionID);
+      }
       if (type === "session.execution.started") this.#waker.onBusy(data.sessionID);
       if (type === "session.deleted" && this.#callers.delete(data.sessionID))
         void this.#waker.onDeleted(data.sessionID);

@@ -22,6 +22,20 @@ export interface Undo {
   files?: readonly string[];
 }
 
+interface Report {
+  session: string;
+  /** For the person, the first time that it fails. */
+  warning?: string;
+  errors?: number;
+  send(): Promise<unknown>;
+}
+
+/** A report that fails although the binary runs would otherwise be tried for ever. */
+const MAX_ERRORS = 3;
+const UNDO_FAILED =
+  "/undo may have taken your changes in .meridian/ along. Meridian puts them back once it can, while this OpenCode runs";
+const REDO_FAILED = "/redo may have written over your latest changes in .meridian/";
+
 export class Rewinds {
   readonly #bridge: Bridge;
   readonly #directory: string;
@@ -29,6 +43,7 @@ export class Rewinds {
   /** Whether a session has an undo to redo. One that is not listed may have, from before OpenCode started. */
   readonly #isUndone = new SessionMap<boolean>();
   readonly #latest = new SessionMap<object>();
+  readonly #unsent: Report[] = [];
   #queue: Promise<void> = Promise.resolve();
 
   constructor(bridge: Bridge, directory: string, tell: (session: string, text: string) => void) {
@@ -42,8 +57,11 @@ export class Rewinds {
     this.#isUndone.set(session, true);
     const mark = {};
     this.#latest.set(session, mark);
-    this.#inOrder(session, "/undo", async () => {
-      const undo = await describe();
+    // Asked for once, since OpenCode drops the undone messages when the session goes on.
+    let described: Promise<Undo | undefined> | undefined;
+    const send = async (): Promise<void> => {
+      described ??= describe();
+      const undo = await described;
       if (!undo) return;
       const restored: Record<string, string | null> = {};
       for (const { tree, files } of undo.steps) {
@@ -55,7 +73,8 @@ export class Rewinds {
       const from = this.#latest.get(session) === mark ? undo.steps[0]?.at : undefined;
       const report = { snapshot: undo.snapshot, restored, from };
       await this.#bridge.request("undone", { session, repositories: repositories(work_tree), work_tree, ...report });
-    });
+    };
+    this.#inOrder({ session, warning: UNDO_FAILED, send });
   }
 
   onRedone(session: string): void {
@@ -67,8 +86,14 @@ export class Rewinds {
     this.#close(session, "undo_kept");
   }
 
-  /** Resolves once all that has been reported is dealt with. */
+  /** Whether an undo of the session has been seen, and neither redone nor kept. */
+  isUndone(session: string): boolean {
+    return this.#isUndone.get(session) === true;
+  }
+
+  /** Tries again what the binary did not answer, and resolves once all that can be is dealt with. */
   done(): Promise<void> {
+    this.#queue = this.#queue.then(() => this.#send());
     return this.#queue;
   }
 
@@ -76,20 +101,36 @@ export class Rewinds {
     const wasUndone = this.#isUndone.get(session);
     if (wasUndone === false) return;
     this.#isUndone.set(session, false);
-    this.#inOrder(session, "/redo", async () => {
-      if (wasUndone && op === "redone") await this.#bridge.request(op, { session });
-      else await this.#bridge.attempt(op, { session });
-    });
+    if (!wasUndone) {
+      // Nearly always there is nothing to close, so a failure is no news.
+      this.#inOrder({ session, send: () => this.#bridge.attempt(op, { session }) });
+      return;
+    }
+    const warning = op === "redone" ? REDO_FAILED : undefined;
+    this.#inOrder({ session, warning, send: () => this.#bridge.request(op, { session }) });
   }
 
-  #inOrder(session: string, command: string, report: () => Promise<void>): void {
-    this.#queue = this.#queue.then(report).catch((error: unknown) => {
-      const remedy = command === "/undo" ? "/redo brings them back" : "check the dashboard";
-      this.#tell(
-        session,
-        `${command} may have taken your changes in .meridian/ along (${messageOf(error)}); ${remedy}.`,
-      );
-    });
+  #inOrder(report: Report): void {
+    this.#unsent.push(report);
+    void this.done();
+  }
+
+  /** One that fails waits for the next try, and so do the later ones of its session. */
+  async #send(): Promise<void> {
+    const stuck = new Set<string>();
+    for (const report of [...this.#unsent]) {
+      if (stuck.has(report.session)) continue;
+      try {
+        await report.send();
+        this.#unsent.splice(this.#unsent.indexOf(report), 1);
+      } catch (error) {
+        stuck.add(report.session);
+        if (report.warning) this.#tell(report.session, `${report.warning} (${messageOf(error)})`);
+        report.warning = undefined;
+        if (await this.#bridge.hello()) report.errors = (report.errors ?? 0) + 1;
+        if (report.errors === MAX_ERRORS) this.#unsent.splice(this.#unsent.indexOf(report), 1);
+      }
+    }
   }
 }
 

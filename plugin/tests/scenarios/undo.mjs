@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
+import { renameSync } from "node:fs";
 import { it } from "node:test";
 import { call } from "../support/model.mjs";
 import { BUILDER } from "../support/stage.mjs";
@@ -113,6 +114,44 @@ export function undo(stage) {
     assert.deepEqual(statuses(project).sort(), [...after, "Added at once: todo"].sort());
     assert.equal(project.read(plan), PLAN.replaceAll("[ ]", "[x]"));
     project.run("doctor");
+  });
+
+  it("keeps a decision for the next message, and leaves what a person saved during a command", async () => {
+    const { project, session } = await begin("undo-news");
+    const folder = ".meridian/tasks/TASK-001/";
+    await say(session, "Plan it.", [call("task-manager", { title: "Limit logins", planContent: PLAN })]);
+    // The command stands in for an editor that saves while it runs.
+    const save = `echo '- [ ] Typed meanwhile' >> ${folder}TASK-001-plan.md`;
+    await say(session, "Look.", [opencode.shell(save), call("task-manager", { title: "Later" })]);
+    project.write(".meridian/tasks/TASK-002/design.md", "Mine.\n");
+    await rewind(session, () => session.undo("Look."));
+    assert.match(project.read(`${folder}TASK-001-plan.md`), /Typed meanwhile/);
+    assert.deepEqual(statuses(project), ["Limit logins: todo", "Later: todo"]);
+
+    const from = stage.model.requests.length;
+    project.run("plan", "reject", "1", "--note", "Mind the zebra");
+    await stage.settle();
+    assert.deepEqual(
+      stage.model.requests.slice(from).filter((sent) => sent.session === session.id),
+      [],
+    );
+    const { last } = await say(session, "Anew.", [call("task-list")]);
+    assert.match(JSON.stringify(last), /Mind the zebra/);
+  });
+
+  it("puts a person's changes back once a missing binary has returned", async () => {
+    const { project, session } = await begin("undo-outage");
+    await say(session, "Remember.", [remember("The agent saved this.")]);
+    project.run("memory", "add", "A person saved this.");
+    const [bridge, away] = [`${project.tap}/bridge`, `${project.tap}/away`];
+    renameSync(bridge, away);
+    for (const id of project.bridges()) process.kill(id, "SIGKILL");
+    // The tap around it ends with its next request, which is this report.
+    await session.undo("Remember.");
+    assert.deepEqual(summaries(project), []);
+
+    renameSync(away, bridge);
+    await until("the memory to be back", () => summaries(project).join() === "A person saved this.");
   });
 
   it("brings no purged memory back", async () => {

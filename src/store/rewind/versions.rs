@@ -22,6 +22,8 @@ use crate::{
 pub const VERSIONS: &str = ".state/rewind/files";
 /// A host reports its writes at once, so an older version is not one of them.
 const HOST_DELAY: Duration = Duration::from_secs(60);
+/// Between git removing a file and writing it anew.
+const REWRITE: Duration = Duration::from_millis(250);
 const MAX_VERSIONS: usize = 12;
 
 /// Nothing where the file is absent.
@@ -147,13 +149,19 @@ impl Versions {
     /// Marks the recent versions that have one of these contents as the host's. Says whether there were any.
     pub fn recognise_host(&mut self, hosts_contents: &[Content]) -> bool {
         let mut is_found = false;
-        let mut next_is_hosts = false;
+        // When the host wrote the version after this one.
+        let mut next_at: Option<SystemTime> = None;
         for version in self.versions.iter_mut().rev() {
-            // git removes a file before it writes it.
-            let is_half_written = next_is_hosts && version.content.as_deref().is_none_or(<[u8]>::is_empty);
-            next_is_hosts =
+            let Writer::Outside(at) = version.by else {
+                next_at = None;
+                continue;
+            };
+            let is_just_before = next_at.is_some_and(|next| next.duration_since(at).unwrap_or_default() < REWRITE);
+            let is_half_written = is_just_before && version.content.as_deref().is_none_or(<[u8]>::is_empty);
+            let is_hosts =
                 version.by.may_be_the_host() && (is_half_written || hosts_contents.contains(&version.content));
-            if next_is_hosts {
+            next_at = is_hosts.then_some(at);
+            if is_hosts {
                 version.by = Writer::Host;
                 is_found = true;
             }
@@ -221,6 +229,21 @@ mod tests {
 
         assert!(versions.recognise_host(&[memories("a")]));
         assert_eq!(versions.replay(&before_undo, Side::Ours), memories("a b"));
+    }
+
+    #[test]
+    fn a_file_that_a_person_removed_stays_away_but_not_one_that_git_was_rewriting() {
+        let replayed = |removed_before: Duration| {
+            let mut versions = Versions::empty("memory.jsonl");
+            versions.add_written(memories("a b"));
+            let now = SystemTime::now();
+            versions.add_found(None, now - removed_before);
+            versions.add_found(memories("a"), now);
+            assert!(versions.recognise_host(&[memories("a")]));
+            versions.replay(&memories("a"), Side::Ours)
+        };
+        assert_eq!(replayed(Duration::from_secs(2)), None);
+        assert_eq!(replayed(Duration::ZERO), memories("a b"));
     }
 
     #[test]
