@@ -32,6 +32,8 @@ use crate::{
 /// The key of the last stop that was repaired. Git calls its files unmerged until they are added.
 const REPAIRED_STOP: &str = ".state/repaired-merge";
 const MERGES_BY_ENTRY: &str = "merges the two sides by entry, and leaves what was changed two ways";
+/// A look does not try out the merge of a larger file, which would make it slow.
+const MAX_TRIED_BYTES: usize = 128 << 10;
 
 /// Where git has stopped, unless that has been repaired.
 fn open_stop(store: &Store) -> Option<(Unmerged, StoppedMerge)> {
@@ -73,15 +75,23 @@ pub(super) fn examine(store: &Store, backlog: &Backlog, memories: &Memories, fau
         }
     }
     for file in &conflicted {
-        if merged_markers(store, &file[FOLDER.len() + 1..]).is_some() {
-            for fault in
-                faults.iter_mut().filter(|fault| fault.kind == FaultKind::ConflictMarker && fault.file == *file)
-            {
-                *fault = fault.clone().fixed_by(MERGES_BY_ENTRY);
-            }
-        }
+        examine_markers(store, file, faults);
     }
     faults.extend(added);
+}
+
+/// `path` is given from the project's root.
+fn examine_markers(store: &Store, path: &str, faults: &mut [Fault]) {
+    let file = &path[FOLDER.len() + 1..];
+    let is_large = store.read_or_empty(file).is_ok_and(|content| content.len() > MAX_TRIED_BYTES);
+    let is_fixable = !is_large && merged_markers(store, file).is_some();
+    for fault in faults.iter_mut().filter(|fault| fault.kind == FaultKind::ConflictMarker && fault.file == path) {
+        if is_fixable {
+            *fault = fault.clone().fixed_by(MERGES_BY_ENTRY);
+        } else if is_large {
+            fault.hint = format!("try `meridian-tui doctor --fix`; if they stay, {}", fault.hint);
+        }
+    }
 }
 
 fn examine_stop(unmerged: &Unmerged, faults: &mut Vec<Fault>) {
