@@ -25,7 +25,7 @@ pub fn required_reading(store: &Store, task: Option<&Task>) -> Vec<String> {
         super::guard::in_folder(path)
             .is_some_and(|file| !plan::is_blank(&store.read_or_empty(file).unwrap_or_default()))
     };
-    let mut files = store.relevant_docs();
+    let mut files = store.relevant_docs().files;
     let own: Vec<String> =
         task.into_iter().flat_map(task_documents).filter(|path| has_text(path) && !files.contains(path)).collect();
     files.extend(own);

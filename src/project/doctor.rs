@@ -111,7 +111,8 @@ impl Project {
     /// The agent goes without these, and would not say so.
     fn guide_faults(&self) -> Vec<Fault> {
         let files = install::guide_files(&self.store.settings()).into_iter().chain([install::RELEVANT_DOCS.to_owned()]);
-        files.filter_map(|file| Some(Fault::from_error(&file, self.store.read_guide(&file).err()?))).collect()
+        let unreadable = files.filter_map(|file| Some(Fault::from_error(&file, self.store.read_guide(&file).err()?)));
+        unreadable.chain(self.store.relevant_docs().faults()).collect()
     }
 
     fn folder_faults(&self, task: &Task, folder: &Folder, is_unique: bool) -> Vec<Fault> {

@@ -212,6 +212,7 @@ fn a_committed_reading_list_asks_for_no_private_file() {
         files.into_iter().filter(|file| context.contains(&format!("- {file}\n"))).collect::<Vec<_>>()
     };
     assert_eq!(asked_for(), [".house-rules", "new.md"]);
+    assert!(project.run("doctor").stdout.contains("it names .env, which may be private"));
     git(&project, "init --quiet config");
     assert_eq!(asked_for(), [".house-rules", "new.md"]);
 

@@ -1,21 +1,52 @@
 //! The files that `relevant-docs.md` has the agent read. A clone brings that list, so it opens no private file.
 
 use super::RELEVANT_DOCS;
-use crate::{model::text, store::Store};
+use crate::{
+    model::{
+        fault::{Fault, FaultKind},
+        text,
+    },
+    store::Store,
+};
 
 const MAX_DOCS: usize = 30;
 /// How Meridian for Claude Code writes the project's root.
 const ROOT_VARIABLE: &str = "$CLAUDE_PROJECT_DIR/";
 
+/// Paths are from the project's root.
+#[derive(Default)]
+pub struct RelevantDocs {
+    pub files: Vec<String>,
+    /// Named too, but left out.
+    private: Vec<String>,
+}
+
+impl RelevantDocs {
+    pub fn faults(&self) -> Vec<Fault> {
+        let fault = |file: &String| {
+            let message = format!("it names {file}, which may be private, so the agent is not asked to read it");
+            Fault::new(FaultKind::Lint, RELEVANT_DOCS, None, message)
+                .hint("take it off the list, or add that file to git if it is meant to be shared")
+        };
+        self.private.iter().map(fault).collect()
+    }
+}
+
 impl Store {
-    /// From the project's root.
-    pub fn relevant_docs(&self) -> Vec<String> {
+    pub fn relevant_docs(&self) -> RelevantDocs {
         let list = self.path(RELEVANT_DOCS);
-        named_files(self)
-            .into_iter()
-            .filter(|file| self.may_name(&list, &self.root().join(file)))
-            .take(MAX_DOCS)
-            .collect()
+        let mut docs = RelevantDocs::default();
+        for file in named_files(self) {
+            if docs.files.len() == MAX_DOCS {
+                break;
+            }
+            if self.may_name(&list, &self.root().join(&file)) {
+                docs.files.push(file);
+            } else {
+                docs.private.push(file);
+            }
+        }
+        docs
     }
 }
 
