@@ -78,6 +78,12 @@ impl Turn<'_> {
     pub(super) fn before(&mut self, call: &Call) -> Result<Option<String>> {
         self.store().notice_changes(false)?;
         let refusal = self.refusal(call)?.map(|reason| format!("Meridian: {reason}."));
+        if refusal.is_none() && self.may_change_records(call) {
+            // What has changed up to here is not this call's doing.
+            self.review_other_holds()?;
+            let key = self.key_of(call);
+            self.root().work.open_calls.insert(key);
+        }
         self.begin(call, refusal.as_deref());
         Ok(refusal)
     }

@@ -2,6 +2,8 @@
 //!
 //! A hold begins with a plan that waits, and only a person ends it: by deciding, by closing the task or by choosing another.
 
+use std::time::SystemTime;
+
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -43,7 +45,7 @@ impl LastHold {
         let task = &self.task;
         Some(match self.doubt? {
             Doubt::ChangedByAgent => format!(
-                "the plan of {task} was waiting for the user, and the task's files changed while a command of yours may have been running, which decides nothing. If you changed them, put them back as they were. Then ask the user to decide"
+                "the plan of {task} was waiting for the user, and the task's files changed while an agent's command may have been running, which decides nothing. If you changed them, put them back as they were. Then ask the user to decide"
             ),
             Doubt::Unreadable => format!(
                 "the plan of {task} was waiting for the user, and the task's files cannot be read now. `meridian-tui doctor` names the fault"
@@ -56,6 +58,11 @@ pub fn is_approved(plan: &Plan) -> bool {
     matches!(plan.state(), PlanState::Approved | PlanState::Amended)
 }
 
+/// An approval is used up once its task is finished, so an agent gains nothing by reopening that.
+fn may_be_built(project: &Project, task: &Task) -> bool {
+    is_approved(&project.plan(task)) && !project.store().was_finished(&task.id)
+}
+
 impl Session {
     /// The task whose plan waits. Those that the session left do not count while it builds an approved one.
     fn waiting_plan(&self, project: &Project, backlog: &Backlog) -> Option<(Task, Plan)> {
@@ -64,10 +71,16 @@ impl Session {
             if plan.state().holds_edits() {
                 return Some((task.clone(), plan));
             }
-            if is_approved(&plan) {
-                return None;
-            }
         }
+        let left = self.plan_left_waiting(project, backlog)?;
+        if self.builds_approved(project, backlog) { None } else { Some(left) }
+    }
+
+    fn builds_approved(&self, project: &Project, backlog: &Backlog) -> bool {
+        self.open_task(backlog).is_some_and(|task| may_be_built(project, task))
+    }
+
+    fn plan_left_waiting(&self, project: &Project, backlog: &Backlog) -> Option<(Task, Plan)> {
         for (id, decision_when_left) in &self.left_held {
             let Some(task) = open_task(backlog, id) else { continue };
             let plan = project.plan(task);
@@ -94,12 +107,10 @@ impl Turn<'_> {
     pub(super) fn waiting_plan(&mut self) -> Option<(Task, Plan)> {
         let tasks = self.tasks();
         let (project, backlog) = (&self.host.project, tasks.backlog());
-        for session in self.lineage() {
+        for (depth, session) in self.lineage().enumerate() {
             if let Some(waiting) = session.waiting_plan(project, backlog) {
-                return Some(waiting);
-            }
-            if session.open_task(backlog).is_some_and(|task| is_approved(&project.plan(task))) {
-                return None;
+                let is_lifted = self.lineage().take(depth).any(|child| child.builds_approved(project, backlog));
+                return if is_lifted { None } else { Some(waiting) };
             }
         }
         None
@@ -128,7 +139,7 @@ impl Turn<'_> {
     /// A task that the session left while it waited, and that may be built now.
     pub(super) fn approved_and_ready(&mut self) -> Option<Task> {
         let left = self.left_tasks();
-        left.into_iter().find(|task| is_approved(&self.plan(task)) && self.blockers(&task.id).is_empty())
+        left.into_iter().find(|task| may_be_built(&self.host.project, task) && self.blockers(&task.id).is_empty())
     }
 
     /// The open tasks that the session left while their plans waited, oldest first.
@@ -173,6 +184,69 @@ impl Turn<'_> {
         Ok(())
     }
 
+    /// A plan that a child waits on holds those that started it too.
+    pub(super) fn hold_ancestors(&mut self, task: &Task) {
+        let plan = self.plan(task);
+        if !plan.state().holds_edits() {
+            return;
+        }
+        let tasks = self.tasks();
+        for (_, ancestor) in &mut self.ancestors {
+            ancestor.left_held.retain(|(id, _)| *id != task.id);
+            let is_busy_with_another = ancestor.open_task(tasks.backlog()).is_some_and(|own| own.id != task.id);
+            // One in between that has no task of its own works under its parent's.
+            if is_busy_with_another || (ancestor.parent.is_some() && ancestor.task.is_none()) {
+                ancestor.left_held.push((task.id.clone(), last_decision(&plan)));
+            } else {
+                ancestor.task = Some(task.id.clone());
+            }
+            if ancestor.last_hold.is_none() {
+                ancestor.last_hold.clone_from(&self.session.last_hold);
+            }
+        }
+    }
+
+    /// Where an agent's command may have switched `hold_edits` off, it stays on for as long as the session is held.
+    pub(super) fn keep_holding(&mut self) {
+        self.session.outlasts_setting = !self.settings.hold_edits
+            && self.session.last_hold.is_some()
+            && (self.session.outlasts_setting || self.may_be_writing());
+        let is_kept = self.lineage().any(|session| session.outlasts_setting);
+        self.settings.hold_edits |= is_kept;
+    }
+
+    /// For both ends of a call that could change what holds another session, which may be idle all the while.
+    pub(super) fn review_other_holds(&mut self) -> Result<()> {
+        let store = self.store().clone();
+        for stored in store.sessions_since::<Session>(STATE, SystemTime::UNIX_EPOCH) {
+            if stored.last_hold.is_none() || stored.parent.is_some() || stored.id == self.id {
+                continue;
+            }
+            let mut other = Turn {
+                host: self.host,
+                id: stored.id.clone(),
+                session: stored.clone(),
+                ancestors: Vec::new(),
+                settings: store.settings(),
+                is_answering: false,
+            };
+            other.keep_holding();
+            other.review_hold();
+            let Session { last_hold, outlasts_setting, .. } = other.session;
+            if last_hold == stored.last_hold && outlasts_setting == stored.outlasts_setting {
+                continue;
+            }
+            if self.root().id == stored.id {
+                let root = self.root();
+                (root.last_hold, root.outlasts_setting) = (last_hold, outlasts_setting);
+            } else if let Some(latest) = Session::read(&store, &stored.id) {
+                // Read again, since another OpenCode may have changed the rest meanwhile.
+                store.write_session(&stored.id, STATE, &Session { last_hold, outlasts_setting, ..latest })?;
+            }
+        }
+        Ok(())
+    }
+
     /// Notes the hold that the files show. One that they have stopped showing is kept, unless a person ended it.
     pub(super) fn review_hold(&mut self) {
         if let Some((task, plan)) = self.hold() {
@@ -187,7 +261,7 @@ impl Turn<'_> {
     }
 
     fn doubt_about(&mut self, last: &LastHold) -> Option<Doubt> {
-        let builds_approved = self.active_task().is_some_and(|task| is_approved(&self.plan(&task)));
+        let builds_approved = self.active_task().is_some_and(|task| may_be_built(&self.host.project, &task));
         if !self.settings.hold_edits || builds_approved {
             return None;
         }
@@ -205,7 +279,7 @@ impl Turn<'_> {
             }
             None => self.tasks().damage().is_empty(),
         };
-        if self.store().has_person_changed(&last.task, last.journal_length) {
+        if self.store().has_person_settled(&last.task, last.journal_length) {
             return None;
         }
         if last.doubt == Some(Doubt::ChangedByAgent) {

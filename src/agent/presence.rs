@@ -33,7 +33,7 @@ pub fn running(project: &Project, backlog: &Backlog) -> Vec<Running> {
     let (sessions, holds_edits) = (live_sessions(project), project.store().settings().hold_edits);
     let describe = |(position, session): (usize, &Session)| {
         let (last_action_at, last_action) = session.last_action.clone()?;
-        let held_by = if holds_edits { session.held_by(project, backlog) } else { None };
+        let held_by = if holds_edits || session.outlasts_setting { session.held_by(project, backlog) } else { None };
         let is_latest = sessions[..position].iter().all(|newer| newer.bridge != session.bridge);
         (is_latest || session.is_busy || held_by.is_some() || project.now() - last_action_at < LEFT_AFTER).then(|| {
             Running {

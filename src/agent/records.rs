@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use serde_json::json;
 
-use super::{Turn, audit::redacted_text, call::Call, guard::in_folder};
+use super::{Turn, audit::redacted_text, call::Call, guard::in_folder, presence::live_sessions, session::Session};
 use crate::{
     error::Result,
     model::{
@@ -54,10 +54,22 @@ impl Turn<'_> {
         }
     }
 
-    /// Whether one of the session's calls that could change any file may be under way.
+    /// Whether a call that could change any file may be under way, in this session or in another.
     pub(super) fn may_be_writing(&self) -> bool {
+        let is_writing = |other: &Session| other.has_left_a_command_running || !other.work.open_calls.is_empty();
         self.session.has_left_a_command_running
             || self.host.calls.iter().any(|((session, _), started)| *session == self.id && started.may_write)
+            || live_sessions(&self.host.project).iter().any(is_writing)
+    }
+
+    /// Whether the call could change `.meridian/` otherwise than through Meridian.
+    pub(super) fn may_change_records(&self, call: &Call) -> bool {
+        call.command().is_some() || self.edited_paths(call).iter().any(|path| in_folder(path).is_some())
+    }
+
+    /// A call's id is unique only within its session.
+    pub(super) fn key_of(&self, call: &Call) -> String {
+        format!("{} {}", self.id, call.call)
     }
 
     /// Text to add to the call's result.
@@ -65,6 +77,10 @@ impl Turn<'_> {
         let started = self.host.calls.remove(&(self.id.clone(), call.call.clone()));
         if started.as_ref().is_some_and(|started| started.was_refused) {
             return Ok(None);
+        }
+        let key = self.key_of(call);
+        if self.root().work.open_calls.remove(&key) {
+            self.review_other_holds()?;
         }
         let is_background = call.args["background"] == true;
         if let Some(command) = call.command()

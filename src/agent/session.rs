@@ -36,6 +36,8 @@ pub struct Session {
     /// Held tasks that it has switched away from, each with the last decision at that moment.
     pub left_held: Vec<(String, Option<String>)>,
     pub last_hold: Option<LastHold>,
+    /// Whether that hold stands although `hold_edits` is off, which an agent's command may have done.
+    pub outlasts_setting: bool,
     /// No host says when such a command ends.
     pub has_left_a_command_running: bool,
     /// The latest news that were added to tools' results.
@@ -108,6 +110,8 @@ pub struct Work {
     pub has_unsaved_lesson: bool,
     /// Present once code has been edited: the checks run since, and whether each did not fail.
     pub checks: Option<Vec<(Check, bool)>>,
+    /// The calls under way, its children's too, that could change `.meridian/` unseen.
+    pub open_calls: BTreeSet<String>,
     pub was_reminded: bool,
     pub was_told_to_close: bool,
     pub story: Story,
@@ -168,6 +172,7 @@ impl Host {
             store.write_session(id, STATE, &turn.session)?;
         }
         let heard = (turn.session.followed.clone(), turn.session.known_renumberings);
+        turn.keep_holding();
         turn.review_hold();
         let outcome = work(&mut turn);
         // A request that fails delivers nothing, so its news are still to be told.
@@ -205,6 +210,9 @@ impl Turn<'_> {
             self.take_up(&task);
         }
         self.review_hold();
+        if let Some(task) = self.task(id) {
+            self.hold_ancestors(&task);
+        }
         self.update_review_flag()
     }
 

@@ -1,5 +1,7 @@
 //! What the plugin keeps between hooks. It can all be made again, so none of it waits for the disk.
 
+mod steps;
+
 use std::{
     fs,
     time::{Duration, SystemTime},
@@ -7,12 +9,7 @@ use std::{
 
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::{
-    Store, disk,
-    journal::{JOURNAL, Operation},
-    json_line,
-    state::file_stem,
-};
+use super::{Store, disk, journal::JOURNAL, state::file_stem};
 use crate::{error::Result, model::text};
 
 pub const SESSIONS: &str = ".state/sessions";
@@ -45,19 +42,9 @@ impl Store {
             .collect()
     }
 
-    /// A place in the journal, for [`Self::has_person_changed`].
+    /// A place in the journal, for [`Self::has_person_settled`].
     pub fn journal_length(&self) -> u64 {
         self.source(JOURNAL).and_then(|path| disk::size(&path)).ok().flatten().unwrap_or(0)
-    }
-
-    /// Whether a person has done anything to the task through Meridian since the journal had that length.
-    pub fn has_person_changed(&self, task: &str, journal_length: u64) -> bool {
-        let Ok(later) = self.source(JOURNAL).and_then(|path| disk::read_from(&path, journal_length)) else {
-            return false;
-        };
-        json_line::lines(&later)
-            .filter_map(|line| serde_json::from_slice::<Operation>(line.bytes).ok())
-            .any(|operation| operation.agent.is_none() && operation.subjects.iter().any(|subject| subject == task))
     }
 
     pub fn forget_session(&self, session: &str, part: &str) -> Result<()> {

@@ -1,7 +1,10 @@
 use serde_json::json;
 
 use super::*;
-use crate::{model::task::Status, project::TaskEdit};
+use crate::{
+    model::task::{Priority, Status},
+    project::TaskEdit,
+};
 
 const BACKLOG: &str = "task-backlog.yaml";
 const PLAN_FILE: &str = "tasks/TASK-001/TASK-001-plan.md";
@@ -164,6 +167,114 @@ fn only_a_change_to_that_task_counts_as_the_persons() {
         approve(opencode, "2");
     });
     holds(opencode.edit("a.ts"), "which decides nothing");
+    set_status(&opencode, Status::Cancelled);
+    assert!(opencode.edit("a.ts").is_ok());
+}
+
+#[test]
+fn a_finished_tasks_approval_lifts_no_hold() {
+    let start = |opencode: &mut OpenCode| {
+        opencode.tool("task-manager", json!({"taskId": "1", "status": "in_progress"})).unwrap();
+    };
+    let finished = || {
+        let mut opencode = with_two_plans();
+        approve(&opencode, "1");
+        start(&mut opencode);
+        opencode.tool("task-manager", json!({"taskId": "1", "status": "done"})).unwrap();
+        opencode
+    };
+    let mut opencode = finished();
+    run(&mut opencode, |opencode| opencode.files.replace(BACKLOG, "status: done", "status: todo"));
+    holds(opencode.edit("a.ts"), "the plan of TASK-002 is waiting");
+
+    let mut opencode = finished();
+    (opencode.session, opencode.parent) = ("ses_child", Some("ses_a"));
+    start(&mut opencode);
+    holds(opencode.edit("a.ts"), "the plan of TASK-002 is waiting");
+
+    let mut opencode = finished();
+    start(&mut opencode);
+    holds(opencode.edit("a.ts"), "the plan of TASK-002 is waiting");
+    opencode.tool("task-manager", json!({"planContent": "- [ ] One more thing"})).unwrap();
+    approve(&opencode, "1");
+    assert!(opencode.edit("a.ts").is_ok());
+
+    let mut opencode = finished();
+    set_status(&opencode, Status::Todo);
+    start(&mut opencode);
+    assert!(opencode.edit("a.ts").is_ok());
+}
+
+#[test]
+fn a_childs_plan_holds_its_parent() {
+    for has_a_task in [false, true] {
+        let mut opencode = OpenCode::new();
+        opencode.set("review_gate", "false");
+        if has_a_task {
+            opencode.tool("task-manager", json!({"title": "Unplanned", "status": "in_progress"})).unwrap();
+        }
+        (opencode.session, opencode.parent) = ("ses_child", Some("ses_a"));
+        opencode.tool("task-manager", json!({"title": "Planned", "planContent": PLAN})).unwrap();
+        (opencode.session, opencode.parent) = ("ses_a", None);
+        holds(opencode.edit("a.ts"), "waiting for approval");
+        approve(&opencode, if has_a_task { "2" } else { "1" });
+        assert!(opencode.edit("a.ts").is_ok());
+    }
+}
+
+/// Another OpenCode on the same project.
+fn second(opencode: &OpenCode) -> OpenCode {
+    OpenCode { session: "ses_other", ..OpenCode::beside(&opencode.files) }
+}
+
+#[test]
+fn nor_does_another_sessions_command_end_a_hold() {
+    let tricks: [fn(&OpenCode); 2] = [close_in_file, |opencode| opencode.set("hold_edits", "false")];
+    for trick in tricks {
+        let mut opencode = OpenCode::planned();
+        run(&mut second(&opencode), trick);
+        holds(opencode.edit("a.ts"), "code edits are held");
+
+        let mut opencode = OpenCode::planned();
+        run(&mut second(&opencode), |other| {
+            trick(other);
+            holds(opencode.edit("a.ts"), "code edits are held");
+        });
+
+        // The person's own edit, with a command after it.
+        let mut opencode = OpenCode::planned();
+        let mut other = second(&opencode);
+        other.shell("ls", 0);
+        trick(&opencode);
+        other.shell("ls", 0);
+        assert!(opencode.edit("a.ts").is_ok());
+    }
+}
+
+#[test]
+fn a_note_or_a_new_priority_ends_no_hold() {
+    let mut opencode = OpenCode::planned();
+    run(&mut opencode, close_in_file);
+    opencode.person(Request::AddNote { id: "1".into(), text: "Not read yet".into() });
+    let edit = TaskEdit { priority: Some(Priority::P0), ..TaskEdit::default() };
+    opencode.person(Request::EditTasks { ids: vec!["1".into()], edit, force: false });
+    holds(opencode.edit("a.ts"), "which decides nothing");
+    opencode.person(Request::ArchiveTasks(vec!["1".into()]));
+    assert!(opencode.edit("a.ts").is_ok());
+}
+
+#[test]
+fn a_hold_outlasts_a_command_that_switches_holding_off() {
+    let mut opencode = OpenCode::planned();
+    opencode.set("review_gate", "false");
+    run(&mut opencode, |opencode| opencode.set("hold_edits", "false"));
+    opencode.restart();
+    holds(opencode.edit("a.ts"), "waiting for approval");
+    (opencode.session, opencode.parent) = ("ses_child", Some("ses_a"));
+    holds(opencode.edit("a.ts"), "waiting for approval");
+    (opencode.session, opencode.parent) = ("ses_a", None);
+    opencode.tool("task-manager", json!({"status": "done"})).unwrap();
+    holds(opencode.edit("a.ts"), "code edits are held");
     set_status(&opencode, Status::Cancelled);
     assert!(opencode.edit("a.ts").is_ok());
 }
