@@ -229,6 +229,7 @@ test("a permission that was granted without its own prompt is no approval", asyn
   const tools = new Tools(bridge);
   const host = {
     signal: new AbortController().signal,
+    permit: async () => {},
     show: async () => {},
     async ask(permission) {
       tools.onAsked("another session", permission, "1");
@@ -246,6 +247,7 @@ test("approvals asked for in parallel take turns", async (t) => {
   const tools = new Tools(bridge);
   const host = {
     signal: new AbortController().signal,
+    permit: async () => {},
     show: async () => {},
     async ask(permission) {
       tools.onAsked("s", permission, permission);

@@ -1,6 +1,7 @@
 // What the hooks of both versions of OpenCode have to remember between requests.
 import { isDeepStrictEqual } from "node:util";
 import type { Bridge } from "./bridge.ts";
+import { reviewerRefusal } from "./limits.ts";
 import { lastKnownRefusal } from "./outage.ts";
 import type { Call, Caller, Context, Outcome } from "./protocol.ts";
 
@@ -51,7 +52,8 @@ export class Hooks {
     const open: Open = { id, call, innerCalls: 0 };
     this.#open.add(open);
     const answer = await this.#bridge.attempt("before", call);
-    const refuse = answer ? answer.refuse : lastKnownRefusal(this.#bridge.project, call, this.#bridge.lastFailure);
+    const guarded = answer ? answer.refuse : lastKnownRefusal(this.#bridge.project, call, this.#bridge.lastFailure);
+    const refuse = guarded ?? reviewerRefusal(call);
     if (!refuse) return;
     await this.#end(open, { error: refuse });
     throw new Error(refuse);

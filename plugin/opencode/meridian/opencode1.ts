@@ -124,7 +124,8 @@ class Adapter {
       description,
       // OpenCode takes JSON Schema here, though its types name only Zod.
       args: (schema.properties ?? {}) as ToolDefinition["args"],
-      execute: (args, context) => this.#tools.run(this.#caller(context.sessionID), name, args, this.#host(context)),
+      execute: (args, context) =>
+        this.#tools.run(this.#caller(context.sessionID), name, args, this.#host(offeredAs(name), context)),
     };
   }
 
@@ -140,9 +141,11 @@ class Adapter {
     if (offered !== name) output.description += ` Call this wherever Meridian says ${name}.`;
   }
 
-  #host({ sessionID, abort, ask }: ToolContext): Host {
+  #host(tool: string, { sessionID, abort, ask }: ToolContext): Host {
     return {
       signal: abort,
+      tool,
+      permit: () => ask({ permission: tool, patterns: ["*"], always: ["*"], metadata: {} }),
       show: (text) => this.#say(sessionID, { text, ignored: true }),
       // With nothing in `always`, "Allow always" covers this prompt only.
       ask: (permission) => ask({ permission, patterns: ["*"], always: [], metadata: {} }),

@@ -108,7 +108,7 @@ class Adapter {
       for (const { name, description, schema } of this.#hello?.tools ?? []) {
         const execute = async (args: unknown, context: ToolContext) => {
           const caller = await this.#caller(context.sessionID, context.agent);
-          return { content: await this.#tools.run(caller, name, args, this.#host(context)) };
+          return { content: await this.#tools.run(caller, name, args, this.#host(name, context)) };
         };
         tools.add({ name, description, input: schema, options: { codemode: false }, execute });
       }
@@ -240,15 +240,15 @@ class Adapter {
     if (caller && !caller.parent) void this.#waker.rest(caller, { stopped });
   }
 
-  #host({ sessionID, agent, messageID, id, signal }: ToolContext): Host {
+  #host(tool: string, { sessionID, agent, messageID, id, signal }: ToolContext): Host {
     const { session, permission } = this.#ctx;
+    const source = { type: "tool", messageID, id } as const;
     return {
       signal,
+      tool,
+      permit: () => permission.assert({ sessionID, agent, action: tool, resources: ["*"], save: ["*"], source }),
       show: (text) => this.#tell(sessionID, text),
-      ask: async (action) => {
-        const source = { type: "tool", messageID, id } as const;
-        await permission.assert({ sessionID, agent, action, resources: ["*"], source });
-      },
+      ask: (action) => permission.assert({ sessionID, agent, action, resources: ["*"], source }),
       reply: (requestID, decision) => permission.reply({ sessionID, requestID, decision }),
       feedback: (error) => (messageOf(error).includes(NOBODY_TO_ASK) ? undefined : messageOf(error) || undefined),
       switchAgent: (next) => session.switchAgent({ sessionID, agent: next }),

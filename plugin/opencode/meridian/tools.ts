@@ -9,7 +9,11 @@ const EVENT_LAG_MS = 3000;
 /** What one call needs from its version of OpenCode. */
 export interface Host {
   signal: AbortSignal;
+  /** The name that the tool is offered under. */
+  tool: string;
   show(text: string): Promise<unknown>;
+  /** Applies the user's rules for this tool, and rejects unless they or the person allow the call. */
+  permit(): Promise<void>;
   /** Rejects unless permission is given. */
   ask(permission: string): Promise<void>;
   reply(promptId: string, decision: "once" | "reject"): Promise<unknown>;
@@ -22,6 +26,7 @@ interface Prompt {
   session: string;
   permission: string;
   host: Host;
+  isApproval: boolean;
   id?: string;
   settle(reply: string | undefined): void;
 }
@@ -50,8 +55,8 @@ export class Tools {
 
   /** Closes a prompt that the person has settled elsewhere. A rejection would end the turn, and the bridge ignores this answer. */
   async onChanged(): Promise<void> {
-    for (const { session, id, host } of [...this.#prompts]) {
-      if (!id || !(await this.#bridge.attempt("overtaken", { session }))?.overtaken) continue;
+    for (const { session, id, host, isApproval } of [...this.#prompts]) {
+      if (!id || !isApproval || !(await this.#bridge.attempt("overtaken", { session }))?.overtaken) continue;
       await host.reply(id, "once").catch(() => {});
     }
   }
@@ -62,11 +67,25 @@ export class Tools {
 
   async #run(caller: Caller, tool: string, args: unknown, host: Host): Promise<string> {
     host.signal.throwIfAborted();
+    await this.#permit(caller.session, host);
     const first = await this.#bridge.request("tool", { ...caller, tool, args });
     const result = first.ask ? await this.#ask(caller, first.ask, host) : first;
     if (result.failed) throw new Error(result.text ?? "");
     if (result.handover) await host.switchAgent(result.handover);
     return result.text ?? "";
+  }
+
+  /** Neither version applies an `ask` rule to a plugin's tool by itself. */
+  async #permit(session: string, host: Host): Promise<void> {
+    const prompt: Prompt = { session, permission: host.tool, host, isApproval: false, settle: () => {} };
+    this.#prompts.add(prompt);
+    try {
+      await Promise.race([host.permit(), aborted(host.signal)]);
+    } finally {
+      this.#prompts.delete(prompt);
+      // OpenCode would leave the prompt of a stopped turn open.
+      if (host.signal.aborted && prompt.id) await host.reply(prompt.id, "reject").catch(() => {});
+    }
   }
 
   async #ask(caller: Caller, ask: Ask, host: Host): Promise<ToolResult> {
@@ -84,7 +103,7 @@ export class Tools {
 
   /** `ask` also resolves when a rule allows it unseen, so only OpenCode's events prove that there was a prompt. */
   async #raise(session: string, permission: string, host: Host) {
-    const prompt: Prompt = { session, permission, host, settle: () => {} };
+    const prompt: Prompt = { session, permission, host, isApproval: true, settle: () => {} };
     const replied = new Promise<string | undefined>((resolve) => {
       prompt.settle = resolve;
     });

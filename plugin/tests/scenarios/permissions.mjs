@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { before, it } from "node:test";
 import { call } from "../support/model.mjs";
-import { PLANNER } from "../support/stage.mjs";
+import { BUILDER, PLANNER } from "../support/stage.mjs";
 import { until } from "../support/wait.mjs";
 
 const REVIEWER = { agent: "meridian-review", model: "chosen" };
@@ -27,6 +27,7 @@ export function permissions(stage) {
     const permission = {
       read: { "*secrets*": "deny", "*diary*": "ask" },
       webfetch: "deny",
+      "task-deleter": "ask",
       bash: { "git log*": "deny" },
     };
     project.write("opencode.json", JSON.stringify({ permission }));
@@ -82,6 +83,38 @@ export function permissions(stage) {
       assert.equal(await promptFor(REVIEWER, opencode.shell(command)), opencode.shellTool);
     }
     assert.equal(project.read("a.txt"), "text of a");
+  });
+
+  it("keeps the reviewer from writing through a list, a group or a disguised option", async () => {
+    for (const command of ["git status && git diff > a.txt", "(git diff) > a.txt"]) {
+      const step = opencode.shell(command);
+      if (opencode.name === "OpenCode 2") assert.equal(await promptFor(REVIEWER, step), opencode.shellTool);
+      else assert.match((await stage.turn(await stage.open(project), REVIEWER, [step])).results[0], /writes no files/);
+    }
+    const steps = ['git diff --out"put"=a.txt', "git status && git diff"].map((command) => opencode.shell(command));
+    const { results } = await stage.turn(await stage.open(project), REVIEWER, steps);
+    assert.match(results[0], /may not break up --output/);
+    assert.match(results[1], /On branch main/);
+    assert.equal(await promptFor(REVIEWER, opencode.shell("git diff --{output=a.txt,stat}")), opencode.shellTool);
+    assert.equal(project.read("a.txt"), "text of a");
+  });
+
+  it("asks before one of Meridian's tools where the user's rules say so", async () => {
+    const taskId = project.addTask("Kept");
+    const step = call("task-deleter", { taskId });
+    const isKept = () => project.run("task", "list").some(({ id }) => id === taskId);
+    for (const as of [BUILDER, PLANNER]) assert.equal(await promptFor(as, step), "task-deleter");
+    assert.ok(isKept());
+
+    const session = await stage.open(project);
+    await stage.record(session, [call("task-list"), step], async () => {
+      const asked = session.prompt("Go on.", BUILDER);
+      const prompt = await until("the permission prompt", session.permission);
+      assert.equal(prompt.name, "task-deleter");
+      await prompt.reply("once");
+      await asked;
+    });
+    assert.ok(!isKept());
   });
 
   if (opencode.name === "OpenCode 2") {
