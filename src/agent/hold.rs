@@ -193,7 +193,7 @@ impl Turn<'_> {
         let tasks = self.tasks();
         for (_, ancestor) in &mut self.ancestors {
             ancestor.left_held.retain(|(id, _)| *id != task.id);
-            let is_busy_with_another = ancestor.open_task(tasks.backlog()).is_some_and(|own| own.id != task.id);
+            let is_busy_with_another = ancestor.open_task(tasks.backlog()).is_some_and(|current| current.id != task.id);
             // One in between that has no task of its own works under its parent's.
             if is_busy_with_another || (ancestor.parent.is_some() && ancestor.task.is_none()) {
                 ancestor.left_held.push((task.id.clone(), last_decision(&plan)));

@@ -153,7 +153,7 @@ fn outdated<'a>(
     memories: &Memories,
     new: impl Iterator<Item = (&'a Foreign, &'a String)>,
 ) -> Vec<Proposal> {
-    let at_source: HashSet<String> = foreign.iter().map(|own| wording(&secrets::mask(&own.summary))).collect();
+    let at_source: HashSet<String> = foreign.iter().map(|note| wording(&secrets::mask(&note.summary))).collect();
     let earlier = memories.live().filter(|old| {
         old.source().as_deref() == Some("import") && !at_source.contains(&wording(&secrets::mask(&old.summary)))
     });

@@ -75,11 +75,15 @@ fn named_files(store: &Store) -> Vec<String> {
         {
             let from =
                 |base: &std::path::Path| store.project_path(base, name).filter(|path| store.is_project_file(path));
-            docs.extend(
-                from(store.root())
-                    .or_else(|| from(&store.path("")).filter(|_| name.contains('/')))
-                    .filter(|path| !docs.contains(path)),
-            );
+            let mut found = from(store.root());
+            if found.is_none() && name.contains('/') {
+                found = from(&store.path(""));
+            }
+            if let Some(path) = found
+                && !docs.contains(&path)
+            {
+                docs.push(path);
+            }
         }
     }
     docs

@@ -137,29 +137,57 @@ fn attention(app: &App) -> Spans {
 
 /// The switches that are not in their usual position.
 fn modes(app: &App) -> Vec<String> {
-    let (pane, is) = (app.pane(), |view| app.view == view);
+    let pane = app.pane();
+    let mut modes = Vec::new();
     let marked = pane.list.marked().len();
-    let modes = [
-        (marked > 0).then(|| format!("{marked} marked")),
-        pane.shows_archive.then(|| "archived".to_owned()),
-        (is(View::Backlog) && app.backlog.sort != Sort::File).then(|| format!("by {}", app.backlog.sort.label())),
-        app.graph
-            .focus
-            .as_ref()
-            .filter(|_| is(View::Graph))
-            .map(|id| format!("{} ± {}", app.shown_id(id), app.graph.reach)),
-        ((is(View::Graph) && app.graph.hides_closed) || (is(View::Backlog) && app.backlog.hides_closed))
-            .then(|| "closed hidden".to_owned()),
-        (is(View::Audit) && app.audit.skips_older).then(|| "latest".to_owned()),
-        (is(View::Audit) && app.audit.unreadable > 0).then(|| format!("{} unreadable", app.audit.unreadable)),
-        (is(View::Audit) && pane.list.is_at_top() && pane.matches > 0).then(|| "following".to_owned()),
-        (is(View::Inbox) && app.desk.inbox.queued > 0)
-            .then(|| format!("{} more to come", count(app.desk.inbox.queued, "proposal"))),
-        (is(View::Inbox) && app.inbox.shows_older).then(|| "with older".to_owned()),
-        is(View::Stats).then(|| app.stats.label().to_owned()),
-        is(View::Context).then(|| {
-            app.context.running(&app.desk).map_or("for a new session".to_owned(), |own| format!("for {}", own.agent))
-        }),
-    ];
-    modes.into_iter().flatten().collect()
+    if marked > 0 {
+        modes.push(format!("{marked} marked"));
+    }
+    if pane.shows_archive {
+        modes.push("archived".to_owned());
+    }
+    match app.view {
+        View::Backlog => {
+            if app.backlog.sort != Sort::File {
+                modes.push(format!("by {}", app.backlog.sort.label()));
+            }
+            if app.backlog.hides_closed {
+                modes.push("closed hidden".to_owned());
+            }
+        }
+        View::Graph => {
+            if let Some(id) = &app.graph.focus {
+                modes.push(format!("{} ± {}", app.shown_id(id), app.graph.reach));
+            }
+            if app.graph.hides_closed {
+                modes.push("closed hidden".to_owned());
+            }
+        }
+        View::Memory => {}
+        View::Audit => {
+            if app.audit.skips_older {
+                modes.push("latest".to_owned());
+            }
+            if app.audit.unreadable > 0 {
+                modes.push(format!("{} unreadable", app.audit.unreadable));
+            }
+            if pane.list.is_at_top() && pane.matches > 0 {
+                modes.push("following".to_owned());
+            }
+        }
+        View::Inbox => {
+            if app.desk.inbox.queued > 0 {
+                modes.push(format!("{} more to come", count(app.desk.inbox.queued, "proposal")));
+            }
+            if app.inbox.shows_older {
+                modes.push("with older".to_owned());
+            }
+        }
+        View::Stats => modes.push(app.stats.label().to_owned()),
+        View::Context => match app.context.running(&app.desk) {
+            Some(session) => modes.push(format!("for {}", session.agent)),
+            None => modes.push("for a new session".to_owned()),
+        },
+    }
+    modes
 }
