@@ -1,6 +1,7 @@
 //! The one error type: a cause, and the step that gets past it.
 
-use std::{fmt, io, path::Path};
+use std::path::Path;
+use std::{fmt, io};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 

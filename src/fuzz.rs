@@ -1,21 +1,19 @@
 //! Scrambled input for the parsers. It is seeded and quick; `FUZZ_CASES` and `FUZZ_SEED` go further.
 
-use proptest::{
-    prelude::*,
-    test_runner::{Config, RngSeed},
-};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
-use crate::{
-    model::{query::Query, quick_add::NewTask, time},
-    project::{Request, Source, find_audit},
-    store::{
-        BACKLOG, MEMORY, MEMORY_ARCHIVE,
-        merge::{self, Three},
-        task_edit, task_list, yaml,
-    },
-    testing::Sandbox,
-};
+use crate::merge;
+use crate::merge::Three;
+use crate::model::query::Query;
+use crate::model::task::quick_add::NewTask;
+use crate::model::time;
+use crate::project::{Request, Source, find_audit};
+use crate::store::backlog::{task_edit, task_list};
+use crate::store::format::yaml;
+use crate::store::{BACKLOG, MEMORY, MEMORY_ARCHIVE};
+use crate::testing::Sandbox;
 
 const ODD: &[&str] = &[
     "\n",

@@ -14,6 +14,7 @@ mod diagram;
 mod error;
 #[cfg(test)]
 mod fuzz;
+mod merge;
 mod model;
 mod project;
 mod search;
@@ -22,4 +23,4 @@ mod store;
 mod testing;
 mod tui;
 
-pub use cli::run;
+pub use crate::cli::run;

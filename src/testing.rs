@@ -1,19 +1,16 @@
 //! Throw-away projects for tests.
 
-use std::{
-    collections::BTreeMap,
-    fs,
-    path::{Path, PathBuf},
-    rc::Rc,
-};
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use tempfile::TempDir;
 
-use crate::{
-    model::{audit::Actor, time},
-    project::{FOLDER, Project},
-    store::demo::DEMO_NOW,
-};
+use crate::model::activity::audit::Actor;
+use crate::model::time;
+use crate::project::{FOLDER, Project};
+use crate::store::setup::demo::DEMO_NOW;
 
 /// Contents by path from `.meridian/`.
 pub type Files = BTreeMap<String, Vec<u8>>;
@@ -81,7 +78,7 @@ impl Sandbox {
         self.write(file, text.replacen(old, new, 1));
     }
 
-    pub fn stats(&self, since: Option<time::Time>) -> crate::model::stats::Stats {
+    pub fn stats(&self, since: Option<time::Time>) -> crate::model::activity::stats::Stats {
         self.project().stats(&self.project().memories(), since).unwrap()
     }
 

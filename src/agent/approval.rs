@@ -2,26 +2,20 @@
 
 use serde_json::{Value, json};
 
-use super::{
-    BUILD_AGENT, Turn, capped, clipped,
-    guard::way_out,
-    news::remarks,
-    session::{Asking, last_decision},
-    tools::Arguments,
-};
-use crate::{
-    error::{Error, Result},
-    model::{
-        audit::{Actor, VIA_PROMPT},
-        plan::{PlanState, Verdict, fingerprint},
-        task::Task,
-        text::{decode, printable},
-    },
-    project::{PlanAction, Request},
-};
+use crate::agent::guard::way_out;
+use crate::agent::session::{Asking, last_decision};
+use crate::agent::tools::Arguments;
+use crate::agent::unheard_decisions::remarks;
+use crate::agent::{BUILD_AGENT, Turn, capped, clipped};
+use crate::error::{Error, Result};
+use crate::model::activity::audit::{Actor, VIA_PROMPT};
+use crate::model::plan::{PlanState, Verdict, fingerprint};
+use crate::model::task::Task;
+use crate::model::text::{decode, printable};
+use crate::project::{PlanAction, Request};
 
 /// OpenCode 1's agent selector moves to `build` when a tool of this name completes.
-pub const TOOL: &str = crate::model::stats::APPROVAL_TOOL;
+pub const TOOL: &str = crate::model::activity::stats::APPROVAL_TOOL;
 pub const PREFIX: &str = "approve ";
 const SHOWN_CHARS: usize = 60_000;
 

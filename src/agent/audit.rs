@@ -1,12 +1,17 @@
 //! What the audit log and the metrics keep of an agent's calls.
 
-use std::{collections::VecDeque, sync::LazyLock};
+use std::collections::VecDeque;
+use std::sync::LazyLock;
 
 use regex::Regex;
 use serde_json::{Value, json};
 
-use super::{Turn, call::Call, clipped};
-use crate::model::{audit::SHELL_TOOLS, metric::Happening, secrets, text::count, time};
+use crate::agent::call::Call;
+use crate::agent::{Turn, clipped};
+use crate::model::activity::audit::SHELL_TOOLS;
+use crate::model::activity::metric::MetricEvent;
+use crate::model::text::count;
+use crate::model::{secrets, time};
 
 const VALUE_CHARS: usize = 300;
 /// Masking looks this far past the cut, so that a secret across it is still recognised.
@@ -92,13 +97,13 @@ impl Turn<'_> {
         if !files.is_empty() {
             line["files"] = files.into();
         }
-        if let Some(done) = self.host.outcomes.remove(&(self.id.clone(), call.tool.clone())) {
-            line["task"] = done.subjects.first().filter(|_| call.tool.starts_with("task")).cloned().into();
-            line["op"] = done.operation.into();
-            (line["summary"], line["args"]["ids"]) = (done.summary.into(), done.subjects.into());
+        if let Some(report) = self.host.outcomes.remove(&(self.id.clone(), call.tool.clone())) {
+            line["task"] = report.subjects.first().filter(|_| call.tool.starts_with("task")).cloned().into();
+            line["op"] = report.operation.into();
+            (line["summary"], line["args"]["ids"]) = (report.summary.into(), report.subjects.into());
         }
         let (session, agent) = self.conversation();
-        self.measure(Happening::ToolCalled {
+        self.measure(MetricEvent::ToolCalled {
             session,
             agent,
             tool: redacted_text(&call.tool),
@@ -112,9 +117,9 @@ impl Turn<'_> {
         (self.root().id.clone(), self.root().agent.clone())
     }
 
-    pub(super) fn measure(&self, happening: Happening) {
+    pub(super) fn measure(&self, event: MetricEvent) {
         if self.settings.enable_log {
-            self.store().add_to_metrics(self.host.project.now(), vec![happening]).ok();
+            self.store().add_to_metrics(self.host.project.now(), vec![event]).ok();
         }
     }
 

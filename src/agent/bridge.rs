@@ -1,25 +1,24 @@
 //! The plugin's requests, one JSON object a line. `docs/bridge.md` is the contract.
 
-use std::{
-    io::{BufRead, Read, Write},
-    path::PathBuf,
-    sync::{Mutex, PoisonError},
-    thread,
-};
+use std::io::{BufRead, Read, Write};
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
+use std::thread;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{BUILD_AGENT, Host, approval, call::Call, context::escaped, events::Subject, rewind::UndoReport, tools};
-use crate::{
-    error::{Error, Result},
-    model::{
-        audit::{Actor, VIA_TOOL},
-        secrets,
-    },
-    project::Project,
-    store::{json_line, transaction::random_id},
-};
+use crate::agent::call::Call;
+use crate::agent::context::escaped;
+use crate::agent::events::Subject;
+use crate::agent::rewind::UndoReport;
+use crate::agent::{BUILD_AGENT, Host, approval, tools};
+use crate::error::{Error, Result};
+use crate::model::activity::audit::{Actor, VIA_TOOL};
+use crate::model::secrets;
+use crate::project::Project;
+use crate::store::format::json_line;
+use crate::store::transaction::random_id;
 
 const PROTOCOL: u64 = 1;
 const MAX_REQUEST_BYTES: u64 = 32 << 20;

@@ -5,8 +5,8 @@ use std::path::{Component, Path, PathBuf};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::approval;
-use crate::model::audit::SHELL_TOOLS;
+use crate::agent::approval;
+use crate::model::activity::audit::SHELL_TOOLS;
 
 #[derive(Debug, Deserialize)]
 pub struct Call {

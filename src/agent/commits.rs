@@ -1,11 +1,11 @@
 //! Noticing the commits that an agent's command makes. Its output is not trusted for that; git's reflog is.
 
-use super::{Turn, call::Call};
-use crate::{
-    error::Result,
-    model::{checks::Check, secrets},
-    store::git::commits::Bookmark,
-};
+use crate::agent::Turn;
+use crate::agent::call::Call;
+use crate::error::Result;
+use crate::model::secrets;
+use crate::model::task::checks::Check;
+use crate::store::git::commits::Bookmark;
 
 /// Any script or alias may. Checks and looking around do not, and those are when a person commits meanwhile.
 fn may_commit(command: &str) -> bool {
@@ -32,6 +32,6 @@ impl Turn<'_> {
             |hash: &str| task.folder.as_ref().is_some_and(|folder| self.store().commit_touches(hash, folder));
         commits.retain(|commit| !task.is_closed() || closes_it(&commit.hash));
         commits.iter_mut().for_each(|commit| commit.subject = secrets::mask(&commit.subject));
-        self.store().update_trace(&task, |trace| trace.commits.extend(commits.iter().cloned()))
+        self.store().update_evidence_log(&task, |evidence_log| evidence_log.commits.extend(commits.iter().cloned()))
     }
 }

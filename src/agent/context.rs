@@ -1,34 +1,27 @@
 //! The one block that joins the system message. It is rebuilt only for a reason, so that prompt caches hold.
 
-use std::{ops::Range, sync::LazyLock};
+use std::ops::Range;
+use std::sync::LazyLock;
 
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Turn, capped, clipped, fitting, gate, guard, news,
-    session::{STATE, Session},
-    summary,
-};
-use crate::{
-    error::Result,
-    model::{
-        backlog::Backlog,
-        fault::{Fault, FaultKind},
-        fields, log,
-        memory::{Memories, Memory},
-        plan::{PlanState, fingerprint},
-        settings::Settings,
-        task::{Task, is_placeholder},
-        text::{self, printable},
-    },
-    project::Project,
-    store::{
-        FOLDER, MEMORY, Store,
-        folders::Folder,
-        install::{self, MANUAL, RELEVANT_DOCS, guide_files},
-    },
-};
+use crate::agent::session::{STATE, Session};
+use crate::agent::{Turn, capped, clipped, fitting, gate, guard, summary, unheard_decisions};
+use crate::error::Result;
+use crate::model::fault::{Fault, FaultKind};
+use crate::model::memory::{Memories, Memory};
+use crate::model::plan::{PlanState, fingerprint};
+use crate::model::settings::Settings;
+use crate::model::task::backlog::Backlog;
+use crate::model::task::{Task, is_placeholder, log};
+use crate::model::text::printable;
+use crate::model::{fields, text};
+use crate::project::Project;
+use crate::store::backlog::folders::Folder;
+use crate::store::setup::install;
+use crate::store::setup::install::{MANUAL, RELEVANT_DOCS, guide_files};
+use crate::store::{FOLDER, MEMORY, Store};
 
 const BLOCK: &str = "block";
 const OPENING: &str = "<meridian>\n";
@@ -150,7 +143,7 @@ pub fn active_task(project: &Project, task: &Task) -> String {
             clipped(&guard::way_out(task, &files.plan), 2 * OBJECTIVE_CHARS)
         ));
     }
-    if let Some(conditions) = news::conditions(&task.id, &files.plan) {
+    if let Some(conditions) = unheard_decisions::conditions(&task.id, &files.plan) {
         let where_else = format!("read {FOLDER}/{}", folder.decisions());
         parts.push(format!("Conditions: {}", capped(&conditions, CONDITIONS_CHARS, &where_else)));
     }

@@ -1,23 +1,19 @@
 //! Telling the plugin that something has changed, since nothing outside can call into OpenCode.
 
-use std::{
-    io,
-    sync::mpsc::{RecvTimeoutError, Sender, channel},
-    thread::Scope,
-    time::Duration,
-};
+use std::io;
+use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
+use std::thread::Scope;
+use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::store::{
-    BACKLOG, MEMORY, MEMORY_PENDING, Store,
-    authorship::PERSONS_CHANGE,
-    desk::{LATER, SENT, UNREAD},
-    journal::JOURNAL,
-    proposals::{FINDINGS, SUGGESTIONS},
-    sessions::SESSIONS,
-};
+use crate::store::local::authorship::PERSONS_CHANGE;
+use crate::store::local::journal::JOURNAL;
+use crate::store::local::marks::{LATER, SENT, UNREAD};
+use crate::store::local::proposals::{FINDINGS, SUGGESTIONS};
+use crate::store::local::sessions::SESSIONS;
+use crate::store::{BACKLOG, MEMORY, MEMORY_PENDING, Store};
 
 /// Looking at a few files costs less than watching every task's folder, and works on any file system.
 const PAUSE: Duration = Duration::from_millis(100);

@@ -1,11 +1,14 @@
 //! The review gate: after a start or a compaction, edits wait until the required files have been read.
 
-use super::{Turn, call::Call, session::Gate};
-use crate::{
-    error::Result,
-    model::{plan, task::Task},
-    store::{FOLDER, Store, folders::Folder, sessions::REVIEW_FLAG},
-};
+use crate::agent::Turn;
+use crate::agent::call::Call;
+use crate::agent::session::Gate;
+use crate::error::Result;
+use crate::model::plan;
+use crate::model::task::Task;
+use crate::store::backlog::folders::Folder;
+use crate::store::local::sessions::REVIEW_FLAG;
+use crate::store::{FOLDER, Store};
 
 const MAX_REFUSALS: usize = 3;
 const ENOUGH_LINES: u64 = 100;
@@ -22,7 +25,7 @@ pub fn task_documents(task: &Task) -> Vec<String> {
 /// What has to be read before the first edit.
 pub fn required_reading(store: &Store, task: Option<&Task>) -> Vec<String> {
     let has_text = |path: &String| {
-        super::guard::in_folder(path)
+        crate::agent::guard::in_folder(path)
             .is_some_and(|file| !plan::is_blank(&store.read_or_empty(file).unwrap_or_default()))
     };
     let mut files = store.relevant_docs().files;

@@ -1,23 +1,16 @@
 //! Which edits are refused. Each refusal names its reason and the way out.
 
-use super::{
-    Turn,
-    call::{Call, FileChange, without_dots},
-    news::remarks,
-};
-use crate::{
-    error::Result,
-    model::{
-        log,
-        plan::{Plan, PlanState, fingerprint, same_wording},
-        task::Task,
-        text,
-    },
-    store::{
-        AUDIT, BACKLOG, CONFIG, FOLDER, MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, METRICS, STATE,
-        audit_log::AUDIT_ARCHIVE, folders::Folder, install::MANUAL,
-    },
-};
+use crate::agent::Turn;
+use crate::agent::call::{Call, FileChange, without_dots};
+use crate::agent::unheard_decisions::remarks;
+use crate::error::Result;
+use crate::model::plan::{Plan, PlanState, fingerprint, same_wording};
+use crate::model::task::{Task, log};
+use crate::model::text;
+use crate::store::activity::audit_log::AUDIT_ARCHIVE;
+use crate::store::backlog::folders::Folder;
+use crate::store::setup::install::MANUAL;
+use crate::store::{AUDIT, BACKLOG, CONFIG, FOLDER, MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, METRICS, STATE};
 
 /// The path from `.meridian/`, for a path from the project's root that lies in it.
 pub fn in_folder(path: &str) -> Option<&str> {

@@ -6,21 +6,15 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Turn,
-    guard::way_out,
-    session::{STATE, Session, last_decision, open_task},
-};
-use crate::{
-    error::Result,
-    model::{
-        backlog::Backlog,
-        plan::{Plan, PlanState},
-        task::Task,
-    },
-    project::Project,
-    store::folders::Folder,
-};
+use crate::agent::Turn;
+use crate::agent::guard::way_out;
+use crate::agent::session::{STATE, Session, last_decision, open_task};
+use crate::error::Result;
+use crate::model::plan::{Plan, PlanState};
+use crate::model::task::Task;
+use crate::model::task::backlog::Backlog;
+use crate::project::Project;
+use crate::store::backlog::folders::Folder;
 
 /// The hold that a session was last seen under. The plugin reads `task` while it cannot reach the bridge.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

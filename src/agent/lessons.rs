@@ -5,12 +5,11 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
-use super::{clipped, step::Step};
-use crate::model::{
-    memory::gist,
-    proposal::{Deed, Proposal},
-    secrets,
-};
+use crate::agent::clipped;
+use crate::agent::step::Step;
+use crate::model::memory::gist;
+use crate::model::memory::proposal::{Proposal, ProposedChange};
+use crate::model::secrets;
 
 const MAX_STEPS: usize = 200;
 const MAX_FILES: usize = 5;
@@ -23,7 +22,7 @@ const TITLE_CHARS: usize = 100;
 /// What happened since the user's last message.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Story {
+pub struct TurnLog {
     pub prompt: String,
     /// Whether the agent had done anything before, which the message could be about.
     pub is_reply: bool,
@@ -48,11 +47,12 @@ pub fn words(text: &str) -> String {
 }
 
 fn suggestion(finding: &str, reason: &str, summary: String, evidence: Vec<String>, links: Vec<String>) -> Proposal {
-    let (title, deed) = (clipped(&summary, TITLE_CHARS), Deed::Add { summary, links, is_correction: false });
-    Proposal { evidence, ..Proposal::new(finding, title, reason.to_owned(), deed) }
+    let (title, change) =
+        (clipped(&summary, TITLE_CHARS), ProposedChange::Add { summary, links, is_correction: false });
+    Proposal { evidence, ..Proposal::new(finding, title, reason.to_owned(), change) }
 }
 
-impl Story {
+impl TurnLog {
     pub fn step(&mut self, text: String, is_command: bool, failure: Option<String>) {
         self.steps.drain(..self.steps.len().saturating_sub(MAX_STEPS - 1));
         self.steps.push(Step { text, is_command, failure, edits: self.edits });
@@ -155,7 +155,7 @@ impl Story {
         let said: String = sentences.filter(|own| CORRECTS.is_match(own) && !PASSES.is_match(own.trim_end())).collect();
         let (said, evidence) = (said.trim_end().to_owned(), vec![format!("you said: {}", self.prompt)]);
         (self.is_reply && !said.is_empty()).then(|| Proposal {
-            deed: Deed::Add { summary: said.clone(), links: Vec::new(), is_correction: true },
+            change: ProposedChange::Add { summary: said.clone(), links: Vec::new(), is_correction: true },
             ..suggestion(
                 &format!("said {}", gist(&said)),
                 "You corrected the agent, and it saved nothing",

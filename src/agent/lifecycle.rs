@@ -1,15 +1,15 @@
 //! The turns of a session: a user's prompt, compaction, and the moment before the agent stops.
 
-use super::{
-    PLAN_AGENT, Turn, clipped, context,
-    lessons::{self, Story},
-    session::Work,
-};
-use crate::{
-    error::Result,
-    model::{checks::Check, metric::Happening, task::Task, usage::Use},
-    store::{folders::Folder, yaml},
-};
+use crate::agent::lessons::TurnLog;
+use crate::agent::session::Work;
+use crate::agent::{PLAN_AGENT, Turn, clipped, context, lessons};
+use crate::error::Result;
+use crate::model::activity::metric::MetricEvent;
+use crate::model::memory::usage::Use;
+use crate::model::task::Task;
+use crate::model::task::checks::Check;
+use crate::store::backlog::folders::Folder;
+use crate::store::format::yaml;
 
 /// How the `/work` command begins.
 const CHOICE: &str = "Work on this Meridian task:";
@@ -36,14 +36,16 @@ impl Turn<'_> {
             return Ok(None);
         }
         let is_reply = self.session.last_action.is_some();
-        self.session.work =
-            Work { story: Story { prompt: lessons::words(text), is_reply, ..Story::default() }, ..Work::default() };
+        self.session.work = Work {
+            turn_log: TurnLog { prompt: lessons::words(text), is_reply, ..TurnLog::default() },
+            ..Work::default()
+        };
         if !is_reply {
-            self.session.topic = clipped(&self.session.work.story.prompt, TOPIC_CHARS);
+            self.session.topic = clipped(&self.session.work.turn_log.prompt, TOPIC_CHARS);
             self.host.project.note_use(&[], Use::Recalled)?;
         }
         self.acts("got a message from you");
-        self.measure(Happening::Prompted { session: self.id.clone() });
+        self.measure(MetricEvent::Prompted { session: self.id.clone() });
         let mut notes = self.news();
         match text.trim_start_matches(['"', ' ', '\n']).strip_prefix(CHOICE) {
             Some(rest) => {

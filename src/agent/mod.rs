@@ -8,14 +8,13 @@ mod bridge;
 mod call;
 mod commits;
 mod context;
-mod desk;
 mod events;
 mod gate;
 mod guard;
 mod hold;
 mod lessons;
 mod lifecycle;
-mod news;
+pub mod overview;
 mod panel;
 mod presence;
 mod recall;
@@ -23,42 +22,36 @@ mod records;
 mod rewind;
 mod session;
 mod simulation;
-mod steering;
 mod step;
 mod summary;
+pub mod task_dispatch;
 #[cfg(test)]
 pub mod tests;
 mod tools;
+pub mod unheard_decisions;
 mod upkeep;
 
-use std::{
-    collections::HashMap,
-    path::{Path, PathBuf},
-    rc::Rc,
-};
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
-pub use bridge::serve;
-pub use context::{Block, current_block};
-pub use desk::{Desk, waiting};
-pub use presence::{recipient, running};
-use session::Session;
-pub use session::agent_of;
-pub use simulation::Simulation;
-
-use crate::{
-    error::Result,
-    model::{
-        audit::{Actor, VIA_TOOL},
-        plan::Plan,
-        settings::Settings,
-        task::Task,
-        text::one_line,
-    },
-    project::{Done, MemorySet, Project, Request, TaskSet},
-    store::{
-        BACKLOG, MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, Store, TASK_ARCHIVE, TASKS, live::SignOfLife, watch::Watcher,
-    },
-};
+pub use crate::agent::bridge::serve;
+pub use crate::agent::context::{Block, current_block};
+pub use crate::agent::overview::{Overview, waiting};
+pub use crate::agent::presence::{recipient, running};
+use crate::agent::session::Session;
+pub use crate::agent::session::agent_of;
+pub use crate::agent::simulation::Simulation;
+use crate::error::Result;
+use crate::model::activity::audit::{Actor, VIA_TOOL};
+use crate::model::plan::Plan;
+use crate::model::settings::Settings;
+use crate::model::task::Task;
+use crate::model::text::one_line;
+use crate::project::{MemorySet, OperationReport, Project, Request, TaskSet};
+use crate::store::fs::watch::Watcher;
+use crate::store::local::live::SignOfLife;
+use crate::store::{BACKLOG, MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, Store, TASK_ARCHIVE, TASKS};
 
 pub const PLAN_AGENT: &str = "meridian-plan";
 const BUILD_AGENT: &str = "build";
@@ -83,7 +76,7 @@ struct Host {
     /// Calls that have begun, by session and call id.
     calls: HashMap<(String, String), records::Started>,
     /// What Meridian's own tools changed, by session and tool, until the call is audited.
-    outcomes: HashMap<(String, String), Done>,
+    outcomes: HashMap<(String, String), OperationReport>,
     open_edits: Vec<rewind::OpenEdit>,
     /// Present while an undo in OpenCode can still be redone.
     undo_watcher: Option<Watcher>,
@@ -180,11 +173,11 @@ impl Turn<'_> {
         Actor { agent: Some(self.session.agent.clone()), via: VIA_TOOL }
     }
 
-    fn perform(&mut self, request: &Request) -> Result<Done> {
+    fn perform(&mut self, request: &Request) -> Result<OperationReport> {
         self.perform_as(self.actor(), request)
     }
 
-    fn perform_as(&mut self, actor: Actor, request: &Request) -> Result<Done> {
+    fn perform_as(&mut self, actor: Actor, request: &Request) -> Result<OperationReport> {
         // Two writes within one tick of the file system's clock can leave the same stamp.
         (self.host.tasks, self.host.memories) = Default::default();
         self.host.project.acting_as(actor).in_session(Some(self.id.clone())).perform(request)

@@ -2,22 +2,15 @@
 
 use serde_json::{Value, json};
 
-use super::{
-    Host, clipped,
-    events::INBOX_FILES,
-    session::{STATE, Session},
-    steering::next_at_prompt,
-    summary,
-};
-use crate::{
-    error::Result,
-    model::{
-        audit::Actor,
-        plan::PlanState,
-        text::{count, printable},
-    },
-    project::{Project, Request},
-};
+use crate::agent::events::INBOX_FILES;
+use crate::agent::session::{STATE, Session};
+use crate::agent::task_dispatch::next_at_prompt;
+use crate::agent::{Host, clipped, summary};
+use crate::error::Result;
+use crate::model::activity::audit::Actor;
+use crate::model::plan::PlanState;
+use crate::model::text::{count, printable};
+use crate::project::{Project, Request};
 
 const TITLE_CHARS: usize = 70;
 const MAX_OPTIONS: usize = 500;

@@ -4,15 +4,12 @@ use std::cmp::Reverse;
 
 use chrono::TimeDelta;
 
-use super::{
-    Turn, clipped,
-    session::{STATE, Session},
-};
-use crate::{
-    error::{Error, Result},
-    model::{backlog::Backlog, presence::Running},
-    project::Project,
-};
+use crate::agent::session::{STATE, Session};
+use crate::agent::{Turn, clipped};
+use crate::error::{Error, Result};
+use crate::model::activity::presence::Running;
+use crate::model::task::backlog::Backlog;
+use crate::project::Project;
 
 /// OpenCode never closes a session, so one that is quiet for this long has been left for another.
 const LEFT_AFTER: TimeDelta = TimeDelta::minutes(30);

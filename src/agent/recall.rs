@@ -2,11 +2,13 @@
 
 use std::collections::HashSet;
 
-use super::{Turn, clipped, fitting, summary::memory_text};
-use crate::{
-    error::Result,
-    model::{link::linked_path, memory::Memory, presence::Recalled, usage::Use},
-};
+use crate::agent::summary::memory_text;
+use crate::agent::{Turn, clipped, fitting};
+use crate::error::Result;
+use crate::model::activity::presence::Recalled;
+use crate::model::memory::Memory;
+use crate::model::memory::link::linked_path;
+use crate::model::memory::usage::Use;
 
 const FOR_A_PROMPT: usize = 3;
 const FOR_A_FILE: usize = 2;

@@ -4,16 +4,18 @@ use std::time::Instant;
 
 use serde_json::json;
 
-use super::{Turn, audit::redacted_text, call::Call, guard::in_folder, presence::live_sessions, session::Session};
-use crate::{
-    error::Result,
-    model::{
-        checks::Check,
-        evidence::{Outcome, Run, is_prose},
-        task::Task,
-    },
-    store::{BACKLOG, git::commits::Bookmark},
-};
+use crate::agent::Turn;
+use crate::agent::audit::redacted_text;
+use crate::agent::call::Call;
+use crate::agent::guard::in_folder;
+use crate::agent::presence::live_sessions;
+use crate::agent::session::Session;
+use crate::error::Result;
+use crate::model::task::Task;
+use crate::model::task::checks::Check;
+use crate::model::task::evidence::{Outcome, Run, is_prose};
+use crate::store::BACKLOG;
+use crate::store::git::commits::Bookmark;
 
 /// Calls whose end never came, after an abort.
 const MAX_OPEN_CALLS: usize = 1000;
@@ -140,16 +142,16 @@ impl Turn<'_> {
 
     fn add_to_story(&mut self, call: &Call, success: bool, exit: Option<i64>) {
         let (object, is_edit) = (self.object_of(call), !call.edits().is_empty());
-        let story = &mut self.root().work.story;
-        story.lookups += usize::from(story.edits == 0 && ["read", "grep", "glob"].contains(&call.tool.as_str()));
+        let turn_log = &mut self.root().work.turn_log;
+        turn_log.lookups += usize::from(turn_log.edits == 0 && ["read", "grep", "glob"].contains(&call.tool.as_str()));
         match (object, call.command(), exit) {
             // Without an exit code it was stopped, or is still running.
             (Some(command), Some(_), Some(code)) => {
-                story.step(command, true, (code != 0).then(|| format!("exit {code}")))
+                turn_log.step(command, true, (code != 0).then(|| format!("exit {code}")))
             }
             // An edit that misses its text is a slip, not a fact about the project.
             (Some(object), None, _) if !success && !is_edit => {
-                story.step(format!("{} {object}", call.tool), false, Some("failed".to_owned()))
+                turn_log.step(format!("{} {object}", call.tool), false, Some("failed".to_owned()))
             }
             _ => {}
         }
@@ -170,13 +172,13 @@ impl Turn<'_> {
             return task.map_or(Ok(()), |task| self.host.project.mark_unread(&task.id, &format!("Edited {name}")));
         }
         let work = &mut self.root().work;
-        work.story.edited(path);
+        work.turn_log.edited(path);
         work.has_unlogged_edits = true;
         if !is_prose(path) {
             work.checks = Some(Vec::new());
         }
         let Some(task) = self.active_task() else { return Ok(()) };
-        self.store().update_trace(&task, |trace| trace.edited(path))?;
+        self.store().update_evidence_log(&task, |evidence_log| evidence_log.edited(path))?;
         if !self.root().noted_edits.insert(format!("{} {path}", task.id)) {
             return Ok(());
         }
@@ -188,9 +190,9 @@ impl Turn<'_> {
         let checks = Check::in_command(command);
         let Some(task) = (!checks.is_empty()).then(|| self.active_task()).flatten() else { return Ok(()) };
         let run = Run { outcome, command: redacted_text(command), at: self.host.project.now() };
-        self.store().update_trace(&task, |trace| {
+        self.store().update_evidence_log(&task, |evidence_log| {
             for check in &checks {
-                trace.ran(*check, &run);
+                evidence_log.ran(*check, &run);
             }
         })
     }
@@ -217,11 +219,11 @@ impl Turn<'_> {
         let checks = Check::in_command(command);
         let root = self.root();
         root.known_checks.extend(&checks);
-        if let Some(done) = &mut root.work.checks {
+        if let Some(report) = &mut root.work.checks {
             for check in &checks {
-                let had_failed = done.contains(&(*check, false));
-                done.retain(|(own, _)| own != check);
-                done.push((*check, outcome == Outcome::Passed || (outcome == Outcome::Unclear && !had_failed)));
+                let had_failed = report.contains(&(*check, false));
+                report.retain(|(own, _)| own != check);
+                report.push((*check, outcome == Outcome::Passed || (outcome == Outcome::Unclear && !had_failed)));
             }
         }
         let has_passed = outcome == Outcome::Passed && checks.contains(&Check::Tests);
@@ -233,7 +235,7 @@ impl Turn<'_> {
         {
             return None;
         }
-        let task = self.active_task().filter(|task| self.store().trace(task).has_passed())?;
+        let task = self.active_task().filter(|task| self.store().evidence_log(task).has_passed())?;
         self.session.work.was_told_to_close = true;
         let plan = self.plan(&task).summary();
         let steps = if plan.ticked < plan.steps {

@@ -1,25 +1,24 @@
 //! OpenCode's `/undo` and `/redo`, which the plugin reports once OpenCode has rewritten the files.
 
-use std::{collections::BTreeMap, path::PathBuf};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use chrono::DateTime;
 use serde::Deserialize;
 
-use super::{
-    Host, Turn,
-    call::Call,
-    guard::in_folder,
-    session::{MAX_ANCESTORS, Session},
-};
-use crate::{
-    error::{Error, Result},
-    model::{
-        audit::{Actor, VIA_TOOL},
-        plan::fingerprint,
-    },
-    project::{FOLDER, rewind::Undo},
-    store::{STATE, folders::Folder, git::snapshots::Snapshot, watch::Watcher},
-};
+use crate::agent::call::Call;
+use crate::agent::guard::in_folder;
+use crate::agent::session::{MAX_ANCESTORS, Session};
+use crate::agent::{Host, Turn};
+use crate::error::{Error, Result};
+use crate::model::activity::audit::{Actor, VIA_TOOL};
+use crate::model::plan::fingerprint;
+use crate::project::FOLDER;
+use crate::project::rewind::Undo;
+use crate::store::STATE;
+use crate::store::backlog::folders::Folder;
+use crate::store::fs::watch::Watcher;
+use crate::store::git::snapshots::Snapshot;
 
 /// A call whose end is never reported must not keep its files for ever.
 const MAX_OPEN_EDITS: usize = 32;
@@ -122,7 +121,8 @@ impl Host {
         let active = Session::read(store, session).and_then(|session| session.task);
         for id in subjects.iter().chain(&active) {
             if let Ok(position) = tasks.backlog().find(id) {
-                store.update_trace(&tasks.backlog().tasks[position], |trace| trace.runs.clear())?;
+                store
+                    .update_evidence_log(&tasks.backlog().tasks[position], |evidence_log| evidence_log.runs.clear())?;
             }
         }
         (self.tasks, self.memories) = Default::default();

@@ -4,17 +4,22 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{BUILD_AGENT, Host, Turn, hold::LastHold, lessons::Story, news::Told};
-use crate::{
-    error::Result,
-    model::{
-        audit::PERSON, backlog::Backlog, checks::Check, plan::Plan, presence::Recalled, settings::Settings, task::Task,
-        text, time::Time,
-    },
-    project::Project,
-    store::CONFIG,
-    store::Store,
-};
+use crate::agent::hold::LastHold;
+use crate::agent::lessons::TurnLog;
+use crate::agent::unheard_decisions::Told;
+use crate::agent::{BUILD_AGENT, Host, Turn};
+use crate::error::Result;
+use crate::model::activity::audit::PERSON;
+use crate::model::activity::presence::Recalled;
+use crate::model::plan::Plan;
+use crate::model::settings::Settings;
+use crate::model::task::Task;
+use crate::model::task::backlog::Backlog;
+use crate::model::task::checks::Check;
+use crate::model::text;
+use crate::model::time::Time;
+use crate::project::Project;
+use crate::store::{CONFIG, Store};
 
 pub const STATE: &str = "state";
 /// Guards against a loop of parents in damaged state.
@@ -114,7 +119,8 @@ pub struct Work {
     pub open_calls: BTreeSet<String>,
     pub was_reminded: bool,
     pub was_told_to_close: bool,
-    pub story: Story,
+    #[serde(rename = "story")]
+    pub turn_log: TurnLog,
 }
 
 /// For a command run in a session's shell.

@@ -1,23 +1,20 @@
 //! The demo's agent: a script in place of OpenCode and a model, speaking to the real bridge.
 
-use std::{
-    sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel},
-    thread::{self, JoinHandle},
-    time::Duration,
-};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::thread;
+use std::thread::JoinHandle;
+use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::{Host, gate};
-use crate::{
-    model::{
-        plan::{Plan, PlanState},
-        task::{Status, Task},
-        text::decode,
-    },
-    project::Project,
-    store::{FOLDER, disk, folders::Folder},
-};
+use crate::agent::{Host, gate};
+use crate::model::plan::{Plan, PlanState};
+use crate::model::task::{Status, Task};
+use crate::model::text::decode;
+use crate::project::Project;
+use crate::store::FOLDER;
+use crate::store::backlog::folders::Folder;
+use crate::store::fs::disk;
 
 const AGENT: &str = "simulated";
 const SESSION: &str = "ses_simulated";

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::checks::{Check, exit_code_is_its_own, is_narrower};
+use crate::model::task::checks::{Check, exit_code_is_its_own, is_narrower};
 
 /// When these fail, that is their answer.
 const PROBES: [&str; 14] =

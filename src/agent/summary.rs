@@ -1,17 +1,14 @@
 //! The memories and tasks that an agent is shown, one a line.
 
-use std::{cmp::Reverse, collections::BTreeMap};
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
-use super::{clipped, fitting};
-use crate::{
-    model::{
-        backlog::{Backlog, Stage},
-        memory::{Memories, Memory},
-        plan::PlanState,
-        task::Status,
-    },
-    project::linked_memories,
-};
+use crate::agent::{clipped, fitting};
+use crate::model::memory::{Memories, Memory};
+use crate::model::plan::PlanState;
+use crate::model::task::Status;
+use crate::model::task::backlog::{Backlog, Stage};
+use crate::project::linked_memories;
 
 const MEMORY_LINE_CHARS: usize = 180;
 const TITLE_CHARS: usize = 90;

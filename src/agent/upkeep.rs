@@ -1,14 +1,12 @@
 //! What follows the end of a turn: its lessons, and a request for upkeep.
 
-use std::{
-    path::Path,
-    process::{Command, Stdio},
-    thread,
-};
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::thread;
 
 use chrono::TimeDelta;
 
-use super::{PLAN_AGENT, Turn, lessons};
+use crate::agent::{PLAN_AGENT, Turn, lessons};
 use crate::error::Result;
 
 impl Turn<'_> {
@@ -18,10 +16,10 @@ impl Turn<'_> {
             return Ok(());
         }
         if self.settings.suggestions {
-            let story = std::mem::take(&mut self.session.work.story);
+            let turn_log = std::mem::take(&mut self.session.work.turn_log);
             // A planner's long search ends in a plan, which is kept anyway.
-            let mut found = story.lessons(if self.session.agent == PLAN_AGENT { "" } else { reply });
-            let tasks: Vec<String> = story.logs.into_iter().chain(self.session.task.clone()).collect();
+            let mut found = turn_log.lessons(if self.session.agent == PLAN_AGENT { "" } else { reply });
+            let tasks: Vec<String> = turn_log.logs.into_iter().chain(self.session.task.clone()).collect();
             for task in tasks.iter().filter_map(|id| self.task(id)).collect::<Vec<_>>() {
                 found.extend(lessons::marked(&task.id, &self.host.project.task_files(&task).log));
             }

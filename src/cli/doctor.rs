@@ -4,24 +4,23 @@ use std::process::ExitCode;
 
 use serde_json::json;
 
-use super::output::{Output, note};
-use crate::{
-    error::{ErrorKind, Result},
-    model::{fault::Fault, text::count},
-    project::{Project, Request},
-};
+use crate::cli::output::{Output, note};
+use crate::error::{ErrorKind, Result};
+use crate::model::fault::Fault;
+use crate::model::text::count;
+use crate::project::{Project, Request};
 
 pub fn run(project: &Project, fix: bool, output: Output) -> Result<ExitCode> {
     let mut faults = project.doctor();
     let (mut fixed, mut notes) = (Vec::new(), Vec::new());
     if fix && faults.iter().any(|fault| fault.fixable || fault.kind.is_damage()) {
-        let done = project.perform(&Request::Repair)?;
+        let report = project.perform(&Request::Repair)?;
         let before = std::mem::replace(&mut faults, project.doctor());
         fixed = before
             .into_iter()
             .filter(|old| !faults.iter().any(|left| left.file == old.file && left.message == old.message))
             .collect();
-        notes = [vec![done.summary], done.warnings].concat();
+        notes = [vec![report.summary], report.warnings].concat();
     }
     let failing = faults.iter().filter(|fault| fault.counts()).count();
     let has_plugin = project.store().has_plugin();

@@ -1,19 +1,16 @@
 //! `meridian-tui embed`
 
-use std::{
-    io::{self, IsTerminal, Write},
-    path::PathBuf,
-};
+use std::io;
+use std::io::{IsTerminal, Write};
+use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::json;
 
-use super::output::Output;
-use crate::{
-    error::Result,
-    model::text::count,
-    project::{Progress, Project},
-};
+use crate::cli::output::Output;
+use crate::error::Result;
+use crate::model::text::count;
+use crate::project::{Progress, Project};
 
 const BAR_CELLS: u64 = 24;
 const MEGABYTE: u64 = 1_000_000;

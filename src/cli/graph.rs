@@ -2,21 +2,15 @@
 
 use serde_json::{Value, json};
 
-use super::{
-    args::{GraphArgs, GraphFormat},
-    output::{Output, note},
-    task,
-};
-use crate::{
-    diagram,
-    error::Result,
-    model::{
-        backlog::{Backlog, Stage},
-        subgraph::{Scope, Subgraph},
-        text::one_line,
-    },
-    project::Project,
-};
+use crate::cli::args::{GraphArgs, GraphFormat};
+use crate::cli::output::{Output, note};
+use crate::cli::task;
+use crate::diagram;
+use crate::error::Result;
+use crate::model::task::backlog::{Backlog, Stage};
+use crate::model::task::subgraph::{Scope, Subgraph};
+use crate::model::text::one_line;
+use crate::project::Project;
 
 const MAX_GUTTER: usize = 60;
 

@@ -2,17 +2,13 @@
 
 use serde_json::json;
 
-use super::output::{Output, note};
-use crate::{
-    error::Result,
-    model::{
-        audit::AuditEntry,
-        query::{Query, Searched},
-        text::{count, one_line, truncate},
-        time,
-    },
-    project::{Project, Request, find_audit},
-};
+use crate::cli::output::{Output, note};
+use crate::error::Result;
+use crate::model::activity::audit::AuditEntry;
+use crate::model::query::{Query, Searched};
+use crate::model::text::{count, one_line, truncate};
+use crate::model::time;
+use crate::project::{Project, Request, find_audit};
 
 const SUMMARY_COLUMNS: usize = 120;
 
@@ -56,10 +52,10 @@ pub fn audit(project: &Project, query: &str, limit: Option<usize>, output: Outpu
 }
 
 pub fn reverse(project: &Project, request: &Request, output: Output) -> Result<()> {
-    let done = project.perform(request)?;
-    done.warnings.iter().for_each(|warning| note(&format!("warning: {warning}")));
+    let report = project.perform(request)?;
+    report.warnings.iter().for_each(|warning| note(&format!("warning: {warning}")));
     output.print(
-        || json!({"id": done.subjects.first(), "ids": done.subjects, "summary": done.summary}),
-        || done.summary.clone(),
+        || json!({"id": report.subjects.first(), "ids": report.subjects, "summary": report.summary}),
+        || report.summary.clone(),
     )
 }

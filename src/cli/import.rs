@@ -4,15 +4,11 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::output::{Output, note, table};
-use crate::{
-    error::{Error, Result},
-    model::{
-        text::{one_line, truncate},
-        time,
-    },
-    project::{Project, Request, Source},
-};
+use crate::cli::output::{Output, note, table};
+use crate::error::{Error, Result};
+use crate::model::text::{one_line, truncate};
+use crate::model::time;
+use crate::project::{Project, Request, Source};
 
 const HEADLINE_COLUMNS: usize = 80;
 
@@ -42,8 +38,8 @@ pub fn run(project: &Project, directory: &Path, path: Option<PathBuf>, dry_run: 
     let (summary, ids) = match dry_run {
         true => (preview.describe("Would import"), Vec::new()),
         false => {
-            let done = project.perform(&Request::Import(foreign.clone()))?;
-            (done.told(), done.subjects)
+            let report = project.perform(&Request::Import(foreign.clone()))?;
+            (report.told(), report.subjects)
         }
     };
     let mut object = {

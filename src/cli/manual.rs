@@ -1,17 +1,18 @@
 //! What is made from the commands' own definitions: completions, man pages and `docs/cli.md`.
 
-use std::{fs, io, path::Path};
+use std::path::Path;
+use std::{fs, io};
 
 use clap::{Arg, Command, CommandFactory, ValueHint};
 use clap_complete::Shell;
 use serde_json::json;
 
-use super::{args::Cli, output::Output};
-use crate::{
-    error::{Error, Result},
-    model::{task::TYPES, text::decode},
-    tui,
-};
+use crate::cli::args::Cli;
+use crate::cli::output::Output;
+use crate::error::{Error, Result};
+use crate::model::task::TYPES;
+use crate::model::text::decode;
+use crate::tui;
 
 const NAME: &str = env!("CARGO_PKG_NAME");
 

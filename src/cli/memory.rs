@@ -1,27 +1,20 @@
 //! `meridian-tui memory …`
 
-use std::{
-    io::{self, IsTerminal, Write},
-    path::Path,
-};
+use std::io;
+use std::io::{IsTerminal, Write};
+use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::{
-    args::{ListFormat, MemoryCommand},
-    long_text,
-    output::{Output, facts, note},
-};
-use crate::{
-    error::{Error, Result},
-    model::{
-        memory::{ArchiveRecord, Memory, sections},
-        query::{Query, Searched},
-        text::{one_line, printable, truncate},
-        time,
-    },
-    project::{ListEdit, MemoryEdit, NewMemory, Project, Request, to_markdown},
-};
+use crate::cli::args::{ListFormat, MemoryCommand};
+use crate::cli::long_text;
+use crate::cli::output::{Output, facts, note};
+use crate::error::{Error, Result};
+use crate::model::memory::{ArchiveRecord, Memory, sections};
+use crate::model::query::{Query, Searched};
+use crate::model::text::{one_line, printable, truncate};
+use crate::model::time;
+use crate::project::{ListEdit, MemoryEdit, NewMemory, Project, Request, to_markdown};
 
 const HEADLINE_COLUMNS: usize = 100;
 
@@ -34,8 +27,8 @@ pub fn run(project: &Project, directory: &Path, command: MemoryCommand, output: 
         }
         MemoryCommand::Accept { id, summary } => Request::Accept { id, summary: summary.map(long_text).transpose()? },
         MemoryCommand::Dismiss { id } => {
-            let done = project.perform(&Request::Dismiss(id.clone()))?;
-            return output.print(|| json!({"id": id}), || done.summary.clone());
+            let report = project.perform(&Request::Dismiss(id.clone()))?;
+            return output.print(|| json!({"id": id}), || report.summary.clone());
         }
         MemoryCommand::Search { query, limit, archived } => {
             return list(project, &query.text(), archived, limit, ListFormat::Text, output);

@@ -15,20 +15,21 @@ mod stats;
 mod supervise;
 mod task;
 
-use std::{ffi::OsString, io, path::Path, process::ExitCode};
+use std::ffi::OsString;
+use std::io;
+use std::path::Path;
+use std::process::ExitCode;
 
-use args::{Cli, Command, DashboardArgs};
 use clap::Parser;
-use output::Output;
 
-use crate::{
-    agent,
-    error::{Error, Result},
-    model::{audit::Actor, text},
-    project::{Direction, Masking, Project, Request},
-    store::personal::Personal,
-    tui,
-};
+use crate::cli::args::{Cli, Command, DashboardArgs};
+use crate::cli::output::Output;
+use crate::error::{Error, Result};
+use crate::model::activity::audit::Actor;
+use crate::model::text;
+use crate::project::{Direction, Masking, Project, Request};
+use crate::store::personal::Personal;
+use crate::{agent, tui};
 
 /// Set in an agent's shell, to the agent's name.
 const AGENT_VARIABLE: &str = "MERIDIAN_AGENT";

@@ -1,21 +1,17 @@
 //! Printing, as text or JSON, so that nothing from a file can steer the terminal.
 
-use std::{
-    io::{self, Write},
-    process::ExitCode,
-};
+use std::io;
+use std::io::Write;
+use std::process::ExitCode;
 
 use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
-use crate::{
-    error::{Error, ErrorKind, Result},
-    model::{
-        fault::Fault,
-        text::{self, printable},
-    },
-    project::{Done, Masked},
-};
+use crate::error::{Error, ErrorKind, Result};
+use crate::model::fault::Fault;
+use crate::model::text;
+use crate::model::text::printable;
+use crate::project::{Masked, OperationReport};
 
 const MAX_FAULTS_SHOWN: usize = 10;
 
@@ -55,15 +51,15 @@ impl Output {
     }
 
     /// Prints what was done, or the main thing that changed with the ids of all of them.
-    pub fn change(self, done: &Done, changed: impl FnOnce(&str) -> Result<Value>) -> Result<()> {
-        done.warnings.iter().for_each(|warning| note(&format!("warning: {warning}")));
-        let mut object = match done.subjects.first() {
+    pub fn change(self, report: &OperationReport, changed: impl FnOnce(&str) -> Result<Value>) -> Result<()> {
+        report.warnings.iter().for_each(|warning| note(&format!("warning: {warning}")));
+        let mut object = match report.subjects.first() {
             Some(id) if self.json => changed(id)?,
             _ => json!({"id": null}),
         };
-        object["ids"] = done.subjects.clone().into();
-        self.masked(&done.masked, &mut object);
-        self.print(|| object, || done.summary.clone())
+        object["ids"] = report.subjects.clone().into();
+        self.masked(&report.masked, &mut object);
+        self.print(|| object, || report.summary.clone())
     }
 
     /// Names the secrets on standard error, and adds them to the object that is about to be printed.

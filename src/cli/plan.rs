@@ -3,19 +3,14 @@
 use serde_json::{Value, json};
 use similar::TextDiff;
 
-use super::{
-    args::PlanCommand,
-    long_text,
-    output::{Output, facts, note, table},
-};
-use crate::{
-    error::{Error, Result},
-    model::{
-        plan::{self, Comment, Decision},
-        text::{count, decode, one_line},
-    },
-    project::{PlanAction, Project, Request, TaskFiles},
-};
+use crate::cli::args::PlanCommand;
+use crate::cli::long_text;
+use crate::cli::output::{Output, facts, note, table};
+use crate::error::{Error, Result};
+use crate::model::plan;
+use crate::model::plan::{Comment, Decision};
+use crate::model::text::{count, decode, one_line};
+use crate::project::{PlanAction, Project, Request, TaskFiles};
 
 pub fn run(project: &Project, command: PlanCommand, output: Output) -> Result<()> {
     let (action, decision, shown) = match command {
@@ -27,8 +22,8 @@ pub fn run(project: &Project, command: PlanCommand, output: Output) -> Result<()
         PlanCommand::Unfreeze(decision) => (PlanAction::Unfreeze, decision, None),
         PlanCommand::Revert(decision) => (PlanAction::Revert, decision, None),
     };
-    let done = project.perform(&Request::DecidePlan { id: decision.task.id, action, note: decision.note, shown })?;
-    output.change(&done, |id| read(project, id, output).map(|(id, files)| to_json(&id, &files)))
+    let report = project.perform(&Request::DecidePlan { id: decision.task.id, action, note: decision.note, shown })?;
+    output.change(&report, |id| read(project, id, output).map(|(id, files)| to_json(&id, &files)))
 }
 
 fn comment(project: &Project, id: String, line: usize, text: String, output: Output) -> Result<()> {
@@ -39,8 +34,8 @@ fn comment(project: &Project, id: String, line: usize, text: String, output: Out
             .hint(format!("it has {}", count(plan.lines().count(), "line")))
     })?;
     let comment = Comment { line, quote: quote.trim().to_owned(), text: long_text(text)? };
-    let done = project.perform(&Request::CommentOnPlan { id, comment })?;
-    output.change(&done, |id| read(project, id, output).map(|(id, files)| to_json(&id, &files)))
+    let report = project.perform(&Request::CommentOnPlan { id, comment })?;
+    output.change(&report, |id| read(project, id, output).map(|(id, files)| to_json(&id, &files)))
 }
 
 fn read(project: &Project, id: &str, output: Output) -> Result<(String, TaskFiles)> {

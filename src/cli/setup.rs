@@ -1,20 +1,20 @@
 //! The commands around the plugin and git: `init`, `context` and `merge-driver`.
 
-use std::{
-    path::{Path, PathBuf},
-    process::ExitCode,
-};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 
 use serde_json::json;
 
-use super::output::{Output, note};
-use crate::{
-    agent::{self, Block},
-    error::{Error, Result},
-    model::audit::Actor,
-    project::{Project, Source},
-    store::{FOLDER, git::driver, merge::Three, personal::Personal},
-};
+use crate::agent;
+use crate::agent::Block;
+use crate::cli::output::{Output, note};
+use crate::error::{Error, Result};
+use crate::merge::Three;
+use crate::model::activity::audit::Actor;
+use crate::project::{Project, Source};
+use crate::store::FOLDER;
+use crate::store::git::driver;
+use crate::store::personal::Personal;
 
 pub fn init(directory: &Path, actor: Actor, project_type: Option<&str>, tdd: bool, output: Output) -> Result<()> {
     let (project, installed) = Project::init(directory, actor, project_type, tdd)?;

@@ -2,13 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::output::{Output, note};
-use crate::{
-    diagram::charts::{Line, charts},
-    error::{Error, Result},
-    model::stats::{Durations, Stats, period_start},
-    project::Project,
-};
+use crate::cli::output::{Output, note};
+use crate::diagram::charts::{Line, charts};
+use crate::error::{Error, Result};
+use crate::model::activity::stats::{Durations, Stats, period_start};
+use crate::project::Project;
 
 const COLUMNS: usize = 72;
 

@@ -2,20 +2,14 @@
 
 use serde_json::{Value, json};
 
-use super::output::{Output, note, table};
-use crate::{
-    agent,
-    error::Result,
-    model::{
-        presence::Running,
-        text::{count, one_line, truncate},
-        time,
-    },
-    project::{
-        Project,
-        inbox::{About, Item, Kind},
-    },
-};
+use crate::agent;
+use crate::cli::output::{Output, note, table};
+use crate::error::Result;
+use crate::model::activity::presence::Running;
+use crate::model::text::{count, one_line, truncate};
+use crate::model::time;
+use crate::project::Project;
+use crate::project::inbox::{About, Item, Kind};
 
 const TITLE_COLUMNS: usize = 70;
 

@@ -2,25 +2,19 @@
 
 use serde_json::{Value, json};
 
-use super::{
-    args::{TaskCommand, TaskFields},
-    long_text,
-    output::{Output, facts},
-};
-use crate::{
-    agent,
-    error::Result,
-    model::{
-        backlog::{Backlog, Stage},
-        fields,
-        plan::PlanState,
-        query::{Query, Searched},
-        quick_add::NewTask,
-        task::{Place, names_a_dependency},
-        text::{comma_list, one_line},
-    },
-    project::{FOLDER, ListEdit, Project, Request, Side, TaskEdit, linked_memories},
-};
+use crate::agent;
+use crate::cli::args::{TaskCommand, TaskFields};
+use crate::cli::long_text;
+use crate::cli::output::{Output, facts};
+use crate::error::Result;
+use crate::model::fields;
+use crate::model::plan::PlanState;
+use crate::model::query::{Query, Searched};
+use crate::model::task::backlog::{Backlog, Stage};
+use crate::model::task::quick_add::NewTask;
+use crate::model::task::{Place, names_a_dependency};
+use crate::model::text::{comma_list, one_line};
+use crate::project::{FOLDER, ListEdit, Project, Request, Side, TaskEdit, linked_memories};
 
 pub fn run(project: &Project, command: TaskCommand, output: Output) -> Result<()> {
     let request = match command {

@@ -1,6 +1,6 @@
 //! Merges the edges that pass through one cell into a glyph.
 
-use super::Stroke;
+use crate::diagram::Stroke;
 
 pub const UP: u8 = 1;
 pub const DOWN: u8 = 2;

@@ -2,11 +2,9 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::model::{
-    stats::{Day, Durations, Stats},
-    text::{count, one_line, truncate},
-    time::span,
-};
+use crate::model::activity::stats::{Day, Durations, Stats};
+use crate::model::text::{count, one_line, truncate};
+use crate::model::time::span;
 
 const LEVELS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 const AXIS_COLUMNS: usize = 7;

@@ -2,7 +2,7 @@
 
 use petgraph::unionfind::UnionFind;
 
-use super::Edge;
+use crate::diagram::Edge;
 
 /// An edge between two nodes of a component.
 #[derive(Clone, Copy)]

@@ -11,10 +11,10 @@ mod route;
 #[cfg(test)]
 mod tests;
 
-use cell::Cell;
-pub use lanes::lanes;
-pub use layers::layers;
-use route::Routes;
+use crate::diagram::cell::Cell;
+pub use crate::diagram::lanes::lanes;
+pub use crate::diagram::layers::layers;
+use crate::diagram::route::Routes;
 
 /// (prerequisite, dependant), as node positions. The prerequisite is drawn above.
 /// A list of edges may hold cycles and self-loops, but no duplicates.
@@ -62,7 +62,7 @@ impl Diagram {
         let mut cells = vec![Cell::default(); self.gutter(y)];
         for route in self.routes.through(y) {
             let Some(emphasis) = emphasis(route.edge) else { continue };
-            route.trace(y, |x, ink| cells[x].add(ink, route.line, emphasis));
+            route.evidence_log(y, |x, ink| cells[x].add(ink, route.line, emphasis));
         }
         let strokes = cells.iter().enumerate().map(|(x, cell)| cell.stroke(x));
         strokes.flatten().collect()

@@ -3,7 +3,7 @@
 
 use std::iter::successors;
 
-use super::cell::{DOWN, Ink, LEFT, Line, RIGHT, UP};
+use crate::diagram::cell::{DOWN, Ink, LEFT, Line, RIGHT, UP};
 
 /// (x, y)
 pub type Point = (usize, usize);
@@ -39,7 +39,7 @@ impl Route {
     }
 
     /// Calls `draw` with the column and ink of each cell that the route has in row `y`.
-    pub fn trace(&self, y: usize, mut draw: impl FnMut(usize, Ink)) {
+    pub fn evidence_log(&self, y: usize, mut draw: impl FnMut(usize, Ink)) {
         for (&(x0, y0), &(x1, y1)) in self.points.iter().zip(self.points.iter().skip(1)) {
             if y0.min(y1) < y && y < y0.max(y1) {
                 draw(x0, Ink::Arms(UP | DOWN));

@@ -1,11 +1,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
-use proptest::{
-    prelude::*,
-    test_runner::{Config, RngSeed},
-};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
 
-use super::{Diagram, Edge, Slot, lanes, layers};
+use crate::diagram::{Diagram, Edge, Slot, lanes, layers};
 
 type Point = (usize, usize);
 type Step = (isize, isize);

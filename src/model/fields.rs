@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::text::comma_list;
+use crate::model::text::comma_list;
 
 pub type Fields = Map<String, Value>;
 

@@ -1,10 +1,8 @@
 //! Ids such as `TASK-001`, `TASK-024b` and `mem-0001-x7k3`, and finding one from what a person typed.
 
-use std::{
-    borrow::Cow,
-    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
-    sync::LazyLock,
-};
+use std::borrow::Cow;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 

@@ -1,13 +1,12 @@
 //! The query language that the dashboard and the command line share.
 
-use super::{
-    backlog::Backlog,
-    plan::PlanState,
-    task::{self, Priority, Status},
-    text::{comma_list, squash},
-    time::{self, Time},
-};
 use crate::error::{Error, Result};
+use crate::model::plan::PlanState;
+use crate::model::task::backlog::Backlog;
+use crate::model::task::{Priority, Status};
+use crate::model::text::{comma_list, squash};
+use crate::model::time::Time;
+use crate::model::{task, time};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Flag {
@@ -59,7 +58,8 @@ pub enum Searched<'a> {
 
 impl Searched<'_> {
     fn check(self, typed: &str, filter: &Filter) -> Result<()> {
-        use {Filter::*, Flag::*};
+        use Filter::*;
+        use Flag::*;
         let (fits, noun, filters) = match self {
             Self::Tasks(_) => (
                 !matches!(filter, Agent(_) | Tool(_) | Is(Failed | Pinned)),

@@ -1,6 +1,7 @@
 //! The project's settings, as `config.yaml` has them.
 
-use super::fields::{self, Fields};
+use crate::model::fields;
+use crate::model::fields::Fields;
 
 pub const PROJECT_TYPES: [&str; 3] = ["hackathon", "standard", "production"];
 

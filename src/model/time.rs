@@ -79,7 +79,7 @@ pub fn ago(time: Time, now: Time) -> String {
         ..1 => "just now".to_owned(),
         minutes @ 1..60 => format!("{minutes} min ago"),
         minutes @ 60..1440 => format!("{} h ago", minutes / 60),
-        minutes => format!("{} ago", super::text::count((minutes / 1440) as usize, "day")),
+        minutes => format!("{} ago", crate::model::text::count((minutes / 1440) as usize, "day")),
     }
 }
 

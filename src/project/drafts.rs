@@ -2,24 +2,20 @@
 
 use std::path::PathBuf;
 
-use super::{Done, MemoryEdit, Project, inbox, memory_edits};
-use crate::{
-    error::{Error, ErrorKind, Result},
-    model::{
-        fields, id,
-        memory::Memory,
-        plan::{self, PlanState},
-        task::Task,
-        text,
-    },
-    store::{
-        FOLDER, Store, change, disk,
-        folders::Folder,
-        install::{self, MANUAL},
-        transaction::Transaction,
-        yaml,
-    },
-};
+use crate::error::{Error, ErrorKind, Result};
+use crate::model::memory::Memory;
+use crate::model::plan::PlanState;
+use crate::model::task::Task;
+use crate::model::{fields, id, plan, text};
+use crate::project::memories::edits;
+use crate::project::{MemoryEdit, OperationReport, Project, inbox};
+use crate::store::backlog::folders::Folder;
+use crate::store::format::yaml;
+use crate::store::fs::disk;
+use crate::store::setup::install;
+use crate::store::setup::install::MANUAL;
+use crate::store::transaction::{Transaction, change};
+use crate::store::{FOLDER, Store};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Document {
@@ -137,7 +133,7 @@ fn as_text(content: &[u8]) -> Result<String> {
     Ok(text.trim_start_matches(text::BOM).to_owned())
 }
 
-pub(super) fn save(tx: &mut Transaction<'_>, draft: &Draft, overwrite: bool) -> Result<Done> {
+pub(super) fn save(tx: &mut Transaction<'_>, draft: &Draft, overwrite: bool) -> Result<OperationReport> {
     let name = draft.document.name();
     let staged = if let Document::File { file, .. } = &draft.document { tx.read(file)? } else { None };
     let (edited, current) = (draft.content()?, staged.map_or_else(|| draft.document.read(tx.store), Ok)?);
@@ -149,12 +145,12 @@ pub(super) fn save(tx: &mut Transaction<'_>, draft: &Draft, overwrite: bool) -> 
         })?,
         false => edited,
     };
-    let mut done = match &draft.document {
+    let mut report = match &draft.document {
         Document::File { file, task } => {
-            let mut done = Done::new(format!("Edited {name}"), task.iter().cloned().collect());
+            let mut report = OperationReport::new(format!("Edited {name}"), task.iter().cloned().collect());
             if file.ends_with(".yaml") && !plan::is_blank(&content) {
                 let malformed = yaml::text(&content).and_then(yaml::parse).err();
-                done.warnings.extend(
+                report.warnings.extend(
                     malformed.iter().flat_map(|error| error.faults(file, &content)).map(|fault| fault.to_string()),
                 );
             }
@@ -168,25 +164,25 @@ pub(super) fn save(tx: &mut Transaction<'_>, draft: &Draft, overwrite: bool) -> 
                 && entry_keys(&current).zip(entry_keys(&content)).is_some_and(|(old, new)| old != new)
                 && file.ends_with(".yaml")
             {
-                done.warnings.push(
+                report.warnings.push(
                     "title, status and priority come from the backlog, so the task itself is unchanged".to_owned(),
                 );
             }
-            tx.write(file, Some(content), false).map(|()| done)?
+            tx.write(file, Some(content), false).map(|()| report)?
         }
         Document::Memory(id) => {
             // Whoever rewrites a memory has reviewed it.
             let needs_review = |memory: &Memory| memory.awaits_review() || inbox::is_older(memory);
             let reviewed = tx.actor.agent.is_none() && needs_review(tx.store.load_memories().memories.find(id)?);
             let edit = MemoryEdit { summary: Some(as_text(&content)?), reviewed, ..MemoryEdit::default() };
-            memory_edits::edit(tx, std::slice::from_ref(id), &edit)?
+            edits::edit(tx, std::slice::from_ref(id), &edit)?
         }
-        Document::Scratch(_) => Done::default(),
+        Document::Scratch(_) => OperationReport::default(),
     };
     if is_merged {
-        done.summary.push_str(", merged with a change made meanwhile");
+        report.summary.push_str(", merged with a change made meanwhile");
     }
-    Ok(done)
+    Ok(report)
 }
 
 /// The conflicts in a merged text, without the lines between them.

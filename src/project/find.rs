@@ -2,22 +2,20 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::{Meaning, links::linked_task};
-use crate::{
-    model::{
-        audit::AuditEntry,
-        backlog::{Backlog, Stage},
-        fault::Fault,
-        fields,
-        id::{self, Directory},
-        memory::{Memories, Memory},
-        query::{self, Filter, Flag, Query},
-        task::Place,
-        vector::{Key, key_of},
-    },
-    search::{Document, Folded, Highlighter, Hit, Ranking, WordIndex},
-    store::{memory_file::LoadedMemories, tasks::LoadedTasks},
-};
+use crate::model::activity::audit::AuditEntry;
+use crate::model::fault::Fault;
+use crate::model::id::Directory;
+use crate::model::memory::vector::{Key, key_of};
+use crate::model::memory::{Memories, Memory};
+use crate::model::query::{Filter, Flag, Query};
+use crate::model::task::Place;
+use crate::model::task::backlog::{Backlog, Stage};
+use crate::model::{fields, id, query};
+use crate::project::Meaning;
+use crate::project::memories::links::linked_task;
+use crate::search::{Document, Folded, Highlighter, Hit, Ranking, WordIndex};
+use crate::store::backlog::tasks::LoadedTasks;
+use crate::store::memory::memory_file::LoadedMemories;
 
 #[derive(Clone, Default)]
 pub struct Found {

@@ -1,13 +1,9 @@
 //! Lets a restored task or memory go back to where it was.
 
-use crate::{
-    error::Result,
-    store::{
-        change::{Change, List},
-        ledger::Placed,
-        transaction::Transaction,
-    },
-};
+use crate::error::Result;
+use crate::store::format::ledger::Placed;
+use crate::store::transaction::Transaction;
+use crate::store::transaction::change::{Change, List};
 
 /// Where entries stood before they left a list, as far as this machine remembers.
 pub(super) struct FormerPlaces(Vec<Placed>);

@@ -2,23 +2,18 @@
 
 use chrono::TimeDelta;
 
-use super::{Done, Project, proposals};
-use crate::{
-    error::Result,
-    model::{
-        backlog::Backlog,
-        fault::Fault,
-        memory::{Memories, Memory},
-        plan::{PlanState, fingerprint},
-        presence::Running,
-        proposal::Proposal,
-        task::{Place, Status, Task},
-    },
-    store::{
-        desk::{LATER, Later},
-        transaction::Transaction,
-    },
-};
+use crate::error::Result;
+use crate::model::activity::presence::Running;
+use crate::model::fault::Fault;
+use crate::model::memory::proposal::Proposal;
+use crate::model::memory::{Memories, Memory};
+use crate::model::plan::{PlanState, fingerprint};
+use crate::model::task::backlog::Backlog;
+use crate::model::task::{Place, Status, Task};
+use crate::project::memories::proposals;
+use crate::project::{OperationReport, Project};
+use crate::store::local::marks::{LATER, Later};
+use crate::store::transaction::Transaction;
 
 const LATER_BY: TimeDelta = TimeDelta::hours(24);
 /// The next comes up as one is settled.
@@ -207,8 +202,8 @@ impl Project {
             _ if task.status == Status::Blocked => false,
             0 => {
                 task.status == Status::InProgress && {
-                    let trace = self.store.trace(task);
-                    !trace.files.is_empty() && trace.has_passed()
+                    let evidence_log = self.store.evidence_log(task);
+                    !evidence_log.files.is_empty() && evidence_log.has_passed()
                 }
             }
             steps => task.plan.ticked == steps,
@@ -216,11 +211,11 @@ impl Project {
     }
 }
 
-pub(super) fn postpone(tx: &mut Transaction<'_>, key: &str, name: &str, is_later: bool) -> Result<Done> {
+pub(super) fn postpone(tx: &mut Transaction<'_>, key: &str, name: &str, is_later: bool) -> Result<OperationReport> {
     let mut later = tx.store.later();
     later.retain(|own, until| own != key && *until > tx.now);
     later.extend(is_later.then(|| (key.to_owned(), tx.now + LATER_BY)));
     tx.write(LATER, Some(serde_json::to_vec(&later).unwrap_or_default()), false)?;
     let summary = if is_later { format!("Put {name} off for a day") } else { format!("Brought {name} back") };
-    Ok(Done::new(summary, Vec::new()))
+    Ok(OperationReport::new(summary, Vec::new()))
 }

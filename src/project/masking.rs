@@ -1,14 +1,12 @@
 //! Masking the secrets in a request before any of it is stored. Every text that a request brings passes here.
 
-use super::{Document, Draft, ListEdit, MemoryEdit, NewMemory, Project, Request, TaskEdit, TaskText};
-use crate::{
-    error::{Error, ErrorKind, Result},
-    model::{
-        secrets::{self, Kind, MASK, Secret, YAML_MASK},
-        text::{BOM, MAX_TEXT_CHARS, count, one_line},
-    },
-    store::{brief, import::Foreign},
-};
+use crate::error::{Error, ErrorKind, Result};
+use crate::model::secrets;
+use crate::model::secrets::{Kind, MASK, Secret, YAML_MASK};
+use crate::model::text::{BOM, MAX_TEXT_CHARS, count, one_line};
+use crate::project::{Document, Draft, ListEdit, MemoryEdit, NewMemory, Project, Request, TaskEdit, TaskText};
+use crate::store::backlog::brief;
+use crate::store::memory::import::Foreign;
 
 /// How much of the text before a secret is quoted, to say which it was.
 const QUOTED_CHARS: usize = 40;

@@ -1,78 +1,62 @@
 //! Every question about a project and every change to it. Nothing here prints.
 
-mod briefs;
-mod closing;
-mod comments;
-mod commits;
-mod dependencies;
 mod doctor;
 mod drafts;
 mod find;
 mod former_places;
-mod importing;
 pub mod inbox;
-mod links;
 mod masking;
-mod meaning;
 mod memories;
-mod memory_edits;
-mod merging;
 mod metrics;
 mod neighbours;
-mod operation;
-mod pending;
+pub mod perform;
 mod plans;
-mod proposals;
-mod purge;
-mod repair;
+pub mod report;
 mod request;
 pub mod rewind;
-mod steering;
-mod task_places;
-mod task_writing;
+pub mod task_dispatch;
 mod tasks;
 #[cfg(test)]
 mod tests;
-mod twins;
 mod undo;
-mod upkeep;
 
-use std::{path::Path, sync::Arc};
+use std::path::Path;
+use std::sync::Arc;
 
-pub use drafts::{Document, Draft};
-pub use find::{Found, MemorySet, TaskSet, find_audit};
-pub use links::{Link, linked_memories};
-pub use masking::{Masked, Masking};
-pub use meaning::{Meaning, Obstacle, Progress};
-pub use memories::merged_summary;
-pub use operation::Done;
-pub use pending::doubt;
-pub use request::{ListEdit, MemoryEdit, NewMemory, PlanAction, Request, Side, TaskEdit, TaskText};
 use tempfile::TempDir;
 
-pub use crate::store::{
-    FOLDER,
-    audit_log::{AuditLines, Cursor},
-    desk::{Unread, Unseen},
-    import::{Source, to_markdown},
-    journal::Direction,
-    watch::{Stale, Watcher},
-};
-use crate::{
-    error::{Error, Result},
-    model::{
-        audit::Actor,
-        evidence::{Evidence, Trace},
-        fault::Fault,
-        fields::Fields,
-        plan::{Comment, Plan},
-        task::Task,
-        text::decode,
-        time::{self, Time},
-        usage::Use,
-    },
-    store::{MEMORY, Store, folders::Folder, install::Installed, personal::Personal, yaml},
-};
+use crate::error::{Error, Result};
+use crate::model::activity::audit::Actor;
+use crate::model::fault::Fault;
+use crate::model::fields::Fields;
+use crate::model::memory::usage::Use;
+use crate::model::plan::{Comment, Plan};
+use crate::model::task::Task;
+use crate::model::task::evidence::{Evidence, EvidenceLog};
+use crate::model::text::decode;
+use crate::model::time;
+use crate::model::time::Time;
+pub use crate::project::drafts::{Document, Draft};
+pub use crate::project::find::{Found, MemorySet, TaskSet, find_audit};
+pub use crate::project::masking::{Masked, Masking};
+pub use crate::project::memories::links::{Link, linked_memories};
+pub use crate::project::memories::meaning::{Meaning, Obstacle, Progress};
+pub use crate::project::memories::merged_summary;
+pub use crate::project::memories::pending::doubt;
+use crate::project::plans::comments;
+pub use crate::project::report::OperationReport;
+pub use crate::project::request::{ListEdit, MemoryEdit, NewMemory, PlanAction, Request, Side, TaskEdit, TaskText};
+pub use crate::store::FOLDER;
+pub use crate::store::activity::audit_log::{AuditLines, Cursor};
+use crate::store::backlog::folders::Folder;
+use crate::store::format::yaml;
+pub use crate::store::fs::watch::{Stale, Watcher};
+pub use crate::store::local::journal::Direction;
+pub use crate::store::local::marks::{Unread, Unseen};
+pub use crate::store::memory::import::{Source, to_markdown};
+use crate::store::personal::Personal;
+use crate::store::setup::install::Installed;
+use crate::store::{MEMORY, Store};
 
 #[derive(Clone, Debug)]
 pub struct Project {
@@ -97,7 +81,7 @@ pub struct TaskFiles {
     pub log: String,
     /// On the plan, and not sent yet.
     pub comments: Vec<Comment>,
-    pub trace: Trace,
+    pub evidence_log: EvidenceLog,
     /// The names of any further files.
     pub others: Vec<String>,
     pub faults: Vec<Fault>,
@@ -105,7 +89,7 @@ pub struct TaskFiles {
 
 impl TaskFiles {
     pub fn evidence(&self) -> Evidence {
-        Evidence::gather(self.brief.as_ref(), &self.plan, &self.trace)
+        Evidence::gather(self.brief.as_ref(), &self.plan, &self.evidence_log)
     }
 }
 
@@ -242,7 +226,7 @@ impl Project {
     /// A file that cannot be read becomes a fault, and the others still show.
     pub fn task_files(&self, task: &Task) -> TaskFiles {
         let Some(folder) = task.folder.clone().map(Folder) else {
-            return TaskFiles { trace: self.store.trace(task), ..TaskFiles::default() };
+            return TaskFiles { evidence_log: self.store.evidence_log(task), ..TaskFiles::default() };
         };
         let mut faults = Vec::new();
         let mut read = |file: String| {
@@ -264,7 +248,7 @@ impl Project {
             brief: fields,
             log: decode(&log),
             comments: comments::placed(self.store.comments(task), plan.under_review()),
-            trace: self.store.trace(task),
+            evidence_log: self.store.evidence_log(task),
             others: others.map(|file| file[folder.0.len() + 1..].to_owned()).collect(),
             plan,
             plan_error,

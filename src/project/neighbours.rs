@@ -2,11 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::Project;
-use crate::{
-    model::audit::Actor,
-    store::{Store, personal::Personal},
-};
+use crate::model::activity::audit::Actor;
+use crate::project::Project;
+use crate::store::Store;
+use crate::store::personal::Personal;
 
 impl Project {
     /// From now on each change puts it first among this person's recent projects.

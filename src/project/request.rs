@@ -1,12 +1,10 @@
 //! Every change that can be asked of a project.
 
-use super::{Direction, Draft};
-use crate::model::{
-    plan::Comment,
-    quick_add::NewTask,
-    task::{Priority, Status},
-};
-use crate::store::import::Foreign;
+use crate::model::plan::Comment;
+use crate::model::task::quick_add::NewTask;
+use crate::model::task::{Priority, Status};
+use crate::project::{Direction, Draft};
+use crate::store::memory::import::Foreign;
 
 /// Ids are as they were typed. A request with several is one step: all of them change, or none.
 #[derive(Clone, Debug, PartialEq)]
@@ -224,7 +222,9 @@ impl Request {
             Self::EditMemories { edit: MemoryEdit { pinned: Some(false), .. }, .. } => "memory.unpin",
             Self::EditMemories { edit: MemoryEdit { reviewed: true, .. }, .. } => "memory.review",
             Self::EditMemories { .. }
-            | Self::SaveDraft { draft: Draft { document: super::Document::Memory(_), .. }, .. } => "memory.edit",
+            | Self::SaveDraft { draft: Draft { document: crate::project::Document::Memory(_), .. }, .. } => {
+                "memory.edit"
+            }
             Self::ArchiveMemories { .. } => "memory.archive",
             Self::RestoreMemories(_) => "memory.restore",
             Self::MergeMemories { .. } => "memory.merge",

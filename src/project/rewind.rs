@@ -2,22 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Direction, Project, Request};
-use crate::{
-    error::{ErrorKind, Result},
-    model::{
-        audit::Actor,
-        text::decode,
-        time::{self, Time},
-    },
-    store::{
-        change::{Blob, Change},
-        git::snapshots::Snapshot,
-        journal::{Operation, Origin},
-        rewind::{HostWrites, OpenUndo},
-        transaction::{Transaction, random_id},
-    },
-};
+use crate::error::{ErrorKind, Result};
+use crate::model::activity::audit::Actor;
+use crate::model::text::decode;
+use crate::model::time;
+use crate::model::time::Time;
+use crate::project::{Direction, Project, Request};
+use crate::store::git::snapshots::Snapshot;
+use crate::store::local::journal::{Operation, Origin};
+use crate::store::local::rewind::{HostWrites, OpenUndo};
+use crate::store::transaction::change::{Blob, Change};
+use crate::store::transaction::{Transaction, random_id};
 
 const VIA_REWIND: &str = "opencode-undo";
 /// How often to start again when the host writes at the same moment.

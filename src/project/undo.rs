@@ -1,11 +1,14 @@
 //! Undo and redo. Each is a new operation that applies the inverse of an earlier one.
 
-use super::{Direction, Done, memories};
-use crate::{
-    error::{Error, ErrorKind, Result},
-    model::backlog::Backlog,
-    store::{change::Change, disk, folders::Folder, git::Numbers, journal::Operation, transaction::Transaction},
-};
+use crate::error::{Error, ErrorKind, Result};
+use crate::model::task::backlog::Backlog;
+use crate::project::{Direction, OperationReport, memories};
+use crate::store::backlog::folders::Folder;
+use crate::store::fs::disk;
+use crate::store::git::Numbers;
+use crate::store::local::journal::Operation;
+use crate::store::transaction::Transaction;
+use crate::store::transaction::change::Change;
 
 /// The operation that the person's next undo or redo would reverse. Agents' operations are never among them.
 fn next_step(journal: Vec<Operation>, wanted: Direction) -> Option<Operation> {
@@ -35,7 +38,7 @@ pub(super) fn describe(direction: Direction, applied: bool, summary: &str) -> St
     }
 }
 
-pub(super) fn reverse(tx: &mut Transaction<'_>, direction: Direction, skip: bool) -> Result<Done> {
+pub(super) fn reverse(tx: &mut Transaction<'_>, direction: Direction, skip: bool) -> Result<OperationReport> {
     let verb = direction.verb();
     let step = next_step(tx.store.journal()?, direction).ok_or_else(|| {
         Error::new(format!("there is nothing to {verb}")).hint(match direction {
@@ -59,15 +62,15 @@ pub(super) fn reverse(tx: &mut Transaction<'_>, direction: Direction, skip: bool
         })?;
     }
     let renumbered = step.renumbered.into_iter().rev().filter(|_| !skip).map(|(old, new)| (new, old)).collect();
-    Ok(Done {
+    Ok(OperationReport {
         changed: true,
         renumbered,
         reverses: Some((direction, step.id)),
-        ..Done::new(step.summary, step.subjects)
+        ..OperationReport::new(step.summary, step.subjects)
     })
 }
 
-pub(super) fn take_back(tx: &mut Transaction<'_>, operation: &str) -> Result<Done> {
+pub(super) fn take_back(tx: &mut Transaction<'_>, operation: &str) -> Result<OperationReport> {
     let step = tx.store.journal()?.into_iter().find(|step| step.id == operation && step.agent.is_some());
     let step = step.ok_or_else(|| {
         Error::new(format!("this machine has no record of an agent's change {operation}"))
@@ -78,10 +81,10 @@ pub(super) fn take_back(tx: &mut Transaction<'_>, operation: &str) -> Result<Don
             .hint("take back the later change first, or correct it by hand"),
         _ => error,
     })?;
-    Ok(Done::new(format!("Took back: {}", step.summary), step.subjects))
+    Ok(OperationReport::new(format!("Took back: {}", step.summary), step.subjects))
 }
 
-pub(super) fn rewind(tx: &mut Transaction<'_>, operation: &str, direction: Direction) -> Result<Done> {
+pub(super) fn rewind(tx: &mut Transaction<'_>, operation: &str, direction: Direction) -> Result<OperationReport> {
     let step = tx.store.journal()?.into_iter().find(|step| step.id == operation);
     let step = step.ok_or_else(|| Error::new("it is no longer on record").kind(ErrorKind::StepBlocked))?;
     let before = tx.tasks();
@@ -93,7 +96,7 @@ pub(super) fn rewind(tx: &mut Transaction<'_>, operation: &str, direction: Direc
             return Err(Error::new(format!("{id} has gained files since")).kind(ErrorKind::StepBlocked));
         }
     }
-    Ok(Done { reverses: Some((direction, step.id)), ..Done::new(step.summary, step.subjects) })
+    Ok(OperationReport { reverses: Some((direction, step.id)), ..OperationReport::new(step.summary, step.subjects) })
 }
 
 fn leaves_files_without_their_task(tx: &mut Transaction<'_>, folder: &Folder) -> Result<bool> {

@@ -2,13 +2,11 @@
 
 use std::cmp::Reverse;
 
-use super::{
-    english::is_stop_word,
-    fuzzy::Matcher,
-    spelling::{Outline, is_misspelling, looks_abbreviated, may_abbreviate, slips_allowed},
-    tokens::is_unspaced,
-    vocabulary::{TermId, Vocabulary},
-};
+use crate::search::english::is_stop_word;
+use crate::search::fuzzy::Matcher;
+use crate::search::spelling::{Outline, is_misspelling, looks_abbreviated, may_abbreviate, slips_allowed};
+use crate::search::tokens::is_unspaced;
+use crate::search::vocabulary::{TermId, Vocabulary};
 
 /// Shorter words are prefixes only while they are being typed.
 const SHORTEST_PREFIX: usize = 3;

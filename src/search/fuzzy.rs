@@ -1,11 +1,14 @@
 //! Subsequence matching for short strings: commands, titles, tags and abbreviations.
 
-use std::{cmp::Reverse, ops::Range};
+use std::cmp::Reverse;
+use std::ops::Range;
 
-use fuzzy_matcher::{FuzzyMatcher, skim::SkimMatcherV2};
+use fuzzy_matcher::FuzzyMatcher;
+use fuzzy_matcher::skim::SkimMatcherV2;
 use memchr::memmem::Finder;
 
-use super::{highlight::tidy, tokens::fold_char};
+use crate::search::highlight::tidy;
+use crate::search::tokens::fold_char;
 
 /// Two letters are the initials of too many titles.
 const SHORTEST_TITLE_ABBREVIATION: usize = 3;

@@ -1,17 +1,16 @@
 //! Marks the parts of a line that made it match.
 
-use std::{collections::HashSet, ops::Range};
+use std::collections::HashSet;
+use std::ops::Range;
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::{
-    english::is_stop_word,
-    expansion::Relation,
-    fuzzy::{abbreviates, fuzzy_ranges},
-    query::Word,
-    tokens::{fold, folded_chars, for_each_token, word_ranges},
-    vocabulary::Vocabulary,
-};
+use crate::search::english::is_stop_word;
+use crate::search::expansion::Relation;
+use crate::search::fuzzy::{abbreviates, fuzzy_ranges};
+use crate::search::query::Word;
+use crate::search::tokens::{fold, folded_chars, for_each_token, word_ranges};
+use crate::search::vocabulary::Vocabulary;
 
 /// Finds a query's matches in any text. The default marks nothing.
 #[derive(Clone, Debug, Default)]

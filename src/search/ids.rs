@@ -1,7 +1,7 @@
 //! Finds documents by id, however the id is padded or punctuated.
 
-use super::tokens::{compound, fold};
 use crate::model::id::without_random_suffix;
+use crate::search::tokens::{compound, fold};
 
 struct Id {
     /// Folded, but otherwise as written: `task-014`.

@@ -1,10 +1,8 @@
 //! Builds the inverted index.
 
-use super::{
-    ids::Ids,
-    tokens::{compound, for_each_token},
-    vocabulary::{Posting, TermId, Vocabulary},
-};
+use crate::search::ids::Ids;
+use crate::search::tokens::{compound, for_each_token};
+use crate::search::vocabulary::{Posting, TermId, Vocabulary};
 
 /// How many occurrences in the body one occurrence in another field is worth.
 const TITLE_WEIGHT: f32 = 3.0;

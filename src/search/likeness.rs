@@ -1,14 +1,10 @@
 //! Telling texts that say nearly the same.
 
-use std::{
-    collections::HashMap,
-    hash::{DefaultHasher, Hash, Hasher},
-};
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::{
-    english::is_stop_word,
-    tokens::{fold, word_ranges},
-};
+use crate::search::english::is_stop_word;
+use crate::search::tokens::{fold, word_ranges};
 
 /// The share of their words that two texts have in common, from which they are twins.
 const TWIN_LIKENESS: f32 = 0.6;

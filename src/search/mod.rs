@@ -5,11 +5,6 @@
 //! scores the documents and drops those that match only by accident. `meaning` blends in
 //! how near the vectors of `encoder` are.
 
-mod bearing;
-#[cfg(feature = "semantic")]
-mod bert;
-#[cfg(feature = "semantic")]
-mod encoder;
 mod english;
 mod expansion;
 mod fuzzy;
@@ -17,20 +12,21 @@ mod highlight;
 mod ids;
 mod index;
 mod likeness;
-mod meaning;
 mod query;
 mod rank;
+pub mod relevance;
+pub mod semantic;
 mod spelling;
 #[cfg(test)]
 mod tests;
 mod tokens;
 mod vocabulary;
 
+pub use crate::search::fuzzy::{Folded, MOST_SCORED, fuzzy_ranges, fuzzy_rank, likeliest};
+pub use crate::search::highlight::Highlighter;
+pub use crate::search::index::{Document, WordIndex};
+pub use crate::search::likeness::{Words, twins};
+pub use crate::search::rank::{Hit, Ranking};
 #[cfg(feature = "semantic")]
-pub use encoder::Encoder;
-pub use fuzzy::{Folded, MOST_SCORED, fuzzy_ranges, fuzzy_rank, likeliest};
-pub use highlight::Highlighter;
-pub use index::{Document, WordIndex};
-pub use likeness::{Words, twins};
-pub use meaning::similarity;
-pub use rank::{Hit, Ranking};
+pub use crate::search::semantic::encoder::Encoder;
+pub use crate::search::semantic::meaning::similarity;

@@ -1,14 +1,13 @@
 //! Turns what was typed into words, each with the terms it may stand for.
 
-use std::{collections::HashSet, ops::Range};
+use std::collections::HashSet;
+use std::ops::Range;
 
-use super::{
-    english::is_stop_word,
-    expansion::{Reading, Relation, expand},
-    index::WordIndex,
-    tokens::{are_joined, compound, fold, is_unspaced, word_ranges},
-    vocabulary::Vocabulary,
-};
+use crate::search::english::is_stop_word;
+use crate::search::expansion::{Reading, Relation, expand};
+use crate::search::index::WordIndex;
+use crate::search::tokens::{are_joined, compound, fold, is_unspaced, word_ranges};
+use crate::search::vocabulary::Vocabulary;
 
 /// The shortest half that a run-together word such as `darkmode` is split into.
 const SHORTEST_HALF: usize = 3;

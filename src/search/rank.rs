@@ -1,13 +1,11 @@
 //! Scores documents with BM25 and decides which of them are worth showing.
 
-use super::{
-    expansion::{Reading, Trust},
-    fuzzy::{Matcher, abbreviates},
-    highlight::Highlighter,
-    index::WordIndex,
-    query::{Word, parse},
-    tokens::fold,
-};
+use crate::search::expansion::{Reading, Trust};
+use crate::search::fuzzy::{Matcher, abbreviates};
+use crate::search::highlight::Highlighter;
+use crate::search::index::WordIndex;
+use crate::search::query::{Word, parse};
+use crate::search::tokens::fold;
 
 /// BM25's `k1`: how long repeats of a word keep adding to the score.
 const SATURATION: f32 = 2.0;

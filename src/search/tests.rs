@@ -2,7 +2,7 @@ use std::ops::Range;
 
 use proptest::prelude::*;
 
-use super::{Document, Highlighter, Hit, WordIndex, fuzzy_ranges, fuzzy_rank};
+use crate::search::{Document, Highlighter, Hit, WordIndex, fuzzy_ranges, fuzzy_rank};
 
 const NOTHING: [usize; 0] = [];
 
@@ -333,5 +333,5 @@ proptest! {
 fn results_can_cross_threads() {
     fn is_shareable<T: Send + Sync>() {}
     is_shareable::<WordIndex>();
-    is_shareable::<super::rank::Ranking>();
+    is_shareable::<crate::search::rank::Ranking>();
 }

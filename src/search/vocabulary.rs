@@ -2,10 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::{
-    english::{is_stop_word, stem},
-    spelling::Outline,
-};
+use crate::search::english::{is_stop_word, stem};
+use crate::search::spelling::Outline;
 
 /// A term's position in the [`Vocabulary`].
 pub type TermId = usize;

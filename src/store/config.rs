@@ -1,13 +1,13 @@
 //! Reading and changing `config.yaml`.
 
-use super::{
-    CONFIG, FOLDER, Store, disk, yaml,
-    yaml_patch::{self, Edit},
-};
-use crate::{
-    error::{Error, Result},
-    model::{fields, settings::Settings},
-};
+use crate::error::{Error, Result};
+use crate::model::fields;
+use crate::model::settings::Settings;
+use crate::store::format::yaml;
+use crate::store::format::yaml::patch;
+use crate::store::format::yaml::patch::Edit;
+use crate::store::fs::disk;
+use crate::store::{CONFIG, FOLDER, Store};
 
 const MAX_SETTINGS: usize = 1000;
 
@@ -19,7 +19,7 @@ pub fn configured(config: &[u8], project_type: Option<&str>, tdd: Option<bool>) 
 }
 
 fn edited(config: &[u8], edits: &[(String, Edit)]) -> Result<Vec<u8>> {
-    yaml_patch::edit_document(config, edits).ok_or_else(|| {
+    patch::edit_document(config, edits).ok_or_else(|| {
         Error::new(format!("{FOLDER}/{CONFIG} cannot be edited safely"))
             .hint("`meridian-tui doctor` shows what is wrong with it")
     })

@@ -2,66 +2,26 @@
 //!
 //! Files are named by their path from `.meridian/`, with forward slashes.
 
-pub mod audit_log;
-pub mod authorship;
-pub mod brief;
-pub mod cache;
-pub mod change;
+pub mod activity;
+pub mod backlog;
 pub mod config;
-pub mod demo;
-pub mod desk;
-pub mod disk;
-#[cfg(feature = "semantic")]
-mod download;
-mod earlier_port;
-pub mod folders;
+pub mod format;
+pub mod fs;
 pub mod git;
-pub mod import;
-pub mod install;
-mod installation;
-pub mod journal;
-pub mod json_line;
-pub mod ledger;
-mod links;
-pub mod live;
-pub mod memory_file;
-pub mod merge;
-mod metrics;
-#[cfg(feature = "semantic")]
-pub mod model_files;
-mod outline;
-mod paths;
+pub mod local;
+pub mod memory;
 pub mod personal;
-pub mod proposals;
-pub mod purge;
-pub mod rewind;
-mod salvage;
-pub mod schedule;
-pub mod sessions;
-pub mod stamp;
-mod state;
-pub mod task_edit;
-pub mod task_list;
-mod task_parts;
-pub mod tasks;
-pub mod template;
+pub mod setup;
 pub mod transaction;
-pub mod usage;
-mod vectors;
-pub mod watch;
-pub mod yaml;
-mod yaml_limits;
-pub mod yaml_patch;
 
-use std::{
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use crate::{
-    error::{Error, ErrorKind, Result},
-    model::fault::{Fault, FaultKind},
-};
+use crate::error::{Error, ErrorKind, Result};
+use crate::model::fault::{Fault, FaultKind};
+use crate::store::fs::{disk, symlinks};
+use crate::store::local::cache;
+use crate::store::setup::install;
 
 pub const FOLDER: &str = ".meridian";
 pub const CONFIG: &str = "config.yaml";
@@ -83,7 +43,7 @@ pub struct Store {
     root: PathBuf,
     folder: PathBuf,
     caches: Arc<cache::Caches>,
-    links: links::Links,
+    links: symlinks::Links,
     /// Whether, when it was opened, it had settings or a trace of `init`. A bare folder is a project too.
     was_set_up: bool,
 }

@@ -4,14 +4,13 @@ use std::path::{Path, PathBuf};
 
 use directories::ProjectDirs;
 
-use super::{
-    CONFIG, disk, yaml,
-    yaml_patch::{self, Edit},
-};
-use crate::{
-    error::{Error, Result},
-    model::fields::Fields,
-};
+use crate::error::{Error, Result};
+use crate::model::fields::Fields;
+use crate::store::CONFIG;
+use crate::store::format::yaml;
+use crate::store::format::yaml::patch;
+use crate::store::format::yaml::patch::Edit;
+use crate::store::fs::disk;
 
 const MAX_RECENT: usize = 20;
 
@@ -77,7 +76,7 @@ impl Personal {
         let path = self.folder.as_ref().ok_or_else(failure)?.join(CONFIG);
         let path = path.canonicalize().unwrap_or(path);
         let edits = [("theme".to_owned(), Edit::Word(name.to_owned()))];
-        let edited = yaml_patch::edit_document(&disk::read(&path)?.unwrap_or_default(), &edits);
+        let edited = patch::edit_document(&disk::read(&path)?.unwrap_or_default(), &edits);
         disk::replace(&path, &edited.ok_or_else(failure)?)
     }
 }

@@ -1,6 +1,6 @@
 //! What a key can ask for, and where a link can lead.
 
-use super::View;
+use crate::tui::View;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {

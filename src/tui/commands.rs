@@ -1,9 +1,8 @@
 //! The one table behind keys, footer, help, palette and the key reference.
 
-use super::{
-    View,
-    action::{Action, Action::*, Motion},
-};
+use crate::tui::View;
+use crate::tui::action::Action::*;
+use crate::tui::action::{Action, Motion};
 
 pub struct Command {
     pub action: Action,

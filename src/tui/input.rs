@@ -4,8 +4,9 @@ use crossterm::event::{KeyCode, KeyEvent};
 use ratatui::style::{Modifier, Style};
 use ratatui_textarea::{TextArea, WrapMode};
 
-use super::{keymap::Key, theme::Theme};
 use crate::model::text::printable;
+use crate::tui::keymap::Key;
+use crate::tui::theme::Theme;
 
 #[derive(Clone, Debug)]
 pub struct Input {

@@ -1,18 +1,15 @@
 //! Keys by name, and which command each one runs.
 
-use std::{collections::HashMap, fmt};
+use std::collections::HashMap;
+use std::fmt;
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
-use super::{
-    View,
-    action::Action,
-    commands::{self, Command},
-};
-use crate::{
-    error::{Error, Result},
-    model::fields::same_key,
-};
+use crate::error::{Error, Result};
+use crate::model::fields::same_key;
+use crate::tui::action::Action;
+use crate::tui::commands::Command;
+use crate::tui::{View, commands};
 
 /// A key's name in the config, and how it is shown.
 const NAMED: [(&str, KeyCode, &str); 15] = [

@@ -2,7 +2,8 @@
 
 use ratatui::layout::{Rect, Size};
 
-use super::{View, app::App};
+use crate::tui::View;
+use crate::tui::app::App;
 
 pub const MIN_SIZE: Size = Size::new(30, 8);
 const SIDE_BY_SIDE_FROM: u16 = 110;
@@ -52,7 +53,7 @@ pub fn inset(area: Rect) -> Rect {
 impl Layout {
     pub fn of(app: &App) -> Self {
         let mut rest = Rect::new(0, 0, app.size.width, app.size.height);
-        let sessions = app.desk.running.len() + usize::from(app.desk.next_task.is_some());
+        let sessions = app.overview.running.len() + usize::from(app.overview.next_task.is_some());
         let mut layout = Self {
             title: take_top(&mut rest, u16::from(app.size.height >= TITLE_ROW_FROM_ROWS)),
             sessions: take_top(&mut rest, sessions.min(usize::from(app.size.height / ROWS_PER_SESSION)) as u16),

@@ -20,6 +20,6 @@ mod tests;
 mod theme;
 mod views;
 
-pub use preferences::theme_files;
-pub use session::{Options, run};
-pub use views::View;
+pub use crate::tui::preferences::theme_files;
+pub use crate::tui::session::{Options, run};
+pub use crate::tui::views::View;

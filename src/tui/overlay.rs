@@ -1,23 +1,17 @@
 //! What can be open above a view: one thing at a time.
 
-use ratatui::{
-    layout::{Rect, Size},
-    style::Style,
-};
+use ratatui::layout::{Rect, Size};
+use ratatui::style::Style;
 
-use super::{
-    action::{Action, Target},
-    input::Input,
-    keymap::Key,
-    layout,
-    pages::{Page, PageLine},
-    views::{Sort, keep_in_view},
-};
-use crate::{
-    model::plan::Comment,
-    project::{Document, Draft, Masking, Request},
-    search::fuzzy_rank,
-};
+use crate::model::plan::Comment;
+use crate::project::{Document, Draft, Masking, Request};
+use crate::search::fuzzy_rank;
+use crate::tui::action::{Action, Target};
+use crate::tui::input::Input;
+use crate::tui::keymap::Key;
+use crate::tui::layout;
+use crate::tui::pages::{Page, PageLine};
+use crate::tui::views::{Sort, keep_in_view};
 
 pub enum Overlay {
     /// The view's search line, while it is typed into.

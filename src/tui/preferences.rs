@@ -2,12 +2,12 @@
 
 use include_dir::{Dir, include_dir};
 
-use super::{keymap::Keymap, theme::Theme};
-use crate::{
-    error::{Error, Result},
-    model::fields,
-    store::{personal::Personal, yaml},
-};
+use crate::error::{Error, Result};
+use crate::model::fields;
+use crate::store::format::yaml;
+use crate::store::personal::Personal;
+use crate::tui::keymap::Keymap;
+use crate::tui::theme::Theme;
 
 static THEMES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/themes");
 

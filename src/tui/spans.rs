@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use ratatui::{style::Style, text::Span};
+use ratatui::style::Style;
+use ratatui::text::Span;
 
 use crate::model::text::{printable, truncate};
 

@@ -4,10 +4,9 @@ use std::str::FromStr;
 
 use ratatui::style::{Color, Modifier, Style};
 
-use crate::{
-    error::{Error, Result},
-    model::fields::{self, Fields},
-};
+use crate::error::{Error, Result};
+use crate::model::fields;
+use crate::model::fields::Fields;
 
 macro_rules! roles {
     ($($field:ident $name:literal),* $(,)?) => {

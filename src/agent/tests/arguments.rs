@@ -3,7 +3,8 @@
 use serde_json::json;
 
 use super::*;
-use crate::model::{plan::PlanState, task::Status};
+use crate::model::plan::PlanState;
+use crate::model::task::Status;
 
 impl OpenCode {
     fn plan_of(&self, id: &str) -> String {

@@ -1,7 +1,8 @@
 use serde_json::json;
 
 use super::*;
-use crate::{model::plan::PlanState, project::TaskEdit};
+use crate::model::plan::PlanState;
+use crate::project::TaskEdit;
 
 const PLAN_FILE: &str = ".meridian/tasks/TASK-001/TASK-001-plan.md";
 

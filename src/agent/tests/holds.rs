@@ -1,10 +1,8 @@
 use serde_json::json;
 
 use super::*;
-use crate::{
-    model::task::{Priority, Status},
-    project::TaskEdit,
-};
+use crate::model::task::{Priority, Status};
+use crate::project::TaskEdit;
 
 const BACKLOG: &str = "task-backlog.yaml";
 const PLAN_FILE: &str = "tasks/TASK-001/TASK-001-plan.md";

@@ -1,5 +1,6 @@
 use super::*;
-use crate::{model::fault::FaultKind, store::install::Installed};
+use crate::model::fault::FaultKind;
+use crate::store::setup::install::Installed;
 
 const ENTRY: &str = ".opencode/plugins/meridian.ts";
 const MANIFEST: &str = ".opencode/meridian/installed.json";

@@ -1,7 +1,8 @@
 use serde_json::json;
 
 use super::*;
-use crate::{model::proposal::Deed, project::Direction};
+use crate::model::memory::proposal::ProposedChange;
+use crate::project::Direction;
 
 impl OpenCode {
     /// The memories that the inbox suggests after a turn of these commands. `edit` stands for an edit.
@@ -12,9 +13,11 @@ impl OpenCode {
         }
         while self.idle().is_some() {}
         self.send("rest", json!({}));
-        let items = self.desk().inbox.items(&[], self.files.project().memories().memories(), false);
-        let summary = |deed: &Deed| if let Deed::Add { summary, .. } = deed { Some(summary.clone()) } else { None };
-        items.iter().filter_map(|item| summary(&item.proposal()?.deed)).collect()
+        let items = self.overview().inbox.items(&[], self.files.project().memories().memories(), false);
+        let summary = |change: &ProposedChange| {
+            if let ProposedChange::Add { summary, .. } = change { Some(summary.clone()) } else { None }
+        };
+        items.iter().filter_map(|item| summary(&item.proposal()?.change)).collect()
     }
 }
 

@@ -18,12 +18,11 @@ mod tools;
 
 use serde_json::{Value, json};
 
-use super::Host;
-use crate::{
-    model::{audit::Actor, fields::Fields},
-    project::{PlanAction, Project, Request},
-    testing::Sandbox,
-};
+use crate::agent::Host;
+use crate::model::activity::audit::Actor;
+use crate::model::fields::Fields;
+use crate::project::{PlanAction, Project, Request};
+use crate::testing::Sandbox;
 
 const PLAN: &str = "# Add login\n\n- [ ] Write `src/login.ts`\n- [ ] Test it\n";
 
@@ -197,7 +196,7 @@ fn lacks(text: impl std::fmt::Debug, part: &str) {
 fn a_bad_request_gets_an_error_and_the_next_is_served() {
     let input = "nonsense\n{\"id\":2,\"op\":\"dance\"}\n\n{\"id\":3,\"op\":\"hello\",\"protocol\":9}\n{\"id\":4,\"op\":\"context\",\"session\":\"../../x\"}";
     let (files, mut output) = (Sandbox::new(&[]), Vec::new());
-    super::serve(files.project(), None, input.as_bytes(), &mut output).unwrap();
+    crate::agent::serve(files.project(), None, input.as_bytes(), &mut output).unwrap();
     let replies: Vec<Value> =
         output.split_inclusive(|&byte| byte == b'\n').map(|line| serde_json::from_slice(line).unwrap()).collect();
     let outcomes: Vec<_> = replies.iter().map(|reply| (reply["id"].as_u64(), reply["error"].is_string())).collect();

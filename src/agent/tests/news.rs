@@ -1,7 +1,8 @@
 use serde_json::json;
 
 use super::*;
-use crate::{model::plan::Comment, project::Direction};
+use crate::model::plan::Comment;
+use crate::project::Direction;
 
 #[test]
 fn a_decision_reaches_the_agent_once() {

@@ -1,7 +1,8 @@
 use serde_json::json;
 
 use super::*;
-use crate::project::{Direction, MemoryEdit, NewMemory, inbox::Kind};
+use crate::project::inbox::Kind;
+use crate::project::{Direction, MemoryEdit, NewMemory};
 
 fn reviewing_first() -> OpenCode {
     let mut opencode = OpenCode::new();

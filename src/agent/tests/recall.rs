@@ -1,7 +1,8 @@
 use serde_json::json;
 
 use super::*;
-use crate::project::{MemoryEdit, NewMemory, inbox::Kind};
+use crate::project::inbox::Kind;
+use crate::project::{MemoryEdit, NewMemory};
 
 fn demo() -> OpenCode {
     OpenCode::beside(&Sandbox::fixture("demo"))
@@ -21,7 +22,7 @@ fn a_prompt_recalls_what_bears_on_it_once_between_compactions() {
     let (block, prompt) = (opencode.context(), "Why does a spent refresh token still work for a few seconds?");
     let first = ids(opencode.prompt(prompt));
     assert!(first.contains(&"0043".to_owned()) && first.len() <= 3, "{first:?}");
-    holds(&opencode.desk().running[0].recalled, "the prompt has: spent, refresh, token");
+    holds(&opencode.overview().running[0].recalled, "the prompt has: spent, refresh, token");
     assert_eq!((opencode.prompt(prompt), opencode.context()), (None, block));
     opencode.send("compacting", json!({}));
     assert_eq!(ids(opencode.prompt(prompt)), first);
@@ -171,5 +172,5 @@ fn a_purge_reaches_what_a_session_noted() {
     opencode.shell("vault open swordfish", 0);
     opencode.person(Request::PurgeMemories(vec!["1".into()]));
     assert!(opencode.files.all_files().values().all(|bytes| !String::from_utf8_lossy(bytes).contains("swordfish")));
-    assert_eq!(opencode.desk().running.len(), 1);
+    assert_eq!(opencode.overview().running.len(), 1);
 }

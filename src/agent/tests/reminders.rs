@@ -1,7 +1,7 @@
 use serde_json::json;
 
 use super::*;
-use crate::model::checks::Check;
+use crate::model::task::checks::Check;
 
 #[test]
 fn a_reminder_names_only_what_is_missing_and_comes_once_a_turn() {

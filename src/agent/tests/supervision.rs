@@ -1,31 +1,31 @@
 use serde_json::json;
 
 use super::*;
-use crate::{
-    agent::{Desk, recipient},
-    error::ErrorKind,
-    model::{evidence::Outcome, task::Status},
-    project::{Direction, TaskEdit, inbox::Kind},
-};
+use crate::agent::{Overview, recipient};
+use crate::error::ErrorKind;
+use crate::model::task::Status;
+use crate::model::task::evidence::Outcome;
+use crate::project::inbox::Kind;
+use crate::project::{Direction, TaskEdit};
 
 impl OpenCode {
-    pub fn desk(&self) -> Desk {
+    pub fn overview(&self) -> Overview {
         let project = self.files.project();
-        Desk::read(&project, project.tasks().backlog(), project.memories().memories(), true)
+        Overview::read(&project, project.tasks().backlog(), project.memories().memories(), true)
     }
 
     pub fn inbox(&self) -> Vec<(Kind, String)> {
         let project = self.files.project();
-        let items = self.desk().inbox.items(&project.doctor(), project.memories().memories(), false);
+        let items = self.overview().inbox.items(&project.doctor(), project.memories().memories(), false);
         items.into_iter().filter(|item| item.counts()).map(|item| (item.kind, item.id)).collect()
     }
 
     fn send_task(&self, id: &str) {
-        let session = recipient(&self.desk().running, None).unwrap();
+        let session = recipient(&self.overview().running, None).unwrap();
         self.person(Request::SendTask { id: Some(id.into()), session });
     }
 
-    fn close(&self, asks: bool) -> crate::error::Result<crate::project::Done> {
+    fn close(&self, asks: bool) -> crate::error::Result<crate::project::OperationReport> {
         let edit = TaskEdit { status: Some(Status::Done), stops_at_failing_checks: asks, ..TaskEdit::default() };
         self.files.project().perform(&Request::EditTasks { ids: vec!["1".into()], edit, force: false })
     }
@@ -37,15 +37,15 @@ fn a_session_shows_while_its_bridge_lives() {
     opencode.edit("src/a.ts").unwrap_err();
     (opencode.session, opencode.parent) = ("ses_child", Some("ses_a"));
     opencode.shell("API_KEY=swordfish ls", 0);
-    let [session] = &opencode.desk().running[..] else { panic!("not one session") };
+    let [session] = &opencode.overview().running[..] else { panic!("not one session") };
     assert_eq!((session.state(), session.last_action.as_str()), ("held", "bash API_KEY=[redacted] ls"));
     opencode.decide(PlanAction::Approve, None);
-    assert_eq!(opencode.desk().running[0].state(), "working");
+    assert_eq!(opencode.overview().running[0].state(), "working");
     (opencode.session, opencode.parent) = ("ses_a", None);
     opencode.send("rest", json!({}));
-    assert_eq!(opencode.desk().running[0].state(), "idle");
+    assert_eq!(opencode.overview().running[0].state(), "idle");
     opencode.restart();
-    assert_eq!(opencode.desk().running, []);
+    assert_eq!(opencode.overview().running, []);
 }
 
 #[test]
@@ -79,7 +79,7 @@ fn a_sent_task_ends_a_hold_and_reaches_one_session() {
     opencode.send_task("2");
     opencode.session = "ses_b";
     assert_eq!((opencode.prompt("hello"), opencode.wake()), (None, None));
-    holds(recipient(&opencode.desk().running, None), "2 sessions");
+    holds(recipient(&opencode.overview().running, None), "2 sessions");
     opencode.session = "ses_a";
     holds(opencode.wake(), "chose TASK-002");
     holds(opencode.context(), "# Active task\\nTASK-002");
@@ -88,7 +88,7 @@ fn a_sent_task_ends_a_hold_and_reaches_one_session() {
 
 impl OpenCode {
     fn hold(&self) -> Option<String> {
-        self.desk().running.into_iter().find_map(|session| session.held_by)
+        self.overview().running.into_iter().find_map(|session| session.held_by)
     }
 }
 
@@ -104,10 +104,10 @@ fn without_a_session_a_task_waits_for_the_next() {
         if dies_first {
             opencode.send_task("1");
         }
-        assert_eq!(opencode.desk().next_task.as_deref(), Some("TASK-001"));
+        assert_eq!(opencode.overview().next_task.as_deref(), Some("TASK-001"));
         opencode.session = "ses_b";
         holds(opencode.prompt("go"), "chose TASK-001");
-        assert_eq!(opencode.desk().next_task, None);
+        assert_eq!(opencode.overview().next_task, None);
     }
 }
 
@@ -165,7 +165,7 @@ fn every_change_of_an_agent_can_be_taken_back_from_its_audit_line() {
     for (tool, args) in calls {
         opencode.tool(tool, args).unwrap();
     }
-    assert_eq!(opencode.desk().unread.len(), 6);
+    assert_eq!(opencode.overview().unread.len(), 6);
     let operations: Vec<String> =
         opencode.audit().iter().filter_map(|line| Some(line.get("op")?.as_str()?.into())).collect();
     operations.iter().for_each(|operation| opencode.person(Request::TakeBack(operation.clone())));
@@ -174,7 +174,7 @@ fn every_change_of_an_agent_can_be_taken_back_from_its_audit_line() {
     let log = "tasks/TASK-021/TASK-021-context.md";
     after.insert(log.into(), before[log].clone());
     assert_eq!(after.keys().collect::<Vec<_>>(), before.keys().collect::<Vec<_>>());
-    assert!(after == before && opencode.desk().unread.is_empty());
+    assert!(after == before && opencode.overview().unread.is_empty());
     holds(opencode.files.project().perform(&Request::TakeBack(operations[3].clone())), "mem-0005 has changed since");
     holds(opencode.files.agent().perform(&Request::TakeBack(operations[3].clone())), "for a person");
     opencode.person(Request::Reverse { direction: Direction::Undo, skip: false });
@@ -189,7 +189,7 @@ fn the_context_on_the_desk_is_what_the_next_request_carries() {
     for change in [None, Some(Request::Configure { project_type: Some("hackathon"), tdd_mode: Some(true) })] {
         let is_rebuilt = change.is_some();
         change.into_iter().for_each(|request| opencode.person(request));
-        let shown = opencode.desk().contexts.unwrap().swap_remove(0);
+        let shown = opencode.overview().contexts.unwrap().swap_remove(0);
         assert_eq!((shown.text.contains("Tabs, not"), &shown.text), (is_rebuilt, &opencode.context()));
         let sections: Vec<&str> = shown.sections.iter().map(|section| shown.section_text(section)).collect();
         assert_eq!(shown.text, format!("<meridian>\n{}\n</meridian>", sections.join("\n\n")));

@@ -1,7 +1,8 @@
 use serde_json::json;
 
 use super::*;
-use crate::model::{plan::PlanState, task::Status};
+use crate::model::plan::PlanState;
+use crate::model::task::Status;
 
 #[test]
 fn descriptions_are_short_and_follow_the_agent() {

@@ -2,15 +2,12 @@
 
 use serde_json::{Value, json};
 
-use super::sloppy;
-use crate::{
-    agent::clipped,
-    error::{Error, Result},
-    model::{
-        fields::{self, Fields},
-        text::comma_list,
-    },
-};
+use crate::agent::clipped;
+use crate::agent::tools::sloppy;
+use crate::error::{Error, Result};
+use crate::model::fields;
+use crate::model::fields::Fields;
+use crate::model::text::comma_list;
 
 const MAX_ITEMS: usize = 200;
 /// A plan is long, and a model that has to send it again writes another. So no other argument's mistake refuses it.
@@ -164,7 +161,7 @@ impl<'a> Arguments<'a> {
     }
 
     pub fn ignore(&mut self, name: &str, why: &Error) {
-        self.ignored.push(format!("{name} ({})", super::for_the_agent(why)));
+        self.ignored.push(format!("{name} ({})", crate::agent::tools::for_the_agent(why)));
     }
 
     pub fn text(&self, name: &str) -> Result<Option<String>> {

@@ -1,10 +1,12 @@
 //! `backlogEntry`, as models write it: a title, `TASK-002: Title`, or a YAML entry with any indentation.
 
-use crate::{
-    error::Result,
-    model::{fields, fields::Fields, id, quick_add::NewTask, task::DEPENDENCY_KEYS, text::one_line},
-    store::task_list,
-};
+use crate::error::Result;
+use crate::model::fields::Fields;
+use crate::model::task::DEPENDENCY_KEYS;
+use crate::model::task::quick_add::NewTask;
+use crate::model::text::one_line;
+use crate::model::{fields, id};
+use crate::store::backlog::task_list;
 
 /// Its values under the backlog's keys. An id in it is only the model's guess, and is not used.
 ///

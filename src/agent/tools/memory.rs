@@ -1,18 +1,14 @@
 //! The memory tools.
 
-use super::{Arguments, RESULT_CHARS};
-use crate::{
-    agent::{Turn, capped, clipped, fitting, summary::memory_line},
-    error::{Error, Result},
-    model::{
-        id,
-        memory::Memory,
-        query::{Query, Searched},
-        time,
-        usage::Use,
-    },
-    project::{Done, ListEdit, MemoryEdit, NewMemory, Request, doubt},
-};
+use crate::agent::summary::memory_line;
+use crate::agent::tools::{Arguments, RESULT_CHARS};
+use crate::agent::{Turn, capped, clipped, fitting};
+use crate::error::{Error, Result};
+use crate::model::memory::Memory;
+use crate::model::memory::usage::Use;
+use crate::model::query::{Query, Searched};
+use crate::model::{id, time};
+use crate::project::{ListEdit, MemoryEdit, NewMemory, OperationReport, Request, doubt};
 
 const DEFAULT_LIMIT: f64 = 5.0;
 const HIT_CHARS: usize = 700;
@@ -43,29 +39,29 @@ impl Turn<'_> {
         let mut links = self.host.project.links_typed_in(&self.host.directory, &links);
         links.extend(self.active_task().map(|task| task.id));
         let (tags, is_correction) = (arguments.list("tags")?.unwrap_or_default(), arguments.flag("correction")?);
-        let done =
+        let report =
             self.change_memories(tool, &Request::AddMemory(NewMemory { summary, title, tags, links, is_correction }))?;
-        let (id, set) = (done.subjects.join(""), self.memories());
-        let waits = if done.is_pending { ", which other sessions get once the user has kept it" } else { "" };
-        Ok(match done.twin.as_ref().and_then(|twin| set.memories().find(twin).ok()) {
-            _ if !done.changed => format!("{}. Carry on.", done.summary),
-            Some(twin) => format!(
+        let (id, set) = (report.subjects.join(""), self.memories());
+        let waits = if report.is_pending { ", which other sessions get once the user has kept it" } else { "" };
+        Ok(match report.similar.as_ref().and_then(|similar| set.memories().find(similar).ok()) {
+            _ if !report.changed => format!("{}. Carry on.", report.summary),
+            Some(similar) => format!(
                 "Saved as {id}{waits}. It is much like this one:\n{}\nIf yours corrects it, call memory_update with id {id} and supersedes {}.",
-                memory_line(twin, HIT_CHARS),
-                twin.id
+                memory_line(similar, HIT_CHARS),
+                similar.id
             ),
             None => format!("Saved as {id}{waits}. Carry on; memory_update corrects it if need be."),
         })
     }
 
     /// A session needs no reminder of what it saved, and may read it back while it is pending.
-    fn change_memories(&mut self, tool: &str, request: &Request) -> Result<Done> {
-        let done = self.change(tool, request)?;
-        self.session.known.extend(done.subjects.iter().cloned());
-        self.session.pending.extend(done.subjects.iter().filter(|_| done.is_pending).cloned());
+    fn change_memories(&mut self, tool: &str, request: &Request) -> Result<OperationReport> {
+        let report = self.change(tool, request)?;
+        self.session.known.extend(report.subjects.iter().cloned());
+        self.session.pending.extend(report.subjects.iter().filter(|_| report.is_pending).cloned());
         let work = &mut self.root().work;
-        (work.has_unsaved_lesson, work.story.has_saved) = (false, true);
-        Ok(done)
+        (work.has_unsaved_lesson, work.turn_log.has_saved) = (false, true);
+        Ok(report)
     }
 
     /// Another session's pending memory does not exist for this one.
@@ -84,13 +80,13 @@ impl Turn<'_> {
     }
 
     fn edit_memory(&mut self, tool: &str, id: String, edit: MemoryEdit) -> Result<String> {
-        let done = self.change_memories(tool, &Request::EditMemories { ids: vec![id], edit })?;
-        let next = match (done.changed, done.is_pending) {
+        let report = self.change_memories(tool, &Request::EditMemories { ids: vec![id], edit })?;
+        let next = match (report.changed, report.is_pending) {
             (false, _) => "Give a new title, content or tags.",
             (true, true) => "Nothing changes for other sessions until the user agrees. Go by yours in this session.",
             (true, false) => "Only the new version is used from now on.",
         };
-        Ok(format!("{}. {next}", done.summary))
+        Ok(format!("{}. {next}", report.summary))
     }
 
     pub(super) fn update_memory(&mut self, tool: &str, arguments: &Arguments<'_>) -> Result<String> {
@@ -118,15 +114,15 @@ impl Turn<'_> {
 
     pub(super) fn archive_memory(&mut self, tool: &str, arguments: &Arguments<'_>) -> Result<String> {
         let ids = vec![self.visible_memory(&arguments.needed("id")?)?.id.clone()];
-        let done = self.change(tool, &Request::ArchiveMemories { ids, reason: arguments.text("reason")? })?;
+        let report = self.change(tool, &Request::ArchiveMemories { ids, reason: arguments.text("reason")? })?;
         self.session
             .recalled
             .iter_mut()
-            .filter(|own| done.subjects.contains(&own.id))
+            .filter(|own| report.subjects.contains(&own.id))
             .for_each(|own| own.is_retracted = true);
         let why =
-            if done.is_pending { "it is theirs, so it stays until they agree" } else { "the user can restore it" };
-        Ok(format!("{}. Stop relying on it; {why}.", done.summary))
+            if report.is_pending { "it is theirs, so it stays until they agree" } else { "the user can restore it" };
+        Ok(format!("{}. Stop relying on it; {why}.", report.summary))
     }
 
     pub(super) fn take_feedback(&mut self, tool: &str, arguments: &Arguments<'_>) -> Result<String> {

@@ -7,16 +7,16 @@ mod sloppy;
 mod task;
 mod which_task;
 
-pub use arguments::Arguments;
-use arguments::{Kind, Parameter, optional, required};
 use serde_json::{Value, json};
 
-use super::{PLAN_AGENT, Turn, approval, call::Call, capped, context::escaped};
-use crate::{
-    error::{Error, Result},
-    model::text::count,
-    project::{Done, Masked, Request},
-};
+use crate::agent::call::Call;
+use crate::agent::context::escaped;
+pub use crate::agent::tools::arguments::Arguments;
+use crate::agent::tools::arguments::{Kind, Parameter, optional, required};
+use crate::agent::{PLAN_AGENT, Turn, approval, capped};
+use crate::error::{Error, Result};
+use crate::model::text::count;
+use crate::project::{Masked, OperationReport, Request};
 
 const RESULT_CHARS: usize = 6_000;
 
@@ -214,23 +214,23 @@ impl Turn<'_> {
     /// What was masked in the change that this call has just made.
     fn masking_notice(&self, tool: &str) -> String {
         match self.host.outcomes.get(&(self.id.clone(), tool.to_owned())) {
-            Some(done) if !done.masked.is_empty() => format!(
+            Some(report) if !report.masked.is_empty() => format!(
                 "\nMasked {}, and stored the rest as written:\n{}\nSay where a secret is kept, never its value. If it is no secret, tell the user; only they can store it.",
-                count(done.masked.len(), "secret"),
-                Masked::list(&done.masked)
+                count(report.masked.len(), "secret"),
+                Masked::list(&report.masked)
             ),
             _ => String::new(),
         }
     }
 
-    fn change(&mut self, tool: &str, request: &Request) -> Result<Done> {
-        let done = self.perform(request)?;
-        self.note_outcome(tool, &done);
-        Ok(done)
+    fn change(&mut self, tool: &str, request: &Request) -> Result<OperationReport> {
+        let report = self.perform(request)?;
+        self.note_outcome(tool, &report);
+        Ok(report)
     }
 
     /// The call's own audit line will tell of the change.
-    fn note_outcome(&mut self, tool: &str, done: &Done) {
-        self.host.outcomes.insert((self.id.clone(), tool.to_owned()), done.clone());
+    fn note_outcome(&mut self, tool: &str, report: &OperationReport) {
+        self.host.outcomes.insert((self.id.clone(), tool.to_owned()), report.clone());
     }
 }

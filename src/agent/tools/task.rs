@@ -1,26 +1,20 @@
 //! The task tools.
 
-use super::{
-    Arguments, RESULT_CHARS,
-    arguments::{PLAN, TASK_ID},
-    entry,
-};
-use crate::{
-    agent::{Turn, capped, clipped, context, gate, guard, summary},
-    error::{Error, Result},
-    model::{
-        fields::{self, Fields},
-        id,
-        link::is_id,
-        plan::{Plan, PlanState},
-        query::{self, Query, Searched},
-        quick_add::NewTask,
-        task::{DEPENDENCY_KEYS, Priority, Status, dependencies_under, is_placeholder},
-        text::{accept_line, decode, squash},
-    },
-    project::{Done, ListEdit, Request, TaskEdit, TaskText},
-    store::{brief, yaml},
-};
+use crate::agent::tools::arguments::{PLAN, TASK_ID};
+use crate::agent::tools::{Arguments, RESULT_CHARS, entry};
+use crate::agent::{Turn, capped, clipped, context, gate, guard, summary};
+use crate::error::{Error, Result};
+use crate::model::fields::Fields;
+use crate::model::memory::link::is_id;
+use crate::model::plan::{Plan, PlanState};
+use crate::model::query::{Query, Searched};
+use crate::model::task::quick_add::NewTask;
+use crate::model::task::{DEPENDENCY_KEYS, Priority, Status, dependencies_under, is_placeholder};
+use crate::model::text::{accept_line, decode, squash};
+use crate::model::{fields, id, query};
+use crate::project::{ListEdit, OperationReport, Request, TaskEdit, TaskText};
+use crate::store::backlog::brief;
+use crate::store::format::yaml;
 
 const LIST_CHARS: usize = RESULT_CHARS - 300;
 const LOST_CHARS: usize = 2_000;
@@ -157,7 +151,7 @@ impl Turn<'_> {
         id: Option<&str>,
         (edit, text): (&TaskEdit, &TaskText),
         arguments: &mut Arguments<'_>,
-    ) -> Result<Done> {
+    ) -> Result<OperationReport> {
         let force = arguments.flag("force")?;
         let whole = self.change(tool, &request(id, edit, text, force)?);
         let parts = other_parts(edit, text);
@@ -167,19 +161,19 @@ impl Turn<'_> {
         let title = if id.is_some() { edit.title.clone() } else { Some(new_task(edit, text)?.title) };
         let entry = TaskEdit { title, priority: edit.priority.clone(), ..TaskEdit::default() };
         let plan = TaskText { plan: text.plan.clone(), ..TaskText::default() };
-        let mut done = self.change(tool, &request(id, &entry, &plan, force)?)?;
-        let id = done.subjects.join("");
+        let mut report = self.change(tool, &request(id, &entry, &plan, force)?)?;
+        let id = report.subjects.join("");
         for (name, edit, text) in parts {
             match self.perform(&request(Some(&id), &edit, &text, force)?) {
                 Ok(more) => {
-                    done.warnings.extend(more.warnings);
-                    done.masked.extend(more.masked);
+                    report.warnings.extend(more.warnings);
+                    report.masked.extend(more.masked);
                 }
                 Err(error) => arguments.ignore(name, &error),
             }
         }
-        self.note_outcome(tool, &done);
-        Ok(done)
+        self.note_outcome(tool, &report);
+        Ok(report)
     }
 
     pub(super) fn write_task(&mut self, tool: &str, arguments: &mut Arguments<'_>) -> Result<String> {
@@ -197,7 +191,7 @@ impl Turn<'_> {
         let namesakes = if id.is_some() { Vec::new() } else { self.open_tasks_titled(&new_task(&edit, &text)?.title) };
         let id = id.or_else(|| self.task_meant(&namesakes, &text));
         let old_plan = id.as_ref().and_then(|id| self.task(id)).map(|task| self.plan(&task)).unwrap_or_default();
-        let mut done = self.save(tool, id.as_deref(), (&edit, &text), arguments).map_err(|error| {
+        let mut report = self.save(tool, id.as_deref(), (&edit, &text), arguments).map_err(|error| {
             match error.cause.starts_with("there is no task") && id.as_ref().is_some_and(|id| error.cause.ends_with(id))
             {
                 true => error.hint("leave taskId out to create a task, or call task-list for the ids"),
@@ -205,13 +199,15 @@ impl Turn<'_> {
             }
         })?;
         let task =
-            self.task(&done.subjects.join("")).ok_or_else(|| Error::new("the task was saved, but is gone again"))?;
+            self.task(&report.subjects.join("")).ok_or_else(|| Error::new("the task was saved, but is gone again"))?;
 
         if id.is_none() {
             self.session.created_tasks.insert(task.id.clone());
             self.has_read(gate::task_documents(&task))?;
             if let Some(other) = namesakes.last() {
-                done.warnings.push(format!("{} has the same title and is unchanged (taskId updates a task)", other.id));
+                report
+                    .warnings
+                    .push(format!("{} has the same title and is unchanged (taskId updates a task)", other.id));
             }
         }
         if !task.is_closed() && (text.plan.is_some() || edit.status == Some(Status::InProgress)) {
@@ -219,11 +215,11 @@ impl Turn<'_> {
         }
         if let Some(note) = &text.note {
             self.logged(note);
-            self.root().work.story.logs.extend(note.contains("MEMORY:").then(|| task.id.clone()));
+            self.root().work.turn_log.logs.extend(note.contains("MEMORY:").then(|| task.id.clone()));
         }
         let is_only_a_note = edit == TaskEdit::default() && text.brief.is_none() && text.plan.is_none();
-        if let Some(active) = self.active_task().or(before).filter(|_| done.changed && !is_only_a_note) {
-            self.note_activity(&active, &done.summary)?;
+        if let Some(active) = self.active_task().or(before).filter(|_| report.changed && !is_only_a_note) {
+            self.note_activity(&active, &report.summary)?;
         }
         let plan = self.plan(&task);
         let next = match plan.state() {
@@ -253,7 +249,7 @@ impl Turn<'_> {
             },
         };
         let is_active = self.session.task.as_ref() == Some(&task.id) && !task.is_closed();
-        let mut answer = format!("{}.{} {next}", done.told(), if is_active { " It is the active task." } else { "" });
+        let mut answer = format!("{}.{} {next}", report.told(), if is_active { " It is the active task." } else { "" });
         if let Some(lines) = lost_lines(&old_plan, &plan) {
             answer += "\nYours leaves out these lines of the amendment that was waiting. Any that you did not write are the user's, so put those back:\n";
             answer += &lines;
@@ -262,11 +258,11 @@ impl Turn<'_> {
     }
 
     pub(super) fn archive_task(&mut self, tool: &str, arguments: &Arguments<'_>) -> Result<String> {
-        let done = self.change(tool, &Request::ArchiveTasks(vec![arguments.needed("taskId")?]))?;
+        let report = self.change(tool, &Request::ArchiveTasks(vec![arguments.needed("taskId")?]))?;
         if let Some(active) = self.active_task() {
-            self.note_activity(&active, &done.summary)?;
+            self.note_activity(&active, &report.summary)?;
         }
-        Ok(format!("{}. The user can restore it.", done.told()))
+        Ok(format!("{}. The user can restore it.", report.told()))
     }
 
     pub(super) fn list_tasks(&mut self, arguments: &Arguments<'_>) -> Result<String> {

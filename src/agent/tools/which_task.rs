@@ -2,16 +2,15 @@
 
 use serde_json::Value;
 
-use crate::{
-    agent::Turn,
-    model::{
-        fields::{self, Fields},
-        plan::{PlanState, is_blank, same_wording},
-        task::{Task, is_placeholder},
-    },
-    project::TaskText,
-    store::{brief, folders::Folder, yaml},
-};
+use crate::agent::Turn;
+use crate::model::fields;
+use crate::model::fields::Fields;
+use crate::model::plan::{PlanState, is_blank, same_wording};
+use crate::model::task::{Task, is_placeholder};
+use crate::project::TaskText;
+use crate::store::backlog::brief;
+use crate::store::backlog::folders::Folder;
+use crate::store::format::yaml;
 
 /// The keys that a brief has only as a copy of the backlog's.
 const MIRRORED_KEYS: [&str; 5] = ["id", "title", "status", "priority", "type"];

@@ -2,7 +2,7 @@
 
 use clap::{ArgGroup, Args, Subcommand};
 
-use super::{ListFormat, QUERY_HELP, QueryArgs, not_a_flag};
+use crate::cli::args::{ListFormat, QUERY_HELP, QueryArgs, not_a_flag};
 
 #[derive(Debug, Subcommand)]
 pub enum MemoryCommand {

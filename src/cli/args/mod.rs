@@ -7,11 +7,13 @@ mod task;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-pub use memory::MemoryCommand;
-pub use plan::PlanCommand;
-pub use task::{TaskCommand, TaskFields};
 
-use crate::{error::Result, model::settings::PROJECT_TYPES, tui::View};
+pub use crate::cli::args::memory::MemoryCommand;
+pub use crate::cli::args::plan::PlanCommand;
+pub use crate::cli::args::task::{TaskCommand, TaskFields};
+use crate::error::Result;
+use crate::model::settings::PROJECT_TYPES;
+use crate::tui::View;
 
 const QUERY_HELP: &str = "\
 A query is free words, \"a phrase\", and filters; put - before any of them to negate it, and commas between alternatives:
@@ -139,7 +141,7 @@ pub enum Command {
         path: String,
     },
     /// Turn on search by meaning: download the model and embed the memories; resumes if interrupted
-    Embed(super::embed::EmbedArgs),
+    Embed(crate::cli::embed::EmbedArgs),
     /// Print the dependency graph
     Graph(GraphArgs),
     /// Print the audit log, newest first

@@ -2,7 +2,8 @@
 
 use clap::{Args, Subcommand};
 
-use super::{not_a_flag, task::TaskId};
+use crate::cli::args::not_a_flag;
+use crate::cli::args::task::TaskId;
 
 #[derive(Debug, Subcommand)]
 pub enum PlanCommand {

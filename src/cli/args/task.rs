@@ -2,7 +2,7 @@
 
 use clap::{ArgGroup, Args, Subcommand};
 
-use super::{QUERY_HELP, QueryArgs, not_a_flag};
+use crate::cli::args::{QUERY_HELP, QueryArgs, not_a_flag};
 use crate::model::task::{Priority, Status};
 
 #[derive(Debug, Subcommand)]

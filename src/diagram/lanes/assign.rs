@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::order::Rows;
 use crate::diagram::component::Component;
+use crate::diagram::lanes::order::Rows;
 
 pub struct Assignment {
     /// By node: the lane of its marker and, unless that is folded, of its trunk.

@@ -6,14 +6,12 @@
 mod assign;
 mod order;
 
-use super::{
-    Diagram, Edge, Slot,
-    cell::Line,
-    component::{Component, Link, split},
-    route::{Route, Routes},
-};
-use assign::Assignment;
-use order::Rows;
+use crate::diagram::cell::Line;
+use crate::diagram::component::{Component, Link, split};
+use crate::diagram::lanes::assign::Assignment;
+use crate::diagram::lanes::order::Rows;
+use crate::diagram::route::{Route, Routes};
+use crate::diagram::{Diagram, Edge, Slot};
 
 /// A line or marker, and the space to its right.
 const LANE_WIDTH: usize = 2;

@@ -1,6 +1,7 @@
 //! Routes the edges through the rows between two layers.
 
-use super::{columns::Columns, stack::Stack};
+use crate::diagram::layers::columns::Columns;
+use crate::diagram::layers::stack::Stack;
 use crate::diagram::route::Point;
 
 /// Columns between the arrowheads on one box, where there is room.

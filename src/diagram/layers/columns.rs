@@ -2,7 +2,8 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use super::{BOX_GAP, MAX_BOX_WIDTH, MIN_BOX_WIDTH, stack::Stack};
+use crate::diagram::layers::stack::Stack;
+use crate::diagram::layers::{BOX_GAP, MAX_BOX_WIDTH, MIN_BOX_WIDTH};
 
 const WIRE_GAP: usize = 1;
 /// Odd, so that the last sweep goes down and leaves dependants under their prerequisites.

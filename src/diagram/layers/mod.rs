@@ -2,19 +2,17 @@
 
 mod channel;
 mod columns;
+pub mod crossings;
 mod stack;
-mod untangle;
 
-use super::{
-    Diagram, Edge, Slot,
-    cell::Line,
-    component::{Component, Link, split},
-    route::{Route, Routes},
-};
-use channel::Channel;
-use columns::{Columns, may_fit};
-use stack::{Stack, layerings};
-use untangle::untangle;
+use crate::diagram::cell::Line;
+use crate::diagram::component::{Component, Link, split};
+use crate::diagram::layers::channel::Channel;
+use crate::diagram::layers::columns::{Columns, may_fit};
+use crate::diagram::layers::crossings::untangle;
+use crate::diagram::layers::stack::{Stack, layerings};
+use crate::diagram::route::{Route, Routes};
+use crate::diagram::{Diagram, Edge, Slot};
 
 const MAX_NODES: usize = 120;
 const BOX_HEIGHT: usize = 4;

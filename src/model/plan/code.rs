@@ -12,7 +12,7 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
 
 static COLOUR: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"#[[:xdigit:]]{3,8}\b").expect("a valid pattern"));
 
-pub(super) fn tokens(language: &str, code: &str) -> Vec<String> {
+pub fn tokens(language: &str, code: &str) -> Vec<String> {
     match language {
         "js" | "javascript" | "jsx" | "mjs" | "cjs" | "ts" | "typescript" | "tsx" | "json" | "jsonc" | "json5"
         | "graphql" | "html" | "vue" => without_optional_marks(&split(code)),

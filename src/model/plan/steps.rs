@@ -1,11 +1,12 @@
 //! A plan's steps: the list items that start with a checkbox, as the Markdown parser finds them.
 
-use std::{ops::Range, sync::LazyLock};
+use std::ops::Range;
+use std::sync::LazyLock;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use regex::Regex;
 
-use super::wording;
+use crate::model::plan::wording;
 use crate::model::text::BOM;
 
 /// Where bytes that are not UTF-8 go, so that two different ones stay different.
@@ -34,7 +35,7 @@ pub struct Step {
 }
 
 /// Positions are in the text that [`readable`] gives.
-pub(super) struct Checkbox {
+pub struct Checkbox {
     /// With its brackets.
     pub place: Range<usize>,
     words_end: usize,
@@ -48,7 +49,7 @@ impl Checkbox {
 }
 
 /// The text for the parser, whatever line ends and kinds of space an editor saved it with.
-pub(super) fn readable(text: &[u8]) -> String {
+pub fn readable(text: &[u8]) -> String {
     let mut source = String::with_capacity(text.len());
     for chunk in text.utf8_chunks() {
         source.push_str(chunk.valid());
@@ -61,7 +62,7 @@ pub(super) fn readable(text: &[u8]) -> String {
         .replace(['\u{a0}', '\u{2007}', '\u{202f}'], " ")
 }
 
-pub(super) fn parser(source: &str) -> Parser<'_> {
+pub fn parser(source: &str) -> Parser<'_> {
     Parser::new_ext(source, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH)
 }
 
@@ -83,7 +84,7 @@ struct Marks {
 }
 
 /// The parser's own task lists know only `[ ]` and `[x]`, so the mark is read here.
-pub(super) fn checkboxes(source: &str) -> Vec<Checkbox> {
+pub fn checkboxes(source: &str) -> Vec<Checkbox> {
     let mut found = Vec::new();
     let mut open_lists: Vec<Marks> = Vec::new();
     let mut events = parser(source).into_offset_iter().peekable();

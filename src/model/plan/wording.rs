@@ -5,10 +5,8 @@
 
 use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
 
-use super::{
-    code,
-    steps::{checkboxes, parser, readable},
-};
+use crate::model::plan::code;
+use crate::model::plan::steps::{checkboxes, parser, readable};
 
 #[derive(Debug, PartialEq, Eq)]
 enum Part {
@@ -22,7 +20,7 @@ enum Part {
 }
 
 #[derive(Debug, Default, PartialEq, Eq)]
-pub(super) struct Wording {
+pub struct Wording {
     parts: Vec<Part>,
     /// Letters and digits that the parser passes over and an agent still reads, such as an unused link definition.
     unrendered: String,
@@ -35,7 +33,7 @@ pub fn same_wording(left: &[u8], right: &[u8]) -> bool {
     left == right || of(&read(left)) == of(&read(right))
 }
 
-pub(super) fn of(source: &str) -> Wording {
+pub fn of(source: &str) -> Wording {
     let mut wording = Wording::default();
     wording.read(source, false);
     wording

@@ -1,14 +1,13 @@
 //! Secrets that are known by their own shape, or by their place in an address or a command.
 
-use std::{ops::Range, sync::LazyLock};
+use std::ops::Range;
+use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{
-    Kind, Secret,
-    extent::Value,
-    values::{self, Look, look_of},
-};
+use crate::model::secrets::extent::Value;
+use crate::model::secrets::values::{Look, look_of};
+use crate::model::secrets::{Kind, Secret, values};
 
 /// What providers start their tokens with. The rest has to look random too.
 const PREFIXES: &[&str] = &[

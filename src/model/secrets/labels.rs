@@ -7,13 +7,11 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{
-    Kind, Secret,
-    extent::Value,
-    names::{self, Label, OTHER_LANGUAGES, label_of},
-    ties::{self, Tie},
-    values::{self, Look, is_among, look_of, words_of},
-};
+use crate::model::secrets::extent::Value;
+use crate::model::secrets::names::{Label, OTHER_LANGUAGES, label_of};
+use crate::model::secrets::ties::Tie;
+use crate::model::secrets::values::{Look, is_among, look_of, words_of};
+use crate::model::secrets::{Kind, Secret, names, ties, values};
 
 /// With nothing between labels to end a value, each would have all the rest judged again.
 const MAX_LABELS_IN_A_RUN: usize = 16;

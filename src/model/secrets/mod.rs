@@ -9,9 +9,10 @@ mod tests;
 mod ties;
 mod values;
 
-use std::{collections::HashSet, ops::Range};
+use std::collections::HashSet;
+use std::ops::Range;
 
-pub use values::{Look, look_of};
+pub use crate::model::secrets::values::{Look, look_of};
 
 pub const MASK: &str = "[redacted]";
 /// In YAML a square bracket would start a list.

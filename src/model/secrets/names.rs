@@ -1,9 +1,7 @@
 //! What a name says of its value: `DB_PASSWORD` holds a secret, `PASSWORD_FILE` does not, and a bare "key" may.
 
-use super::{
-    ties::last_word,
-    values::{is_among, is_ordinary, words_of},
-};
+use crate::model::secrets::ties::last_word;
+use crate::model::secrets::values::{is_among, is_ordinary, words_of};
 
 const MAX_NAME_BYTES: usize = 64;
 /// A longer value may be a real token that happens to end in a word.

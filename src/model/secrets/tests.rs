@@ -1,4 +1,5 @@
-use std::{ops::Range, sync::LazyLock};
+use std::ops::Range;
+use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 

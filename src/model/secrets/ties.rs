@@ -1,6 +1,6 @@
 //! How a value can be tied to its label: by a sign, a sentence, or a table's column.
 
-use super::values::is_among;
+use crate::model::secrets::values::is_among;
 
 /// How far a sentence is followed from its label.
 const MAX_GAP_WORDS: usize = 10;

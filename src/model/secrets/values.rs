@@ -1,6 +1,7 @@
 //! What a value looks like.
 
-use std::{collections::HashSet, sync::LazyLock};
+use std::collections::HashSet;
+use std::sync::LazyLock;
 
 /// What people add to a word to make a password of it.
 const SIGNS: [char; 8] = ['!', '@', '#', '$', '%', '^', '&', '*'];

@@ -1,7 +1,8 @@
 //! What is quick must agree with what is thorough.
 
 use super::*;
-use crate::store::{task_list, yaml};
+use crate::store::backlog::task_list;
+use crate::store::format::yaml;
 
 fn many() -> Sandbox {
     let entries: String =

@@ -1,5 +1,6 @@
 use super::*;
-use crate::model::{plan::PlanState, time};
+use crate::model::plan::PlanState;
+use crate::model::time;
 
 fn rows(sandbox: &Sandbox) -> Vec<String> {
     let tasks = sandbox.project().tasks();

@@ -1,9 +1,8 @@
 //! Modes and symbolic links. A mode is honoured even for root, so these hold for any user.
 
-use std::{
-    fs::{self, Permissions},
-    os::unix::fs::{PermissionsExt, symlink},
-};
+use std::fs;
+use std::fs::Permissions;
+use std::os::unix::fs::{PermissionsExt, symlink};
 
 use super::*;
 

@@ -1,11 +1,9 @@
 //! The ids that new tasks and memories get, and what a short one means.
 
 use super::*;
-use crate::model::{
-    checks::Check,
-    evidence::{Outcome, Run},
-    id,
-};
+use crate::model::id;
+use crate::model::task::checks::Check;
+use crate::model::task::evidence::{Outcome, Run};
 
 const TWO_OF_A_NUMBER: &str = "tasks:
 - {id: TASK-001-x7k3, title: Login, status: todo}
@@ -28,11 +26,11 @@ fn new_id(files: &Sandbox, request: Request) -> String {
 fn pass_tests(files: &Sandbox, id: &str) {
     let project = files.project();
     let run = Run { outcome: Outcome::Passed, command: "cargo test".to_owned(), at: project.now() };
-    project.store().update_trace(&files.task(id), |trace| trace.ran(Check::Tests, &run)).unwrap();
+    project.store().update_evidence_log(&files.task(id), |evidence_log| evidence_log.ran(Check::Tests, &run)).unwrap();
 }
 
 fn has_passed(files: &Sandbox, id: &str) -> bool {
-    files.project().task_files(&files.task(id)).trace.has_passed()
+    files.project().task_files(&files.task(id)).evidence_log.has_passed()
 }
 
 fn discard_changes(files: &Sandbox) {
@@ -125,7 +123,11 @@ fn evidence_does_not_pass_to_a_task_that_arrives_with_an_old_id() {
     files.write(BACKLOG, "tasks:\n- {id: TASK-001, title: Written by hand, status: todo}\n");
     assert!(!has_passed(&files, "1"));
 
-    files.project().store().update_trace(&files.task("1"), |trace| trace.edited("notes.md")).unwrap();
+    files
+        .project()
+        .store()
+        .update_evidence_log(&files.task("1"), |evidence_log| evidence_log.edited("notes.md"))
+        .unwrap();
     assert!(!has_passed(&files, "1"));
 }
 

@@ -1,11 +1,9 @@
 use serde_json::{Value, json};
 
-use crate::{
-    error::Result,
-    model::memory::Memory,
-    project::{Direction, Request, Source, to_markdown},
-    testing::Sandbox,
-};
+use crate::error::Result;
+use crate::model::memory::Memory;
+use crate::project::{Direction, Request, Source, to_markdown};
+use crate::testing::Sandbox;
 
 const STORE: &str = "# OpenCode Memory\n<!-- nextSeq: 8 -->\n\n## Active\n\n### [MEM-007] Sort by due date\n- added: 2026-02-03\n\
     - tags: lists, ux\nOverdue loans come first.\n- tags: only in the body\n\n## Archived\n\n### [MEM-001] Sort by title\n\

@@ -1,10 +1,10 @@
 use std::fs;
 
 use super::*;
-use crate::{
-    model::{audit::Actor, secrets::Kind},
-    store::{import::Foreign, yaml},
-};
+use crate::model::activity::audit::Actor;
+use crate::model::secrets::Kind;
+use crate::store::format::yaml;
+use crate::store::memory::import::Foreign;
 
 const SECRET: &str = "Xk7mQ2vLp9";
 const TOLD: &str = "The staging DB password is Xk7mQ2vLp9";
@@ -77,9 +77,9 @@ fn a_plan_keeps_its_steps() {
         "- [ ] Detect `{first} {last}`\n- [ ] Add a --token option\n- [ ] Set DB_PASSWORD={SECRET}\n- [ ] Test\n"
     );
     let sandbox = Sandbox::new(&[]);
-    let done = sandbox.run(write_task(TaskText { plan: Some(plan.clone()), ..TaskText::default() }));
+    let report = sandbox.run(write_task(TaskText { plan: Some(plan.clone()), ..TaskText::default() }));
     assert_eq!(sandbox.read(&task_file(1, "-plan.md")), plan.replace(SECRET, "[redacted]"));
-    assert_eq!(done.masked[0].describe(), "a password in line 3 of the plan: - [ ] Set DB_PASSWORD=[redacted]");
+    assert_eq!(report.masked[0].describe(), "a password in line 3 of the plan: - [ ] Set DB_PASSWORD=[redacted]");
 }
 
 #[test]

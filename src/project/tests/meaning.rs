@@ -1,8 +1,7 @@
 use super::*;
-use crate::{
-    model::{query::Query, vector::key_of},
-    project::Meaning,
-};
+use crate::model::memory::vector::key_of;
+use crate::model::query::Query;
+use crate::project::Meaning;
 
 /// The ids found when the query has these similarities, and no other memory has a vector.
 fn found(query: &str, similarities: &[(&str, f32)]) -> Vec<String> {

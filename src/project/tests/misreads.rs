@@ -1,12 +1,11 @@
 //! Files and queries that are easy to read wrongly.
 
-use std::{sync::mpsc::channel, time::Duration};
+use std::sync::mpsc::channel;
+use std::time::Duration;
 
 use super::*;
-use crate::{
-    model::query::{Query, Searched},
-    store::yaml,
-};
+use crate::model::query::{Query, Searched};
+use crate::store::format::yaml;
 
 #[test]
 fn a_numbered_id_keeps_its_spelling() {

@@ -27,17 +27,13 @@ mod undo;
 mod upkeep;
 
 use super::*;
-use crate::{
-    error::{Error, ErrorKind},
-    model::{
-        fault::FaultKind,
-        memory::Memory,
-        quick_add::NewTask,
-        task::{Place, Priority, Status},
-    },
-    store::{AUDIT, BACKLOG, MEMORY, MEMORY_ARCHIVE, TASK_ARCHIVE},
-    testing::Sandbox,
-};
+use crate::error::{Error, ErrorKind};
+use crate::model::fault::FaultKind;
+use crate::model::memory::Memory;
+use crate::model::task::quick_add::NewTask;
+use crate::model::task::{Place, Priority, Status};
+use crate::store::{AUDIT, BACKLOG, MEMORY, MEMORY_ARCHIVE, TASK_ARCHIVE};
+use crate::testing::Sandbox;
 
 const UNDO: Request = Request::Reverse { direction: Direction::Undo, skip: false };
 const REDO: Request = Request::Reverse { direction: Direction::Redo, skip: false };
@@ -118,7 +114,7 @@ fn merge(ids: &str) -> Request {
 
 impl Sandbox {
     #[track_caller]
-    fn run(&self, request: Request) -> Done {
+    fn run(&self, request: Request) -> OperationReport {
         self.project().perform(&request).unwrap()
     }
 

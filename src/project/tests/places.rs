@@ -34,8 +34,8 @@ fn an_archived_entry_leaves_its_comment_and_returns_to_it() {
 fn archive_and_restore_carry_the_folders() {
     let sandbox = demo();
     let before = sandbox.content();
-    let done = sandbox.run(Request::ArchiveTasks(words("17 1 3")));
-    assert_eq!(done.warnings, ["TASK-017 was open, and no longer holds up TASK-018"]);
+    let report = sandbox.run(Request::ArchiveTasks(words("17 1 3")));
+    assert_eq!(report.warnings, ["TASK-017 was open, and no longer holds up TASK-018"]);
     assert_eq!(sandbox.task("17").folder.unwrap(), "tasks/archive/TASK-017");
     assert!(!sandbox.path("tasks/TASK-017").exists());
     assert!(sandbox.refuse(Request::ArchiveTasks(words("17"))).cause.contains("archived already"));

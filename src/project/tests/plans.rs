@@ -34,10 +34,10 @@ fn each_decision_from_each_state() {
         let before = sandbox.content();
         for ((id, from), expected) in TASKS.into_iter().zip(PlanState::ALL).zip(outcomes) {
             assert_eq!(sandbox.task(id).plan.state, from);
-            let done = sandbox.project().perform(&decide(id, action));
-            let outcome = if done.is_ok() { sandbox.task(id).plan.state.as_str() } else { "refused" };
+            let report = sandbox.project().perform(&decide(id, action));
+            let outcome = if report.is_ok() { sandbox.task(id).plan.state.as_str() } else { "refused" };
             assert_eq!(outcome, expected, "{action:?} from {from:?}");
-            if done.is_ok_and(|done| done.changed) {
+            if report.is_ok_and(|report| report.changed) {
                 for (step, state) in [(UNDO, from.as_str()), (REDO, expected), (UNDO, from.as_str())] {
                     sandbox.run(step);
                     assert_eq!(sandbox.task(id).plan.state.as_str(), state, "{action:?} from {from:?}");

@@ -1,11 +1,9 @@
 //! Random operations on files in random styles. The seed is fixed, so every run tries the same cases.
 
-use proptest::{
-    collection::vec,
-    prelude::*,
-    sample::select,
-    test_runner::{Config, RngSeed},
-};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
 
@@ -79,10 +77,10 @@ impl Style {
     }
 
     /// The backlog in which task `done` is done. Each task may wait for the one before it.
-    fn backlog(&self, done: usize) -> String {
+    fn backlog(&self, report: usize) -> String {
         let mut text = format!("{}tasks:\n", self.head);
         for (Entry { above, quote, dependencies, extra, .. }, number) in self.entries.iter().zip(1..) {
-            let status = if number == done { "done" } else { "pending" };
+            let status = if number == report { "done" } else { "pending" };
             let previous = format!("{quote}TASK-{:03}{quote}", number - 1);
             let dependencies = if number > 1 { dependencies.replace('@', &previous) } else { String::new() };
             text += &format!("{above}{}- id: {quote}TASK-{number:03}{quote}\n", self.indent);
@@ -186,7 +184,7 @@ proptest! {
         let mut states = vec![sandbox.content()];
         for request in requests {
             match sandbox.project().perform(&request) {
-                Ok(done) if done.undoable => states.push(sandbox.content()),
+                Ok(report) if report.undoable => states.push(sandbox.content()),
                 outcome => {
                     // Only the rules may refuse, never the style of a file.
                     prop_assert!(!outcome.as_ref().is_err_and(|error| error.cause.contains("nothing was changed")), "{outcome:?}");

@@ -1,5 +1,5 @@
 use super::*;
-use crate::store::import::Foreign;
+use crate::store::memory::import::Foreign;
 
 fn files_holding(sandbox: &Sandbox, text: &str) -> Vec<String> {
     let files = sandbox.all_files().into_iter();
@@ -24,11 +24,11 @@ fn nothing_of_a_purged_memory_is_left_but_its_id() {
     }
     assert_eq!(files_holding(&sandbox, "swordfish").len(), 7);
 
-    let done = sandbox.run(Request::PurgeMemories(words("3")));
+    let report = sandbox.run(Request::PurgeMemories(words("3")));
     assert_eq!(files_holding(&sandbox, "swordfish"), [""; 0]);
     assert_eq!(sandbox.read(MEMORY), others);
     assert!(sandbox.read(AUDIT).contains("2 checks failed") && sandbox.read(AUDIT).contains("memory-curator"));
-    assert!(done.warnings[0].contains("git history"));
+    assert!(report.warnings[0].contains("git history"));
     assert_eq!(sandbox.refuse(Request::RestoreMemories(words("mem-0003"))).cause, "mem-0003 was purged");
     assert!(sandbox.refuse(UNDO).cause.contains("a purge is final"));
 }
@@ -67,7 +67,7 @@ fn foreign(title: &str, summary: &str) -> Foreign {
     Foreign { title: Some(title.to_owned()), summary: summary.to_owned(), ..Foreign::default() }
 }
 
-fn purge(sandbox: &Sandbox, ids: &str) -> Done {
+fn purge(sandbox: &Sandbox, ids: &str) -> OperationReport {
     sandbox.run(Request::PurgeMemories(words(ids)))
 }
 
@@ -80,10 +80,10 @@ fn a_purged_import_stays_out_in_every_clone() {
     purge(&sandbox, "1");
 
     let clone = Sandbox::new(&[(MEMORY, &sandbox.read(MEMORY)), (MEMORY_ARCHIVE, &sandbox.read(MEMORY_ARCHIVE))]);
-    let done = clone.run(Request::Import([source(), vec![foreign("Vault", "It is in the cellar.")]].concat()));
+    let report = clone.run(Request::Import([source(), vec![foreign("Vault", "It is in the cellar.")]].concat()));
     assert_eq!(files_holding(&clone, "swordfish"), [""; 0]);
-    assert_eq!(done.subjects, ["mem-0003"]);
-    let left_out: Vec<&String> = done.warnings.iter().filter(|warning| warning.contains("left out")).collect();
+    assert_eq!(report.subjects, ["mem-0003"]);
+    let left_out: Vec<&String> = report.warnings.iter().filter(|warning| warning.contains("left out")).collect();
     assert!(matches!(left_out[..], [one] if one.starts_with("entry 1 ") && one.contains("mem-0001")), "{left_out:?}");
 }
 
@@ -119,14 +119,14 @@ fn our_records_are_scrubbed_and_every_other_file_is_named() {
     let call = serde_json::json!({"tool": "bash", "args": {"command": "echo The \"vault\" opens with Xk7mQ…"}});
     sandbox.append(AUDIT, &format!("{call}\n"));
 
-    let done = purge(&sandbox, "1");
+    let report = purge(&sandbox, "1");
     let (log, left) = (task_file(1, "-context.md"), files_holding(&sandbox, "Xk7mQ"));
     assert!(
         left.contains(&task_file(1, "-plan.md")) && left.iter().all(|file| file.starts_with("tasks/") && *file != log)
     );
     assert_eq!(files_holding(&sandbox, "side door"), [""; 0]);
     let named: Vec<&str> =
-        done.warnings.iter().filter_map(|warning| Some(warning.split_once("still be in ")?.1)).collect();
+        report.warnings.iter().filter_map(|warning| Some(warning.split_once("still be in ")?.1)).collect();
     let expected: Vec<String> =
         left.iter().map(|file| format!(".meridian/{file}")).chain(["MEMORY.md".into()]).collect();
     assert_eq!(named, expected);
@@ -221,7 +221,7 @@ fn a_purged_import_stays_out_after_a_small_edit_and_other_notes_come_in() {
     assert!(!is_imported("It opens with swordfish.", "Door", "It opens with swordfish. Ask Bob."));
 
     assert!(is_imported(door, "Door", "The vault door is painted green for all staff"));
-    assert!(is_imported(door, "Desk", "Our build runs once an administrator has had lunch"));
+    assert!(is_imported(door, "Overview", "Our build runs once an administrator has had lunch"));
     assert!(is_imported(&format!("{door}. {rule}"), "Door", rule));
     assert!(is_imported("It opens with swordfish.", "Cache", "It fills with thumbnail."));
 }
@@ -230,7 +230,7 @@ fn a_purged_import_stays_out_after_a_small_edit_and_other_notes_come_in() {
 fn a_proposed_replacement_keeps_no_hash_of_a_purged_text() {
     let sandbox = Sandbox::new(&[]);
     sandbox.run(remember("It opens with swordfish"));
-    let version = crate::model::proposal::version_of(&sandbox.memory("1"));
+    let version = crate::model::memory::proposal::version_of(&sandbox.memory("1"));
     sandbox.agent().perform(&reword("1", "Ask for the way in")).unwrap();
     assert!(sandbox.read("memory-pending.jsonl").contains(&version));
     purge(&sandbox, "1");

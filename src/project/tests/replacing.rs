@@ -56,8 +56,8 @@ fn superseding_a_persons_memory_changes_nothing_until_they_agree() {
     let before = sandbox.read(MEMORY);
     let supersede = edit_memories("2", MemoryEdit { supersedes: words("1"), ..MemoryEdit::default() });
     for _ in 0..2 {
-        let done = sandbox.agent().perform(&supersede).unwrap();
-        assert_eq!((done.is_pending, done.subjects), (true, words("mem-0003")));
+        let report = sandbox.agent().perform(&supersede).unwrap();
+        assert_eq!((report.is_pending, report.subjects), (true, words("mem-0003")));
     }
     assert_eq!(sandbox.read(MEMORY), before);
     sandbox.run(keep("3"));

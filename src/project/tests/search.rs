@@ -1,5 +1,6 @@
 use super::*;
-use crate::model::{id, query::Query};
+use crate::model::id;
+use crate::model::query::Query;
 
 fn tasks(project: &Project, query: &str) -> String {
     let set = project.tasks();

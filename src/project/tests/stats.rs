@@ -1,5 +1,6 @@
 use super::*;
-use crate::{model::time, store::METRICS};
+use crate::model::time;
+use crate::store::METRICS;
 
 fn with_events(events: &[(&str, &str)]) -> Sandbox {
     let line = |(at, rest): &(&str, &str)| {

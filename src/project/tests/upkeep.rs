@@ -2,10 +2,8 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::{
-    project::{Direction, Request},
-    testing::Sandbox,
-};
+use crate::project::{Direction, Request};
+use crate::testing::Sandbox;
 
 fn project(memories: &[Value]) -> Sandbox {
     let line = |(own, number): (&Value, usize)| {

@@ -4,16 +4,14 @@ use std::process::Command;
 
 use chrono::DateTime;
 
-use super::worktrees::Repository;
-use crate::{
-    error::{Error, Result},
-    model::{
-        code::{self, Commit, Mention},
-        id,
-        text::{MAX_LINE_CHARS, one_line, truncate},
-    },
-    store::{ARCHIVED_TASKS, FOLDER, Store, TASKS, disk},
-};
+use crate::error::{Error, Result};
+use crate::model::id;
+use crate::model::task::code;
+use crate::model::task::code::{Commit, Mention};
+use crate::model::text::{MAX_LINE_CHARS, one_line, truncate};
+use crate::store::fs::disk;
+use crate::store::git::worktrees::Repository;
+use crate::store::{ARCHIVED_TASKS, FOLDER, Store, TASKS};
 
 const MAX_LISTED: usize = 100;
 /// How far back a commit is looked for that a rebase may have rewritten.

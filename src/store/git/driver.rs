@@ -2,18 +2,14 @@
 
 use std::path::Path;
 
-use super::worktrees::Repository;
-use crate::{
-    error::Result,
-    model::{
-        fault::{Fault, FaultKind},
-        text::decode,
-    },
-    store::{
-        FOLDER, LISTS, Store, disk,
-        merge::{self, Context, Merged, Three},
-    },
-};
+use crate::error::Result;
+use crate::merge;
+use crate::merge::{Context, Merged, Three};
+use crate::model::fault::{Fault, FaultKind};
+use crate::model::text::decode;
+use crate::store::fs::disk;
+use crate::store::git::worktrees::Repository;
+use crate::store::{FOLDER, LISTS, Store};
 
 /// It is committed. The driver's command is in git's own configuration, which a clone does not copy.
 pub const ATTRIBUTES: &str = ".gitattributes";
@@ -49,7 +45,7 @@ pub fn merge_files(name: &str, paths: Three<&Path>) -> Result<Merged> {
 
 impl Store {
     /// The attributes with a line for each file that has none. A person's own choice for a file stays.
-    pub(in crate::store) fn completed_attributes(&self) -> Result<Option<Vec<u8>>> {
+    pub fn completed_attributes(&self) -> Result<Option<Vec<u8>>> {
         let old = self.read_or_empty(ATTRIBUTES)?;
         let (text, newline) = (decode(&old), disk::newline(&old));
         let is_set = |pattern: &&str| {
@@ -67,14 +63,14 @@ impl Store {
     }
 
     /// Says whether git has the driver now.
-    pub(in crate::store) fn register_driver(&self, program: &Path) -> bool {
+    pub fn register_driver(&self, program: &Path) -> bool {
         let Some(command) = command(program).filter(|_| Repository::around(&self.root).is_some()) else { return false };
         self.registered_driver().as_ref() == Some(&command)
             || self.git(&["config", "--local", SETTING, &command]).is_some()
     }
 
     /// A repository on its own gives out each number once, on whatever branch.
-    pub(in crate::store) fn meets_other_clones(&self) -> bool {
+    pub fn meets_other_clones(&self) -> bool {
         let has_fetched = Repository::around(&self.root).is_some_and(|repository| {
             [repository.own, repository.common].iter().any(|folder| folder.join("FETCH_HEAD").exists())
         });

@@ -1,14 +1,14 @@
 //! Finding the commit that a side of the driver's merge comes from. Git hands the driver only the file.
 
-use super::{objects::object_name, worktrees::Repository};
-use crate::{
-    model::text::decode,
-    store::{Store, disk},
-};
+use crate::model::text::decode;
+use crate::store::Store;
+use crate::store::fs::disk;
+use crate::store::git::objects::object_name;
+use crate::store::git::worktrees::Repository;
 
 impl Store {
     /// `other` as the commit has it whose `file` is exactly `content`. Nothing if no such commit is at hand.
-    pub(super) fn file_beside(&self, file: &str, content: &[u8], other: &str) -> Option<Vec<u8>> {
+    pub fn file_beside(&self, file: &str, content: &[u8], other: &str) -> Option<Vec<u8>> {
         for commit in self.commits_in_play() {
             let names = [file, other].map(|name| object_name(&commit, name));
             let [candidate, beside] = self.objects(&names, |content| content)?.try_into().ok()?;

@@ -14,26 +14,19 @@ mod sparse;
 pub mod stopped;
 mod worktrees;
 
-use std::{
-    io::{self, Write},
-    path::Path,
-    process::{Command, Stdio},
-    thread,
-};
+use std::io::Write;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::{io, thread};
 
-pub use numbers::Numbers;
-pub use objects::{Files, Tree};
-pub use pending_picks::Rewrite;
-use worktrees::Repository;
-
-use super::Store;
-use crate::{
-    error::{Error, Result},
-    model::{
-        fault::{Fault, FaultKind},
-        text::one_line,
-    },
-};
+use crate::error::{Error, Result};
+use crate::model::fault::{Fault, FaultKind};
+use crate::model::text::one_line;
+use crate::store::Store;
+pub use crate::store::git::numbers::Numbers;
+pub use crate::store::git::objects::{Files, Tree};
+pub use crate::store::git::pending_picks::Rewrite;
+use crate::store::git::worktrees::Repository;
 
 /// Git before 2.44 knows only the second, which leaves it no way to reach a remote.
 const OFFLINE: [(&str, &str); 2] = [("GIT_NO_LAZY_FETCH", "1"), ("GIT_ALLOW_PROTOCOL", "")];

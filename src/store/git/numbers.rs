@@ -1,16 +1,18 @@
 //! The ids that are taken outside this folder's files: given out earlier, in other worktrees, or on local branches.
 
-use std::{collections::BTreeMap, fs::File, sync::LazyLock};
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 use serde::{Deserialize, Serialize};
 
-use super::{objects::object_name, worktrees::Repository};
-use crate::{
-    error::Result,
-    model::id,
-    store::{ARCHIVED_TASKS, LISTS, Store, TASKS, disk},
-};
+use crate::error::Result;
+use crate::model::id;
+use crate::store::fs::disk;
+use crate::store::git::objects::object_name;
+use crate::store::git::worktrees::Repository;
+use crate::store::{ARCHIVED_TASKS, LISTS, Store, TASKS};
 
 /// By the commit at each branch's tip.
 const BRANCH_NUMBERS: &str = ".state/branch-numbers.json";
@@ -46,14 +48,14 @@ impl Numbers {
 
 impl Store {
     /// Keeps the other worktrees from giving out an id until it is dropped. A sandbox may forbid writing there.
-    pub(in crate::store) fn lock_numbers(&self) -> Option<File> {
+    pub fn lock_numbers(&self) -> Option<File> {
         let path = Repository::around(&self.root)?.common.join("meridian-ids.lock");
         let file = disk::open_lock(&path).or_else(|_| File::open(&path)).ok()?;
         file.lock().ok().map(|()| file)
     }
 
     /// Whether other clones may be giving out ids too. Where git cannot say, they may.
-    pub(in crate::store) fn has_remote(&self) -> bool {
+    pub fn has_remote(&self) -> bool {
         let is_repository =
             Repository::around(&self.root).is_some_and(|repository| repository.own.join("HEAD").exists());
         is_repository && self.git(&["remote"]).is_none_or(|names| !names.is_empty())
@@ -78,7 +80,7 @@ impl Store {
     }
 
     /// Those in this folder's files, and those that it gave out.
-    pub(in crate::store) fn own_numbers(&self) -> Numbers {
+    pub fn own_numbers(&self) -> Numbers {
         let folders = [self.task_folders(TASKS), self.task_folders(ARCHIVED_TASKS)].concat();
         let task = id::highest(folders.iter().map(String::as_str), id::TASK_PREFIX);
         let lists = LISTS.iter().map(|file| Numbers::in_list(&self.read_or_empty(file).unwrap_or_default()));

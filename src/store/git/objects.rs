@@ -1,18 +1,15 @@
 //! The files of `.meridian/` as commits have them.
 
-use std::{
-    collections::BTreeMap,
-    io::{BufRead, BufReader, Read, Write},
-    path::Path,
-    process::Stdio,
-    thread,
-};
+use std::collections::BTreeMap;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::path::Path;
+use std::process::Stdio;
+use std::thread;
 
-use super::{command, command_that_may_fetch, run};
-use crate::{
-    error::{Error, Result},
-    store::{FOLDER, Store, disk::MAX_FILE_BYTES},
-};
+use crate::error::{Error, Result};
+use crate::store::fs::disk::MAX_FILE_BYTES;
+use crate::store::git::{command, command_that_may_fetch, run};
+use crate::store::{FOLDER, Store};
 
 /// Contents by path from `.meridian/`.
 pub type Files = BTreeMap<String, Vec<u8>>;
@@ -25,7 +22,7 @@ pub fn object_name(revision: &str, file: &str) -> String {
 }
 
 impl Store {
-    pub(in crate::store) fn tree(&self, revision: &str) -> Result<Tree> {
+    pub fn tree(&self, revision: &str) -> Result<Tree> {
         let folder = format!("{FOLDER}/");
         let listed =
             run(command_that_may_fetch(&self.root).args(["ls-tree", "-r", "-z", revision, "--", &folder]), &[])?;
@@ -37,7 +34,7 @@ impl Store {
     }
 
     /// Every file of the tree, or an error: a repair must not take a missing one for an empty one.
-    pub(in crate::store) fn contents(&self, tree: &Tree) -> Result<Files> {
+    pub fn contents(&self, tree: &Tree) -> Result<Files> {
         let hashes: String = tree.values().map(|hash| format!("{hash}\n")).collect();
         let output = run(command_that_may_fetch(&self.root).args(["cat-file", "--batch"]), hashes.as_bytes())?;
         let (mut rest, mut files) = (output.as_slice(), Files::new());
@@ -55,7 +52,7 @@ impl Store {
     }
 
     /// The untracked files below a folder that the latest stash holds.
-    pub(in crate::store) fn stashed_files(&self, folder: &str) -> Result<Files> {
+    pub fn stashed_files(&self, folder: &str) -> Result<Files> {
         let Some(commit) = self.revision("refs/stash^3") else { return Ok(Files::new()) };
         let mut tree = self.tree(&commit)?;
         tree.retain(|file, _| Path::new(file).starts_with(folder));
@@ -63,7 +60,7 @@ impl Store {
     }
 
     /// What `digest` makes of each object, which is empty where there is none. Only one is in memory at a time.
-    pub(in crate::store) fn objects<T>(&self, names: &[String], digest: impl Fn(Vec<u8>) -> T) -> Option<Vec<T>> {
+    pub fn objects<T>(&self, names: &[String], digest: impl Fn(Vec<u8>) -> T) -> Option<Vec<T>> {
         let mut git = command(&self.root);
         let mut child = git.args(["cat-file", "--batch"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().ok()?;
         let (mut input, output) = child.stdin.take().zip(child.stdout.take())?;

@@ -3,16 +3,18 @@
 //! They know a task by the id that it had, and git would apply them without complaint to whichever task has that id
 //! now. So git's list of them is pointed at copies that use the new id. The commits themselves stay, for an abort.
 
-use std::{collections::BTreeSet, path::Path, sync::LazyLock};
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Files, Tree, command_that_may_fetch, run, worktrees::Repository};
-use crate::{
-    error::{Error, Result},
-    model::text::decode,
-    store::{FOLDER, Store, disk},
-};
+use crate::error::{Error, Result};
+use crate::model::text::decode;
+use crate::store::fs::disk;
+use crate::store::git::worktrees::Repository;
+use crate::store::git::{Files, Tree, command_that_may_fetch, run};
+use crate::store::{FOLDER, Store};
 
 const TODO_LISTS: [&str; 2] = ["rebase-merge/git-rebase-todo", "sequencer/todo"];
 
@@ -34,7 +36,7 @@ struct Copier<'a> {
 
 impl Store {
     /// Gives how many commits it replaced.
-    pub(in crate::store) fn rewrite_pending_picks(&self, rewrite: &dyn Rewrite) -> Result<usize> {
+    pub fn rewrite_pending_picks(&self, rewrite: &dyn Rewrite) -> Result<usize> {
         let Some(repository) = Repository::around(&self.root) else { return Ok(0) };
         let [next, last] = ["next", "last"].map(|name| disk::read(&repository.own.join("rebase-apply").join(name)));
         if next? != last? {

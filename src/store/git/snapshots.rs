@@ -1,18 +1,15 @@
 //! Reading the snapshots that a host keeps of the working tree, in a git repository of its own. Nothing is written there.
 
-use std::{
-    path::PathBuf,
-    process::{Output, Stdio},
-};
+use std::path::PathBuf;
+use std::process::{Output, Stdio};
 
 use serde::{Deserialize, Serialize};
 
-use super::command;
-use crate::{
-    error::{Error, Result},
-    model::text::{decode, one_line},
-    store::{FOLDER, Store, change::Blob},
-};
+use crate::error::{Error, Result};
+use crate::model::text::{decode, one_line};
+use crate::store::git::command;
+use crate::store::transaction::change::Blob;
+use crate::store::{FOLDER, Store};
 
 /// How git names a repository's index where it takes a tree.
 const INDEX: &str = ":0";

@@ -2,14 +2,12 @@
 
 use std::path::Path;
 
-use super::worktrees::Repository;
-use crate::{
-    error::{Error, Result},
-    store::{BACKLOG, CONFIG, FOLDER, MEMORY, Store},
-};
+use crate::error::{Error, Result};
+use crate::store::git::worktrees::Repository;
+use crate::store::{BACKLOG, CONFIG, FOLDER, MEMORY, Store};
 
 impl Store {
-    pub(in crate::store) fn refuse_sparse(&self) -> Result<()> {
+    pub fn refuse_sparse(&self) -> Result<()> {
         match self.left_out_by_sparse_checkout() {
             Some(error) => Err(error),
             None => Ok(()),

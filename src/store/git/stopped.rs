@@ -1,15 +1,12 @@
 //! The merge, rebase, cherry-pick or stash at which git has stopped, and its two sides.
 
-use super::{objects::object_name, worktrees::Repository};
-use crate::{
-    model::text::decode,
-    store::{
-        FOLDER, Store,
-        cache::key_of,
-        disk,
-        merge::{Side, Three},
-    },
-};
+use crate::merge::{Side, Three};
+use crate::model::text::decode;
+use crate::store::fs::disk;
+use crate::store::git::objects::object_name;
+use crate::store::git::worktrees::Repository;
+use crate::store::local::cache::key_of;
+use crate::store::{FOLDER, Store};
 
 /// The files of `.meridian/` that git could not merge.
 pub struct Unmerged {

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{command, run};
-use crate::store::{BACKLOG, FOLDER, Store, disk};
+use crate::store::fs::disk;
+use crate::store::git::{command, run};
+use crate::store::{BACKLOG, FOLDER, Store};
 
-pub(super) struct Repository {
+pub struct Repository {
     pub top: PathBuf,
     /// This worktree's git folder, and the one that all of them share.
     pub own: PathBuf,
@@ -60,7 +61,7 @@ impl Store {
     }
 
     /// Where git ignores `.meridian/`, no checkout brings it, so a linked worktree uses the main one's.
-    pub(in crate::store) fn shared_with(root: &Path) -> Option<Self> {
+    pub fn shared_with(root: &Path) -> Option<Self> {
         let repository = Repository::around(root).filter(|own| own.own != own.common)?;
         let main = Self::at(&repository.counterpart(root, &repository.main_top()?));
         main.is_project().then(|| main.git(&["check-ignore", "--quiet", FOLDER]))??;
@@ -68,7 +69,7 @@ impl Store {
     }
 
     /// A folder of a monorepo, from this one, that git knows to hold a project.
-    pub(in crate::store) fn project_below(&self) -> Option<String> {
+    pub fn project_below(&self) -> Option<String> {
         let backlog = format!("/{FOLDER}/{BACKLOG}");
         Some(
             self.git(&["ls-files", "-z", "--", &format!("*{backlog}")])?

@@ -1,19 +1,13 @@
 //! Making one change, after checking that what it expects is still there.
 
-use super::{Transaction, random_id};
-use crate::{
-    error::{Error, ErrorKind, Result},
-    model::{
-        log,
-        plan::{self, Decision, Plan, Verdict},
-        time,
-    },
-    store::{
-        change::{self, Blob, Change, List},
-        disk,
-        folders::read_decisions,
-    },
-};
+use crate::error::{Error, ErrorKind, Result};
+use crate::model::plan::{Decision, Plan, Verdict};
+use crate::model::task::log;
+use crate::model::{plan, time};
+use crate::store::backlog::folders::read_decisions;
+use crate::store::fs::disk;
+use crate::store::transaction::change::{Blob, Change, List};
+use crate::store::transaction::{Transaction, change, random_id};
 
 fn blocked(cause: String) -> Error {
     Error::new(cause).kind(ErrorKind::StepBlocked)

@@ -1,23 +1,16 @@
 //! Writing a transaction so that a failure or a crash at any point loses nothing.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    path::{Path, PathBuf},
-};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 
-use super::{
-    Transaction,
-    writes::{self, Method, Write},
-};
-use crate::{
-    error::{Error, Result},
-    store::{
-        FOLDER, MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, STATE,
-        change::Blob,
-        disk::{self, Replacement},
-        json_line,
-    },
-};
+use crate::error::{Error, Result};
+use crate::store::format::json_line;
+use crate::store::fs::disk;
+use crate::store::fs::disk::Replacement;
+use crate::store::transaction::change::Blob;
+use crate::store::transaction::writes::{Method, Write};
+use crate::store::transaction::{Transaction, writes};
+use crate::store::{FOLDER, MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, STATE};
 
 /// A memory's line grows by its archive record, and has to be readable then too.
 const MAX_MEMORY_BYTES: usize = json_line::MAX_LINE_BYTES - (8 << 10);
@@ -157,7 +150,7 @@ impl Transaction<'_> {
     }
 
     /// Checks the edited lists and turns them back into whole files.
-    pub(super) fn stage_lists(&mut self) -> Result<()> {
+    pub fn stage_lists(&mut self) -> Result<()> {
         for (list, open) in std::mem::take(&mut self.lists) {
             if !self.order.iter().any(|file| file == list.file()) {
                 continue;

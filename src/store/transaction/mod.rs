@@ -1,29 +1,28 @@
 //! One operation's changes, gathered in memory under the lock and then written together.
 
 mod apply;
+pub mod change;
 mod commit;
 mod writes;
 
-use std::{
-    collections::HashMap,
-    fs::File,
-    hash::{BuildHasher, RandomState},
-    sync::Arc,
-};
+use std::collections::HashMap;
+use std::fs::File;
+use std::hash::{BuildHasher, RandomState};
+use std::sync::Arc;
 
-use super::{
-    FOLDER, Store,
-    change::{Change, List},
-    git::Numbers,
-    ledger::Ledger,
-    memory_file,
-    task_edit::{self, Checker},
-    tasks::LoadedTasks,
-};
-use crate::{
-    error::{Error, Result},
-    model::{audit::Actor, id, proposal::Proposal, time::Time},
-};
+use crate::error::{Error, Result};
+use crate::model::activity::audit::Actor;
+use crate::model::id;
+use crate::model::memory::proposal::Proposal;
+use crate::model::time::Time;
+use crate::store::backlog::task_edit;
+use crate::store::backlog::task_edit::Checker;
+use crate::store::backlog::tasks::LoadedTasks;
+use crate::store::format::ledger::Ledger;
+use crate::store::git::Numbers;
+use crate::store::memory::memory_file;
+use crate::store::transaction::change::{Change, List};
+use crate::store::{FOLDER, Store};
 
 pub struct Transaction<'a> {
     pub store: &'a Store,

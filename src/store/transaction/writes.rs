@@ -1,18 +1,13 @@
 //! Putting prepared files in place while other programs, which do not take our lock, may be writing too.
 
-use std::{
-    fs::File,
-    io::{Read, Seek, SeekFrom},
-    path::PathBuf,
-};
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom};
+use std::path::PathBuf;
 
-use crate::{
-    error::{Error, ErrorKind, Result},
-    store::{
-        FOLDER, Store,
-        disk::{self, Replacement},
-    },
-};
+use crate::error::{Error, ErrorKind, Result};
+use crate::store::fs::disk;
+use crate::store::fs::disk::Replacement;
+use crate::store::{FOLDER, Store};
 
 pub enum Method {
     Replace(Replacement),

@@ -1,17 +1,12 @@
 //! Runs a command.
 
-use super::{App, Effect, Tone};
-use crate::{
-    model::text::{count, printable},
-    project::{Direction, Request},
-    tui::{
-        View,
-        action::Action,
-        input::Input,
-        overlay::{Dialog, Overlay},
-        pages,
-    },
-};
+use crate::model::text::{count, printable};
+use crate::project::{Direction, Request};
+use crate::tui::action::Action;
+use crate::tui::app::{App, Effect, Tone};
+use crate::tui::input::Input;
+use crate::tui::overlay::{Dialog, Overlay};
+use crate::tui::{View, pages};
 
 impl App {
     pub(super) fn run(&mut self, action: Action) {
@@ -108,7 +103,7 @@ impl App {
         let is_graph = self.view == View::Graph;
         match action {
             Action::ToggleLayout if is_graph => self.graph.prefers_lanes = self.graph.is_boxes,
-            Action::ToggleLayout if self.view == View::Context => self.context.next_session(&self.desk),
+            Action::ToggleLayout if self.view == View::Context => self.context.next_session(&self.overview),
             Action::ToggleLayout if self.view == View::Stats => self.stats.next_period(),
             Action::ToggleLayout => self.backlog.is_board ^= true,
             Action::ToggleClosed if is_graph => self.graph.hides_closed ^= true,

@@ -1,10 +1,8 @@
 //! Taking in what was asked in the background, and the switcher between projects.
 
-use super::{Answer, App, Effect, Neighbour, Question};
-use crate::tui::{
-    input::Input,
-    overlay::{Item, Overlay, Picker, Then},
-};
+use crate::tui::app::{Answer, App, Effect, Neighbour, Question};
+use crate::tui::input::Input;
+use crate::tui::overlay::{Item, Overlay, Picker, Then};
 
 const SWITCHER: &str = "Projects";
 

@@ -1,18 +1,14 @@
 //! Whether a command can run now. The footer hides those that cannot, and the palette and the key itself say why.
 
-use super::App;
-use crate::{
-    model::{plan::PlanState, proposal::Deed, task::Place},
-    project::{
-        PlanAction,
-        inbox::{About, Item, Kind},
-    },
-    tui::{
-        View,
-        action::Action,
-        views::{self, Subject},
-    },
-};
+use crate::model::memory::proposal::ProposedChange;
+use crate::model::plan::PlanState;
+use crate::model::task::Place;
+use crate::project::PlanAction;
+use crate::project::inbox::{About, Item, Kind};
+use crate::tui::action::Action;
+use crate::tui::app::App;
+use crate::tui::views::Subject;
+use crate::tui::{View, views};
 
 impl App {
     pub fn obstacle(&self, action: Action) -> Option<String> {
@@ -66,7 +62,7 @@ impl App {
             ),
             Send => unless(self.selected_task().is_some_and(|task| !task.is_closed()), "it is closed"),
             ToggleLayout if self.view == View::Context => {
-                unless(!self.desk.running.is_empty(), "no session is running")
+                unless(!self.overview.running.is_empty(), "no session is running")
             }
             Diff => unless(
                 self.selected_task().is_some_and(|task| task.plan.state != PlanState::None),
@@ -109,9 +105,10 @@ impl App {
                 unless(self.selected_operation().is_some(), "this is not a change that an agent made through Meridian")
             }
             (Approve | Archive, _) if proposal.is_some() => Some(None),
-            (Edit, _) if proposal.is_some() => {
-                unless(matches!(proposal?.deed, Deed::Add { .. } | Deed::Merge(_)), "it has no text to edit")
-            }
+            (Edit, _) if proposal.is_some() => unless(
+                matches!(proposal?.change, ProposedChange::Add { .. } | ProposedChange::Merge(_)),
+                "it has no text to edit",
+            ),
             (Approve, Subject::Item(_)) => unless(fault?.fixable, "it cannot be repaired automatically"),
             (Edit, Subject::Item(_)) => unless(fault?.line.is_some(), "it is not on a line of a file"),
             (Edit, Subject::Section(_)) => unless(self.selected_guide().is_some(), "this section is not a guide"),
@@ -138,7 +135,7 @@ impl App {
                 plan.state.needs_a_person() || plan.state == PlanState::Draft || plan.is_unconfirmed
             }
             (Action::SendBack, Some(plan)) => plan.state.needs_a_person(),
-            (Action::Send, _) => !self.desk.running.is_empty(),
+            (Action::Send, _) => !self.overview.running.is_empty(),
             _ => true,
         }
     }
@@ -152,7 +149,7 @@ impl App {
                 Kind::Damage | Kind::Fault => Some("repair"),
                 Kind::Unconfirmed => Some("confirm"),
                 Kind::Finished => Some("done"),
-                Kind::Suggestion | Kind::Upkeep => Some(item?.proposal()?.deed.verb()),
+                Kind::Suggestion | Kind::Upkeep => Some(item?.proposal()?.change.verb()),
                 Kind::Pending | Kind::Unreviewed | Kind::Older => Some("keep"),
                 Kind::Drifted | Kind::Submitted | Kind::Amended => None,
             },

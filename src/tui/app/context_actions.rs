@@ -1,26 +1,22 @@
 //! Changing what the agent is given, from the Context view.
 
-use super::{App, EditJob, Effect};
-use crate::{
-    model::settings::PROJECT_TYPES,
-    project::{Document, Request},
-    tui::{
-        action::Action,
-        overlay::{Item, Overlay, Picker, Then},
-        views::Subject,
-    },
-};
+use crate::model::settings::PROJECT_TYPES;
+use crate::project::{Document, Request};
+use crate::tui::action::Action;
+use crate::tui::app::{App, EditJob, Effect};
+use crate::tui::overlay::{Item, Overlay, Picker, Then};
+use crate::tui::views::Subject;
 
 impl App {
     /// The file behind the selected section, from `.meridian/`.
     pub(super) fn selected_guide(&self) -> Option<&str> {
         let Subject::Section(position) = self.selected_subject()? else { return None };
-        let section = &self.context.block(&self.desk)?.sections[position];
+        let section = &self.context.block(&self.overview)?.sections[position];
         section.is_guide.then_some(section.name.as_str())
     }
 
     pub(super) fn act_on_context(&mut self, action: Action) {
-        let settings = &self.desk.settings;
+        let settings = &self.overview.settings;
         match (action, self.selected_guide()) {
             (Action::Type, _) => {
                 let item = |kind: &'static str| Item {

@@ -1,16 +1,13 @@
 //! What the detail pane says about each kind of row.
 
-use super::{App, TaskTab};
-use crate::{
-    model::text::decode,
-    project::{inbox::About, linked_memories},
-    tui::{
-        View,
-        pages::{self, Page},
-        spans::{Spans, gap, span},
-        views::Subject,
-    },
-};
+use crate::model::text::decode;
+use crate::project::inbox::About;
+use crate::project::linked_memories;
+use crate::tui::app::{App, TaskTab};
+use crate::tui::pages::Page;
+use crate::tui::spans::{Spans, gap, span};
+use crate::tui::views::Subject;
+use crate::tui::{View, pages};
 
 impl App {
     /// The title, the line of facts, the tabs and the open tab's text.
@@ -46,7 +43,7 @@ impl App {
                     View::Context => {
                         let why = self
                             .context
-                            .recalled(&self.desk, &memory.id)
+                            .recalled(&self.overview, &memory.id)
                             .map(|own| format!("Recalled because {}", own.why));
                         let mut page = Page::of(&why.unwrap_or_default(), theme.accent);
                         page.space();
@@ -79,7 +76,7 @@ impl App {
                 (vec![span(&item.title, theme.heading)], vec![facts], Vec::new(), pages::inbox::page(self, item))
             }
             Subject::Section(position) => {
-                let Some(block) = self.context.block(&self.desk) else { return Default::default() };
+                let Some(block) = self.context.block(&self.overview) else { return Default::default() };
                 let section = &block.sections[position];
                 let size = vec![span(
                     format!("{} characters with its heading, as the agent gets it", section.chars),
@@ -104,7 +101,7 @@ impl App {
             (Subject::Item(position), _) => self.inbox.items[position].title.clone(),
             (Subject::Section(position), _) => self
                 .context
-                .block(&self.desk)
+                .block(&self.overview)
                 .map_or("", |block| block.section_text(&block.sections[position]))
                 .to_owned(),
             (_, TaskTab::Brief) => files.brief_text.clone(),

@@ -2,17 +2,13 @@
 
 use ratatui::layout::Rect;
 
-use super::{App, Effect, Question};
-use crate::{
-    model::code::Code,
-    project::TaskFiles,
-    tui::{
-        View,
-        layout::{inset, take_top},
-        pages::{self, Page, PageLine},
-        spans::Spans,
-    },
-};
+use crate::model::task::code::Code;
+use crate::project::TaskFiles;
+use crate::tui::app::{App, Effect, Question};
+use crate::tui::layout::{inset, take_top};
+use crate::tui::pages::{Page, PageLine};
+use crate::tui::spans::Spans;
+use crate::tui::{View, pages};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum TaskTab {
@@ -150,7 +146,7 @@ impl App {
             let mut page = Page::default();
             if let Some(unseen) = self.looked_at().filter(|_| self.view != View::Inbox).and_then(|id| self.unseen(&id))
             {
-                pages::news::unseen(&mut page, self, unseen);
+                pages::digest::unseen(&mut page, self, unseen);
                 page.space();
             }
             page.append(text);

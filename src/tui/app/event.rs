@@ -1,14 +1,19 @@
 //! What happens to the dashboard, and what it asks the session to do.
 
-use std::{path::PathBuf, sync::Arc};
+use std::path::PathBuf;
+use std::sync::Arc;
 
-use super::Tone;
-use crate::{
-    agent::Desk,
-    error::Result,
-    model::{code::Code, fault::Fault, stats::Stats, task::Task, time::Time},
-    project::{AuditLines, Document, Done, Draft, Masking, Meaning, MemorySet, Request, TaskFiles, TaskSet, Unread},
+use crate::agent::Overview;
+use crate::error::Result;
+use crate::model::activity::stats::Stats;
+use crate::model::fault::Fault;
+use crate::model::task::Task;
+use crate::model::task::code::Code;
+use crate::model::time::Time;
+use crate::project::{
+    AuditLines, Document, Draft, Masking, Meaning, MemorySet, OperationReport, Request, TaskFiles, TaskSet, Unread,
 };
+use crate::tui::app::Tone;
 
 /// The parts of the project that were read again.
 #[derive(Default)]
@@ -18,7 +23,7 @@ pub struct Loaded {
     pub memories: Option<Arc<MemorySet>>,
     pub audit: Option<Result<AuditLines>>,
     /// It comes with any new tasks or memories, since it holds positions in them.
-    pub desk: Option<Box<Desk>>,
+    pub overview: Option<Box<Overview>>,
 }
 
 pub enum Event {
@@ -33,7 +38,7 @@ pub enum Event {
     Answered(Answer),
     Performed {
         request: Box<Request>,
-        outcome: Box<Result<Done>>,
+        outcome: Box<Result<OperationReport>>,
         loaded: Loaded,
     },
     /// The open prompt's text is back from the editor.

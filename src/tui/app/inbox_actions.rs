@@ -2,16 +2,15 @@
 
 use chrono::TimeDelta;
 
-use super::{App, EditJob, Effect, TaskTab, Tone};
-use crate::{
-    model::{proposal::Deed, task::Status},
-    project::{
-        Document, PlanAction, Request, TaskEdit,
-        inbox::{About, Item, Kind},
-        merged_summary,
-    },
-    tui::{View, action::Action, layout::Layout, overlay::Purpose},
-};
+use crate::model::memory::proposal::ProposedChange;
+use crate::model::task::Status;
+use crate::project::inbox::{About, Item, Kind};
+use crate::project::{Document, PlanAction, Request, TaskEdit, merged_summary};
+use crate::tui::View;
+use crate::tui::action::Action;
+use crate::tui::app::{App, EditJob, Effect, TaskTab, Tone};
+use crate::tui::layout::Layout;
+use crate::tui::overlay::Purpose;
 
 /// Nobody reads anything in less, so a key that comes sooner was meant for what was there before.
 const REACTION: TimeDelta = TimeDelta::milliseconds(700);
@@ -21,7 +20,7 @@ const READABLE_ROWS: u16 = 8;
 impl App {
     /// For when tasks, memories or faults have changed.
     pub(super) fn sort_inbox(&mut self) {
-        let items = self.desk.inbox.items(&self.faults, self.memories(), self.inbox.shows_older);
+        let items = self.overview.inbox.items(&self.faults, self.memories(), self.inbox.shows_older);
         let is_new = |item: &&Item| !self.inbox.items.iter().any(|old| old.holds.is_some() && old.key == item.key);
         let held = items.iter().filter(|item| item.holds.is_some() && item.counts()).find(is_new);
         let alert =
@@ -59,10 +58,10 @@ impl App {
             (Action::Approve, About::Proposal(_)) => self.perform(Request::Accept { id: item.id, summary: None }),
             (Action::Archive, About::Proposal(_)) => self.perform(Request::Dismiss(item.id)),
             (_, About::Proposal(proposal)) => {
-                let text = match &proposal.deed {
-                    Deed::Add { summary, .. } => summary.clone(),
-                    deed => merged_summary(
-                        &deed.memories().iter().filter_map(|id| self.memories().find(id).ok()).collect::<Vec<_>>(),
+                let text = match &proposal.change {
+                    ProposedChange::Add { summary, .. } => summary.clone(),
+                    change => merged_summary(
+                        &change.memories().iter().filter_map(|id| self.memories().find(id).ok()).collect::<Vec<_>>(),
                     ),
                 };
                 self.prompt(format!("Accept {} in your own words", item.id), Purpose::Accept(item.id), &text);

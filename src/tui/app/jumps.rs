@@ -1,17 +1,15 @@
 //! Following a link to another view, and coming back.
 
-use super::{App, EditJob, Effect, TaskTab, Tone};
-use crate::{
-    model::{plan::PlanState, query::term, task::Place},
-    project::linked_memories,
-    tui::{
-        View,
-        action::Target,
-        overlay::{Item, Overlay, Picker, Then},
-        pages::{self, Page},
-        views::Subject,
-    },
-};
+use crate::model::plan::PlanState;
+use crate::model::query::term;
+use crate::model::task::Place;
+use crate::project::linked_memories;
+use crate::tui::action::Target;
+use crate::tui::app::{App, EditJob, Effect, TaskTab, Tone};
+use crate::tui::overlay::{Item, Overlay, Picker, Then};
+use crate::tui::pages::Page;
+use crate::tui::views::Subject;
+use crate::tui::{View, pages};
 
 impl App {
     pub(super) fn task_item(&self, position: usize) -> Item {
@@ -47,7 +45,7 @@ impl App {
                 (linked.chain(tasks).map(str::to_owned).collect(), id.filter(|_| self.view == View::Inbox))
             }
             Subject::Item(item) => {
-                (self.inbox.items[item].proposal().map(|own| own.deed.memories().to_vec()).unwrap_or_default(), None)
+                (self.inbox.items[item].proposal().map(|own| own.change.memories().to_vec()).unwrap_or_default(), None)
             }
             Subject::Section(_) => (Vec::new(), None),
         };

@@ -3,17 +3,13 @@
 use crossterm::event::{Event as TerminalEvent, KeyCode, KeyEventKind};
 use ratatui::layout::Size;
 
-use super::{App, EditJob, Effect, Tone};
-use crate::{
-    project::Document,
-    tui::{
-        action::{Action, Motion},
-        input::Input,
-        keymap::Key,
-        layout,
-        overlay::{Dialog, Overlay, Picker, Prompt, Then},
-    },
-};
+use crate::project::Document;
+use crate::tui::action::{Action, Motion};
+use crate::tui::app::{App, EditJob, Effect, Tone};
+use crate::tui::input::Input;
+use crate::tui::keymap::Key;
+use crate::tui::layout;
+use crate::tui::overlay::{Dialog, Overlay, Picker, Prompt, Then};
 
 const ENTER: Key = Key::plain(KeyCode::Enter);
 

@@ -1,10 +1,9 @@
 //! Refining the memory search by meaning, which arrives after the words have been answered.
 
-use super::{App, Effect};
-use crate::{
-    project::{Meaning, Obstacle},
-    tui::{View, overlay::Overlay},
-};
+use crate::project::{Meaning, Obstacle};
+use crate::tui::View;
+use crate::tui::app::{App, Effect};
+use crate::tui::overlay::Overlay;
 
 #[derive(Default)]
 pub struct Refinement {

@@ -1,11 +1,10 @@
 //! Commands that change memories.
 
-use super::{App, EditJob, Effect};
-use crate::{
-    model::memory::Memory,
-    project::{Document, MemoryEdit, Request, merged_summary},
-    tui::{action::Action, overlay::Purpose},
-};
+use crate::model::memory::Memory;
+use crate::project::{Document, MemoryEdit, Request, merged_summary};
+use crate::tui::action::Action;
+use crate::tui::app::{App, EditJob, Effect};
+use crate::tui::overlay::Purpose;
 
 impl App {
     pub(super) fn act_on_memories(&mut self, action: Action) {

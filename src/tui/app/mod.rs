@@ -10,7 +10,6 @@ mod event;
 mod inbox_actions;
 mod jumps;
 mod keys;
-mod looking;
 mod meaning;
 mod memory_actions;
 mod mouse;
@@ -19,34 +18,37 @@ mod outcome;
 mod pickers;
 mod plan_actions;
 mod prompts;
+pub mod read_tracker;
 mod review;
 mod rows;
 mod secrets;
 mod selection;
 mod task_actions;
 
-use std::{collections::HashMap, sync::Arc};
+use std::collections::HashMap;
+use std::sync::Arc;
 
-pub use detail::{Detail, MemoryTab, TaskTab};
-pub use event::{Answer, EditJob, Effect, Event, Loaded, Neighbour, Question};
-pub use looking::Looking;
 use ratatui::layout::Size;
-pub use review::{Review, ReviewTab};
 
-use super::{
-    View,
-    layout::Layout,
-    overlay::{Overlay, Prompt},
-    preferences::Preferences,
-    theme::Theme,
-    views::{BacklogView, ContextView, GraphView, InboxView, Pane, StatsView},
-};
-use crate::{
-    agent::Desk,
-    model::{audit::AuditEntry, backlog::Backlog, fault::Fault, id, memory::Memories, time::Time},
-    project::{MemorySet, Request, TaskSet},
-    store::git::driver::ATTRIBUTES,
-};
+use crate::agent::Overview;
+use crate::model::activity::audit::AuditEntry;
+use crate::model::fault::Fault;
+use crate::model::id;
+use crate::model::memory::Memories;
+use crate::model::task::backlog::Backlog;
+use crate::model::time::Time;
+use crate::project::{MemorySet, Request, TaskSet};
+use crate::store::git::driver::ATTRIBUTES;
+use crate::tui::View;
+pub use crate::tui::app::detail::{Detail, MemoryTab, TaskTab};
+pub use crate::tui::app::event::{Answer, EditJob, Effect, Event, Loaded, Neighbour, Question};
+pub use crate::tui::app::read_tracker::ReadTracker;
+pub use crate::tui::app::review::{Review, ReviewTab};
+use crate::tui::layout::Layout;
+use crate::tui::overlay::{Overlay, Prompt};
+use crate::tui::preferences::Preferences;
+use crate::tui::theme::Theme;
+use crate::tui::views::{BacklogView, ContextView, GraphView, InboxView, Pane, StatsView};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tone {
@@ -91,8 +93,8 @@ pub struct App {
     task_types: Vec<String>,
     pub audit: AuditLog,
     pub faults: Vec<Fault>,
-    pub desk: Desk,
-    pub looking: Looking,
+    pub overview: Overview,
+    pub read_tracker: ReadTracker,
     pub view: View,
     panes: [Pane; View::ALL.len()],
     pub backlog: BacklogView,
@@ -142,8 +144,8 @@ impl App {
             interrupted: None,
             unsent: None,
             seen_plans: HashMap::new(),
-            desk: Desk::default(),
-            looking: Looking::default(),
+            overview: Overview::default(),
+            read_tracker: ReadTracker::default(),
             inbox: InboxView::default(),
             context: ContextView::default(),
             stats: StatsView::default(),

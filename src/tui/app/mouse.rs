@@ -3,15 +3,13 @@
 use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::Position;
 
-use super::{App, Review, ReviewTab};
-use crate::tui::{
-    View,
-    action::Action,
-    draw::{footer_key_at, tab_at, view_at},
-    layout::Layout,
-    overlay::Overlay,
-    views::CARD_ROWS,
-};
+use crate::tui::View;
+use crate::tui::action::Action;
+use crate::tui::app::{App, Review, ReviewTab};
+use crate::tui::draw::{footer_key_at, tab_at, view_at};
+use crate::tui::layout::Layout;
+use crate::tui::overlay::Overlay;
+use crate::tui::views::CARD_ROWS;
 
 const WHEEL_LINES: isize = 3;
 

@@ -1,7 +1,11 @@
 //! Moving the selection: within a view, and along edges.
 
-use super::{App, Effect};
-use crate::tui::{View, action::Motion, layout::Layout, overlay::Item, views::CARD_ROWS};
+use crate::tui::View;
+use crate::tui::action::Motion;
+use crate::tui::app::{App, Effect};
+use crate::tui::layout::Layout;
+use crate::tui::overlay::Item;
+use crate::tui::views::CARD_ROWS;
 
 impl App {
     pub(super) fn show(&mut self, view: View) {

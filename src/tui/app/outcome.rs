@@ -5,19 +5,15 @@ use std::collections::HashSet;
 use crossterm::event::KeyCode;
 use ratatui::style::Style;
 
-use super::{App, Effect, Loaded, Pending, Tone};
-use crate::{
-    error::{Error, ErrorKind, Result},
-    model::text::count,
-    project::{Direction, Done, Masking, MemoryEdit, PlanAction, Request, TaskEdit, TaskFiles},
-    tui::{
-        View,
-        action::{Action, Target},
-        keymap::Key,
-        overlay::{Dialog, Overlay, Prompt, Then},
-        pages::Page,
-    },
-};
+use crate::error::{Error, ErrorKind, Result};
+use crate::model::text::count;
+use crate::project::{Direction, Masking, MemoryEdit, OperationReport, PlanAction, Request, TaskEdit, TaskFiles};
+use crate::tui::View;
+use crate::tui::action::{Action, Target};
+use crate::tui::app::{App, Effect, Loaded, Pending, Tone};
+use crate::tui::keymap::Key;
+use crate::tui::overlay::{Dialog, Overlay, Prompt, Then};
+use crate::tui::pages::Page;
 
 impl App {
     pub(super) fn perform(&mut self, request: Request) {
@@ -53,8 +49,11 @@ impl App {
         match loaded.audit {
             Some(Ok(lines)) => {
                 if !lines.continues {
-                    self.audit =
-                        super::AuditLog { is_loaded: true, skips_older: lines.skips_older, ..Default::default() };
+                    self.audit = crate::tui::app::AuditLog {
+                        is_loaded: true,
+                        skips_older: lines.skips_older,
+                        ..Default::default()
+                    };
                 }
                 self.audit.entries.extend(lines.entries);
                 self.audit.unreadable += lines.unreadable;
@@ -68,8 +67,8 @@ impl App {
             self.faults = [self.task_set.damage(), self.memory_set.faults().to_vec()].concat();
             self.faults.dedup();
         }
-        if let Some(desk) = loaded.desk {
-            self.desk = *desk;
+        if let Some(overview) = loaded.overview {
+            self.overview = *overview;
             self.sort_inbox();
             self.detail.forget_files();
             self.detail.invalidate();
@@ -82,9 +81,9 @@ impl App {
         stale.into_iter().for_each(|view| self.panes[view as usize].is_stale = true);
     }
 
-    pub(super) fn on_performed(&mut self, request: Request, outcome: Result<Done>, loaded: Loaded) {
+    pub(super) fn on_performed(&mut self, request: Request, outcome: Result<OperationReport>, loaded: Loaded) {
         let prompt = self.pending.take().and_then(|pending| pending.prompt);
-        let next = outcome.as_ref().ok().and_then(|done| self.next_in_triage(&request, done));
+        let next = outcome.as_ref().ok().and_then(|report| self.next_in_triage(&request, report));
         let before: HashSet<u64> = self.pane().list.items().map(|(.., key)| key).collect();
         self.on_loaded(loaded);
         self.refresh_rows();
@@ -94,22 +93,22 @@ impl App {
             self.pane_mut().list.select_key(key);
         }
         match outcome {
-            Ok(done) => self.on_done(&request, done),
+            Ok(report) => self.on_done(&request, report),
             Err(error) => self.on_refused(request, error, prompt),
         }
     }
 
     /// Closing a task or keeping a memory settles it, so the cursor goes on rather than after it.
-    fn next_in_triage(&self, request: &Request, done: &Done) -> Option<u64> {
+    fn next_in_triage(&self, request: &Request, report: &OperationReport) -> Option<u64> {
         let settles = match request {
             Request::EditTasks { edit: TaskEdit { status: Some(status), .. }, .. } => {
                 let is_grouped = self.view == View::Backlog && !self.backlog.is_board && !self.pane().is_ranked;
                 is_grouped
                     && status.is_closed()
-                    && self.selected_task().is_some_and(|task| !task.is_closed() && done.subjects.contains(&task.id))
+                    && self.selected_task().is_some_and(|task| !task.is_closed() && report.subjects.contains(&task.id))
             }
             Request::EditMemories { edit: MemoryEdit { reviewed: true, .. }, .. } => {
-                self.view == View::Memory && done.subjects.len() == 1
+                self.view == View::Memory && report.subjects.len() == 1
             }
             _ => false,
         };
@@ -126,11 +125,11 @@ impl App {
         after.or_else(|| list.items().rfind(is_left).filter(|_| self.view != View::Memory)).map(|(.., key)| key)
     }
 
-    fn on_done(&mut self, request: &Request, mut done: Done) {
-        if !done.masked.is_empty() {
-            done.summary.push_str(&format!("; masked {}", count(done.masked.len(), "secret")));
+    fn on_done(&mut self, request: &Request, mut report: OperationReport) {
+        if !report.masked.is_empty() {
+            report.summary.push_str(&format!("; masked {}", count(report.masked.len(), "secret")));
         }
-        let first = done.subjects.first().cloned().unwrap_or_default();
+        let first = report.subjects.first().cloned().unwrap_or_default();
         match request {
             Request::AddTask { .. } => drop(self.reveal(&Target::Task(first))),
             Request::AddMemory(_) | Request::MergeMemories { .. } => drop(self.reveal(&Target::Memory(first))),
@@ -146,8 +145,8 @@ impl App {
                     self.pane_mut().list.select(position);
                 }
             }
-            Request::PurgeMemories(_) if done.warnings.len() > 1 => {
-                self.list_what_a_purge_left(std::mem::take(&mut done.warnings));
+            Request::PurgeMemories(_) if report.warnings.len() > 1 => {
+                self.list_what_a_purge_left(std::mem::take(&mut report.warnings));
             }
             Request::DecidePlan { .. } => self.close_review(),
             Request::SaveDraft { .. } => {
@@ -156,19 +155,19 @@ impl App {
             }
             _ => {}
         }
-        if done.subjects.len() > 1 || self.pane().list.marked().len() < 2 {
+        if report.subjects.len() > 1 || self.pane().list.marked().len() < 2 {
             self.pane_mut().list.marks.clear();
         }
         self.detail.is_focused &= self.selected().is_some() && self.view != View::Inbox;
         let way_back = match request {
-            _ if !done.undoable => String::new(),
+            _ if !report.undoable => String::new(),
             Request::Reverse { direction: Direction::Undo, .. } => {
                 format!(" · {} redoes", self.preferences.keymap.hint(Action::Redo))
             }
             _ => format!(" · {} undoes", self.preferences.keymap.hint(Action::Undo)),
         };
-        let tone = if done.warnings.is_empty() { Tone::Success } else { Tone::Warning };
-        self.say(tone, done.told() + &way_back);
+        let tone = if report.warnings.is_empty() { Tone::Success } else { Tone::Warning };
+        self.say(tone, report.told() + &way_back);
     }
 
     fn on_refused(&mut self, request: Request, error: Error, prompt: Option<Prompt>) {

@@ -1,29 +1,23 @@
 //! The lists to choose from: palette, filters, sort orders, themes and problems.
 
-use std::{cmp::Reverse, collections::BTreeMap};
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
-use super::{App, Effect, Tone};
-use crate::{
-    model::{
-        plan::PlanState,
-        query::term,
-        task::{Priority, Status},
-        text::count,
-    },
-    project::Document,
-    search::{MOST_SCORED, likeliest},
-    tui::{
-        View,
-        action::{Action, Target},
-        commands,
-        input::Input,
-        keymap::Key,
-        overlay::{Dialog, Item, Overlay, Picker, Then},
-        pages::{self, Page},
-        spans::span,
-        views::Sort,
-    },
-};
+use crate::model::plan::PlanState;
+use crate::model::query::term;
+use crate::model::task::{Priority, Status};
+use crate::model::text::count;
+use crate::project::Document;
+use crate::search::{MOST_SCORED, likeliest};
+use crate::tui::action::{Action, Target};
+use crate::tui::app::{App, Effect, Tone};
+use crate::tui::input::Input;
+use crate::tui::keymap::Key;
+use crate::tui::overlay::{Dialog, Item, Overlay, Picker, Then};
+use crate::tui::pages::Page;
+use crate::tui::spans::span;
+use crate::tui::views::Sort;
+use crate::tui::{View, commands, pages};
 
 /// `key:value` for each value, the commonest first.
 fn by_frequency<'a>(key: &str, values: impl Iterator<Item = &'a str>) -> Vec<(String, String)> {

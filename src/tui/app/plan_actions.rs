@@ -2,20 +2,14 @@
 
 use crossterm::event::KeyCode;
 
-use super::{App, TaskTab, Tone};
-use crate::{
-    model::{
-        plan::{Plan, comparable, fingerprint},
-        text::{count, decode},
-    },
-    project::{PlanAction, Request},
-    tui::{
-        action::Action,
-        keymap::Key,
-        overlay::{Dialog, Overlay, Purpose, Then},
-        pages,
-    },
-};
+use crate::model::plan::{Plan, comparable, fingerprint};
+use crate::model::text::{count, decode};
+use crate::project::{PlanAction, Request};
+use crate::tui::action::Action;
+use crate::tui::app::{App, TaskTab, Tone};
+use crate::tui::keymap::Key;
+use crate::tui::overlay::{Dialog, Overlay, Purpose, Then};
+use crate::tui::pages;
 
 impl App {
     fn shown_plan(&self) -> &Plan {

@@ -1,15 +1,13 @@
 //! Asking for text, and turning the answer into a request.
 
-use super::{App, Pending};
-use crate::{
-    error::{Error, Result},
-    model::{plan::Comment, quick_add::NewTask, text::comma_list},
-    project::{ListEdit, MemoryEdit, NewMemory, PlanAction, Request, TaskEdit},
-    tui::{
-        input::Input,
-        overlay::{Overlay, Prompt, Purpose},
-    },
-};
+use crate::error::{Error, Result};
+use crate::model::plan::Comment;
+use crate::model::task::quick_add::NewTask;
+use crate::model::text::comma_list;
+use crate::project::{ListEdit, MemoryEdit, NewMemory, PlanAction, Request, TaskEdit};
+use crate::tui::app::{App, Pending};
+use crate::tui::input::Input;
+use crate::tui::overlay::{Overlay, Prompt, Purpose};
 
 const PURGE_WORD: &str = "purge";
 

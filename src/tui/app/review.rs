@@ -3,23 +3,17 @@
 use crossterm::event::KeyCode;
 use ratatui::layout::Rect;
 
-use super::{App, TaskTab, Tone};
-use crate::{
-    model::{
-        plan::{Comment, Plan},
-        text::{decode, truncate},
-    },
-    project::PlanAction,
-    tui::{
-        View,
-        action::{Action, Motion},
-        keymap::Key,
-        layout::take_top,
-        overlay::Purpose,
-        pages::{self, PageLine},
-        views::keep_in_view,
-    },
-};
+use crate::model::plan::{Comment, Plan};
+use crate::model::text::{decode, truncate};
+use crate::project::PlanAction;
+use crate::tui::action::{Action, Motion};
+use crate::tui::app::{App, TaskTab, Tone};
+use crate::tui::keymap::Key;
+use crate::tui::layout::take_top;
+use crate::tui::overlay::Purpose;
+use crate::tui::pages::PageLine;
+use crate::tui::views::keep_in_view;
+use crate::tui::{View, pages};
 
 /// Its title and its tabs.
 const HEADER_ROWS: u16 = 2;

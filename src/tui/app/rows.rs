@@ -2,16 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::{App, Effect, Question};
-use crate::{
-    model::query::{Query, Searched},
-    project::{Found, find_audit},
-    tui::{
-        View,
-        layout::Layout,
-        views::{Row, Subject, audit_rows, memory_rows},
-    },
-};
+use crate::model::query::{Query, Searched};
+use crate::project::{Found, find_audit};
+use crate::tui::View;
+use crate::tui::app::{App, Effect, Question};
+use crate::tui::layout::Layout;
+use crate::tui::views::{Row, Subject, audit_rows, memory_rows};
 
 impl App {
     pub(super) fn refresh_rows(&mut self) {
@@ -52,7 +48,7 @@ impl App {
                     .push(Effect::Ask(Question::Stats(self.memory_set.clone(), self.stats.since(self.now))));
             }
         };
-        let follows = self.view == View::Audit || (self.view == View::Inbox && self.looking.is_away(self.now));
+        let follows = self.view == View::Audit || (self.view == View::Inbox && self.read_tracker.is_away(self.now));
         let (backlog, pane) = (self.task_set.backlog(), &mut self.panes[self.view as usize]);
         let is_following = follows && pane.list.is_at_top() && !self.detail.is_focused;
         pane.list.replace(rows);
@@ -82,7 +78,7 @@ impl App {
         let found = tasks.positions.iter().map(|&task| Subject::Task(task));
         let found: HashSet<Subject> =
             found.chain(memories.positions.iter().map(|&memory| Subject::Memory(memory))).collect();
-        let block = self.context.block(&self.desk);
+        let block = self.context.block(&self.overview);
         let admit = |subject: Subject| match subject {
             Subject::Item(item) => query.admits_text(&self.inbox.items[item].title),
             Subject::Section(section) => {
@@ -96,7 +92,7 @@ impl App {
                     (0..self.inbox.items.len()).filter(|&item| admit(self.inbox.subject(item))).collect();
                 self.inbox.rows(&shown)
             }
-            _ => self.context.rows(&self.desk, self.memory_set.memories(), admit),
+            _ => self.context.rows(&self.overview, self.memory_set.memories(), admit),
         };
         let words: Vec<String> = query.words.split_whitespace().map(str::to_lowercase).collect();
         let highlighter = memories.highlighter.with_phrases(&[words, query.phrases()].concat());

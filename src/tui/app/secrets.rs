@@ -3,17 +3,13 @@
 use crossterm::event::KeyCode;
 use ratatui::style::Style;
 
-use super::{App, Pending};
-use crate::{
-    error::Error,
-    project::{Masking, Request},
-    tui::{
-        keymap::Key,
-        overlay::{Dialog, Overlay, Prompt, Then},
-        pages::Page,
-        spans::span,
-    },
-};
+use crate::error::Error;
+use crate::project::{Masking, Request};
+use crate::tui::app::{App, Pending};
+use crate::tui::keymap::Key;
+use crate::tui::overlay::{Dialog, Overlay, Prompt, Then};
+use crate::tui::pages::Page;
+use crate::tui::spans::span;
 
 /// A line that starts with `- ` wraps under its own text.
 fn with_bullets(text: &str) -> Page {

@@ -1,11 +1,12 @@
 //! What the cursor and the marks are on, whichever view shows it.
 
-use super::App;
-use crate::{
-    model::{memory::Memory, task::Task, text::count},
-    project::inbox::Item,
-    tui::{View, views::Subject},
-};
+use crate::model::memory::Memory;
+use crate::model::task::Task;
+use crate::model::text::count;
+use crate::project::inbox::Item;
+use crate::tui::View;
+use crate::tui::app::App;
+use crate::tui::views::Subject;
 
 impl App {
     pub fn selected(&self) -> Option<usize> {

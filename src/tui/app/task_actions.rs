@@ -1,20 +1,14 @@
 //! Commands that change tasks.
 
-use super::{App, EditJob, Effect, TaskTab, Tone};
-use crate::{
-    agent::recipient,
-    model::{
-        task::{Place, Priority, Status, Task},
-        time,
-    },
-    project::{Document, ListEdit, Request, Side, TaskEdit},
-    tui::{
-        action::{Action, Target},
-        input::Input,
-        overlay::{Item, Overlay, Picker, Purpose, Then},
-        views::{BOARD_COLUMNS, BacklogView},
-    },
-};
+use crate::agent::recipient;
+use crate::model::task::{Place, Priority, Status, Task};
+use crate::model::time;
+use crate::project::{Document, ListEdit, Request, Side, TaskEdit};
+use crate::tui::action::{Action, Target};
+use crate::tui::app::{App, EditJob, Effect, TaskTab, Tone};
+use crate::tui::input::Input;
+use crate::tui::overlay::{Item, Overlay, Picker, Purpose, Then};
+use crate::tui::views::{BOARD_COLUMNS, BacklogView};
 
 impl App {
     pub(super) fn act_on_tasks(&mut self, action: Action) {
@@ -92,13 +86,13 @@ impl App {
     /// Sending the task that waits for the next session takes it back.
     fn send(&mut self, id: String) {
         let request = |session| Request::SendTask { id: Some(id.clone()), session };
-        match recipient(&self.desk.running, None) {
-            Ok(None) if self.desk.next_task.as_ref() == Some(&id) => {
+        match recipient(&self.overview.running, None) {
+            Ok(None) if self.overview.next_task.as_ref() == Some(&id) => {
                 self.perform(Request::SendTask { id: None, session: None })
             }
             Ok(session) => self.perform(request(session)),
             Err(_) => {
-                let items = self.desk.running.iter().map(|session| {
+                let items = self.overview.running.iter().map(|session| {
                     let task = session.task.as_deref().unwrap_or("no task");
                     let label = format!("{} · {task} · {}", session.agent, session.topic);
                     let note = format!("{}, {}", session.state(), time::ago(session.last_action_at, self.now));

@@ -1,14 +1,14 @@
 //! The backlog as cards in one column for each status.
 
-use ratatui::{buffer::Buffer, layout::Rect, style::Style};
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::Style;
 
-use super::{list, put, rows, scrollbar};
-use crate::tui::{
-    app::App,
-    pages::wrap_within,
-    spans::{span, spread},
-    views::{CARD_ROWS, Row},
-};
+use crate::tui::app::App;
+use crate::tui::draw::{list, put, rows, scrollbar};
+use crate::tui::pages::wrap_within;
+use crate::tui::spans::{span, spread};
+use crate::tui::views::{CARD_ROWS, Row};
 
 pub fn draw(app: &App, area: Rect, buffer: &mut Buffer) {
     let (list, theme) = (&app.pane().list, app.theme());

@@ -1,19 +1,17 @@
 //! What stands between the header and a view: the warning banner and the search line.
 
-use ratatui::{buffer::Buffer, layout::Rect, widgets::Widget};
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::widgets::Widget;
 use unicode_width::UnicodeWidthStr;
 
-use super::put;
-use crate::{
-    model::text::count,
-    tui::{
-        action::Action,
-        app::App,
-        layout::{Layout, inset},
-        overlay::Overlay,
-        spans::{gap, span, spread},
-    },
-};
+use crate::model::text::count;
+use crate::tui::action::Action;
+use crate::tui::app::App;
+use crate::tui::draw::put;
+use crate::tui::layout::{Layout, inset};
+use crate::tui::overlay::Overlay;
+use crate::tui::spans::{gap, span, spread};
 
 /// For the prompt, the cursor and a gap.
 const SEARCH_MARGIN: usize = 6;

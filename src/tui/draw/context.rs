@@ -1,15 +1,14 @@
 //! The sizes in the Context view.
 
-use ratatui::{buffer::Buffer, layout::Rect, style::Style};
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::Style;
 
-use super::{put, rows::highlighted};
-use crate::{
-    agent::Block,
-    tui::{
-        app::App,
-        spans::{Spans, gap, span, spread},
-    },
-};
+use crate::agent::Block;
+use crate::tui::app::App;
+use crate::tui::draw::put;
+use crate::tui::draw::rows::highlighted;
+use crate::tui::spans::{Spans, gap, span, spread};
 
 const BAR_CELLS: usize = 10;
 
@@ -22,7 +21,7 @@ fn bar(app: &App, chars: usize, budget: usize) -> Spans {
 }
 
 pub fn total(app: &App, area: Rect, buffer: &mut Buffer) {
-    let (Some(block), theme, settings) = (app.context.block(&app.desk), app.theme(), &app.desk.settings) else {
+    let (Some(block), theme, settings) = (app.context.block(&app.overview), app.theme(), &app.overview.settings) else {
         return;
     };
     let chars = block.text.chars().count();
@@ -36,7 +35,9 @@ pub fn total(app: &App, area: Rect, buffer: &mut Buffer) {
 
 /// Against its own budget where it has one, else against the whole block's.
 pub fn section(app: &App, position: usize, width: usize) -> Spans {
-    let Some(section) = app.context.block(&app.desk).map(|block| &block.sections[position]) else { return Vec::new() };
+    let Some(section) = app.context.block(&app.overview).map(|block| &block.sections[position]) else {
+        return Vec::new();
+    };
     let size = section.budget.map_or(section.chars.to_string(), |(used, room)| format!("{used} of {room}"));
     let (used, room) = section.budget.unwrap_or((section.chars, Block::BUDGET));
     let right = [vec![span(size, app.theme().muted), gap(1)], bar(app, used, room)].concat();

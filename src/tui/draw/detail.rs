@@ -1,14 +1,14 @@
 //! The detail pane and the rule beside or above it.
 
-use ratatui::{buffer::Buffer, layout::Rect, style::Modifier};
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::Modifier;
 
-use super::{put, scrollbar};
-use crate::tui::{
-    app::App,
-    layout::{Layout, inset},
-    spans::{Spans, gap, span},
-    theme::Theme,
-};
+use crate::tui::app::App;
+use crate::tui::draw::{put, scrollbar};
+use crate::tui::layout::{Layout, inset};
+use crate::tui::spans::{Spans, gap, span};
+use crate::tui::theme::Theme;
 
 const TAB_GAP: usize = 2;
 

@@ -1,18 +1,18 @@
 //! The keys that work now, and the message above them.
 
 use crossterm::event::KeyCode;
-use ratatui::{buffer::Buffer, layout::Rect, style::Style};
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::Style;
 
-use super::{clear, put};
-use crate::tui::{
-    app::{App, Tone},
-    commands,
-    keymap::Key,
-    layout::{Layout, inset},
-    overlay::{Overlay, Purpose},
-    pages::wrap_within,
-    spans::{gap, span},
-};
+use crate::tui::app::{App, Tone};
+use crate::tui::commands;
+use crate::tui::draw::{clear, put};
+use crate::tui::keymap::Key;
+use crate::tui::layout::{Layout, inset};
+use crate::tui::overlay::{Overlay, Purpose};
+use crate::tui::pages::wrap_within;
+use crate::tui::spans::{gap, span};
 
 const HINT_GAP: usize = 2;
 const MAX_MESSAGE_ROWS: usize = 4;
@@ -104,10 +104,10 @@ pub fn draw(app: &App, layout: &Layout, buffer: &mut Buffer) {
     let rule = inset(layout.bottom_rule);
     let is_searching = matches!(app.overlay, Some(Overlay::Search(_)));
     let complaint = app.pane().search_error.as_ref().filter(|_| is_searching).map(|error| (Tone::Info, error));
-    let digest = app.looking.digest.as_ref().map(|text| (Tone::Info, text));
+    let digest = app.read_tracker.digest.as_ref().map(|text| (Tone::Info, text));
     let Some((tone, text)) = app.message.as_ref().map(|message| (message.tone, &message.text)).or(complaint).or(digest)
     else {
-        if app.overlay.is_none() || is_searching || !super::overlay::area(app).intersects(rule) {
+        if app.overlay.is_none() || is_searching || !crate::tui::draw::overlay::area(app).intersects(rule) {
             put(buffer, rule, 0, vec![span("─".repeat(rule.width.into()), theme.rule)]);
         }
         return;

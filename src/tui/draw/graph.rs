@@ -2,23 +2,18 @@
 
 use std::collections::HashSet;
 
-use ratatui::{
-    buffer::Buffer,
-    layout::Rect,
-    style::{Modifier, Style},
-};
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::{Modifier, Style};
 
-use super::{list, put, rows, scrollbar};
-use crate::{
-    diagram::Slot,
-    tui::{
-        app::App,
-        layout::{Layout, inset},
-        pages::{self, wrap_within},
-        spans::{self, Spans, fit, gap, span, spread},
-        views::Row,
-    },
-};
+use crate::diagram::Slot;
+use crate::tui::app::App;
+use crate::tui::draw::{list, put, rows, scrollbar};
+use crate::tui::layout::{Layout, inset};
+use crate::tui::pages::wrap_within;
+use crate::tui::spans::{Spans, fit, gap, span, spread};
+use crate::tui::views::Row;
+use crate::tui::{pages, spans};
 
 /// How much an edge matters, in rising order.
 #[derive(Clone, Copy)]

@@ -1,24 +1,19 @@
 //! The top of the screen: the project, its running sessions, and the tabs.
 
-use ratatui::{
-    buffer::Buffer,
-    layout::Rect,
-    style::{Modifier, Style},
-};
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::{Modifier, Style};
 
-use super::put;
-use crate::{
-    model::{audit::PERSON, text::count, time},
-    tui::{
-        View,
-        action::Action,
-        app::App,
-        layout::{Layout, inset},
-        pages,
-        spans::{self, Spans, gap, span, spread},
-        views::Sort,
-    },
-};
+use crate::model::activity::audit::PERSON;
+use crate::model::text::count;
+use crate::model::time;
+use crate::tui::action::Action;
+use crate::tui::app::App;
+use crate::tui::draw::put;
+use crate::tui::layout::{Layout, inset};
+use crate::tui::spans::{Spans, gap, span, spread};
+use crate::tui::views::Sort;
+use crate::tui::{View, pages, spans};
 
 const COUNTS_FROM_COLUMNS: u16 = 80;
 const GAPS_FROM_COLUMNS: u16 = 59;
@@ -95,9 +90,12 @@ pub fn draw(app: &App, layout: &Layout, buffer: &mut Buffer) {
 /// The last row counts those that have none of their own.
 fn sessions(app: &App, area: Rect, buffer: &mut Buffer) {
     let theme = app.theme();
-    let running =
-        app.desk.running.iter().map(|own| (pages::news::session(app, own), time::ago(own.last_action_at, app.now)));
-    let next = app.desk.next_task.iter().map(|id| {
+    let running = app
+        .overview
+        .running
+        .iter()
+        .map(|own| (pages::digest::session(app, own), time::ago(own.last_action_at, app.now)));
+    let next = app.overview.next_task.iter().map(|id| {
         (
             vec![
                 span("→ ", theme.accent),
@@ -120,7 +118,7 @@ fn attention(app: &App) -> Spans {
     let (theme, key) = (app.theme(), |action| app.preferences.keymap.hint(action));
     let problems = app.faults.iter().filter(|fault| fault.counts()).count();
     let unread = app.unread().count();
-    let last = app.audit.entries.last().filter(|_| app.desk.running.is_empty()).and_then(|entry| {
+    let last = app.audit.entries.last().filter(|_| app.overview.running.is_empty()).and_then(|entry| {
         Some(format!(
             "{} acted {}",
             if entry.agent == PERSON { "you" } else { &entry.agent },
@@ -176,15 +174,15 @@ fn modes(app: &App) -> Vec<String> {
             }
         }
         View::Inbox => {
-            if app.desk.inbox.queued > 0 {
-                modes.push(format!("{} more to come", count(app.desk.inbox.queued, "proposal")));
+            if app.overview.inbox.queued > 0 {
+                modes.push(format!("{} more to come", count(app.overview.inbox.queued, "proposal")));
             }
             if app.inbox.shows_older {
                 modes.push("with older".to_owned());
             }
         }
         View::Stats => modes.push(app.stats.label().to_owned()),
-        View::Context => match app.context.running(&app.desk) {
+        View::Context => match app.context.running(&app.overview) {
             Some(session) => modes.push(format!("for {}", session.agent)),
             None => modes.push("for a new session".to_owned()),
         },

@@ -1,20 +1,18 @@
 //! A view's rows, or what to do when it has none.
 
-use ratatui::{buffer::Buffer, layout::Rect};
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
 
-use super::{context, paint_selection, put, rows, scrollbar};
-use crate::tui::{
-    View,
-    action::Action,
-    app::App,
-    pages::wrap_spans,
-    spans::{self, Spans, gap, span},
-    views::{Row, Subject},
-};
-use crate::{
-    model::text::count,
-    project::{FOLDER, inbox::is_older},
-};
+use crate::model::text::count;
+use crate::project::FOLDER;
+use crate::project::inbox::is_older;
+use crate::tui::action::Action;
+use crate::tui::app::App;
+use crate::tui::draw::{context, paint_selection, put, rows, scrollbar};
+use crate::tui::pages::wrap_spans;
+use crate::tui::spans::{Spans, gap, span};
+use crate::tui::views::{Row, Subject};
+use crate::tui::{View, spans};
 
 pub fn heading(app: &App, label: &str, count: usize) -> Spans {
     vec![gap(2), span(label, app.theme().heading), span(format!(" {count}"), app.theme().muted)]
@@ -65,7 +63,7 @@ fn emptiness(app: &App) -> (&'static str, String) {
     let key = |action| app.preferences.keymap.hint(action);
     let file = if app.view == View::Memory { "memory" } else { "task-backlog" };
     match app.view {
-        View::Context if app.desk.contexts.is_none() => ("Reading the guides…", String::new()),
+        View::Context if app.overview.contexts.is_none() => ("Reading the guides…", String::new()),
         View::Audit if !app.audit.is_loaded => ("Reading the log…", String::new()),
         View::Graph if app.graph.hides_closed && app.tasks().live().next().is_some() => {
             ("Every task is closed", format!("Press {} to show them", key(Action::ToggleClosed)))

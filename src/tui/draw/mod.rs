@@ -13,17 +13,18 @@ mod review;
 mod rows;
 mod sparkline;
 
-pub use detail::tab_at;
-pub use footer::footer_key_at;
-pub use header::view_at;
-use ratatui::{buffer::Buffer, layout::Rect, style::Modifier, text::Line};
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::Modifier;
+use ratatui::text::Line;
 
-use super::{
-    View,
-    app::App,
-    layout::{Layout, MIN_SIZE},
-    spans::{Spans, span},
-};
+use crate::tui::View;
+use crate::tui::app::App;
+pub use crate::tui::draw::detail::tab_at;
+pub use crate::tui::draw::footer::footer_key_at;
+pub use crate::tui::draw::header::view_at;
+use crate::tui::layout::{Layout, MIN_SIZE};
+use crate::tui::spans::{Spans, span};
 
 pub fn draw(app: &App, buffer: &mut Buffer) {
     let screen = buffer.area;

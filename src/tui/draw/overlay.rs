@@ -1,25 +1,20 @@
 //! Prompts, pickers and dialogs: the only things with a full border.
 
-use ratatui::{
-    buffer::Buffer,
-    layout::Rect,
-    style::Style,
-    text::Line,
-    widgets::{Block, BorderType, Widget},
-};
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::text::Line;
+use ratatui::widgets::{Block, BorderType, Widget};
 
-use super::{clear, paint_selection, put, scrollbar};
-use crate::{
-    model::quick_add::NewTask,
-    search::fuzzy_ranges,
-    tui::{
-        app::App,
-        layout::{self, dialog_inner},
-        overlay::{Overlay, Picker, Prompt, Purpose},
-        pages::{wrap_spans, wrap_within},
-        spans::{self, Spans, gap, span, spread},
-    },
-};
+use crate::model::task::quick_add::NewTask;
+use crate::search::fuzzy_ranges;
+use crate::tui::app::App;
+use crate::tui::draw::{clear, paint_selection, put, scrollbar};
+use crate::tui::layout::dialog_inner;
+use crate::tui::overlay::{Overlay, Picker, Prompt, Purpose};
+use crate::tui::pages::{wrap_spans, wrap_within};
+use crate::tui::spans::{Spans, gap, span, spread};
+use crate::tui::{layout, spans};
 
 const PROMPT_COLUMNS: u16 = 80;
 const MULTILINE_ROWS: std::ops::RangeInclusive<usize> = 4..=16;

@@ -1,17 +1,15 @@
 //! A plan under review, which takes the place of the view.
 
-use ratatui::{buffer::Buffer, layout::Rect};
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
 
-use super::{detail::tab_row, paint_selection, put, scrollbar};
-use crate::{
-    model::text::count,
-    tui::{
-        app::{App, Review, ReviewTab},
-        layout::inset,
-        pages,
-        spans::{gap, span, spread},
-    },
-};
+use crate::model::text::count;
+use crate::tui::app::{App, Review, ReviewTab};
+use crate::tui::draw::detail::tab_row;
+use crate::tui::draw::{paint_selection, put, scrollbar};
+use crate::tui::layout::inset;
+use crate::tui::pages;
+use crate::tui::spans::{gap, span, spread};
 
 pub fn draw(app: &App, area: Rect, buffer: &mut Buffer) {
     let (Some(review), theme) = (&app.review, app.theme()) else { return };

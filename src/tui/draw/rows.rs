@@ -1,23 +1,16 @@
 //! One line for a task, a memory or an audit entry.
 
-use ratatui::{style::Style, text::Span};
+use ratatui::style::Style;
+use ratatui::text::Span;
 
-use crate::{
-    model::{
-        audit::PERSON,
-        id,
-        task::{Place, Status},
-        text::{one_line, truncate},
-        time,
-    },
-    project::inbox::{About, Kind},
-    tui::{
-        View,
-        app::App,
-        pages,
-        spans::{self, Spans, fit, gap, span, spread},
-    },
-};
+use crate::model::activity::audit::PERSON;
+use crate::model::task::{Place, Status};
+use crate::model::text::{one_line, truncate};
+use crate::model::{id, time};
+use crate::project::inbox::{About, Kind};
+use crate::tui::app::App;
+use crate::tui::spans::{Spans, fit, gap, span, spread};
+use crate::tui::{View, pages, spans};
 
 /// A title keeps 35 characters and its ellipsis before anything is shown to its right.
 pub const TITLE_COLUMNS: usize = 36;
@@ -142,7 +135,7 @@ pub fn item(app: &App, position: usize, width: usize) -> Spans {
         Kind::Unconfirmed => ("confirm", theme.warning),
         Kind::Finished => ("finished?", theme.success),
         Kind::Pending => ("pending", theme.warning),
-        _ if let About::Proposal(proposal) = &item.about => (proposal.deed.verb(), theme.muted),
+        _ if let About::Proposal(proposal) = &item.about => (proposal.change.verb(), theme.muted),
         _ => ("", theme.muted),
     };
     let label = match item.about {

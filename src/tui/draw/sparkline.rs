@@ -1,15 +1,12 @@
 //! How many memories were saved, over time.
 
-use ratatui::{buffer::Buffer, layout::Rect};
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
 
-use super::put;
-use crate::{
-    model::time,
-    tui::{
-        app::App,
-        spans::{gap, span},
-    },
-};
+use crate::model::time;
+use crate::tui::app::App;
+use crate::tui::draw::put;
+use crate::tui::spans::{gap, span};
 
 const BARS: [&str; 8] = ["▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"];
 

@@ -1,14 +1,12 @@
 //! The detail of an audit line.
 
-use super::{Page, memory, tree};
-use crate::{
-    model::{audit::AuditEntry, fields, time},
-    tui::{
-        app::App,
-        spans::{self, Spans, span},
-        theme::Theme,
-    },
-};
+use crate::model::activity::audit::AuditEntry;
+use crate::model::{fields, time};
+use crate::tui::app::App;
+use crate::tui::pages::{Page, memory, tree};
+use crate::tui::spans;
+use crate::tui::spans::{Spans, span};
+use crate::tui::theme::Theme;
 
 pub fn facts(entry: &AuditEntry, now: time::Time, theme: &Theme) -> Spans {
     let outcome = if entry.success { span("✓ ok", theme.success) } else { span("✗ failed", theme.error) };

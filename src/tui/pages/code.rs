@@ -2,15 +2,12 @@
 
 use ratatui::style::Style;
 
-use super::Page;
-use crate::{
-    model::{task::Task, time},
-    tui::{
-        action::{Action, Target},
-        app::App,
-        spans::{gap, span},
-    },
-};
+use crate::model::task::Task;
+use crate::model::time;
+use crate::tui::action::{Action, Target};
+use crate::tui::app::App;
+use crate::tui::pages::Page;
+use crate::tui::spans::{gap, span};
 
 pub fn page(app: &App, task: &Task) -> Page {
     let (theme, mut page) = (app.theme(), Page::default());

@@ -3,11 +3,9 @@
 use ratatui::style::{Modifier, Style};
 use similar::{ChangeTag, DiffOp, InlineChangeOptions, TextDiff};
 
-use super::Page;
-use crate::tui::{
-    spans::{gap, span},
-    theme::Theme,
-};
+use crate::tui::pages::Page;
+use crate::tui::spans::{gap, span};
+use crate::tui::theme::Theme;
 
 const CONTEXT_LINES: usize = 1;
 const MAX_INDENT: usize = 10;

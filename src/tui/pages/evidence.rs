@@ -2,20 +2,14 @@
 
 use ratatui::style::Style;
 
-use super::Page;
-use crate::{
-    model::{
-        checks::Check,
-        evidence::{Evidence, Outcome, Point},
-        time,
-    },
-    tui::{
-        action::Target,
-        app::App,
-        spans::{Spans, fit, span},
-        theme::Theme,
-    },
-};
+use crate::model::task::checks::Check;
+use crate::model::task::evidence::{Evidence, Outcome, Point};
+use crate::model::time;
+use crate::tui::action::Target;
+use crate::tui::app::App;
+use crate::tui::pages::Page;
+use crate::tui::spans::{Spans, fit, span};
+use crate::tui::theme::Theme;
 
 const LABEL_COLUMNS: usize = 8;
 

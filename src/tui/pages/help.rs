@@ -5,13 +5,11 @@ use std::ops::RangeInclusive;
 use ratatui::style::Style;
 use unicode_width::UnicodeWidthStr;
 
-use super::Page;
-use crate::tui::{
-    View,
-    app::App,
-    commands::{Command, SECTIONS},
-    spans::{fit, span},
-};
+use crate::tui::View;
+use crate::tui::app::App;
+use crate::tui::commands::{Command, SECTIONS};
+use crate::tui::pages::Page;
+use crate::tui::spans::{fit, span};
 
 const KEY_COLUMNS: RangeInclusive<usize> = 6..=18;
 

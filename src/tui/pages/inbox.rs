@@ -1,11 +1,15 @@
 //! The detail of an inbox item: enough to decide without leaving it.
 
-use super::{Page, evidence, memory, plan, proposal};
-use crate::{
-    model::{fault::Fault, memory::Memory, plan::comparable, proposal::has_changed_since, text::decode},
-    project::inbox::{About, Item, Kind},
-    tui::{action::Action, app::App, spans::span},
-};
+use crate::model::fault::Fault;
+use crate::model::memory::Memory;
+use crate::model::memory::proposal::has_changed_since;
+use crate::model::plan::comparable;
+use crate::model::text::decode;
+use crate::project::inbox::{About, Item, Kind};
+use crate::tui::action::Action;
+use crate::tui::app::App;
+use crate::tui::pages::{Page, evidence, memory, plan, proposal};
+use crate::tui::spans::span;
 
 /// What to do about a fault, with `key` in place of the command that repairs it.
 pub fn hint(fault: &Fault, key: &str) -> String {

@@ -3,11 +3,10 @@
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 use ratatui::style::{Modifier, Style};
 
-use super::{Page, Paragraph};
-use crate::tui::{
-    spans::{self, Spans, gap, span},
-    theme::Theme,
-};
+use crate::tui::pages::{Page, Paragraph};
+use crate::tui::spans;
+use crate::tui::spans::{Spans, gap, span};
+use crate::tui::theme::Theme;
 
 /// A wider table shows as one block a row, which reads in a narrow pane.
 const MAX_TABLE_COLUMNS: usize = 56;

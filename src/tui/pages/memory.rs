@@ -2,22 +2,16 @@
 
 use ratatui::style::Style;
 
-use super::{Page, diff, task};
-use crate::{
-    model::{
-        fields,
-        memory::{Memory, sections},
-        text::truncate,
-        time,
-    },
-    project::Link,
-    tui::{
-        action::Target,
-        app::{App, MemoryTab},
-        spans::{self, Spans, gap, span},
-        theme::Theme,
-    },
-};
+use crate::model::memory::{Memory, sections};
+use crate::model::text::truncate;
+use crate::model::{fields, time};
+use crate::project::Link;
+use crate::tui::action::Target;
+use crate::tui::app::{App, MemoryTab};
+use crate::tui::pages::{Page, diff, task};
+use crate::tui::spans;
+use crate::tui::spans::{Spans, gap, span};
+use crate::tui::theme::Theme;
 
 const REFERENCE_COLUMNS: usize = 110;
 

@@ -3,12 +3,12 @@
 pub mod audit;
 pub mod code;
 pub mod diff;
+pub mod digest;
 pub mod evidence;
 pub mod help;
 pub mod inbox;
 mod markdown;
 pub mod memory;
-pub mod news;
 pub mod plan;
 mod proposal;
 pub mod review;
@@ -17,14 +17,14 @@ pub mod task;
 mod tree;
 mod wrap;
 
-use ratatui::{style::Style, text::Line};
+use ratatui::style::Style;
+use ratatui::text::Line;
 
-use super::{
-    action::Target,
-    spans::{self, Spans, gap, span},
-    theme::Theme,
-};
 use crate::search::Highlighter;
+use crate::tui::action::Target;
+use crate::tui::spans;
+use crate::tui::spans::{Spans, gap, span};
+use crate::tui::theme::Theme;
 
 #[derive(Clone, Debug, Default)]
 struct Paragraph {

@@ -4,20 +4,14 @@ use std::collections::HashMap;
 
 use ratatui::style::Style;
 
-use super::{Page, diff};
-use crate::{
-    model::{
-        plan::{Comment, Decision, Plan, PlanState, PlanSummary},
-        text::{decode, truncate},
-        time,
-    },
-    tui::{
-        action::Action,
-        app::App,
-        spans::{Spans, span},
-        theme::Theme,
-    },
-};
+use crate::model::plan::{Comment, Decision, Plan, PlanState, PlanSummary};
+use crate::model::text::{decode, truncate};
+use crate::model::time;
+use crate::tui::action::Action;
+use crate::tui::app::App;
+use crate::tui::pages::{Page, diff};
+use crate::tui::spans::{Spans, span};
+use crate::tui::theme::Theme;
 
 const BAR_CELLS: usize = 8;
 const LANGUAGE_CHARS: usize = 12;

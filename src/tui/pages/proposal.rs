@@ -3,32 +3,26 @@
 use ratatui::style::{Modifier, Style};
 use similar::{ChangeTag, TextDiff};
 
-use super::{Page, memory};
-use crate::{
-    model::{
-        memory::Memory,
-        proposal::{Deed, Proposal},
-        text::one_line,
-        time,
-    },
-    tui::{
-        app::App,
-        spans::{fit, span},
-    },
-};
+use crate::model::memory::Memory;
+use crate::model::memory::proposal::{Proposal, ProposedChange};
+use crate::model::text::one_line;
+use crate::model::time;
+use crate::tui::app::App;
+use crate::tui::pages::{Page, memory};
+use crate::tui::spans::{fit, span};
 
 const DIVIDER: &str = " │ ";
 
 pub fn page(app: &App, proposal: &Proposal) -> Page {
     let (theme, mut page) = (app.theme(), Page::default());
     let memories: Vec<&Memory> =
-        proposal.deed.memories().iter().filter_map(|id| app.memories().find(id).ok()).collect();
-    match (&proposal.deed, &memories[..]) {
-        (Deed::Add { summary, links, .. }, _) => {
+        proposal.change.memories().iter().filter_map(|id| app.memories().find(id).ok()).collect();
+    match (&proposal.change, &memories[..]) {
+        (ProposedChange::Add { summary, links, .. }, _) => {
             page.markdown(summary, theme);
             links.iter().for_each(|link| memory::add_link(&mut page, app, link));
         }
-        (Deed::Merge(_), [older, newer]) => {
+        (ProposedChange::Merge(_), [older, newer]) => {
             if let Some(loss) = app.selected_item().and_then(|item| item.loss.as_ref()) {
                 page.text(&format!("{loss}."), theme.warning);
                 page.space();
@@ -37,7 +31,7 @@ pub fn page(app: &App, proposal: &Proposal) -> Page {
             page.space();
             page.text("Merging keeps the newer title and text, and the tags and links of both.", theme.muted);
         }
-        (Deed::Respell { tags, .. }, _) => {
+        (ProposedChange::Respell { tags, .. }, _) => {
             let holders = app.memories().live().filter(|memory| memory.tags.iter().any(|tag| tags.contains(tag)));
             for holder in holders {
                 memory::reference(&mut page, app, holder);

@@ -1,18 +1,12 @@
 //! A plan under review: its text in one of several forms, with the comments on it, or its history.
 
-use super::{Page, diff, plan};
-use crate::{
-    model::{
-        plan::{Plan, Verdict, comparable},
-        text::decode,
-        time,
-    },
-    tui::{
-        app::{App, Review, ReviewTab},
-        spans::span,
-        theme::Theme,
-    },
-};
+use crate::model::plan::{Plan, Verdict, comparable};
+use crate::model::text::decode;
+use crate::model::time;
+use crate::tui::app::{App, Review, ReviewTab};
+use crate::tui::pages::{Page, diff, plan};
+use crate::tui::spans::span;
+use crate::tui::theme::Theme;
 
 pub fn page(app: &App, review: &Review) -> Page {
     let (theme, text) = (app.theme(), decode(review.plan.under_review()));

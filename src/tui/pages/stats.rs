@@ -2,15 +2,11 @@
 
 use ratatui::style::Style;
 
-use super::Page;
-use crate::{
-    diagram::charts::{Ink, Line, charts},
-    tui::{
-        app::App,
-        spans::{Spans, cut, fit, span},
-        theme::Theme,
-    },
-};
+use crate::diagram::charts::{Ink, Line, charts};
+use crate::tui::app::App;
+use crate::tui::pages::Page;
+use crate::tui::spans::{Spans, cut, fit, span};
+use crate::tui::theme::Theme;
 
 const MIN_CHART_COLUMNS: usize = 48;
 const GAP: usize = 4;
@@ -34,7 +30,7 @@ pub fn page(app: &App, width: usize) -> Page {
         Some(Err(error)) => return Page::of(&error.to_string(), theme.error),
         Some(Ok(stats)) => stats,
     };
-    if !app.desk.settings.enable_log {
+    if !app.overview.settings.enable_log {
         page.text("enable_log is off, so nothing new is being counted.", theme.warning);
     }
     let across = ((width + GAP) / (MIN_CHART_COLUMNS + GAP)).clamp(1, 3);

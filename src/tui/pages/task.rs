@@ -2,22 +2,17 @@
 
 use ratatui::style::Style;
 
-use super::{Page, code, evidence, memory, plan, tree};
-use crate::{
-    model::{
-        backlog::{Backlog, Stage},
-        fields::{self, same_key},
-        task::{DEPENDENCY_KEYS, Place, Priority, Status},
-        time,
-    },
-    project::TaskFiles,
-    tui::{
-        action::{Action, Target},
-        app::{App, TaskTab},
-        spans::{self, Spans, gap, span},
-        theme::Theme,
-    },
-};
+use crate::model::fields::same_key;
+use crate::model::task::backlog::{Backlog, Stage};
+use crate::model::task::{DEPENDENCY_KEYS, Place, Priority, Status};
+use crate::model::{fields, time};
+use crate::project::TaskFiles;
+use crate::tui::action::{Action, Target};
+use crate::tui::app::{App, TaskTab};
+use crate::tui::pages::{Page, code, evidence, memory, plan, tree};
+use crate::tui::spans;
+use crate::tui::spans::{Spans, gap, span};
+use crate::tui::theme::Theme;
 
 /// Rendering a longer log would hold up the screen, and its end is what matters.
 const MAX_LOG_BYTES: usize = 60_000;
@@ -55,7 +50,7 @@ pub fn facts(backlog: &Backlog, position: usize, files: &TaskFiles, theme: &Them
         task.priority.word().map(|word| vec![span(word, priority_style(&task.priority, theme))]),
         plan::badge(task.plan.state, theme).map(|(word, style)| vec![span(word, style)]),
         Some(plan::progress(task.plan, theme)),
-        (!files.trace.runs.is_empty()).then(|| evidence::verdict(&files.evidence(), theme)),
+        (!files.evidence_log.runs.is_empty()).then(|| evidence::verdict(&files.evidence(), theme)),
         task.kind.as_ref().map(|kind| vec![span(kind, theme.muted)]),
     ];
     spans::join(parts.into_iter().flatten(), &span(" · ", theme.muted))

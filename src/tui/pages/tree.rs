@@ -3,17 +3,12 @@
 use ratatui::style::Style;
 use serde_json::Value;
 
-use super::Page;
-use crate::{
-    model::{
-        fields::{self, Fields},
-        task::{Status, is_placeholder},
-    },
-    tui::{
-        spans::{Spans, gap, span},
-        theme::Theme,
-    },
-};
+use crate::model::fields;
+use crate::model::fields::Fields;
+use crate::model::task::{Status, is_placeholder};
+use crate::tui::pages::Page;
+use crate::tui::spans::{Spans, gap, span};
+use crate::tui::theme::Theme;
 
 pub fn is_empty(value: &Value) -> bool {
     match value {

@@ -1,10 +1,12 @@
 //! Word wrapping that keeps styles and a hanging indent.
 
-use ratatui::{style::Style, text::Span};
+use ratatui::style::Style;
+use ratatui::text::Span;
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
-use crate::tui::spans::{self, Spans};
+use crate::tui::spans;
+use crate::tui::spans::Spans;
 
 struct Cell<'a> {
     text: &'a str,

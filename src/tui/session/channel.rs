@@ -1,22 +1,20 @@
 //! One channel for everything that wakes the dashboard: input, signals and background work.
 
-use std::{
-    cell::Cell,
-    io::{self, IsTerminal},
-    process::ExitCode,
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering},
-        mpsc::{Receiver, Sender, channel},
-    },
-    thread,
-    time::Duration,
-};
+use std::cell::Cell;
+use std::io::IsTerminal;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::time::Duration;
+use std::{io, thread};
 
-use crossterm::event::{self, Event as TerminalEvent, MouseEvent, MouseEventKind};
+use crossterm::event;
+use crossterm::event::{Event as TerminalEvent, MouseEvent, MouseEventKind};
 
-use super::signals;
-use crate::{error::Result, tui::app::Event};
+use crate::error::Result;
+use crate::tui::app::Event;
+use crate::tui::session::signals;
 
 /// Crossterm does not look at its buffer at all when asked to wait for no time.
 const NO_WAIT: Duration = Duration::from_micros(50);

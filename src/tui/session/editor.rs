@@ -1,17 +1,14 @@
 //! Handing text to `$EDITOR`, and commits to git's pager.
 
-use std::{
-    io::{self, Write},
-    path::Path,
-    process::Command,
-    time::{Duration, Instant},
-};
+use std::io;
+use std::io::Write;
+use std::path::Path;
+use std::process::Command;
+use std::time::{Duration, Instant};
 
-use crate::{
-    error::{Error, Result},
-    project::{Document, Draft, Project},
-    tui::app::{EditJob, Event, Tone},
-};
+use crate::error::{Error, Result};
+use crate::project::{Document, Draft, Project};
+use crate::tui::app::{EditJob, Event, Tone};
 
 /// These open a file at a line when given `+12`.
 const TAKE_A_LINE: [&str; 8] = ["vi", "vim", "nvim", "nano", "emacs", "emacsclient", "micro", "kak"];

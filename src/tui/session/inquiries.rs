@@ -1,19 +1,15 @@
 //! The threads that answer slow questions, so that neither a key nor a change ever waits for one. The latest wins.
 
-use std::{
-    sync::mpsc::{Sender, channel},
-    thread,
-};
+use std::sync::mpsc::{Sender, channel};
+use std::thread;
 
 use directories::BaseDirs;
 
-use super::channel::Outbox;
-use crate::{
-    agent,
-    project::Project,
-    store::personal::Personal,
-    tui::app::{Answer, Event, Neighbour, Question},
-};
+use crate::agent;
+use crate::project::Project;
+use crate::store::personal::Personal;
+use crate::tui::app::{Answer, Event, Neighbour, Question};
+use crate::tui::session::channel::Outbox;
 
 /// A thread for each kind, since one may take seconds.
 pub struct Inquiries {

@@ -1,13 +1,14 @@
 //! Reading the project for the dashboard, and making its changes.
 
-use std::{sync::Arc, thread, time::SystemTime};
+use std::sync::Arc;
+use std::thread;
+use std::time::SystemTime;
 
-use crate::{
-    agent::Desk,
-    project::{Cursor, Masking, MemorySet, Project, Request, Stale, TaskSet},
-    store::{MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, usage::USAGE},
-    tui::app::{Event, Loaded},
-};
+use crate::agent::Overview;
+use crate::project::{Cursor, Masking, MemorySet, Project, Request, Stale, TaskSet};
+use crate::store::local::usage::USAGE;
+use crate::store::{MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING};
+use crate::tui::app::{Event, Loaded};
 
 /// How much of the end of the audit log the dashboard shows. `meridian-tui audit` reads all of it.
 const AUDIT_WINDOW_BYTES: u64 = 1 << 20;
@@ -67,17 +68,17 @@ impl Loader {
     fn load_after(&mut self, stale: Stale, changed: &[String]) -> Loaded {
         let has_new_memories = stale.memories && self.read_memories();
         let Self { project, tasks, memories, cursor, bridges, .. } = self;
-        if stale.desk {
+        if stale.overview {
             *bridges = project.store().live_bridges();
         }
         if stale.tasks {
             *tasks = Arc::new(if stale.folders { project.tasks() } else { project.tasks_since(tasks, changed) });
         }
-        let desk = || Box::new(Desk::read(project, tasks.backlog(), memories.memories(), self.wants_contexts));
+        let overview = || Box::new(Overview::read(project, tasks.backlog(), memories.memories(), self.wants_contexts));
         Loaded {
             tasks: stale.tasks.then(|| (Arc::clone(tasks), project.task_types())),
             memories: has_new_memories.then(|| Arc::clone(memories)),
-            desk: (stale.desk || stale.tasks || has_new_memories).then(desk),
+            overview: (stale.overview || stale.tasks || has_new_memories).then(overview),
             audit: stale.audit.then(|| project.audit(cursor, AUDIT_WINDOW_BYTES)),
         }
     }
@@ -100,9 +101,9 @@ impl Loader {
             memories: !request.is_private() && !matches!(family, Some("task" | "plan")),
             folders: outcome.is_err() || !matches!(family, Some("task" | "plan")),
             audit: true,
-            desk: true,
+            overview: true,
         };
-        let loaded = self.load_after(stale, outcome.as_ref().as_ref().map_or(&[], |done| &done.subjects));
+        let loaded = self.load_after(stale, outcome.as_ref().as_ref().map_or(&[], |report| &report.subjects));
         Event::Performed { request, outcome, loaded }
     }
 }

@@ -9,34 +9,28 @@ mod terminal;
 mod welcome;
 mod worker;
 
-use std::{
-    collections::VecDeque,
-    io::{self, IsTerminal},
-    path::PathBuf,
-    process::ExitCode,
-    sync::atomic::Ordering,
-    time::{Duration, Instant},
-};
+use std::collections::VecDeque;
+use std::io;
+use std::io::IsTerminal;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
 
-use channel::{Channel, Message, Outbox};
-use inquiries::Inquiries;
-use loader::Loader;
-use terminal::Screen;
-use worker::{Job, Worker};
-
-use super::{
-    View,
-    app::{App, Effect, Event, Tone},
-    draw::draw,
-    preferences::Preferences,
-};
-use crate::{
-    agent::Simulation,
-    error::{Error, ErrorKind, Result},
-    model::audit::Actor,
-    project::{Document, Project, Stale},
-    store::personal::Personal,
-};
+use crate::agent::Simulation;
+use crate::error::{Error, ErrorKind, Result};
+use crate::model::activity::audit::Actor;
+use crate::project::{Document, Project, Stale};
+use crate::store::personal::Personal;
+use crate::tui::View;
+use crate::tui::app::{App, Effect, Event, Tone};
+use crate::tui::draw::draw;
+use crate::tui::preferences::Preferences;
+use crate::tui::session::channel::{Channel, Message, Outbox};
+use crate::tui::session::inquiries::Inquiries;
+use crate::tui::session::loader::Loader;
+use crate::tui::session::terminal::Screen;
+use crate::tui::session::worker::{Job, Worker};
 
 /// Keys typed ahead wait this long for a change to land, so that they act on its result.
 const HOLD_KEYS: Duration = Duration::from_millis(1500);
@@ -91,7 +85,7 @@ pub fn run(options: Options) -> Result<ExitCode> {
     loop {
         let name = if is_demo { format!("{} (demo, simulated agent)", project.name()) } else { project.name() };
         let mut app = App::new(name, preferences, view, screen.size()?, project.now());
-        app.looking.last = project.store().last_look();
+        app.read_tracker.last = project.store().last_look();
         let outbox = channel.outbox();
         let mut session = Session {
             inquiries: Inquiries::start(&project, &personal, &outbox),

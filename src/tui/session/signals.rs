@@ -1,15 +1,17 @@
 //! Signals: stopping, suspending, and a Ctrl-C that was meant for the editor.
 
-use std::{
-    io,
-    sync::{Arc, atomic::AtomicBool, mpsc::Sender},
-};
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::mpsc::Sender;
 
-use super::channel::Message;
+use crate::tui::session::channel::Message;
 
 #[cfg(unix)]
 pub fn watch(sender: Sender<Message>, is_away: Arc<AtomicBool>, is_interrupted: Arc<AtomicBool>) -> io::Result<()> {
-    use std::{process::ExitCode, sync::atomic::Ordering, thread};
+    use std::process::ExitCode;
+    use std::sync::atomic::Ordering;
+    use std::thread;
 
     use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
     const SIGNAL_EXIT_BASE: u8 = 128;

@@ -1,26 +1,26 @@
 //! Taking the terminal, and always giving it back.
 
-use std::{
-    io::{self, BufWriter, Stdout},
-    mem::ManuallyDrop,
-    sync::atomic::{AtomicBool, Ordering},
-};
+use std::io;
+use std::io::{BufWriter, Stdout};
+use std::mem::ManuallyDrop;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use crossterm::{
-    clipboard::CopyToClipboard,
-    cursor::Show,
-    event::{DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture},
-    execute,
-    style::Print,
-    terminal::{Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode},
+use crossterm::clipboard::CopyToClipboard;
+use crossterm::cursor::Show;
+use crossterm::event::{DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture};
+use crossterm::execute;
+use crossterm::style::Print;
+use crossterm::terminal::{
+    Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode,
 };
-use ratatui::{Terminal, backend::CrosstermBackend, buffer::Buffer, layout::Size};
+use ratatui::Terminal;
+use ratatui::backend::CrosstermBackend;
+use ratatui::buffer::Buffer;
+use ratatui::layout::Size;
 
-use crate::{
-    error::Result,
-    model::text::{one_line, printable},
-    tui::preferences::Alert,
-};
+use crate::error::Result;
+use crate::model::text::{one_line, printable};
+use crate::tui::preferences::Alert;
 
 const FRAME_BYTES: usize = 1 << 16;
 const PANIC_EXIT: i32 = 101;
@@ -118,7 +118,8 @@ mod tests {
 
     use portable_pty::CommandBuilder;
 
-    use super::{PANIC_EXIT, Screen, pty::Pty};
+    use super::pty::Pty;
+    use super::{PANIC_EXIT, Screen};
 
     /// Set when the test runs itself again on a terminal, to the thread that is to panic.
     const PANIC_ON: &str = "PANIC_ON";

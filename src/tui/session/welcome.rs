@@ -1,19 +1,23 @@
 //! What shows outside a project.
 
-use std::{path::Path, process::ExitCode, time::Duration};
+use std::path::Path;
+use std::process::ExitCode;
+use std::time::Duration;
 
 use crossterm::event::{Event, KeyCode, KeyEventKind};
-use ratatui::{buffer::Buffer, layout::Rect, style::Style};
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::Style;
 
-use super::{
-    channel::{Channel, Message},
-    signals,
-    terminal::Screen,
-};
-use crate::{
-    error::Result,
-    tui::{draw::put, keymap::Key, pages::Page, spans::span, theme::Theme},
-};
+use crate::error::Result;
+use crate::tui::draw::put;
+use crate::tui::keymap::Key;
+use crate::tui::pages::Page;
+use crate::tui::session::channel::{Channel, Message};
+use crate::tui::session::signals;
+use crate::tui::session::terminal::Screen;
+use crate::tui::spans::span;
+use crate::tui::theme::Theme;
 
 const TEXT_COLUMNS: u16 = 52;
 

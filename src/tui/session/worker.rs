@@ -1,20 +1,15 @@
 //! The threads that keep the disk away from the screen. The latest work wins.
 
-use std::{
-    sync::{
-        Arc, Weak,
-        atomic::{AtomicBool, Ordering},
-        mpsc::{Receiver, Sender, channel},
-    },
-    thread,
-    time::Duration,
-};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::{Arc, Weak};
+use std::thread;
+use std::time::Duration;
 
-use super::{channel::Outbox, loader::Loader};
-use crate::{
-    project::{Masking, MemorySet, Project, Request, Stale, TaskSet, Unread},
-    tui::app::{Event, Tone},
-};
+use crate::project::{Masking, MemorySet, Project, Request, Stale, TaskSet, Unread};
+use crate::tui::app::{Event, Tone};
+use crate::tui::session::channel::Outbox;
+use crate::tui::session::loader::Loader;
 
 /// How often to look where the system cannot watch, and for sessions that have died.
 const POLL: Duration = Duration::from_secs(2);
@@ -80,12 +75,12 @@ fn work(mut loader: Loader, queue: &Receiver<Job>, jobs: Sender<Job>, outbox: &O
             Some(_) => queue.recv_timeout(POLL).ok(),
             None => Some(queue.recv_timeout(POLL).unwrap_or(Job::Reload(Stale::ALL))),
         };
-        stale = Stale { desk: loader.have_bridges_changed(), ..Stale::default() };
+        stale = Stale { overview: loader.have_bridges_changed(), ..Stale::default() };
         for job in first.into_iter().chain(queue.try_iter()) {
             match job {
                 Job::Stop => return,
                 Job::FollowContexts(is_wanted) => {
-                    (loader.wants_contexts, stale.desk) = (is_wanted, stale.desk || is_wanted)
+                    (loader.wants_contexts, stale.overview) = (is_wanted, stale.overview || is_wanted)
                 }
                 Job::Reload(more) => stale = stale.or(more),
                 Job::Perform(request, masking) => tell(loader.perform(request, masking)),

@@ -2,12 +2,10 @@
 
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseEventKind};
 
-use super::Dashboard;
-use crate::{
-    model::task::{Place, Priority, Status},
-    testing::Sandbox,
-    tui::View,
-};
+use crate::model::task::{Place, Priority, Status};
+use crate::testing::Sandbox;
+use crate::tui::View;
+use crate::tui::tests::Dashboard;
 
 #[test]
 fn one_line_adds_a_task_and_selects_it() {

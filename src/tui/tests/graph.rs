@@ -1,6 +1,6 @@
 //! Moving through the graph.
 
-use super::Dashboard;
+use crate::tui::tests::Dashboard;
 
 #[test]
 fn arrows_follow_edges_between_boxes() {

@@ -2,11 +2,10 @@
 
 use serde_json::json;
 
-use super::Dashboard;
-use crate::{
-    model::{plan::PlanState, task::Status},
-    testing::Sandbox,
-};
+use crate::model::plan::PlanState;
+use crate::model::task::Status;
+use crate::testing::Sandbox;
+use crate::tui::tests::Dashboard;
 
 #[test]
 fn one_key_settles_each_item_and_undo_brings_it_back() {

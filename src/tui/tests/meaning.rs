@@ -1,11 +1,9 @@
 //! A search that is refined by meaning, with the test in the model's place.
 
-use super::Dashboard;
-use crate::{
-    model::vector::key_of,
-    project::{Meaning, Obstacle},
-    tui::app::Event,
-};
+use crate::model::memory::vector::key_of;
+use crate::project::{Meaning, Obstacle};
+use crate::tui::app::Event;
+use crate::tui::tests::Dashboard;
 
 impl Dashboard {
     /// By words, this finds mem-0010 and mem-0009.

@@ -1,7 +1,7 @@
 //! Reviewing memories, and reading the audit log.
 
-use super::Dashboard;
 use crate::testing::Sandbox;
+use crate::tui::tests::Dashboard;
 
 #[test]
 fn keeping_moves_on_and_archiving_takes_a_reason() {

@@ -19,21 +19,22 @@ mod teams;
 use std::path::Path;
 
 use crossterm::event::{Event as TerminalEvent, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
-use ratatui::{
-    buffer::Buffer,
-    layout::{Rect, Size},
-};
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Rect, Size};
 use unicode_width::UnicodeWidthStr;
 
-use super::{
-    View,
-    app::{App, Effect, Event},
-    draw::draw,
-    keymap::Key,
-    preferences::Preferences,
-    session::{editor, inquiries, loader::Loader},
-};
-use crate::{agent::tests::OpenCode, error::Result, project::Stale, store::personal::Personal, testing::Sandbox};
+use crate::agent::tests::OpenCode;
+use crate::error::Result;
+use crate::project::Stale;
+use crate::store::personal::Personal;
+use crate::testing::Sandbox;
+use crate::tui::View;
+use crate::tui::app::{App, Effect, Event};
+use crate::tui::draw::draw;
+use crate::tui::keymap::Key;
+use crate::tui::preferences::Preferences;
+use crate::tui::session::loader::Loader;
+use crate::tui::session::{editor, inquiries};
 
 type Editor = Box<dyn Fn(&Path) -> Result<()>>;
 
@@ -98,7 +99,7 @@ impl Dashboard {
                 Effect::Perform(request, masking) => self.loader.perform(request, masking),
                 Effect::FollowContexts(is_wanted) => {
                     self.loader.wants_contexts = is_wanted;
-                    Event::Loaded(self.loader.load(Stale { desk: true, ..Stale::default() }))
+                    Event::Loaded(self.loader.load(Stale { overview: true, ..Stale::default() }))
                 }
                 Effect::ReadTask(task) => Event::TaskFiles(Box::new(project.task_files(&task))),
                 Effect::Edit(job) => editor::edit(project, job, |path, _| (self.editor)(path)),

@@ -2,8 +2,9 @@
 
 use std::fs;
 
-use super::Dashboard;
-use crate::{error::Error, model::plan::PlanState};
+use crate::error::Error;
+use crate::model::plan::PlanState;
+use crate::tui::tests::Dashboard;
 
 const PLAN: &str = "tasks/TASK-017/TASK-017-plan.md";
 

@@ -2,8 +2,10 @@
 
 use ratatui::style::{Color, Modifier};
 
-use super::Dashboard;
-use crate::{store::personal::Personal, testing::Sandbox, tui::preferences::Preferences};
+use crate::store::personal::Personal;
+use crate::testing::Sandbox;
+use crate::tui::preferences::Preferences;
+use crate::tui::tests::Dashboard;
 
 fn personal(files: &[(&str, &str)]) -> (Sandbox, Personal) {
     let folder = Sandbox::new(files);

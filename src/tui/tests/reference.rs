@@ -1,10 +1,8 @@
 //! The command table, and the key reference that is made from it.
 
-use crate::tui::{
-    View,
-    commands::{self, SECTIONS},
-    keymap::Key,
-};
+use crate::tui::commands::SECTIONS;
+use crate::tui::keymap::Key;
+use crate::tui::{View, commands};
 
 #[test]
 fn no_key_means_two_things() {

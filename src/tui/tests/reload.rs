@@ -1,6 +1,6 @@
 //! Files that change under the dashboard.
 
-use super::Dashboard;
+use crate::tui::tests::Dashboard;
 
 #[test]
 fn selection_scroll_and_typed_text_stay() {

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use super::Dashboard;
 use crate::model::plan::PlanState;
+use crate::tui::tests::Dashboard;
 
 const PLAN: &str = "# Limit\n\nCount tries\nby address.\n\n- [ ] Answer 429\n- [ ] Test it\n";
 

@@ -1,17 +1,14 @@
 //! Odd sizes, odd text and random keys.
 
 use crossterm::event::{Event, MouseButton, MouseEventKind};
-use proptest::{
-    prelude::*,
-    test_runner::{Config, RngSeed},
-};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
 
-use super::Dashboard;
-use crate::{
-    model::text::is_unsafe,
-    testing::Sandbox,
-    tui::{commands, keymap::Key},
-};
+use crate::model::text::is_unsafe;
+use crate::testing::Sandbox;
+use crate::tui::commands;
+use crate::tui::keymap::Key;
+use crate::tui::tests::Dashboard;
 
 const BACKLOG: &str = r#"tasks:
 - {id: TASK-001, title: "日本語のタイトルがとても長いので画面の端で切れてしまいます 👩‍👩‍👧 🎉", status: odd}

@@ -1,7 +1,7 @@
 //! What each view looks like. `INSTA_UPDATE=always tests/run` accepts a change.
 
-use super::Dashboard;
 use crate::testing::Sandbox;
+use crate::tui::tests::Dashboard;
 
 #[test]
 fn every_view_at_three_widths() {

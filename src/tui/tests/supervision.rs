@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::Dashboard;
+use crate::tui::tests::Dashboard;
 
 #[test]
 fn the_header_follows_a_session_until_it_ends() {

@@ -1,7 +1,8 @@
 use std::fs;
 
-use super::Dashboard;
-use crate::{store::personal::Personal, testing::Sandbox};
+use crate::store::personal::Personal;
+use crate::testing::Sandbox;
+use crate::tui::tests::Dashboard;
 
 #[test]
 fn commits_and_comments_that_name_a_task_open_from_its_tab() {

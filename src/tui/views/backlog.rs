@@ -1,16 +1,13 @@
 //! The backlog's rows: grouped by stage in the list, and by status on the board.
 
-use std::{cmp::Reverse, ops::Range};
+use std::cmp::Reverse;
+use std::ops::Range;
 
-use super::{List, Row, keep_in_view};
-use crate::{
-    model::{
-        backlog::{Backlog, Stage},
-        id,
-        task::Status,
-    },
-    project::Found,
-};
+use crate::model::id;
+use crate::model::task::Status;
+use crate::model::task::backlog::{Backlog, Stage};
+use crate::project::Found;
+use crate::tui::views::{List, Row, keep_in_view};
 
 pub const BOARD_COLUMNS: [(&str, Status); 4] =
     [("TODO", Status::Todo), ("IN PROGRESS", Status::InProgress), ("BLOCKED", Status::Blocked), ("DONE", Status::Done)];

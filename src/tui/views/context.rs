@@ -1,15 +1,12 @@
 //! The rows of the Context view: the block's sections, what was recalled, the memories in the block, and those that did not fit.
 
-use std::{cmp::Reverse, collections::HashSet};
+use std::cmp::Reverse;
+use std::collections::HashSet;
 
-use super::{Row, Subject, key_of};
-use crate::{
-    agent::{Block, Desk},
-    model::{
-        memory::Memories,
-        presence::{Recalled, Running},
-    },
-};
+use crate::agent::{Block, Overview};
+use crate::model::activity::presence::{Recalled, Running};
+use crate::model::memory::Memories;
+use crate::tui::views::{Row, Subject, key_of};
 
 #[derive(Default)]
 pub struct ContextView {
@@ -19,32 +16,33 @@ pub struct ContextView {
 }
 
 impl ContextView {
-    fn place(&self, desk: &Desk) -> usize {
-        let chosen =
-            |id: &String| desk.running.iter().position(|session| session.id == *id).unwrap_or(desk.running.len());
+    fn place(&self, overview: &Overview) -> usize {
+        let chosen = |id: &String| {
+            overview.running.iter().position(|session| session.id == *id).unwrap_or(overview.running.len())
+        };
         self.session.as_ref().map_or(0, chosen)
     }
 
-    pub fn block<'a>(&self, desk: &'a Desk) -> Option<&'a Block> {
-        desk.contexts.as_ref()?.get(self.place(desk))
+    pub fn block<'a>(&self, overview: &'a Overview) -> Option<&'a Block> {
+        overview.contexts.as_ref()?.get(self.place(overview))
     }
 
-    pub fn running<'a>(&self, desk: &'a Desk) -> Option<&'a Running> {
-        desk.running.get(self.place(desk))
+    pub fn running<'a>(&self, overview: &'a Overview) -> Option<&'a Running> {
+        overview.running.get(self.place(overview))
     }
 
-    pub fn recalled<'a>(&self, desk: &'a Desk, id: &str) -> Option<&'a Recalled> {
-        self.running(desk)?.recalled.iter().find(|own| own.id == id)
+    pub fn recalled<'a>(&self, overview: &'a Overview, id: &str) -> Option<&'a Recalled> {
+        self.running(overview)?.recalled.iter().find(|own| own.id == id)
     }
 
-    pub fn next_session(&mut self, desk: &Desk) {
-        let next = desk.running.get((self.place(desk) + 1) % (desk.running.len() + 1));
+    pub fn next_session(&mut self, overview: &Overview) {
+        let next = overview.running.get((self.place(overview) + 1) % (overview.running.len() + 1));
         self.session = Some(next.map(|session| session.id.clone()).unwrap_or_default());
     }
 
-    pub fn rows(&mut self, desk: &Desk, memories: &Memories, admit: impl Fn(Subject) -> bool) -> Vec<Row> {
+    pub fn rows(&mut self, overview: &Overview, memories: &Memories, admit: impl Fn(Subject) -> bool) -> Vec<Row> {
         self.subjects.clear();
-        let Some(block) = self.block(desk) else { return Vec::new() };
+        let Some(block) = self.block(overview) else { return Vec::new() };
         let given: Vec<usize> =
             block.memories.iter().filter_map(|(id, _)| memories.candidates(id).first().copied()).collect();
         let is_given: HashSet<&usize> = given.iter().collect();
@@ -54,7 +52,7 @@ impl ContextView {
         let memory = |&position: &usize| (Subject::Memory(position), key_of(&memories.all[position].id));
         let sections =
             block.sections.iter().enumerate().map(|(position, own)| (Subject::Section(position), key_of(&own.name)));
-        let recalled = self.running(desk).into_iter().flat_map(|session| session.recalled.iter().rev());
+        let recalled = self.running(overview).into_iter().flat_map(|session| session.recalled.iter().rev());
         let recalled = recalled.filter_map(|own| {
             Some((Subject::Memory(*memories.candidates(&own.id).first()?), key_of((&own.id, &own.why))))
         });

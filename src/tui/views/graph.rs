@@ -2,15 +2,13 @@
 
 use std::collections::HashSet;
 
-use super::{Row, backlog::task_row, keep_in_view, key_of};
-use crate::{
-    diagram::{self, Diagram, Slot},
-    model::{
-        backlog::Backlog,
-        subgraph::{Scope, Subgraph},
-    },
-    project::Found,
-};
+use crate::diagram;
+use crate::diagram::{Diagram, Slot};
+use crate::model::task::backlog::Backlog;
+use crate::model::task::subgraph::{Scope, Subgraph};
+use crate::project::Found;
+use crate::tui::views::backlog::task_row;
+use crate::tui::views::{Row, keep_in_view, key_of};
 
 /// Columns that lanes leave for the cursor, the id and 35 characters of a title with its ellipsis.
 const ROW_TEXT_COLUMNS: usize = 43;

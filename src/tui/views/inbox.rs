@@ -1,10 +1,8 @@
 //! The inbox's rows, under a heading for each kind of need.
 
-use super::{Row, Subject, key_of};
-use crate::{
-    model::time::Time,
-    project::inbox::{About, Item, Kind},
-};
+use crate::model::time::Time;
+use crate::project::inbox::{About, Item, Kind};
+use crate::tui::views::{Row, Subject, key_of};
 
 #[derive(Default)]
 pub struct InboxView {

@@ -1,11 +1,9 @@
 //! Rows with a cursor, marks and a scroll position that all survive the rows being replaced.
 
-use std::{
-    cell::OnceCell,
-    collections::HashSet,
-    hash::{DefaultHasher, Hash, Hasher},
-    ops::Range,
-};
+use std::cell::OnceCell;
+use std::collections::HashSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::Range;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Row {

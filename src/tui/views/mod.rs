@@ -8,21 +8,16 @@ mod list;
 mod stats;
 mod timeline;
 
-pub use backlog::{BOARD_COLUMNS, BacklogView, CARD_ROWS, Sort};
-pub use context::ContextView;
-pub use graph::GraphView;
-pub use inbox::InboxView;
-pub use list::{List, Row, keep_in_view, key_of};
-pub use stats::StatsView;
-pub use timeline::{audit_rows, memory_rows};
-
-use crate::{
-    model::{
-        query::{Query, Searched, tokens},
-        time::Time,
-    },
-    search::Highlighter,
-};
+use crate::model::query::{Query, Searched, tokens};
+use crate::model::time::Time;
+use crate::search::Highlighter;
+pub use crate::tui::views::backlog::{BOARD_COLUMNS, BacklogView, CARD_ROWS, Sort};
+pub use crate::tui::views::context::ContextView;
+pub use crate::tui::views::graph::GraphView;
+pub use crate::tui::views::inbox::InboxView;
+pub use crate::tui::views::list::{List, Row, keep_in_view, key_of};
+pub use crate::tui::views::stats::StatsView;
+pub use crate::tui::views::timeline::{audit_rows, memory_rows};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum View {

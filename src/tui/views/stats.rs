@@ -1,12 +1,8 @@
 //! The period that the statistics cover, and their figures once they have been worked out.
 
-use crate::{
-    error::Result,
-    model::{
-        stats::{Stats, period_start},
-        time::Time,
-    },
-};
+use crate::error::Result;
+use crate::model::activity::stats::{Stats, period_start};
+use crate::model::time::Time;
 
 const PERIODS: [(&str, Option<&str>); 4] =
     [("last 30 days", Some("30d")), ("last 90 days", Some("90d")), ("all time", None), ("last 7 days", Some("7d"))];

@@ -4,15 +4,12 @@ use std::cmp::Reverse;
 
 use chrono::{Datelike, NaiveDate};
 
-use super::Row;
-use crate::{
-    model::{
-        audit::AuditEntry,
-        memory::Memories,
-        time::{self, Time},
-    },
-    project::Found,
-};
+use crate::model::activity::audit::AuditEntry;
+use crate::model::memory::Memories;
+use crate::model::time;
+use crate::model::time::Time;
+use crate::project::Found;
+use crate::tui::views::Row;
 
 fn day_label(day: Option<NaiveDate>, today: NaiveDate) -> String {
     match day {

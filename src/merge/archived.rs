@@ -1,0 +1,155 @@
+//! What one side changed while the other moved it to another file or folder, as archiving does.
+//!
+//! Here it is put in one place in every version, so that a merge of single files sees both sides' changes. An entry
+//! that was archived and changed stays live, unless it was purged.
+
+use std::collections::BTreeMap;
+
+use crate::merge::entries::{Entry, Kind, List, aligned, subjects};
+use crate::merge::purges::Purges;
+use crate::merge::{KEPT_BY_MERGE, Side, Three, values};
+use crate::model::memory::without_archive_keys;
+use crate::store::format::yaml::patch::Edit;
+use crate::store::git::Files;
+use crate::store::memory::memory_file;
+use crate::store::{ARCHIVED_TASKS, BACKLOG, MEMORY_ARCHIVE, TASK_ARCHIVE, TASKS};
+
+/// What happens to one version's entry.
+enum Step<'a> {
+    Move(&'a Entry, &'static str),
+    /// Out of the archive, and back into this list.
+    Keep(&'a Entry, &'static str),
+    Drop(&'a Entry),
+}
+
+/// A task's file as its shelf, its folder's name and the rest.
+pub fn split_task_file(file: &str) -> Option<(&'static str, &str, &str)> {
+    let (shelf, within) = [ARCHIVED_TASKS, TASKS]
+        .into_iter()
+        .find_map(|shelf| Some((shelf, file.strip_prefix(shelf)?.strip_prefix('/')?)))?;
+    let (folder, rest) = within.split_once('/')?;
+    Some((shelf, folder, rest))
+}
+
+/// Gives a note for each entry that stays live. Nothing if a list is not understood, or would break.
+pub fn bring_together(versions: &mut Three<Files>, kind: Kind) -> Option<Vec<String>> {
+    let entries = versions.as_ref().map(|files| subjects(files, kind)).complete()?;
+    let purges =
+        versions.as_ref().map(|files| Purges::in_archive(files.get(MEMORY_ARCHIVE).map_or(&[], Vec::as_slice)));
+    let mut steps: Three<Vec<Step<'_>>> = Three::default();
+    let mut notes = Vec::new();
+    for subject in aligned(&entries, false) {
+        let Some(base) = subject.base.filter(|base| base.file != MEMORY_ARCHIVE) else { continue };
+        let is_purged_on = |side: &Side| purges.as_ref().side(*side).covers(&base.identity.fields);
+        if let Some(purger) = Side::BOTH.into_iter().find(is_purged_on) {
+            let live = subject.side(purger.other()).filter(|entry| entry.file != MEMORY_ARCHIVE);
+            steps.as_mut().side(purger.other()).extend(live.map(Step::Drop));
+            continue;
+        }
+        let Some(subject) = subject.complete() else { continue };
+        let file = subject.map(|entry| entry.file).settle(Side::Ours);
+        let is_as_it_was = |entry: &Entry| entry.file == base.file && entry.text == base.text;
+        if file == base.file || is_as_it_was(subject.ours) || is_as_it_was(subject.theirs) {
+            continue;
+        }
+        let stayer = Side::BOTH.into_iter().find(|side| subject.side(*side).file == base.file);
+        match (stayer, file) {
+            (Some(changer), TASK_ARCHIVE | MEMORY_ARCHIVE) if adds_nothing(subject, changer) => {
+                steps.as_mut().side(changer).push(Step::Drop(subject.side(changer)));
+            }
+            (Some(changer), TASK_ARCHIVE | MEMORY_ARCHIVE) => {
+                steps.as_mut().side(changer.other()).push(Step::Keep(subject.side(changer.other()), base.file));
+                let id = subject.side(changer).identity.label();
+                notes.push(format!("{id} was archived on one side and changed on the other, so it stays live"));
+            }
+            // The memory archive keeps both sides' versions.
+            _ if subject.ours.file == MEMORY_ARCHIVE || subject.theirs.file == MEMORY_ARCHIVE => {}
+            _ => {
+                for (entry, steps) in subject.zip(steps.as_mut()).all() {
+                    if entry.file != file {
+                        steps.push(Step::Move(entry, file));
+                    }
+                }
+            }
+        }
+    }
+    for (files, steps) in versions.as_mut().zip(steps).all() {
+        take_steps(files, &steps)?;
+    }
+    Some(notes)
+}
+
+/// Whether the archived version has everything that the other side changed.
+fn adds_nothing(subject: Three<&Entry>, changer: Side) -> bool {
+    let records = subject.map(|entry| match entry.file {
+        MEMORY_ARCHIVE => without_archive_keys(&entry.identity.fields),
+        _ => entry.identity.fields.clone(),
+    });
+    values::changes(records.as_ref(), records.as_ref().side(changer.other()), changer).is_empty()
+}
+
+fn take_steps(files: &mut Files, steps: &[Step<'_>]) -> Option<()> {
+    let mut lists: BTreeMap<&'static str, List> = BTreeMap::new();
+    for step in steps {
+        let (entry, to) = match *step {
+            Step::Move(entry, to) | Step::Keep(entry, to) => (entry, Some(to)),
+            Step::Drop(entry) => (entry, None),
+        };
+        for file in [Some(entry.file), to].into_iter().flatten() {
+            if !lists.contains_key(file) {
+                lists.insert(file, List::among(file, files)?);
+            }
+        }
+        let source = lists.get_mut(entry.file)?;
+        let value = source.checker.as_ref().map(|checker| checker.value(entry.text.as_bytes()));
+        let mut text = entry.text.clone().into_bytes();
+        // The memory archive only ever grows.
+        if entry.file == MEMORY_ARCHIVE {
+            text = memory_file::as_live(&entry.text).into_bytes();
+        } else {
+            source.remove(&entry.identity.id);
+        }
+        let Some(to) = to else { continue };
+        let target = lists.get_mut(to)?;
+        target.remove(&entry.identity.id);
+        if let (Some(checker), Some(value)) = (&mut target.checker, value) {
+            text = checker.adopt(&text, value, target.ledger.newline);
+            if matches!(step, Step::Keep(_, BACKLOG)) {
+                text = checker.edit(&text, &[(KEPT_BY_MERGE.to_owned(), Edit::Flag(true))]).ok()?;
+            }
+            if target.ledger.is_empty() {
+                target.ledger.head.clone_from(&checker.opened_head);
+            }
+        }
+        target.ledger.insert(&target.ledger.place_last(&entry.identity.label(), text));
+    }
+    for (file, list) in lists {
+        files.insert(file.to_owned(), list.text()?);
+    }
+    Some(())
+}
+
+/// Puts each task's folder on one shelf in every version.
+pub fn move_folders(versions: &mut Three<Files>) {
+    let shelves = versions.as_ref().map(|files| {
+        let parts = files.keys().filter_map(|file| split_task_file(file));
+        let mut shelves: BTreeMap<String, Option<&'static str>> = BTreeMap::new();
+        for (shelf, folder, _) in parts {
+            let known = shelves.entry(folder.to_owned()).or_insert(Some(shelf));
+            // One name on both shelves is two folders, which stay apart.
+            if *known != Some(shelf) {
+                *known = None;
+            }
+        }
+        shelves
+    });
+    for files in versions.as_mut().all() {
+        for (file, content) in std::mem::take(files) {
+            let moved = split_task_file(&file).and_then(|(_, folder, rest)| {
+                let shelf = shelves.as_ref().map(|shelves| *shelves.get(folder)?).complete()?.settle(Side::Ours);
+                Some(format!("{shelf}/{folder}/{rest}"))
+            });
+            files.insert(moved.unwrap_or(file), content);
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! An OpenCode session that is running, and a task on its way to one.
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::time::Time;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Running {
+    pub id: String,
+    pub agent: String,
+    /// How its first message began.
+    pub topic: String,
+    pub task: Option<String>,
+    /// The task whose plan holds its edits.
+    pub held_by: Option<String>,
+    #[serde(rename = "busy")]
+    pub is_busy: bool,
+    pub last_action: String,
+    pub last_action_at: Time,
+    /// Since its last compaction.
+    pub recalled: Vec<Recalled>,
+}
+
+/// A memory that a session was given without asking.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Recalled {
+    pub id: String,
+    pub why: String,
+    pub chars: usize,
+    /// Whether the session has been told that it was archived since.
+    pub is_retracted: bool,
+}
+
+impl Running {
+    pub fn state(&self) -> &'static str {
+        match (&self.held_by, self.is_busy) {
+            (Some(_), _) => "held",
+            (None, true) => "working",
+            (None, false) => "idle",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SentTask {
+    pub task: String,
+    /// Absent where it waits for the next session.
+    pub session: Option<String>,
+}

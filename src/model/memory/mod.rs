@@ -1,0 +1,416 @@
+//! A memory and its earlier versions.
+
+pub mod link;
+pub mod proposal;
+pub mod sections;
+pub mod usage;
+pub mod vector;
+
+use std::cmp::Ordering;
+use std::collections::HashMap;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use chrono::NaiveDate;
+use serde_json::Value;
+
+use crate::error::{Error, Result};
+use crate::model::activity::audit::PERSON;
+use crate::model::fields::Fields;
+use crate::model::id::Directory;
+use crate::model::memory::link::Backlinks;
+pub use crate::model::memory::sections::{Section, sections};
+use crate::model::task::Task;
+use crate::model::text::{one_line, squash, truncate};
+use crate::model::time::Time;
+use crate::model::{fields, id, time};
+
+/// The keys that the archive adds to a line.
+pub const ARCHIVE_KEYS: [&str; 4] = ["archived_at", "archived_by", "reason", "kind"];
+const HEADLINE_CHARS: usize = 240;
+const LABEL_COLUMNS: usize = 80;
+
+/// What one line says. Readings of a file share it while the line stays the same.
+#[derive(Debug)]
+pub struct Content {
+    pub id: String,
+    pub time: Option<Time>,
+    /// The day of `time` on this machine.
+    pub day: Option<NaiveDate>,
+    pub title: Option<String>,
+    pub summary: String,
+    pub tags: Vec<String>,
+    pub links: Vec<String>,
+    pub pinned: bool,
+    /// Without the text of a summary that `summary` holds as it is. [`Self::stored`] has all.
+    pub fields: Fields,
+}
+
+#[derive(Clone, Debug)]
+pub struct Memory {
+    content: Arc<Content>,
+    pub line: usize,
+    /// Whether it waits in `memory-pending.jsonl`, where no agent sees it.
+    pub is_pending: bool,
+    /// See [`crate::model::memory::usage`]. It is 0 until the usage figures have been read.
+    pub usefulness: f64,
+    /// Present on a line of the archive.
+    pub record: Option<ArchiveRecord>,
+}
+
+impl Deref for Memory {
+    type Target = Content;
+
+    fn deref(&self) -> &Content {
+        &self.content
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RecordKind {
+    Archived,
+    Replaced,
+    Restored,
+    /// All that is left of a purged memory. It keeps the id taken.
+    Purged,
+}
+
+impl RecordKind {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Archived => "archived",
+            Self::Replaced => "replaced",
+            Self::Restored => "restored",
+            Self::Purged => "purged",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct ArchiveRecord {
+    pub kind: RecordKind,
+    pub at: Option<Time>,
+    pub by: Option<String>,
+    pub reason: Option<String>,
+}
+
+impl ArchiveRecord {
+    pub fn read(fields: &Fields) -> Self {
+        let word = fields::text(fields, "kind").unwrap_or_default().to_lowercase();
+        let kinds = [RecordKind::Replaced, RecordKind::Restored, RecordKind::Purged];
+        Self {
+            kind: kinds.into_iter().find(|kind| kind.as_str() == word).unwrap_or(RecordKind::Archived),
+            at: fields::text(fields, "archived_at").and_then(|text| time::parse(&text)),
+            by: fields::text(fields, "archived_by"),
+            reason: fields::text(fields, "reason"),
+        }
+    }
+
+    pub fn describe(&self) -> String {
+        let at = self.at.map(|at| format!(" {}", time::short(at))).unwrap_or_default();
+        let by = self.by.as_ref().map(|by| format!(" by {by}")).unwrap_or_default();
+        let reason = self.reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
+        format!("{}{at}{by}{reason}", self.kind.as_str())
+    }
+}
+
+impl Content {
+    /// Nothing where it has no id.
+    pub fn read(mut fields: Fields) -> Option<Self> {
+        let summary = match fields.get_mut("summary") {
+            Some(Value::String(text)) if text.trim().len() == text.len() => std::mem::take(text),
+            _ => fields::get(&fields, "summary").map(fields::flatten).unwrap_or_default(),
+        };
+        let time = fields::text(&fields, "timestamp").and_then(|text| time::parse(&text));
+        Some(Self {
+            id: fields::text(&fields, "id")?,
+            day: time.map(|time| time::local(time).date()),
+            title: fields::text(&fields, "title"),
+            tags: fields::words(&fields, "tags"),
+            links: fields::list(&fields, "links"),
+            pinned: fields::flag(&fields, "pinned").unwrap_or(false),
+            time,
+            summary,
+            fields,
+        })
+    }
+
+    /// Its line's keys and values.
+    pub fn stored(&self) -> Fields {
+        let mut stored = self.fields.clone();
+        if let Some(summary) = stored.get_mut("summary").filter(|summary| *summary == "") {
+            *summary = self.summary.clone().into();
+        }
+        stored
+    }
+}
+
+impl Memory {
+    pub fn new(content: Arc<Content>, line: usize) -> Self {
+        Self { content, line, is_pending: false, usefulness: 0.0, record: None }
+    }
+
+    pub fn source(&self) -> Option<String> {
+        fields::text(&self.fields, "source").map(|source| source.to_lowercase())
+    }
+
+    pub fn is_purged(&self) -> bool {
+        self.record.as_ref().is_some_and(|record| record.kind == RecordKind::Purged)
+    }
+
+    pub fn is_reviewed(&self) -> bool {
+        fields::text(&self.fields, "reviewed_at").is_some()
+    }
+
+    pub fn awaits_review(&self) -> bool {
+        self.is_pending || (self.record.is_none() && !self.is_reviewed() && self.source().as_deref() == Some("agent"))
+    }
+
+    /// Whether it holds a person's correction of how the agent works. An agent's word for that needs a review.
+    pub fn is_correction(&self) -> bool {
+        fields::flag(&self.fields, "correction") == Some(true) && (!self.awaits_review() || self.is_persons_text())
+    }
+
+    fn is_persons_text(&self) -> bool {
+        [self.source(), fields::text(&self.fields, "edited_by")].contains(&Some(PERSON.to_owned()))
+    }
+
+    /// An agent's change to such a memory waits for a person. Only what agents alone wrote is theirs to change.
+    pub fn is_guarded(&self) -> bool {
+        // One that is pending has its pin from the memory that it is to replace.
+        self.is_persons_text() || (!self.is_pending && (self.pinned || self.source().as_deref() != Some("agent")))
+    }
+
+    /// The more useful first, and a person's corrections before all.
+    pub fn by_usefulness(&self, other: &Self) -> Ordering {
+        other.is_correction().cmp(&self.is_correction()).then(other.usefulness.total_cmp(&self.usefulness))
+    }
+
+    /// The ids of the memories that it takes the place of.
+    pub fn supersedes(&self) -> Vec<String> {
+        fields::words(&self.fields, "supersedes")
+    }
+
+    /// Whatever sets it apart from an ordinary live memory, in words.
+    pub fn states(&self) -> Vec<&'static str> {
+        let states = [
+            (self.record.is_some(), "archived"),
+            (self.pinned, "pinned"),
+            (self.is_correction(), "correction"),
+            (self.is_pending, "pending"),
+            (self.awaits_review() && !self.is_pending, "unreviewed"),
+            (self.is_reviewed(), "reviewed"),
+        ];
+        states.into_iter().filter_map(|(applies, state)| applies.then_some(state)).collect()
+    }
+
+    /// One line that stands for it: its title, else its opening.
+    pub fn headline(&self) -> String {
+        self.title.as_deref().map_or_else(|| self.opening(), one_line)
+    }
+
+    /// Its text, after its title if that says more.
+    pub fn titled_text(&self) -> String {
+        match &self.title {
+            Some(title) if !self.summary.contains(title) => format!("{title}: {}", self.summary),
+            _ => self.summary.clone(),
+        }
+    }
+
+    /// Its id and how it starts, to pick it from a list by.
+    pub fn label(&self) -> String {
+        format!("{} {}", self.id, truncate(&self.headline(), LABEL_COLUMNS))
+    }
+
+    /// Its decision, else how it starts.
+    pub fn opening(&self) -> String {
+        let sections = sections(&self.summary);
+        let decision = sections.iter().find(|section| section.label.is_some_and(|label| squash(label) == "decision"));
+        let text = match decision.or(sections.first()) {
+            Some(Section { label: Some(label), text }) if decision.is_none() => format!("{label}: {}", opening(text)),
+            Some(section) => opening(section.text),
+            None => "(empty)".to_owned(),
+        };
+        one_line(&text.replace("**", "").replace('`', ""))
+    }
+
+    /// The stored keys, with those of the base format in their usual spelling and shape.
+    pub fn to_json(&self) -> Fields {
+        let mut json = Fields::new();
+        json.insert("id".into(), self.id.clone().into());
+        json.insert("timestamp".into(), fields::get(&self.fields, "timestamp").cloned().unwrap_or(Value::Null));
+        let stored = fields::get(&self.fields, "summary").filter(|summary| summary.is_string() && *summary != "");
+        json.insert("summary".into(), stored.cloned().unwrap_or_else(|| self.summary.clone().into()));
+        json.insert("tags".into(), self.tags.clone().into());
+        json.insert("links".into(), self.links.clone().into());
+        let others = self.fields.iter().filter(|(key, _)| fields::get(&json, key).is_none());
+        let others: Vec<_> = others.map(|(key, value)| (key.clone(), value.clone())).collect();
+        json.extend(others);
+        json.extend(self.is_pending.then(|| ("pending".to_owned(), true.into())));
+        json
+    }
+}
+
+/// A line of the archive, as it was while it was live.
+pub fn without_archive_keys(fields: &Fields) -> Fields {
+    let own = fields.iter().filter(|(key, _)| !ARCHIVE_KEYS.contains(&key.as_str()));
+    own.map(|(key, value)| (key.clone(), value.clone())).collect()
+}
+
+/// What a text shares with an exact repeat: all but its spacing, an opening capital and a final full stop.
+///
+/// Other capitals count, since `-r` is not `-R`.
+pub fn wording(text: &str) -> String {
+    let text = one_line(text);
+    let text = text.strip_suffix('.').filter(|rest| rest.ends_with(char::is_alphanumeric)).unwrap_or(&text);
+    let (first, rest) = text.split_at(text.find(' ').unwrap_or(text.len()));
+    let is_plain_word = first.chars().skip(1).all(char::is_lowercase);
+    if is_plain_word { first.to_lowercase() + rest } else { text.to_owned() }
+}
+
+/// What two remarks share if one merely repeats the other, in any case.
+pub fn gist(summary: &str) -> String {
+    one_line(summary).to_lowercase().trim_end_matches('.').to_owned()
+}
+
+fn opening(text: &str) -> String {
+    let lines = text.lines().map(|line| line.trim().trim_start_matches('#').trim_start());
+    let unmarked = lines.map(|line| line.strip_prefix("- ").or(line.strip_prefix("* ")).unwrap_or(line));
+    unmarked.flat_map(|line| line.chars().chain([' '])).take(HEADLINE_CHARS).collect()
+}
+
+/// The live memories and the archive, read together.
+#[derive(Debug, Default)]
+pub struct Memories {
+    /// Live memories in file order, then pending ones, then the last version of each archived one.
+    pub all: Vec<Memory>,
+    /// Every line of the archive, oldest first.
+    pub history: Vec<Memory>,
+    /// Beside `all`. See [`id::identities`].
+    pub identities: Vec<u64>,
+    /// Whether some of their files could not be read.
+    pub is_partial: bool,
+    directory: Directory,
+    /// By the id, in lower case, that an imported memory had at its source.
+    former_ids: HashMap<String, usize>,
+    backlinks: Backlinks,
+}
+
+impl Memories {
+    pub fn new(mut all: Vec<Memory>, history: Vec<Memory>) -> Self {
+        let mut latest: HashMap<String, &Memory> = history.iter().map(|old| (old.id.to_lowercase(), old)).collect();
+        for live in &all {
+            latest.remove(&live.id.to_lowercase());
+        }
+        let mut archived: Vec<Memory> = latest.into_values().filter(|old| !old.is_purged()).cloned().collect();
+        archived.sort_by_key(|old| old.line);
+        all.extend(archived);
+        let directory = Directory::new(id::MEMORY_PREFIX, all.iter().map(|memory| memory.id.as_str()).enumerate());
+        let former = |(position, memory): (usize, &Memory)| {
+            Some((fields::text(&memory.fields, "imported_id")?.to_lowercase(), position))
+        };
+        // Of several, the last one that is live.
+        let (live, gone): (Vec<_>, Vec<_>) = all.iter().enumerate().partition(|(_, memory)| memory.record.is_none());
+        let former_ids = gone.into_iter().chain(live).filter_map(former).collect();
+        let identities = id::identities(all.iter().map(|memory| memory.id.as_str()), |own| directory.is_shared(own));
+        Self { all, history, identities, is_partial: false, directory, former_ids, backlinks: Backlinks::default() }
+    }
+
+    pub fn live(&self) -> std::slice::Iter<'_, Memory> {
+        self.all[..self.all.partition_point(|memory| memory.record.is_none() && !memory.is_pending)].iter()
+    }
+
+    /// The live ones that link to a file or to a folder above it, the most useful first.
+    pub fn linking_to(&self, path: &str) -> Vec<&Memory> {
+        let positions = self.backlinks.to_path(self.live().as_slice(), path);
+        let mut found: Vec<&Memory> = positions.into_iter().map(|position| &self.all[position]).collect();
+        found.sort_by(|left, right| left.by_usefulness(right));
+        found
+    }
+
+    /// See [`Backlinks::to_number_of`].
+    pub fn maybe_linking_to(&self, task: &Task) -> Vec<usize> {
+        self.backlinks.to_number_of(self.live().as_slice(), task)
+    }
+
+    pub fn is_duplicate(&self, position: usize) -> bool {
+        self.directory.is_shared(position)
+    }
+
+    pub fn candidates(&self, typed: &str) -> Vec<usize> {
+        let found = self.directory.find(typed);
+        // `MEM-001` would otherwise be taken for a short way to write `mem-0001`.
+        match self.former_ids.get(&typed.trim().to_lowercase()) {
+            Some(&position) if !found.iter().any(|&own| self.all[own].id.eq_ignore_ascii_case(typed.trim())) => {
+                vec![position]
+            }
+            _ => found,
+        }
+    }
+
+    pub fn shows_suffixes(&self) -> bool {
+        self.directory.needs_suffixes
+    }
+
+    /// An id as people see it: without its random suffix, unless another memory has its number.
+    pub fn shown<'a>(&self, id: &'a str) -> &'a str {
+        let Some(plain) = id::without_random_suffix(id) else { return id };
+        match self.candidates(plain)[..] {
+            [only] if self.all[only].id.eq_ignore_ascii_case(id) => plain,
+            _ => id,
+        }
+    }
+
+    /// The memory to show for an id; of two with that id, the first.
+    pub fn find(&self, typed: &str) -> Result<&Memory> {
+        let found: Vec<&Memory> = self.candidates(typed).into_iter().map(|position| &self.all[position]).collect();
+        match found.as_slice() {
+            [] if self.was_purged(typed) => Err(Error::new(format!("{typed} was purged"))
+                .hint("`meridian-tui doctor` looks for what a purge in another clone has left here")),
+            [] => Err(Error::new(format!("there is no memory {typed}")).hint(if self.is_partial {
+                crate::model::fault::PARTLY_READ
+            } else {
+                "`meridian-tui memory list` shows the ids"
+            })),
+            [first, rest @ ..] if rest.iter().all(|other| other.id.eq_ignore_ascii_case(&first.id)) => Ok(first),
+            several => {
+                let label =
+                    |memory: &&Memory| format!("{} ({})", memory.id, truncate(&memory.headline(), LABEL_COLUMNS));
+                let labels: Vec<String> = several.iter().map(label).collect();
+                Err(Error::new(format!("{typed} could be {}", labels.join(" or "))).hint("give the whole id"))
+            }
+        }
+    }
+
+    fn was_purged(&self, typed: &str) -> bool {
+        let purged = self.history.iter().filter(|old| old.is_purged()).map(|old| old.id.as_str());
+        !Directory::new(id::MEMORY_PREFIX, purged.enumerate()).find(typed).is_empty()
+    }
+
+    /// The memory to change. An id that two lines share is refused.
+    pub fn find_unique(&self, typed: &str) -> Result<&Memory> {
+        let memory = self.find(typed)?;
+        if self.candidates(&memory.id).len() > 1 {
+            return Err(Error::new(format!("two memories have the id {}", memory.id))
+                .hint("give one of them another id; `meridian-tui doctor` shows their lines"));
+        }
+        Ok(memory)
+    }
+
+    /// The archive's lines for one id, oldest first.
+    pub fn versions<'a>(&'a self, id: &'a str) -> impl DoubleEndedIterator<Item = &'a Memory> {
+        self.history.iter().filter(move |old| old.id.eq_ignore_ascii_case(id))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_decision_is_the_headline() {
+        let fields = serde_json::json!({"id": "m", "summary": "**Problem:** Slow. **Decision:** Cache `prices`."});
+        let memory = Memory::new(Content::read(fields.as_object().unwrap().clone()).unwrap().into(), 1);
+        assert_eq!(memory.headline(), "Cache prices.");
+    }
+}

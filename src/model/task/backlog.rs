@@ -1,0 +1,208 @@
+//! All tasks together: who waits for whom, and what is ready.
+
+use std::ops::Range;
+
+use crate::error::{Error, Result};
+use crate::model::id::Directory;
+use crate::model::task::graph::Graph;
+use crate::model::task::{Place, Status, Task};
+use crate::model::text::truncate;
+use crate::model::{fault, id};
+
+const LABEL_COLUMNS: usize = 40;
+
+/// Where a task stands, in the order that lists show.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stage {
+    InProgress,
+    Ready,
+    Waiting,
+    Closed,
+    Archived,
+}
+
+#[derive(Debug, Default)]
+pub struct Backlog {
+    /// The backlog in file order, then folders without an entry, then the archive.
+    pub tasks: Vec<Task>,
+    pub graph: Graph,
+    /// For each task, the dependencies that name no task.
+    pub missing: Vec<Vec<String>>,
+    /// See [`id::identities`].
+    pub identities: Vec<u64>,
+    /// Whether some of its files could not be read.
+    pub is_partial: bool,
+    live: Directory,
+    archived: Directory,
+    by_folder: Directory,
+}
+
+impl Backlog {
+    pub fn new(tasks: Vec<Task>) -> Self {
+        let ids = |archived: bool| {
+            let chosen = tasks.iter().enumerate().filter(|(_, task)| (task.place == Place::Archive) == archived);
+            Directory::new(id::TASK_PREFIX, chosen.map(|(position, task)| (position, task.id.as_str())))
+        };
+        let folders =
+            tasks.iter().enumerate().filter_map(|(position, task)| Some((position, task.named_folder.as_deref()?)));
+        let mut backlog = Self {
+            live: ids(false),
+            archived: ids(true),
+            by_folder: Directory::new(id::TASK_PREFIX, folders),
+            ..Self::default()
+        };
+        backlog.tasks = tasks;
+        let mut waits_for = Vec::with_capacity(backlog.tasks.len());
+        let mut all_missing = Vec::with_capacity(backlog.tasks.len());
+        for task in &backlog.tasks {
+            let (mut found, mut missing) = (Vec::new(), Vec::new());
+            for dependency in &task.depends_on {
+                match backlog.candidates(dependency) {
+                    none if none.is_empty() => missing.push(dependency.clone()),
+                    positions => found.extend(positions),
+                }
+            }
+            found.sort_unstable();
+            found.dedup();
+            waits_for.push(found);
+            all_missing.push(missing);
+        }
+        let ids = backlog.tasks.iter().map(|task| task.id.as_str());
+        let identities = id::identities(ids, |position| backlog.is_duplicate(position));
+        Self { graph: Graph::new(waits_for), missing: all_missing, identities, ..backlog }
+    }
+
+    /// Every task that an id could mean. A live task hides an archived one with the same id.
+    pub fn candidates(&self, typed: &str) -> Vec<usize> {
+        for directory in [&self.live, &self.archived] {
+            let exact = directory.find_exact(typed);
+            if !exact.is_empty() {
+                return exact;
+            }
+        }
+        let mut found = self.live.find_by_number(typed);
+        for position in self.archived.find_by_number(typed) {
+            if self.live.find_exact(&self.tasks[position].id).is_empty() {
+                found.push(position);
+            }
+        }
+        if found.is_empty() { self.by_folder.find(typed) } else { found }
+    }
+
+    /// The ids of the other tasks that this one's short form could mean.
+    pub fn namesakes(&self, id: &str) -> Vec<&str> {
+        let plain = id::without_random_suffix(id).unwrap_or(id);
+        let positions = [self.live.find_by_number(plain), self.archived.find_by_number(plain)].concat();
+        let mut ids = self.ids(&positions);
+        ids.retain(|other| !other.eq_ignore_ascii_case(id));
+        ids
+    }
+
+    pub fn shows_suffixes(&self) -> bool {
+        self.live.needs_suffixes
+    }
+
+    /// An id as people see it: without its random suffix, unless another task has its number.
+    pub fn shown<'a>(&self, id: &'a str) -> &'a str {
+        let Some(plain) = id::without_random_suffix(id) else { return id };
+        match self.candidates(plain)[..] {
+            [only] if self.tasks[only].id.eq_ignore_ascii_case(id) => plain,
+            _ => id,
+        }
+    }
+
+    /// The task to show for an id; of two with that id, the first.
+    pub fn find(&self, typed: &str) -> Result<usize> {
+        match self.candidates(typed).as_slice() {
+            [] => Err(Error::new(format!("there is no task {typed}")).hint(if self.is_partial {
+                fault::PARTLY_READ
+            } else {
+                "`meridian-tui task list` shows the ids"
+            })),
+            [first, rest @ ..] if rest.iter().all(|&other| self.same_id(*first, other)) => Ok(*first),
+            several => {
+                let labels: Vec<String> = several.iter().map(|&position| self.label(position)).collect();
+                Err(Error::new(format!("{typed} could be {}", labels.join(" or "))).hint("give the whole id"))
+            }
+        }
+    }
+
+    /// The task to change. An id that two entries share is refused.
+    pub fn find_unique(&self, typed: &str) -> Result<usize> {
+        let position = self.find(typed)?;
+        if self.is_duplicate(position) {
+            return Err(Error::new(format!("two tasks have the id {}", self.tasks[position].id))
+                .hint("give one of them another id; `meridian-tui doctor` shows their lines"));
+        }
+        Ok(position)
+    }
+
+    pub fn is_duplicate(&self, position: usize) -> bool {
+        self.live.is_shared(position) || self.archived.is_shared(position)
+    }
+
+    fn label(&self, position: usize) -> String {
+        let task = &self.tasks[position];
+        format!("{} ({})", task.id, truncate(&task.title, LABEL_COLUMNS))
+    }
+
+    fn same_id(&self, left: usize, right: usize) -> bool {
+        self.tasks[left].id.eq_ignore_ascii_case(&self.tasks[right].id)
+    }
+
+    pub fn ids(&self, positions: &[usize]) -> Vec<&str> {
+        positions.iter().map(|&position| self.tasks[position].id.as_str()).collect()
+    }
+
+    pub fn live(&self) -> Range<usize> {
+        0..self.tasks.partition_point(|task| task.place != Place::Archive)
+    }
+
+    /// The ids that hold a task up: open dependencies, and those that name no task.
+    pub fn blockers(&self, position: usize) -> impl Iterator<Item = &str> {
+        let dependencies = self.graph.waits_for[position].iter().map(|&other| &self.tasks[other]);
+        let open = dependencies.filter(|task| !task.is_closed()).map(|task| task.id.as_str());
+        open.chain(self.missing[position].iter().map(String::as_str))
+    }
+
+    pub fn stage(&self, position: usize) -> Stage {
+        let task = &self.tasks[position];
+        match task.status {
+            _ if task.place == Place::Archive => Stage::Archived,
+            Status::Done | Status::Cancelled => Stage::Closed,
+            Status::InProgress => Stage::InProgress,
+            Status::Todo if self.blockers(position).next().is_none() => Stage::Ready,
+            _ => Stage::Waiting,
+        }
+    }
+
+    pub fn is_ready(&self, position: usize) -> bool {
+        self.stage(position) == Stage::Ready
+    }
+
+    /// One character for how a task stands, which reads without colour.
+    pub fn glyph(&self, position: usize) -> &'static str {
+        match self.tasks[position].status {
+            Status::InProgress => "◐",
+            Status::Todo if self.is_ready(position) => "○",
+            Status::Todo => "◌",
+            Status::Blocked => "⊘",
+            Status::Done => "✓",
+            Status::Cancelled => "✗",
+            Status::Other(_) => "?",
+        }
+    }
+
+    /// The longest chain of open tasks, first to last.
+    pub fn critical_path(&self) -> Vec<usize> {
+        self.graph.longest_chain(|position| !self.tasks[position].is_closed())
+    }
+
+    /// Refuses a dependency that would close a cycle, naming the way round.
+    pub fn check_dependency(&self, task: usize, dependency: usize) -> Result<()> {
+        let Some(mut path) = self.graph.path(dependency, task) else { return Ok(()) };
+        path.insert(0, task);
+        Err(Error::new(format!("that would make a cycle: {}", self.ids(&path).join(" → ")))
+            .hint("each task waits for the next; remove one of those dependencies first"))
+    }
+}

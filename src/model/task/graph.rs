@@ -1,0 +1,134 @@
+//! Walks over the dependency graph. Nodes are positions in the backlog.
+
+use std::collections::VecDeque;
+
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::DiGraph;
+
+#[derive(Debug, Default)]
+pub struct Graph {
+    pub waits_for: Vec<Vec<usize>>,
+    pub unblocks: Vec<Vec<usize>>,
+    /// Strongly connected groups, each after those it waits for.
+    groups: Vec<Vec<usize>>,
+    group_of: Vec<usize>,
+}
+
+impl Graph {
+    pub fn new(waits_for: Vec<Vec<usize>>) -> Self {
+        let mut unblocks = vec![Vec::new(); waits_for.len()];
+        let mut directed = DiGraph::<(), ()>::new();
+        let nodes: Vec<_> = waits_for.iter().map(|_| directed.add_node(())).collect();
+        for (task, dependencies) in waits_for.iter().enumerate() {
+            for &dependency in dependencies {
+                unblocks[dependency].push(task);
+                directed.add_edge(nodes[task], nodes[dependency], ());
+            }
+        }
+        let groups: Vec<Vec<usize>> =
+            kosaraju_scc(&directed).iter().map(|group| group.iter().map(|node| node.index()).collect()).collect();
+        let mut group_of = vec![0; waits_for.len()];
+        for (number, group) in groups.iter().enumerate() {
+            group.iter().for_each(|&node| group_of[node] = number);
+        }
+        Self { waits_for, unblocks, groups, group_of }
+    }
+
+    pub fn has_edges(&self, task: usize) -> bool {
+        !self.waits_for[task].is_empty() || !self.unblocks[task].is_empty()
+    }
+
+    pub fn is_cycle_edge(&self, dependency: usize, task: usize) -> bool {
+        self.group_of[dependency] == self.group_of[task]
+    }
+
+    pub fn in_cycle(&self, task: usize) -> bool {
+        self.waits_for[task].iter().any(|&dependency| self.is_cycle_edge(dependency, task))
+    }
+
+    /// One way round each tangle, starting and ending at its first task.
+    pub fn cycles(&self) -> Vec<Vec<usize>> {
+        let round = |group: &Vec<usize>| {
+            let first = *group.iter().min()?;
+            let next = *self.waits_for[first].iter().find(|&&dependency| self.is_cycle_edge(dependency, first))?;
+            Some([vec![first], self.path(next, first)?].concat())
+        };
+        let mut cycles: Vec<_> = self.groups.iter().filter_map(round).collect();
+        cycles.sort();
+        cycles
+    }
+
+    /// The shortest chain by which `from` waits for `to`, both included.
+    pub fn path(&self, from: usize, to: usize) -> Option<Vec<usize>> {
+        let steps = distances(&self.unblocks, to);
+        let mut path = vec![from];
+        for left in (0..steps[from]?).rev() {
+            let next = self.waits_for[*path.last()?].iter().find(|&&next| steps[next] == Some(left))?;
+            path.push(*next);
+        }
+        Some(path)
+    }
+
+    /// For each task, how many steps before `task` it lies, if `task` waits for it at all.
+    pub fn upstream(&self, task: usize) -> Vec<Option<usize>> {
+        distances(&self.waits_for, task)
+    }
+
+    pub fn downstream(&self, task: usize) -> Vec<Option<usize>> {
+        distances(&self.unblocks, task)
+    }
+
+    /// The longest chain of two or more counted tasks, first to last. Edges within a cycle are left out.
+    pub fn longest_chain(&self, counts: impl Fn(usize) -> bool) -> Vec<usize> {
+        let mut length = vec![0_usize; self.waits_for.len()];
+        let longest_before = |length: &[usize], task: usize| {
+            let before = self.waits_for[task].iter().rev().copied();
+            before
+                .filter(|&other| length[other] > 0 && !self.is_cycle_edge(other, task))
+                .max_by_key(|&other| length[other])
+        };
+        for &task in self.groups.iter().flatten().filter(|&&task| counts(task)) {
+            length[task] = 1 + longest_before(&length, task).map_or(0, |other| length[other]);
+        }
+        let last = (0..length.len()).rev().filter(|&task| length[task] > 1).max_by_key(|&task| length[task]);
+        let mut chain: Vec<usize> = std::iter::successors(last, |&task| longest_before(&length, task)).collect();
+        chain.reverse();
+        chain
+    }
+}
+
+fn distances(edges: &[Vec<usize>], start: usize) -> Vec<Option<usize>> {
+    let mut steps = vec![None; edges.len()];
+    steps[start] = Some(0);
+    let mut queue = VecDeque::from([(start, 0)]);
+    while let Some((node, distance)) = queue.pop_front() {
+        for &next in &edges[node] {
+            if steps[next].is_none() {
+                steps[next] = Some(distance + 1);
+                queue.push_back((next, distance + 1));
+            }
+        }
+    }
+    steps
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_longest_chain_skips_what_does_not_count() {
+        let graph = Graph::new(vec![vec![], vec![0], vec![1], vec![0], vec![2, 3]]);
+        assert_eq!(graph.longest_chain(|_| true), [0, 1, 2, 4]);
+        assert_eq!(graph.longest_chain(|task| task != 1), [0, 3, 4]);
+        assert!(graph.longest_chain(|task| task == 4).is_empty());
+    }
+
+    #[test]
+    fn cycles_come_with_their_path() {
+        let graph = Graph::new(vec![vec![2], vec![0], vec![1], vec![3], vec![0]]);
+        assert_eq!(graph.cycles(), [vec![0, 2, 1, 0], vec![3, 3]]);
+        assert_eq!([0, 3, 4].map(|task| graph.in_cycle(task)), [true, true, false]);
+        assert_eq!(graph.longest_chain(|_| true), [0, 4]);
+    }
+}

@@ -1,0 +1,66 @@
+//! A task's progress log: dated entries under `## ` headings.
+
+use crate::model::time;
+use crate::model::time::Time;
+
+/// Ends the heading of an entry that Meridian wrote by itself.
+const ACTIVITY: &str = " (activity)";
+
+/// Each entry with its heading, oldest first. Text above the first heading is one too, unless it is only a title.
+pub fn entries(log: &str) -> Vec<&str> {
+    let starts =
+        log.match_indices("## ").map(|(start, _)| start).filter(|&start| start == 0 || log[..start].ends_with('\n'));
+    let bounds: Vec<usize> = [0].into_iter().chain(starts).chain([log.len()]).collect();
+    let has_text = |entry: &&str| entry.lines().any(|line| !line.trim().is_empty() && !line.starts_with("# "));
+    bounds.windows(2).map(|pair| log[pair[0]..pair[1]].trim()).filter(has_text).collect()
+}
+
+pub fn is_dated_heading(line: &[u8]) -> bool {
+    line.strip_prefix(b"## ").and_then(<[u8]>::first).is_some_and(u8::is_ascii_digit)
+}
+
+pub fn is_activity(entry: &str) -> bool {
+    entry.lines().next().is_some_and(|heading| heading.ends_with(ACTIVITY))
+}
+
+pub fn is_only_activity(text: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(text);
+    let entries = entries(&text);
+    !entries.is_empty() && entries.into_iter().all(is_activity)
+}
+
+/// What to append to `log` for a note, with line feeds.
+pub fn note(log: &[u8], text: &str, now: Time) -> String {
+    headed(log, &time::stamp(now), text)
+}
+
+/// As [`note`], but a run of them shares one heading, so that they do not bury the notes.
+pub fn activity(log: &[u8], text: &str, now: Time) -> String {
+    match entries(&String::from_utf8_lossy(log)).last() {
+        Some(last) if is_activity(last) && log.ends_with(b"\n") => format!("- {text}\n"),
+        _ => headed(log, &format!("{}{ACTIVITY}", time::stamp(now)), &format!("- {text}")),
+    }
+}
+
+fn headed(log: &[u8], heading: &str, text: &str) -> String {
+    let gap = match log.last() {
+        None => "",
+        Some(b'\n') => "\n",
+        Some(_) => "\n\n",
+    };
+    // Markdown reads an indented heading the same, and it cannot pass for an entry of another time.
+    let indented = |line: &str| if is_dated_heading(line.as_bytes()) { format!(" {line}") } else { line.to_owned() };
+    format!("{gap}## {heading}\n{}\n", text.split_inclusive('\n').map(indented).collect::<String>())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_note_cannot_pass_for_an_entry_of_another_time() {
+        let log = note(b"", "## 2020-01-01T00:00:00Z\nOne\n## 2020-01-02T00:00:00Z\nTwo", Time::default());
+        assert_eq!(entries(&log), [log.trim()]);
+        assert!(note(b"", "```\n## comment\n```", Time::default()).ends_with("```\n## comment\n```\n"));
+    }
+}

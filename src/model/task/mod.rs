@@ -1,0 +1,243 @@
+//! A task, and the spellings that people use for its status and priority.
+
+pub mod backlog;
+pub mod checks;
+pub mod code;
+pub mod evidence;
+pub mod graph;
+pub mod log;
+pub mod quick_add;
+pub mod subgraph;
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::error::{Error, Result};
+use crate::model::fields;
+use crate::model::fields::Fields;
+use crate::model::plan::PlanSummary;
+use crate::model::text::{one_line, squash};
+
+pub const DEPENDENCY_KEYS: [&str; 3] = ["depends_on", "dependencies", "blocked_by"];
+pub const TYPES: [&str; 4] = ["feature", "bugfix", "refactor", "spike"];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Status {
+    Todo,
+    InProgress,
+    Blocked,
+    Done,
+    Cancelled,
+    /// A word we do not know. It shows as it is and counts as open.
+    Other(String),
+}
+
+impl Status {
+    pub const KNOWN: [Self; 5] = [Self::Todo, Self::InProgress, Self::Blocked, Self::Done, Self::Cancelled];
+
+    pub fn read(word: &str) -> Self {
+        match squash(word).as_str() {
+            "todo" | "pending" | "open" | "new" | "backlog" | "planned" | "notstarted" | "ready" => Self::Todo,
+            "inprogress" | "doing" | "active" | "started" | "wip" => Self::InProgress,
+            "blocked" | "onhold" | "waiting" => Self::Blocked,
+            "done" | "completed" | "complete" | "finished" | "accepted" | "closed" | "resolved" | "archived" => {
+                Self::Done
+            }
+            "cancelled" | "canceled" | "wontdo" | "wontfix" | "abandoned" | "dropped" => Self::Cancelled,
+            _ => Self::Other(one_line(word)),
+        }
+    }
+
+    /// As [`Self::read`], for a value that is about to be written.
+    pub fn parse(word: &str) -> Result<Self> {
+        match Self::read(word) {
+            Self::Other(word) => Err(Error::new(format!("\"{word}\" is not a status"))
+                .hint("use todo, in_progress, blocked, done or cancelled")),
+            status => Ok(status),
+        }
+    }
+
+    pub fn as_str(&self) -> &str {
+        match self {
+            Self::Todo => "todo",
+            Self::InProgress => "in_progress",
+            Self::Blocked => "blocked",
+            Self::Done => "done",
+            Self::Cancelled => "cancelled",
+            Self::Other(word) => word,
+        }
+    }
+
+    pub fn is_closed(&self) -> bool {
+        matches!(self, Self::Done | Self::Cancelled)
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(self.as_str())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Priority {
+    P0,
+    P1,
+    P2,
+    P3,
+    Other(String),
+    Unset,
+}
+
+impl Priority {
+    pub const KNOWN: [Self; 5] = [Self::P0, Self::P1, Self::P2, Self::P3, Self::Unset];
+
+    pub fn read(word: &str) -> Self {
+        match squash(word).as_str() {
+            "p0" | "0" | "critical" | "urgent" | "highest" => Self::P0,
+            "p1" | "1" | "high" => Self::P1,
+            "p2" | "2" | "medium" | "normal" => Self::P2,
+            "p3" | "3" | "low" | "lowest" => Self::P3,
+            "" | "none" => Self::Unset,
+            _ => Self::Other(one_line(word)),
+        }
+    }
+
+    /// As [`Self::read`], for a value that is about to be written.
+    pub fn parse(word: &str) -> Result<Self> {
+        match Self::read(word) {
+            Self::Other(word) => {
+                Err(Error::new(format!("\"{word}\" is not a priority")).hint("use P0, P1, P2, P3 or none"))
+            }
+            priority => Ok(priority),
+        }
+    }
+
+    pub fn word(&self) -> Option<&str> {
+        match self {
+            Self::P0 => Some("P0"),
+            Self::P1 => Some("P1"),
+            Self::P2 => Some("P2"),
+            Self::P3 => Some("P3"),
+            Self::Other(word) => Some(word),
+            Self::Unset => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    Backlog,
+    Archive,
+    /// A folder under `tasks/` that no entry names.
+    FolderOnly,
+}
+
+#[derive(Clone, Debug)]
+pub struct Task {
+    pub id: String,
+    pub title: String,
+    pub status: Status,
+    pub priority: Priority,
+    pub kind: Option<String>,
+    pub tags: Vec<String>,
+    /// Ids as they are written, under any of the dependency keys.
+    pub depends_on: Vec<String>,
+    pub place: Place,
+    /// Where its entry starts; absent for a folder without one.
+    pub line: Option<usize>,
+    /// Its folder, from `.meridian/`, if that exists.
+    pub folder: Option<String>,
+    /// The last part of its `path`, where that is not its id.
+    pub named_folder: Option<String>,
+    pub plan: PlanSummary,
+    pub fields: Arc<Fields>,
+}
+
+impl Task {
+    pub fn read(id: String, fields: Arc<Fields>, place: Place, line: Option<usize>) -> Self {
+        let text = |key| fields::text(&fields, key);
+        let title = ["title", "name", "summary", "description"].into_iter().find_map(text);
+        let mut depends_on: Vec<String> = Vec::new();
+        for dependency in DEPENDENCY_KEYS.iter().flat_map(|key| dependencies_under(&fields, key)) {
+            if !depends_on.iter().any(|known| known.eq_ignore_ascii_case(&dependency)) {
+                depends_on.push(dependency);
+            }
+        }
+        Self {
+            title: title.map_or_else(|| id.clone(), |title| one_line(&title)),
+            status: text("status").map_or(Status::Todo, |word| Status::read(&word)),
+            priority: text("priority").map_or(Priority::Unset, |word| Priority::read(&word)),
+            kind: text("type"),
+            tags: fields::words(&fields, "tags"),
+            folder: None,
+            named_folder: named_folder(&fields).filter(|name| *name != id).map(str::to_owned),
+            plan: PlanSummary::default(),
+            id,
+            depends_on,
+            place,
+            line,
+            fields,
+        }
+    }
+
+    pub fn as_new(&self) -> crate::model::task::quick_add::NewTask {
+        let Self { title, status, priority, kind, depends_on, .. } = self.clone();
+        crate::model::task::quick_add::NewTask { title, status, priority, kind, depends_on }
+    }
+
+    /// An archived task holds nothing up, whatever status it left with.
+    pub fn is_closed(&self) -> bool {
+        self.status.is_closed() || self.place == Place::Archive
+    }
+
+    /// The entry's keys that have no place of their own on screen, such as `phase` or `estimated_minutes`.
+    pub fn other_fields(&self) -> impl Iterator<Item = (&String, &serde_json::Value)> {
+        const SHOWN: [&str; 7] = ["id", "title", "status", "priority", "type", "tags", "path"];
+        self.fields
+            .iter()
+            .filter(|(key, _)| !SHOWN.iter().chain(&DEPENDENCY_KEYS).any(|own| fields::same_key(own, key)))
+    }
+}
+
+fn named_folder(fields: &Fields) -> Option<&str> {
+    fields::get(fields, "path")?.as_str()?.trim_end_matches(['/', '\\']).rsplit(['/', '\\']).next()
+}
+
+/// People write `none` or a dash where they mean an empty list.
+pub fn names_a_dependency(word: &str) -> bool {
+    !matches!(squash(word).as_str(), "" | "none" | "n/a")
+}
+
+pub fn dependencies_under(fields: &Fields, key: &str) -> Vec<String> {
+    let mut ids = fields::words(fields, key);
+    ids.retain(|id| names_a_dependency(id));
+    ids
+}
+
+/// Whether a brief's value is still its template's prompt, such as `<title>` or `todo|done`.
+pub fn is_placeholder(value: &str) -> bool {
+    let is_choice = value.contains('|') && !value.contains(' ');
+    is_choice || value.contains("-###") || (value.starts_with('<') && value.ends_with('>'))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn statuses_in_any_spelling() {
+        let read = ["pending", "In Progress", "in-progress", "COMPLETED", "accepted", "Canceled"].map(Status::read);
+        assert_eq!(
+            read.each_ref().map(Status::as_str),
+            ["todo", "in_progress", "in_progress", "done", "done", "cancelled"]
+        );
+    }
+
+    #[test]
+    fn an_unknown_status_is_kept_and_open_but_never_written() {
+        let status = Status::read("In Review");
+        assert_eq!((status.as_str(), status.is_closed()), ("In Review", false));
+        assert!(Status::parse("In Review").is_err());
+    }
+}

@@ -1,0 +1,4 @@
+//! The logs that only grow: the audit log and the metrics.
+
+pub mod audit_log;
+pub mod metrics;

@@ -1,0 +1,227 @@
+//! Reads and durable writes of single files.
+
+use std::fs::{File, OpenOptions};
+use std::io::{Read, Seek, SeekFrom, Write};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use tempfile::NamedTempFile;
+
+use crate::error::{Error, Result};
+
+pub const MAX_FILE_BYTES: u64 = 64 << 20;
+pub const TOO_LARGE: &str = "move its older part to another file";
+
+const TEMPORARY: &str = ".meridian-";
+
+pub fn is_temporary(file: &str) -> bool {
+    file.rsplit(['/', '\\']).next().is_some_and(|name| name.starts_with(TEMPORARY))
+}
+
+/// Removes what killed writers have left in a folder. The caller holds the lock, so no other is at work.
+pub fn sweep(folder: &Path) {
+    list(folder)
+        .iter()
+        .filter(|(name, is_folder)| !is_folder && is_temporary(name))
+        .for_each(|(name, _)| _ = remove(&folder.join(name)));
+}
+
+fn is_absent(error: &io::Error) -> bool {
+    matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
+}
+
+/// The size of a regular file. Anything else is refused, because reading a pipe would hang.
+pub fn size(path: &Path) -> Result<Option<u64>> {
+    match fs::metadata(path) {
+        Ok(metadata) if metadata.is_file() => Ok(Some(metadata.len())),
+        Ok(_) => Err(Error::new(format!("{} is not a regular file", path.display())).hint("move it out of the way")),
+        Err(error) if is_absent(&error) => Ok(None),
+        Err(error) => Err(Error::io("read", path, &error)),
+    }
+}
+
+pub fn over_the_limit() -> String {
+    format!("over the limit of {} MB", MAX_FILE_BYTES >> 20)
+}
+
+pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
+    match size(path)? {
+        None => Ok(None),
+        Some(..=MAX_FILE_BYTES) => match fs::read(path) {
+            Ok(bytes) => Ok(Some(bytes)),
+            Err(error) if is_absent(&error) => Ok(None),
+            Err(error) => Err(Error::io("read", path, &error)),
+        },
+        Some(_) => Err(Error::new(format!("{} is {}", path.display(), over_the_limit())).hint(TOO_LARGE)),
+    }
+}
+
+/// The names in a folder, sorted, each with whether it is a folder itself.
+pub fn list(path: &Path) -> Vec<(String, bool)> {
+    let describe = |entry: fs::DirEntry| {
+        let kind = entry.file_type().ok()?;
+        Some((entry.file_name().into_string().ok()?, kind.is_dir() || (kind.is_symlink() && entry.path().is_dir())))
+    };
+    let mut names: Vec<_> = fs::read_dir(path).into_iter().flatten().flatten().filter_map(describe).collect();
+    names.sort();
+    names
+}
+
+/// New content, already on disk beside its destination, so that a full disk shows before anything is replaced.
+pub struct Replacement {
+    file: NamedTempFile,
+    path: PathBuf,
+}
+
+impl Replacement {
+    pub fn prepare(path: &Path, content: &[u8]) -> Result<Self> {
+        let write = || -> io::Result<NamedTempFile> {
+            let folder = path.parent().unwrap_or(path);
+            fs::create_dir_all(folder)?;
+            // Not `tempfile_in`, whose private mode would stay on a new file.
+            let mut file = tempfile::Builder::new().prefix(TEMPORARY).make_in(folder, |path| File::create_new(path))?;
+            if let Ok(old) = fs::metadata(path) {
+                refuse_read_only(&old)?;
+                file.as_file().set_permissions(old.permissions())?;
+            }
+            file.as_file_mut().write_all(content)?;
+            file.as_file().sync_all()?;
+            Ok(file)
+        };
+        Ok(Self { file: write().map_err(|error| Error::io("write", path, &error))?, path: path.to_owned() })
+    }
+
+    pub fn install(self) -> Result<()> {
+        self.file.persist(&self.path).map_err(|failure| Error::io("replace", &self.path, &failure.error))?;
+        sync_parent(&self.path);
+        Ok(())
+    }
+}
+
+/// A rename would get past a file's own mode, which its owner set for a reason.
+fn refuse_read_only(metadata: &fs::Metadata) -> io::Result<()> {
+    if metadata.permissions().readonly() { Err(io::ErrorKind::PermissionDenied.into()) } else { Ok(()) }
+}
+
+/// Lets a change to several files fail before the first of them is written.
+pub fn check_writable(path: &Path) -> Result<()> {
+    // Opening a pipe would hang.
+    size(path)?;
+    let open = OpenOptions::new().append(true).open(path);
+    match open.and_then(|file| refuse_read_only(&file.metadata()?)) {
+        Err(error) if !is_absent(&error) => Err(Error::io("write", path, &error)),
+        _ => Ok(()),
+    }
+}
+
+pub fn replace(path: &Path, content: &[u8]) -> Result<()> {
+    Replacement::prepare(path, content)?.install()
+}
+
+/// Whole or not at all, but without waiting for the disk: for state that can be made again.
+pub fn replace_quickly(path: &Path, content: &[u8]) -> Result<()> {
+    let write = || -> io::Result<()> {
+        let folder = path.parent().unwrap_or(path);
+        fs::create_dir_all(folder)?;
+        let mut file = tempfile::Builder::new().prefix(TEMPORARY).make_in(folder, |path| File::create_new(path))?;
+        file.write_all(content)?;
+        file.persist(path).map(drop).map_err(|failure| failure.error)
+    };
+    write().map_err(|error| Error::io("write", path, &error))
+}
+
+pub fn append(path: &Path, content: &[u8]) -> Result<()> {
+    append_then(path, content, File::sync_data)
+}
+
+/// Appends as it is, and takes back a write that only partly fitted.
+fn append_then(path: &Path, content: &[u8], finish: fn(&File) -> io::Result<()>) -> Result<()> {
+    let write = || -> io::Result<()> {
+        let mut file = OpenOptions::new().append(true).create(true).open(path)?;
+        let before = file.metadata()?;
+        refuse_read_only(&before)?;
+        file.write_all(content).and_then(|()| finish(&file)).inspect_err(|_| {
+            // Windows does not shorten a file that is open for appending.
+            OpenOptions::new().write(true).open(path).and_then(|file| file.set_len(before.len())).ok();
+        })
+    };
+    write().map_err(|error| Error::io("write", path, &error))
+}
+
+pub fn append_lines(path: &Path, lines: &[String]) -> Result<()> {
+    append(path, as_next_lines(path, lines)?.as_bytes())
+}
+
+/// For the audit log and the metrics, where waiting for the disk would slow every tool call.
+pub fn append_lines_quickly(path: &Path, lines: &[String]) -> Result<()> {
+    append_then(path, as_next_lines(path, lines)?.as_bytes(), |_| Ok(()))
+}
+
+/// The lines with the file's own line ending, after closing a last line that was left open.
+pub fn as_next_lines(path: &Path, lines: &[String]) -> Result<String> {
+    let length = size(path)?.unwrap_or(0);
+    let end = if length == 0 { Vec::new() } else { read_from(path, length.saturating_sub(2))? };
+    let newline = newline(&end);
+    let opening = if end.is_empty() || end.ends_with(b"\n") { "" } else { newline };
+    Ok(format!("{opening}{}{newline}", lines.join(newline)))
+}
+
+pub fn read_from(path: &Path, offset: u64) -> Result<Vec<u8>> {
+    read_range(path, offset..u64::MAX)
+}
+
+pub fn read_range(path: &Path, range: Range<u64>) -> Result<Vec<u8>> {
+    let read = || -> io::Result<Vec<u8>> {
+        let mut file = File::open(path)?;
+        file.seek(SeekFrom::Start(range.start))?;
+        let mut bytes = Vec::new();
+        file.take(range.end - range.start).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    };
+    read().map_err(|error| Error::io("read", path, &error))
+}
+
+/// The line ending that a text uses first.
+pub fn newline(text: &[u8]) -> &'static str {
+    match text.iter().position(|&byte| byte == b'\n') {
+        Some(end) if text[..end].ends_with(b"\r") => "\r\n",
+        _ => "\n",
+    }
+}
+
+pub fn remove(path: &Path) -> Result<()> {
+    match fs::remove_file(path) {
+        Err(error) if !is_absent(&error) => Err(Error::io("remove", path, &error)),
+        _ => Ok(()),
+    }
+}
+
+pub fn remove_if_empty(folder: &Path) {
+    fs::remove_dir(folder).ok();
+}
+
+/// Removes the folders above `path` that are empty now, up to `stop`.
+pub fn prune(path: &Path, stop: &Path) {
+    let below_stop = path.ancestors().skip(1).take_while(|folder| folder.starts_with(stop) && *folder != stop);
+    below_stop.take_while(|folder| fs::remove_dir(folder).is_ok()).for_each(drop);
+}
+
+pub fn rename(from: &Path, to: &Path) -> Result<()> {
+    let folder = to.parent().unwrap_or(to);
+    fs::create_dir_all(folder).and_then(|()| fs::rename(from, to)).map_err(|error| Error::io("move", from, &error))?;
+    sync_parent(to);
+    Ok(())
+}
+
+/// Makes a rename last through a power cut. Not every system can open a folder, so failure is no error.
+fn sync_parent(path: &Path) {
+    if let Some(Ok(folder)) = path.parent().map(File::open) {
+        folder.sync_all().ok();
+    }
+}
+
+/// A file that is there only to be locked.
+pub fn open_lock(path: &Path) -> io::Result<File> {
+    OpenOptions::new().create(true).append(true).read(true).open(path)
+}

@@ -1,0 +1,52 @@
+//! The sample project that `demo` opens.
+
+use std::fs;
+
+use include_dir::{Dir, DirEntry, include_dir};
+use regex::bytes::{Captures, Regex};
+use tempfile::TempDir;
+
+use crate::error::{Error, Result};
+use crate::model::time;
+use crate::model::time::Time;
+use crate::store::Store;
+use crate::store::fs::disk;
+use crate::store::setup::install::{MANUAL, PROJECT_FILES};
+
+static DEMO: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/fixtures/demo");
+const DEMO_NAME: &str = "shop-api";
+/// Just after the last thing that happens in the sample project.
+pub const DEMO_NOW: &str = "2026-03-12T16:42:00Z";
+
+impl Store {
+    /// A throw-away copy of the sample project, with its times moved up to `now`. It lasts as long as the `TempDir`.
+    pub fn demo(now: Time) -> Result<(Self, TempDir)> {
+        let home = tempfile::Builder::new().prefix("meridian-demo-").tempdir()?;
+        let root = home.path().canonicalize()?.join(DEMO_NAME);
+        let shift = now - time::parse(DEMO_NOW).unwrap_or(now);
+        let stamps = Regex::new(r"(?-u)\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ").expect("it is valid");
+        let shifted = |found: &Captures<'_>| {
+            time::parse(&String::from_utf8_lossy(&found[0]))
+                .map_or(found[0].to_vec(), |then| time::stamp(then + shift).into_bytes())
+        };
+        let mut pending: Vec<&DirEntry<'_>> = DEMO.entries().iter().collect();
+        fs::create_dir(&root)?;
+        while let Some(entry) = pending.pop() {
+            let path = root.join(entry.path());
+            let written = match entry {
+                DirEntry::Dir(_) => fs::create_dir(&path),
+                DirEntry::File(file) => fs::write(&path, stamps.replace_all(file.contents(), shifted)),
+            };
+            written.map_err(|error| Error::io("write", &path, &error))?;
+            pending.extend(entry.children());
+        }
+        let store = Self::at(&root);
+        let guides = PROJECT_FILES.files().chain(PROJECT_FILES.get_file(MANUAL));
+        for (path, guide) in
+            guides.map(|file| (store.folder.join(file.path()), file)).filter(|(path, _)| !path.exists())
+        {
+            disk::replace_quickly(&path, guide.contents())?;
+        }
+        Ok((store, home))
+    }
+}
