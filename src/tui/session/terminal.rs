@@ -108,44 +108,103 @@ impl Drop for Screen {
 }
 
 #[cfg(all(test, unix))]
-#[path = "../../../tests/terminal/pty.rs"]
-#[allow(dead_code, reason = "the terminal tests use the rest")]
-mod pty;
-
-#[cfg(all(test, unix))]
 mod tests {
-    use std::thread;
+    use std::num::NonZeroU16;
+    use std::sync::mpsc::{self, Receiver};
+    use std::time::Duration;
+    use std::{env, thread};
 
-    use portable_pty::CommandBuilder;
+    use portable_pty::{CommandBuilder, MasterPty, PtySize, native_pty_system};
+    use ratatui::style::Style;
+    use vt100::{MouseProtocolMode, Parser};
 
-    use super::pty::Pty;
     use super::{PANIC_EXIT, Screen};
 
     /// Set when the test runs itself again on a terminal, to the thread that is to panic.
     const PANIC_ON: &str = "PANIC_ON";
+    /// Only a failure waits this long.
+    const PATIENCE: Duration = Duration::from_secs(25);
+
+    /// What a program has painted on a pseudo-terminal.
+    struct Display {
+        output: Receiver<Vec<u8>>,
+        parser: Parser,
+    }
+
+    impl Display {
+        fn of(terminal: &dyn MasterPty) -> Self {
+            let mut reader = terminal.try_clone_reader().unwrap();
+            let (sender, output) = mpsc::channel();
+            thread::spawn(move || {
+                let mut bytes = [0; 4096];
+                while let Ok(length @ 1..) = reader.read(&mut bytes) {
+                    sender.send(bytes[..length].to_vec()).ok();
+                }
+            });
+            let size = terminal.get_size().unwrap();
+            let parser = Parser::new(NonZeroU16::new(size.rows).unwrap(), NonZeroU16::new(size.cols).unwrap(), 0);
+            Self { output, parser }
+        }
+
+        fn wait_for(&mut self, is_met: impl Fn(&vt100::Screen) -> bool) {
+            while !is_met(self.parser.screen()) {
+                let Ok(bytes) = self.output.recv_timeout(PATIENCE) else {
+                    panic!("gave up waiting. The screen:\n{}", self.parser.screen().contents());
+                };
+                self.parser.process(&bytes);
+            }
+        }
+
+        /// Whether each mode that a full-screen program switches on is on.
+        fn modes(&self) -> [bool; 4] {
+            let screen = self.parser.screen();
+            let has_mouse = screen.mouse_protocol_mode() != MouseProtocolMode::None;
+            [screen.alternate_screen(), has_mouse, screen.bracketed_paste(), screen.hide_cursor()]
+        }
+    }
+
+    fn line_modes(terminal: &dyn MasterPty) -> String {
+        let modes = terminal.get_termios().unwrap();
+        format!("{:?} {:?} {:?}", modes.input_flags, modes.output_flags, modes.local_flags)
+    }
+
+    fn draw_and_panic_after_a_key(place: &str) {
+        let mut screen = Screen::enter().unwrap();
+        screen.draw(|buffer| buffer.set_string(0, 0, "drawn", Style::new())).unwrap();
+        crossterm::event::read().unwrap();
+        if place == "screen" {
+            panic!("deliberate");
+        }
+        thread::spawn(|| panic!("deliberate")).join().ok();
+    }
 
     #[test]
     fn a_panic_on_any_thread_is_reported_on_a_restored_terminal() {
-        if let Ok(place) = std::env::var(PANIC_ON) {
-            let mut screen = Screen::enter().unwrap();
-            screen.draw(|buffer| buffer.set_string(0, 0, "drawn", ratatui::style::Style::new())).unwrap();
-            crossterm::event::read().unwrap();
-            assert_eq!(place, "worker", "deliberate");
-            thread::spawn(|| panic!("deliberate")).join().ok();
+        if let Ok(place) = env::var(PANIC_ON) {
+            draw_and_panic_after_a_key(&place);
             return;
         }
         for place in ["screen", "worker"] {
-            let mut command = CommandBuilder::new(std::env::current_exe().unwrap());
+            let pair = native_pty_system().openpty(PtySize::default()).unwrap();
+            let first_line_modes = line_modes(&*pair.master);
+            let mut display = Display::of(&*pair.master);
+            let mut keyboard = pair.master.take_writer().unwrap();
+            let mut command = CommandBuilder::new(env::current_exe().unwrap());
             command.args(["--nocapture", "a_panic_on_any_thread_is_reported"]);
             command.env(PANIC_ON, place);
             command.env("RUST_BACKTRACE", "0");
-            let mut pty = Pty::spawn(command);
-            pty.see("drawn");
-            assert!(pty.is_taken());
-            pty.send("x");
-            assert_eq!(pty.exit_code(), PANIC_EXIT as u32, "{place}");
-            pty.assert_restored();
-            pty.see("deliberate");
+            let mut child = pair.slave.spawn_command(command).unwrap();
+
+            // A frame ends by hiding the cursor.
+            display.wait_for(|screen| screen.contents().contains("drawn") && screen.hide_cursor());
+            assert_eq!(display.modes(), [true; 4], "{place}");
+            assert_ne!(line_modes(&*pair.master), first_line_modes, "{place}");
+
+            keyboard.write_all(b"x").unwrap();
+            display.wait_for(|screen| screen.contents().contains("deliberate") && !screen.alternate_screen());
+            assert_eq!(child.wait().unwrap().exit_code(), PANIC_EXIT as u32, "{place}");
+            assert_eq!(display.modes(), [false; 4], "{place}");
+            assert_eq!(line_modes(&*pair.master), first_line_modes, "{place}");
         }
     }
 }
