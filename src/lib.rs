@@ -14,6 +14,7 @@ mod diagram;
 mod error;
 #[cfg(test)]
 mod fuzz;
+mod hosts;
 mod merge;
 mod model;
 mod project;

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use tempfile::TempDir;
 
-use crate::model::activity::audit::Actor;
+use crate::model::activity::audit::{Actor, Via};
 use crate::model::time;
 use crate::project::{FOLDER, Project};
 use crate::store::setup::demo::DEMO_NOW;
@@ -54,7 +54,9 @@ impl Sandbox {
     }
 
     fn open(&self, agent: Option<String>) -> Project {
-        Project::open(self.root(), Actor { agent, via: "cli" }).unwrap().with_clock(|| time::parse(DEMO_NOW).unwrap())
+        Project::open(self.root(), Actor { agent, via: Via::CommandLine })
+            .unwrap()
+            .with_clock(|| time::parse(DEMO_NOW).unwrap())
     }
 
     #[track_caller]

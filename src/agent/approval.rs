@@ -8,7 +8,8 @@ use crate::agent::tools::Arguments;
 use crate::agent::unheard_decisions::remarks;
 use crate::agent::{BUILD_AGENT, Turn, capped, clipped};
 use crate::error::{Error, Result};
-use crate::model::activity::audit::{Actor, VIA_PROMPT};
+use crate::model::activity::audit::{Actor, Via};
+use crate::model::id::TaskId;
 use crate::model::plan::{PlanState, Verdict, fingerprint};
 use crate::model::task::Task;
 use crate::model::text::{decode, printable};
@@ -87,7 +88,7 @@ impl Turn<'_> {
         is_withdrawn
     }
 
-    fn pass_on_decision(&mut self, id: &str) -> Result<Value> {
+    fn pass_on_decision(&mut self, id: &TaskId) -> Result<Value> {
         self.is_answering = true;
         let news = self.news().join(" ");
         match self.open_task(id).map(|task| self.plan(&task).state()) {
@@ -130,12 +131,12 @@ impl Turn<'_> {
             }
         };
         let request = Request::DecidePlan {
-            id: id.clone(),
+            id: (&id).into(),
             action,
             note: note.clone().filter(|_| !approved),
             shown: Some(shown),
         };
-        self.perform_as(Actor { agent: None, via: VIA_PROMPT }, &request)
+        self.perform_as(Actor { agent: None, via: Via::HostPrompt }, &request)
             .map_err(|error| error.hint("call plan_exit again"))?;
         let task = self.task(&id).ok_or_else(|| Error::new(format!("{id} is gone")))?;
         // The result tells of this decision, so it is no news.
@@ -150,17 +151,17 @@ impl Turn<'_> {
         }
     }
 
-    fn handover(&mut self, id: &str) -> Result<Option<&'static str>> {
+    fn handover(&mut self, id: &TaskId) -> Result<Option<&'static str>> {
         self.activate(id).map(|()| (!self.is_child()).then_some(BUILD_AGENT))
     }
 
-    fn hand_over(&mut self, id: &str, outcome: &str) -> Result<Value> {
+    fn hand_over(&mut self, id: &TaskId, outcome: &str) -> Result<Value> {
         let handover = self.handover(id)?;
         let mut text = format!("The plan of {id} {outcome}{}", self.how_to_build(id));
         let mut waiting = self.left_tasks();
         waiting.retain(|task| self.plan(task).state().needs_a_person());
         if !waiting.is_empty() {
-            let ids: Vec<String> = waiting.into_iter().map(|task| task.id).collect();
+            let ids: Vec<TaskId> = waiting.into_iter().map(|task| task.id).collect();
             text += &format!(" Not approved yet: {}. To ask, call plan_exit with taskId.", ids.join(", "));
         }
         Ok(json!({"text": text, "handover": handover}))

@@ -4,14 +4,15 @@ use std::collections::VecDeque;
 use std::sync::LazyLock;
 
 use regex::Regex;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::agent::call::Call;
 use crate::agent::{Turn, clipped};
-use crate::model::activity::audit::SHELL_TOOLS;
+use crate::hosts::opencode::SHELL_TOOLS;
+use crate::model::activity::audit::AuditLine;
 use crate::model::activity::metric::MetricEvent;
+use crate::model::secrets;
 use crate::model::text::count;
-use crate::model::{secrets, time};
 
 const VALUE_CHARS: usize = 300;
 /// Masking looks this far past the cut, so that a secret across it is still recognised.
@@ -91,25 +92,27 @@ fn redacted(tool: &str, key: &str, value: &Value, depth: usize) -> Value {
 }
 
 impl Turn<'_> {
-    pub(super) fn audit_call(&mut self, call: &Call, mut line: Value) {
-        line["args"] = redacted(&call.tool, "", &call.args, MAX_DEPTH);
+    /// A line of this session's, for something that went well.
+    pub(super) fn audit_line(&self, tool: &str) -> AuditLine {
+        let line = AuditLine::new(self.host.project.now(), &self.session.agent, &redacted_text(tool));
+        AuditLine { session: Some(self.id.clone()), ..line }
+    }
+
+    pub(super) fn audit_call(&mut self, call: &Call, mut line: AuditLine) {
+        line.args = redacted(&call.tool, "", &call.args, MAX_DEPTH);
         let files = self.edited_paths(call);
         if !files.is_empty() {
-            line["files"] = files.into();
+            line.files = Some(files);
         }
         if let Some(report) = self.host.outcomes.remove(&(self.id.clone(), call.tool.clone())) {
-            line["task"] = report.subjects.first().filter(|_| call.tool.starts_with("task")).cloned().into();
-            line["op"] = report.operation.into();
-            (line["summary"], line["args"]["ids"]) = (report.summary.into(), report.subjects.into());
+            line.task = report.task().cloned();
+            line.args["ids"] = report.subject_names().into();
+            line.operation = report.operation;
+            line.summary = Some(report.summary);
         }
         let (session, agent) = self.conversation();
-        self.measure(MetricEvent::ToolCalled {
-            session,
-            agent,
-            tool: redacted_text(&call.tool),
-            success: line["success"] == true,
-        });
-        self.audit(&call.tool, line);
+        self.measure(MetricEvent::ToolCalled { session, agent, tool: line.tool.clone(), success: line.success });
+        self.audit(line);
     }
 
     /// The session that the person talks to, and its agent.
@@ -124,21 +127,17 @@ impl Turn<'_> {
     }
 
     pub(super) fn audit_event(&mut self, name: &str, summary: &str) {
-        self.audit(name, json!({"success": true, "summary": redacted_text(summary)}));
+        self.audit(AuditLine { summary: Some(redacted_text(summary)), ..self.audit_line(name) });
     }
 
     /// A log that cannot be written must not fail the call that it is about.
-    fn audit(&mut self, tool: &str, details: Value) {
+    fn audit(&mut self, mut line: AuditLine) {
         if !self.settings.enable_log {
             return;
         }
-        let task = self.active_task().map(|task| task.id);
-        let common = json!({"timestamp": time::stamp(self.host.project.now()), "agent": self.session.agent, "tool": redacted_text(tool), "success": true, "session": self.id, "task": task});
-        let known = [common, details]
-            .into_iter()
-            .filter_map(|part| part.as_object().cloned())
-            .flatten()
-            .filter(|(_, value)| !value.is_null());
-        self.store().add_to_audit(known.collect()).ok();
+        if line.task.is_none() {
+            line.task = self.active_task().map(|task| task.id);
+        }
+        self.store().add_to_audit(&line).ok();
     }
 }

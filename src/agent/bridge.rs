@@ -14,7 +14,7 @@ use crate::agent::events::Subject;
 use crate::agent::rewind::UndoReport;
 use crate::agent::{BUILD_AGENT, Host, approval, tools};
 use crate::error::{Error, Result};
-use crate::model::activity::audit::{Actor, VIA_TOOL};
+use crate::model::activity::audit::{Actor, Via};
 use crate::model::secrets;
 use crate::project::Project;
 use crate::store::format::json_line;
@@ -134,7 +134,7 @@ impl Host {
             program: None,
             events: None,
             inbox_count: Default::default(),
-            project: project.acting_as(Actor { agent: Some(BUILD_AGENT.to_owned()), via: VIA_TOOL }),
+            project: project.acting_as(Actor { agent: Some(BUILD_AGENT.to_owned()), via: Via::Tool }),
         }
     }
 

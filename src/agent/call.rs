@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::agent::approval;
-use crate::model::activity::audit::SHELL_TOOLS;
+use crate::hosts::opencode::SHELL_TOOLS;
 
 #[derive(Debug, Deserialize)]
 pub struct Call {

@@ -10,6 +10,7 @@ use crate::agent::session::{STATE, Session};
 use crate::agent::{Turn, capped, clipped, fitting, gate, guard, summary, unheard_decisions};
 use crate::error::Result;
 use crate::model::fault::{Fault, FaultKind};
+use crate::model::id::MemoryId;
 use crate::model::memory::{Memories, Memory};
 use crate::model::plan::{PlanState, fingerprint};
 use crate::model::settings::Settings;
@@ -45,7 +46,7 @@ pub struct Block {
     pub text: String,
     pub sections: Vec<Section>,
     /// The id and fingerprint of each memory in it.
-    pub memories: Vec<(String, String)>,
+    pub memories: Vec<(MemoryId, String)>,
     /// Stands for everything that only a person changes.
     inputs: String,
     memory_stamp: u64,

@@ -10,6 +10,7 @@ use crate::agent::Turn;
 use crate::agent::guard::way_out;
 use crate::agent::session::{STATE, Session, last_decision, open_task};
 use crate::error::Result;
+use crate::model::id::TaskId;
 use crate::model::plan::{Plan, PlanState};
 use crate::model::task::Task;
 use crate::model::task::backlog::Backlog;
@@ -19,7 +20,7 @@ use crate::store::backlog::folders::Folder;
 /// The hold that a session was last seen under. The plugin reads `task` while it cannot reach the bridge.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LastHold {
-    pub task: String,
+    pub task: TaskId,
     decision: Option<String>,
     /// What the journal holds past this came later.
     journal_length: u64,
@@ -87,7 +88,7 @@ impl Session {
     }
 
     /// The id of the task that holds it, for those who only look on.
-    pub fn held_by(&self, project: &Project, backlog: &Backlog) -> Option<String> {
+    pub fn held_by(&self, project: &Project, backlog: &Backlog) -> Option<TaskId> {
         match (self.waiting_plan(project, backlog), &self.last_hold) {
             (Some((task, _)), _) => Some(task.id),
             (None, Some(last)) if last.doubt.is_some() => Some(last.task.clone()),
@@ -138,7 +139,7 @@ impl Turn<'_> {
 
     /// The open tasks that the session left while their plans waited, oldest first.
     pub(super) fn left_tasks(&mut self) -> Vec<Task> {
-        let ids: Vec<String> = self.session.left_held.iter().map(|(id, _)| id.clone()).collect();
+        let ids: Vec<TaskId> = self.session.left_held.iter().map(|(id, _)| id.clone()).collect();
         ids.iter().filter_map(|id| self.open_task(id)).collect()
     }
 

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::agent::clipped;
 use crate::agent::step::Step;
+use crate::model::id::TaskId;
 use crate::model::memory::gist;
 use crate::model::memory::proposal::{Proposal, ProposedChange};
 use crate::model::secrets;
@@ -33,7 +34,7 @@ pub struct TurnLog {
     /// The first few that were edited.
     pub files: Vec<String>,
     /// The tasks whose logs were added to.
-    pub logs: Vec<String>,
+    pub logs: Vec<TaskId>,
     pub has_saved: bool,
 }
 

@@ -43,7 +43,7 @@ use crate::agent::session::Session;
 pub use crate::agent::session::agent_of;
 pub use crate::agent::simulation::Simulation;
 use crate::error::Result;
-use crate::model::activity::audit::{Actor, VIA_TOOL};
+use crate::model::activity::audit::{Actor, Via};
 use crate::model::plan::Plan;
 use crate::model::settings::Settings;
 use crate::model::task::Task;
@@ -170,7 +170,7 @@ impl Turn<'_> {
     }
 
     fn actor(&self) -> Actor {
-        Actor { agent: Some(self.session.agent.clone()), via: VIA_TOOL }
+        Actor { agent: Some(self.session.agent.clone()), via: Via::Tool }
     }
 
     fn perform(&mut self, request: &Request) -> Result<OperationReport> {

@@ -3,6 +3,7 @@
 use crate::agent::task_dispatch::next_at_prompt;
 use crate::agent::{Block, running};
 use crate::model::activity::presence::Running;
+use crate::model::id::TaskId;
 use crate::model::memory::Memories;
 use crate::model::settings::Settings;
 use crate::model::task::backlog::Backlog;
@@ -13,7 +14,7 @@ use crate::project::{Project, Unread};
 pub struct Overview {
     pub running: Vec<Running>,
     /// The task that waits for the next session.
-    pub next_task: Option<String>,
+    pub next_task: Option<TaskId>,
     pub inbox: Inbox,
     pub unread: Unread,
     pub settings: Settings,

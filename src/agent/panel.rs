@@ -7,7 +7,8 @@ use crate::agent::session::{STATE, Session};
 use crate::agent::task_dispatch::next_at_prompt;
 use crate::agent::{Host, clipped, summary};
 use crate::error::Result;
-use crate::model::activity::audit::Actor;
+use crate::model::activity::audit::{Actor, Via};
+use crate::model::id::TaskRef;
 use crate::model::plan::PlanState;
 use crate::model::text::{count, printable};
 use crate::project::{Project, Request};
@@ -23,7 +24,7 @@ fn line(text: &str, tone: &str) -> Value {
 
 impl Host {
     fn as_person(&self) -> Project {
-        self.project.acting_as(Actor { agent: None, via: "opencode-picker" })
+        self.project.acting_as(Actor { agent: None, via: Via::HostPicker })
     }
 
     pub(super) fn panel(&mut self, session: Option<&str>) -> Value {
@@ -81,7 +82,7 @@ impl Host {
     }
 
     pub(super) fn choose_in_panel(&self, task: String, session: Option<String>) -> Result<Value> {
-        let done = self.as_person().perform(&Request::SendTask { id: Some(task), session })?;
+        let done = self.as_person().perform(&Request::SendTask { id: Some(TaskRef::new(task)), session })?;
         Ok(json!({"text": printable(&done.told())}))
     }
 }

@@ -20,7 +20,7 @@ const FEEDBACK: &str = "If one helps or proves wrong, say so with memory_feedbac
 
 impl Turn<'_> {
     fn is_news(&self, memory: &Memory) -> bool {
-        memory.record.is_none() && !self.session.knows(&memory.id)
+        !memory.is_archived() && !self.session.knows(&memory.id)
     }
 
     pub(super) fn recall_for_prompt(&mut self, prompt: &str) -> Result<Option<String>> {
@@ -29,7 +29,7 @@ impl Turn<'_> {
         }
         let set = self.memories();
         let all = &set.memories().all;
-        let mut found = set.index().bearing_on(prompt, |position| all[position].record.is_none());
+        let mut found = set.index().bearing_on(prompt, |position| !all[position].is_archived());
         found.sort_by(|left, right| {
             right.score.total_cmp(&left.score).then(all[left.document].by_usefulness(&all[right.document]))
         });
@@ -90,7 +90,7 @@ impl Turn<'_> {
     pub(super) fn retractions(&mut self) -> Option<String> {
         self.session.recalled.iter().find(|own| !own.is_retracted)?;
         let set = self.memories();
-        let is_gone = |id: &str| !set.memories().find(id).is_ok_and(|memory| memory.record.is_none());
+        let is_gone = |id: &str| !set.memories().find(id).is_ok_and(|memory| !memory.is_archived());
         let gone = self.session.recalled.iter_mut().filter(|own| !own.is_retracted && is_gone(&own.id));
         let ids: Vec<&str> = gone
             .map(|own| {

@@ -2,8 +2,6 @@
 
 use std::time::Instant;
 
-use serde_json::json;
-
 use crate::agent::Turn;
 use crate::agent::audit::redacted_text;
 use crate::agent::call::Call;
@@ -11,6 +9,7 @@ use crate::agent::guard::in_folder;
 use crate::agent::presence::live_sessions;
 use crate::agent::session::Session;
 use crate::error::Result;
+use crate::model::activity::audit::AuditLine;
 use crate::model::task::Task;
 use crate::model::task::checks::Check;
 use crate::model::task::evidence::{Outcome, Run, is_prose};
@@ -52,7 +51,15 @@ impl Turn<'_> {
             self.object_of(call).unwrap_or_default()
         ));
         if let Some(reason) = refusal {
-            self.audit_call(call, json!({"success": false, "blocked": true, "error": redacted_text(reason)}));
+            self.audit_call(
+                call,
+                AuditLine {
+                    success: false,
+                    blocked: true,
+                    error: Some(redacted_text(reason)),
+                    ..self.audit_line(&call.tool)
+                },
+            );
         }
     }
 
@@ -96,7 +103,13 @@ impl Turn<'_> {
         let duration = started.as_ref().map(|started| started.at.elapsed().as_millis());
         self.audit_call(
             call,
-            json!({"success": success, "exit_code": exit, "duration_ms": duration, "error": error.map(redacted_text)}),
+            AuditLine {
+                success,
+                exit_code: exit,
+                duration_ms: duration,
+                error: error.map(redacted_text),
+                ..self.audit_line(&call.tool)
+            },
         );
 
         started.and_then(|started| started.bookmark).iter().try_for_each(|bookmark| self.record_commits(bookmark))?;

@@ -11,7 +11,7 @@ use crate::agent::guard::in_folder;
 use crate::agent::session::{MAX_ANCESTORS, Session};
 use crate::agent::{Host, Turn};
 use crate::error::{Error, Result};
-use crate::model::activity::audit::{Actor, VIA_TOOL};
+use crate::model::activity::audit::{Actor, Via};
 use crate::model::plan::fingerprint;
 use crate::project::FOLDER;
 use crate::project::rewind::Undo;
@@ -119,7 +119,7 @@ impl Host {
     fn outdate_checks(&mut self, session: &str, subjects: &[String]) -> Result<()> {
         let (store, tasks) = (self.project.store(), self.project.tasks());
         let active = Session::read(store, session).and_then(|session| session.task);
-        for id in subjects.iter().chain(&active) {
+        for id in subjects.iter().map(String::as_str).chain(active.as_deref()) {
             if let Ok(position) = tasks.backlog().find(id) {
                 store
                     .update_evidence_log(&tasks.backlog().tasks[position], |evidence_log| evidence_log.runs.clear())?;
@@ -167,7 +167,7 @@ impl Turn<'_> {
             let tasks = self.tasks();
             let folder = file.rsplit_once('/').map(|(folder, _)| folder);
             let task = tasks.backlog().tasks.iter().find(|task| folder.is_some() && task.folder.as_deref() == folder);
-            let actor = Actor { agent: Some(self.session.agent.clone()), via: VIA_TOOL };
+            let actor = Actor { agent: Some(self.session.agent.clone()), via: Via::Tool };
             let project = self.host.project.acting_as(actor).in_session(Some(self.id.clone()));
             project.journal_edit(&file, before, after, task.map(|task| task.id.clone()))?;
         }

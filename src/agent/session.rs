@@ -11,6 +11,7 @@ use crate::agent::{BUILD_AGENT, Host, Turn};
 use crate::error::Result;
 use crate::model::activity::audit::PERSON;
 use crate::model::activity::presence::Recalled;
+use crate::model::id::{MemoryId, TaskId};
 use crate::model::plan::Plan;
 use crate::model::settings::Settings;
 use crate::model::task::Task;
@@ -37,9 +38,9 @@ pub struct Session {
     pub bridge: String,
     pub is_busy: bool,
     pub last_action: Option<(Time, String)>,
-    pub task: Option<String>,
+    pub task: Option<TaskId>,
     /// Held tasks that it has switched away from, each with the last decision at that moment.
-    pub left_held: Vec<(String, Option<String>)>,
+    pub left_held: Vec<(TaskId, Option<String>)>,
     pub last_hold: Option<LastHold>,
     /// Whether that hold stands although `hold_edits` is off, which an agent's command may have done.
     pub outlasts_setting: bool,
@@ -48,7 +49,7 @@ pub struct Session {
     /// The latest news that were added to tools' results.
     pub told: Vec<Told>,
     /// The tasks whose plans it follows.
-    pub followed: BTreeMap<String, Followed>,
+    pub followed: BTreeMap<TaskId, Followed>,
     pub gate: Gate,
     /// `task path` for each file whose first edit is in that task's log.
     pub noted_edits: BTreeSet<String>,
@@ -60,13 +61,13 @@ pub struct Session {
     /// How its first message began, to tell it from others by.
     pub topic: String,
     /// The tasks that it created, which it may name by their title.
-    pub created_tasks: BTreeSet<String>,
+    pub created_tasks: BTreeSet<TaskId>,
     /// Since the last compaction.
     pub recalled: Vec<Recalled>,
     /// Since then too: the memories that it saved or read itself, and the files whose memories it was given.
     pub known: BTreeSet<String>,
     /// The memories that it saved while they need review first.
-    pub pending: BTreeSet<String>,
+    pub pending: BTreeSet<MemoryId>,
     /// How many of this checkout's renumberings are no news to it.
     pub known_renumberings: usize,
     pub was_compacted: bool,
@@ -76,7 +77,7 @@ pub struct Session {
 /// What OpenCode's prompt is asking the person about.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Asking {
-    pub task: String,
+    pub task: TaskId,
     /// The fingerprint of the plan.
     pub shown: String,
     pub last_decision: Option<String>,
@@ -201,7 +202,7 @@ pub fn last_decision(plan: &Plan) -> Option<String> {
 
 impl Turn<'_> {
     /// The agent's own switch of task. A plan that it leaves waiting still holds it, unless the new task is approved.
-    pub(super) fn activate(&mut self, id: &str) -> Result<()> {
+    pub(super) fn activate(&mut self, id: &TaskId) -> Result<()> {
         let left = self.session.task.replace(id.to_owned());
         self.session.left_held.retain(|(held, _)| held != id && Some(held) != left.as_ref());
         if let Some(left) = left.filter(|left| left != id).and_then(|left| self.task(&left)) {
@@ -223,7 +224,7 @@ impl Turn<'_> {
     }
 
     /// A person's choice of task.
-    pub(super) fn choose(&mut self, id: &str) -> Result<()> {
+    pub(super) fn choose(&mut self, id: &TaskId) -> Result<()> {
         self.end_holds()?;
         self.session.task = Some(id.to_owned());
         self.session.has_loose_plan = false;

@@ -5,6 +5,7 @@ use crate::agent::session::{Session, Work};
 use crate::agent::{Turn, context};
 use crate::error::Result;
 use crate::model::activity::presence::SentTask;
+use crate::model::id::TaskId;
 use crate::project::Project;
 
 const START: &str = "Read its brief, plan and log. If it waits for another task or for a decision on its plan, say so and stop. If not, set it in_progress and carry on from its first unfinished step.";
@@ -22,7 +23,7 @@ fn addressed_to(sent: &[SentTask], session: &str) -> Option<usize> {
 
 impl Turn<'_> {
     /// A person's choice of task, after which the session starts afresh on it.
-    pub(super) fn start_on(&mut self, id: &str) -> Result<()> {
+    pub(super) fn start_on(&mut self, id: &TaskId) -> Result<()> {
         self.choose(id)?;
         self.forget_block()?;
         self.close_gate()

@@ -7,6 +7,7 @@ use crate::agent::context::escaped;
 use crate::agent::hold::is_approved;
 use crate::agent::session::Followed;
 use crate::agent::{PLAN_AGENT, Turn, clipped, fitting};
+use crate::model::id::TaskId;
 use crate::model::plan::{Comment, Decision, Plan, PlanState, Verdict};
 use crate::model::task::Task;
 
@@ -135,10 +136,10 @@ impl Turn<'_> {
     }
 
     /// Those whose plan it waited for, and that have been decided on since.
-    pub(super) fn answered_tasks(&mut self) -> Vec<String> {
+    pub(super) fn answered_tasks(&mut self) -> Vec<TaskId> {
         let own =
             self.session.followed.clone().into_iter().filter(|(id, _)| self.session.is_on(id)).collect::<Vec<_>>();
-        let is_answered = |(id, followed): &(String, Followed)| {
+        let is_answered = |(id, followed): &(TaskId, Followed)| {
             let Some(plan) = self.open_task(id).map(|task| self.plan(&task)) else {
                 return false;
             };

@@ -8,6 +8,7 @@ use chrono::TimeDelta;
 
 use crate::agent::{PLAN_AGENT, Turn, lessons};
 use crate::error::Result;
+use crate::model::id::TaskId;
 
 impl Turn<'_> {
     /// Both `idle` and `rest` lead here, since `opencode run` may exit before the second.
@@ -19,7 +20,7 @@ impl Turn<'_> {
             let turn_log = std::mem::take(&mut self.session.work.turn_log);
             // A planner's long search ends in a plan, which is kept anyway.
             let mut found = turn_log.lessons(if self.session.agent == PLAN_AGENT { "" } else { reply });
-            let tasks: Vec<String> = turn_log.logs.into_iter().chain(self.session.task.clone()).collect();
+            let tasks: Vec<TaskId> = turn_log.logs.into_iter().chain(self.session.task.clone()).collect();
             for task in tasks.iter().filter_map(|id| self.task(id)).collect::<Vec<_>>() {
                 found.extend(lessons::marked(&task.id, &self.host.project.task_files(&task).log));
             }

@@ -10,6 +10,7 @@ use crate::cli::args::{ListFormat, MemoryCommand};
 use crate::cli::long_text;
 use crate::cli::output::{Output, facts, note};
 use crate::error::{Error, Result};
+use crate::model::id::MemoryRef;
 use crate::model::memory::{ArchiveRecord, Memory, sections};
 use crate::model::query::{Query, Searched};
 use crate::model::text::{one_line, printable, truncate};
@@ -102,7 +103,7 @@ fn list(
     let memories: Vec<&Memory> =
         found.positions.iter().take(limit).map(|&position| &set.memories().all[position]).collect();
     if format == ListFormat::Markdown && !output.json {
-        let kept: Vec<&Memory> = memories.into_iter().filter(|memory| !memory.is_pending).collect();
+        let kept: Vec<&Memory> = memories.into_iter().filter(|memory| !memory.is_pending()).collect();
         return output.print(|| Value::Null, || to_markdown(&kept, archived));
     }
     let row = |memory: &&Memory| {
@@ -110,7 +111,7 @@ fn list(
         vec![
             one_line(set.memories().shown(&memory.id)),
             day,
-            if memory.is_pending {
+            if memory.is_pending() {
                 "pending"
             } else if memory.pinned {
                 "pinned"
@@ -138,9 +139,9 @@ fn show(project: &Project, id: &str, output: Output) -> Result<()> {
         let earlier = set
             .memories()
             .versions(&memory.id)
-            .map(|old| ("history", old.record.as_ref().map(ArchiveRecord::describe).unwrap_or_default()));
+            .map(|old| ("history", old.archive_record().map(ArchiveRecord::describe).unwrap_or_default()));
         let own = [
-            ("id", memory.id.clone()),
+            ("id", memory.id.to_string()),
             ("title", memory.title.clone().unwrap_or_default()),
             ("saved", memory.time.map(time::short).unwrap_or_default()),
             ("state", memory.states().join(", ")),
@@ -162,12 +163,12 @@ fn show(project: &Project, id: &str, output: Output) -> Result<()> {
 fn history(project: &Project, id: &str, output: Output) -> Result<()> {
     let set = project.memories();
     let memory = set.memories().find(id)?;
-    let live = Some(memory).filter(|memory| memory.record.is_none());
+    let live = Some(memory).filter(|memory| !memory.is_archived());
     let versions: Vec<&Memory> = set.memories().versions(&memory.id).chain(live).collect();
     let describe = |version: &&Memory| {
         format!(
             "{}\n    {}\n\n",
-            version.record.as_ref().map_or("current".to_owned(), ArchiveRecord::describe),
+            version.archive_record().map_or("current".to_owned(), ArchiveRecord::describe),
             version.summary.replace('\n', "\n    ")
         )
     };
@@ -175,11 +176,12 @@ fn history(project: &Project, id: &str, output: Output) -> Result<()> {
         .print(|| versions.iter().map(|version| to_json(version)).collect(), || versions.iter().map(describe).collect())
 }
 
-fn purge(project: &Project, ids: Vec<String>, yes: bool, output: Output) -> Result<()> {
+fn purge(project: &Project, ids: Vec<MemoryRef>, yes: bool, output: Output) -> Result<()> {
     if !yes {
         let set = project.memories();
-        let describe =
-            |id: &String| set.memories().find_unique(id).map(|memory| format!("{}  {}\n", memory.id, headline(memory)));
+        let describe = |id: &MemoryRef| {
+            set.memories().find_unique(id).map(|memory| format!("{}  {}\n", memory.id, headline(memory)))
+        };
         let listed: String = ids.iter().map(describe).collect::<Result<_>>()?;
         if !io::stdin().is_terminal() {
             return Err(Error::new("a purge cannot be undone, and there is no terminal to ask on").hint("add --yes"));

@@ -25,7 +25,8 @@ use clap::Parser;
 use crate::cli::args::{Cli, Command, DashboardArgs};
 use crate::cli::output::Output;
 use crate::error::{Error, Result};
-use crate::model::activity::audit::Actor;
+use crate::hosts::opencode;
+use crate::model::activity::audit::{Actor, Via};
 use crate::model::text;
 use crate::project::{Direction, Masking, Project, Request};
 use crate::store::personal::Personal;
@@ -33,7 +34,7 @@ use crate::{agent, tui};
 
 /// Set in an agent's shell, to the agent's name.
 const AGENT_VARIABLE: &str = "MERIDIAN_AGENT";
-const SESSION_VARIABLES: [&str; 2] = ["MERIDIAN_SESSION", "OPENCODE_SESSION_ID"];
+const SESSION_VARIABLES: [&str; 2] = ["MERIDIAN_SESSION", opencode::SESSION_VARIABLE];
 const WRONG_USAGE: u8 = 2;
 
 /// Runs `meridian-tui` with the arguments of this process.
@@ -66,7 +67,7 @@ fn shield_negation(argument: OsString) -> Vec<OsString> {
 }
 
 /// OpenCode 2 marks an agent's shell by itself, so there this holds even while the plugin is down.
-fn actor(directory: &Path, via: &'static str) -> Actor {
+fn actor(directory: &Path, via: Via) -> Actor {
     let session = session();
     let of_session =
         |session: &String| agent::agent_of(&Project::open(directory, Actor { agent: None, via }).ok()?, session);
@@ -86,14 +87,14 @@ fn dispatch(cli: Cli, output: Output) -> Result<ExitCode> {
     let masking = if cli.keep_secrets { Masking::Keep } else { Masking::Mask };
     // The process is about to end, and freeing a large project's caches would be a tenth of a command's time.
     let open = || -> Result<&Project> {
-        let project = Project::open(&cli.directory, actor(&cli.directory, "cli"))?.in_session(session());
+        let project = Project::open(&cli.directory, actor(&cli.directory, Via::CommandLine))?.in_session(session());
         Ok(Box::leak(Box::new(project.used_by(Personal::of_this_user()).with_masking(masking))))
     };
     let dashboard = |own: DashboardArgs, demo: bool| {
         let (view, theme) = (own.view.or(cli.dashboard.view), own.theme.or(cli.dashboard.theme.clone()));
         tui::run(tui::Options {
             directory: cli.directory.clone(),
-            actor: actor(&cli.directory, "dashboard"),
+            actor: actor(&cli.directory, Via::Dashboard),
             view: view.unwrap_or_default(),
             theme,
             demo,
@@ -107,14 +108,14 @@ fn dispatch(cli: Cli, output: Output) -> Result<ExitCode> {
             return setup::merge_driver(&path, [base, ours, theirs]);
         }
         Some(Command::Init { project_type, tdd }) => {
-            setup::init(&cli.directory, actor(&cli.directory, "cli"), project_type.as_deref(), tdd, output)?
+            setup::init(&cli.directory, actor(&cli.directory, Via::CommandLine), project_type.as_deref(), tdd, output)?
         }
         Some(Command::Context { task, session }) => {
             setup::context(open()?, task.as_deref(), session.as_deref(), output)?
         }
         Some(Command::Bridge) => {
             let project = open().inspect(|project| project.note_visit())?.clone();
-            agent::serve(project, std::env::current_exe().ok(), io::stdin().lock(), io::stdout())?
+            opencode::serve(project, std::env::current_exe().ok(), io::stdin().lock(), io::stdout())?
         }
         Some(Command::Task(command)) => task::run(open()?, command, output)?,
         Some(Command::Plan(command)) => plan::run(open()?, command, output)?,
@@ -124,7 +125,8 @@ fn dispatch(cli: Cli, output: Output) -> Result<ExitCode> {
         Some(Command::Audit { query, limit }) => history::audit(open()?, &query.text(), limit, output)?,
         Some(Command::Inbox { everything, all: false }) => supervise::inbox(open()?, everything, output)?,
         Some(Command::Inbox { everything, .. }) => {
-            let projects = Project::neighbours(open().ok(), &Personal::of_this_user(), &actor(&cli.directory, "cli"));
+            let projects =
+                Project::neighbours(open().ok(), &Personal::of_this_user(), &actor(&cli.directory, Via::CommandLine));
             supervise::all_inboxes(&projects, everything, output)?
         }
         Some(Command::Stats { since }) => stats::run(open()?, &since, output)?,

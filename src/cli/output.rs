@@ -57,7 +57,7 @@ impl Output {
             Some(id) if self.json => changed(id)?,
             _ => json!({"id": null}),
         };
-        object["ids"] = report.subjects.clone().into();
+        object["ids"] = report.subject_names().into();
         self.masked(&report.masked, &mut object);
         self.print(|| object, || report.summary.clone())
     }

@@ -7,6 +7,7 @@ use crate::cli::args::PlanCommand;
 use crate::cli::long_text;
 use crate::cli::output::{Output, facts, note, table};
 use crate::error::{Error, Result};
+use crate::model::id::{TaskId, TaskRef};
 use crate::model::plan;
 use crate::model::plan::{Comment, Decision};
 use crate::model::text::{count, decode, one_line};
@@ -26,7 +27,7 @@ pub fn run(project: &Project, command: PlanCommand, output: Output) -> Result<()
     output.change(&report, |id| read(project, id, output).map(|(id, files)| to_json(&id, &files)))
 }
 
-fn comment(project: &Project, id: String, line: usize, text: String, output: Output) -> Result<()> {
+fn comment(project: &Project, id: TaskRef, line: usize, text: String, output: Output) -> Result<()> {
     let (id, files) = read(project, &id, output)?;
     let plan = decode(files.plan.under_review());
     let quote = line.checked_sub(1).and_then(|line| plan.lines().nth(line)).ok_or_else(|| {
@@ -34,11 +35,11 @@ fn comment(project: &Project, id: String, line: usize, text: String, output: Out
             .hint(format!("it has {}", count(plan.lines().count(), "line")))
     })?;
     let comment = Comment { line, quote: quote.trim().to_owned(), text: long_text(text)? };
-    let report = project.perform(&Request::CommentOnPlan { id, comment })?;
+    let report = project.perform(&Request::CommentOnPlan { id: (&id).into(), comment })?;
     output.change(&report, |id| read(project, id, output).map(|(id, files)| to_json(&id, &files)))
 }
 
-fn read(project: &Project, id: &str, output: Output) -> Result<(String, TaskFiles)> {
+fn read(project: &Project, id: &str, output: Output) -> Result<(TaskId, TaskFiles)> {
     let tasks = project.tasks();
     let task = &tasks.backlog().tasks[tasks.backlog().find(id)?];
     let mut files = project.task_files(task);
@@ -83,7 +84,7 @@ fn show(project: &Project, id: &str, output: Output) -> Result<()> {
         });
         let parts = [
             facts([
-                ("task", id.clone()),
+                ("task", id.to_string()),
                 ("plan", summary.state.as_str().to_owned()),
                 ("steps", steps),
                 ("sha256", hash),

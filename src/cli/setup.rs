@@ -11,6 +11,7 @@ use crate::cli::output::{Output, note};
 use crate::error::{Error, Result};
 use crate::merge::Three;
 use crate::model::activity::audit::Actor;
+use crate::model::id::MemoryId;
 use crate::project::{Project, Source};
 use crate::store::FOLDER;
 use crate::store::git::driver;
@@ -98,7 +99,7 @@ pub fn context(project: &Project, task: Option<&str>, session: Option<&str>, out
     let json = || {
         let sections: Vec<_> =
             block.sections.iter().map(|section| json!({"name": section.name, "chars": section.chars})).collect();
-        let memories: Vec<&String> = block.memories.iter().map(|(id, _)| id).collect();
+        let memories: Vec<&MemoryId> = block.memories.iter().map(|(id, _)| id).collect();
         json!({"text": block.text, "chars": block.text.chars().count(), "sections": sections, "memories": memories})
     };
     output.print(json, || block.text.clone())

@@ -9,20 +9,19 @@ use crate::model::activity::presence::Running;
 use crate::model::text::{count, one_line, truncate};
 use crate::model::time;
 use crate::project::Project;
-use crate::project::inbox::{About, Item, Kind};
+use crate::project::inbox::{Accept, Item};
 
 const TITLE_COLUMNS: usize = 70;
 
 /// The command that settles an item in the usual way.
 fn command(item: &Item) -> String {
-    let id = &item.id;
-    match &item.about {
-        About::Fault(fault) if fault.fixable => "doctor --fix".to_owned(),
-        About::Fault(_) => "doctor".to_owned(),
-        About::Proposal(_) => format!("memory accept {id}"),
-        About::Memory(_) => format!("memory review {id}"),
-        About::Task(_) if item.kind == Kind::Finished => format!("task set {id} --status done"),
-        About::Task(_) => format!("plan approve {id}"),
+    match &item.resolutions.accept {
+        Some(Accept::ApprovePlan(id) | Accept::ConfirmApproval(id)) => format!("plan approve {id}"),
+        Some(Accept::CloseTask(id)) => format!("task set {id} --status done"),
+        Some(Accept::KeepMemory(id)) => format!("memory review {id}"),
+        Some(Accept::Proposal { id, .. }) => format!("memory accept {id}"),
+        Some(Accept::Repair) => "doctor --fix".to_owned(),
+        None => "doctor".to_owned(),
     }
 }
 

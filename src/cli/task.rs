@@ -12,7 +12,7 @@ use crate::model::plan::PlanState;
 use crate::model::query::{Query, Searched};
 use crate::model::task::backlog::{Backlog, Stage};
 use crate::model::task::quick_add::NewTask;
-use crate::model::task::{Place, names_a_dependency};
+use crate::model::task::{Place, Task, names_a_dependency};
 use crate::model::text::{comma_list, one_line};
 use crate::project::{FOLDER, ListEdit, Project, Request, Side, TaskEdit, linked_memories};
 
@@ -36,7 +36,7 @@ pub fn run(project: &Project, command: TaskCommand, output: Output) -> Result<()
             let TaskFields { title, status, priority, kind, force, .. } = fields;
             Request::EditTasks {
                 ids: tasks.ids,
-                edit: TaskEdit { title, status, priority, kind, depends_on, ..TaskEdit::default() },
+                edit: TaskEdit { title, status, priority, kind, depends_on, stops_at_failing_checks: false },
                 force,
             }
         }
@@ -69,20 +69,35 @@ fn dependencies(fields: &TaskFields) -> Option<Vec<String>> {
 pub fn to_json(backlog: &Backlog, position: usize) -> Value {
     let task = &backlog.tasks[position];
     let known = |typed: &String| {
-        backlog.candidates(typed).first().map_or(typed.clone(), |&other| backlog.tasks[other].id.clone())
+        backlog.candidates(typed).first().map_or(typed.clone(), |&other| backlog.tasks[other].id.to_string())
     };
+    let Task {
+        id,
+        title,
+        status,
+        priority,
+        kind,
+        tags,
+        depends_on,
+        place,
+        plan,
+        line: _,
+        folder: _,
+        named_folder: _,
+        fields: _,
+    } = task;
     json!({
-        "id": task.id,
-        "title": task.title,
-        "status": task.status.as_str(),
-        "priority": task.priority.word(),
-        "depends_on": task.depends_on.iter().map(known).collect::<Vec<_>>(),
+        "id": id,
+        "title": title,
+        "status": status.as_str(),
+        "priority": priority.word(),
+        "depends_on": depends_on.iter().map(known).collect::<Vec<_>>(),
         "ready": backlog.is_ready(position),
-        "plan": task.plan.state.as_str(),
-        "type": task.kind,
-        "tags": task.tags,
-        "archived": task.place == Place::Archive,
-        "has_entry": task.place != Place::FolderOnly,
+        "plan": plan.state.as_str(),
+        "type": kind,
+        "tags": tags,
+        "archived": *place == Place::Archive,
+        "has_entry": *place != Place::FolderOnly,
     })
 }
 

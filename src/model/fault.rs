@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::Serialize;
 
+use crate::error::{NextStep, Remedy};
+
 /// The hint for something that was not found, and may only be out of sight.
 pub const PARTLY_READ: &str = "a file could not be read in full; `meridian-tui doctor` says why";
 
@@ -39,7 +41,7 @@ pub struct Fault {
     pub file: String,
     pub line: Option<usize>,
     pub message: String,
-    pub hint: String,
+    pub hint: Remedy,
     /// Whether `doctor --fix` repairs it.
     pub fixable: bool,
 }
@@ -48,19 +50,19 @@ impl Fault {
     /// `file` is given from `.meridian/`.
     pub fn new(kind: FaultKind, file: &str, line: Option<usize>, message: impl Into<String>) -> Self {
         let hint = match kind {
-            FaultKind::ConflictMarker => "finish the merge: keep one side or both, and delete the markers",
-            FaultKind::DuplicateId => "give one of them another id in an editor, and update what refers to it",
+            FaultKind::ConflictMarker => "finish the merge: keep one side or both, and delete the markers".into(),
+            FaultKind::DuplicateId => "give one of them another id in an editor, and update what refers to it".into(),
             FaultKind::Cycle | FaultKind::MissingDependency => {
-                "change what it waits for: `meridian-tui task set ID --depends-on …`, or d in the dashboard"
+                Remedy::with_step("change what it waits for: ", NextStep::ChangeDependencies, "")
             }
-            _ => "correct it in an editor",
+            _ => "correct it in an editor".into(),
         };
         Self {
             kind,
             file: if file.is_empty() { ".meridian".to_owned() } else { format!(".meridian/{file}") },
             line,
             message: message.into(),
-            hint: hint.into(),
+            hint,
             fixable: false,
         }
     }
@@ -72,13 +74,13 @@ impl Fault {
         Self { message: own.map_or(fault.message.clone(), |rest| format!("it{rest}")), ..fault }
     }
 
-    pub fn hint(self, hint: impl Into<String>) -> Self {
+    pub fn hint(self, hint: impl Into<Remedy>) -> Self {
         Self { hint: hint.into(), ..self }
     }
 
     /// `repair` completes the sentence "`doctor --fix` …".
     pub fn fixed_by(self, repair: &str) -> Self {
-        Self { fixable: true, hint: format!("`meridian-tui doctor --fix` {repair}"), ..self }
+        Self { fixable: true, hint: Remedy::with_step("", NextStep::Repair, format!(" {repair}")), ..self }
     }
 
     /// Whether it fails `doctor` and waits in the inbox, which a mere warning does not.

@@ -280,7 +280,7 @@ mod tests {
 
     #[test]
     fn a_wrong_value_names_the_right_ones() {
-        assert!(parse("is:redy").unwrap_err().hint.unwrap().contains("ready"));
-        assert!(parse("since:lately").unwrap_err().hint.unwrap().contains("7d"));
+        assert!(parse("is:redy").unwrap_err().hint.unwrap().to_string().contains("ready"));
+        assert!(parse("since:lately").unwrap_err().hint.unwrap().to_string().contains("7d"));
     }
 }

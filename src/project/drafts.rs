@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::model::id::{MemoryId, TaskId};
 use crate::model::memory::Memory;
 use crate::model::plan::PlanState;
 use crate::model::task::Task;
@@ -20,9 +21,9 @@ use crate::store::{FOLDER, Store};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Document {
     /// A file of `.meridian/`, and the task that it belongs to.
-    File { file: String, task: Option<String> },
+    File { file: String, task: Option<TaskId> },
     /// A memory's summary.
-    Memory(String),
+    Memory(MemoryId),
     /// Text that is stored nowhere yet.
     Scratch(String),
 }
@@ -147,7 +148,7 @@ pub(super) fn save(tx: &mut Transaction<'_>, draft: &Draft, overwrite: bool) -> 
     };
     let mut report = match &draft.document {
         Document::File { file, task } => {
-            let mut report = OperationReport::new(format!("Edited {name}"), task.iter().cloned().collect());
+            let mut report = OperationReport::new(format!("Edited {name}"), Vec::from_iter(task.clone()));
             if file.ends_with(".yaml") && !plan::is_blank(&content) {
                 let malformed = yaml::text(&content).and_then(yaml::parse).err();
                 report.warnings.extend(
@@ -175,7 +176,7 @@ pub(super) fn save(tx: &mut Transaction<'_>, draft: &Draft, overwrite: bool) -> 
             let needs_review = |memory: &Memory| memory.awaits_review() || inbox::is_older(memory);
             let reviewed = tx.actor.agent.is_none() && needs_review(tx.store.load_memories().memories.find(id)?);
             let edit = MemoryEdit { summary: Some(as_text(&content)?), reviewed, ..MemoryEdit::default() };
-            edits::edit(tx, std::slice::from_ref(id), &edit)?
+            edits::edit(tx, &[id.into()], &edit)?
         }
         Document::Scratch(_) => OperationReport::default(),
     };

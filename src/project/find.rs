@@ -212,7 +212,7 @@ impl MemorySet {
     pub fn find_with_meaning(&self, query: &Query, meaning: &Meaning, archived: bool, backlog: &Backlog) -> Found {
         let all = &self.memories().all;
         let admit = |position: usize| {
-            all[position].record.is_some() == archived
+            all[position].is_archived() == archived
                 && query.admits(|filter| memory_matches(&all[position], filter, backlog))
         };
         let rank = || match meaning {
@@ -240,11 +240,11 @@ fn memory_matches(memory: &Memory, filter: &Filter, backlog: &Backlog) -> bool {
         memory.links.iter().any(names_it)
     };
     match filter {
-        Filter::Phrase(phrase) => [&memory.summary, &memory.id]
-            .into_iter()
-            .chain(&memory.title)
-            .chain(&memory.tags)
-            .any(|text| holds(text, phrase)),
+        Filter::Phrase(phrase) => {
+            holds(&memory.summary, phrase)
+                || holds(&memory.id, phrase)
+                || memory.title.iter().chain(&memory.tags).any(|text| holds(text, phrase))
+        }
         Filter::Tag(wanted) => memory.tags.iter().any(|tag| is(tag, wanted)),
         Filter::Link(wanted) if is_task_id(wanted) => links_to_task(wanted),
         Filter::Link(wanted) => memory.links.iter().any(|link| holds(link, wanted)),

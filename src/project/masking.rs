@@ -139,7 +139,9 @@ impl Masker {
     }
 
     fn task_edit(&mut self, edit: &mut TaskEdit) {
-        if let Some(title) = &mut edit.title {
+        // The others are words from a fixed list, or ids.
+        let TaskEdit { title, status: _, priority: _, kind: _, depends_on: _, stops_at_failing_checks: _ } = edit;
+        if let Some(title) = title {
             self.line("title", title);
         }
     }

@@ -6,6 +6,7 @@ use crate::error::Result;
 use crate::model::activity::metric::MetricEvent;
 use crate::model::activity::stats::Stats;
 use crate::model::fields;
+use crate::model::id::{MemoryId, TaskId};
 use crate::model::plan::Verdict;
 use crate::model::task::Status;
 use crate::model::time::Time;
@@ -26,7 +27,7 @@ fn status(entry: &[u8]) -> Status {
 }
 
 fn status_change(task: &str, before: &Status, after: &Status) -> Vec<MetricEvent> {
-    let task = || task.to_owned();
+    let task = || TaskId::new(task);
     let metric_events = [
         (before.is_closed() && !after.is_closed()).then(|| MetricEvent::TaskReopened { task: task() }),
         (before != after && *after == Status::InProgress).then(|| MetricEvent::TaskStarted { task: task() }),
@@ -47,17 +48,23 @@ pub(super) fn metric_events(changes: &[Change]) -> Vec<MetricEvent> {
         }
     }
     let folder = |file: &str| Folder(file.rsplit_once('/').unwrap_or_default().0.to_owned());
-    let task_of = |file: &str| folder(file).name().to_owned();
+    let task_of = |file: &str| TaskId::new(folder(file).name());
     let metric_events = |change: &Change| match change {
         Change::Insert { entry, .. } | Change::Remove { entry, .. } if places.get(&entry.id) != Some(&1) => Vec::new(),
-        Change::Insert { list: List::Memory, entry } => vec![MetricEvent::MemoryAdded { memory: entry.id.clone() }],
-        Change::Remove { list: List::Memory, entry } => vec![MetricEvent::MemoryRemoved { memory: entry.id.clone() }],
+        Change::Insert { list: List::Memory, entry } => {
+            vec![MetricEvent::MemoryAdded { memory: MemoryId::new(&entry.id) }]
+        }
+        Change::Remove { list: List::Memory, entry } => {
+            vec![MetricEvent::MemoryRemoved { memory: MemoryId::new(&entry.id) }]
+        }
         Change::Insert { list: List::Backlog, entry } => [
-            vec![MetricEvent::TaskOpened { task: entry.id.clone() }],
+            vec![MetricEvent::TaskOpened { task: TaskId::new(&entry.id) }],
             status_change(&entry.id, &Status::Todo, &status(&entry.text)),
         ]
         .concat(),
-        Change::Remove { list: List::Backlog, entry } => vec![MetricEvent::TaskRemoved { task: entry.id.clone() }],
+        Change::Remove { list: List::Backlog, entry } => {
+            vec![MetricEvent::TaskRemoved { task: TaskId::new(&entry.id) }]
+        }
         Change::Replace { list: List::Backlog, id, before, after } => {
             status_change(id, &status(before), &status(after))
         }

@@ -29,6 +29,7 @@ use crate::error::{Error, Result};
 use crate::model::activity::audit::Actor;
 use crate::model::fault::Fault;
 use crate::model::fields::Fields;
+use crate::model::id::{EntryId, MemoryId};
 use crate::model::memory::usage::Use;
 use crate::model::plan::{Comment, Plan};
 use crate::model::task::Task;
@@ -164,7 +165,7 @@ impl Project {
     }
 
     /// See [`Store::reload_tasks`].
-    pub fn tasks_since(&self, known: &TaskSet, changed: &[String]) -> TaskSet {
+    pub fn tasks_since(&self, known: &TaskSet, changed: &[EntryId]) -> TaskSet {
         let loaded = self.store.reload_tasks(&known.loaded, changed);
         if Arc::ptr_eq(&loaded, &known.loaded) { known.clone() } else { TaskSet::new(loaded) }
     }
@@ -182,7 +183,7 @@ impl Project {
     }
 
     /// The first call starts the count, also with no ids.
-    pub fn note_use(&self, ids: &[String], how: Use) -> Result<()> {
+    pub fn note_use(&self, ids: &[MemoryId], how: Use) -> Result<()> {
         self.store.update_usage(|usage| {
             usage.since.get_or_insert(self.now());
             ids.iter().for_each(|id| usage.note(id, how, self.now()));

@@ -3,10 +3,10 @@
 use serde_json::json;
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::model::activity::audit::{VIA_PROMPT, VIA_TOOL};
+use crate::model::activity::audit::{AuditLine, Via};
 use crate::model::activity::metric::MetricEvent;
+use crate::model::time;
 use crate::model::time::Time;
-use crate::model::{id, time};
 use crate::project::doctor::repair;
 use crate::project::memories::{edits, proposals, purge};
 use crate::project::plans::comments;
@@ -50,7 +50,7 @@ impl Project {
         let mut tx = Transaction::begin(&self.store, &self.actor, self.clock)?;
         self.store.notice_changes(false)?;
         let mut report = stage(&mut tx, request)?;
-        if self.actor.via == VIA_PROMPT {
+        if self.actor.via == Via::HostPrompt {
             report.summary.push_str(" at OpenCode's prompt");
         }
         tx.commit()?;
@@ -93,8 +93,8 @@ impl Project {
     /// What a person changes, they have seen.
     fn update_unread(&self, report: &OperationReport, now: Time) -> Result<()> {
         match self.actor.agent {
-            Some(_) => self.store.mark_unread(&report.subjects, &report.summary, now),
-            None => self.store.mark_read(|id, _| report.subjects.contains(id)),
+            Some(_) => self.store.mark_unread(&report.subject_names(), &report.summary, now),
+            None => self.store.mark_read(|id, _| report.concerns(id)),
         }
     }
 
@@ -110,7 +110,7 @@ impl Project {
             origin: self.origin(tx.now),
             name: request.name().to_owned(),
             summary: report.summary.clone(),
-            subjects: report.subjects.clone(),
+            subjects: report.subject_names(),
             reverses: report.reverses.clone(),
             changes: tx.changes.clone(),
             renumbered: report.renumbered.clone(),
@@ -120,35 +120,26 @@ impl Project {
 
     fn audit_change(&self, tx: &Transaction<'_>, request: &Request, report: &OperationReport) -> Result<()> {
         // A tool call gets one line, which the plugin writes when the call ends.
-        if !self.store.settings().enable_log || self.actor.via == VIA_TOOL {
+        if !self.store.settings().enable_log || self.actor.via == Via::Tool {
             return Ok(());
         }
         let files: Vec<String> =
             tx.changed_files().filter(|file| !file.starts_with(STATE)).map(|file| format!("{FOLDER}/{file}")).collect();
-        let task = report
-            .subjects
-            .first()
-            .filter(|id| !request.name().starts_with("memory") && !id::has_prefix(id, id::MEMORY_PREFIX));
-        let line = json!({
-            "timestamp": time::stamp(tx.now),
-            "agent": self.actor.name(),
-            "tool": request.name(),
-            "success": true,
-            "via": self.actor.via,
-            "task": task,
-            "summary": report.summary,
-            "args": {"ids": &report.subjects[..report.subjects.len().min(MAX_AUDITED_IDS)]},
-            "files": files,
-            "op": report.operation,
-        });
-        let known = line.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null());
-        self.store.add_to_audit(known.map(|(key, value)| (key.clone(), value.clone())).collect())
+        self.store.add_to_audit(&AuditLine {
+            via: Some(self.actor.via.as_str()),
+            task: report.task().cloned(),
+            summary: Some(report.summary.clone()),
+            args: json!({"ids": &report.subjects[..report.subjects.len().min(MAX_AUDITED_IDS)]}),
+            files: Some(files),
+            operation: report.operation.clone(),
+            ..AuditLine::new(tx.now, self.actor.name(), request.name())
+        })
     }
 }
 
 fn stage(tx: &mut Transaction<'_>, request: &Request) -> Result<OperationReport> {
     match request {
-        Request::AddTask { task, force } => tasks::add(tx, task, *force),
+        Request::AddTask { task, force } => tasks::add(tx, task, *force).map(|(_, report)| report),
         Request::EditTasks { ids, edit, force } => tasks::edit(tx, ids, edit, *force),
         Request::CreateTask { task, text, force } => writing::create(tx, task, text, *force),
         Request::UpdateTask { id, edit, text, force } => writing::update(tx, id, edit, text, *force),

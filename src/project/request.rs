@@ -1,12 +1,13 @@
 //! Every change that can be asked of a project.
 
+use crate::model::id::{MemoryRef, TaskRef};
 use crate::model::plan::Comment;
 use crate::model::task::quick_add::NewTask;
 use crate::model::task::{Priority, Status};
 use crate::project::{Direction, Draft};
 use crate::store::memory::import::Foreign;
 
-/// Ids are as they were typed. A request with several is one step: all of them change, or none.
+/// A request with several ids is one step: all of them change, or none.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Request {
     AddTask {
@@ -14,7 +15,7 @@ pub enum Request {
         force: bool,
     },
     EditTasks {
-        ids: Vec<String>,
+        ids: Vec<TaskRef>,
         edit: TaskEdit,
         force: bool,
     },
@@ -25,37 +26,37 @@ pub enum Request {
         force: bool,
     },
     UpdateTask {
-        id: String,
+        id: TaskRef,
         edit: TaskEdit,
         text: TaskText,
         force: bool,
     },
     MoveTask {
-        id: String,
+        id: TaskRef,
         side: Side,
-        other: String,
+        other: TaskRef,
     },
     AddNote {
-        id: String,
+        id: TaskRef,
         text: String,
     },
-    ArchiveTasks(Vec<String>),
-    RestoreTasks(Vec<String>),
+    ArchiveTasks(Vec<TaskRef>),
+    RestoreTasks(Vec<TaskRef>),
     /// `shown` is the fingerprint of the text that the person read.
     DecidePlan {
-        id: String,
+        id: TaskRef,
         action: PlanAction,
         note: Option<String>,
         shown: Option<String>,
     },
     /// Kept until the next decision, which takes it along. Without text, it removes the comment on that line.
     CommentOnPlan {
-        id: String,
+        id: TaskRef,
         comment: Comment,
     },
     /// Without a session it waits for the next, and without an id it takes back the task that does.
     SendTask {
-        id: Option<String>,
+        id: Option<TaskRef>,
         session: Option<String>,
     },
     /// Puts an inbox item off, or brings it back.
@@ -70,19 +71,19 @@ pub enum Request {
     },
     AddMemory(NewMemory),
     EditMemories {
-        ids: Vec<String>,
+        ids: Vec<MemoryRef>,
         edit: MemoryEdit,
     },
     ArchiveMemories {
-        ids: Vec<String>,
+        ids: Vec<MemoryRef>,
         reason: Option<String>,
     },
-    RestoreMemories(Vec<String>),
+    RestoreMemories(Vec<MemoryRef>),
     MergeMemories {
-        ids: Vec<String>,
+        ids: Vec<MemoryRef>,
         summary: Option<String>,
     },
-    PurgeMemories(Vec<String>),
+    PurgeMemories(Vec<MemoryRef>),
     /// `summary` rewords the memory that a proposal would add or merge.
     Accept {
         id: String,
@@ -187,7 +188,7 @@ pub struct MemoryEdit {
     /// Other spellings of a tag, and the one to give them.
     pub respell: Option<(Vec<String>, String)>,
     /// Memories to archive, because this one takes their place.
-    pub supersedes: Vec<String>,
+    pub supersedes: Vec<MemoryRef>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

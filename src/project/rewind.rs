@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::error::{ErrorKind, Result};
-use crate::model::activity::audit::Actor;
+use crate::model::activity::audit::{Actor, Via};
+use crate::model::id::TaskId;
 use crate::model::text::decode;
 use crate::model::time;
 use crate::model::time::Time;
@@ -14,7 +15,6 @@ use crate::store::local::rewind::{HostWrites, OpenUndo};
 use crate::store::transaction::change::{Blob, Change};
 use crate::store::transaction::{Transaction, random_id};
 
-const VIA_REWIND: &str = "opencode-undo";
 /// How often to start again when the host writes at the same moment.
 const ATTEMPTS: usize = 8;
 
@@ -81,7 +81,7 @@ impl Project {
         file: &str,
         before: Option<Vec<u8>>,
         after: Option<Vec<u8>>,
-        task: Option<String>,
+        task: Option<TaskId>,
     ) -> Result<()> {
         if after == before {
             return Ok(());
@@ -95,7 +95,7 @@ impl Project {
             origin: self.origin(self.now()),
             name: "file.edit".to_owned(),
             summary: format!("Edited {file}"),
-            subjects: Vec::from_iter(task),
+            subjects: task.iter().map(TaskId::to_string).collect(),
             changes: vec![Change::File { file: file.to_owned(), before, after, merge: true }],
             ..Operation::default()
         })
@@ -151,7 +151,7 @@ impl Project {
     /// False where what it changed has been changed again since.
     fn reverse(&self, operation: &Operation, direction: Direction) -> Result<bool> {
         let Operation { id, agent, origin, .. } = operation;
-        let actor = Actor { agent: agent.clone(), via: VIA_REWIND };
+        let actor = Actor { agent: agent.clone(), via: Via::HostUndo };
         let project = self.acting_as(actor).in_session(origin.as_ref().map(|origin| origin.session.clone()));
         match project.perform(&Request::Rewind { operation: id.clone(), direction }) {
             Ok(_) => Ok(true),

@@ -2,6 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::model::activity::presence::SentTask;
+use crate::model::id::TaskId;
 use crate::project::OperationReport;
 use crate::store::CONFIG;
 use crate::store::config::configured;
@@ -12,7 +13,7 @@ pub(super) fn send(tx: &mut Transaction<'_>, id: Option<&str>, session: Option<&
     let mut sent = tx.store.sent_tasks();
     // A task whose session ended before taking it waits for the next, so cancelling covers it too.
     let replaced = sent.extract_if(.., |own| id.is_none() || own.session.as_deref() == session);
-    let replaced: Vec<String> = replaced.map(|old| old.task).collect();
+    let replaced: Vec<TaskId> = replaced.map(|old| old.task).collect();
     let report = match id {
         Some(id) => {
             let backlog = &tx.tasks().backlog;
@@ -54,8 +55,5 @@ pub(super) fn configure(
     tx.write(CONFIG, Some(config), true)?;
     let kind = project_type.map(|kind| format!("the project type to {kind}"));
     let tdd = tdd_mode.map(|is_on| format!("TDD mode {}", if is_on { "on" } else { "off" }));
-    Ok(OperationReport::new(
-        format!("Set {}", kind.into_iter().chain(tdd).collect::<Vec<_>>().join(" and ")),
-        Vec::new(),
-    ))
+    Ok(OperationReport::general(format!("Set {}", kind.into_iter().chain(tdd).collect::<Vec<_>>().join(" and "))))
 }

@@ -61,12 +61,13 @@ pub(super) fn reverse(tx: &mut Transaction<'_>, direction: Direction, skip: bool
             _ => error,
         })?;
     }
+    let subjects = step.subject_ids();
     let renumbered = step.renumbered.into_iter().rev().filter(|_| !skip).map(|(old, new)| (new, old)).collect();
     Ok(OperationReport {
         changed: true,
         renumbered,
         reverses: Some((direction, step.id)),
-        ..OperationReport::new(step.summary, step.subjects)
+        ..OperationReport::new(step.summary, subjects)
     })
 }
 
@@ -81,7 +82,7 @@ pub(super) fn take_back(tx: &mut Transaction<'_>, operation: &str) -> Result<Ope
             .hint("take back the later change first, or correct it by hand"),
         _ => error,
     })?;
-    Ok(OperationReport::new(format!("Took back: {}", step.summary), step.subjects))
+    Ok(OperationReport::new(format!("Took back: {}", step.summary), step.subject_ids()))
 }
 
 pub(super) fn rewind(tx: &mut Transaction<'_>, operation: &str, direction: Direction) -> Result<OperationReport> {
@@ -96,7 +97,8 @@ pub(super) fn rewind(tx: &mut Transaction<'_>, operation: &str, direction: Direc
             return Err(Error::new(format!("{id} has gained files since")).kind(ErrorKind::StepBlocked));
         }
     }
-    Ok(OperationReport { reverses: Some((direction, step.id)), ..OperationReport::new(step.summary, step.subjects) })
+    let subjects = step.subject_ids();
+    Ok(OperationReport { reverses: Some((direction, step.id)), ..OperationReport::new(step.summary, subjects) })
 }
 
 fn leaves_files_without_their_task(tx: &mut Transaction<'_>, folder: &Folder) -> Result<bool> {

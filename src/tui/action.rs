@@ -1,5 +1,6 @@
 //! What a key can ask for, and where a link can lead.
 
+use crate::model::id::{MemoryId, TaskId};
 use crate::tui::View;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,10 +84,10 @@ pub enum Motion {
 /// Held by id, because the files may be read again before it is followed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Target {
-    Task(String),
+    Task(TaskId),
     /// Of the task with this id.
-    Plan(String),
-    Memory(String),
+    Plan(TaskId),
+    Memory(MemoryId),
     /// The audit rows about a task or memory.
     Activity(String),
     Commit(String),

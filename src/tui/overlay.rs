@@ -3,6 +3,7 @@
 use ratatui::layout::{Rect, Size};
 use ratatui::style::Style;
 
+use crate::model::id::{MemoryId, MemoryRef, TaskId, TaskRef};
 use crate::model::plan::Comment;
 use crate::project::{Document, Draft, Masking, Request};
 use crate::search::fuzzy_rank;
@@ -47,38 +48,38 @@ pub enum Purpose {
     NewTask,
     /// `seen` is the title that the prompt opened with.
     RenameTask {
-        id: String,
+        id: TaskId,
         seen: String,
     },
-    Note(String),
+    Note(TaskId),
     SendBack {
-        id: String,
+        id: TaskId,
         shown: String,
         /// Whether it may go without a note: there are comments, or the person has said so twice.
         needs_no_note: bool,
     },
     /// The comment's text is what the prompt gives.
     Comment {
-        id: String,
+        id: TaskId,
         comment: Comment,
     },
     NewMemory,
     RetitleMemory {
-        id: String,
+        id: MemoryId,
         seen: String,
     },
     Tags {
-        ids: Vec<String>,
+        ids: Vec<MemoryRef>,
         seen: Vec<String>,
     },
     Links {
-        ids: Vec<String>,
+        ids: Vec<MemoryRef>,
         seen: Vec<String>,
     },
-    ArchiveMemories(Vec<String>),
+    ArchiveMemories(Vec<MemoryRef>),
     Accept(String),
-    Merge(Vec<String>),
-    Purge(Vec<String>),
+    Merge(Vec<MemoryRef>),
+    Purge(Vec<MemoryRef>),
 }
 
 pub struct Prompt {
@@ -131,7 +132,7 @@ pub struct Picker {
     pub cursor: usize,
     pub offset: usize,
     /// Present while dependencies are ticked: the tasks, and what they waited for when it opened.
-    pub dependencies: Option<(Vec<String>, Vec<String>)>,
+    pub dependencies: Option<(Vec<TaskRef>, Vec<String>)>,
     pub was_ticked: bool,
     /// In the palette, how many of the items are commands. The others depend on what is typed.
     pub commands: Option<usize>,
@@ -191,7 +192,7 @@ impl Picker {
 
     pub fn ticked_tasks(&self) -> Vec<String> {
         let task = |item: &Item| if let Then::Go(Target::Task(id)) = &item.then { Some(id.clone()) } else { None };
-        self.items.iter().filter(|item| item.is_ticked).filter_map(task).collect()
+        self.items.iter().filter(|item| item.is_ticked).filter_map(task).map(|id| id.to_string()).collect()
     }
 
     fn input_rows(&self) -> u16 {

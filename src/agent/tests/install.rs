@@ -1,4 +1,5 @@
 use super::*;
+use crate::model::activity::audit::Via;
 use crate::model::fault::FaultKind;
 use crate::store::setup::install::Installed;
 
@@ -6,7 +7,7 @@ const ENTRY: &str = ".opencode/plugins/meridian.ts";
 const MANIFEST: &str = ".opencode/meridian/installed.json";
 
 fn init(opencode: &OpenCode) -> Installed {
-    Project::init(opencode.files.root(), Actor { agent: None, via: "cli" }, None, false).unwrap().1
+    Project::init(opencode.files.root(), Actor { agent: None, via: Via::CommandLine }, None, false).unwrap().1
 }
 
 fn text_of(opencode: &OpenCode, path: &str) -> Option<String> {

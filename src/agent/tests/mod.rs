@@ -19,7 +19,7 @@ mod tools;
 use serde_json::{Value, json};
 
 use crate::agent::Host;
-use crate::model::activity::audit::Actor;
+use crate::model::activity::audit::{Actor, Via};
 use crate::model::fields::Fields;
 use crate::project::{PlanAction, Project, Request};
 use crate::testing::Sandbox;
@@ -42,7 +42,7 @@ impl OpenCode {
     }
 
     fn on(files: Sandbox) -> Self {
-        Project::init(files.root(), Actor { agent: None, via: "cli" }, None, false).unwrap();
+        Project::init(files.root(), Actor { agent: None, via: Via::CommandLine }, None, false).unwrap();
         let mut opencode = Self::beside(&files);
         opencode.prompt("hello");
         opencode

@@ -3,6 +3,7 @@ use serde_json::json;
 use super::*;
 use crate::agent::{Overview, recipient};
 use crate::error::ErrorKind;
+use crate::model::id::TaskId;
 use crate::model::task::Status;
 use crate::model::task::evidence::Outcome;
 use crate::project::inbox::Kind;
@@ -87,7 +88,7 @@ fn a_sent_task_ends_a_hold_and_reaches_one_session() {
 }
 
 impl OpenCode {
-    fn hold(&self) -> Option<String> {
+    fn hold(&self) -> Option<TaskId> {
         self.overview().running.into_iter().find_map(|session| session.held_by)
     }
 }

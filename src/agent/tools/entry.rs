@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::model::fields::Fields;
-use crate::model::task::DEPENDENCY_KEYS;
+use crate::model::task::keys::DEPENDENCY_KEYS;
 use crate::model::task::quick_add::NewTask;
 use crate::model::text::one_line;
 use crate::model::{fields, id};

@@ -4,6 +4,7 @@ use crate::agent::summary::memory_line;
 use crate::agent::tools::{Arguments, RESULT_CHARS};
 use crate::agent::{Turn, capped, clipped, fitting};
 use crate::error::{Error, Result};
+use crate::model::id::{MemoryId, MemoryRef};
 use crate::model::memory::Memory;
 use crate::model::memory::usage::Use;
 use crate::model::query::{Query, Searched};
@@ -37,11 +38,11 @@ impl Turn<'_> {
     ) -> Result<String> {
         let links = arguments.list("links")?.unwrap_or_default();
         let mut links = self.host.project.links_typed_in(&self.host.directory, &links);
-        links.extend(self.active_task().map(|task| task.id));
+        links.extend(self.active_task().map(|task| task.id.to_string()));
         let (tags, is_correction) = (arguments.list("tags")?.unwrap_or_default(), arguments.flag("correction")?);
         let report =
             self.change_memories(tool, &Request::AddMemory(NewMemory { summary, title, tags, links, is_correction }))?;
-        let (id, set) = (report.subjects.join(""), self.memories());
+        let (id, set) = (report.memory().cloned().unwrap_or_default(), self.memories());
         let waits = if report.is_pending { ", which other sessions get once the user has kept it" } else { "" };
         Ok(match report.similar.as_ref().and_then(|similar| set.memories().find(similar).ok()) {
             _ if !report.changed => format!("{}. Carry on.", report.summary),
@@ -57,8 +58,10 @@ impl Turn<'_> {
     /// A session needs no reminder of what it saved, and may read it back while it is pending.
     fn change_memories(&mut self, tool: &str, request: &Request) -> Result<OperationReport> {
         let report = self.change(tool, request)?;
-        self.session.known.extend(report.subjects.iter().cloned());
-        self.session.pending.extend(report.subjects.iter().filter(|_| report.is_pending).cloned());
+        self.session.known.extend(report.subject_names());
+        if report.is_pending {
+            self.session.pending.extend(report.subjects.iter().map(|id| MemoryId::new(id.as_str())));
+        }
         let work = &mut self.root().work;
         (work.has_unsaved_lesson, work.turn_log.has_saved) = (false, true);
         Ok(report)
@@ -72,15 +75,15 @@ impl Turn<'_> {
             self.host.project.memories_with_pending().into()
         };
         match set.memories().find(typed.trim())? {
-            other if other.is_pending && !self.session.pending.contains(&other.id) => {
+            other if other.is_pending() && !self.session.pending.contains(&other.id) => {
                 self.memories().memories().find(typed.trim()).cloned()
             }
             memory => Ok(memory.clone()),
         }
     }
 
-    fn edit_memory(&mut self, tool: &str, id: String, edit: MemoryEdit) -> Result<String> {
-        let report = self.change_memories(tool, &Request::EditMemories { ids: vec![id], edit })?;
+    fn edit_memory(&mut self, tool: &str, id: MemoryId, edit: MemoryEdit) -> Result<String> {
+        let report = self.change_memories(tool, &Request::EditMemories { ids: vec![(&id).into()], edit })?;
         let next = match (report.changed, report.is_pending) {
             (false, _) => "Give a new title, content or tags.",
             (true, true) => "Nothing changes for other sessions until the user agrees. Go by yours in this session.",
@@ -95,7 +98,10 @@ impl Turn<'_> {
             summary: arguments.text("content")?,
             title: arguments.text("title")?,
             tags: ListEdit { set: arguments.list("tags")?, ..ListEdit::default() },
-            supersedes: replaced.iter().map(|id| Ok(self.visible_memory(id)?.id.clone())).collect::<Result<_>>()?,
+            supersedes: replaced
+                .iter()
+                .map(|id| Ok(MemoryRef::from(&self.visible_memory(id)?.id)))
+                .collect::<Result<_>>()?,
             ..MemoryEdit::default()
         };
         let memory = self.visible_memory(&arguments.needed("id")?)?;
@@ -113,13 +119,9 @@ impl Turn<'_> {
     }
 
     pub(super) fn archive_memory(&mut self, tool: &str, arguments: &Arguments<'_>) -> Result<String> {
-        let ids = vec![self.visible_memory(&arguments.needed("id")?)?.id.clone()];
+        let ids = vec![MemoryRef::from(&self.visible_memory(&arguments.needed("id")?)?.id)];
         let report = self.change(tool, &Request::ArchiveMemories { ids, reason: arguments.text("reason")? })?;
-        self.session
-            .recalled
-            .iter_mut()
-            .filter(|own| report.subjects.contains(&own.id))
-            .for_each(|own| own.is_retracted = true);
+        self.session.recalled.iter_mut().filter(|own| report.concerns(&own.id)).for_each(|own| own.is_retracted = true);
         let why =
             if report.is_pending { "it is theirs, so it stays until they agree" } else { "the user can restore it" };
         Ok(format!("{}. Stop relying on it; {why}.", report.summary))
@@ -128,7 +130,7 @@ impl Turn<'_> {
     pub(super) fn take_feedback(&mut self, tool: &str, arguments: &Arguments<'_>) -> Result<String> {
         let memory = self.visible_memory(&arguments.needed("id")?)?;
         let (id, project) = (std::slice::from_ref(&memory.id), self.host.project.clone());
-        if memory.record.is_some() {
+        if memory.is_archived() {
             return Err(Error::new(format!("{} is archived", memory.id)).hint("do not rely on it"));
         }
         self.host.memories = Default::default();
@@ -172,10 +174,10 @@ impl Turn<'_> {
         };
         if id::has_prefix(query.trim(), id::MEMORY_PREFIX) {
             let memory = &self.visible_memory(&query)?;
-            if memory.record.is_none() && self.session.known.insert(memory.id.clone()) {
+            if !memory.is_archived() && self.session.known.insert(memory.id.to_string()) {
                 self.host.project.note_use(std::slice::from_ref(&memory.id), Use::Read)?;
             }
-            return Ok(match &memory.record {
+            return Ok(match memory.archive_record() {
                 Some(record) => {
                     format!("{} was {}. Do not rely on it.", memory.id, clipped(&record.describe(), HIT_CHARS))
                 }
@@ -209,7 +211,7 @@ impl Turn<'_> {
         );
         let best =
             found.positions.iter().take(hits.len().min(1)).map(|&position| set.memories().all[position].id.clone());
-        let best: Vec<String> = best.filter(|id| self.session.known.insert(id.clone())).collect();
+        let best: Vec<MemoryId> = best.filter(|id| self.session.known.insert(id.to_string())).collect();
         if !best.is_empty() {
             self.host.project.note_use(&best, Use::Read)?;
         }

@@ -14,7 +14,7 @@ use crate::agent::context::escaped;
 pub use crate::agent::tools::arguments::Arguments;
 use crate::agent::tools::arguments::{Kind, Parameter, optional, required};
 use crate::agent::{PLAN_AGENT, Turn, approval, capped};
-use crate::error::{Error, Result};
+use crate::error::{Error, NextStep, Result};
 use crate::model::text::count;
 use crate::project::{Masked, OperationReport, Request};
 
@@ -175,12 +175,12 @@ pub fn result(outcome: Result<Value>) -> Value {
 
 /// The core's hints name commands; an agent has tools for the same.
 fn for_the_agent(error: &Error) -> String {
-    let tools = [
-        ("`meridian-tui task list`", "task-list"),
-        ("`meridian-tui memory list`", "memory_read"),
-        ("start it anyway with --force", "set force if the user says to start anyway"),
-    ];
-    tools.iter().fold(error.to_string(), |text, (command, tool)| text.replace(command, tool))
+    error.worded(|step| match step {
+        NextStep::ListTasks => "task-list",
+        NextStep::ListMemories => "memory_read",
+        NextStep::StartAnyway => "set force if the user says to start anyway",
+        NextStep::ChangeDependencies | NextStep::Repair => step.as_command(),
+    })
 }
 
 impl Turn<'_> {

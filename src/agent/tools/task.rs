@@ -3,13 +3,15 @@
 use crate::agent::tools::arguments::{PLAN, TASK_ID};
 use crate::agent::tools::{Arguments, RESULT_CHARS, entry};
 use crate::agent::{Turn, capped, clipped, context, gate, guard, summary};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::model::fields::Fields;
+use crate::model::id::TaskRef;
 use crate::model::memory::link::is_id;
 use crate::model::plan::{Plan, PlanState};
 use crate::model::query::{Query, Searched};
+use crate::model::task::keys::DEPENDENCY_KEYS;
 use crate::model::task::quick_add::NewTask;
-use crate::model::task::{DEPENDENCY_KEYS, Priority, Status, dependencies_under, is_placeholder};
+use crate::model::task::{Priority, Status, dependencies_under, is_placeholder};
 use crate::model::text::{accept_line, decode, squash};
 use crate::model::{fields, id, query};
 use crate::project::{ListEdit, OperationReport, Request, TaskEdit, TaskText};
@@ -82,13 +84,15 @@ fn is_task_id(text: &str) -> bool {
 
 /// All that a call asks for beside its plan, an argument at a time. The status is last, as it depends on the rest.
 fn other_parts(edit: &TaskEdit, text: &TaskText) -> Vec<(&'static str, TaskEdit, TaskText)> {
+    // The title and the priority are saved with the plan.
+    let TaskEdit { title: _, priority: _, status, kind, depends_on, stops_at_failing_checks: _ } = edit;
     let (no_edit, no_text) = (TaskEdit::default, TaskText::default);
     let mut parts = vec![
-        ("type", TaskEdit { kind: edit.kind.clone(), ..no_edit() }, no_text()),
-        ("the dependencies", TaskEdit { depends_on: edit.depends_on.clone(), ..no_edit() }, no_text()),
+        ("type", TaskEdit { kind: kind.clone(), ..no_edit() }, no_text()),
+        ("the dependencies", TaskEdit { depends_on: depends_on.clone(), ..no_edit() }, no_text()),
         ("taskBrief", no_edit(), TaskText { brief: text.brief.clone(), ..no_text() }),
         ("contextContent", no_edit(), TaskText { note: text.note.clone(), ..no_text() }),
-        ("status", TaskEdit { status: edit.status.clone(), ..no_edit() }, no_text()),
+        ("status", TaskEdit { status: status.clone(), ..no_edit() }, no_text()),
     ];
     parts.retain(|(_, edit, text)| *edit != no_edit() || *text != no_text());
     parts
@@ -96,7 +100,7 @@ fn other_parts(edit: &TaskEdit, text: &TaskText) -> Vec<(&'static str, TaskEdit,
 
 fn request(id: Option<&str>, edit: &TaskEdit, text: &TaskText, force: bool) -> Result<Request> {
     Ok(match id {
-        Some(id) => Request::UpdateTask { id: id.to_owned(), edit: edit.clone(), text: text.clone(), force },
+        Some(id) => Request::UpdateTask { id: id.into(), edit: edit.clone(), text: text.clone(), force },
         None => Request::CreateTask { task: new_task(edit, text)?, text: text.clone(), force },
     })
 }
@@ -141,7 +145,7 @@ impl Turn<'_> {
                 return Ok(None);
             }
         }
-        Ok(self.active_task().map(|task| task.id))
+        Ok(self.active_task().map(|task| task.id.to_string()))
     }
 
     /// Where a call with a plan is refused as a whole, this saves the plan and then whatever else it can.
@@ -162,7 +166,7 @@ impl Turn<'_> {
         let entry = TaskEdit { title, priority: edit.priority.clone(), ..TaskEdit::default() };
         let plan = TaskText { plan: text.plan.clone(), ..TaskText::default() };
         let mut report = self.change(tool, &request(id, &entry, &plan, force)?)?;
-        let id = report.subjects.join("");
+        let id = report.task().cloned().unwrap_or_default();
         for (name, edit, text) in parts {
             match self.perform(&request(Some(&id), &edit, &text, force)?) {
                 Ok(more) => {
@@ -189,17 +193,20 @@ impl Turn<'_> {
         };
         let edit = entry_edit(arguments, &brief, id.is_none())?;
         let namesakes = if id.is_some() { Vec::new() } else { self.open_tasks_titled(&new_task(&edit, &text)?.title) };
-        let id = id.or_else(|| self.task_meant(&namesakes, &text));
+        let id = id.or_else(|| self.task_meant(&namesakes, &text).map(|id| id.to_string()));
         let old_plan = id.as_ref().and_then(|id| self.task(id)).map(|task| self.plan(&task)).unwrap_or_default();
         let mut report = self.save(tool, id.as_deref(), (&edit, &text), arguments).map_err(|error| {
-            match error.cause.starts_with("there is no task") && id.as_ref().is_some_and(|id| error.cause.ends_with(id))
-            {
-                true => error.hint("leave taskId out to create a task, or call task-list for the ids"),
-                false => error,
+            // The missing task may also be one that it is to wait for.
+            let is_about_task_id = id.as_ref().is_some_and(|id| self.task(id).is_none());
+            if error.kind == ErrorKind::NoSuchTask && is_about_task_id {
+                error.hint("leave taskId out to create a task, or call task-list for the ids")
+            } else {
+                error
             }
         })?;
-        let task =
-            self.task(&report.subjects.join("")).ok_or_else(|| Error::new("the task was saved, but is gone again"))?;
+        let task = self
+            .task(&report.task().cloned().unwrap_or_default())
+            .ok_or_else(|| Error::new("the task was saved, but is gone again"))?;
 
         if id.is_none() {
             self.session.created_tasks.insert(task.id.clone());
@@ -258,7 +265,7 @@ impl Turn<'_> {
     }
 
     pub(super) fn archive_task(&mut self, tool: &str, arguments: &Arguments<'_>) -> Result<String> {
-        let report = self.change(tool, &Request::ArchiveTasks(vec![arguments.needed("taskId")?]))?;
+        let report = self.change(tool, &Request::ArchiveTasks(vec![TaskRef::new(arguments.needed("taskId")?)]))?;
         if let Some(active) = self.active_task() {
             self.note_activity(&active, &report.summary)?;
         }

@@ -5,15 +5,19 @@ use serde_json::Value;
 use crate::agent::Turn;
 use crate::model::fields;
 use crate::model::fields::Fields;
+use crate::model::id::TaskId;
 use crate::model::plan::{PlanState, is_blank, same_wording};
+use crate::model::task::keys::TaskKey;
 use crate::model::task::{Task, is_placeholder};
 use crate::project::TaskText;
 use crate::store::backlog::brief;
 use crate::store::backlog::folders::Folder;
 use crate::store::format::yaml;
 
-/// The keys that a brief has only as a copy of the backlog's.
-const MIRRORED_KEYS: [&str; 5] = ["id", "title", "status", "priority", "type"];
+/// Whether the backlog's value replaces whatever a brief is sent with.
+fn is_set_from_backlog(key: &str) -> bool {
+    TaskKey::of(key).is_some_and(|key| key.is_in_brief() && key != TaskKey::DependsOn)
+}
 
 /// The keys that a brief sets, as YAML or as prose.
 fn keys_of(text: &str) -> Fields {
@@ -28,7 +32,7 @@ fn overwrites(new: &Fields, old: &Fields) -> bool {
     new.iter().any(|(key, value)| {
         let written = fields::get(old, key).map(fields::flatten).unwrap_or_default();
         let is_filled = !written.is_empty() && !is_placeholder(&written);
-        is_filled && !MIRRORED_KEYS.contains(&key.as_str()) && written != fields::flatten(value)
+        is_filled && !is_set_from_backlog(key) && written != fields::flatten(value)
     })
 }
 
@@ -44,7 +48,7 @@ impl Turn<'_> {
     }
 
     /// A model that forgets the id of its task gives the title again, which is no reason for a second task.
-    pub(super) fn task_meant(&self, namesakes: &[Task], text: &TaskText) -> Option<String> {
+    pub(super) fn task_meant(&self, namesakes: &[Task], text: &TaskText) -> Option<TaskId> {
         let mut candidates = namesakes.iter().rev().filter(|task| self.is_own_task(&task.id));
         candidates.find(|task| !self.would_replace_unasked(task, text)).map(|task| task.id.clone())
     }

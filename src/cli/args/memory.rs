@@ -3,6 +3,7 @@
 use clap::{ArgGroup, Args, Subcommand};
 
 use crate::cli::args::{ListFormat, QUERY_HELP, QueryArgs, not_a_flag};
+use crate::model::id::MemoryRef;
 
 #[derive(Debug, Subcommand)]
 pub enum MemoryCommand {
@@ -44,9 +45,9 @@ pub enum MemoryCommand {
         archived: bool,
     },
     /// Show a memory, live or archived
-    Show(MemoryId),
+    Show(OneMemory),
     /// List a memory's earlier versions, oldest first
-    History(MemoryId),
+    History(OneMemory),
     /// Save a memory
     Add {
         /// Markdown, or - to read it from standard input
@@ -59,7 +60,7 @@ pub enum MemoryCommand {
     #[command(group = ArgGroup::new("change").required(true).multiple(true).args(["summary", "title", "tags", "links", "untag", "unlink", "supersedes"]))]
     Edit {
         #[command(flatten)]
-        memories: MemoryIds,
+        memories: SomeMemories,
         /// The new text, or - to read it from standard input
         #[arg(long, allow_hyphen_values = true, value_parser = not_a_flag)]
         summary: Option<String>,
@@ -73,28 +74,28 @@ pub enum MemoryCommand {
         unlink: Vec<String>,
         /// Archive this memory, whose place the edited one takes
         #[arg(long, value_name = "ID")]
-        supersedes: Vec<String>,
+        supersedes: Vec<MemoryRef>,
     },
     /// Take memories out of memory.jsonl, keeping them in the archive
     Archive {
         #[command(flatten)]
-        memories: MemoryIds,
+        memories: SomeMemories,
         /// Why they no longer hold
         #[arg(long)]
         reason: Option<String>,
     },
     /// Bring memories back from the archive
-    Restore(MemoryIds),
+    Restore(SomeMemories),
     /// Mark memories as the ones that matter most
-    Pin(MemoryIds),
+    Pin(SomeMemories),
     /// Remove that mark
-    Unpin(MemoryIds),
+    Unpin(SomeMemories),
     /// Record that you have read memories and keep them
-    Review(MemoryIds),
+    Review(SomeMemories),
     /// Replace several memories with a new one that has all their tags and links
     Merge {
         #[command(flatten)]
-        memories: MemoryIds,
+        memories: SomeMemories,
         /// The new text, or - for standard input; by default their summaries, joined
         #[arg(long, allow_hyphen_values = true, value_parser = not_a_flag)]
         summary: Option<String>,
@@ -102,7 +103,7 @@ pub enum MemoryCommand {
     /// Erase memories with their history, for a leaked secret; cannot be undone
     Purge {
         #[command(flatten)]
-        memories: MemoryIds,
+        memories: SomeMemories,
         /// Do not ask first
         #[arg(long)]
         yes: bool,
@@ -110,16 +111,16 @@ pub enum MemoryCommand {
 }
 
 #[derive(Debug, Args)]
-pub struct MemoryId {
+pub struct OneMemory {
     /// A memory, such as mem-0007 or 7
-    pub id: String,
+    pub id: MemoryRef,
 }
 
 #[derive(Debug, Args)]
-pub struct MemoryIds {
+pub struct SomeMemories {
     /// Memories, such as mem-0007 or 7
     #[arg(value_name = "ID", required = true)]
-    pub ids: Vec<String>,
+    pub ids: Vec<MemoryRef>,
 }
 
 #[derive(Debug, Args)]

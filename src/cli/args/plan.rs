@@ -3,14 +3,14 @@
 use clap::{Args, Subcommand};
 
 use crate::cli::args::not_a_flag;
-use crate::cli::args::task::TaskId;
+use crate::cli::args::task::OneTask;
 
 #[derive(Debug, Subcommand)]
 pub enum PlanCommand {
     /// Print a plan with its state and decisions
-    Show(TaskId),
+    Show(OneTask),
     /// Compare the plan, or its proposed amendment, with the approved text
-    Diff(TaskId),
+    Diff(OneTask),
     /// Approve and freeze the plan, or accept its proposed amendment
     Approve {
         #[command(flatten)]
@@ -28,7 +28,7 @@ pub enum PlanCommand {
     /// Comment on a line; the next approval or rejection takes the comments to the agent
     Comment {
         #[command(flatten)]
-        task: TaskId,
+        task: OneTask,
         /// Counted from 1, in the plan or its amendment
         line: usize,
         /// Empty text removes the comment
@@ -40,7 +40,7 @@ pub enum PlanCommand {
 #[derive(Debug, Args)]
 pub struct DecisionArgs {
     #[command(flatten)]
-    pub task: TaskId,
+    pub task: OneTask,
     /// Why, or what should change
     #[arg(long, allow_hyphen_values = true, value_parser = not_a_flag)]
     pub note: Option<String>,

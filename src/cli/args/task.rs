@@ -3,6 +3,7 @@
 use clap::{ArgGroup, Args, Subcommand};
 
 use crate::cli::args::{QUERY_HELP, QueryArgs, not_a_flag};
+use crate::model::id::TaskRef;
 use crate::model::task::{Priority, Status};
 
 #[derive(Debug, Subcommand)]
@@ -20,7 +21,7 @@ pub enum TaskCommand {
         archived: bool,
     },
     /// Show a task with its brief, log, dependencies and memories
-    Show(TaskId),
+    Show(OneTask),
     /// Add a task, with a folder made from the project's template
     #[command(after_help = "Example: meridian-tui task add \"Fix login\" --priority P1 --depends-on 12,13")]
     Add {
@@ -34,7 +35,7 @@ pub enum TaskCommand {
     #[command(group = ArgGroup::new("change").required(true).multiple(true).args(["title", "status", "priority", "depends_on", "kind"]))]
     Set {
         #[command(flatten)]
-        tasks: TaskIds,
+        tasks: SomeTasks,
         #[command(flatten)]
         fields: TaskFields,
     },
@@ -42,31 +43,31 @@ pub enum TaskCommand {
     #[command(group = ArgGroup::new("place").required(true))]
     Move {
         #[command(flatten)]
-        task: TaskId,
+        task: OneTask,
         /// Put it just before this task
         #[arg(long, value_name = "ID", group = "place")]
-        before: Option<String>,
+        before: Option<TaskRef>,
         /// Put it just after this task
         #[arg(long, value_name = "ID", group = "place")]
-        after: Option<String>,
+        after: Option<TaskRef>,
     },
     /// Append a dated note to a task's log
     Note {
         #[command(flatten)]
-        task: TaskId,
+        task: OneTask,
         /// Markdown, or - to read it from standard input
         #[arg(allow_hyphen_values = true, value_parser = not_a_flag)]
         text: String,
     },
     /// Move tasks and their folders to the archive
-    Archive(TaskIds),
+    Archive(SomeTasks),
     /// Bring tasks back from the archive
-    Restore(TaskIds),
+    Restore(SomeTasks),
     /// Make a task the active one in the running OpenCode session, or in the next
     Send {
         /// Such as TASK-014, or 14
         #[arg(required_unless_present = "cancel")]
-        id: Option<String>,
+        id: Option<TaskRef>,
         /// Which one, where several are running: its id, or the end of it
         #[arg(long, value_name = "ID")]
         session: Option<String>,
@@ -77,16 +78,16 @@ pub enum TaskCommand {
 }
 
 #[derive(Debug, Args)]
-pub struct TaskId {
+pub struct OneTask {
     /// A task, such as TASK-014 or 14
-    pub id: String,
+    pub id: TaskRef,
 }
 
 #[derive(Debug, Args)]
-pub struct TaskIds {
+pub struct SomeTasks {
     /// Tasks, such as TASK-014 or 14
     #[arg(value_name = "ID", required = true)]
-    pub ids: Vec<String>,
+    pub ids: Vec<TaskRef>,
 }
 
 #[derive(Debug, Args)]

@@ -1,33 +1,103 @@
 //! Who acts, and a line of the audit log.
 
+use serde::Serialize;
 use serde_json::Value;
 
 use crate::model::fields::Fields;
+use crate::model::id::TaskId;
 use crate::model::text::one_line;
 use crate::model::time::Time;
 use crate::model::{fields, id, time};
 
-/// OpenCode's names for the tools that change files, and for those that run commands.
-pub const EDIT_TOOLS: [&str; 4] = ["edit", "write", "patch", "apply_patch"];
-pub const SHELL_TOOLS: [&str; 2] = ["bash", "shell"];
 pub const PERSON: &str = "person";
-/// How a change made by one of the plugin's tools came about.
-pub const VIA_TOOL: &str = "tool";
-/// `opencode run --auto` answers prompts by itself, so an approval that came this way has to stay recognisable.
-pub const VIA_PROMPT: &str = "opencode-prompt";
 const SUMMARY_CHARS: usize = 300;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Actor {
     /// The agent's name; absent when a person acts.
     pub agent: Option<String>,
-    /// Such as `cli` or `dashboard`.
-    pub via: &'static str,
+    pub via: Via,
+}
+
+/// Where a change was made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Via {
+    CommandLine,
+    Dashboard,
+    /// One of the tools that an agent is given.
+    Tool,
+    /// A host can answer its prompts by itself, so an approval that came this way has to stay recognisable.
+    HostPrompt,
+    /// The task picker inside a host.
+    HostPicker,
+    /// A host's own undo or redo.
+    HostUndo,
+}
+
+impl Via {
+    /// As the audit log and the decision logs store it.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::CommandLine => "cli",
+            Self::Dashboard => "dashboard",
+            Self::Tool => "tool",
+            Self::HostPrompt => "opencode-prompt",
+            Self::HostPicker => "opencode-picker",
+            Self::HostUndo => "opencode-undo",
+        }
+    }
 }
 
 impl Actor {
     pub fn name(&self) -> &str {
         self.agent.as_deref().unwrap_or(PERSON)
+    }
+}
+
+/// A line as Meridian writes it. [`AuditEntry`] reads these, and those of other tools.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct AuditLine {
+    pub timestamp: String,
+    pub agent: String,
+    /// A host's tool, or the name of one of Meridian's own operations.
+    pub tool: String,
+    pub success: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub via: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub session: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub task: Option<TaskId>,
+    /// Whether Meridian refused the call.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub blocked: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub duration_ms: Option<u128>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub exit_code: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub summary: Option<String>,
+    #[serde(skip_serializing_if = "Value::is_null")]
+    pub args: Value,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub files: Option<Vec<String>>,
+    /// Its id in this machine's journal, where an agent changed something through Meridian.
+    #[serde(rename = "op", skip_serializing_if = "Option::is_none")]
+    pub operation: Option<String>,
+}
+
+impl AuditLine {
+    /// For something that went well.
+    pub fn new(at: Time, agent: &str, tool: &str) -> Self {
+        Self {
+            timestamp: time::stamp(at),
+            agent: agent.to_owned(),
+            tool: tool.to_owned(),
+            success: true,
+            ..Self::default()
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::model::id::{MemoryId, TaskId};
 use crate::model::time::Time;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -15,21 +16,21 @@ pub struct Metric {
 #[serde(tag = "event", rename_all = "snake_case")]
 pub enum MetricEvent {
     TaskOpened {
-        task: String,
+        task: TaskId,
     },
     TaskStarted {
-        task: String,
+        task: TaskId,
     },
     TaskClosed {
-        task: String,
+        task: TaskId,
         status: String,
     },
     TaskReopened {
-        task: String,
+        task: TaskId,
     },
     /// Its creation was undone.
     TaskRemoved {
-        task: String,
+        task: TaskId,
     },
     Renumbered {
         from: String,
@@ -37,16 +38,16 @@ pub enum MetricEvent {
     },
     /// A plan, or an amendment to one.
     PlanSubmitted {
-        task: String,
+        task: TaskId,
     },
     PlanDecided {
-        task: String,
+        task: TaskId,
     },
     MemoryAdded {
-        memory: String,
+        memory: MemoryId,
     },
     MemoryRemoved {
-        memory: String,
+        memory: MemoryId,
     },
     Prompted {
         session: String,

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::model::id::{MemoryId, TaskId};
 use crate::model::time::Time;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -10,9 +11,9 @@ pub struct Running {
     pub agent: String,
     /// How its first message began.
     pub topic: String,
-    pub task: Option<String>,
+    pub task: Option<TaskId>,
     /// The task whose plan holds its edits.
-    pub held_by: Option<String>,
+    pub held_by: Option<TaskId>,
     #[serde(rename = "busy")]
     pub is_busy: bool,
     pub last_action: String,
@@ -24,7 +25,7 @@ pub struct Running {
 /// A memory that a session was given without asking.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Recalled {
-    pub id: String,
+    pub id: MemoryId,
     pub why: String,
     pub chars: usize,
     /// Whether the session has been told that it was archived since.
@@ -43,7 +44,7 @@ impl Running {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SentTask {
-    pub task: String,
+    pub task: TaskId,
     /// Absent where it waits for the next session.
     pub session: Option<String>,
 }

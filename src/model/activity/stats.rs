@@ -6,6 +6,7 @@ use chrono::{NaiveDate, TimeDelta};
 use serde::Serialize;
 
 use crate::model::activity::metric::{Metric, MetricEvent};
+use crate::model::id::TaskId;
 use crate::model::memory::Memories;
 use crate::model::task::Status;
 use crate::model::time;
@@ -121,24 +122,30 @@ impl Stats {
     }
 
     fn follow_tasks(&mut self, metrics: &[Metric], is_within: impl Fn(Time) -> bool) -> Vec<Life> {
-        let mut lives: HashMap<&String, Life> = HashMap::new();
+        let mut lives: HashMap<TaskId, Life> = HashMap::new();
         for &Metric { timestamp, ref event } in metrics {
             match event {
-                MetricEvent::TaskOpened { task } => lives.entry(task).or_default().opened = Some(timestamp),
+                MetricEvent::TaskOpened { task } => lives.entry(task.clone()).or_default().opened = Some(timestamp),
                 MetricEvent::TaskStarted { task } => {
-                    _ = lives.entry(task).or_default().started.get_or_insert(timestamp)
+                    _ = lives.entry(task.clone()).or_default().started.get_or_insert(timestamp)
                 }
                 MetricEvent::TaskClosed { task, status } => {
-                    lives.entry(task).or_default().closed = Some((timestamp, Status::read(status) == Status::Done))
+                    lives.entry(task.clone()).or_default().closed =
+                        Some((timestamp, Status::read(status) == Status::Done))
                 }
-                MetricEvent::TaskReopened { task } => lives.entry(task).or_default().closed = None,
+                MetricEvent::TaskReopened { task } => lives.entry(task.clone()).or_default().closed = None,
                 MetricEvent::TaskRemoved { task } => _ = lives.remove(task),
-                MetricEvent::Renumbered { from, to } => _ = lives.remove(from).map(|life| lives.insert(to, life)),
+                MetricEvent::Renumbered { from, to } => {
+                    if let Some(life) = lives.remove(from.as_str()) {
+                        lives.insert(TaskId::new(to), life);
+                    }
+                }
                 MetricEvent::PlanSubmitted { task } => {
-                    _ = lives.entry(task).or_default().submitted.get_or_insert(timestamp)
+                    _ = lives.entry(task.clone()).or_default().submitted.get_or_insert(timestamp)
                 }
                 MetricEvent::PlanDecided { task } => {
-                    let submitted = lives.entry(task).or_default().submitted.take().filter(|_| is_within(timestamp));
+                    let submitted =
+                        lives.entry(task.clone()).or_default().submitted.take().filter(|_| is_within(timestamp));
                     self.approval.0.extend(submitted.map(|from| seconds(from, timestamp)));
                 }
                 _ => {}
@@ -180,19 +187,22 @@ fn memory_changes(metrics: &[Metric], memories: &Memories) -> Vec<(Time, i64)> {
     for Metric { timestamp, event } in metrics {
         match event {
             MetricEvent::MemoryAdded { memory } => {
-                recorded.insert(memory);
+                recorded.insert(memory.as_str());
                 changes.push((*timestamp, 1));
             }
             MetricEvent::MemoryRemoved { memory } => {
-                let saved = recorded.insert(memory).then(|| memories.find(memory).ok()?.time).flatten();
+                let saved = recorded.insert(memory.as_str()).then(|| memories.find(memory).ok()?.time).flatten();
                 changes.extend(saved.map(|time| (time, 1)).into_iter().chain([(*timestamp, -1)]));
             }
-            MetricEvent::Renumbered { from, to } if recorded.remove(from) => _ = recorded.insert(to),
+            MetricEvent::Renumbered { from, to } if recorded.remove(from.as_str()) => _ = recorded.insert(to.as_str()),
             _ => {}
         }
     }
     changes.extend(
-        memories.live().filter(|memory| !recorded.contains(&memory.id)).filter_map(|memory| Some((memory.time?, 1))),
+        memories
+            .live()
+            .filter(|memory| !recorded.contains(memory.id.as_str()))
+            .filter_map(|memory| Some((memory.time?, 1))),
     );
     changes.sort_unstable();
     changes

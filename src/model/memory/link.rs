@@ -61,6 +61,11 @@ impl Backlinks {
     /// Those that may link to the task: every way to write its name keeps its number.
     pub fn to_number_of(&self, memories: &[Memory], task: &Task) -> Vec<usize> {
         let by_number = self.by_task_number.get_or_init(|| group(memories, |link| task_name(link).map(id::number)));
-        each_once([&task.id].into_iter().chain(&task.named_folder).filter_map(|name| by_number.get(&id::number(name))))
+        each_once(
+            [task.id.as_str()]
+                .into_iter()
+                .chain(task.named_folder.as_deref())
+                .filter_map(|name| by_number.get(&id::number(name))),
+        )
     }
 }

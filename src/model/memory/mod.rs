@@ -14,10 +14,10 @@ use std::sync::Arc;
 use chrono::NaiveDate;
 use serde_json::Value;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, NextStep, Remedy, Result};
 use crate::model::activity::audit::PERSON;
 use crate::model::fields::Fields;
-use crate::model::id::Directory;
+use crate::model::id::{Directory, MemoryId};
 use crate::model::memory::link::Backlinks;
 pub use crate::model::memory::sections::{Section, sections};
 use crate::model::task::Task;
@@ -33,7 +33,7 @@ const LABEL_COLUMNS: usize = 80;
 /// What one line says. Readings of a file share it while the line stays the same.
 #[derive(Debug)]
 pub struct Content {
-    pub id: String,
+    pub id: MemoryId,
     pub time: Option<Time>,
     /// The day of `time` on this machine.
     pub day: Option<NaiveDate>,
@@ -50,12 +50,18 @@ pub struct Content {
 pub struct Memory {
     content: Arc<Content>,
     pub line: usize,
-    /// Whether it waits in `memory-pending.jsonl`, where no agent sees it.
-    pub is_pending: bool,
+    pub state: MemoryState,
     /// See [`crate::model::memory::usage`]. It is 0 until the usage figures have been read.
     pub usefulness: f64,
-    /// Present on a line of the archive.
-    pub record: Option<ArchiveRecord>,
+}
+
+/// Which file a memory's line is in.
+#[derive(Clone, Debug)]
+pub enum MemoryState {
+    Live,
+    /// It waits in `memory-pending.jsonl`, where no agent sees it.
+    Pending,
+    Archived(ArchiveRecord),
 }
 
 impl Deref for Memory {
@@ -123,7 +129,7 @@ impl Content {
         };
         let time = fields::text(&fields, "timestamp").and_then(|text| time::parse(&text));
         Some(Self {
-            id: fields::text(&fields, "id")?,
+            id: MemoryId::new(fields::text(&fields, "id")?),
             day: time.map(|time| time::local(time).date()),
             title: fields::text(&fields, "title"),
             tags: fields::words(&fields, "tags"),
@@ -147,7 +153,26 @@ impl Content {
 
 impl Memory {
     pub fn new(content: Arc<Content>, line: usize) -> Self {
-        Self { content, line, is_pending: false, usefulness: 0.0, record: None }
+        Self { content, line, state: MemoryState::Live, usefulness: 0.0 }
+    }
+
+    pub fn is_live(&self) -> bool {
+        matches!(self.state, MemoryState::Live)
+    }
+
+    pub fn is_pending(&self) -> bool {
+        matches!(self.state, MemoryState::Pending)
+    }
+
+    pub fn is_archived(&self) -> bool {
+        matches!(self.state, MemoryState::Archived(_))
+    }
+
+    pub fn archive_record(&self) -> Option<&ArchiveRecord> {
+        match &self.state {
+            MemoryState::Archived(record) => Some(record),
+            MemoryState::Live | MemoryState::Pending => None,
+        }
     }
 
     pub fn source(&self) -> Option<String> {
@@ -155,7 +180,7 @@ impl Memory {
     }
 
     pub fn is_purged(&self) -> bool {
-        self.record.as_ref().is_some_and(|record| record.kind == RecordKind::Purged)
+        self.archive_record().is_some_and(|record| record.kind == RecordKind::Purged)
     }
 
     pub fn is_reviewed(&self) -> bool {
@@ -163,7 +188,7 @@ impl Memory {
     }
 
     pub fn awaits_review(&self) -> bool {
-        self.is_pending || (self.record.is_none() && !self.is_reviewed() && self.source().as_deref() == Some("agent"))
+        self.is_pending() || (!self.is_archived() && !self.is_reviewed() && self.source().as_deref() == Some("agent"))
     }
 
     /// Whether it holds a person's correction of how the agent works. An agent's word for that needs a review.
@@ -178,7 +203,7 @@ impl Memory {
     /// An agent's change to such a memory waits for a person. Only what agents alone wrote is theirs to change.
     pub fn is_guarded(&self) -> bool {
         // One that is pending has its pin from the memory that it is to replace.
-        self.is_persons_text() || (!self.is_pending && (self.pinned || self.source().as_deref() != Some("agent")))
+        self.is_persons_text() || (!self.is_pending() && (self.pinned || self.source().as_deref() != Some("agent")))
     }
 
     /// The more useful first, and a person's corrections before all.
@@ -187,18 +212,18 @@ impl Memory {
     }
 
     /// The ids of the memories that it takes the place of.
-    pub fn supersedes(&self) -> Vec<String> {
-        fields::words(&self.fields, "supersedes")
+    pub fn supersedes(&self) -> Vec<MemoryId> {
+        fields::words(&self.fields, "supersedes").into_iter().map(MemoryId::new).collect()
     }
 
     /// Whatever sets it apart from an ordinary live memory, in words.
     pub fn states(&self) -> Vec<&'static str> {
         let states = [
-            (self.record.is_some(), "archived"),
+            (self.is_archived(), "archived"),
             (self.pinned, "pinned"),
             (self.is_correction(), "correction"),
-            (self.is_pending, "pending"),
-            (self.awaits_review() && !self.is_pending, "unreviewed"),
+            (self.is_pending(), "pending"),
+            (self.awaits_review() && !self.is_pending(), "unreviewed"),
             (self.is_reviewed(), "reviewed"),
         ];
         states.into_iter().filter_map(|(applies, state)| applies.then_some(state)).collect()
@@ -246,7 +271,7 @@ impl Memory {
         let others = self.fields.iter().filter(|(key, _)| fields::get(&json, key).is_none());
         let others: Vec<_> = others.map(|(key, value)| (key.clone(), value.clone())).collect();
         json.extend(others);
-        json.extend(self.is_pending.then(|| ("pending".to_owned(), true.into())));
+        json.extend(self.is_pending().then(|| ("pending".to_owned(), true.into())));
         json
     }
 }
@@ -310,14 +335,14 @@ impl Memories {
             Some((fields::text(&memory.fields, "imported_id")?.to_lowercase(), position))
         };
         // Of several, the last one that is live.
-        let (live, gone): (Vec<_>, Vec<_>) = all.iter().enumerate().partition(|(_, memory)| memory.record.is_none());
+        let (live, gone): (Vec<_>, Vec<_>) = all.iter().enumerate().partition(|(_, memory)| !memory.is_archived());
         let former_ids = gone.into_iter().chain(live).filter_map(former).collect();
         let identities = id::identities(all.iter().map(|memory| memory.id.as_str()), |own| directory.is_shared(own));
         Self { all, history, identities, is_partial: false, directory, former_ids, backlinks: Backlinks::default() }
     }
 
     pub fn live(&self) -> std::slice::Iter<'_, Memory> {
-        self.all[..self.all.partition_point(|memory| memory.record.is_none() && !memory.is_pending)].iter()
+        self.all[..self.all.partition_point(|memory| memory.is_live())].iter()
     }
 
     /// The live ones that link to a file or to a folder above it, the most useful first.
@@ -368,9 +393,9 @@ impl Memories {
             [] if self.was_purged(typed) => Err(Error::new(format!("{typed} was purged"))
                 .hint("`meridian-tui doctor` looks for what a purge in another clone has left here")),
             [] => Err(Error::new(format!("there is no memory {typed}")).hint(if self.is_partial {
-                crate::model::fault::PARTLY_READ
+                Remedy::from(crate::model::fault::PARTLY_READ)
             } else {
-                "`meridian-tui memory list` shows the ids"
+                Remedy::with_step("", NextStep::ListMemories, " shows the ids")
             })),
             [first, rest @ ..] if rest.iter().all(|other| other.id.eq_ignore_ascii_case(&first.id)) => Ok(first),
             several => {

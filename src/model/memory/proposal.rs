@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::model::id::MemoryId;
 use crate::model::memory::Memory;
 use crate::model::plan::fingerprint;
 use crate::model::{fields, time};
@@ -15,14 +16,14 @@ pub enum ProposedChange {
         is_correction: bool,
     },
     /// Older, then newer.
-    Merge([String; 2]),
+    Merge([MemoryId; 2]),
     /// Without `to`, the link goes.
     Relink {
-        id: String,
+        id: MemoryId,
         from: String,
         to: Option<String>,
     },
-    Archive(String),
+    Archive(MemoryId),
     Respell {
         tags: Vec<String>,
         to: String,
@@ -30,7 +31,7 @@ pub enum ProposedChange {
 }
 
 impl ProposedChange {
-    pub fn memories(&self) -> &[String] {
+    pub fn memories(&self) -> &[MemoryId] {
         match self {
             Self::Merge(ids) => ids,
             Self::Relink { id, .. } | Self::Archive(id) => std::slice::from_ref(id),

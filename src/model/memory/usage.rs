@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 
+use crate::model::id::MemoryId;
 use crate::model::memory::Memory;
 use crate::model::time::Time;
 use crate::model::{fields, time};
@@ -40,7 +41,7 @@ pub struct Record {
 pub struct Usage {
     /// When counting began. What happened before is unknown, not unused.
     pub since: Option<Time>,
-    pub memories: BTreeMap<String, Record>,
+    pub memories: BTreeMap<MemoryId, Record>,
 }
 
 fn faded(value: f64, since: Option<Time>, now: Time) -> f64 {
@@ -50,8 +51,8 @@ fn faded(value: f64, since: Option<Time>, now: Time) -> f64 {
 }
 
 impl Usage {
-    pub fn note(&mut self, id: &str, how: Use, now: Time) {
-        let record = self.memories.entry(id.to_owned()).or_default();
+    pub fn note(&mut self, id: &MemoryId, how: Use, now: Time) {
+        let record = self.memories.entry(id.clone()).or_default();
         let points = faded(record.points, record.at, now);
         record.points = match how {
             Use::Recalled => points + 0.1,

@@ -11,7 +11,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 use serde::{Deserialize, Serialize};
 
-use crate::model::activity::audit::{PERSON, VIA_PROMPT};
+use crate::model::activity::audit::{PERSON, Via};
 use crate::model::fault::Fault;
 pub use crate::model::plan::fingerprint::{comparable, fingerprint, is_blank};
 pub use crate::model::plan::steps::{Step, keep_ticks};
@@ -199,7 +199,7 @@ impl Decision {
 
     /// Such as `approved by person at OpenCode's prompt`.
     pub fn describe(&self) -> String {
-        let via = if self.via == VIA_PROMPT { " at OpenCode's prompt" } else { "" };
+        let via = if self.via == Via::HostPrompt.as_str() { " at OpenCode's prompt" } else { "" };
         format!("{} by {}{via}", self.decision.label(), self.by)
     }
 
@@ -343,7 +343,8 @@ impl Plan {
         let ticked = steps.iter().filter(|step| step.is_ticked).count();
         let latest =
             || self.standing().find(|record| matches!(record.decision, Verdict::Approved | Verdict::Confirmed));
-        let is_unconfirmed = state == PlanState::Approved && latest().is_some_and(|record| record.via == VIA_PROMPT);
+        let is_unconfirmed =
+            state == PlanState::Approved && latest().is_some_and(|record| record.via == Via::HostPrompt.as_str());
         PlanSummary { state, ticked, steps: steps.len(), is_unconfirmed }
     }
 }

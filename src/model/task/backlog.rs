@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::error::{Error, Result};
-use crate::model::id::Directory;
+use crate::error::{Error, ErrorKind, NextStep, Remedy, Result};
+use crate::model::id::{Directory, TaskId};
 use crate::model::task::graph::Graph;
 use crate::model::task::{Place, Status, Task};
 use crate::model::text::truncate;
@@ -114,11 +114,14 @@ impl Backlog {
     /// The task to show for an id; of two with that id, the first.
     pub fn find(&self, typed: &str) -> Result<usize> {
         match self.candidates(typed).as_slice() {
-            [] => Err(Error::new(format!("there is no task {typed}")).hint(if self.is_partial {
-                fault::PARTLY_READ
-            } else {
-                "`meridian-tui task list` shows the ids"
-            })),
+            [] => {
+                let hint = if self.is_partial {
+                    Remedy::from(fault::PARTLY_READ)
+                } else {
+                    Remedy::with_step("", NextStep::ListTasks, " shows the ids")
+                };
+                Err(Error::new(format!("there is no task {typed}")).hint(hint).kind(ErrorKind::NoSuchTask))
+            }
             [first, rest @ ..] if rest.iter().all(|&other| self.same_id(*first, other)) => Ok(*first),
             several => {
                 let labels: Vec<String> = several.iter().map(|&position| self.label(position)).collect();
@@ -148,6 +151,10 @@ impl Backlog {
 
     fn same_id(&self, left: usize, right: usize) -> bool {
         self.tasks[left].id.eq_ignore_ascii_case(&self.tasks[right].id)
+    }
+
+    pub fn task_ids(&self, positions: &[usize]) -> Vec<TaskId> {
+        positions.iter().map(|&position| self.tasks[position].id.clone()).collect()
     }
 
     pub fn ids(&self, positions: &[usize]) -> Vec<&str> {

@@ -5,6 +5,7 @@ pub mod checks;
 pub mod code;
 pub mod evidence;
 pub mod graph;
+pub mod keys;
 pub mod log;
 pub mod quick_add;
 pub mod subgraph;
@@ -15,10 +16,14 @@ use std::sync::Arc;
 use crate::error::{Error, Result};
 use crate::model::fields;
 use crate::model::fields::Fields;
+use crate::model::id::TaskId;
 use crate::model::plan::PlanSummary;
+use crate::model::task::keys::{DEPENDENCY_KEYS, TaskKey};
+use crate::model::task::quick_add::NewTask;
 use crate::model::text::{one_line, squash};
 
-pub const DEPENDENCY_KEYS: [&str; 3] = ["depends_on", "dependencies", "blocked_by"];
+/// Other tools' keys, which serve where an entry has no title.
+const TITLE_STAND_INS: [&str; 3] = ["name", "summary", "description"];
 pub const TYPES: [&str; 4] = ["feature", "bugfix", "refactor", "spike"];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -135,7 +140,7 @@ pub enum Place {
 
 #[derive(Clone, Debug)]
 pub struct Task {
-    pub id: String,
+    pub id: TaskId,
     pub title: String,
     pub status: Status,
     pub priority: Priority,
@@ -155,9 +160,9 @@ pub struct Task {
 }
 
 impl Task {
-    pub fn read(id: String, fields: Arc<Fields>, place: Place, line: Option<usize>) -> Self {
-        let text = |key| fields::text(&fields, key);
-        let title = ["title", "name", "summary", "description"].into_iter().find_map(text);
+    pub fn read(id: TaskId, fields: Arc<Fields>, place: Place, line: Option<usize>) -> Self {
+        let stand_in = || TITLE_STAND_INS.iter().find_map(|key| fields::text(&fields, key));
+        let title = TaskKey::Title.text_in(&fields).or_else(stand_in);
         let mut depends_on: Vec<String> = Vec::new();
         for dependency in DEPENDENCY_KEYS.iter().flat_map(|key| dependencies_under(&fields, key)) {
             if !depends_on.iter().any(|known| known.eq_ignore_ascii_case(&dependency)) {
@@ -165,13 +170,13 @@ impl Task {
             }
         }
         Self {
-            title: title.map_or_else(|| id.clone(), |title| one_line(&title)),
-            status: text("status").map_or(Status::Todo, |word| Status::read(&word)),
-            priority: text("priority").map_or(Priority::Unset, |word| Priority::read(&word)),
-            kind: text("type"),
-            tags: fields::words(&fields, "tags"),
+            title: title.map_or_else(|| id.to_string(), |title| one_line(&title)),
+            status: TaskKey::Status.text_in(&fields).map_or(Status::Todo, |word| Status::read(&word)),
+            priority: TaskKey::Priority.text_in(&fields).map_or(Priority::Unset, |word| Priority::read(&word)),
+            kind: TaskKey::Type.text_in(&fields),
+            tags: fields::words(&fields, TaskKey::Tags.name()),
             folder: None,
-            named_folder: named_folder(&fields).filter(|name| *name != id).map(str::to_owned),
+            named_folder: named_folder(&fields).filter(|name| *name != id.as_str()).map(str::to_owned),
             plan: PlanSummary::default(),
             id,
             depends_on,
@@ -181,9 +186,9 @@ impl Task {
         }
     }
 
-    pub fn as_new(&self) -> crate::model::task::quick_add::NewTask {
+    pub fn as_new(&self) -> NewTask {
         let Self { title, status, priority, kind, depends_on, .. } = self.clone();
-        crate::model::task::quick_add::NewTask { title, status, priority, kind, depends_on }
+        NewTask { title, status, priority, kind, depends_on }
     }
 
     /// An archived task holds nothing up, whatever status it left with.
@@ -193,15 +198,12 @@ impl Task {
 
     /// The entry's keys that have no place of their own on screen, such as `phase` or `estimated_minutes`.
     pub fn other_fields(&self) -> impl Iterator<Item = (&String, &serde_json::Value)> {
-        const SHOWN: [&str; 7] = ["id", "title", "status", "priority", "type", "tags", "path"];
-        self.fields
-            .iter()
-            .filter(|(key, _)| !SHOWN.iter().chain(&DEPENDENCY_KEYS).any(|own| fields::same_key(own, key)))
+        self.fields.iter().filter(|(key, _)| TaskKey::of(key).is_none())
     }
 }
 
 fn named_folder(fields: &Fields) -> Option<&str> {
-    fields::get(fields, "path")?.as_str()?.trim_end_matches(['/', '\\']).rsplit(['/', '\\']).next()
+    fields::get(fields, TaskKey::Path.name())?.as_str()?.trim_end_matches(['/', '\\']).rsplit(['/', '\\']).next()
 }
 
 /// People write `none` or a dash where they mean an empty list.

@@ -4,7 +4,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use crate::error::Result;
+use crate::error::{NextStep, Remedy, Result};
 use crate::merge::markers;
 use crate::merge::purges::{Purges, without_lines};
 use crate::merge::repair::Repair;
@@ -62,7 +62,7 @@ pub fn examine(store: &Store, backlog: &Backlog, memories: &Memories, faults: &m
         faults.iter().filter(|fault| fault.kind == FaultKind::ConflictMarker).map(|fault| fault.file.clone()).collect();
     for fault in faults.iter_mut().filter(|fault| fault.kind == FaultKind::DuplicateId && !fault.fixable) {
         if conflicted.contains(&fault.file) {
-            fault.hint = "resolve this file's conflicts first; these may be their two sides".to_owned();
+            fault.hint = "resolve this file's conflicts first; these may be their two sides".into();
         } else if let Some(repair) = repairs.get(&(fault.file.clone(), fault.line)) {
             *fault = fault.clone().fixed_by(repair);
         }
@@ -82,7 +82,7 @@ fn examine_markers(store: &Store, path: &str, faults: &mut [Fault]) {
         if is_fixable {
             *fault = fault.clone().fixed_by(MERGES_BY_ENTRY);
         } else if is_large {
-            fault.hint = format!("try `meridian-tui doctor --fix`; if they stay, {}", fault.hint);
+            fault.hint = Remedy::with_step("try ", NextStep::Repair, format!("; if they stay, {}", fault.hint));
         }
     }
 }
@@ -105,7 +105,7 @@ fn examine_stop(unmerged: &Unmerged, faults: &mut Vec<Fault>) {
 }
 
 fn at_memory(memory: &Memory, message: String) -> Fault {
-    let file = match (&memory.record, memory.is_pending) {
+    let file = match (memory.archive_record(), memory.is_pending()) {
         (Some(_), _) => MEMORY_ARCHIVE,
         (None, true) => MEMORY_PENDING,
         (None, false) => MEMORY,
@@ -156,7 +156,7 @@ fn hidden_in_the_archive(memories: &Memories) -> Vec<&Memory> {
     let mut hidden = Vec::new();
     for old in memories.history.iter().rev() {
         let is_last_version = seen.insert((&old.id, old.time));
-        let is_archived = old.record.as_ref().is_some_and(|record| record.kind == RecordKind::Archived);
+        let is_archived = old.archive_record().is_some_and(|record| record.kind == RecordKind::Archived);
         if !is_last_version || !is_archived || old.time.is_none() {
             continue;
         }
@@ -186,7 +186,7 @@ fn resurrected(memories: &Memories) -> Vec<&Memory> {
     for (position, memory) in memories.live().enumerate() {
         let Some(versions) = versions.get(memory.id.as_str()) else { continue };
         let is_copy = |old: &Memory, kind: RecordKind| {
-            old.record.as_ref().is_some_and(|record| record.kind == kind)
+            old.archive_record().is_some_and(|record| record.kind == kind)
                 && without_archive_keys(&old.stored()) == memory.stored()
         };
         let last = versions.iter().rfind(|old| old.time == memory.time);
@@ -209,11 +209,11 @@ fn resurrected(memories: &Memories) -> Vec<&Memory> {
 
 fn purged_but_present(memories: &Memories) -> Vec<Fault> {
     let purges = Purges::among(memories.history.iter().map(|record| &record.fields));
-    let current = memories.all.iter().filter(|memory| memory.record.is_none());
+    let current = memories.all.iter().filter(|memory| !memory.is_archived());
     let mut faults = Vec::new();
     for memory in current.chain(&memories.history).filter(|memory| purges.covers(&memory.fields)) {
         let fault = at_memory(memory, format!("{} was purged, and has come back", memory.id));
-        faults.push(if memory.record.is_some() || purges.surely_covers(&memory.fields) {
+        faults.push(if memory.is_archived() || purges.surely_covers(&memory.fields) {
             fault.fixed_by("erases it again")
         } else {
             fault.hint(format!(

@@ -11,7 +11,8 @@ use crate::model::memory::Memories;
 use crate::model::memory::link::task_name;
 use crate::model::plan::PlanState;
 use crate::model::task::backlog::Backlog;
-use crate::model::task::{DEPENDENCY_KEYS, Place, Priority, Status, Task, is_placeholder};
+use crate::model::task::keys::DEPENDENCY_KEYS;
+use crate::model::task::{Place, Priority, Status, Task, is_placeholder};
 use crate::model::{fault, fields};
 use crate::project::{MemorySet, Project, TaskSet};
 use crate::store::backlog::brief;
@@ -154,7 +155,8 @@ fn postpone_repairs(faults: &mut [Fault]) {
             false => (backlog && fault.kind != FaultKind::Unreadable, BACKLOG),
         };
         if waits {
-            (fault.fixable, fault.hint) = (false, format!("mend {file} first"));
+            fault.fixable = false;
+            fault.hint = format!("mend {file} first").into();
         }
     }
 }

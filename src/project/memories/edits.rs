@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use crate::error::{Error, Result};
 use crate::model::activity::audit::PERSON;
+use crate::model::id::{MemoryId, MemoryRef};
 use crate::model::memory::proposal::{BASED_ON, based_on, has_changed_since, version_of};
 use crate::model::memory::{Memories, Memory, wording};
 use crate::model::text::MAX_TEXT_CHARS;
@@ -85,7 +86,13 @@ fn key_edits(
         edits.extend((is_agent && memory.is_reviewed()).then_some(("reviewed_at", None, "")));
     }
     let mut supersedes = memory.supersedes();
-    supersedes.extend(edit.supersedes.iter().filter(|id| !memory.supersedes().contains(id)).cloned());
+    for id in &edit.supersedes {
+        // These have been made whole by now.
+        let id = MemoryId::new(id.as_str());
+        if !supersedes.contains(&id) {
+            supersedes.push(id);
+        }
+    }
     if supersedes != memory.supersedes() {
         edits.push(("supersedes", Some(supersedes.into()), "Updated"));
     }
@@ -94,13 +101,13 @@ fn key_edits(
         Some(false) => edits.push(("pinned", None, "Unpinned")),
         None => {}
     }
-    if edit.reviewed && (memory.is_pending || !memory.is_reviewed()) {
+    if edit.reviewed && (memory.is_pending() || !memory.is_reviewed()) {
         edits.push(("reviewed_at", Some(now.into()), "Reviewed"));
     }
     Ok(edits)
 }
 
-pub fn edit(tx: &mut Transaction<'_>, ids: &[String], edit: &MemoryEdit) -> Result<OperationReport> {
+pub fn edit(tx: &mut Transaction<'_>, ids: &[MemoryRef], edit: &MemoryEdit) -> Result<OperationReport> {
     let loaded = tx.store.load_memories();
     let memories = find_live(&loaded.memories, ids)?;
     let replaced = find_live(&loaded.memories, &edit.supersedes)?;
@@ -114,7 +121,8 @@ pub fn edit(tx: &mut Transaction<'_>, ids: &[String], edit: &MemoryEdit) -> Resu
         add: whole(&edit.links.add)?,
         remove: whole(&edit.links.remove)?,
     };
-    let edit = &MemoryEdit { supersedes: ids_of(&replaced), links, ..edit.clone() };
+    let edit =
+        &MemoryEdit { supersedes: ids_of(&replaced).iter().map(MemoryRef::from).collect(), links, ..edit.clone() };
     let (mut action, mut proposals, mut proposed_for) = ("Nothing to change in", Vec::new(), Vec::new());
     let replaces_guarded = tx.actor.agent.is_some() && replaced.iter().any(|old| old.is_guarded());
     for memory in &memories {
@@ -125,9 +133,9 @@ pub fn edit(tx: &mut Transaction<'_>, ids: &[String], edit: &MemoryEdit) -> Resu
             return Err(Error::new(format!("{} is the user's to pin or unpin", memory.id))
                 .hint("tell them what you would change"));
         }
-        let is_rewrite = ["summary", "title"].contains(first) && !memory.is_pending;
+        let is_rewrite = ["summary", "title"].contains(first) && !memory.is_pending();
         let must_wait = replaces_guarded || (is_rewrite && pending::destination(tx, &[]) != list);
-        if is_guarded || (must_wait && !memory.is_pending) {
+        if is_guarded || (must_wait && !memory.is_pending()) {
             let all_replaced = [&[*memory], &replaced[..]].concat();
             proposals.push(propose(tx, &loaded.memories, memory, edit, &all_replaced)?);
             proposed_for.extend(ids_of(&all_replaced));
@@ -143,10 +151,10 @@ pub fn edit(tx: &mut Transaction<'_>, ids: &[String], edit: &MemoryEdit) -> Resu
                 None => json_line::remove(&mut line, key),
             }
         }
-        let is_kept = memory.is_pending && edit.reviewed;
+        let is_kept = memory.is_pending() && edit.reviewed;
         if is_kept {
             json_line::remove(&mut line, BASED_ON);
-        } else if memory.is_pending && !replaced.is_empty() {
+        } else if memory.is_pending() && !replaced.is_empty() {
             let mut versions = based_on(memory);
             let added = replaced.iter().filter(|old| !memory.supersedes().contains(&old.id));
             versions.extend(added.map(|old| version_of(old)));
@@ -156,7 +164,7 @@ pub fn edit(tx: &mut Transaction<'_>, ids: &[String], edit: &MemoryEdit) -> Resu
         if !is_kept || *first != "reviewed_at" {
             let change = Change::Replace {
                 list,
-                id: memory.id.clone(),
+                id: memory.id.to_string(),
                 before: before.into(),
                 after: line.clone().into_bytes().into(),
             };
@@ -174,7 +182,7 @@ pub fn edit(tx: &mut Transaction<'_>, ids: &[String], edit: &MemoryEdit) -> Resu
     }
     let mut report = OperationReport::new(format!("{action} {}", name_all(&ids, "memory")), ids.clone());
     // One that is pending archives what it supersedes when it is kept.
-    if !edit.reviewed && memories.iter().any(|memory| memory.is_pending) {
+    if !edit.reviewed && memories.iter().any(|memory| memory.is_pending()) {
         return Ok(OperationReport { is_pending: true, ..report });
     }
     for old in replaced {
@@ -191,7 +199,7 @@ fn propose(
     memory: &Memory,
     edit: &MemoryEdit,
     replaced: &[&Memory],
-) -> Result<String> {
+) -> Result<MemoryId> {
     let new = NewMemory {
         summary: edit.summary.clone().unwrap_or(memory.summary.clone()),
         title: edit.title.clone().or(memory.title.clone()).filter(|title| !title.trim().is_empty()),
@@ -200,7 +208,7 @@ fn propose(
         is_correction: memory.is_correction(),
     };
     let earlier = all.all.iter().find(|other| {
-        other.is_pending
+        other.is_pending()
             && other.supersedes() == ids_of(replaced)
             && !replaced.iter().any(|old| has_changed_since(old, other))
             && wording(&other.summary) == wording(&new.summary)

@@ -5,10 +5,11 @@ use std::collections::{HashMap, HashSet};
 use serde_json::Value;
 
 use crate::error::{Error, Result};
+use crate::model::id::MemoryId;
 use crate::model::memory::proposal::{Proposal, ProposedChange};
 use crate::model::memory::{Memories, Memory, RecordKind, wording};
 use crate::model::text::{MAX_LINE_CHARS, accept_line, count, one_line, truncate};
-use crate::model::{id, secrets, time};
+use crate::model::{secrets, time};
 use crate::project::memories::{new_line, next_number, put_last};
 use crate::project::{Masked, NewMemory, OperationReport, Project};
 use crate::store::MEMORY_ARCHIVE;
@@ -28,7 +29,7 @@ impl<'a> Import<'a> {
     /// One that was edited or archived since an earlier import stays as it is. One that an undo took away comes again.
     fn of(foreign: &'a [Foreign], memories: &Memories) -> Self {
         let was_undone = |id: &str| {
-            memories.find(id).ok().and_then(|memory| memory.record.as_ref()?.reason.as_deref())
+            memories.find(id).ok().and_then(|memory| memory.archive_record()?.reason.as_deref())
                 == Some(Direction::Undo.verb())
         };
         let stored = memories.all.iter().chain(&memories.history).filter(|memory| !was_undone(&memory.id));
@@ -82,10 +83,10 @@ pub fn import(tx: &mut Transaction<'_>, foreign: &[Foreign]) -> Result<Operation
     let memories = tx.store.load_memories().memories;
     let import = Import::of(foreign, &memories);
     let numbers = (next_number(tx)?..).take(import.new.len());
-    let ids: Vec<String> = numbers.map(|number| tx.new_id(id::memory(number))).collect();
-    let renamed: HashMap<&String, &String> =
+    let ids: Vec<MemoryId> = numbers.map(|number| tx.new_memory_id(number)).collect();
+    let renamed: HashMap<&String, &MemoryId> =
         import.new.iter().zip(&ids).filter_map(|(own, id)| Some((own.id.as_ref()?, id))).collect();
-    let rename = |link: &String| (*renamed.get(link).unwrap_or(&link)).clone();
+    let rename = |link: &String| renamed.get(link).map_or_else(|| link.clone(), |id| id.to_string());
     for (own, id) in import.new.iter().zip(&ids) {
         let replaced = import.new.iter().filter(|old| old.superseded_by.is_some() && old.superseded_by == own.id);
         let supersedes: Vec<String> = replaced.filter_map(|old| old.id.as_ref().map(rename)).collect();
@@ -96,7 +97,7 @@ pub fn import(tx: &mut Transaction<'_>, foreign: &[Foreign]) -> Result<Operation
                 "imported_id",
                 own.id
                     .as_ref()
-                    .filter(|former| *former != id && former.parse::<u64>().is_err())
+                    .filter(|former| *former != id.as_str() && former.parse::<u64>().is_err())
                     .map(|former| former.as_str().into()),
             ),
             ("updated_at", own.updated.map(|time| time::stamp(time).into())),
@@ -148,14 +149,14 @@ pub fn import(tx: &mut Transaction<'_>, foreign: &[Foreign]) -> Result<Operation
 fn outdated<'a>(
     foreign: &[Foreign],
     memories: &Memories,
-    new: impl Iterator<Item = (&'a Foreign, &'a String)>,
+    new: impl Iterator<Item = (&'a Foreign, &'a MemoryId)>,
 ) -> Vec<Proposal> {
     let at_source: HashSet<String> = foreign.iter().map(|note| wording(&secrets::mask(&note.summary))).collect();
     let earlier = memories.live().filter(|old| {
         old.source().as_deref() == Some("import") && !at_source.contains(&wording(&secrets::mask(&old.summary)))
     });
     let by_title: HashMap<&String, &Memory> = earlier.filter_map(|old| Some((old.title.as_ref()?, old))).collect();
-    let propose = |(own, id): (&Foreign, &String)| {
+    let propose = |(own, id): (&Foreign, &MemoryId)| {
         let old = by_title.get(own.title.as_ref()?).filter(|_| !own.is_archived)?;
         let (title, reason) =
             (format!("Merge {} and {id}: {}", old.id, old.headline()), "It was imported again with another text");

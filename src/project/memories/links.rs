@@ -79,12 +79,12 @@ fn named_id(tx: &Transaction<'_>, link: &str) -> Result<Option<String>> {
     if id::has_prefix(link, id::TASK_PREFIX) {
         let backlog = &tx.tasks().backlog;
         if !backlog.candidates(link).is_empty() {
-            return Ok(Some(backlog.tasks[backlog.find(link)?].id.clone()));
+            return Ok(Some(backlog.tasks[backlog.find(link)?].id.to_string()));
         }
     } else if id::has_prefix(link, id::MEMORY_PREFIX) {
         let memories = tx.store.load_memories().memories;
         if !memories.candidates(link).is_empty() {
-            return Ok(Some(memories.find(link)?.id.clone()));
+            return Ok(Some(memories.find(link)?.id.to_string()));
         }
     }
     Ok(None)

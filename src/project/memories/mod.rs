@@ -14,6 +14,7 @@ use serde_json::json;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::fields::Fields;
+use crate::model::id::{MemoryId, MemoryRef};
 use crate::model::memory::proposal::{BASED_ON, version_of};
 use crate::model::memory::{Memories, Memory, RecordKind, without_archive_keys, wording};
 use crate::model::text::MAX_TEXT_CHARS;
@@ -30,11 +31,11 @@ use crate::store::transaction::Transaction;
 use crate::store::transaction::change::{Change, List};
 
 pub fn list_of(memory: &Memory) -> List {
-    if memory.is_pending { List::PendingMemory } else { List::Memory }
+    if memory.is_pending() { List::PendingMemory } else { List::Memory }
 }
 
 /// The memories that the ids name, each once.
-pub fn find_all<'a>(memories: &'a Memories, ids: &[String]) -> Result<Vec<&'a Memory>> {
+pub fn find_all<'a>(memories: &'a Memories, ids: &[MemoryRef]) -> Result<Vec<&'a Memory>> {
     let mut found: Vec<&Memory> = Vec::new();
     for id in ids {
         let memory = memories.find_unique(id)?;
@@ -45,16 +46,16 @@ pub fn find_all<'a>(memories: &'a Memories, ids: &[String]) -> Result<Vec<&'a Me
     Ok(found)
 }
 
-pub fn find_live<'a>(memories: &'a Memories, ids: &[String]) -> Result<Vec<&'a Memory>> {
+pub fn find_live<'a>(memories: &'a Memories, ids: &[MemoryRef]) -> Result<Vec<&'a Memory>> {
     let found = find_all(memories, ids)?;
-    match found.iter().find(|memory| memory.record.is_some()) {
+    match found.iter().find(|memory| memory.is_archived()) {
         Some(memory) => Err(Error::new(format!("{} is archived", memory.id))
             .hint(format!("`meridian-tui memory restore {}` brings it back", memory.id))),
         None => Ok(found),
     }
 }
 
-pub fn ids_of(memories: &[&Memory]) -> Vec<String> {
+pub fn ids_of(memories: &[&Memory]) -> Vec<MemoryId> {
     memories.iter().map(|memory| memory.id.clone()).collect()
 }
 
@@ -91,7 +92,7 @@ pub fn add(tx: &mut Transaction<'_>, new: &NewMemory) -> Result<OperationReport>
         similar_memories::repeated(&memories, &NewMemory { summary: summary.clone(), links, ..new.clone() })
     {
         return Ok(OperationReport {
-            is_pending: known.is_pending,
+            is_pending: known.is_pending(),
             ..OperationReport::new(format!("That is saved already, as {}", known.id), vec![known.id.clone()])
         });
     }
@@ -112,9 +113,9 @@ pub fn next_number(tx: &mut Transaction<'_>) -> Result<u64> {
     Ok(tx.numbers_elsewhere().memory.max(tx.store.load_memories().highest_number).max(staged) + 1)
 }
 
-pub fn append(tx: &mut Transaction<'_>, list: List, new: &NewMemory, more: Fields) -> Result<String> {
+pub fn append(tx: &mut Transaction<'_>, list: List, new: &NewMemory, more: Fields) -> Result<MemoryId> {
     let number = next_number(tx)?;
-    let id = tx.new_id(id::memory(number));
+    let id = tx.new_memory_id(number);
     let line = new_line(tx, &id, new, more)?;
     put_last(tx, list, &id, &line).map(|()| id)
 }
@@ -166,7 +167,7 @@ pub fn remove(tx: &mut Transaction<'_>, memory: &Memory, reason: &str) -> Result
     change_on_record(tx, Change::Remove { list, entry }, reason)
 }
 
-pub fn archive(tx: &mut Transaction<'_>, ids: &[String], reason: Option<&str>) -> Result<OperationReport> {
+pub fn archive(tx: &mut Transaction<'_>, ids: &[MemoryRef], reason: Option<&str>) -> Result<OperationReport> {
     let loaded = tx.store.load_memories();
     let memories = find_live(&loaded.memories, ids)?;
     let ids = ids_of(&memories);
@@ -185,7 +186,7 @@ pub fn archive(tx: &mut Transaction<'_>, ids: &[String], reason: Option<&str>) -
     Ok(OperationReport { is_pending: gone.is_empty(), ..OperationReport::new(parts.join(". "), ids) })
 }
 
-pub fn restore(tx: &mut Transaction<'_>, ids: &[String]) -> Result<OperationReport> {
+pub fn restore(tx: &mut Transaction<'_>, ids: &[MemoryRef]) -> Result<OperationReport> {
     let loaded = tx.store.load_memories();
     let mut memories = find_all(&loaded.memories, ids)?;
     let ids = ids_of(&memories);
@@ -193,7 +194,7 @@ pub fn restore(tx: &mut Transaction<'_>, ids: &[String]) -> Result<OperationRepo
     let mut former = FormerPlaces::read(tx, list)?;
     memories.sort_by_key(|memory| former.recency(&memory.id));
     for memory in memories {
-        if memory.record.is_none() {
+        if !memory.is_archived() {
             return Err(Error::new(format!("{} is not archived", memory.id))
                 .hint("`meridian-tui memory list --archived` shows what is"));
         }
@@ -237,7 +238,7 @@ fn merged_title(memories: &[&Memory], summary: &str) -> Option<String> {
     }
 }
 
-pub fn merge(tx: &mut Transaction<'_>, ids: &[String], summary: Option<&str>) -> Result<OperationReport> {
+pub fn merge(tx: &mut Transaction<'_>, ids: &[MemoryRef], summary: Option<&str>) -> Result<OperationReport> {
     let loaded = tx.store.load_memories();
     let memories = find_live(&loaded.memories, ids)?;
     if memories.len() < 2 {
@@ -249,7 +250,11 @@ pub fn merge(tx: &mut Transaction<'_>, ids: &[String], summary: Option<&str>) ->
         title: merged_title(&memories, &summary),
         summary,
         tags: memories.iter().flat_map(|memory| memory.tags.clone()).collect(),
-        links: memories.iter().flat_map(|memory| memory.links.clone()).filter(|link| !ids.contains(link)).collect(),
+        links: memories
+            .iter()
+            .flat_map(|memory| memory.links.clone())
+            .filter(|link| !ids.iter().any(|id| id == link.as_str()))
+            .collect(),
         is_correction: memories.iter().any(|memory| memory.is_correction()),
     };
     let list = pending::destination(tx, &memories);

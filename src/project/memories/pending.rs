@@ -3,6 +3,7 @@
 
 use crate::error::{Error, Result};
 use crate::model::activity::audit::PERSON;
+use crate::model::id::MemoryId;
 use crate::model::memory::proposal::{Proposal, ProposedChange, based_on, has_changed_since};
 use crate::model::memory::{Memories, Memory, RecordKind};
 use crate::project::OperationReport;
@@ -13,7 +14,7 @@ use crate::store::transaction::change::{Change, List};
 /// Where this actor's new memory goes, if it is to take the place of `replaced`.
 pub fn destination(tx: &Transaction<'_>, replaced: &[&Memory]) -> List {
     let waits = || {
-        replaced.iter().any(|memory| memory.is_guarded() || memory.is_pending)
+        replaced.iter().any(|memory| memory.is_guarded() || memory.is_pending())
             || tx.store.settings().reviews_memory_first
     };
     if tx.actor.agent.is_some() && waits() { List::PendingMemory } else { List::Memory }
@@ -26,7 +27,7 @@ pub fn destination_of_restored(tx: &Transaction<'_>, memories: &Memories, restor
     }
     for memory in restored {
         // Not only the last record, or withdrawing a restore that waits would make the archiving the agent's own.
-        for record in memories.versions(&memory.id).filter_map(|version| version.record.as_ref()) {
+        for record in memories.versions(&memory.id).filter_map(|version| version.archive_record()) {
             if record.kind == RecordKind::Archived && record.by.as_deref().is_none_or(|by| by == PERSON) {
                 return List::PendingMemory;
             }
@@ -36,7 +37,7 @@ pub fn destination_of_restored(tx: &Transaction<'_>, memories: &Memories, restor
 }
 
 /// What was done, which says so if it has yet to take effect.
-pub fn report(list: List, summary: String, subjects: Vec<String>) -> OperationReport {
+pub fn report(list: List, summary: String, subjects: Vec<MemoryId>) -> OperationReport {
     let is_pending = list == List::PendingMemory;
     OperationReport {
         is_pending,
@@ -67,7 +68,7 @@ pub fn doubt(memory: &Memory, agent: &str, reason: &str) -> Proposal {
 /// A replacement holds the whole memory as it was proposed, so keeping it would drop whatever happened since.
 fn check_is_current(tx: &mut Transaction<'_>, memories: &Memories, memory: &Memory) -> Result<()> {
     for id in memory.supersedes() {
-        let what_happened = match memories.all.iter().find(|old| old.record.is_none() && old.id == id) {
+        let what_happened = match memories.all.iter().find(|old| !old.is_archived() && old.id == id) {
             Some(old) if has_changed_since(old, memory) => "has changed",
             Some(old) if tx.ledger(list_of(old))?.positions(&id).next().is_some() => continue,
             // A restored memory still names those that it replaced long ago.
@@ -93,7 +94,7 @@ pub fn keep(tx: &mut Transaction<'_>, memories: &Memories, memory: &Memory, line
     let entry = tx.ledger(List::PendingMemory)?.leaving_alone(position);
     tx.apply(Change::Remove { list: List::PendingMemory, entry })?;
     let replaced = memory.supersedes();
-    for old in memories.all.iter().filter(|old| old.record.is_none() && replaced.contains(&old.id)) {
+    for old in memories.all.iter().filter(|old| !old.is_archived() && replaced.contains(&old.id)) {
         if tx.ledger(list_of(old))?.positions(&old.id).next().is_some() {
             remove(tx, old, &format!("replaced by {}", memory.id))?;
         }

@@ -1,6 +1,7 @@
 //! Accepting and dismissing what has been proposed.
 
 use crate::error::{Error, Result};
+use crate::model::id::{MemoryId, MemoryRef};
 use crate::model::memory::Memories;
 use crate::model::memory::proposal::{Proposal, ProposedChange};
 use crate::model::text::MAX_LINE_CHARS;
@@ -15,7 +16,7 @@ use crate::store::transaction::Transaction;
 pub fn open(store: &Store, memories: &Memories) -> [Vec<Proposal>; 2] {
     let settled = store.settled();
     let is_open = |proposal: &Proposal| {
-        let is_live = |id: &String| memories.find_unique(id).is_ok_and(|memory| memory.record.is_none());
+        let is_live = |id: &MemoryId| memories.find_unique(id).is_ok_and(|memory| !memory.is_archived());
         !settled.contains(&proposal.id) && proposal.change.memories().iter().all(is_live)
     };
     let findings = if store.settings().upkeep { store.findings().proposals } else { Vec::new() };
@@ -74,12 +75,12 @@ fn settle(tx: &mut Transaction<'_>, id: &str) -> Result<(Proposal, Memories)> {
 }
 
 pub fn dismiss(tx: &mut Transaction<'_>, id: &str) -> Result<OperationReport> {
-    settle(tx, id).map(|(proposal, _)| OperationReport::new(format!("Dismissed {}", proposal.id), Vec::new()))
+    settle(tx, id).map(|(proposal, _)| OperationReport::general(format!("Dismissed {}", proposal.id)))
 }
 
 pub fn accept(tx: &mut Transaction<'_>, id: &str, wording: Option<&str>) -> Result<OperationReport> {
     let (proposal, all) = settle(tx, id)?;
-    let ids = proposal.change.memories().to_vec();
+    let ids: Vec<MemoryRef> = proposal.change.memories().iter().map(MemoryRef::from).collect();
     match proposal.change {
         ProposedChange::Add { summary, links, is_correction } => memories::add(
             tx,
@@ -120,7 +121,7 @@ pub fn accept(tx: &mut Transaction<'_>, id: &str, wording: Option<&str>) -> Resu
         }
         ProposedChange::Respell { tags, to } => {
             let holders = all.live().filter(|memory| memory.tags.iter().any(|tag| tags.contains(tag)));
-            let ids: Vec<String> = holders.map(|memory| memory.id.clone()).collect();
+            let ids: Vec<MemoryRef> = holders.map(|memory| MemoryRef::from(&memory.id)).collect();
             edits::edit(tx, &ids, &MemoryEdit { respell: Some((tags, to)), ..MemoryEdit::default() })
         }
     }

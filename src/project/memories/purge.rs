@@ -1,6 +1,7 @@
 //! The one operation that erases: for a memory that holds a leaked secret.
 
 use crate::error::Result;
+use crate::model::id::MemoryRef;
 use crate::model::memory::vector::key_of;
 use crate::model::memory::{Memories, Memory};
 use crate::model::time;
@@ -11,11 +12,11 @@ use crate::store::memory::import::Foreign;
 use crate::store::memory::purge::{Traces, marker, purged_shapes};
 use crate::store::transaction::Transaction;
 
-pub fn purge(tx: &mut Transaction<'_>, ids: &[String]) -> Result<OperationReport> {
+pub fn purge(tx: &mut Transaction<'_>, ids: &[MemoryRef]) -> Result<OperationReport> {
     let all = tx.store.load_memories().memories;
     let memories = find_all(&all, ids)?;
     let ids = ids_of(&memories);
-    for live in memories.iter().filter(|memory| memory.record.is_none()) {
+    for live in memories.iter().filter(|memory| !memory.is_archived()) {
         tx.position(list_of(live), &live.id)?;
     }
     // A vector gives away much of its text. Those of versions that were edited by hand can be told only by having no owner.

@@ -15,7 +15,7 @@ const PASSAGE_COLUMNS: usize = 80;
 pub fn repeated<'a>(memories: &'a Memories, new: &NewMemory) -> Option<&'a Memory> {
     let (summary, title) = (wording(&new.summary), new.title.as_deref().map(wording));
     memories.all.iter().find(|memory| {
-        memory.record.is_none()
+        !memory.is_archived()
             && wording(&memory.summary) == summary
             && (title.is_none() || memory.title.as_deref().map(wording) == title)
             && new.links.iter().all(|link| is_id(link) || memory.links.contains(link))

@@ -1,10 +1,11 @@
 //! What a task waits for: the rules, and the keys that it is written under.
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, NextStep, Remedy, Result};
 use crate::model::fields;
 use crate::model::fields::Fields;
 use crate::model::task::backlog::Backlog;
-use crate::model::task::{DEPENDENCY_KEYS, Place, dependencies_under};
+use crate::model::task::keys::DEPENDENCY_KEYS;
+use crate::model::task::{Place, dependencies_under};
 use crate::project::TaskEdit;
 use crate::store::format::yaml::patch::{Edit, Edits};
 
@@ -36,7 +37,7 @@ pub fn check_start(backlog: &Backlog, name: &str, dependencies: &[String], reope
         return Ok(());
     }
     Err(Error::new(format!("{name} waits for {}", open.join(", ")))
-        .hint("finish what it waits for, or start it anyway with --force")
+        .hint(Remedy::with_step("finish what it waits for, or ", NextStep::StartAnyway, ""))
         .kind(ErrorKind::OpenDependencies))
 }
 
@@ -55,7 +56,7 @@ pub fn new_dependencies(backlog: &Backlog, position: usize, edit: &TaskEdit) -> 
     for typed in wanted.iter().filter(|id| !old.contains(id)) {
         let dependency = backlog.find_unique(typed)?;
         backlog.check_dependency(position, dependency)?;
-        dependencies.push(backlog.tasks[dependency].id.clone());
+        dependencies.push(backlog.tasks[dependency].id.to_string());
     }
     Ok(dependencies)
 }

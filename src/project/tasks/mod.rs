@@ -7,10 +7,14 @@ pub mod dependencies;
 pub mod places;
 pub mod writing;
 
+use std::ops::Deref;
+
 use crate::error::{Error, Result};
+use crate::model::id::{TaskId, TaskRef};
 use crate::model::task::backlog::Backlog;
+use crate::model::task::keys::{DEPENDENCY_KEYS, TaskKey};
 use crate::model::task::quick_add::NewTask;
-use crate::model::task::{DEPENDENCY_KEYS, Place, Priority, Status, Task, log};
+use crate::model::task::{Place, Status, Task, log};
 use crate::model::text::MAX_TEXT_CHARS;
 use crate::model::time::Time;
 use crate::model::{id, text};
@@ -31,7 +35,7 @@ use crate::store::transaction::Transaction;
 use crate::store::transaction::change::{Change, List};
 
 /// The positions of the tasks that the ids name, each once.
-pub fn find_all(backlog: &Backlog, ids: &[String]) -> Result<Vec<usize>> {
+pub fn find_all(backlog: &Backlog, ids: &[impl Deref<Target = str>]) -> Result<Vec<usize>> {
     let mut positions = Vec::new();
     for id in ids {
         let position = backlog.find_unique(id)?;
@@ -50,7 +54,7 @@ pub fn refuse_archived(task: &Task) -> Result<()> {
         .hint(format!("restore it first: `meridian-tui task restore {}`", task.id)))
 }
 
-pub fn add(tx: &mut Transaction<'_>, new: &NewTask, force: bool) -> Result<OperationReport> {
+pub fn add(tx: &mut Transaction<'_>, new: &NewTask, force: bool) -> Result<(TaskId, OperationReport)> {
     let loaded = tx.tasks();
     let backlog = &loaded.backlog;
     let dependencies = find_all(backlog, &new.depends_on)?;
@@ -61,7 +65,7 @@ pub fn add(tx: &mut Transaction<'_>, new: &NewTask, force: bool) -> Result<Opera
         ..new.clone()
     };
     let number = next_number(tx, &loaded);
-    let id = tx.new_id(id::task(number));
+    let id = tx.new_task_id(number);
     if task.status == Status::InProgress && !force {
         check_start(backlog, "the new task", &task.depends_on, &[])?;
     }
@@ -71,12 +75,12 @@ pub fn add(tx: &mut Transaction<'_>, new: &NewTask, force: bool) -> Result<Opera
         tx.write(&file, Some(content), false)?;
     }
     add_entry(tx, backlog, &id, &task, &folder)?;
-    let mut report = OperationReport::new(format!("Added {id}: {}", task.title), vec![id]);
+    let mut report = OperationReport::new(format!("Added {id}: {}", task.title), vec![id.clone()]);
     let dependencies = Edit::List { remove: Vec::new(), add: task.depends_on };
     if let Some(key) = brief_fields(tx, &folder).as_ref().and_then(own_dependency_key) {
         mirror(tx, &folder, &[(key.to_owned(), dependencies)], &mut report)?;
     }
-    Ok(report)
+    Ok((id, report))
 }
 
 /// One that a dependency names without a task would silently tie the new task to it.
@@ -96,17 +100,26 @@ fn accept_kind(tx: &Transaction<'_>, backlog: &Backlog, kind: &str) -> Result<St
 }
 
 fn add_entry(tx: &mut Transaction<'_>, backlog: &Backlog, id: &str, task: &NewTask, folder: &Folder) -> Result<()> {
-    let dependencies: Vec<String> = task.depends_on.iter().map(|id| yaml::word(id)).collect();
-    let pairs = [
-        ("id", Some(yaml::word(id))),
-        ("title", Some(yaml::quoted(&task.title))),
-        ("priority", task.priority.word().map(yaml::word)),
-        ("status", Some(yaml::word(task.status.as_str()))),
-        ("type", task.kind.as_deref().map(yaml::word)),
-        ("path", Some(yaml::quoted(&folder.entry_path()))),
-        (usual_dependency_key(backlog), (!dependencies.is_empty()).then(|| format!("[{}]", dependencies.join(", ")))),
-    ];
-    let pairs: Vec<(&str, String)> = pairs.into_iter().filter_map(|(key, value)| Some((key, value?))).collect();
+    let mut pairs: Vec<(&str, String)> = Vec::new();
+    for &key in TaskKey::ALL {
+        let value = match key {
+            TaskKey::Id => Some(yaml::word(id)),
+            TaskKey::Title => Some(yaml::quoted(&task.title)),
+            TaskKey::Priority => task.priority.word().map(yaml::word),
+            TaskKey::Status => Some(yaml::word(task.status.as_str())),
+            TaskKey::Type => task.kind.as_deref().map(yaml::word),
+            TaskKey::Path => Some(yaml::quoted(&folder.entry_path())),
+            TaskKey::DependsOn if task.depends_on.is_empty() => None,
+            TaskKey::DependsOn => {
+                let ids: Vec<String> = task.depends_on.iter().map(|id| yaml::word(id)).collect();
+                Some(format!("[{}]", ids.join(", ")))
+            }
+            TaskKey::Tags => None,
+        };
+        let Some(value) = value else { continue };
+        let name = if key == TaskKey::DependsOn { usual_dependency_key(backlog) } else { key.name() };
+        pairs.push((name, value));
+    }
     let newline = tx.ledger(List::Backlog)?.newline;
     let text = tx.checker(List::Backlog)?.compose(newline, &pairs)?;
     let entry = tx.ledger(List::Backlog)?.place_last(id, text);
@@ -121,7 +134,7 @@ pub fn ensure_entry(tx: &mut Transaction<'_>, backlog: &Backlog, task: &Task) ->
     add_entry(tx, backlog, &task.id, &task.as_new(), &Folder::of(task)?)
 }
 
-pub fn edit(tx: &mut Transaction<'_>, ids: &[String], edit: &TaskEdit, force: bool) -> Result<OperationReport> {
+pub fn edit(tx: &mut Transaction<'_>, ids: &[TaskRef], edit: &TaskEdit, force: bool) -> Result<OperationReport> {
     let backlog = &tx.tasks().backlog;
     let positions = find_all(backlog, ids)?;
     let edit = TaskEdit {
@@ -129,7 +142,7 @@ pub fn edit(tx: &mut Transaction<'_>, ids: &[String], edit: &TaskEdit, force: bo
         kind: edit.kind.as_deref().map(|kind| accept_kind(tx, backlog, kind)).transpose()?,
         ..edit.clone()
     };
-    let ids: Vec<String> = backlog.ids(&positions).into_iter().map(str::to_owned).collect();
+    let ids = backlog.task_ids(&positions);
     let mut report = OperationReport::new(String::new(), ids.clone());
     let mut dependencies = Vec::new();
     for &position in &positions {
@@ -169,7 +182,7 @@ pub fn edit(tx: &mut Transaction<'_>, ids: &[String], edit: &TaskEdit, force: bo
         let after = tx.checker(List::Backlog)?.edit(&before, &edits)?;
         tx.apply(Change::Replace {
             list: List::Backlog,
-            id: task.id.clone(),
+            id: task.id.to_string(),
             before: before.into(),
             after: after.into(),
         })?;
@@ -189,35 +202,54 @@ pub fn edit(tx: &mut Transaction<'_>, ids: &[String], edit: &TaskEdit, force: bo
 }
 
 fn describe(edit: &TaskEdit, dependencies: &[String]) -> String {
-    let waits_for = || {
-        format!(
-            "waits for {}",
-            if dependencies.is_empty() { "nothing".to_owned() } else { name_all(dependencies, "task") }
-        )
-    };
-    let parts = [
-        edit.title.as_ref().map(|title| format!("title \"{title}\"")),
-        edit.status.as_ref().map(Status::to_string),
-        edit.priority.as_ref().map(|priority| priority.word().unwrap_or("no priority").to_owned()),
-        edit.kind.clone(),
-        (!edit.depends_on.is_empty()).then(waits_for),
-    ];
-    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    let TaskEdit { title, status, priority, kind, depends_on, stops_at_failing_checks: _ } = edit;
+    let mut parts = Vec::new();
+    if let Some(title) = title {
+        parts.push(format!("title \"{title}\""));
+    }
+    if let Some(status) = status {
+        parts.push(status.to_string());
+    }
+    if let Some(priority) = priority {
+        parts.push(priority.word().unwrap_or("no priority").to_owned());
+    }
+    if let Some(kind) = kind {
+        parts.push(kind.clone());
+    }
+    if !depends_on.is_empty() {
+        let names = if dependencies.is_empty() { "nothing".to_owned() } else { name_all(dependencies, "task") };
+        parts.push(format!("waits for {names}"));
+    }
+    parts.join(", ")
 }
 
 /// A value that already means the same, such as `completed` for `done`, is left as it is spelled.
 fn field_edits(task: &Task, edit: &TaskEdit) -> Edits {
-    let priority = |priority: &Priority| priority.word().map_or(Edit::Remove, |word| Edit::Word(word.to_owned()));
-    let edits = [
-        ("title", edit.title.clone().filter(|title| *title != task.title).map(Edit::Text)),
-        (
-            "status",
-            edit.status.as_ref().filter(|status| **status != task.status).map(|status| Edit::Word(status.to_string())),
-        ),
-        ("priority", edit.priority.as_ref().filter(|new| **new != task.priority).map(priority)),
-        ("type", edit.kind.clone().filter(|kind| Some(kind) != task.kind.as_ref()).map(Edit::Word)),
-    ];
-    edits.into_iter().filter_map(|(key, edit)| Some((key.to_owned(), edit?))).collect()
+    // Dependencies can stand under several keys, and have edits of their own.
+    let TaskEdit { title, status, priority, kind, depends_on: _, stops_at_failing_checks: _ } = edit;
+    let mut edits = Edits::new();
+    let mut set = |key: TaskKey, edit: Edit| edits.push((key.name().to_owned(), edit));
+    if let Some(title) = title
+        && *title != task.title
+    {
+        set(TaskKey::Title, Edit::Text(title.clone()));
+    }
+    if let Some(status) = status
+        && *status != task.status
+    {
+        set(TaskKey::Status, Edit::Word(status.to_string()));
+    }
+    if let Some(priority) = priority
+        && *priority != task.priority
+    {
+        set(TaskKey::Priority, priority.word().map_or(Edit::Remove, |word| Edit::Word(word.to_owned())));
+    }
+    if let Some(kind) = kind
+        && task.kind.as_ref() != Some(kind)
+    {
+        set(TaskKey::Type, Edit::Word(kind.clone()));
+    }
+    edits
 }
 
 pub fn note(tx: &mut Transaction<'_>, id: &str, text: &str) -> Result<OperationReport> {

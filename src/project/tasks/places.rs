@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use crate::error::{Error, Result};
 use crate::merge::KEPT_BY_MERGE;
+use crate::model::id::{TaskId, TaskRef};
 use crate::model::task::{Place, Task};
 use crate::project::former_places::FormerPlaces;
 use crate::project::report::name_all;
@@ -48,7 +49,7 @@ pub fn reorder(tx: &mut Transaction<'_>, id: &str, side: Side, other: &str) -> R
     Ok(OperationReport::new(format!("Moved {} {word} {}", task.id, other.id), vec![task.id.clone()]))
 }
 
-pub fn archive(tx: &mut Transaction<'_>, ids: &[String]) -> Result<OperationReport> {
+pub fn archive(tx: &mut Transaction<'_>, ids: &[TaskRef]) -> Result<OperationReport> {
     let backlog = &tx.tasks().backlog;
     let positions = find_all(backlog, ids)?;
     let mut report = OperationReport::default();
@@ -80,16 +81,16 @@ pub fn archive(tx: &mut Transaction<'_>, ids: &[String]) -> Result<OperationRepo
                 backlog.ids(&freed).join(", ")
             ));
         }
-        report.subjects.push(task.id.clone());
+        report.subjects.push(task.id.clone().into());
     }
     Ok(OperationReport { summary: format!("Archived {}", name_all(&report.subjects, "task")), ..report })
 }
 
-pub fn restore(tx: &mut Transaction<'_>, ids: &[String]) -> Result<OperationReport> {
+pub fn restore(tx: &mut Transaction<'_>, ids: &[TaskRef]) -> Result<OperationReport> {
     let backlog = &tx.tasks().backlog;
     let mut former = FormerPlaces::read(tx, List::Backlog)?;
     let mut tasks: Vec<&Task> = find_all(backlog, ids)?.into_iter().map(|position| &backlog.tasks[position]).collect();
-    let ids: Vec<String> = tasks.iter().map(|task| task.id.clone()).collect();
+    let ids: Vec<TaskId> = tasks.iter().map(|task| task.id.clone()).collect();
     tasks.sort_by_key(|task| former.recency(&task.id));
     let mut settled = HashSet::new();
     for task in tasks {

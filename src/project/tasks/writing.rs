@@ -1,6 +1,7 @@
 //! Everything that an agent can say about a task at once, as one operation.
 
 use crate::error::{Error, Result};
+use crate::model::id::{TaskId, TaskRef};
 use crate::model::plan::{Decision, Plan, PlanState, Verdict};
 use crate::model::task::Task;
 use crate::model::task::quick_add::NewTask;
@@ -15,32 +16,35 @@ use crate::store::transaction::Transaction;
 use crate::store::transaction::change::Change;
 
 pub fn create(tx: &mut Transaction<'_>, task: &NewTask, text: &TaskText, force: bool) -> Result<OperationReport> {
-    let report = tasks::add(tx, task, force)?;
-    write_text(tx, report, text, true)
+    let (id, report) = tasks::add(tx, task, force)?;
+    write_text(tx, &id, report, text, true)
 }
 
 pub fn update(
     tx: &mut Transaction<'_>,
-    id: &str,
+    id: &TaskRef,
     edit: &TaskEdit,
     text: &TaskText,
     force: bool,
 ) -> Result<OperationReport> {
-    let mut report = tasks::edit(tx, &[id.to_owned()], edit, force)?;
+    let backlog = &tx.tasks().backlog;
+    let id = &backlog.tasks[backlog.find_unique(id)?].id;
+    let mut report = tasks::edit(tx, &[id.into()], edit, force)?;
     if tx.changes.is_empty() && *text != TaskText::default() {
-        report.summary = format!("Updated {}", report.subjects.join(""));
+        report.summary = format!("Updated {id}");
     }
-    write_text(tx, report, text, false)
+    write_text(tx, id, report, text, false)
 }
 
 fn write_text(
     tx: &mut Transaction<'_>,
+    id: &TaskId,
     mut report: OperationReport,
     text: &TaskText,
     is_new: bool,
 ) -> Result<OperationReport> {
     let backlog = &tx.tasks().backlog;
-    let task = &backlog.tasks[backlog.find_unique(&report.subjects.join(""))?];
+    let task = &backlog.tasks[backlog.find_unique(id)?];
     if let Some(brief) = &text.brief {
         write_brief(tx, task, brief, is_new)?;
         report.summary.push_str("; wrote its brief");

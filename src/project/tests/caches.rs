@@ -50,7 +50,7 @@ fn a_full_audit_log_rotates_and_reads_as_one() {
     assert_eq!((more.continues, more.entries.len()), (true, 2));
     let stretches = project.store().audit_backwards().unwrap();
     assert_eq!(stretches.map(|lines| lines.unwrap().entries.len()).sum::<usize>(), 172);
-    sandbox.run(Request::PurgeMemories(words("1")));
+    sandbox.run(Request::PurgeMemories(typed("1")));
     assert!(!sandbox.read("audit-archive/000001.jsonl").contains("apples"));
 }
 
@@ -100,6 +100,6 @@ fn memories_read_again_follow_edited_moved_and_archived_lines() {
     sandbox.write(MEMORY_ARCHIVE, second);
     let set = project.memories();
     let read: Vec<_> =
-        set.memories().all.iter().map(|own| (own.summary.as_str(), own.line, own.record.is_some())).collect();
+        set.memories().all.iter().map(|own| (own.summary.as_str(), own.line, own.is_archived())).collect();
     assert_eq!(read, [("Uno", 2, false), ("Two", 1, true)]);
 }

@@ -29,7 +29,7 @@ fn starting_early_names_what_is_open_unless_forced() {
     assert_eq!(sandbox.refuse(set_status("9 17", Status::InProgress)).kind, ErrorKind::OpenDependencies);
 
     let edit = TaskEdit { status: Some(Status::InProgress), ..TaskEdit::default() };
-    sandbox.run(Request::EditTasks { ids: words("18"), edit, force: true });
+    sandbox.run(Request::EditTasks { ids: typed("18"), edit, force: true });
     assert_eq!(sandbox.task("18").status, Status::InProgress);
 }
 

@@ -42,7 +42,7 @@ fn a_pasted_task_shows_before_its_repair_and_the_backup_is_exact() {
         let sandbox = Sandbox::fixture(&format!("faults/{name}"));
         let before = sandbox.read(BACKLOG);
         assert_eq!(sandbox.task("2").title, title);
-        assert!(sandbox.refuse(set_status("1", Status::Todo)).hint.unwrap().contains("doctor --fix"));
+        assert!(sandbox.refuse(set_status("1", Status::Todo)).hint.unwrap().to_string().contains("doctor --fix"));
         sandbox.run(Request::Repair);
         assert_eq!(sandbox.task("2").title, title);
         assert_eq!(sandbox.read(".state/backups/20260312-164200/task-backlog.yaml"), before);
@@ -125,7 +125,7 @@ fn an_archived_memory_from_the_same_second_as_a_live_one_is_another() {
     ]);
     assert_eq!(sandbox.faults(), [(Merge, "memory-archive.jsonl:1".into(), true)]);
     sandbox.run(Request::Repair);
-    sandbox.run(Request::PurgeMemories(words("mem-0001")));
+    sandbox.run(Request::PurgeMemories(typed("mem-0001")));
     assert!(sandbox.read(MEMORY_ARCHIVE).contains("Plums") && !sandbox.read(MEMORY).contains("Pears"));
 }
 
@@ -221,7 +221,7 @@ fn a_memory_that_came_back_is_archived_again_unless_it_was_changed_or_restored()
     ["Apples", "Bridges", "Clocks", "Doors"].into_iter().for_each(|summary| _ = sandbox.run(remember(summary)));
     let before = sandbox.read(MEMORY);
     sandbox.run(archive_memories("1 2 3"));
-    sandbox.run(Request::RestoreMemories(words("3")));
+    sandbox.run(Request::RestoreMemories(typed("3")));
     sandbox.run(reword("4", "Gates"));
     let reworded = sandbox.read(MEMORY).lines().last().unwrap().to_owned();
     sandbox.write(MEMORY, format!("{}{reworded}\n", before.replace("Bridges", "Tunnels")));

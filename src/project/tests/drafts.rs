@@ -1,6 +1,7 @@
 use std::fs;
 
 use super::*;
+use crate::model::id::MemoryId;
 
 fn save(draft: &Draft, overwrite: bool) -> Request {
     Request::SaveDraft { draft: draft.clone(), overwrite }
@@ -53,7 +54,7 @@ fn overwriting_drops_the_other_change() {
 #[test]
 fn a_memory_draft_changes_the_summary_and_must_be_utf8() {
     let sandbox = demo();
-    let draft = sandbox.project().open_draft(Document::Memory("mem-0002".into())).unwrap();
+    let draft = sandbox.project().open_draft(Document::Memory(MemoryId::new("mem-0002"))).unwrap();
     sandbox.agent().perform(&pin("2", true)).unwrap();
     fs::write(&draft.path, b"Caf\xe9\n").unwrap();
     assert!(sandbox.refuse(save(&draft, false)).cause.contains("not UTF-8"));

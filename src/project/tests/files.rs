@@ -21,17 +21,17 @@ fn a_files_mode_survives() {
 #[test]
 fn a_read_only_file_stops_the_whole_change() {
     for (file, request) in [
-        (BACKLOG, Request::ArchiveTasks(words("17"))),
+        (BACKLOG, Request::ArchiveTasks(typed("17"))),
         (BACKLOG, add("New")),
         (MEMORY, reword("1", "New")),
-        (MEMORY, Request::RestoreMemories(words("12"))),
-        (MEMORY, Request::PurgeMemories(words("11"))),
+        (MEMORY, Request::RestoreMemories(typed("12"))),
+        (MEMORY, Request::PurgeMemories(typed("11"))),
         (MEMORY_ARCHIVE, archive_memories("1")),
         (&task_file(12, "-plan.proposed.md"), decide("12", PlanAction::Approve)),
     ] {
         let sandbox = demo();
         set_mode(&sandbox, file, 0o444);
-        assert!(sandbox.refuse(request).hint.unwrap().contains("permissions"), "{file}");
+        assert!(sandbox.refuse(request).hint.unwrap().to_string().contains("permissions"), "{file}");
         assert_eq!(sandbox.task_ids().len(), 25, "{file}");
     }
 }
@@ -101,7 +101,7 @@ fn no_relative_link_is_broken_by_archiving_and_a_broken_folder_link_is_a_fault()
         let sandbox = demo();
         fs::rename(sandbox.path(file), sandbox.root().join("real")).unwrap();
         symlink(end, sandbox.path(file)).unwrap();
-        assert!(sandbox.refuse(Request::ArchiveTasks(words("17"))).cause.contains("relative link"), "{file}");
+        assert!(sandbox.refuse(Request::ArchiveTasks(typed("17"))).cause.contains("relative link"), "{file}");
         fs::rename(sandbox.root().join("real"), sandbox.root().join("moved")).unwrap();
         assert!(sandbox.faults().contains(&(FaultKind::Unreadable, file.to_owned(), false)), "{file}");
     }

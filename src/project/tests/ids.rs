@@ -20,7 +20,7 @@ fn repository() -> Sandbox {
 }
 
 fn new_id(files: &Sandbox, request: Request) -> String {
-    files.run(request).subjects.remove(0)
+    files.run(request).subjects[0].to_string()
 }
 
 fn pass_tests(files: &Sandbox, id: &str) {
@@ -52,9 +52,9 @@ fn ids_gain_a_suffix_once_there_is_a_remote_and_old_ones_stay() {
     assert!(files.read(&format!("tasks/{task}/{task}.yaml")).contains(&format!("id: {task}\n")));
 
     for typed in ["2", "TASK-002", "task-2", &task.to_uppercase()] {
-        assert_eq!(files.task(typed).id, task, "{typed}");
+        assert_eq!(files.task(typed).id, task.as_str(), "{typed}");
     }
-    assert_eq!(files.memory("mem-0002").id, memory);
+    assert_eq!(files.memory("mem-0002").id, memory.as_str());
     let third = new_id(&files, add("Third after:2"));
     assert_eq!(files.task(&third).depends_on, [task]);
 }
@@ -70,7 +70,7 @@ fn a_number_that_names_two_tasks_lists_them_and_changes_neither() {
     assert_eq!(files.task("TASK-001-p9q2").status, Status::Done);
 
     // The archive's tasks are still there to be named.
-    files.run(Request::ArchiveTasks(words("1-p9q2")));
+    files.run(Request::ArchiveTasks(typed("1-p9q2")));
     assert!(files.refuse(set_status("1", Status::Done)).cause.contains("could be"));
 }
 

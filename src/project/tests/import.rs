@@ -49,7 +49,7 @@ fn a_store_keeps_dates_tags_state_and_its_ids() {
             ["mem-0003", "mem-0002", "mem-0001", "mem-0001"]
         );
         assert_eq!(
-            set.memories().find("MEM-001").unwrap().record.as_ref().unwrap().describe(),
+            set.memories().find("MEM-001").unwrap().archive_record().unwrap().describe(),
             "archived 2026-02-03 00:00 by import: replaced by mem-0003"
         );
         assert_eq!(files.read("../.opencode/memory/MEMORY.md"), text);
@@ -89,7 +89,7 @@ fn one_file_a_memory_wins_over_the_stale_backup() {
         (live.title.as_deref(), &live.tags[..], live.time.is_some()),
         (Some("Fines: none"), &["money".to_owned()][..], true)
     );
-    assert_eq!(retired.record.as_ref().unwrap().reason.as_deref(), Some("Dropped"));
+    assert_eq!(retired.archive_record().unwrap().reason.as_deref(), Some("Dropped"));
 }
 
 #[test]
@@ -140,7 +140,7 @@ fn what_is_exported_imports_back() {
             json!({"id": "mem-0099", "timestamp": "2026-03-12T16:41:00Z", "summary": awkward, "links": ["a, b.md"]})
         ),
     );
-    let live: Vec<Memory> = all(&source).into_iter().filter(|memory| memory.record.is_none()).collect();
+    let live: Vec<Memory> = all(&source).into_iter().filter(|memory| !memory.is_archived()).collect();
     let copy = Sandbox::new(&[("../MEMORY.md", &to_markdown(&live.iter().collect::<Vec<_>>(), false))]);
     import(&copy).unwrap();
     let content = |memory: &Memory| {
@@ -169,6 +169,6 @@ fn a_note_that_changed_at_its_source_is_offered_in_place_of_the_old() {
     let id = files.project().store().suggestions().remove(0).id;
     files.project().perform(&Request::Accept { id, summary: None }).unwrap();
     let live: Vec<String> =
-        all(&files).into_iter().filter(|own| own.record.is_none()).map(|own| own.summary.clone()).collect();
+        all(&files).into_iter().filter(|own| !own.is_archived()).map(|own| own.summary.clone()).collect();
     assert_eq!(live, ["Nine now."]);
 }

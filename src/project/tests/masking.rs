@@ -1,7 +1,7 @@
 use std::fs;
 
 use super::*;
-use crate::model::activity::audit::Actor;
+use crate::model::activity::audit::{Actor, Via};
 use crate::model::secrets::Kind;
 use crate::store::format::yaml;
 use crate::store::memory::import::Foreign;
@@ -57,8 +57,8 @@ fn every_text_of_every_request_is_masked_and_reported() {
         (Request::AddMemory(memory), "title, summary, tags, links"),
         (remember("Two"), ""),
         (edit_memories("2", change), "title, summary, tags, links"),
-        (Request::MergeMemories { ids: words("1 2"), summary: Some(told()) }, "summary"),
-        (Request::ArchiveMemories { ids: words("3"), reason: Some(told()) }, "reason"),
+        (Request::MergeMemories { ids: typed("1 2"), summary: Some(told()) }, "summary"),
+        (Request::ArchiveMemories { ids: typed("3"), reason: Some(told()) }, "reason"),
         (Request::Import(vec![foreign]), "summary of entry 1, reason of entry 1"),
     ];
     let sandbox = Sandbox::new(&[]);
@@ -119,7 +119,7 @@ fn a_title_labels_a_memory_that_is_only_a_value() {
 fn a_person_can_overrule_it_and_an_agent_cannot() {
     let sandbox = Sandbox::new(&[]);
     let person = sandbox.project().with_masking(Masking::Keep);
-    let agent = person.acting_as(Actor { agent: Some("build".into()), via: "cli" });
+    let agent = person.acting_as(Actor { agent: Some("build".into()), via: Via::CommandLine });
     assert!(agent.perform(&remember(TOLD)).unwrap_err().cause.contains("for a person"));
     let asked = sandbox.project().with_masking(Masking::Ask).perform(&remember(TOLD)).unwrap_err();
     assert!(asked.kind == ErrorKind::HoldsSecret && asked.cause.ends_with(MASKED));

@@ -10,7 +10,7 @@ fn found(query: &str, similarities: &[(&str, f32)]) -> Vec<String> {
     let (set, query) = (project.memories(), Query::parse(query, project.now()).unwrap());
     let by_key = similarities.iter().map(|(id, near)| (key_of(set.memories().find(id).unwrap()), *near));
     let found = set.find_with_meaning(&query, &Meaning::Known(by_key.collect()), false, &Default::default());
-    found.positions.iter().map(|&position| set.memories().all[position].id.clone()).collect()
+    found.positions.iter().map(|&position| set.memories().all[position].id.to_string()).collect()
 }
 
 #[test]

@@ -2,7 +2,7 @@ use super::*;
 
 fn history(sandbox: &Sandbox, id: &str) -> Vec<String> {
     let set = sandbox.project().memories();
-    let describe = |old: &Memory| format!("{} {}", old.record.as_ref().unwrap().kind.as_str(), old.summary);
+    let describe = |old: &Memory| format!("{} {}", old.archive_record().unwrap().kind.as_str(), old.summary);
     set.memories().versions(id).map(describe).collect()
 }
 
@@ -31,7 +31,7 @@ fn ids_count_archived_purged_and_damaged_lines() {
     assert_eq!(sandbox.run(remember("Eight")).subjects, ["mem-0008"]);
     sandbox.run(archive_memories("8"));
     assert_eq!(sandbox.run(remember("Nine")).subjects, ["mem-0009"]);
-    sandbox.run(Request::PurgeMemories(words("9")));
+    sandbox.run(Request::PurgeMemories(typed("9")));
     assert_eq!(sandbox.run(remember("Ten")).subjects, ["mem-0010"]);
     assert!(sandbox.read(MEMORY).starts_with("{\"id\":\"mem-0007\",\"summ\n{\"id\":\"mem-0010\""));
 }
@@ -64,11 +64,11 @@ fn history_holds_every_version_and_the_live_file_only_the_last() {
     for request in [remember("Use A"), reword("1", "Use B"), archive_memories("1")] {
         sandbox.run(request);
     }
-    let record = sandbox.memory("1").record.unwrap();
+    let record = sandbox.memory("1").archive_record().cloned().unwrap();
     assert_eq!(record.describe(), "archived 2026-03-12 16:42 by person: Outdated");
     assert_eq!(sandbox.read(MEMORY), "");
     assert_eq!(sandbox.refuse(reword("1", "Use C")).cause, "mem-0001 is archived");
-    sandbox.run(Request::RestoreMemories(words("1")));
+    sandbox.run(Request::RestoreMemories(typed("1")));
     assert_eq!(history(&sandbox, "mem-0001"), ["replaced Use A", "archived Use B", "restored Use B"]);
     assert!(sandbox.read(MEMORY).contains("Use B") && !sandbox.read(MEMORY).contains("Use A"));
 }
@@ -80,7 +80,7 @@ fn restoring_gives_back_the_bytes_also_of_keys_that_the_archive_uses() {
     let before = sandbox.content();
     sandbox.run(archive_memories("1 3"));
     assert_eq!(sandbox.read(MEMORY).lines().count(), 1);
-    sandbox.run(Request::RestoreMemories(words("1 3")));
+    sandbox.run(Request::RestoreMemories(typed("1 3")));
     sandbox.assert_content(&before);
 }
 
@@ -96,7 +96,7 @@ fn a_merge_keeps_tags_links_and_pin_and_archives_its_parts() {
     assert_eq!((merged.summary.clone(), merged.tags.clone(), merged.pinned), (summary, words("loans isbn"), true));
     assert_eq!(merged.links, words("TASK-024b TASK-001-x7k3 TASK-023"));
     assert_eq!(merged.fields["supersedes"], serde_json::json!(["mem-0001-x7k3", "mem-0002"]));
-    assert_eq!(sandbox.memory("2").record.unwrap().reason.unwrap(), "merged into mem-0003");
+    assert_eq!(sandbox.memory("2").archive_record().unwrap().reason.as_deref().unwrap(), "merged into mem-0003");
 }
 
 #[test]

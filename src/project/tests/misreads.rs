@@ -4,6 +4,7 @@ use std::sync::mpsc::channel;
 use std::time::Duration;
 
 use super::*;
+use crate::model::activity::audit::AuditLine;
 use crate::model::query::{Query, Searched};
 use crate::store::format::yaml;
 
@@ -76,8 +77,12 @@ fn lines_that_end_in_a_carriage_return_read_as_any_others() {
 fn a_filter_that_nothing_could_match_says_what_would() {
     let sandbox = Sandbox::new(&[(BACKLOG, "tasks:\n- id: TASK-001\n  title: One\n  status: Review\n")]);
     let tasks = sandbox.project().tasks();
-    let hint =
-        |searched, text| Query::parse_for(searched, text, sandbox.project().now()).err().and_then(|error| error.hint);
+    let hint = |searched, text| {
+        Query::parse_for(searched, text, sandbox.project().now())
+            .err()
+            .and_then(|error| error.hint)
+            .map(|hint| hint.to_string())
+    };
     let of_tasks = Searched::Tasks(tasks.backlog());
     assert_eq!(hint(of_tasks, "status:typo").unwrap(), "use todo, in_progress, blocked, done, cancelled, Review");
     assert_eq!(hint(of_tasks, "-priority:P1,P9").unwrap(), "use P0, P1, P2, P3, none");
@@ -117,8 +122,9 @@ fn no_line_is_written_that_could_not_be_read() {
     let memory = NewMemory { summary: "Staging is shared".to_owned(), links, ..NewMemory::default() };
     assert!(sandbox.refuse(Request::AddMemory(memory)).cause.contains("the limit is 1016 KB"));
 
-    let line = serde_json::json!({"tool": "bash", "args": {"command": "x".repeat(2 << 20)}});
-    sandbox.project().store().add_to_audit(line.as_object().unwrap().clone()).unwrap();
+    let args = serde_json::json!({"command": "x".repeat(2 << 20)});
+    let line = AuditLine { args, ..AuditLine::new(sandbox.project().now(), "build", "bash") };
+    sandbox.project().store().add_to_audit(&line).unwrap();
     assert_eq!(sandbox.project().audit(&mut Default::default(), 1 << 20).unwrap().entries[0].tool, "bash");
 }
 

@@ -42,6 +42,10 @@ fn demo() -> Sandbox {
     Sandbox::fixture("demo")
 }
 
+fn typed<Id: for<'a> From<&'a str>>(ids: &str) -> Vec<Id> {
+    ids.split_whitespace().map(Id::from).collect()
+}
+
 fn words(text: &str) -> Vec<String> {
     text.split_whitespace().map(str::to_owned).collect()
 }
@@ -56,7 +60,7 @@ fn add(line: &str) -> Request {
 }
 
 fn edit(ids: &str, edit: TaskEdit) -> Request {
-    Request::EditTasks { ids: words(ids), edit, force: false }
+    Request::EditTasks { ids: typed(ids), edit, force: false }
 }
 
 fn set_status(ids: &str, status: Status) -> Request {
@@ -77,15 +81,15 @@ fn set_dependencies(ids: &str, dependencies: &str) -> Request {
 }
 
 fn note(id: &str, text: &str) -> Request {
-    Request::AddNote { id: id.to_owned(), text: text.to_owned() }
+    Request::AddNote { id: id.into(), text: text.to_owned() }
 }
 
 fn reorder(id: &str, side: Side, other: &str) -> Request {
-    Request::MoveTask { id: id.to_owned(), side, other: other.to_owned() }
+    Request::MoveTask { id: id.into(), side, other: other.into() }
 }
 
 fn decide(id: &str, action: PlanAction) -> Request {
-    Request::DecidePlan { id: id.to_owned(), action, note: None, shown: None }
+    Request::DecidePlan { id: id.into(), action, note: None, shown: None }
 }
 
 fn remember(summary: &str) -> Request {
@@ -93,7 +97,7 @@ fn remember(summary: &str) -> Request {
 }
 
 fn edit_memories(ids: &str, edit: MemoryEdit) -> Request {
-    Request::EditMemories { ids: words(ids), edit }
+    Request::EditMemories { ids: typed(ids), edit }
 }
 
 fn reword(id: &str, summary: &str) -> Request {
@@ -105,11 +109,11 @@ fn pin(ids: &str, pinned: bool) -> Request {
 }
 
 fn archive_memories(ids: &str) -> Request {
-    Request::ArchiveMemories { ids: words(ids), reason: Some("Outdated".to_owned()) }
+    Request::ArchiveMemories { ids: typed(ids), reason: Some("Outdated".to_owned()) }
 }
 
 fn merge(ids: &str) -> Request {
-    Request::MergeMemories { ids: words(ids), summary: None }
+    Request::MergeMemories { ids: typed(ids), summary: None }
 }
 
 impl Sandbox {
@@ -137,7 +141,7 @@ impl Sandbox {
 
     fn task_ids(&self) -> Vec<String> {
         let tasks = self.project().tasks();
-        tasks.backlog().live().map(|position| tasks.backlog().tasks[position].id.clone()).collect()
+        tasks.backlog().live().map(|position| tasks.backlog().tasks[position].id.to_string()).collect()
     }
 
     #[track_caller]
@@ -146,7 +150,7 @@ impl Sandbox {
     }
 
     fn memory_ids(&self) -> Vec<String> {
-        self.project().memories().memories().live().map(|memory| memory.id.clone()).collect()
+        self.project().memories().memories().live().map(|memory| memory.id.to_string()).collect()
     }
 
     /// Each fault's kind, place and whether it can be fixed.

@@ -23,10 +23,10 @@ fn a_moved_entry_takes_its_comment_along() {
 #[test]
 fn an_archived_entry_leaves_its_comment_and_returns_to_it() {
     let sandbox = Sandbox::new(&[(BACKLOG, COMMENTED)]);
-    sandbox.run(Request::ArchiveTasks(words("2")));
+    sandbox.run(Request::ArchiveTasks(typed("2")));
     assert_eq!(sandbox.read(BACKLOG), COMMENTED.replace("  - id: TASK-002\n", ""));
     assert_eq!(sandbox.read(TASK_ARCHIVE), "tasks:\n  - id: TASK-002\n");
-    sandbox.run(Request::RestoreTasks(words("2")));
+    sandbox.run(Request::RestoreTasks(typed("2")));
     assert_eq!(sandbox.read(BACKLOG), COMMENTED);
 }
 
@@ -34,13 +34,13 @@ fn an_archived_entry_leaves_its_comment_and_returns_to_it() {
 fn archive_and_restore_carry_the_folders() {
     let sandbox = demo();
     let before = sandbox.content();
-    let report = sandbox.run(Request::ArchiveTasks(words("17 1 3")));
+    let report = sandbox.run(Request::ArchiveTasks(typed("17 1 3")));
     assert_eq!(report.warnings, ["TASK-017 was open, and no longer holds up TASK-018"]);
     assert_eq!(sandbox.task("17").folder.unwrap(), "tasks/archive/TASK-017");
     assert!(!sandbox.path("tasks/TASK-017").exists());
-    assert!(sandbox.refuse(Request::ArchiveTasks(words("17"))).cause.contains("archived already"));
-    assert!(sandbox.refuse(Request::RestoreTasks(words("17 18"))).cause.contains("TASK-018 is not archived"));
-    sandbox.run(Request::RestoreTasks(words("1 3 17")));
+    assert!(sandbox.refuse(Request::ArchiveTasks(typed("17"))).cause.contains("archived already"));
+    assert!(sandbox.refuse(Request::RestoreTasks(typed("17 18"))).cause.contains("TASK-018 is not archived"));
+    sandbox.run(Request::RestoreTasks(typed("1 3 17")));
     sandbox.assert_content(&before);
 }
 
@@ -50,7 +50,7 @@ fn an_entry_takes_the_style_of_the_list_it_joins() {
         (BACKLOG, "tasks:\r\n- id: TASK-002\r\n"),
         (TASK_ARCHIVE, "tasks:\n    - id: TASK-001\n      notes: |\n        kept\n"),
     ]);
-    sandbox.run(Request::RestoreTasks(words("1")));
+    sandbox.run(Request::RestoreTasks(typed("1")));
     assert_eq!(sandbox.read(BACKLOG), "tasks:\r\n- id: TASK-002\r\n- id: TASK-001\r\n  notes: |\r\n    kept\r\n");
 }
 
@@ -58,19 +58,19 @@ fn an_entry_takes_the_style_of_the_list_it_joins() {
 fn a_folder_in_the_way_is_not_overwritten() {
     let sandbox = demo();
     sandbox.write("tasks/archive/TASK-017/notes.md", "older");
-    assert!(sandbox.refuse(Request::ArchiveTasks(words("17"))).cause.contains("cannot move"));
+    assert!(sandbox.refuse(Request::ArchiveTasks(typed("17"))).cause.contains("cannot move"));
 }
 
 #[test]
 fn a_folder_that_another_task_shares_stays() {
     let backlog = "tasks:\n- id: TASK-001\n- id: TASK-002\n  path: .meridian/tasks/TASK-001/\n";
     let sandbox = Sandbox::new(&[(BACKLOG, backlog), (&task_file(1, "-plan.md"), "Plan")]);
-    sandbox.run(Request::ArchiveTasks(words("2")));
+    sandbox.run(Request::ArchiveTasks(typed("2")));
     assert_eq!(sandbox.task("1").folder.unwrap(), "tasks/TASK-001");
     sandbox.run(UNDO);
-    sandbox.run(Request::ArchiveTasks(words("1 2")));
+    sandbox.run(Request::ArchiveTasks(typed("1 2")));
     assert_eq!(sandbox.task("1").folder.unwrap(), "tasks/archive/TASK-001");
-    sandbox.run(Request::RestoreTasks(words("1 2")));
+    sandbox.run(Request::RestoreTasks(typed("1 2")));
     assert_eq!(sandbox.read(&task_file(1, "-plan.md")), "Plan");
 }
 

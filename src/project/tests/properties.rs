@@ -129,13 +129,13 @@ fn request() -> impl Strategy<Value = Request> {
             6 => reorder(one, Side::Before, other),
             7 => reorder(one, Side::After, other),
             8 => note(one, "Noted"),
-            9 | 10 => Request::ArchiveTasks(words(both)),
-            11 => Request::RestoreTasks(words(one)),
+            9 | 10 => Request::ArchiveTasks(typed(both)),
+            11 => Request::RestoreTasks(typed(one)),
             12 => decide(one, PlanAction::Approve),
             13 => remember("New"),
             14 => reword(both, "Other"),
             15 => archive_memories(both),
-            16 => Request::RestoreMemories(words(one)),
+            16 => Request::RestoreMemories(typed(one)),
             _ => merge(both),
         }
     })

@@ -1,4 +1,5 @@
 use super::*;
+use crate::model::id::MemoryId;
 use crate::store::memory::import::Foreign;
 
 fn files_holding(sandbox: &Sandbox, text: &str) -> Vec<String> {
@@ -14,22 +15,22 @@ fn nothing_of_a_purged_memory_is_left_but_its_id() {
     sandbox.run(remember(first));
     let call = serde_json::json!({"tool": "memory-curator", "args": {"summary": first}});
     sandbox.append(AUDIT, &format!("{call}\n"));
-    sandbox.project().open_draft(Document::Memory("mem-0003".into())).unwrap();
+    sandbox.project().open_draft(Document::Memory(MemoryId::new("mem-0003"))).unwrap();
     sandbox.project().open_draft(Document::named(MEMORY)).unwrap();
     sandbox.run(reword("3", "Still swordfish, in other words"));
     let line = sandbox.read(MEMORY).lines().last().unwrap().to_owned();
     sandbox.append(MEMORY, &format!("{line}\n"));
-    for request in [Request::Repair, archive_memories("3"), Request::RestoreMemories(words("3"))] {
+    for request in [Request::Repair, archive_memories("3"), Request::RestoreMemories(typed("3"))] {
         sandbox.run(request);
     }
     assert_eq!(files_holding(&sandbox, "swordfish").len(), 7);
 
-    let report = sandbox.run(Request::PurgeMemories(words("3")));
+    let report = sandbox.run(Request::PurgeMemories(typed("3")));
     assert_eq!(files_holding(&sandbox, "swordfish"), [""; 0]);
     assert_eq!(sandbox.read(MEMORY), others);
     assert!(sandbox.read(AUDIT).contains("2 checks failed") && sandbox.read(AUDIT).contains("memory-curator"));
     assert!(report.warnings[0].contains("git history"));
-    assert_eq!(sandbox.refuse(Request::RestoreMemories(words("mem-0003"))).cause, "mem-0003 was purged");
+    assert_eq!(sandbox.refuse(Request::RestoreMemories(typed("mem-0003"))).cause, "mem-0003 was purged");
     assert!(sandbox.refuse(UNDO).cause.contains("a purge is final"));
 }
 
@@ -39,7 +40,7 @@ fn a_draft_of_the_archive_is_scrubbed_too() {
     sandbox.run(remember("swordfish"));
     sandbox.run(archive_memories("1"));
     sandbox.project().open_draft(Document::named(MEMORY_ARCHIVE)).unwrap();
-    sandbox.run(Request::PurgeMemories(words("1")));
+    sandbox.run(Request::PurgeMemories(typed("1")));
     assert_eq!(files_holding(&sandbox, "swordfish"), [""; 0]);
 }
 
@@ -47,7 +48,7 @@ fn a_draft_of_the_archive_is_scrubbed_too() {
 fn a_merged_copy_is_pointed_out() {
     let sandbox = Sandbox::fixture("dialects/earlier-port");
     sandbox.run(merge("1 2"));
-    assert!(sandbox.run(Request::PurgeMemories(words("2"))).warnings[0].starts_with("mem-0003 may hold the text"));
+    assert!(sandbox.run(Request::PurgeMemories(typed("2"))).warnings[0].starts_with("mem-0003 may hold the text"));
 }
 
 #[test]
@@ -57,7 +58,7 @@ fn purging_keeps_the_undo_steps_of_a_memory_with_a_longer_id() {
         "{\"id\":\"mem-0001\",\"summary\":\"A\"}\n{\"id\":\"mem-0001-x7k3\",\"summary\":\"B\"}\n",
     )]);
     sandbox.run(pin("mem-0001-x7k3", true));
-    sandbox.run(Request::PurgeMemories(words("mem-0001")));
+    sandbox.run(Request::PurgeMemories(typed("mem-0001")));
     sandbox.run(Request::Reverse { direction: Direction::Undo, skip: true });
     sandbox.run(UNDO);
     assert!(!sandbox.memory("mem-0001-x7k3").pinned);
@@ -68,7 +69,7 @@ fn foreign(title: &str, summary: &str) -> Foreign {
 }
 
 fn purge(sandbox: &Sandbox, ids: &str) -> OperationReport {
-    sandbox.run(Request::PurgeMemories(words(ids)))
+    sandbox.run(Request::PurgeMemories(typed(ids)))
 }
 
 #[test]

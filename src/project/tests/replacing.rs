@@ -54,10 +54,10 @@ fn superseding_a_persons_memory_changes_nothing_until_they_agree() {
         json!({"summary": "Indent by four spaces", "source": "agent"}),
     ]);
     let before = sandbox.read(MEMORY);
-    let supersede = edit_memories("2", MemoryEdit { supersedes: words("1"), ..MemoryEdit::default() });
+    let supersede = edit_memories("2", MemoryEdit { supersedes: typed("1"), ..MemoryEdit::default() });
     for _ in 0..2 {
         let report = sandbox.agent().perform(&supersede).unwrap();
-        assert_eq!((report.is_pending, report.subjects), (true, words("mem-0003")));
+        assert_eq!((report.is_pending, report.subject_names()), (true, words("mem-0003")));
     }
     assert_eq!(sandbox.read(MEMORY), before);
     sandbox.run(keep("3"));
@@ -116,7 +116,7 @@ fn a_merged_text_keeps_its_own_title_and_says_what_it_drops() {
         assert_eq!((merged.title.as_deref(), &merged.summary), (title, &sandbox.memory("2").summary));
     }
     let sandbox = timeouts(Some("Timeout is 60 seconds"));
-    sandbox.run(Request::MergeMemories { ids: words("1 2"), summary: Some("It waits a minute".into()) });
+    sandbox.run(Request::MergeMemories { ids: typed("1 2"), summary: Some("It waits a minute".into()) });
     assert_eq!(sandbox.memory("3").title, None);
 }
 
@@ -214,7 +214,7 @@ fn keeping_a_proposal_drops_no_change_made_since() {
         change(&sandbox);
         let refusal = sandbox.refuse(keep("2"));
         assert!(refusal.cause.contains("since mem-0002 was proposed"), "{refusal}");
-        assert!(refusal.hint.unwrap().contains("memory archive mem-0002"));
+        assert!(refusal.hint.unwrap().to_string().contains("memory archive mem-0002"));
     }
 }
 
@@ -237,7 +237,7 @@ fn a_stale_merge_is_refused_and_a_fresh_proposal_is_kept() {
 
 #[test]
 fn an_agent_restores_at_once_only_its_own_that_no_person_archived() {
-    let restore = Request::RestoreMemories(words("1"));
+    let restore = Request::RestoreMemories(typed("1"));
     for source in ["person", "import", "agent"] {
         let sandbox = holding(&[json!({"summary": "Use tabs", "source": source})]);
         sandbox.run(archive_memories("1"));

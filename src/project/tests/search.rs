@@ -11,7 +11,7 @@ fn tasks(project: &Project, query: &str) -> String {
 fn memories(project: &Project, query: &str, archived: bool) -> Vec<String> {
     let set = project.memories();
     let found = set.find(&Query::parse(query, project.now()).unwrap(), archived, project.tasks().backlog());
-    found.positions.iter().map(|&position| set.memories().all[position].id.clone()).collect()
+    found.positions.iter().map(|&position| set.memories().all[position].id.to_string()).collect()
 }
 
 #[test]

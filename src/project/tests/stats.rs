@@ -65,7 +65,7 @@ fn memories_from_elsewhere_count_from_their_own_dates() {
 fn moving_archiving_and_undoing_open_no_task() {
     let sandbox = Sandbox::new(&[]);
     for request in
-        [add("A"), add("B"), reorder("2", Side::Before, "1"), Request::ArchiveTasks(words("1")), add("C"), UNDO]
+        [add("A"), add("B"), reorder("2", Side::Before, "1"), Request::ArchiveTasks(typed("1")), add("C"), UNDO]
     {
         sandbox.run(request);
     }

@@ -36,13 +36,13 @@ fn any_empty_backlog_takes_a_first_task() {
 fn each_type_has_a_built_in_template() {
     let sandbox = Sandbox::new(&[]);
     for (kind, number) in ["feature", "bugfix", "refactor", "spike"].into_iter().zip(1..) {
-        let id = sandbox.run(add(&format!("Fix: it #{number} type:{kind} !P2"))).subjects.remove(0);
+        let id = sandbox.run(add(&format!("Fix: it #{number} type:{kind} !P2"))).subjects[0].to_string();
         let brief = sandbox.project().task_files(&sandbox.task(&id)).brief.unwrap();
         let values = ["id", "title", "type", "priority"].map(|key| brief[key].as_str().unwrap());
         assert_eq!(values, [&id, &format!("Fix: it #{number}"), kind, "P2"]);
         assert_eq!(brief.contains_key("root_cause"), kind == "bugfix");
     }
-    assert!(sandbox.refuse(add_of_type("chore")).hint.unwrap().contains("spike"));
+    assert!(sandbox.refuse(add_of_type("chore")).hint.unwrap().to_string().contains("spike"));
 }
 
 #[test]
@@ -133,7 +133,7 @@ fn one_bad_id_stops_a_whole_bulk_change() {
 fn an_edit_that_an_alias_would_spread_is_refused() {
     let sandbox =
         Sandbox::new(&[(BACKLOG, "tasks:\n- &base\n  id: TASK-001\n  status: todo\n- <<: *base\n  id: TASK-002\n")]);
-    assert!(sandbox.refuse(set_status("1", Status::Done)).hint.unwrap().contains("anchor"));
+    assert!(sandbox.refuse(set_status("1", Status::Done)).hint.unwrap().to_string().contains("anchor"));
 }
 
 #[test]

@@ -14,12 +14,12 @@ fn a_chain_of_every_operation_goes_back_and_forth() {
         reorder("28", Side::Before, "1"),
         decide("12", PlanAction::Approve),
         decide("12", PlanAction::Unfreeze),
-        Request::ArchiveTasks(words("28 12")),
-        Request::RestoreTasks(words("2 12")),
+        Request::ArchiveTasks(typed("28 12")),
+        Request::RestoreTasks(typed("2 12")),
         remember("New"),
         reword("44", "Newer"),
         merge("44 1"),
-        Request::RestoreMemories(words("12 1")),
+        Request::RestoreMemories(typed("12 1")),
     ] {
         assert!(sandbox.run(request).undoable);
         states.push(sandbox.content());
@@ -135,14 +135,14 @@ fn undoing_a_new_memory_archives_it() {
     let sandbox = demo();
     sandbox.run(remember("Second thoughts"));
     sandbox.run(UNDO);
-    assert_eq!(sandbox.memory("44").record.unwrap().reason.unwrap(), "undo");
+    assert_eq!(sandbox.memory("44").archive_record().unwrap().reason.as_deref().unwrap(), "undo");
 }
 
 #[test]
 fn undo_does_not_bring_back_an_older_version_of_a_memory() {
     let sandbox = demo();
     sandbox.run(archive_memories("1"));
-    for request in [Request::RestoreMemories(words("1")), reword("1", "Later"), archive_memories("1")] {
+    for request in [Request::RestoreMemories(typed("1")), reword("1", "Later"), archive_memories("1")] {
         sandbox.agent().perform(&request).unwrap();
     }
     assert!(sandbox.refuse(UNDO).cause.ends_with("mem-0001 has changed since"));

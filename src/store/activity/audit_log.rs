@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::error::Result;
-use crate::model::activity::audit::AuditEntry;
+use crate::model::activity::audit::{AuditEntry, AuditLine};
 use crate::model::fault::{Fault, FaultKind};
 use crate::model::fields::Fields;
 use crate::store::format::json_line;
@@ -166,7 +166,8 @@ impl Store {
         json_line::lines(&bytes).filter_map(fault).take(MAX_FAULTS).collect()
     }
 
-    pub fn add_to_audit(&self, line: Fields) -> Result<()> {
+    pub fn add_to_audit(&self, line: &AuditLine) -> Result<()> {
+        let line: Fields = serde_json::to_value(line).and_then(serde_json::from_value).unwrap_or_default();
         self.ignore_logs()?;
         let path = self.target(AUDIT)?;
         disk::append_lines_quickly(&path, &[within_limit(line)])?;

@@ -8,9 +8,11 @@ use crate::error::Result;
 use crate::merge::KEPT_BY_MERGE;
 use crate::model::fault::{Fault, FaultKind};
 use crate::model::fields::Fields;
+use crate::model::id::{EntryId, TaskId};
 use crate::model::plan::PlanSummary;
 use crate::model::task::backlog::Backlog;
-use crate::model::task::{DEPENDENCY_KEYS, Place, Task, is_placeholder};
+use crate::model::task::keys::TaskKey;
+use crate::model::task::{Place, Task, is_placeholder};
 use crate::model::{fault, fields, id};
 use crate::store::backlog::folders::Folder;
 use crate::store::backlog::task_list;
@@ -83,7 +85,7 @@ impl Store {
     }
 
     /// For when only the plans of `changed` can differ from those in `known`. It spares a look into every folder.
-    pub fn reload_tasks(&self, known: &Arc<LoadedTasks>, changed: &[String]) -> Arc<LoadedTasks> {
+    pub fn reload_tasks(&self, known: &Arc<LoadedTasks>, changed: &[EntryId]) -> Arc<LoadedTasks> {
         if !known.faults.is_empty() {
             return self.load_tasks();
         }
@@ -91,7 +93,7 @@ impl Store {
         if changed.is_empty() && sources.gave(known) {
             return Arc::clone(known);
         }
-        let unchanged = known.backlog.tasks.iter().filter(|task| !changed.contains(&task.id));
+        let unchanged = known.backlog.tasks.iter().filter(|task| !changed.iter().any(|id| *id == task.id.as_str()));
         let plans: HashMap<&String, PlanSummary> =
             unchanged.filter_map(|task| Some((task.folder.as_ref()?, task.plan))).collect();
         let mut loaded = self.assemble(sources);
@@ -140,7 +142,7 @@ impl Store {
             faults.extend(reading.faults);
             elsewhere.extend(reading.elsewhere.into_iter().map(|group| (file.to_owned(), group)));
             let task = |entry: task_list::Entry| {
-                Some(Task::read(fields::text(&entry.fields, "id")?, entry.fields, place, Some(entry.line)))
+                Some(Task::read(TaskId::new(fields::text(&entry.fields, "id")?), entry.fields, place, Some(entry.line)))
             };
             reading.entries.into_iter().filter_map(task).collect()
         };
@@ -160,9 +162,12 @@ impl Store {
         let unlisted = unclaimed.into_iter().filter_map(|folder| self.task_from_folder(folder));
         tasks.extend(unlisted.chain(archived));
 
-        let ids = tasks.iter().map(|task| &task.id).chain(&live_folders).chain(&archived_folders);
-        let ids = ids.chain(elsewhere.iter().flat_map(|(_, group)| &group.ids));
-        let highest_number = id::highest(ids.map(String::as_str), id::TASK_PREFIX);
+        let mut ids: Vec<&str> = tasks.iter().map(|task| task.id.as_str()).collect();
+        ids.extend(live_folders.iter().chain(&archived_folders).map(String::as_str));
+        for (_, group) in &elsewhere {
+            ids.extend(group.ids.iter().map(String::as_str));
+        }
+        let highest_number = id::highest(ids, id::TASK_PREFIX);
         let mut backlog = Backlog::new(tasks);
         faults.extend(elsewhere.iter().filter_map(|(file, group)| hidden_tasks(file, group, &backlog)));
         backlog.is_partial = fault::hide_entries(&faults);
@@ -176,14 +181,12 @@ impl Store {
             return None;
         }
         let brief = self.read_or_empty(&folder.brief()).ok().and_then(|bytes| yaml::read_fields(&bytes).ok());
-        let is_entry_key = |key: &str| {
-            ["title", "status", "priority", "type"].iter().chain(&DEPENDENCY_KEYS).any(|own| fields::same_key(own, key))
-        };
+        let is_entry_key = |key: &str| TaskKey::of(key).is_some_and(|key| key.is_in_brief() && key != TaskKey::Id);
         let filled = brief
             .into_iter()
             .flatten()
             .filter(|(key, value)| is_entry_key(key) && !value.as_str().is_some_and(is_placeholder));
-        let task = Task::read(folder.name().to_owned(), filled.collect::<Fields>().into(), Place::FolderOnly, None);
+        let task = Task::read(TaskId::new(folder.name()), filled.collect::<Fields>().into(), Place::FolderOnly, None);
         Some(Task { folder: Some(folder.0), ..task })
     }
 }
@@ -225,6 +228,6 @@ impl<'a> Shelf<'a> {
 
 /// Only a folder that was listed is ever used, so that no `path` leads elsewhere.
 fn find_folder(task: &Task, mut shelves: [&mut Shelf<'_>; 2]) -> Option<String> {
-    let mut names = [&task.id].into_iter().chain(&task.named_folder).map(|name| name.to_lowercase());
+    let mut names = [task.id.as_str()].into_iter().chain(task.named_folder.as_deref()).map(|name| name.to_lowercase());
     names.find_map(|name| shelves.iter_mut().find_map(|shelf| shelf.claim(&name)))
 }

@@ -3,6 +3,7 @@
 use crate::error::{Error, Result};
 use crate::model::id;
 use crate::model::task::TYPES;
+use crate::model::task::keys::TaskKey;
 use crate::model::task::log::is_dated_heading;
 use crate::model::task::quick_add::NewTask;
 use crate::store::backlog::brief;
@@ -64,17 +65,22 @@ pub fn log_heading(id: &str) -> Vec<u8> {
 
 /// What makes a brief agree with its task.
 pub fn brief_edits(id: &str, task: &NewTask, kind: Option<&str>) -> Vec<(String, Edit)> {
-    let edits = [
-        ("id", Edit::Word(id.to_owned())),
-        ("title", Edit::Text(task.title.clone())),
-        ("status", Edit::Word(task.status.to_string())),
-        ("priority", task.priority.word().map_or(Edit::Null, |word| Edit::Word(word.to_owned()))),
-    ];
+    let mut edits = Vec::new();
+    for key in TaskKey::ALL {
+        let edit = match key {
+            TaskKey::Id => Some(Edit::Word(id.to_owned())),
+            TaskKey::Title => Some(Edit::Text(task.title.clone())),
+            TaskKey::Priority => Some(task.priority.word().map_or(Edit::Null, |word| Edit::Word(word.to_owned()))),
+            TaskKey::Status => Some(Edit::Word(task.status.to_string())),
+            TaskKey::Type => kind.map(|kind| Edit::Word(kind.to_owned())),
+            // Dependencies go under whichever of their keys the brief has.
+            TaskKey::DependsOn | TaskKey::Path | TaskKey::Tags => None,
+        };
+        if let Some(edit) = edit {
+            edits.push((key.name().to_owned(), edit));
+        }
+    }
     edits
-        .into_iter()
-        .chain(kind.map(|kind| ("type", Edit::Word(kind.to_owned()))))
-        .map(|(key, edit)| (key.to_owned(), edit))
-        .collect()
 }
 
 /// Templates carry dated example entries, which would read as things that happened to the new task.

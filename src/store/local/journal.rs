@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
+use crate::model::id;
+use crate::model::id::{EntryId, MemoryId, TaskId};
 use crate::model::time::Time;
 use crate::store::Store;
 use crate::store::format::json_line;
@@ -59,6 +61,22 @@ pub struct Operation {
     /// The old and new ids that this machine's own state followed.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub renumbered: Vec<(String, String)>,
+}
+
+impl Operation {
+    /// The journal keeps ids as plain text, so the operation's name and each id's prefix say what it names.
+    pub fn subject_ids(&self) -> Vec<EntryId> {
+        let is_about_memories = self.name.starts_with("memory.");
+        let mut ids = Vec::new();
+        for subject in &self.subjects {
+            if is_about_memories || id::has_prefix(subject, id::MEMORY_PREFIX) {
+                ids.push(EntryId::Memory(MemoryId::new(subject)));
+            } else {
+                ids.push(EntryId::Task(TaskId::new(subject)));
+            }
+        }
+        ids
+    }
 }
 
 impl Store {

@@ -133,8 +133,8 @@ impl Store {
         let mut entries = Vec::new();
         for change in self.journal().unwrap_or_default().into_iter().flat_map(|operation| operation.changes) {
             match change {
-                Change::Insert { entry, .. } if entry.id == task.id => entries.push(decode(&entry.text)),
-                Change::Replace { id, after, .. } if id == task.id => entries.push(decode(&after)),
+                Change::Insert { entry, .. } if entry.id == task.id.as_str() => entries.push(decode(&entry.text)),
+                Change::Replace { id, after, .. } if id == task.id.as_str() => entries.push(decode(&after)),
                 _ => {}
             }
         }

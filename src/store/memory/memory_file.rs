@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 
 use crate::error::{Error, Result};
 use crate::model::fault::{Fault, FaultKind, conflicts, hide_entries, is_conflict_marker};
-use crate::model::memory::{ARCHIVE_KEYS, ArchiveRecord, Content, Memories, Memory, RecordKind};
+use crate::model::memory::{ARCHIVE_KEYS, ArchiveRecord, Content, Memories, Memory, MemoryState, RecordKind};
 use crate::model::text::BOM;
 use crate::model::time::Time;
 use crate::model::{fields, id, time};
@@ -47,11 +47,15 @@ impl Store {
                 }
             })
         });
-        history.iter_mut().for_each(|old| old.record = Some(ArchiveRecord::read(&old.fields)));
+        for old in &mut history {
+            old.state = MemoryState::Archived(ArchiveRecord::read(&old.fields));
+        }
         // A crash while one was being kept leaves it in both files.
         waiting.retain(|own| !live.iter().any(|kept| kept.id == own.id && kept.summary == own.summary));
         if pending {
-            waiting.iter_mut().for_each(|memory| memory.is_pending = true);
+            for memory in &mut waiting {
+                memory.state = MemoryState::Pending;
+            }
             live.append(&mut waiting);
         } else {
             history.retain(|old| !waiting.iter().any(|own| own.id == old.id));

@@ -160,7 +160,7 @@ impl Transaction<'_> {
 
     /// Only what [`Change::Decide`] adds can be undone.
     pub fn log_decision(&mut self, file: &str, record: Decision) -> Decision {
-        let (by, via) = (self.actor.name().to_owned(), self.actor.via.to_owned());
+        let (by, via) = (self.actor.name().to_owned(), self.actor.via.as_str().to_owned());
         let record = Decision { id: random_id(), timestamp: time::stamp(self.now), by, via, ..record };
         self.record(file, serde_json::to_string(&record).unwrap_or_default());
         record

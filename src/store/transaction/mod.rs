@@ -10,9 +10,10 @@ use std::fs::File;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, NextStep, Remedy, Result};
 use crate::model::activity::audit::Actor;
 use crate::model::id;
+use crate::model::id::{MemoryId, TaskId};
 use crate::model::memory::proposal::Proposal;
 use crate::model::time::Time;
 use crate::store::backlog::task_edit;
@@ -146,8 +147,11 @@ impl<'a> Transaction<'a> {
     /// Where an entry stands. One that was only salvaged from damaged text has no place.
     pub fn position(&mut self, list: List, id: &str) -> Result<usize> {
         self.ledger(list)?.positions(id).next().ok_or_else(|| {
-            Error::new(format!("the entry of {id} in {} is damaged", list.file()))
-                .hint("`meridian-tui doctor --fix` repairs what it can")
+            Error::new(format!("the entry of {id} in {} is damaged", list.file())).hint(Remedy::with_step(
+                "",
+                NextStep::Repair,
+                " repairs what it can",
+            ))
         })
     }
 
@@ -184,8 +188,16 @@ impl<'a> Transaction<'a> {
         self.numbers_elsewhere.get_or_insert_with(lock_and_look).0
     }
 
-    /// The id for a new task or memory, from its plain form. Only other clones make a suffix necessary.
-    pub fn new_id(&mut self, plain: String) -> String {
+    pub fn new_task_id(&mut self, number: u64) -> TaskId {
+        TaskId::new(self.new_id(id::task(number)))
+    }
+
+    pub fn new_memory_id(&mut self, number: u64) -> MemoryId {
+        MemoryId::new(self.new_id(id::memory(number)))
+    }
+
+    /// Only other clones make a suffix necessary.
+    fn new_id(&mut self, plain: String) -> String {
         self.given = self.given.max(Numbers::of(&[&plain]));
         let has_remote = *self.has_remote.get_or_insert_with(|| self.store.has_remote());
         if has_remote { id::with_random_suffix(&plain) } else { plain }

@@ -1,5 +1,6 @@
 //! Runs a command.
 
+use crate::model::id::TaskId;
 use crate::model::text::{count, printable};
 use crate::project::{Direction, Request};
 use crate::tui::action::Action;
@@ -27,7 +28,7 @@ impl App {
             Action::CycleTab(by) => self.set_tab(self.tab() as isize + by),
             Action::ScrollDetail(by) => self.scroll_detail(by),
             Action::Open => match self.selected_item().filter(|item| item.kind.is_plan()) {
-                Some(item) => self.open_review(item.id.clone(), false),
+                Some(item) => self.open_review(TaskId::new(&item.id), false),
                 None => self.detail.is_focused = true,
             },
             Action::Back => self.leave(),
@@ -66,7 +67,7 @@ impl App {
             Action::Undo => self.perform(Request::Reverse { direction: Direction::Undo, skip: false }),
             Action::Redo => self.perform(Request::Reverse { direction: Direction::Redo, skip: false }),
             Action::CopyId => {
-                let ids = self.chosen_ids();
+                let ids: Vec<String> = self.chosen_ids();
                 self.copy(ids.join(" "), &if let [only] = &ids[..] { only.clone() } else { count(ids.len(), "id") });
             }
             Action::CopyText => self

@@ -14,7 +14,7 @@ impl App {
     pub fn obstacle(&self, action: Action) -> Option<String> {
         use Action::*;
         let unless = |holds: bool, reason: &str| (!holds).then(|| reason.to_owned());
-        let is_archived = self.selected_memory().is_some_and(|memory| memory.record.is_some())
+        let is_archived = self.selected_memory().is_some_and(|memory| memory.is_archived())
             || self.selected_task().is_some_and(|task| task.place == Place::Archive);
         let changes_it = matches!(
             action,
@@ -57,7 +57,7 @@ impl App {
             _ if changes_it && is_archived => Some("it is archived; restore it first".to_owned()),
             _ if let Some(verdict) = self.obstacle_by_subject(action) => verdict.map(str::to_owned),
             Approve if self.selected_memory().is_some() => unless(
-                self.chosen_memories().iter().any(|memory| memory.is_pending || !memory.is_reviewed()),
+                self.chosen_memories().iter().any(|memory| memory.is_pending() || !memory.is_reviewed()),
                 "it is reviewed already",
             ),
             Send => unless(self.selected_task().is_some_and(|task| !task.is_closed()), "it is closed"),

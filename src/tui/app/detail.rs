@@ -2,6 +2,7 @@
 
 use ratatui::layout::Rect;
 
+use crate::model::id::TaskId;
 use crate::model::task::code::Code;
 use crate::project::TaskFiles;
 use crate::tui::app::{App, Effect, Question};
@@ -50,8 +51,8 @@ pub struct Detail {
     pub files: TaskFiles,
     files_of: Option<u64>,
     /// What git last said, and about which task.
-    pub code: Option<(String, Code)>,
-    code_asked_for: Option<String>,
+    pub code: Option<(TaskId, Code)>,
+    code_asked_for: Option<TaskId>,
     /// The row and tab that `lines` show, and the area they were made for.
     subject: Option<(Option<u64>, usize)>,
     built_for: Option<Rect>,

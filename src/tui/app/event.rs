@@ -7,6 +7,7 @@ use crate::agent::Overview;
 use crate::error::Result;
 use crate::model::activity::stats::Stats;
 use crate::model::fault::Fault;
+use crate::model::id::TaskId;
 use crate::model::task::Task;
 use crate::model::task::code::Code;
 use crate::model::time::Time;
@@ -101,7 +102,7 @@ pub enum Question {
 }
 
 pub enum Answer {
-    Code(String, Code),
+    Code(TaskId, Code),
     Stats(Result<Stats>),
     /// It comes again each time another one's inbox has been counted.
     Projects(Vec<Neighbour>),

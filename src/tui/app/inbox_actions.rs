@@ -2,6 +2,7 @@
 
 use chrono::TimeDelta;
 
+use crate::model::id::{MemoryRef, TaskId};
 use crate::model::memory::proposal::ProposedChange;
 use crate::model::task::Status;
 use crate::project::inbox::{About, Item, Kind};
@@ -71,7 +72,7 @@ impl App {
                 self.effects.push(Effect::Edit(EditJob::Document(Document::named(&fault.file), fault.line)))
             }
             (Action::Archive, About::Memory(_)) => {
-                self.perform(Request::ArchiveMemories { ids: vec![item.id], reason: None })
+                self.perform(Request::ArchiveMemories { ids: vec![MemoryRef::new(item.id)], reason: None })
             }
             (_, About::Memory(_)) => self.act_on_memories(action),
             (Action::Approve, _) if item.kind == Kind::Finished => {
@@ -79,7 +80,7 @@ impl App {
             }
             // Without room for the detail the text is not on screen, and has to be shown first.
             (Action::Approve, _) if Layout::of(self).detail.height >= READABLE_ROWS => {
-                self.decide(item.id, PlanAction::Approve)
+                self.decide(TaskId::new(item.id), PlanAction::Approve)
             }
             (Action::Edit, About::Task(task)) => {
                 let tab = if item.kind.is_plan() { TaskTab::Plan } else { TaskTab::Brief };

@@ -1,5 +1,6 @@
 //! Following a link to another view, and coming back.
 
+use crate::model::id::{MemoryId, TaskId};
 use crate::model::plan::PlanState;
 use crate::model::query::term;
 use crate::model::task::Place;
@@ -34,7 +35,7 @@ impl App {
             Subject::Memory(position) => (pages::memory::links(self, &memories.all[position]), None),
             Subject::Audit(position) => {
                 let entry = &self.audit.entries[position];
-                (pages::audit::links(entry), entry.tasks.first().filter(|_| entry.mentions("plan")))
+                (pages::audit::links(entry), entry.tasks.first().map(String::as_str).filter(|_| entry.mentions("plan")))
             }
             Subject::Task(position) => {
                 let tasks =
@@ -44,21 +45,27 @@ impl App {
                     .map(|memory| memories.all[memory].id.as_str());
                 (linked.chain(tasks).map(str::to_owned).collect(), id.filter(|_| self.view == View::Inbox))
             }
-            Subject::Item(item) => {
-                (self.inbox.items[item].proposal().map(|own| own.change.memories().to_vec()).unwrap_or_default(), None)
-            }
+            Subject::Item(item) => (
+                self.inbox.items[item]
+                    .proposal()
+                    .map(|own| own.change.memories().iter().map(MemoryId::to_string).collect())
+                    .unwrap_or_default(),
+                None,
+            ),
             Subject::Section(_) => (Vec::new(), None),
         };
         let itself = id.filter(|_| matches!(self.view, View::Inbox | View::Context));
         let mut page = Page::default();
-        itself.into_iter().chain(&links).for_each(|link| pages::memory::add_link(&mut page, self, link));
-        let has_plan =
-            |id: &&String| backlog.find(id).is_ok_and(|task| backlog.tasks[task].plan.state != PlanState::None);
-        let plan = task.filter(has_plan).map(|id| (format!("The plan of {id}"), Target::Plan(id.clone())));
-        let has_rows = |id: &&String| {
-            self.audit.entries.iter().any(|entry| entry.tasks.contains(id) || entry.memories.contains(id))
+        itself
+            .into_iter()
+            .chain(links.iter().map(String::as_str))
+            .for_each(|link| pages::memory::add_link(&mut page, self, link));
+        let has_plan = |id: &&str| backlog.find(id).is_ok_and(|task| backlog.tasks[task].plan.state != PlanState::None);
+        let plan = task.filter(has_plan).map(|id| (format!("The plan of {id}"), Target::Plan(TaskId::new(id))));
+        let has_rows = |id: &&str| {
+            self.audit.entries.iter().any(|entry| entry.tasks.iter().chain(&entry.memories).any(|named| named == id))
         };
-        let rows = id.filter(has_rows).map(|id| (format!("Audit rows about {id}"), Target::Activity(id.clone())));
+        let rows = id.filter(has_rows).map(|id| (format!("Audit rows about {id}"), Target::Activity(id.to_owned())));
         let items =
             page.links().chain(plan).chain(rows).map(|(label, target)| Item::new(label, Then::Go(target))).collect();
         self.go_or_ask("Follow".to_owned(), items, "There is no link to follow here".to_owned());
@@ -89,9 +96,8 @@ impl App {
                     self.detail.task_tab = TaskTab::Plan;
                 }
             }
-            Target::Task(id) | Target::Plan(id) | Target::Memory(id) => {
-                self.say(Tone::Error, format!("{id} is no longer there"))
-            }
+            Target::Task(id) | Target::Plan(id) => self.say(Tone::Error, format!("{id} is no longer there")),
+            Target::Memory(id) => self.say(Tone::Error, format!("{id} is no longer there")),
         }
     }
 
@@ -107,7 +113,7 @@ impl App {
                 .memories()
                 .candidates(id)
                 .first()
-                .map(|&position| (View::Memory, position, self.memories().all[position].record.is_some())),
+                .map(|&position| (View::Memory, position, self.memories().all[position].is_archived())),
             Target::Activity(_) | Target::Commit(_) | Target::Path(_) | Target::Url(_) => None,
         };
         let Some((view, position, is_archived)) = found else { return false };

@@ -1,5 +1,6 @@
 //! Commands that change memories.
 
+use crate::model::id::MemoryRef;
 use crate::model::memory::Memory;
 use crate::project::{Document, MemoryEdit, Request, merged_summary};
 use crate::tui::action::Action;
@@ -12,7 +13,7 @@ impl App {
             return self.prompt("New memory", Purpose::NewMemory, "");
         }
         let Some(memory) = self.selected_memory().cloned() else { return };
-        let (ids, name) = (self.chosen_ids(), self.chosen_name("memory"));
+        let (ids, name) = (self.chosen_ids::<MemoryRef>(), self.chosen_name("memory"));
         let chosen = self.chosen_memories();
         // Of several memories, a prompt shows and edits what they have in common.
         let shared = |list: fn(&Memory) -> &Vec<String>| -> Vec<String> {
@@ -51,7 +52,7 @@ impl App {
             }
             Action::Approve => self
                 .perform(Request::EditMemories { ids, edit: MemoryEdit { reviewed: true, ..MemoryEdit::default() } }),
-            Action::Archive if memory.record.is_some() => self.perform(Request::RestoreMemories(ids)),
+            Action::Archive if memory.is_archived() => self.perform(Request::RestoreMemories(ids)),
             Action::Archive => self.prompt(format!("Archive {name}"), Purpose::ArchiveMemories(ids), ""),
             Action::Merge => {
                 let text = merged_summary(&chosen);

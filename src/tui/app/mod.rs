@@ -34,6 +34,7 @@ use crate::agent::Overview;
 use crate::model::activity::audit::AuditEntry;
 use crate::model::fault::Fault;
 use crate::model::id;
+use crate::model::id::TaskId;
 use crate::model::memory::Memories;
 use crate::model::task::backlog::Backlog;
 use crate::model::time::Time;
@@ -115,7 +116,7 @@ pub struct App {
     /// Long text from a prompt that was closed, by the prompt's title, in case that was a slip.
     unsent: Option<(String, String)>,
     /// The text of each task's plan as it was last shown for a decision.
-    seen_plans: HashMap<String, String>,
+    seen_plans: HashMap<TaskId, String>,
     effects: Vec<Effect>,
 }
 

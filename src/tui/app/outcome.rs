@@ -6,6 +6,7 @@ use crossterm::event::KeyCode;
 use ratatui::style::Style;
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::model::id::{EntryId, MemoryId, TaskId};
 use crate::model::text::count;
 use crate::project::{Direction, Masking, MemoryEdit, OperationReport, PlanAction, Request, TaskEdit, TaskFiles};
 use crate::tui::View;
@@ -105,7 +106,7 @@ impl App {
                 let is_grouped = self.view == View::Backlog && !self.backlog.is_board && !self.pane().is_ranked;
                 is_grouped
                     && status.is_closed()
-                    && self.selected_task().is_some_and(|task| !task.is_closed() && report.subjects.contains(&task.id))
+                    && self.selected_task().is_some_and(|task| !task.is_closed() && report.concerns(&task.id))
             }
             Request::EditMemories { edit: MemoryEdit { reviewed: true, .. }, .. } => {
                 self.view == View::Memory && report.subjects.len() == 1
@@ -129,10 +130,12 @@ impl App {
         if !report.masked.is_empty() {
             report.summary.push_str(&format!("; masked {}", count(report.masked.len(), "secret")));
         }
-        let first = report.subjects.first().cloned().unwrap_or_default();
+        let first = report.subjects.first().map(EntryId::to_string).unwrap_or_default();
         match request {
-            Request::AddTask { .. } => drop(self.reveal(&Target::Task(first))),
-            Request::AddMemory(_) | Request::MergeMemories { .. } => drop(self.reveal(&Target::Memory(first))),
+            Request::AddTask { .. } => drop(self.reveal(&Target::Task(TaskId::new(first)))),
+            Request::AddMemory(_) | Request::MergeMemories { .. } => {
+                drop(self.reveal(&Target::Memory(MemoryId::new(first))))
+            }
             Request::Reverse { .. } => {
                 let position = if self.view == View::Memory {
                     self.memories().candidates(&first)
@@ -211,7 +214,7 @@ impl App {
                 Request::DecidePlan { id, action: PlanAction::Approve | PlanAction::SendBack, .. },
             ) => {
                 prompt.iter().for_each(|prompt| self.abandon(prompt));
-                return self.open_review(id, true);
+                return self.open_review(TaskId::new(id.as_str()), true);
             }
             _ => {
                 return match prompt.filter(|_| self.overlay.is_none()) {

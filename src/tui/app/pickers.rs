@@ -100,7 +100,7 @@ impl App {
             }
             View::Memory => {
                 let shown =
-                    self.memories().all.iter().filter(|memory| memory.record.is_some() == self.pane().shows_archive);
+                    self.memories().all.iter().filter(|memory| memory.is_archived() == self.pane().shows_archive);
                 [
                     plain(&["is:unreviewed", "is:pinned", "since:7d", "since:30d"]),
                     by_frequency("tag", shown.flat_map(|memory| &memory.tags).map(String::as_str)),

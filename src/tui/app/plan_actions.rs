@@ -2,6 +2,7 @@
 
 use crossterm::event::KeyCode;
 
+use crate::model::id::TaskId;
 use crate::model::plan::{Plan, comparable, fingerprint};
 use crate::model::text::{count, decode};
 use crate::project::{PlanAction, Request};
@@ -32,22 +33,22 @@ impl App {
     }
 
     /// Notes that the text on screen has been seen, and gives its fingerprint.
-    fn take_as_read(&mut self, id: &str) -> String {
+    fn take_as_read(&mut self, id: &TaskId) -> String {
         let text = self.shown_plan().under_review().to_vec();
-        self.seen_plans.insert(id.to_owned(), decode(&text));
+        self.seen_plans.insert(id.clone(), decode(&text));
         fingerprint(&text)
     }
 
-    fn decision(&mut self, id: String, action: PlanAction) -> Request {
-        Request::DecidePlan { shown: Some(self.take_as_read(&id)), id, action, note: None }
+    fn decision(&mut self, id: TaskId, action: PlanAction) -> Request {
+        Request::DecidePlan { shown: Some(self.take_as_read(&id)), id: (&id).into(), action, note: None }
     }
 
-    pub(super) fn decide(&mut self, id: String, action: PlanAction) {
+    pub(super) fn decide(&mut self, id: TaskId, action: PlanAction) {
         let request = self.decision(id, action);
         self.perform(request);
     }
 
-    pub(super) fn act_on_plan(&mut self, action: Action, id: String) {
+    pub(super) fn act_on_plan(&mut self, action: Action, id: TaskId) {
         let wanted = match action {
             Action::SendBack => PlanAction::SendBack,
             Action::Unfreeze => return self.decide(id, PlanAction::Unfreeze),
@@ -70,7 +71,7 @@ impl App {
         }
     }
 
-    fn ask_for_send_back_note(&mut self, id: String) {
+    fn ask_for_send_back_note(&mut self, id: TaskId) {
         if self.review.is_none() && self.view.shows_tasks() {
             self.detail.task_tab = TaskTab::Plan;
         }

@@ -1,6 +1,7 @@
 //! Asking for text, and turning the answer into a request.
 
 use crate::error::{Error, Result};
+use crate::model::id::MemoryRef;
 use crate::model::plan::Comment;
 use crate::model::task::quick_add::NewTask;
 use crate::model::text::comma_list;
@@ -39,22 +40,27 @@ impl Purpose {
 
     fn request(&self, text: String) -> Result<Request> {
         let optional = Some(text.clone()).filter(|text| !text.trim().is_empty());
-        let edit_memories = |ids: Vec<String>, edit| Request::EditMemories { ids, edit };
+        let edit_memories = |ids: Vec<MemoryRef>, edit| Request::EditMemories { ids, edit };
         Ok(match self.clone() {
             Self::NewTask => Request::AddTask { task: NewTask::parse(&text)?, force: false },
             Self::RenameTask { id, .. } => Request::EditTasks {
-                ids: vec![id],
+                ids: vec![(&id).into()],
                 edit: TaskEdit { title: Some(text), ..TaskEdit::default() },
                 force: false,
             },
-            Self::Note(id) => Request::AddNote { id, text },
-            Self::SendBack { id, shown, .. } => {
-                Request::DecidePlan { id, action: PlanAction::SendBack, note: optional, shown: Some(shown) }
+            Self::Note(id) => Request::AddNote { id: (&id).into(), text },
+            Self::SendBack { id, shown, .. } => Request::DecidePlan {
+                id: (&id).into(),
+                action: PlanAction::SendBack,
+                note: optional,
+                shown: Some(shown),
+            },
+            Self::Comment { id, comment } => {
+                Request::CommentOnPlan { id: (&id).into(), comment: Comment { text, ..comment } }
             }
-            Self::Comment { id, comment } => Request::CommentOnPlan { id, comment: Comment { text, ..comment } },
             Self::NewMemory => Request::AddMemory(NewMemory { summary: text, ..NewMemory::default() }),
             Self::RetitleMemory { id, .. } => {
-                edit_memories(vec![id], MemoryEdit { title: Some(text), ..MemoryEdit::default() })
+                edit_memories(vec![(&id).into()], MemoryEdit { title: Some(text), ..MemoryEdit::default() })
             }
             Self::Tags { ids, seen } => edit_memories(
                 ids,

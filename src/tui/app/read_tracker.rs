@@ -2,7 +2,8 @@
 
 use chrono::TimeDelta;
 
-use crate::model::activity::audit::{EDIT_TOOLS, PERSON, SHELL_TOOLS};
+use crate::hosts::opencode::{EDIT_TOOLS, SHELL_TOOLS};
+use crate::model::activity::audit::PERSON;
 use crate::model::text::count;
 use crate::model::time;
 use crate::model::time::Time;
@@ -47,7 +48,7 @@ impl App {
 
     /// The task or memory whose detail is on screen.
     pub(super) fn looked_at(&self) -> Option<String> {
-        self.id_of(self.selected_subject()?).filter(|_| !Layout::of(self).detail.is_empty()).cloned()
+        self.id_of(self.selected_subject()?).filter(|_| !Layout::of(self).detail.is_empty()).map(str::to_owned)
     }
 
     /// A mark goes when the cursor leaves it, so that its detail can still say what is new.

@@ -3,6 +3,7 @@
 use crossterm::event::KeyCode;
 use ratatui::layout::Rect;
 
+use crate::model::id::TaskId;
 use crate::model::plan::{Comment, Plan};
 use crate::model::text::{decode, truncate};
 use crate::project::PlanAction;
@@ -41,7 +42,7 @@ impl ReviewTab {
 
 #[derive(Default)]
 pub struct Review {
-    pub id: String,
+    pub id: TaskId,
     pub plan: Plan,
     /// Empty until the plan has been read.
     pub tabs: Vec<ReviewTab>,
@@ -97,7 +98,7 @@ impl Review {
 }
 
 impl App {
-    pub(super) fn open_review(&mut self, id: String, is_repeat: bool) {
+    pub(super) fn open_review(&mut self, id: TaskId, is_repeat: bool) {
         self.review = Some(Review { id, is_repeat, ..Review::default() });
         self.detail.forget_files();
     }

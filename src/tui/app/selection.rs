@@ -49,7 +49,7 @@ impl App {
     }
 
     /// Only tasks and memories have one.
-    pub fn id_of(&self, subject: Subject) -> Option<&String> {
+    pub fn id_of(&self, subject: Subject) -> Option<&str> {
         match subject {
             Subject::Task(position) => Some(&self.tasks().tasks[position].id),
             Subject::Memory(position) => Some(&self.memories().all[position].id),
@@ -62,8 +62,8 @@ impl App {
         self.pane().list.chosen().into_iter().map(|position| self.subject(position))
     }
 
-    pub(super) fn chosen_ids(&self) -> Vec<String> {
-        self.chosen().filter_map(|subject| self.id_of(subject).cloned()).collect()
+    pub(super) fn chosen_ids<Id: for<'a> From<&'a str>>(&self) -> Vec<Id> {
+        self.chosen().filter_map(|subject| self.id_of(subject)).map(Id::from).collect()
     }
 
     pub(super) fn chosen_memories(&self) -> Vec<&Memory> {
@@ -74,7 +74,7 @@ impl App {
 
     /// One id, or how many.
     pub(super) fn chosen_name(&self, noun: &str) -> String {
-        match &self.chosen_ids()[..] {
+        match &self.chosen_ids::<String>()[..] {
             [only] => only.clone(),
             several => count(several.len(), noun),
         }

@@ -1,6 +1,7 @@
 //! Commands that change tasks.
 
 use crate::agent::recipient;
+use crate::model::id::TaskId;
 use crate::model::task::{Place, Priority, Status, Task};
 use crate::model::time;
 use crate::project::{Document, ListEdit, Request, Side, TaskEdit};
@@ -84,8 +85,8 @@ impl App {
     }
 
     /// Sending the task that waits for the next session takes it back.
-    fn send(&mut self, id: String) {
-        let request = |session| Request::SendTask { id: Some(id.clone()), session };
+    fn send(&mut self, id: TaskId) {
+        let request = |session| Request::SendTask { id: Some((&id).into()), session };
         match recipient(&self.overview.running, None) {
             Ok(None) if self.overview.next_task.as_ref() == Some(&id) => {
                 self.perform(Request::SendTask { id: None, session: None })
@@ -133,7 +134,7 @@ impl App {
         let list = &self.pane().list;
         let Some((neighbour, _)) = list.cursor.checked_add_signed(by).and_then(|row| list.item(row)) else { return };
         let (side, other) = (if by < 0 { Side::Before } else { Side::After }, self.tasks().tasks[neighbour].id.clone());
-        self.perform(Request::MoveTask { id: task.id, side, other });
+        self.perform(Request::MoveTask { id: (&task.id).into(), side, other: (&other).into() });
     }
 
     fn pick_dependencies(&mut self) {
@@ -151,7 +152,7 @@ impl App {
 
         let gone = |id: &String| Item {
             is_ticked: true,
-            ..Item::new(id, Then::Go(Target::Task(id.clone()))).note("does not exist")
+            ..Item::new(id, Then::Go(Target::Task(TaskId::new(id)))).note("does not exist")
         };
         let item = |other: usize| {
             let item = Item { is_ticked: shared(&other), is_disabled: makes_cycle(other), ..self.task_item(other) };

@@ -46,7 +46,7 @@ pub fn draw(app: &App, area: Rect, buffer: &mut Buffer) {
                             app,
                             row == list.cursor,
                             line == 0 && list.marks.contains(&key),
-                            Some(&app.tasks().tasks[position].id).filter(|_| line == 0),
+                            Some(app.tasks().tasks[position].id.as_str()).filter(|_| line == 0),
                         ),
                         text,
                     ]

@@ -19,7 +19,7 @@ const SUFFIX_COLUMNS: usize = 5;
 const EXCERPT_LEAD_BYTES: usize = 20;
 
 /// The two columns that start every row: the cursor, and the mark or the sign for unread.
-pub fn margin(app: &App, is_selected: bool, is_marked: bool, id: Option<&String>) -> Spans {
+pub fn margin(app: &App, is_selected: bool, is_marked: bool, id: Option<&str>) -> Spans {
     let theme = app.theme();
     let cursor =
         if is_selected { span("▌", if app.detail.is_focused { theme.muted } else { theme.accent }) } else { gap(1) };

@@ -1,5 +1,6 @@
 //! The detail of an inbox item: enough to decide without leaving it.
 
+use crate::error::NextStep;
 use crate::model::fault::Fault;
 use crate::model::memory::Memory;
 use crate::model::memory::proposal::has_changed_since;
@@ -13,10 +14,11 @@ use crate::tui::spans::span;
 
 /// What to do about a fault, with `key` in place of the command that repairs it.
 pub fn hint(fault: &Fault, key: &str) -> String {
-    fault
-        .hint
-        .replace("`meridian-tui doctor --fix`", key)
-        .replace("`meridian-tui task set ID --depends-on …`, or d in the dashboard", "press d on the task")
+    fault.hint.worded(|step| match step {
+        NextStep::Repair => key,
+        NextStep::ChangeDependencies => "press d on the task",
+        NextStep::ListTasks | NextStep::ListMemories | NextStep::StartAnyway => step.as_command(),
+    })
 }
 
 pub fn page(app: &App, item: &Item) -> Page {
@@ -65,8 +67,8 @@ pub fn page(app: &App, item: &Item) -> Page {
 fn memory_page(app: &App, own: &Memory) -> Page {
     let mut page = Page::default();
     let replaced = own.supersedes().into_iter().filter_map(|id| app.memories().find(&id).ok());
-    for old in replaced.filter(|_| own.is_pending) {
-        match &old.record {
+    for old in replaced.filter(|_| own.is_pending()) {
+        match old.archive_record() {
             Some(record) => page.text(
                 &format!("It was to replace {}, which has since been {}.", app.shown_id(&old.id), record.describe()),
                 app.theme().warning,
@@ -88,7 +90,7 @@ fn memory_page(app: &App, own: &Memory) -> Page {
                 .map(|line| line + "\n")
                 .collect::<String>()
         });
-        let heading = if old.record.is_none() {
+        let heading = if !old.is_archived() {
             format!("Keeping it archives {}", app.shown_id(&old.id))
         } else {
             format!("Against {}", app.shown_id(&old.id))

@@ -2,7 +2,7 @@
 
 use ratatui::style::Style;
 
-use crate::model::memory::{Memory, sections};
+use crate::model::memory::{Memory, MemoryState, sections};
 use crate::model::text::truncate;
 use crate::model::{fields, time};
 use crate::project::Link;
@@ -17,8 +17,8 @@ const REFERENCE_COLUMNS: usize = 110;
 
 pub fn glyph(memory: &Memory, theme: &Theme) -> (&'static str, Style) {
     match memory {
-        Memory { record: Some(_), .. } => ("✗", theme.muted),
-        Memory { is_pending: true, .. } => ("◌", theme.warning),
+        Memory { state: MemoryState::Archived(_), .. } => ("✗", theme.muted),
+        Memory { state: MemoryState::Pending, .. } => ("◌", theme.warning),
         _ if memory.pinned => ("★", theme.accent),
         _ if memory.awaits_review() => ("●", theme.warning),
         _ => ("·", theme.muted),
@@ -41,7 +41,7 @@ pub fn reference(page: &mut Page, app: &App, memory: &Memory) {
     let (glyph, style) = glyph(memory, theme);
     let headline = span(
         truncate(&memory.headline(), REFERENCE_COLUMNS),
-        if memory.record.is_some() { theme.muted } else { Style::new() },
+        if memory.is_archived() { theme.muted } else { Style::new() },
     );
     page.hanging(vec![span(glyph, style), gap(1), span(app.shown_id(&memory.id), theme.link), gap(1)], vec![headline]);
     page.link(Target::Memory(memory.id.clone()));
@@ -51,8 +51,8 @@ pub fn reference(page: &mut Page, app: &App, memory: &Memory) {
 pub fn links(app: &App, memory: &Memory) -> Vec<String> {
     let replaces = Memory::supersedes;
     let successors =
-        app.memories().all.iter().filter(|other| memory.record.is_some() && replaces(other).contains(&memory.id));
-    let related = replaces(memory).into_iter().chain(successors.map(|other| other.id.clone()));
+        app.memories().all.iter().filter(|other| memory.is_archived() && replaces(other).contains(&memory.id));
+    let related = replaces(memory).into_iter().chain(successors.map(|other| other.id.clone())).map(|id| id.to_string());
     memory.links.iter().cloned().chain(related.filter(|id| !memory.links.contains(id))).collect()
 }
 
@@ -72,7 +72,7 @@ pub fn add_link(page: &mut Page, app: &App, link: &str) {
 
 pub fn text(app: &App, memory: &Memory) -> Page {
     let (theme, mut page) = (app.theme(), Page::default());
-    if let Some(record) = &memory.record {
+    if let Some(record) = memory.archive_record() {
         page.text(&record.describe(), theme.warning);
     }
     for section in sections(&memory.summary) {
@@ -121,7 +121,7 @@ fn history(page: &mut Page, app: &App, memory: &Memory) {
     let mut newer = memory;
     for version in app.memories().versions(&memory.id).rev() {
         page.space();
-        page.line(version.record.iter().map(|record| span(record.describe(), theme.heading)).collect());
+        page.line(version.archive_record().into_iter().map(|record| span(record.describe(), theme.heading)).collect());
         page.append(diff::page(&comparable(version), &comparable(newer), theme));
         newer = version;
     }

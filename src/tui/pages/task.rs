@@ -4,7 +4,8 @@ use ratatui::style::Style;
 
 use crate::model::fields::same_key;
 use crate::model::task::backlog::{Backlog, Stage};
-use crate::model::task::{DEPENDENCY_KEYS, Place, Priority, Status};
+use crate::model::task::keys::TaskKey;
+use crate::model::task::{Place, Priority, Status};
 use crate::model::{fields, time};
 use crate::project::TaskFiles;
 use crate::tui::action::{Action, Target};
@@ -110,8 +111,7 @@ fn brief(app: &App, position: usize, files: &TaskFiles) -> Page {
         page.hanging(vec![span("! ", theme.warning)], vec![span(warning, theme.warning)]);
     }
     let brief = files.brief.iter().flatten().filter(|(key, value)| {
-        let is_in_header =
-            ["id", "title", "status", "priority", "type"].iter().chain(&DEPENDENCY_KEYS).any(|own| same_key(own, key));
+        let is_in_header = TaskKey::of(key).is_some_and(TaskKey::is_in_brief);
         !is_in_header && !tree::is_empty(value) && fields::get(&task.fields, key) != Some(value)
     });
     let (objective, rest): (Vec<_>, Vec<_>) = brief.partition(|(key, _)| same_key(key, "objective"));

@@ -5,6 +5,7 @@ use std::thread;
 use std::time::SystemTime;
 
 use crate::agent::Overview;
+use crate::model::id::EntryId;
 use crate::project::{Cursor, Masking, MemorySet, Project, Request, Stale, TaskSet};
 use crate::store::local::usage::USAGE;
 use crate::store::{MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING};
@@ -65,7 +66,7 @@ impl Loader {
         has_changed
     }
 
-    fn load_after(&mut self, stale: Stale, changed: &[String]) -> Loaded {
+    fn load_after(&mut self, stale: Stale, changed: &[EntryId]) -> Loaded {
         let has_new_memories = stale.memories && self.read_memories();
         let Self { project, tasks, memories, cursor, bridges, .. } = self;
         if stale.overview {

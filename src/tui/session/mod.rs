@@ -17,8 +17,8 @@ use std::process::ExitCode;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use crate::agent::Simulation;
 use crate::error::{Error, ErrorKind, Result};
+use crate::hosts::opencode::Simulation;
 use crate::model::activity::audit::Actor;
 use crate::project::{Document, Project, Stale};
 use crate::store::personal::Personal;

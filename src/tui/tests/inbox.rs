@@ -28,7 +28,7 @@ fn one_key_settles_each_item_and_undo_brings_it_back() {
         ["15", "24"].map(|id| dashboard.task(id).plan.state),
         [PlanState::Approved, PlanState::ChangesRequested]
     );
-    assert!(dashboard.memory("43").is_reviewed() && dashboard.memory("42").record.is_some());
+    assert!(dashboard.memory("43").is_reviewed() && dashboard.memory("42").is_archived());
     for id in ["mem-0042", "mem-0043", "TASK-012", "TASK-024", "TASK-017", "TASK-015"] {
         dashboard.press("u").is_on(id);
     }

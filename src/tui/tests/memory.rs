@@ -16,9 +16,9 @@ fn keeping_moves_on_and_archiving_takes_a_reason() {
         .press("enter")
         .is_on("mem-0041");
     assert!(dashboard.memory("43").is_reviewed());
-    assert_eq!(dashboard.memory("42").record.unwrap().reason.as_deref(), Some("Outdated"));
+    assert_eq!(dashboard.memory("42").archive_record().cloned().unwrap().reason.as_deref(), Some("Outdated"));
     dashboard.press("A g").is_on("mem-0042").shows("Outdated").press("x");
-    assert!(dashboard.memory("42").record.is_none());
+    assert!(!dashboard.memory("42").is_archived());
 }
 
 #[test]

@@ -23,8 +23,8 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Rect, Size};
 use unicode_width::UnicodeWidthStr;
 
-use crate::agent::tests::OpenCode;
 use crate::error::Result;
+use crate::hosts::opencode::tests::OpenCode;
 use crate::project::Stale;
 use crate::store::personal::Personal;
 use crate::testing::Sandbox;
@@ -221,9 +221,12 @@ impl Dashboard {
 
     #[track_caller]
     fn is_on(&mut self, id: &str) -> &mut Self {
-        let selected =
-            self.app.selected_task().map(|task| &task.id).or(self.app.selected_memory().map(|memory| &memory.id));
-        assert_eq!(selected.map(String::as_str), Some(id));
+        let selected = self
+            .app
+            .selected_task()
+            .map(|task| task.id.as_str())
+            .or(self.app.selected_memory().map(|memory| memory.id.as_str()));
+        assert_eq!(selected, Some(id));
         self
     }
 

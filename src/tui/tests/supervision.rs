@@ -82,11 +82,11 @@ fn the_context_view_changes_what_the_agent_gets() {
         .shows("hackathon · TDD on");
     assert!(dashboard.files.read("config.yaml").contains("production.\nproject_type: hackathon\n"));
     let fell_off = dashboard.press("G").app.selected_memory().unwrap().id.clone();
-    assert!(!agent.context().contains(&fell_off));
+    assert!(!agent.context().contains(fell_off.as_str()));
     dashboard.press("P").is_on(&fell_off);
     assert!(agent.context().contains(&format!("{fell_off} (pinned)")));
     dashboard.press("x enter");
-    assert!(!agent.context().contains(&fell_off));
+    assert!(!agent.context().contains(fell_off.as_str()));
 
     dashboard.editor = Box::new(|draft| Ok(std::fs::write(draft, std::fs::read_to_string(draft)? + "Be brief.\n")?));
     dashboard.press("g e v").shows("for a new session");

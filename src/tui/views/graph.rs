@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use crate::diagram;
 use crate::diagram::{Diagram, Slot};
+use crate::model::id::TaskId;
 use crate::model::task::backlog::Backlog;
 use crate::model::task::subgraph::{Scope, Subgraph};
 use crate::project::Found;
@@ -19,7 +20,7 @@ pub struct GraphView {
     pub hides_closed: bool,
     pub prefers_lanes: bool,
     /// The id of the task whose neighbourhood shows.
-    pub focus: Option<String>,
+    pub focus: Option<TaskId>,
     pub reach: usize,
     pub subgraph: Subgraph,
     pub diagram: Diagram,

@@ -3,27 +3,15 @@
 use std::collections::HashSet;
 
 use crate::model::fault::is_conflict_marker;
-use crate::model::task::DEPENDENCY_KEYS;
+use crate::model::task::keys::TaskKey;
 use crate::model::{fields, id};
 use crate::store::backlog::outline;
 use crate::store::backlog::outline::{Line, Outline};
 use crate::store::format::yaml;
 
-const ENTRY_KEYS: [&str; 13] = [
-    "title",
-    "status",
-    "priority",
-    "path",
-    "type",
-    "tags",
-    "description",
-    "phase",
-    "progress",
-    "plan_path",
-    "estimated_minutes",
-    "completed_at",
-    "completion_notes",
-];
+/// What entries often have beside the keys that Meridian understands.
+const OTHER_ENTRY_KEYS: [&str; 7] =
+    ["description", "phase", "progress", "plan_path", "estimated_minutes", "completed_at", "completion_notes"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -160,7 +148,10 @@ impl Layout<'_> {
 }
 
 pub fn is_entry_key(key: &str) -> bool {
-    ENTRY_KEYS.iter().chain(&DEPENDENCY_KEYS).any(|own| fields::same_key(own, key))
+    match TaskKey::of(key) {
+        Some(known) => known != TaskKey::Id,
+        None => OTHER_ENTRY_KEYS.iter().any(|other| fields::same_key(other, key)),
+    }
 }
 
 /// The task id in `- id: TASK-002`.

@@ -90,7 +90,7 @@ pub fn read(source: &mut Source, text: &str) {
 pub fn to_markdown(memories: &[&Memory], are_archived: bool) -> String {
     let entry = |memory: &&Memory| {
         let own = |key| fields::text(&memory.fields, key);
-        let record = memory.record.as_ref();
+        let record = memory.archive_record();
         let facts = [
             ("added", memory.time.map(time::stamp)),
             ("updated", own("updated_at")),
@@ -112,7 +112,7 @@ pub fn to_markdown(memories: &[&Memory], are_archived: bool) -> String {
         };
         // A heading needs an id with a digit and without spaces, which a hand-written one may lack.
         let id = if heading(&format!("### [{}]", memory.id)).is_some() {
-            memory.id.clone()
+            memory.id.to_string()
         } else {
             format!("line-{}", memory.line)
         };

@@ -7,6 +7,7 @@ use regex::bytes::Regex;
 use crate::error::Result;
 use crate::merge::purges::Purges;
 use crate::model::fields;
+use crate::model::id::MemoryId;
 use crate::model::memory::vector::key_of;
 use crate::model::memory::{Content, Memories, Memory};
 use crate::store::Store;
@@ -32,7 +33,7 @@ fn tombstones(memories: &Memories) -> HashMap<String, Vec<&Memory>> {
 }
 
 /// Each memory that supersedes a purged one without the purger's knowledge, with the purged id.
-pub fn unseen_successors(memories: &Memories) -> Vec<(&Memory, String)> {
+pub fn unseen_successors(memories: &Memories) -> Vec<(&Memory, MemoryId)> {
     let tombstones = tombstones(memories);
     if tombstones.is_empty() {
         return Vec::new();
@@ -51,10 +52,10 @@ pub fn unseen_successors(memories: &Memories) -> Vec<(&Memory, String)> {
 
 fn knew_of(tombstone: &Memory, successor: &Memory) -> bool {
     // Version 0.1.0 kept neither the timestamp nor the successors, so only a later memory was surely unknown.
-    if tombstone.time.is_none() && successor.time <= tombstone.record.as_ref().and_then(|record| record.at) {
+    if tombstone.time.is_none() && successor.time <= tombstone.archive_record().and_then(|record| record.at) {
         return true;
     }
-    fields::words(&tombstone.fields, SUCCESSORS).contains(&successor.id)
+    fields::words(&tombstone.fields, SUCCESSORS).iter().any(|id| successor.id == id.as_str())
 }
 
 /// The lines of memories that a change holds.

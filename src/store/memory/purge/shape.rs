@@ -121,7 +121,7 @@ impl PurgedShapes<'_> {
 pub fn purged_shapes(memories: &Memories) -> PurgedShapes<'_> {
     let mut purged = PurgedShapes::default();
     for line in &memories.history {
-        if line.record.as_ref().is_none_or(|record| record.kind != RecordKind::Purged) {
+        if line.archive_record().is_none_or(|record| record.kind != RecordKind::Purged) {
             continue;
         }
         for run in fields::list(&line.fields, SHAPES).join(" ").split(' ') {

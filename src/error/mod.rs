@@ -1,7 +1,11 @@
 //! The one error type: a cause, and the step that gets past it.
 
+mod remedy;
+
 use std::path::Path;
 use std::{fmt, io};
+
+pub use crate::error::remedy::{NextStep, Remedy};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -10,6 +14,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum ErrorKind {
     Other,
     NoProject,
+    /// What was typed for a task names none.
+    NoSuchTask,
     /// A task was started before what it waits for; forcing overrides it.
     OpenDependencies,
     /// A task was closed while its checks fail; forcing overrides it.
@@ -29,7 +35,7 @@ pub enum ErrorKind {
 pub struct Error {
     pub kind: ErrorKind,
     pub cause: String,
-    pub hint: Option<String>,
+    pub hint: Option<Remedy>,
 }
 
 impl Error {
@@ -37,12 +43,20 @@ impl Error {
         Self { kind: ErrorKind::Other, cause: cause.into(), hint: None }
     }
 
-    pub fn hint(self, hint: impl Into<String>) -> Self {
+    pub fn hint(self, hint: impl Into<Remedy>) -> Self {
         Self { hint: Some(hint.into()), ..self }
     }
 
     pub fn kind(self, kind: ErrorKind) -> Self {
         Self { kind, ..self }
+    }
+
+    /// The cause and the remedy, with a front end's own words for the next step.
+    pub fn worded<'a>(&self, words_for: impl FnOnce(NextStep) -> &'a str) -> String {
+        match &self.hint {
+            Some(hint) => format!("{}; {}", self.cause, hint.worded(words_for)),
+            None => self.cause.clone(),
+        }
     }
 
     pub fn io(action: &str, path: &Path, error: &io::Error) -> Self {
@@ -67,10 +81,7 @@ impl From<io::Error> for Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.hint {
-            Some(hint) => write!(formatter, "{}; {hint}", self.cause),
-            None => formatter.write_str(&self.cause),
-        }
+        formatter.write_str(&self.worded(NextStep::as_command))
     }
 }
 

@@ -1,5 +1,7 @@
 //! Everything that waits for a person, most urgent first.
 
+mod resolutions;
+
 use chrono::TimeDelta;
 
 use crate::error::Result;
@@ -10,6 +12,7 @@ use crate::model::memory::{Memories, Memory};
 use crate::model::plan::{PlanState, fingerprint};
 use crate::model::task::backlog::Backlog;
 use crate::model::task::{Place, Status, Task};
+pub use crate::project::inbox::resolutions::{Accept, Amend, Decline, Resolutions};
 use crate::project::memories::proposals;
 use crate::project::{OperationReport, Project};
 use crate::store::local::marks::{LATER, Later};
@@ -58,7 +61,17 @@ impl Kind {
     }
 
     pub fn is_plan(self) -> bool {
-        matches!(self, Self::Drifted | Self::Submitted | Self::Amended | Self::Unconfirmed)
+        match self {
+            Self::Drifted | Self::Submitted | Self::Amended | Self::Unconfirmed => true,
+            Self::Damage
+            | Self::Finished
+            | Self::Pending
+            | Self::Unreviewed
+            | Self::Suggestion
+            | Self::Fault
+            | Self::Upkeep
+            | Self::Older => false,
+        }
     }
 }
 
@@ -85,21 +98,36 @@ pub struct Item {
     /// What accepting it would drop, in a sentence that has to be shown with it.
     pub loss: Option<String>,
     pub is_later: bool,
+    pub resolutions: Resolutions,
 }
 
 impl Item {
-    fn new(kind: Kind, about: About, id: &str, title: String, content: &[u8]) -> Self {
+    fn new(kind: Kind, about: About, id: &str, title: String, content: &[u8], resolutions: Resolutions) -> Self {
         let key = format!("{} {id} {:.12}", kind.as_str(), fingerprint(content));
-        Self { kind, about, id: id.to_owned(), title, key, holds: None, loss: None, is_later: false }
+        Self { kind, about, id: id.to_owned(), title, key, holds: None, loss: None, is_later: false, resolutions }
     }
 
     fn of_memory(kind: Kind, position: usize, memory: &Memory) -> Self {
-        Self::new(kind, About::Memory(position), &memory.id, memory.headline(), memory.summary.as_bytes())
+        Self::new(
+            kind,
+            About::Memory(position),
+            &memory.id,
+            memory.headline(),
+            memory.summary.as_bytes(),
+            Resolutions::of_memory(&memory.id),
+        )
     }
 
     fn of_fault(fault: &Fault) -> Self {
         let kind = if fault.kind.is_damage() { Kind::Damage } else { Kind::Fault };
-        Self::new(kind, About::Fault(fault.clone()), &fault.file, fault.message.clone(), fault.message.as_bytes())
+        Self::new(
+            kind,
+            About::Fault(fault.clone()),
+            &fault.file,
+            fault.message.clone(),
+            fault.message.as_bytes(),
+            Resolutions::of_fault(fault),
+        )
     }
 
     pub fn proposal(&self) -> Option<&Proposal> {
@@ -122,10 +150,7 @@ pub struct Inbox {
 }
 
 pub fn is_older(memory: &Memory) -> bool {
-    memory.record.is_none()
-        && !memory.is_pending
-        && matches!(memory.source().as_deref(), None | Some("import"))
-        && !memory.is_reviewed()
+    memory.is_live() && matches!(memory.source().as_deref(), None | Some("import")) && !memory.is_reviewed()
 }
 
 impl Inbox {
@@ -142,22 +167,23 @@ impl Inbox {
 
 impl Project {
     pub fn inbox(&self, backlog: &Backlog, memories: &Memories, running: &[Running]) -> Inbox {
-        let mut tasks: Vec<(usize, Kind)> =
+        let mut tasks: Vec<(usize, (Kind, Resolutions))> =
             backlog.live().filter_map(|position| Some((position, self.need(&backlog.tasks[position])?))).collect();
         // Two tasks with one id share a folder, and neither can be decided on.
         tasks.retain(|(position, _)| !backlog.is_duplicate(*position));
         tasks.sort_by_key(|(position, _)| &backlog.tasks[*position].priority);
-        let tasks = tasks.into_iter().map(|(position, kind)| {
+        let tasks = tasks.into_iter().map(|(position, (kind, resolutions))| {
             let task = &backlog.tasks[position];
             let plan = self.plan(task);
             let held = running.iter().find(|session| kind.is_plan() && session.held_by.as_ref() == Some(&task.id));
-            let item = Item::new(kind, About::Task(position), &task.id, task.title.clone(), plan.under_review());
+            let item =
+                Item::new(kind, About::Task(position), &task.id, task.title.clone(), plan.under_review(), resolutions);
             Item { holds: held.map(|session| session.agent.clone()), ..item }
         });
         let [suggestions, findings] = proposals::open(&self.store, memories);
         let unreviewed = memories.all.iter().enumerate().rev().filter(|(_, memory)| memory.awaits_review());
         let unreviewed = unreviewed.map(|(position, memory)| {
-            Item::of_memory(if memory.is_pending { Kind::Pending } else { Kind::Unreviewed }, position, memory)
+            Item::of_memory(if memory.is_pending() { Kind::Pending } else { Kind::Unreviewed }, position, memory)
         });
         let mut later = self.store.later();
         later.retain(|_, until| *until > self.now());
@@ -166,8 +192,14 @@ impl Project {
             [(Kind::Suggestion, suggestions, SUGGESTIONS_AT_ONCE), (Kind::Upkeep, findings, FINDINGS_AT_ONCE)]
         {
             for proposal in proposals {
-                let item =
-                    Item::new(kind, About::Proposal(proposal.clone()), &proposal.id, proposal.title.clone(), &[]);
+                let item = Item::new(
+                    kind,
+                    About::Proposal(proposal.clone()),
+                    &proposal.id,
+                    proposal.title.clone(),
+                    &[],
+                    Resolutions::of_proposal(&proposal),
+                );
                 if !later.contains_key(&item.key) {
                     if room == 0 {
                         queued += 1;
@@ -182,17 +214,17 @@ impl Project {
     }
 
     /// An approval that nobody gave matters also after the agent has closed the task.
-    fn need(&self, task: &Task) -> Option<Kind> {
+    fn need(&self, task: &Task) -> Option<(Kind, Resolutions)> {
         match task.plan.state {
             _ if task.place == Place::Archive || task.status == Status::Cancelled => None,
-            _ if task.plan.is_unconfirmed => Some(Kind::Unconfirmed),
+            _ if task.plan.is_unconfirmed => Some((Kind::Unconfirmed, Resolutions::of_unconfirmed_approval(&task.id))),
             _ if task.is_closed() => None,
-            PlanState::Drifted => Some(Kind::Drifted),
-            PlanState::Submitted => Some(Kind::Submitted),
-            PlanState::Amended => Some(Kind::Amended),
+            PlanState::Drifted => Some((Kind::Drifted, Resolutions::of_plan(&task.id))),
+            PlanState::Submitted => Some((Kind::Submitted, Resolutions::of_plan(&task.id))),
+            PlanState::Amended => Some((Kind::Amended, Resolutions::of_plan(&task.id))),
             // A damaged log is in the inbox as a fault.
             PlanState::ChangesRequested | PlanState::Unreadable => None,
-            _ => self.looks_finished(task).then_some(Kind::Finished),
+            _ => self.looks_finished(task).then(|| (Kind::Finished, Resolutions::of_finished_task(&task.id))),
         }
     }
 
@@ -217,5 +249,5 @@ pub(super) fn postpone(tx: &mut Transaction<'_>, key: &str, name: &str, is_later
     later.extend(is_later.then(|| (key.to_owned(), tx.now + LATER_BY)));
     tx.write(LATER, Some(serde_json::to_vec(&later).unwrap_or_default()), false)?;
     let summary = if is_later { format!("Put {name} off for a day") } else { format!("Brought {name} back") };
-    Ok(OperationReport::new(summary, Vec::new()))
+    Ok(OperationReport::general(summary))
 }

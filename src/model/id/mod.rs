@@ -1,10 +1,14 @@
 //! Ids such as `TASK-001`, `TASK-024b` and `mem-0001-x7k3`, and finding one from what a person typed.
 
+mod types;
+
 use std::borrow::Cow;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
+
+pub use crate::model::id::types::{EntryId, MemoryId, MemoryRef, TaskId, TaskRef};
 
 pub const TASK_PREFIX: &str = "task";
 pub const MEMORY_PREFIX: &str = "mem";
