@@ -5,7 +5,7 @@ use chrono::TimeDelta;
 use crate::model::id::{MemoryRef, TaskId};
 use crate::model::memory::proposal::ProposedChange;
 use crate::model::task::Status;
-use crate::project::inbox::{About, Item, Kind};
+use crate::project::inbox::{Accept, Amend, Decline, Item, Kind};
 use crate::project::{Document, PlanAction, Request, TaskEdit, merged_summary};
 use crate::tui::View;
 use crate::tui::action::Action;
@@ -52,41 +52,83 @@ impl App {
                 "This has only just come up, so nothing was done. Read it, then press the key again",
             );
         }
-        match (action, &item.about) {
-            (Action::Later, _) => {
-                self.perform(Request::Postpone { key: item.key, name: item.id, is_later: !item.is_later })
+        match action {
+            Action::Later => self.perform(Request::Postpone { key: item.key, name: item.id, is_later: !item.is_later }),
+            Action::Approve => {
+                if let Some(accept) = item.resolutions.accept {
+                    self.accept(accept)
+                }
             }
-            (Action::Approve, About::Proposal(_)) => self.perform(Request::Accept { id: item.id, summary: None }),
-            (Action::Archive, About::Proposal(_)) => self.perform(Request::Dismiss(item.id)),
-            (_, About::Proposal(proposal)) => {
+            Action::Archive | Action::SendBack => {
+                if let Some(decline) = item.resolutions.decline {
+                    self.decline(decline)
+                }
+            }
+            Action::Edit => {
+                if let Some(amend) = &item.resolutions.amend {
+                    self.amend(amend, &item)
+                }
+            }
+            Action::Pin => self.act_on_memories(action),
+            Action::Revert | Action::Diff => self.act_on_tasks(action),
+            _ => {}
+        }
+    }
+
+    fn accept(&mut self, accept: Accept) {
+        match accept {
+            Accept::ApprovePlan(id) | Accept::ConfirmApproval(id) => {
+                // Without room for the detail the text is not on screen, and has to be shown first.
+                if Layout::of(self).detail.height >= READABLE_ROWS {
+                    self.decide(id, PlanAction::Approve)
+                } else {
+                    self.open_review(id, false)
+                }
+            }
+            Accept::CloseTask(_) => {
+                self.perform(self.edit_request(TaskEdit { status: Some(Status::Done), ..TaskEdit::default() }))
+            }
+            Accept::KeepMemory(_) => self.act_on_memories(Action::Approve),
+            Accept::Proposal { id, .. } => self.perform(Request::Accept { id, summary: None }),
+            Accept::Repair => self.perform(Request::Repair),
+        }
+    }
+
+    fn decline(&mut self, decline: Decline) {
+        match decline {
+            Decline::SendPlanBack(id) => self.act_on_plan(Action::SendBack, id),
+            Decline::ArchiveTask(id) => self.perform(Request::ArchiveTasks(vec![(&id).into()])),
+            Decline::ArchiveMemory(id) => {
+                self.perform(Request::ArchiveMemories { ids: vec![MemoryRef::from(&id)], reason: None })
+            }
+            Decline::DismissProposal(id) => self.perform(Request::Dismiss(id)),
+        }
+    }
+
+    fn amend(&mut self, amend: &Amend, item: &Item) {
+        match amend {
+            Amend::Plan(id) => self.edit_file_of(id, TaskTab::Plan),
+            Amend::Brief(id) => self.edit_file_of(id, TaskTab::Brief),
+            Amend::Memory(id) => self.effects.push(Effect::Edit(EditJob::Document(Document::Memory(id.clone()), None))),
+            Amend::Proposal(id) => {
+                let Some(proposal) = item.proposal() else { return };
                 let text = match &proposal.change {
                     ProposedChange::Add { summary, .. } => summary.clone(),
                     change => merged_summary(
                         &change.memories().iter().filter_map(|id| self.memories().find(id).ok()).collect::<Vec<_>>(),
                     ),
                 };
-                self.prompt(format!("Accept {} in your own words", item.id), Purpose::Accept(item.id), &text);
+                self.prompt(format!("Accept {id} in your own words"), Purpose::Accept(id.clone()), &text);
             }
-            (Action::Approve, About::Fault(_)) => self.perform(Request::Repair),
-            (_, About::Fault(fault)) => {
-                self.effects.push(Effect::Edit(EditJob::Document(Document::named(&fault.file), fault.line)))
+            Amend::File { file, line } => {
+                self.effects.push(Effect::Edit(EditJob::Document(Document::named(file), Some(*line))))
             }
-            (Action::Archive, About::Memory(_)) => {
-                self.perform(Request::ArchiveMemories { ids: vec![MemoryRef::new(item.id)], reason: None })
-            }
-            (_, About::Memory(_)) => self.act_on_memories(action),
-            (Action::Approve, _) if item.kind == Kind::Finished => {
-                self.perform(self.edit_request(TaskEdit { status: Some(Status::Done), ..TaskEdit::default() }))
-            }
-            // Without room for the detail the text is not on screen, and has to be shown first.
-            (Action::Approve, _) if Layout::of(self).detail.height >= READABLE_ROWS => {
-                self.decide(TaskId::new(item.id), PlanAction::Approve)
-            }
-            (Action::Edit, About::Task(task)) => {
-                let tab = if item.kind.is_plan() { TaskTab::Plan } else { TaskTab::Brief };
-                self.edit_task_file(&self.tasks().tasks[*task].clone(), tab)
-            }
-            _ => self.act_on_tasks(action),
+        }
+    }
+
+    fn edit_file_of(&mut self, id: &TaskId, tab: TaskTab) {
+        if let Ok(position) = self.tasks().find(id) {
+            self.edit_task_file(&self.tasks().tasks[position].clone(), tab);
         }
     }
 }
