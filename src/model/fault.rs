@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::error::{NextStep, Remedy};
+use crate::error::{Error, NextStep, Remedy};
 
 /// The hint for something that was not found, and may only be out of sight.
 pub const PARTLY_READ: &str = "a file could not be read in full; `meridian-tui doctor` says why";
@@ -67,11 +67,13 @@ impl Fault {
         }
     }
 
-    pub fn from_error(file: &str, error: crate::error::Error) -> Self {
+    pub fn from_error(file: &str, error: Error) -> Self {
         let fault = Self::new(FaultKind::Unreadable, file, None, error.cause).hint(error.hint.unwrap_or_default());
         // It is shown after the file's name.
-        let own = fault.message.strip_prefix(&fault.file).filter(|rest| rest.starts_with(' '));
-        Self { message: own.map_or(fault.message.clone(), |rest| format!("it{rest}")), ..fault }
+        match fault.message.strip_prefix(&fault.file) {
+            Some(rest) if rest.starts_with(' ') => Self { message: format!("it{rest}"), ..fault },
+            _ => fault,
+        }
     }
 
     pub fn hint(self, hint: impl Into<Remedy>) -> Self {
@@ -114,7 +116,11 @@ pub fn conflicts(file: &str, text: &[u8]) -> Vec<Fault> {
     if memchr::memmem::find(text, b"<<<<<<<").is_none() {
         return Vec::new();
     }
-    let lines = text.split(|&byte| byte == b'\n').zip(1..);
-    let opening = lines.filter(|(line, _)| line.starts_with(b"<") && is_conflict_marker(line));
-    opening.map(|(_, line)| Fault::new(FaultKind::ConflictMarker, file, Some(line), "git conflict markers")).collect()
+    let mut faults = Vec::new();
+    for (line, number) in text.split(|&byte| byte == b'\n').zip(1..) {
+        if line.starts_with(b"<") && is_conflict_marker(line) {
+            faults.push(Fault::new(FaultKind::ConflictMarker, file, Some(number), "git conflict markers"));
+        }
+    }
+    faults
 }

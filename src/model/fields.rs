@@ -12,26 +12,29 @@ pub fn same_key(left: &str, right: &str) -> bool {
         key.bytes().filter(|byte| !b" _-".contains(byte)).map(|byte| byte.to_ascii_lowercase())
     }
     // Most pairs part at the first letter, and this is asked for every key of every entry.
-    let initials = left
-        .bytes()
-        .next()
-        .zip(right.bytes().next())
-        .filter(|(left, right)| left.is_ascii_alphabetic() && right.is_ascii_alphabetic());
-    initials.is_none_or(|(left, right)| left.eq_ignore_ascii_case(&right)) && letters(left).eq(letters(right))
+    if let Some(left) = left.bytes().next()
+        && let Some(right) = right.bytes().next()
+        && left.is_ascii_alphabetic()
+        && right.is_ascii_alphabetic()
+        && !left.eq_ignore_ascii_case(&right)
+    {
+        return false;
+    }
+    letters(left).eq(letters(right))
 }
 
 /// The key as this record spells it. An exact match wins.
 pub fn spelling<'a>(fields: &'a Fields, key: &str) -> Option<&'a str> {
     let mut keys = fields.keys().map(String::as_str);
-    keys.clone().find(|own| *own == key).or_else(|| keys.find(|own| same_key(own, key)))
+    keys.clone().find(|written| *written == key).or_else(|| keys.find(|written| same_key(written, key)))
 }
 
 pub fn get<'a>(fields: &'a Fields, key: &str) -> Option<&'a Value> {
     // Records are small, and looking through one takes less than hashing a key.
     fields
         .iter()
-        .find(|(own, _)| *own == key)
-        .or_else(|| fields.iter().find(|(own, _)| same_key(own, key)))
+        .find(|(written, _)| *written == key)
+        .or_else(|| fields.iter().find(|(written, _)| same_key(written, key)))
         .map(|(_, value)| value)
 }
 

@@ -157,7 +157,8 @@ impl Query {
             let any_of = match keyed(body, now)? {
                 Some(filters) => filters,
                 None if negation.is_some() || body.starts_with(QUOTES) => {
-                    Some(unquote(body)).filter(|phrase| !phrase.is_empty()).map(Filter::Phrase).into_iter().collect()
+                    let phrase = unquote(body);
+                    if phrase.is_empty() { Vec::new() } else { vec![Filter::Phrase(phrase)] }
                 }
                 None => {
                     words.push(token);
@@ -197,10 +198,15 @@ impl Query {
 
     /// The phrases that a match must hold, for highlighting.
     pub fn phrases(&self) -> Vec<String> {
-        let wanted = self.terms.iter().filter(|term| !term.negated).flat_map(|term| &term.any_of);
-        wanted
-            .filter_map(|filter| if let Filter::Phrase(phrase) = filter { Some(phrase.clone()) } else { None })
-            .collect()
+        let mut phrases = Vec::new();
+        for term in self.terms.iter().filter(|term| !term.negated) {
+            for filter in &term.any_of {
+                if let Filter::Phrase(phrase) = filter {
+                    phrases.push(phrase.clone());
+                }
+            }
+        }
+        phrases
     }
 }
 
@@ -210,7 +216,9 @@ const QUOTES: [char; 3] = ['"', '“', '”'];
 pub fn tokens(text: &str) -> impl Iterator<Item = &str> {
     let mut quoted = false;
     let is_gap = move |character: char| {
-        quoted ^= QUOTES.contains(&character);
+        if QUOTES.contains(&character) {
+            quoted = !quoted;
+        }
         character.is_whitespace() && !quoted
     };
     text.split(is_gap).filter(|token| !token.is_empty())
@@ -252,10 +260,13 @@ fn keyed(token: &str, now: Time) -> Result<Option<Vec<Filter>>> {
 }
 
 fn choose<T: Copy>(key: &str, value: &str, options: &[(&str, T)]) -> Result<T> {
-    options.iter().find(|(name, _)| squash(name) == squash(value)).map(|(_, option)| *option).ok_or_else(|| {
-        let names: Vec<&str> = options.iter().map(|(name, _)| *name).collect();
-        Error::new(format!("{key}:{value} is not a filter")).hint(format!("use {}", names.join(", ")))
-    })
+    for (name, option) in options {
+        if squash(name) == squash(value) {
+            return Ok(*option);
+        }
+    }
+    let names: Vec<&str> = options.iter().map(|(name, _)| *name).collect();
+    Err(Error::new(format!("{key}:{value} is not a filter")).hint(format!("use {}", names.join(", "))))
 }
 
 #[cfg(test)]
@@ -271,7 +282,7 @@ mod tests {
         let query = parse(r#"token "Rate Limit" tag:auth,api -status:completed --force http://x tag: -"#).unwrap();
         assert_eq!(query.words, "token --force http://x -");
         assert_eq!(query.phrases(), ["rate limit"]);
-        let has = |own: &[Filter]| query.admits(|filter| own.contains(filter));
+        let has = |held: &[Filter]| query.admits(|filter| held.contains(filter));
         let (phrase, tag) = (Filter::Phrase("rate limit".into()), Filter::Tag("api".into()));
         assert!(has(&[phrase.clone(), tag.clone()]));
         assert!(!has(std::slice::from_ref(&phrase)));

@@ -38,7 +38,12 @@ impl Default for Settings {
 impl Settings {
     pub fn read(config: &Fields) -> Self {
         let mut reader = Reader { config, mistakes: Vec::new() };
-        let project_type = |word: &str| PROJECT_TYPES.into_iter().find(|own| own.eq_ignore_ascii_case(word));
+        let project_type = |word: &str| PROJECT_TYPES.into_iter().find(|kind| kind.eq_ignore_ascii_case(word));
+        let is_before = |word: &str| match word.to_ascii_lowercase().as_str() {
+            "before" => Some(true),
+            "after" => Some(false),
+            _ => None,
+        };
         Self {
             project_type: reader
                 .value("project_type", "hackathon, standard or production", project_type)
@@ -51,9 +56,7 @@ impl Settings {
             tdd_mode: reader.switch("tdd_mode", false),
             enable_log: reader.switch("enable_log", true),
             semantic_search: reader.switch("semantic_search", false),
-            reviews_memory_first: reader.value("memory_review", "before or after", |word| {
-                ["after", "before"].iter().position(|own| own.eq_ignore_ascii_case(word))
-            }) == Some(1),
+            reviews_memory_first: reader.value("memory_review", "before or after", is_before).unwrap_or(false),
             review_gate: reader.switch("review_gate", true),
             protect_files: reader.switch("protect_files", true),
             hold_edits: reader.switch("hold_edits", true),

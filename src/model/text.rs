@@ -48,7 +48,8 @@ pub fn truncate(text: &str, width: usize) -> Cow<'_, str> {
     if text.len() <= width {
         return Cow::Borrowed(text);
     }
-    let (mut used, mut kept) = (0, 0);
+    let mut used = 0;
+    let mut kept = 0;
     for (start, grapheme) in text.grapheme_indices(true) {
         used += grapheme.width();
         if used > width {
@@ -67,12 +68,16 @@ pub fn squash(word: &str) -> String {
 }
 
 pub fn count(number: usize, noun: &str) -> String {
-    match (number, noun.strip_suffix('y')) {
-        (1, _) => format!("1 {noun}"),
-        (_, Some(stem)) if !stem.ends_with(['a', 'e']) => format!("{number} {stem}ies"),
-        _ if noun.ends_with("ch") => format!("{number} {noun}es"),
-        _ => format!("{number} {noun}s"),
+    if number == 1 {
+        return format!("1 {noun}");
     }
+    if let Some(stem) = noun.strip_suffix('y')
+        && !stem.ends_with(['a', 'e'])
+    {
+        return format!("{number} {stem}ies");
+    }
+    let ending = if noun.ends_with("ch") { "es" } else { "s" };
+    format!("{number} {noun}{ending}")
 }
 
 pub fn comma_list(text: &str) -> Vec<String> {

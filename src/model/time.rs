@@ -2,6 +2,8 @@
 
 use chrono::{DateTime, Local, NaiveDate, NaiveDateTime, NaiveTime, SecondsFormat, TimeDelta, TimeZone, Utc};
 
+use crate::model::text::count;
+
 pub type Time = DateTime<Utc>;
 
 // Unit tests read in UTC, so that their screens are the same on every machine.
@@ -48,8 +50,10 @@ pub fn parse(text: &str) -> Option<Time> {
         .find_map(|format| NaiveDateTime::parse_from_str(&text, format).ok())
         .or_else(|| Some(text.parse::<NaiveDate>().ok()?.and_time(NaiveTime::MIN)))?;
     // `01-02-03` would otherwise be read as a day in the year 1.
-    let has_full_year = text.find('-') == Some(4);
-    has_full_year.then(|| ZONE.from_local_datetime(&naive).earliest().map_or(naive.and_utc(), |time| time.to_utc()))
+    if text.find('-') != Some(4) {
+        return None;
+    }
+    Some(ZONE.from_local_datetime(&naive).earliest().map_or(naive.and_utc(), |time| time.to_utc()))
 }
 
 /// `30m`, `2h`, `7d` or `3w` before `now`, `today`, `yesterday`, or a date.
@@ -60,17 +64,25 @@ pub fn parse_moment(text: &str, now: Time) -> Option<Time> {
         "yesterday" => return parse(&today.pred_opt()?.to_string()),
         _ => {}
     }
-    let span = [('s', 1), ('m', 60), ('h', 3600), ('d', 86_400), ('w', 604_800)].iter().find_map(|(unit, seconds)| {
-        TimeDelta::try_seconds(i64::from(text.strip_suffix(*unit)?.parse::<u32>().ok()?) * seconds)
-    });
-    span.map_or_else(|| parse(text), |span| now.checked_sub_signed(span))
+    for (unit, seconds) in [('s', 1), ('m', 60), ('h', 3600), ('d', 86_400), ('w', 604_800)] {
+        if let Some(digits) = text.strip_suffix(unit)
+            && let Ok(number) = digits.parse::<u32>()
+        {
+            return now.checked_sub_signed(TimeDelta::try_seconds(i64::from(number) * seconds)?);
+        }
+    }
+    parse(text)
 }
 
 /// In its two largest units, such as `3 h 20 min`.
 pub fn span(seconds: u64) -> String {
     let parts = [(seconds / 86_400, "d"), (seconds / 3600 % 24, "h"), (seconds / 60 % 60, "min")];
-    let shown = parts.into_iter().skip_while(|(number, _)| *number == 0).take(2).filter(|(number, _)| *number > 0);
-    let shown: Vec<String> = shown.map(|(number, unit)| format!("{number} {unit}")).collect();
+    let mut shown = Vec::new();
+    for (number, unit) in parts.into_iter().skip_while(|(number, _)| *number == 0).take(2) {
+        if number > 0 {
+            shown.push(format!("{number} {unit}"));
+        }
+    }
     if shown.is_empty() { format!("{seconds} s") } else { shown.join(" ") }
 }
 
@@ -79,7 +91,7 @@ pub fn ago(time: Time, now: Time) -> String {
         ..1 => "just now".to_owned(),
         minutes @ 1..60 => format!("{minutes} min ago"),
         minutes @ 60..1440 => format!("{} h ago", minutes / 60),
-        minutes => format!("{} ago", crate::model::text::count((minutes / 1440) as usize, "day")),
+        minutes => format!("{} ago", count((minutes / 1440) as usize, "day")),
     }
 }
 

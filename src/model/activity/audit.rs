@@ -126,18 +126,13 @@ impl AuditEntry {
     pub fn read(fields: &Fields, offset: u64) -> Self {
         let text = |key| fields::text(fields, key);
         let arguments = fields::get(fields, "args").and_then(Value::as_object);
-        let argument = |key| arguments.and_then(|arguments| fields::text(arguments, key));
-        let summary = text("summary")
-            .or_else(|| ["command", "filePath", "path", "pattern", "query", "summary"].into_iter().find_map(argument))
-            .or_else(|| {
-                let values =
-                    ["error", "output", "result", "args"].into_iter().filter_map(|key| fields::get(fields, key));
-                values.map(fields::flatten).find(|text| !text.is_empty())
-            });
-        let mut tasks: Vec<String> = text("task").or_else(|| argument("taskId")).into_iter().collect();
-        if let (Some(arguments), false) = (arguments, tasks.is_empty()) {
-            tasks.extend(fields::list(arguments, "ids").into_iter().skip(1));
+        let ids = arguments.map(|arguments| fields::list(arguments, "ids")).unwrap_or_default();
+        let mut tasks = Vec::new();
+        if let Some(task) = text("task").or_else(|| fields::text(arguments?, "taskId")) {
+            tasks.push(task);
+            tasks.extend(ids.iter().skip(1).cloned());
         }
+        let summary: String = summary_of(fields, arguments).chars().take(SUMMARY_CHARS).collect();
         Self {
             offset,
             time: text("timestamp").and_then(|text| time::parse(&text)),
@@ -146,13 +141,9 @@ impl AuditEntry {
             success: fields::flag(fields, "success").unwrap_or(true),
             tasks,
             operation: text("op"),
-            memories: arguments
-                .into_iter()
-                .flat_map(|arguments| fields::list(arguments, "ids"))
-                .filter(|id| id::has_prefix(id, id::MEMORY_PREFIX))
-                .collect(),
+            memories: ids.into_iter().filter(|id| id::has_prefix(id, id::MEMORY_PREFIX)).collect(),
             words: fields.values().map(fields::flatten).collect::<Vec<_>>().join("\n").to_lowercase().into(),
-            summary: one_line(&summary.unwrap_or_default().chars().take(SUMMARY_CHARS).collect::<String>()),
+            summary: one_line(&summary),
             raw: serde_json::to_string(fields).unwrap_or_default().as_str().into(),
         }
     }
@@ -164,4 +155,25 @@ impl AuditEntry {
     pub fn fields(&self) -> Fields {
         serde_json::from_str(&self.raw).unwrap_or_default()
     }
+}
+
+/// A host's call has no summary, so what it acted on stands in. These are the keys that stored logs have.
+fn summary_of(line: &Fields, arguments: Option<&Fields>) -> String {
+    if let Some(summary) = fields::text(line, "summary") {
+        return summary;
+    }
+    if let Some(arguments) = arguments {
+        for key in ["command", "filePath", "path", "pattern", "query", "summary"] {
+            if let Some(object) = fields::text(arguments, key) {
+                return object;
+            }
+        }
+    }
+    for key in ["error", "output", "result", "args"] {
+        let text = fields::get(line, key).map(fields::flatten).unwrap_or_default();
+        if !text.is_empty() {
+            return text;
+        }
+    }
+    String::new()
 }

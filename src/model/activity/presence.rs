@@ -1,4 +1,4 @@
-//! An OpenCode session that is running, and a task on its way to one.
+//! An agent's session that is running, and a task on its way to one.
 
 use serde::{Deserialize, Serialize};
 

@@ -6,7 +6,6 @@ use chrono::{NaiveDate, TimeDelta};
 use serde::Serialize;
 
 use crate::model::activity::metric::{Metric, MetricEvent};
-use crate::model::id::TaskId;
 use crate::model::memory::Memories;
 use crate::model::task::Status;
 use crate::model::time;
@@ -66,13 +65,23 @@ pub struct Stats {
     pub tools: Vec<ToolUse>,
 }
 
+/// What the events say of one task.
 #[derive(Default)]
-struct Life {
+struct TaskHistory {
     opened: Option<Time>,
     started: Option<Time>,
-    /// With whether it was done rather than cancelled.
-    closed: Option<(Time, bool)>,
+    closed: Option<Time>,
+    /// Whether it was closed as done rather than cancelled.
+    is_done: bool,
+    /// Since when its plan has been waiting.
     submitted: Option<Time>,
+}
+
+/// One memory more or less.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct MemoryChange {
+    at: Time,
+    by: i64,
 }
 
 fn seconds(from: Time, to: Time) -> u64 {
@@ -88,31 +97,35 @@ impl Stats {
     pub fn of(metrics: &[Metric], memories: &Memories, since: Option<Time>, now: Time) -> Self {
         let is_within = |time: Time| since.is_none_or(|since| time >= since);
         let mut stats = Self::default();
-        let lives = stats.follow_tasks(metrics, is_within);
+        let histories = stats.follow_tasks(metrics, is_within);
         stats.follow_agents(metrics, is_within);
         let growth = memory_changes(metrics, memories);
-        let earliest = metrics.iter().map(|metric| metric.timestamp).chain(growth.iter().map(|(time, _)| *time)).min();
-        let first = date(since.or(earliest).unwrap_or(now)).min(date(now));
-        let dates =
-            std::iter::successors(Some(date(now)), NaiveDate::pred_opt).take_while(|day| *day >= first).take(MAX_DAYS);
-        let mut days: BTreeMap<NaiveDate, Day> = dates.map(|date| (date, Day { date, ..Day::default() })).collect();
-        for life in lives {
-            let mut count = |time: Option<Time>, counter: fn(&mut Day) -> &mut u64| {
-                time.filter(|time| is_within(*time))
-                    .and_then(|time| days.get_mut(&date(time)))
-                    .into_iter()
-                    .for_each(|day| *counter(day) += 1);
-            };
-            count(life.opened, |day| &mut day.opened);
-            count(life.closed.map(|(time, _)| time), |day| &mut day.closed);
-            let done = life.closed.filter(|(time, is_done)| *is_done && is_within(*time));
-            stats.completion.0.extend(life.opened.or(life.started).zip(done).map(|(from, (to, _))| seconds(from, to)));
+        let earliest = metrics.iter().map(|metric| metric.timestamp).chain(growth.iter().map(|change| change.at)).min();
+        let mut days = empty_days(date(since.or(earliest).unwrap_or(now)), date(now));
+
+        for history in histories {
+            if let Some(opened) = history.opened
+                && is_within(opened)
+                && let Some(day) = days.get_mut(&date(opened))
+            {
+                day.opened += 1;
+            }
+            let Some(closed) = history.closed.filter(|closed| is_within(*closed)) else { continue };
+            if let Some(day) = days.get_mut(&date(closed)) {
+                day.closed += 1;
+            }
+            if history.is_done
+                && let Some(began) = history.opened.or(history.started)
+            {
+                stats.completion.0.push(seconds(began, closed));
+            }
         }
         // Counted back from today, so the line ends on the true number whatever went unrecorded.
-        let (mut live, mut later) = (memories.live().count() as i64, growth.iter().rev().peekable());
+        let mut live = memories.live().count() as i64;
+        let mut later = growth.iter().rev().peekable();
         for day in days.values_mut().rev() {
-            while let Some((_, change)) = later.next_if(|(time, _)| date(*time) > day.date) {
-                live -= change;
+            while let Some(change) = later.next_if(|change| date(change.at) > day.date) {
+                live -= change.by;
             }
             day.memories = live.max(0).unsigned_abs();
         }
@@ -121,89 +134,125 @@ impl Stats {
         Self { days: days.into_values().collect(), ..stats }
     }
 
-    fn follow_tasks(&mut self, metrics: &[Metric], is_within: impl Fn(Time) -> bool) -> Vec<Life> {
-        let mut lives: HashMap<TaskId, Life> = HashMap::new();
-        for &Metric { timestamp, ref event } in metrics {
-            match event {
-                MetricEvent::TaskOpened { task } => lives.entry(task.clone()).or_default().opened = Some(timestamp),
+    fn follow_tasks(&mut self, metrics: &[Metric], is_within: impl Fn(Time) -> bool) -> Vec<TaskHistory> {
+        let mut histories: HashMap<&str, TaskHistory> = HashMap::new();
+        for metric in metrics {
+            let at = metric.timestamp;
+            match &metric.event {
+                MetricEvent::TaskOpened { task } => histories.entry(task).or_default().opened = Some(at),
                 MetricEvent::TaskStarted { task } => {
-                    _ = lives.entry(task.clone()).or_default().started.get_or_insert(timestamp)
+                    histories.entry(task).or_default().started.get_or_insert(at);
                 }
                 MetricEvent::TaskClosed { task, status } => {
-                    lives.entry(task.clone()).or_default().closed =
-                        Some((timestamp, Status::read(status) == Status::Done))
+                    let history = histories.entry(task).or_default();
+                    history.closed = Some(at);
+                    history.is_done = Status::read(status) == Status::Done;
                 }
-                MetricEvent::TaskReopened { task } => lives.entry(task.clone()).or_default().closed = None,
-                MetricEvent::TaskRemoved { task } => _ = lives.remove(task),
+                MetricEvent::TaskReopened { task } => histories.entry(task).or_default().closed = None,
+                MetricEvent::TaskRemoved { task } => {
+                    histories.remove(task.as_str());
+                }
                 MetricEvent::Renumbered { from, to } => {
-                    if let Some(life) = lives.remove(from.as_str()) {
-                        lives.insert(TaskId::new(to), life);
+                    if let Some(history) = histories.remove(from.as_str()) {
+                        histories.insert(to, history);
                     }
                 }
                 MetricEvent::PlanSubmitted { task } => {
-                    _ = lives.entry(task.clone()).or_default().submitted.get_or_insert(timestamp)
+                    histories.entry(task).or_default().submitted.get_or_insert(at);
                 }
                 MetricEvent::PlanDecided { task } => {
-                    let submitted =
-                        lives.entry(task.clone()).or_default().submitted.take().filter(|_| is_within(timestamp));
-                    self.approval.0.extend(submitted.map(|from| seconds(from, timestamp)));
+                    if let Some(submitted) = histories.entry(task).or_default().submitted.take()
+                        && is_within(at)
+                    {
+                        self.approval.0.push(seconds(submitted, at));
+                    }
                 }
-                _ => {}
+                MetricEvent::MemoryAdded { .. }
+                | MetricEvent::MemoryRemoved { .. }
+                | MetricEvent::Prompted { .. }
+                | MetricEvent::ToolCalled { .. } => {}
             }
         }
-        lives.into_values().collect()
+        histories.into_values().collect()
     }
 
     /// The time up to each tool call goes to the agent that made it.
     fn follow_agents(&mut self, metrics: &[Metric], is_within: impl Fn(Time) -> bool) {
-        let (mut last_seen, mut tools) = (HashMap::new(), BTreeMap::<&String, (u64, u64)>::new());
-        for &Metric { timestamp, ref event } in metrics.iter().filter(|metric| is_within(metric.timestamp)) {
-            match event {
-                MetricEvent::Prompted { session } => _ = last_seen.insert(session, timestamp),
-                MetricEvent::ToolCalled { session, agent, tool, success } => {
-                    let last = last_seen
-                        .insert(session, timestamp)
-                        .filter(|last| timestamp - *last <= LONGEST_STEP && tool != APPROVAL_TOOL);
-                    let total =
-                        if agent.contains("plan") { &mut self.planning_seconds } else { &mut self.building_seconds };
-                    *total += last.map_or(0, |last| seconds(last, timestamp));
-                    let (calls, failures) = tools.entry(tool).or_default();
-                    (*calls, *failures) = (*calls + 1, *failures + u64::from(!success));
+        let mut last_seen: HashMap<&str, Time> = HashMap::new();
+        let mut tools: BTreeMap<&str, ToolUse> = BTreeMap::new();
+        for metric in metrics.iter().filter(|metric| is_within(metric.timestamp)) {
+            let at = metric.timestamp;
+            if let MetricEvent::Prompted { session } = &metric.event {
+                last_seen.insert(session, at);
+            }
+            let MetricEvent::ToolCalled { session, agent, tool, success } = &metric.event else { continue };
+            if let Some(last) = last_seen.insert(session, at)
+                && at - last <= LONGEST_STEP
+                && tool != APPROVAL_TOOL
+            {
+                if agent.contains("plan") {
+                    self.planning_seconds += seconds(last, at);
+                } else {
+                    self.building_seconds += seconds(last, at);
                 }
-                _ => {}
+            }
+            let used = tools.entry(tool).or_insert_with(|| ToolUse { tool: tool.clone(), calls: 0, failures: 0 });
+            used.calls += 1;
+            if !success {
+                used.failures += 1;
             }
         }
-        self.tools = tools
-            .into_iter()
-            .map(|(tool, (calls, failures))| ToolUse { tool: tool.clone(), calls, failures })
-            .collect();
-        self.tools.sort_by_key(|own| std::cmp::Reverse(own.calls));
+        self.tools = tools.into_values().collect();
+        self.tools.sort_by_key(|used| std::cmp::Reverse(used.calls));
     }
 }
 
+/// Today, and the days before it back to `first`.
+fn empty_days(first: NaiveDate, today: NaiveDate) -> BTreeMap<NaiveDate, Day> {
+    let mut days = BTreeMap::new();
+    for date in today.iter_days().rev().take(MAX_DAYS) {
+        days.insert(date, Day { date, ..Day::default() });
+        if date <= first {
+            break;
+        }
+    }
+    days
+}
+
 /// Oldest first. A memory that came by git or by hand counts from its own timestamp.
-fn memory_changes(metrics: &[Metric], memories: &Memories) -> Vec<(Time, i64)> {
-    let (mut changes, mut recorded) = (Vec::new(), HashSet::new());
-    for Metric { timestamp, event } in metrics {
-        match event {
+fn memory_changes(metrics: &[Metric], memories: &Memories) -> Vec<MemoryChange> {
+    let mut changes = Vec::new();
+    let mut recorded: HashSet<&str> = HashSet::new();
+    for metric in metrics {
+        match &metric.event {
             MetricEvent::MemoryAdded { memory } => {
-                recorded.insert(memory.as_str());
-                changes.push((*timestamp, 1));
+                recorded.insert(memory);
+                changes.push(MemoryChange { at: metric.timestamp, by: 1 });
             }
             MetricEvent::MemoryRemoved { memory } => {
-                let saved = recorded.insert(memory.as_str()).then(|| memories.find(memory).ok()?.time).flatten();
-                changes.extend(saved.map(|time| (time, 1)).into_iter().chain([(*timestamp, -1)]));
+                let came_unrecorded = recorded.insert(memory);
+                if came_unrecorded
+                    && let Ok(memory) = memories.find(memory)
+                    && let Some(saved) = memory.time
+                {
+                    changes.push(MemoryChange { at: saved, by: 1 });
+                }
+                changes.push(MemoryChange { at: metric.timestamp, by: -1 });
             }
-            MetricEvent::Renumbered { from, to } if recorded.remove(from.as_str()) => _ = recorded.insert(to.as_str()),
+            MetricEvent::Renumbered { from, to } if recorded.contains(from.as_str()) => {
+                recorded.remove(from.as_str());
+                recorded.insert(to);
+            }
             _ => {}
         }
     }
-    changes.extend(
-        memories
-            .live()
-            .filter(|memory| !recorded.contains(memory.id.as_str()))
-            .filter_map(|memory| Some((memory.time?, 1))),
-    );
+    for memory in memories.live() {
+        if !recorded.contains(memory.id.as_str())
+            && let Some(saved) = memory.time
+        {
+            changes.push(MemoryChange { at: saved, by: 1 });
+        }
+    }
     changes.sort_unstable();
     changes
 }

@@ -44,7 +44,7 @@ pub fn parts(id: &str) -> Option<Parts> {
 pub fn has_prefix(text: &str, prefix: &str) -> bool {
     is_file_name(text)
         && !text.contains([' ', '.'])
-        && split(text).is_some_and(|(own, ..)| own.eq_ignore_ascii_case(prefix))
+        && split(text).is_some_and(|(written, ..)| written.eq_ignore_ascii_case(prefix))
 }
 
 /// Whether the id can name a folder on every system without leaving `tasks/`.
@@ -54,7 +54,7 @@ pub fn is_file_name(id: &str) -> bool {
 }
 
 pub fn highest<'a>(ids: impl IntoIterator<Item = &'a str>, prefix: &str) -> u64 {
-    let family = ids.into_iter().filter_map(split).filter(|(own, ..)| own.eq_ignore_ascii_case(prefix));
+    let family = ids.into_iter().filter_map(split).filter(|(written, ..)| written.eq_ignore_ascii_case(prefix));
     family.map(|(_, number, _)| number).max().unwrap_or(0)
 }
 
@@ -114,7 +114,9 @@ pub fn replace_in<'a>(text: &'a str, shown: impl Fn(&str) -> &str) -> Cow<'a, st
 /// The id without its usual prefix, for narrow rows.
 pub fn short(id: &str) -> &str {
     match id.split_once('-') {
-        Some((prefix, rest)) if [TASK_PREFIX, MEMORY_PREFIX].iter().any(|own| own.eq_ignore_ascii_case(prefix)) => rest,
+        Some((prefix, rest)) if [TASK_PREFIX, MEMORY_PREFIX].iter().any(|usual| usual.eq_ignore_ascii_case(prefix)) => {
+            rest
+        }
         _ => id,
     }
 }
@@ -152,7 +154,7 @@ impl Directory {
         listings.sort();
         let namesakes = listings.chunk_by(|left, right| left.lower_case == right.lower_case);
         let mut shared: Vec<usize> =
-            namesakes.filter(|group| group.len() > 1).flatten().map(|own| own.position).collect();
+            namesakes.filter(|group| group.len() > 1).flatten().map(|listing| listing.position).collect();
         shared.sort_unstable();
         let needs_suffixes = listings
             .windows(2)

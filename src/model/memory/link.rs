@@ -5,7 +5,7 @@ use std::hash::Hash;
 use std::sync::OnceLock;
 
 use crate::model::id;
-use crate::model::memory::Memory;
+use crate::model::memory::entry::Memory;
 use crate::model::task::Task;
 
 /// A bare number could be anything, so only a link with a prefix is taken for an id. `TASK-5.10` has no extension.
@@ -22,9 +22,10 @@ pub fn linked_path(link: &str) -> (&str, &str) {
 
 /// The id or the folder by which a link may name a task.
 pub fn task_name(link: &str) -> Option<&str> {
-    let name = link
-        .strip_prefix(".meridian/tasks/")
-        .map_or(link, |rest| rest.trim_start_matches("archive/").split('/').next().unwrap_or(rest));
+    let name = match link.strip_prefix(".meridian/tasks/") {
+        Some(rest) => rest.trim_start_matches("archive/").split('/').next().unwrap_or(rest),
+        None => link,
+    };
     is_id(name).then_some(name)
 }
 
@@ -38,7 +39,11 @@ pub struct Backlinks {
 fn group<Key: Eq + Hash>(memories: &[Memory], key: impl Fn(&str) -> Option<Key>) -> HashMap<Key, Vec<usize>> {
     let mut groups: HashMap<Key, Vec<usize>> = HashMap::new();
     for (position, memory) in memories.iter().enumerate() {
-        memory.links.iter().filter_map(|link| key(link)).for_each(|key| groups.entry(key).or_default().push(position));
+        for link in &memory.links {
+            if let Some(key) = key(link) {
+                groups.entry(key).or_default().push(position);
+            }
+        }
     }
     groups
 }
@@ -61,11 +66,10 @@ impl Backlinks {
     /// Those that may link to the task: every way to write its name keeps its number.
     pub fn to_number_of(&self, memories: &[Memory], task: &Task) -> Vec<usize> {
         let by_number = self.by_task_number.get_or_init(|| group(memories, |link| task_name(link).map(id::number)));
-        each_once(
-            [task.id.as_str()]
-                .into_iter()
-                .chain(task.named_folder.as_deref())
-                .filter_map(|name| by_number.get(&id::number(name))),
-        )
+        let mut names = vec![task.id.as_str()];
+        if let Some(folder) = &task.named_folder {
+            names.push(folder);
+        }
+        each_once(names.into_iter().filter_map(|name| by_number.get(&id::number(name))))
     }
 }

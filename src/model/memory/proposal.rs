@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::model::id::MemoryId;
-use crate::model::memory::Memory;
+use crate::model::memory::entry::Memory;
 use crate::model::plan::fingerprint;
 use crate::model::{fields, time};
 

@@ -14,14 +14,18 @@ pub struct Section<'a> {
 /// Splits a summary at each `**Label:**`, also where several run together on one line.
 pub fn sections(summary: &str) -> Vec<Section<'_>> {
     let mut sections = Vec::new();
-    let (mut label, mut start, mut position) = (None, 0, 0);
+    let mut label = None;
+    let mut start = 0;
+    let mut position = 0;
     while let Some(found) = summary[position..].find("**") {
         let open = position + found;
         let Some(length) = summary[open + 2..].find("**") else { break };
         position = open + 2;
         if let Some((next, end)) = label_at(summary, start, open, open + 2 + length) {
             sections.push(Section { label, text: summary[start..open].trim() });
-            (label, start, position) = (Some(next), end, end);
+            label = Some(next);
+            start = end;
+            position = end;
         }
     }
     sections.push(Section { label, text: summary[start..].trim() });

@@ -6,7 +6,7 @@ use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 
 use crate::model::id::MemoryId;
-use crate::model::memory::Memory;
+use crate::model::memory::entry::Memory;
 use crate::model::time::Time;
 use crate::model::{fields, time};
 
@@ -75,7 +75,7 @@ impl Usage {
     pub fn usefulness(&self, memory: &Memory, now: Time) -> f64 {
         let weight = fields::text(&memory.fields, "weight")
             .and_then(|text| text.parse().ok())
-            .filter(|own: &f64| own.is_finite());
+            .filter(|weight: &f64| weight.is_finite());
         let start = weight.map_or(1.0, |weight| weight.clamp(FADED, MAX_POINTS));
         let record = self.memories.get(&memory.id).cloned().unwrap_or_default();
         if memory.pinned {

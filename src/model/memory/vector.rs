@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use sha2::{Digest, Sha256};
 
-use crate::model::memory::Memory;
+use crate::model::memory::entry::Memory;
 
 pub const DIMENSIONS: usize = 384;
 pub const KEY_BYTES: usize = 16;
@@ -21,8 +21,13 @@ impl Vector {
     /// Absent for numbers that point nowhere, such as the zeros that a power cut leaves in a file.
     pub fn towards(mut numbers: Vec<f32>) -> Option<Self> {
         let length = numbers.iter().map(|number| number * number).sum::<f32>().sqrt();
-        numbers.iter_mut().for_each(|number| *number /= length);
-        (numbers.len() == DIMENSIONS && length.is_normal()).then_some(Self(numbers))
+        if numbers.len() != DIMENSIONS || !length.is_normal() {
+            return None;
+        }
+        for number in &mut numbers {
+            *number /= length;
+        }
+        Some(Self(numbers))
     }
 
     pub fn numbers(&self) -> &[f32] {

@@ -1,22 +1,21 @@
 //! A plan's state, derived from its text and its decision log.
 
 mod code;
-pub mod fingerprint;
+mod decision;
+mod fingerprint;
 mod steps;
 mod wording;
 
 use std::collections::HashSet;
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD as BASE64;
 use serde::{Deserialize, Serialize};
 
-use crate::model::activity::audit::{PERSON, Via};
+use crate::model::activity::audit::PERSON;
 use crate::model::fault::Fault;
+pub use crate::model::plan::decision::{Comment, Decision, Verdict};
 pub use crate::model::plan::fingerprint::{comparable, fingerprint, is_blank};
 pub use crate::model::plan::steps::{Step, keep_ticks};
 pub use crate::model::plan::wording::same_wording;
-use crate::model::text::squash;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum PlanState {
@@ -76,153 +75,8 @@ pub struct PlanSummary {
     pub state: PlanState,
     pub ticked: usize,
     pub steps: usize,
-    /// Approved at OpenCode's prompt, which may have answered by itself, and not confirmed since.
+    /// Approved at a host's prompt, which may have answered by itself, and not confirmed since.
     pub is_unconfirmed: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case", from = "String")]
-pub enum Verdict {
-    Submitted,
-    Approved,
-    ChangesRequested,
-    Unfrozen,
-    /// A proposal was turned down; the approval stands.
-    AmendmentRejected,
-    /// The approved text was put back; the record holds the text it replaced.
-    Reverted,
-    /// A person stood by an approval that came through OpenCode's prompt.
-    Confirmed,
-    /// Keeps a text that an agent's submission wrote over, and that no other record holds. It decides nothing.
-    Replaced,
-    /// Cancels the record that `undoes` names.
-    Undone,
-    /// Mistyped, or written by a later version. It counts as [`Damage`].
-    Unknown,
-}
-
-impl From<String> for Verdict {
-    fn from(word: String) -> Self {
-        match squash(word.trim()).as_str() {
-            "submitted" => Self::Submitted,
-            "approved" => Self::Approved,
-            "changesrequested" => Self::ChangesRequested,
-            "unfrozen" => Self::Unfrozen,
-            "amendmentrejected" => Self::AmendmentRejected,
-            "reverted" => Self::Reverted,
-            "confirmed" => Self::Confirmed,
-            "replaced" => Self::Replaced,
-            "undone" => Self::Undone,
-            _ => Self::Unknown,
-        }
-    }
-}
-
-impl Verdict {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Submitted => "submitted",
-            Self::Approved => "approved",
-            Self::ChangesRequested => "sent back",
-            Self::Unfrozen => "unfrozen",
-            Self::AmendmentRejected => "amendment rejected",
-            Self::Reverted => "reverted",
-            Self::Confirmed => "confirmed",
-            Self::Replaced => "replaced",
-            Self::Undone => "undone",
-            Self::Unknown => "recorded",
-        }
-    }
-}
-
-/// A person's remark on one line of a plan.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Comment {
-    /// Counted from 1, in the text as it was then.
-    pub line: usize,
-    pub quote: String,
-    pub text: String,
-}
-
-impl Comment {
-    /// Where its line is now, which after an edit may be elsewhere or nowhere.
-    pub fn line_in(&self, plan: &str) -> Option<usize> {
-        let same = plan.lines().zip(1_usize..).filter(|(line, _)| line.trim() == self.quote);
-        same.map(|(_, number)| number).min_by_key(|number| number.abs_diff(self.line))
-    }
-}
-
-/// One line of `TASK-001-approvals.jsonl`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Decision {
-    #[serde(default)]
-    pub id: String,
-    #[serde(default)]
-    pub timestamp: String,
-    pub decision: Verdict,
-    #[serde(default)]
-    pub by: String,
-    #[serde(default)]
-    pub via: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub note: Option<String>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub comments: Vec<Comment>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub undoes: Option<String>,
-    #[serde(default)]
-    pub sha256: String,
-    #[serde(default)]
-    pub text: String,
-    /// The exact bytes, where `text` cannot hold them because they are not UTF-8.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub base64: Option<String>,
-}
-
-impl Decision {
-    /// The transaction that records it fills in who, when and how.
-    pub fn new(decision: Verdict, text: &[u8], note: Option<String>) -> Self {
-        Self {
-            id: String::new(),
-            timestamp: String::new(),
-            by: String::new(),
-            via: String::new(),
-            undoes: None,
-            comments: Vec::new(),
-            sha256: fingerprint(text),
-            text: String::from_utf8_lossy(text).into_owned(),
-            base64: str::from_utf8(text).is_err().then(|| BASE64.encode(text)),
-            decision,
-            note,
-        }
-    }
-
-    /// Such as `approved by person at OpenCode's prompt`.
-    pub fn describe(&self) -> String {
-        let via = if self.via == Via::HostPrompt.as_str() { " at OpenCode's prompt" } else { "" };
-        format!("{} by {}{via}", self.decision.label(), self.by)
-    }
-
-    /// Whether this is the text that was decided on, in whatever layout and with whatever ticks.
-    pub fn is_about(&self, text: &[u8]) -> bool {
-        if self.sha256 == fingerprint(text) {
-            return true;
-        }
-        // A search and replace over the whole project changes the record's text along with the plan, but not its hash.
-        let decided = self.bytes();
-        self.sha256 == fingerprint(&decided) && same_wording(&decided, text)
-    }
-
-    pub fn has_remarks(&self) -> bool {
-        self.note.is_some() || !self.comments.is_empty()
-    }
-
-    pub fn bytes(&self) -> Vec<u8> {
-        self.base64
-            .as_ref()
-            .and_then(|exact| BASE64.decode(exact).ok())
-            .unwrap_or_else(|| self.text.clone().into_bytes())
-    }
 }
 
 /// The last part of a decision log that could not be read.
@@ -288,20 +142,26 @@ impl Plan {
         let damage = self.damage.as_ref()?;
         let later = &self.decisions[damage.position..];
         let is_settled = self.in_force().is_some_and(|record| later.contains(record));
-        (!is_settled).then_some(&damage.fault)
+        if is_settled { None } else { Some(&damage.fault) }
     }
 
     pub fn state(&self) -> PlanState {
         if self.unreadable().is_some() {
             return PlanState::Unreadable;
         }
-        match self.in_force().map(|record| (record.decision, record)) {
-            Some((Verdict::Approved, approval)) if !approval.is_about(&self.text) => PlanState::Drifted,
-            Some((Verdict::Approved, _)) if self.proposal.is_some() => PlanState::Amended,
-            Some((Verdict::Approved, _)) => PlanState::Approved,
-            _ if is_blank(&self.text) => PlanState::None,
-            Some((Verdict::Submitted, _)) => PlanState::Submitted,
-            Some((Verdict::ChangesRequested, _)) => PlanState::ChangesRequested,
+        let in_force = self.in_force();
+        if let Some(approval) = in_force.filter(|record| record.decision == Verdict::Approved) {
+            if !approval.is_about(&self.text) {
+                return PlanState::Drifted;
+            }
+            return if self.proposal.is_some() { PlanState::Amended } else { PlanState::Approved };
+        }
+        if is_blank(&self.text) {
+            return PlanState::None;
+        }
+        match in_force.map(|record| record.decision) {
+            Some(Verdict::Submitted) => PlanState::Submitted,
+            Some(Verdict::ChangesRequested) => PlanState::ChangesRequested,
             _ => PlanState::Draft,
         }
     }
@@ -343,8 +203,7 @@ impl Plan {
         let ticked = steps.iter().filter(|step| step.is_ticked).count();
         let latest =
             || self.standing().find(|record| matches!(record.decision, Verdict::Approved | Verdict::Confirmed));
-        let is_unconfirmed =
-            state == PlanState::Approved && latest().is_some_and(|record| record.via == Via::HostPrompt.as_str());
+        let is_unconfirmed = state == PlanState::Approved && latest().is_some_and(Decision::came_by_prompt);
         PlanSummary { state, ticked, steps: steps.len(), is_unconfirmed }
     }
 }

@@ -92,7 +92,8 @@ impl Wording {
                     }
                 }
                 Event::End(TagEnd::CodeBlock) => {
-                    let (block, language) = (std::mem::take(&mut text), std::mem::take(&mut language));
+                    let block = std::mem::take(&mut text);
+                    let language = std::mem::take(&mut language);
                     if matches!(language.as_str(), "md" | "markdown") && !is_example {
                         self.read(&block, true);
                     } else {

@@ -66,14 +66,15 @@ pub(super) fn find(text: &str) -> Vec<Secret> {
 
 /// An address's user, a part of an Amazon resource name or of a path in code, a macro, the verb "pass", or a test's verdict.
 fn is_part_of_something_else(before: &str, name: &str, after: &str) -> bool {
+    if ["::", "![", "!("].iter().any(|code| after.starts_with(code)) {
+        return true;
+    }
     match name {
-        _ if ["::", "![", "!("].iter().any(|code| after.starts_with(code)) => true,
         "PASS" => !after.starts_with('='),
         "pass" | "Pass" => {
             !after.trim_start_matches(['*', '"', '\'', ' ']).starts_with([':', '=']) && !after.starts_with(" is ")
         }
-        _ if before.ends_with("://") => true,
-        _ => (before.ends_with(':') && after.starts_with(':')) || after.starts_with(">@"),
+        _ => before.ends_with("://") || (before.ends_with(':') && after.starts_with(':')) || after.starts_with(">@"),
     }
 }
 
@@ -168,11 +169,20 @@ fn is_secret(label: Label, tie: Tie, text: &str, value: &Value) -> bool {
     let is_literal =
         is_set && (value.is_quoted || (tie == Tie::Variable && !text[..value.range.start].ends_with("= ")));
     let ends_phrase = !goes_on || [" to ", " for ", " and "].iter().any(|next| after.starts_with(next));
+    if names::is_word_for_password(written) {
+        return false;
+    }
+    if !value.is_quoted && is_description(written, after) {
+        return false;
+    }
+    if !value.is_quoted && tie != Tie::Variable && names::is_program_name(written) {
+        return false;
+    }
+    if tie == Tie::Sentence && is_receiver(&text[..value.range.start], written) {
+        return false;
+    }
+    // The first row that fits decides.
     match (label, look_of(written)) {
-        _ if names::is_word_for_password(written) => false,
-        _ if !value.is_quoted && is_description(written, after) => false,
-        _ if !value.is_quoted && tie != Tie::Variable && names::is_program_name(written) => false,
-        _ if tie == Tie::Sentence && is_receiver(&text[..value.range.start], written) => false,
         (Label::Token, _) if !is_set && names::is_token_name(written) => false,
         (Label::Password, Look::Harmless) => is_literal && values::may_be_literal(written),
         (_, Look::Harmless) => false,

@@ -55,12 +55,14 @@ impl Backlog {
         let mut waits_for = Vec::with_capacity(backlog.tasks.len());
         let mut all_missing = Vec::with_capacity(backlog.tasks.len());
         for task in &backlog.tasks {
-            let (mut found, mut missing) = (Vec::new(), Vec::new());
+            let mut found = Vec::new();
+            let mut missing = Vec::new();
             for dependency in &task.depends_on {
-                match backlog.candidates(dependency) {
-                    none if none.is_empty() => missing.push(dependency.clone()),
-                    positions => found.extend(positions),
+                let positions = backlog.candidates(dependency);
+                if positions.is_empty() {
+                    missing.push(dependency.clone());
                 }
+                found.extend(positions);
             }
             found.sort_unstable();
             found.dedup();
@@ -174,12 +176,14 @@ impl Backlog {
 
     pub fn stage(&self, position: usize) -> Stage {
         let task = &self.tasks[position];
+        if task.place == Place::Archive {
+            return Stage::Archived;
+        }
         match task.status {
-            _ if task.place == Place::Archive => Stage::Archived,
             Status::Done | Status::Cancelled => Stage::Closed,
             Status::InProgress => Stage::InProgress,
             Status::Todo if self.blockers(position).next().is_none() => Stage::Ready,
-            _ => Stage::Waiting,
+            Status::Todo | Status::Blocked | Status::Other(_) => Stage::Waiting,
         }
     }
 

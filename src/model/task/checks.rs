@@ -1,6 +1,7 @@
 //! Recognising the commands that test, lint or build.
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::model::fields;
 use crate::model::fields::Fields;
@@ -27,11 +28,19 @@ impl Check {
     pub const ALL: [Self; 3] = [Self::Tests, Self::Lint, Self::Build];
 
     pub fn name(self) -> &'static str {
-        ["the tests", "the linter", "the build"][self as usize]
+        match self {
+            Self::Tests => "the tests",
+            Self::Lint => "the linter",
+            Self::Build => "the build",
+        }
     }
 
     pub fn label(self) -> &'static str {
-        ["tests", "lint", "build"][self as usize]
+        match self {
+            Self::Tests => "tests",
+            Self::Lint => "lint",
+            Self::Build => "build",
+        }
     }
 
     fn programs(self) -> &'static [&'static str] {
@@ -63,49 +72,60 @@ impl Check {
         }
     }
 
+    fn is_named_in(self, word: &str) -> bool {
+        word.split([':', '/', '.', '_']).any(|part| self.verbs().contains(&part) || self.programs().contains(&part))
+    }
+
     fn is_run_by(self, words: &[&str]) -> bool {
-        let Some((program, rest)) = words.split_first() else { return false };
-        let program = &program.replace('\\', "/");
-        let name = program.rsplit('/').next().unwrap_or(program);
+        let Some((program, arguments)) = words.split_first() else { return false };
+        let program = program.replace('\\', "/");
+        let name = program.rsplit('/').next().unwrap_or(&program);
         let name = [".exe", ".cmd", ".bat"].iter().find_map(|ending| name.strip_suffix(ending)).unwrap_or(name);
-        let names_it = |word: &&str| {
-            word.split([':', '/', '.', '_']).any(|part| self.verbs().contains(&part) || self.programs().contains(&part))
-        };
-        let installs = rest.first().is_some_and(|verb| ["install", "add", "i", "remove", "get"].contains(verb));
-        let arguments = rest.iter().take(4).filter(|word| !word.contains('/') || matches!(name, "sh" | "bash"));
-        self.programs().contains(&name)
-            || (program.contains('/') && names_it(&program.as_str()))
-            || (RUNNERS.contains(&name) && !installs && arguments.copied().any(|word| names_it(&word)))
+        if self.programs().contains(&name) {
+            return true;
+        }
+        if program.contains('/') && self.is_named_in(&program) {
+            return true;
+        }
+        let installs = arguments.first().is_some_and(|verb| ["install", "add", "i", "remove", "get"].contains(verb));
+        if !RUNNERS.contains(&name) || installs {
+            return false;
+        }
+        // Only a shell runs the path that it is given.
+        let runs_paths = matches!(name, "sh" | "bash");
+        arguments.iter().take(4).any(|word| (runs_paths || !word.contains('/')) && self.is_named_in(word))
     }
 
     /// Those among the brief's validation commands.
     pub fn in_brief(brief: &Fields) -> Vec<Self> {
-        let validation = fields::get(brief, "validation").and_then(|validation| validation.as_object());
-        let commands = validation.into_iter().flat_map(|validation| fields::list(validation, "commands"));
-        commands.flat_map(|command| Self::in_command(&command)).collect()
+        let Some(Value::Object(validation)) = fields::get(brief, "validation") else { return Vec::new() };
+        fields::list(validation, "commands").iter().flat_map(|command| Self::in_command(command)).collect()
     }
 
     pub fn in_command(command: &str) -> Vec<Self> {
-        let steps = command
-            .split(['&', '|', ';', '\n', '('])
-            .map(|step| step.split_whitespace().skip_while(|word| word.contains('=')).collect::<Vec<_>>());
-        let steps: Vec<Vec<&str>> =
-            steps.filter(|words| !words.iter().any(|word| RUNS_NOTHING.contains(word))).collect();
+        let mut steps: Vec<Vec<&str>> = Vec::new();
+        for step in command.split(['&', '|', ';', '\n', '(']) {
+            let words: Vec<&str> = step.split_whitespace().skip_while(|word| word.contains('=')).collect();
+            if !words.iter().any(|word| RUNS_NOTHING.contains(word)) {
+                steps.push(words);
+            }
+        }
         Self::ALL.into_iter().filter(|check| steps.iter().any(|words| check.is_run_by(words))).collect()
     }
 }
 
 /// After a pipe, `;`, `||` or a lone `&`, the exit code is another command's.
 pub fn exit_code_is_its_own(command: &str) -> bool {
-    let bare = ["&&", ">&", "&>"].iter().fold(command.trim().to_owned(), |text, operator| text.replace(operator, " "));
+    let bare = command.trim().replace("&&", " ").replace(">&", " ").replace("&>", " ");
     !bare.contains(['|', ';', '\n', '&'])
 }
 
 /// Whether a command is another with more words that are no flags or variables, such as one test's name.
 pub fn is_narrower(command: &str, whole: &str) -> bool {
-    let [words, whole] = [command, whole].map(|text| text.split_whitespace().collect::<Vec<_>>());
-    let added = words.iter().skip(whole.len());
-    words.starts_with(&whole) && added.into_iter().any(|word| !word.starts_with('-') && !word.contains(['=', '>']))
+    let words: Vec<&str> = command.split_whitespace().collect();
+    let whole: Vec<&str> = whole.split_whitespace().collect();
+    let Some(added) = words.strip_prefix(whole.as_slice()) else { return false };
+    added.iter().any(|word| !word.starts_with('-') && !word.contains(['=', '>']))
 }
 
 #[cfg(test)]

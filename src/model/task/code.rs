@@ -52,7 +52,8 @@ pub fn is_hash(text: &str) -> bool {
 pub fn naming(text: &str, task: &str) -> Option<usize> {
     let wanted = id::parts(task)?;
     let may_be_left_out = id::without_random_suffix(task).is_some();
-    let (text, prefix) = (text.to_ascii_lowercase(), format!("{}-", wanted.prefix));
+    let text = text.to_ascii_lowercase();
+    let prefix = format!("{}-", wanted.prefix);
     for (start, _) in text.match_indices(&prefix) {
         let rest = &text[start + prefix.len()..];
         let (digits, after) = rest.split_at(rest.find(|digit: char| !digit.is_ascii_digit()).unwrap_or(rest.len()));
@@ -78,12 +79,11 @@ fn starts_with_random_suffix(text: &str) -> bool {
 
 /// Judged by the line alone, in whatever language.
 pub fn is_named_in_a_comment(line: &str, task: &str) -> bool {
-    naming(line, task).map(|start| &line[..start]).is_some_and(|before| {
-        let code = before.replace("://", "");
-        COMMENT_MARKS.iter().any(|mark| code.contains(mark))
-            || LINE_MARKS.iter().any(|mark| code.trim_start().starts_with(mark))
-            || ["TODO", "FIXME"].iter().any(|word| code.contains(word))
-    })
+    let Some(start) = naming(line, task) else { return false };
+    let code = line[..start].replace("://", "");
+    COMMENT_MARKS.iter().any(|mark| code.contains(mark))
+        || LINE_MARKS.iter().any(|mark| code.trim_start().starts_with(mark))
+        || ["TODO", "FIXME"].iter().any(|word| code.contains(word))
 }
 
 #[cfg(test)]

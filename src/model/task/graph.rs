@@ -29,7 +29,9 @@ impl Graph {
             kosaraju_scc(&directed).iter().map(|group| group.iter().map(|node| node.index()).collect()).collect();
         let mut group_of = vec![0; waits_for.len()];
         for (number, group) in groups.iter().enumerate() {
-            group.iter().for_each(|&node| group_of[node] = number);
+            for &node in group {
+                group_of[node] = number;
+            }
         }
         Self { waits_for, unblocks, groups, group_of }
     }
@@ -46,16 +48,19 @@ impl Graph {
         self.waits_for[task].iter().any(|&dependency| self.is_cycle_edge(dependency, task))
     }
 
-    /// One way round each tangle, starting and ending at its first task.
+    /// One way round each group of tasks that wait for each other, starting and ending at its first task.
     pub fn cycles(&self) -> Vec<Vec<usize>> {
-        let round = |group: &Vec<usize>| {
-            let first = *group.iter().min()?;
-            let next = *self.waits_for[first].iter().find(|&&dependency| self.is_cycle_edge(dependency, first))?;
-            Some([vec![first], self.path(next, first)?].concat())
-        };
-        let mut cycles: Vec<_> = self.groups.iter().filter_map(round).collect();
+        let mut cycles: Vec<Vec<usize>> = self.groups.iter().filter_map(|group| self.way_round(group)).collect();
         cycles.sort();
         cycles
+    }
+
+    fn way_round(&self, group: &[usize]) -> Option<Vec<usize>> {
+        let first = *group.iter().min()?;
+        let next = *self.waits_for[first].iter().find(|&&dependency| self.is_cycle_edge(dependency, first))?;
+        let mut way = self.path(next, first)?;
+        way.insert(0, first);
+        Some(way)
     }
 
     /// The shortest chain by which `from` waits for `to`, both included.
@@ -90,8 +95,12 @@ impl Graph {
         for &task in self.groups.iter().flatten().filter(|&&task| counts(task)) {
             length[task] = 1 + longest_before(&length, task).map_or(0, |other| length[other]);
         }
-        let last = (0..length.len()).rev().filter(|&task| length[task] > 1).max_by_key(|&task| length[task]);
-        let mut chain: Vec<usize> = std::iter::successors(last, |&task| longest_before(&length, task)).collect();
+        let mut next = (0..length.len()).rev().filter(|&task| length[task] > 1).max_by_key(|&task| length[task]);
+        let mut chain = Vec::new();
+        while let Some(task) = next {
+            chain.push(task);
+            next = longest_before(&length, task);
+        }
         chain.reverse();
         chain
     }

@@ -8,11 +8,22 @@ const ACTIVITY: &str = " (activity)";
 
 /// Each entry with its heading, oldest first. Text above the first heading is one too, unless it is only a title.
 pub fn entries(log: &str) -> Vec<&str> {
-    let starts =
-        log.match_indices("## ").map(|(start, _)| start).filter(|&start| start == 0 || log[..start].ends_with('\n'));
-    let bounds: Vec<usize> = [0].into_iter().chain(starts).chain([log.len()]).collect();
-    let has_text = |entry: &&str| entry.lines().any(|line| !line.trim().is_empty() && !line.starts_with("# "));
-    bounds.windows(2).map(|pair| log[pair[0]..pair[1]].trim()).filter(has_text).collect()
+    let mut bounds = vec![0];
+    for (start, _) in log.match_indices("## ") {
+        if log[..start].ends_with('\n') {
+            bounds.push(start);
+        }
+    }
+    bounds.push(log.len());
+
+    let mut entries = Vec::new();
+    for pair in bounds.windows(2) {
+        let entry = log[pair[0]..pair[1]].trim();
+        if entry.lines().any(|line| !line.trim().is_empty() && !line.starts_with("# ")) {
+            entries.push(entry);
+        }
+    }
+    entries
 }
 
 pub fn is_dated_heading(line: &[u8]) -> bool {
@@ -48,9 +59,15 @@ fn headed(log: &[u8], heading: &str, text: &str) -> String {
         Some(b'\n') => "\n",
         Some(_) => "\n\n",
     };
-    // Markdown reads an indented heading the same, and it cannot pass for an entry of another time.
-    let indented = |line: &str| if is_dated_heading(line.as_bytes()) { format!(" {line}") } else { line.to_owned() };
-    format!("{gap}## {heading}\n{}\n", text.split_inclusive('\n').map(indented).collect::<String>())
+    let mut body = String::new();
+    for line in text.split_inclusive('\n') {
+        // Markdown reads an indented heading the same, and it cannot pass for an entry of another time.
+        if is_dated_heading(line.as_bytes()) {
+            body.push(' ');
+        }
+        body.push_str(line);
+    }
+    format!("{gap}## {heading}\n{body}\n")
 }
 
 #[cfg(test)]

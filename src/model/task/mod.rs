@@ -7,6 +7,7 @@ pub mod evidence;
 pub mod graph;
 pub mod keys;
 pub mod log;
+mod planned_files;
 pub mod quick_add;
 pub mod subgraph;
 

@@ -30,14 +30,15 @@ impl NewTask {
         let mut title = Vec::new();
         for word in line.split_whitespace() {
             let lower = word.to_lowercase();
+            if lower.strip_prefix("!p").is_some_and(|level| level.parse::<u8>().is_ok()) {
+                task.priority = Priority::parse(&word[1..])?;
+                continue;
+            }
             match lower.split_once(':') {
                 Some(("after", ids)) if ids.contains(|digit: char| digit.is_ascii_digit()) => {
                     task.depends_on.extend(comma_list(ids))
                 }
                 Some(("type", kind)) if TYPES.contains(&kind) => task.kind = Some(kind.to_owned()),
-                _ if lower.strip_prefix("!p").is_some_and(|level| level.parse::<u8>().is_ok()) => {
-                    task.priority = Priority::parse(&word[1..])?;
-                }
                 _ => title.push(word),
             }
         }

@@ -20,29 +20,43 @@ pub struct Subgraph {
     pub edges: Vec<(usize, usize)>,
 }
 
+impl Scope {
+    /// For each task of the backlog, whether it is drawn.
+    fn shown(self, backlog: &Backlog) -> Vec<bool> {
+        let graph = &backlog.graph;
+        let is_live = |position: usize| backlog.tasks[position].place != Place::Archive;
+        let mut shown = Vec::with_capacity(backlog.tasks.len());
+        for (position, task) in backlog.tasks.iter().enumerate() {
+            let matters = is_live(position) || graph.unblocks[position].iter().any(|&other| is_live(other));
+            shown.push(matters && !(self.hide_closed && task.is_closed()));
+        }
+        if let Some((centre, steps)) = self.around {
+            let upstream = graph.upstream(centre);
+            let downstream = graph.downstream(centre);
+            let is_near = |distance: Option<usize>| distance.is_some_and(|distance| distance <= steps);
+            for (position, is_shown) in shown.iter_mut().enumerate() {
+                *is_shown &= is_near(upstream[position]) || is_near(downstream[position]);
+            }
+            shown[centre] = true;
+        }
+        shown
+    }
+}
+
 impl Subgraph {
     pub fn of(backlog: &Backlog, scope: Scope) -> Self {
-        let graph = &backlog.graph;
-        let reach = scope.around.map(|(task, steps)| (graph.upstream(task), graph.downstream(task), steps));
-        let is_shown = |position: usize| {
-            let task = &backlog.tasks[position];
-            let is_centre = scope.around.is_some_and(|(centre, _)| centre == position);
-            let is_near = reach.as_ref().is_none_or(|(up, down, steps)| {
-                [up[position], down[position]].iter().flatten().any(|distance| distance <= steps)
-            });
-            let is_live = |other: &usize| backlog.tasks[*other].place != Place::Archive;
-            let matters = is_live(&position) || graph.unblocks[position].iter().any(is_live);
-            is_centre || (is_near && matters && !(scope.hide_closed && task.is_closed()))
-        };
-        let shown: Vec<bool> = (0..backlog.tasks.len()).map(is_shown).collect();
+        let shown = scope.shown(backlog);
         let mut tasks: Vec<usize> = (0..shown.len()).filter(|&task| shown[task]).collect();
 
-        let pairs =
-            tasks.iter().flat_map(|&task| graph.waits_for[task].iter().map(move |&dependency| (dependency, task)));
-        let pairs: Vec<(usize, usize)> = pairs.filter(|&(dependency, _)| shown[dependency]).collect();
+        let mut pairs = Vec::new();
         let mut groups = UnionFind::new(backlog.tasks.len());
-        for &(dependency, task) in &pairs {
-            groups.union(dependency, task);
+        for &task in &tasks {
+            for &dependency in &backlog.graph.waits_for[task] {
+                if shown[dependency] {
+                    pairs.push((dependency, task));
+                    groups.union(dependency, task);
+                }
+            }
         }
         let mut has_open_work = vec![false; shown.len()];
         for &task in &tasks {
@@ -50,8 +64,11 @@ impl Subgraph {
         }
         tasks.sort_by_cached_key(|&task| !has_open_work[groups.find(task)]);
 
-        let mut node = vec![0; shown.len()];
-        tasks.iter().enumerate().for_each(|(own, &task)| node[task] = own);
-        Self { edges: pairs.iter().map(|&(dependency, task)| (node[dependency], node[task])).collect(), tasks }
+        let mut node_of = vec![0; shown.len()];
+        for (node, &task) in tasks.iter().enumerate() {
+            node_of[task] = node;
+        }
+        let edges = pairs.iter().map(|&(dependency, task)| (node_of[dependency], node_of[task])).collect();
+        Self { tasks, edges }
     }
 }
