@@ -1,5 +1,6 @@
 //! Every question about a project and every change to it. Nothing here prints.
 
+mod access;
 mod doctor;
 mod drafts;
 mod find;
@@ -14,6 +15,7 @@ mod plans;
 pub mod report;
 mod request;
 pub mod rewind;
+mod snapshot;
 pub mod task_dispatch;
 mod tasks;
 #[cfg(test)]
@@ -37,6 +39,7 @@ use crate::model::task::evidence::{Evidence, EvidenceLog};
 use crate::model::text::decode;
 use crate::model::time;
 use crate::model::time::Time;
+pub use crate::project::access::*;
 pub use crate::project::drafts::{Document, Draft};
 pub use crate::project::find::{Found, MemorySet, TaskSet, find_audit};
 pub use crate::project::masking::{Masked, Masking};
@@ -47,16 +50,26 @@ pub use crate::project::memories::pending::doubt;
 use crate::project::plans::comments;
 pub use crate::project::report::OperationReport;
 pub use crate::project::request::{ListEdit, MemoryEdit, NewMemory, PlanAction, Request, Side, TaskEdit, TaskText};
+pub use crate::project::rewind::Undo;
+pub use crate::project::snapshot::parts::Part;
+pub use crate::project::snapshot::{InboxCount, Refreshed, Snapshot};
 pub use crate::store::FOLDER;
 pub use crate::store::activity::audit_log::{AuditLines, Cursor};
-use crate::store::backlog::folders::Folder;
-use crate::store::format::yaml;
+pub use crate::store::backlog::brief;
+pub use crate::store::backlog::folders::Folder;
+pub use crate::store::backlog::task_list::loose_fields;
+pub use crate::store::format::{json_line, yaml};
 pub use crate::store::fs::watch::{Stale, Watcher};
+pub use crate::store::git::commits::Bookmark;
+pub use crate::store::git::snapshots::Snapshot as HostSnapshot;
 pub use crate::store::local::journal::Direction;
+pub use crate::store::local::live::SignOfLife;
 pub use crate::store::local::marks::{Unread, Unseen};
+pub use crate::store::local::sessions::REVIEW_FLAG;
 pub use crate::store::memory::import::{Source, to_markdown};
-use crate::store::personal::Personal;
-use crate::store::setup::install::Installed;
+pub use crate::store::personal::Personal;
+pub use crate::store::setup::install::{Installed, MANUAL};
+pub use crate::store::transaction::random_id;
 use crate::store::{MEMORY, Store};
 
 #[derive(Clone, Debug)]

@@ -67,7 +67,7 @@ impl Project {
         report.changed |= report.undoable;
         if report.changed {
             // The change is on disk by now, so a failure to record it must not read as a failure to make it.
-            match self.journal(&tx, request, &report) {
+            match self.journal_operation(&tx, request, &report) {
                 Ok(id) => report.operation = id.filter(|_| self.actor.agent.is_some()),
                 Err(error) => {
                     report.undoable = false;
@@ -99,7 +99,12 @@ impl Project {
     }
 
     /// What leaves nothing to reverse, such as an import into the archive alone, is no step. A purge and a skip are, for undo to reckon with.
-    fn journal(&self, tx: &Transaction<'_>, request: &Request, report: &OperationReport) -> Result<Option<String>> {
+    fn journal_operation(
+        &self,
+        tx: &Transaction<'_>,
+        request: &Request,
+        report: &OperationReport,
+    ) -> Result<Option<String>> {
         if tx.changes.is_empty() && !matches!(request, Request::PurgeMemories(_) | Request::Reverse { .. }) {
             return Ok(None);
         }
