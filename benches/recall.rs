@@ -1,13 +1,11 @@
 //! How often search puts a relevant memory in its first five.
 
-use std::{
-    collections::BTreeMap,
-    error::Error,
-    fs,
-    path::Path,
-    process::{Command, ExitCode},
-    sync::Once,
-};
+use std::collections::BTreeMap;
+use std::error::Error;
+use std::fs;
+use std::path::Path;
+use std::process::{Command, ExitCode};
+use std::sync::Once;
 
 use serde::Deserialize;
 
@@ -34,6 +32,12 @@ struct Hit {
     id: String,
 }
 
+#[derive(Default)]
+struct Tally {
+    asked: u32,
+    found: u32,
+}
+
 fn is_recalled(folder: &Path, query: &Query) -> Result<bool> {
     let output = Command::new(env!("CARGO_BIN_EXE_meridian-tui"))
         .args(["memory", "search", "--json", "--limit", "5", "--", &query.query])
@@ -55,15 +59,17 @@ fn is_recalled(folder: &Path, query: &Query) -> Result<bool> {
 
 fn measure(folder: &Path) -> Result<()> {
     let text = fs::read_to_string(folder.join("queries.jsonl"))?;
-    let mut kinds: BTreeMap<String, (u32, u32)> = BTreeMap::new();
+    let mut kinds: BTreeMap<String, Tally> = BTreeMap::new();
     for query in serde_json::Deserializer::from_str(&text).into_iter::<Query>() {
         let query = query?;
-        let (found, asked) = kinds.entry(query.kind.clone()).or_default();
-        *found += u32::from(is_recalled(folder, &query)?);
-        *asked += 1;
+        let tally = kinds.entry(query.kind.clone()).or_default();
+        tally.asked += 1;
+        if is_recalled(folder, &query)? {
+            tally.found += 1;
+        }
     }
     println!("{:<12}{:>8}{:>8}{:>10}", "kind", "queries", "found", "recall@5");
-    for (kind, (found, asked)) in kinds {
+    for (kind, Tally { asked, found }) in kinds {
         println!("{kind:<12}{asked:>8}{found:>8}{:>10.3}", f64::from(found) / f64::from(asked));
     }
     Ok(())

@@ -1,0 +1,17 @@
+//! The command line.
+
+#[cfg(unix)]
+mod cloned;
+mod concurrency;
+#[cfg(unix)]
+mod crashes;
+mod discovery;
+mod faults;
+mod json;
+#[cfg(unix)]
+mod limits;
+mod releases;
+mod safety;
+mod supervision;
+mod upkeep;
+mod usage;

@@ -1,0 +1,8 @@
+//! The parts of the speed benchmark, whose root is `bench.rs`.
+
+mod commands;
+mod dashboard;
+mod generate;
+pub mod merges;
+mod report;
+pub mod scales;

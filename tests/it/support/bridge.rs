@@ -1,0 +1,51 @@
+//! A running bridge with one session, which is killed when it is dropped.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, ChildStdin, ChildStdout, Stdio};
+
+use serde_json::{Value, json};
+
+use crate::support::sandbox::Sandbox;
+
+pub struct Bridge {
+    child: Child,
+    requests: ChildStdin,
+    replies: BufReader<ChildStdout>,
+}
+
+impl Bridge {
+    pub fn start(project: &Sandbox) -> Self {
+        let mut child = project.command("bridge").stdin(Stdio::piped()).stderr(Stdio::inherit()).spawn().unwrap();
+        let requests = child.stdin.take().unwrap();
+        let replies = BufReader::new(child.stdout.take().unwrap());
+        Self { child, requests, replies }
+    }
+
+    /// Submits a plan, as an agent's tool call does.
+    pub fn submit(&mut self, task: &str, plan: &str) {
+        let args = json!({"taskId": task, "planContent": plan});
+        self.request("before", &args);
+        let result = self.request("tool", &args);
+        assert!(result["failed"].is_null(), "{result}");
+        assert!(result["text"].is_string() || result["ask"].is_object(), "{result}");
+        self.request("after", &args);
+    }
+
+    /// Gives the result, which a request that went wrong does not have.
+    fn request(&mut self, op: &str, args: &Value) -> Value {
+        let request = json!({"op": op, "session": "ses_a", "tool": "task-manager", "args": args});
+        writeln!(self.requests, "{request}").unwrap();
+        let mut line = String::new();
+        self.replies.read_line(&mut line).unwrap();
+        let mut reply: Value = serde_json::from_str(&line).unwrap();
+        assert!(reply["result"].is_object(), "{op}: {line}");
+        reply["result"].take()
+    }
+}
+
+impl Drop for Bridge {
+    fn drop(&mut self) {
+        self.child.kill().unwrap();
+        self.child.wait().unwrap();
+    }
+}

@@ -1,0 +1,10 @@
+//! Several clones and worktrees of one project, with real git.
+
+mod collisions;
+mod decisions;
+mod histories;
+mod merging;
+mod numbers;
+mod purging;
+mod repositories;
+mod work;
