@@ -1,7 +1,5 @@
 //! Merges the edges that pass through one cell into a glyph.
 
-use crate::diagram::Stroke;
-
 pub const UP: u8 = 1;
 pub const DOWN: u8 = 2;
 pub const LEFT: u8 = 4;
@@ -11,6 +9,14 @@ const HORIZONTAL: u8 = LEFT | RIGHT;
 
 /// Indexed by arms.
 const JUNCTIONS: [char; 16] = [' ', '│', '│', '│', '─', '╯', '╮', '┤', '─', '╰', '╭', '├', '─', '┴', '┬', '┼'];
+
+/// One cell of one or more edges.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stroke {
+    pub x: usize,
+    pub glyph: char,
+    pub emphasis: u8,
+}
 
 /// How an edge is drawn. Where lines share a cell, the greatest shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -66,20 +72,25 @@ impl Cell {
         // At a crossing only the vertical line shows, so it must not take the colour of the one beneath.
         let is_plain_vertical = self.vertical.is_some() && !self.has_turn && self.mark.is_none();
         let emphasis = if is_plain_vertical { self.vertical_emphasis } else { self.emphasis };
-        Some(Stroke { x, glyph: self.mark.or_else(|| self.line_glyph())?, emphasis })
+        let glyph = self.mark.or_else(|| self.line_glyph())?;
+        Some(Stroke { x, glyph, emphasis })
     }
 
     fn line_glyph(&self) -> Option<char> {
-        Some(match (self.vertical, self.horizontal) {
-            // Edges in the overflow column are unrelated, so it shows no junctions.
-            (Some(Line::Folded), _) if self.arms & VERTICAL == VERTICAL => '┊',
-            _ if self.has_turn => JUNCTIONS[usize::from(self.arms)],
-            (Some(Line::Solid), _) => '│',
-            (Some(_), _) => '╎',
-            (None, Some(Line::Solid)) => '─',
-            (None, Some(Line::Back)) => '╌',
-            (None, Some(Line::Folded)) => '┈',
-            (None, None) => return None,
-        })
+        // Edges in the overflow column are unrelated, so it shows no junctions.
+        if self.vertical == Some(Line::Folded) && self.arms & VERTICAL == VERTICAL {
+            return Some('┊');
+        }
+        if self.has_turn {
+            return Some(JUNCTIONS[usize::from(self.arms)]);
+        }
+        match (self.vertical, self.horizontal) {
+            (Some(Line::Solid), _) => Some('│'),
+            (Some(Line::Back | Line::Folded), _) => Some('╎'),
+            (None, Some(Line::Solid)) => Some('─'),
+            (None, Some(Line::Back)) => Some('╌'),
+            (None, Some(Line::Folded)) => Some('┈'),
+            (None, None) => None,
+        }
     }
 }

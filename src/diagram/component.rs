@@ -2,7 +2,9 @@
 
 use petgraph::unionfind::UnionFind;
 
-use crate::diagram::Edge;
+/// (prerequisite, dependant), as node positions. The prerequisite is drawn above.
+/// A list of edges may hold cycles and self-loops, but no duplicates.
+pub type Edge = (usize, usize);
 
 /// An edge between two nodes of a component.
 #[derive(Clone, Copy)]
@@ -27,28 +29,37 @@ pub struct Component {
     pub sorted: Vec<usize>,
 }
 
+/// What belongs together, before it is sorted.
+#[derive(Clone, Default)]
+struct Group {
+    positions: Vec<usize>,
+    links: Vec<Link>,
+}
+
 /// The components in order of their lowest position, and the nodes that have no edges.
 pub fn split(nodes: usize, edges: &[Edge]) -> (Vec<Component>, Vec<usize>) {
     let mut connected = UnionFind::new(nodes);
-    edges.iter().for_each(|&(from, to)| _ = connected.union(from, to));
+    for &(from, to) in edges {
+        connected.union(from, to);
+    }
     let leaders: Vec<usize> = connected.into_labeling();
 
-    let mut groups = vec![(Vec::new(), Vec::new()); nodes];
+    let mut groups = vec![Group::default(); nodes];
+    // By position: the node's number within its group.
     let mut numbers = Vec::with_capacity(nodes);
     for position in 0..nodes {
-        let (positions, _) = &mut groups[leaders[position]];
+        let positions = &mut groups[leaders[position]].positions;
         numbers.push(positions.len());
         positions.push(position);
     }
     for (edge, &(from, to)) in edges.iter().enumerate() {
-        let (_, links) = &mut groups[leaders[from]];
-        let (from, to) = (numbers[from], numbers[to]);
-        links.push(Link { edge, from, to });
+        groups[leaders[from]].links.push(Link { edge, from: numbers[from], to: numbers[to] });
     }
 
-    groups.sort_by_key(|(positions, _)| positions.first().copied());
-    let (mut components, mut loose) = (Vec::new(), Vec::new());
-    for (positions, links) in groups {
+    groups.sort_by_key(|group| group.positions.first().copied());
+    let mut components = Vec::new();
+    let mut loose = Vec::new();
+    for Group { positions, links } in groups {
         if links.is_empty() {
             loose.extend(positions);
         } else {
@@ -61,7 +72,8 @@ pub fn split(nodes: usize, edges: &[Edge]) -> (Vec<Component>, Vec<usize>) {
 impl Component {
     fn new(positions: Vec<usize>, links: Vec<Link>) -> Self {
         let nodes = positions.len();
-        let (mut prerequisites, mut dependants) = (vec![vec![]; nodes], vec![vec![]; nodes]);
+        let mut prerequisites = vec![Vec::new(); nodes];
+        let mut dependants = vec![Vec::new(); nodes];
         for link in &links {
             prerequisites[link.to].push(link.from);
             dependants[link.from].push(link.to);

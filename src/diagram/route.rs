@@ -1,8 +1,6 @@
 //! Edges as polylines. Cells are worked out a row at a time, so a long edge costs no more to
 //! store than a short one.
 
-use std::iter::successors;
-
 use crate::diagram::cell::{DOWN, Ink, LEFT, Line, RIGHT, UP};
 
 /// (x, y)
@@ -39,17 +37,20 @@ impl Route {
     }
 
     /// Calls `draw` with the column and ink of each cell that the route has in row `y`.
-    pub fn evidence_log(&self, y: usize, mut draw: impl FnMut(usize, Ink)) {
-        for (&(x0, y0), &(x1, y1)) in self.points.iter().zip(self.points.iter().skip(1)) {
+    pub fn trace(&self, y: usize, mut draw: impl FnMut(usize, Ink)) {
+        for &[(x0, y0), (x1, y1)] in self.points.array_windows() {
             if y0.min(y1) < y && y < y0.max(y1) {
                 draw(x0, Ink::Arms(UP | DOWN));
             } else if y0 == y && y1 == y {
-                (x0.min(x1) + 1..x0.max(x1)).for_each(|x| draw(x, Ink::Arms(LEFT | RIGHT)));
+                for x in x0.min(x1) + 1..x0.max(x1) {
+                    draw(x, Ink::Arms(LEFT | RIGHT));
+                }
             }
         }
         for &[before, point, after] in self.points.array_windows() {
-            if point.1 == y {
-                draw(point.0, Ink::Arms(arm(point, before) | arm(point, after)));
+            let (x, row) = point;
+            if row == y {
+                draw(x, Ink::Arms(arm(point, before) | arm(point, after)));
             }
         }
         for &((x, row), mark) in &self.marks {
@@ -60,17 +61,23 @@ impl Route {
     }
 
     pub fn first_and_last_row(&self) -> (usize, usize) {
-        let widen = |(first, last): (usize, usize), &(_, y): &Point| (first.min(y), last.max(y));
-        self.points.iter().fold((usize::MAX, 0), widen)
+        let mut first = usize::MAX;
+        let mut last = 0;
+        for &(_, y) in &self.points {
+            first = first.min(y);
+            last = last.max(y);
+        }
+        (first, last)
     }
 }
 
-fn arm(from: Point, towards: Point) -> u8 {
-    if towards.1 < from.1 {
+/// The side of the first cell that faces the second.
+fn arm((x, y): Point, (to_x, to_y): Point) -> u8 {
+    if to_y < y {
         UP
-    } else if towards.1 > from.1 {
+    } else if to_y > y {
         DOWN
-    } else if towards.0 < from.0 {
+    } else if to_x < x {
         LEFT
     } else {
         RIGHT
@@ -91,7 +98,8 @@ impl Routes {
         let mut tree = vec![Vec::new(); 2 * height];
         for (index, route) in routes.iter().enumerate() {
             let (first, last) = route.first_and_last_row();
-            let (mut start, mut end) = (height + first, height + last + 1);
+            let mut start = height + first;
+            let mut end = height + last + 1;
             while start < end {
                 if start % 2 == 1 {
                     tree[start].push(index);
@@ -99,17 +107,25 @@ impl Routes {
                 if end % 2 == 1 {
                     tree[end - 1].push(index);
                 }
-                (start, end) = (start.div_ceil(2), end / 2);
+                start = start.div_ceil(2);
+                end /= 2;
             }
         }
         Self { routes, tree }
     }
 
-    pub fn through(&self, y: usize) -> impl Iterator<Item = &Route> {
+    /// Calls `visit` with each route that spans row `y`.
+    pub fn visit_row(&self, y: usize, mut visit: impl FnMut(&Route)) {
         let height = self.tree.len() / 2;
-        let leaf = (y < height).then(|| height + y);
-        successors(leaf, |&entry| (entry > 1).then_some(entry / 2))
-            .flat_map(|entry| &self.tree[entry])
-            .map(|&index| &self.routes[index])
+        if y >= height {
+            return;
+        }
+        let mut entry = height + y;
+        while entry > 0 {
+            for &index in &self.tree[entry] {
+                visit(&self.routes[index]);
+            }
+            entry /= 2;
+        }
     }
 }

@@ -1,3 +1,5 @@
+//! Pictures of small graphs, and for any graph that its picture reads as exactly its edges.
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use proptest::prelude::*;
@@ -25,13 +27,14 @@ fn cells(slot: &Slot) -> impl Iterator<Item = Point> {
 
 /// The glyphs of the edges that have at least the emphasis `least`.
 fn glyphs(diagram: &Diagram, least: u8, emphasis: impl Fn(usize) -> u8) -> BTreeMap<Point, char> {
-    let row = |y| {
-        diagram
-            .strokes_of(y, |edge| Some(emphasis(edge)).filter(|own| *own >= least))
-            .into_iter()
-            .map(move |stroke| (y, stroke))
-    };
-    (0..diagram.height).flat_map(row).map(|(y, stroke)| ((stroke.x, y), stroke.glyph)).collect()
+    let shown_emphasis = |edge| (emphasis(edge) >= least).then_some(emphasis(edge));
+    let mut glyphs = BTreeMap::new();
+    for y in 0..diagram.height {
+        for stroke in diagram.strokes_of(y, shown_emphasis) {
+            glyphs.insert((stroke.x, y), stroke.glyph);
+        }
+    }
+    glyphs
 }
 
 /// Compares with a picture in which each slot is filled with its node's letter.
@@ -39,7 +42,9 @@ fn glyphs(diagram: &Diagram, least: u8, emphasis: impl Fn(usize) -> u8) -> BTree
 fn assert_picture(diagram: &Diagram, emphasis: impl Fn(usize) -> u8, expected: &[&str]) {
     let mut rows = vec![vec![' '; diagram.width]; diagram.height];
     for (slot, letter) in diagram.slots.iter().zip('a'..) {
-        cells(slot).for_each(|(x, y)| rows[y][x] = letter);
+        for (x, y) in cells(slot) {
+            rows[y][x] = letter;
+        }
     }
     for ((x, y), glyph) in glyphs(diagram, 0, emphasis) {
         rows[y][x] = glyph;
@@ -166,8 +171,13 @@ fn opposite(step: Step) -> Step {
 }
 
 fn owners(diagram: &Diagram) -> BTreeMap<Point, usize> {
-    let slots = diagram.slots.iter().enumerate();
-    (slots.flat_map(|(node, slot)| cells(slot).map(move |cell| (cell, node)))).collect()
+    let mut owners = BTreeMap::new();
+    for (node, slot) in diagram.slots.iter().enumerate() {
+        for cell in cells(slot) {
+            owners.insert(cell, node);
+        }
+    }
+    owners
 }
 
 fn assert_nothing_collides(diagram: &Diagram, max_width: usize) {
@@ -215,7 +225,8 @@ fn assert_edges_connect(diagram: &Diagram, graph: &[Edge]) {
 
 /// The edges that a reader finds by following the plain picture up from each node.
 fn read_edges(diagram: &Diagram) -> BTreeSet<Edge> {
-    let (glyphs, owners) = (glyphs(diagram, 0, |_| 0), owners(diagram));
+    let glyphs = glyphs(diagram, 0, |_| 0);
+    let owners = owners(diagram);
     let mut found = BTreeSet::new();
     for (node, slot) in diagram.slots.iter().enumerate() {
         let is_marker = slot.height == 1;
@@ -223,7 +234,7 @@ fn read_edges(diagram: &Diagram) -> BTreeSet<Edge> {
         for point in cells(slot).take(slot.width) {
             for step in [LEFT, RIGHT, UP] {
                 let next = moved(point, step);
-                let is_line = glyphs.get(&next).is_some_and(|&g| arms(g).contains(&opposite(step)));
+                let is_line = glyphs.get(&next).is_some_and(|&glyph| arms(glyph).contains(&opposite(step)));
                 let is_chain = is_marker && step == UP && walks.is_empty();
                 if is_line || (is_chain && owners.contains_key(&next)) {
                     walks.push((next, step));
@@ -238,8 +249,11 @@ fn read_edges(diagram: &Diagram) -> BTreeSet<Edge> {
             let glyph = glyphs[&point];
             let goes_straight = glyph == '│' || (is_marker && step == UP);
             let onward = if goes_straight { &[step] } else { arms(glyph) };
-            let onward = onward.iter().filter(|&&next| next != DOWN && next != opposite(step));
-            walks.extend(onward.map(|&next| (moved(point, next), next)));
+            for &next in onward {
+                if next != DOWN && next != opposite(step) {
+                    walks.push((moved(point, next), next));
+                }
+            }
         }
     }
     found

@@ -30,13 +30,14 @@ const CHATTER: &str = "
     works worries write wrong yeah yep yes yet
 ";
 
+/// The stemmer rescans its input, so a pasted blob of letters is kept away from it.
+const LONGEST_STEMMED_WORD: usize = 40;
+
+/// Whether a folded word is one of conversation.
 pub fn is_chatter(word: &str) -> bool {
     static WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| CHATTER.split_whitespace().collect());
     WORDS.contains(word)
 }
-
-/// The stemmer rescans its input, so a pasted blob of letters is kept away from it.
-const LONGEST_STEMMED_WORD: usize = 40;
 
 /// Whether a folded word says nothing about a text's subject.
 pub fn is_stop_word(word: &str) -> bool {
@@ -46,6 +47,8 @@ pub fn is_stop_word(word: &str) -> bool {
 
 /// The stem of a folded word, or `None` if it cannot be an English word.
 pub fn stem(word: &str) -> Option<String> {
-    (word.len() <= LONGEST_STEMMED_WORD && word.bytes().all(|byte| byte.is_ascii_lowercase()))
-        .then(|| Stemmer::create(Algorithm::English).stem(word).into_owned())
+    if word.len() > LONGEST_STEMMED_WORD || !word.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        return None;
+    }
+    Some(Stemmer::create(Algorithm::English).stem(word).into_owned())
 }

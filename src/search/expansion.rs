@@ -72,68 +72,76 @@ pub struct Reading {
     pub terms: Vec<TermId>,
 }
 
-impl Reading {
-    /// `None` if there are no terms.
-    pub fn new(relation: Relation, terms: impl IntoIterator<Item = TermId>) -> Option<Self> {
-        let terms: Vec<_> = terms.into_iter().collect();
-        (!terms.is_empty()).then_some(Self { relation, terms })
+/// Adds a reading, unless it has no terms.
+pub fn add_reading(readings: &mut Vec<Reading>, relation: Relation, terms: impl IntoIterator<Item = TermId>) {
+    let terms: Vec<TermId> = terms.into_iter().collect();
+    if !terms.is_empty() {
+        readings.push(Reading { relation, terms });
     }
+}
+
+/// Whether more letters may follow a word.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Typing {
+    Ongoing,
+    Finished,
 }
 
 /// The readings of a folded word, closest first. Guesses are made only for a word
 /// that no document has, so `test` never brings up `text`.
-pub fn expand(vocabulary: &Vocabulary, word: &str, is_being_typed: bool) -> Vec<Reading> {
+pub fn expand(vocabulary: &Vocabulary, word: &str, typing: Typing) -> Vec<Reading> {
+    let is_being_typed = typing == Typing::Ongoing;
     let literal = vocabulary.find(word);
     let mut readings = Vec::new();
     if word.starts_with(is_unspaced) {
-        readings.extend(Reading::new(Relation::Literal, literal));
+        add_reading(&mut readings, Relation::Literal, literal);
     } else if is_stop_word(word) {
         if is_being_typed {
-            readings.extend(completions(vocabulary, word));
+            add_completions(&mut readings, vocabulary, word);
         }
-        readings.extend(Reading::new(Relation::StopWord, literal));
+        add_reading(&mut readings, Relation::StopWord, literal);
     } else if word.starts_with(char::is_numeric) {
-        readings.extend(Reading::new(Relation::Literal, literal));
+        add_reading(&mut readings, Relation::Literal, literal);
         if literal.is_none() && is_being_typed {
-            readings.extend(completions(vocabulary, word));
+            add_completions(&mut readings, vocabulary, word);
         }
     } else {
-        readings.extend(Reading::new(Relation::Literal, literal));
+        add_reading(&mut readings, Relation::Literal, literal);
         let forms = vocabulary.forms_of(word).iter().copied();
-        readings.extend(Reading::new(Relation::SameStem, forms));
+        add_reading(&mut readings, Relation::SameStem, forms);
         if is_being_typed || word.chars().count() >= SHORTEST_PREFIX {
-            readings.extend(completions(vocabulary, word));
+            add_completions(&mut readings, vocabulary, word);
         }
         if readings.is_empty() {
-            readings = guesses(vocabulary, word, is_being_typed);
+            readings = guesses(vocabulary, word, typing);
         }
     }
     readings
 }
 
-fn completions(vocabulary: &Vocabulary, word: &str) -> Option<Reading> {
+fn add_completions(readings: &mut Vec<Reading>, vocabulary: &Vocabulary, word: &str) {
     let relation = if word.chars().count() >= SHORTEST_PREFIX { Relation::Prefix } else { Relation::Initials };
     let outline = Outline::of(word);
     let terms = vocabulary.select(|term| {
         outline.letters_missing_from(term.outline) == 0 && term.text.len() > word.len() && term.text.starts_with(word)
     });
-    Reading::new(relation, terms)
+    add_reading(readings, relation, terms);
 }
 
-fn guesses(vocabulary: &Vocabulary, word: &str, is_being_typed: bool) -> Vec<Reading> {
+fn guesses(vocabulary: &Vocabulary, word: &str, typing: Typing) -> Vec<Reading> {
     let typo = if word.chars().count() >= SHORTEST_SURE_TYPO { Relation::SureTypo } else { Relation::Typo };
     let mut readings = Vec::new();
-    readings.extend(Reading::new(typo, corrections(vocabulary, word, 1)));
-    readings.extend(Reading::new(Relation::Infix, containing(vocabulary, word)));
+    add_reading(&mut readings, typo, corrections(vocabulary, word, 1));
+    add_reading(&mut readings, Relation::Infix, containing(vocabulary, word));
 
     let mut remote = abbreviated_words(vocabulary, word);
     if readings.is_empty() {
         remote.extend(corrections(vocabulary, word, 2));
-        if is_being_typed {
+        if typing == Typing::Ongoing {
             remote.extend(corrected_completions(vocabulary, word));
         }
     }
-    readings.extend(Reading::new(Relation::Remote, with_other_forms(vocabulary, remote)));
+    add_reading(&mut readings, Relation::Remote, with_other_forms(vocabulary, remote));
     readings
 }
 
@@ -157,11 +165,19 @@ fn corrected_completions(vocabulary: &Vocabulary, word: &str) -> Vec<TermId> {
     vocabulary.select(|term| {
         outline.letters_missing_from(term.outline) == 0
             && term.text.chars().next() == word.chars().next()
-            && (word.len()..=word.len() + 1)
-                .filter_map(|length| term.text.get(..length))
-                .filter(|start| start.len() > word.len() || Outline::of(start).may_be_within(0, outline))
-                .any(|start| is_misspelling(word, start, 1))
+            && starts_with_correction(&term.text, word, outline)
     })
+}
+
+/// Whether `term` starts with `word` once two letters are swapped back, or a dropped one is put in.
+fn starts_with_correction(term: &str, word: &str, outline: Outline) -> bool {
+    if let Some(start) = term.get(..word.len())
+        && Outline::of(start).may_be_within(0, outline)
+        && is_misspelling(word, start, 1)
+    {
+        return true;
+    }
+    term.get(..word.len() + 1).is_some_and(|start| is_misspelling(word, start, 1))
 }
 
 fn containing(vocabulary: &Vocabulary, word: &str) -> Vec<TermId> {
@@ -179,13 +195,15 @@ fn abbreviated_words(vocabulary: &Vocabulary, word: &str) -> Vec<TermId> {
     }
     let outline = Outline::of(word);
     let matcher = Matcher::new(word);
-    let mut scored: Vec<_> = vocabulary
-        .select(|term| {
-            term.stands_alone && outline.letters_missing_from(term.outline) == 0 && may_abbreviate(word, &term.text)
-        })
-        .into_iter()
-        .filter_map(|id| Some((matcher.score(&vocabulary.term(id).text)?, id)))
-        .collect();
+    let candidates = vocabulary.select(|term| {
+        term.stands_alone && outline.letters_missing_from(term.outline) == 0 && may_abbreviate(word, &term.text)
+    });
+    let mut scored = Vec::new();
+    for id in candidates {
+        if let Some(score) = matcher.score(&vocabulary.term(id).text) {
+            scored.push((score, id));
+        }
+    }
     scored.sort_by_key(|&(score, id)| Reverse((score, vocabulary.term(id).postings.len())));
     scored.truncate(MOST_ABBREVIATED_WORDS);
     scored.into_iter().map(|(_, id)| id).collect()

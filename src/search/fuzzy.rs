@@ -7,7 +7,7 @@ use fuzzy_matcher::FuzzyMatcher;
 use fuzzy_matcher::skim::SkimMatcherV2;
 use memchr::memmem::Finder;
 
-use crate::search::highlight::tidy;
+use crate::search::ranges::tidy;
 use crate::search::tokens::fold_char;
 
 /// Two letters are the initials of too many titles.
@@ -24,7 +24,9 @@ pub fn fuzzy_rank<'a>(pattern: &str, candidates: impl IntoIterator<Item = &'a st
     let mut scored = likeliest(pattern, &folded);
     let rest = scored.split_off(MOST_SCORED.min(scored.len()));
     scored.sort_unstable();
-    [Matcher::new(pattern).rank(scored.into_iter().map(|position| (position, labels[position]))), rest].concat()
+    let mut ranked = Matcher::new(pattern).rank(scored.into_iter().map(|position| (position, labels[position])));
+    ranked.extend(rest);
+    ranked
 }
 
 /// A label without case or accents.
@@ -40,26 +42,37 @@ impl Folded {
 pub fn likeliest<'a>(pattern: &str, candidates: impl IntoIterator<Item = &'a Folded>) -> Vec<usize> {
     let words: Vec<String> = pattern.split_whitespace().map(|word| word.chars().map(fold_char).collect()).collect();
     let finders: Vec<Finder<'_>> = words.iter().map(Finder::new).collect();
-    let mut matches = Vec::new();
     // Most words are scattered somewhere in a long label, which is noise beside a label that spells them out.
-    let mut is_spelt_out = false;
+    let is_long_pattern = pattern.trim().len() > SHORTEST_TITLE_ABBREVIATION;
+    let mut wants_scattered = true;
+    let mut spelt_out = Vec::new();
+    let mut scattered = Vec::new();
     for (position, Folded(label)) in candidates.into_iter().enumerate() {
-        let is_scattered = |word: &String| {
-            let mut rest = label.chars();
-            word.chars().all(|letter| rest.any(|own| own == letter))
-        };
-        let start = finders.first().map_or(Some(0), |first| first.find(label.as_bytes()));
-        if let Some(start) = start.filter(|_| finders.iter().skip(1).all(|word| word.find(label.as_bytes()).is_some()))
-        {
-            is_spelt_out = pattern.trim().len() > SHORTEST_TITLE_ABBREVIATION;
-            matches.push((start, position));
-        } else if !is_spelt_out && words.iter().all(is_scattered) {
-            matches.push((usize::MAX, position));
+        if let Some(start) = start_if_spelt_out(&finders, label) {
+            spelt_out.push((start, position));
+            wants_scattered = !is_long_pattern;
+        } else if wants_scattered && words.iter().all(|word| is_subsequence(word, label)) {
+            scattered.push(position);
         }
     }
-    matches.retain(|(start, ..)| !is_spelt_out || *start < usize::MAX);
-    matches.sort_by_key(|(start, ..)| *start);
-    matches.into_iter().map(|(_, position)| position).collect()
+    spelt_out.sort_by_key(|&(start, _)| start);
+    let mut positions: Vec<usize> = spelt_out.into_iter().map(|(_, position)| position).collect();
+    if wants_scattered {
+        positions.extend(scattered);
+    }
+    positions
+}
+
+/// Where the first word starts in the label, if it holds every word in one piece.
+fn start_if_spelt_out(words: &[Finder<'_>], label: &str) -> Option<usize> {
+    let Some((first, others)) = words.split_first() else { return Some(0) };
+    let start = first.find(label.as_bytes())?;
+    others.iter().all(|word| word.find(label.as_bytes()).is_some()).then_some(start)
+}
+
+fn is_subsequence(word: &str, label: &str) -> bool {
+    let mut rest = label.chars();
+    word.chars().all(|wanted| rest.any(|letter| letter == wanted))
 }
 
 /// The sorted, disjoint byte ranges of `text` that the words of `pattern` match. A word
@@ -68,13 +81,16 @@ pub fn fuzzy_ranges(pattern: &str, text: &str) -> Vec<Range<usize>> {
     let matcher = Matcher::new(pattern);
     let comparable = fold_beyond_ascii(text);
     let chars: Vec<_> = text.char_indices().map(|(at, c)| at..at + c.len_utf8()).collect();
-    let ranges = matcher
-        .words
-        .iter()
-        .filter_map(|word| matcher.skim.fuzzy_indices(&comparable, word))
-        .flat_map(|(_, positions)| positions)
-        .filter_map(|position| chars.get(position).cloned());
-    tidy(text, ranges.collect())
+    let mut ranges = Vec::new();
+    for word in &matcher.words {
+        let Some((_, positions)) = matcher.skim.fuzzy_indices(&comparable, word) else { continue };
+        for position in positions {
+            if let Some(range) = chars.get(position) {
+                ranges.push(range.clone());
+            }
+        }
+    }
+    tidy(text, ranges)
 }
 
 /// A pattern, ready to be tried on many strings.
@@ -98,8 +114,13 @@ impl Matcher {
     }
 
     /// The numbers of the matching candidates, best first.
-    pub fn rank<'a>(&self, candidates: impl Iterator<Item = (usize, &'a str)>) -> Vec<usize> {
-        let mut scored: Vec<_> = candidates.filter_map(|(number, text)| Some((number, self.score(text)?))).collect();
+    pub fn rank<'a>(&self, candidates: impl IntoIterator<Item = (usize, &'a str)>) -> Vec<usize> {
+        let mut scored = Vec::new();
+        for (number, text) in candidates {
+            if let Some(score) = self.score(text) {
+                scored.push((number, score));
+            }
+        }
         scored.sort_by_key(|&(_, score)| Reverse(score));
         scored.into_iter().map(|(number, _)| number).collect()
     }
@@ -121,27 +142,36 @@ pub fn abbreviates<'a>(short: &str, words: impl Iterator<Item = (&'a str, bool)>
         return false;
     }
     // Bit `n` is set if the words so far can spell the first `n` bytes.
-    let (mut unbroken, mut with_gap) = (0_u64, 0_u64);
+    let mut unbroken = 0;
+    let mut with_gap = 0;
     for (word, is_stop_word) in words {
-        let extend = |mut spelt: u64| {
-            let mut extended = 0;
-            while spelt != 0 {
-                let from = spelt.trailing_zeros() as usize;
-                let pairs = short[from..].iter().zip(word.as_bytes());
-                let shared = pairs.take_while(|(a, b)| a == b).count();
-                extended |= ((1 << shared) - 1) << (from + 1);
-                spelt &= spelt - 1;
-            }
-            extended
-        };
-        (unbroken, with_gap) = if is_stop_word {
-            (extend(unbroken) | unbroken, extend(with_gap) | with_gap)
+        if is_stop_word {
+            with_gap |= spell_on(short, with_gap, word);
+            unbroken |= spell_on(short, unbroken, word);
         } else {
-            (extend(unbroken | 1), extend(with_gap) | unbroken)
-        };
+            // Passing over this word is the one gap.
+            with_gap = spell_on(short, with_gap, word) | unbroken;
+            // The spelling may also begin here, with nothing spelt so far.
+            unbroken = spell_on(short, unbroken | 1, word);
+        }
         if (unbroken | with_gap) >> short.len() != 0 {
             return true;
         }
     }
     false
+}
+
+/// The lengths of `short` that are spelt once a start of `word` follows one of the lengths in `spelt`. Both are sets
+/// of bits.
+fn spell_on(short: &[u8], mut spelt: u64, word: &str) -> u64 {
+    let mut extended = 0;
+    while spelt != 0 {
+        let from = spelt.trailing_zeros() as usize;
+        let pairs = short[from..].iter().zip(word.as_bytes());
+        let shared = pairs.take_while(|(wanted, letter)| wanted == letter).count();
+        extended |= ((1 << shared) - 1) << (from + 1);
+        // Clears the lowest bit.
+        spelt &= spelt - 1;
+    }
+    extended
 }

@@ -3,12 +3,11 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use unicode_segmentation::UnicodeSegmentation;
-
 use crate::search::english::is_stop_word;
 use crate::search::expansion::Relation;
 use crate::search::fuzzy::{abbreviates, fuzzy_ranges};
 use crate::search::query::Word;
+use crate::search::ranges::tidy;
 use crate::search::tokens::{fold, folded_chars, for_each_token, word_ranges};
 use crate::search::vocabulary::Vocabulary;
 
@@ -39,7 +38,12 @@ impl Highlighter {
                         highlighter.prefixes.push(word.text.clone());
                     }
                     Relation::Infix => highlighter.phrases.push(word.text.clone()),
-                    _ => {
+                    Relation::Literal
+                    | Relation::SameStem
+                    | Relation::Joined
+                    | Relation::SureTypo
+                    | Relation::Typo
+                    | Relation::Remote => {
                         for &term in &reading.terms {
                             highlighter.mark_term(&vocabulary.term(term).text);
                         }
@@ -125,27 +129,11 @@ impl Highlighter {
 /// How many bytes of `written` spell `prefix`, which lacks the punctuation of a compound.
 fn written_length(written: &str, prefix: &str) -> usize {
     let mut chars = folded_chars(written);
-    prefix.chars().filter_map(|wanted| chars.find(|&(_, c)| c == wanted)).fold(0, |_, (place, _)| place.end)
-}
-
-/// Sorts and merges ranges. Each grows to whole graphemes, because a style that changes
-/// between a letter and its accent breaks the terminal cell.
-pub(super) fn tidy(text: &str, mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
-    if !ranges.is_empty() && !text.is_ascii() {
-        let starts = text.grapheme_indices(true).map(|(at, _)| at);
-        let edges: Vec<_> = starts.chain([text.len()]).collect();
-        for range in &mut ranges {
-            range.start = edges[edges.partition_point(|&edge| edge <= range.start) - 1];
-            range.end = edges[edges.partition_point(|&edge| edge < range.end)];
+    let mut length = 0;
+    for wanted in prefix.chars() {
+        if let Some((place, _)) = chars.find(|&(_, letter)| letter == wanted) {
+            length = place.end;
         }
     }
-    ranges.sort_by_key(|range| range.start);
-    ranges.dedup_by(|next, kept| {
-        let touches = next.start <= kept.end;
-        if touches {
-            kept.end = kept.end.max(next.end);
-        }
-        touches
-    });
-    ranges
+    length
 }

@@ -8,8 +8,14 @@ struct Id {
     written: String,
     /// As [`compound`] spells it: `task14`.
     key: String,
-    /// Where it has a random suffix: the key of the rest, and the suffix.
-    parts: Option<(String, String)>,
+    suffixed: Option<Suffixed>,
+}
+
+/// The parts of an id that has a random suffix.
+struct Suffixed {
+    /// The key of the id without it.
+    plain_key: String,
+    suffix: String,
 }
 
 /// The ids of the documents, in document order, and the kinds of id they refer to.
@@ -23,8 +29,8 @@ impl Ids {
     pub fn push(&mut self, id: &str) {
         let plain = without_random_suffix(id);
         self.note_kind(plain.unwrap_or(id));
-        let parts = plain.map(|plain| (compound(plain), fold(&id[plain.len() + 1..])));
-        self.ids.push(Id { written: fold(id), key: compound(id), parts });
+        let suffixed = plain.map(|plain| Suffixed { plain_key: compound(plain), suffix: fold(&id[plain.len() + 1..]) });
+        self.ids.push(Id { written: fold(id), key: compound(id), suffixed });
     }
 
     /// Learns from `TASK-014` that `task-` starts an id. Returns whether `text` has
@@ -42,10 +48,14 @@ impl Ids {
     /// Whether `text` is an id, or the start of one, rather than words. An id that is
     /// a plain word or number is still searched for in the text.
     pub fn recognises(&self, text: &str) -> bool {
-        let is_plain = text.chars().all(char::is_alphabetic) || is_number(text);
         // Zero padding marks an id even if no document has one of its kind.
-        kind_of(text).is_some_and(|kind| self.kinds.contains(&kind) || text.contains("-0"))
-            || (!is_plain && text.contains(char::is_numeric) && !self.named_by(text).is_empty())
+        if let Some(kind) = kind_of(text)
+            && (self.kinds.contains(&kind) || text.contains("-0"))
+        {
+            return true;
+        }
+        let is_plain = text.chars().all(char::is_alphabetic) || is_number(text);
+        !is_plain && text.contains(char::is_numeric) && !self.named_by(text).is_empty()
     }
 
     /// The documents whose id is `text`, or whose id's number or suffix is.
@@ -56,10 +66,11 @@ impl Ids {
         }
         let may_be_number = !key.starts_with(char::is_alphabetic);
         let is_key =
-            |other: &str| other == key || may_be_number && other.trim_start_matches(char::is_alphabetic) == key;
+            |other: &str| other == key || (may_be_number && other.trim_start_matches(char::is_alphabetic) == key);
         let folded = fold(text);
-        self.select(|id| {
-            is_key(&id.key) || id.parts.as_ref().is_some_and(|(plain, suffix)| is_key(plain) || *suffix == folded)
+        self.select(|id| match &id.suffixed {
+            Some(parts) => is_key(&id.key) || is_key(&parts.plain_key) || parts.suffix == folded,
+            None => is_key(&id.key),
         })
     }
 
@@ -81,7 +92,10 @@ impl Ids {
 /// `task` for `TASK-014`, `TASK-014.2` and the half-typed `TASK-`.
 fn kind_of(text: &str) -> Option<String> {
     let (kind, number) = text.split_once('-')?;
-    (!kind.is_empty() && kind.chars().all(char::is_alphabetic) && is_number(number)).then(|| fold(kind))
+    if kind.is_empty() || !kind.chars().all(char::is_alphabetic) || !is_number(number) {
+        return None;
+    }
+    Some(fold(kind))
 }
 
 fn is_number(text: &str) -> bool {

@@ -1,7 +1,7 @@
-//! Builds the inverted index.
+//! The inverted index, and the two factors of BM25 that it gives a word: its rarity, and its weight in one document.
 
 use crate::search::ids::Ids;
-use crate::search::tokens::{compound, for_each_token};
+use crate::search::tokens::{TokenKind, compound, for_each_token};
 use crate::search::vocabulary::{Posting, TermId, Vocabulary};
 
 /// How many occurrences in the body one occurrence in another field is worth.
@@ -13,6 +13,11 @@ const LINK_WEIGHT: f32 = 1.0;
 const OPENING_BONUS: f32 = 1.0;
 /// The bonus has halved this many bytes into the body.
 const OPENING_BYTES: f32 = 150.0;
+
+/// BM25's `k1`: how long repeats of a word keep adding to the score.
+const SATURATION: f32 = 2.0;
+/// BM25's `b`: how much a long document is discounted.
+const LENGTH_DISCOUNT: f32 = 0.9;
 
 /// The searchable fields of a memory or a task.
 pub struct Document<'a> {
@@ -26,7 +31,7 @@ pub struct Document<'a> {
 /// What ranking needs to know about one document.
 pub(super) struct Entry {
     /// In words, over all fields.
-    pub length: usize,
+    length: usize,
     /// The title followed by the tags: the text that may be abbreviated.
     pub heading: String,
     pub heading_words: Vec<TermId>,
@@ -37,7 +42,7 @@ pub struct WordIndex {
     pub(super) vocabulary: Vocabulary,
     pub(super) ids: Ids,
     pub(super) entries: Vec<Entry>,
-    pub(super) average_length: f32,
+    average_length: f32,
 }
 
 impl WordIndex {
@@ -54,6 +59,23 @@ impl WordIndex {
         index
     }
 
+    /// What a word is worth that this many documents hold.
+    pub(super) fn rarity(&self, holders: usize) -> f32 {
+        ((self.entries.len() as f32 + 1.0) / (holders as f32 + 0.5)).ln()
+    }
+
+    /// What a word's occurrences in a document are worth. Each adds less than the one before.
+    pub(super) fn saturate(&self, document: usize, frequency: f32) -> f32 {
+        let relative_length = self.entries[document].length as f32 / self.average_length;
+        let damping = SATURATION * (1.0 - LENGTH_DISCOUNT + LENGTH_DISCOUNT * relative_length);
+        frequency * (SATURATION + 1.0) / (frequency + damping)
+    }
+
+    /// The score that no number of occurrences of one word can reach.
+    pub(super) fn score_ceiling(&self) -> f32 {
+        self.rarity(1) * (SATURATION + 1.0)
+    }
+
     fn add(&mut self, document: &Document) {
         self.ids.push(document.id);
 
@@ -64,14 +86,13 @@ impl WordIndex {
             heading_words.extend(self.add_text(tag, |_| TAG_WEIGHT));
         }
 
-        let body_words = self
-            .add_text(document.body, |offset| 1.0 + OPENING_BONUS * OPENING_BYTES / (OPENING_BYTES + offset as f32));
+        let body_words = self.add_text(document.body, body_weight);
         let mut length = heading_words.len() + body_words.len();
         for link in document.links {
             if self.ids.note_kind(link) {
                 // Kept whole, or "task" would match everything that links to one.
                 let occurrence = Posting { document: self.entries.len() as u32, frequency: LINK_WEIGHT };
-                self.vocabulary.record(&compound(link), true, occurrence);
+                self.vocabulary.record(&compound(link), TokenKind::Compound, occurrence);
             } else {
                 length += self.add_text(link, |_| LINK_WEIGHT).len();
             }
@@ -85,11 +106,16 @@ impl WordIndex {
         let mut words = Vec::new();
         for_each_token(text, |token| {
             let occurrence = Posting { document: self.entries.len() as u32, frequency: weight_at(token.range.start) };
-            let term = self.vocabulary.record(token.text, token.is_compound, occurrence);
-            if !token.is_compound {
+            let term = self.vocabulary.record(token.text, token.kind, occurrence);
+            if token.kind == TokenKind::Word {
                 words.push(term);
             }
         });
         words
     }
+}
+
+/// What an occurrence is worth this many bytes into the body.
+fn body_weight(offset: usize) -> f32 {
+    1.0 + OPENING_BONUS * OPENING_BYTES / (OPENING_BYTES + offset as f32)
 }

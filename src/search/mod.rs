@@ -2,17 +2,22 @@
 //!
 //! `tokens` cuts text into words and `index` records where they occur. `query` and
 //! `expansion` decide which indexed terms each typed word may stand for, and `rank`
-//! scores the documents and drops those that match only by accident. `meaning` blends in
-//! how near the vectors of `encoder` are.
+//! scores the documents and drops those that match only by accident. `semantic` blends in
+//! how near their meanings are. `relevance` finds documents for a message that is no query,
+//! `likeness` finds texts that say the same, and `fuzzy` matches short labels.
+//!
+//! Documents, queries and highlights all go through `tokens`, so they agree on what a word is.
 
 mod english;
 mod expansion;
 mod fuzzy;
 mod highlight;
+mod hit;
 mod ids;
 mod index;
 mod likeness;
 mod query;
+mod ranges;
 mod rank;
 pub mod relevance;
 pub mod semantic;
@@ -24,9 +29,10 @@ mod vocabulary;
 
 pub use crate::search::fuzzy::{Folded, MOST_SCORED, fuzzy_ranges, fuzzy_rank, likeliest};
 pub use crate::search::highlight::Highlighter;
+pub use crate::search::hit::Hit;
 pub use crate::search::index::{Document, WordIndex};
 pub use crate::search::likeness::{Words, twins};
-pub use crate::search::rank::{Hit, Ranking};
+pub use crate::search::rank::Ranking;
 #[cfg(feature = "semantic")]
 pub use crate::search::semantic::encoder::Encoder;
 pub use crate::search::semantic::meaning::similarity;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use crate::search::english::is_stop_word;
-use crate::search::expansion::{Reading, Relation, expand};
+use crate::search::expansion::{Reading, Relation, Typing, add_reading, expand};
 use crate::search::index::WordIndex;
 use crate::search::tokens::{are_joined, compound, fold, is_unspaced, word_ranges};
 use crate::search::vocabulary::Vocabulary;
@@ -27,11 +27,11 @@ pub struct Word {
 }
 
 impl Word {
-    fn new(text: String, readings: impl IntoIterator<Item = Reading>) -> Self {
+    fn new(text: String, readings: Vec<Reading>) -> Self {
         Self {
             is_essential: !is_stop_word(&text) && !text.contains(|c| HIRAGANA.contains(&c)),
             text,
-            readings: readings.into_iter().collect(),
+            readings,
             names: Vec::new(),
         }
     }
@@ -42,12 +42,13 @@ pub fn parse(index: &WordIndex, query: &str) -> Vec<Word> {
     let mut words = Vec::new();
     let mut chunks = query.split_whitespace().peekable();
     while let Some(chunk) = chunks.next() {
-        let is_last = chunks.peek().is_none() && query.ends_with(char::is_alphanumeric);
+        let is_open_ended = chunks.peek().is_none() && query.ends_with(char::is_alphanumeric);
+        let typing = if is_open_ended { Typing::Ongoing } else { Typing::Finished };
         let bare = chunk.trim_matches(|c: char| !c.is_alphanumeric() && c != '-');
         if index.ids.recognises(bare) {
             words.push(id_word(index, bare));
         } else {
-            words.extend(text_words(&index.vocabulary, chunk, is_last));
+            words.extend(text_words(&index.vocabulary, chunk, typing));
         }
     }
     join_neighbours(&index.vocabulary, &mut words);
@@ -65,30 +66,32 @@ pub fn parse(index: &WordIndex, query: &str) -> Vec<Word> {
 /// An id matches its owner and its mentions, never the other ids of its kind.
 fn id_word(index: &WordIndex, id: &str) -> Word {
     let key = compound(id);
-    let has_number = id.contains(char::is_numeric);
-    let mentions = index.vocabulary.find(&key).filter(|_| has_number);
+
     let mut names = index.ids.named_by(id);
     if names.is_empty() {
         names = index.ids.starting_with(id);
     }
-    if !has_number {
+    let mut readings = Vec::new();
+    if id.contains(char::is_numeric) {
+        add_reading(&mut readings, Relation::Literal, index.vocabulary.find(&key));
+    } else {
         // `task-` may be on its way to `task-list` as well as to an id.
-        let readings = expand(&index.vocabulary, &key, false);
-        return Word { names, ..Word::new(key, readings) };
+        readings = expand(&index.vocabulary, &key, Typing::Finished);
     }
-    Word { names, ..Word::new(key, Reading::new(Relation::Literal, mentions)) }
+    Word { names, ..Word::new(key, readings) }
 }
 
-fn text_words(vocabulary: &Vocabulary, chunk: &str, is_last: bool) -> Vec<Word> {
+/// `typing` holds for the chunk's end.
+fn text_words(vocabulary: &Vocabulary, chunk: &str, typing: Typing) -> Vec<Word> {
     let mut words = Vec::new();
     let ranges: Vec<_> = word_ranges(chunk).collect();
     for name in ranges.chunk_by(|left, right| are_joined(chunk, left, right)) {
         let use_bigrams = name.len() > 1 && chunk[name[0].start..].starts_with(is_unspaced);
         for span in name.windows(if use_bigrams { 2 } else { 1 }) {
             let range = span[0].start..span[span.len() - 1].end;
-            let is_being_typed = is_last && range.end == chunk.len();
+            let typing = if range.end == chunk.len() { typing } else { Typing::Finished };
             let text = fold(&chunk[range]);
-            let readings = expand(vocabulary, &text, is_being_typed);
+            let readings = expand(vocabulary, &text, typing);
             if readings.is_empty()
                 && let Some(halves) = split_in_two(vocabulary, &text)
             {
@@ -106,13 +109,22 @@ fn split_in_two(vocabulary: &Vocabulary, text: &str) -> Option<[Word; 2]> {
     if text.len() > LONGEST_SPLIT_WORD || !text.bytes().all(|byte| byte.is_ascii_lowercase()) {
         return None;
     }
-    let half = |text: &str| {
-        let term = vocabulary.find(text).filter(|_| !is_stop_word(text))?;
-        let reading = Reading::new(Relation::Remote, [term]);
-        Some(Word::new(text.to_owned(), reading))
-    };
-    (SHORTEST_HALF..=text.len().saturating_sub(SHORTEST_HALF))
-        .find_map(|at| Some([half(&text[..at])?, half(&text[at..])?]))
+    for at in SHORTEST_HALF..=text.len().saturating_sub(SHORTEST_HALF) {
+        if let Some(first) = half_word(vocabulary, &text[..at])
+            && let Some(second) = half_word(vocabulary, &text[at..])
+        {
+            return Some([first, second]);
+        }
+    }
+    None
+}
+
+fn half_word(vocabulary: &Vocabulary, text: &str) -> Option<Word> {
+    let term = vocabulary.find(text)?;
+    if is_stop_word(text) {
+        return None;
+    }
+    Some(Word::new(text.to_owned(), vec![Reading { relation: Relation::Remote, terms: vec![term] }]))
 }
 
 /// Lets `GitHub` and `git hub` find `github`, and ranks `refresh_token` above a text
@@ -120,11 +132,13 @@ fn split_in_two(vocabulary: &Vocabulary, text: &str) -> Option<[Word; 2]> {
 fn join_neighbours(vocabulary: &Vocabulary, words: &mut [Word]) {
     for right in 1..words.len() {
         let pair = &mut words[right - 1..=right];
-        let joined = vocabulary
-            .find(&compound(&format!("{} {}", pair[0].text, pair[1].text)))
-            .filter(|&term| !vocabulary.term(term).is_stop_word);
+        let joined = compound(&format!("{} {}", pair[0].text, pair[1].text));
+        let Some(term) = vocabulary.find(&joined) else { continue };
+        if vocabulary.term(term).is_stop_word {
+            continue;
+        }
         for word in pair {
-            word.readings.extend(Reading::new(Relation::Joined, joined));
+            word.readings.push(Reading { relation: Relation::Joined, terms: vec![term] });
         }
     }
 }

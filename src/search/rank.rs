@@ -3,14 +3,12 @@
 use crate::search::expansion::{Reading, Trust};
 use crate::search::fuzzy::{Matcher, abbreviates};
 use crate::search::highlight::Highlighter;
+use crate::search::hit::Hit;
 use crate::search::index::WordIndex;
 use crate::search::query::{Word, parse};
+use crate::search::semantic::meaning;
 use crate::search::tokens::fold;
 
-/// BM25's `k1`: how long repeats of a word keep adding to the score.
-const SATURATION: f32 = 2.0;
-/// BM25's `b`: how much a long document is discounted.
-const LENGTH_DISCOUNT: f32 = 0.9;
 /// The part of a score that depends on the share of the query's words matched.
 const COVERAGE_INFLUENCE: f32 = 0.3;
 /// A partial match is dropped below this share of the best score.
@@ -24,17 +22,6 @@ pub struct Ranking {
     /// Best first; ties stay in document order.
     pub hits: Vec<Hit>,
     pub highlighter: Highlighter,
-}
-
-/// One matching document.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Hit {
-    /// Its position among the documents the index was built from.
-    pub document: usize,
-    /// Positive, and comparable only within one ranking.
-    pub score: f32,
-    /// Stop words aside; typos and prefixes count.
-    pub has_every_word: bool,
 }
 
 /// What one word, or all the words together, found in one document.
@@ -72,6 +59,21 @@ impl WordIndex {
         Ranking { hits, highlighter }
     }
 
+    /// Reorders the hits of [`Self::search`] and adds to them, but drops none. `similarities` has each document's
+    /// similarity to the words, where it has a vector.
+    pub fn search_with_meaning(
+        &self,
+        words: &str,
+        similarities: &[Option<f32>],
+        admit: impl Fn(usize) -> bool,
+    ) -> Ranking {
+        let mut ranking = self.search(words, &admit);
+        if let Some(weight) = meaning::weight(self, words) {
+            ranking.hits = meaning::blend(&ranking.hits, similarities, weight, admit);
+        }
+        ranking
+    }
+
     /// The evidence for each document, in document order.
     fn gather(&self, query: &[Word]) -> Vec<Evidence> {
         let mut totals = vec![Evidence::default(); self.entries.len()];
@@ -106,7 +108,7 @@ impl WordIndex {
             }
         }
         // An id earns its owner the score that no mention can reach.
-        let ceiling = self.rarity(1) * (SATURATION + 1.0);
+        let ceiling = self.score_ceiling();
         for &document in &word.names {
             evidence[document] = Evidence { score: ceiling, words: 1, trust: Trust::Firm };
         }
@@ -125,16 +127,6 @@ impl WordIndex {
         sums.filter(|&(_, sum)| sum > 0.0).collect()
     }
 
-    pub(super) fn rarity(&self, holders: usize) -> f32 {
-        ((self.entries.len() as f32 + 1.0) / (holders as f32 + 0.5)).ln()
-    }
-
-    pub(super) fn saturate(&self, document: usize, frequency: f32) -> f32 {
-        let relative_length = self.entries[document].length as f32 / self.average_length;
-        let damping = SATURATION * (1.0 - LENGTH_DISCOUNT + LENGTH_DISCOUNT * relative_length);
-        frequency * (SATURATION + 1.0) / (frequency + damping)
-    }
-
     /// Every full match, and the partial matches that rest on more than guesses and
     /// are not far behind the best.
     fn credible_hits(&self, query: &[Word], evidence: &[Evidence], admit: impl Fn(usize) -> bool) -> Vec<Hit> {
@@ -145,19 +137,15 @@ impl WordIndex {
             Trust::Firm | Trust::Likely => found.words * 2 >= wanted,
             Trust::Guess => found.words == wanted,
         };
-        let mut hits: Vec<_> = evidence
-            .iter()
-            .enumerate()
-            .filter(|&(document, found)| found.words > 0 && is_credible(found) && admit(document))
-            .map(|(document, found)| {
-                let missing = 1.0 - found.words as f32 / wanted as f32;
-                Hit {
-                    document,
-                    score: found.score * (1.0 - COVERAGE_INFLUENCE * missing),
-                    has_every_word: found.words == wanted,
-                }
-            })
-            .collect();
+        let mut hits = Vec::new();
+        for (document, found) in evidence.iter().enumerate() {
+            if found.words == 0 || !is_credible(found) || !admit(document) {
+                continue;
+            }
+            let missing = 1.0 - found.words as f32 / wanted as f32;
+            let score = found.score * (1.0 - COVERAGE_INFLUENCE * missing);
+            hits.push(Hit { document, score, has_every_word: found.words == wanted });
+        }
         hits.sort_by(|left, right| right.score.total_cmp(&left.score));
         let floor = hits.first().map_or(0.0, |best| best.score * TAIL_CUTOFF);
         hits.retain(|hit| hit.has_every_word || hit.score >= floor);
@@ -168,11 +156,9 @@ impl WordIndex {
     /// have them.
     fn is_foreign(&self, query: &[Word], wanted: usize) -> bool {
         let is_firm = |reading: &Reading| reading.relation.trust() == Trust::Firm;
-        let familiar = query
-            .iter()
-            .filter(|word| word.is_essential)
-            .filter(|word| !word.names.is_empty() || word.readings.iter().any(is_firm));
-        self.vocabulary.stem_count() >= BROAD_VOCABULARY && familiar.count() * 2 < wanted
+        let is_familiar = |word: &Word| !word.names.is_empty() || word.readings.iter().any(is_firm);
+        let familiar = query.iter().filter(|word| word.is_essential && is_familiar(word)).count();
+        self.vocabulary.stem_count() >= BROAD_VOCABULARY && familiar * 2 < wanted
     }
 
     /// The documents whose title and tags each word of `pattern` abbreviates, best first.
@@ -181,14 +167,17 @@ impl WordIndex {
         if pattern.trim().is_empty() {
             return Vec::new();
         }
-        let candidates = self.entries.iter().enumerate().filter(|(document, entry)| {
+        let mut candidates = Vec::new();
+        for (document, entry) in self.entries.iter().enumerate() {
             let words = entry.heading_words.iter().map(|&id| {
                 let term = self.vocabulary.term(id);
                 (term.text.as_str(), term.is_stop_word)
             });
-            pattern.split_whitespace().all(|short| abbreviates(short, words.clone())) && admit(*document)
-        });
-        Matcher::new(&pattern).rank(candidates.map(|(document, entry)| (document, entry.heading.as_str())))
+            if pattern.split_whitespace().all(|short| abbreviates(short, words.clone())) && admit(document) {
+                candidates.push((document, entry.heading.as_str()));
+            }
+        }
+        Matcher::new(&pattern).rank(candidates)
     }
 }
 

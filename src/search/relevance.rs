@@ -1,4 +1,4 @@
-//! Which documents bear on a message that was not written as a query.
+//! Which documents are relevant to a message that was not written as a query.
 //!
 //! Nobody asked for these, so a miss costs less than a stray hit: only whole words and their forms count, and they have
 //! to be much of what the message says, or several words that the document is about.
@@ -8,6 +8,7 @@ use std::collections::{HashMap, HashSet};
 use crate::search::english::{is_chatter, is_stop_word, stem};
 use crate::search::index::WordIndex;
 use crate::search::tokens::{fold, word_ranges};
+use crate::search::vocabulary::{TermId, Vocabulary};
 
 /// A pasted log says what it is about near its start.
 const MAX_WORDS: usize = 80;
@@ -21,15 +22,17 @@ const UNKNOWN_WEIGHT: f32 = 0.5;
 /// Weaker ones are dropped below this share of the best score.
 const TAIL_CUTOFF: f32 = 0.6;
 
+/// How much one document has to do with a message.
 #[derive(Clone, Debug, Default)]
 pub struct Relevance {
     pub document: usize,
     pub score: f32,
     /// The message's words that it holds.
     pub words: Vec<String>,
+    /// Of those words together.
     rarity: f32,
     /// How many of them are telling, and part of its subject.
-    strong: usize,
+    strong_words: usize,
     /// One word that many documents hold cannot choose among them.
     has_rare_word: bool,
 }
@@ -37,7 +40,7 @@ pub struct Relevance {
 impl Relevance {
     fn is_convincing(&self, message_rarity: f32) -> bool {
         let share = self.rarity / message_rarity;
-        match self.strong {
+        match self.strong_words {
             0 => share >= 0.8 && self.words.len() >= 3,
             1 => share >= 0.5 && (self.has_rare_word || self.words.len() > 1),
             2 => share >= 0.35,
@@ -47,41 +50,71 @@ impl Relevance {
     }
 }
 
+/// The words of a message that may name its subject, folded, and one for each stem.
+fn subject_words(message: &str) -> Vec<String> {
+    let mut stems = HashSet::new();
+    let mut words = Vec::new();
+    for range in word_ranges(message) {
+        let word = fold(&message[range]);
+        let is_small_number = word.len() <= 2 && word.bytes().all(|byte| byte.is_ascii_digit());
+        if word.len() <= 1 || is_small_number || is_stop_word(&word) || is_chatter(&word) {
+            continue;
+        }
+        if stems.insert(stem(&word).unwrap_or_else(|| word.clone())) {
+            words.push(word);
+        }
+        if words.len() == MAX_WORDS {
+            break;
+        }
+    }
+    words
+}
+
+/// By document: how often it holds the word in any of its forms.
+fn frequencies(vocabulary: &Vocabulary, word: &str) -> HashMap<usize, f32> {
+    let mut forms: HashSet<TermId> = vocabulary.forms_of(word).iter().copied().collect();
+    if let Some(literal) = vocabulary.find(word) {
+        forms.insert(literal);
+    }
+    let mut frequencies = HashMap::new();
+    for form in forms {
+        for posting in &vocabulary.term(form).postings {
+            *frequencies.entry(posting.document as usize).or_default() += posting.frequency;
+        }
+    }
+    frequencies
+}
+
 impl WordIndex {
-    /// Best first.
+    /// The documents that are relevant to the message and that `admit` lets pass, best first.
     pub fn bearing_on(&self, message: &str, admit: impl Fn(usize) -> bool) -> Vec<Relevance> {
-        let mut stems = HashSet::new();
-        let words = word_ranges(message).map(|range| fold(&message[range])).filter(|word| {
-            let says_something = !is_stop_word(word)
-                && !is_chatter(word)
-                && (word.len() > 2 || !word.bytes().all(|byte| byte.is_ascii_digit()));
-            word.len() > 1 && says_something && stems.insert(stem(word).unwrap_or(word.clone()))
-        });
-        let (mut found, mut message_rarity): (HashMap<usize, Relevance>, f32) = (HashMap::new(), 0.0);
-        for word in words.take(MAX_WORDS) {
-            let forms: HashSet<usize> =
-                self.vocabulary.forms_of(&word).iter().copied().chain(self.vocabulary.find(&word)).collect();
-            let mut frequencies: HashMap<usize, f32> = HashMap::new();
-            for posting in forms.into_iter().flat_map(|term| &self.vocabulary.term(term).postings) {
-                *frequencies.entry(posting.document as usize).or_default() += posting.frequency;
-            }
-            let rarity = self.rarity(frequencies.len().max(1));
-            let is_telling = frequencies.len() as f32 <= FEW.max(self.entries.len() as f32 * TELLING_SHARE);
-            message_rarity += if frequencies.is_empty() { rarity * UNKNOWN_WEIGHT } else { rarity };
-            let is_rare = frequencies.len() as f32 <= FEW;
+        let mut by_document: HashMap<usize, Relevance> = HashMap::new();
+        let mut message_rarity = 0.0;
+        for word in subject_words(message) {
+            let frequencies = frequencies(&self.vocabulary, &word);
+            let holders = frequencies.len();
+            let rarity = self.rarity(holders.max(1));
+            let is_rare = holders as f32 <= FEW;
+            let is_telling = is_rare || holders as f32 <= self.entries.len() as f32 * TELLING_SHARE;
+            message_rarity += if holders == 0 { rarity * UNKNOWN_WEIGHT } else { rarity };
             for (document, frequency) in frequencies {
-                let bearing = found.entry(document).or_insert_with(|| Relevance { document, ..Relevance::default() });
-                bearing.score += rarity * self.saturate(document, frequency);
-                bearing.rarity += rarity;
-                bearing.strong += usize::from(is_telling && frequency >= SUBJECT_FREQUENCY);
-                bearing.has_rare_word |= is_rare;
-                bearing.words.push(word.clone());
+                let relevance =
+                    by_document.entry(document).or_insert_with(|| Relevance { document, ..Relevance::default() });
+                relevance.score += rarity * self.saturate(document, frequency);
+                relevance.rarity += rarity;
+                if is_telling && frequency >= SUBJECT_FREQUENCY {
+                    relevance.strong_words += 1;
+                }
+                relevance.has_rare_word |= is_rare;
+                relevance.words.push(word.clone());
             }
         }
-        let mut found: Vec<Relevance> = found.into_values().filter(|own| own.is_convincing(message_rarity)).collect();
+
+        let mut found: Vec<Relevance> =
+            by_document.into_values().filter(|relevance| relevance.is_convincing(message_rarity)).collect();
         // The cut-off comes first, or asking again would bring up ever weaker ones.
-        let floor = found.iter().map(|own| own.score).fold(0.0, f32::max) * TAIL_CUTOFF;
-        found.retain(|own| own.score >= floor && admit(own.document));
+        let best_score = found.iter().map(|relevance| relevance.score).fold(0.0, f32::max);
+        found.retain(|relevance| relevance.score >= best_score * TAIL_CUTOFF && admit(relevance.document));
         found.sort_by(|left, right| right.score.total_cmp(&left.score).then(left.document.cmp(&right.document)));
         found
     }

@@ -30,10 +30,11 @@ pub struct Outline {
 
 impl Outline {
     pub fn of(word: &str) -> Self {
-        Self {
-            length: word.chars().count(),
-            letters: word.chars().fold(0, |set, c| set | 1 << (u32::from(c) % u32::BITS)),
+        let mut letters = 0;
+        for letter in word.chars() {
+            letters |= 1 << (u32::from(letter) % u32::BITS);
         }
+        Self { length: word.chars().count(), letters }
     }
 
     /// How many of this word's letters `other` lacks.
@@ -52,11 +53,13 @@ impl Outline {
 /// How many slips a typed word may hold. Anything with a digit holds none: port 8081
 /// is not a misspelling of port 8080.
 pub fn slips_allowed(typed: &str) -> usize {
+    if !typed.chars().all(char::is_alphabetic) {
+        return 0;
+    }
     match typed.chars().count() {
-        _ if !typed.chars().all(char::is_alphabetic) => 0,
         ..SHORTEST_CORRECTED => 0,
         SHORTEST_CORRECTED..SHORTEST_WITH_TWO_SLIPS => 1,
-        _ => 2,
+        SHORTEST_WITH_TWO_SLIPS.. => 2,
     }
 }
 
@@ -71,22 +74,29 @@ pub fn is_misspelling(typed: &str, meant: &str, slips: usize) -> bool {
         return same_initial;
     }
     if length == meant.chars().count() {
-        let mut differences = typed.chars().zip(meant.chars()).filter(|(a, b)| a != b);
-        match (differences.next(), differences.next()) {
-            (Some(_), Some(_swapped)) => return true,
-            (Some((hit, aimed)), None) if length < SHORTEST_WITH_ANY_WRONG_LETTER && !are_neighbours(hit, aimed) => {
+        let mut differences = typed.chars().zip(meant.chars()).filter(|(hit, aimed)| hit != aimed);
+        if let Some((hit, aimed)) = differences.next() {
+            // Two wrong letters that count as one slip are a swap.
+            if differences.next().is_some() {
+                return true;
+            }
+            if length < SHORTEST_WITH_ANY_WRONG_LETTER && !are_neighbours(hit, aimed) {
                 return false;
             }
-            _ => {}
         }
     }
     length >= SHORTEST_WITH_ANY_SLIP && (same_initial || length >= SHORTEST_WITH_WRONG_INITIAL)
 }
 
 fn are_neighbours(left: char, right: char) -> bool {
-    KEYBOARD_ROWS
-        .iter()
-        .any(|row| row.find(left).zip(row.find(right)).is_some_and(|(left, right)| left.abs_diff(right) == 1))
+    for row in KEYBOARD_ROWS {
+        if let Some(left_key) = row.find(left)
+            && let Some(right_key) = row.find(right)
+        {
+            return left_key.abs_diff(right_key) == 1;
+        }
+    }
+    false
 }
 
 /// Whether a word is written the way abbreviations are, with few vowels. Without this

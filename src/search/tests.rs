@@ -1,3 +1,5 @@
+//! What queries find and mark, and what they do not.
+
 use std::ops::Range;
 
 use proptest::prelude::*;
@@ -158,11 +160,14 @@ fn unrelated_queries_find_nothing() {
 
 #[test]
 fn one_stray_word_does_not_answer_a_foreign_question_in_a_large_store() {
-    let letters = || 'a'..='z';
-    let filler: String = letters()
-        .flat_map(|a| letters().flat_map(move |b| "xzq".chars().map(move |c| [a, b, c])))
-        .flat_map(|[a, b, c]| ['q', a, b, c, ' '])
-        .collect();
+    let mut filler = String::new();
+    for first in 'a'..='z' {
+        for second in 'a'..='z' {
+            for last in ['x', 'z', 'q'] {
+                filler.extend(['q', first, second, last, ' ']);
+            }
+        }
+    }
     assert_finds(
         &notes(&[&filler, "The version is baked into the binary."]),
         &[("how do I bake sourdough bread", &[]), ("bake", &[1])],

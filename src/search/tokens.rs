@@ -18,13 +18,19 @@ const ACCENTS: [(&str, char); 9] = [
     ("ς", 'σ'),
 ];
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum TokenKind {
+    Word,
+    /// Made of several words, like `refreshtoken` from `refresh_token`.
+    Compound,
+}
+
 /// One searchable piece of a text.
 pub struct Token<'a> {
     /// The folded spelling.
     pub text: &'a str,
     pub range: Range<usize>,
-    /// Made of several words, like `refreshtoken` from `refresh_token`.
-    pub is_compound: bool,
+    pub kind: TokenKind,
 }
 
 /// Visits every word, every joined pair of words, and every longer name as a whole.
@@ -32,27 +38,26 @@ pub struct Token<'a> {
 /// In scripts without spaces each character is a word, so the pairs are bigrams.
 pub fn for_each_token(text: &str, mut visit: impl FnMut(Token)) {
     let mut spelling = String::new();
-    let mut emit = |range: Range<usize>, is_compound: bool| {
+    let mut emit = |range: Range<usize>, kind: TokenKind| {
         spelling.clear();
-        if is_compound {
-            push_compound(&mut spelling, &text[range.clone()]);
-        } else {
-            push_folded(&mut spelling, &text[range.clone()]);
+        match kind {
+            TokenKind::Word => push_folded(&mut spelling, &text[range.clone()]),
+            TokenKind::Compound => push_compound(&mut spelling, &text[range.clone()]),
         }
-        visit(Token { text: &spelling, range, is_compound });
+        visit(Token { text: &spelling, range, kind });
     };
     let words: Vec<_> = word_ranges(text).collect();
     for name in words.chunk_by(|left, right| are_joined(text, left, right)) {
         for word in name {
-            emit(word.clone(), false);
+            emit(word.clone(), TokenKind::Word);
         }
         for pair in name.windows(2) {
-            emit(pair[0].start..pair[1].end, true);
+            emit(pair[0].start..pair[1].end, TokenKind::Compound);
         }
         if let [first, _, .., last] = name
             && !text[first.start..].starts_with(is_unspaced)
         {
-            emit(first.start..last.end, true);
+            emit(first.start..last.end, TokenKind::Compound);
         }
     }
 }
@@ -120,12 +125,18 @@ pub fn fold_char(c: char) -> char {
         return c.to_ascii_lowercase();
     }
     let lower = c.to_lowercase().next().unwrap_or(c);
-    ACCENTS.iter().find(|(accented, _)| accented.contains(lower)).map_or(lower, |&(_, plain)| plain)
+    for (accented, plain) in &ACCENTS {
+        if accented.contains(lower) {
+            return *plain;
+        }
+    }
+    lower
 }
 
 /// The characters of `text` without case or accents, each with its place in `text`.
 pub fn folded_chars(text: &str) -> impl Iterator<Item = (Range<usize>, char)> {
-    text.char_indices().filter(|&(_, c)| !is_combining_accent(c)).map(|(at, c)| (at..at + c.len_utf8(), fold_char(c)))
+    let unaccented = text.char_indices().filter(|&(_, c)| !is_combining_accent(c));
+    unaccented.map(|(at, c)| (at..at + c.len_utf8(), fold_char(c)))
 }
 
 /// `text` without case or accents.

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use crate::search::english::{is_stop_word, stem};
 use crate::search::spelling::Outline;
+use crate::search::tokens::TokenKind;
 
 /// A term's position in the [`Vocabulary`].
 pub type TermId = usize;
@@ -34,10 +35,10 @@ pub struct Vocabulary {
 
 impl Vocabulary {
     /// Records one occurrence. Documents must arrive in order.
-    pub fn record(&mut self, text: &str, is_compound: bool, occurrence: Posting) -> TermId {
+    pub fn record(&mut self, text: &str, kind: TokenKind, occurrence: Posting) -> TermId {
         let id = self.find(text).unwrap_or_else(|| self.insert(text));
         let term = &mut self.terms[id];
-        if !is_compound && !term.stands_alone {
+        if kind == TokenKind::Word && !term.stands_alone {
             term.stands_alone = true;
             if !term.is_stop_word
                 && let Some(stem) = stem(text)
@@ -70,7 +71,9 @@ impl Vocabulary {
     /// Gives back the room that was kept for more occurrences.
     pub fn shrink(&mut self) {
         self.terms.shrink_to_fit();
-        self.terms.iter_mut().for_each(|term| term.postings.shrink_to_fit());
+        for term in &mut self.terms {
+            term.postings.shrink_to_fit();
+        }
     }
 
     pub fn term(&self, id: TermId) -> &Term {
@@ -83,7 +86,8 @@ impl Vocabulary {
 
     /// The terms that share a stem with `word`, itself included if it is indexed.
     pub fn forms_of(&self, word: &str) -> &[TermId] {
-        stem(word).and_then(|stem| self.by_stem.get(&stem)).map_or(&[], Vec::as_slice)
+        let Some(stem) = stem(word) else { return &[] };
+        self.by_stem.get(&stem).map_or(&[], Vec::as_slice)
     }
 
     /// The terms, stop words aside, that `accept` picks.

@@ -20,9 +20,12 @@ impl Assignment {
     /// Gives every edge a lane, or returns `None` if that takes more than `lanes`.
     pub fn whole(component: &Component, rows: &Rows, lanes: usize) -> Option<Self> {
         let assignment = Self::new(component, rows, lanes, vec![false; rows.nodes.len()])?;
-        let mut back_links = component.back_links.iter().zip(&assignment.back_lane);
-        let fits = back_links.all(|(link, lane)| lane.is_some() || link.from == link.to);
-        fits.then_some(assignment)
+        for (link, lane) in component.back_links.iter().zip(&assignment.back_lane) {
+            if lane.is_none() && link.from != link.to {
+                return None;
+            }
+        }
+        Some(assignment)
     }
 
     /// Folds what does not fit in `lanes`. Returns `None` only if there are fewer than two.
@@ -42,16 +45,16 @@ impl Assignment {
         // By lane: the first row in which it is free.
         let mut free_from = Vec::new();
         for (row, &node) in rows.nodes.iter().enumerate() {
-            while free_from.pop_if(|free| *free <= row).is_some() {}
+            while free_from.last().is_some_and(|&first_free| first_free <= row) {
+                free_from.pop();
+            }
             let candidates = lanes.min(free_from.len() + 2);
-            let free = (0..candidates).filter(|&lane| free_from.get(lane) <= Some(&row));
+            let free = (0..candidates).filter(|&lane| free_from.get(lane).is_none_or(|&first_free| first_free <= row));
             let lane = assignment.choose_lane(component, rows, node, free)?;
 
             free_from.resize(free_from.len().max(lane + 1), 0);
-            free_from[lane] = 1 + match assignment.folded[node] {
-                true => row,
-                false => rows.trunk_end[node],
-            };
+            let last_row = if assignment.folded[node] { row } else { rows.trunk_end[node] };
+            free_from[lane] = last_row + 1;
             assignment.lane[node] = lane;
             assignment.lanes_taken.push(free_from.len());
         }
@@ -70,20 +73,17 @@ impl Assignment {
     ) -> Option<usize> {
         let row = rows.row[node];
         let above = row.checked_sub(1).map(|row| rows.nodes[row]);
-        let trunks = || {
-            let prerequisites = component.prerequisites[node].iter().copied();
-            prerequisites.filter(|&other| !self.folded[other])
+        let trunks = component.prerequisites[node].iter().copied().filter(|&other| !self.folded[other]);
+        let trunk_lanes = trunks.clone().map(|other| self.lane[other]);
+        let Some(leftmost) = trunk_lanes.clone().min() else {
+            let lane_above = above.map(|other| self.lane[other]);
+            return free.find(|&lane| Some(lane) != lane_above);
         };
-        let lanes = || trunks().map(|other| self.lane[other]);
-        let Some((leftmost, rightmost)) = lanes().min().zip(lanes().max()) else {
-            return free.find(|&lane| Some(lane) != above.map(|other| self.lane[other]));
-        };
+        let rightmost = trunk_lanes.max()?;
 
         let is_join = leftmost != rightmost;
-        let inherited = trunks()
-            .filter(|&other| rows.trunk_end[other] == row && !(is_join && Some(other) == above))
-            .map(|other| self.lane[other])
-            .min();
+        let can_pass_on_lane = |other: usize| rows.trunk_end[other] == row && !(is_join && Some(other) == above);
+        let inherited = trunks.filter(|&other| can_pass_on_lane(other)).map(|other| self.lane[other]).min();
         let detour = |lane: usize| lane.abs_diff(lane.clamp(leftmost, rightmost));
         if !component.dependants[node].is_empty() {
             // Leaning left stops a long graph from drifting to the right.
@@ -99,18 +99,21 @@ impl Assignment {
 
     /// A back edge runs to the right of all that it passes. Short ones go first, so that they nest.
     fn place_back_links(&mut self, component: &Component, rows: &Rows, lanes: usize) {
-        let mut spans: Vec<_> = (component.back_links.iter().enumerate())
-            .filter(|(_, link)| link.from != link.to)
-            .map(|(index, link)| (index, rows.row[link.to]..rows.row[link.from] + 1))
-            .collect();
+        let mut spans = Vec::new();
+        for (index, link) in component.back_links.iter().enumerate() {
+            if link.from != link.to {
+                spans.push((index, rows.row[link.to]..rows.row[link.from] + 1));
+            }
+        }
         spans.sort_by_key(|(_, span)| span.len());
         for (index, span) in spans {
             let passed = &mut self.lanes_taken[span];
-            self.back_lane[index] =
-                (passed.iter()).try_fold(0, |lane, &taken| (taken < lanes).then_some(taken.max(lane)));
-            if let Some(lane) = self.back_lane[index] {
-                passed.fill(lane + 1);
+            if passed.iter().any(|&taken| taken >= lanes) {
+                continue;
             }
+            let lane = passed.iter().copied().max().unwrap_or(0);
+            passed.fill(lane + 1);
+            self.back_lane[index] = Some(lane);
         }
     }
 }

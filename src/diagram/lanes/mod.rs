@@ -7,11 +7,11 @@ mod assign;
 mod order;
 
 use crate::diagram::cell::Line;
-use crate::diagram::component::{Component, Link, split};
+use crate::diagram::component::{Component, Edge, Link, split};
 use crate::diagram::lanes::assign::Assignment;
 use crate::diagram::lanes::order::Rows;
+use crate::diagram::layout::{Diagram, Slot};
 use crate::diagram::route::{Route, Routes};
-use crate::diagram::{Diagram, Edge, Slot};
 
 /// A line or marker, and the space to its right.
 const LANE_WIDTH: usize = 2;
@@ -70,7 +70,8 @@ impl Page {
         let Some(assignment) =
             Assignment::whole(component, &rows, lanes).or_else(|| Assignment::folding(component, &rows, overflow_lane))
         else {
-            return self.add_list(rows.nodes.iter().map(|&node| component.positions[node]));
+            self.add_list(rows.nodes.iter().map(|&node| component.positions[node]));
+            return;
         };
 
         let top = self.start_block();
@@ -105,28 +106,34 @@ fn marker(x: usize, y: usize) -> Slot {
 fn route_edges(component: &Component, rows: &Rows, assignment: &Assignment, overflow_lane: usize) -> Vec<Route> {
     let point = |node: usize| (assignment.lane[node] * LANE_WIDTH, rows.row[node]);
     let via = |link: &Link, lane: usize, line: Line| {
-        let (from, to, x) = (point(link.from), point(link.to), lane * LANE_WIDTH);
-        Route::new(link.edge, line, vec![from, (x, from.1), (x, to.1), to])
+        let (from_x, from_y) = point(link.from);
+        let (to_x, to_y) = point(link.to);
+        let x = lane * LANE_WIDTH;
+        Route::new(link.edge, line, vec![(from_x, from_y), (x, from_y), (x, to_y), (to_x, to_y)])
     };
 
-    let forward = component.links.iter().map(|link| {
+    let mut routes = Vec::with_capacity(component.links.len() + component.back_links.len());
+    for link in &component.links {
         if assignment.folded[link.from] {
-            via(link, overflow_lane, Line::Folded)
+            routes.push(via(link, overflow_lane, Line::Folded));
         } else {
-            via(link, assignment.lane[link.from], Line::Solid)
+            routes.push(via(link, assignment.lane[link.from], Line::Solid));
         }
-    });
-    let back_links = component.back_links.iter().zip(&assignment.back_lane);
-    let back = back_links.map(|(link, &lane)| {
+    }
+    for (link, &lane) in component.back_links.iter().zip(&assignment.back_lane) {
         let (x, y) = point(link.to);
-        let (route, mark) = match lane {
-            _ if link.from == link.to => (Route::new(link.edge, Line::Back, vec![(x, y)]), '↺'),
-            Some(lane) => (via(link, lane, Line::Back), '◂'),
-            None => (via(link, overflow_lane, Line::Folded), '◂'),
+        let beside_marker = (x + 1, y);
+        if link.from == link.to {
+            routes.push(Route::new(link.edge, Line::Back, vec![(x, y)]).marked(beside_marker, '↺'));
+            continue;
+        }
+        let route = match lane {
+            Some(lane) => via(link, lane, Line::Back),
+            None => via(link, overflow_lane, Line::Folded),
         };
-        route.marked((x + 1, y), mark)
-    });
-    forward.chain(back).collect()
+        routes.push(route.marked(beside_marker, '◂'));
+    }
+    routes
 }
 
 /// By row. A row that a folded edge passes needs all the `lanes`.
@@ -138,21 +145,22 @@ fn columns_needed(routes: &[Route], assignment: &Assignment, lanes: usize) -> Ve
         reach[first] = reach[first].max(last + 1);
     }
     let mut folded_until = 0;
-    (assignment.lanes_taken.iter().enumerate())
-        .map(|(row, &taken)| {
-            folded_until = folded_until.max(reach[row]);
-            LANE_WIDTH * if row < folded_until { lanes } else { taken }
-        })
-        .collect()
+    let mut columns = Vec::with_capacity(reach.len());
+    for (row, &taken) in assignment.lanes_taken.iter().enumerate() {
+        folded_until = folded_until.max(reach[row]);
+        let needed = if row < folded_until { lanes } else { taken };
+        columns.push(needed * LANE_WIDTH);
+    }
+    columns
 }
 
 /// Widens every gutter to the widest, except that a long, much narrower stretch aligns by itself.
 fn align(gutters: &mut [usize]) {
     let widest = gutters.iter().copied().max().unwrap_or(0);
     let is_narrow = |gutter: usize| gutter + WASTED_COLUMNS <= widest;
-    for stretch in gutters.chunk_by_mut(|&a, &b| is_narrow(a) == is_narrow(b)) {
-        let own = stretch.iter().copied().max().unwrap_or(0);
-        let stands_alone = is_narrow(own) && stretch.len() >= WASTED_ROWS;
-        stretch.fill(if stands_alone { own } else { widest });
+    for stretch in gutters.chunk_by_mut(|&upper, &lower| is_narrow(upper) == is_narrow(lower)) {
+        let widest_here = stretch.iter().copied().max().unwrap_or(0);
+        let stands_alone = is_narrow(widest_here) && stretch.len() >= WASTED_ROWS;
+        stretch.fill(if stands_alone { widest_here } else { widest });
     }
 }

@@ -44,13 +44,16 @@ fn follow_dependants(component: &Component) -> Vec<usize> {
     let nodes = component.node_count();
     let heights = component.heights();
     let is_root = |node: usize| component.prerequisites[node].is_empty();
-    let mut waits_for: Vec<usize> = (component.prerequisites.iter())
-        .map(|others| others.iter().filter(|&&other| !is_root(other)).count())
-        .collect();
+    // By node: how many of its prerequisites, roots aside, have no row yet.
+    let mut waits_for = Vec::with_capacity(nodes);
+    for prerequisites in &component.prerequisites {
+        waits_for.push(prerequisites.iter().filter(|&&other| !is_root(other)).count());
+    }
 
     let mut stack: Vec<usize> = (0..nodes).filter(|&node| is_root(node)).collect();
     stack.sort_by_key(|&root| (heights[root], Reverse(root)));
-    let (mut placed, mut stacked) = (vec![false; nodes], vec![false; nodes]);
+    let mut placed = vec![false; nodes];
+    let mut stacked = vec![false; nodes];
     let mut order = Vec::with_capacity(nodes);
     while let Some(next) = stack.pop() {
         for &node in component.prerequisites[next].iter().chain([&next]) {
@@ -61,7 +64,9 @@ fn follow_dependants(component: &Component) -> Vec<usize> {
             order.push(node);
             let unblocked = stack.len();
             for &dependant in &component.dependants[node] {
-                waits_for[dependant] -= usize::from(!is_root(node));
+                if !is_root(node) {
+                    waits_for[dependant] -= 1;
+                }
                 if waits_for[dependant] == 0 && !stacked[dependant] {
                     stacked[dependant] = true;
                     stack.push(dependant);

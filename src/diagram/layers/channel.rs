@@ -1,5 +1,7 @@
 //! Routes the edges through the rows between two layers.
 
+use std::ops::RangeInclusive;
+
 use crate::diagram::layers::columns::Columns;
 use crate::diagram::layers::stack::Stack;
 use crate::diagram::route::Point;
@@ -44,17 +46,23 @@ impl Channel {
 
     /// The tracks and the row of arrowheads.
     pub fn height(&self) -> usize {
-        let tracks = self.buses.iter().filter_map(|bus| bus.track);
-        tracks.max().map_or(0, |last| last + 1) + 1
+        let last_track = self.buses.iter().filter_map(|bus| bus.track).max();
+        let tracks = last_track.map_or(0, |last| last + 1);
+        tracks + 1
     }
 
     /// Where the edge from `source` to `target` meets its track and where it leaves it.
     pub fn turns(&self, source: usize, target: usize, top: usize) -> Option<[Point; 2]> {
         let column = |pins: &[Pin], item| pins.iter().find(|pin| pin.item == item).map(|pin| pin.x);
-        self.buses.iter().find_map(|bus| {
-            let y = top + bus.track.unwrap_or(0);
-            Some([(column(&bus.sources, source)?, y), (column(&bus.targets, target)?, y)])
-        })
+        for bus in &self.buses {
+            if let Some(source_x) = column(&bus.sources, source)
+                && let Some(target_x) = column(&bus.targets, target)
+            {
+                let y = top + bus.track.unwrap_or(0);
+                return Some([(source_x, y), (target_x, y)]);
+            }
+        }
+        None
     }
 
     fn add_source(&mut self, source: Pin, below: &[usize], columns: &Columns) {
@@ -73,28 +81,27 @@ impl Channel {
     }
 
     /// Gives each bus that enters a box its own column: straight under a source where it can,
-    /// and otherwise in the order that the buses arrive from.
+    /// and otherwise in the order that the buses arrive from. `None` if the box has no room for them.
     fn place_arrows(&mut self, node: usize, columns: &Columns) -> Option<()> {
-        let (face, centre) = (columns.face(node), columns.centre(node));
+        let face = columns.face(node);
+        let centre = columns.centre(node);
         let sources = self.buses.iter().flat_map(|bus| &bus.sources);
         let descending: Vec<usize> = sources.map(|pin| pin.x).collect();
-        let mut entering: Vec<_> = (self.buses.iter_mut().filter(|bus| bus.serves(node))).collect();
+        let mut entering: Vec<_> = self.buses.iter_mut().filter(|bus| bus.serves(node)).collect();
         entering.sort_by_key(|bus| bus.nearest_source(centre));
-        let mut arrows: Vec<Option<usize>> =
-            (entering.iter()).map(|bus| bus.nearest_source(centre).filter(|x| face.contains(x))).collect();
+        // By entering bus: its column, once it has one.
+        let mut arrows = Vec::with_capacity(entering.len());
+        for bus in &entering {
+            arrows.push(bus.nearest_source(centre).filter(|x| face.contains(x)));
+        }
 
-        let spread = ARROW_SPACING * (arrows.len().saturating_sub(1));
+        let spread = ARROW_SPACING * arrows.len().saturating_sub(1);
         for (index, bus) in entering.into_iter().enumerate() {
             let ideal = (centre + ARROW_SPACING * index).saturating_sub(spread / 2);
-            let taken = || (arrows.iter().enumerate()).filter_map(|(i, x)| Some((i, (*x)?)));
-            let cost = |&x: &usize| {
-                let crossed = taken().filter(|&(i, other)| (i < index) != (other < x));
-                let touches = descending.iter().any(|other| other.abs_diff(x) == 1);
-                (crossed.count(), touches, x.abs_diff(ideal))
+            let x = match arrows[index] {
+                Some(x) => x,
+                None => best_arrow_column(face.clone(), ideal, &arrows, index, &descending)?,
             };
-            let free =
-                face.clone().filter(|x| !descending.contains(x) && taken().all(|(_, other)| other.abs_diff(*x) > 1));
-            let x = arrows[index].or_else(|| free.min_by_key(cost))?;
             arrows[index] = Some(x);
             bus.targets.iter_mut().find(|pin| pin.item == node)?.x = x;
         }
@@ -102,25 +109,59 @@ impl Channel {
     }
 
     /// Takes the buses from the top, each time the one that gains most by being above the rest.
+    /// `None` if some have to be above each other in a circle.
     fn assign_tracks(&mut self) -> Option<()> {
-        let buses = &mut self.buses;
-        let mut waiting: Vec<usize> = (0..buses.len()).filter(|&i| buses[i].bends()).collect();
+        let mut waiting: Vec<usize> = (0..self.buses.len()).filter(|&index| self.buses[index].bends()).collect();
         while !waiting.is_empty() {
-            let others = |i: usize| waiting.iter().filter(move |&&j| j != i).map(|&j| &buses[j]);
-            let regret = |&i: &usize| -> usize {
-                let bus = &buses[i];
-                others(i).map(|other| bus.crossings_above(other).saturating_sub(other.crossings_above(bus))).sum()
-            };
-            let next = (waiting.iter().copied())
-                .filter(|&i| !others(i).any(|other| other.must_be_above(&buses[i])))
-                .min_by_key(regret)?;
-            let overlapping = buses.iter().filter(|bus| bus.overlaps(&buses[next]));
-            let lowest = overlapping.filter_map(|bus| bus.track).max();
-            buses[next].track = Some(lowest.map_or(0, |track| track + 1));
-            waiting.retain(|&i| i != next);
+            let next = self.topmost(&waiting)?;
+            let mut track = 0;
+            for bus in &self.buses {
+                if let Some(taken) = bus.track
+                    && bus.overlaps(&self.buses[next])
+                {
+                    track = track.max(taken + 1);
+                }
+            }
+            self.buses[next].track = Some(track);
+            waiting.retain(|&index| index != next);
         }
         Some(())
     }
+
+    /// Among the waiting buses that may go above all the others, the one that adds the fewest crossings there.
+    fn topmost(&self, waiting: &[usize]) -> Option<usize> {
+        let others =
+            |index: usize| waiting.iter().filter(move |&&other| other != index).map(|&other| &self.buses[other]);
+        let may_be_on_top = |index: usize| !others(index).any(|other| other.must_be_above(&self.buses[index]));
+        let added_crossings = |index: usize| {
+            let bus = &self.buses[index];
+            let mut added = 0;
+            for other in others(index) {
+                added += bus.crossings_above(other).saturating_sub(other.crossings_above(bus));
+            }
+            added
+        };
+        waiting.iter().copied().filter(|&index| may_be_on_top(index)).min_by_key(|&index| added_crossings(index))
+    }
+}
+
+/// A free column of a box's face for the arrow at `index` of `arrows`. It crosses as few of the others as it can, then
+/// keeps clear of the `descending` lines, and then is nearest to `ideal`.
+fn best_arrow_column(
+    face: RangeInclusive<usize>,
+    ideal: usize,
+    arrows: &[Option<usize>],
+    index: usize,
+    descending: &[usize],
+) -> Option<usize> {
+    let is_free = |x: usize| !descending.contains(&x) && arrows.iter().flatten().all(|other| other.abs_diff(x) > 1);
+    let cost = |x: usize| {
+        let crossed_before = arrows[..index].iter().flatten().filter(|&&other| other >= x).count();
+        let crossed_after = arrows[index + 1..].iter().flatten().filter(|&&other| other < x).count();
+        let touches_line = descending.iter().any(|other| other.abs_diff(x) == 1);
+        (crossed_before + crossed_after, touches_line, x.abs_diff(ideal))
+    };
+    face.filter(|&x| is_free(x)).min_by_key(|&x| cost(x))
 }
 
 /// Where edges leave `item`: its centre, unless a box can save a bend to its own wire or has to
@@ -130,18 +171,17 @@ fn exit_column(item: usize, next_layer: &[usize], stack: &Stack, columns: &Colum
     if !stack.is_box(item) {
         return centre;
     }
-    let (face, below) = (columns.face(item), &stack.below[item]);
+    let face = columns.face(item);
+    let below = &stack.below[item];
     if let [only] = below[..]
         && !stack.is_box(only)
         && face.contains(&columns.centre(only))
     {
         return columns.centre(only);
     }
-    let is_taken = |x: usize| {
-        (next_layer.iter())
-            .filter(|&&other| !stack.is_box(other) && !below.contains(&other))
-            .any(|&wire| columns.centre(wire).abs_diff(x) <= 1)
-    };
+    let is_others_wire = |other: usize| !stack.is_box(other) && !below.contains(&other);
+    let is_taken =
+        |x: usize| next_layer.iter().any(|&other| is_others_wire(other) && columns.centre(other).abs_diff(x) <= 1);
     let free = face.filter(|&x| !is_taken(x));
     free.min_by_key(|x| x.abs_diff(centre)).unwrap_or(centre)
 }
@@ -158,8 +198,13 @@ impl Bus {
 
     /// Its first and last column.
     fn span(&self) -> (usize, usize) {
-        let pins = self.sources.iter().chain(&self.targets);
-        pins.fold((usize::MAX, 0), |(first, last), pin| (first.min(pin.x), last.max(pin.x)))
+        let mut first = usize::MAX;
+        let mut last = 0;
+        for pin in self.sources.iter().chain(&self.targets) {
+            first = first.min(pin.x);
+            last = last.max(pin.x);
+        }
+        (first, last)
     }
 
     fn bends(&self) -> bool {
@@ -169,13 +214,14 @@ impl Bus {
 
     /// Runs that would only touch count too, since they would look joined.
     fn overlaps(&self, other: &Self) -> bool {
-        let (ours, theirs) = (self.span(), other.span());
-        ours.0 <= theirs.1 + 1 && theirs.0 <= ours.1 + 1
+        let (first, last) = self.span();
+        let (other_first, other_last) = other.span();
+        first <= other_last + 1 && other_first <= last + 1
     }
 
     /// A line coming down a column has to turn off before another takes that column.
     fn must_be_above(&self, other: &Self) -> bool {
-        (self.sources.iter()).any(|source| other.targets.iter().any(|pin| pin.x == source.x))
+        self.sources.iter().any(|source| other.targets.iter().any(|pin| pin.x == source.x))
     }
 
     fn crossings_above(&self, other: &Self) -> usize {

@@ -3,8 +3,10 @@
 use std::ops::{Range, RangeInclusive};
 
 use crate::diagram::layers::stack::Stack;
-use crate::diagram::layers::{BOX_GAP, MAX_BOX_WIDTH, MIN_BOX_WIDTH};
 
+pub const MIN_BOX_WIDTH: usize = 22;
+pub const MAX_BOX_WIDTH: usize = 36;
+pub const BOX_GAP: usize = 2;
 const WIRE_GAP: usize = 1;
 /// Odd, so that the last sweep goes down and leaves dependants under their prerequisites.
 const SWEEPS: usize = 7;
@@ -26,20 +28,27 @@ fn box_width(stack: &Stack, max_width: usize) -> Option<usize> {
     for layer in &stack.layers {
         let boxes = layer.iter().filter(|&&item| stack.is_box(item)).count();
         let wires = layer.len() - boxes;
-        let gaps: usize = (layer.array_windows()).map(|&[a, b]| gap(stack, a, b)).sum();
-        width = width.min(max_width.checked_sub(wires + gaps)?.checked_div(boxes)?);
+        let gaps: usize = layer.array_windows().map(|&[left, right]| gap(stack, left, right)).sum();
+        let room = max_width.checked_sub(wires + gaps)?;
+        width = width.min(room.checked_div(boxes)?);
     }
     (width >= MIN_BOX_WIDTH).then_some(width)
 }
 
 /// A quick test that holds for any order of the layers, since no gap is under one column.
 pub fn may_fit(stack: &Stack, max_width: usize) -> bool {
-    let span = |&item: &usize| 1 + if stack.is_box(item) { MIN_BOX_WIDTH } else { 1 };
-    (stack.layers.iter()).all(|layer| layer.iter().map(span).sum::<usize>() - 1 <= max_width)
+    for layer in &stack.layers {
+        let items: usize = layer.iter().map(|&item| if stack.is_box(item) { MIN_BOX_WIDTH } else { 1 }).sum();
+        let gaps = layer.len() - 1;
+        if items + gaps > max_width {
+            return false;
+        }
+    }
+    true
 }
 
-fn gap(stack: &Stack, a: usize, b: usize) -> usize {
-    if stack.is_box(a) && stack.is_box(b) { BOX_GAP } else { WIRE_GAP }
+fn gap(stack: &Stack, left: usize, right: usize) -> usize {
+    if stack.is_box(left) && stack.is_box(right) { BOX_GAP } else { WIRE_GAP }
 }
 
 impl<'a> Columns<'a> {
@@ -65,7 +74,9 @@ impl<'a> Columns<'a> {
             }
         }
         let margin = columns.left.iter().copied().min().unwrap_or(0);
-        columns.left.iter_mut().for_each(|left| *left -= margin);
+        for left in &mut columns.left {
+            *left -= margin;
+        }
         Some(columns)
     }
 
@@ -91,20 +102,23 @@ impl<'a> Columns<'a> {
     /// both in straight lines.
     fn pull(&self, item: usize, neighbours: &[Vec<usize>]) -> f64 {
         let stack = self.stack;
-        let is_alike = |other: &&usize| stack.is_box(**other) == stack.is_box(item);
-        let mut all = stack.above[item].iter().chain(&stack.below[item]);
-        let has_alike = all.any(|other| is_alike(&other));
-        let followed = (neighbours[item].iter()).filter(|other| !has_alike || is_alike(other));
+        let is_alike = |other: usize| stack.is_box(other) == stack.is_box(item);
+        let has_alike = stack.above[item].iter().chain(&stack.below[item]).any(|&other| is_alike(other));
+        let followed = neighbours[item].iter().filter(|&&other| !has_alike || is_alike(other));
         let centres = followed.map(|&other| self.centre(other));
-        match centres.clone().min().zip(centres.max()) {
-            Some((first, last)) => (first + last) as f64 / 2.0,
-            None => self.centre(item) as f64,
+        if let Some(first) = centres.clone().min()
+            && let Some(last) = centres.max()
+        {
+            (first + last) as f64 / 2.0
+        } else {
+            self.centre(item) as f64
         }
     }
 
     /// The first column of each item when the layer is as narrow as it can be, and that width.
     fn pack(&self, layer: &[usize]) -> (Vec<usize>, usize) {
-        let (mut lefts, mut end) = (Vec::with_capacity(layer.len()), 0);
+        let mut lefts = Vec::with_capacity(layer.len());
+        let mut end = 0;
         for (place, &item) in layer.iter().enumerate() {
             if place > 0 {
                 end += gap(self.stack, layer[place - 1], item);
@@ -132,14 +146,16 @@ impl<'a> Columns<'a> {
             clusters.push(cluster);
         }
 
+        let most_shift = room - width;
         let mut shift = 0;
         for cluster in clusters {
             // Rounding at a half would let a wire's slight pull tip boxes that sit between columns.
-            let wanted = ((cluster.shift + 0.4) as usize).clamp(shift, room - width);
-            let near = shift.max(wanted.saturating_sub(SNAP_DISTANCE))..=(room - width).min(wanted + SNAP_DISTANCE);
-            let snaps: Vec<Option<usize>> = (cluster.places.clone())
-                .map(|place| self.snap(layer[place], packed[place], neighbours, &near))
-                .collect();
+            let wanted = ((cluster.shift + 0.4) as usize).clamp(shift, most_shift);
+            let near = shift.max(wanted.saturating_sub(SNAP_DISTANCE))..=most_shift.min(wanted + SNAP_DISTANCE);
+            let mut snaps = Vec::with_capacity(cluster.places.len());
+            for place in cluster.places.clone() {
+                snaps.push(self.snap(layer[place], packed[place], neighbours, &near));
+            }
             shift = snaps.iter().flatten().copied().min().unwrap_or(wanted);
             for (place, snap) in cluster.places.zip(snaps) {
                 shift = shift.max(snap.unwrap_or(0));
@@ -156,10 +172,18 @@ impl<'a> Columns<'a> {
         neighbours: &[Vec<usize>],
         range: &RangeInclusive<usize>,
     ) -> Option<usize> {
-        (neighbours[item].iter())
-            .filter(|&&other| self.stack.is_box(item) && self.stack.is_box(other))
-            .filter_map(|&other| self.left[other].checked_sub(packed))
-            .find(|shift| range.contains(shift))
+        if !self.stack.is_box(item) {
+            return None;
+        }
+        for &other in &neighbours[item] {
+            if self.stack.is_box(other)
+                && let Some(shift) = self.left[other].checked_sub(packed)
+                && range.contains(&shift)
+            {
+                return Some(shift);
+            }
+        }
+        None
     }
 }
 

@@ -2,25 +2,22 @@
 
 mod channel;
 mod columns;
-pub mod crossings;
+mod crossings;
 mod stack;
 
 use crate::diagram::cell::Line;
-use crate::diagram::component::{Component, Link, split};
+use crate::diagram::component::{Component, Edge, Link, split};
 use crate::diagram::layers::channel::Channel;
-use crate::diagram::layers::columns::{Columns, may_fit};
-use crate::diagram::layers::crossings::untangle;
+use crate::diagram::layers::columns::{BOX_GAP, Columns, MAX_BOX_WIDTH, MIN_BOX_WIDTH, may_fit};
+use crate::diagram::layers::crossings::reduce_crossings;
 use crate::diagram::layers::stack::{Stack, layerings};
+use crate::diagram::layout::{Diagram, Slot};
 use crate::diagram::route::{Route, Routes};
-use crate::diagram::{Diagram, Edge, Slot};
 
 const MAX_NODES: usize = 120;
 const BOX_HEIGHT: usize = 4;
-const MIN_BOX_WIDTH: usize = 22;
-const MAX_BOX_WIDTH: usize = 36;
 /// Nothing forces the grid of unconnected nodes to be narrow, so it leaves more room for titles.
 const MIN_GRID_BOX_WIDTH: usize = 26;
-const BOX_GAP: usize = 2;
 const COMPONENT_GAP: usize = 4;
 
 /// Lays out a graph as boxes, 4 rows high and 22 to 36 columns wide.
@@ -32,14 +29,14 @@ pub fn layers(nodes: usize, edges: &[Edge], max_width: usize) -> Option<Diagram>
         return None;
     }
     let (components, loose) = split(nodes, edges);
-    if components.iter().any(|each| !each.back_links.is_empty()) {
+    if components.iter().any(|component| !component.back_links.is_empty()) {
         return None;
     }
 
     let mut shelves: Vec<Block> = Vec::new();
     for component in &components {
         let block =
-            (layerings(component).into_iter()).find_map(|layer_of| Block::layered(component, layer_of, max_width))?;
+            layerings(component).into_iter().find_map(|layer_of| Block::layered(component, layer_of, max_width))?;
         match shelves.last_mut() {
             Some(shelf) if shelf.width + COMPONENT_GAP + block.width <= max_width => {
                 shelf.add(block, shelf.width + COMPONENT_GAP, 0);
@@ -54,7 +51,9 @@ pub fn layers(nodes: usize, edges: &[Edge], max_width: usize) -> Option<Diagram>
     let width = shelves.iter().map(|shelf| shelf.width).max().unwrap_or(0);
     let mut page = Block::default();
     for shelf in shelves {
-        let (x, y) = ((width - shelf.width) / 2, page.height + usize::from(page.height > 0));
+        let x = (width - shelf.width) / 2;
+        // A blank row lies between two shelves.
+        let y = if page.height == 0 { 0 } else { page.height + 1 };
         page.add(shelf, x, y);
     }
     page.slots.sort_by_key(|&(position, _)| position);
@@ -83,14 +82,14 @@ impl Block {
         if !may_fit(&stack, max_width) {
             return None;
         }
-        untangle(&mut stack);
+        reduce_crossings(&mut stack);
         let columns = Columns::new(&stack, max_width)?;
-        let channels = (0..stack.layers.len() - 1)
-            .map(|layer| Channel::below(layer, &stack, &columns))
-            .collect::<Option<Vec<_>>>()?;
+        let mut channels = Vec::with_capacity(stack.layers.len() - 1);
         let mut tops = vec![0];
-        for (layer, channel) in channels.iter().enumerate() {
+        for layer in 0..stack.layers.len() - 1 {
+            let channel = Channel::below(layer, &stack, &columns)?;
             tops.push(tops[layer] + BOX_HEIGHT + channel.height());
+            channels.push(channel);
         }
 
         let slot = |node: usize| Slot {
@@ -99,10 +98,13 @@ impl Block {
             width: columns.width(node),
             height: BOX_HEIGHT,
         };
-        let routes = (component.links.iter()).map(|link| route(link, &stack, &channels, &tops));
+        let mut routes = Vec::with_capacity(component.links.len());
+        for link in &component.links {
+            routes.push(route(link, &stack, &channels, &tops)?);
+        }
         Some(Self {
-            slots: (component.positions.iter().copied().zip((0..).map(slot))).collect(),
-            routes: routes.collect::<Option<_>>()?,
+            slots: component.positions.iter().enumerate().map(|(node, &position)| (position, slot(node))).collect(),
+            routes,
             width: columns.total_width(),
             height: tops.last()? + BOX_HEIGHT,
         })
@@ -119,7 +121,7 @@ impl Block {
             height: BOX_HEIGHT,
         };
         Self {
-            slots: positions.iter().copied().zip((0..).map(slot)).collect(),
+            slots: positions.iter().enumerate().map(|(index, &position)| (position, slot(index))).collect(),
             routes: Vec::new(),
             width: across * (width + BOX_GAP) - BOX_GAP,
             height: positions.len().div_ceil(across) * BOX_HEIGHT,
@@ -141,15 +143,17 @@ impl Block {
 
 /// `tops` holds the first row of each layer.
 fn route(link: &Link, stack: &Stack, channels: &[Channel], tops: &[usize]) -> Option<Route> {
-    let (first, last) = (stack.layer_of[link.from], stack.layer_of[link.to]);
+    let first = stack.layer_of[link.from];
+    let last = stack.layer_of[link.to];
     let mut points = Vec::new();
     for (layer, &[source, target]) in (first..).zip(stack.path(link).array_windows()) {
         points.extend(channels[layer].turns(source, target, tops[layer] + BOX_HEIGHT)?);
     }
-    let start = (points.first()?.0, tops[first] + BOX_HEIGHT - 1);
-    let (x, y) = (points.last()?.0, tops[last]);
+    let &(start_x, _) = points.first()?;
+    let &(end_x, _) = points.last()?;
+    let start = (start_x, tops[first] + BOX_HEIGHT - 1);
     points.insert(0, start);
-    points.push((x, y));
-    let route = Route::new(link.edge, Line::Solid, points);
-    Some(route.marked(start, '┬').marked((x, y - 1), '▼'))
+    points.push((end_x, tops[last]));
+    let arrowhead = (end_x, tops[last] - 1);
+    Some(Route::new(link.edge, Line::Solid, points).marked(start, '┬').marked(arrowhead, '▼'))
 }

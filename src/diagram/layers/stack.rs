@@ -55,7 +55,8 @@ impl Stack {
     }
 
     fn extend_trunk(&mut self, node: usize) {
-        let (wire, length) = (self.item_count(), self.trunks[node].len());
+        let wire = self.item_count();
+        let length = self.trunks[node].len();
         self.above.push(Vec::new());
         self.below.push(Vec::new());
         self.layers[self.layer_of[node] + length].push(wire);
@@ -73,7 +74,7 @@ impl Stack {
 pub fn layerings(component: &Component) -> [Vec<usize>; 3] {
     let earliest = component.depths();
     let last = earliest.iter().copied().max().unwrap_or(0);
-    let latest = component.heights().iter().map(|h| last - h).collect();
+    let latest = component.heights().iter().map(|height| last - height).collect();
 
     // Sinking a node with more edges out than in shortens more edges than it stretches.
     let mut tight = earliest.clone();

@@ -27,12 +27,12 @@ pub struct Bert {
 impl Bert {
     pub fn load(safetensors: &[u8]) -> Result<Self> {
         let all = VarBuilder::from_slice_safetensors(safetensors, DType::F32, &Device::Cpu)?;
-        let own = all.pp("embeddings");
+        let embeddings = all.pp("embeddings");
         Ok(Self {
-            words: embedding(VOCABULARY, DIMENSIONS, own.pp("word_embeddings"))?,
-            positions: own.get((POSITIONS, DIMENSIONS), "position_embeddings.weight")?,
-            first_segment: own.get((SEGMENTS, DIMENSIONS), "token_type_embeddings.weight")?.get(0)?,
-            norm: layer_norm(DIMENSIONS, EPSILON, own.pp("LayerNorm"))?,
+            words: embedding(VOCABULARY, DIMENSIONS, embeddings.pp("word_embeddings"))?,
+            positions: embeddings.get((POSITIONS, DIMENSIONS), "position_embeddings.weight")?,
+            first_segment: embeddings.get((SEGMENTS, DIMENSIONS), "token_type_embeddings.weight")?.get(0)?,
+            norm: layer_norm(DIMENSIONS, EPSILON, embeddings.pp("LayerNorm"))?,
             layers: (0..LAYERS).map(|layer| Layer::load(&all.pp("encoder.layer").pp(layer))).collect::<Result<_>>()?,
         })
     }
@@ -41,8 +41,10 @@ impl Bert {
     pub fn pooled(&self, tokens: &[u32]) -> Result<Vec<f32>> {
         let words = self.words.forward(&Tensor::new(tokens, &Device::Cpu)?)?;
         let placed = (words + self.positions.narrow(0, 0, tokens.len())?)?.broadcast_add(&self.first_segment)?;
-        let states =
-            self.layers.iter().try_fold(self.norm.forward(&placed)?, |states, layer| layer.forward(&states))?;
+        let mut states = self.norm.forward(&placed)?;
+        for layer in &self.layers {
+            states = layer.forward(&states)?;
+        }
         states.mean(0)?.to_vec1()
     }
 }
@@ -75,13 +77,21 @@ impl Layer {
     }
 
     fn forward(&self, states: &Tensor) -> Result<Tensor> {
+        let attended = self.attention_norm.forward(&(self.attend(states)? + states)?)?;
+        let widened = self.widen.forward(&attended)?.gelu_erf()?;
+        let narrowed = self.narrow.forward(&widened)?;
+        self.output_norm.forward(&(narrowed + attended)?)
+    }
+
+    fn attend(&self, states: &Tensor) -> Result<Tensor> {
         let length = states.dim(0)?;
         let by_head =
             |part: &Linear| part.forward(states)?.reshape((length, HEADS, HEAD_SIZE))?.transpose(0, 1)?.contiguous();
-        let scores = (by_head(&self.query)?.matmul(&by_head(&self.key)?.t()?)? / (HEAD_SIZE as f64).sqrt())?;
-        let attended = softmax_last_dim(&scores)?.matmul(&by_head(&self.value)?)?;
-        let attended = attended.transpose(0, 1)?.reshape((length, DIMENSIONS))?;
-        let states = self.attention_norm.forward(&(self.mix.forward(&attended)? + states)?)?;
-        self.output_norm.forward(&(self.narrow.forward(&self.widen.forward(&states)?.gelu_erf()?)? + states)?)
+        let queries = by_head(&self.query)?;
+        let keys = by_head(&self.key)?;
+        let values = by_head(&self.value)?;
+        let scores = (queries.matmul(&keys.t()?)? / (HEAD_SIZE as f64).sqrt())?;
+        let heads = softmax_last_dim(&scores)?.matmul(&values)?;
+        self.mix.forward(&heads.transpose(0, 1)?.reshape((length, DIMENSIONS))?)
     }
 }

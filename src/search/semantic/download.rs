@@ -20,10 +20,13 @@ const CHUNK_BYTES: usize = 64 << 10;
 
 /// The first of these environment variables that has a value, with its name.
 pub fn setting<'a>(names: &[&'a str]) -> Option<(&'a str, String)> {
-    names.iter().find_map(|name| {
-        let value = std::env::var(name).ok()?.trim().to_owned();
-        (!value.is_empty()).then_some((*name, value))
-    })
+    for name in names {
+        let value = std::env::var(name).unwrap_or_default();
+        if !value.trim().is_empty() {
+            return Some((name, value.trim().to_owned()));
+        }
+    }
+    None
 }
 
 /// Chosen as curl and Python do. ureq by itself prefers `ALL_PROXY`, and goes without a proxy that it cannot read.
@@ -97,12 +100,13 @@ pub fn download(url: &str, token: Option<&str>, path: &Path, size: u64, mut repo
         disk::remove(path)?;
     }
     let mut file = File::options().create(true).append(true).open(path).map_err(unwritable)?;
-    let (mut body, mut chunk) = (response.into_body().into_reader().take(size - done), vec![0; CHUNK_BYTES]);
+    let mut body = response.into_body().into_reader().take(size - done);
+    let mut chunk = vec![0; CHUNK_BYTES];
     while done < size {
-        let length = match body.read(&mut chunk).map_err(|error| failure(&error))? {
-            0 => return Err(failure(&"it ended early")),
-            length => length,
-        };
+        let length = body.read(&mut chunk).map_err(|error| failure(&error))?;
+        if length == 0 {
+            return Err(failure(&"it ended early"));
+        }
         file.write_all(&chunk[..length]).map_err(unwritable)?;
         done += length as u64;
         report(done);

@@ -3,9 +3,9 @@
 use crate::model::memory::vector::Vector;
 use crate::search::english::is_stop_word;
 use crate::search::expansion::{Reading, Relation};
+use crate::search::hit::Hit;
 use crate::search::index::WordIndex;
 use crate::search::query::parse;
-use crate::search::rank::{Hit, Ranking};
 use crate::search::tokens::fold;
 
 /// What a similarity of one is worth, where the best match by words is worth one.
@@ -24,45 +24,50 @@ pub fn similarity(left: &Vector, right: &Vector) -> f32 {
     left.numbers().iter().zip(right.numbers()).map(|(left, right)| left * right).sum()
 }
 
-impl WordIndex {
-    /// Reorders the hits of [`Self::search`] and adds to them, but drops none. `similarities` has each document's
-    /// similarity to the words, where it has a vector.
-    pub fn search_with_meaning(
-        &self,
-        words: &str,
-        similarities: &[Option<f32>],
-        admit: impl Fn(usize) -> bool,
-    ) -> Ranking {
-        let mut ranking = self.search(words, &admit);
-        if self.is_prose(words) {
-            let weight = if self.is_misspelt(words) { MISSPELT_MEANING_WEIGHT } else { MEANING_WEIGHT };
-            ranking.hits = fuse(&ranking.hits, similarities, weight, admit);
-        }
-        ranking
-    }
-
-    /// Whether a word is found only by taking it for another. One that is not found at all may well be a synonym.
-    fn is_misspelt(&self, words: &str) -> bool {
-        let is_sound =
-            |reading: &Reading| matches!(reading.relation, Relation::Literal | Relation::SameStem | Relation::Joined);
-        let mut found = parse(self, words).into_iter().filter(|word| word.is_essential && !word.readings.is_empty());
-        found.any(|word| !word.readings.iter().any(is_sound))
-    }
-
-    /// Whoever types an id wants that one, and not what sounds like it.
-    fn is_prose(&self, words: &str) -> bool {
-        let says_something = |word: &str| {
-            word.chars().filter(|letter| letter.is_alphabetic()).count() >= SHORTEST_WORD && !is_stop_word(&fold(word))
-        };
-        self.ids.named_by(words).is_empty()
-            && words.split_whitespace().any(says_something)
-            && !words.split_whitespace().any(|word| self.ids.recognises(word))
+/// What a similarity of one is worth for this query, or `None` if its words alone should decide.
+pub fn weight(index: &WordIndex, words: &str) -> Option<f32> {
+    if !is_prose(index, words) {
+        None
+    } else if is_misspelt(index, words) {
+        Some(MISSPELT_MEANING_WEIGHT)
+    } else {
+        Some(MEANING_WEIGHT)
     }
 }
 
-fn fuse(by_words: &[Hit], similarities: &[Option<f32>], weight: f32, admit: impl Fn(usize) -> bool) -> Vec<Hit> {
-    let mut others: Vec<Option<f32>> =
-        similarities.iter().enumerate().map(|(document, own)| own.filter(|_| admit(document))).collect();
+/// Whether a word is found only by taking it for another. One that is not found at all may well be a synonym.
+fn is_misspelt(index: &WordIndex, words: &str) -> bool {
+    let is_sound =
+        |reading: &Reading| matches!(reading.relation, Relation::Literal | Relation::SameStem | Relation::Joined);
+    for word in parse(index, words) {
+        if word.is_essential && !word.readings.is_empty() && !word.readings.iter().any(is_sound) {
+            return true;
+        }
+    }
+    false
+}
+
+/// Whoever types an id wants that one, and not what sounds like it.
+fn is_prose(index: &WordIndex, words: &str) -> bool {
+    index.ids.named_by(words).is_empty()
+        && words.split_whitespace().any(says_something)
+        && !words.split_whitespace().any(|word| index.ids.recognises(word))
+}
+
+fn says_something(word: &str) -> bool {
+    let letters = word.chars().filter(|character| character.is_alphabetic()).count();
+    letters >= SHORTEST_WORD && !is_stop_word(&fold(word))
+}
+
+/// Scores the hits anew, and adds the admitted documents that are near in meaning alone. Best first.
+pub fn blend(by_words: &[Hit], similarities: &[Option<f32>], weight: f32, admit: impl Fn(usize) -> bool) -> Vec<Hit> {
+    // By document: its similarity, while it may still become a hit.
+    let mut others = similarities.to_vec();
+    for (document, similarity) in others.iter_mut().enumerate() {
+        if similarity.is_some() && !admit(document) {
+            *similarity = None;
+        }
+    }
     let nearest = others.iter().flatten().copied().fold(0.0, f32::max);
     let mut hits = Vec::new();
     for hit in by_words {
@@ -72,10 +77,13 @@ fn fuse(by_words: &[Hit], similarities: &[Option<f32>], weight: f32, admit: impl
         hits.push(Hit { score: share + weight * similarity.max(0.0), ..*hit });
     }
     let floor = LEAST_SIMILARITY.max(nearest * TAIL_CUTOFF);
-    hits.extend(others.into_iter().enumerate().filter_map(|(document, similarity)| {
-        let score = weight * similarity.filter(|similarity| *similarity >= floor)?;
-        Some(Hit { document, score, has_every_word: false })
-    }));
+    for (document, similarity) in others.into_iter().enumerate() {
+        if let Some(similarity) = similarity
+            && similarity >= floor
+        {
+            hits.push(Hit { document, score: weight * similarity, has_every_word: false });
+        }
+    }
     hits.sort_by(|left, right| right.score.total_cmp(&left.score));
     hits
 }

@@ -1,11 +1,11 @@
 //! Search by meaning: the model, its download, and ranking with its vectors.
 
 #[cfg(feature = "semantic")]
-pub mod bert;
+mod bert;
 #[cfg(feature = "semantic")]
-pub mod download;
+mod download;
 #[cfg(feature = "semantic")]
-pub mod encoder;
-pub mod meaning;
+pub(super) mod encoder;
+pub(super) mod meaning;
 #[cfg(feature = "semantic")]
 pub mod model_files;

@@ -93,14 +93,21 @@ fn hub_token() -> Option<String> {
     if let Some((_, token)) = setting(&["HF_TOKEN"]) {
         return Some(token);
     }
-    let saved = decode(&disk::read(&hub_home()?.join("token")).ok()??).trim().to_owned();
+    let Ok(Some(content)) = disk::read(&hub_home()?.join("token")) else { return None };
+    let saved = decode(&content).trim().to_owned();
     (!saved.is_empty()).then_some(saved)
+}
+
+fn hub_cache() -> Option<PathBuf> {
+    if let Some((_, cache)) = setting(&["HF_HUB_CACHE"]) {
+        return Some(cache.into());
+    }
+    Some(hub_home()?.join("hub"))
 }
 
 /// The folders in which those tools may have the model already, one for each revision.
 fn hub_snapshots() -> Vec<PathBuf> {
-    let cache = setting(&["HF_HUB_CACHE"]).map(|(_, cache)| PathBuf::from(cache));
-    let Some(cache) = cache.or_else(|| Some(hub_home()?.join("hub"))) else { return Vec::new() };
+    let Some(cache) = hub_cache() else { return Vec::new() };
     let snapshots = cache.join(format!("models--{PUBLISHER}--{NAME}")).join("snapshots");
     disk::list(&snapshots).into_iter().map(|(revision, _)| snapshots.join(revision)).collect()
 }
@@ -143,13 +150,15 @@ impl ModelFiles {
     /// Copies from `source`, or else downloads, what is missing or damaged. Reports the bytes so far, and of how many.
     pub fn install(&self, source: Option<&Path>, mut report: impl FnMut(u64, u64)) -> Result<()> {
         let _lock = self.lock()?;
-        let (mut done, total) = (0, PARTS.iter().map(|part| part.bytes).sum());
+        let total = PARTS.iter().map(|part| part.bytes).sum();
+        let mut done = 0;
         for part in PARTS {
             let path = self.folder.join(part.name);
-            match source {
-                _ if part.read(&path)?.is_some() => {}
-                Some(folder) => part.copy(folder, &path)?,
-                None => part.fetch(&path, |bytes| report(done + bytes, total))?,
+            if part.read(&path)?.is_none() {
+                match source {
+                    Some(folder) => part.copy(folder, &path)?,
+                    None => part.fetch(&path, |bytes| report(done + bytes, total))?,
+                }
             }
             done += part.bytes;
         }
@@ -159,7 +168,10 @@ impl ModelFiles {
     /// Two downloads must not append to one file.
     fn lock(&self) -> Result<File> {
         let path = self.folder.join("lock");
-        let file = fs::create_dir_all(&self.folder).and_then(|()| File::create(&path));
-        file.and_then(|file| file.lock().map(|()| file)).map_err(|error| Error::io("lock", &path, &error))
+        let failure = |error| Error::io("lock", &path, &error);
+        fs::create_dir_all(&self.folder).map_err(failure)?;
+        let file = File::create(&path).map_err(failure)?;
+        file.lock().map_err(failure)?;
+        Ok(file)
     }
 }
