@@ -13,8 +13,6 @@ mod route;
 #[cfg(test)]
 mod tests;
 
-pub use crate::diagram::cell::Stroke;
-pub use crate::diagram::component::Edge;
 pub use crate::diagram::lanes::lanes;
 pub use crate::diagram::layers::layers;
 pub use crate::diagram::layout::{Diagram, Slot};

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::diagram::{Diagram, Edge, Slot, lanes, layers};
+use crate::diagram::component::Edge;
+use crate::diagram::{Diagram, Slot, lanes, layers};
 
 type Point = (usize, usize);
 type Step = (isize, isize);

@@ -99,7 +99,7 @@ fn two_tasks_with_one_id_and_one_title_are_two() {
         [(Driver::Registered, true), (Driver::Registered, false), (Driver::Missing, true), (Driver::Missing, false)]
     {
         let team = Team::with_plain_ids(TOP, |_| {});
-        let [ann, bob] = ["Ann", "Bob"].map(|name| {
+        let join_and_work = |name| {
             let clone = team.join_with_plain_ids(name, driver);
             clone.add("task add 'Write tests'");
             clone.run(&format!("task note 1 '{name} noted'"));
@@ -107,7 +107,9 @@ fn two_tasks_with_one_id_and_one_title_are_two() {
                 clone.add(&format!("task add '{name} waits' --depends-on 1"));
             }
             clone
-        });
+        };
+        let ann = join_and_work("Ann");
+        let bob = join_and_work("Bob");
         ann.push();
         assert_eq!(bob.catch_up(Way::Merge), 1);
         let tasks = bob.json("task list");
@@ -201,12 +203,14 @@ fn task_folders_that_a_stash_could_not_put_back_are_recovered() {
 #[test]
 fn once_the_merge_is_committed_each_link_in_doubt_is_named() {
     let team = Team::with_plain_ids(TOP, |_| {});
-    let [ann, bob] = ["Ann", "Bob"].map(|name| {
+    let join_and_work = |name| {
         let clone = team.join_with_plain_ids(name, Driver::Registered);
         clone.add(&format!("task add '{name} first'"));
         clone.add(&format!("task add '{name} second' --depends-on 1"));
         clone
-    });
+    };
+    let ann = join_and_work("Ann");
+    let bob = join_and_work("Bob");
     bob.plan("TASK-001", "- [ ] Step\n");
     bob.add("memory add 'Bob decided' --link TASK-001");
     ann.push();

@@ -86,7 +86,9 @@ fn an_approval_late_in_a_rebase_has_not_seen_the_objection_either() {
 #[test]
 fn a_second_approval_that_did_not_see_the_objection_waits_too() {
     let team = Team::new(TOP, with_a_plan);
-    let [ann, bob, cat] = ["Ann", "Bob", "Cat"].map(|name| team.join(name, Driver::Registered));
+    let ann = team.join("Ann", Driver::Registered);
+    let bob = team.join("Bob", Driver::Registered);
+    let cat = team.join("Cat", Driver::Registered);
     ann.run("plan reject 1");
     ann.push();
     for approver in [bob, cat] {
