@@ -257,7 +257,7 @@ proptest! {
     fn every_bridge_request_is_answered_and_leaves_sound_files(requests in prop::collection::vec(request(), 4)) {
         let (sandbox, mut output) = (Sandbox::new(&[(BACKLOG, "- {id: TASK-001, title: A}\n"), (MEMORY, LINES[0])]), Vec::new());
         let input: String = requests.iter().map(|request| format!("{request}\n")).collect();
-        crate::agent::serve(sandbox.project(), None, input.as_bytes(), &mut output).unwrap();
+        crate::hosts::opencode::serve(sandbox.project(), None, input.as_bytes(), &mut output).unwrap();
         prop_assert_eq!(output.iter().filter(|&&byte| byte == b'\n').count(), requests.len());
         prop_assert!(sandbox.project().doctor().iter().all(|fault| !fault.kind.is_damage()));
     }
@@ -268,7 +268,7 @@ proptest! {
         let patch = format!("{before}\n{}{path}.meridian/memory.jsonl\n{after}", PATCH[verb]);
         let request = json!({"op": "before", "session": "s", "tool": "apply_patch", "args": {"patchText": patch}});
         let (sandbox, mut output) = (Sandbox::new(&[]), Vec::new());
-        crate::agent::serve(sandbox.project(), None, request.to_string().as_bytes(), &mut output).unwrap();
+        crate::hosts::opencode::serve(sandbox.project(), None, request.to_string().as_bytes(), &mut output).unwrap();
         prop_assert!(serde_json::from_slice::<Value>(&output).unwrap()["result"]["refuse"].is_string());
     }
 }

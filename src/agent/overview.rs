@@ -1,14 +1,21 @@
-//! Everything that a person supervising agents is shown, read at one moment.
+//! What a person supervising agents is shown, read at one moment.
 
-use crate::agent::task_dispatch::next_at_prompt;
-use crate::agent::{Block, running};
+use std::sync::Arc;
+
+use crate::agent::context::block::Block;
+use crate::agent::host_run::HostRun;
+use crate::agent::session::presence::running;
+use crate::agent::session::state::Session;
+use crate::agent::session::task_dispatch::next_task;
+use crate::agent::view::find_open_task;
 use crate::model::activity::presence::Running;
 use crate::model::id::TaskId;
 use crate::model::memory::Memories;
 use crate::model::settings::Settings;
+use crate::model::task::Task;
 use crate::model::task::backlog::Backlog;
 use crate::project::inbox::{Inbox, Item};
-use crate::project::{Project, Unread};
+use crate::project::{InboxCount, Project, TaskSet, Unread};
 
 #[derive(Default)]
 pub struct Overview {
@@ -24,28 +31,51 @@ pub struct Overview {
 
 impl Overview {
     pub fn read(project: &Project, backlog: &Backlog, memories: &Memories, with_contexts: bool) -> Self {
-        let (store, running) = (project.store(), running(project, backlog));
-        let sent = store.sent_tasks();
-        let next_task = next_at_prompt(project, &sent, None).map(|next| &sent[next].task);
-        let task =
-            next_task.and_then(|id| Some(&backlog.tasks[backlog.find(id).ok()?])).filter(|task| !task.is_closed());
-        let contexts = running.iter().map(|session| Block::of_session(project, backlog, memories, &session.id));
-        let mut unread = store.unread();
+        let running = running(project, backlog);
+        let next = next_task(project, None).and_then(|id| find_open_task(backlog, &id));
+        let mut unread = project.marks().unread();
         unread.retain(|id, _| !backlog.candidates(id).is_empty() || !memories.candidates(id).is_empty());
+        let mut contexts = None;
+        if with_contexts {
+            let mut blocks: Vec<Block> =
+                running.iter().map(|session| Block::of_session(project, backlog, memories, &session.id)).collect();
+            blocks.push(Block::fresh(project, backlog, memories, next));
+            contexts = Some(blocks);
+        }
         Self {
-            contexts: with_contexts.then(|| contexts.chain([Block::fresh(project, backlog, memories, task)]).collect()),
             inbox: project.inbox(backlog, memories, &running),
-            settings: store.settings(),
-            next_task: task.map(|task| task.id.clone()),
+            settings: project.settings(),
+            next_task: next.map(|task| task.id.clone()),
+            contexts,
             running,
             unread,
         }
     }
 }
 
+/// The little that fits beside one session, inside its host.
+pub struct Glance {
+    pub tasks: Arc<TaskSet>,
+    pub active_task: Option<Task>,
+    /// The task that the session takes up at its next prompt.
+    pub next_task: Option<TaskId>,
+    /// How many items of the inbox wait for the person.
+    pub waiting: usize,
+}
+
+impl Glance {
+    pub fn read(run: &HostRun, session: Option<&str>) -> Self {
+        let InboxCount { tasks, waiting } = run.view.inbox_count();
+        let state = session.and_then(|id| Session::read(run.project(), id)).unwrap_or_default();
+        let active_task = state.open_task(tasks.backlog()).cloned();
+        Self { next_task: next_task(run.project(), session), tasks, active_task, waiting }
+    }
+}
+
 /// The inbox from files read afresh, and how many proposals are still to come.
 pub fn waiting(project: &Project, everything: bool) -> (Vec<Item>, usize) {
-    let (tasks, memories) = (project.tasks(), project.memories());
+    let tasks = project.tasks();
+    let memories = project.memories();
     // In a read-only folder, the last findings serve.
     project.refresh_findings(&memories).ok();
     let inbox = project.inbox(tasks.backlog(), memories.memories(), &running(project, tasks.backlog()));

@@ -1,8 +1,6 @@
 // Keeps a `meridian-tui bridge` running, and reports once when it cannot.
 import { Child } from "./child.ts";
-import type { Hello, Input, Op, Result } from "./protocol.ts";
-
-const PROTOCOL = 1;
+import { type Greeting, type Hello, type Input, type Op, PROTOCOL, type Result, type Subject } from "./protocol.ts";
 
 const HOOK_MS = 5000;
 /** A cold start competes with OpenCode's own. */
@@ -23,7 +21,7 @@ export interface BridgeOptions {
   binary(): string | undefined;
   onHello?(hello: Hello): void;
   /** Also keeps the child running between requests. `onChanged` follows each restart, for what was missed. */
-  watch?: { events: "decisions" | "all"; onChanged(): void };
+  watch?: { events: Subject; onChanged(): void };
 }
 
 export class Bridge {
@@ -133,8 +131,8 @@ export class Bridge {
   async #greet(child: Child): Promise<Hello> {
     try {
       const { directory, home, watch } = this.#options;
-      const greeting = { op: "hello", protocol: PROTOCOL, directory, home, events: watch?.events };
-      const hello = (await child.send(greeting, HELLO_MS)) as Hello;
+      const greeting: Greeting = { protocol: PROTOCOL, directory, home, events: watch?.events };
+      const hello = (await child.send({ op: "hello", ...greeting }, HELLO_MS)) as Hello;
       if (!Array.isArray(hello.tools) || !hello.approval) throw new Error("its greeting was not understood");
       this.#options.onHello?.(hello);
       return hello;

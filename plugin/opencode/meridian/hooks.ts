@@ -27,7 +27,7 @@ interface Open {
 
 export class Hooks {
   readonly #bridge: Bridge;
-  readonly #contexts = new SessionMap<Context>();
+  readonly #contexts = new SessionMap<Partial<Context>>();
   readonly #open = new Set<Open>();
 
   constructor(bridge: Bridge) {
@@ -35,7 +35,7 @@ export class Hooks {
   }
 
   /** Falls back on the last answer, so that an outage neither loses the block nor spoils the prompt cache. */
-  async context(caller: Caller): Promise<Context> {
+  async context(caller: Caller): Promise<Partial<Context>> {
     const context = (await this.#bridge.attempt("context", caller)) ?? this.#contexts.get(caller.session) ?? {};
     this.#contexts.set(caller.session, context);
     return context;

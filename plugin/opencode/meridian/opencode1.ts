@@ -36,7 +36,7 @@ class Adapter {
   readonly #waker: Waker;
   readonly #sessions = new SessionMap<{ turn: Turn; origin: Origin }>();
   readonly #rewinds: Rewinds;
-  readonly #busy = new SessionMap<Context["descriptions"]>();
+  readonly #busy = new SessionMap<Context["descriptions"] | undefined>();
   readonly #sidePrompts = Object.values(SIDE_PROMPTS);
   #hello: Hello | undefined;
 
@@ -175,7 +175,7 @@ class Adapter {
     await this.#refresh(sessionID);
   }
 
-  async #refresh(session: string): Promise<Context["system"]> {
+  async #refresh(session: string): Promise<string | undefined> {
     const { system, descriptions } = await this.#hooks.context(this.#caller(session));
     this.#busy.set(session, descriptions);
     return system;

@@ -8,7 +8,7 @@ type Part = Extract<Message, { role: "tool" }>["content"][number];
 /** Stands for a message that is meant only for the person. */
 export const SHOWN = "<meridian-notice/>";
 
-export function amend(request: SessionContext, { system, descriptions, told }: Context): void {
+export function amend(request: SessionContext, { system, descriptions, told }: Partial<Context>): void {
   request.messages = request.messages.filter(({ content: [part] }) => part?.type !== "text" || part.text !== SHOWN);
   if (system) {
     const last = request.system.pop();

@@ -1,40 +1,136 @@
-//! `backlogEntry`, as models write it: a title, `TASK-002: Title`, or a YAML entry with any indentation.
+//! What a call of `task-manager` says of a task's entry in the backlog.
+//!
+//! Each value can come in three ways. A named argument wins over `backlogEntry`, and that over a new task's brief.
 
-use crate::error::Result;
+use crate::agent::text::clipped;
+use crate::agent::tools::arguments::Mistakes;
+use crate::agent::tools::catalog::WriteTask;
+use crate::error::{Error, Result};
 use crate::model::fields::Fields;
-use crate::model::task::keys::DEPENDENCY_KEYS;
+use crate::model::id;
+use crate::model::task::keys::{DEPENDENCY_KEYS, TaskKey};
 use crate::model::task::quick_add::NewTask;
-use crate::model::text::one_line;
-use crate::model::{fields, id};
-use crate::store::backlog::task_list;
+use crate::model::task::{Priority, Status, dependencies_under, is_placeholder};
+use crate::model::text::{accept_line, one_line};
+use crate::project::{ListEdit, TaskEdit, TaskText, brief, loose_fields, yaml};
 
-/// Its values under the backlog's keys. An id in it is only the model's guess, and is not used.
-///
-/// For a task that exists, a line of prose is more often a remark than a new title.
-pub fn parse(text: &str, is_new: bool) -> Result<Fields> {
+const TITLE_CHARS: usize = 100;
+
+pub fn for_new_task(arguments: &WriteTask, mistakes: &mut Mistakes) -> Result<TaskEdit> {
+    let entry = mistakes.usable("backlogEntry", arguments.backlog_entry.as_deref().map(parse))?;
+    let brief = match &arguments.task_brief {
+        Some(text) => yaml::read_fields(brief::dedented(text).as_bytes()).unwrap_or_default(),
+        None => Fields::new(),
+    };
+    combine(arguments, &[entry.unwrap_or_default().fields, brief], mistakes)
+}
+
+pub fn for_existing_task(arguments: &WriteTask, mistakes: &mut Mistakes) -> Result<TaskEdit> {
+    let entry = mistakes.usable("backlogEntry", arguments.backlog_entry.as_deref().map(parse))?;
+    let Entry { mut fields, is_prose } = entry.unwrap_or_default();
+    // A line of prose is more often a remark than a new title.
+    if is_prose {
+        fields.shift_remove(TaskKey::Title.name());
+    }
+    combine(arguments, &[fields], mistakes)
+}
+
+fn combine(arguments: &WriteTask, records: &[Fields], mistakes: &mut Mistakes) -> Result<TaskEdit> {
+    let value = |named: &Option<String>, key: TaskKey| {
+        let mut written = records.iter().filter_map(|record| key.text_in(record));
+        named.clone().or_else(|| written.find(|text| !is_placeholder(text)))
+    };
+    let title = value(&arguments.title, TaskKey::Title).map(checked_title);
+    let status = value(&arguments.status, TaskKey::Status).map(|word| Status::parse(&word));
+    let priority = value(&arguments.priority, TaskKey::Priority).map(|word| Priority::parse(&word));
+    let mut further_dependencies = arguments.blocked_by.clone();
+    for record in records {
+        for key in DEPENDENCY_KEYS {
+            further_dependencies.extend(dependencies_under(record, key));
+        }
+    }
+    Ok(TaskEdit {
+        title: mistakes.usable("title", title)?,
+        status: mistakes.usable("status", status)?,
+        priority: mistakes.usable("priority", priority)?,
+        kind: value(&arguments.kind, TaskKey::Type),
+        depends_on: ListEdit { set: arguments.depends_on.clone(), add: further_dependencies, remove: Vec::new() },
+        stops_at_failing_checks: false,
+    })
+}
+
+fn checked_title(title: String) -> Result<String> {
+    accept_line("title", &title)?;
+    Ok(title)
+}
+
+pub fn new_task(edit: &TaskEdit, text: &TaskText) -> Result<NewTask> {
+    let TaskEdit { title, status, priority, kind, depends_on, stops_at_failing_checks: _ } = edit;
+    let Some(title) = title.clone().or_else(|| title_from(text)) else {
+        return Err(Error::new("a new task needs a title").hint("give title, or taskId to update a task that exists"));
+    };
+    Ok(NewTask {
+        title,
+        status: status.clone().unwrap_or(Status::Todo),
+        priority: priority.clone().unwrap_or(Priority::Unset),
+        kind: kind.clone(),
+        depends_on: depends_on.apply(&[], |left, right| left == right),
+    })
+}
+
+/// The plan's heading, else the first line of a brief in prose, else the plan's first words.
+fn title_from(text: &TaskText) -> Option<String> {
+    let plan = text.plan.as_deref().unwrap_or_default();
+    let heading = plan.lines().find_map(|line| line.strip_prefix("# "));
+    let prose = text.brief.as_deref().filter(|brief| !brief::looks_like_yaml(brief)).unwrap_or_default();
+    let opening = plan.lines().find(|line| line.contains(char::is_alphabetic));
+    let line = heading.or(prose.trim().lines().next()).or(opening)?;
+    Some(clipped(without_marks(line), TITLE_CHARS))
+}
+
+/// A line's words, without what makes it a heading, a list item or a step.
+pub fn without_marks(line: &str) -> &str {
+    let line = line.trim_start_matches(['#', ' ']).trim_start_matches("- ").trim_start_matches("* ");
+    line.trim_start_matches("[ ] ").trim_start_matches("[x] ").trim()
+}
+
+/// The values of `backlogEntry`, under the backlog's keys. An id in it is only the model's guess, and is not used.
+#[derive(Default)]
+struct Entry {
+    fields: Fields,
+    is_prose: bool,
+}
+
+/// As models write it: a title, `TASK-002: Title`, or a YAML entry with any indentation.
+fn parse(text: &str) -> Result<Entry> {
     let lines: Vec<&str> =
         text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("```")).collect();
-    let mut fields = task_list::loose_fields(&lines.join("\n"));
-    let is_entry = ["id", "title", "status", "priority"].iter().any(|key| fields::get(&fields, key).is_some());
-    if is_entry {
-        return Ok(fields);
+    let mut fields = loose_fields(&lines.join("\n"));
+    let entry_keys = [TaskKey::Id, TaskKey::Title, TaskKey::Status, TaskKey::Priority];
+    if fields.keys().any(|key| TaskKey::of(key).is_some_and(|key| entry_keys.contains(&key))) {
+        return Ok(Entry { fields, is_prose: false });
     }
-    let line = lines.first().map_or("", |line| line.trim_start_matches(['-', '*', ' ']).trim_start_matches("[ ] "));
-    let first_word =
-        line.split([' ', ':']).next().filter(|word| id::has_prefix(word, id::TASK_PREFIX) || *word == "TASK-###");
-    let task = NewTask::parse(&one_line(
-        line[first_word.map_or(0, str::len)..].trim_start_matches([':', '-', '–', ' ']).trim_matches('"'),
-    ))?;
-    let typed = [
-        ("title", Some(task.title).filter(|_| is_new)),
-        ("priority", task.priority.word().map(str::to_owned)),
-        ("type", task.kind),
-        (DEPENDENCY_KEYS[0], Some(task.depends_on.join(","))),
+    let line = without_id(lines.first().copied().unwrap_or_default());
+    let NewTask { title, status: _, priority, kind, depends_on } = NewTask::parse(&one_line(line))?;
+    let values = [
+        (TaskKey::Title, title),
+        (TaskKey::Priority, priority.word().unwrap_or_default().to_owned()),
+        (TaskKey::Type, kind.unwrap_or_default()),
+        (TaskKey::DependsOn, depends_on.join(",")),
     ];
-    fields.extend(
-        typed
-            .into_iter()
-            .filter_map(|(key, value)| Some((key.to_owned(), value.filter(|value| !value.is_empty())?.into()))),
-    );
-    Ok(fields)
+    for (key, value) in values {
+        if !value.is_empty() {
+            fields.insert(key.name().to_owned(), value.into());
+        }
+    }
+    Ok(Entry { fields, is_prose: true })
+}
+
+fn without_id(line: &str) -> &str {
+    let mut line = line.trim_start_matches(['-', '*', ' ']).trim_start_matches("[ ] ");
+    let first_word = line.split([' ', ':']).next().unwrap_or_default();
+    if id::has_prefix(first_word, id::TASK_PREFIX) || first_word == "TASK-###" {
+        line = &line[first_word.len()..];
+    }
+    line.trim_start_matches([':', '-', '–', ' ']).trim_matches('"')
 }

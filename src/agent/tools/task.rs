@@ -1,315 +1,247 @@
-//! The task tools.
+//! The tools that change tasks. A plan that an agent sends is saved whatever else in its call is wrong.
 
-use crate::agent::tools::arguments::{PLAN, TASK_ID};
-use crate::agent::tools::{Arguments, RESULT_CHARS, entry};
-use crate::agent::{Turn, capped, clipped, context, gate, guard, summary};
+use crate::agent::calls::edits::log_activity;
+use crate::agent::guard::gate::ReadingGate;
+use crate::agent::guard::hold::Hold;
+use crate::agent::guard::wording::{standstill, way_out};
+use crate::agent::session::request::SessionRequest;
+use crate::agent::session::switching;
+use crate::agent::text::capped;
+use crate::agent::tools::arguments::Mistakes;
+use crate::agent::tools::catalog::{ArchiveTask, WriteTask};
+use crate::agent::tools::change::CallChange;
+use crate::agent::tools::{entry, which_task};
+use crate::agent::view::ProjectView;
 use crate::error::{Error, ErrorKind, Result};
-use crate::model::fields::Fields;
 use crate::model::id::TaskRef;
-use crate::model::memory::link::is_id;
 use crate::model::plan::{Plan, PlanState};
-use crate::model::query::{Query, Searched};
-use crate::model::task::keys::DEPENDENCY_KEYS;
-use crate::model::task::quick_add::NewTask;
-use crate::model::task::{Priority, Status, dependencies_under, is_placeholder};
-use crate::model::text::{accept_line, decode, squash};
-use crate::model::{fields, id, query};
-use crate::project::{ListEdit, OperationReport, Request, TaskEdit, TaskText};
-use crate::store::backlog::brief;
-use crate::store::format::yaml;
+use crate::model::task::{Status, Task};
+use crate::model::text::decode;
+use crate::project::{OperationReport, Request, TaskEdit, TaskText};
 
-const LIST_CHARS: usize = RESULT_CHARS - 300;
 const LOST_CHARS: usize = 2_000;
 
-/// What the arguments say of the entry. Named ones win over `backlogEntry`, and that over a new task's brief.
-fn entry_edit(arguments: &mut Arguments<'_>, brief: &Fields, is_new: bool) -> Result<TaskEdit> {
-    let entry = arguments.text("backlogEntry")?.map(|text| entry::parse(&text, is_new));
-    let entry = arguments.usable("backlogEntry", entry)?.unwrap_or_default();
-    let value = |key: &str| -> Result<Option<String>> {
-        Ok(arguments.text(key)?.or_else(|| {
-            [&entry, brief]
-                .into_iter()
-                .find_map(|record| fields::text(record, key).filter(|word| !is_placeholder(word)))
-        }))
+/// What a call of `task-manager` asks for, or a part of that.
+#[derive(Default, PartialEq)]
+struct TaskWrite {
+    /// Absent for a new task.
+    target: Option<TaskRef>,
+    edit: TaskEdit,
+    text: TaskText,
+    force: bool,
+}
+
+impl TaskWrite {
+    fn as_request(&self) -> Result<Request> {
+        let text = self.text.clone();
+        Ok(match &self.target {
+            Some(id) => Request::UpdateTask { id: id.clone(), edit: self.edit.clone(), text, force: self.force },
+            None => Request::CreateTask { task: entry::new_task(&self.edit, &text)?, text, force: self.force },
+        })
+    }
+
+    fn starts_work(&self) -> bool {
+        self.edit.status == Some(Status::InProgress)
+    }
+
+    fn is_only_a_note(&self) -> bool {
+        self.edit == TaskEdit::default() && self.text.brief.is_none() && self.text.plan.is_none()
+    }
+
+    /// The plan, with the values that have been checked already.
+    fn plan_part(&self) -> Result<Self> {
+        let title = match self.target {
+            Some(_) => self.edit.title.clone(),
+            None => Some(entry::new_task(&self.edit, &self.text)?.title),
+        };
+        Ok(Self {
+            target: self.target.clone(),
+            edit: TaskEdit { title, priority: self.edit.priority.clone(), ..TaskEdit::default() },
+            text: TaskText { plan: self.text.plan.clone(), ..TaskText::default() },
+            force: self.force,
+        })
+    }
+
+    /// All the rest, an argument at a time and each with its name. The status is last, as it depends on the others.
+    fn other_parts(&self) -> Vec<(&'static str, Self)> {
+        // Neither is taken apart with `..`, so that a new key has to be given to one part or the other.
+        let TaskEdit { title: _, priority: _, status, kind, depends_on, stops_at_failing_checks: _ } = &self.edit;
+        let TaskText { plan: _, brief, note } = &self.text;
+        let with_edit = |edit| Self { edit, ..Self::default() };
+        let with_text = |text| Self { text, ..Self::default() };
+        let mut parts = vec![
+            ("type", with_edit(TaskEdit { kind: kind.clone(), ..TaskEdit::default() })),
+            ("the dependencies", with_edit(TaskEdit { depends_on: depends_on.clone(), ..TaskEdit::default() })),
+            ("taskBrief", with_text(TaskText { brief: brief.clone(), ..TaskText::default() })),
+            ("contextContent", with_text(TaskText { note: note.clone(), ..TaskText::default() })),
+            ("status", with_edit(TaskEdit { status: status.clone(), ..TaskEdit::default() })),
+        ];
+        parts.retain(|(_, part)| *part != Self::default());
+        parts
+    }
+}
+
+pub fn write(
+    request: &mut SessionRequest<'_>,
+    change: &mut CallChange,
+    arguments: &WriteTask,
+    mistakes: &mut Mistakes,
+) -> Result<String> {
+    let view = request.view;
+    let active_before = request.active_task();
+    let text = TaskText {
+        brief: arguments.task_brief.clone(),
+        plan: arguments.plan_content.clone(),
+        note: arguments.context_content.clone(),
     };
-    let (title, status, priority, kind) = (value("title")?, value("status")?, value("priority")?, value("type")?);
-    let written = [&entry, brief]
-        .into_iter()
-        .flat_map(|record| DEPENDENCY_KEYS.iter().flat_map(|key| dependencies_under(record, key)));
-    Ok(TaskEdit {
-        title: arguments.usable("title", title.map(|title| accept_line("title", &title).map(|_| title)))?,
-        status: arguments.usable("status", status.map(|word| Status::parse(&word)))?,
-        priority: arguments.usable("priority", priority.map(|word| Priority::parse(&word)))?,
-        kind,
-        depends_on: ListEdit {
-            set: arguments.list("dependsOn")?,
-            add: arguments.list("blockedBy")?.into_iter().flatten().chain(written).collect(),
-            remove: Vec::new(),
-        },
-        stops_at_failing_checks: false,
-    })
+    let mut target = which_task::named(request, arguments, mistakes);
+    let mut namesakes = Vec::new();
+    let edit = if target.is_some() {
+        entry::for_existing_task(arguments, mistakes)?
+    } else {
+        let edit = entry::for_new_task(arguments, mistakes)?;
+        namesakes = which_task::open_tasks_titled(view.tasks().backlog(), &entry::new_task(&edit, &text)?.title);
+        target = which_task::meant_by_title(&view.project, &request.lineage.current, &namesakes, &text);
+        edit
+    };
+    let write = TaskWrite { target, edit, text, force: arguments.force };
+    let old_task = write.target.as_ref().and_then(|id| view.task(id));
+    let old_plan = old_task.map(|task| view.project.plan(&task)).unwrap_or_default();
+
+    let mut report = save(request, change, &write, mistakes).map_err(|error| with_hint_on_id(view, &write, error))?;
+    let Some(task) = report.task().and_then(|id| view.task(id)) else {
+        return Err(Error::new("the task was saved, but is gone again"));
+    };
+    if write.target.is_none()
+        && let Some(other) = namesakes.last()
+    {
+        report.warnings.push(format!("{} has the same title and is unchanged (taskId updates a task)", other.id));
+    }
+    note_in_session(request, &write, &task)?;
+    if report.changed
+        && !write.is_only_a_note()
+        && let Some(active) = request.active_task().or(active_before)
+    {
+        log_activity(&view.project, &active, &report.summary)?;
+    }
+
+    let plan = view.project.plan(&task);
+    let mut answer = format!("{}. ", report.told());
+    if request.lineage.current.task.as_ref() == Some(&task.id) && !task.is_closed() {
+        answer += "It is the active task. ";
+    }
+    answer += &next_step(request, &write, &task, &plan);
+    if let Some(lines) = lost_lines(&old_plan, &plan) {
+        answer += "\nYours leaves out these lines of the amendment that was waiting. Any that you did not write are the user's, so put those back:\n";
+        answer += &lines;
+    }
+    Ok(answer)
 }
 
-/// A line's words, without what makes it a heading, a list item or a step.
-fn without_marks(line: &str) -> &str {
-    let line = line.trim_start_matches(['#', ' ']).trim_start_matches("- ").trim_start_matches("* ");
-    line.trim_start_matches("[ ] ").trim_start_matches("[x] ").trim()
+/// Where a call with a plan is refused as a whole, this saves the plan and then whatever else it can.
+fn save(
+    request: &SessionRequest<'_>,
+    change: &mut CallChange,
+    write: &TaskWrite,
+    mistakes: &mut Mistakes,
+) -> Result<OperationReport> {
+    let whole = change.make(request, &write.as_request()?);
+    if whole.is_ok() || write.text.plan.is_none() {
+        return whole;
+    }
+    let parts = write.other_parts();
+    if parts.is_empty() {
+        return whole;
+    }
+    let mut report = change.make(request, &write.plan_part()?.as_request()?)?;
+    let target = report.task().map(TaskRef::from);
+    for (name, part) in parts {
+        let part = TaskWrite { target: target.clone(), force: write.force, ..part };
+        match request.perform(&part.as_request()?) {
+            Ok(more) => {
+                report.warnings.extend(more.warnings);
+                report.masked.extend(more.masked);
+            }
+            Err(error) => mistakes.ignore(name, &error),
+        }
+    }
+    change.report = Some(report.clone());
+    Ok(report)
 }
 
-fn new_task(edit: &TaskEdit, text: &TaskText) -> Result<NewTask> {
-    let heading = text.plan.as_deref().and_then(|plan| plan.lines().find_map(|line| line.strip_prefix("# ")));
-    let prose = text
-        .brief
-        .as_deref()
-        .filter(|brief| !brief::looks_like_yaml(brief))
-        .and_then(|brief| brief.trim().lines().next());
-    let opening = text.plan.as_deref().and_then(|plan| plan.lines().find(|line| line.contains(char::is_alphabetic)));
-    let title =
-        edit.title.clone().or_else(|| heading.or(prose).or(opening).map(|line| clipped(without_marks(line), 100)));
-    Ok(NewTask {
-        title: title.ok_or_else(|| {
-            Error::new("a new task needs a title").hint("give title, or taskId to update a task that exists")
-        })?,
-        status: edit.status.clone().unwrap_or(Status::Todo),
-        priority: edit.priority.clone().unwrap_or(Priority::Unset),
-        kind: edit.kind.clone(),
-        depends_on: edit.depends_on.apply(&[], |left, right| left == right),
-    })
+fn with_hint_on_id(view: &ProjectView, write: &TaskWrite, error: Error) -> Error {
+    // The missing task may also be one that it is to wait for.
+    if error.kind == ErrorKind::NoSuchTask && write.target.as_ref().is_some_and(|id| view.task(id).is_none()) {
+        return error.hint("leave taskId out to create a task, or call task-list for the ids");
+    }
+    error
 }
 
-fn is_task_id(text: &str) -> bool {
-    let has_prefix = id::split(text).is_some_and(|(prefix, ..)| prefix.eq_ignore_ascii_case(id::TASK_PREFIX));
-    text.parse::<u32>().is_ok() || (has_prefix && is_id(text) && !text.contains(' '))
+fn note_in_session(request: &mut SessionRequest<'_>, write: &TaskWrite, task: &Task) -> Result<()> {
+    if write.target.is_none() {
+        request.lineage.current.created_tasks.insert(task.id.clone());
+        ReadingGate::of(request).note_created(task)?;
+    }
+    if !task.is_closed() && (write.text.plan.is_some() || write.starts_work()) {
+        switching::activate(request, &task.id)?;
+    }
+    if let Some(note) = &write.text.note {
+        let work = &mut request.lineage.root_mut().work;
+        work.note_logged(note);
+        if note.contains("MEMORY:") {
+            work.turn_log.note_marked_lesson(task.id.clone());
+        }
+    }
+    Ok(())
 }
 
-/// All that a call asks for beside its plan, an argument at a time. The status is last, as it depends on the rest.
-fn other_parts(edit: &TaskEdit, text: &TaskText) -> Vec<(&'static str, TaskEdit, TaskText)> {
-    // The title and the priority are saved with the plan.
-    let TaskEdit { title: _, priority: _, status, kind, depends_on, stops_at_failing_checks: _ } = edit;
-    let (no_edit, no_text) = (TaskEdit::default, TaskText::default);
-    let mut parts = vec![
-        ("type", TaskEdit { kind: kind.clone(), ..no_edit() }, no_text()),
-        ("the dependencies", TaskEdit { depends_on: depends_on.clone(), ..no_edit() }, no_text()),
-        ("taskBrief", no_edit(), TaskText { brief: text.brief.clone(), ..no_text() }),
-        ("contextContent", no_edit(), TaskText { note: text.note.clone(), ..no_text() }),
-        ("status", TaskEdit { status: status.clone(), ..no_edit() }, no_text()),
-    ];
-    parts.retain(|(_, edit, text)| *edit != no_edit() || *text != no_text());
-    parts
-}
-
-fn request(id: Option<&str>, edit: &TaskEdit, text: &TaskText, force: bool) -> Result<Request> {
-    Ok(match id {
-        Some(id) => Request::UpdateTask { id: id.into(), edit: edit.clone(), text: text.clone(), force },
-        None => Request::CreateTask { task: new_task(edit, text)?, text: text.clone(), force },
-    })
+fn next_step(request: &mut SessionRequest<'_>, write: &TaskWrite, task: &Task, plan: &Plan) -> String {
+    if task.is_closed() {
+        return "task-list shows what is ready next.".to_owned();
+    }
+    let state = plan.state();
+    let hold = Hold::of(request);
+    if write.text.plan.is_some() && state == PlanState::Submitted {
+        let wait = if hold.is_enabled() { "Code edits are held" } else { "Do not edit code" };
+        return format!(
+            "{wait} until the plan is approved. Ask for approval next: call plan_exit, or tell the user to approve it in the dashboard."
+        );
+    }
+    if write.text.plan.is_some() && state == PlanState::Amended {
+        return "Keep to the approved plan until the user accepts the amendment. Ask for approval next: call plan_exit."
+            .to_owned();
+    }
+    if state.holds_edits() {
+        let is_held = hold.holding_plan().is_some_and(|holding| holding.task.id == task.id);
+        return format!("{}: {}.", standstill(is_held), way_out(task, plan));
+    }
+    if write.starts_work() {
+        let unread = ReadingGate::of(request).unread();
+        if !unread.is_empty() {
+            return format!("Before editing, read {}.", unread.join(", "));
+        }
+    }
+    if write.target.is_none() && task.status == Status::Todo {
+        return "To start on it, submit a plan or set in_progress.".to_owned();
+    }
+    "Carry on.".to_owned()
 }
 
 /// The lines of a waiting amendment that neither the plan nor its new amendment has. A person may have written them.
 fn lost_lines(before: &Plan, after: &Plan) -> Option<String> {
-    let kept = decode(&after.text) + &decode(after.under_review());
     let amendment = decode(before.proposal.as_ref()?);
-    let lines = amendment.lines().map(without_marks);
-    let lost: Vec<&str> = lines.filter(|line| !kept.contains(line)).collect();
-    (!lost.is_empty()).then(|| capped(&lost.join("\n"), LOST_CHARS, "see the decision log"))
+    let kept = decode(&after.text) + &decode(after.under_review());
+    let lost: Vec<&str> = amendment.lines().map(entry::without_marks).filter(|line| !kept.contains(line)).collect();
+    if lost.is_empty() {
+        return None;
+    }
+    Some(capped(&lost.join("\n"), LOST_CHARS, "see the decision log"))
 }
 
-/// Models ask for `ready` or `todo` rather than `is:ready` or `status:todo`.
-fn as_filter(query: &str) -> String {
-    match query.trim().to_lowercase().as_str() {
-        "all" | "*" => String::new(),
-        flag @ ("ready" | "open" | "waiting" | "closed") => format!("is:{flag}"),
-        word if Status::KNOWN.iter().any(|status| squash(status.as_str()) == squash(word)) => {
-            query::term("status", word)
-        }
-        _ => format!("{query} "),
+pub fn archive(request: &SessionRequest<'_>, change: &mut CallChange, arguments: ArchiveTask) -> Result<String> {
+    let report = change.make(request, &Request::ArchiveTasks(vec![arguments.task_id]))?;
+    if let Some(active) = request.active_task() {
+        log_activity(&request.view.project, &active, &report.summary)?;
     }
-}
-
-impl Turn<'_> {
-    /// The task that a call names outright, or else the active one if nothing in the call names a new one.
-    fn task_named(&mut self, arguments: &Arguments<'_>) -> Result<Option<String>> {
-        if let Some(id) = arguments.text(TASK_ID)? {
-            return Ok(Some(id));
-        }
-        // `id` is no argument, and is as often a guess at a new task's as the id of one that exists.
-        if let Ok(Some(guess)) = arguments.text("id") {
-            let active = self.active_task().map(|task| task.id);
-            let is_active = self.task(&guess).is_some_and(|task| Some(task.id) == active);
-            if !is_active {
-                return Ok(None);
-            }
-        }
-        for name in ["taskBrief", "title", "backlogEntry"] {
-            if arguments.text(name)?.is_some() {
-                return Ok(None);
-            }
-        }
-        Ok(self.active_task().map(|task| task.id.to_string()))
-    }
-
-    /// Where a call with a plan is refused as a whole, this saves the plan and then whatever else it can.
-    fn save(
-        &mut self,
-        tool: &str,
-        id: Option<&str>,
-        (edit, text): (&TaskEdit, &TaskText),
-        arguments: &mut Arguments<'_>,
-    ) -> Result<OperationReport> {
-        let force = arguments.flag("force")?;
-        let whole = self.change(tool, &request(id, edit, text, force)?);
-        let parts = other_parts(edit, text);
-        if whole.is_ok() || text.plan.is_none() || parts.is_empty() {
-            return whole;
-        }
-        let title = if id.is_some() { edit.title.clone() } else { Some(new_task(edit, text)?.title) };
-        let entry = TaskEdit { title, priority: edit.priority.clone(), ..TaskEdit::default() };
-        let plan = TaskText { plan: text.plan.clone(), ..TaskText::default() };
-        let mut report = self.change(tool, &request(id, &entry, &plan, force)?)?;
-        let id = report.task().cloned().unwrap_or_default();
-        for (name, edit, text) in parts {
-            match self.perform(&request(Some(&id), &edit, &text, force)?) {
-                Ok(more) => {
-                    report.warnings.extend(more.warnings);
-                    report.masked.extend(more.masked);
-                }
-                Err(error) => arguments.ignore(name, &error),
-            }
-        }
-        self.note_outcome(tool, &report);
-        Ok(report)
-    }
-
-    pub(super) fn write_task(&mut self, tool: &str, arguments: &mut Arguments<'_>) -> Result<String> {
-        let text = TaskText {
-            brief: arguments.text("taskBrief")?,
-            plan: arguments.text(PLAN)?,
-            note: arguments.text("contextContent")?,
-        };
-        let (before, id) = (self.active_task(), self.task_named(arguments)?);
-        let brief = match (&id, &text.brief) {
-            (None, Some(brief)) => yaml::read_fields(brief::dedented(brief).as_bytes()).unwrap_or_default(),
-            _ => Fields::new(),
-        };
-        let edit = entry_edit(arguments, &brief, id.is_none())?;
-        let namesakes = if id.is_some() { Vec::new() } else { self.open_tasks_titled(&new_task(&edit, &text)?.title) };
-        let id = id.or_else(|| self.task_meant(&namesakes, &text).map(|id| id.to_string()));
-        let old_plan = id.as_ref().and_then(|id| self.task(id)).map(|task| self.plan(&task)).unwrap_or_default();
-        let mut report = self.save(tool, id.as_deref(), (&edit, &text), arguments).map_err(|error| {
-            // The missing task may also be one that it is to wait for.
-            let is_about_task_id = id.as_ref().is_some_and(|id| self.task(id).is_none());
-            if error.kind == ErrorKind::NoSuchTask && is_about_task_id {
-                error.hint("leave taskId out to create a task, or call task-list for the ids")
-            } else {
-                error
-            }
-        })?;
-        let task = self
-            .task(&report.task().cloned().unwrap_or_default())
-            .ok_or_else(|| Error::new("the task was saved, but is gone again"))?;
-
-        if id.is_none() {
-            self.session.created_tasks.insert(task.id.clone());
-            self.has_read(gate::task_documents(&task))?;
-            if let Some(other) = namesakes.last() {
-                report
-                    .warnings
-                    .push(format!("{} has the same title and is unchanged (taskId updates a task)", other.id));
-            }
-        }
-        if !task.is_closed() && (text.plan.is_some() || edit.status == Some(Status::InProgress)) {
-            self.activate(&task.id)?;
-        }
-        if let Some(note) = &text.note {
-            self.logged(note);
-            self.root().work.turn_log.logs.extend(note.contains("MEMORY:").then(|| task.id.clone()));
-        }
-        let is_only_a_note = edit == TaskEdit::default() && text.brief.is_none() && text.plan.is_none();
-        if let Some(active) = self.active_task().or(before).filter(|_| report.changed && !is_only_a_note) {
-            self.note_activity(&active, &report.summary)?;
-        }
-        let plan = self.plan(&task);
-        let next = match plan.state() {
-            _ if task.is_closed() => "task-list shows what is ready next.".to_owned(),
-            PlanState::Submitted if text.plan.is_some() => {
-                let wait = if self.settings.hold_edits { "Code edits are held" } else { "Do not edit code" };
-                format!(
-                    "{wait} until the plan is approved. Ask for approval next: call plan_exit, or tell the user to approve it in the dashboard."
-                )
-            }
-            PlanState::Amended if text.plan.is_some() => {
-                "Keep to the approved plan until the user accepts the amendment. Ask for approval next: call plan_exit."
-                    .to_owned()
-            }
-            state if state.holds_edits() => {
-                let is_held = self.hold().is_some_and(|(holder, _)| holder.id == task.id);
-                format!("{}: {}.", guard::standstill(is_held), guard::way_out(&task, &plan))
-            }
-            _ => match self.unread() {
-                unread if !unread.is_empty() && edit.status == Some(Status::InProgress) => {
-                    format!("Before editing, read {}.", unread.join(", "))
-                }
-                _ if id.is_none() && task.status == Status::Todo => {
-                    "To start on it, submit a plan or set in_progress.".to_owned()
-                }
-                _ => "Carry on.".to_owned(),
-            },
-        };
-        let is_active = self.session.task.as_ref() == Some(&task.id) && !task.is_closed();
-        let mut answer = format!("{}.{} {next}", report.told(), if is_active { " It is the active task." } else { "" });
-        if let Some(lines) = lost_lines(&old_plan, &plan) {
-            answer += "\nYours leaves out these lines of the amendment that was waiting. Any that you did not write are the user's, so put those back:\n";
-            answer += &lines;
-        }
-        Ok(answer)
-    }
-
-    pub(super) fn archive_task(&mut self, tool: &str, arguments: &Arguments<'_>) -> Result<String> {
-        let report = self.change(tool, &Request::ArchiveTasks(vec![TaskRef::new(arguments.needed("taskId")?)]))?;
-        if let Some(active) = self.active_task() {
-            self.note_activity(&active, &report.summary)?;
-        }
-        Ok(format!("{}. The user can restore it.", report.told()))
-    }
-
-    pub(super) fn list_tasks(&mut self, arguments: &Arguments<'_>) -> Result<String> {
-        let tasks = self.host.project.tasks();
-        let backlog = tasks.backlog();
-        let positions = match arguments.text("query")? {
-            Some(id) if is_task_id(id.trim()) => {
-                let position = backlog.find(&id)?;
-                return Ok(format!(
-                    "{}\n{}",
-                    summary::task_line(backlog, position),
-                    context::active_task(&self.host.project, &backlog.tasks[position])
-                ));
-            }
-            Some(query) => {
-                tasks
-                    .find(
-                        &Query::parse_for(Searched::Tasks(backlog), &as_filter(&query), self.host.project.now())?,
-                        false,
-                    )
-                    .positions
-            }
-            None => summary::open_tasks(backlog),
-        };
-        let damage = tasks
-            .damage()
-            .first()
-            .map(|fault| format!("The list may be incomplete: {fault}. Tell the user.\n"))
-            .unwrap_or_default();
-        let active =
-            self.active_task().map_or("No task is active.".to_owned(), |task| format!("{} is active.", task.id));
-        Ok(match positions.is_empty() {
-            true => match summary::open_tasks(backlog).len() {
-                0 => format!("{damage}No such tasks, and none is open. task-manager creates one."),
-                open => format!("{damage}No matches. Leave the query out to see the {open} that are open."),
-            },
-            false => format!(
-                "{damage}{}\n{active} Set a ready task in_progress to start it.",
-                summary::task_lines(backlog, &positions, LIST_CHARS)
-            ),
-        })
-    }
+    Ok(format!("{}. The user can restore it.", report.told()))
 }

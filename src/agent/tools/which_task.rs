@@ -2,17 +2,87 @@
 
 use serde_json::Value;
 
-use crate::agent::Turn;
+use crate::agent::session::request::SessionRequest;
+use crate::agent::session::state::Session;
+use crate::agent::tools::arguments::Mistakes;
+use crate::agent::tools::catalog::WriteTask;
 use crate::model::fields;
 use crate::model::fields::Fields;
-use crate::model::id::TaskId;
-use crate::model::plan::{PlanState, is_blank, same_wording};
+use crate::model::id::TaskRef;
+use crate::model::plan::{Plan, PlanState, is_blank, same_wording};
+use crate::model::task::backlog::Backlog;
 use crate::model::task::keys::TaskKey;
 use crate::model::task::{Task, is_placeholder};
-use crate::project::TaskText;
-use crate::store::backlog::brief;
-use crate::store::backlog::folders::Folder;
-use crate::store::format::yaml;
+use crate::project::{Project, TaskFiles, TaskText, brief, yaml};
+
+/// The task that a call names outright, or else the active one if nothing in the call names a new one.
+pub fn named(request: &SessionRequest<'_>, arguments: &WriteTask, mistakes: &Mistakes) -> Option<TaskRef> {
+    if arguments.task_id.is_some() {
+        return arguments.task_id.clone();
+    }
+    if arguments.task_brief.is_some() || arguments.title.is_some() || arguments.backlog_entry.is_some() {
+        return None;
+    }
+    let active = request.active_task()?;
+    // `id` is no argument, and is as often a guess at a new task's as the id of one that exists.
+    if let Some(guess) = mistakes.unknown_text("id")
+        && request.view.task(&guess).is_none_or(|task| task.id != active.id)
+    {
+        return None;
+    }
+    Some(TaskRef::from(&active.id))
+}
+
+pub fn open_tasks_titled(backlog: &Backlog, title: &str) -> Vec<Task> {
+    let open = backlog.tasks.iter().filter(|task| !task.is_closed());
+    open.filter(|task| task.title.eq_ignore_ascii_case(title.trim())).cloned().collect()
+}
+
+/// A model that forgets the id of its task gives the title again, which is no reason for a second task.
+pub fn meant_by_title(project: &Project, session: &Session, namesakes: &[Task], text: &TaskText) -> Option<TaskRef> {
+    for task in namesakes.iter().rev() {
+        let is_the_sessions = session.is_on(&task.id) || session.created_tasks.contains(&task.id);
+        if is_the_sessions && !would_replace_unasked(project, task, text) {
+            return Some(TaskRef::from(&task.id));
+        }
+    }
+    None
+}
+
+fn would_replace_unasked(project: &Project, task: &Task, text: &TaskText) -> bool {
+    let files = project.task_files(task);
+    if let Some(plan) = &text.plan {
+        // The person asked for a new version.
+        if files.plan.state() == PlanState::ChangesRequested {
+            return false;
+        }
+        if replaces_plan(project, task, &files.plan, plan) {
+            return true;
+        }
+    }
+    text.brief.as_ref().is_some_and(|brief| replaces_brief(project, task, &files, brief))
+}
+
+fn replaces_plan(project: &Project, task: &Task, plan: &Plan, new: &str) -> bool {
+    // Beside an approved plan, another one is only a proposal.
+    if plan.state() == PlanState::Approved {
+        return false;
+    }
+    let old = plan.under_review();
+    !is_blank(old) && !same_wording(old, new.as_bytes()) && !project.files().is_from_template(task, old)
+}
+
+fn replaces_brief(project: &Project, task: &Task, files: &TaskFiles, new: &str) -> bool {
+    if project.files().is_from_template(task, files.brief_text.as_bytes()) {
+        return false;
+    }
+    let Some(old) = &files.brief else { return true };
+    keys_of(new).iter().any(|(key, value)| {
+        let written = fields::get(old, key).map(fields::flatten).unwrap_or_default();
+        let is_filled = !written.is_empty() && !is_placeholder(&written);
+        is_filled && !is_set_from_backlog(key) && written != fields::flatten(value)
+    })
+}
 
 /// Whether the backlog's value replaces whatever a brief is sent with.
 fn is_set_from_backlog(key: &str) -> bool {
@@ -25,57 +95,5 @@ fn keys_of(text: &str) -> Fields {
     match yaml::read_fields(text.as_bytes()) {
         Ok(keys) if brief::looks_like_yaml(&text) => keys,
         _ => Fields::from_iter([("objective".to_owned(), Value::from(text))]),
-    }
-}
-
-fn overwrites(new: &Fields, old: &Fields) -> bool {
-    new.iter().any(|(key, value)| {
-        let written = fields::get(old, key).map(fields::flatten).unwrap_or_default();
-        let is_filled = !written.is_empty() && !is_placeholder(&written);
-        is_filled && !is_set_from_backlog(key) && written != fields::flatten(value)
-    })
-}
-
-impl Turn<'_> {
-    pub(super) fn is_own_task(&self, id: &str) -> bool {
-        self.session.is_on(id) || self.session.created_tasks.contains(id)
-    }
-
-    pub(super) fn open_tasks_titled(&mut self, title: &str) -> Vec<Task> {
-        let tasks = self.tasks();
-        let open = tasks.backlog().tasks.iter().filter(|task| !task.is_closed());
-        open.filter(|task| task.title.eq_ignore_ascii_case(title.trim())).cloned().collect()
-    }
-
-    /// A model that forgets the id of its task gives the title again, which is no reason for a second task.
-    pub(super) fn task_meant(&self, namesakes: &[Task], text: &TaskText) -> Option<TaskId> {
-        let mut candidates = namesakes.iter().rev().filter(|task| self.is_own_task(&task.id));
-        candidates.find(|task| !self.would_replace_unasked(task, text)).map(|task| task.id.clone())
-    }
-
-    /// Whether a file of the task still is as it was made, so that nobody wrote what it holds.
-    fn is_from_template(&self, task: &Task, content: &[u8]) -> bool {
-        let files = Folder::of(task).and_then(|folder| self.store().new_task_files(&folder, &task.as_new()));
-        files.unwrap_or_default().iter().any(|(_, template)| template == content)
-    }
-
-    fn would_replace_unasked(&self, task: &Task, text: &TaskText) -> bool {
-        let files = self.host.project.task_files(task);
-        let state = files.plan.state();
-        // The person asked for a new version.
-        if state == PlanState::ChangesRequested && text.plan.is_some() {
-            return false;
-        }
-        // Beside an approved plan, another one is only a proposal.
-        let old_plan = if state == PlanState::Approved { &[] } else { files.plan.under_review() };
-        let replaces_plan = text.plan.as_ref().is_some_and(|new| {
-            !is_blank(old_plan) && !same_wording(old_plan, new.as_bytes()) && !self.is_from_template(task, old_plan)
-        });
-        let replaces_brief = match (&text.brief, &files.brief) {
-            _ if self.is_from_template(task, files.brief_text.as_bytes()) => false,
-            (Some(new), Some(old)) => overwrites(&keys_of(new), old),
-            (new, _) => new.is_some(),
-        };
-        replaces_plan || replaces_brief
     }
 }

@@ -1,13 +1,22 @@
 //! OpenCode: the bridge to its plugin, the names of its tools, and the plugin's installation.
+//!
+//! This only translates. Every rule is in `agent`.
 
+mod approval;
+mod bridge;
+mod events;
+mod names;
+mod panel;
+mod patch;
+mod protocol;
+mod serving;
 pub mod setup;
-
+mod simulation;
 #[cfg(test)]
-pub use crate::agent::tests;
-pub use crate::agent::{Simulation, serve};
+pub mod tests;
+mod tool_use;
+mod undo;
 
-/// Its names for the tools that change files, and for those that run commands.
-pub const EDIT_TOOLS: [&str; 4] = ["edit", "write", "patch", "apply_patch"];
-pub const SHELL_TOOLS: [&str; 2] = ["bash", "shell"];
-/// OpenCode 2 sets this in an agent's shell.
-pub const SESSION_VARIABLE: &str = "OPENCODE_SESSION_ID";
+pub use crate::hosts::opencode::names::{EDIT_TOOLS, SESSION_VARIABLE, SHELL_TOOLS};
+pub use crate::hosts::opencode::serving::serve;
+pub use crate::hosts::opencode::simulation::Simulation;

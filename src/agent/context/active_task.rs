@@ -1,0 +1,72 @@
+//! One task as an agent needs it to carry on: its objective, its plan and its latest notes.
+
+use crate::agent::context::remarks::conditions;
+use crate::agent::guard::wording::{standstill, way_out};
+use crate::agent::text::{capped, clipped};
+use crate::model::plan::PlanState;
+use crate::model::task::{Task, is_placeholder, log};
+use crate::model::text::printable;
+use crate::model::{fields, text};
+use crate::project::{FOLDER, Folder, Project};
+
+pub const CATCH_UP: &str =
+    "Bring the active task's log up to date with anything it lacks (task-manager, contextContent), then carry on.";
+
+// With the default guides and summary, these keep the block within its budget.
+const NAME_CHARS: usize = 200;
+const STATUS_CHARS: usize = 30;
+const OBJECTIVE_CHARS: usize = 400;
+const WAY_OUT_CHARS: usize = 800;
+const CONDITIONS_CHARS: usize = 1_500;
+const PLAN_CHARS: usize = 1_800;
+const NOTES_CHARS: usize = 900;
+
+pub fn describe_task(project: &Project, task: &Task) -> String {
+    let files = project.task_files(task);
+    let folder = Folder::of(task).unwrap_or(Folder(String::new()));
+    let mut parts = vec![format!(
+        "{} {} ({}), in {}",
+        clipped(&task.id, NAME_CHARS),
+        clipped(&task.title, NAME_CHARS),
+        clipped(task.status.as_str(), STATUS_CHARS),
+        folder.entry_path()
+    )];
+    if let Some(brief) = &files.brief
+        && let Some(objective) = fields::text(brief, "objective")
+        && !is_placeholder(&objective)
+    {
+        parts.push(format!("Objective: {}", clipped(&objective, OBJECTIVE_CHARS)));
+    }
+    if let Some(fault) = files.faults.iter().find(|fault| fault.file.ends_with(&folder.brief())) {
+        parts.push(format!("Its brief cannot be read: {}", clipped(&fault.to_string(), OBJECTIVE_CHARS)));
+    }
+
+    let state = files.plan.state();
+    if state.holds_edits() {
+        let way_out = clipped(&way_out(task, &files.plan), WAY_OUT_CHARS);
+        parts.push(format!("{}: {way_out}.", standstill(project.settings().hold_edits)));
+    }
+    if let Some(conditions) = conditions(&task.id, &files.plan) {
+        let where_else = format!("read {FOLDER}/{}", folder.decisions());
+        parts.push(format!("Conditions: {}", capped(&conditions, CONDITIONS_CHARS, &where_else)));
+    }
+    if state != PlanState::None {
+        let plan = files.plan.summary();
+        let text = quoted(&text::decode(&files.plan.text), PLAN_CHARS, &folder.plan());
+        parts.push(format!("Plan ({}, {} of {} steps ticked):\n{text}", state.as_str(), plan.ticked, plan.steps));
+    }
+
+    let notes: Vec<&str> =
+        log::entries(&files.log).into_iter().rev().filter(|entry| !log::is_activity(entry)).collect();
+    if !notes.is_empty() {
+        parts.push(format!("Notes, newest first:\n{}", quoted(&notes.join("\n"), NOTES_CHARS, &folder.log())));
+    }
+    parts.join("\n")
+}
+
+/// A file's text set off as a quotation, so that its headings do not pass for the block's own.
+fn quoted(text: &str, limit: usize, file: &str) -> String {
+    let lines: Vec<String> =
+        printable(text).lines().filter(|line| !line.trim().is_empty()).map(|line| format!("> {line}")).collect();
+    capped(&lines.join("\n"), limit, &format!("read {FOLDER}/{file}"))
+}

@@ -1,0 +1,35 @@
+//! What an agent is told without asking: the block, recalled memories, and a person's decisions.
+
+pub mod active_task;
+pub mod block;
+pub mod recall;
+pub mod remarks;
+pub mod summary;
+pub mod unheard_decisions;
+
+use crate::agent::guard::gate::ReadingGate;
+use crate::agent::session::request::SessionRequest;
+use crate::agent::session::state::Told;
+use crate::agent::tools::catalog::Tool;
+use crate::error::Result;
+
+/// What goes with a request to the model.
+#[derive(Debug, PartialEq)]
+pub struct Context {
+    /// Joins the system message.
+    pub block: String,
+    /// In the words for this session's agent.
+    pub descriptions: Vec<(Tool, String)>,
+    pub told: Vec<Told>,
+}
+
+/// For each request that repeats the conversation.
+pub fn context(request: &mut SessionRequest<'_>) -> Result<Context> {
+    request.view.project.authorship().notice_outside_changes()?;
+    ReadingGate::of(request).note_new_message();
+    let block = block::text_for(request.view, &request.settings, &request.lineage)?;
+    let session = &request.lineage.current;
+    let descriptions =
+        Tool::ALL.iter().map(|&tool| (tool, tool.description_for(request.host, &session.agent))).collect();
+    Ok(Context { block, descriptions, told: session.told.clone() })
+}

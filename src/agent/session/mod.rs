@@ -1,0 +1,9 @@
+//! A host's sessions: what is stored for each, which are running, and which task each works under.
+
+pub mod lineage;
+pub mod presence;
+pub mod request;
+pub mod rewind;
+pub mod state;
+pub mod switching;
+pub mod task_dispatch;

@@ -1,0 +1,67 @@
+//! Which sessions are running. A session runs for as long as the host's run that last heard of it is alive.
+
+use std::cmp::Reverse;
+
+use chrono::TimeDelta;
+
+use crate::agent::guard::hold::held_by;
+use crate::agent::session::state::Session;
+use crate::error::{Error, Result};
+use crate::model::activity::presence::Running;
+use crate::model::task::backlog::Backlog;
+use crate::project::{Project, SessionFile};
+
+/// A host need not close a session, so one that is quiet for this long has been left for another.
+const LEFT_AFTER: TimeDelta = TimeDelta::minutes(30);
+
+/// Those of a live run that a person talks to, the last to act first.
+pub fn live_sessions(project: &Project) -> Vec<Session> {
+    let runs = project.bridges().live();
+    let Some(since) = runs.iter().map(|run| run.since).min() else { return Vec::new() };
+    let mut sessions: Vec<Session> = project.sessions().written_since(SessionFile::State, since);
+    sessions.retain(|session| session.parent.is_none() && runs.iter().any(|run| run.name == session.running_in));
+    sessions.sort_by_key(|session| Reverse((session.last_action.as_ref().map(|(at, _)| *at), session.id.clone())));
+    sessions
+}
+
+/// Held ones first. Each run's latest session is listed however long it has been quiet.
+pub fn running(project: &Project, backlog: &Backlog) -> Vec<Running> {
+    let sessions = live_sessions(project);
+    let holds_edits = project.settings().hold_edits;
+    let mut running = Vec::new();
+    for (position, session) in sessions.iter().enumerate() {
+        let Some((last_action_at, last_action)) = session.last_action.clone() else { continue };
+        let held_by = if holds_edits || session.outlasts_setting { held_by(session, project, backlog) } else { None };
+        let is_latest = sessions[..position].iter().all(|newer| newer.running_in != session.running_in);
+        if is_latest || session.is_busy || held_by.is_some() || project.now() - last_action_at < LEFT_AFTER {
+            running.push(Running {
+                id: session.id.clone(),
+                agent: session.agent.clone(),
+                task: session.open_task(backlog).map(|task| task.id.clone()),
+                is_busy: session.is_busy,
+                topic: session.topic.clone(),
+                recalled: session.recalled.clone(),
+                held_by,
+                last_action,
+                last_action_at,
+            });
+        }
+    }
+    running.sort_by_key(|session| session.held_by.is_none());
+    running
+}
+
+/// The session to send a task to: the one that `typed` names by the end of its id, else the only one, else the next.
+pub fn recipient(running: &[Running], typed: Option<&str>) -> Result<Option<String>> {
+    let named: Vec<&Running> =
+        running.iter().filter(|session| typed.is_none_or(|typed| session.id.ends_with(typed))).collect();
+    match (&named[..], typed) {
+        ([only], _) => Ok(Some(only.id.clone())),
+        ([], None) => Ok(None),
+        ([], Some(typed)) => {
+            Err(Error::new(format!("no session {typed} is running")).hint("`meridian-tui sessions` lists them"))
+        }
+        (several, _) => Err(Error::new(format!("{} sessions are running", several.len()))
+            .hint("choose one with --session; `meridian-tui sessions` lists them")),
+    }
+}

@@ -1,0 +1,78 @@
+//! A host's undo and redo, which it reports once it has rewritten the files.
+//!
+//! They say nothing of the session's own work, so they neither bring it to life nor change its file.
+
+use crate::agent::host_run::HostRun;
+use crate::agent::session::lineage::MAX_ANCESTORS;
+use crate::agent::session::state::Session;
+use crate::agent::view::{ProjectView, find_task};
+use crate::error::Result;
+use crate::project::{Project, Undo, UndoWatch};
+
+/// Watches the files for as long as a redo may write over them.
+#[derive(Default)]
+pub struct Rewinds {
+    watch: UndoWatch,
+}
+
+impl Rewinds {
+    /// For the undos that an earlier run left open.
+    pub fn resume_watch(&mut self, run: &HostRun) -> Result<()> {
+        run.project().host_undos().keep_watch(&mut self.watch)
+    }
+
+    pub fn undone(&mut self, run: &HostRun, session: &str, undo: &Undo) -> Result<()> {
+        let project = run.project();
+        let changed = project.host_undos().follow_undo(session, undo, |other| works_for(project, other, session));
+        // The undo is open even if following it failed.
+        project.host_undos().keep_watch(&mut self.watch)?;
+        outdate_checks(&run.view, session, &changed?)
+    }
+
+    pub fn redone(&mut self, run: &HostRun, session: &str) -> Result<()> {
+        let project = run.project();
+        if !project.host_undos().is_open(session) {
+            return Ok(());
+        }
+        let changed = project.host_undos().follow_redo(session, |other| works_for(project, other, session))?;
+        project.host_undos().keep_watch(&mut self.watch)?;
+        outdate_checks(&run.view, session, &changed)
+    }
+
+    /// The person went on from the undo, so no redo can follow.
+    pub fn undo_kept(&mut self, run: &HostRun, session: &str) -> Result<()> {
+        let undos = run.project().host_undos();
+        if !undos.is_open(session) {
+            return Ok(());
+        }
+        undos.close(session)?;
+        undos.keep_watch(&mut self.watch)
+    }
+}
+
+/// Whether `session` is `root`, or was started from it.
+fn works_for(project: &Project, session: &str, root: &str) -> bool {
+    let mut id = session.to_owned();
+    for _ in 0..MAX_ANCESTORS {
+        if id == root {
+            return true;
+        }
+        let Some(parent) = Session::read(project, &id).and_then(|session| session.parent) else { break };
+        id = parent;
+    }
+    false
+}
+
+/// The code that the checks ran on has just been replaced.
+fn outdate_checks(view: &ProjectView, session: &str, changed: &[String]) -> Result<()> {
+    let project = &view.project;
+    let tasks = project.tasks();
+    let active = Session::read(project, session).and_then(|session| session.task);
+    for id in changed.iter().map(String::as_str).chain(active.as_deref()) {
+        if let Some(task) = find_task(tasks.backlog(), id) {
+            project.task_records().update_evidence(task, |evidence| evidence.runs.clear())?;
+        }
+    }
+    view.forget();
+    project.authorship().notice_persons_change()
+}

@@ -1,0 +1,65 @@
+//! The tool that lists tasks, or shows one.
+
+use crate::agent::context::active_task::describe_task;
+use crate::agent::context::summary;
+use crate::agent::session::request::SessionRequest;
+use crate::agent::tools::catalog::ListTasks;
+use crate::agent::tools::reply::BODY_CHARS;
+use crate::error::Result;
+use crate::model::memory::link::is_id;
+use crate::model::query::{Query, Searched};
+use crate::model::task::Status;
+use crate::model::text::squash;
+use crate::model::{id, query};
+
+pub fn list(request: &SessionRequest<'_>, arguments: ListTasks) -> Result<String> {
+    let project = &request.view.project;
+    // Read afresh, for the states of their plans.
+    let tasks = project.tasks();
+    let backlog = tasks.backlog();
+    let positions = match arguments.query {
+        Some(typed) if is_task_id(typed.trim()) => {
+            let position = backlog.find(&typed)?;
+            let description = describe_task(project, &backlog.tasks[position]);
+            return Ok(format!("{}\n{description}", summary::task_line(backlog, position)));
+        }
+        Some(words) => {
+            let query = Query::parse_for(Searched::Tasks(backlog), &as_filter(&words), project.now())?;
+            tasks.find(&query, false).positions
+        }
+        None => summary::open_tasks(backlog),
+    };
+    let damage = match tasks.damage().first() {
+        Some(fault) => format!("The list may be incomplete: {fault}. Tell the user.\n"),
+        None => String::new(),
+    };
+    if positions.is_empty() {
+        return Ok(match summary::open_tasks(backlog).len() {
+            0 => format!("{damage}No such tasks, and none is open. task-manager creates one."),
+            open => format!("{damage}No matches. Leave the query out to see the {open} that are open."),
+        });
+    }
+    let active = match request.active_task() {
+        Some(task) => format!("{} is active.", task.id),
+        None => "No task is active.".to_owned(),
+    };
+    let lines = summary::task_lines(backlog, &positions, BODY_CHARS);
+    Ok(format!("{damage}{lines}\n{active} Set a ready task in_progress to start it."))
+}
+
+fn is_task_id(text: &str) -> bool {
+    let has_prefix = id::split(text).is_some_and(|(prefix, ..)| prefix.eq_ignore_ascii_case(id::TASK_PREFIX));
+    text.parse::<u32>().is_ok() || (has_prefix && is_id(text) && !text.contains(' '))
+}
+
+/// Models ask for `ready` or `todo` rather than `is:ready` or `status:todo`.
+fn as_filter(query: &str) -> String {
+    match query.trim().to_lowercase().as_str() {
+        "all" | "*" => String::new(),
+        flag @ ("ready" | "open" | "waiting" | "closed") => format!("is:{flag}"),
+        word if Status::KNOWN.iter().any(|status| squash(status.as_str()) == squash(word)) => {
+            query::term("status", word)
+        }
+        _ => format!("{query} "),
+    }
+}

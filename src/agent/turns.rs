@@ -1,0 +1,166 @@
+//! The course of a session: a user's prompt, compaction, the end of a turn, and waking for the next.
+
+use crate::agent::calls;
+use crate::agent::calls::audit::Audit;
+use crate::agent::context::active_task::{CATCH_UP, describe_task};
+use crate::agent::context::block::forget_block;
+use crate::agent::context::recall::Recall;
+use crate::agent::context::unheard_decisions::UnheardDecisions;
+use crate::agent::guard::gate::ReadingGate;
+use crate::agent::learning::turn_log::TurnLog;
+use crate::agent::learning::{lessons, reminders, upkeep};
+use crate::agent::session::request::SessionRequest;
+use crate::agent::session::state::Work;
+use crate::agent::session::{switching, task_dispatch};
+use crate::agent::text::{clipped, escaped, message};
+use crate::agent::view::ProjectView;
+use crate::error::Result;
+use crate::model::activity::metric::MetricEvent;
+use crate::model::memory::usage::Use;
+use crate::model::task::Task;
+
+/// How the message of Meridian's `/work` command begins.
+const CHOICE: &str = "Work on this Meridian task:";
+const TOPIC_CHARS: usize = 60;
+
+/// For each message of the user, or of a parent to its child. Gives text to attach to it.
+pub fn prompt(request: &mut SessionRequest<'_>, text: &str) -> Result<Option<String>> {
+    request.view.project.authorship().notice_outside_changes()?;
+    let previous_run = std::mem::replace(&mut request.lineage.current.prompted_in, request.run_id.to_owned());
+    if request.lineage.is_child() {
+        return Ok(None);
+    }
+    begin_turn(request, text)?;
+
+    let mut notes = UnheardDecisions::of(request).take_news();
+    let is_resumed = !previous_run.is_empty() && previous_run != request.run_id;
+    if let Some(typed) = typed_choice(text) {
+        notes.push(take_choice(request, typed)?);
+    } else if let Some(sent) = task_dispatch::receive_at_prompt(request)? {
+        notes.push(sent);
+    } else if is_resumed && let Some(task) = request.active_task() {
+        let task = describe_task(&request.view.project, &task);
+        notes.push(format!("this session has been resumed. {CATCH_UP}\n\n{task}"));
+    }
+    if let Some(question) = reminders::about_loose_plan(request) {
+        notes.push(question);
+    }
+
+    // The words of `/work` are the same every time, so its task stands for them.
+    let chosen = if text.contains(CHOICE) { request.active_task() } else { None };
+    let subject = chosen.as_ref().map_or(text, |task| &task.title);
+    let mut recall = Recall::of(request);
+    if let Some(retractions) = recall.retractions() {
+        notes.push(retractions);
+    }
+    if let Some(memories) = recall.for_prompt(subject)? {
+        notes.push(memories);
+    }
+    ReadingGate::of(request).update_flag()?;
+    Ok(message(&notes))
+}
+
+fn begin_turn(request: &mut SessionRequest<'_>, text: &str) -> Result<()> {
+    let project = &request.view.project;
+    let session = &mut request.lineage.current;
+    request.open_calls.forget_ended(&session.id);
+    let is_first = session.last_action.is_none();
+    let turn_log = if is_first { TurnLog::of_first_message(text) } else { TurnLog::of_reply(text) };
+    session.work = Work { turn_log, ..Work::default() };
+    if is_first {
+        session.topic = clipped(session.work.turn_log.prompt(), TOPIC_CHARS);
+        // Starts the count of uses.
+        project.note_use(&[], Use::Recalled)?;
+    }
+    request.lineage.note_action(project.now(), "got a message from you");
+    Audit::of(request).measure(MetricEvent::Prompted { session: request.session_id().to_owned() });
+    Ok(())
+}
+
+/// What follows `/work`. A host may put a message in quotes.
+fn typed_choice(text: &str) -> Option<&str> {
+    let rest = text.trim_start_matches(['"', ' ', '\n']).strip_prefix(CHOICE)?;
+    Some(rest.lines().next().unwrap_or_default().trim_matches(['"', ' ']))
+}
+
+/// The id may have other words after it.
+fn chosen_task(view: &ProjectView, typed: &str) -> Option<Task> {
+    if let Some(task) = view.task(typed) {
+        return Some(task);
+    }
+    view.task(typed.split_whitespace().next()?.trim_end_matches([',', ':', '.']))
+}
+
+fn take_choice(request: &mut SessionRequest<'_>, typed: &str) -> Result<String> {
+    let Some(task) = chosen_task(request.view, typed).filter(|task| !task.is_closed()) else {
+        return Ok("that is not the id of an open task. Call task-list, and ask the user which one they mean.".into());
+    };
+    switching::choose(request, &task.id)?;
+    Ok(format!("the user chose {}, which is now the active task.", task.id))
+}
+
+/// Gives text for the summary request. The next block is built afresh, with the task, its plan and its notes.
+pub fn compacting(request: &mut SessionRequest<'_>) -> Result<Option<String>> {
+    request.lineage.current.was_compacted = true;
+    Recall::of(request).forget_all();
+    forget_block(&request.view.project, request.session_id())?;
+    ReadingGate::of(request).close()?;
+    let Some(task) = request.active_task() else { return Ok(None) };
+    Ok(Some(escaped(&format!(
+        "The active Meridian task is {}. Keep what has been done on it and is not yet in its log, and the next step.",
+        task.id
+    ))))
+}
+
+/// For a turn that is about to end well, with `reply`. Gives text to go on with instead.
+pub fn idle(request: &mut SessionRequest<'_>, reply: &str) -> Result<Option<String>> {
+    if let Some(messages) = message(&task_dispatch::take_messages(request)?) {
+        return Ok(Some(messages));
+    }
+    if let Some(reminder) = reminders::before_stopping(request, reply) {
+        return Ok(Some(escaped(&reminder)));
+    }
+    // The host may exit before it reports the end.
+    finish_turn(request, reply)?;
+    Ok(None)
+}
+
+/// For a turn that has ended, however it did. The session's calls end with it.
+pub fn end_turn(request: &mut SessionRequest<'_>) -> Result<()> {
+    finish_turn(request, "")
+}
+
+fn finish_turn(request: &mut SessionRequest<'_>, reply: &str) -> Result<()> {
+    let was_busy = !request.lineage.is_child() && std::mem::take(&mut request.lineage.current.is_busy);
+    calls::end_unreported(request)?;
+    if !was_busy {
+        return Ok(());
+    }
+    if request.settings.suggestions {
+        lessons::suggest(request, reply)?;
+    }
+    if request.settings.upkeep
+        && let Some(program) = request.program
+    {
+        upkeep::schedule(&request.view.project, &request.settings, program)?;
+    }
+    Ok(())
+}
+
+/// Gives the text to start a turn with, if this idle session has what it waited for, or a new task.
+pub fn wake(request: &mut SessionRequest<'_>) -> Result<Option<String>> {
+    let project = &request.view.project;
+    // A message would make the undo final, so the news wait for the redo or the person's next message.
+    if project.host_undos().is_open(request.session_id()) || !task_dispatch::has_reason_to_wake(request) {
+        return Ok(None);
+    }
+    let Some(text) = message(&task_dispatch::take_messages(request)?) else { return Ok(None) };
+    request.lineage.current.work = Work::default();
+    request.lineage.note_action(project.now(), "woken by you");
+    Ok(Some(text))
+}
+
+/// For a session that was deleted, which no longer counts as running.
+pub fn end_session(request: &mut SessionRequest<'_>) {
+    request.lineage.current.running_in.clear();
+}

@@ -1,0 +1,12 @@
+//! What OpenCode calls its agents, its tools and its variables. Where versions 1 and 2 differ, both names are here.
+
+use crate::agent::Host;
+
+pub const OPENCODE: Host = Host { name: "OpenCode", planner: "meridian-plan", builder: "build", read_tool: "read" };
+
+/// The tools that change files.
+pub const EDIT_TOOLS: [&str; 4] = ["edit", "write", "patch", "apply_patch"];
+/// The tools that run commands.
+pub const SHELL_TOOLS: [&str; 2] = ["bash", "shell"];
+/// OpenCode 2 sets this in an agent's shell.
+pub const SESSION_VARIABLE: &str = "OPENCODE_SESSION_ID";

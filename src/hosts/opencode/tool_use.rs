@@ -1,0 +1,125 @@
+//! Reading a call of one of OpenCode's tools, whichever version made it.
+
+use std::path::{Component, Path, PathBuf};
+
+use serde_json::Value;
+
+use crate::agent::{
+    Action, AuditedArguments, FileChange, FileEdit, FileRead, Reach, ShellCommand, Target, Tool, ToolPath, ToolUse,
+};
+use crate::hosts::opencode::names::SHELL_TOOLS;
+use crate::hosts::opencode::patch;
+use crate::hosts::opencode::protocol::Call;
+
+/// Each version of OpenCode reads one of these, and a call may hold both.
+const PATH_KEYS: [&str; 2] = ["filePath", "path"];
+/// These say what a call acted on, in any tool.
+const PLACE_KEYS: [&str; 8] = ["filePath", "file_path", "path", "workdir", "directory", "url", "id", "taskId"];
+
+/// Where OpenCode takes the paths in a tool's arguments to start.
+pub struct PathBases<'a> {
+    /// Where it was opened.
+    pub directory: &'a Path,
+    /// What a leading `~` stands for, where it expands that.
+    pub home: Option<&'a Path>,
+}
+
+impl PathBases<'_> {
+    fn resolve(&self, written: &str) -> ToolPath {
+        let absolute = match (self.home, Path::new(written).strip_prefix("~")) {
+            (Some(home), Ok(rest)) => home.join(rest),
+            _ => self.directory.join(written),
+        };
+        let resolved = without_dots(&absolute);
+        let unresolved = if absolute == resolved { None } else { Some(absolute) };
+        ToolPath { written: written.to_owned(), resolved, unresolved }
+    }
+}
+
+/// With each `..` taking off the name before it, even a link's, as Node's `path.resolve` does.
+fn without_dots(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::ParentDir => {
+                plain.pop();
+            }
+            Component::CurDir => {}
+            Component::Prefix(_) | Component::RootDir | Component::Normal(_) => plain.push(part),
+        }
+    }
+    plain
+}
+
+pub fn parse(call: Call, bases: &PathBases<'_>) -> ToolUse {
+    let Call { call: id, tool, args, nested } = call;
+    let path = PATH_KEYS.iter().find_map(|key| args[key].as_str()).map(|path| bases.resolve(path));
+    let action = action(&tool, &args, path.as_ref(), bases);
+    let target = if let Some(url) = args["url"].as_str() {
+        Some(Target::Address(url.to_owned()))
+    } else if let Action::Edit(edits) = &action
+        && let Some(first) = edits.first()
+    {
+        Some(Target::File(first.path.clone()))
+    } else {
+        path.map(Target::File)
+    };
+    let arguments = AuditedArguments { kept_keys: kept_keys(&tool, &action), values: args };
+    ToolUse { id, name: tool, action, target, arguments, is_nested: nested }
+}
+
+fn action(tool: &str, args: &Value, path: Option<&ToolPath>, bases: &PathBases<'_>) -> Action {
+    if let Some(tool) = Tool::named(tool) {
+        return Action::Meridian(tool);
+    }
+    if SHELL_TOOLS.contains(&tool)
+        && let Some(command) = args["command"].as_str()
+    {
+        return Action::Shell(ShellCommand { text: command.to_owned(), is_background: args["background"] == true });
+    }
+    if tool == "read"
+        && let Some(path) = path
+    {
+        let is_from_top = args["offset"].as_u64().is_none_or(|offset| offset <= 1);
+        return Action::Read(FileRead { path: path.clone(), is_from_top, max_lines: args["limit"].as_u64() });
+    }
+    let text = |key: &str| args[key].as_str().unwrap_or_default();
+    match tool {
+        "write" => edit_of_named_file(args, &FileChange::Write(text("content").to_owned()), bases),
+        "edit" => {
+            let change = FileChange::Replace { old: text("oldString").to_owned(), new: text("newString").to_owned() };
+            edit_of_named_file(args, &change, bases)
+        }
+        "patch" | "apply_patch" => {
+            let files = patch::parse(text("patchText")).into_iter();
+            Action::Edit(files.map(|file| FileEdit { path: bases.resolve(file.path), change: file.change }).collect())
+        }
+        "read" | "grep" | "glob" => Action::Search,
+        "webfetch" | "question" => Action::Other(Reach::ChangesNothing),
+        "opencode_session_move" => Action::Other(Reach::MovesSession),
+        _ => Action::Other(Reach::Unknown),
+    }
+}
+
+fn edit_of_named_file(args: &Value, change: &FileChange, bases: &PathBases<'_>) -> Action {
+    let mut paths: Vec<&str> = PATH_KEYS.iter().filter_map(|key| args[key].as_str()).collect();
+    paths.retain(|path| !path.is_empty());
+    paths.dedup();
+    Action::Edit(paths.iter().map(|path| FileEdit { path: bases.resolve(path), change: change.clone() }).collect())
+}
+
+fn kept_keys(tool: &str, action: &Action) -> Vec<&'static str> {
+    let further: &[&str] = if let Action::Meridian(tool) = action {
+        tool.audited_arguments()
+    } else if SHELL_TOOLS.contains(&tool) {
+        &["command", "description"]
+    } else {
+        match tool {
+            "grep" | "glob" => &["pattern", "include"],
+            "websearch" => &["query"],
+            "skill" | "task" | "subagent" => &["name", "agent", "subagent_type"],
+            _ => &[],
+        }
+    };
+    [&PLACE_KEYS, further].concat()
+}
