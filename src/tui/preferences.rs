@@ -4,8 +4,8 @@ use include_dir::{Dir, include_dir};
 
 use crate::error::{Error, Result};
 use crate::model::fields;
-use crate::store::format::yaml;
-use crate::store::personal::Personal;
+use crate::project::Personal;
+use crate::project::yaml;
 use crate::tui::keymap::Keymap;
 use crate::tui::theme::Theme;
 

@@ -38,8 +38,8 @@ use crate::model::id::TaskId;
 use crate::model::memory::Memories;
 use crate::model::task::backlog::Backlog;
 use crate::model::time::Time;
+use crate::project::is_about_git;
 use crate::project::{MemorySet, Request, TaskSet};
-use crate::store::git::driver::ATTRIBUTES;
 use crate::tui::View;
 pub use crate::tui::app::detail::{Detail, MemoryTab, TaskTab};
 pub use crate::tui::app::event::{Answer, EditJob, Effect, Event, Loaded, Neighbour, Question};
@@ -169,7 +169,7 @@ impl App {
             Event::Loaded(loaded) => self.on_loaded(loaded),
             Event::Examined(faults) => {
                 // A warning is not in the inbox, and this one matters before the first pull.
-                let is_news = |fault: &&Fault| fault.file.ends_with(ATTRIBUTES) && !self.faults.contains(fault);
+                let is_news = |fault: &&Fault| is_about_git(fault) && !self.faults.contains(fault);
                 faults
                     .iter()
                     .find(is_news)

@@ -134,7 +134,7 @@ impl App {
         match request {
             Request::AddTask { .. } => drop(self.reveal(&Target::Task(TaskId::new(first)))),
             Request::AddMemory(_) | Request::MergeMemories { .. } => {
-                drop(self.reveal(&Target::Memory(MemoryId::new(first))))
+                self.reveal(&Target::Memory(MemoryId::new(first)));
             }
             Request::Reverse { .. } => {
                 let position = if self.view == View::Memory {

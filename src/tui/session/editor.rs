@@ -49,7 +49,7 @@ pub fn left_behind(project: &Project, draft: &Draft, why: &str) -> Event {
 }
 
 pub fn left_earlier(project: &Project) -> Option<Event> {
-    let drafts = project.store().newly_left_drafts();
+    let drafts = project.newly_left_drafts();
     let text = format!("Text that was not saved is in {}", drafts.join(", "));
     (!drafts.is_empty()).then_some(Event::Notice(Tone::Warning, text))
 }
@@ -80,7 +80,7 @@ pub fn launch(path: &Path, line: Option<usize>) -> Result<()> {
 pub fn page(project: &Project, hash: &str) -> Result<()> {
     const GLANCE: Duration = Duration::from_millis(300);
     let start = Instant::now();
-    project.store().page_commit(hash)?;
+    project.commits().page(hash)?;
     if start.elapsed() < GLANCE {
         writeln!(io::stdout(), "\nPress Enter to return.")?;
         io::stdin().read_line(&mut String::new())?;

@@ -6,8 +6,9 @@ use std::thread;
 use directories::BaseDirs;
 
 use crate::agent;
+use crate::hosts;
+use crate::project::Personal;
 use crate::project::Project;
-use crate::store::personal::Personal;
 use crate::tui::app::{Answer, Event, Neighbour, Question};
 use crate::tui::session::channel::Outbox;
 
@@ -54,7 +55,7 @@ pub fn answer(project: &Project, personal: &Personal, question: Question, mut te
         Question::Code(task) => tell(Answer::Code(task.id.clone(), project.code_of(&task))),
         Question::Stats(memories, since) => tell(Answer::Stats(project.stats(&memories, since))),
         Question::Projects => {
-            let projects = Project::neighbours(Some(project), personal, project.actor());
+            let projects = Project::all_known(Some(project), personal, project.actor(), hosts::ALL);
             let mut listed: Vec<Neighbour> = projects.iter().map(neighbour).collect();
             tell(Answer::Projects(listed.clone()));
             for (position, project) in projects.iter().enumerate() {

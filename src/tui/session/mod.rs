@@ -18,10 +18,12 @@ use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::hosts;
 use crate::hosts::opencode::Simulation;
 use crate::model::activity::audit::Actor;
+use crate::project::InitOptions;
+use crate::project::Personal;
 use crate::project::{Document, Project, Stale};
-use crate::store::personal::Personal;
 use crate::tui::View;
 use crate::tui::app::{App, Effect, Event, Tone};
 use crate::tui::draw::draw;
@@ -50,7 +52,11 @@ pub fn run(options: Options) -> Result<ExitCode> {
     let personal = Personal::of_this_user();
     let no_color = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
     let mut preferences = Preferences::load(&personal, options.theme.as_deref(), no_color)?;
-    let found = if options.demo { None } else { Some(Project::open(&options.directory, options.actor.clone())) };
+    let found = if options.demo {
+        None
+    } else {
+        Some(Project::discover(&options.directory, options.actor.clone(), hosts::ALL))
+    };
     let is_terminal = io::stdout().is_terminal();
     let found = match found {
         Some(Err(error)) if error.kind != ErrorKind::NoProject || !is_terminal => return Err(error),
@@ -73,8 +79,10 @@ pub fn run(options: Options) -> Result<ExitCode> {
             welcome::ask(&mut screen, &channel, &preferences.theme, &options.directory)?
         } {
             welcome::Answer::Quit(code) => return Ok(code),
-            welcome::Answer::Init => Project::init(&options.directory, options.actor, None, false)?.0,
-            welcome::Answer::Demo => Project::demo(options.actor).map(|(project, home)| {
+            welcome::Answer::Init => {
+                Project::set_up(&options.directory, options.actor, hosts::ALL, InitOptions::default())?.0
+            }
+            welcome::Answer::Demo => Project::sample(options.actor, hosts::ALL).map(|(project, home)| {
                 demo_home = Some(home);
                 project
             })?,
@@ -85,7 +93,7 @@ pub fn run(options: Options) -> Result<ExitCode> {
     loop {
         let name = if is_demo { format!("{} (demo, simulated agent)", project.name()) } else { project.name() };
         let mut app = App::new(name, preferences, view, screen.size()?, project.now());
-        app.read_tracker.last = project.store().last_look();
+        app.read_tracker.last = project.marks().last_look();
         let outbox = channel.outbox();
         let mut session = Session {
             inquiries: Inquiries::start(&project, &personal, &outbox),
@@ -134,7 +142,7 @@ impl Session<'_> {
     fn run(&mut self, outbox: Outbox) -> Result<Exit> {
         let mut loader = Loader::new(self.project.clone());
         loader.wants_contexts = self.app.view == View::Context;
-        let first = loader.load_first(self.app.view == View::Audit);
+        let first = loader.load_first(Stale { audit: self.app.view == View::Audit, ..Stale::ALL });
         self.update(Event::Loaded(first))?;
         editor::left_earlier(&self.project).into_iter().try_for_each(|notice| self.update(notice))?;
         self.draw()?;
@@ -225,7 +233,7 @@ impl Session<'_> {
                 let shown = self.channel.while_away(|| self.screen.away(|| editor::page(&self.project, &hash)))?;
                 shown.or_else(|error| self.update(Event::Notice(Tone::Error, error.to_string())))?;
             }
-            Effect::Switch(root) => match Project::open(&root, self.project.actor().clone()) {
+            Effect::Switch(root) => match Project::discover(&root, self.project.actor().clone(), hosts::ALL) {
                 Ok(project) => self.exit = Some(Exit::Switch(Box::new(project))),
                 Err(error) => self.update(Event::Notice(Tone::Error, error.cause))?,
             },
@@ -240,7 +248,7 @@ impl Session<'_> {
             Effect::LeaveDraft(draft) => self.update(editor::left_behind(&self.project, &draft, "Not saved"))?,
             Effect::FollowContexts(is_wanted) => send(Job::FollowContexts(is_wanted)),
             Effect::MarkRead(seen) => send(Job::MarkRead(seen)),
-            Effect::KeepLook(time) => drop(self.project.store().keep_last_look(time)),
+            Effect::KeepLook(time) => drop(self.project.marks().keep_last_look(time)),
             Effect::Alert(text) => self.screen.alert(self.app.preferences.alert, &text)?,
             Effect::Copy(text) => self.screen.copy(&text)?,
             Effect::SaveTheme(name) => self.update(match self.personal.save_theme(&name) {

@@ -51,8 +51,8 @@ impl Drop for Worker {
 
 fn work(mut loader: Loader, queue: &Receiver<Job>, jobs: Sender<Job>, outbox: &Outbox, is_searching: &AtomicBool) {
     let tell = |event| outbox.tell(event);
-    let examiner = start_examiner(loader.project.clone(), outbox.clone());
-    let watcher = loader.project.watch(move |stale| drop(jobs.send(Job::Reload(stale))));
+    let examiner = start_examiner(loader.project().clone(), outbox.clone());
+    let watcher = loader.project().watch(move |stale| drop(jobs.send(Job::Reload(stale))));
     let mut watcher = watcher
         .map_err(|error| {
             tell(Event::Notice(Tone::Warning, format!("{}; looking every two seconds instead", error.cause)))
@@ -65,17 +65,17 @@ fn work(mut loader: Loader, queue: &Receiver<Job>, jobs: Sender<Job>, outbox: &O
             let loaded = loader.load(stale);
             // A search that is open needs them at once, and should not have to build them between two keys.
             if is_searching.load(Ordering::Relaxed) {
-                build_indexes(&loader.tasks, &loader.memories);
+                build_indexes(loader.snapshot().last_tasks(), loader.snapshot().last_memories());
             }
             tell(Event::Loaded(loaded));
         }
-        examiner.send((Arc::clone(&loader.tasks), Arc::clone(&loader.memories))).ok();
+        examiner.send((Arc::clone(loader.snapshot().last_tasks()), Arc::clone(loader.snapshot().last_memories()))).ok();
         let first = match watcher {
-            Some(_) if !loader.sessions_may_end() => queue.recv().ok(),
+            Some(_) if !loader.snapshot().has_live_bridges() => queue.recv().ok(),
             Some(_) => queue.recv_timeout(POLL).ok(),
             None => Some(queue.recv_timeout(POLL).unwrap_or(Job::Reload(Stale::ALL))),
         };
-        stale = Stale { overview: loader.have_bridges_changed(), ..Stale::default() };
+        stale = Stale { overview: loader.snapshot().have_bridges_changed(), ..Stale::default() };
         for job in first.into_iter().chain(queue.try_iter()) {
             match job {
                 Job::Stop => return,
@@ -85,7 +85,7 @@ fn work(mut loader: Loader, queue: &Receiver<Job>, jobs: Sender<Job>, outbox: &O
                 Job::Reload(more) => stale = stale.or(more),
                 Job::Perform(request, masking) => tell(loader.perform(request, masking)),
                 // In a read-only folder the mark simply comes back at the next start.
-                Job::MarkRead(seen) => drop(loader.project.mark_read(&seen)),
+                Job::MarkRead(seen) => drop(loader.project().mark_read(&seen)),
             }
         }
         if stale == Stale::ALL {

@@ -25,8 +25,8 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::error::Result;
 use crate::hosts::opencode::tests::OpenCode;
+use crate::project::Personal;
 use crate::project::Stale;
-use crate::store::personal::Personal;
 use crate::testing::Sandbox;
 use crate::tui::View;
 use crate::tui::app::{App, Effect, Event};
@@ -87,14 +87,16 @@ impl Dashboard {
     fn reload(&mut self) -> &mut Self {
         let loaded = self.loader.load(Stale::ALL);
         self.send(Event::Loaded(loaded));
-        self.send(Event::Examined(self.loader.project.examine(&self.loader.tasks, &self.loader.memories)));
+        self.send(Event::Examined(
+            self.loader.project().examine(self.loader.snapshot().last_tasks(), self.loader.snapshot().last_memories()),
+        ));
         self.app.settle();
         self
     }
 
     fn send(&mut self, event: Event) {
         for effect in self.app.update(event) {
-            let project = &self.loader.project;
+            let project = self.loader.project();
             let answer = match effect {
                 Effect::Perform(request, masking) => self.loader.perform(request, masking),
                 Effect::FollowContexts(is_wanted) => {

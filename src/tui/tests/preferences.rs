@@ -2,7 +2,7 @@
 
 use ratatui::style::{Color, Modifier};
 
-use crate::store::personal::Personal;
+use crate::project::Personal;
 use crate::testing::Sandbox;
 use crate::tui::preferences::Preferences;
 use crate::tui::tests::Dashboard;

@@ -1,6 +1,6 @@
 use std::fs;
 
-use crate::store::personal::Personal;
+use crate::project::Personal;
 use crate::testing::Sandbox;
 use crate::tui::tests::Dashboard;
 
