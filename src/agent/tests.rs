@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use crate::agent;
 use crate::agent::{
-    Action, ApprovalAnswer, AuditedArguments, CallEnd, Caller, Choice, FileChange, FileEdit, Host, HostRun,
-    Reach, SessionRequest, ShellCommand, Tool, ToolPath, ToolReply, ToolUse,
+    Action, ApprovalAnswer, AuditedArguments, CallEnd, Caller, Choice, FileChange, FileEdit, Host, HostRun, Reach,
+    SessionRequest, ShellCommand, Tool, ToolPath, ToolReply, ToolUse,
 };
 use crate::error::Result;
 use crate::model::task::Task;

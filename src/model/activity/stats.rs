@@ -210,11 +210,11 @@ impl Stats {
 /// Today, and the days before it back to `first`.
 fn empty_days(first: NaiveDate, today: NaiveDate) -> BTreeMap<NaiveDate, Day> {
     let mut days = BTreeMap::new();
-    for date in today.iter_days().rev().take(MAX_DAYS) {
+    let mut date = today;
+    days.insert(date, Day { date, ..Day::default() });
+    while date > first && days.len() < MAX_DAYS {
+        date -= TimeDelta::days(1);
         days.insert(date, Day { date, ..Day::default() });
-        if date <= first {
-            break;
-        }
     }
     days
 }
