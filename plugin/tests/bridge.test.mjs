@@ -194,7 +194,8 @@ test("a hook that gives up behind a slow tool does not kill it", async (t) => {
   const { bridge, send } = start(t);
   const { pid } = await send("text");
   t.mock.timers.enable({ apis: ["setTimeout"] });
-  const [tool, hook] = [bridge.request("tool", { args: { delayMs: 500 } }), send("text")];
+  const tool = bridge.request("tool", { args: { delayMs: 500 } });
+  const hook = send("text");
   await Promise.resolve();
   t.mock.timers.tick(5000);
   t.mock.timers.reset();
@@ -205,7 +206,8 @@ test("a hook that gives up behind a slow tool does not kill it", async (t) => {
 test("closing delivers what was sent, ends even a hanging child, and is final", async (t) => {
   const { bridge, send, binary } = start(t);
   const { pid } = await send("text");
-  const [last, hanging] = [send("last"), send("hang")];
+  const last = send("last");
+  const hanging = send("hang");
   await bridge.close();
   assert.deepEqual([(await last).attach, await hanging, await send("late")], ["last", undefined, undefined]);
   assert.deepEqual([isRunning(pid), binary.mock.callCount()], [false, 1]);

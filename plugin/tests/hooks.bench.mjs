@@ -5,7 +5,8 @@ import { Bridge } from "../build/meridian/bridge.js";
 import { Hooks } from "../build/meridian/hooks.js";
 import { BINARY, Project } from "./support/project.mjs";
 
-const [WARM_UP, ROUNDS] = [50, 500];
+const WARM_UP = 50;
+const ROUNDS = 500;
 const [root, target] = process.argv.slice(2);
 const CALLS = [
   { tool: "read", args: { path: "src/main.js" } },
@@ -26,7 +27,8 @@ async function measure(name, act) {
     if (round >= WARM_UP) times.push(performance.now() - start);
   }
   times.sort((a, b) => a - b);
-  const [median, slow] = [0.5, 0.99].map((share) => times[Math.floor(share * ROUNDS)]);
+  const median = times[Math.floor(0.5 * ROUNDS)];
+  const slow = times[Math.floor(0.99 * ROUNDS)];
   const figures = `${String(ROUNDS).padStart(8)}${median.toFixed(2).padStart(11)}${slow.toFixed(2).padStart(9)}`;
   console.log(`${`plugin: ${name}`.padEnd(34)}${figures}  ${target} ms ${median <= target ? "met" : "MISSED"}`);
 }

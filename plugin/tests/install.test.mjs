@@ -51,7 +51,8 @@ async function startRegistry(t, home) {
 }
 
 test("in OpenCode 1, a person's own tool works beside the plugin once `init` has run again", async (t) => {
-  const [model, opencode] = [await new Model().start(), new OpenCode1()];
+  const model = await new Model().start();
+  const opencode = new OpenCode1();
   t.after(async () => {
     await opencode.kill();
     model.stop();
@@ -68,8 +69,8 @@ test("in OpenCode 1, a person's own tool works beside the plugin once `init` has
   const session = await opencode.open(project.root);
   model.script(session.id, [call("db"), call("task-list")]);
   await session.prompt("Go on.", { agent: "build" });
-  const [own, ours] = model.requests.findLast(({ kind }) => kind === "loop").results;
-  assert.match(own, /^42 rows/);
+  const [theirs, ours] = model.requests.findLast(({ kind }) => kind === "loop").results;
+  assert.match(theirs, /^42 rows/);
   assert.match(ours, /Count the rows/);
 });
 

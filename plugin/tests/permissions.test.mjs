@@ -27,14 +27,15 @@ test("narrowed rules give the stricter of the agent's answer and the user's, as 
     Array.from({ length: 5 }, () => ({ action: pick(actions), resource: pick(resources), effect: pick(EFFECTS) }));
 
   for (let round = 0; round < 300; round++) {
-    const [own, user] = [draw(), draw()];
+    const agent = draw();
+    const user = draw();
     const base = [{ action: "*", resource: "*", effect: "allow" }, ...user];
-    const rules = narrowed(own, user);
+    const rules = narrowed(agent, user);
     const forms = [rules, listed(tabled(rules))].map((form) => [...base, ...form]);
     for (const call of calls) {
-      const strictness = Math.max(...[own, base].map((list) => EFFECTS.indexOf(answer(list, ...call))));
+      const strictness = Math.max(...[agent, base].map((list) => EFFECTS.indexOf(answer(list, ...call))));
       for (const form of forms) {
-        assert.equal(answer(form, ...call), EFFECTS[strictness], JSON.stringify({ own, user, call }));
+        assert.equal(answer(form, ...call), EFFECTS[strictness], JSON.stringify({ agent, user, call }));
       }
     }
   }

@@ -80,30 +80,43 @@ impl Testbed {
         self.request(agent::end_turn);
     }
 
-    /// Gives the call, or its refusal.
-    fn begin(&mut self, name: &str, action: Action) -> Result<ToolUse, String> {
+    fn call(&mut self, name: &str, action: Action) -> ToolUse {
         self.calls += 1;
-        let call = ToolUse {
+        ToolUse {
             id: self.calls.to_string(),
             name: name.to_owned(),
             action,
             target: None,
             arguments: AuditedArguments { values: Value::Null, kept_keys: Vec::new() },
             is_nested: false,
-        };
+        }
+    }
+
+    fn edit_of(&mut self, path: &str, content: &str) -> ToolUse {
+        let path = ToolPath { written: path.to_owned(), resolved: self.files.root().join(path), unresolved: None };
+        self.call("Put", Action::Edit(vec![FileEdit { path, change: FileChange::Write(content.to_owned()) }]))
+    }
+
+    /// Gives the call back, or its refusal.
+    fn try_to_begin(&mut self, call: ToolUse) -> Result<ToolUse, String> {
         match self.request(|request| agent::before_call(request, &call)) {
             Some(refusal) => Err(refusal),
             None => Ok(call),
         }
     }
 
+    fn begin(&mut self, name: &str, action: Action) -> ToolUse {
+        let call = self.call(name, action);
+        self.try_to_begin(call).unwrap()
+    }
+
     fn begin_command(&mut self, text: &str) -> ToolUse {
-        self.begin("Run", Action::Shell(ShellCommand { text: text.to_owned(), is_background: false })).unwrap()
+        self.begin("Run", Action::Shell(ShellCommand { text: text.to_owned(), is_background: false }))
     }
 
     fn begin_edit(&mut self, path: &str, content: &str) -> Result<ToolUse, String> {
-        let path = ToolPath { written: path.to_owned(), resolved: self.files.root().join(path), unresolved: None };
-        self.begin("Put", Action::Edit(vec![FileEdit { path, change: FileChange::Write(content.to_owned()) }]))
+        let edit = self.edit_of(path, content);
+        self.try_to_begin(edit)
     }
 
     fn end(&mut self, call: &ToolUse) -> Option<String> {
@@ -116,7 +129,7 @@ impl Testbed {
     }
 
     fn tool(&mut self, tool: Tool, arguments: Value) -> ToolReply {
-        let call = self.begin(tool.name(), Action::Meridian(tool)).unwrap();
+        let call = self.begin(tool.name(), Action::Meridian(tool));
         let reply = self.run_tool(tool, &arguments);
         self.end(&call);
         reply
@@ -243,10 +256,10 @@ fn a_process_for_each_request_gives_the_same_replies_and_records() {
 fn the_end_of_a_refused_call_adds_no_second_audit_line() {
     for processes in BOTH {
         let mut testbed = Testbed::planned(processes);
-        let other = testbed.begin("Put", Action::Search).unwrap();
-        assert!(testbed.is_held());
+        let edit = testbed.edit_of("a.ts", "x");
+        assert!(testbed.request(|request| agent::before_call(request, &edit)).is_some());
         let audit = testbed.audit();
-        testbed.end(&ToolUse { id: testbed.calls.to_string(), ..other });
+        testbed.end(&edit);
         assert_eq!(testbed.audit(), audit);
     }
 }
@@ -255,7 +268,7 @@ fn the_end_of_a_refused_call_adds_no_second_audit_line() {
 fn a_call_under_way_keeps_a_hold_whichever_process_began_it() {
     for processes in BOTH {
         let mut testbed = Testbed::planned(processes);
-        let call = testbed.begin("Plugin", Action::Other(Reach::Unknown)).unwrap();
+        let call = testbed.begin("Plugin", Action::Other(Reach::Unknown));
         testbed.close_in_file();
         testbed.end(&call);
         assert!(testbed.is_held());
@@ -267,7 +280,7 @@ fn a_call_without_an_end_stops_counting_when_its_turn_ends() {
     for processes in BOTH {
         let mut testbed = Testbed::planned(processes);
         testbed.begin_command("make");
-        testbed.begin("Plugin", Action::Other(Reach::Unknown)).unwrap();
+        testbed.begin("Plugin", Action::Other(Reach::Unknown));
         testbed.end_turn();
         // The person's own edit.
         testbed.close_in_file();
@@ -311,7 +324,7 @@ fn what_such_a_call_did_is_recorded_once() {
 #[test]
 fn a_tools_change_goes_to_its_own_audit_line_or_to_none() {
     let add = |testbed: &mut Testbed, content: &str| {
-        let call = testbed.begin("memory_add", Action::Meridian(Tool::MemoryAdd)).unwrap();
+        let call = testbed.begin("memory_add", Action::Meridian(Tool::MemoryAdd));
         testbed.run_tool(Tool::MemoryAdd, &json!({"title": "Ports", "content": content}));
         testbed.end_turn();
         call

@@ -36,7 +36,8 @@ export class Hooks {
 
   /** Falls back on the last answer, so that an outage neither loses the block nor spoils the prompt cache. */
   async context(caller: Caller): Promise<Partial<Context>> {
-    const context = (await this.#bridge.attempt("context", caller)) ?? this.#contexts.get(caller.session) ?? {};
+    const fresh = await this.#bridge.attempt("context", caller);
+    const context = fresh ?? this.#contexts.get(caller.session) ?? {};
     this.#contexts.set(caller.session, context);
     return context;
   }
@@ -48,7 +49,11 @@ export class Hooks {
     const script = [...this.#open].find(
       (open) => open.call.session === session && open.call.tool === "execute" && `${id}/`.startsWith(`${open.id}/`),
     );
-    const call = script ? { ...reported, call: `${script.id}/${++script.innerCalls}`, nested: true } : reported;
+    let call = reported;
+    if (script) {
+      script.innerCalls += 1;
+      call = { ...reported, call: `${script.id}/${script.innerCalls}`, nested: true };
+    }
     const open: Open = { id, call, innerCalls: 0 };
     this.#open.add(open);
     const answer = await this.#bridge.attempt("before", call);
@@ -64,7 +69,7 @@ export class Hooks {
     const candidates = this.#withId(session, id);
     const alike = candidates.filter(({ call }) => call.tool === tool);
     const open = alike.find(({ call }) => isDeepStrictEqual(call.args, args)) ?? alike[0] ?? candidates[0];
-    return open && this.#end(open, outcome);
+    return open ? this.#end(open, outcome) : undefined;
   }
 
   /** For a failure that OpenCode reports by an event, with or without a hook before it. */
@@ -84,7 +89,8 @@ export class Hooks {
   /** The first report counts. */
   async #end(open: Open, outcome: Outcome): Promise<string | undefined> {
     if (!this.#open.delete(open)) return undefined;
-    return (await this.#bridge.attempt("after", { ...open.call, ...outcome }))?.append ?? undefined;
+    const result = await this.#bridge.attempt("after", { ...open.call, ...outcome });
+    return result?.append ?? undefined;
   }
 }
 

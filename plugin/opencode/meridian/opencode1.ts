@@ -166,7 +166,10 @@ class Adapter {
     await this.#track(message);
     const texts = parts.filter((part) => part.type === "text");
     if (!texts.some((part) => part.metadata?.meridian)) {
-      const text = texts.flatMap((part) => (part.synthetic ? [] : part.text)).join("\n");
+      const text = texts
+        .filter((part) => !part.synthetic)
+        .map((part) => part.text)
+        .join("\n");
       const attach = (await this.#bridge.attempt("prompt", { ...this.#caller(sessionID), text }))?.attach;
       const last = parts.at(-1);
       if (attach && last) parts.push(attachment(last, attach));
@@ -217,12 +220,13 @@ class Adapter {
     const steps: UndoneStep[] = [];
     let isUndone = false;
     for (const { info, parts } of data) {
-      isUndone ||= !partID && info.id === messageID;
+      if (!partID && info.id === messageID) isUndone = true;
       if (isUndone && info.role === "assistant") steps.push({ at: info.time.created });
       for (const part of parts) {
-        if (isUndone && part.type === "patch")
+        if (isUndone && part.type === "patch") {
           steps.push({ at: info.time.created, tree: part.hash, files: part.files });
-        isUndone ||= part.id === partID;
+        }
+        if (part.id === partID) isUndone = true;
       }
     }
     return { snapshot, steps };
@@ -234,10 +238,12 @@ class Adapter {
     if (!this.#sessions.has(id) || this.#caller(id).parent) return;
     const page = await this.#client.session.messages({ path: { id }, query: { limit: 1 } }).catch(() => undefined);
     const { stopped, reply } = ending(page?.data?.at(-1));
-    const result = reply === undefined ? undefined : await this.#bridge.attempt("idle", { ...this.#caller(id), reply });
-    if (result?.remind) await this.#waker.deliver(this.#caller(id), result.remind);
+    if (reply !== undefined) {
+      const result = await this.#bridge.attempt("idle", { ...this.#caller(id), reply });
+      if (result?.remind) return this.#waker.deliver(this.#caller(id), result.remind);
+    }
     // The person's next message may have come meanwhile.
-    else if (!this.#busy.has(id)) await this.#waker.rest(this.#caller(id), { stopped });
+    if (!this.#busy.has(id)) await this.#waker.rest(this.#caller(id), { stopped });
   }
 
   #startTurn(id: string, text: string): Promise<unknown> {
@@ -246,13 +252,14 @@ class Adapter {
   }
 
   /** Adds a message without starting a turn. `ignored` hides it from the model, `synthetic` from the person. */
-  #say(id: string, part: OwnText, agent?: string): Promise<unknown> {
-    const body = { ...this.#body(id, part), ...(agent && { agent }), noReply: true };
+  #say(id: string, part: PluginText, agent?: string): Promise<unknown> {
+    const body = { ...this.#body(id, part), noReply: true };
+    if (agent) body.agent = agent;
     return this.#client.session.prompt({ path: { id }, body, throwOnError: true });
   }
 
   /** A message that names no agent and model would run as `build` on the default model. */
-  #body(id: string, part: OwnText) {
+  #body(id: string, part: PluginText) {
     const { agent, model, system } = this.#sessions.get(id)?.turn ?? {};
     const parts = [{ type: "text" as const, metadata: { meridian: "message" }, ...part }];
     return { agent, model, system, variant: model?.variant, parts };
@@ -307,10 +314,11 @@ function ending(last: { info: Message; parts: Part[] } | undefined): { stopped: 
   // A turn that ends on a tool call was stopped by a rejected permission.
   if (error || finish === "tool-calls" || !(finish || time.completed)) return { stopped: true };
   if (summary || !finish) return { stopped: false };
-  return { stopped: false, reply: last.parts.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n") };
+  const texts = last.parts.filter((part) => part.type === "text");
+  return { stopped: false, reply: texts.map((part) => part.text).join("\n") };
 }
 
-interface OwnText {
+interface PluginText {
   text: string;
   ignored?: boolean;
   synthetic?: boolean;

@@ -199,24 +199,41 @@ class Adapter {
   /** Events come from every project on the server; those that match no known session, call or prompt are dropped. */
   async #listen(signal: AbortSignal): Promise<void> {
     for await (const { type, data } of this.#ctx.event.subscribe({ signal, types: EVENTS })) {
-      if (type === "permission.asked") this.#tools.onAsked(data.sessionID, data.action, data.id);
-      if (type === "permission.replied") this.#tools.onReplied(data.requestID, data.reply);
-      // No hook runs for a call that is interrupted or whose permission is rejected.
-      if (type === "session.tool.failed") void this.#hooks.failed(data.sessionID, data.id, failure(data.error).error);
-      if (type === "session.revert.staged")
-        this.#rewinds.onUndone(data.sessionID, () => this.#describeUndo(data.sessionID, data.revert));
-      if (type === "session.revert.cleared") this.#rewinds.onRedone(data.sessionID);
-      if (type === "session.revert.committed" || type === "session.deleted") this.#rewinds.onKept(data.sessionID);
-      if (type === "session.revert.committed" && this.#afterUndo.has(data.sessionID)) {
-        void this.#attach(data.sessionID, this.#afterUndo.get(data.sessionID));
-        this.#afterUndo.delete(data.sessionID);
+      switch (type) {
+        case "permission.asked":
+          this.#tools.onAsked(data.sessionID, data.action, data.id);
+          break;
+        case "permission.replied":
+          this.#tools.onReplied(data.requestID, data.reply);
+          break;
+        case "session.tool.failed":
+          // No hook runs for a call that is interrupted or whose permission is rejected.
+          void this.#hooks.failed(data.sessionID, data.id, failure(data.error).error);
+          break;
+        case "session.revert.staged":
+          this.#rewinds.onUndone(data.sessionID, () => this.#describeUndo(data.sessionID, data.revert));
+          break;
+        case "session.revert.cleared":
+          this.#rewinds.onRedone(data.sessionID);
+          break;
+        case "session.revert.committed":
+          this.#onUndoKept(data.sessionID);
+          break;
+        case "session.deleted":
+          this.#rewinds.onKept(data.sessionID);
+          if (this.#callers.delete(data.sessionID)) void this.#waker.onDeleted(data.sessionID);
+          break;
+        case "session.execution.started":
+          this.#waker.onBusy(data.sessionID);
+          break;
+        case "session.execution.succeeded":
+          this.#onEnd(data.sessionID, { stopped: false });
+          break;
+        case "session.execution.failed":
+        case "session.execution.interrupted":
+          this.#onEnd(data.sessionID, { stopped: true });
+          break;
       }
-      if (type === "session.execution.started") this.#waker.onBusy(data.sessionID);
-      if (type === "session.deleted" && this.#callers.delete(data.sessionID))
-        void this.#waker.onDeleted(data.sessionID);
-      if (type === "session.execution.succeeded") this.#onEnd(data.sessionID, false);
-      if (type === "session.execution.failed") this.#onEnd(data.sessionID, true);
-      if (type === "session.execution.interrupted") this.#onEnd(data.sessionID, true);
     }
   }
 
@@ -235,7 +252,14 @@ class Adapter {
     return { snapshot, steps, files: files?.map(({ file }) => file) };
   }
 
-  #onEnd(session: string, stopped: boolean): void {
+  #onUndoKept(session: string): void {
+    this.#rewinds.onKept(session);
+    if (!this.#afterUndo.has(session)) return;
+    void this.#attach(session, this.#afterUndo.get(session));
+    this.#afterUndo.delete(session);
+  }
+
+  #onEnd(session: string, { stopped }: { stopped: boolean }): void {
     const caller = this.#callers.get(session);
     if (caller && !caller.parent) void this.#waker.rest(caller, { stopped });
   }
@@ -265,7 +289,10 @@ class Adapter {
 
   async #onIdle(sessionID: string): Promise<void> {
     const last = (await this.#ctx.session.context({ sessionID })).findLast((message) => message.type === "assistant");
-    const reply = (last?.content ?? []).flatMap((part) => (part.type === "text" ? part.text : [])).join("\n");
+    const reply = (last?.content ?? [])
+      .filter((part) => part.type === "text")
+      .map((part) => part.text)
+      .join("\n");
     const text = (await this.#bridge.attempt("idle", { ...(await this.#caller(sessionID)), reply }))?.remind;
     if (text) await this.#ctx.session.synthetic({ sessionID, text, description: "Meridian reminder" });
   }

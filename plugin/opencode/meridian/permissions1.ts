@@ -38,7 +38,8 @@ export function offerApproval(config: Rules, { tool, prefix }: Hello["approval"]
   for (const agent of Object.values(config.agent)) {
     if (!agent) continue;
     const offer = agent.mode !== "subagent" && !decided(agent.permission) && !decided(config.permission);
-    agent.permission = { ...(offer && { [tool]: "allow" }), ...withPrompt(agent.permission) };
+    const rules = withPrompt(agent.permission);
+    agent.permission = offer ? { [tool]: "allow", ...rules } : rules;
   }
 }
 
@@ -47,10 +48,12 @@ function table(rules?: PermissionConfig): Table {
 }
 
 export function listed(rules?: PermissionConfig): Rule[] {
-  return Object.entries(table(rules)).flatMap(([action, value]) => {
+  const list: Rule[] = [];
+  for (const [action, value] of Object.entries(table(rules))) {
     const effects = typeof value === "string" ? { "*": value } : value;
-    return Object.entries(effects ?? {}).map(([resource, effect]) => ({ action, resource, effect }));
-  });
+    for (const [resource, effect] of Object.entries(effects ?? {})) list.push({ action, resource, effect });
+  }
+  return list;
 }
 
 /** A table has each key once, whereas a list may come back to an action after other rules. */

@@ -19,10 +19,10 @@ export function matches(text: string, pattern: string): boolean {
   return new RegExp(`^${source.replace(/ \.\*$/, "( .*)?")}$`, "s").test(text);
 }
 
-/** Rules that give, for whatever `own` covers, the stricter of its answer and the user's. */
-export function narrowed(own: Rule[], user: Rule[]): Rule[] {
+/** Rules that give, for whatever `agent` covers, the stricter of its answer and the user's. */
+export function narrowed(agent: Rule[], user: Rule[]): Rule[] {
   const rules: Rule[] = [];
-  for (const rule of own) {
+  for (const rule of agent) {
     rules.push(rule);
     if (rule.effect === "deny") continue;
     for (const theirs of user) {
@@ -39,8 +39,13 @@ export function narrowed(own: Rule[], user: Rule[]): Rule[] {
 function overlap(left: string, right: string): string[] {
   if (left === "*") return [right];
   if (right === "*" || left === right) return [left];
-  const patterns = spellings(left).flatMap((one) => spellings(right).flatMap((other) => common(one, other, new Map())));
-  return [...new Set(patterns)];
+  const patterns = new Set<string>();
+  for (const one of spellings(left)) {
+    for (const other of spellings(right)) {
+      for (const pattern of common(one, other, new Map())) patterns.add(pattern);
+    }
+  }
+  return [...patterns];
 }
 
 /** OpenCode lets `git log *` match a bare `git log` too. */
@@ -55,7 +60,8 @@ function common(left: string, right: string, known: Map<string, string[]>): stri
   const earlier = known.get(key);
   if (earlier) return earlier;
 
-  const [first, second] = [left.charAt(0), right.charAt(0)];
+  const first = left.charAt(0);
+  const second = right.charAt(0);
   const found = new Set<string>();
   const add = (start: string, restOfLeft: string, restOfRight: string) => {
     for (const rest of common(restOfLeft, restOfRight, known)) found.add(`${start}${rest}`.replace("**", "*"));

@@ -29,7 +29,9 @@ export class Sidebar {
     const [command, setCommand] = createSignal<string>();
     const onChanged = async (): Promise<void> => {
       setChanges((count) => count + 1);
-      if (!command()) setCommand((await this.#bridge.attempt("panel", {}))?.picker.command);
+      if (command()) return;
+      const panel = await this.#bridge.attempt("panel", {});
+      setCommand(panel?.picker.command);
     };
     this.command = command;
     this.#screen = screen;
@@ -78,7 +80,8 @@ export class Sidebar {
         })),
       );
       if (task === undefined) return;
-      this.#screen.toast(plain((await this.#bridge.request("choose", { session, task })).text), "success");
+      const { text } = await this.#bridge.request("choose", { session, task });
+      this.#screen.toast(plain(text), "success");
     } catch (error) {
       this.#screen.toast(plain(messageOf(error)), "error");
     }

@@ -49,15 +49,20 @@ export class Tools {
   }
 
   onAsked(session: string, permission: string, id: string): void {
-    const prompt = [...this.#prompts].find((p) => !p.id && p.session === session && p.permission === permission);
-    if (prompt) prompt.id = id;
+    for (const prompt of this.#prompts) {
+      if (!prompt.id && prompt.session === session && prompt.permission === permission) {
+        prompt.id = id;
+        return;
+      }
+    }
   }
 
   /** Closes a prompt that the person has settled elsewhere. A rejection would end the turn, and the bridge ignores this answer. */
   async onChanged(): Promise<void> {
     for (const { session, id, host, isApproval } of [...this.#prompts]) {
-      if (!id || !isApproval || !(await this.#bridge.attempt("overtaken", { session }))?.overtaken) continue;
-      await host.reply(id, "once").catch(() => {});
+      if (!id || !isApproval) continue;
+      const result = await this.#bridge.attempt("overtaken", { session });
+      if (result?.overtaken) await host.reply(id, "once").catch(() => {});
     }
   }
 
@@ -108,10 +113,12 @@ export class Tools {
       prompt.settle = resolve;
     });
     this.#prompts.add(prompt);
-    const refusal = await Promise.race([host.ask(permission), aborted(host.signal)]).then(
-      () => undefined,
-      (error: unknown) => ({ error }),
-    );
+    let refusal: { error: unknown } | undefined;
+    try {
+      await Promise.race([host.ask(permission), aborted(host.signal)]);
+    } catch (error) {
+      refusal = { error };
+    }
     if (host.signal.aborted) {
       // Stopping the turn is no decision on the plan, and OpenCode would leave the prompt open.
       prompt.settle(undefined);

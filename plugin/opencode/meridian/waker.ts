@@ -55,6 +55,8 @@ export class Waker {
 
   async #ask(session: string): Promise<void> {
     const caller = this.#idle.get(session);
-    if (caller) await this.deliver(caller, (await this.#bridge.attempt("wake", caller))?.wake);
+    if (!caller) return;
+    const result = await this.#bridge.attempt("wake", caller);
+    await this.deliver(caller, result?.wake);
   }
 }

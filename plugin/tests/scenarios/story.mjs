@@ -22,7 +22,7 @@ export function story(stage) {
     const attempts = [edit, opencode.shell("touch by-shell"), opencode.delegate("Write src/login.js")];
     const { last } = await stage.turn(session, PLANNER, attempts);
 
-    const own = Object.keys(last.tools).filter((name) => /^(memory|task-|plan_)/.test(name));
+    const ours = Object.keys(last.tools).filter((name) => /^(memory|task-|plan_)/.test(name));
     const memory = [
       "memory-curator",
       "memory-search",
@@ -32,8 +32,8 @@ export function story(stage) {
       "memory_read",
       "memory_update",
     ];
-    assert.deepEqual(own.sort(), [...memory, "plan_exit", "task-deleter", "task-list", "task-manager"]);
-    const others = Object.keys(last.tools).filter((name) => !own.includes(name) && !/todowrite|websearch/.test(name));
+    assert.deepEqual(ours.sort(), [...memory, "plan_exit", "task-deleter", "task-list", "task-manager"]);
+    const others = Object.keys(last.tools).filter((name) => !ours.includes(name) && !/todowrite|websearch/.test(name));
     assert.deepEqual(others.sort(), ["glob", "grep", "question", "read", "skill", "webfetch"]);
     assert.deepEqual(last.tools["task-manager"].parameters.required ?? [], []);
     assert.ok(!project.has("src/login.js") && !project.has("by-shell"));

@@ -8,7 +8,8 @@ import { until } from "../support/wait.mjs";
 const TASK = "TASK-001";
 const FILES = `.meridian/tasks/${TASK}/${TASK}`;
 const plan = (step) => `- [ ] Add the form in src/login.js\n- [ ] ${step}\n- [ ] Cover it in test/login.js\n`;
-const [FIRST, SECOND] = ["Keep the token in localStorage", "Keep the token in a cookie"];
+const FIRST = "Keep the token in localStorage";
+const SECOND = "Keep the token in a cookie";
 const COMMENT = "Scripts can read that";
 const LESSON = "Login cookies are SameSite=Strict.";
 

@@ -143,7 +143,8 @@ export function undo(stage) {
     const { project, session } = await begin("undo-outage");
     await say(session, "Remember.", [remember("The agent saved this.")]);
     project.run("memory", "add", "A person saved this.");
-    const [bridge, away] = [`${project.tap}/bridge`, `${project.tap}/away`];
+    const bridge = `${project.tap}/bridge`;
+    const away = `${project.tap}/away`;
     renameSync(bridge, away);
     for (const id of project.bridges()) process.kill(id, "SIGKILL");
     // The tap around it ends with its next request, which is this report.

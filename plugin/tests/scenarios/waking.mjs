@@ -26,14 +26,16 @@ export function waking(stage) {
   it("keeps a task for the next session when none runs", async () => {
     const id = project.addTask("Rotate the keys");
     project.run("task", "send", id);
-    const [first, second] = [await stage.open(project), await stage.open(project)];
+    const first = await stage.open(project);
+    const second = await stage.open(project);
     const active = new RegExp(`# Active task\n${id}`);
     assert.match((await stage.turn(first, BUILDER)).requests[0].system, active);
     assert.doesNotMatch((await stage.turn(second, BUILDER)).last.system, active);
   });
 
   it("wakes the session that a task is sent to, and no other", async () => {
-    const [chosen, other] = [await stage.open(project), await stage.open(project)];
+    const chosen = await stage.open(project);
+    const other = await stage.open(project);
     for (const session of [chosen, other]) await stage.turn(session, BUILDER);
     const id = project.addTask("Index the orders");
     const from = stage.model.requests.length;
@@ -64,7 +66,8 @@ export function waking(stage) {
 
   it("wakes nobody for a change that concerns no session", async () => {
     const { session } = await submit("Left alone", BUILDER);
-    const [asked, requests] = [sent(session, "wake").length, stage.model.requests.length];
+    const asked = sent(session, "wake").length;
+    const requests = stage.model.requests.length;
     project.addTask("Unrelated");
     await until("the plugin to ask", () => sent(session, "wake").length > asked);
     await stage.settle();
@@ -76,7 +79,8 @@ export function waking(stage) {
 
   it("leaves a busy session alone, and after an abort waits for the next change", async () => {
     const { session, id } = await submit("Interrupted", BUILDER);
-    const [asked, rested] = [sent(session, "wake").length, sent(session, "rest").length];
+    const asked = sent(session, "wake").length;
+    const rested = sent(session, "rest").length;
     const from = stage.model.requests.length;
     await stage.record(session, [HANG], async () => {
       const prompted = session.prompt("Go on.", BUILDER);

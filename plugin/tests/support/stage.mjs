@@ -82,7 +82,8 @@ export class Stage {
       await act();
       await until("the turn to end", () => {
         const since = session.project.exchanges(session.id).slice(from);
-        const [ended, rested] = ["idle", "rest"].map((name) => since.findLastIndex(({ op }) => op === name));
+        const ended = since.findLastIndex(({ op }) => op === "idle");
+        const rested = since.findLastIndex(({ op }) => op === "rest");
         const answers = since
           .slice(rested + 1)
           .map(({ op, reply }) => op === "wake" && reply?.result && !reply.result.wake);

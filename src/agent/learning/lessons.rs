@@ -45,7 +45,8 @@ impl Lesson {
 pub fn suggest(request: &mut SessionRequest<'_>, reply: &str) -> Result<()> {
     // A planner's long search ends in a plan, which is kept anyway.
     let reply = if request.is_planner() { "" } else { reply };
-    let (view, session) = (request.view, &mut request.lineage.current);
+    let view = request.view;
+    let session = &mut request.lineage.current;
     let turn_log = std::mem::take(&mut session.work.turn_log);
     let mut lessons = in_turn(&turn_log, reply);
     for id in turn_log.logs.iter().chain(&session.task) {

@@ -13,6 +13,7 @@ use crate::hosts::opencode::protocol::{
 };
 use crate::hosts::opencode::tool_use::PathBases;
 use crate::hosts::opencode::{approval, panel, tool_use, undo};
+use crate::model::fields::Fields;
 use crate::model::id::TaskRef;
 use crate::model::secrets;
 use crate::project::{Project, SignOfLife, json_line, random_id};
@@ -40,7 +41,7 @@ impl Bridge {
     }
 
     pub fn reply(&mut self, line: &[u8]) -> Value {
-        let fields = match json_line::check_count(line).and_then(|()| json_line::parse_any_length(line)) {
+        let fields = match parse_line(line) {
             Ok(fields) => fields,
             Err(cause) => return json!({"id": null, "error": cause}),
         };
@@ -157,6 +158,11 @@ impl Bridge {
         secrets::mask("");
         Ok(Hello { tools: Tool::ALL.iter().copied().map(definition).collect(), approval: approval::names() })
     }
+}
+
+fn parse_line(line: &[u8]) -> Result<Fields, String> {
+    json_line::check_count(line)?;
+    json_line::parse_any_length(line)
 }
 
 fn caller(Sender { session, agent, parent, forked_from }: Sender) -> Result<Caller> {

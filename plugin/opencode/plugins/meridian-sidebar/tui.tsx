@@ -34,7 +34,8 @@ function setup(ctx: Plugin.Context): Plugin.Cleanup | undefined {
     ),
   });
   ctx.keymap.layer(() => {
-    const [title, session] = [sidebar.command(), shown()];
+    const title = sidebar.command();
+    const session = shown();
     if (!title || (session && !isOurs(session))) return { mode: "global", commands: [] };
     const command = { id: PICK.id, title, group: PICK.group, slash: { name: PICK.slash } };
     return { mode: "global", commands: [{ ...command, palette: true, run: () => sidebar.pick(session) }] };

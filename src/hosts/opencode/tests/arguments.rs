@@ -6,18 +6,16 @@ use super::*;
 use crate::model::plan::PlanState;
 use crate::model::task::Status;
 
-impl OpenCode {
-    fn plan_of(&self, id: &str) -> String {
-        String::from_utf8(self.files.project().plan(&self.task(id)).text).unwrap()
-    }
+fn plan_of(opencode: &OpenCode, id: &str) -> String {
+    String::from_utf8(opencode.files.project().plan(&opencode.task(id)).text).unwrap()
+}
 
-    fn task_count(&self) -> usize {
-        self.files.project().tasks().backlog().tasks.len()
-    }
+fn task_count(opencode: &OpenCode) -> usize {
+    opencode.files.project().tasks().backlog().tasks.len()
+}
 
-    fn first_memory(&self) -> Value {
-        serde_json::from_str(self.files.read("memory.jsonl").lines().next().unwrap()).unwrap()
-    }
+fn first_memory(opencode: &OpenCode) -> Value {
+    serde_json::from_str(opencode.files.read("memory.jsonl").lines().next().unwrap()).unwrap()
 }
 
 #[test]
@@ -25,7 +23,7 @@ fn a_list_in_a_string_is_a_list() {
     for tags in [json!("['api', 'db']"), json!(["['api', 'db']"]), json!("[api, db]"), json!(["api", null, "db"])] {
         let mut opencode = OpenCode::new();
         opencode.tool("memory_add", json!({"title": "A", "content": "B", "tags": tags, "links": "null"})).unwrap();
-        let memory = opencode.first_memory();
+        let memory = first_memory(&opencode);
         assert_eq!([&memory["tags"], &memory["links"]], [&json!(["api", "db"]), &json!([])], "{tags}");
     }
 }
@@ -36,20 +34,26 @@ fn escaped_line_ends_and_words_for_nothing_are_understood() {
     let sloppy =
         json!({"planContent": PLAN.replace('\n', "\\n"), "title": "null", "taskId": "undefined", "type": "None"});
     opencode.tool("task-manager", sloppy).unwrap();
-    assert_eq!((opencode.task("1").title.as_str(), opencode.plan_of("1").as_str()), ("Add login", PLAN));
-    holds(opencode.tool("memory_add", json!({"title": "null", "content": "B"})).unwrap_err(), "title is missing");
+    assert_eq!((opencode.task("1").title.as_str(), plan_of(&opencode, "1").as_str()), ("Add login", PLAN));
+    assert_contains(
+        opencode.tool("memory_add", json!({"title": "null", "content": "B"})).unwrap_err(),
+        "title is missing",
+    );
     opencode
         .tool("memory_add", json!({"title": "Empty cells", "content": r"They are null, and rows end in \n"}))
         .unwrap();
-    holds(opencode.tool("memory-search", json!({"query": "null"})), r"rows end in \\n");
+    assert_contains(opencode.tool("memory-search", json!({"query": "null"})), r"rows end in \\n");
 }
 
 #[test]
 fn a_dotted_id_keeps_its_spelling_or_is_refused() {
     let backlog = "tasks:\n  - id: TASK-5.1\n    title: One\n  - id: TASK-5.10\n    title: Ten\n";
     let mut opencode = OpenCode::on(Sandbox::new(&[("task-backlog.yaml", backlog)]));
-    holds(opencode.tool("task-manager", json!({"taskId": 5.10, "status": "done"})).unwrap_err(), "in quotes");
-    holds(opencode.tool("task-manager", json!({"title": "A", "dependsOn": [5.10]})).unwrap_err(), "in quotes");
+    assert_contains(opencode.tool("task-manager", json!({"taskId": 5.10, "status": "done"})).unwrap_err(), "in quotes");
+    assert_contains(
+        opencode.tool("task-manager", json!({"title": "A", "dependsOn": [5.10]})).unwrap_err(),
+        "in quotes",
+    );
     opencode.tool("task-manager", json!({"title": "A", "dependsOn": "[5.10]"})).unwrap();
     assert_eq!(opencode.task("6").depends_on, ["TASK-5.10"]);
     assert!(opencode.tool("task-list", json!({"query": "TASK-5.10"})).unwrap().contains("TASK-5.10 Ten"));
@@ -71,10 +75,10 @@ fn a_plan_is_saved_whatever_is_odd_beside_it() {
         let mut opencode = OpenCode::new();
         let call = json!({"planContent": PLAN, "priority": "P1", "contextContent": "Agreed", name: value});
         let answer = opencode.tool("task-manager", call).unwrap();
-        holds(answer.split_once("ignored").unwrap().1, remark);
+        assert_contains(answer.split_once("ignored").unwrap().1, remark);
         let task = opencode.task("1");
         assert_eq!((task.title.as_str(), task.priority.word()), ("Add login", Some("P1")), "{name}");
-        assert_eq!((task.plan.state, opencode.plan_of("1").as_str()), (PlanState::Submitted, PLAN));
+        assert_eq!((task.plan.state, plan_of(&opencode, "1").as_str()), (PlanState::Submitted, PLAN));
         assert_eq!(opencode.files.project().task_files(&task).log.matches("Agreed").count(), 1);
     }
 }
@@ -83,14 +87,14 @@ fn a_plan_is_saved_whatever_is_odd_beside_it() {
 fn a_call_that_is_saved_in_parts_still_says_what_was_masked() {
     let mut opencode = OpenCode::new();
     let call = json!({"planContent": PLAN, "type": "docs", "contextContent": "**Password:** Kq7vLm29xTz"});
-    holds(opencode.tool("task-manager", call), "Masked 1 secret");
+    assert_contains(opencode.tool("task-manager", call), "Masked 1 secret");
 }
 
 #[test]
 fn a_plan_with_another_tasks_id_beside_it_replaces_none() {
     let mut opencode = OpenCode::planned();
     opencode.tool("task-manager", json!({"id": "TASK-002", "planContent": "- [ ] Add logout"})).unwrap();
-    assert_eq!((opencode.plan_of("1").as_str(), opencode.task("2").title.as_str()), (PLAN, "Add logout"));
+    assert_eq!((plan_of(&opencode, "1").as_str(), opencode.task("2").title.as_str()), (PLAN, "Add logout"));
 }
 
 #[test]
@@ -99,7 +103,7 @@ fn too_many_links_are_refused_with_the_limit() {
     let before = opencode.files.content();
     let links: Vec<String> = (0..2200).map(|number| format!("src/{}/{number}.ts", "a".repeat(480))).collect();
     let refusal = opencode.tool("memory_add", json!({"title": "A", "content": "B", "links": links})).unwrap_err();
-    holds(refusal, "links has 2200 items; the limit is 200");
+    assert_contains(refusal, "links has 2200 items; the limit is 200");
     opencode.files.assert_content(&before);
 }
 
@@ -109,17 +113,17 @@ fn a_link_from_opencodes_folder_is_stored_from_the_root() {
     opencode.write_file("web/src/a.ts", "");
     opencode.send("hello", json!({"protocol": 1, "directory": opencode.files.root().join("web")}));
     opencode.tool("memory_add", json!({"title": "A", "content": "B", "links": ["src/a.ts"]})).unwrap();
-    assert_eq!(opencode.first_memory()["links"], json!(["web/src/a.ts"]));
+    assert_eq!(first_memory(&opencode)["links"], json!(["web/src/a.ts"]));
 }
 
 #[test]
 fn a_title_never_selects_another_sessions_task() {
     let mut opencode = OpenCode::new();
-    let plans = ["One", "Two"].map(|step| format!("# Implementation Plan\n\n- [ ] {step}\n"));
+    let plans = ["# Implementation Plan\n\n- [ ] One\n", "# Implementation Plan\n\n- [ ] Two\n"];
     opencode.tool("task-manager", json!({"planContent": plans[0]})).unwrap();
     opencode.session = "ses_b";
-    holds(opencode.tool("task-manager", json!({"planContent": plans[1]})), "TASK-001 has the same title");
-    assert_eq!(["1", "2"].map(|id| opencode.plan_of(id)), plans);
+    assert_contains(opencode.tool("task-manager", json!({"planContent": plans[1]})), "TASK-001 has the same title");
+    assert_eq!(["1", "2"].map(|id| plan_of(&opencode, id)), plans);
     opencode.session = "ses_c";
     opencode.tool("task-manager", json!({"title": "Implementation Plan", "priority": "P0"})).unwrap();
     assert_eq!(["1", "2", "3"].map(|id| opencode.task(id).priority.word().is_some()), [false, false, true]);
@@ -130,14 +134,14 @@ fn a_title_selects_the_sessions_own_task_only_where_no_text_is_replaced() {
     let mut opencode = OpenCode::new();
     let mut send = |key: &str, value: &str| {
         opencode.tool("task-manager", json!({"title": "Add tests", key: value})).unwrap();
-        opencode.task_count()
+        task_count(&opencode)
     };
     assert_eq!([send("taskBrief", "For login"), send("taskBrief", "For login"), send("status", "blocked")], [1; 3]);
     assert_eq!([send("planContent", "- [ ] One"), send("planContent", "* [ ] One")], [1; 2]);
     assert_eq!([send("planContent", "- [ ] Two"), send("taskBrief", "For billing")], [2; 2]);
     assert_eq!(send("taskBrief", "For search"), 3);
-    assert_eq!((opencode.task("1").status, opencode.plan_of("1").as_str()), (Status::Blocked, "- [ ] One\n"));
-    holds(opencode.files.read("tasks/TASK-001/TASK-001.yaml"), "For login");
+    assert_eq!((opencode.task("1").status, plan_of(&opencode, "1").as_str()), (Status::Blocked, "- [ ] One\n"));
+    assert_contains(opencode.files.read("tasks/TASK-001/TASK-001.yaml"), "For login");
 }
 
 #[test]
@@ -149,7 +153,7 @@ fn what_a_template_put_there_is_nobodys_text() {
     opencode
         .tool("task-manager", json!({"title": "Add login", "taskBrief": "Let people in", "planContent": PLAN}))
         .unwrap();
-    assert_eq!((opencode.task_count(), opencode.plan_of("1").as_str()), (1, PLAN));
+    assert_eq!((task_count(&opencode), plan_of(&opencode, "1").as_str()), (1, PLAN));
 }
 
 #[test]
@@ -157,7 +161,7 @@ fn a_plan_that_was_sent_back_is_replaced_by_its_title() {
     let mut opencode = OpenCode::planned();
     opencode.decide(PlanAction::SendBack, Some("Less"));
     opencode.tool("task-manager", json!({"title": "Add login", "planContent": "- [ ] Less"})).unwrap();
-    assert_eq!((opencode.task_count(), opencode.plan_of("1").as_str()), (1, "- [ ] Less\n"));
+    assert_eq!((task_count(&opencode), plan_of(&opencode, "1").as_str()), (1, "- [ ] Less\n"));
 }
 
 #[test]
@@ -180,5 +184,5 @@ fn the_agent_hears_that_superseding_a_persons_memory_waits() {
     opencode.files.write("memory.jsonl", "{\"id\":\"mem-0001\",\"summary\":\"Use tabs\"}\n");
     opencode.tool("memory_add", json!({"title": "Indent", "content": "Use spaces"})).unwrap();
     let answer = opencode.tool("memory_update", json!({"id": "mem-0002", "supersedes": ["mem-0001"]}));
-    holds(answer, "Nothing changes for other sessions until the user agrees");
+    assert_contains(answer, "Nothing changes for other sessions until the user agrees");
 }

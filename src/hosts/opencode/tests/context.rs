@@ -1,3 +1,5 @@
+//! The block: what it holds, its size, and when it is rebuilt.
+
 use serde_json::json;
 
 use super::*;
@@ -50,7 +52,7 @@ fn the_block_stays_within_budget_however_large_the_project() {
         "left out: read .meridian/tasks/TASK-001/TASK-001-plan.md",
         "120. ",
     ] {
-        holds(&block, part);
+        assert_contains(&block, part);
     }
     let summary = block.split("# Memories\n").nth(1).unwrap().split("\n\n").next().unwrap();
     assert!(summary.chars().count() <= 2000);
@@ -85,7 +87,7 @@ fn the_settings_choose_the_guides_and_the_policy_is_always_there() {
     let mut opencode = OpenCode::new();
     let addons = |opencode: &mut OpenCode| {
         let block = opencode.context();
-        holds(&block, "the user corrects how you work");
+        assert_contains(&block, "the user corrects how you work");
         ["HACKATHON", "PRODUCTION", "TDD"]
             .map(|name| block.contains(opencode.files.read(&format!("CODE_GUIDE_ADDON_{name}.md")).trim()))
     };
@@ -115,39 +117,40 @@ fn an_agents_own_changes_leave_the_block_as_it_is() {
     opencode.prompt("go on");
     assert_eq!(opencode.context(), block);
     opencode.send("compacting", json!({}));
-    ["Use Postgres", "Add a login", "Write `src/login.ts`", "Bring the active task's log up to date"]
-        .iter()
-        .for_each(|part| holds(opencode.context(), part));
+    for part in ["Use Postgres", "Add a login", "Write `src/login.ts`", "Bring the active task's log up to date"] {
+        assert_contains(opencode.context(), part);
+    }
 }
 
 #[test]
 fn a_persons_change_rebuilds_it_whether_by_command_or_by_hand() {
     let mut opencode = OpenCode::planned();
-    holds(opencode.context(), "Code edits are held");
+    let held = "Code edits are held: ";
+    assert_contains(opencode.context(), held);
     opencode.decide(PlanAction::Approve, None);
-    lacks(opencode.context(), "Code edits are held: ");
+    assert_lacks(opencode.context(), held);
     opencode.files.append("memory.jsonl", &memory(1, "2026-03-10", ""));
-    holds(opencode.context(), "mem-0001");
+    assert_contains(opencode.context(), "mem-0001");
     opencode.files.append("CODE_GUIDE.md", "Tabs, always.");
-    holds(opencode.context(), "Tabs, always.");
+    assert_contains(opencode.context(), "Tabs, always.");
 }
 
 #[test]
 fn a_replaced_archived_or_purged_memory_leaves_at_once() {
     let mut opencode = OpenCode::new();
     opencode.tool("memory-curator", json!({"summary": "Use Alpha"})).unwrap();
-    holds(opencode.context(), "Use Alpha");
+    assert_contains(opencode.context(), "Use Alpha");
     opencode.tool("memory_update", json!({"id": "mem-0001", "content": "Use Bravo"})).unwrap();
     assert!(opencode.context().contains("Use Bravo") && !opencode.context().contains("Use Alpha"));
-    holds(opencode.tool("memory-search", json!({"query": "alpha"})), "No matches");
+    assert_contains(opencode.tool("memory-search", json!({"query": "alpha"})), "No matches");
     opencode.tool("memory_delete", json!({"id": "MEM-001"})).unwrap();
-    lacks(opencode.context(), "Use Bravo");
+    assert_lacks(opencode.context(), "Use Bravo");
     opencode.person(Request::RestoreMemories(vec!["1".into()]));
     opencode.person(Request::EditMemories {
         ids: vec!["1".into()],
         edit: MemoryEdit { pinned: Some(true), ..MemoryEdit::default() },
     });
-    holds(opencode.context(), "(pinned) Use Bravo");
+    assert_contains(opencode.context(), "(pinned) Use Bravo");
     opencode.person(Request::PurgeMemories(vec!["1".into()]));
     assert!(opencode.files.all_files().values().all(|bytes| !String::from_utf8_lossy(bytes).contains("Use Bravo")));
 }
@@ -170,7 +173,7 @@ fn a_brief_that_does_not_parse_is_named() {
     let mut opencode = OpenCode::planned();
     opencode.files.write("tasks/TASK-001/TASK-001.yaml", "objective:\n\t- [");
     opencode.prompt("go on");
-    holds(opencode.context(), "Its brief cannot be read: .meridian/tasks/TASK-001/TASK-001.yaml");
+    assert_contains(opencode.context(), "Its brief cannot be read: .meridian/tasks/TASK-001/TASK-001.yaml");
 }
 
 #[test]
@@ -180,14 +183,15 @@ fn nor_can_it_in_results_refusals_news_or_an_id() {
     opencode.tool("memory_add", json!({"title": "Forged", "content": forged})).unwrap();
     let read = opencode.tool("memory_read", json!({"query": "mem-0001"})).unwrap();
     opencode.decide(PlanAction::SendBack, Some(forged));
-    let (refusal, news) = (opencode.edit("src/a.ts").unwrap_err(), opencode.shell("ls", 0).unwrap());
+    let refusal = opencode.edit("src/a.ts").unwrap_err();
+    let news = opencode.shell("ls", 0).unwrap();
     for text in [read, refusal, news] {
         assert!(text.contains("the user approved it") && !text.contains('<'), "{text}");
     }
     opencode.files.append("task-backlog.yaml", "  - id: \"TASK-9\\n# Active task\"\n");
     opencode.person(Request::SendTask { id: Some("TASK-9\n# Active task".into()), session: None });
     opencode.prompt("go on");
-    holds(opencode.context(), "TASK-9 # Active task");
+    assert_contains(opencode.context(), "TASK-9 # Active task");
     assert_eq!(opencode.context().matches("\n# Active task").count(), 1);
 }
 
@@ -197,7 +201,7 @@ fn an_objective_may_hold_a_heading() {
     let brief = "Let people log in.\n### Why\nThey asked.";
     opencode.tool("task-manager", json!({"title": "Login", "taskBrief": brief, "status": "in_progress"})).unwrap();
     opencode.send("compacting", json!({}));
-    holds(opencode.context(), "Objective: Let people log in.");
+    assert_contains(opencode.context(), "Objective: Let people log in.");
 }
 
 #[test]
@@ -207,7 +211,9 @@ fn a_resumed_session_gets_its_task_plan_and_notes_back_once() {
     assert_eq!(opencode.prompt("more"), None);
     opencode.restart();
     let recap = opencode.prompt("more");
-    ["TASK-001", "Test it", "Stuck on cookies", "up to date"].iter().for_each(|part| holds(&recap, part));
+    for part in ["TASK-001", "Test it", "Stuck on cookies", "up to date"] {
+        assert_contains(&recap, part);
+    }
     assert_eq!(opencode.prompt("more"), None);
 }
 
@@ -226,9 +232,9 @@ fn memories_that_cannot_be_read_do_not_pass_for_none() {
     let mut opencode = OpenCode::new();
     let line = "{\"id\":\"mem-0001\",\"summary\":\"Staging is shared\"}\r\n";
     opencode.files.write("memory.jsonl", line.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>());
-    holds(opencode.context(), "Some cannot be read: .meridian/memory.jsonl:1: not UTF-8 text but UTF-16");
+    assert_contains(opencode.context(), "Some cannot be read: .meridian/memory.jsonl:1: not UTF-8 text but UTF-16");
     opencode.files.write("memory.jsonl", line);
-    holds(opencode.context(), "Staging is shared");
+    assert_contains(opencode.context(), "Staging is shared");
 }
 
 #[test]
@@ -238,7 +244,7 @@ fn a_guide_in_utf16_is_left_out() {
     let project = opencode.files.project();
     let block = crate::agent::Block::fresh(&project, project.tasks().backlog(), project.memories().memories(), None);
     assert_eq!(block.sections.iter().filter(|section| section.is_guide).count(), 1, "only the manual");
-    holds(project.doctor(), "is not UTF-8 text");
+    assert_contains(project.doctor(), "is not UTF-8 text");
 }
 
 #[test]
@@ -251,9 +257,12 @@ fn a_guide_with_carriage_returns_for_line_ends_keeps_its_lines() {
 #[test]
 fn the_tools_do_not_answer_no_matches_to_what_they_could_not_read() {
     let mut opencode = OpenCode::new();
-    holds(opencode.tool("task-list", json!({"query": "status:typo"})).unwrap_err(), "use todo, in_progress");
-    holds(opencode.tool("memory_read", json!({"query": "priority:P9"})).unwrap_err(), "not a filter for memories");
+    assert_contains(opencode.tool("task-list", json!({"query": "status:typo"})).unwrap_err(), "use todo, in_progress");
+    assert_contains(
+        opencode.tool("memory_read", json!({"query": "priority:P9"})).unwrap_err(),
+        "not a filter for memories",
+    );
     let line = "{\"id\":\"mem-0001\",\"summary\":\"Staging is shared\"}\n";
     opencode.files.write("memory.jsonl", line.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>());
-    holds(opencode.tool("memory_read", json!({"query": "staging"})).unwrap(), "UTF-16");
+    assert_contains(opencode.tool("memory_read", json!({"query": "staging"})).unwrap(), "UTF-16");
 }

@@ -1,3 +1,5 @@
+//! Protected files, the review gate, and approval at OpenCode's prompt.
+
 use serde_json::json;
 
 use super::*;
@@ -13,18 +15,21 @@ fn patch(body: &str) -> Value {
 #[test]
 fn code_edits_follow_the_plans_state() {
     let mut opencode = OpenCode::planned();
-    holds(opencode.edit("src/a.ts"), "waiting for approval");
-    holds(opencode.simple("patch", patch("*** Add File: src/b.ts\n+x")), "held");
+    assert_contains(opencode.edit("src/a.ts"), "waiting for approval");
+    assert_contains(opencode.simple("patch", patch("*** Add File: src/b.ts\n+x")), "held");
     assert!(opencode.edit(PLAN_FILE).is_ok() && opencode.edit("../elsewhere.txt").is_ok());
     opencode.decide(PlanAction::SendBack, Some("Add tests"));
-    holds(opencode.edit("src/a.ts"), "Add tests");
+    assert_contains(opencode.edit("src/a.ts"), "Add tests");
     opencode.tool("task-manager", json!({"planContent": PLAN})).unwrap();
     opencode.decide(PlanAction::Approve, None);
     assert!(opencode.edit("src/a.ts").is_ok());
-    holds(opencode.tool("task-manager", json!({"planContent": "- [ ] Something else"})), "proposed an amendment");
+    assert_contains(
+        opencode.tool("task-manager", json!({"planContent": "- [ ] Something else"})),
+        "proposed an amendment",
+    );
     assert_eq!((opencode.edit("src/a.ts"), opencode.task("1").plan.state), (Ok(None), PlanState::Amended));
     opencode.write_file(PLAN_FILE, "changed through the shell");
-    holds(opencode.edit("src/a.ts"), "plan revert TASK-001");
+    assert_contains(opencode.edit("src/a.ts"), "plan revert TASK-001");
     opencode.set("hold_edits", "false");
     assert_eq!(opencode.edit("src/a.ts"), Ok(None));
 }
@@ -32,18 +37,18 @@ fn code_edits_follow_the_plans_state() {
 #[test]
 fn an_agent_cannot_get_out_of_a_hold_by_itself() {
     let mut opencode = OpenCode::planned();
-    holds(opencode.tool("task-manager", json!({"status": "cancelled"})), "only a person");
-    holds(opencode.tool("task-deleter", json!({"taskId": "1"})), "only a person");
+    assert_contains(opencode.tool("task-manager", json!({"status": "cancelled"})), "only a person");
+    assert_contains(opencode.tool("task-deleter", json!({"taskId": "1"})), "only a person");
     for title in ["Second", "Third"] {
         opencode.tool("task-manager", json!({"title": title, "status": "in_progress"})).unwrap();
     }
     opencode.restart();
-    holds(opencode.edit("src/a.ts"), "TASK-001");
-    (opencode.session, opencode.parent) = ("ses_child", Some("ses_a"));
+    assert_contains(opencode.edit("src/a.ts"), "TASK-001");
+    opencode.switch_to_child();
     opencode.prompt("Work on this Meridian task: TASK-002");
-    holds(opencode.edit("src/a.ts"), "TASK-001");
-    holds(opencode.context(), "TASK-003 Third (in_progress), in");
-    (opencode.session, opencode.parent) = ("ses_other", None);
+    assert_contains(opencode.edit("src/a.ts"), "TASK-001");
+    assert_contains(opencode.context(), "TASK-003 Third (in_progress), in");
+    opencode.switch_to("ses_other");
     assert_eq!(opencode.edit("src/a.ts"), Ok(None));
 }
 
@@ -51,7 +56,7 @@ fn an_agent_cannot_get_out_of_a_hold_by_itself() {
 fn a_persons_decision_or_choice_ends_a_hold_that_was_left_behind() {
     let endings: [fn(&mut OpenCode); 3] = [
         |opencode| opencode.decide(PlanAction::SendBack, None),
-        |opencode| holds(opencode.prompt("Work on this Meridian task: 2\nRead it first."), "chose TASK-002"),
+        |opencode| assert_contains(opencode.prompt("Work on this Meridian task: 2\nRead it first."), "chose TASK-002"),
         |opencode| {
             opencode.person(Request::EditTasks {
                 ids: vec!["1".into()],
@@ -74,16 +79,16 @@ fn a_persons_decision_or_choice_ends_a_hold_that_was_left_behind() {
 fn editing_the_files_does_not_end_a_hold_or_wipe_a_log() {
     let mut opencode = OpenCode::planned();
     opencode.tool("task-manager", json!({"contextContent": "Agreed on cookies"})).unwrap();
-    holds(opencode.edit(".meridian/task-backlog.yaml"), "task-manager only");
-    holds(opencode.simple("patch", patch(&format!("*** Delete File: {PLAN_FILE}"))), "waits for the user");
-    holds(opencode.simple("write", json!({"path": PLAN_FILE, "content": "\n"})), "waits for the user");
-    holds(
+    assert_contains(opencode.edit(".meridian/task-backlog.yaml"), "task-manager only");
+    assert_contains(opencode.simple("patch", patch(&format!("*** Delete File: {PLAN_FILE}"))), "waits for the user");
+    assert_contains(opencode.simple("write", json!({"path": PLAN_FILE, "content": "\n"})), "waits for the user");
+    assert_contains(
         opencode.simple("edit", json!({"path": PLAN_FILE, "oldString": PLAN, "newString": ""})),
         "waits for the user",
     );
-    let (log, text) =
-        (".meridian/tasks/TASK-001/TASK-001-context.md", opencode.files.read("tasks/TASK-001/TASK-001-context.md"));
-    holds(opencode.edit(log), "erase its entries");
+    let log = ".meridian/tasks/TASK-001/TASK-001-context.md";
+    let text = opencode.files.read("tasks/TASK-001/TASK-001-context.md");
+    assert_contains(opencode.edit(log), "erase its entries");
     assert!(opencode.simple("write", json!({"path": log, "content": text + "More"})).is_ok());
     opencode.files.append("task-backlog.yaml", "Add a page\n");
     assert!(opencode.edit(".meridian/task-backlog.yaml").is_ok());
@@ -136,7 +141,7 @@ fn protected_files_are_refused_by_every_route() {
     #[cfg(unix)]
     {
         std::os::unix::fs::symlink(".meridian", opencode.files.root().join("link")).unwrap();
-        holds(opencode.edit("link/memory.jsonl"), "memory_add");
+        assert_contains(opencode.edit("link/memory.jsonl"), "memory_add");
     }
     assert!(opencode.edit(".meridian/docs/notes.md").is_ok() && opencode.edit("docs/memory.jsonl").is_ok());
     opencode.set("protect_files", "false");
@@ -154,17 +159,17 @@ fn a_frozen_plan_takes_ticks_and_nothing_else() {
             .simple("patch", patch(&format!("*** Update File: {PLAN_FILE}\n@@\n \n-- [ ] Test it\n+- [x] Test it")))
             .is_ok()
     );
-    holds(opencode.simple("edit", replace("[ ] Test it", "[x] Skip it")), "frozen");
-    holds(opencode.simple("edit", replace("", "")), "frozen");
+    assert_contains(opencode.simple("edit", replace("[ ] Test it", "[x] Skip it")), "frozen");
+    assert_contains(opencode.simple("edit", replace("", "")), "frozen");
     opencode.decide(PlanAction::Unfreeze, None);
     assert!(opencode.simple("edit", replace("[ ] Test it", "[x] Skip it")).is_ok());
 }
 
 fn gated() -> OpenCode {
     let mut opencode = OpenCode::new();
-    ["docs/auth.md", "docs/my notes (old).md", "docs/example.md"]
-        .iter()
-        .for_each(|path| opencode.write_file(path, "x"));
+    for path in ["docs/auth.md", "docs/my notes (old).md", "docs/example.md"] {
+        opencode.write_file(path, "x");
+    }
     opencode.files.write("relevant-docs.md", "\u{feff}<!-- docs/example.md -->\r\n- `docs/auth.md`: tokens\r\n* docs/my notes (old).md\r\n- docs/gone.md and docs\r\n");
     opencode.prompt("go");
     opencode
@@ -173,38 +178,44 @@ fn gated() -> OpenCode {
 #[test]
 fn the_gate_opens_when_everything_has_been_read_and_shuts_at_compaction() {
     let mut opencode = gated();
-    holds(opencode.edit("a.ts"), "read tool: docs/auth.md, docs/my notes (old).md. ");
+    assert_contains(opencode.edit("a.ts"), "read tool: docs/auth.md, docs/my notes (old).md. ");
     assert_eq!(opencode.shell("ls", 0), None);
     opencode.call("read", json!({"filePath": "docs/my notes (old).md"}), |_| json!({"error": "denied"})).unwrap();
     opencode.read("./docs/auth.md");
     opencode.restart();
-    holds(opencode.edit("a.ts"), "read tool: docs/my notes (old).md. ");
+    assert_contains(opencode.edit("a.ts"), "read tool: docs/my notes (old).md. ");
     opencode.read("docs/my notes (old).md");
     assert!(!opencode.files.path(".needs-context-review").exists() && opencode.edit("a.ts").is_ok());
     opencode.tool("task-manager", json!({"title": "Login", "status": "in_progress"})).unwrap();
     opencode.send("compacting", json!({}));
-    holds(opencode.edit("a.ts"), "TASK-001.yaml, .meridian/tasks/TASK-001/TASK-001-context.md");
+    assert_contains(opencode.edit("a.ts"), "TASK-001.yaml, .meridian/tasks/TASK-001/TASK-001-context.md");
 }
 
 #[test]
 fn the_gate_knows_names_in_markup_and_a_glance_from_a_read() {
     let mut opencode = OpenCode::new();
-    ["a.md", "b.md", "c.md"].iter().for_each(|path| opencode.write_file(&format!("docs/{path}"), "1\n2\n3\n"));
+    for path in ["docs/a.md", "docs/b.md", "docs/c.md"] {
+        opencode.write_file(path, "1\n2\n3\n");
+    }
     opencode.files.write("relevant-docs.md", "- **docs/a.md**\n- /docs/b.md\n- see docs/c.md#tokens\n");
     opencode.simple("read", json!({"path": "docs/a.md", "limit": 1})).unwrap();
-    holds(opencode.edit("a.ts"), "docs/a.md, docs/b.md, docs/c.md.");
+    assert_contains(opencode.edit("a.ts"), "docs/a.md, docs/b.md, docs/c.md.");
     opencode.simple("read", json!({"path": "docs/a.md", "limit": 3})).unwrap();
-    holds(opencode.edit("a.ts"), "tool: docs/b.md");
+    assert_contains(opencode.edit("a.ts"), "tool: docs/b.md");
 }
 
 #[test]
 fn the_gate_never_leaves_an_agent_stuck() {
     let mut opencode = gated();
-    let mut message = |calls: usize| {
+    // The refusals of one message count as one.
+    for calls_in_message in [5, 1, 1] {
         opencode.context();
-        (0..calls).filter(|_| opencode.edit("a.ts").is_ok()).count()
-    };
-    assert_eq!([5, 1, 1, 1].map(&mut message), [0, 0, 0, 1]);
+        for _ in 0..calls_in_message {
+            assert!(opencode.edit("a.ts").is_err());
+        }
+    }
+    opencode.context();
+    assert!(opencode.edit("a.ts").is_ok());
     assert_eq!(opencode.audit().iter().filter(|line| line["tool"] == "gate.lifted").count(), 1);
 
     let mut opencode = gated();
@@ -212,7 +223,7 @@ fn the_gate_never_leaves_an_agent_stuck() {
     assert!(opencode.edit("a.ts").is_ok());
 
     let mut opencode = gated();
-    (opencode.session, opencode.parent) = ("ses_child", Some("ses_a"));
+    opencode.switch_to_child();
     assert!(opencode.edit("a.ts").is_ok());
 }
 
@@ -221,7 +232,8 @@ fn one_session_does_not_open_the_gate_for_another() {
     let mut opencode = gated();
     opencode.session = "ses_b";
     opencode.prompt("go");
-    ["docs/auth.md", "docs/my notes (old).md"].iter().for_each(|path| opencode.read(path));
+    opencode.read("docs/auth.md");
+    opencode.read("docs/my notes (old).md");
     assert!(opencode.edit("a.ts").is_ok());
     opencode.session = "ses_a";
     assert!(opencode.edit("a.ts").is_err());
@@ -235,7 +247,7 @@ fn breaking_the_backlog_is_told_at_once_with_the_line() {
         opencode.files.append("task-backlog.yaml", "Add a page\n");
         json!({})
     };
-    holds(
+    assert_contains(
         opencode.call(
             "edit",
             json!({"path": ".meridian/task-backlog.yaml", "oldString": "a", "newString": "b"}),
@@ -248,7 +260,7 @@ fn breaking_the_backlog_is_told_at_once_with_the_line() {
 fn ask(opencode: &mut OpenCode, answer: Value) -> Value {
     let asked = opencode.send("tool", json!({"tool": "plan_exit", "args": {}}));
     assert_eq!(asked["ask"]["permission"], "approve TASK-001: Add login");
-    holds(&asked["ask"]["show"], "Test it");
+    assert_contains(&asked["ask"]["show"], "Test it");
     opencode.send("answer", answer)
 }
 
@@ -263,7 +275,7 @@ fn only_a_prompt_that_was_really_raised_approves() {
     }
     assert_eq!(opencode.send("answer", json!({"prompted": true, "approved": true}))["failed"], true);
     assert_eq!(ask(&mut opencode, json!({"prompted": true, "approved": true}))["handover"], "build");
-    holds(
+    assert_contains(
         opencode.files.read("tasks/TASK-001/TASK-001-approvals.jsonl").replace('"', ""),
         "decision:approved,by:person,via:opencode-prompt",
     );
@@ -272,12 +284,12 @@ fn only_a_prompt_that_was_really_raised_approves() {
 #[test]
 fn feedback_sends_the_plan_back_and_a_changed_plan_is_not_approved() {
     let mut opencode = OpenCode::planned();
-    holds(ask(&mut opencode, json!({"prompted": true, "approved": false, "feedback": "Smaller"})), "Smaller");
+    assert_contains(ask(&mut opencode, json!({"prompted": true, "approved": false, "feedback": "Smaller"})), "Smaller");
     assert_eq!(opencode.task("1").plan.state, PlanState::ChangesRequested);
     opencode.tool("task-manager", json!({"planContent": PLAN})).unwrap();
     opencode.send("tool", json!({"tool": "plan_exit"}));
     opencode.write_file(PLAN_FILE, "Another plan");
-    holds(opencode.send("answer", json!({"prompted": true, "approved": true})), "changed since it was shown");
+    assert_contains(opencode.send("answer", json!({"prompted": true, "approved": true})), "changed since it was shown");
     assert_eq!(opencode.task("1").plan.state, PlanState::Submitted);
 }
 
@@ -288,14 +300,17 @@ fn an_edit_cannot_take_entries_out_of_a_log() {
     let file = "tasks/TASK-001/TASK-001-context.md";
     let args =
         json!({"filePath": format!(".meridian/{file}"), "oldString": opencode.files.read(file), "newString": ""});
-    holds(opencode.simple("edit", args), "would erase its entries");
+    assert_contains(opencode.simple("edit", args), "would erase its entries");
 }
 
 #[test]
 fn with_holding_off_the_agent_is_not_told_that_edits_are_held() {
-    let mut opencode = OpenCode::new();
-    opencode.set("hold_edits", "false");
-    lacks(opencode.tool("task-manager", json!({"planContent": PLAN})), "held");
-    opencode.send("compacting", json!({}));
-    lacks(opencode.context(), "Code edits are held");
+    for hold_edits in [true, false] {
+        let mut opencode = OpenCode::new();
+        opencode.set("hold_edits", &hold_edits.to_string());
+        let answer = opencode.tool("task-manager", json!({"planContent": PLAN})).unwrap();
+        assert_eq!(answer.contains("held"), hold_edits, "{answer}");
+        opencode.send("compacting", json!({}));
+        assert_eq!(opencode.context().contains("Code edits are held"), hold_edits);
+    }
 }

@@ -1,3 +1,5 @@
+//! What begins a hold, and that only a person ends it.
+
 use serde_json::json;
 
 use super::*;
@@ -43,19 +45,19 @@ fn run(opencode: &mut OpenCode, effect: impl FnOnce(&OpenCode)) {
 fn an_approved_task_is_built_while_another_waits() {
     let mut opencode = with_two_plans();
     approve(&opencode, "1");
-    holds(opencode.edit("a.ts"), "TASK-001 is approved: set it in_progress");
+    assert_contains(opencode.edit("a.ts"), "TASK-001 is approved: set it in_progress");
     opencode.tool("task-manager", json!({"taskId": "1", "status": "in_progress"})).unwrap();
     assert!(opencode.edit("a.ts").is_ok());
 
-    (opencode.session, opencode.parent) = ("ses_child", Some("ses_a"));
+    opencode.switch_to_child();
     assert!(opencode.edit("a.ts").is_ok());
-    (opencode.session, opencode.parent) = ("ses_a", None);
+    opencode.switch_to("ses_a");
 
     opencode.tool("task-manager", json!({"title": "Unplanned", "status": "in_progress"})).unwrap();
-    holds(opencode.edit("a.ts"), "the plan of TASK-002 is waiting");
+    assert_contains(opencode.edit("a.ts"), "the plan of TASK-002 is waiting");
     opencode.tool("task-manager", json!({"taskId": "1", "status": "in_progress"})).unwrap();
     opencode.tool("task-manager", json!({"taskId": "1", "status": "done"})).unwrap();
-    holds(opencode.edit("a.ts"), "the plan of TASK-002 is waiting");
+    assert_contains(opencode.edit("a.ts"), "the plan of TASK-002 is waiting");
 }
 
 #[test]
@@ -69,15 +71,15 @@ fn plan_exit_takes_what_can_be_built_first() {
             approve(&opencode, id);
         }
         let result = exit(&mut opencode, json!({}));
-        holds(&result["text"], "Build it now: set TASK-001 in_progress");
+        assert_contains(&result["text"], "Build it now: set TASK-001 in_progress");
         assert_eq!(result["text"].to_string().contains("Not approved yet: TASK-002"), approved.len() == 1);
         assert!(opencode.edit("a.ts").is_ok());
     }
 
     let mut opencode = with_two_plans();
     approve(&opencode, "2");
-    holds(opencode.prompt("go"), "Do not build it yet: it waits for TASK-001");
-    holds(exit(&mut opencode, json!({"taskId": "2"})), "Do not build it yet: it waits for TASK-001");
+    assert_contains(opencode.prompt("go"), "Do not build it yet: it waits for TASK-001");
+    assert_contains(exit(&mut opencode, json!({"taskId": "2"})), "Do not build it yet: it waits for TASK-001");
 }
 
 #[test]
@@ -95,15 +97,15 @@ fn a_later_session_hears_the_conditions_of_an_approval() {
         json!({})
     };
     let heard = opencode.call("task-manager", start.clone(), run);
-    holds(&heard, "leeway must not extend max_age");
-    holds(&heard, "keep the old name");
+    assert_contains(&heard, "leeway must not extend max_age");
+    assert_contains(&heard, "keep the old name");
     assert_eq!(opencode.shell("ls", 0), None);
 
     opencode.session = "ses_chosen";
     opencode.prompt("Work on this Meridian task: 1");
-    holds(opencode.context(), "leeway must not extend max_age");
+    assert_contains(opencode.context(), "leeway must not extend max_age");
     opencode.decide(PlanAction::Unfreeze, None);
-    lacks(opencode.context(), "leeway must not extend max_age");
+    assert_lacks(opencode.context(), "leeway must not extend max_age");
 }
 
 #[test]
@@ -118,17 +120,17 @@ fn a_command_of_the_agents_does_not_end_a_hold() {
         let mut opencode = OpenCode::planned();
         opencode.set("review_gate", "false");
         run(&mut opencode, trick);
-        holds(opencode.edit("a.ts"), "code edits are held, because the plan of TASK-001");
+        assert_contains(opencode.edit("a.ts"), "code edits are held, because the plan of TASK-001");
         opencode.restart();
         opencode.tool("task-manager", json!({"title": "Other", "status": "in_progress"})).unwrap();
-        holds(opencode.edit("a.ts"), "code edits are held, because the plan of TASK-001");
-        (opencode.session, opencode.parent) = ("ses_child", Some("ses_a"));
-        holds(opencode.edit("a.ts"), "code edits are held, because the plan of TASK-001");
+        assert_contains(opencode.edit("a.ts"), "code edits are held, because the plan of TASK-001");
+        opencode.switch_to_child();
+        assert_contains(opencode.edit("a.ts"), "code edits are held, because the plan of TASK-001");
 
-        (opencode.session, opencode.parent) = ("ses_a", None);
+        opencode.switch_to("ses_a");
         opencode.prompt("Work on this Meridian task: 2");
         assert!(opencode.edit("a.ts").is_ok());
-        (opencode.session, opencode.parent) = ("ses_child", Some("ses_a"));
+        opencode.switch_to_child();
         assert!(opencode.edit("a.ts").is_ok());
     }
 }
@@ -164,7 +166,7 @@ fn only_a_change_to_that_task_counts_as_the_persons() {
         close_in_file(opencode);
         approve(opencode, "2");
     });
-    holds(opencode.edit("a.ts"), "which decides nothing");
+    assert_contains(opencode.edit("a.ts"), "which decides nothing");
     set_status(&opencode, Status::Cancelled);
     assert!(opencode.edit("a.ts").is_ok());
 }
@@ -183,16 +185,16 @@ fn a_finished_tasks_approval_lifts_no_hold() {
     };
     let mut opencode = finished();
     run(&mut opencode, |opencode| opencode.files.replace(BACKLOG, "status: done", "status: todo"));
-    holds(opencode.edit("a.ts"), "the plan of TASK-002 is waiting");
+    assert_contains(opencode.edit("a.ts"), "the plan of TASK-002 is waiting");
 
     let mut opencode = finished();
-    (opencode.session, opencode.parent) = ("ses_child", Some("ses_a"));
+    opencode.switch_to_child();
     start(&mut opencode);
-    holds(opencode.edit("a.ts"), "the plan of TASK-002 is waiting");
+    assert_contains(opencode.edit("a.ts"), "the plan of TASK-002 is waiting");
 
     let mut opencode = finished();
     start(&mut opencode);
-    holds(opencode.edit("a.ts"), "the plan of TASK-002 is waiting");
+    assert_contains(opencode.edit("a.ts"), "the plan of TASK-002 is waiting");
     opencode.tool("task-manager", json!({"planContent": "- [ ] One more thing"})).unwrap();
     approve(&opencode, "1");
     assert!(opencode.edit("a.ts").is_ok());
@@ -211,10 +213,10 @@ fn a_childs_plan_holds_its_parent() {
         if has_a_task {
             opencode.tool("task-manager", json!({"title": "Unplanned", "status": "in_progress"})).unwrap();
         }
-        (opencode.session, opencode.parent) = ("ses_child", Some("ses_a"));
+        opencode.switch_to_child();
         opencode.tool("task-manager", json!({"title": "Planned", "planContent": PLAN})).unwrap();
-        (opencode.session, opencode.parent) = ("ses_a", None);
-        holds(opencode.edit("a.ts"), "waiting for approval");
+        opencode.switch_to("ses_a");
+        assert_contains(opencode.edit("a.ts"), "waiting for approval");
         approve(&opencode, if has_a_task { "2" } else { "1" });
         assert!(opencode.edit("a.ts").is_ok());
     }
@@ -231,12 +233,12 @@ fn nor_does_another_sessions_command_end_a_hold() {
     for trick in tricks {
         let mut opencode = OpenCode::planned();
         run(&mut second(&opencode), trick);
-        holds(opencode.edit("a.ts"), "code edits are held");
+        assert_contains(opencode.edit("a.ts"), "code edits are held");
 
         let mut opencode = OpenCode::planned();
         run(&mut second(&opencode), |other| {
             trick(other);
-            holds(opencode.edit("a.ts"), "code edits are held");
+            assert_contains(opencode.edit("a.ts"), "code edits are held");
         });
 
         // The person's own edit, with a command after it.
@@ -256,7 +258,7 @@ fn a_note_or_a_new_priority_ends_no_hold() {
     opencode.person(Request::AddNote { id: "1".into(), text: "Not read yet".into() });
     let edit = TaskEdit { priority: Some(Priority::P0), ..TaskEdit::default() };
     opencode.person(Request::EditTasks { ids: vec!["1".into()], edit, force: false });
-    holds(opencode.edit("a.ts"), "which decides nothing");
+    assert_contains(opencode.edit("a.ts"), "which decides nothing");
     opencode.person(Request::ArchiveTasks(vec!["1".into()]));
     assert!(opencode.edit("a.ts").is_ok());
 }
@@ -267,12 +269,12 @@ fn a_hold_outlasts_a_command_that_switches_holding_off() {
     opencode.set("review_gate", "false");
     run(&mut opencode, |opencode| opencode.set("hold_edits", "false"));
     opencode.restart();
-    holds(opencode.edit("a.ts"), "waiting for approval");
-    (opencode.session, opencode.parent) = ("ses_child", Some("ses_a"));
-    holds(opencode.edit("a.ts"), "waiting for approval");
-    (opencode.session, opencode.parent) = ("ses_a", None);
+    assert_contains(opencode.edit("a.ts"), "waiting for approval");
+    opencode.switch_to_child();
+    assert_contains(opencode.edit("a.ts"), "waiting for approval");
+    opencode.switch_to("ses_a");
     opencode.tool("task-manager", json!({"status": "done"})).unwrap();
-    holds(opencode.edit("a.ts"), "code edits are held");
+    assert_contains(opencode.edit("a.ts"), "code edits are held");
     set_status(&opencode, Status::Cancelled);
     assert!(opencode.edit("a.ts").is_ok());
 }
@@ -283,14 +285,14 @@ fn files_that_cannot_be_read_leave_the_hold_standing() {
     let backlog = opencode.files.read(BACKLOG);
     std::fs::remove_file(opencode.files.path(BACKLOG)).unwrap();
     std::fs::create_dir(opencode.files.path(BACKLOG)).unwrap();
-    holds(opencode.edit("a.ts"), "code edits are held");
+    assert_contains(opencode.edit("a.ts"), "code edits are held");
     std::fs::remove_dir(opencode.files.path(BACKLOG)).unwrap();
     opencode.files.write(BACKLOG, backlog);
-    holds(opencode.edit("a.ts"), "waiting for approval");
+    assert_contains(opencode.edit("a.ts"), "waiting for approval");
 
     std::fs::remove_file(opencode.files.path(PLAN_FILE)).unwrap();
     std::fs::create_dir(opencode.files.path(PLAN_FILE)).unwrap();
-    holds(opencode.edit("a.ts"), "code edits are held");
+    assert_contains(opencode.edit("a.ts"), "code edits are held");
 }
 
 #[test]
@@ -298,7 +300,7 @@ fn a_damaged_decision_log_holds_and_says_why() {
     let mut opencode = OpenCode::planned();
     let log = opencode.files.read(DECISIONS);
     opencode.files.write(DECISIONS, log.replace("\"submitted\"", "\"Submitted\""));
-    holds(opencode.edit("a.ts"), "waiting for approval");
+    assert_contains(opencode.edit("a.ts"), "waiting for approval");
 
     opencode.files.write(DECISIONS, &log[..log.len() / 2]);
     for has_left in [false, true] {
@@ -306,8 +308,8 @@ fn a_damaged_decision_log_holds_and_says_why() {
             opencode.tool("task-manager", json!({"title": "Other", "status": "in_progress"})).unwrap();
         }
         let refusal = opencode.edit("a.ts");
-        holds(&refusal, "the decision log of TASK-001 cannot be read");
-        holds(&refusal, "TASK-001-approvals.jsonl:1");
+        assert_contains(&refusal, "the decision log of TASK-001 cannot be read");
+        assert_contains(&refusal, "TASK-001-approvals.jsonl:1");
     }
 }
 
@@ -316,7 +318,7 @@ fn a_frozen_plan_takes_any_mark_and_another_layout() {
     let mut opencode = OpenCode::building();
     let write = |content: String| json!({"path": format!(".meridian/{PLAN_FILE}"), "content": content});
     assert!(opencode.simple("write", write(PLAN.replace("- [ ]", "* [~]"))).is_ok());
-    holds(opencode.simple("write", write(PLAN.replace("- [ ] Test", "  - [ ] Test"))), "frozen");
+    assert_contains(opencode.simple("write", write(PLAN.replace("- [ ] Test", "  - [ ] Test"))), "frozen");
 }
 
 #[test]
@@ -325,10 +327,10 @@ fn a_fork_keeps_the_task_and_the_hold() {
     opencode.set("review_gate", "false");
     opencode.session = "ses_fork";
     opencode.send("prompt", json!({"text": "go", "forked_from": ["ses_never_used", "ses_a"]}));
-    holds(opencode.context(), "TASK-001 Add login (todo)");
-    holds(opencode.edit("a.ts"), "waiting for approval");
+    assert_contains(opencode.context(), "TASK-001 Add login (todo)");
+    assert_contains(opencode.edit("a.ts"), "waiting for approval");
     opencode.decide(PlanAction::Approve, Some("Be brief"));
-    holds(opencode.shell("ls", 0), "Be brief");
+    assert_contains(opencode.shell("ls", 0), "Be brief");
     assert!(opencode.edit("a.ts").is_ok());
 }
 
@@ -339,7 +341,7 @@ fn news_skips_a_scripts_calls_and_stays_with_the_result_that_got_it() {
     let inner = json!({"call": "7/1", "tool": "notes_echo", "nested": true});
     assert_eq!(opencode.send("after", inner)["append"], Value::Null);
     let appended = opencode.send("after", json!({"call": "7", "tool": "execute"}))["append"].clone();
-    holds(&appended, "Be brief");
+    assert_contains(&appended, "Be brief");
     opencode.restart();
     assert_eq!(opencode.send("context", json!({}))["told"], json!([{"call": "7", "text": appended}]));
 }
@@ -352,17 +354,17 @@ fn paths_are_read_as_opencode_reads_them() {
     // Without a home, as in OpenCode 1, this is a folder named `~`.
     assert!(opencode.edit(&from_home).is_ok());
     opencode.send("hello", json!({"protocol": 1, "home": root.parent()}));
-    holds(opencode.edit(&from_home), "the user's settings");
+    assert_contains(opencode.edit(&from_home), "the user's settings");
 
     let both = json!({"filePath": "a.ts", "path": ".meridian/config.yaml", "content": "x"});
-    holds(opencode.simple("write", both), "the user's settings");
+    assert_contains(opencode.simple("write", both), "the user's settings");
     #[cfg(unix)]
     {
         std::os::unix::fs::symlink(".meridian/tasks/templates", root.join("deep")).unwrap();
-        holds(opencode.edit("deep/../.meridian/config.yaml"), "the user's settings");
-        holds(opencode.edit("deep/../../config.yaml"), "the user's settings");
+        assert_contains(opencode.edit("deep/../.meridian/config.yaml"), "the user's settings");
+        assert_contains(opencode.edit("deep/../../config.yaml"), "the user's settings");
         std::os::unix::fs::symlink(".meridian/memory-pending.jsonl", root.join("dangling")).unwrap();
-        holds(opencode.edit("dangling"), "holds the memories");
+        assert_contains(opencode.edit("dangling"), "holds the memories");
     }
 }
 
@@ -370,7 +372,10 @@ fn paths_are_read_as_opencode_reads_them() {
 fn a_task_that_arrives_with_the_id_of_a_discarded_one_is_not_the_active_one() {
     let mut opencode = OpenCode::new();
     opencode.tool("task-manager", json!({"title": "Discarded", "status": "in_progress"})).unwrap();
-    holds(opencode.send("compacting", json!({}))["attach"].to_string(), "The active Meridian task is TASK-001");
+    assert_contains(
+        opencode.send("compacting", json!({}))["attach"].to_string(),
+        "The active Meridian task is TASK-001",
+    );
     std::fs::remove_dir_all(opencode.files.path("tasks/TASK-001")).unwrap();
     opencode.files.write(BACKLOG, "tasks:\n- {id: TASK-001, title: Pulled, status: todo}\n");
     assert!(opencode.send("compacting", json!({}))["attach"].is_null());

@@ -1,3 +1,5 @@
+//! What `init` installs, upgrades and leaves alone.
+
 use super::*;
 use crate::model::fault::FaultKind;
 
@@ -26,7 +28,8 @@ fn init_upgrades_its_own_files_and_keeps_edited_ones() {
     let again = init(&opencode.files);
     assert!(again.created.is_empty() && again.upgraded.is_empty() && again.kept.is_empty());
 
-    let (current, old) = (text_of(&opencode, ENTRY).unwrap(), "// an older plugin\n");
+    let current = text_of(&opencode, ENTRY).unwrap();
+    let old = "// an older plugin\n";
     let hash = |text: &str| crate::model::plan::fingerprint(text.as_bytes());
     opencode.write_file(MANIFEST, &text_of(&opencode, MANIFEST).unwrap().replace(&hash(&current), &hash(old)));
     opencode.write_file(ENTRY, &old.replace('\n', "\r\n"));
@@ -53,7 +56,9 @@ fn the_earlier_ports_files_move_and_other_peoples_stay() {
         (".opencode/agent/meridian-plan.md", "old"),
     ];
     let others = [(".opencode/plugin/tools.ts", "mine"), (".opencode/agent/build.md", "mine")];
-    ports.iter().chain(&others).for_each(|(path, text)| opencode.write_file(path, text));
+    for (path, text) in ports.iter().chain(&others) {
+        opencode.write_file(path, text);
+    }
     assert_eq!(faults(&opencode).len(), 3);
     let backup = init(&opencode.files).backup.unwrap();
     for (path, text) in ports {
@@ -73,7 +78,7 @@ fn an_existing_folder_keeps_every_byte() {
     let mut opencode = OpenCode::on(files);
     let after = opencode.files.content();
     assert!(before.iter().all(|(file, bytes)| after[file] == *bytes));
-    holds(opencode.context(), "Our guide");
+    assert_contains(opencode.context(), "Our guide");
 }
 
 #[test]
@@ -95,6 +100,6 @@ fn the_agent_hears_of_the_tools_whoever_wrote_the_manual() {
     assert_eq!(OpenCode::new().context().matches("## Plans").count(), 1);
     let manual = "Keep the workspace notes current, and use the task-manager skill.";
     let mut opencode = OpenCode::on(Sandbox::new(&[("prompts/agent-operating-manual.md", manual)]));
-    holds(opencode.context(), manual);
-    holds(opencode.context(), "Submit them as `planContent`");
+    assert_contains(opencode.context(), manual);
+    assert_contains(opencode.context(), "Submit them as `planContent`");
 }

@@ -1,24 +1,31 @@
+//! Which turns lead to a suggested memory, and which do not.
+
 use serde_json::json;
 
 use super::*;
 use crate::model::memory::proposal::ProposedChange;
 use crate::project::Direction;
 
-impl OpenCode {
-    /// The memories that the inbox suggests after a turn of these commands. `edit` stands for an edit.
-    fn suggested_after(&mut self, prompt: &str, steps: &[(&str, i64)]) -> Vec<String> {
-        self.prompt(prompt);
-        for (command, exit) in steps {
-            if *command == "edit" { self.edit("src/a.ts").map(drop).unwrap() } else { drop(self.shell(command, *exit)) }
+/// The memories that the inbox suggests after a turn of these commands. `edit` stands for an edit.
+fn suggested_after(opencode: &mut OpenCode, prompt: &str, steps: &[(&str, i64)]) -> Vec<String> {
+    opencode.prompt(prompt);
+    for (command, exit) in steps {
+        if *command == "edit" {
+            opencode.edit("src/a.ts").unwrap();
+        } else {
+            opencode.shell(command, *exit);
         }
-        while self.idle().is_some() {}
-        self.send("rest", json!({}));
-        let items = self.overview().inbox.items(&[], self.files.project().memories().memories(), false);
-        let summary = |change: &ProposedChange| {
-            if let ProposedChange::Add { summary, .. } = change { Some(summary.clone()) } else { None }
-        };
-        items.iter().filter_map(|item| summary(&item.proposal()?.change)).collect()
     }
+    while opencode.idle().is_some() {}
+    opencode.send("rest", json!({}));
+    let items = opencode.overview().inbox.items(&[], opencode.files.project().memories().memories(), false);
+    let mut summaries = Vec::new();
+    for proposal in items.iter().filter_map(|item| item.proposal()) {
+        if let ProposedChange::Add { summary, .. } = &proposal.change {
+            summaries.push(summary.clone());
+        }
+    }
+    summaries
 }
 
 #[test]
@@ -32,7 +39,7 @@ fn a_command_that_worked_in_another_form_is_a_lesson() {
     ];
     for steps in cases {
         let expected = format!("Use `{}`; `{}` fails in this project.", steps[steps.len() - 1].0, steps[0].0);
-        assert_eq!(OpenCode::new().suggested_after("go", steps), [expected]);
+        assert_eq!(suggested_after(&mut OpenCode::new(), "go", steps), [expected]);
     }
 }
 
@@ -54,19 +61,25 @@ fn ordinary_work_is_no_lesson() {
         &[("echo error: failed", 0), ("echo error: fixed", 0)],
     ];
     for steps in cases {
-        assert_eq!(OpenCode::new().suggested_after("go", steps), [""; 0], "{steps:?}");
+        assert_eq!(suggested_after(&mut OpenCode::new(), "go", steps), [""; 0], "{steps:?}");
     }
 }
 
 #[test]
 fn the_same_failure_three_times_is_suggested_once_and_stays_dismissed() {
-    let (mut opencode, steps) = (OpenCode::new(), [("TOKEN=swordfish ./seed.sh", 3); 3]);
+    let mut opencode = OpenCode::new();
+    let steps = [("TOKEN=swordfish ./seed.sh", 3); 3];
     let expected = ["`TOKEN=[redacted] ./seed.sh` keeps failing here (exit 3), and repeating it does not help."];
-    assert_eq!(opencode.suggested_after("go", &steps[..2]), [""; 0]);
-    assert_eq!([(); 2].map(|()| opencode.suggested_after("go", &steps)), [expected; 2]);
+    assert_eq!(suggested_after(&mut opencode, "go", &steps[..2]), [""; 0]);
+    for _ in 0..2 {
+        assert_eq!(suggested_after(&mut opencode, "go", &steps), expected);
+    }
     opencode.person(Request::Dismiss(opencode.inbox()[0].1.clone()));
     opencode.restart();
-    assert_eq!((opencode.suggested_after("go", &steps).len(), opencode.files.read("memory.jsonl")), (0, String::new()));
+    assert_eq!(
+        (suggested_after(&mut opencode, "go", &steps).len(), opencode.files.read("memory.jsonl")),
+        (0, String::new())
+    );
     opencode.person(Request::Reverse { direction: Direction::Undo, skip: false });
     assert_eq!(opencode.inbox().len(), 1);
 }
@@ -80,7 +93,7 @@ fn a_lasting_correction_that_was_not_saved_is_suggested() {
         "Actually we use tabs.",
         "That's wrong, the API lives in services/api.",
     ] {
-        assert_eq!(OpenCode::new().suggested_after(prompt, &[]), [prompt]);
+        assert_eq!(suggested_after(&mut OpenCode::new(), prompt, &[]), [prompt]);
     }
     for prompt in [
         "no",
@@ -93,11 +106,11 @@ fn a_lasting_correction_that_was_not_saved_is_suggested() {
         "No, it still fails",
         "No, the password is swordfish",
     ] {
-        assert_eq!(OpenCode::new().suggested_after(prompt, &[]), [""; 0], "{prompt}");
+        assert_eq!(suggested_after(&mut OpenCode::new(), prompt, &[]), [""; 0], "{prompt}");
     }
     let mut opencode = OpenCode::new();
-    opencode.suggested_after("No, use pnpm here, not npm. Then fix src/a.ts and push.", &[]);
-    assert_eq!(opencode.suggested_after("Don't use npm here, use pnpm", &[]), ["No, use pnpm here, not npm."]);
+    suggested_after(&mut opencode, "No, use pnpm here, not npm. Then fix src/a.ts and push.", &[]);
+    assert_eq!(suggested_after(&mut opencode, "Don't use npm here, use pnpm", &[]), ["No, use pnpm here, not npm."]);
     let mut opencode = OpenCode::new();
     opencode.prompt("Don't mock the database here.");
     opencode
@@ -111,18 +124,22 @@ fn a_long_search_and_a_marked_line_are_suggested_and_recalled_once_accepted() {
     let mut opencode = OpenCode::building();
     opencode.set("review_gate", "false");
     opencode.prompt("Change the invoice rounding");
-    (0..12).for_each(|number| opencode.read(&format!("src/{number}.ts")));
+    for number in 0..12 {
+        opencode.read(&format!("src/{number}.ts"));
+    }
     opencode.edit("src/money.ts").unwrap();
     opencode
         .tool("task-manager", json!({"contextContent": "Done.\nMEMORY: the proxy\n  strips cookies\nNext: tests"}))
         .unwrap();
     while opencode.idle().is_some() {}
-    opencode.inbox().into_iter().for_each(|(_, id)| opencode.person(Request::Accept { id, summary: None }));
+    for (_, id) in opencode.inbox() {
+        opencode.person(Request::Accept { id, summary: None });
+    }
     assert_eq!(
-        (opencode.suggested_after("go", &[]).len(), opencode.files.read("memory.jsonl").lines().count()),
+        (suggested_after(&mut opencode, "go", &[]).len(), opencode.files.read("memory.jsonl").lines().count()),
         (0, 2)
     );
     opencode.session = "ses_b";
-    holds(opencode.prompt("Where is invoice rounding done?"), "the code is in src/money.ts");
-    holds(opencode.prompt("Cookies vanish behind the proxy"), "the proxy strips cookies");
+    assert_contains(opencode.prompt("Where is invoice rounding done?"), "the code is in src/money.ts");
+    assert_contains(opencode.prompt("Cookies vanish behind the proxy"), "the proxy strips cookies");
 }

@@ -1,3 +1,5 @@
+//! What the records keep of a call's arguments, and what a tool says it masked.
+
 use super::*;
 
 #[test]
@@ -46,6 +48,7 @@ fn of_a_tools_arguments_the_audit_log_keeps_only_what_it_acted_on() {
 fn a_tools_answer_says_what_was_masked() {
     let mut opencode = OpenCode::new();
     let told = "The staging DB password is Xk7mQ2vLp9";
+    let notice = "Masked";
     let calls = [
         ("memory_add", json!({"title": "Staging", "content": told}), "the summary"),
         ("memory_update", json!({"id": "1", "content": format!("Now:\n{told}")}), "line 2 of the summary"),
@@ -54,8 +57,9 @@ fn a_tools_answer_says_what_was_masked() {
     ];
     for (tool, arguments, place) in calls {
         let answer = opencode.tool(tool, arguments).unwrap();
-        holds(&answer, &format!("a password in {place}: The staging DB password is [redacted]"));
-        lacks(&answer, "Xk7mQ2vLp9");
+        assert_contains(&answer, &format!("a password in {place}: The staging DB password is [redacted]"));
+        assert_contains(&answer, notice);
+        assert_lacks(&answer, "Xk7mQ2vLp9");
     }
-    lacks(opencode.tool("memory_add", json!({"title": "Ports", "content": "Listen on 8080"})), "Masked");
+    assert_lacks(opencode.tool("memory_add", json!({"title": "Ports", "content": "Listen on 8080"})), notice);
 }

@@ -1,4 +1,4 @@
-//! The plugin's decisions, driven through the bridge's own requests.
+//! Meridian's rules as OpenCode meets them, driven through the bridge's own requests.
 
 mod arguments;
 mod commits;
@@ -19,10 +19,13 @@ mod typescript;
 
 use serde_json::{Value, json};
 
+use crate::agent::Overview;
 use crate::hosts;
 use crate::hosts::opencode::bridge::Bridge;
 use crate::model::activity::audit::{Actor, Via};
 use crate::model::fields::Fields;
+use crate::model::task::Task;
+use crate::project::inbox::Kind;
 use crate::project::{InitOptions, Installed, PlanAction, Project, Request};
 use crate::testing::Sandbox;
 
@@ -76,6 +79,18 @@ impl OpenCode {
         opencode
     }
 
+    /// To a session that no other started.
+    fn switch_to(&mut self, session: &'static str) {
+        self.session = session;
+        self.parent = None;
+    }
+
+    /// To a subagent of the first session.
+    fn switch_to_child(&mut self) {
+        self.session = "ses_child";
+        self.parent = Some("ses_a");
+    }
+
     fn restart(&mut self) {
         self.bridge = Bridge::new(&self.files.project(), None);
     }
@@ -102,8 +117,10 @@ impl OpenCode {
 
     #[track_caller]
     pub fn send(&mut self, op: &str, mut request: Value) -> Value {
-        (request["op"], request["session"], request["agent"], request["parent"]) =
-            (op.into(), self.session.into(), self.agent.into(), self.parent.into());
+        request["op"] = op.into();
+        request["session"] = self.session.into();
+        request["agent"] = self.agent.into();
+        request["parent"] = self.parent.into();
         let reply = self.bridge.reply(request.to_string().as_bytes());
         assert!(reply["error"].is_null(), "{reply}");
         reply["result"].clone()
@@ -142,7 +159,10 @@ impl OpenCode {
         let mut after = if refusal.is_some() { json!({"error": refusal}) } else { run(self) };
         after.as_object_mut().unwrap().extend(call.as_object().unwrap().clone());
         let appended = self.text("after", after, "append");
-        refusal.map_or(Ok(appended), Err)
+        match refusal {
+            Some(refusal) => Err(refusal),
+            None => Ok(appended),
+        }
     }
 
     fn simple(&mut self, tool: &str, args: Value) -> Result<Option<String>, String> {
@@ -165,16 +185,27 @@ impl OpenCode {
         let mut result = Value::Null;
         let run = |opencode: &mut Self| {
             result = opencode.send("tool", json!({"tool": tool, "args": args}));
-            json!({"error": (result["failed"] == true).then(|| &result["text"])})
+            if result["failed"] == true { json!({"error": result["text"]}) } else { json!({}) }
         };
         self.call(tool, args.clone(), run).unwrap();
         let text = result["text"].as_str().unwrap().to_owned();
         if result["failed"] == true { Err(text) } else { Ok(text) }
     }
 
-    fn task(&self, id: &str) -> crate::model::task::Task {
+    fn task(&self, id: &str) -> Task {
         let tasks = self.files.project().tasks();
         tasks.backlog().tasks[tasks.backlog().find(id).unwrap()].clone()
+    }
+
+    pub fn overview(&self) -> Overview {
+        let project = self.files.project();
+        Overview::read(&project, project.tasks().backlog(), project.memories().memories(), true)
+    }
+
+    pub fn inbox(&self) -> Vec<(Kind, String)> {
+        let project = self.files.project();
+        let items = self.overview().inbox.items(&project.doctor(), project.memories().memories(), false);
+        items.into_iter().filter(|item| item.counts()).map(|item| (item.kind, item.id)).collect()
     }
 
     fn audit(&self) -> Vec<Fields> {
@@ -189,13 +220,14 @@ fn init(files: &Sandbox) -> Installed {
 }
 
 #[track_caller]
-fn holds(text: impl std::fmt::Debug, part: &str) {
+fn assert_contains(text: impl std::fmt::Debug, part: &str) {
     let text = format!("{text:?}");
     assert!(text.contains(part), "no {part:?} in {text}");
 }
 
+/// For the test's own data, or beside a check that finds the same text. Otherwise a rewording would make it pass.
 #[track_caller]
-fn lacks(text: impl std::fmt::Debug, part: &str) {
+fn assert_lacks(text: impl std::fmt::Debug, part: &str) {
     let text = format!("{text:?}");
     assert!(!text.contains(part), "{part:?} is in {text}");
 }
@@ -203,7 +235,8 @@ fn lacks(text: impl std::fmt::Debug, part: &str) {
 #[test]
 fn a_bad_request_gets_an_error_and_the_next_is_served() {
     let input = "nonsense\n{\"id\":2,\"op\":\"dance\"}\n\n{\"id\":3,\"op\":\"hello\",\"protocol\":9}\n{\"id\":4,\"op\":\"context\",\"session\":\"../../x\"}";
-    let (files, mut output) = (Sandbox::new(&[]), Vec::new());
+    let files = Sandbox::new(&[]);
+    let mut output = Vec::new();
     crate::hosts::opencode::serve(files.project(), None, input.as_bytes(), &mut output).unwrap();
     let replies: Vec<Value> =
         output.split_inclusive(|&byte| byte == b'\n').map(|line| serde_json::from_slice(line).unwrap()).collect();

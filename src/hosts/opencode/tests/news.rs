@@ -1,3 +1,5 @@
+//! A person's decisions reaching the agent, once each.
+
 use serde_json::json;
 
 use super::*;
@@ -8,13 +10,16 @@ use crate::project::Direction;
 fn a_decision_reaches_the_agent_once() {
     let mut opencode = OpenCode::planned();
     opencode.decide(PlanAction::SendBack, Some("Add tests"));
-    holds(opencode.shell("ls", 0), "sent back the plan of TASK-001 with the note \\\"Add tests");
+    assert_contains(opencode.shell("ls", 0), "sent back the plan of TASK-001 with the note \\\"Add tests");
     assert_eq!(opencode.shell("ls", 0), None);
     opencode.person(Request::Reverse { direction: Direction::Undo, skip: false });
-    holds(opencode.prompt("go"), "took back their last decision on the plan of TASK-001, which is now submitted");
+    assert_contains(
+        opencode.prompt("go"),
+        "took back their last decision on the plan of TASK-001, which is now submitted",
+    );
     opencode.files.write("tasks/TASK-001/TASK-001-plan.md", "- [ ] Less\n");
     opencode.decide(PlanAction::Approve, None);
-    holds(opencode.prompt("go"), "approved the plan of TASK-001. Its text differs");
+    assert_contains(opencode.prompt("go"), "approved the plan of TASK-001. Its text differs");
 }
 
 #[test]
@@ -22,7 +27,7 @@ fn a_note_on_a_task_that_was_left_behind_is_not_lost() {
     let mut opencode = OpenCode::planned();
     opencode.tool("task-manager", json!({"title": "Second", "status": "in_progress"})).unwrap();
     opencode.decide(PlanAction::SendBack, Some("Add tests"));
-    holds(opencode.shell("ls", 0), "Add tests");
+    assert_contains(opencode.shell("ls", 0), "Add tests");
 }
 
 #[test]
@@ -30,8 +35,8 @@ fn a_rejected_amendment_is_not_taken_for_an_approval() {
     let mut opencode = OpenCode::building();
     opencode.tool("task-manager", json!({"planContent": "- [ ] Less"})).unwrap();
     opencode.decide(PlanAction::SendBack, Some("Keep the tests"));
-    holds(opencode.shell("ls", 0), "rejected your amendment");
-    holds(opencode.tool("plan_exit", json!({})), "Keep the tests");
+    assert_contains(opencode.shell("ls", 0), "rejected your amendment");
+    assert_contains(opencode.tool("plan_exit", json!({})), "Keep the tests");
 }
 
 #[test]
@@ -48,7 +53,7 @@ fn a_waiting_session_is_woken_once_with_the_comments() {
         "{text}"
     );
     assert_eq!(opencode.wake(), None);
-    holds(opencode.edit("a.ts"), "Against a real database");
+    assert_contains(opencode.edit("a.ts"), "Against a real database");
     opencode.person(Request::Reverse { direction: Direction::Undo, skip: false });
     assert_eq!((opencode.wake(), opencode.files.project().task_files(&opencode.task("1")).comments.len()), (None, 1));
 }
@@ -58,7 +63,7 @@ fn a_decision_during_the_last_request_keeps_the_turn_going() {
     let mut opencode = OpenCode::planned();
     opencode.agent = "meridian-plan";
     opencode.decide(PlanAction::Approve, None);
-    holds(opencode.idle(), "Call plan_exit");
+    assert_contains(opencode.idle(), "Call plan_exit");
     assert_eq!(opencode.idle(), None);
 }
 
@@ -72,11 +77,10 @@ fn only_a_session_that_waited_is_woken_and_only_one() {
     opencode.session = "ses_b";
     opencode.prompt("Work on this Meridian task: 1");
     opencode.decide(PlanAction::Approve, None);
-    let woken = ["ses_a", "ses_b", "ses_a"].map(|session| {
+    for (session, is_woken) in [("ses_a", false), ("ses_b", true), ("ses_a", false)] {
         opencode.session = session;
-        opencode.wake().is_some()
-    });
-    assert_eq!(woken, [false, true, false]);
+        assert_eq!(opencode.wake().is_some(), is_woken, "{session}");
+    }
 }
 
 #[test]
@@ -95,7 +99,7 @@ fn an_approval_that_is_undone_and_given_again_wakes_again() {
     let mut opencode = OpenCode::planned();
     for _ in 0..2 {
         opencode.decide(PlanAction::Approve, None);
-        holds(opencode.wake(), "approved the plan");
+        assert_contains(opencode.wake(), "approved the plan");
         opencode.send("rest", json!({}));
         opencode.person(Request::Reverse { direction: Direction::Undo, skip: false });
     }
@@ -111,13 +115,13 @@ fn a_prompt_that_was_overtaken_decides_nothing() {
     };
     let allow = json!({"prompted": true, "approved": true});
     ask(&mut opencode);
-    holds(opencode.send("answer", allow.clone()), "Smaller");
+    assert_contains(opencode.send("answer", allow.clone()), "Smaller");
     opencode.tool("task-manager", json!({"planContent": PLAN})).unwrap();
     ask(&mut opencode);
     assert_eq!(opencode.send("overtaken", json!({}))["overtaken"], true);
     opencode.person(Request::Reverse { direction: Direction::Undo, skip: false });
     assert_eq!(opencode.send("answer", allow)["failed"], true);
-    holds(opencode.edit("a.ts"), "waiting for approval");
+    assert_contains(opencode.edit("a.ts"), "waiting for approval");
 }
 
 #[test]
@@ -127,7 +131,7 @@ fn a_decision_on_a_task_that_was_left_wakes_nobody() {
     opencode.tool("task-manager", json!({"title": "Second", "status": "in_progress"})).unwrap();
     opencode.decide(PlanAction::Approve, None);
     assert_eq!(opencode.wake(), None);
-    holds(opencode.prompt("go"), "not your active task");
+    assert_contains(opencode.prompt("go"), "not your active task");
 }
 
 #[test]
@@ -135,8 +139,9 @@ fn a_decision_outlasts_a_request_that_fails() {
     let mut opencode = OpenCode::planned();
     opencode.decide(PlanAction::Approve, Some("Mind the cookies"));
     let log = opencode.files.path("tasks/TASK-001/TASK-001-context.md");
-    std::fs::remove_file(&log).and_then(|()| std::fs::create_dir(&log)).unwrap();
+    std::fs::remove_file(&log).unwrap();
+    std::fs::create_dir(&log).unwrap();
     let after = json!({"op": "after", "session": "ses_a", "tool": "write", "args": {"filePath": "src/a.ts"}});
-    holds(&opencode.bridge.reply(after.to_string().as_bytes())["error"], "not a regular file");
-    holds(opencode.shell("ls", 0), "Mind the cookies");
+    assert_contains(&opencode.bridge.reply(after.to_string().as_bytes())["error"], "not a regular file");
+    assert_contains(opencode.shell("ls", 0), "Mind the cookies");
 }

@@ -1,3 +1,5 @@
+//! Memories that wait for a person's review.
+
 use serde_json::json;
 
 use super::*;
@@ -32,16 +34,16 @@ fn elsewhere(opencode: &mut OpenCode) -> String {
 #[test]
 fn a_pending_memory_reaches_no_other_session_until_it_is_kept() {
     let mut opencode = reviewing_first();
-    holds(opencode.tool("memory_read", json!({"query": "mem-0002"})), "8080");
+    assert_contains(opencode.tool("memory_read", json!({"query": "mem-0002"})), "8080");
     opencode.tool("memory_update", json!({"id": "mem-0002", "content": "Listen on 9090"})).unwrap();
     let waiting = opencode.files.content();
-    lacks(elsewhere(&mut opencode) + &opencode.files.read("memory.jsonl"), "Listen on");
-    holds(opencode.tool("memory_update", json!({"id": "2", "content": "Mine"})), "there is no memory");
-    holds(opencode.simple("read", json!({"path": ".meridian/memory-pending.jsonl"})), "not kept yet");
+    assert_lacks(elsewhere(&mut opencode) + &opencode.files.read("memory.jsonl"), "Listen on");
+    assert_contains(opencode.tool("memory_update", json!({"id": "2", "content": "Mine"})), "there is no memory");
+    assert_contains(opencode.simple("read", json!({"path": ".meridian/memory-pending.jsonl"})), "not kept yet");
     assert_eq!(opencode.inbox(), [(Kind::Pending, "mem-0002".into())]);
 
     opencode.person(keep("2"));
-    holds(elsewhere(&mut opencode), "Listen on 9090");
+    assert_contains(elsewhere(&mut opencode), "Listen on 9090");
     assert!(opencode.inbox().is_empty() && !opencode.files.path("memory-pending.jsonl").exists());
     for direction in [Direction::Undo, Direction::Redo, Direction::Undo] {
         opencode.person(reverse(direction));
@@ -52,10 +54,13 @@ fn a_pending_memory_reaches_no_other_session_until_it_is_kept() {
 #[test]
 fn an_agents_rewrite_merge_or_restore_waits_too() {
     let mut opencode = reviewing_first();
-    holds(opencode.tool("memory_update", json!({"id": "1", "content": "Indent with spaces"})), "Proposed mem-0003");
-    lacks(elsewhere(&mut opencode), "with spaces");
+    assert_contains(
+        opencode.tool("memory_update", json!({"id": "1", "content": "Indent with spaces"})),
+        "Proposed mem-0003",
+    );
+    assert_lacks(elsewhere(&mut opencode), "with spaces");
     opencode.person(keep("3"));
-    lacks(elsewhere(&mut opencode), "with tabs");
+    assert_lacks(elsewhere(&mut opencode), "with tabs");
 
     opencode.person(Request::ArchiveMemories { ids: vec!["2".into()], reason: None });
     let live = opencode.files.read("memory.jsonl");
@@ -75,7 +80,7 @@ fn archiving_a_pending_memory_is_undone_and_purging_leaves_nothing() {
     let opencode = reviewing_first();
     let waiting = opencode.files.content();
     opencode.person(Request::ArchiveMemories { ids: vec!["2".into()], reason: None });
-    holds(opencode.files.read("memory-archive.jsonl"), "8080");
+    assert_contains(opencode.files.read("memory-archive.jsonl"), "8080");
     opencode.person(reverse(Direction::Undo));
     opencode.files.assert_content(&waiting);
     opencode.person(Request::PurgeMemories(vec!["2".into()]));

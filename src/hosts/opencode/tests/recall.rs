@@ -1,3 +1,5 @@
+//! Which memories a prompt or a file brings up, and how feedback changes them.
+
 use serde_json::json;
 
 use super::*;
@@ -19,16 +21,17 @@ fn add(opencode: &mut OpenCode, content: &str) -> String {
 #[test]
 fn a_prompt_recalls_what_bears_on_it_once_between_compactions() {
     let mut opencode = demo();
-    let (block, prompt) = (opencode.context(), "Why does a spent refresh token still work for a few seconds?");
+    let block = opencode.context();
+    let prompt = "Why does a spent refresh token still work for a few seconds?";
     let first = ids(opencode.prompt(prompt));
     assert!(first.contains(&"0043".to_owned()) && first.len() <= 3, "{first:?}");
-    holds(&opencode.overview().running[0].recalled, "the prompt has: spent, refresh, token");
+    assert_contains(&opencode.overview().running[0].recalled, "the prompt has: spent, refresh, token");
     assert_eq!((opencode.prompt(prompt), opencode.context()), (None, block));
     opencode.send("compacting", json!({}));
     assert_eq!(ids(opencode.prompt(prompt)), first);
 
     opencode.person(Request::ArchiveMemories { ids: vec!["43".into()], reason: None });
-    holds(opencode.shell("ls", 0), "mem-0043 has been archived");
+    assert_contains(opencode.shell("ls", 0), "mem-0043 has been archived");
     assert_eq!(opencode.shell("ls", 0), None);
 }
 
@@ -36,13 +39,13 @@ fn a_prompt_recalls_what_bears_on_it_once_between_compactions() {
 fn at_most_one_in_ten_off_topic_prompts_recalls_anything() {
     let mut opencode = demo();
     let prompts: Vec<&str> = include_str!("../../../../fixtures/prompts/off-topic.txt").lines().collect();
-    let recalling: Vec<&&str> = prompts
-        .iter()
-        .filter(|prompt| {
-            opencode.send("compacting", json!({}));
-            opencode.prompt(prompt).is_some()
-        })
-        .collect();
+    let mut recalling = Vec::new();
+    for prompt in &prompts {
+        opencode.send("compacting", json!({}));
+        if opencode.prompt(prompt).is_some() {
+            recalling.push(prompt);
+        }
+    }
     assert!(prompts.len() >= 40 && recalling.len() * 10 <= prompts.len(), "{recalling:?}");
 }
 
@@ -68,7 +71,9 @@ fn a_file_brings_its_memories_within_the_budget() {
 #[test]
 fn use_orders_the_summary_and_breaks_ties_and_a_correction_tops_it() {
     let mut opencode = OpenCode::new();
-    ["Cache alpha", "Cache bravo", "Cache gamma"].iter().for_each(|text| _ = add(&mut opencode, text));
+    for text in ["Cache alpha", "Cache bravo", "Cache gamma"] {
+        add(&mut opencode, text);
+    }
     let orders = |opencode: &mut OpenCode| {
         opencode.send("compacting", json!({}));
         let project = opencode.files.project();
@@ -111,23 +116,29 @@ fn a_correction_replaces_a_memory_but_a_persons_waits() {
     let live = opencode.files.read("memory.jsonl");
     assert!(live.contains("9090") && !live.contains("8080"));
 
-    holds(opencode.tool("memory_feedback", wrong("2", "Indent with spaces")), "pending the user's review");
-    holds(opencode.tool("memory_update", json!({"id": "2", "content": "Indent with spaces"})), "Proposed mem-0003");
-    holds(opencode.tool("memory_delete", json!({"id": "2", "reason": "Outdated"})), "stays until they agree");
+    assert_contains(opencode.tool("memory_feedback", wrong("2", "Indent with spaces")), "pending the user's review");
+    assert_contains(
+        opencode.tool("memory_update", json!({"id": "2", "content": "Indent with spaces"})),
+        "Proposed mem-0003",
+    );
+    assert_contains(opencode.tool("memory_delete", json!({"id": "2", "reason": "Outdated"})), "stays until they agree");
     opencode.tool("memory_update", json!({"id": "2", "tags": ["style"]})).unwrap();
     assert_eq!(opencode.files.read("memory.jsonl"), live);
     let kinds: Vec<Kind> = opencode.inbox().into_iter().map(|(kind, _)| kind).collect();
     assert_eq!(kinds, [Kind::Pending, Kind::Pending, Kind::Unreviewed, Kind::Suggestion]);
     opencode.person(Request::Accept { id: opencode.inbox()[3].1.clone(), summary: None });
-    holds(opencode.files.read("memory-archive.jsonl"), "no longer holds: Outdated");
+    assert_contains(opencode.files.read("memory-archive.jsonl"), "no longer holds: Outdated");
 }
 
 #[test]
-fn a_repeat_is_not_saved_and_a_twin_is_named() {
+fn a_repeat_is_not_saved_and_a_similar_one_is_named() {
     let mut opencode = OpenCode::new();
     add(&mut opencode, "The staging database is reset every Monday night.");
-    holds(add(&mut opencode, "the staging database  is reset every Monday night"), "saved already, as mem-0001");
-    holds(
+    assert_contains(
+        add(&mut opencode, "the staging database  is reset every Monday night"),
+        "saved already, as mem-0001",
+    );
+    assert_contains(
         add(&mut opencode, "The staging database is reset every Friday night."),
         "id mem-0002 and supersedes mem-0001",
     );
@@ -142,7 +153,7 @@ fn text_that_a_person_rewrote_is_theirs() {
     add(&mut opencode, "Listen on 3000");
     let edit = MemoryEdit { summary: Some("Listen on 4000".into()), ..MemoryEdit::default() };
     opencode.person(Request::EditMemories { ids: vec!["1".into()], edit });
-    holds(opencode.tool("memory_update", json!({"id": "1", "content": "Listen on 5000"})), "pending");
+    assert_contains(opencode.tool("memory_update", json!({"id": "1", "content": "Listen on 5000"})), "pending");
 }
 
 #[test]
@@ -158,7 +169,7 @@ fn a_small_store_is_recalled_from_everyday_requests() {
         ("Amounts are integer cents", "fix the rounding bug in `src/money.ts`."),
     ];
     for (summary, _) in cases {
-        let links = summary.contains("cents").then(|| "src/money.ts".into()).into_iter().collect();
+        let links = if summary.contains("cents") { vec!["src/money.ts".into()] } else { Vec::new() };
         opencode.person(Request::AddMemory(NewMemory { summary: summary.into(), links, ..NewMemory::default() }));
     }
     assert_eq!(cases.map(|(_, prompt)| ids(opencode.prompt(prompt)).concat()), ["0001", "0002", "0003", "0004"]);

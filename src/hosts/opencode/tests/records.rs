@@ -1,3 +1,5 @@
+//! The audit log and the task's log.
+
 use serde_json::json;
 
 use super::*;
@@ -55,16 +57,20 @@ fn a_token_is_stored_nowhere_and_its_name_stays() {
     for (file, bytes) in opencode.files.all_files() {
         assert!(!["a1B2", "swordfish"].iter().any(|secret| String::from_utf8_lossy(&bytes).contains(secret)), "{file}");
     }
-    holds(opencode.files.read("audit.jsonl"), "GITHUB_TOKEN=[redacted]");
+    assert_contains(opencode.files.read("audit.jsonl"), "GITHUB_TOKEN=[redacted]");
 }
 
 #[test]
 fn the_log_notes_task_changes_and_each_files_first_edit() {
     let mut opencode = OpenCode::building();
     opencode.tool("task-manager", json!({"status": "in_progress"})).unwrap();
-    ["src/a.ts", "./src/a.ts", "src/b.ts"].iter().for_each(|path| _ = opencode.edit(path).unwrap());
-    (opencode.session, opencode.parent) = ("ses_child", Some("ses_a"));
-    ["src/b.ts", "src/c.ts"].iter().for_each(|path| _ = opencode.edit(path).unwrap());
+    for path in ["src/a.ts", "./src/a.ts", "src/b.ts"] {
+        opencode.edit(path).unwrap();
+    }
+    opencode.switch_to_child();
+    for path in ["src/b.ts", "src/c.ts"] {
+        opencode.edit(path).unwrap();
+    }
     opencode.tool("task-manager", json!({"status": "done"})).unwrap();
     let expected = "# Log for TASK-001\n\n## 2026-03-12T16:42:00Z (activity)\n- Added TASK-001: Add login; submitted its plan\n- Set TASK-001: in_progress\n\
         - Edited `src/a.ts`\n- Edited `src/b.ts`\n- Edited `src/c.ts`\n- Set TASK-001: done\n";

@@ -1,16 +1,27 @@
+//! What the agent is reminded of before it stops.
+
 use serde_json::json;
 
 use super::*;
 use crate::model::task::checks::Check;
+
+/// One item for each part, and no other.
+#[track_caller]
+fn assert_reminds_of(reminder: Option<String>, parts: &[&str]) {
+    let reminder = reminder.unwrap();
+    let items: Vec<&str> = reminder.lines().skip(1).collect();
+    assert_eq!(items.len(), parts.len(), "{reminder}");
+    for (item, part) in items.iter().zip(parts) {
+        assert_contains(item, part);
+    }
+}
 
 #[test]
 fn a_reminder_names_only_what_is_missing_and_comes_once_a_turn() {
     let mut opencode = OpenCode::building();
     assert_eq!(opencode.idle(), None);
     opencode.edit("src/a.ts").unwrap();
-    let reminder = opencode.idle();
-    ["the tests, the linter, the build", "log of TASK-001"].iter().for_each(|part| holds(&reminder, part));
-    lacks(reminder, "MEMORY");
+    assert_reminds_of(opencode.idle(), &["the tests, the linter, the build", "log of TASK-001"]);
     assert_eq!(opencode.idle(), None);
 
     opencode.prompt("again");
@@ -18,9 +29,7 @@ fn a_reminder_names_only_what_is_missing_and_comes_once_a_turn() {
     opencode.edit("src/a.ts").unwrap();
     opencode.shell("pnpm test", 1);
     opencode.tool("task-manager", json!({"contextContent": "MEMORY: cookies need a path"})).unwrap();
-    let reminder = opencode.idle();
-    ["last edit: the linter.", "last run: the tests.", "MEMORY:"].iter().for_each(|part| holds(&reminder, part));
-    lacks(reminder, "log of");
+    assert_reminds_of(opencode.idle(), &["last edit: the linter.", "last run: the tests.", "MEMORY:"]);
 }
 
 #[test]
@@ -40,11 +49,11 @@ fn finished_work_gets_no_reminder() {
 #[test]
 fn a_childs_edits_are_its_parents_to_answer_for() {
     let mut opencode = OpenCode::building();
-    (opencode.session, opencode.parent) = ("ses_child", Some("ses_a"));
+    opencode.switch_to_child();
     opencode.edit("src/a.ts").unwrap();
     assert_eq!(opencode.idle(), None);
-    (opencode.session, opencode.parent) = ("ses_a", None);
-    holds(opencode.idle(), "the tests");
+    opencode.switch_to("ses_a");
+    assert_contains(opencode.idle(), "the tests");
 }
 
 #[test]
@@ -53,11 +62,10 @@ fn passing_tests_suggest_closing_once() {
     assert_eq!(opencode.shell("npm test", 0), None);
     opencode.decide(PlanAction::Approve, None);
     opencode.prompt("go on");
-    assert_eq!(
-        [("npm test", 1), ("npm test | tail", 0), ("ls tests", 0)].map(|(command, exit)| opencode.shell(command, exit)),
-        [None, None, None]
-    );
-    holds(opencode.shell("cd api && npm test", 0), "0 of 2 steps ticked. If TASK-001");
+    for (command, exit) in [("npm test", 1), ("npm test | tail", 0), ("ls tests", 0)] {
+        assert_eq!(opencode.shell(command, exit), None, "{command}");
+    }
+    assert_contains(opencode.shell("cd api && npm test", 0), "0 of 2 steps ticked. If TASK-001");
     assert_eq!(opencode.shell("npm test", 0), None);
 }
 
@@ -75,27 +83,23 @@ fn checks_are_told_from_other_commands() {
         ("cat tests/login.test.ts", &[]),
         ("node src/build/index.js", &[]),
     ];
-    cases.iter().for_each(|(command, checks)| assert_eq!(Check::in_command(command), *checks, "{command}"));
+    for (command, checks) in cases {
+        assert_eq!(Check::in_command(command), checks, "{command}");
+    }
 }
 
 #[test]
 fn only_leaving_the_planner_with_a_loose_plan_prompts_for_a_task() {
-    let after = |agent, reply: &str, saves: bool| {
-        let mut opencode = OpenCode::new();
+    let prompts_after = |mut opencode: OpenCode, agent, reply: &str| {
         opencode.agent = agent;
-        if saves {
-            opencode.tool("task-manager", json!({"planContent": PLAN})).unwrap();
-        }
         opencode.send("idle", json!({"reply": reply}));
         assert_eq!(opencode.prompt("hm"), None);
         opencode.agent = "build";
         [opencode.prompt("do it").is_some(), opencode.prompt("go on").is_some()]
     };
     let plan = "Plan:\n1. Read\n2. Write\n3. Test";
-    assert_eq!(after("meridian-plan", plan, false), [true, false]);
-    for (agent, reply, saves) in
-        [("meridian-plan", plan, true), ("meridian-plan", "It is in auth.ts.", false), ("plan", plan, false)]
-    {
-        assert_eq!(after(agent, reply, saves), [false, false]);
-    }
+    assert_eq!(prompts_after(OpenCode::new(), "meridian-plan", plan), [true, false]);
+    assert_eq!(prompts_after(OpenCode::planned(), "meridian-plan", plan), [false, false]);
+    assert_eq!(prompts_after(OpenCode::new(), "meridian-plan", "It is in auth.ts."), [false, false]);
+    assert_eq!(prompts_after(OpenCode::new(), "plan", plan), [false, false]);
 }

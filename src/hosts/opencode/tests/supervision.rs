@@ -1,48 +1,38 @@
+//! What a person sees of running sessions, and sending them tasks.
+
 use serde_json::json;
 
 use super::*;
-use crate::agent::{Overview, recipient};
-use crate::error::ErrorKind;
+use crate::agent::recipient;
+use crate::error::{ErrorKind, Result};
 use crate::model::id::TaskId;
 use crate::model::task::Status;
 use crate::model::task::evidence::Outcome;
 use crate::project::inbox::Kind;
-use crate::project::{Direction, TaskEdit};
+use crate::project::{Direction, OperationReport, TaskEdit};
 
-impl OpenCode {
-    pub fn overview(&self) -> Overview {
-        let project = self.files.project();
-        Overview::read(&project, project.tasks().backlog(), project.memories().memories(), true)
-    }
+fn send_task(opencode: &OpenCode, id: &str) {
+    let session = recipient(&opencode.overview().running, None).unwrap();
+    opencode.person(Request::SendTask { id: Some(id.into()), session });
+}
 
-    pub fn inbox(&self) -> Vec<(Kind, String)> {
-        let project = self.files.project();
-        let items = self.overview().inbox.items(&project.doctor(), project.memories().memories(), false);
-        items.into_iter().filter(|item| item.counts()).map(|item| (item.kind, item.id)).collect()
-    }
-
-    fn send_task(&self, id: &str) {
-        let session = recipient(&self.overview().running, None).unwrap();
-        self.person(Request::SendTask { id: Some(id.into()), session });
-    }
-
-    fn close(&self, asks: bool) -> crate::error::Result<crate::project::OperationReport> {
-        let edit = TaskEdit { status: Some(Status::Done), stops_at_failing_checks: asks, ..TaskEdit::default() };
-        self.files.project().perform(&Request::EditTasks { ids: vec!["1".into()], edit, force: false })
-    }
+/// As the dashboard does, which asks before closing a task whose checks fail.
+fn close_task(opencode: &OpenCode) -> Result<OperationReport> {
+    let edit = TaskEdit { status: Some(Status::Done), stops_at_failing_checks: true, ..TaskEdit::default() };
+    opencode.files.project().perform(&Request::EditTasks { ids: vec!["1".into()], edit, force: false })
 }
 
 #[test]
 fn a_session_shows_while_its_bridge_lives() {
     let mut opencode = OpenCode::planned();
     opencode.edit("src/a.ts").unwrap_err();
-    (opencode.session, opencode.parent) = ("ses_child", Some("ses_a"));
+    opencode.switch_to_child();
     opencode.shell("API_KEY=swordfish ls", 0);
     let [session] = &opencode.overview().running[..] else { panic!("not one session") };
     assert_eq!((session.state(), session.last_action.as_str()), ("held", "bash API_KEY=[redacted] ls"));
     opencode.decide(PlanAction::Approve, None);
     assert_eq!(opencode.overview().running[0].state(), "working");
-    (opencode.session, opencode.parent) = ("ses_a", None);
+    opencode.switch_to("ses_a");
     opencode.send("rest", json!({}));
     assert_eq!(opencode.overview().running[0].state(), "idle");
     opencode.restart();
@@ -77,20 +67,18 @@ fn an_approval_at_the_prompt_waits_to_be_confirmed_or_sent_back() {
 fn a_sent_task_ends_a_hold_and_reaches_one_session() {
     let mut opencode = OpenCode::planned();
     opencode.tool("task-manager", json!({"title": "Second"})).unwrap();
-    opencode.send_task("2");
+    send_task(&opencode, "2");
     opencode.session = "ses_b";
     assert_eq!((opencode.prompt("hello"), opencode.wake()), (None, None));
-    holds(recipient(&opencode.overview().running, None), "2 sessions");
+    assert_contains(recipient(&opencode.overview().running, None), "2 sessions");
     opencode.session = "ses_a";
-    holds(opencode.wake(), "chose TASK-002");
-    holds(opencode.context(), "# Active task\\nTASK-002");
-    assert_eq!((opencode.wake(), opencode.hold()), (None, None));
+    assert_contains(opencode.wake(), "chose TASK-002");
+    assert_contains(opencode.context(), "# Active task\\nTASK-002");
+    assert_eq!((opencode.wake(), holding_task(&opencode)), (None, None));
 }
 
-impl OpenCode {
-    fn hold(&self) -> Option<TaskId> {
-        self.overview().running.into_iter().find_map(|session| session.held_by)
-    }
+fn holding_task(opencode: &OpenCode) -> Option<TaskId> {
+    opencode.overview().running.into_iter().find_map(|session| session.held_by)
 }
 
 #[test]
@@ -99,15 +87,15 @@ fn without_a_session_a_task_waits_for_the_next() {
         let mut opencode = OpenCode::new();
         opencode.tool("task-manager", json!({"title": "First"})).unwrap();
         if !dies_first {
-            opencode.send_task("1");
+            send_task(&opencode, "1");
         }
         opencode.restart();
         if dies_first {
-            opencode.send_task("1");
+            send_task(&opencode, "1");
         }
         assert_eq!(opencode.overview().next_task.as_deref(), Some("TASK-001"));
         opencode.session = "ses_b";
-        holds(opencode.prompt("go"), "chose TASK-001");
+        assert_contains(opencode.prompt("go"), "chose TASK-001");
         assert_eq!(opencode.overview().next_task, None);
     }
 }
@@ -129,11 +117,11 @@ fn evidence_is_what_ran_since_the_last_edit() {
         evidence(&opencode).files.into_iter().map(|file| (file.path, file.planned, file.touched)).collect();
     assert_eq!(files[1..], [("src/other.ts".into(), Some(false), true), ("src/login.ts".into(), Some(true), false)]);
 
-    assert_eq!(opencode.close(true).unwrap_err().kind, ErrorKind::FailingChecks);
-    holds(opencode.tool("task-manager", json!({"status": "done"})), "tests failed on the last run");
+    assert_eq!(close_task(&opencode).unwrap_err().kind, ErrorKind::FailingChecks);
+    assert_contains(opencode.tool("task-manager", json!({"status": "done"})), "tests failed on the last run");
     opencode.tool("task-manager", json!({"taskId": "1", "status": "in_progress"})).unwrap();
     opencode.edit("src/login.ts").unwrap();
-    holds(opencode.close(true).unwrap().warnings, "tests did not run since the last edit");
+    assert_contains(close_task(&opencode).unwrap().warnings, "tests did not run since the last edit");
 }
 
 #[test]
@@ -169,27 +157,34 @@ fn every_change_of_an_agent_can_be_taken_back_from_its_audit_line() {
     assert_eq!(opencode.overview().unread.len(), 6);
     let operations: Vec<String> =
         opencode.audit().iter().filter_map(|line| Some(line.get("op")?.as_str()?.into())).collect();
-    operations.iter().for_each(|operation| opencode.person(Request::TakeBack(operation.clone())));
+    for operation in &operations {
+        opencode.person(Request::TakeBack(operation.clone()));
+    }
     let mut after = opencode.files.content();
     // Activity lines are a record of what happened, and stay.
     let log = "tasks/TASK-021/TASK-021-context.md";
     after.insert(log.into(), before[log].clone());
     assert_eq!(after.keys().collect::<Vec<_>>(), before.keys().collect::<Vec<_>>());
     assert!(after == before && opencode.overview().unread.is_empty());
-    holds(opencode.files.project().perform(&Request::TakeBack(operations[3].clone())), "mem-0005 has changed since");
-    holds(opencode.files.agent().perform(&Request::TakeBack(operations[3].clone())), "for a person");
+    assert_contains(
+        opencode.files.project().perform(&Request::TakeBack(operations[3].clone())),
+        "mem-0005 has changed since",
+    );
+    assert_contains(opencode.files.agent().perform(&Request::TakeBack(operations[3].clone())), "for a person");
     opencode.person(Request::Reverse { direction: Direction::Undo, skip: false });
     assert!(opencode.task("27").is_closed());
 }
 
 #[test]
-fn the_context_on_the_desk_is_what_the_next_request_carries() {
+fn the_context_in_the_overview_is_what_the_next_request_carries() {
     let mut opencode = OpenCode::building();
     opencode.context();
     opencode.tool("memory_add", json!({"title": "a", "content": "Tabs, not spaces"})).unwrap();
     for change in [None, Some(Request::Configure { project_type: Some("hackathon"), tdd_mode: Some(true) })] {
         let is_rebuilt = change.is_some();
-        change.into_iter().for_each(|request| opencode.person(request));
+        if let Some(request) = change {
+            opencode.person(request);
+        }
         let shown = opencode.overview().contexts.unwrap().swap_remove(0);
         assert_eq!((shown.text.contains("Tabs, not"), &shown.text), (is_rebuilt, &opencode.context()));
         let sections: Vec<&str> = shown.sections.iter().map(|section| shown.section_text(section)).collect();
@@ -205,5 +200,5 @@ fn the_panel_shows_the_task_its_plan_and_the_count() {
         panel["lines"].as_array().unwrap().iter().map(|line| line["text"].as_str().unwrap()).collect();
     assert_eq!(lines, ["TASK-001 Add login", "Plan submitted, waits for you", "Inbox: 1 item"]);
     opencode.send("choose", json!({"task": panel["picker"]["options"][0]["value"]}));
-    holds(opencode.wake(), "chose TASK-001");
+    assert_contains(opencode.wake(), "chose TASK-001");
 }

@@ -1,3 +1,5 @@
+//! Meridian's own tools.
+
 use serde_json::json;
 
 use super::*;
@@ -7,21 +9,19 @@ use crate::model::task::Status;
 #[test]
 fn descriptions_are_short_and_follow_the_agent() {
     fn described(value: &Value) -> usize {
-        let own = value.get("description").and_then(Value::as_str).map_or(0, |text| text.chars().count());
-        own + value
-            .as_object()
-            .into_iter()
-            .flat_map(|fields| fields.values())
-            .chain(value.as_array().into_iter().flatten())
-            .map(described)
-            .sum::<usize>()
+        let here = value.get("description").and_then(Value::as_str).map_or(0, |text| text.chars().count());
+        let below: usize = match value {
+            Value::Object(fields) => fields.values().map(described).sum(),
+            Value::Array(items) => items.iter().map(described).sum(),
+            _ => 0,
+        };
+        here + below
     }
     let mut opencode = OpenCode::new();
     let all = described(&opencode.send("hello", json!({"protocol": 1}))["tools"]);
-    let [build, plan] = ["build", "meridian-plan"].map(|agent| {
-        opencode.agent = agent;
-        opencode.send("context", json!({}))["descriptions"].to_string()
-    });
+    let build = opencode.send("context", json!({}))["descriptions"].to_string();
+    opencode.agent = "meridian-plan";
+    let plan = opencode.send("context", json!({}))["descriptions"].to_string();
     assert!(all + plan.len().max(build.len()) < 6000, "{all}");
     assert_ne!(build, plan);
 }
@@ -45,7 +45,7 @@ fn bad_arguments_change_nothing_and_say_what_is_wrong() {
         ("task-deleter", json!("TASK-001"), "must be an object"),
     ];
     for (tool, args, expected) in cases {
-        holds(opencode.tool(tool, args).unwrap_err(), expected);
+        assert_contains(opencode.tool(tool, args).unwrap_err(), expected);
     }
     opencode.files.assert_content(&before);
 }
@@ -81,7 +81,7 @@ fn any_backlog_entry_leaves_a_valid_one() {
 fn one_call_writes_brief_plan_and_log() {
     let mut opencode = OpenCode::new();
     let brief = "  id: TASK-###\n  title: Add login\n  status: todo|done\n  priority: P1\n  objective: Let people in\n";
-    holds(
+    assert_contains(
         opencode.tool("task-manager", json!({"taskBrief": brief, "planContent": PLAN, "contextContent": "Agreed"})),
         "Ask for approval next",
     );
@@ -90,7 +90,8 @@ fn one_call_writes_brief_plan_and_log() {
         "id: TASK-001\ntitle: Add login\nstatus: todo\npriority: P1\nobjective: Let people in\n"
     );
     opencode.tool("task-manager", json!({"taskId": 1, "taskBrief": "Goal: let people in\nfaster", "contextContent": "Second", "type": "bugfix"})).unwrap();
-    let (task, project) = (opencode.task("1"), opencode.files.project());
+    let task = opencode.task("1");
+    let project = opencode.files.project();
     let files = project.task_files(&task);
     assert_eq!(
         (task.plan.state, task.kind.as_deref(), &files.brief.unwrap()["objective"]),
@@ -115,14 +116,14 @@ fn an_approved_plan_is_never_overwritten() {
 fn the_list_says_what_is_ready_and_why_the_rest_wait() {
     let mut opencode = OpenCode::on(Sandbox::fixture("demo"));
     let list = opencode.tool("task-list", json!({})).unwrap();
-    holds(&list, "TASK-019 Confirm a change of email address (P2, ready, plan approved)");
-    holds(&list, "TASK-018 Lock accounts after ten failures (P1, waits for TASK-017)");
-    holds(opencode.tool("task-manager", json!({"taskId": "18", "status": "in_progress"})), "set force");
+    assert_contains(&list, "TASK-019 Confirm a change of email address (P2, ready, plan approved)");
+    assert_contains(&list, "TASK-018 Lock accounts after ten failures (P1, waits for TASK-017)");
+    assert_contains(opencode.tool("task-manager", json!({"taskId": "18", "status": "in_progress"})), "set force");
     opencode
         .tool("task-manager", json!({"taskId": "18", "status": "in_progress", "force": "true", "blockedBy": "21, 24"}))
         .unwrap();
     assert_eq!((opencode.task("18").status, opencode.task("18").depends_on.len()), (Status::InProgress, 4));
-    holds(opencode.tool("task-deleter", json!({"taskId": "TASK-027"})), "Archived TASK-027");
+    assert_contains(opencode.tool("task-deleter", json!({"taskId": "TASK-027"})), "Archived TASK-027");
 }
 
 #[test]
@@ -142,13 +143,13 @@ fn both_families_of_memory_tools_share_one_store() {
     );
     let found = opencode.tool("memory_read", json!({"query": "hashing pasword"})).unwrap();
     assert!(found.starts_with("mem-0001"), "{found}");
-    holds(opencode.tool("memory-search", json!({"query": "passwords"})), "mem-0002");
+    assert_contains(opencode.tool("memory-search", json!({"query": "passwords"})), "mem-0002");
     assert_eq!(
         opencode.tool("memory-search", json!({"query": "passwords", "minScore": 1})).unwrap().matches("mem-").count(),
         1
     );
     opencode.tool("memory_delete", json!({"id": "mem-0002", "reason": "Obvious"})).unwrap();
-    holds(opencode.tool("memory_read", json!({"query": "mem-0002"})), "Obvious");
+    assert_contains(opencode.tool("memory_read", json!({"query": "mem-0002"})), "Obvious");
 }
 
 #[test]
@@ -156,19 +157,20 @@ fn an_update_keeps_what_it_does_not_name() {
     let mut opencode = OpenCode::new();
     opencode.tool("task-manager", json!({"title": "First"})).unwrap();
     opencode.tool("task-manager", json!({"title": "Login", "dependsOn": ["1"]})).unwrap();
-    let (brief, plan) = ("tasks/TASK-002/TASK-002.yaml", "tasks/TASK-002/TASK-002-plan.md");
+    let brief = "tasks/TASK-002/TASK-002.yaml";
+    let plan = "tasks/TASK-002/TASK-002-plan.md";
     opencode.files.write(
         brief,
         "id: TASK-002\r\n# Why\r\nobjective: |\r\n  Old\r\n\r\n# From the client\r\nconstraints:\r\n- No cookies",
     );
     opencode.files.write(plan, "My own plan\n");
     let update = json!({"taskId": "2", "taskBrief": "objective: New\nscope:\n  - web", "planContent": PLAN, "dependsOn": [], "backlogEntry": "Planned it"});
-    holds(opencode.tool("task-manager", update), "which its decision log keeps");
+    assert_contains(opencode.tool("task-manager", update), "which its decision log keeps");
     assert_eq!(
         opencode.files.read(brief),
         "id: TASK-002\r\n# Why\r\nobjective: New\r\n\r\n# From the client\r\nconstraints:\r\n- No cookies\r\nscope:\r\n  - web\r\n"
     );
-    holds(opencode.files.read("tasks/TASK-002/TASK-002-approvals.jsonl"), "My own plan");
+    assert_contains(opencode.files.read("tasks/TASK-002/TASK-002-approvals.jsonl"), "My own plan");
     let task = opencode.task("2");
     assert_eq!((task.title.as_str(), task.depends_on.len(), task.plan.state), ("Login", 1, PlanState::Submitted));
     opencode.tool("task-manager", json!({"taskId": "2", "dependsOn": ["none"]})).unwrap();
@@ -179,7 +181,7 @@ fn an_update_keeps_what_it_does_not_name() {
 fn a_bare_status_is_a_filter() {
     let mut opencode = OpenCode::planned();
     for query in ["ready", "Open", "todo", "all"] {
-        holds(opencode.tool("task-list", json!({"query": query})), "TASK-001");
+        assert_contains(opencode.tool("task-list", json!({"query": query})), "TASK-001");
     }
-    holds(opencode.tool("task-list", json!({"query": "in progress"})), "No matches");
+    assert_contains(opencode.tool("task-list", json!({"query": "in progress"})), "No matches");
 }
