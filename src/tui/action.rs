@@ -1,4 +1,7 @@
 //! What a key can ask for, and where a link can lead.
+//!
+//! An action is named after its key, and each view says what it means there: `Approve` keeps a memory in one view and
+//! repairs a file in another.
 
 use crate::model::id::{MemoryId, TaskId};
 use crate::tui::View;
@@ -25,6 +28,8 @@ pub enum Action {
     ToggleClosed,
     ToggleArchived,
     Sort,
+    /// What an item of the menu that `Sort` opens asks for. It has no key.
+    SortBy(SortOrder),
     Focus,
     Reach(isize),
 
@@ -79,6 +84,16 @@ pub enum Motion {
     Page(isize),
     Top,
     Bottom,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum SortOrder {
+    #[default]
+    File,
+    Priority,
+    Newest,
+    Title,
+    Unblocks,
 }
 
 /// Held by id, because the files may be read again before it is followed.

@@ -30,6 +30,8 @@ const NAMED: [(&str, KeyCode, &str); 15] = [
     ("pagedown", KeyCode::PageDown, "pagedown"),
 ];
 
+const PREFIXES: [(&str, KeyModifiers); 2] = [("ctrl-", KeyModifiers::CONTROL), ("alt-", KeyModifiers::ALT)];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Key {
     pub code: KeyCode,
@@ -37,6 +39,8 @@ pub struct Key {
 }
 
 impl Key {
+    pub const ENTER: Self = Self::plain(KeyCode::Enter);
+    pub const ESCAPE: Self = Self::plain(KeyCode::Esc);
     pub const fn plain(code: KeyCode) -> Self {
         Self { code, modifiers: KeyModifiers::NONE }
     }
@@ -55,13 +59,38 @@ impl Key {
             return Some(Self::letter(only));
         }
         let lower = name.to_ascii_lowercase().replacen('+', "-", 1);
-        for (prefix, modifier) in [("ctrl-", KeyModifiers::CONTROL), ("alt-", KeyModifiers::ALT)] {
+        for (prefix, modifier) in PREFIXES {
             if let Some(rest) = lower.strip_prefix(prefix) {
                 return Self::parse(rest).map(|key| Self { modifiers: key.modifiers | modifier, ..key });
             }
         }
-        let named = NAMED.iter().find(|(own, ..)| *own == lower).map(|(_, code, _)| *code);
-        named.or_else(|| lower.strip_prefix('f')?.parse().ok().map(KeyCode::F)).map(Self::plain)
+        if let Some((_, code, _)) = NAMED.iter().find(|(known, ..)| *known == lower) {
+            return Some(Self::plain(*code));
+        }
+        let number = lower.strip_prefix('f')?.parse().ok()?;
+        Some(Self::plain(KeyCode::F(number)))
+    }
+
+    /// Whether it closes whatever is open above a view, however the keys are bound.
+    pub fn cancels(self) -> bool {
+        self.code == KeyCode::Esc || self == Self::control('c')
+    }
+
+    /// How far it moves through a list while letters are being typed.
+    pub fn list_step(self) -> Option<isize> {
+        if self == Self::control('p') {
+            return Some(-1);
+        }
+        if self == Self::control('n') {
+            return Some(1);
+        }
+        match self.code {
+            KeyCode::Up => Some(-1),
+            KeyCode::Down => Some(1),
+            KeyCode::PageUp => Some(-10),
+            KeyCode::PageDown => Some(10),
+            _ => None,
+        }
     }
 }
 
@@ -77,7 +106,7 @@ impl From<KeyEvent> for Key {
 
 impl fmt::Display for Key {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (prefix, modifier) in [("ctrl-", KeyModifiers::CONTROL), ("alt-", KeyModifiers::ALT)] {
+        for (prefix, modifier) in PREFIXES {
             if self.modifiers.contains(modifier) {
                 formatter.write_str(prefix)?;
             }
@@ -94,27 +123,31 @@ pub struct Keymap(HashMap<&'static str, Vec<Key>>);
 
 impl Default for Keymap {
     fn default() -> Self {
-        Self(
-            commands::all()
-                .map(|command| (command.name, command.keys.split_whitespace().filter_map(Key::parse).collect()))
-                .collect(),
-        )
+        let mut keys_by_name = HashMap::new();
+        for command in commands::all() {
+            keys_by_name.insert(command.name, command.keys.split_whitespace().filter_map(Key::parse).collect());
+        }
+        Self(keys_by_name)
     }
 }
 
 impl Keymap {
     /// Replaces a command's keys, taking each from whichever command had it.
-    pub fn rebind(&mut self, name: &str, keys: &[String]) -> Result<()> {
-        let command = commands::all().find(|command| same_key(command.name, name));
-        let command = command
-            .ok_or_else(|| Error::new(format!("\"{name}\" is not a command")).hint("docs/keys.md lists the names"))?;
-        let parse = |key: &String| {
-            Key::parse(key).ok_or_else(|| {
-                Error::new(format!("\"{key}\" is not a key")).hint("write it like x, X, ctrl-x, alt-x, enter or f5")
-            })
+    pub fn rebind(&mut self, name: &str, key_names: &[String]) -> Result<()> {
+        let Some(command) = commands::all().find(|command| same_key(command.name, name)) else {
+            return Err(Error::new(format!("\"{name}\" is not a command")).hint("docs/keys.md lists the names"));
         };
-        let keys: Vec<Key> = keys.iter().map(parse).collect::<Result<_>>()?;
-        self.0.values_mut().for_each(|own| own.retain(|key| !keys.contains(key)));
+        let mut keys = Vec::new();
+        for key_name in key_names {
+            let Some(key) = Key::parse(key_name) else {
+                let error = Error::new(format!("\"{key_name}\" is not a key"));
+                return Err(error.hint("write it like x, X, ctrl-x, alt-x, enter or f5"));
+            };
+            keys.push(key);
+        }
+        for bound in self.0.values_mut() {
+            bound.retain(|key| !keys.contains(key));
+        }
         self.0.insert(command.name, keys);
         Ok(())
     }
@@ -128,11 +161,15 @@ impl Keymap {
     }
 
     pub fn key(&self, action: Action) -> Option<Key> {
-        commands::all().find(|command| command.action == action).and_then(|command| self.keys(command).first().copied())
+        let command = commands::all().find(|command| command.action == action)?;
+        self.keys(command).first().copied()
     }
 
     /// How a message names the way to an action.
     pub fn hint(&self, action: Action) -> String {
-        self.key(action).map_or_else(|| "the palette".to_owned(), |key| key.to_string())
+        match self.key(action) {
+            Some(key) => key.to_string(),
+            None => "the palette".to_owned(),
+        }
     }
 }

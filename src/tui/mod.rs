@@ -1,25 +1,29 @@
-//! The dashboard.
+//! The dashboard. An event changes state and lists effects, drawing only reads, and only `runtime` does I/O.
 //!
-//! `app` turns an event into new state and a list of effects, `draw` paints that state, and `session` does the I/O.
-//! `views` hold each view's rows, and `pages` the text of the detail pane.
+//! Each folder uses only those below it:
+//!
+//! - `runtime`: the terminal, the threads, and the effects.
+//! - `app`: sends each event to whatever owns it, and draws the frame around a view.
+//! - `review`: a plan read line by line, and the decisions on a plan.
+//! - `views`: a folder for each view, with its state, commands, rows and detail.
+//! - `state`: what the views read, and what they can ask for.
+//! - `widgets`: text, lists and painting, which know nothing of a project.
 
 mod action;
 mod app;
 mod commands;
-mod draw;
-mod input;
 mod keymap;
-mod layout;
-mod overlay;
-mod pages;
 mod preferences;
-mod session;
-mod spans;
+mod review;
+mod runtime;
+mod state;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod view;
 mod views;
+mod widgets;
 
 pub use crate::tui::preferences::theme_files;
-pub use crate::tui::session::{Options, run};
-pub use crate::tui::views::View;
+pub use crate::tui::runtime::{Options, run};
+pub use crate::tui::view::View;

@@ -4,8 +4,8 @@ use include_dir::{Dir, include_dir};
 
 use crate::error::{Error, Result};
 use crate::model::fields;
-use crate::project::Personal;
-use crate::project::yaml;
+use crate::model::fields::Fields;
+use crate::project::{Personal, yaml};
 use crate::tui::keymap::Keymap;
 use crate::tui::theme::Theme;
 
@@ -25,6 +25,13 @@ pub enum Alert {
     Notification,
 }
 
+/// What `NO_COLOR` says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Colour {
+    Wanted,
+    Unwanted,
+}
+
 #[derive(Clone)]
 pub struct Preferences {
     pub alert: Alert,
@@ -38,18 +45,21 @@ pub struct Preferences {
 
 impl Preferences {
     /// A theme named on the command line must exist, and overrides `NO_COLOR`.
-    pub fn load(personal: &Personal, named: Option<&str>, no_color: bool) -> Result<Self> {
+    pub fn load(personal: &Personal, named: Option<&str>, colour: Colour) -> Result<Self> {
         let mut complaints = Vec::new();
-        let config = personal.config().unwrap_or_else(|error| {
-            complaints.push(error.to_string());
-            fields::Fields::new()
-        });
+        let config = match personal.config() {
+            Ok(config) => config,
+            Err(error) => {
+                complaints.push(error.to_string());
+                Fields::new()
+            }
+        };
         let mut themes = built_in_themes();
         let default = themes[0].1;
         for (name, file) in personal.themes() {
             match file.and_then(|file| default.with(&file)) {
                 Ok(theme) => {
-                    themes.retain(|(own, _)| *own != name);
+                    themes.retain(|(known, _)| *known != name);
                     themes.push((name, theme));
                 }
                 Err(error) if named == Some(&name) => {
@@ -58,37 +68,23 @@ impl Preferences {
                 Err(error) => complaints.push(format!("theme {name}: {error}")),
             }
         }
-        let find = |name: &str| {
-            themes.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, theme)| *theme).ok_or_else(|| {
-                let names: Vec<&str> = themes.iter().map(|(name, _)| name.as_str()).collect();
-                Error::new(format!("there is no theme \"{name}\"")).hint(format!("use {}", names.join(", ")))
-            })
-        };
-        let colourless = no_color && named.is_none();
-        let theme = match named {
-            Some(name) => find(name)?,
-            None if colourless => default.without_colour(),
-            None => find(fields::text(&config, "theme").as_deref().unwrap_or(DEFAULT_THEME)).unwrap_or_else(|error| {
-                complaints.push(error.to_string());
-                default
-            }),
-        };
-        let mut keymap = Keymap::default();
-        let bindings = fields::get(&config, "keys").and_then(|keys| keys.as_object()).cloned().unwrap_or_default();
-        for name in bindings.keys() {
-            complaints.extend(
-                keymap.rebind(name, &fields::list(&bindings, name)).err().map(|error| format!("keys: {error}")),
-            );
-        }
-        let alert = match fields::text(&config, "alert").map(|word| word.to_lowercase()).as_deref() {
-            Some("notification") => Alert::Notification,
-            Some(word) if word == "bell" || fields::flag(&config, "alert") == Some(true) => Alert::Bell,
-            Some(word) if fields::flag(&config, "alert").is_none() => {
-                complaints.push(format!("alert: \"{word}\" is not understood; use off, bell or notification"));
-                Alert::Off
+        let colourless = colour == Colour::Unwanted && named.is_none();
+        let theme = if let Some(name) = named {
+            find_theme(&themes, name)?
+        } else if colourless {
+            default.without_colour()
+        } else {
+            let configured = fields::text(&config, "theme");
+            match find_theme(&themes, configured.as_deref().unwrap_or(DEFAULT_THEME)) {
+                Ok(theme) => theme,
+                Err(error) => {
+                    complaints.push(error.to_string());
+                    default
+                }
             }
-            _ => Alert::Off,
         };
+        let keymap = read_keymap(&config, &mut complaints);
+        let alert = read_alert(&config, &mut complaints);
         Ok(Self { alert, theme, themes, keymap, colourless, complaints })
     }
 }
@@ -104,4 +100,36 @@ fn built_in_themes() -> Vec<(String, Theme)> {
         themes.push((name.to_owned(), theme.expect("the built-in themes are valid")));
     }
     themes
+}
+
+fn find_theme(themes: &[(String, Theme)], wanted: &str) -> Result<Theme> {
+    if let Some((_, theme)) = themes.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted)) {
+        return Ok(*theme);
+    }
+    let names: Vec<&str> = themes.iter().map(|(name, _)| name.as_str()).collect();
+    Err(Error::new(format!("there is no theme \"{wanted}\"")).hint(format!("use {}", names.join(", "))))
+}
+
+fn read_keymap(config: &Fields, complaints: &mut Vec<String>) -> Keymap {
+    let mut keymap = Keymap::default();
+    let Some(bindings) = fields::get(config, "keys").and_then(|keys| keys.as_object()) else { return keymap };
+    for name in bindings.keys() {
+        if let Err(error) = keymap.rebind(name, &fields::list(bindings, name)) {
+            complaints.push(format!("keys: {error}"));
+        }
+    }
+    keymap
+}
+
+fn read_alert(config: &Fields, complaints: &mut Vec<String>) -> Alert {
+    let Some(word) = fields::text(config, "alert") else { return Alert::Off };
+    match (word.to_lowercase().as_str(), fields::flag(config, "alert")) {
+        ("notification", _) => Alert::Notification,
+        ("bell", _) | (_, Some(true)) => Alert::Bell,
+        (_, Some(false)) => Alert::Off,
+        (word, None) => {
+            complaints.push(format!("alert: \"{word}\" is not understood; use off, bell or notification"));
+            Alert::Off
+        }
+    }
 }

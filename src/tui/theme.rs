@@ -51,7 +51,8 @@ impl Theme {
     /// For `NO_COLOR`. What colour alone set apart gets weight instead.
     pub fn without_colour(mut self) -> Self {
         for (_, style) in self.roles() {
-            (style.fg, style.bg) = (None, None);
+            style.fg = None;
+            style.bg = None;
         }
         let bold = Style::new().add_modifier(Modifier::BOLD);
         Self {

@@ -1,173 +1,281 @@
-//! Runs a command.
+//! Carries out an action, a view's response to one, or a choice from an overlay.
 
-use crate::model::id::TaskId;
-use crate::model::text::{count, printable};
-use crate::project::{Direction, Request};
-use crate::tui::action::Action;
-use crate::tui::app::{App, Effect, Tone};
-use crate::tui::input::Input;
-use crate::tui::overlay::{Dialog, Overlay};
-use crate::tui::{View, pages};
+use crate::model::id::{EntryId, TaskId};
+use crate::model::text::printable;
+use crate::project::{Direction, Masking, PlanAction, Request};
+use crate::tui::action::{Action, Target};
+use crate::tui::app::{App, help, menus, news, offers};
+use crate::tui::review::Review;
+use crate::tui::review::decisions::ShownPlan;
+use crate::tui::state::detail::TaskTab;
+use crate::tui::state::event::{EditJob, Effect, Question};
+use crate::tui::state::message::Tone;
+use crate::tui::state::overlay::Overlay;
+use crate::tui::state::overlay::dialog::Dialog;
+use crate::tui::state::overlay::then::Then;
+use crate::tui::state::response::{Offer, PlanCommand, Response};
+use crate::tui::views::common::references;
+use crate::tui::widgets::input::Input;
+use crate::tui::widgets::page::Page;
+
+/// With fewer rows than this, a plan in the detail pane does not count as shown.
+const READABLE_ROWS: u16 = 8;
 
 impl App {
+    /// The view has the first say.
     pub(super) fn run(&mut self, action: Action) {
-        match self.obstacle(action) {
-            Some(reason) if reason.is_empty() => {}
-            Some(reason) => self.say(Tone::Info, reason),
-            None => self.run_available(action),
+        match offers::offer(action, &self.browser, &self.shared) {
+            Offer::Idle => {}
+            Offer::Refused(reason) => self.say(Tone::Info, reason),
+            Offer::Available | Offer::Worded(_) | Offer::NotInFooter => {
+                match self.browser.run_in_view(action, &self.shared) {
+                    Some(response) => self.respond(response),
+                    None => self.run_in_any_view(action),
+                }
+            }
         }
     }
 
-    fn run_available(&mut self, action: Action) {
+    fn run_in_any_view(&mut self, action: Action) {
+        let shared = &self.shared;
         match action {
-            Action::Move(motion) => self.move_by(motion),
-            Action::Show(view) => self.switch_to(view),
-            Action::CycleView(by) => {
-                self.switch_to(View::ALL[(self.view as isize + by).rem_euclid(View::ALL.len() as isize) as usize])
-            }
-            Action::CycleTab(by) => self.set_tab(self.tab() as isize + by),
-            Action::ScrollDetail(by) => self.scroll_detail(by),
-            Action::Open => match self.selected_item().filter(|item| item.kind.is_plan()) {
-                Some(item) => self.open_review(TaskId::new(&item.id), false),
-                None => self.detail.is_focused = true,
-            },
-            Action::Back => self.leave(),
-            Action::Follow => self.follow(),
-            Action::Return => self.go_back(),
-            Action::ToPrerequisite => self.follow_edge(true),
-            Action::ToDependant => self.follow_edge(false),
-
+            Action::Move(motion) => self.browser.move_by(motion, &self.layout()),
+            Action::Show(view) => self.browser.switch_to(view, shared),
+            Action::CycleView(by) => self.browser.switch_to(self.browser.view().cycled(by), shared),
+            Action::CycleTab(by) => self.browser.cycle_tab(by),
+            Action::ScrollDetail(by) => self.browser.detail.scroll_half_pages(by, self.layout().detail),
+            Action::Open => self.browser.detail.is_focused = true,
+            Action::Back => self.browser.leave(shared),
+            Action::Follow => self.respond(self.browser.follow(shared)),
+            Action::Return => self.browser.go_back(shared),
             Action::Search => {
-                self.pane_mut().before_search = self.pane().list.selected_key();
-                self.detail.is_focused = false;
-                self.overlay = Some(Overlay::Search(Input::line(
-                    &self.pane().search,
-                    "words, \"a phrase\", key:value",
-                    self.theme(),
-                )));
+                self.browser.begin_search();
+                let placeholder = "words, \"a phrase\", key:value";
+                let input = Input::line(&self.browser.pane().search, placeholder, &shared.preferences.theme);
+                self.overlays.open(Overlay::Search(input));
             }
-            Action::Filter => self.pick_filter(""),
-            Action::FilterByTag => self.pick_filter("tag:"),
-            Action::ToggleFailed => self.toggle_term("is:failed"),
-            Action::Sort => self.pick_sort(),
-            Action::ToggleLayout | Action::ToggleClosed | Action::ToggleArchived | Action::Focus | Action::Reach(_) => {
-                self.reshape(action)
-            }
-
-            Action::Mark => self.toggle_mark(),
-            Action::MarkAll => {
-                let list = &mut self.pane_mut().list;
-                list.marks = if list.marked().is_empty() {
-                    list.items().map(|(.., key)| key).collect()
-                } else {
-                    Default::default()
-                };
-                self.unmark_dimmed();
-            }
+            Action::Filter => self.respond(menus::filters("", self.browser.model(), &self.scene())),
+            Action::FilterByTag => self.respond(menus::filters("tag:", self.browser.model(), &self.scene())),
+            Action::ToggleArchived => self.browser.toggle_archive(shared),
+            Action::Mark => self.browser.toggle_mark(),
+            Action::MarkAll => self.browser.mark_all_or_none(),
             Action::Undo => self.perform(Request::Reverse { direction: Direction::Undo, skip: false }),
             Action::Redo => self.perform(Request::Reverse { direction: Direction::Redo, skip: false }),
             Action::CopyId => {
-                let ids: Vec<String> = self.chosen_ids();
-                self.copy(ids.join(" "), &if let [only] = &ids[..] { only.clone() } else { count(ids.len(), "id") });
+                let ids = self.browser.chosen_ids(&shared.data);
+                self.copy(&ids.join(" "), &references::chosen_name(&ids, "id"));
             }
-            Action::CopyText => self
-                .copy(self.selected_subject().map(|subject| self.detail_text(subject)).unwrap_or_default(), "the text"),
-            Action::Projects => self.open_switcher(),
-            Action::Palette => self.open_palette(),
-            Action::Help => {
-                self.overlay =
-                    Some(Overlay::Dialog(Dialog::new(format!("Keys: {}", self.view.title()), pages::help::page(self))))
+            Action::CopyText => self.copy(&self.browser.text_to_copy(shared), "the text"),
+            Action::Palette => self.respond(menus::palette(&self.browser, shared)),
+            Action::Projects => {
+                self.respond(menus::switcher(&shared.preferences.theme));
+                self.effects.push(Effect::Ask(Question::Projects));
             }
-            Action::Problems => self.list_problems(),
+            Action::Help => self.show_help(),
+            Action::News => self.respond(news::dialog(&self.scene())),
+            Action::Problems => self.respond(menus::problems(&shared.data, &shared.preferences.theme)),
             Action::Repair => self.perform(Request::Repair),
-            Action::Theme => self.pick_theme(),
+            Action::Theme => self.respond(menus::themes(&shared.preferences)),
             Action::Reload => self.effects.push(Effect::Reload),
             Action::Suspend => self.effects.push(Effect::Suspend),
             Action::Quit => self.effects.push(Effect::Quit),
-            Action::News => self.show_news(),
-            Action::ToggleOlder => self.toggle_older(),
-            _ => match self.view {
-                View::Backlog | View::Graph => self.act_on_tasks(action),
-                View::Memory => self.act_on_memories(action),
-                View::Audit => {
-                    self.selected_operation().cloned().into_iter().for_each(|id| self.perform(Request::TakeBack(id)))
-                }
-                View::Inbox => self.act_in_inbox(action),
-                View::Context => self.act_on_context(action),
-                View::Stats => {}
-            },
+            // Only a view gives these a meaning.
+            Action::ToPrerequisite
+            | Action::ToDependant
+            | Action::ToggleFailed
+            | Action::ToggleLayout
+            | Action::ToggleClosed
+            | Action::Sort
+            | Action::SortBy(_)
+            | Action::Focus
+            | Action::Reach(_)
+            | Action::New
+            | Action::Edit
+            | Action::Rename
+            | Action::Archive
+            | Action::Status
+            | Action::Priority
+            | Action::Dependencies
+            | Action::Type
+            | Action::Note
+            | Action::Reorder(_)
+            | Action::ShiftColumn(_)
+            | Action::Approve
+            | Action::SendBack
+            | Action::Unfreeze
+            | Action::Revert
+            | Action::Diff
+            | Action::Tags
+            | Action::Links
+            | Action::Pin
+            | Action::Merge
+            | Action::Purge
+            | Action::Send
+            | Action::Later
+            | Action::ToggleOlder
+            | Action::ToggleTdd => {}
         }
     }
 
-    /// The switches that change which rows a view has, or how it lays them out.
-    fn reshape(&mut self, action: Action) {
-        let is_graph = self.view == View::Graph;
-        match action {
-            Action::ToggleLayout if is_graph => self.graph.prefers_lanes = self.graph.is_boxes,
-            Action::ToggleLayout if self.view == View::Context => self.context.next_session(&self.overview),
-            Action::ToggleLayout if self.view == View::Stats => self.stats.next_period(),
-            Action::ToggleLayout => self.backlog.is_board ^= true,
-            Action::ToggleClosed if is_graph => self.graph.hides_closed ^= true,
-            Action::ToggleClosed => self.backlog.hides_closed ^= true,
-            Action::ToggleArchived => self.pane_mut().shows_archive ^= true,
-            Action::Reach(by) => self.graph.reach = self.graph.reach.saturating_add_signed(by).max(1),
-            _ => {
-                let selected = self.selected_task().map(|task| task.id.clone());
-                self.graph.focus = selected.filter(|id| self.graph.focus.as_ref() != Some(id));
+    pub(super) fn respond(&mut self, response: Response) {
+        match response {
+            Response::Nothing => {}
+            Response::Say(tone, text) => self.say(tone, text),
+            Response::Do(then) => self.then(*then),
+            Response::Prompt { title, purpose, text } => {
+                self.overlays.open_prompt(title, purpose, text, &self.shared.preferences.theme)
+            }
+            Response::Open(overlay) => self.overlays.open(*overlay),
+            Response::Plan(command, id) => self.run_on_plan(command, id),
+            Response::Select(position) => {
+                self.browser.list_mut().select(position);
+            }
+            Response::Refresh => self.browser.redo_rows(&self.shared),
+            Response::Several(responses) => {
+                for response in responses {
+                    self.respond(response);
+                }
             }
         }
-        self.restale();
-        self.refresh_rows();
-        if action == Action::ToggleLayout && is_graph && !self.graph.prefers_lanes && !self.graph.is_boxes {
-            let keymap = &self.preferences.keymap;
-            let text = format!(
-                "Boxes do not fit here; {} focuses, and {} hides closed tasks",
-                keymap.hint(Action::Focus),
-                keymap.hint(Action::ToggleClosed)
-            );
-            self.say(Tone::Info, text);
+    }
+
+    pub(super) fn then(&mut self, then: Then) {
+        match then {
+            Then::Nothing => {}
+            Then::Perform(request) => self.perform(request),
+            Then::PerformWith(request, _) if self.saving.is_busy() => {
+                self.back_to_prompt();
+                self.refuse_while_saving(request);
+            }
+            Then::PerformWith(request, masking) => {
+                let prompt = self.saving.take_interrupted();
+                self.effects.push(self.saving.begin(request, masking, prompt));
+            }
+            Then::BackToPrompt => self.back_to_prompt(),
+            Then::Run(action) => self.run(action),
+            Then::Go(target) => self.go(&target),
+            Then::ReadAll => {
+                self.shared.read_tracker.mark_read(self.shared.data.overview.unread.clone(), &mut self.effects);
+                self.browser.detail.invalidate();
+            }
+            Then::ToggleTerm(term) => {
+                self.browser.set_search(self.browser.pane().with_term_toggled(&term), &self.shared)
+            }
+            Then::Theme(name) => self.set_theme(name),
+            Then::Switch(root) => self.effects.push(Effect::Switch(root)),
+            Then::Edit(document, line) => self.effects.push(Effect::Edit(EditJob::Document(document, line))),
+            Then::ResolveInEditor(draft) => self.effects.push(Effect::Edit(EditJob::Conflict(draft))),
+            Then::LeaveDraft(draft) => self.effects.push(Effect::LeaveDraft(draft)),
         }
     }
 
-    /// Leaves one thing at a time, the most recent kind first.
-    fn leave(&mut self) {
-        if self.detail.is_focused {
-            self.detail.is_focused = false;
-        } else if !self.pane().list.marks.is_empty() {
-            self.pane_mut().list.marks.clear();
-        } else if !self.pane().search.is_empty() {
-            self.set_search(String::new());
-        } else if self.view == View::Inbox {
-            self.toggle_older();
-        } else if self.view == View::Graph {
-            self.graph.focus = None;
-            self.restale();
+    pub(super) fn go(&mut self, target: &Target) {
+        let shared = &self.shared;
+        match target {
+            Target::Path(link) => self.effects.push(Effect::Edit(EditJob::Link(link.clone()))),
+            Target::Commit(hash) => self.effects.push(Effect::Page(hash.clone())),
+            Target::Url(address) => self.copy(address, "the address"),
+            Target::Activity(id) => self.browser.jump_to_activity(id, shared),
+            Target::Task(id) => {
+                self.jump(&EntryId::Task(id.clone()));
+            }
+            Target::Memory(id) => {
+                self.jump(&EntryId::Memory(id.clone()));
+            }
+            Target::Plan(id) => {
+                if self.jump(&EntryId::Task(id.clone())) {
+                    self.browser.detail.task_tab = TaskTab::Plan;
+                }
+            }
+        }
+    }
+
+    /// Says whether it arrived.
+    fn jump(&mut self, id: &EntryId) -> bool {
+        let has_arrived = self.browser.jump_to(id, &self.shared);
+        if !has_arrived {
+            self.say(Tone::Error, format!("{id} is no longer there"));
+        }
+        has_arrived
+    }
+
+    pub(super) fn perform(&mut self, request: Request) {
+        if self.saving.is_busy() {
+            self.refuse_while_saving(request);
         } else {
-            self.restale().shows_archive = false;
+            self.effects.push(self.saving.begin(request, Masking::Ask, None));
         }
     }
 
-    fn toggle_mark(&mut self) {
-        let list = &mut self.pane_mut().list;
-        if let Some(key) = list.selected_key().filter(|key| !list.marks.remove(key)) {
-            list.marks.insert(key);
+    fn refuse_while_saving(&mut self, request: Request) {
+        if let Request::SaveDraft { draft, .. } = request {
+            self.effects.push(Effect::LeaveDraft(draft));
+        } else {
+            self.say(Tone::Warning, "The last change is still waiting for the project's lock");
         }
-        self.step_selection(1);
     }
 
-    /// The graph dims what a search leaves out, and "all" should not take that in.
-    fn unmark_dimmed(&mut self) {
-        let Some(matches) = self.graph.matches.as_ref().filter(|_| self.view == View::Graph) else { return };
-        let list = &mut self.panes[View::Graph as usize].list;
-        list.marks = list
-            .items()
-            .filter(|(_, task, key)| matches.contains(task) && list.marks.contains(key))
-            .map(|(.., key)| key)
-            .collect();
+    fn back_to_prompt(&mut self) {
+        if let Some(prompt) = self.saving.take_interrupted() {
+            self.overlays.open(Overlay::Prompt(prompt));
+        }
     }
 
-    pub(super) fn copy(&mut self, text: String, name: &str) {
-        self.effects.push(Effect::Copy(printable(&text).into_owned()));
+    fn run_on_plan(&mut self, command: PlanCommand, id: TaskId) {
+        match command {
+            PlanCommand::ApproveIfShown if self.layout().detail.height >= READABLE_ROWS => {
+                self.decide(PlanAction::Approve, id)
+            }
+            PlanCommand::Review | PlanCommand::ApproveIfShown => self.open_review(Review::new(id)),
+            PlanCommand::Decide(action) => self.decide(action, id),
+        }
+    }
+
+    fn decide(&mut self, action: PlanAction, id: TaskId) {
+        let files = self.browser.detail.files();
+        let plan = self.review.as_ref().map_or(&files.plan, Review::plan);
+        let shown = ShownPlan { id, plan, comments: files.comments.len() };
+        let response = shown.decide(action, &mut self.shared.seen_plans, &self.shared.preferences);
+        // The plan should be in sight while a note on it is written.
+        if matches!(response, Response::Prompt { .. }) && self.review.is_none() && self.browser.shows_tasks() {
+            self.browser.detail.task_tab = TaskTab::Plan;
+        }
+        self.respond(response);
+    }
+
+    pub(super) fn open_review(&mut self, review: Review) {
+        self.review = Some(review);
+        self.browser.detail.forget_files();
+    }
+
+    pub(super) fn close_review(&mut self) {
+        self.review = None;
+        self.browser.detail.forget_files();
+    }
+
+    fn show_help(&mut self) {
+        let preferences = &self.shared.preferences;
+        let view = self.browser.view();
+        let mut page = Page::default();
+        if self.review.is_some() {
+            help::add_review_keys(&mut page, &preferences.theme);
+        }
+        help::add_view(&mut page, view, &self.browser.model().help(), preferences);
+        self.overlays.open(Overlay::Dialog(Dialog::new(format!("Keys: {}", view.title()), page)));
+    }
+
+    fn set_theme(&mut self, name: String) {
+        let preferences = &mut self.shared.preferences;
+        if let Some((_, theme)) = preferences.themes.iter().find(|(known, _)| *known == name) {
+            preferences.theme = *theme;
+            self.browser.detail.invalidate();
+            self.effects.push(Effect::SaveTheme(name));
+        }
+    }
+
+    /// `name` is what the message calls the text.
+    fn copy(&mut self, text: &str, name: &str) {
+        self.effects.push(Effect::Copy(printable(text).into_owned()));
         self.say(Tone::Success, format!("Copied {name}"));
     }
 }

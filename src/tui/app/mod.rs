@@ -1,275 +1,314 @@
-//! The dashboard's state. An event changes it and lists the I/O it needs; nothing here performs any.
+//! The dashboard's state as a whole. An event changes it and lists the I/O that it needs; nothing here performs any.
+//!
+//! [`App`] only passes things on. This file takes in events, `input` routes keys and clicks to the top layer, and
+//! `actions` carries out what they ask for.
 
 mod actions;
-mod answers;
-mod availability;
-mod context_actions;
-mod describe;
-mod detail;
-mod event;
-mod inbox_actions;
-mod jumps;
-mod keys;
-mod meaning;
-mod memory_actions;
-mod mouse;
-mod navigate;
+mod browser;
+pub mod draw;
+mod help;
+mod input;
+mod menus;
+mod news;
+mod offers;
 mod outcome;
-mod pickers;
-mod plan_actions;
-mod prompts;
-pub mod read_tracker;
-mod review;
-mod rows;
-mod secrets;
-mod selection;
-mod task_actions;
-
-use std::collections::HashMap;
-use std::sync::Arc;
+mod saving;
 
 use ratatui::layout::Size;
 
-use crate::agent::Overview;
-use crate::model::activity::audit::AuditEntry;
+use crate::error::{Error, Result};
 use crate::model::fault::Fault;
-use crate::model::id;
-use crate::model::id::TaskId;
-use crate::model::memory::Memories;
-use crate::model::task::backlog::Backlog;
 use crate::model::time::Time;
-use crate::project::is_about_git;
-use crate::project::{MemorySet, Request, TaskSet};
-use crate::tui::View;
-pub use crate::tui::app::detail::{Detail, MemoryTab, TaskTab};
-pub use crate::tui::app::event::{Answer, EditJob, Effect, Event, Loaded, Neighbour, Question};
-pub use crate::tui::app::read_tracker::ReadTracker;
-pub use crate::tui::app::review::{Review, ReviewTab};
-use crate::tui::layout::Layout;
-use crate::tui::overlay::{Overlay, Prompt};
+use crate::project::{Meaning, OperationReport, Request, Unread, is_about_git};
+use crate::tui::app::browser::Browser;
+use crate::tui::app::outcome::WayOut;
+use crate::tui::app::saving::Saving;
 use crate::tui::preferences::Preferences;
-use crate::tui::theme::Theme;
-use crate::tui::views::{BacklogView, ContextView, GraphView, InboxView, Pane, StatsView};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tone {
-    Success,
-    Info,
-    Warning,
-    Error,
-}
-
-/// A line above the footer, until the next key.
-#[derive(Clone, Debug)]
-pub struct Message {
-    pub tone: Tone,
-    pub text: String,
-    pub since: Time,
-}
-
-const SUCCESS_SECONDS: i64 = 6;
-
-#[derive(Default)]
-pub struct AuditLog {
-    pub entries: Vec<AuditEntry>,
-    pub is_loaded: bool,
-    pub skips_older: bool,
-    pub unreadable: usize,
-}
-
-/// A change that is being written.
-struct Pending {
-    /// Comes back with its text if the change is refused.
-    prompt: Option<Prompt>,
-}
+use crate::tui::review::Review;
+use crate::tui::state::data::{Change, Data, Loaded};
+use crate::tui::state::event::{Answer, Effect, Event};
+use crate::tui::state::layout::{Demands, Layout};
+use crate::tui::state::message::{MessageLine, Tone};
+use crate::tui::state::overlay::picker::PickerKind;
+use crate::tui::state::overlay::prompt::Prompt;
+use crate::tui::state::overlay::{Overlay, Overlays};
+use crate::tui::state::read_tracker::ReadTracker;
+use crate::tui::state::scene::{Scene, Shared};
+use crate::tui::state::seen_plans::SeenPlans;
+use crate::tui::view::View;
 
 pub struct App {
-    pub name: String,
-    pub preferences: Preferences,
-    pub size: Size,
-    pub now: Time,
-    task_set: Arc<TaskSet>,
-    memory_set: Arc<MemorySet>,
-    refinement: meaning::Refinement,
-    task_types: Vec<String>,
-    pub audit: AuditLog,
-    pub faults: Vec<Fault>,
-    pub overview: Overview,
-    pub read_tracker: ReadTracker,
-    pub view: View,
-    panes: [Pane; View::ALL.len()],
-    pub backlog: BacklogView,
-    pub graph: GraphView,
-    pub inbox: InboxView,
-    pub context: ContextView,
-    pub stats: StatsView,
-    pub detail: Detail,
+    pub shared: Shared,
+    pub browser: Browser,
+    /// The project's.
+    name: String,
     /// It covers the view, and prompts open above it.
-    pub review: Option<Review>,
-    pub overlay: Option<Overlay>,
-    pub message: Option<Message>,
-    /// Where each jump started.
-    trail: Vec<(View, u64, TaskTab)>,
-    pending: Option<Pending>,
-    /// The prompt whose text a question is open about.
-    interrupted: Option<Prompt>,
-    /// Long text from a prompt that was closed, by the prompt's title, in case that was a slip.
-    unsent: Option<(String, String)>,
-    /// The text of each task's plan as it was last shown for a decision.
-    seen_plans: HashMap<TaskId, String>,
+    review: Option<Review>,
+    overlays: Overlays,
+    message: MessageLine,
+    /// Shown while the person is away, so that it is there when they come back.
+    digest: Option<String>,
+    saving: Saving,
     effects: Vec<Effect>,
 }
 
 impl App {
     pub fn new(name: String, mut preferences: Preferences, view: View, size: Size, now: Time) -> Self {
-        let complaints = std::mem::take(&mut preferences.complaints);
-        Self {
-            message: (!complaints.is_empty()).then(|| Message {
-                tone: Tone::Warning,
-                text: complaints.join(". "),
-                since: now,
-            }),
-            task_set: Arc::default(),
-            memory_set: Arc::default(),
-            refinement: Default::default(),
-            task_types: Vec::new(),
-            audit: AuditLog::default(),
-            faults: Vec::new(),
-            panes: Default::default(),
-            backlog: BacklogView::default(),
-            graph: GraphView::default(),
-            detail: Detail::default(),
-            overlay: None,
-            trail: Vec::new(),
-            pending: None,
-            interrupted: None,
-            unsent: None,
-            seen_plans: HashMap::new(),
-            overview: Overview::default(),
-            read_tracker: ReadTracker::default(),
-            inbox: InboxView::default(),
-            context: ContextView::default(),
-            stats: StatsView::default(),
-            review: None,
-            effects: Vec::new(),
-            name,
+        let mut message = MessageLine::default();
+        if !preferences.complaints.is_empty() {
+            message.say(Tone::Warning, preferences.complaints.join(". "), now);
+            preferences.complaints.clear();
+        }
+        let shared = Shared {
+            data: Data::default(),
             preferences,
+            read_tracker: ReadTracker::default(),
+            seen_plans: SeenPlans::default(),
             size,
             now,
-            view,
+        };
+        Self {
+            shared,
+            browser: Browser::new(view),
+            name,
+            review: None,
+            overlays: Overlays::default(),
+            message,
+            digest: None,
+            saving: Saving::default(),
+            effects: Vec::new(),
         }
     }
 
     pub fn update(&mut self, event: Event) -> Vec<Effect> {
-        let (is_input, was_on) = (event.is_input(), self.looked_at());
-        let is_outside = matches!(event, Event::Loaded(_) | Event::Examined(_));
-        let decidable = self.selected_item().map(|item| item.key.clone());
-        match event {
-            Event::Terminal(event) => self.on_terminal(event),
-            Event::Loaded(loaded) => self.on_loaded(loaded),
-            Event::Examined(faults) => {
-                // A warning is not in the inbox, and this one matters before the first pull.
-                let is_news = |fault: &&Fault| is_about_git(fault) && !self.faults.contains(fault);
-                faults
-                    .iter()
-                    .find(is_news)
-                    .into_iter()
-                    .for_each(|fault| self.say(Tone::Warning, format!("{}; {}", fault.message, fault.hint)));
-                self.faults = faults;
-                self.sort_inbox();
-            }
-            Event::Answered(answer) => self.on_answer(answer),
-            Event::TaskFiles(files) => self.on_task_files(*files),
-            Event::Interpreted { words, meaning } => self.on_interpreted(&words, meaning),
-            Event::Performed { request, outcome, loaded } => self.on_performed(*request, *outcome, loaded),
-            Event::Edited(text) => self.on_prompt_edited(&text),
-            Event::Drafted(draft) => self.perform(Request::SaveDraft { draft, overwrite: false }),
-            Event::Notice(tone, text) => self.say(tone, text),
-        }
-        self.refresh_rows();
+        let is_input = event.is_input();
+        let is_from_outside = matches!(event, Event::Loaded(_) | Event::Examined(_));
+        let was_looking_at = self.looked_at().map(str::to_owned);
+        let was_deciding_on = self.browser.selected_inbox_key().map(str::to_owned);
+
+        self.take_in(event);
+        self.browser.refresh_rows(&self.shared);
+
         if is_input {
-            self.note_look(was_on);
-            self.inbox.shifted_at = None;
-        } else if is_outside && self.selected_item().map(|item| &item.key) != decidable.as_ref() {
-            self.inbox.shifted_at = Some(self.now);
+            self.note_look(was_looking_at);
+            self.browser.views.inbox.shifted_at = None;
+        } else if is_from_outside && self.browser.selected_inbox_key() != was_deciding_on.as_deref() {
+            self.browser.views.inbox.shifted_at = Some(self.shared.now);
         }
-        self.request_task_files();
-        self.request_code();
-        std::mem::take(&mut self.effects)
+        self.browser.request_details(&self.shared.data, self.review.as_ref().map(Review::id));
+        let mut effects = std::mem::take(&mut self.effects);
+        effects.append(&mut self.browser.take_effects());
+        effects
     }
 
     /// Brings scroll positions and wrapped text up to date. It runs once before a frame, however many events came.
     pub fn settle(&mut self) {
-        self.message.take_if(|message| {
-            message.tone == Tone::Success && (self.now - message.since).num_seconds() >= SUCCESS_SECONDS
-        });
-        let layout = Layout::of(self);
-        let (width, height) = (usize::from(layout.list_size.width), usize::from(layout.list_size.height));
-        let list = &mut self.panes[self.view as usize].list;
-        match self.view {
-            View::Backlog if self.backlog.is_board => self.backlog.settle_board(list, width, height),
-            View::Graph => self.graph.settle(list.selected(), height),
-            _ => list.settle(height),
+        self.message.fade(self.shared.now);
+        let layout = self.layout();
+        self.browser.settle(&layout, &self.shared);
+        if let Some(review) = &mut self.review {
+            review.settle(layout.review, &self.browser.detail.files().comments, &self.shared.preferences.theme);
         }
-        self.settle_detail(layout.detail);
-        self.settle_review(layout.review);
-        self.settle_digest();
-        match &mut self.overlay {
-            Some(Overlay::Picker(picker)) => picker.settle(self.size),
-            Some(Overlay::Dialog(dialog)) => dialog.settle(self.size),
-            _ => {}
+        self.overlays.settle(self.shared.size);
+        self.digest = None;
+        if self.shared.read_tracker.is_away(self.shared.now) && !self.overlays.is_open() && self.review.is_none() {
+            self.digest = news::digest(&self.scene(), &self.browser.views.inbox, self.browser.view());
         }
-    }
-
-    pub fn theme(&self) -> &Theme {
-        &self.preferences.theme
-    }
-
-    pub fn tasks(&self) -> &Backlog {
-        self.task_set.backlog()
-    }
-
-    pub fn memories(&self) -> &Memories {
-        self.memory_set.memories()
-    }
-
-    pub fn pane(&self) -> &Pane {
-        &self.panes[self.view as usize]
-    }
-
-    fn pane_mut(&mut self) -> &mut Pane {
-        &mut self.panes[self.view as usize]
-    }
-
-    /// For a change to what decides the current view's rows.
-    fn restale(&mut self) -> &mut Pane {
-        self.pane_mut().is_stale = true;
-        self.pane_mut()
-    }
-
-    pub fn damage(&self) -> impl Iterator<Item = &Fault> {
-        self.faults.iter().filter(|fault| fault.kind.is_damage())
-    }
-
-    pub fn shows_search(&self) -> bool {
-        matches!(self.overlay, Some(Overlay::Search(_))) || !self.pane().search.trim().is_empty()
     }
 
     pub fn is_saving(&self) -> bool {
-        self.pending.is_some()
+        self.saving.is_busy()
+    }
+
+    pub fn has_message(&self) -> bool {
+        self.message.current().is_some()
+    }
+
+    pub fn shows_search(&self) -> bool {
+        self.overlays.search().is_some() || self.browser.pane().has_search()
+    }
+
+    /// What has been typed into a prompt that is still open, or whose change has not landed.
+    pub fn unsaved_text(&self) -> Vec<String> {
+        let mut prompts = self.saving.prompts();
+        if let Some(Overlay::Prompt(prompt)) = self.overlays.current() {
+            prompts.insert(0, prompt);
+        }
+        prompts.into_iter().filter_map(Prompt::typed_text).collect()
+    }
+
+    fn scene(&self) -> Scene<'_> {
+        self.browser.scene(&self.shared)
+    }
+
+    fn layout(&self) -> Layout {
+        let data = &self.shared.data;
+        let demands = Demands {
+            session_rows: data.overview.running.len() + usize::from(data.overview.next_task.is_some()),
+            has_banner: data.damage().next().is_some(),
+            has_search_line: self.shows_search(),
+            is_detail_focused: self.browser.detail.is_focused,
+            is_reviewing: self.review.is_some(),
+        };
+        Layout::new(self.shared.size, self.browser.model().shape(), &demands)
     }
 
     fn say(&mut self, tone: Tone, text: impl Into<String>) {
-        self.message = Some(Message { tone, text: text.into(), since: self.now });
+        self.message.say(tone, text.into(), self.shared.now);
     }
 
-    /// A task's or a memory's id, with its random suffix only where two share the number.
-    pub fn shown_id<'a>(&self, id: &'a str) -> &'a str {
-        self.memories().shown(self.tasks().shown(id))
+    fn take_in(&mut self, event: Event) {
+        match event {
+            Event::Terminal(event) => self.on_terminal(event),
+            Event::Loaded(loaded) => self.on_loaded(loaded),
+            Event::Examined(faults) => self.on_examined(faults),
+            Event::TaskFiles(files) => {
+                if let Some(review) = &mut self.review {
+                    review.take_in(&files.plan, &mut self.shared.seen_plans, &self.shared.preferences.theme);
+                }
+                self.browser.detail.set_files(*files);
+            }
+            Event::Interpreted { words, meaning } => self.on_interpreted(&words, meaning),
+            Event::Answered(answer) => self.on_answer(answer),
+            Event::Performed { request, outcome, loaded } => self.on_performed(*request, *outcome, loaded),
+            Event::Edited(text) => {
+                if let Some(Overlay::Prompt(prompt)) = self.overlays.current_mut() {
+                    prompt.input.set_text(text.trim_end());
+                }
+            }
+            Event::Drafted(draft) => self.perform(Request::SaveDraft { draft, overwrite: false }),
+            Event::Notice(tone, text) => self.say(tone, text),
+        }
     }
 
-    /// The same for each id in one of the dashboard's own sentences.
-    pub fn with_shown_ids(&self, text: &str) -> String {
-        id::replace_in(text, |id| self.shown_id(id)).into_owned()
+    fn on_loaded(&mut self, loaded: Loaded) {
+        if let Some(Err(error)) = &loaded.audit {
+            self.say(Tone::Error, error.to_string());
+        }
+        for change in self.shared.data.take_in(loaded) {
+            self.browser.take_in(change, &self.shared.data);
+        }
+    }
+
+    fn on_examined(&mut self, faults: Vec<Fault>) {
+        // A warning is not in the inbox, and this one matters before the first pull.
+        let known = &self.shared.data.faults;
+        if let Some(fault) = faults.iter().find(|fault| is_about_git(fault) && !known.contains(fault)) {
+            self.say(Tone::Warning, format!("{}; {}", fault.message, fault.hint));
+        }
+        self.shared.data.faults = faults;
+        self.browser.take_in(Change::Faults, &self.shared.data);
+    }
+
+    fn on_interpreted(&mut self, words: &str, meaning: Meaning) {
+        let refinement = &mut self.browser.views.memory.refinement;
+        if !refinement.take_answer(words, meaning) {
+            return;
+        }
+        // Once the search line is closed, the next key acts on the selected memory, so that has to stay the same.
+        let follows_best = !refinement.has_chosen
+            && self.browser.view() == View::Memory
+            && self.overlays.search().is_some()
+            && self.browser.pane().list.is_at_top();
+        self.browser.mark_stale(View::Memory);
+        self.browser.refresh_rows(&self.shared);
+        if follows_best {
+            self.browser.list_mut().go_to_top();
+        }
+    }
+
+    fn on_answer(&mut self, answer: Answer) {
+        match answer {
+            Answer::Code(task, code) => self.browser.detail.set_code(task, code),
+            Answer::Stats(figures) => {
+                self.browser.views.stats.set_figures(figures);
+                self.browser.detail.invalidate();
+            }
+            Answer::Projects(projects) => {
+                if let Some(Overlay::Picker(picker)) = self.overlays.current_mut()
+                    && matches!(picker.kind, PickerKind::Projects)
+                {
+                    menus::fill_switcher(picker, &projects, &self.shared.preferences.theme);
+                }
+            }
+        }
+    }
+
+    fn on_performed(&mut self, request: Request, outcome: Result<OperationReport>, loaded: Loaded) {
+        let prompt = self.saving.finish();
+        let cursor = self.browser.plan_cursor(&request, outcome.as_ref().ok(), &self.shared);
+        self.on_loaded(loaded);
+        self.browser.refresh_rows(&self.shared);
+        self.browser.place_cursor(cursor);
+        match outcome {
+            Ok(report) => self.on_done(&request, report),
+            Err(error) => self.on_refused(request, &error, prompt),
+        }
+    }
+
+    fn on_done(&mut self, request: &Request, mut report: OperationReport) {
+        match request {
+            Request::PurgeMemories(_) if report.warnings.len() > 1 => {
+                let dialog = outcome::what_a_purge_left(&std::mem::take(&mut report.warnings));
+                self.overlays.open(Overlay::Dialog(dialog));
+            }
+            Request::DecidePlan { .. } => self.close_review(),
+            // The plan under review may be what was edited.
+            Request::SaveDraft { .. } => {
+                if let Some(review) = &self.review {
+                    self.open_review(Review::new(review.id().clone()));
+                }
+            }
+            _ => {}
+        }
+        self.browser.show_result(request, &report, &self.shared);
+        let (tone, text) = outcome::message(request, report, &self.shared.preferences.keymap);
+        self.say(tone, text);
+    }
+
+    /// `prompt` is the one whose text the request carried.
+    fn on_refused(&mut self, request: Request, error: &Error, prompt: Option<Prompt>) {
+        match outcome::way_out(request, error, &self.shared.data) {
+            Some(WayOut::Ask(dialog)) => self.overlays.open(Overlay::Dialog(dialog)),
+            Some(WayOut::AskAboutSecrets(dialog)) => {
+                self.saving.interrupt(prompt);
+                self.overlays.open(Overlay::Dialog(dialog));
+            }
+            Some(WayOut::ReadPlanAgain(id)) => {
+                if let Some(prompt) = &prompt {
+                    self.overlays.abandon(prompt);
+                }
+                self.open_review(Review::repeated(id));
+            }
+            None => match prompt {
+                Some(mut prompt) if !self.overlays.is_open() => {
+                    prompt.error = Some(error.to_string());
+                    self.overlays.open(Overlay::Prompt(prompt));
+                }
+                Some(_) | None => self.say(Tone::Error, error.to_string()),
+            },
+        }
+    }
+
+    /// The id of the task or memory whose detail is on screen.
+    fn looked_at(&self) -> Option<&str> {
+        let subject = self.browser.selected_subject()?;
+        if self.layout().detail.is_empty() { None } else { Some(self.shared.data.id_of(subject)) }
+    }
+
+    /// An unread mark goes when the cursor leaves it, so that its detail can still say what is new.
+    fn note_look(&mut self, was_looking_at: Option<String>) {
+        let is_quitting = self.effects.iter().any(|effect| matches!(effect, Effect::Quit));
+        if is_quitting {
+            self.shared.read_tracker.keep_look(self.shared.now, &mut self.effects);
+        } else {
+            self.shared.read_tracker.note_look(self.shared.now, &mut self.effects);
+        }
+        let Some(id) = was_looking_at else { return };
+        let has_left = is_quitting || self.looked_at() != Some(&id);
+        if has_left && let Some(unseen) = self.scene().unseen(&id) {
+            let seen = Unread::from([(id, unseen.clone())]);
+            self.shared.read_tracker.mark_read(seen, &mut self.effects);
+        }
     }
 }

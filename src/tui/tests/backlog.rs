@@ -1,4 +1,4 @@
-//! Triage.
+//! Triage in the backlog: adding, changing, marking and moving tasks.
 
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseEventKind};
 
@@ -18,10 +18,9 @@ fn one_line_adds_a_task_and_selects_it() {
         .is_on("TASK-028")
         .shows("u undoes");
     let task = dashboard.task("28");
-    assert_eq!(
-        (task.title.as_str(), task.priority, task.depends_on),
-        ("Fix login", Priority::P1, vec!["TASK-012".to_owned()])
-    );
+    assert_eq!(task.title, "Fix login");
+    assert_eq!(task.priority, Priority::P1);
+    assert_eq!(task.depends_on, ["TASK-012"]);
 }
 
 #[test]
@@ -53,9 +52,10 @@ fn starting_too_early_asks() {
 
 #[test]
 fn marks_make_one_step() {
+    const MARKED: &str = "2 marked";
     let mut dashboard = Dashboard::demo(80, 30);
     let before = dashboard.files.content();
-    dashboard.press("space space").shows("2 marked").press("p 3").lacks("2 marked");
+    dashboard.press("space space").shows(MARKED).press("p 3").lacks(MARKED);
     assert_eq!(["12", "14", "15"].map(|id| dashboard.task(id).priority), [Priority::P3, Priority::P3, Priority::P1]);
     dashboard.press("u").files.assert_content(&before);
 }
@@ -105,7 +105,7 @@ fn the_mouse_selects_switches_and_follows() {
         .is_on("TASK-021");
     dashboard.mouse(MouseEventKind::ScrollDown, 5, 8).is_on("TASK-024").click("priority").click("P3");
     assert_eq!(dashboard.task("24").priority, Priority::P3);
-    assert_eq!(dashboard.click("Memory 40").app.view, View::Memory);
+    assert_eq!(dashboard.click("Memory 40").app.browser.view(), View::Memory);
 }
 
 #[test]
@@ -128,9 +128,10 @@ fn a_press_and_its_release_are_one_action() {
 
 #[test]
 fn a_broken_backlog_shows_and_offers_its_repair() {
+    const OFFER: &str = "! repair";
     let mut dashboard = Dashboard::open(Sandbox::fixture("faults/lost-indent"), 80, 30);
-    dashboard.shows("Search by author").shows("! repair").press("p 0").shows("nothing was changed");
-    dashboard.press("! r").shows("backup").reload().lacks("! repair").press("p 0");
+    dashboard.shows("Search by author").shows(OFFER).press("p 0").shows("nothing was changed");
+    dashboard.press("! r").shows("backup").reload().lacks(OFFER).press("p 0");
     assert_eq!(dashboard.task("2").priority, Priority::P0);
 }
 

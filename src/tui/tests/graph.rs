@@ -11,11 +11,13 @@ fn arrows_follow_edges_between_boxes() {
 
 #[test]
 fn in_lanes_a_fork_asks_which_way() {
+    const BOX_CORNER: &str = "┏";
+    Dashboard::demo(140, 40).press("2").shows(BOX_CORNER);
     let mut dashboard = Dashboard::demo(60, 40);
     dashboard
         .press("2")
         .jump("TASK-014")
-        .lacks("┏")
+        .lacks(BOX_CORNER)
         .press("h")
         .is_on("TASK-009")
         .press("l")
@@ -28,12 +30,12 @@ fn in_lanes_a_fork_asks_which_way() {
 fn relatives_take_their_colours() {
     let mut dashboard = Dashboard::demo(60, 40);
     dashboard.press("2").jump("TASK-014");
-    let theme = *dashboard.app.theme();
-    let colours = ["001 Create", "026 Retire", "019 Confirm"].map(|row| {
+    let theme = dashboard.theme();
+    for (row, style) in [("001 Create", theme.waits_for), ("026 Retire", theme.unblocks), ("019 Confirm", theme.muted)]
+    {
         let position = dashboard.locate(row);
-        dashboard.buffer()[position].fg
-    });
-    assert_eq!(colours, [theme.waits_for, theme.unblocks, theme.muted].map(|style| style.fg.unwrap_or_default()));
+        assert_eq!(dashboard.buffer()[position].fg, style.fg.unwrap_or_default(), "{row}");
+    }
 }
 
 #[test]

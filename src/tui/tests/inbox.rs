@@ -61,18 +61,14 @@ fn a_plan_that_is_not_on_screen_is_shown_before_it_is_approved() {
 
 #[test]
 fn memories_without_a_source_come_only_on_request() {
+    const OLDER: &str = "older memor";
     let memories: String =
         (1..=3).map(|number| json!({"id": format!("mem-000{number}"), "summary": "Old"}).to_string() + "\n").collect();
     let mut dashboard = Dashboard::open(Sandbox::new(&[("memory.jsonl", &memories)]), 60, 30);
-    dashboard
-        .press("5")
-        .shows("Nothing needs you")
-        .shows("3 older memories")
-        .press("O")
-        .is_on("mem-0003")
-        .lacks("Inbox 3");
+    dashboard.press("5").shows("Nothing needs you").shows("3 older memories").shows(OLDER).press("O").is_on("mem-0003");
+    assert_eq!(dashboard.app.browser.views.inbox.count(), 0);
     dashboard.editor = Box::new(|draft| Ok(std::fs::write(draft, "New")?));
-    dashboard.press("a x e").shows("Nothing needs you").lacks("older memor");
+    dashboard.press("a x e").shows("Nothing needs you").lacks(OLDER);
     assert!(dashboard.memory("3").is_reviewed() && dashboard.memory("1").is_reviewed());
 }
 

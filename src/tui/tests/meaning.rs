@@ -2,7 +2,7 @@
 
 use crate::model::memory::vector::key_of;
 use crate::project::{Meaning, Obstacle};
-use crate::tui::app::Event;
+use crate::tui::state::event::Event;
 use crate::tui::tests::Dashboard;
 
 impl Dashboard {
@@ -38,10 +38,11 @@ fn the_cursor_stays_on_what_was_chosen() {
 
 #[test]
 fn the_search_line_says_when_words_alone_serve() {
+    const WORDS_ONLY: &str = "words only";
     let mut dashboard = Dashboard::searching_for_argon2();
     let meaning = Meaning::Unavailable(Obstacle { cause: "no model", remedy: "" });
-    dashboard.lacks("words only").send(Event::Interpreted { words: "argon2".to_owned(), meaning });
+    dashboard.lacks(WORDS_ONLY).send(Event::Interpreted { words: "argon2".to_owned(), meaning });
     dashboard.shows("2 matches, words only: no model");
-    dashboard.write(&" hash".repeat(7)).shows("words only").lacks("no model");
-    dashboard.press("enter 1 /").write("login").lacks("words only");
+    dashboard.write(&" hash".repeat(7)).shows(WORDS_ONLY).lacks("no model");
+    dashboard.press("enter 1 /").write("login").lacks(WORDS_ONLY);
 }

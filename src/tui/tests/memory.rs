@@ -1,5 +1,6 @@
 //! Reviewing memories, and reading the audit log.
 
+use crate::error::Error;
 use crate::testing::Sandbox;
 use crate::tui::tests::Dashboard;
 
@@ -24,12 +25,13 @@ fn keeping_moves_on_and_archiving_takes_a_reason() {
 #[test]
 fn tags_of_several_change_only_what_was_typed() {
     let mut dashboard = Dashboard::demo(80, 40);
-    let before = ["43", "42"].map(|id| dashboard.memory(id).tags.clone());
+    let before = ["43", "42"].map(|id| dashboard.memory(id));
     dashboard.press("3 space space t").write("q2").press("enter");
-    assert_eq!(
-        ["43", "42"].map(|id| dashboard.memory(id).tags.clone()),
-        before.map(|tags| [tags, vec!["q2".to_owned()]].concat())
-    );
+    for memory in before {
+        let mut expected = memory.tags.clone();
+        expected.push("q2".to_owned());
+        assert_eq!(dashboard.memory(&memory.id).tags, expected);
+    }
 }
 
 #[test]
@@ -42,17 +44,12 @@ fn merging_offers_the_joined_text() {
 
 #[test]
 fn a_purge_has_to_be_spelled_out() {
+    const LINE: &str = r#""id":"mem-0043""#;
     let mut dashboard = Dashboard::demo(80, 40);
-    assert!(dashboard.press("3 X enter").shows("type purge").files.read("memory.jsonl").contains(r#""mem-0043""#));
-    assert!(
-        !dashboard
-            .write("purge")
-            .press("enter")
-            .shows("git history")
-            .files
-            .read("memory.jsonl")
-            .contains(r#""id":"mem-0043""#)
-    );
+    dashboard.press("3 X enter").shows("type purge");
+    assert!(dashboard.files.read("memory.jsonl").contains(LINE));
+    dashboard.write("purge").press("enter").shows("git history");
+    assert!(!dashboard.files.read("memory.jsonl").contains(LINE));
 }
 
 #[test]
@@ -71,14 +68,11 @@ fn labels_on_one_line_become_sections_and_matches_are_marked() {
     let line =
         r#"{"id":"mem-1","summary":"**Decision:** Keep __init__.py in İİİstanbul. **Problem:** Imports <T> broke."}"#;
     let mut dashboard = Dashboard::open(Sandbox::new(&[("memory.jsonl", line)]), 60, 30);
-    assert!(
-        dashboard
-            .press("3")
-            .screen()
-            .contains(" Decision\n Keep __init__.py in İİİstanbul.\n\n Problem\n Imports <T> broke.\n")
-    );
+    let screen = dashboard.press("3").screen();
+    assert!(screen.contains(" Decision\n Keep __init__.py in İİİstanbul.\n\n Problem\n Imports <T> broke.\n"));
     let (x, y) = dashboard.press("/").write("\"stan\"").locate("stanbul");
-    let (buffer, colour) = (dashboard.buffer(), dashboard.app.theme().matched.fg.unwrap());
+    let buffer = dashboard.buffer();
+    let colour = dashboard.theme().matched.fg.unwrap();
     assert_eq!([x - 1, x, x + 3, x + 4].map(|x| buffer[(x, y)].fg == colour), [false, true, true, false]);
 }
 
@@ -95,8 +89,7 @@ fn links_lead_to_tasks_memories_and_files() {
         .is_on("mem-0012")
         .press("backspace")
         .is_on("mem-0050");
-    dashboard.editor =
-        Box::new(|path| Err(crate::error::Error::new(format!("opened {}", path.file_name().unwrap().display()))));
+    dashboard.editor = Box::new(|path| Err(Error::new(format!("opened {}", path.file_name().unwrap().display()))));
     dashboard.press("o 3").shows("opened auth.md").press("o 4").shows("not a file in this project");
 }
 

@@ -16,7 +16,7 @@ mod secrets;
 mod supervision;
 mod teams;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crossterm::event::{Event as TerminalEvent, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::buffer::Buffer;
@@ -25,16 +25,19 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::error::Result;
 use crate::hosts::opencode::tests::OpenCode;
-use crate::project::Personal;
-use crate::project::Stale;
+use crate::model::memory::Memory;
+use crate::model::task::Task;
+use crate::project::{Personal, Stale};
 use crate::testing::Sandbox;
 use crate::tui::View;
-use crate::tui::app::{App, Effect, Event};
-use crate::tui::draw::draw;
+use crate::tui::app::App;
+use crate::tui::app::draw::draw;
 use crate::tui::keymap::Key;
-use crate::tui::preferences::Preferences;
-use crate::tui::session::loader::Loader;
-use crate::tui::session::{editor, inquiries};
+use crate::tui::preferences::{Colour, Preferences};
+use crate::tui::runtime::loader::Loader;
+use crate::tui::runtime::{editor, inquiries};
+use crate::tui::state::event::{Effect, Event};
+use crate::tui::theme::Theme;
 
 type Editor = Box<dyn Fn(&Path) -> Result<()>>;
 
@@ -48,8 +51,14 @@ struct Dashboard {
     /// What was sent to the model, which a test answers when it chooses.
     interpreting: Vec<String>,
     personal: Personal,
-    /// What the session was asked to leave the screen for.
-    handed_over: Vec<String>,
+    handed_over: Vec<HandOver>,
+}
+
+/// What the runtime was asked to leave the screen for.
+#[derive(Debug, PartialEq)]
+enum HandOver {
+    Page(String),
+    Switch(PathBuf),
 }
 
 impl Dashboard {
@@ -67,7 +76,8 @@ impl Dashboard {
     }
 
     fn open(files: Sandbox, width: u16, height: u16) -> Self {
-        let (project, preferences) = (files.project(), Preferences::load(&Personal::default(), None, false).unwrap());
+        let project = files.project();
+        let preferences = Preferences::load(&Personal::default(), None, Colour::Wanted).unwrap();
         let app = App::new("shop-api".into(), preferences, View::Backlog, Size::new(width, height), project.now());
         let mut dashboard = Self {
             files,
@@ -87,60 +97,49 @@ impl Dashboard {
     fn reload(&mut self) -> &mut Self {
         let loaded = self.loader.load(Stale::ALL);
         self.send(Event::Loaded(loaded));
-        self.send(Event::Examined(
-            self.loader.project().examine(self.loader.snapshot().last_tasks(), self.loader.snapshot().last_memories()),
-        ));
+        let snapshot = self.loader.snapshot();
+        let faults = snapshot.project().examine(snapshot.last_tasks(), snapshot.last_memories());
+        self.send(Event::Examined(faults));
         self.app.settle();
         self
     }
 
     fn send(&mut self, event: Event) {
         for effect in self.app.update(event) {
-            let project = self.loader.project();
-            let answer = match effect {
-                Effect::Perform(request, masking) => self.loader.perform(request, masking),
-                Effect::FollowContexts(is_wanted) => {
-                    self.loader.wants_contexts = is_wanted;
-                    Event::Loaded(self.loader.load(Stale { overview: true, ..Stale::default() }))
+            self.perform(effect);
+        }
+    }
+
+    /// As the runtime would, but at once and on this thread.
+    fn perform(&mut self, effect: Effect) {
+        let project = self.loader.project();
+        match effect {
+            Effect::Perform(request, masking) => {
+                let performed = self.loader.perform(request, masking);
+                self.send(performed);
+            }
+            Effect::FollowContexts(is_wanted) => {
+                self.loader.wants_contexts = is_wanted;
+                let loaded = self.loader.load(Stale { overview: true, ..Stale::default() });
+                self.send(Event::Loaded(loaded));
+            }
+            Effect::ReadTask(task) => self.send(Event::TaskFiles(Box::new(project.task_files(&task)))),
+            Effect::Edit(job) => self.send(editor::edit(project, job, |path, _| (self.editor)(path))),
+            Effect::LeaveDraft(draft) => self.send(editor::left_behind(project, &draft, "Not saved")),
+            Effect::Ask(question) => {
+                let mut answers = Vec::new();
+                inquiries::answer(project, &self.personal, question, |answer| answers.push(answer));
+                for answer in answers {
+                    self.send(Event::Answered(answer));
                 }
-                Effect::ReadTask(task) => Event::TaskFiles(Box::new(project.task_files(&task))),
-                Effect::Edit(job) => editor::edit(project, job, |path, _| (self.editor)(path)),
-                Effect::LeaveDraft(draft) => editor::left_behind(project, &draft, "Not saved"),
-                Effect::Copy(text) => {
-                    self.clipboard = text;
-                    continue;
-                }
-                Effect::MarkRead(seen) => {
-                    project.mark_read(&seen).unwrap();
-                    continue;
-                }
-                Effect::Alert(text) => {
-                    self.alerts.push(text);
-                    continue;
-                }
-                Effect::Interpret(words) => {
-                    self.interpreting.push(words);
-                    continue;
-                }
-                Effect::Ask(question) => {
-                    let mut answers = Vec::new();
-                    inquiries::answer(project, &self.personal, question, |answer| answers.push(answer));
-                    answers.into_iter().for_each(|answer| self.send(Event::Answered(answer)));
-                    continue;
-                }
-                Effect::Page(hash) => {
-                    self.handed_over.push(format!("Page({hash:?})"));
-                    continue;
-                }
-                Effect::Switch(root) => {
-                    self.handed_over.push(format!("Switch({root:?})"));
-                    continue;
-                }
-                Effect::KeepLook(_) | Effect::Reload | Effect::SaveTheme(_) | Effect::Suspend | Effect::Quit => {
-                    continue;
-                }
-            };
-            self.send(answer);
+            }
+            Effect::Copy(text) => self.clipboard = text,
+            Effect::MarkRead(seen) => project.mark_read(&seen).unwrap(),
+            Effect::Alert(text) => self.alerts.push(text),
+            Effect::Interpret(words) => self.interpreting.push(words),
+            Effect::Page(hash) => self.handed_over.push(HandOver::Page(hash)),
+            Effect::Switch(root) => self.handed_over.push(HandOver::Switch(root)),
+            Effect::KeepLook(_) | Effect::Reload | Effect::SaveTheme(_) | Effect::Suspend | Effect::Quit => {}
         }
     }
 
@@ -156,12 +155,16 @@ impl Dashboard {
 
     /// Keys by name, separated by spaces.
     fn press(&mut self, keys: &str) -> &mut Self {
-        keys.split_whitespace().for_each(|name| _ = self.key(Key::parse(name).unwrap()));
+        for name in keys.split_whitespace() {
+            self.key(Key::parse(name).unwrap());
+        }
         self
     }
 
     fn write(&mut self, text: &str) -> &mut Self {
-        text.chars().for_each(|letter| _ = self.key(Key::letter(letter)));
+        for letter in text.chars() {
+            self.key(Key::letter(letter));
+        }
         self
     }
 
@@ -176,9 +179,12 @@ impl Dashboard {
     #[track_caller]
     fn locate(&mut self, text: &str) -> (u16, u16) {
         let screen = self.screen();
-        let found =
-            screen.lines().zip(0..).find_map(|(line, row)| Some((line[..line.find(text)?].width() as u16, row)));
-        found.unwrap_or_else(|| panic!("no {text:?} on\n{screen}"))
+        for (line, row) in screen.lines().zip(0..) {
+            if let Some(start) = line.find(text) {
+                return (line[..start].width() as u16, row);
+            }
+        }
+        panic!("no {text:?} on\n{screen}")
     }
 
     #[track_caller]
@@ -189,23 +195,33 @@ impl Dashboard {
 
     fn buffer(&mut self) -> Buffer {
         self.app.settle();
-        let mut buffer = Buffer::empty(Rect::new(0, 0, self.app.size.width, self.app.size.height));
+        let mut buffer = Buffer::empty(Rect::new(0, 0, self.app.shared.size.width, self.app.shared.size.height));
         draw(&self.app, &mut buffer);
         buffer
     }
 
     fn screen(&mut self) -> String {
         let buffer = self.buffer();
-        let line = |y: u16| {
+        let mut screen = String::new();
+        for y in 0..buffer.area.height {
             let mut line = String::new();
+            // A wide character covers the cell after it.
             while line.width() < buffer.area.width.into() {
-                line.push_str(
-                    Some(buffer[(line.width() as u16, y)].symbol()).filter(|symbol| symbol.width() > 0).unwrap_or(" "),
-                );
+                let symbol = buffer[(line.width() as u16, y)].symbol();
+                line.push_str(if symbol.width() > 0 { symbol } else { " " });
             }
-            line.trim_end().to_owned() + "\n"
-        };
-        (0..buffer.area.height).map(line).collect()
+            screen.push_str(line.trim_end());
+            screen.push('\n');
+        }
+        screen
+    }
+
+    fn theme(&self) -> Theme {
+        self.app.shared.preferences.theme
+    }
+
+    fn selected_id(&self) -> Option<&str> {
+        Some(self.app.shared.data.id_of(self.app.browser.selected_subject()?))
     }
 
     #[track_caller]
@@ -214,6 +230,7 @@ impl Dashboard {
         self
     }
 
+    /// For the test's own data, or for a constant that the same test also finds on the screen.
     #[track_caller]
     fn lacks(&mut self, text: &str) -> &mut Self {
         let screen = self.screen();
@@ -223,22 +240,17 @@ impl Dashboard {
 
     #[track_caller]
     fn is_on(&mut self, id: &str) -> &mut Self {
-        let selected = self
-            .app
-            .selected_task()
-            .map(|task| task.id.as_str())
-            .or(self.app.selected_memory().map(|memory| memory.id.as_str()));
-        assert_eq!(selected, Some(id));
+        assert_eq!(self.selected_id(), Some(id));
         self
     }
 
     /// As the files have it.
-    fn task(&self, id: &str) -> crate::model::task::Task {
+    fn task(&self, id: &str) -> Task {
         let tasks = self.files.project().tasks();
         tasks.backlog().tasks[tasks.backlog().find(id).unwrap()].clone()
     }
 
-    fn memory(&self, id: &str) -> crate::model::memory::Memory {
+    fn memory(&self, id: &str) -> Memory {
         self.files.project().memories().memories().find(id).unwrap().clone()
     }
 }

@@ -90,13 +90,14 @@ fn a_review_hides_no_character() {
     let mut dashboard = on_submitted_plan();
     dashboard.files.write(PLAN, lines.join("\n"));
     dashboard.reload().press("] a");
-    lines.iter().for_each(|line| _ = dashboard.shows(line));
+    for line in lines {
+        dashboard.shows(line);
+    }
 }
 
 #[test]
 fn an_approved_plan_is_not_sent_back_by_a_slip() {
-    assert_eq!(
-        Dashboard::demo(80, 30).press("j R").shows("approved and frozen").press("enter").task("14").plan.state,
-        PlanState::Approved
-    );
+    let mut dashboard = Dashboard::demo(80, 30);
+    dashboard.press("j R").shows("approved and frozen").press("enter");
+    assert_eq!(dashboard.task("14").plan.state, PlanState::Approved);
 }

@@ -10,10 +10,11 @@ fn no_key_means_two_things() {
         assert!(command.keys.split_whitespace().all(|key| Key::parse(key).is_some()), "{}", command.name);
         for other in commands::all() {
             let shares_a_key =
-                command.keys.split_whitespace().any(|key| other.keys.split_whitespace().any(|own| own == key));
-            match command.name == other.name {
-                true => assert_eq!((command.keys, command.action), (other.keys, other.action)),
-                false => assert!(!shares_a_key, "{} and {}", command.name, other.name),
+                command.keys.split_whitespace().any(|key| other.keys.split_whitespace().any(|taken| taken == key));
+            if command.name == other.name {
+                assert_eq!((command.keys, command.action), (other.keys, other.action));
+            } else {
+                assert!(!shares_a_key, "{} and {}", command.name, other.name);
             }
         }
     }

@@ -1,5 +1,6 @@
 //! Files that change under the dashboard.
 
+use crate::project::Request;
 use crate::tui::tests::Dashboard;
 
 #[test]
@@ -13,46 +14,45 @@ fn selection_scroll_and_typed_text_stay() {
         "tasks:\n  - {id: TASK-090, title: New, status: in_progress}\n",
     );
     dashboard.reload().shows("Half typ").press("esc").is_on("TASK-018");
-    assert_eq!((dashboard.locate("018 P1"), dashboard.app.tasks().live().count()), (place, 26));
+    assert_eq!(dashboard.locate("018 P1"), place);
+    assert_eq!(dashboard.app.shared.data.backlog().live().len(), 26);
 }
 
 #[test]
 fn the_detail_keeps_its_place() {
     let mut dashboard = Dashboard::demo(140, 20);
-    let scroll = dashboard.press("ctrl-d").app.detail.scroll;
+    let scroll = dashboard.press("ctrl-d").app.browser.detail.scroll();
+    assert!(scroll > 0);
     dashboard.files.append("tasks/TASK-012/TASK-012.yaml", "later: more\n");
     dashboard.reload().screen();
-    assert!(scroll > 0 && dashboard.app.detail.scroll == scroll);
+    assert_eq!(dashboard.app.browser.detail.scroll(), scroll);
 }
 
 #[test]
 fn a_menu_acts_on_the_task_it_was_opened_for() {
     let mut dashboard = Dashboard::demo(60, 30);
-    dashboard.press("p").files.agent().perform(&crate::project::Request::ArchiveTasks(vec!["12".into()])).unwrap();
+    dashboard.press("p").files.agent().perform(&Request::ArchiveTasks(vec!["12".into()])).unwrap();
     dashboard.reload().press("3").shows("TASK-012 is archived");
     assert_eq!(dashboard.task("14").priority.word(), Some("P0"));
 }
 
 #[test]
 fn the_audit_view_follows_only_from_the_top() {
+    const FOLLOWING: &str = "following";
     let line =
         |tool: &str| format!("{{\"timestamp\":\"2026-03-12T16:41:00Z\",\"agent\":\"build\",\"tool\":\"{tool}\"}}\n");
     let mut dashboard = Dashboard::demo(140, 20);
     dashboard.press("4").files.append("audit.jsonl", &line("first"));
-    dashboard
-        .reload()
-        .shows("build  first    ")
-        .shows("│ build  first")
-        .press("j")
-        .files
-        .append("audit.jsonl", &line("second"));
-    dashboard.reload().shows("Audit 128").shows("│ build  read").lacks("following");
+    dashboard.reload().shows("build  first    ").shows("│ build  first").shows(FOLLOWING);
+    dashboard.press("j").files.append("audit.jsonl", &line("second"));
+    dashboard.reload().shows("Audit 128").shows("│ build  read").lacks(FOLLOWING);
 }
 
 #[test]
 fn the_selection_outlasts_a_file_that_is_empty_for_a_moment() {
     let mut dashboard = Dashboard::demo(60, 14);
-    let (place, text) = (dashboard.jump("mem-0020").locate("0020"), dashboard.files.read("memory.jsonl"));
+    let place = dashboard.jump("mem-0020").locate("0020");
+    let text = dashboard.files.read("memory.jsonl");
     dashboard.files.write("memory.jsonl", "");
     dashboard.reload().shows("No memories").files.write("memory.jsonl", text);
     assert_eq!(dashboard.reload().is_on("mem-0020").locate("0020"), place);

@@ -1,5 +1,6 @@
 //! A plan's way to the agent and back.
 
+use ratatui::style::Modifier;
 use serde_json::json;
 
 use crate::model::plan::PlanState;
@@ -25,7 +26,7 @@ fn a_comment_goes_to_the_agent_and_its_answer_shows_as_a_diff() {
     dashboard.reload().press("5").shows("┃ With Retry-After").shows("+ - [ ] Answer 429 and Retry-After");
     let is_marked = |dashboard: &mut Dashboard, word| {
         let place = dashboard.locate(word);
-        dashboard.buffer()[place].modifier.contains(ratatui::style::Modifier::UNDERLINED)
+        dashboard.buffer()[place].modifier.contains(Modifier::UNDERLINED)
     };
     assert!(is_marked(&mut dashboard, "and Retry") && !is_marked(&mut dashboard, "429 and"));
     dashboard.press("enter [").shows("Version 3 submitted by build").shows("Version 2 sent back by person").press("a");
@@ -52,6 +53,9 @@ fn stepping_passes_no_row_unseen() {
     let words: Vec<String> = (0..200).map(|number| format!("w{number:03}")).collect();
     dashboard.files.write("tasks/TASK-017/TASK-017-plan.md", words.join(" "));
     dashboard.reload().jump("TASK-017").press("a");
-    let screens: String = (0..20).map(|_| dashboard.screen() + &dashboard.press("j").screen()).collect();
+    let mut screens = dashboard.screen();
+    for _ in 0..20 {
+        screens += &dashboard.press("j").screen();
+    }
     assert!(words.iter().all(|word| screens.contains(word)), "{screens}");
 }

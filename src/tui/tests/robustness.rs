@@ -5,6 +5,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::model::text::is_unsafe;
+use crate::project::{Direction, Request};
 use crate::testing::Sandbox;
 use crate::tui::commands;
 use crate::tui::keymap::Key;
@@ -85,7 +86,7 @@ proptest! {
             }
             .buffer();
         }
-        let undo = crate::project::Request::Reverse { direction: crate::project::Direction::Undo, skip: false };
+        let undo = Request::Reverse { direction: Direction::Undo, skip: false };
         while dashboard.files.project().perform(&undo).is_ok() {}
         dashboard.files.assert_content(&before);
     }

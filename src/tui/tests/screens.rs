@@ -45,8 +45,9 @@ fn faults() {
 
 #[test]
 fn a_short_pane_keeps_the_detail_behind_enter() {
-    let objective = "Two customers can both pay";
-    Dashboard::demo(60, 14).lacks(objective).press("enter").shows(objective).lacks("READY").press("esc").shows("READY");
+    const OBJECTIVE: &str = "Two customers can both pay";
+    const HEADING: &str = "READY";
+    Dashboard::demo(60, 14).lacks(OBJECTIVE).press("enter").shows(OBJECTIVE).lacks(HEADING).press("esc").shows(HEADING);
 }
 
 #[test]

@@ -1,20 +1,27 @@
 //! Sessions, unread marks, links and the Context view.
 
+use chrono::TimeDelta;
 use serde_json::json;
 
 use crate::tui::tests::Dashboard;
 
+const DIGEST: &str = "Since you last looked";
+
 #[test]
 fn the_header_follows_a_session_until_it_ends() {
+    const WORKING: &str = "● build · TASK-019 · bash ls src";
+    const WAITING: &str = "→ TASK-019 waits for the next session";
     let (mut dashboard, mut agent) = Dashboard::beside_an_agent(60, 40);
     dashboard.shows("■ build · held by TASK-017").reload();
     assert_eq!(dashboard.alerts, ["build waits for you: TASK-017 Rate-limit the login endpoint"]);
     dashboard.jump("TASK-019").press("w").shows("Sent TASK-019");
     agent.wake().unwrap();
     agent.shell("ls src", 0);
-    dashboard.reload().shows("● build · TASK-019 · bash ls src");
+    dashboard.reload().shows(WORKING);
     drop(agent);
-    dashboard.reload().lacks("● build").press("w").shows("→ TASK-019 waits for the next session").press("w").lacks("→");
+    dashboard.reload().lacks(WORKING);
+    assert!(dashboard.app.shared.data.overview.running.is_empty());
+    dashboard.press("w").shows(WAITING).press("w").lacks(WAITING);
 }
 
 #[test]
@@ -29,33 +36,37 @@ fn with_several_sessions_the_person_chooses() {
 
 #[test]
 fn what_an_agent_changed_is_unread_until_it_has_been_looked_at() {
+    const UNREAD_ROW: &str = "•◐ 014";
+    const UNREAD: &str = "unread";
     let (mut dashboard, mut agent) = Dashboard::beside_an_agent(60, 40);
     agent.tool("task-manager", json!({"taskId": "14", "contextContent": "Half way"})).unwrap();
     agent.tool("task-manager", json!({"taskId": "19", "status": "done"})).unwrap();
     agent.tool("memory_add", json!({"title": "Ports", "content": "8080"})).unwrap();
     dashboard
         .reload()
-        .shows("Since you last looked: 1 task closed, 1 task changed, 1")
-        .shows("•◐ 014")
-        .shows("3 unread");
+        .shows(&format!("{DIGEST}: 1 task closed, 1 task changed, 1"))
+        .shows(UNREAD_ROW)
+        .shows(&format!("3 {UNREAD}"));
+    dashboard.press("j").lacks(DIGEST).shows("• Updated TASK-014; added to its log").press("j").lacks(UNREAD_ROW);
     dashboard
-        .press("j")
-        .lacks("Since you last")
-        .shows("• Updated TASK-014; added to its log")
-        .press("j")
-        .lacks("•◐ 014");
-    dashboard.reload().shows("2 unread").press("W").shows("Added mem-0044").press("r").reload().lacks("unread");
+        .reload()
+        .shows(&format!("2 {UNREAD}"))
+        .press("W")
+        .shows("Added mem-0044")
+        .press("r")
+        .reload()
+        .lacks(UNREAD);
 }
 
 #[test]
 fn the_digest_comes_up_by_itself_after_a_while_away() {
     let (mut dashboard, mut agent) = Dashboard::beside_an_agent(100, 40);
-    dashboard.app.now -= chrono::TimeDelta::hours(1);
+    dashboard.app.shared.now -= TimeDelta::hours(1);
     dashboard.press("j");
     agent.shell("pnpm test", 1);
-    dashboard.reload().lacks("Since you last");
-    dashboard.app.now += chrono::TimeDelta::hours(1);
-    dashboard.shows("Since you last looked (1 h ago): 7 edits, 4 commands failed, an agent is held.");
+    dashboard.reload().lacks(DIGEST);
+    dashboard.app.shared.now += TimeDelta::hours(1);
+    dashboard.shows(&format!("{DIGEST} (1 h ago): 7 edits, 4 commands failed, an agent is held."));
 }
 
 #[test]
@@ -81,7 +92,7 @@ fn the_context_view_changes_what_the_agent_gets() {
         .press("T h M")
         .shows("hackathon · TDD on");
     assert!(dashboard.files.read("config.yaml").contains("production.\nproject_type: hackathon\n"));
-    let fell_off = dashboard.press("G").app.selected_memory().unwrap().id.clone();
+    let fell_off = dashboard.press("G").selected_id().unwrap().to_owned();
     assert!(!agent.context().contains(fell_off.as_str()));
     dashboard.press("P").is_on(&fell_off);
     assert!(agent.context().contains(&format!("{fell_off} (pinned)")));

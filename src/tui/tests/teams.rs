@@ -1,8 +1,10 @@
+//! Git, other projects, the statistics, and ids that two clones gave out.
+
 use std::fs;
 
 use crate::project::Personal;
 use crate::testing::Sandbox;
-use crate::tui::tests::Dashboard;
+use crate::tui::tests::{Dashboard, HandOver};
 
 #[test]
 fn commits_and_comments_that_name_a_task_open_from_its_tab() {
@@ -29,21 +31,23 @@ fn commits_and_comments_that_name_a_task_open_from_its_tab() {
         .lacks("auth.ts:1")
         .lacks("auth.ts:3");
     dashboard.press("o 1");
-    assert_eq!(dashboard.handed_over, [format!("Page({:?})", files.git("rev-parse HEAD^"))]);
+    assert_eq!(dashboard.handed_over, [HandOver::Page(files.git("rev-parse HEAD^"))]);
     dashboard.click("auth.ts:2").shows("Back from auth.ts:2");
 }
 
 #[test]
 fn the_switcher_counts_what_waits_in_each_project() {
-    let (mut dashboard, other) = (Dashboard::open(Sandbox::new(&[]), 100, 24), Sandbox::fixture("demo"));
+    let mut dashboard = Dashboard::open(Sandbox::new(&[]), 100, 24);
+    let other = Sandbox::fixture("demo");
     dashboard.personal = Personal { recent_file: Some(other.path("recent.json")), folder: None };
     let root = other.project().root().to_owned();
-    [&root.join("gone"), &root].iter().for_each(|root| dashboard.personal.note_visit(root));
+    dashboard.personal.note_visit(&root.join("gone"));
+    dashboard.personal.note_visit(&root);
     dashboard.press("C");
     // Counted afterwards, since the switcher runs that project's upkeep.
-    let waiting = Dashboard::open(other, 60, 24).app.inbox.count();
+    let waiting = Dashboard::open(other, 60, 24).app.browser.views.inbox.count();
     dashboard.shows("nothing waits").shows(&format!("{waiting} in inbox")).lacks("gone").press("enter");
-    assert_eq!(dashboard.handed_over, [format!("Switch({root:?})")]);
+    assert_eq!(dashboard.handed_over, [HandOver::Switch(root)]);
 }
 
 #[test]

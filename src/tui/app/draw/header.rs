@@ -1,0 +1,172 @@
+//! The top of the screen: the project, its running sessions, and the views' tabs.
+
+use std::ops::Range;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::{Modifier, Style};
+
+use crate::model::activity::audit::PERSON;
+use crate::model::text::count;
+use crate::model::time;
+use crate::tui::action::Action;
+use crate::tui::app::browser::Browser;
+use crate::tui::app::news;
+use crate::tui::state::layout::Layout;
+use crate::tui::state::scene::{Scene, Shared};
+use crate::tui::theme::Theme;
+use crate::tui::view::View;
+use crate::tui::views::model::{TabCount, ViewModel};
+use crate::tui::widgets::area::{inset, skip_columns};
+use crate::tui::widgets::paint::{put, put_rule};
+use crate::tui::widgets::spans;
+use crate::tui::widgets::spans::{Spans, gap, span, spread};
+
+/// The tabs give up one thing after another as the screen narrows.
+const WIDE_FROM_COLUMNS: u16 = 80;
+const GAPS_FROM_COLUMNS: u16 = 59;
+const NAMES_FROM_COLUMNS: u16 = 53;
+const THREE_LETTERS_FROM_COLUMNS: u16 = 32;
+
+struct ViewTab {
+    view: View,
+    columns: Range<usize>,
+    label: Spans,
+}
+
+fn tabs(browser: &Browser, shared: &Shared) -> Vec<ViewTab> {
+    let width = shared.size.width;
+    let gap = 1 + usize::from(width >= GAPS_FROM_COLUMNS) + usize::from(width >= WIDE_FROM_COLUMNS);
+    let mut tabs = Vec::new();
+    let mut start = 1;
+    for view in View::ALL {
+        let label = tab_label(view, browser, shared);
+        let end = start + spans::width(&label);
+        tabs.push(ViewTab { view, columns: start..end, label });
+        start = end + gap;
+    }
+    tabs
+}
+
+fn tab_label(view: View, browser: &Browser, shared: &Shared) -> Spans {
+    let theme = &shared.preferences.theme;
+    let width = shared.size.width;
+    let name = match width {
+        NAMES_FROM_COLUMNS.. => view.title(),
+        THREE_LETTERS_FROM_COLUMNS.. => &view.title()[..3],
+        _ => &view.title()[..2],
+    };
+    let style = if view == browser.view() { theme.heading.patch(theme.accent) } else { Style::new() };
+    let mut label = vec![span(name, style)];
+    match browser.views.get(view).tab_count(&shared.data) {
+        TabCount::Waiting(number) => label.push(span(format!(" {number}"), theme.heading.patch(theme.warning))),
+        TabCount::Total(number) if width >= WIDE_FROM_COLUMNS => label.push(span(format!(" {number}"), theme.muted)),
+        TabCount::Total(_) | TabCount::None => {}
+    }
+    label
+}
+
+pub fn view_at(browser: &Browser, shared: &Shared, column: u16) -> Option<View> {
+    let tab = tabs(browser, shared).into_iter().find(|tab| tab.columns.contains(&column.into()))?;
+    Some(tab.view)
+}
+
+pub fn draw(project_name: &str, browser: &Browser, shared: &Shared, layout: &Layout, buffer: &mut Buffer) {
+    let scene = browser.scene(shared);
+    let theme = scene.theme;
+    let title_area = inset(layout.title);
+    let name = vec![span("meridian", theme.heading), span(" · ", theme.muted), span(project_name, Style::new())];
+    put(buffer, title_area, 0, spread(name, attention(&scene, shared.size.width), 20, title_area.width.into()));
+    draw_sessions(&scene, inset(layout.sessions), buffer);
+
+    put_rule(buffer, inset(layout.top_rule), theme.rule);
+    let mut underline = 0..0;
+    for tab in tabs(browser, shared) {
+        put(buffer, skip_columns(layout.tabs, tab.columns.start), 0, tab.label);
+        if tab.view == browser.view() {
+            underline = tab.columns;
+        }
+    }
+    let heavy = span("━".repeat(underline.len()), theme.accent.remove_modifier(Modifier::DIM));
+    put(buffer, skip_columns(layout.top_rule, underline.start), 0, vec![heavy]);
+    draw_modes(&modes(browser.model(), &scene), underline, layout.top_rule, theme, buffer);
+}
+
+/// The switches that are not in their usual position.
+fn modes(view: &dyn ViewModel, scene: &Scene<'_>) -> Vec<String> {
+    let mut modes = Vec::new();
+    let marked = scene.pane.list.marked().len();
+    if marked > 0 {
+        modes.push(format!("{marked} marked"));
+    }
+    if scene.pane.shows_archive {
+        modes.push("archived".to_owned());
+    }
+    modes.extend(view.modes(scene));
+    modes
+}
+
+/// At the right end of the rule, or at its left if that leaves more room beside the underline.
+fn draw_modes(modes: &[String], underline: Range<usize>, rule: Rect, theme: &Theme, buffer: &mut Buffer) {
+    if modes.is_empty() {
+        return;
+    }
+    let label = vec![gap(1), span(modes.join(" · "), theme.muted), gap(1)];
+    let end = usize::from(inset(rule).width);
+    let room_before = underline.start.saturating_sub(3);
+    let room_after = end.saturating_sub(underline.end + 1);
+    if room_after < spans::width(&label) && room_before > room_after {
+        put(buffer, skip_columns(rule, 2), 0, spans::cut(label, room_before));
+    } else {
+        let label = spans::cut(label, room_after);
+        put(buffer, skip_columns(rule, end - spans::width(&label)), 0, label);
+    }
+}
+
+/// The last row counts those that have none of their own.
+fn draw_sessions(scene: &Scene<'_>, area: Rect, buffer: &mut Buffer) {
+    let Scene { data, theme, .. } = *scene;
+    let mut rows = Vec::new();
+    for session in &data.overview.running {
+        let line = [news::session_state(session, theme), news::session_summary(session, data, theme)].concat();
+        rows.push((line, time::ago(session.last_action_at, scene.now)));
+    }
+    if let Some(id) = &data.overview.next_task {
+        let line = vec![
+            span("→ ", theme.accent),
+            span(data.shown_id(id), theme.accent),
+            span(" waits for the next session", theme.muted),
+        ];
+        rows.push((line, String::new()));
+    }
+    let height = usize::from(area.height);
+    let hidden = rows.len().saturating_sub(height);
+    for (row, (line, when)) in rows.into_iter().enumerate() {
+        let right = if hidden > 0 && row + 1 == height { format!("+{hidden} more") } else { when };
+        put(buffer, area, row, spread(line, vec![span(right, theme.muted)], 30, area.width.into()));
+    }
+}
+
+/// Problems and unread changes, and where there is room the last thing that happened.
+fn attention(scene: &Scene<'_>, screen_width: u16) -> Spans {
+    let Scene { data, theme, .. } = *scene;
+    let mut parts = Vec::new();
+    let problems = data.faults.iter().filter(|fault| fault.counts()).count();
+    if problems > 0 {
+        parts.push(vec![span(format!("{} {}", scene.key(Action::Problems), count(problems, "problem")), theme.error)]);
+    }
+    let unread = scene.unread().count();
+    if unread > 0 {
+        parts.push(vec![span(format!("• {unread} unread"), theme.accent)]);
+    }
+    // A running session has a row of its own for that.
+    if data.overview.running.is_empty()
+        && (parts.is_empty() || screen_width >= WIDE_FROM_COLUMNS)
+        && let Some(entry) = data.audit.entries.last()
+        && let Some(at) = entry.time
+    {
+        let actor = if entry.agent == PERSON { "you" } else { &entry.agent };
+        parts.push(vec![span(format!("{actor} acted {}", time::ago(at, scene.now)), theme.muted)]);
+    }
+    spans::dotted(parts, theme)
+}

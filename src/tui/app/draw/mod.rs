@@ -1,0 +1,57 @@
+//! Paints a frame: what stands around the view, the view itself, and what is open above it. Drawing only reads.
+
+mod banner;
+pub(super) mod footer;
+pub(super) mod header;
+mod overlay;
+mod search_line;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+
+use crate::tui::app::App;
+use crate::tui::state::layout::{Layout, MIN_SIZE};
+use crate::tui::state::scene::Scene;
+use crate::tui::views::model::ViewModel;
+use crate::tui::widgets::area::inset;
+use crate::tui::widgets::paint::put;
+use crate::tui::widgets::spans::span;
+
+pub fn draw(app: &App, buffer: &mut Buffer) {
+    let scene = app.scene();
+    let theme = scene.theme;
+    let screen = buffer.area;
+    buffer.set_style(screen, theme.text);
+    if screen.width < MIN_SIZE.width || screen.height < MIN_SIZE.height {
+        let complaint = format!("Too small: needs {}×{}", MIN_SIZE.width, MIN_SIZE.height);
+        put(buffer, screen, 0, vec![span(complaint, theme.muted)]);
+        return;
+    }
+    let layout = app.layout();
+    let view = app.browser.model();
+    header::draw(&app.name, &app.browser, &app.shared, &layout, buffer);
+    banner::draw(&scene, inset(layout.banner), buffer);
+    search_line::draw(&scene, app.overlays.search(), view.search_obstacle(scene.pane), inset(layout.search), buffer);
+    draw_view(view, &scene, &layout, buffer);
+    if let Some(review) = &app.review {
+        review.draw(&scene, layout.review, buffer);
+    }
+    scene.detail.draw(view.tabs(), &layout, theme, buffer);
+    let covered = match app.overlays.current() {
+        Some(open) => overlay::draw(open, &app.shared, buffer),
+        None => Rect::default(),
+    };
+    footer::draw(app, &layout, covered, buffer);
+}
+
+fn draw_view(view: &dyn ViewModel, scene: &Scene<'_>, layout: &Layout, buffer: &mut Buffer) {
+    if layout.list.is_empty() {
+        return;
+    }
+    if scene.pane.list.has_items() || scene.pane.matches > 0 {
+        view.draw(scene, layout, buffer);
+    } else {
+        view.empty_text(scene).draw(layout.list, scene.theme, buffer);
+    }
+    view.draw_strip(scene, layout.strip, buffer);
+}

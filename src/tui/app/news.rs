@@ -1,0 +1,161 @@
+//! The running sessions, and what agents did while the person looked away.
+
+use std::cmp::Reverse;
+
+use ratatui::style::Style;
+
+use crate::hosts::opencode::{EDIT_TOOLS, SHELL_TOOLS};
+use crate::model::activity::audit::PERSON;
+use crate::model::activity::presence::Running;
+use crate::model::text::count;
+use crate::model::time;
+use crate::model::time::Time;
+use crate::tui::action::Action;
+use crate::tui::keymap::Key;
+use crate::tui::state::data::Data;
+use crate::tui::state::overlay::dialog::Dialog;
+use crate::tui::state::overlay::then::Then;
+use crate::tui::state::response::Response;
+use crate::tui::state::scene::Scene;
+use crate::tui::theme::Theme;
+use crate::tui::view::View;
+use crate::tui::views::common::references;
+use crate::tui::views::inbox::InboxView;
+use crate::tui::widgets::page::Page;
+use crate::tui::widgets::spans;
+use crate::tui::widgets::spans::{Spans, gap, span};
+
+const MAX_LISTED: usize = 200;
+
+/// Whether a session is held, working or idle, with a gap after it.
+pub fn session_state(session: &Running, theme: &Theme) -> Spans {
+    let glyph = if session.held_by.is_some() {
+        span("■", theme.warning)
+    } else if session.is_busy {
+        span("●", theme.success)
+    } else {
+        span("○", theme.muted)
+    };
+    vec![glyph, gap(1)]
+}
+
+/// Its agent, task and last action.
+pub fn session_summary(session: &Running, data: &Data, theme: &Theme) -> Spans {
+    let mut parts = vec![vec![span(&session.agent, Style::new())]];
+    if let Some(id) = &session.held_by {
+        parts.push(vec![span(format!("held by {}", data.shown_id(id)), theme.warning)]);
+    }
+    if let Some(id) = &session.task
+        && session.task != session.held_by
+    {
+        parts.push(vec![span(data.shown_id(id), theme.accent)]);
+    }
+    parts.push(vec![span(data.with_shown_ids(&session.last_action), theme.muted)]);
+    spans::dotted(parts, theme)
+}
+
+pub fn dialog(scene: &Scene<'_>) -> Response {
+    let theme = scene.theme;
+    let mut page = Page::default();
+    for session in &scene.data.overview.running {
+        let mut summary = session_summary(session, scene.data, theme);
+        summary.push(span(format!(" · {}", time::ago(session.last_action_at, scene.now)), theme.muted));
+        page.hanging(session_state(session, theme), summary);
+    }
+    let mut unread: Vec<_> = scene.unread().collect();
+    unread.sort_by_key(|(_, unseen)| Reverse(unseen.at));
+    for (id, unseen) in unread.iter().take(MAX_LISTED) {
+        page.space();
+        references::add_link(&mut page, id, scene);
+        references::add_unseen(&mut page, unseen, scene);
+    }
+    page.space();
+    if unread.is_empty() {
+        page.text("You have seen everything that agents changed.", theme.muted);
+    } else if unread.len() > MAX_LISTED {
+        page.text(&format!("And {} older ones.", unread.len() - MAX_LISTED), theme.muted);
+    }
+    let mut dialog = Dialog::new("Since you last looked", page);
+    if !unread.is_empty() {
+        dialog = dialog.choice(Key::letter('r'), "mark all read", Then::ReadAll);
+    }
+    Response::dialog(dialog)
+}
+
+/// What agents have done since the last key.
+#[derive(Default)]
+struct Tally {
+    closed_tasks: usize,
+    changed_tasks: usize,
+    memories: usize,
+    edits: usize,
+    failed_commands: usize,
+}
+
+impl Tally {
+    fn since(last_look: Option<Time>, scene: &Scene<'_>) -> Self {
+        let mut tally = Self::default();
+        for (id, unseen) in scene.unread() {
+            if last_look.is_some_and(|last_look| unseen.at <= last_look) {
+                continue;
+            }
+            match scene.data.find_task(id) {
+                Some(task) if task.is_closed() => tally.closed_tasks += 1,
+                Some(_) => tally.changed_tasks += 1,
+                None => tally.memories += 1,
+            }
+        }
+        // On a first visit, the whole log would count as news.
+        if last_look.is_none() {
+            return tally;
+        }
+        let recent = scene.data.audit.entries.iter().rev().take_while(|entry| entry.time > last_look);
+        for entry in recent.filter(|entry| entry.agent != PERSON) {
+            if entry.success && EDIT_TOOLS.contains(&entry.tool.as_str()) {
+                tally.edits += 1;
+            }
+            if !entry.success && SHELL_TOOLS.contains(&entry.tool.as_str()) {
+                tally.failed_commands += 1;
+            }
+        }
+        tally
+    }
+
+    fn phrases(&self) -> Vec<String> {
+        let figures = [
+            (self.closed_tasks, "task", " closed"),
+            (self.changed_tasks, "task", " changed"),
+            (self.memories, "memory", " saved or changed"),
+            (self.edits, "edit", ""),
+            (self.failed_commands, "command", " failed"),
+        ];
+        let mut phrases = Vec::new();
+        for (number, noun, verb) in figures {
+            if number > 0 {
+                phrases.push(count(number, noun) + verb);
+            }
+        }
+        phrases
+    }
+}
+
+/// One sentence on what has happened since the last key, if anything has. `view` is the one that shows.
+pub fn digest(scene: &Scene<'_>, inbox: &InboxView, view: View) -> Option<String> {
+    let last_look = scene.read_tracker.last_look();
+    let mut phrases = Tally::since(last_look, scene).phrases();
+    if phrases.is_empty() {
+        return None;
+    }
+    if inbox.holds_an_agent() {
+        phrases.push("an agent is held".to_owned());
+    }
+    let mut text = "Since you last looked".to_owned();
+    if let Some(last_look) = last_look {
+        text += &format!(" ({})", time::ago(last_look, scene.now));
+    }
+    text += &format!(": {}. Press {} for the list", phrases.join(", "), scene.key(Action::News));
+    if view != View::Inbox && inbox.count() > 0 {
+        text += &format!(", or {} for your inbox", scene.key(Action::Show(View::Inbox)));
+    }
+    Some(text + ".")
+}

@@ -1,0 +1,28 @@
+//! Whether an action can run now. The footer hides those that cannot, and the palette and the key itself say why.
+
+use crate::tui::action::Action;
+use crate::tui::app::browser::Browser;
+use crate::tui::state::response::Offer;
+use crate::tui::state::scene::Shared;
+
+/// The view has the first say.
+pub fn offer(action: Action, browser: &Browser, shared: &Shared) -> Offer {
+    if let Some(offer) = browser.model().offer(action, &browser.scene(shared)) {
+        return offer;
+    }
+    let pane = browser.pane();
+    match action {
+        Action::Open | Action::Follow | Action::Mark | Action::MarkAll | Action::CopyId | Action::CopyText
+            if pane.list.selected().is_none() =>
+        {
+            Offer::nothing_selected()
+        }
+        Action::Open if browser.detail.is_focused => Offer::Idle,
+        Action::Back if !browser.has_something_to_leave() => Offer::Idle,
+        Action::ToggleArchived if pane.shows_archive => Offer::Worded("live"),
+        Action::Return => Offer::only_if(browser.can_go_back(), "there is no jump to go back from"),
+        Action::Suspend => Offer::only_if(cfg!(unix), "only Unix can suspend a program"),
+        Action::Repair => Offer::only_if(shared.data.can_repair(), "nothing can be repaired automatically"),
+        _ => Offer::Available,
+    }
+}

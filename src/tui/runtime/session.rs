@@ -1,0 +1,236 @@
+//! The time spent in one project: the loop that hands events to the app, performs its effects, and draws.
+//!
+//! Everything that is waiting is taken in before a frame is drawn.
+
+use std::collections::VecDeque;
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use crossterm::event::Event as TerminalEvent;
+
+use crate::error::Result;
+use crate::hosts;
+use crate::project::{Document, Personal, Project, Stale};
+use crate::tui::app::App;
+use crate::tui::app::draw::draw;
+use crate::tui::runtime::channel::{Channel, Message, Outbox};
+use crate::tui::runtime::inquiries::Inquiries;
+use crate::tui::runtime::loader::Loader;
+use crate::tui::runtime::terminal::Screen;
+use crate::tui::runtime::worker::{Job, Worker};
+use crate::tui::runtime::{editor, signals};
+use crate::tui::state::event::{Effect, Event};
+use crate::tui::state::message::Tone;
+use crate::tui::view::View;
+
+/// Keys typed ahead wait this long for a change to land, so that they act on its result.
+const HOLD_KEYS: Duration = Duration::from_millis(1500);
+
+/// How often relative times are brought up to date, and how soon after a message.
+const IDLE_TICK: Duration = Duration::from_secs(30);
+const MESSAGE_TICK: Duration = Duration::from_secs(1);
+
+pub enum Exit {
+    Quit(ExitCode),
+    Switch(Box<Project>),
+}
+
+pub struct Session<'a> {
+    app: &'a mut App,
+    project: Project,
+    personal: &'a Personal,
+    screen: &'a mut Screen,
+    channel: &'a Channel,
+    /// Starts after the first frame.
+    worker: Option<Worker>,
+    inquiries: Inquiries,
+    /// Read, and not handed to the app yet.
+    keys: VecDeque<TerminalEvent>,
+    saving_since: Option<Instant>,
+    exit: Option<Exit>,
+}
+
+impl<'a> Session<'a> {
+    pub fn run(
+        app: &'a mut App,
+        project: Project,
+        personal: &'a Personal,
+        screen: &'a mut Screen,
+        channel: &'a mut Channel,
+    ) -> Result<Exit> {
+        let outbox = channel.outbox();
+        let inquiries = Inquiries::start(&project, personal, &outbox);
+        let mut session = Self {
+            app,
+            project,
+            personal,
+            screen,
+            channel,
+            worker: None,
+            inquiries,
+            keys: VecDeque::new(),
+            saving_since: None,
+            exit: None,
+        };
+        let exit = session.serve(outbox);
+        session.keep_unsaved_text();
+        exit
+    }
+
+    fn serve(&mut self, outbox: Outbox) -> Result<Exit> {
+        self.start(outbox)?;
+        loop {
+            for message in self.channel.wait(self.tick()) {
+                match message {
+                    Message::Input(events) => self.keys.extend(events),
+                    Message::App(_, event) => self.update(event)?,
+                    Message::Suspend => self.perform(Effect::Suspend)?,
+                    Message::Stop(code) => self.exit = Some(Exit::Quit(code)),
+                }
+            }
+            self.take_keys()?;
+            if self.exit.is_none() {
+                self.draw()?;
+            } else if !self.is_awaiting_change()
+                && let Some(exit) = self.exit.take()
+            {
+                return Ok(exit);
+            }
+        }
+    }
+
+    /// The first frame waits only for what its view shows.
+    fn start(&mut self, outbox: Outbox) -> Result<()> {
+        let view = self.app.browser.view();
+        let mut loader = Loader::new(self.project.clone());
+        loader.wants_contexts = view == View::Context;
+        self.update(Event::Loaded(loader.load_first(Stale { audit: view == View::Audit, ..Stale::ALL })))?;
+        if let Some(notice) = editor::left_earlier(&self.project) {
+            self.update(notice)?;
+        }
+        self.draw()?;
+        self.worker = Some(Worker::start(loader, outbox));
+        self.project.note_visit();
+        self.channel.read_on();
+        Ok(())
+    }
+
+    /// How long to wait for something to happen before drawing anyway.
+    fn tick(&self) -> Duration {
+        if self.app.is_saving() {
+            HOLD_KEYS
+        } else if self.app.has_message() {
+            MESSAGE_TICK
+        } else {
+            IDLE_TICK
+        }
+    }
+
+    /// A signal or a terminal that has vanished leaves nobody to ask, or to tell of a failure.
+    fn keep_unsaved_text(&self) {
+        for text in self.app.unsaved_text() {
+            self.project.open_draft(Document::Scratch(text)).ok();
+        }
+    }
+
+    /// A change gets a moment to land before the next key, and before the process ends.
+    fn is_awaiting_change(&self) -> bool {
+        self.app.is_saving() && self.saving_since.is_some_and(|since| since.elapsed() < HOLD_KEYS)
+    }
+
+    fn take_keys(&mut self) -> Result<()> {
+        while self.exit.is_none() && !self.is_awaiting_change() {
+            if self.app.is_saving() && !self.app.has_message() {
+                self.update(Event::Notice(Tone::Info, "Saving: waiting for the project's lock…".to_owned()))?;
+            }
+            let Some(event) = self.keys.pop_front() else {
+                self.channel.read_on();
+                break;
+            };
+            self.update(Event::Terminal(event))?;
+        }
+        Ok(())
+    }
+
+    fn update(&mut self, event: Event) -> Result<()> {
+        self.app.shared.now = self.project.now();
+        for effect in self.app.update(event) {
+            self.perform(effect)?;
+        }
+        Ok(())
+    }
+
+    fn draw(&mut self) -> Result<()> {
+        let size = self.screen.size()?;
+        if size != self.app.shared.size {
+            self.update(Event::Terminal(TerminalEvent::Resize(size.width, size.height)))?;
+        }
+        self.app.shared.now = self.project.now();
+        if let Some(worker) = &self.worker {
+            worker.set_searching(self.app.shows_search());
+        }
+        self.app.settle();
+        self.screen.draw(|buffer| draw(self.app, buffer))
+    }
+
+    fn send(&self, job: Job) {
+        if let Some(worker) = &self.worker {
+            worker.send(job);
+        }
+    }
+
+    /// Lends the terminal to another program.
+    fn hand_over<T>(&mut self, work: impl FnOnce(&Project) -> T) -> Result<T> {
+        // Keys that were read already were meant for that program, and must not run as commands after it.
+        self.keys.clear();
+        self.channel.while_away(|| self.screen.away(|| work(&self.project)))
+    }
+
+    fn perform(&mut self, effect: Effect) -> Result<()> {
+        match effect {
+            Effect::Perform(request, masking) => {
+                self.send(Job::Perform(request, masking));
+                self.saving_since = Some(Instant::now());
+            }
+            Effect::Reload => {
+                self.send(Job::Reload(Stale::ALL));
+                self.screen.clear()?;
+            }
+            Effect::ReadTask(task) => self.update(Event::TaskFiles(Box::new(self.project.task_files(&task))))?,
+            Effect::Interpret(words) => self.inquiries.interpret(words),
+            Effect::Ask(question) => self.inquiries.ask(question),
+            Effect::Page(hash) => {
+                if let Err(error) = self.hand_over(|project| editor::page(project, &hash))? {
+                    self.update(Event::failure(&error))?;
+                }
+            }
+            Effect::Switch(root) => match Project::discover(&root, self.project.actor().clone(), hosts::ALL) {
+                Ok(project) => self.exit = Some(Exit::Switch(Box::new(project))),
+                Err(error) => self.update(Event::Notice(Tone::Error, error.cause))?,
+            },
+            Effect::Edit(job) => {
+                let edited = self.hand_over(|project| editor::edit(project, job, editor::launch))?;
+                self.update(edited)?;
+            }
+            Effect::LeaveDraft(draft) => self.update(editor::left_behind(&self.project, &draft, "Not saved"))?,
+            Effect::FollowContexts(is_wanted) => self.send(Job::FollowContexts(is_wanted)),
+            Effect::MarkRead(seen) => self.send(Job::MarkRead(seen)),
+            Effect::KeepLook(time) => {
+                // In a read-only folder the next digest simply reaches further back.
+                self.project.marks().keep_last_look(time).ok();
+            }
+            Effect::Alert(text) => self.screen.alert(self.app.shared.preferences.alert, &text)?,
+            Effect::Copy(text) => self.screen.copy(&text)?,
+            Effect::SaveTheme(name) => match self.personal.save_theme(&name) {
+                Ok(()) => self.update(Event::Notice(Tone::Success, format!("Your theme is now {name}")))?,
+                Err(error) => self.update(Event::Notice(Tone::Warning, error.to_string()))?,
+            },
+            Effect::Suspend => {
+                self.keys.clear();
+                self.screen.away(signals::suspend)?;
+            }
+            Effect::Quit => self.exit = Some(Exit::Quit(ExitCode::SUCCESS)),
+        }
+        Ok(())
+    }
+}

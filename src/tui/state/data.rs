@@ -1,0 +1,154 @@
+//! The project as it was last read. Rows hold positions in it, so every change to it is reported as a [`Change`].
+
+use std::sync::Arc;
+
+use crate::agent::Overview;
+use crate::error::Result;
+use crate::model::activity::audit::AuditEntry;
+use crate::model::fault::Fault;
+use crate::model::id;
+use crate::model::memory::{Memories, Memory};
+use crate::model::task::Task;
+use crate::model::task::backlog::Backlog;
+use crate::project::{AuditLines, MemorySet, TaskSet};
+
+/// The parts of the project that were read again.
+#[derive(Default)]
+pub struct Loaded {
+    pub tasks: Option<LoadedTasks>,
+    pub memories: Option<Arc<MemorySet>>,
+    pub audit: Option<Result<AuditLines>>,
+    /// It comes with any new tasks or memories, since it holds positions in them.
+    pub overview: Option<Box<Overview>>,
+}
+
+pub struct LoadedTasks {
+    pub set: Arc<TaskSet>,
+    /// The types that a task can be given.
+    pub types: Vec<String>,
+}
+
+/// A part of [`Data`] that has been replaced.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Change {
+    Tasks,
+    Memories,
+    Audit,
+    Overview,
+    Faults,
+}
+
+/// A task or a memory, by its position in the data.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Subject {
+    Task(usize),
+    Memory(usize),
+}
+
+#[derive(Default)]
+pub struct AuditLog {
+    pub entries: Vec<AuditEntry>,
+    pub is_loaded: bool,
+    pub skips_older: bool,
+    pub unreadable: usize,
+}
+
+impl AuditLog {
+    fn take_in(&mut self, lines: AuditLines) {
+        if !lines.continues {
+            *self = Self { is_loaded: true, skips_older: lines.skips_older, ..Self::default() };
+        }
+        self.entries.extend(lines.entries);
+        self.unreadable += lines.unreadable;
+    }
+}
+
+#[derive(Default)]
+pub struct Data {
+    pub task_set: Arc<TaskSet>,
+    pub memory_set: Arc<MemorySet>,
+    pub task_types: Vec<String>,
+    pub audit: AuditLog,
+    pub faults: Vec<Fault>,
+    pub overview: Overview,
+    has_loaded: bool,
+}
+
+impl Data {
+    /// An audit log that could not be read stays as it was.
+    pub fn take_in(&mut self, loaded: Loaded) -> Vec<Change> {
+        let mut changes = Vec::new();
+        if let Some(tasks) = loaded.tasks {
+            self.task_set = tasks.set;
+            self.task_types = tasks.types;
+            changes.push(Change::Tasks);
+        }
+        if let Some(memories) = loaded.memories {
+            self.memory_set = memories;
+            changes.push(Change::Memories);
+        }
+        if let Some(Ok(lines)) = loaded.audit {
+            self.audit.take_in(lines);
+            changes.push(Change::Audit);
+        }
+        if let Some(overview) = loaded.overview {
+            self.overview = *overview;
+            changes.push(Change::Overview);
+        }
+        if !self.has_loaded {
+            self.has_loaded = true;
+            // The full examination follows; this much is known at once, and keeps the banner from jumping in.
+            self.faults = [self.task_set.damage(), self.memory_set.faults().to_vec()].concat();
+            self.faults.dedup();
+        }
+        changes
+    }
+
+    pub fn backlog(&self) -> &Backlog {
+        self.task_set.backlog()
+    }
+
+    pub fn memories(&self) -> &Memories {
+        self.memory_set.memories()
+    }
+
+    pub fn task(&self, position: usize) -> &Task {
+        &self.backlog().tasks[position]
+    }
+
+    pub fn memory(&self, position: usize) -> &Memory {
+        &self.memories().all[position]
+    }
+
+    /// Nothing if the id names no task, or several.
+    pub fn find_task(&self, id: &str) -> Option<&Task> {
+        let position = self.backlog().find(id).ok()?;
+        Some(self.task(position))
+    }
+
+    pub fn id_of(&self, subject: Subject) -> &str {
+        match subject {
+            Subject::Task(position) => &self.task(position).id,
+            Subject::Memory(position) => &self.memory(position).id,
+        }
+    }
+
+    /// The faults that hide entries or block changes.
+    pub fn damage(&self) -> impl Iterator<Item = &Fault> {
+        self.faults.iter().filter(|fault| fault.kind.is_damage())
+    }
+
+    pub fn can_repair(&self) -> bool {
+        self.faults.iter().any(|fault| fault.fixable)
+    }
+
+    /// A task's or a memory's id, with its random suffix only where two share the number.
+    pub fn shown_id<'a>(&self, id: &'a str) -> &'a str {
+        self.memories().shown(self.backlog().shown(id))
+    }
+
+    /// The same for each id in one of the dashboard's own sentences.
+    pub fn with_shown_ids(&self, text: &str) -> String {
+        id::replace_in(text, |id| self.shown_id(id)).into_owned()
+    }
+}

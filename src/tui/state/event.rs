@@ -1,0 +1,116 @@
+//! What happens to the dashboard, and what it asks the runtime to do.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::error::{Error, Result};
+use crate::model::activity::stats::Stats;
+use crate::model::fault::Fault;
+use crate::model::id::TaskId;
+use crate::model::task::Task;
+use crate::model::task::code::Code;
+use crate::model::time::Time;
+use crate::project::{Document, Draft, Masking, Meaning, MemorySet, OperationReport, Request, TaskFiles, Unread};
+use crate::tui::state::data::Loaded;
+use crate::tui::state::message::Tone;
+
+pub enum Event {
+    Terminal(crossterm::event::Event),
+    Loaded(Loaded),
+    Examined(Vec<Fault>),
+    TaskFiles(Box<TaskFiles>),
+    Interpreted {
+        words: String,
+        meaning: Meaning,
+    },
+    Answered(Answer),
+    Performed {
+        request: Box<Request>,
+        outcome: Box<Result<OperationReport>>,
+        loaded: Loaded,
+    },
+    /// The open prompt's text is back from the editor.
+    Edited(String),
+    /// A draft is back from the editor, with changes.
+    Drafted(Draft),
+    Notice(Tone, String),
+}
+
+impl Event {
+    pub fn failure(error: &Error) -> Self {
+        Self::Notice(Tone::Error, error.to_string())
+    }
+
+    /// Whether it shows that a person is there.
+    pub fn is_input(&self) -> bool {
+        matches!(self, Self::Terminal(event) if event.is_key() || event.is_mouse() || event.is_paste())
+    }
+}
+
+pub enum Effect {
+    Perform(Box<Request>, Masking),
+    ReadTask(Box<Task>),
+    /// Asks what the words of a search mean.
+    Interpret(String),
+    Ask(Question),
+    /// Shows a commit in git's pager.
+    Page(String),
+    /// Goes over to the project with this root.
+    Switch(PathBuf),
+    /// Whether the agents' context blocks are to be kept up to date.
+    FollowContexts(bool),
+    Reload,
+    Edit(EditJob),
+    /// Says where a draft that is not being saved can be found.
+    LeaveDraft(Draft),
+    MarkRead(Unread),
+    /// Remembers when the person last looked.
+    KeepLook(Time),
+    /// Says that an agent is waiting, to someone who looks elsewhere.
+    Alert(String),
+    Copy(String),
+    SaveTheme(String),
+    Suspend,
+    Quit,
+}
+
+#[derive(Debug)]
+pub enum EditJob {
+    /// With the line to open at.
+    Document(Document, Option<usize>),
+    /// A draft whose original changed in the same lines.
+    Conflict(Draft),
+    /// A file of the project, as a memory links to it.
+    Link(String),
+}
+
+/// What takes too long to find out between two frames.
+pub enum Question {
+    Code(Box<Task>),
+    Stats { memories: Arc<MemorySet>, since: Option<Time> },
+    Projects,
+}
+
+pub enum Answer {
+    Code(TaskId, Code),
+    Stats(Result<Stats>),
+    /// It comes again each time another one's inbox has been counted.
+    Projects(Vec<Neighbour>),
+}
+
+/// A project or worktree that the dashboard can switch to.
+#[derive(Clone)]
+pub struct Neighbour {
+    pub root: PathBuf,
+    pub label: String,
+    /// Its root, as short as a person would write it.
+    pub place: String,
+    /// Absent until it has been counted.
+    pub inbox: Option<InboxSize>,
+}
+
+#[derive(Clone, Copy)]
+pub struct InboxSize {
+    pub items: usize,
+    pub holds_an_agent: bool,
+}

@@ -1,0 +1,27 @@
+//! What choosing something in a picker or a dialog does.
+//!
+//! It is settled when the overlay opens, so a choice applies to what was on screen then, whatever has changed since.
+
+use std::path::PathBuf;
+
+use crate::project::{Document, Draft, Masking, Request};
+use crate::tui::action::{Action, Target};
+
+#[derive(Clone, Debug)]
+pub enum Then {
+    Nothing,
+    Perform(Request),
+    /// Performs a request that seems to hold a secret.
+    PerformWith(Request, Masking),
+    BackToPrompt,
+    Run(Action),
+    Go(Target),
+    ReadAll,
+    ToggleTerm(String),
+    Theme(String),
+    Switch(PathBuf),
+    /// With the line to open at.
+    Edit(Document, Option<usize>),
+    ResolveInEditor(Draft),
+    LeaveDraft(Draft),
+}

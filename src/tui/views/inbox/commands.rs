@@ -1,0 +1,207 @@
+//! What the keys mean in the inbox.
+//!
+//! Whether a key can settle an item, its word in the footer and what it does all come from the item's resolutions.
+//! Every match on them is exhaustive, so that a new resolution cannot fall into an old one's meaning.
+
+use crate::model::id::{MemoryRef, TaskRef};
+use crate::model::memory::Memory;
+use crate::model::task::{Status, Task};
+use crate::project::inbox::{About, Accept, Amend, Decline, Item, Resolutions};
+use crate::project::{Document, PlanAction, Request};
+use crate::tui::action::Action;
+use crate::tui::state::data::Data;
+use crate::tui::state::detail::TaskTab;
+use crate::tui::state::overlay::prompt::Purpose;
+use crate::tui::state::response::{Offer, PlanCommand, Response};
+use crate::tui::state::scene::Scene;
+use crate::tui::views::inbox::proposal;
+use crate::tui::views::memory::commands::{MemoryCommand, keep_memories};
+use crate::tui::views::tasks::commands::{
+    edit_task_file, offer_decision, offer_to_open_plan, offer_to_revert, set_status,
+};
+
+const NO_PLAN: &str = "there is no plan to decide on here";
+
+#[derive(Clone, Copy)]
+pub enum InboxCommand {
+    Search,
+    ToggleOlder,
+    OnItem(ItemCommand),
+}
+
+#[derive(Clone, Copy)]
+pub enum ItemCommand {
+    Accept,
+    Decline(DeclineKey),
+    Amend,
+    Postpone,
+    TogglePin,
+    /// Opens a plan that waits for a decision.
+    Review,
+    /// Opens the plan of any task that has one.
+    OpenPlan,
+    RevertPlan,
+}
+
+/// Saying no has two keys: one for what goes back to an agent, and one for what is put away.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum DeclineKey {
+    SendBack,
+    Archive,
+}
+
+impl InboxCommand {
+    pub fn of(action: Action, selected: Option<&Item>) -> Option<Self> {
+        let command = match action {
+            Action::Search => return Some(Self::Search),
+            Action::ToggleOlder => return Some(Self::ToggleOlder),
+            Action::Approve => ItemCommand::Accept,
+            Action::SendBack => ItemCommand::Decline(DeclineKey::SendBack),
+            Action::Archive => ItemCommand::Decline(DeclineKey::Archive),
+            Action::Edit => ItemCommand::Amend,
+            Action::Later => ItemCommand::Postpone,
+            Action::Pin => ItemCommand::TogglePin,
+            Action::Open if selected.is_some_and(|item| item.kind.is_plan()) => ItemCommand::Review,
+            Action::Diff => ItemCommand::OpenPlan,
+            Action::Revert => ItemCommand::RevertPlan,
+            _ => return None,
+        };
+        Some(Self::OnItem(command))
+    }
+}
+
+impl ItemCommand {
+    pub fn offer(self, item: &Item, scene: &Scene<'_>) -> Offer {
+        let task = task_of(item, scene.data);
+        match self {
+            Self::Accept => offer_to_accept(item, task),
+            Self::Decline(key) => offer_to_decline(key, item, task),
+            Self::Amend => offer_to_amend(item),
+            Self::Postpone if item.is_later => Offer::Worded("now"),
+            Self::Postpone => Offer::Available,
+            Self::TogglePin => Offer::only_if(memory_of(item, scene.data).is_some(), "only a memory can be pinned"),
+            Self::Review if scene.detail.is_focused => Offer::Idle,
+            Self::Review => Offer::Worded("review"),
+            Self::OpenPlan => offer_to_open_plan(task),
+            Self::RevertPlan => match task {
+                Some(task) if item.kind.is_plan() => offer_to_revert(task, scene.detail.files()),
+                Some(_) | None => Offer::refused(NO_PLAN),
+            },
+        }
+    }
+
+    /// Nothing for a command that was not on offer.
+    pub fn run(self, item: &Item, scene: &Scene<'_>) -> Option<Response> {
+        let data = scene.data;
+        let Resolutions { accept, decline, amend } = &item.resolutions;
+        let response = match self {
+            Self::Accept => run_accept(accept.as_ref()?),
+            Self::Decline(_) => run_decline(decline.as_ref()?),
+            Self::Amend => run_amend(amend.as_ref()?, item, data)?,
+            Self::Postpone => Response::perform(Request::Postpone {
+                key: item.key.clone(),
+                name: item.id.clone(),
+                is_later: !item.is_later,
+            }),
+            Self::TogglePin => MemoryCommand::TogglePin.run(memory_of(item, data), scene),
+            Self::Review | Self::OpenPlan => Response::Plan(PlanCommand::Review, task_of(item, data)?.id.clone()),
+            Self::RevertPlan => {
+                Response::Plan(PlanCommand::Decide(PlanAction::Revert), task_of(item, data)?.id.clone())
+            }
+        };
+        Some(response)
+    }
+}
+
+fn task_of<'a>(item: &Item, data: &'a Data) -> Option<&'a Task> {
+    if let About::Task(position) = item.about { Some(data.task(position)) } else { None }
+}
+
+fn memory_of<'a>(item: &Item, data: &'a Data) -> Option<&'a Memory> {
+    if let About::Memory(position) = item.about { Some(data.memory(position)) } else { None }
+}
+
+fn offer_on_plan(action: PlanAction, task: Option<&Task>, word: &'static str) -> Offer {
+    match task {
+        Some(task) => offer_decision(action, task, Offer::Worded(word)),
+        None => Offer::refused(NO_PLAN),
+    }
+}
+
+fn offer_to_accept(item: &Item, task: Option<&Task>) -> Offer {
+    match &item.resolutions.accept {
+        Some(Accept::ApprovePlan(_)) => offer_on_plan(PlanAction::Approve, task, "approve"),
+        Some(Accept::ConfirmApproval(_)) => offer_on_plan(PlanAction::Approve, task, "confirm"),
+        Some(Accept::CloseTask(_)) => Offer::Worded("done"),
+        Some(Accept::KeepMemory(_)) => Offer::Worded("keep"),
+        Some(Accept::Proposal { verb, .. }) => Offer::Worded(verb),
+        Some(Accept::Repair) => Offer::Worded("repair"),
+        None => Offer::refused("it cannot be repaired automatically"),
+    }
+}
+
+fn run_accept(accept: &Accept) -> Response {
+    match accept {
+        Accept::ApprovePlan(id) | Accept::ConfirmApproval(id) => {
+            Response::Plan(PlanCommand::ApproveIfShown, id.clone())
+        }
+        Accept::CloseTask(id) => set_status(vec![TaskRef::from(id)], Status::Done),
+        Accept::KeepMemory(id) => keep_memories(vec![MemoryRef::from(id)]),
+        Accept::Proposal { id, .. } => Response::perform(Request::Accept { id: id.clone(), summary: None }),
+        Accept::Repair => Response::perform(Request::Repair),
+    }
+}
+
+fn offer_to_decline(pressed: DeclineKey, item: &Item, task: Option<&Task>) -> Offer {
+    if let Some(decline) = &item.resolutions.decline {
+        let (key, offer) = match decline {
+            Decline::SendPlanBack(_) => (DeclineKey::SendBack, offer_on_plan(PlanAction::SendBack, task, "send back")),
+            Decline::ArchiveTask(_) | Decline::ArchiveMemory(_) => (DeclineKey::Archive, Offer::Worded("archive")),
+            Decline::DismissProposal(_) => (DeclineKey::Archive, Offer::Worded("dismiss")),
+        };
+        if key == pressed {
+            return offer;
+        }
+    }
+    match pressed {
+        DeclineKey::SendBack => Offer::refused(NO_PLAN),
+        DeclineKey::Archive => Offer::refused("this cannot be archived from here"),
+    }
+}
+
+fn run_decline(decline: &Decline) -> Response {
+    match decline {
+        Decline::SendPlanBack(id) => Response::Plan(PlanCommand::Decide(PlanAction::SendBack), id.clone()),
+        Decline::ArchiveTask(id) => Response::perform(Request::ArchiveTasks(vec![TaskRef::from(id)])),
+        Decline::ArchiveMemory(id) => {
+            Response::perform(Request::ArchiveMemories { ids: vec![MemoryRef::from(id)], reason: None })
+        }
+        Decline::DismissProposal(id) => Response::perform(Request::Dismiss(id.clone())),
+    }
+}
+
+fn offer_to_amend(item: &Item) -> Offer {
+    match &item.resolutions.amend {
+        Some(Amend::Plan(_) | Amend::Brief(_) | Amend::Memory(_) | Amend::Proposal(_) | Amend::File { .. }) => {
+            Offer::Worded("edit")
+        }
+        None => match item.about {
+            About::Fault(_) => Offer::refused("it is not on a line of a file"),
+            About::Task(_) | About::Memory(_) | About::Proposal(_) => Offer::refused("it has no text to edit"),
+        },
+    }
+}
+
+fn run_amend(amend: &Amend, item: &Item, data: &Data) -> Option<Response> {
+    let response = match amend {
+        Amend::Plan(id) => edit_task_file(data.find_task(id)?, TaskTab::Plan),
+        Amend::Brief(id) => edit_task_file(data.find_task(id)?, TaskTab::Brief),
+        Amend::Memory(id) => Response::edit(Document::Memory(id.clone()), None),
+        Amend::Proposal(id) => {
+            let text = proposal::text_to_reword(&item.proposal()?.change, data.memories());
+            Response::prompt(format!("Accept {id} in your own words"), Purpose::AcceptReworded(id.clone()), text)
+        }
+        Amend::File { file, line } => Response::edit(Document::named(file), Some(*line)),
+    };
+    Some(response)
+}

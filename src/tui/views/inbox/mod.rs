@@ -1,0 +1,240 @@
+//! Everything that waits for a person, each item settled with one key. A row's position is among the items.
+//!
+//! A key never lands on an item that has only just come under the cursor by itself.
+
+mod commands;
+mod detail;
+mod proposal;
+mod rows;
+
+use chrono::TimeDelta;
+use ratatui::buffer::Buffer;
+
+use crate::model::text::count;
+use crate::model::time::Time;
+use crate::project::inbox::{About, Item, Kind, is_older};
+use crate::tui::action::Action;
+use crate::tui::state::data::{Change, Data, Subject};
+use crate::tui::state::detail::{Description, TaskTab};
+use crate::tui::state::event::Effect;
+use crate::tui::state::layout::{Layout, Shape};
+use crate::tui::state::message::Tone;
+use crate::tui::state::pane::Pane;
+use crate::tui::state::response::{Offer, Response};
+use crate::tui::state::scene::Scene;
+use crate::tui::views::common::empty::EmptyText;
+use crate::tui::views::common::mixed_search::MixedSearch;
+use crate::tui::views::common::rows::{ItemText, draw_list};
+use crate::tui::views::inbox::commands::{InboxCommand, ItemCommand};
+pub use crate::tui::views::inbox::detail::fault_hint;
+use crate::tui::views::model::{RowSource, TabCount, ViewHelp, ViewModel};
+use crate::tui::views::{memory, tasks};
+use crate::tui::widgets::list::List;
+
+/// Nobody reads anything in less, so a key that comes sooner was meant for what was there before.
+const REACTION: TimeDelta = TimeDelta::milliseconds(700);
+const TOO_SOON: &str = "This has only just come up, so nothing was done. Read it, then press the key again";
+
+#[derive(Default)]
+pub struct InboxView {
+    items: Vec<Item>,
+    shows_older: bool,
+    /// When something else came under the cursor without a key being pressed.
+    pub shifted_at: Option<Time>,
+    /// An agent that was waiting before the dashboard opened is on its first frame, and needs no alert.
+    gives_alerts: bool,
+}
+
+impl InboxView {
+    /// How many items count as waiting.
+    pub fn count(&self) -> usize {
+        self.items.iter().filter(|item| item.counts()).count()
+    }
+
+    pub fn holds_an_agent(&self) -> bool {
+        self.items.iter().any(|item| item.holds.is_some())
+    }
+
+    /// For this view's own list.
+    pub fn selected_item(&self, list: &List) -> Option<&Item> {
+        self.items.get(list.selected()?)
+    }
+
+    fn current_items(&self, data: &Data) -> Vec<Item> {
+        data.overview.inbox.items(&data.faults, data.memories(), self.shows_older)
+    }
+
+    /// For the first of these items that holds an agent and did not before.
+    fn alert(&self, items: &[Item]) -> Option<String> {
+        for item in items {
+            let Some(agent) = &item.holds else { continue };
+            let held_before = self.items.iter().any(|old| old.holds.is_some() && old.key == item.key);
+            if item.counts() && !held_before {
+                return Some(format!("{agent} waits for you: {} {}", item.id, item.title));
+            }
+        }
+        None
+    }
+
+    fn toggle_older(&mut self, data: &Data) -> Response {
+        self.shows_older = !self.shows_older;
+        self.items = self.current_items(data);
+        if !self.shows_older {
+            return Response::Refresh;
+        }
+        let next = match self.items.iter().position(|item| item.kind == Kind::Older) {
+            Some(first) => Response::Select(first),
+            None => {
+                self.shows_older = false;
+                Response::info("Every memory has a source or a review")
+            }
+        };
+        Response::Several(vec![Response::Refresh, next])
+    }
+}
+
+impl ViewModel for InboxView {
+    fn take_in(&mut self, change: Change, data: &Data, effects: &mut Vec<Effect>) -> bool {
+        // New tasks and memories come with a new overview.
+        if !matches!(change, Change::Overview | Change::Faults) {
+            return false;
+        }
+        let items = self.current_items(data);
+        if self.gives_alerts
+            && let Some(alert) = self.alert(&items)
+        {
+            effects.push(Effect::Alert(alert));
+        }
+        self.gives_alerts = true;
+        self.items = items;
+        true
+    }
+
+    fn refresh(&mut self, pane: &mut Pane, source: &RowSource<'_>, _: &mut Vec<Effect>) {
+        let search = MixedSearch::of(pane, source.data, source.now);
+        let is_admitted = |position: &usize| match self.subject(*position) {
+            Some(subject) => search.admits(subject),
+            None => search.admits_text(&self.items[*position].title),
+        };
+        let shown: Vec<usize> = (0..self.items.len()).filter(is_admitted).collect();
+        let rows = rows::grouped(&self.items, &shown);
+        let found = search.into_found(&rows);
+        // Someone who comes back should find the most urgent item selected.
+        if source.is_person_away && !source.is_detail_focused {
+            pane.set_rows_following(rows, found);
+        } else {
+            pane.set_rows(rows, found);
+        }
+    }
+
+    fn subject(&self, position: usize) -> Option<Subject> {
+        match self.items[position].about {
+            About::Task(task) => Some(Subject::Task(task)),
+            About::Memory(memory) => Some(Subject::Memory(memory)),
+            About::Fault(_) | About::Proposal(_) => None,
+        }
+    }
+
+    fn offer(&self, action: Action, scene: &Scene<'_>) -> Option<Offer> {
+        let selected = self.selected_item(&scene.pane.list);
+        let offer = match (InboxCommand::of(action, selected)?, selected) {
+            (InboxCommand::Search, _) => Offer::NotInFooter,
+            (InboxCommand::ToggleOlder, _) => Offer::in_footer_if(selected.is_none() || self.shows_older),
+            (InboxCommand::OnItem(_), None) => Offer::nothing_selected(),
+            (InboxCommand::OnItem(command), Some(item)) => command.offer(item, scene),
+        };
+        Some(offer)
+    }
+
+    fn run(&mut self, action: Action, scene: &Scene<'_>) -> Option<Response> {
+        let selected = self.selected_item(&scene.pane.list);
+        match InboxCommand::of(action, selected)? {
+            InboxCommand::Search => None,
+            InboxCommand::ToggleOlder => Some(self.toggle_older(scene.data)),
+            InboxCommand::OnItem(command) => {
+                let only_reads = matches!(command, ItemCommand::Review | ItemCommand::OpenPlan);
+                if !only_reads && self.shifted_at.is_some_and(|at| scene.now - at < REACTION) {
+                    return Some(Response::Say(Tone::Warning, TOO_SOON.to_owned()));
+                }
+                command.run(selected?, scene)
+            }
+        }
+    }
+
+    fn follow(&self, position: usize, scene: &Scene<'_>) -> Response {
+        detail::links(&self.items[position], scene.data).follow(scene)
+    }
+
+    fn text_to_copy(&self, position: usize, scene: &Scene<'_>) -> String {
+        let item = &self.items[position];
+        match item.about {
+            About::Task(task) => tasks::detail::text_of_tab(TaskTab::Plan, scene.data.task(task), scene),
+            About::Memory(memory) => scene.data.memory(memory).summary.clone(),
+            About::Fault(_) | About::Proposal(_) => item.title.clone(),
+        }
+    }
+
+    fn has_mode_to_leave(&self) -> bool {
+        self.shows_older
+    }
+
+    fn leave_mode(&mut self, data: &Data) {
+        self.shows_older = false;
+        self.items = self.current_items(data);
+    }
+
+    fn shape(&self) -> Shape {
+        Shape { list_percent_beside: Some(46), detail_percent_below: 64, ..Shape::LIST }
+    }
+
+    fn draw(&self, scene: &Scene<'_>, layout: &Layout, buffer: &mut Buffer) {
+        draw_list(scene, layout.list, buffer, |position, width| ItemText {
+            subject: self.subject(position),
+            spans: rows::line(&self.items[position], width, scene),
+        });
+    }
+
+    fn describe(&self, scene: &Scene<'_>, width: usize) -> Description {
+        match self.selected_item(&scene.pane.list) {
+            Some(item) => detail::describe(item, width, scene),
+            None => Description::EMPTY,
+        }
+    }
+
+    fn empty_text(&self, scene: &Scene<'_>) -> EmptyText {
+        if scene.pane.has_search() {
+            return EmptyText::no_matches(scene);
+        }
+        let older = scene.data.memories().live().filter(|memory| is_older(memory)).count();
+        let next_step = if older == 0 {
+            "Plans, new memories and finished tasks will show here".to_owned()
+        } else {
+            let key = scene.key(Action::ToggleOlder);
+            format!("Press {key} to walk through {} that nobody has reviewed", count(older, "older memory"))
+        };
+        EmptyText::new("Nothing needs you", next_step)
+    }
+
+    fn modes(&self, scene: &Scene<'_>) -> Vec<String> {
+        let queued = scene.data.overview.inbox.queued;
+        let mut modes = Vec::new();
+        if queued > 0 {
+            modes.push(format!("{} more to come", count(queued, "proposal")));
+        }
+        if self.shows_older {
+            modes.push("with older".to_owned());
+        }
+        modes
+    }
+
+    fn tab_count(&self, _: &Data) -> TabCount {
+        match self.count() {
+            0 => TabCount::None,
+            waiting => TabCount::Waiting(waiting),
+        }
+    }
+
+    fn help(&self) -> ViewHelp {
+        memory::HELP
+    }
+}

@@ -1,0 +1,83 @@
+//! The inbox's rows, under a heading for each kind of need, and an item on one line.
+
+use ratatui::style::Style;
+use ratatui::text::Span;
+
+use crate::project::inbox::{About, Item, Kind};
+use crate::tui::state::scene::Scene;
+use crate::tui::theme::Theme;
+use crate::tui::views::common::rows::{highlighted, titled};
+use crate::tui::views::memory::rows::{When, memory_label, memory_line};
+use crate::tui::views::tasks::rows::task_label;
+use crate::tui::widgets::list::{Row, RowKey, key_of};
+use crate::tui::widgets::spans::{Spans, span};
+
+fn group_of(item: &Item) -> &'static str {
+    if item.is_later {
+        return "LATER";
+    }
+    if item.holds.is_some() {
+        return "AN AGENT IS WAITING";
+    }
+    match item.kind {
+        Kind::Damage => "BROKEN FILES",
+        Kind::Drifted | Kind::Submitted | Kind::Amended => "PLANS",
+        Kind::Unconfirmed => "APPROVED IN OPENCODE",
+        Kind::Finished => "LOOKS FINISHED",
+        Kind::Pending | Kind::Unreviewed => "NEW MEMORIES",
+        Kind::Fault => "PROBLEMS",
+        Kind::Suggestion => "SUGGESTED",
+        Kind::Upkeep => "UPKEEP",
+        Kind::Older => "OLDER MEMORIES",
+    }
+}
+
+/// A new version of a plan keeps its row. An item that is put off gets another, so that the cursor stays behind.
+fn row_key(item: &Item) -> RowKey {
+    let fault = if let About::Fault(fault) = &item.about { Some((&fault.message, fault.line)) } else { None };
+    key_of((&item.id, item.kind.is_plan(), item.is_later, fault))
+}
+
+/// `shown` has positions among the items, in order.
+pub fn grouped(items: &[Item], shown: &[usize]) -> Vec<Row> {
+    let mut rows = Vec::new();
+    for group in shown.chunk_by(|&left, &right| group_of(&items[left]) == group_of(&items[right])) {
+        rows.push(Row::heading(group_of(&items[group[0]]), group.len()));
+        for &position in group {
+            rows.push(Row::Item { position, key: row_key(&items[position]) });
+        }
+    }
+    rows
+}
+
+/// The word at the right of a row.
+fn remark(item: &Item, theme: &Theme) -> Option<Span<'static>> {
+    if item.holds.is_some() {
+        return Some(span("held", theme.heading.patch(theme.warning)));
+    }
+    match item.kind {
+        Kind::Drifted => Some(span("drifted", theme.error)),
+        Kind::Submitted => Some(span("submitted", theme.warning)),
+        Kind::Amended => Some(span("amended", theme.warning)),
+        Kind::Unconfirmed => Some(span("confirm", theme.warning)),
+        Kind::Finished => Some(span("finished?", theme.success)),
+        Kind::Pending => Some(span("pending", theme.warning)),
+        Kind::Suggestion | Kind::Upkeep => Some(span(item.proposal()?.change.verb(), theme.muted)),
+        Kind::Damage | Kind::Fault | Kind::Unreviewed | Kind::Older => None,
+    }
+}
+
+pub fn line(item: &Item, width: usize, scene: &Scene<'_>) -> Spans {
+    let remark = remark(item, scene.theme);
+    let label = match item.about {
+        About::Task(position) => task_label(position, scene),
+        About::Memory(position) if remark.is_none() => {
+            return memory_line(scene.data.memory(position), When::Day, width, scene);
+        }
+        About::Memory(position) => memory_label(scene.data.memory(position), scene),
+        About::Proposal(_) => vec![span("◇", scene.theme.accent)],
+        About::Fault(_) => vec![span("!", scene.theme.error)],
+    };
+    let title = highlighted(&scene.data.with_shown_ids(&item.title), Style::new(), scene);
+    titled(label, title, vec![remark.unwrap_or_default()], width)
+}

@@ -1,0 +1,197 @@
+//! What the keys mean in a view whose rows hold the positions of tasks.
+
+use crate::model::id::TaskRef;
+use crate::model::plan::PlanState;
+use crate::model::task::backlog::Backlog;
+use crate::model::task::{Place, Status, Task};
+use crate::project::{Document, PlanAction, Request, TaskEdit, TaskFiles};
+use crate::tui::action::Action;
+use crate::tui::state::detail::TaskTab;
+use crate::tui::state::message::Tone;
+use crate::tui::state::overlay::prompt::Purpose;
+use crate::tui::state::response::{Offer, PlanCommand, Response};
+use crate::tui::state::scene::Scene;
+use crate::tui::theme::Theme;
+use crate::tui::views::common::links::go_or_ask;
+use crate::tui::views::common::references;
+use crate::tui::views::tasks::{dependencies, menus};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TaskCommand {
+    New,
+    SetStatus,
+    SetPriority,
+    SetType,
+    ChooseDependencies,
+    Rename,
+    AddNote,
+    EditFile,
+    ArchiveOrRestore,
+    SendToAgent,
+    /// Opens the review, where the same key approves.
+    ReadAndApprovePlan,
+    OpenPlan,
+    SendPlanBack,
+    UnfreezePlan,
+    RevertPlan,
+    Follow(Edge),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Edge {
+    WaitsFor,
+    Unblocks,
+}
+
+impl TaskCommand {
+    pub fn of(action: Action) -> Option<Self> {
+        let command = match action {
+            Action::New => Self::New,
+            Action::Status => Self::SetStatus,
+            Action::Priority => Self::SetPriority,
+            Action::Type => Self::SetType,
+            Action::Dependencies => Self::ChooseDependencies,
+            Action::Rename => Self::Rename,
+            Action::Note => Self::AddNote,
+            Action::Edit => Self::EditFile,
+            Action::Archive => Self::ArchiveOrRestore,
+            Action::Send => Self::SendToAgent,
+            Action::Approve => Self::ReadAndApprovePlan,
+            Action::Diff => Self::OpenPlan,
+            Action::SendBack => Self::SendPlanBack,
+            Action::Unfreeze => Self::UnfreezePlan,
+            Action::Revert => Self::RevertPlan,
+            Action::ToPrerequisite => Self::Follow(Edge::WaitsFor),
+            Action::ToDependant => Self::Follow(Edge::Unblocks),
+            _ => return None,
+        };
+        Some(command)
+    }
+
+    pub fn offer(self, scene: &Scene<'_>) -> Offer {
+        match self {
+            Self::New => Offer::Available,
+            Self::AddNote | Self::ArchiveOrRestore | Self::Follow(_) => offer_on_task(scene, |_| Offer::Available),
+            Self::OpenPlan => offer_on_task(scene, |task| offer_to_open_plan(Some(task))),
+            Self::SetStatus
+            | Self::SetPriority
+            | Self::SetType
+            | Self::ChooseDependencies
+            | Self::Rename
+            | Self::EditFile => offer_on_live_task(scene, |_| Offer::Available),
+            Self::SendToAgent => offer_on_live_task(scene, |task| {
+                if task.is_closed() {
+                    return Offer::refused("it is closed");
+                }
+                Offer::in_footer_if(!scene.data.overview.running.is_empty())
+            }),
+            Self::ReadAndApprovePlan => offer_on_live_task(scene, |task| {
+                let plan = task.plan;
+                let is_next_step = plan.state.needs_a_person() || plan.state == PlanState::Draft || plan.is_unconfirmed;
+                offer_decision(PlanAction::Approve, task, Offer::in_footer_if(is_next_step))
+            }),
+            Self::SendPlanBack => offer_on_live_task(scene, |task| {
+                offer_decision(PlanAction::SendBack, task, Offer::in_footer_if(task.plan.state.needs_a_person()))
+            }),
+            Self::UnfreezePlan => {
+                offer_on_live_task(scene, |task| offer_decision(PlanAction::Unfreeze, task, Offer::Available))
+            }
+            Self::RevertPlan => offer_on_live_task(scene, |task| offer_to_revert(task, scene.detail.files())),
+        }
+    }
+
+    pub fn run(self, scene: &Scene<'_>) -> Response {
+        if self == Self::New {
+            return Response::prompt("New task", Purpose::NewTask, "");
+        }
+        let Some(position) = scene.selected() else { return Response::Nothing };
+        let task = scene.data.task(position);
+        let id = task.id.clone();
+        match self {
+            Self::New => Response::Nothing,
+            Self::SetStatus => Response::picker(menus::status(task, &chosen_tasks(scene))),
+            Self::SetPriority => Response::picker(menus::priority(task, &chosen_tasks(scene))),
+            Self::SetType => Response::picker(menus::kind(task, &chosen_tasks(scene), &scene.data.task_types)),
+            Self::ChooseDependencies => Response::picker(dependencies::picker(chosen_tasks(scene), scene)),
+            Self::Rename => Response::prompt(
+                format!("Rename {id}"),
+                Purpose::RenameTask { id, seen: task.title.clone() },
+                &task.title,
+            ),
+            Self::AddNote => Response::prompt(format!("Note on {id}"), Purpose::Note(id), ""),
+            Self::EditFile => edit_task_file(task, scene.detail.task_tab),
+            Self::ArchiveOrRestore if task.place == Place::Archive => {
+                Response::perform(Request::RestoreTasks(chosen_tasks(scene)))
+            }
+            Self::ArchiveOrRestore => Response::perform(Request::ArchiveTasks(chosen_tasks(scene))),
+            Self::SendToAgent => menus::send(&id, &scene.data.overview, scene.now),
+            Self::ReadAndApprovePlan | Self::OpenPlan => Response::Plan(PlanCommand::Review, id),
+            Self::SendPlanBack => Response::Plan(PlanCommand::Decide(PlanAction::SendBack), id),
+            Self::UnfreezePlan => Response::Plan(PlanCommand::Decide(PlanAction::Unfreeze), id),
+            Self::RevertPlan => Response::Plan(PlanCommand::Decide(PlanAction::Revert), id),
+            Self::Follow(edge) => follow_edge(edge, scene.data.backlog(), position, scene.theme),
+        }
+    }
+}
+
+fn offer_on_task(scene: &Scene<'_>, offer: impl FnOnce(&Task) -> Offer) -> Offer {
+    match scene.selected() {
+        Some(position) => offer(scene.data.task(position)),
+        None => Offer::nothing_selected(),
+    }
+}
+
+/// `offer` has its say only if a task is selected, and is not archived.
+pub fn offer_on_live_task(scene: &Scene<'_>, offer: impl FnOnce(&Task) -> Offer) -> Offer {
+    offer_on_task(scene, |task| if task.place == Place::Archive { Offer::archived() } else { offer(task) })
+}
+
+pub fn offer_to_open_plan(task: Option<&Task>) -> Offer {
+    Offer::only_if(task.is_some_and(|task| task.plan.state != PlanState::None), "there is no plan here")
+}
+
+pub fn offer_decision(action: PlanAction, task: &Task, if_allowed: Offer) -> Offer {
+    match action.obstacle(task.plan) {
+        Some(obstacle) => Offer::Refused(format!("the plan {obstacle}")),
+        None => if_allowed,
+    }
+}
+
+pub fn offer_to_revert(task: &Task, files: &TaskFiles) -> Offer {
+    if files.plan.last_approval().is_none() {
+        return Offer::refused("the plan was never approved");
+    }
+    offer_decision(PlanAction::Revert, task, Offer::in_footer_if(task.plan.state == PlanState::Drifted))
+}
+
+/// What a change applies to: the marked tasks, else the selected one.
+pub fn chosen_tasks(scene: &Scene<'_>) -> Vec<TaskRef> {
+    scene.pane.list.chosen().into_iter().map(|position| TaskRef::from(&scene.data.task(position).id)).collect()
+}
+
+pub fn set_status(ids: Vec<TaskRef>, status: Status) -> Response {
+    Response::perform(menus::edit_request(ids, TaskEdit { status: Some(status), ..TaskEdit::default() }))
+}
+
+/// Opens the file behind a tab.
+pub fn edit_task_file(task: &Task, tab: TaskTab) -> Response {
+    let document = match tab {
+        TaskTab::Brief | TaskTab::Memories | TaskTab::Git | TaskTab::Evidence => Document::brief(task),
+        TaskTab::Plan => Document::plan(task),
+        TaskTab::Log => Document::log(task),
+    };
+    match document {
+        Ok(document) => Response::edit(document, None),
+        Err(error) => Response::Say(Tone::Error, error.to_string()),
+    }
+}
+
+fn follow_edge(edge: Edge, backlog: &Backlog, position: usize, theme: &Theme) -> Response {
+    let (others, verb) = match edge {
+        Edge::WaitsFor => (&backlog.graph.waits_for[position], "waits for"),
+        Edge::Unblocks => (&backlog.graph.unblocks[position], "unblocks"),
+    };
+    let id = &backlog.tasks[position].id;
+    let items = others.iter().map(|&other| references::task_picker_item(backlog, other, theme)).collect();
+    go_or_ask(&format!("{id} {verb}"), items, &format!("{id} {verb} no task"))
+}

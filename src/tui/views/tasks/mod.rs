@@ -1,0 +1,62 @@
+//! A task wherever it shows: its commands, its row and its detail. The backlog and the graph are two pictures of these.
+
+mod brief;
+mod code;
+pub mod commands;
+mod dependencies;
+pub mod detail;
+pub mod evidence;
+mod log;
+mod menus;
+pub mod plan;
+pub mod rows;
+
+use crate::model::id::EntryId;
+use crate::model::plan::PlanState;
+use crate::model::task::backlog::Backlog;
+use crate::tui::action::Action;
+use crate::tui::state::scene::Scene;
+use crate::tui::views::common::empty::EmptyText;
+use crate::tui::views::common::filters::{Filter, filters_by_frequency, fixed_filters};
+
+/// A list of tasks uses the first [`LIST_SYMBOLS`], and the graph all.
+pub const SYMBOLS: [(&str, &str); 8] = [
+    ("•", "changed by an agent since you looked at it"),
+    ("◐  ○  ◌", "in progress, ready, waiting"),
+    ("⊘  ✓  ✗", "blocked, done, cancelled"),
+    ("← 017", "waits for TASK-017"),
+    ("◆", "on the critical path: the longest chain of open tasks"),
+    ("↑  ↓", "the selected task waits for it, or unblocks it"),
+    ("↺  ╎", "in a cycle, and the edge that closes it"),
+    ("┊", "more lanes than fit"),
+];
+pub const LIST_SYMBOLS: usize = 4;
+pub const FILTER_EXAMPLES: &str =
+    "status:todo,blocked  priority:P1  type:bugfix  tag:auth  plan:submitted  is:ready  is:open";
+
+pub fn filters(backlog: &Backlog) -> Vec<Filter> {
+    let tasks = &backlog.tasks[backlog.live()];
+    let plan_states = tasks.iter().map(|task| task.plan.state).filter(|state| *state != PlanState::None);
+    let mut filters = fixed_filters(&["is:ready", "is:open", "is:unreviewed"]);
+    filters.extend(filters_by_frequency("status", tasks.iter().map(|task| task.status.as_str())));
+    filters.extend(filters_by_frequency("priority", tasks.iter().filter_map(|task| task.priority.word())));
+    filters.extend(filters_by_frequency("plan", plan_states.map(PlanState::as_str)));
+    filters.extend(filters_by_frequency("type", tasks.iter().filter_map(|task| task.kind.as_deref())));
+    filters.extend(filters_by_frequency("tag", tasks.iter().flat_map(|task| &task.tags).map(String::as_str)));
+    filters
+}
+
+/// For when no search is the reason.
+pub fn empty_text(scene: &Scene<'_>) -> EmptyText {
+    if let Some(text) = EmptyText::out_of_sight("task-backlog", scene) {
+        return text;
+    }
+    EmptyText::new("No tasks yet", format!("Press {} to add one, such as: Fix login !P1", scene.key(Action::New)))
+}
+
+pub fn position_of(id: &EntryId, backlog: &Backlog) -> Option<usize> {
+    match id {
+        EntryId::Task(id) => backlog.candidates(id).first().copied(),
+        EntryId::Memory(_) => None,
+    }
+}

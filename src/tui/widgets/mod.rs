@@ -1,0 +1,9 @@
+//! Text, lists and painting. Nothing here knows of a project or of a view.
+
+pub mod area;
+pub mod input;
+pub mod list;
+pub mod page;
+pub mod paint;
+pub mod spans;
+pub mod tabs;
