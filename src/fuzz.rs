@@ -4,15 +4,15 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
-use crate::merge;
-use crate::merge::Three;
+use crate::merge::alone::{Context, merge_alone};
+use crate::merge::three::{Numbering, Three};
 use crate::model::query::Query;
 use crate::model::task::quick_add::NewTask;
 use crate::model::time;
-use crate::project::{Request, Source, find_audit};
-use crate::store::backlog::{task_edit, task_list};
+use crate::project::{Request, find_audit, read_source};
+use crate::store::backlog::{entry, task_edit, task_list};
 use crate::store::format::yaml;
-use crate::store::{BACKLOG, MEMORY, MEMORY_ARCHIVE};
+use crate::store::names::{BACKLOG, MEMORY, MEMORY_ARCHIVE};
 use crate::testing::Sandbox;
 
 const ODD: &[&str] = &[
@@ -173,8 +173,8 @@ const KEYS: &[&str] = &[
     "limit",
 ];
 
-fn scramble(own: &'static [&'static str]) -> impl Strategy<Value = String> {
-    let piece = prop_oneof![3 => prop::sample::select(own), 1 => prop::sample::select(ODD)];
+fn scramble(pieces: &'static [&'static str]) -> impl Strategy<Value = String> {
+    let piece = prop_oneof![3 => prop::sample::select(pieces), 1 => prop::sample::select(ODD)];
     prop::collection::vec(piece, 0..14).prop_map(|pieces| pieces.concat())
 }
 
@@ -205,7 +205,8 @@ proptest! {
     #[test]
     fn a_query_is_refused_or_finds_only_what_is_there(text in scramble(QUERY)) {
         let sandbox = Sandbox::new(&[(BACKLOG, "- {id: TASK-014, title: İ 日 token}"), (MEMORY, LINES[0])]);
-        let (tasks, memories) = (sandbox.project().tasks(), sandbox.project().memories());
+        let tasks = sandbox.project().tasks();
+let memories = sandbox.project().memories();
         prop_assert!(NewTask::parse(&text).map_or(true, |task| !task.title.contains('\n')));
         if let Ok(query) = Query::parse(&text, time::now()) {
             for found in [tasks.find(&query, false), memories.find(&query, false, tasks.backlog()), find_audit(&[], &query)] {
@@ -223,7 +224,7 @@ proptest! {
             prop_assert!(task_list::read(BACKLOG, repaired.as_bytes(), &[], None).entries.len() >= reading.entries.len());
         }
         if let Ok((ledger, checker)) = task_edit::open(BACKLOG, text.as_bytes(), None) {
-            prop_assert!(yaml::parse(&task_list::closed(&text)).is_ok() && checker.verify(&ledger).is_ok());
+            prop_assert!(yaml::parse(&entry::closed(&text)).is_ok() && checker.verify(&ledger).is_ok());
         }
     }
 
@@ -238,24 +239,27 @@ proptest! {
 
     #[test]
     fn a_merge_of_sound_files_is_sound(texts in [scramble(YAML), scramble(YAML), scramble(YAML)], lines in [scramble(LINES), scramble(LINES), scramble(LINES)]) {
-        let context = merge::Context { numbers_can_collide: true, file_beside: &|_, content, _| Some(content.to_vec()) };
-        let three = |[base, ours, theirs]: &[String; 3], name| merge::merge_alone(name, Three { base, ours, theirs }.map(String::as_bytes), &context);
+        let context = Context { numbering: Numbering::CanCollide, file_beside: &|_, content, _| Some(content.to_vec()) };
+        let three = |[base, ours, theirs]: &[String; 3], name| merge_alone(name, Three { base, ours, theirs }.map(String::as_bytes), &context);
         let is_sound = |text: &[u8]| yaml::text(text).and_then(yaml::parse).is_ok();
         let merged = three(&texts, BACKLOG);
         prop_assert!(merged.has_conflicts || is_sound(&merged.content) || !texts.iter().all(|text| is_sound(text.as_bytes())));
-        [MEMORY, MEMORY_ARCHIVE, "a-context.md"].into_iter().for_each(|name| _ = three(&lines, name));
+        for name in [MEMORY, MEMORY_ARCHIVE, "a-context.md"] {
+            three(&lines, name);
+        }
     }
 
     #[test]
     fn an_import_is_refused_or_leaves_sound_files(text in scramble(NOTES), name in prop::sample::select(&["MEMORY.md", "export.json"][..])) {
         let sandbox = Sandbox::new(&[(name, &text)]);
-        Source::read(&sandbox.path(name)).and_then(|source| sandbox.project().perform(&Request::Import(source.memories))).ok();
+        read_source(&sandbox.path(name)).and_then(|source| sandbox.project().perform(&Request::Import(source.memories))).ok();
         prop_assert_eq!(sandbox.project().doctor(), []);
     }
 
     #[test]
     fn every_bridge_request_is_answered_and_leaves_sound_files(requests in prop::collection::vec(request(), 4)) {
-        let (sandbox, mut output) = (Sandbox::new(&[(BACKLOG, "- {id: TASK-001, title: A}\n"), (MEMORY, LINES[0])]), Vec::new());
+        let sandbox = Sandbox::new(&[(BACKLOG, "- {id: TASK-001, title: A}\n"), (MEMORY, LINES[0])]);
+let mut output = Vec::new();
         let input: String = requests.iter().map(|request| format!("{request}\n")).collect();
         crate::hosts::opencode::serve(sandbox.project(), None, input.as_bytes(), &mut output).unwrap();
         prop_assert_eq!(output.iter().filter(|&&byte| byte == b'\n').count(), requests.len());
@@ -267,7 +271,8 @@ proptest! {
         let path = ["", "./", "src/../", ".meridian/tasks/../../"][detour];
         let patch = format!("{before}\n{}{path}.meridian/memory.jsonl\n{after}", PATCH[verb]);
         let request = json!({"op": "before", "session": "s", "tool": "apply_patch", "args": {"patchText": patch}});
-        let (sandbox, mut output) = (Sandbox::new(&[]), Vec::new());
+        let sandbox = Sandbox::new(&[]);
+let mut output = Vec::new();
         crate::hosts::opencode::serve(sandbox.project(), None, request.to_string().as_bytes(), &mut output).unwrap();
         prop_assert!(serde_json::from_slice::<Value>(&output).unwrap()["result"]["refuse"].is_string());
     }

@@ -23,7 +23,9 @@ impl Sandbox {
     pub fn new(files: &[(&str, &str)]) -> Self {
         let sandbox = Self(Rc::new(TempDir::new().unwrap()));
         fs::create_dir(sandbox.path("")).unwrap();
-        files.iter().for_each(|(file, text)| sandbox.write(file, text));
+        for (file, text) in files {
+            sandbox.write(file, text);
+        }
         sandbox
     }
 
@@ -54,7 +56,7 @@ impl Sandbox {
     }
 
     fn open(&self, agent: Option<String>) -> Project {
-        Project::open(self.root(), Actor { agent, via: Via::CommandLine })
+        Project::discover(self.root(), Actor { agent, via: Via::CommandLine }, crate::hosts::ALL)
             .unwrap()
             .with_clock(|| time::parse(DEMO_NOW).unwrap())
     }

@@ -2,11 +2,10 @@
 
 use std::io;
 use std::io::{IsTerminal, Write};
-use std::path::PathBuf;
 
-use clap::Args;
 use serde_json::json;
 
+use crate::cli::args::EmbedArgs;
 use crate::cli::output::Output;
 use crate::error::Result;
 use crate::model::text::count;
@@ -15,29 +14,20 @@ use crate::project::{Progress, Project};
 const BAR_CELLS: u64 = 24;
 const MEGABYTE: u64 = 1_000_000;
 
-#[derive(Debug, Args)]
-pub struct EmbedArgs {
-    /// Take all-MiniLM-L6-v2 from this folder instead of downloading it
-    #[arg(long, value_name = "DIR")]
-    model: Option<PathBuf>,
-    /// Go back to searching by words only
-    #[arg(long, conflicts_with = "model")]
-    off: bool,
-}
-
 pub fn run(project: &Project, arguments: &EmbedArgs, output: Output) -> Result<()> {
-    let embedded = if arguments.off {
-        project.disable_meaning().map(|()| 0)?
-    } else {
-        let mut bar = Bar::default();
-        project.enable_meaning(arguments.model.as_deref(), |progress| bar.show(progress))?
-    };
+    if arguments.off {
+        project.semantic_search().turn_off()?;
+        return output
+            .print(|| json!({"semantic_search": false, "embedded": 0}), || "Search by meaning is off.".to_owned());
+    }
+    let mut bar = Bar::default();
+    let embedded = project.semantic_search().turn_on(arguments.model.as_deref(), |progress| bar.show(progress))?;
+    drop(bar);
     let text = || match embedded {
-        _ if arguments.off => "Search by meaning is off.".to_owned(),
         0 => "Search by meaning is on, and up to date.".to_owned(),
         _ => format!("Embedded {}. Search by meaning is on.", count(embedded, "memory")),
     };
-    output.print(|| json!({"semantic_search": !arguments.off, "embedded": embedded}), text)
+    output.print(|| json!({"semantic_search": true, "embedded": embedded}), text)
 }
 
 /// A line on standard error, where that is a terminal, which is wiped at the end.

@@ -46,24 +46,22 @@ impl Drawing<'_> {
         one_line(&self.backlog.tasks[self.graph.tasks[node]].id)
     }
 
-    /// Its id as people see it, and its title.
-    fn label(&self, position: usize) -> (String, &str) {
-        let task = &self.backlog.tasks[position];
-        (one_line(self.backlog.shown(&task.id)), &task.title)
-    }
-
+    /// Each one's number in the drawing, and its task's position in the backlog.
     fn nodes(&self) -> impl Iterator<Item = (usize, usize)> + '_ {
         self.graph.tasks.iter().copied().enumerate()
     }
 
-    fn is_critical(&self, (from, to): (usize, usize)) -> bool {
+    fn is_critical(&self, from: usize, to: usize) -> bool {
         self.critical_path.windows(2).any(|step| step == [self.graph.tasks[from], self.graph.tasks[to]])
     }
 
     fn json(&self) -> Value {
+        let nodes: Value = self.nodes().map(|(_, position)| task::to_json(self.backlog, position)).collect();
+        let edges: Value =
+            self.graph.edges.iter().map(|&(from, to)| json!({"from": self.id(from), "to": self.id(to)})).collect();
         json!({
-            "nodes": self.nodes().map(|(_, position)| task::to_json(self.backlog, position)).collect::<Value>(),
-            "edges": self.graph.edges.iter().map(|&(from, to)| json!({"from": self.id(from), "to": self.id(to)})).collect::<Value>(),
+            "nodes": nodes,
+            "edges": edges,
             "critical_path": self.backlog.ids(&self.critical_path),
             "cycles": self.backlog.graph.cycles().iter().map(|cycle| self.backlog.ids(cycle)).collect::<Vec<_>>(),
         })
@@ -73,23 +71,39 @@ impl Drawing<'_> {
         let diagram = diagram::lanes(self.graph.tasks.len(), &self.graph.edges, MAX_GUTTER);
         let mut rows: Vec<Vec<String>> = (0..diagram.height).map(|y| vec![" ".to_owned(); diagram.gutter(y)]).collect();
         for (y, row) in rows.iter_mut().enumerate() {
-            diagram.strokes(y, |_| 0).into_iter().for_each(|stroke| row[stroke.x] = stroke.glyph.to_string());
+            for stroke in diagram.strokes(y, |_| 0) {
+                row[stroke.x] = stroke.glyph.to_string();
+            }
         }
         for (node, position) in self.nodes() {
-            let (slot, graph) = (diagram.slots[node], &self.backlog.graph);
-            let marks = [
-                (self.backlog.is_ready(position), "ready"),
-                (self.critical_path.contains(&position), "critical path"),
-                (graph.in_cycle(position), "cycle"),
-                (!self.graph.edges.iter().any(|&(from, to)| from == node || to == node), "no edges"),
-            ];
-            let marks: Vec<&str> = marks.into_iter().filter_map(|(applies, mark)| applies.then_some(mark)).collect();
-            let marks = if marks.is_empty() { String::new() } else { format!("  ({})", marks.join(", ")) };
+            let slot = diagram.slots[node];
+            let task = &self.backlog.tasks[position];
+            let mut label = format!("{}  {}", one_line(self.backlog.shown(&task.id)), task.title);
+            let marks = self.marks(node, position);
+            if !marks.is_empty() {
+                label.push_str(&format!("  ({})", marks.join(", ")));
+            }
             rows[slot.y][slot.x] = self.backlog.glyph(position).to_owned();
-            let (id, title) = self.label(position);
-            rows[slot.y].push(format!("{id}  {title}{marks}"));
+            rows[slot.y].push(label);
         }
         rows.iter().map(|row| row.concat() + "\n").collect()
+    }
+
+    fn marks(&self, node: usize, position: usize) -> Vec<&'static str> {
+        let mut marks = Vec::new();
+        if self.backlog.is_ready(position) {
+            marks.push("ready");
+        }
+        if self.critical_path.contains(&position) {
+            marks.push("critical path");
+        }
+        if self.backlog.graph.in_cycle(position) {
+            marks.push("cycle");
+        }
+        if !self.graph.edges.iter().any(|&(from, to)| from == node || to == node) {
+            marks.push("no edges");
+        }
+        marks
     }
 
     fn dot(&self) -> String {
@@ -108,10 +122,12 @@ impl Drawing<'_> {
             lines.push(format!("  \"{id}\" [label=\"{label}\"{style}];"));
         }
         for &(from, to) in &self.graph.edges {
-            let style = match self.backlog.graph.is_cycle_edge(self.graph.tasks[from], self.graph.tasks[to]) {
-                true => " [color=red]",
-                false if self.is_critical((from, to)) => " [penwidth=2]",
-                false => "",
+            let style = if self.backlog.graph.is_cycle_edge(self.graph.tasks[from], self.graph.tasks[to]) {
+                " [color=red]"
+            } else if self.is_critical(from, to) {
+                " [penwidth=2]"
+            } else {
+                ""
             };
             lines.push(format!("  \"{}\" -> \"{}\"{style};", escape(&self.id(from)), escape(&self.id(to))));
         }
@@ -140,18 +156,13 @@ impl Drawing<'_> {
             };
             lines.push(format!("  t{node}[\"{label}\"]{class}"));
         }
-        let arrow = |&(from, to): &(usize, usize)| {
-            format!("  t{from} {} t{to}", if self.is_critical((from, to)) { "==>" } else { "-->" })
-        };
-        lines.extend(self.graph.edges.iter().map(arrow));
-        lines.extend(
-            [
-                "active stroke:#d80,stroke-width:2px",
-                "ready stroke:#2a2,stroke-width:2px",
-                "closed color:#888,stroke:#aaa",
-            ]
-            .map(|class| format!("  classDef {class}")),
-        );
+        for &(from, to) in &self.graph.edges {
+            let arrow = if self.is_critical(from, to) { "==>" } else { "-->" };
+            lines.push(format!("  t{from} {arrow} t{to}"));
+        }
+        lines.push("  classDef active stroke:#d80,stroke-width:2px".to_owned());
+        lines.push("  classDef ready stroke:#2a2,stroke-width:2px".to_owned());
+        lines.push("  classDef closed color:#888,stroke:#aaa".to_owned());
         lines.join("\n")
     }
 }

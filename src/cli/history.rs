@@ -1,8 +1,10 @@
 //! `meridian-tui audit`, `undo` and `redo`
 
+use std::cmp::Reverse;
+
 use serde_json::json;
 
-use crate::cli::output::{Output, note};
+use crate::cli::output::{Output, note, warn_of_each};
 use crate::error::Result;
 use crate::model::activity::audit::AuditEntry;
 use crate::model::query::{Query, Searched};
@@ -14,15 +16,14 @@ const SUMMARY_COLUMNS: usize = 120;
 
 pub fn audit(project: &Project, query: &str, limit: Option<usize>, output: Output) -> Result<()> {
     let parsed = Query::parse_for(Searched::Audit, query, project.now())?;
-    let (mut matching, mut unreadable, limit) = (Vec::new(), 0, limit.unwrap_or(usize::MAX));
-    for stretch in project.store().audit_backwards()? {
+    let limit = limit.unwrap_or(usize::MAX);
+    let mut matching = Vec::new();
+    let mut unreadable = 0;
+    for stretch in project.audit_log().backwards()? {
         let stretch = stretch?;
-        matching.extend(
-            find_audit(&stretch.entries, &parsed)
-                .positions
-                .into_iter()
-                .map(|position| stretch.entries[position].clone()),
-        );
+        for position in find_audit(&stretch.entries, &parsed).positions {
+            matching.push(stretch.entries[position].clone());
+        }
         unreadable += stretch.unreadable;
         if matching.len() >= limit {
             break;
@@ -31,29 +32,27 @@ pub fn audit(project: &Project, query: &str, limit: Option<usize>, output: Outpu
     if unreadable > 0 {
         note(&format!("warning: skipped {}; `meridian-tui doctor` shows where", count(unreadable, "unreadable line")));
     }
-    matching.sort_by_key(|entry| std::cmp::Reverse(entry.time));
-    let entries: Vec<&AuditEntry> = matching.iter().take(limit).collect();
-    let row = |entry: &&AuditEntry| {
-        vec![
-            entry.time.map(time::short).unwrap_or_default(),
-            entry.agent.clone(),
-            entry.tool.clone(),
-            if entry.success { "" } else { "failed" }.to_owned(),
-            entry.tasks.first().map(|id| one_line(id)).unwrap_or_default(),
-            truncate(&entry.summary, SUMMARY_COLUMNS).into_owned(),
-        ]
-    };
-    output.list(
-        &entries,
-        |entry| entry.fields().into(),
-        row,
-        if query.is_empty() { "Nothing has been recorded yet." } else { "No matches." },
-    )
+    matching.sort_by_key(|entry| Reverse(entry.time));
+    matching.truncate(limit);
+    let empty = if query.is_empty() { "Nothing has been recorded yet." } else { "No matches." };
+    output.list(&matching, |entry| entry.fields().into(), row, empty)
+}
+
+fn row(entry: &AuditEntry) -> Vec<String> {
+    let outcome = if entry.success { "" } else { "failed" };
+    vec![
+        entry.time.map(time::short).unwrap_or_default(),
+        entry.agent.clone(),
+        entry.tool.clone(),
+        outcome.to_owned(),
+        entry.tasks.first().map(|id| one_line(id)).unwrap_or_default(),
+        truncate(&entry.summary, SUMMARY_COLUMNS).into_owned(),
+    ]
 }
 
 pub fn reverse(project: &Project, request: &Request, output: Output) -> Result<()> {
     let report = project.perform(request)?;
-    report.warnings.iter().for_each(|warning| note(&format!("warning: {warning}")));
+    warn_of_each(&report.warnings);
     output.print(
         || json!({"id": report.subjects.first(), "ids": report.subjects, "summary": report.summary}),
         || report.summary.clone(),

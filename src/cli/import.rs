@@ -4,69 +4,90 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use crate::cli::output::{Output, note, table};
+use crate::cli::output::{Output, note, table, warn_of_each};
 use crate::error::{Error, Result};
 use crate::model::text::{one_line, truncate};
 use crate::model::time;
-use crate::project::{Project, Request, Source};
+use crate::project::{Foreign, Import, Project, Request, Source, read_source};
 
 const HEADLINE_COLUMNS: usize = 80;
 
 /// A relative `path` is from `directory`, as `-C` has it.
 pub fn run(project: &Project, directory: &Path, path: Option<PathBuf>, dry_run: bool, output: Output) -> Result<()> {
-    let is_named = path.is_some();
-    let paths = path.map_or_else(|| project.store().foreign_stores(), |path| vec![directory.join(path)]);
+    let mut offered = match path {
+        Some(path) => {
+            let path = directory.join(path);
+            memories_of(&path, read_source(&path)?)
+        }
+        None => read_usual_sources(project)?,
+    };
+    let masked = project.mask_import(&mut offered)?;
+    let mut foreign = offered.clone();
+    warn_of_each(&project.imports().leave_out_purged(&mut foreign));
+    let preview = project.imports().preview(&foreign);
+    let masked = preview.masked_in_new(&offered, masked);
+    let mut object = json!({
+        "id": null,
+        "ids": [],
+        "memories": preview.new.iter().map(|entry| to_json(entry)).collect::<Value>(),
+        "repeats": preview.repeats,
+        "dry_run": dry_run,
+    });
+    if dry_run {
+        output.would_mask(&masked, &mut object);
+        return output.print(|| object, || preview_text(&preview));
+    }
+    let report = project.perform(&Request::Import(foreign.clone()))?;
+    object["id"] = json!(report.subjects.first());
+    object["ids"] = json!(report.subjects);
+    output.masked(&masked, &mut object);
+    output.print(|| object, || report.told())
+}
+
+fn read_usual_sources(project: &Project) -> Result<Vec<Foreign>> {
+    let paths = project.imports().usual_sources();
     if paths.is_empty() {
         return Err(Error::new("there is no store in .opencode/memory or .agents/memory, and no MEMORY.md")
             .hint("give the path of one"));
     }
-    let mut foreign = Vec::new();
+    let mut memories = Vec::new();
     for path in &paths {
-        let source = if is_named { Source::read(path)? } else { Source::read_found(project.store(), path)? };
-        source.warnings.iter().for_each(|warning| note(&format!("warning: {}: {warning}", path.display())));
-        if source.memories.is_empty() {
-            note(&format!("warning: {} holds no memories", path.display()));
-        }
-        foreign.extend(source.memories);
+        memories.extend(memories_of(path, project.imports().read_found(path)?));
     }
-    let (offered, masked) = project.mask_import(foreign)?;
-    let mut foreign = offered.clone();
-    for warning in project.leave_out_purged(&mut foreign) {
-        note(&format!("warning: {warning}"));
+    Ok(memories)
+}
+
+/// Prints the source's warnings on the way.
+fn memories_of(path: &Path, source: Source) -> Vec<Foreign> {
+    for warning in &source.warnings {
+        note(&format!("warning: {}: {warning}", path.display()));
     }
-    let preview = project.preview_import(&foreign);
-    let (summary, ids) = match dry_run {
-        true => (preview.describe("Would import"), Vec::new()),
-        false => {
-            let report = project.perform(&Request::Import(foreign.clone()))?;
-            (report.told(), report.subjects)
-        }
-    };
-    let mut object = {
-        let memories = preview.new.iter().map(|own| {
-            json!({"imported_id": own.id, "title": own.title, "summary": own.summary, "tags": own.tags, "timestamp": own.added.map(time::stamp), "archived": own.is_archived})
-        });
-        json!({"id": ids.first(), "ids": ids, "memories": memories.collect::<Value>(), "repeats": preview.repeats, "dry_run": dry_run})
-    };
-    let masked = preview.masked_in_new(&offered, masked);
-    if dry_run {
-        output.would_mask(&masked, &mut object);
-    } else {
-        output.masked(&masked, &mut object);
+    if source.memories.is_empty() {
+        note(&format!("warning: {} holds no memories", path.display()));
     }
-    let text = || {
-        let rows = preview.new.iter().filter(|_| dry_run).map(|own| {
-            let headline =
-                truncate(&one_line(own.title.as_ref().unwrap_or(&own.summary)), HEADLINE_COLUMNS).into_owned();
-            let day = own.added.map(|added| time::local(added).date().to_string());
-            vec![
-                one_line(own.id.as_deref().unwrap_or_default()),
-                day.unwrap_or_default(),
-                if own.is_archived { "archived" } else { "" }.to_owned(),
-                headline,
-            ]
-        });
-        format!("{}\n{summary}", table(&rows.collect::<Vec<_>>()).trim_end()).trim_start_matches('\n').to_owned()
-    };
-    output.print(|| object, text)
+    source.memories
+}
+
+fn to_json(entry: &Foreign) -> Value {
+    json!({
+        "imported_id": entry.id,
+        "title": entry.title,
+        "summary": entry.summary,
+        "tags": entry.tags,
+        "timestamp": entry.added.map(time::stamp),
+        "archived": entry.is_archived,
+    })
+}
+
+fn preview_text(preview: &Import<'_>) -> String {
+    let rows: Vec<Vec<String>> = preview.new.iter().map(|entry| row(entry)).collect();
+    let text = format!("{}\n{}", table(&rows).trim_end(), preview.describe("Would import"));
+    text.trim_start_matches('\n').to_owned()
+}
+
+fn row(entry: &Foreign) -> Vec<String> {
+    let day = entry.added.map(|added| time::local(added).date().to_string()).unwrap_or_default();
+    let state = if entry.is_archived { "archived" } else { "" };
+    let headline = truncate(&one_line(entry.title.as_ref().unwrap_or(&entry.summary)), HEADLINE_COLUMNS).into_owned();
+    vec![one_line(entry.id.as_deref().unwrap_or_default()), day, state.to_owned(), headline]
 }

@@ -18,20 +18,27 @@ const NAME: &str = env!("CARGO_PKG_NAME");
 
 /// Offers the usual words for a flag that also takes others, and file names only where a path belongs.
 fn with_suggestions(command: Command) -> Command {
-    let suggest = |argument: Arg| {
-        let words: Vec<&'static str> = match argument.get_long() {
-            Some("status") => vec!["todo", "in_progress", "blocked", "done", "cancelled"],
-            Some("priority") => vec!["P0", "P1", "P2", "P3", "none"],
-            Some("type") if argument.get_possible_values().is_empty() => TYPES.into(),
-            Some("theme") => tui::theme_files().map(|(name, _)| name).collect(),
-            _ if argument.get_action().takes_values() && argument.get_value_hint() == ValueHint::Unknown => {
-                return argument.value_hint(ValueHint::Other);
-            }
-            _ => return argument,
-        };
-        argument.value_parser(words)
-    };
     command.mut_args(suggest).mut_subcommands(with_suggestions)
+}
+
+fn suggest(argument: Arg) -> Arg {
+    if let Some(words) = usual_words(&argument) {
+        return argument.value_parser(words);
+    }
+    if argument.get_action().takes_values() && argument.get_value_hint() == ValueHint::Unknown {
+        return argument.value_hint(ValueHint::Other);
+    }
+    argument
+}
+
+fn usual_words(argument: &Arg) -> Option<Vec<&'static str>> {
+    match argument.get_long()? {
+        "status" => Some(vec!["todo", "in_progress", "blocked", "done", "cancelled"]),
+        "priority" => Some(vec!["P0", "P1", "P2", "P3", "none"]),
+        "type" if argument.get_possible_values().is_empty() => Some(TYPES.into()),
+        "theme" => Some(tui::theme_files().map(|(name, _)| name).collect()),
+        _ => None,
+    }
 }
 
 pub fn completions(shell: Shell, output: Output) -> Result<()> {
@@ -47,7 +54,12 @@ pub fn completions(shell: Shell, output: Output) -> Result<()> {
     output.print(|| json!({"shell": shell.to_string(), "script": script}), || script.clone())
 }
 
-fn page(mut command: Command) -> io::Result<(String, String)> {
+struct Page {
+    file: String,
+    text: String,
+}
+
+fn page(mut command: Command) -> io::Result<Page> {
     // The synopsis that would be made up leaves out the flags' values.
     let usage = command.render_usage().to_string();
     let usage: Vec<&str> = usage.trim_start_matches("Usage:").lines().map(str::trim).collect();
@@ -58,24 +70,28 @@ fn page(mut command: Command) -> io::Result<(String, String)> {
     ));
     let mut text = Vec::new();
     man.render(&mut text)?;
-    Ok((man.get_filename(), decode(&text).replace(".SH EXTRA", ".SH NOTES")))
+    Ok(Page { file: man.get_filename(), text: decode(&text).replace(".SH EXTRA", ".SH NOTES") })
 }
 
 fn write_pages(command: &Command, folder: &Path) -> io::Result<()> {
-    let (file, text) = page(command.clone())?;
+    let Page { file, text } = page(command.clone())?;
     fs::write(folder.join(file), text)?;
-    command.get_subcommands().filter(|inner| !inner.is_hide_set()).try_for_each(|inner| write_pages(inner, folder))
+    for inner in command.get_subcommands().filter(|inner| !inner.is_hide_set()) {
+        write_pages(inner, folder)?;
+    }
+    Ok(())
 }
 
 pub fn man(folder: Option<&Path>, output: Output) -> Result<()> {
     let mut command = Cli::command().disable_help_subcommand(true);
     command.build();
     let Some(folder) = folder else {
-        let (_, page) = page(command)?;
+        let page = page(command)?.text;
         return output.print(|| json!({"page": page}), || page.clone());
     };
-    let written = fs::create_dir_all(folder).and_then(|()| write_pages(&command, folder));
-    written.map_err(|error| Error::io("write to", folder, &error))?;
+    let failure = |error| Error::io("write to", folder, &error);
+    fs::create_dir_all(folder).map_err(failure)?;
+    write_pages(&command, folder).map_err(failure)?;
     output.print(
         || json!({"folder": folder.to_string_lossy()}),
         || format!("Wrote the man pages to {}", folder.display()),
@@ -87,29 +103,31 @@ mod tests {
     use super::*;
 
     fn flag(argument: &Arg) -> String {
-        let value =
-            argument.get_value_names().and_then(|names| names.first()).filter(|_| argument.get_action().takes_values());
-        let name = argument
-            .get_long()
-            .map(|long| format!("--{long}"))
-            .or(argument.get_short().map(|short| format!("-{short}")));
-        let words: Vec<String> = name.into_iter().chain(value.map(ToString::to_string)).collect();
-        let choices: Vec<String> =
-            argument.get_possible_values().iter().map(|choice| choice.get_name().to_owned()).collect();
-        let choices =
-            if value.is_none() || choices.is_empty() { String::new() } else { format!(" ({})", choices.join(", ")) };
-        format!(
-            "- `{}`: {}{choices}\n",
-            words.join(" "),
-            argument.get_help().map(ToString::to_string).unwrap_or_default()
-        )
+        let mut words = Vec::new();
+        if let Some(long) = argument.get_long() {
+            words.push(format!("--{long}"));
+        } else if let Some(short) = argument.get_short() {
+            words.push(format!("-{short}"));
+        }
+        let mut help = argument.get_help().map(ToString::to_string).unwrap_or_default();
+        if argument.get_action().takes_values()
+            && let Some([value, ..]) = argument.get_value_names()
+        {
+            words.push(value.to_string());
+            let choices: Vec<String> =
+                argument.get_possible_values().iter().map(|choice| choice.get_name().to_owned()).collect();
+            if !choices.is_empty() {
+                help.push_str(&format!(" ({})", choices.join(", ")));
+            }
+        }
+        format!("- `{}`: {help}\n", words.join(" "))
     }
 
     fn describe(command: &Command, path: &str, text: &mut String) {
         let is_root = path.is_empty();
         if is_root || !command.has_subcommands() {
             let is_shown =
-                |own: &&Arg| !own.is_hide_set() && own.get_id() != "help" && (is_root || !own.is_global_set());
+                |flag: &&Arg| !flag.is_hide_set() && flag.get_id() != "help" && (is_root || !flag.is_global_set());
             let flags: String = command.get_arguments().filter(is_shown).map(flag).collect();
             let title = if is_root { command.get_name() } else { path };
             *text += format!("\n## {title}\n\n{}\n\n{flags}", command.get_about().unwrap()).trim_end();
@@ -122,10 +140,9 @@ mod tests {
 
     #[test]
     fn the_command_reference_is_current() {
-        let (mut command, mut text) = (
-            Cli::command(),
-            "# Command reference\n\n<!-- Made from src/cli/args/ by `INSTA_UPDATE=always tests/run`. -->\n".to_owned(),
-        );
+        let mut command = Cli::command();
+        let mut text =
+            "# Command reference\n\n<!-- Made from src/cli/args/ by `INSTA_UPDATE=always tests/run`. -->\n".to_owned();
         command.build();
         describe(&command, "", &mut text);
         crate::testing::assert_generated("docs/cli.md", &text);

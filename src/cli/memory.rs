@@ -6,12 +6,12 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::cli::args::{ListFormat, MemoryCommand};
-use crate::cli::long_text;
+use crate::cli::args::memory::{ListFormat, MemoryCommand};
+use crate::cli::input::long_text;
 use crate::cli::output::{Output, facts, note};
 use crate::error::{Error, Result};
 use crate::model::id::MemoryRef;
-use crate::model::memory::{ArchiveRecord, Memory, sections};
+use crate::model::memory::{ArchiveRecord, Memories, Memory, sections};
 use crate::model::query::{Query, Searched};
 use crate::model::text::{one_line, printable, truncate};
 use crate::model::time;
@@ -20,8 +20,7 @@ use crate::project::{ListEdit, MemoryEdit, NewMemory, Project, Request, to_markd
 const HEADLINE_COLUMNS: usize = 100;
 
 pub fn run(project: &Project, directory: &Path, command: MemoryCommand, output: Output) -> Result<()> {
-    let pin =
-        |ids, pinned| Request::EditMemories { ids, edit: MemoryEdit { pinned: Some(pinned), ..MemoryEdit::default() } };
+    let edit_all = |ids, edit| Request::EditMemories { ids, edit };
     let request = match command {
         MemoryCommand::List { query, archived, format } => {
             return list(project, &query.text(), archived, usize::MAX, format, output);
@@ -58,14 +57,18 @@ pub fn run(project: &Project, directory: &Path, command: MemoryCommand, output: 
                 supersedes,
                 ..MemoryEdit::default()
             };
-            Request::EditMemories { ids: memories.ids, edit }
+            edit_all(memories.ids, edit)
         }
         MemoryCommand::Archive { memories, reason } => Request::ArchiveMemories { ids: memories.ids, reason },
         MemoryCommand::Restore(memories) => Request::RestoreMemories(memories.ids),
-        MemoryCommand::Pin(memories) => pin(memories.ids, true),
-        MemoryCommand::Unpin(memories) => pin(memories.ids, false),
+        MemoryCommand::Pin(memories) => {
+            edit_all(memories.ids, MemoryEdit { pinned: Some(true), ..MemoryEdit::default() })
+        }
+        MemoryCommand::Unpin(memories) => {
+            edit_all(memories.ids, MemoryEdit { pinned: Some(false), ..MemoryEdit::default() })
+        }
         MemoryCommand::Review(memories) => {
-            Request::EditMemories { ids: memories.ids, edit: MemoryEdit { reviewed: true, ..MemoryEdit::default() } }
+            edit_all(memories.ids, MemoryEdit { reviewed: true, ..MemoryEdit::default() })
         }
         MemoryCommand::Merge { memories, summary } => {
             Request::MergeMemories { ids: memories.ids, summary: summary.map(long_text).transpose()? }
@@ -80,6 +83,16 @@ fn to_json(memory: &Memory) -> Value {
 
 fn headline(memory: &Memory) -> String {
     truncate(&memory.headline(), HEADLINE_COLUMNS).into_owned()
+}
+
+fn state_word(memory: &Memory) -> &'static str {
+    if memory.is_pending() {
+        "pending"
+    } else if memory.pinned {
+        "pinned"
+    } else {
+        ""
+    }
 }
 
 fn list(
@@ -108,19 +121,7 @@ fn list(
     }
     let row = |memory: &&Memory| {
         let day = memory.time.map(|time| time::local(time).date().to_string()).unwrap_or_default();
-        vec![
-            one_line(set.memories().shown(&memory.id)),
-            day,
-            if memory.is_pending() {
-                "pending"
-            } else if memory.pinned {
-                "pinned"
-            } else {
-                ""
-            }
-            .to_owned(),
-            headline(memory),
-        ]
+        vec![one_line(set.memories().shown(&memory.id)), day, state_word(memory).to_owned(), headline(memory)]
     };
     let empty = match (query.is_empty(), archived) {
         (false, _) => "No matches.",
@@ -131,40 +132,49 @@ fn list(
     output.list(&memories, |memory| to_json(memory), row, empty)
 }
 
-fn show(project: &Project, id: &str, output: Output) -> Result<()> {
+fn show(project: &Project, id: &MemoryRef, output: Output) -> Result<()> {
     let set = project.memories();
     output.faults(set.faults());
     let memory = set.memories().find(id)?;
-    let text = || {
-        let earlier = set
-            .memories()
-            .versions(&memory.id)
-            .map(|old| ("history", old.archive_record().map(ArchiveRecord::describe).unwrap_or_default()));
-        let own = [
-            ("id", memory.id.to_string()),
-            ("title", memory.title.clone().unwrap_or_default()),
-            ("saved", memory.time.map(time::short).unwrap_or_default()),
-            ("state", memory.states().join(", ")),
-            ("source", memory.source().unwrap_or_default()),
-            ("tags", memory.tags.join(", ")),
-        ];
-        let links = memory.links.iter().map(|link| ("link", link.clone()));
-        let body: Vec<String> = sections(&memory.summary)
-            .iter()
-            .map(|section| {
-                section.label.map_or(section.text.to_owned(), |label| format!("**{label}:** {}", section.text))
-            })
-            .collect();
-        format!("{}\n{}", facts(own.into_iter().chain(links).chain(earlier)), body.join("\n\n"))
-    };
-    output.print(|| to_json(memory), text)
+    output.print(|| to_json(memory), || format!("{}\n{}", memory_facts(set.memories(), memory), body(memory)))
 }
 
-fn history(project: &Project, id: &str, output: Output) -> Result<()> {
+fn memory_facts(memories: &Memories, memory: &Memory) -> String {
+    let mut pairs = vec![
+        ("id", memory.id.to_string()),
+        ("title", memory.title.clone().unwrap_or_default()),
+        ("saved", memory.time.map(time::short).unwrap_or_default()),
+        ("state", memory.states().join(", ")),
+        ("source", memory.source().unwrap_or_default()),
+        ("tags", memory.tags.join(", ")),
+    ];
+    for link in &memory.links {
+        pairs.push(("link", link.clone()));
+    }
+    for record in memories.versions(&memory.id).filter_map(|old| old.archive_record()) {
+        pairs.push(("history", record.describe()));
+    }
+    facts(pairs)
+}
+
+fn body(memory: &Memory) -> String {
+    let mut paragraphs = Vec::new();
+    for section in sections(&memory.summary) {
+        paragraphs.push(match section.label {
+            Some(label) => format!("**{label}:** {}", section.text),
+            None => section.text.to_owned(),
+        });
+    }
+    paragraphs.join("\n\n")
+}
+
+fn history(project: &Project, id: &MemoryRef, output: Output) -> Result<()> {
     let set = project.memories();
     let memory = set.memories().find(id)?;
-    let live = Some(memory).filter(|memory| !memory.is_archived());
-    let versions: Vec<&Memory> = set.memories().versions(&memory.id).chain(live).collect();
+    let mut versions: Vec<&Memory> = set.memories().versions(&memory.id).collect();
+    if !memory.is_archived() {
+        versions.push(memory);
+    }
     let describe = |version: &&Memory| {
         format!(
             "{}\n    {}\n\n",
@@ -178,20 +188,26 @@ fn history(project: &Project, id: &str, output: Output) -> Result<()> {
 
 fn purge(project: &Project, ids: Vec<MemoryRef>, yes: bool, output: Output) -> Result<()> {
     if !yes {
-        let set = project.memories();
-        let describe = |id: &MemoryRef| {
-            set.memories().find_unique(id).map(|memory| format!("{}  {}\n", memory.id, headline(memory)))
-        };
-        let listed: String = ids.iter().map(describe).collect::<Result<_>>()?;
-        if !io::stdin().is_terminal() {
-            return Err(Error::new("a purge cannot be undone, and there is no terminal to ask on").hint("add --yes"));
-        }
-        write!(io::stderr(), "{}Erase for good, with all history? [y/N] ", printable(&listed))?;
-        let mut answer = String::new();
-        io::stdin().read_line(&mut answer)?;
-        if !["y", "yes"].contains(&answer.trim().to_lowercase().as_str()) {
-            return Err(Error::new("nothing was purged").hint("`meridian-tui memory archive` keeps a way back"));
-        }
+        confirm_purge(project, &ids)?;
     }
     output.change(&project.perform(&Request::PurgeMemories(ids))?, |id| Ok(json!({"id": id, "kind": "purged"})))
+}
+
+fn confirm_purge(project: &Project, ids: &[MemoryRef]) -> Result<()> {
+    let set = project.memories();
+    let mut listed = String::new();
+    for id in ids {
+        let memory = set.memories().find_unique(id)?;
+        listed.push_str(&format!("{}  {}\n", memory.id, headline(memory)));
+    }
+    if !io::stdin().is_terminal() {
+        return Err(Error::new("a purge cannot be undone, and there is no terminal to ask on").hint("add --yes"));
+    }
+    write!(io::stderr(), "{}Erase for good, with all history? [y/N] ", printable(&listed))?;
+    let mut answer = String::new();
+    io::stdin().read_line(&mut answer)?;
+    if !["y", "yes"].contains(&answer.trim().to_lowercase().as_str()) {
+        return Err(Error::new("nothing was purged").hint("`meridian-tui memory archive` keeps a way back"));
+    }
+    Ok(())
 }

@@ -6,6 +6,8 @@ mod embed;
 mod graph;
 mod history;
 mod import;
+mod input;
+mod invocation;
 mod manual;
 mod memory;
 mod output;
@@ -14,6 +16,7 @@ mod setup;
 mod stats;
 mod supervise;
 mod task;
+mod upkeep;
 
 use std::ffi::OsString;
 use std::io;
@@ -23,18 +26,14 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::cli::args::{Cli, Command, DashboardArgs};
+use crate::cli::invocation::Invocation;
 use crate::cli::output::Output;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::hosts::opencode;
-use crate::model::activity::audit::{Actor, Via};
-use crate::model::text;
-use crate::project::{Direction, Masking, Project, Request};
-use crate::store::personal::Personal;
-use crate::{agent, tui};
+use crate::model::activity::audit::Via;
+use crate::project::{Direction, InitOptions, Masking, Request, Three};
+use crate::tui;
 
-/// Set in an agent's shell, to the agent's name.
-const AGENT_VARIABLE: &str = "MERIDIAN_AGENT";
-const SESSION_VARIABLES: [&str; 2] = ["MERIDIAN_SESSION", opencode::SESSION_VARIABLE];
 const WRONG_USAGE: u8 = 2;
 
 /// Runs `meridian-tui` with the arguments of this process.
@@ -66,98 +65,68 @@ fn shield_negation(argument: OsString) -> Vec<OsString> {
     }
 }
 
-/// OpenCode 2 marks an agent's shell by itself, so there this holds even while the plugin is down.
-fn actor(directory: &Path, via: Via) -> Actor {
-    let session = session();
-    let of_session =
-        |session: &String| agent::agent_of(&Project::open(directory, Actor { agent: None, via }).ok()?, session);
-    let agent = session.as_ref().and_then(of_session).or_else(|| variable(AGENT_VARIABLE));
-    Actor { agent: agent.or(session.map(|_| "agent".to_owned())), via }
-}
-
-fn session() -> Option<String> {
-    SESSION_VARIABLES.into_iter().find_map(variable)
-}
-
-fn variable(name: &str) -> Option<String> {
-    std::env::var(name).ok().map(|value| text::one_line(&value)).filter(|value| !value.is_empty())
-}
-
 fn dispatch(cli: Cli, output: Output) -> Result<ExitCode> {
     let masking = if cli.keep_secrets { Masking::Keep } else { Masking::Mask };
-    // The process is about to end, and freeing a large project's caches would be a tenth of a command's time.
-    let open = || -> Result<&Project> {
-        let project = Project::open(&cli.directory, actor(&cli.directory, Via::CommandLine))?.in_session(session());
-        Ok(Box::leak(Box::new(project.used_by(Personal::of_this_user()).with_masking(masking))))
-    };
-    let dashboard = |own: DashboardArgs, demo: bool| {
-        let (view, theme) = (own.view.or(cli.dashboard.view), own.theme.or(cli.dashboard.theme.clone()));
-        tui::run(tui::Options {
-            directory: cli.directory.clone(),
-            actor: actor(&cli.directory, Via::Dashboard),
-            view: view.unwrap_or_default(),
-            theme,
-            demo,
-        })
-    };
-    match cli.command {
-        None => return dashboard(DashboardArgs { view: None, theme: None }, false),
-        Some(Command::Demo(own)) => return dashboard(own, true),
-        Some(Command::Doctor { fix }) => return doctor::run(open()?, fix, output),
-        Some(Command::MergeDriver { base, ours, theirs, path }) => {
-            return setup::merge_driver(&path, [base, ours, theirs]);
+    let invocation = Invocation { directory: cli.directory, masking };
+    let directory = &invocation.directory;
+    let project = || invocation.project();
+    let Some(command) = cli.command else { return tui::run(dashboard_options(&invocation, cli.dashboard)) };
+    match command {
+        Command::Demo(flags) => {
+            let flags =
+                DashboardArgs { view: flags.view.or(cli.dashboard.view), theme: flags.theme.or(cli.dashboard.theme) };
+            return tui::run(tui::Options { demo: true, ..dashboard_options(&invocation, flags) });
         }
-        Some(Command::Init { project_type, tdd }) => {
-            setup::init(&cli.directory, actor(&cli.directory, Via::CommandLine), project_type.as_deref(), tdd, output)?
+        Command::Doctor { fix } => return doctor::run(project()?, fix, output),
+        Command::MergeDriver { base, ours, theirs, path } => {
+            return setup::merge_driver(&path, Three { base: &base, ours: &ours, theirs: &theirs });
         }
-        Some(Command::Context { task, session }) => {
-            setup::context(open()?, task.as_deref(), session.as_deref(), output)?
+        Command::Init { project_type, tdd } => {
+            let options = InitOptions { project_type: project_type.as_deref(), tdd };
+            setup::init(directory, invocation.actor(Via::CommandLine), options, output)?;
         }
-        Some(Command::Bridge) => {
-            let project = open().inspect(|project| project.note_visit())?.clone();
-            opencode::serve(project, std::env::current_exe().ok(), io::stdin().lock(), io::stdout())?
+        Command::Context { task, session } => setup::context(project()?, task.as_deref(), session.as_deref(), output)?,
+        Command::Bridge => {
+            let project = project()?;
+            project.note_visit();
+            opencode::serve(project.clone(), std::env::current_exe().ok(), io::stdin().lock(), io::stdout())?;
         }
-        Some(Command::Task(command)) => task::run(open()?, command, output)?,
-        Some(Command::Plan(command)) => plan::run(open()?, command, output)?,
-        Some(Command::Memory(command)) => memory::run(open()?, &cli.directory, command, output)?,
-        Some(Command::Embed(arguments)) => embed::run(open()?, &arguments, output)?,
-        Some(Command::Graph(arguments)) => graph::run(open()?, &arguments, output)?,
-        Some(Command::Audit { query, limit }) => history::audit(open()?, &query.text(), limit, output)?,
-        Some(Command::Inbox { everything, all: false }) => supervise::inbox(open()?, everything, output)?,
-        Some(Command::Inbox { everything, .. }) => {
-            let projects =
-                Project::neighbours(open().ok(), &Personal::of_this_user(), &actor(&cli.directory, Via::CommandLine));
-            supervise::all_inboxes(&projects, everything, output)?
+        Command::Task(command) => task::run(project()?, command, output)?,
+        Command::Plan(command) => plan::run(project()?, command, output)?,
+        Command::Memory(command) => memory::run(project()?, directory, command, output)?,
+        Command::Embed(arguments) => embed::run(project()?, &arguments, output)?,
+        Command::Graph(arguments) => graph::run(project()?, &arguments, output)?,
+        Command::Audit { query, limit } => history::audit(project()?, &query.text(), limit, output)?,
+        Command::Inbox { everything, all: false } => supervise::inbox(project()?, everything, output)?,
+        Command::Inbox { everything, all: true } => {
+            supervise::all_inboxes(&invocation.all_projects(), everything, output)?
         }
-        Some(Command::Stats { since }) => stats::run(open()?, &since, output)?,
-        Some(Command::Import { path, dry_run }) => import::run(open()?, &cli.directory, path, dry_run, output)?,
-        Some(Command::Upkeep { when_due: true }) => open()?.keep_up_when_due()?,
-        Some(Command::Upkeep { .. }) => {
-            let proposals = open()?.keep_up()?;
-            let text = || format!("{}; the inbox shows a few at a time.", text::count(proposals, "proposal"));
-            output.print(|| serde_json::json!({"proposals": proposals}), text)?
+        Command::Stats { since } => stats::run(project()?, &since, output)?,
+        Command::Import { path, dry_run } => import::run(project()?, directory, path, dry_run, output)?,
+        Command::Upkeep { when_due: true } => project()?.keep_up_when_due()?,
+        Command::Upkeep { when_due: false } => upkeep::run(project()?, output)?,
+        Command::Sessions => supervise::sessions(project()?, output)?,
+        Command::Undo { op: Some(operation), .. } => {
+            history::reverse(project()?, &Request::TakeBack(operation), output)?
         }
-        Some(Command::Sessions) => supervise::sessions(open()?, output)?,
-        Some(Command::Undo { op: Some(op), .. }) => history::reverse(open()?, &Request::TakeBack(op), output)?,
-        Some(Command::Undo { step, .. }) => {
-            history::reverse(open()?, &Request::Reverse { direction: Direction::Undo, skip: step.skip }, output)?
+        Command::Undo { op: None, step } => {
+            history::reverse(project()?, &Request::Reverse { direction: Direction::Undo, skip: step.skip }, output)?;
         }
-        Some(Command::Redo(step)) => {
-            history::reverse(open()?, &Request::Reverse { direction: Direction::Redo, skip: step.skip }, output)?
+        Command::Redo(step) => {
+            history::reverse(project()?, &Request::Reverse { direction: Direction::Redo, skip: step.skip }, output)?;
         }
-        Some(Command::Completions { shell }) => manual::completions(shell, output)?,
-        Some(Command::Man { folder }) => manual::man(folder.as_deref(), output)?,
+        Command::Completions { shell } => manual::completions(shell, output)?,
+        Command::Man { folder } => manual::man(folder.as_deref(), output)?,
     }
     Ok(ExitCode::SUCCESS)
 }
 
-/// The argument, or standard input where it is `-`.
-fn long_text(argument: String) -> Result<String> {
-    if argument != "-" {
-        return Ok(argument);
+fn dashboard_options(invocation: &Invocation, flags: DashboardArgs) -> tui::Options {
+    tui::Options {
+        directory: invocation.directory.clone(),
+        actor: invocation.actor(Via::Dashboard),
+        view: flags.view.unwrap_or_default(),
+        theme: flags.theme,
+        demo: false,
     }
-    // Four bytes a character, and one more, so that text past the limit is still seen to be.
-    let input = io::Read::take(io::stdin(), 4 * text::MAX_TEXT_CHARS as u64 + 4);
-    io::read_to_string(input)
-        .map_err(|error| Error::new(format!("cannot read standard input: {error}")).hint("pipe in UTF-8 text"))
 }

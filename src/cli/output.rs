@@ -27,13 +27,13 @@ fn masked_json(masked: &Masked) -> Value {
 impl Output {
     pub fn print(self, json: impl FnOnce() -> Value, text: impl FnOnce() -> String) -> Result<()> {
         let text = if self.json { escaped(&json()) } else { printable(&text()).into_owned() };
-        if !text.is_empty() {
-            writeln!(io::stdout().lock(), "{}", text.trim_end_matches('\n')).map_err(|error| match error.kind() {
-                io::ErrorKind::BrokenPipe => error.into(),
-                _ => Error::io("write to", "standard output".as_ref(), &error),
-            })?;
+        if text.is_empty() {
+            return Ok(());
         }
-        Ok(())
+        writeln!(io::stdout().lock(), "{}", text.trim_end_matches('\n')).map_err(|error| match error.kind() {
+            io::ErrorKind::BrokenPipe => error.into(),
+            _ => Error::io("write to", "standard output".as_ref(), &error),
+        })
     }
 
     /// `empty` goes to standard error, so that a pipe sees no lines where there are no items.
@@ -52,7 +52,7 @@ impl Output {
 
     /// Prints what was done, or the main thing that changed with the ids of all of them.
     pub fn change(self, report: &OperationReport, changed: impl FnOnce(&str) -> Result<Value>) -> Result<()> {
-        report.warnings.iter().for_each(|warning| note(&format!("warning: {warning}")));
+        warn_of_each(&report.warnings);
         let mut object = match report.subjects.first() {
             Some(id) if self.json => changed(id)?,
             _ => json!({"id": null}),
@@ -81,9 +81,13 @@ impl Output {
     }
 
     pub fn faults(self, faults: &[Fault]) {
-        let is_new = |(place, fault): &(usize, &Fault)| fault.kind.is_damage() && !faults[..*place].contains(fault);
-        let damage: Vec<_> = faults.iter().enumerate().filter(is_new).take(MAX_FAULTS_SHOWN).collect();
-        damage.iter().for_each(|(_, fault)| note(&format!("warning: {fault}")));
+        let mut damage: Vec<&Fault> = Vec::new();
+        for fault in faults {
+            if fault.kind.is_damage() && damage.len() < MAX_FAULTS_SHOWN && !damage.contains(&fault) {
+                damage.push(fault);
+            }
+        }
+        warn_of_each(&damage);
         if !damage.is_empty() {
             note("hint: `meridian-tui doctor` lists every fault and what to do");
         }
@@ -106,15 +110,20 @@ pub fn note(text: &str) {
     writeln!(io::stderr(), "{}", printable(text)).ok();
 }
 
+pub fn warn_of_each(warnings: &[impl std::fmt::Display]) {
+    for warning in warnings {
+        note(&format!("warning: {warning}"));
+    }
+}
+
 /// JSON itself lets some control characters through.
 fn escaped(value: &Value) -> String {
     let mut text = String::new();
     for character in format!("{value:#}").chars() {
-        match character {
-            unsafe_one if unsafe_one != '\n' && text::is_unsafe(unsafe_one) => {
-                text.push_str(&format!("\\u{:04x}", u32::from(unsafe_one)))
-            }
-            plain => text.push(plain),
+        if character != '\n' && text::is_unsafe(character) {
+            text.push_str(&format!("\\u{:04x}", u32::from(character)));
+        } else {
+            text.push(character);
         }
     }
     text
@@ -122,17 +131,25 @@ fn escaped(value: &Value) -> String {
 
 /// Aligns columns, and drops those that are empty throughout.
 pub fn table(rows: &[Vec<String>]) -> String {
-    let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
-    let width =
-        |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.width()).max().unwrap_or(0);
-    let widths: Vec<usize> = (0..columns).map(width).collect();
-    let line = |row: &Vec<String>| {
-        let cells = row.iter().zip(&widths).filter(|(_, width)| **width > 0);
-        let padded: String =
-            cells.map(|(cell, width)| format!("{cell}{}", " ".repeat(width - cell.width() + 2))).collect();
-        format!("{}\n", padded.trim_end())
-    };
-    rows.iter().map(line).collect()
+    let mut widths = vec![0; rows.iter().map(Vec::len).max().unwrap_or(0)];
+    for row in rows {
+        for (cell, width) in row.iter().zip(&mut widths) {
+            *width = cell.width().max(*width);
+        }
+    }
+    let mut table = String::new();
+    for row in rows {
+        let mut line = String::new();
+        for (cell, &width) in row.iter().zip(&widths) {
+            if width > 0 {
+                line.push_str(cell);
+                line.push_str(&" ".repeat(width - cell.width() + 2));
+            }
+        }
+        table.push_str(line.trim_end());
+        table.push('\n');
+    }
+    table
 }
 
 /// `label  value` lines, leaving out those without a value.

@@ -3,15 +3,15 @@
 use serde_json::{Value, json};
 use similar::TextDiff;
 
-use crate::cli::args::PlanCommand;
-use crate::cli::long_text;
+use crate::cli::args::plan::PlanCommand;
+use crate::cli::input::long_text;
 use crate::cli::output::{Output, facts, note, table};
 use crate::error::{Error, Result};
 use crate::model::id::{TaskId, TaskRef};
 use crate::model::plan;
-use crate::model::plan::{Comment, Decision};
+use crate::model::plan::Comment;
 use crate::model::text::{count, decode, one_line};
-use crate::project::{PlanAction, Project, Request, TaskFiles};
+use crate::project::{OperationReport, PlanAction, Project, Request, TaskFiles};
 
 pub fn run(project: &Project, command: PlanCommand, output: Output) -> Result<()> {
     let (action, decision, shown) = match command {
@@ -24,7 +24,14 @@ pub fn run(project: &Project, command: PlanCommand, output: Output) -> Result<()
         PlanCommand::Revert(decision) => (PlanAction::Revert, decision, None),
     };
     let report = project.perform(&Request::DecidePlan { id: decision.task.id, action, note: decision.note, shown })?;
-    output.change(&report, |id| read(project, id, output).map(|(id, files)| to_json(&id, &files)))
+    print_change(project, &report, output)
+}
+
+fn print_change(project: &Project, report: &OperationReport, output: Output) -> Result<()> {
+    output.change(report, |id| {
+        let (id, files) = read(project, id, output)?;
+        Ok(to_json(&id, &files))
+    })
 }
 
 fn comment(project: &Project, id: TaskRef, line: usize, text: String, output: Output) -> Result<()> {
@@ -36,14 +43,16 @@ fn comment(project: &Project, id: TaskRef, line: usize, text: String, output: Ou
     })?;
     let comment = Comment { line, quote: quote.trim().to_owned(), text: long_text(text)? };
     let report = project.perform(&Request::CommentOnPlan { id: (&id).into(), comment })?;
-    output.change(&report, |id| read(project, id, output).map(|(id, files)| to_json(&id, &files)))
+    print_change(project, &report, output)
 }
 
 fn read(project: &Project, id: &str, output: Output) -> Result<(TaskId, TaskFiles)> {
     let tasks = project.tasks();
     let task = &tasks.backlog().tasks[tasks.backlog().find(id)?];
     let mut files = project.task_files(task);
-    files.plan_error.take().map_or(Ok(()), Err)?;
+    if let Some(error) = files.plan_error.take() {
+        return Err(error);
+    }
     output.faults(&files.faults);
     Ok((task.id.clone(), files))
 }
@@ -59,46 +68,48 @@ fn to_json(id: &str, TaskFiles { plan, comments, .. }: &TaskFiles) -> Value {
         "text": decode(&plan.text),
         "proposal": plan.proposal.as_deref().map(decode),
         "decisions": plan.decisions,
-    "comments": comments,
+        "comments": comments,
     })
 }
 
-fn show(project: &Project, id: &str, output: Output) -> Result<()> {
+fn show(project: &Project, id: &TaskRef, output: Output) -> Result<()> {
     let (id, files) = read(project, id, output)?;
-    let plan = &files.plan;
-    let text = || {
-        let summary = plan.summary();
-        let steps = if summary.steps > 0 { format!("{} of {}", summary.ticked, summary.steps) } else { String::new() };
-        let hash =
-            if plan::is_blank(plan.under_review()) { String::new() } else { plan::fingerprint(plan.under_review()) };
-        let row = |record: &Decision| {
-            let note = one_line(record.note.as_deref().unwrap_or_default());
-            let comments = record
-                .comments
-                .iter()
-                .map(|comment| vec![String::new(), format!("  line {}", comment.line), one_line(&comment.text)]);
-            [vec![record.timestamp.clone(), record.describe(), note]].into_iter().chain(comments).collect::<Vec<_>>()
-        };
-        let unsent = files.comments.iter().map(|comment| {
-            vec!["not sent yet".to_owned(), format!("  line {}", comment.line), one_line(&comment.text)]
-        });
-        let parts = [
-            facts([
-                ("task", id.to_string()),
-                ("plan", summary.state.as_str().to_owned()),
-                ("steps", steps),
-                ("sha256", hash),
-            ]),
-            table(&plan.decisions.iter().flat_map(row).chain(unsent).collect::<Vec<_>>()),
-            decode(&plan.text),
-            plan.proposal.as_deref().map(|text| format!("Proposed amendment:\n\n{}", decode(text))).unwrap_or_default(),
-        ];
-        parts.iter().map(|part| part.trim_end()).filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
-    };
-    output.print(|| to_json(&id, &files), text)
+    output.print(|| to_json(&id, &files), || to_text(&id, &files))
 }
 
-fn diff(project: &Project, id: &str, output: Output) -> Result<()> {
+fn to_text(id: &TaskId, files: &TaskFiles) -> String {
+    let plan = &files.plan;
+    let summary = plan.summary();
+    let mut pairs = vec![("task", id.to_string()), ("plan", summary.state.as_str().to_owned())];
+    if summary.steps > 0 {
+        pairs.push(("steps", format!("{} of {}", summary.ticked, summary.steps)));
+    }
+    if !plan::is_blank(plan.under_review()) {
+        pairs.push(("sha256", plan::fingerprint(plan.under_review())));
+    }
+    let mut parts = vec![facts(pairs), decisions_table(files), decode(&plan.text)];
+    if let Some(proposal) = &plan.proposal {
+        parts.push(format!("Proposed amendment:\n\n{}", decode(proposal)));
+    }
+    let parts: Vec<&str> = parts.iter().map(|part| part.trim_end()).filter(|part| !part.is_empty()).collect();
+    parts.join("\n\n")
+}
+
+fn decisions_table(files: &TaskFiles) -> String {
+    let comment_row = |when: &str, comment: &Comment| {
+        vec![when.to_owned(), format!("  line {}", comment.line), one_line(&comment.text)]
+    };
+    let mut rows = Vec::new();
+    for record in &files.plan.decisions {
+        let note = one_line(record.note.as_deref().unwrap_or_default());
+        rows.push(vec![record.timestamp.clone(), record.describe(), note]);
+        rows.extend(record.comments.iter().map(|comment| comment_row("", comment)));
+    }
+    rows.extend(files.comments.iter().map(|comment| comment_row("not sent yet", comment)));
+    table(&rows)
+}
+
+fn diff(project: &Project, id: &TaskRef, output: Output) -> Result<()> {
     let (id, TaskFiles { plan, .. }) = read(project, id, output)?;
     let (approved, current) = plan.comparison().ok_or_else(|| {
         Error::new(format!("the plan of {id} was never approved, so there is nothing to compare it with"))
@@ -109,6 +120,7 @@ fn diff(project: &Project, id: &str, output: Output) -> Result<()> {
     if diff.is_empty() && !output.json {
         note("No differences from the approved text.");
     }
-    let json = || json!({"id": id, "plan": plan.state().as_str(), "sha256": plan::fingerprint(plan.under_review()), "diff": diff});
+    let hash = plan::fingerprint(plan.under_review());
+    let json = || json!({"id": id, "plan": plan.state().as_str(), "sha256": hash, "diff": diff});
     output.print(json, || diff.clone())
 }

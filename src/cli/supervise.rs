@@ -26,18 +26,30 @@ fn command(item: &Item) -> String {
 }
 
 fn to_json(item: &Item) -> Value {
-    json!({"kind": item.kind.as_str(), "id": item.id, "title": item.title, "holds": item.holds, "later": item.is_later, "command": command(item), "proposal": item.proposal(), "loss": item.loss})
+    json!({
+        "kind": item.kind.as_str(),
+        "id": item.id,
+        "title": item.title,
+        "holds": item.holds,
+        "later": item.is_later,
+        "command": command(item),
+        "proposal": item.proposal(),
+        "loss": item.loss,
+    })
 }
 
 fn row(item: &Item) -> Vec<String> {
-    let holds = item.holds.as_ref().map(|agent| format!(" ({agent} is held)")).unwrap_or_default();
-    let loss = item.loss.as_ref().map(|loss| format!(" ({})", one_line(loss))).unwrap_or_default();
-    let title = truncate(&one_line(&item.title), TITLE_COLUMNS).into_owned();
-    vec![
-        item.kind.as_str().replace('_', " "),
-        one_line(&item.id),
-        title + &holds + &loss + if item.is_later { " (later)" } else { "" },
-    ]
+    let mut title = truncate(&one_line(&item.title), TITLE_COLUMNS).into_owned();
+    if let Some(agent) = &item.holds {
+        title.push_str(&format!(" ({agent} is held)"));
+    }
+    if let Some(loss) = &item.loss {
+        title.push_str(&format!(" ({})", one_line(loss)));
+    }
+    if item.is_later {
+        title.push_str(" (later)");
+    }
+    vec![item.kind.as_str().replace('_', " "), one_line(&item.id), title]
 }
 
 pub fn inbox(project: &Project, everything: bool, output: Output) -> Result<()> {
@@ -48,29 +60,43 @@ pub fn inbox(project: &Project, everything: bool, output: Output) -> Result<()> 
     output.list(&items, to_json, row, "Nothing needs you.")
 }
 
+struct ProjectInbox<'a> {
+    project: &'a Project,
+    items: Vec<Item>,
+}
+
+impl ProjectInbox<'_> {
+    fn objects(&self) -> Vec<Value> {
+        let mut objects: Vec<Value> = self.items.iter().map(to_json).collect();
+        for object in &mut objects {
+            object["project"] = self.project.root().to_string_lossy().into();
+            object["branch"] = self.project.git().branch().into();
+        }
+        objects
+    }
+
+    fn section(&self) -> String {
+        let rows: Vec<Vec<String>> = self.items.iter().map(row).collect();
+        let indented: String = table(&rows).lines().map(|line| format!("  {line}\n")).collect();
+        let root = self.project.root().to_string_lossy();
+        format!("{}  {}\n{indented}\n", one_line(&self.project.label()), one_line(&root))
+    }
+}
+
 pub fn all_inboxes(projects: &[Project], everything: bool, output: Output) -> Result<()> {
-    let inboxes: Vec<(&Project, Vec<Item>)> = projects
-        .iter()
-        .map(|project| (project, agent::waiting(project, everything).0))
-        .filter(|(_, items)| !items.is_empty())
-        .collect();
+    let mut inboxes = Vec::new();
+    for project in projects {
+        let (items, _) = agent::waiting(project, everything);
+        if !items.is_empty() {
+            inboxes.push(ProjectInbox { project, items });
+        }
+    }
     if inboxes.is_empty() && !output.json {
         note(&format!("Nothing needs you in {}.", count(projects.len(), "project")));
     }
-    let with_project = |project: &Project, item: &Item| {
-        let mut object = to_json(item);
-        (object["project"], object["branch"]) =
-            (project.root().to_string_lossy().into(), project.store().branch().into());
-        object
-    };
-    let section = |(project, items): &(&Project, Vec<Item>)| {
-        let rows: String =
-            table(&items.iter().map(row).collect::<Vec<_>>()).lines().map(|line| format!("  {line}\n")).collect();
-        format!("{}  {}\n{rows}\n", one_line(&project.label()), one_line(&project.root().to_string_lossy()))
-    };
     output.print(
-        || inboxes.iter().flat_map(|(project, items)| items.iter().map(|item| with_project(project, item))).collect(),
-        || inboxes.iter().map(section).collect(),
+        || inboxes.iter().flat_map(ProjectInbox::objects).collect(),
+        || inboxes.iter().map(ProjectInbox::section).collect(),
     )
 }
 

@@ -3,18 +3,21 @@
 use serde_json::{Value, json};
 
 use crate::agent;
-use crate::cli::args::{TaskCommand, TaskFields};
-use crate::cli::long_text;
+use crate::cli::args::task::{TaskCommand, TaskFields};
+use crate::cli::input::long_text;
 use crate::cli::output::{Output, facts};
 use crate::error::Result;
 use crate::model::fields;
+use crate::model::id::TaskRef;
 use crate::model::plan::PlanState;
 use crate::model::query::{Query, Searched};
 use crate::model::task::backlog::{Backlog, Stage};
+use crate::model::task::code::Code;
+use crate::model::task::evidence::Evidence;
 use crate::model::task::quick_add::NewTask;
 use crate::model::task::{Place, Task, names_a_dependency};
 use crate::model::text::{comma_list, one_line};
-use crate::project::{FOLDER, ListEdit, Project, Request, Side, TaskEdit, linked_memories};
+use crate::project::{FOLDER, ListEdit, Project, Request, Side, TaskEdit, TaskFiles, linked_memories};
 
 pub fn run(project: &Project, command: TaskCommand, output: Output) -> Result<()> {
     let request = match command {
@@ -104,15 +107,23 @@ pub fn to_json(backlog: &Backlog, position: usize) -> Value {
 /// What a row adds after the title.
 fn remarks(backlog: &Backlog, position: usize) -> String {
     let task = &backlog.tasks[position];
+    let mut remarks = Vec::new();
+    if backlog.stage(position) == Stage::Ready {
+        remarks.push("ready".to_owned());
+    }
     let blockers: Vec<&str> = backlog.blockers(position).map(|id| backlog.shown(id)).collect();
-    let remarks = [
-        (backlog.stage(position) == Stage::Ready).then(|| "ready".to_owned()),
-        (!blockers.is_empty() && !task.is_closed()).then(|| format!("waits for {}", blockers.join(" "))),
-        (task.plan.state != PlanState::None).then(|| format!("plan {}", task.plan.state.as_str())),
-        (task.place == Place::FolderOnly).then(|| "no backlog entry".to_owned()),
-        (task.place == Place::Archive).then(|| "archived".to_owned()),
-    ];
-    remarks.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    if !blockers.is_empty() && !task.is_closed() {
+        remarks.push(format!("waits for {}", blockers.join(" ")));
+    }
+    if task.plan.state != PlanState::None {
+        remarks.push(format!("plan {}", task.plan.state.as_str()));
+    }
+    match task.place {
+        Place::FolderOnly => remarks.push("no backlog entry".to_owned()),
+        Place::Archive => remarks.push("archived".to_owned()),
+        Place::Backlog => {}
+    }
+    remarks.join(", ")
 }
 
 fn list(project: &Project, query: &str, ready: bool, archived: bool, output: Output) -> Result<()> {
@@ -123,10 +134,8 @@ fn list(project: &Project, query: &str, ready: bool, archived: bool, output: Out
     let found = tasks.find(&Query::parse_for(Searched::Tasks(backlog), &query, project.now())?, archived);
     let row = |&position: &usize| {
         let task = &backlog.tasks[position];
-        let title = match remarks(backlog, position) {
-            none if none.is_empty() => task.title.clone(),
-            remarks => format!("{}  ({remarks})", task.title),
-        };
+        let remarks = remarks(backlog, position);
+        let title = if remarks.is_empty() { task.title.clone() } else { format!("{}  ({remarks})", task.title) };
         vec![
             one_line(backlog.shown(&task.id)),
             task.status.to_string(),
@@ -143,40 +152,79 @@ fn list(project: &Project, query: &str, ready: bool, archived: bool, output: Out
     output.list(&found.positions, |&position| to_json(backlog, position), row, empty)
 }
 
-fn show(project: &Project, id: &str, output: Output) -> Result<()> {
-    let (tasks, memories) = (project.tasks(), project.memories());
+fn show(project: &Project, id: &TaskRef, output: Output) -> Result<()> {
+    let tasks = project.tasks();
+    let set = project.memories();
     let backlog = tasks.backlog();
     let position = backlog.find(id)?;
     let task = &backlog.tasks[position];
     let files = project.task_files(task);
     output.faults(&[tasks.damage(), files.faults.clone()].concat());
-    let linked = linked_memories(backlog, position, memories.memories());
-    let linked: Vec<&str> = linked.iter().map(|&memory| memories.memories().all[memory].id.as_str()).collect();
-    let unblocks = backlog.ids(&backlog.graph.unblocks[position]);
-    let folder = task.folder.as_ref().map(|folder| format!("{FOLDER}/{folder}"));
-    let (evidence, code) = (files.evidence(), project.code_of(task));
-    let json = || {
-        let mut object = to_json(backlog, position);
-        object["waits_for"] = backlog.blockers(position).collect();
-        object["unblocks"] = unblocks.clone().into();
-        object["memories"] = linked.clone().into();
-        object["folder"] = folder.clone().into();
-        object["entry"] = json!(task.fields);
-        object["brief"] = files.brief.clone().into();
-        object["log"] = files.log.clone().into();
-        object["evidence"] = json!(evidence);
-        object["commits"] = json!(code.commits);
-        object["mentions"] = json!(code.mentions);
-        object
+    let linked = linked_memories(backlog, position, set.memories());
+    let details = Details {
+        backlog,
+        position,
+        memories: linked.iter().map(|&memory| set.memories().all[memory].id.as_str()).collect(),
+        unblocks: backlog.ids(&backlog.graph.unblocks[position]),
+        folder: task.folder.as_ref().map(|folder| format!("{FOLDER}/{folder}")),
+        evidence: files.evidence(),
+        code: project.code_of(task),
+        files,
     };
-    let text = || {
+    output.print(|| details.to_json(), || details.to_text())
+}
+
+/// All that `task show` says of one task.
+struct Details<'a> {
+    backlog: &'a Backlog,
+    position: usize,
+    memories: Vec<&'a str>,
+    unblocks: Vec<&'a str>,
+    /// From the project's root.
+    folder: Option<String>,
+    files: TaskFiles,
+    evidence: Evidence,
+    code: Code,
+}
+
+impl Details<'_> {
+    fn task(&self) -> &Task {
+        &self.backlog.tasks[self.position]
+    }
+
+    fn to_json(&self) -> Value {
+        let mut object = to_json(self.backlog, self.position);
+        object["waits_for"] = self.backlog.blockers(self.position).collect();
+        object["unblocks"] = json!(self.unblocks);
+        object["memories"] = json!(self.memories);
+        object["folder"] = json!(self.folder);
+        object["entry"] = json!(self.task().fields);
+        object["brief"] = json!(self.files.brief);
+        object["log"] = json!(self.files.log);
+        object["evidence"] = json!(self.evidence);
+        object["commits"] = json!(self.code.commits);
+        object["mentions"] = json!(self.code.mentions);
+        object
+    }
+
+    fn to_text(&self) -> String {
+        let heading = format!("{}  {}", self.task().id, self.task().title);
+        let parts = [&heading, &self.facts(), &self.files.brief_text, &self.files.log];
+        let parts: Vec<&str> = parts.iter().map(|part| part.trim()).filter(|part| !part.is_empty()).collect();
+        parts.join("\n\n")
+    }
+
+    fn facts(&self) -> String {
+        let task = self.task();
         let steps =
             if task.plan.steps > 0 { format!("{} of {}", task.plan.ticked, task.plan.steps) } else { String::new() };
-        let checks = evidence.checks.iter().map(|(check, run)| format!("{} {}", check.label(), run.outcome.as_str()));
-        let unplanned = evidence.files.iter().filter(|file| file.planned == Some(false)).map(|file| file.path.as_str());
-        let own = [
+        let checks =
+            self.evidence.checks.iter().map(|(check, run)| format!("{} {}", check.label(), run.outcome.as_str()));
+        let unplanned =
+            self.evidence.files.iter().filter(|file| file.planned == Some(false)).map(|file| file.path.as_str());
+        let mut pairs = vec![
             ("status", task.status.to_string()),
-            ("state", remarks(backlog, position)),
+            ("state", remarks(self.backlog, self.position)),
             ("priority", task.priority.word().unwrap_or_default().to_owned()),
             ("type", task.kind.clone().unwrap_or_default()),
             ("tags", task.tags.join(", ")),
@@ -184,21 +232,19 @@ fn show(project: &Project, id: &str, output: Output) -> Result<()> {
             ("checks", checks.collect::<Vec<_>>().join(", ")),
             ("unplanned", unplanned.collect::<Vec<_>>().join(", ")),
             ("depends on", task.depends_on.join(", ")),
-            ("unblocks", unblocks.join(", ")),
-            ("memories", linked.join(", ")),
-            ("folder", folder.clone().unwrap_or_default()),
+            ("unblocks", self.unblocks.join(", ")),
+            ("memories", self.memories.join(", ")),
+            ("folder", self.folder.clone().unwrap_or_default()),
         ];
-        let others = task.other_fields().map(|(key, value)| (key.as_str(), fields::flatten(value)));
-        let commits =
-            code.commits.iter().map(|commit| ("commit", format!("{} {}", commit.short_hash(), commit.subject)));
-        let mentions = code.mentions.iter().map(|own| ("comment", format!("{}:{} {}", own.path, own.line, own.text)));
-        let parts = [
-            format!("{}  {}", task.id, task.title),
-            facts(own.into_iter().chain(others).chain(commits).chain(mentions)),
-            files.brief_text.clone(),
-            files.log.clone(),
-        ];
-        parts.iter().map(|part| part.trim()).filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
-    };
-    output.print(json, text)
+        for (key, value) in task.other_fields() {
+            pairs.push((key, fields::flatten(value)));
+        }
+        for commit in &self.code.commits {
+            pairs.push(("commit", format!("{} {}", commit.short_hash(), commit.subject)));
+        }
+        for mention in &self.code.mentions {
+            pairs.push(("comment", format!("{}:{} {}", mention.path, mention.line, mention.text)));
+        }
+        facts(pairs)
+    }
 }

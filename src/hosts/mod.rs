@@ -5,4 +5,4 @@ pub mod opencode;
 use crate::project::Hosts;
 
 /// Every host that `init` installs for and `doctor` looks after.
-pub const ALL: Hosts = &[];
+pub const ALL: Hosts = &[&opencode::setup::OpenCodeSetup];

@@ -3,10 +3,13 @@
 use std::collections::HashSet;
 
 use crate::merge::entries::{Kind, shared_ids};
-use crate::merge::{Format, Policy, Side, Three, archived, json, text};
+use crate::merge::file::{BothWays, merge_both_ways};
+use crate::merge::format::Format;
+use crate::merge::three::{Numbering, Side, Three};
+use crate::merge::{archived, json, text};
 use crate::model::id;
-use crate::store::git::Files;
-use crate::store::{BACKLOG, MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, TASK_ARCHIVE};
+use crate::store::git::objects::Contents;
+use crate::store::names::{BACKLOG, MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, TASK_ARCHIVE};
 
 const SHARED_ID: &str = "both sides gave out one id; `meridian-tui doctor --fix` gives the later entry a suffix";
 const PURGED_AND_RESTORED: &str =
@@ -17,7 +20,7 @@ type FileBeside<'a> = &'a dyn Fn(&str, &[u8], &str) -> Option<Vec<u8>>;
 
 /// What is known of the repository.
 pub struct Context<'a> {
-    pub numbers_can_collide: bool,
+    pub numbering: Numbering,
     pub file_beside: FileBeside<'a>,
 }
 
@@ -32,49 +35,56 @@ pub fn merge_alone(path: &str, files: Three<&[u8]>, context: &Context<'_>) -> Me
     let format = Format::of(path);
     let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
     // In the task archive, an entry that both sides added is most likely one that both archived.
-    let numbers_can_collide = context.numbers_can_collide && name == BACKLOG;
-    let merge = |files| Side::BOTH.map(|prefer| format.merge(files, Policy { prefer, numbers_can_collide }));
-    let [mut ours, mut theirs] = merge(files);
+    let numbering = if name == BACKLOG { context.numbering } else { Numbering::Shared };
+    let mut merged = merge_both_ways(format, files, numbering);
     let mut notes = Vec::new();
-    let together = if ours == theirs { None } else { with_archived_entries(name, files, context) };
-    if let Some((files, kept)) = &together {
-        [ours, theirs] = merge(files.as_ref().map(Vec::as_slice));
-        notes.clone_from(kept);
+    if merged.ours != merged.theirs
+        && let Some(together) = with_archived_entries(name, files, context)
+    {
+        merged = merge_both_ways(format, together.files.as_ref().map(Vec::as_slice), numbering);
+        notes = together.notes;
     }
+    let BothWays { ours, theirs } = merged;
     let obstacle = match format {
         Format::Tasks | Format::Memories if !newly_shared_ids(name, files, &ours).is_empty() => Some(SHARED_ID),
         // A task starts with these two, so both sides started one.
         Format::Brief | Format::Log
-            if context.numbers_can_collide && files.base.is_empty() && id::without_random_suffix(folder).is_none() =>
+            if context.numbering == Numbering::CanCollide
+                && files.base.is_empty()
+                && id::without_random_suffix(folder).is_none() =>
         {
             Some(SHARED_ID)
         }
         Format::MemoryArchive if json::restores_a_purged_memory(files) => Some(PURGED_AND_RESTORED),
         _ => None,
     };
-    notes.extend(obstacle.map(str::to_owned));
+    if let Some(obstacle) = obstacle {
+        notes.push(obstacle.to_owned());
+    }
     Merged { has_conflicts: ours != theirs || obstacle.is_some(), content: text::marked(&ours, &theirs), notes }
 }
 
+struct Together {
+    files: Three<Vec<u8>>,
+    /// One for each entry that stays live.
+    notes: Vec<String>,
+}
+
 /// An entry that one side took out and the other changed is in conflict, until that side's archive says where it went.
-fn with_archived_entries(
-    name: &str,
-    files: Three<&[u8]>,
-    context: &Context<'_>,
-) -> Option<(Three<Vec<u8>>, Vec<String>)> {
+fn with_archived_entries(name: &str, files: Three<&[u8]>, context: &Context<'_>) -> Option<Together> {
     let (kind, archive) = match name {
         BACKLOG => (Kind::Task, TASK_ARCHIVE),
         MEMORY | MEMORY_PENDING => (Kind::Memory, MEMORY_ARCHIVE),
         _ => return None,
     };
-    let mut versions = files.map(|content| Files::from([(name.to_owned(), content.to_vec())]));
+    let mut versions = files.map(|content| Contents::from([(name.to_owned(), content.to_vec())]));
     for side in Side::BOTH {
         if let Some(content) = (context.file_beside)(name, files.side(side), archive) {
             versions.as_mut().side(side).insert(archive.to_owned(), content);
         }
     }
     let notes = archived::bring_together(&mut versions, kind)?;
-    Some((versions.map(|mut files| files.remove(name)).complete()?, notes))
+    Some(Together { files: versions.map(|mut files| files.remove(name)).complete()?, notes })
 }
 
 /// The ids that the merged list has twice, and neither side does.

@@ -6,13 +6,15 @@
 use std::collections::BTreeMap;
 
 use crate::merge::entries::{Entry, Kind, List, aligned, subjects};
-use crate::merge::purges::Purges;
-use crate::merge::{KEPT_BY_MERGE, Side, Three, values};
+use crate::merge::three::{Numbering, Side, Three};
+use crate::merge::values;
 use crate::model::memory::without_archive_keys;
+use crate::store::backlog::entry::KEPT_BY_MERGE;
 use crate::store::format::yaml::patch::Edit;
-use crate::store::git::Files;
+use crate::store::git::objects::Contents;
 use crate::store::memory::memory_file;
-use crate::store::{ARCHIVED_TASKS, BACKLOG, MEMORY_ARCHIVE, TASK_ARCHIVE, TASKS};
+use crate::store::memory::tombstones::Purges;
+use crate::store::names::{ARCHIVED_TASKS, BACKLOG, MEMORY_ARCHIVE, TASK_ARCHIVE, TASKS};
 
 /// What happens to one version's entry.
 enum Step<'a> {
@@ -22,28 +24,38 @@ enum Step<'a> {
     Drop(&'a Entry),
 }
 
-/// A task's file as its shelf, its folder's name and the rest.
-pub fn split_task_file(file: &str) -> Option<(&'static str, &str, &str)> {
-    let (shelf, within) = [ARCHIVED_TASKS, TASKS]
-        .into_iter()
-        .find_map(|shelf| Some((shelf, file.strip_prefix(shelf)?.strip_prefix('/')?)))?;
-    let (folder, rest) = within.split_once('/')?;
-    Some((shelf, folder, rest))
+/// A file in a task's folder.
+pub struct TaskFile<'a> {
+    /// The folder of live tasks, or that of archived ones.
+    pub shelf: &'static str,
+    pub folder: &'a str,
+    rest: &'a str,
+}
+
+impl<'a> TaskFile<'a> {
+    pub fn of(file: &'a str) -> Option<Self> {
+        let shelf = if file.starts_with(&format!("{ARCHIVED_TASKS}/")) { ARCHIVED_TASKS } else { TASKS };
+        let (folder, rest) = file.strip_prefix(shelf)?.strip_prefix('/')?.split_once('/')?;
+        Some(Self { shelf, folder, rest })
+    }
 }
 
 /// Gives a note for each entry that stays live. Nothing if a list is not understood, or would break.
-pub fn bring_together(versions: &mut Three<Files>, kind: Kind) -> Option<Vec<String>> {
+pub fn bring_together(versions: &mut Three<Contents>, kind: Kind) -> Option<Vec<String>> {
     let entries = versions.as_ref().map(|files| subjects(files, kind)).complete()?;
     let purges =
         versions.as_ref().map(|files| Purges::in_archive(files.get(MEMORY_ARCHIVE).map_or(&[], Vec::as_slice)));
     let mut steps: Three<Vec<Step<'_>>> = Three::default();
     let mut notes = Vec::new();
-    for subject in aligned(&entries, false) {
+    for subject in aligned(&entries, Numbering::Shared) {
         let Some(base) = subject.base.filter(|base| base.file != MEMORY_ARCHIVE) else { continue };
         let is_purged_on = |side: &Side| purges.as_ref().side(*side).covers(&base.identity.fields);
         if let Some(purger) = Side::BOTH.into_iter().find(is_purged_on) {
-            let live = subject.side(purger.other()).filter(|entry| entry.file != MEMORY_ARCHIVE);
-            steps.as_mut().side(purger.other()).extend(live.map(Step::Drop));
+            if let Some(entry) = subject.side(purger.other())
+                && entry.file != MEMORY_ARCHIVE
+            {
+                steps.as_mut().side(purger.other()).push(Step::Drop(entry));
+            }
             continue;
         }
         let Some(subject) = subject.complete() else { continue };
@@ -52,24 +64,27 @@ pub fn bring_together(versions: &mut Three<Files>, kind: Kind) -> Option<Vec<Str
         if file == base.file || is_as_it_was(subject.ours) || is_as_it_was(subject.theirs) {
             continue;
         }
-        let stayer = Side::BOTH.into_iter().find(|side| subject.side(*side).file == base.file);
-        match (stayer, file) {
-            (Some(changer), TASK_ARCHIVE | MEMORY_ARCHIVE) if adds_nothing(subject, changer) => {
+        let changer = Side::BOTH.into_iter().find(|side| subject.side(*side).file == base.file);
+        if let Some(changer) = changer
+            && [TASK_ARCHIVE, MEMORY_ARCHIVE].contains(&file)
+        {
+            let archiver = changer.other();
+            if adds_nothing(subject, changer) {
                 steps.as_mut().side(changer).push(Step::Drop(subject.side(changer)));
-            }
-            (Some(changer), TASK_ARCHIVE | MEMORY_ARCHIVE) => {
-                steps.as_mut().side(changer.other()).push(Step::Keep(subject.side(changer.other()), base.file));
+            } else {
+                steps.as_mut().side(archiver).push(Step::Keep(subject.side(archiver), base.file));
                 let id = subject.side(changer).identity.label();
                 notes.push(format!("{id} was archived on one side and changed on the other, so it stays live"));
             }
-            // The memory archive keeps both sides' versions.
-            _ if subject.ours.file == MEMORY_ARCHIVE || subject.theirs.file == MEMORY_ARCHIVE => {}
-            _ => {
-                for (entry, steps) in subject.zip(steps.as_mut()).all() {
-                    if entry.file != file {
-                        steps.push(Step::Move(entry, file));
-                    }
-                }
+            continue;
+        }
+        // The memory archive keeps both sides' versions.
+        if subject.ours.file == MEMORY_ARCHIVE || subject.theirs.file == MEMORY_ARCHIVE {
+            continue;
+        }
+        for (entry, steps) in subject.zip(steps.as_mut()).all() {
+            if entry.file != file {
+                steps.push(Step::Move(entry, file));
             }
         }
     }
@@ -88,7 +103,7 @@ fn adds_nothing(subject: Three<&Entry>, changer: Side) -> bool {
     values::changes(records.as_ref(), records.as_ref().side(changer.other()), changer).is_empty()
 }
 
-fn take_steps(files: &mut Files, steps: &[Step<'_>]) -> Option<()> {
+fn take_steps(files: &mut Contents, steps: &[Step<'_>]) -> Option<()> {
     let mut lists: BTreeMap<&'static str, List> = BTreeMap::new();
     for step in steps {
         let (entry, to) = match *step {
@@ -130,26 +145,28 @@ fn take_steps(files: &mut Files, steps: &[Step<'_>]) -> Option<()> {
 }
 
 /// Puts each task's folder on one shelf in every version.
-pub fn move_folders(versions: &mut Three<Files>) {
-    let shelves = versions.as_ref().map(|files| {
-        let parts = files.keys().filter_map(|file| split_task_file(file));
-        let mut shelves: BTreeMap<String, Option<&'static str>> = BTreeMap::new();
-        for (shelf, folder, _) in parts {
-            let known = shelves.entry(folder.to_owned()).or_insert(Some(shelf));
-            // One name on both shelves is two folders, which stay apart.
-            if *known != Some(shelf) {
-                *known = None;
-            }
-        }
-        shelves
-    });
+pub fn move_folders(versions: &mut Three<Contents>) {
+    let shelves = versions.as_ref().map(shelves_by_folder);
+    let moved = |file: &str| {
+        let TaskFile { folder, rest, .. } = TaskFile::of(file)?;
+        let shelf = shelves.as_ref().map(|shelves| *shelves.get(folder)?).complete()?.settle(Side::Ours);
+        Some(format!("{shelf}/{folder}/{rest}"))
+    };
     for files in versions.as_mut().all() {
         for (file, content) in std::mem::take(files) {
-            let moved = split_task_file(&file).and_then(|(_, folder, rest)| {
-                let shelf = shelves.as_ref().map(|shelves| *shelves.get(folder)?).complete()?.settle(Side::Ours);
-                Some(format!("{shelf}/{folder}/{rest}"))
-            });
-            files.insert(moved.unwrap_or(file), content);
+            files.insert(moved(&file).unwrap_or(file), content);
         }
     }
+}
+
+/// One name on both shelves is two folders, which stay apart, and so has none.
+fn shelves_by_folder(files: &Contents) -> BTreeMap<String, Option<&'static str>> {
+    let mut shelves = BTreeMap::new();
+    for file in files.keys().filter_map(|file| TaskFile::of(file)) {
+        let known = shelves.entry(file.folder.to_owned()).or_insert(Some(file.shelf));
+        if *known != Some(file.shelf) {
+            *known = None;
+        }
+    }
+    shelves
 }

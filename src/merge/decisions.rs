@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::merge::json::merge_records;
-use crate::merge::{Side, Three};
+use crate::merge::three::{Side, Three};
 use crate::model::plan::{Decision, Plan, Verdict, fingerprint};
 use crate::model::text::decode;
 use crate::store::fs::disk;
@@ -22,7 +22,8 @@ pub fn merge(logs: Three<&str>) -> String {
     let mut merged = merge_records(logs);
     let plans = logs.map(read);
     for side in Side::BOTH {
-        let (approver, objector) = (plans.as_ref().side(side), plans.as_ref().side(side.other()));
+        let approver = plans.as_ref().side(side);
+        let objector = plans.as_ref().side(side.other());
         let approval = last_word(approver, [&plans.base, objector]);
         let objection = last_word(objector, [&plans.base, approver]);
         if let (Some(approval), Some(objection)) = (approval, objection)
@@ -36,11 +37,11 @@ pub fn merge(logs: Three<&str>) -> String {
     merged
 }
 
-/// The merged log, ending in the records that `own` lacks.
+/// The merged log, ending in the records that the rebased branch's log lacks.
 ///
 /// Without the driver, git would add a rebase's next decision after its author's last, and not stop for a repair.
-pub fn with_unseen_last(merged: &[u8], own: &[u8]) -> Vec<u8> {
-    let seen: HashSet<&[u8]> = own.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).collect();
+pub fn with_unseen_last(merged: &[u8], rebased: &[u8]) -> Vec<u8> {
+    let seen: HashSet<&[u8]> = rebased.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).collect();
     let mut lines: Vec<&[u8]> = merged.split_inclusive(|&byte| byte == b'\n').collect();
     if merged.ends_with(b"\n") {
         lines.sort_by_key(|line| !seen.contains(line.trim_ascii()));
@@ -53,7 +54,8 @@ pub fn without_approval(log: &[u8]) -> Option<Vec<u8>> {
     let text = decode(log);
     let plan = read(&text);
     let approval = plan.in_force().filter(|record| record.decision == Verdict::Approved)?;
-    let (record, newline) = (resubmission(&text, approval, "", UNATTRIBUTED), disk::newline(log));
+    let record = resubmission(&text, approval, "", UNATTRIBUTED);
+    let newline = disk::newline(log);
     let opening = if log.ends_with(b"\n") { "" } else { newline };
     Some([log, format!("{opening}{record}{newline}").as_bytes()].concat())
 }
@@ -92,7 +94,12 @@ fn last_word<'a>(plan: &'a Plan, others: [&Plan; 2]) -> Option<&'a Decision> {
             Verdict::Approved | Verdict::ChangesRequested | Verdict::Unfrozen | Verdict::AmendmentRejected => {
                 return Some(record);
             }
-            _ => {}
+            Verdict::Submitted
+            | Verdict::Reverted
+            | Verdict::Confirmed
+            | Verdict::Replaced
+            | Verdict::Undone
+            | Verdict::Unknown => {}
         }
     }
     None

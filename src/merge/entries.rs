@@ -3,17 +3,18 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::merge::identity::{Identity, align};
-use crate::merge::{KEPT_BY_MERGE, Three};
+use crate::merge::three::{Numbering, Three};
 use crate::model::id;
 use crate::model::plan::fingerprint;
 use crate::model::text::{one_line, truncate};
+use crate::store::backlog::entry::KEPT_BY_MERGE;
 use crate::store::backlog::task_edit;
 use crate::store::backlog::task_edit::Checker;
 use crate::store::format::json_line;
 use crate::store::format::ledger::Ledger;
-use crate::store::git::Files;
+use crate::store::git::objects::Contents;
 use crate::store::memory::memory_file;
-use crate::store::{BACKLOG, LISTS, MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, TASK_ARCHIVE};
+use crate::store::names::{BACKLOG, LISTS, MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, TASK_ARCHIVE};
 
 const NAME_COLUMNS: usize = 50;
 
@@ -66,49 +67,49 @@ pub struct List {
 impl List {
     /// Nothing if it is not fully understood.
     pub fn open(file: &'static str, bytes: &[u8]) -> Option<Self> {
-        let (ledger, checker) = match Kind::Task.lists().contains(&file) {
-            true => task_edit::open(file, bytes, None).map(|(ledger, checker)| (ledger, Some(checker))).ok()?,
-            false => (memory_file::open(file, bytes).ok()?, None),
-        };
-        Some(Self { file, ledger, checker })
+        if Kind::Task.lists().contains(&file) {
+            let (ledger, checker) = task_edit::open(file, bytes, None).ok()?;
+            return Some(Self { file, ledger, checker: Some(checker) });
+        }
+        Some(Self { file, ledger: memory_file::open(file, bytes).ok()?, checker: None })
     }
 
-    pub fn among(file: &'static str, files: &Files) -> Option<Self> {
+    pub fn among(file: &'static str, files: &Contents) -> Option<Self> {
         Self::open(file, files.get(file).map_or(&[], Vec::as_slice))
     }
 
     pub fn entries(&self) -> Vec<Entry> {
-        let entry = |(position, text): (usize, &[u8])| {
-            let fields = self
-                .checker
-                .as_ref()
-                .map_or_else(|| json_line::parse(text).ok(), |checker| Some(checker.fields(text)))?;
-            Some(Entry {
-                file: self.file,
-                position,
-                text: str::from_utf8(text).ok()?.to_owned(),
-                identity: Identity::of(fields)?,
-            })
+        self.ledger.entries().enumerate().filter_map(|(position, text)| self.entry(position, text)).collect()
+    }
+
+    fn entry(&self, position: usize, text: &[u8]) -> Option<Entry> {
+        let fields = match &self.checker {
+            Some(checker) => checker.fields(text),
+            None => json_line::parse(text).ok()?,
         };
-        self.ledger.entries().enumerate().filter_map(entry).collect()
+        let text = str::from_utf8(text).ok()?.to_owned();
+        Some(Entry { file: self.file, position, text, identity: Identity::of(fields)? })
     }
 
     /// Takes out the first entry with this id, if there is one.
     pub fn remove(&mut self, id: &str) {
         let position = self.ledger.positions(id).next();
         if let Some(position) = position {
-            self.ledger.remove(position, &self.ledger.leaving(position, false));
+            self.ledger.remove(position, &self.ledger.leaving(position));
         }
     }
 
     /// Nothing if the edits have broken it.
     pub fn text(&self) -> Option<Vec<u8>> {
-        self.checker.iter().all(|checker| checker.verify(&self.ledger).is_ok()).then(|| self.ledger.text())
+        if let Some(checker) = &self.checker {
+            checker.verify(&self.ledger).ok()?;
+        }
+        Some(self.ledger.text())
     }
 }
 
 /// Every entry, and for memories every earlier version too. Nothing if a list is not understood.
-pub fn entries(files: &Files, kind: Kind) -> Option<Vec<Entry>> {
+pub fn entries(files: &Contents, kind: Kind) -> Option<Vec<Entry>> {
     let mut entries = Vec::new();
     for file in kind.lists() {
         entries.extend(List::among(file, files)?.entries());
@@ -117,7 +118,7 @@ pub fn entries(files: &Files, kind: Kind) -> Option<Vec<Entry>> {
 }
 
 /// Each task or memory once. A memory's earlier versions lend it their names, so it is known again after any edit.
-pub fn subjects(files: &Files, kind: Kind) -> Option<Vec<Entry>> {
+pub fn subjects(files: &Contents, kind: Kind) -> Option<Vec<Entry>> {
     let (records, mut subjects): (Vec<Entry>, Vec<Entry>) =
         entries(files, kind)?.into_iter().partition(|entry| entry.file == MEMORY_ARCHIVE);
     let is_kept = |entry: &&Entry| entry.file == BACKLOG && entry.identity.fields.contains_key(KEPT_BY_MERGE);
@@ -138,9 +139,9 @@ pub fn subjects(files: &Files, kind: Kind) -> Option<Vec<Entry>> {
 }
 
 /// Each task or memory once, as each version has it.
-pub fn aligned(versions: &Three<Vec<Entry>>, numbers_can_collide: bool) -> Vec<Three<Option<&Entry>>> {
+pub fn aligned(versions: &Three<Vec<Entry>>, numbering: Numbering) -> Vec<Three<Option<&Entry>>> {
     let identities = versions.as_ref().map(|entries| entries.iter().map(|entry| &entry.identity).collect::<Vec<_>>());
-    let places = align(identities.as_ref().map(Vec::as_slice), numbers_can_collide);
+    let places = align(identities.as_ref().map(Vec::as_slice), numbering);
     let subject = |place: Three<Option<usize>>| {
         versions.as_ref().zip(place).map(|(entries, position)| position.map(|position| &entries[position]))
     };
@@ -155,6 +156,13 @@ pub fn repeated_ids(entries: &[Entry]) -> HashSet<String> {
 
 /// Those that stand more than once in a list.
 pub fn shared_ids(file: &str, content: &[u8]) -> HashSet<String> {
-    let list = LISTS.into_iter().find(|list| *list == file).and_then(|file| List::open(file, content));
-    repeated_ids(&list.map(|list| list.entries()).unwrap_or_default())
+    match list_named(file).and_then(|file| List::open(file, content)) {
+        Some(list) => repeated_ids(&list.entries()),
+        None => HashSet::new(),
+    }
+}
+
+/// Nothing if the file is not one of the lists.
+pub fn list_named(file: &str) -> Option<&'static str> {
+    LISTS.into_iter().find(|list| *list == file)
 }

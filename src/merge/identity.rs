@@ -1,8 +1,9 @@
 //! Which entries of three versions are the same one. A plain id cannot tell: two clones give out the same.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use crate::merge::Three;
+use crate::merge::three::{Numbering, Three};
 use crate::model::fields::Fields;
 use crate::model::{fields, id};
 
@@ -25,13 +26,17 @@ pub struct Identity {
 
 impl Identity {
     pub fn of(fields: Fields) -> Option<Self> {
-        let name = ["summary", "title", "name", "description"].into_iter().find_map(|key| fields::text(&fields, key));
         let born = fields::text(&fields, "timestamp");
+        // A task may have a summary as well, but goes by its title.
+        let keys = match born {
+            Some(_) => ["summary", "title", "name", "description"],
+            None => ["title", "summary", "name", "description"],
+        };
+        let name = keys.into_iter().find_map(|key| fields::text(&fields, key));
         Some(Self {
             id: fields::text(&fields, "id")?.to_lowercase(),
             former_ids: fields::words(&fields, FORMER_IDS).iter().map(|id| id.to_lowercase()).collect(),
-            // A task may have a summary as well, but goes by its title.
-            names: fields::text(&fields, "title").filter(|_| born.is_none()).or(name).into_iter().collect(),
+            names: Vec::from_iter(name),
             born,
             fields,
         })
@@ -65,97 +70,166 @@ impl Identity {
         std::iter::once(&self.id).chain(&self.former_ids)
     }
 
-    /// Higher for a likelier later version.
-    fn likeness(&self, other: &Self) -> (bool, bool, bool, usize, bool) {
-        let [own, others] = [self, other].map(|one| one.name().chars().take(COMPARED_CHARS).collect::<String>());
-        let wording = if own == others { 1.0 } else { strsim::normalized_levenshtein(&own, &others) };
+    /// How likely it is that `later` is a version of this one.
+    fn likeness(&self, later: &Self) -> Likeness {
+        let start = |entry: &Self| entry.name().chars().take(COMPARED_CHARS).collect::<String>();
+        let old_name = start(self);
+        let new_name = start(later);
+        let wording = if old_name == new_name { 1.0 } else { strsim::normalized_levenshtein(&old_name, &new_name) };
         let is_shared = |(key, value): &(&String, &serde_json::Value)| {
-            !["id", "path"].contains(&key.as_str()) && other.fields.get(*key) == Some(value)
+            !["id", "path"].contains(&key.as_str()) && later.fields.get(*key) == Some(value)
         };
-        let score = (wording * 20.0) as usize + self.fields.iter().filter(is_shared).count();
-        let has_id = self.id == other.id;
-        let is_plainly_it = has_id && (self.is_unique() || self.has_name_of(other));
-        (is_plainly_it, self.has_name_of(other), self.born == other.born, score, has_id)
+        let has_id = self.id == later.id;
+        let has_name = self.has_name_of(later);
+        Likeness {
+            is_plainly_it: has_id && (self.is_unique() || has_name),
+            has_name,
+            has_timestamp: self.born == later.born,
+            score: (wording * 20.0) as usize + self.fields.iter().filter(is_shared).count(),
+            has_id,
+        }
     }
 }
 
-fn by_id<'a>(entries: &[&'a Identity]) -> HashMap<&'a String, Vec<usize>> {
-    let mut positions: HashMap<&String, Vec<usize>> = HashMap::new();
-    for (position, entry) in entries.iter().enumerate() {
-        entry.ids().for_each(|id| positions.entry(id).or_default().push(position));
+/// Each field outweighs all those below it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Likeness {
+    is_plainly_it: bool,
+    has_name: bool,
+    has_timestamp: bool,
+    /// For similar wording, and for each value that is the same.
+    score: usize,
+    has_id: bool,
+}
+
+/// One version's entries, with their positions by each id that they have or had.
+struct Indexed<'a> {
+    entries: &'a [&'a Identity],
+    by_id: HashMap<&'a String, Vec<usize>>,
+}
+
+impl<'a> Indexed<'a> {
+    fn new(entries: &'a [&'a Identity]) -> Self {
+        let mut by_id: HashMap<&String, Vec<usize>> = HashMap::new();
+        for (position, entry) in entries.iter().enumerate() {
+            for id in entry.ids() {
+                by_id.entry(id).or_default().push(position);
+            }
+        }
+        Self { entries, by_id }
     }
-    positions
+
+    fn sharing_an_id_with(&self, entry: &Identity) -> Vec<usize> {
+        entry.ids().filter_map(|id| self.by_id.get(id)).flatten().copied().collect()
+    }
+
+    /// Whether the entry with that id had `former_id` already in this version.
+    fn was_renumbered(&self, id: &String, former_id: &String) -> bool {
+        let Some(positions) = self.by_id.get(id) else { return false };
+        positions
+            .iter()
+            .map(|&position| self.entries[position])
+            .any(|entry| entry.id == *id && entry.former_ids.contains(former_id))
+    }
+}
+
+struct Candidate {
+    likeness: Likeness,
+    from: usize,
+    to: usize,
+}
+
+/// Every pair in which the new entry may be a later version of the old, the likeliest first.
+fn candidates(old: &Indexed<'_>, new: &Indexed<'_>) -> Vec<Candidate> {
+    let mut candidates = Vec::new();
+    for (from, entry) in old.entries.iter().enumerate() {
+        let positions = new.sharing_an_id_with(entry);
+        let is_contested = positions.iter().any(|&to| new.entries[to].id == entry.id);
+        for to in positions {
+            let later = new.entries[to];
+            let may_be_it = if later.id == entry.id {
+                // Former ids are only ever added.
+                let has_its_past = entry.former_ids.iter().all(|id| later.former_ids.contains(id));
+                entry.is_unique() || (later.born == entry.born && has_its_past) || later.name() == entry.name()
+            } else if later.former_ids.contains(&entry.id) {
+                (is_contested || later.has_name_of(entry)) && !old.was_renumbered(&later.id, &entry.id)
+            } else {
+                later.has_name_of(entry)
+            };
+            if may_be_it {
+                candidates.push(Candidate { likeness: entry.likeness(later), from, to });
+            }
+        }
+    }
+    candidates.sort_by_key(|candidate| (Reverse(candidate.likeness), candidate.from, candidate.to));
+    candidates
 }
 
 /// For each of the `old` entries, its position among the `new`.
-fn pair(old: &[&Identity], new: &[&Identity]) -> Vec<Option<usize>> {
-    let (old_ids, new_ids) = (by_id(old), by_id(new));
-    let was_renumbered_before = |later: &Identity, id: &String| {
-        let namesakes = old_ids.get(&later.id).into_iter().flatten().map(|&position| old[position]);
-        namesakes.into_iter().any(|earlier| earlier.id == later.id && earlier.former_ids.contains(id))
-    };
-    let mut options = Vec::new();
-    for (from, entry) in old.iter().enumerate() {
-        let candidates: Vec<usize> = entry.ids().filter_map(|id| new_ids.get(id)).flatten().copied().collect();
-        let is_contested = candidates.iter().any(|&to| new[to].id == entry.id);
-        // Former ids are only ever added.
-        let has_its_past = |later: &Identity| entry.former_ids.iter().all(|id| later.former_ids.contains(id));
-        let may_be = |later: &Identity| match later.id == entry.id {
-            true if entry.is_unique() => true,
-            true => (later.born == entry.born && has_its_past(later)) || later.name() == entry.name(),
-            false if !later.former_ids.contains(&entry.id) => later.has_name_of(entry),
-            false => (is_contested || later.has_name_of(entry)) && !was_renumbered_before(later, &entry.id),
-        };
-        options.extend(candidates.iter().filter(|&&to| may_be(new[to])).map(|&to| (entry.likeness(new[to]), from, to)));
-    }
-    options.sort_by_key(|&(likeness, from, to)| (std::cmp::Reverse(likeness), from, to));
-    let (mut paired, mut is_taken) = (vec![None; old.len()], vec![false; new.len()]);
-    for (_, from, to) in options {
+fn pair(old: &Indexed<'_>, new: &Indexed<'_>) -> Vec<Option<usize>> {
+    let mut paired = vec![None; old.entries.len()];
+    let mut is_taken = vec![false; new.entries.len()];
+    for Candidate { from, to, .. } in candidates(old, new) {
         if paired[from].is_none() && !is_taken[to] {
-            (paired[from], is_taken[to]) = (Some(to), true);
+            paired[from] = Some(to);
+            is_taken[to] = true;
         }
     }
     // What is left may have been given another id by hand. A random suffix shows a new entry.
-    let may_be_renamed = |&to: &usize| !is_taken[to] && !new[to].fields.is_empty() && !new[to].is_unique();
-    let mut spare: Vec<usize> = (0..new.len()).filter(may_be_renamed).collect();
-    for (entry, place) in
-        old.iter().zip(&mut paired).filter(|(entry, place)| place.is_none() && !entry.names.is_empty())
-    {
-        *place = spare.iter().position(|&to| new[to].has_name_of(entry)).map(|found| spare.remove(found));
+    let may_be_renamed =
+        |&to: &usize| !is_taken[to] && !new.entries[to].fields.is_empty() && !new.entries[to].is_unique();
+    let mut spare: Vec<usize> = (0..new.entries.len()).filter(may_be_renamed).collect();
+    for (entry, place) in old.entries.iter().zip(&mut paired) {
+        if place.is_none()
+            && !entry.names.is_empty()
+            && let Some(found) = spare.iter().position(|&to| new.entries[to].has_name_of(entry))
+        {
+            *place = Some(spare.remove(found));
+        }
     }
     paired
 }
 
-/// Each entry once, with its position in each version that has it.
-///
-/// A task has no timestamp to tell it from another with its title. So with `numbers_can_collide`, two that the sides
-/// added under one plain id are never the same.
-pub fn align(versions: Three<&[&Identity]>, numbers_can_collide: bool) -> Vec<Three<Option<usize>>> {
-    let Three { base, ours, theirs } = versions;
-    let known = pair(base, ours).into_iter().zip(pair(base, theirs)).enumerate();
-    let mut all: Vec<_> = known.map(|(base, (ours, theirs))| Three { base: Some(base), ours, theirs }).collect();
-    let (mut is_new_here, mut is_new_there) = (vec![true; ours.len()], vec![true; theirs.len()]);
-    for entry in &all {
-        entry.ours.into_iter().for_each(|position| is_new_here[position] = false);
-        entry.theirs.into_iter().for_each(|position| is_new_there[position] = false);
+/// For two entries that the base does not have.
+fn is_added_by_both(ours: &Identity, theirs: &Identity, numbering: Numbering) -> bool {
+    if ours.is_unique() || theirs.is_unique() {
+        return theirs.id == ours.id;
     }
-    let their_ids = by_id(theirs);
-    for (position, entry) in ours.iter().enumerate().filter(|(position, _)| is_new_here[*position]) {
-        let mut candidates = entry.ids().filter_map(|id| their_ids.get(id)).flatten().copied();
-        let is_same = |other: &Identity| {
-            if entry.is_unique() || other.is_unique() {
-                return other.id == entry.id;
-            }
-            let may_be_another = numbers_can_collide && !entry.fields.is_empty() && other.id == entry.id;
-            !may_be_another && other.has_name_of(entry)
-        };
-        let counterpart = candidates.find(|&other| is_new_there[other] && is_same(theirs[other]));
+    let may_be_another = numbering == Numbering::CanCollide && !ours.fields.is_empty() && theirs.id == ours.id;
+    !may_be_another && theirs.has_name_of(ours)
+}
+
+/// Each entry once, with its position in each version that has it.
+pub fn align(versions: Three<&[&Identity]>, numbering: Numbering) -> Vec<Three<Option<usize>>> {
+    let Three { base, ours, theirs } = versions.map(Indexed::new);
+    let mut all = Vec::new();
+    let mut is_new_here = vec![true; ours.entries.len()];
+    let mut is_new_there = vec![true; theirs.entries.len()];
+    for (position, (here, there)) in pair(&base, &ours).into_iter().zip(pair(&base, &theirs)).enumerate() {
+        if let Some(here) = here {
+            is_new_here[here] = false;
+        }
+        if let Some(there) = there {
+            is_new_there[there] = false;
+        }
+        all.push(Three { base: Some(position), ours: here, theirs: there });
+    }
+    for (position, entry) in ours.entries.iter().enumerate() {
+        if !is_new_here[position] {
+            continue;
+        }
+        let is_counterpart =
+            |&other: &usize| is_new_there[other] && is_added_by_both(entry, theirs.entries[other], numbering);
+        let counterpart = theirs.sharing_an_id_with(entry).into_iter().find(is_counterpart);
         if let Some(other) = counterpart {
             is_new_there[other] = false;
         }
         all.push(Three { base: None, ours: Some(position), theirs: counterpart });
     }
-    let theirs_alone = (0..theirs.len()).filter(|&position| is_new_there[position]);
-    all.extend(theirs_alone.map(|position| Three { base: None, ours: None, theirs: Some(position) }));
+    for (position, is_new) in is_new_there.into_iter().enumerate() {
+        if is_new {
+            all.push(Three { base: None, ours: None, theirs: Some(position) });
+        }
+    }
     all
 }

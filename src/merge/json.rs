@@ -3,28 +3,29 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::merge::identity::Identity;
-use crate::merge::purges::Purges;
 use crate::merge::sequence::{Piece, Removal, Sequence};
-use crate::merge::{Policy, Side, Three, values};
+use crate::merge::three::{Numbering, Policy, Side, Three};
+use crate::merge::values;
 use crate::model::fields;
 use crate::model::fields::Fields;
 use crate::model::memory::{ArchiveRecord, RecordKind};
 use crate::store::format::json_line;
+use crate::store::memory::tombstones::Purges;
 
 fn pieces(text: &str, identify: impl Fn(Fields) -> Option<Identity>) -> Vec<Piece> {
-    let (mut pieces, mut gap) = (Vec::new(), String::new());
+    let mut pieces = Vec::new();
+    let mut gap = String::new();
     for line in text.split_inclusive('\n') {
         if line.trim().is_empty() {
             gap.push_str(line);
             continue;
         }
         let record = json_line::parse(line.as_bytes()).unwrap_or_default();
+        let time = fields::text(&record, "archived_at").or_else(|| fields::text(&record, "timestamp"));
         pieces.push(Piece {
             gap: std::mem::take(&mut gap),
             text: line.to_owned(),
-            rank: Some(
-                fields::text(&record, "archived_at").or_else(|| fields::text(&record, "timestamp")).unwrap_or_default(),
-            ),
+            rank: Some(time.unwrap_or_default()),
             identity: identify(record).unwrap_or_else(|| Identity::of_text(line, "")),
         });
     }
@@ -32,7 +33,7 @@ fn pieces(text: &str, identify: impl Fn(Fields) -> Option<Identity>) -> Vec<Piec
 }
 
 pub fn merge_memories(texts: Three<&str>, policy: Policy) -> String {
-    Sequence::of(&texts.map(|text| pieces(text, Identity::of)), false)
+    Sequence::of(&texts.map(|text| pieces(text, Identity::of)), Numbering::Shared)
         .merge(Removal::YieldsTo(policy.prefer), |lines| merge_memory(lines, policy.prefer))
 }
 
@@ -51,7 +52,8 @@ fn merge_memory(lines: Three<&str>, prefer: Side) -> String {
 
 /// Every line of both, in the order of time.
 pub fn merge_records(texts: Three<&str>) -> String {
-    Sequence::of(&texts.map(|text| pieces(text, |_| None)), false).merge(Removal::Holds, |lines| lines.ours.to_owned())
+    Sequence::of(&texts.map(|text| pieces(text, |_| None)), Numbering::Shared)
+        .merge(Removal::Holds, |lines| lines.ours.to_owned())
 }
 
 /// What one side purged does not come back in the other's records of it.

@@ -5,12 +5,14 @@
 use serde_json::json;
 
 use crate::merge::alone::newly_shared_ids;
-use crate::merge::entries::{Entry, List};
-use crate::merge::{Format, Policy, Side, Three, text};
+use crate::merge::entries::{Entry, List, list_named};
+use crate::merge::file::merge_both_ways;
+use crate::merge::format::Format;
+use crate::merge::text;
+use crate::merge::three::{Numbering, Side, Three};
 use crate::model::fault::{conflicts, is_conflict_marker};
 use crate::model::fields;
 use crate::model::text::decode;
-use crate::store::LISTS;
 use crate::store::format::yaml;
 
 /// The file with markers only around what the sides say differently. Nothing if that is how it stands already.
@@ -19,21 +21,20 @@ pub fn merged(file: &str, marked: &[u8]) -> Option<Vec<u8>> {
     if format == Format::Text || conflicts(file, marked).is_empty() || !has_whole_markers(marked) {
         return None;
     }
-    let sides = Side::BOTH.map(|side| text::side_of(marked, side));
+    let ours = text::side_of(marked, Side::Ours);
+    let theirs = text::side_of(marked, Side::Theirs);
     let title = |brief: &[u8]| fields::text(&yaml::read_fields(brief).ok()?, "title");
     // They may be the briefs of two tasks, whose lists must not be joined.
-    if format == Format::Brief && title(&sides[0]) != title(&sides[1]) {
+    if format == Format::Brief && title(&ours) != title(&theirs) {
         return None;
     }
-    let versions = Three { base: &[][..], ours: &sides[0][..], theirs: &sides[1][..] };
-    let merge = |versions| Side::BOTH.map(|prefer| format.merge(versions, Policy::preferring(prefer)));
-    let mut outcomes = merge(versions);
-    let base = base_for_renamed(file, marked, versions, &outcomes[0]);
-    if let Some(base) = &base {
-        outcomes = merge(Three { base: base.as_bytes(), ..versions });
+    let versions = Three { base: &[][..], ours: &ours[..], theirs: &theirs[..] };
+    let mut outcomes = merge_both_ways(format, versions, Numbering::Shared);
+    if let Some(base) = base_for_renamed(file, marked, versions, &outcomes.ours) {
+        outcomes = merge_both_ways(format, Three { base: base.as_bytes(), ..versions }, Numbering::Shared);
     }
-    let merged = text::marked(&outcomes[0], &outcomes[1]);
-    (without_labels(&merged) != without_labels(marked)).then_some(merged)
+    let merged = text::marked(&outcomes.ours, &outcomes.theirs);
+    if without_labels(&merged) == without_labels(marked) { None } else { Some(merged) }
 }
 
 fn without_labels(text: &[u8]) -> Vec<&[u8]> {
@@ -51,19 +52,20 @@ fn has_whole_markers(marked: &[u8]) -> bool {
 /// An entry with a plain id whose title or summary differs would pass for two. This base holds just its id, to show
 /// that it is one: a memory with one timestamp on both sides, or a task whose id stands outside the markers.
 fn base_for_renamed(file: &str, marked: &[u8], versions: Three<&[u8]>, merged: &[u8]) -> Option<String> {
-    let list = LISTS.into_iter().find(|list| *list == file)?;
+    let list = list_named(file)?;
     let shared = newly_shared_ids(file, versions, merged);
     if shared.is_empty() || Format::of(file) == Format::MemoryArchive {
         return None;
     }
     let mut entries = List::open(list, merged)?.entries();
     entries.retain(|entry| shared.contains(&entry.identity.id));
-    let (marked, is_tasks) = (decode(marked), Format::of(file) == Format::Tasks);
+    let marked = decode(marked);
+    let is_tasks = Format::of(file) == Format::Tasks;
     let mut base = String::from(if is_tasks { "tasks:\n" } else { "" });
     for (position, entry) in entries.iter().enumerate() {
-        let is_twin =
+        let is_same_entry =
             |other: &Entry| other.identity.id == entry.identity.id && other.identity.born == entry.identity.born;
-        if !entries[..position].iter().any(is_twin) {
+        if !entries[..position].iter().any(is_same_entry) {
             continue;
         }
         let id = entry.identity.label();

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use crate::merge::identity::{Identity, align};
-use crate::merge::{Side, Three};
+use crate::merge::three::{Numbering, Side, Three};
 
 #[derive(Clone, Debug, Default)]
 pub struct Piece {
@@ -31,12 +31,11 @@ pub struct Sequence<'a> {
 }
 
 impl<'a> Sequence<'a> {
-    /// See [`align`] for `numbers_can_collide`.
-    pub fn of(versions: &'a Three<Vec<Piece>>, numbers_can_collide: bool) -> Self {
+    pub fn of(versions: &'a Three<Vec<Piece>>, numbering: Numbering) -> Self {
         let identities = versions.as_ref().map(|pieces| pieces.iter().map(|piece| &piece.identity).collect::<Vec<_>>());
         Self {
             versions: versions.as_ref().map(Vec::as_slice),
-            places: align(identities.as_ref().map(Vec::as_slice), numbers_can_collide),
+            places: align(identities.as_ref().map(Vec::as_slice), numbering),
         }
     }
 
@@ -46,34 +45,43 @@ impl<'a> Sequence<'a> {
 
     /// Whether both sides put something else in the place of one piece.
     pub fn is_replaced_two_ways(&self) -> bool {
-        let has_one_only_in = |base: bool, ours: bool, theirs: bool| {
-            let mut all = (0..self.places.len()).map(|number| self.pieces(number));
-            all.any(|pieces| {
-                pieces.map(|piece| piece.is_some_and(|own| own.rank.is_some())) == Three { base, ours, theirs }
-            })
+        let has_ranked_piece = |wanted: Three<bool>| {
+            let is_ranked = |piece: Option<&Piece>| piece.is_some_and(|piece| piece.rank.is_some());
+            (0..self.places.len()).any(|number| self.pieces(number).map(is_ranked) == wanted)
         };
-        has_one_only_in(true, false, false)
-            && has_one_only_in(false, true, false)
-            && has_one_only_in(false, false, true)
+        has_ranked_piece(Three { base: true, ..Three::default() })
+            && has_ranked_piece(Three { ours: true, ..Three::default() })
+            && has_ranked_piece(Three { theirs: true, ..Three::default() })
     }
 
     /// `merge_piece` is for a piece that both sides changed. Its base is empty if both added it.
     pub fn merge(&self, removal: Removal, merge_piece: impl Fn(Three<&str>) -> String) -> String {
-        let merged = |number: usize| {
+        let mut merged = String::new();
+        for number in self.order() {
             let pieces = self.pieces(number);
             let texts = pieces.map(|piece| piece.map_or("", |piece| piece.text.as_str()));
             let (side, piece) = match (pieces.ours, pieces.theirs) {
                 (Some(_), Some(_)) => {
-                    let gap = pieces.map(|piece| piece.map_or("", |piece| piece.gap.as_str())).settle(Side::Ours);
-                    return Some(format!("{gap}{}", texts.agreed().map_or_else(|| merge_piece(texts), str::to_owned)));
+                    merged
+                        .push_str(pieces.map(|piece| piece.map_or("", |piece| piece.gap.as_str())).settle(Side::Ours));
+                    match texts.agreed() {
+                        Some(text) => merged.push_str(text),
+                        None => merged.push_str(&merge_piece(texts)),
+                    }
+                    continue;
                 }
                 (Some(piece), None) => (Side::Ours, piece),
-                (None, piece) => (Side::Theirs, piece?),
+                (None, Some(piece)) => (Side::Theirs, piece),
+                (None, None) => continue,
             };
-            let yields = [Removal::Yields, Removal::YieldsTo(side)].contains(&removal) && piece.text != texts.base;
-            (pieces.base.is_none() || yields).then(|| format!("{}{}", piece.gap, piece.text))
-        };
-        self.order().into_iter().filter_map(merged).collect()
+            let outlasts_removal =
+                piece.text != texts.base && (removal == Removal::Yields || removal == Removal::YieldsTo(side));
+            if pieces.base.is_none() || outlasts_removal {
+                merged.push_str(&piece.gap);
+                merged.push_str(&piece.text);
+            }
+        }
+        merged
     }
 
     fn numbers_in(&self, place: impl Fn(Three<Option<usize>>) -> Option<usize>) -> Vec<usize> {
@@ -85,28 +93,39 @@ impl<'a> Sequence<'a> {
 
     /// Ours, with what they added or moved put after the piece that it follows on their side.
     fn order(&self) -> Vec<usize> {
-        let (base, theirs) = (self.numbers_in(|places| places.base), self.numbers_in(|places| places.theirs));
+        let base = self.numbers_in(|places| places.base);
+        let theirs = self.numbers_in(|places| places.theirs);
         let steps = capture_diff_slices(Algorithm::Myers, &base, &theirs);
         let unmoved: HashSet<usize> =
             steps.iter().filter(|step| step.tag() == DiffTag::Equal).flat_map(|step| step.new_range()).collect();
-        let (mut order, mut anchor) = (self.numbers_in(|places| places.ours), None);
+        let mut order = self.numbers_in(|places| places.ours);
+        let mut previous = None;
         for (position, &number) in theirs.iter().enumerate() {
             let places = self.places[number];
             if places.ours.is_none() || (places.base.is_some() && !unmoved.contains(&position)) {
                 order.retain(|&other| other != number);
-                let start = order.iter().position(|&other| Some(other) == anchor).map_or(0, |found| found + 1);
-                let rank = self.versions.theirs[position].rank.as_ref();
-                // A comment at the end of what we added belongs to the piece below it.
-                let goes_first = |&other: &usize| {
-                    let own = self.pieces(other).ours.and_then(|piece| piece.rank.as_ref());
-                    own.is_some() && (rank.is_none() || own <= rank)
-                };
-                let ours_alone = order[start..].iter().take_while(|&&other| self.places[other].theirs.is_none());
-                let passed = ours_alone.zip(1..).filter(|(other, _)| goes_first(other)).last();
-                order.insert(start + passed.map_or(0, |(_, count)| count), number);
+                let start = order.iter().position(|&other| Some(other) == previous).map_or(0, |found| found + 1);
+                let passed = self.ours_that_go_first(&order[start..], &self.versions.theirs[position]);
+                order.insert(start + passed, number);
             }
-            anchor = Some(number);
+            previous = Some(number);
         }
         order
+    }
+
+    /// How many of the pieces that we added at the start of `following` stay above one of theirs.
+    fn ours_that_go_first(&self, following: &[usize], theirs: &Piece) -> usize {
+        let mut count = 0;
+        for (position, &number) in following.iter().enumerate() {
+            if self.places[number].theirs.is_some() {
+                break;
+            }
+            // A comment at the end of what we added belongs to the piece below it.
+            let Some(rank) = self.pieces(number).ours.and_then(|piece| piece.rank.as_ref()) else { continue };
+            if theirs.rank.as_ref().is_none_or(|their_rank| rank <= their_rank) {
+                count = position + 1;
+            }
+        }
+        count
     }
 }

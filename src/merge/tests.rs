@@ -1,8 +1,14 @@
-use super::*;
+//! Merging one file from three versions of it.
+
+use crate::merge::alone::{Context, Merged, merge_alone};
+use crate::merge::text;
+use crate::merge::three::{Numbering, Side, Three};
+use crate::model::text::BOM;
+use crate::store::names::{BACKLOG, MEMORY, MEMORY_ARCHIVE};
 
 const LIST: &str = "# Our work\ntasks:\n  # --- Now ---\n  - id: TASK-001\n    title: One\n    priority: P1\n    status: todo # since May\n    tags: [a]\n\n  - id: TASK-002\n    title: Two\n    status: todo\n\n  - id: TASK-003\n    title: Three\n    status: todo\nowner: us\n";
 const ONE: &str = r#"{"id":"mem-0001","timestamp":"2026-01-01T00:00:00Z","summary":"One","tags":["a"]}"#;
-const WITHOUT_ARCHIVES: Context<'_> = Context { numbers_can_collide: false, file_beside: &|_, _, _| None };
+const WITHOUT_ARCHIVES: Context<'_> = Context { numbering: Numbering::Shared, file_beside: &|_, _, _| None };
 
 fn run(path: &str, base: &str, ours: &str, theirs: &str) -> Merged {
     merge_alone(path, Three { base, ours, theirs }.map(str::as_bytes), &WITHOUT_ARCHIVES)
@@ -17,17 +23,22 @@ fn clean(path: &str, base: &str, ours: &str, theirs: &str) -> String {
 }
 
 fn edited(text: &str, edits: &[(&str, &str)]) -> String {
-    edits.iter().fold(text.to_owned(), |text, (old, new)| {
+    let mut text = text.to_owned();
+    for (old, new) in edits {
         assert!(text.contains(old), "{old}");
-        text.replacen(old, new, 1)
-    })
+        text = text.replacen(old, new, 1);
+    }
+    text
 }
 
 /// In either order, and as Windows saves it, the merge is the base with both edits made.
 #[track_caller]
 fn assert_independent(path: &str, base: &str, left: (&str, &str), right: (&str, &str), both: &[(&str, &str)]) {
     for dress in [|text: &str| text.to_owned(), |text: &str| format!("{BOM}{}", text.replace('\n', "\r\n"))] {
-        let [base, left, right, both] = [&[][..], &[left], &[right], both].map(|edits| dress(&edited(base, edits)));
+        let left = dress(&edited(base, &[left]));
+        let right = dress(&edited(base, &[right]));
+        let both = dress(&edited(base, both));
+        let base = dress(base);
         assert_eq!(clean(path, &base, &left, &right), both);
         assert_eq!(clean(path, &base, &right, &left), both);
     }
@@ -63,7 +74,8 @@ fn what_both_add_to_a_list_is_all_there() {
 #[test]
 fn two_new_entries_with_one_plain_id_both_survive_and_stop_git() {
     let entry = |title: &str| format!("  # New\n  - id: TASK-001\n    title: {title}\n");
-    let [ours, theirs] = ["A", "B"].map(|title| format!("tasks:\n{}", entry(title)));
+    let ours = format!("tasks:\n{}", entry("A"));
+    let theirs = format!("tasks:\n{}", entry("B"));
     let merged = run(BACKLOG, "tasks: []\n", &ours, &theirs);
     assert!(merged.has_conflicts);
     assert_eq!(String::from_utf8(merged.content).unwrap(), format!("{ours}{}", entry("B")));
@@ -71,12 +83,15 @@ fn two_new_entries_with_one_plain_id_both_survive_and_stop_git() {
 
 #[test]
 fn tasks_that_look_alike_are_one_only_if_no_other_clone_can_have_given_out_the_id() {
-    for (id, numbers_can_collide, count) in [("TASK-001", true, 2), ("TASK-001", false, 1), ("TASK-001-x7k3", true, 1)]
-    {
+    for (id, numbering, count) in [
+        ("TASK-001", Numbering::CanCollide, 2),
+        ("TASK-001", Numbering::Shared, 1),
+        ("TASK-001-x7k3", Numbering::CanCollide, 1),
+    ] {
         let ours = format!("tasks:\n- id: {id}\n  title: Write tests\n");
         let theirs = format!("{ours}- id: TASK-002\n");
         let files = Three { base: "", ours: &ours, theirs: &theirs }.map(str::as_bytes);
-        let merged = merge_alone(BACKLOG, files, &Context { numbers_can_collide, ..WITHOUT_ARCHIVES });
+        let merged = merge_alone(BACKLOG, files, &Context { numbering, ..WITHOUT_ARCHIVES });
         assert_eq!(String::from_utf8(merged.content).unwrap().matches("Write tests").count(), count, "{id}");
         assert_eq!(merged.has_conflicts, count == 2);
     }
@@ -106,7 +121,8 @@ fn one_field_changed_two_ways_is_a_conflict_about_that_field_alone() {
         ("TASK-001.yaml", "a: 1\nsteps:\n- x\n- y\n", "- x", "- v", "- w"),
         (MEMORY, &memory, "One", "Uno", "Eins"),
     ] {
-        let [ours, theirs] = [ours, theirs].map(|new| edited(base, &[(old, new)]));
+        let ours = edited(base, &[(old, ours)]);
+        let theirs = edited(base, &[(old, theirs)]);
         let merged = run(path, base, &ours, &theirs);
         assert!(merged.has_conflicts, "{old}");
         assert_eq!(
@@ -122,9 +138,11 @@ fn an_edit_outlives_an_archiving_but_not_a_purge() {
     let base = format!("{ONE}\n");
     let edited = base.replace("One", "Uno");
     let with_archive = |archive: String| {
-        let file_beside = |_: &str, content: &[u8], _: &str| content.is_empty().then(|| archive.clone().into_bytes());
+        let file_beside = |_: &str, content: &[u8], _: &str| {
+            if content.is_empty() { Some(archive.clone().into_bytes()) } else { None }
+        };
         let files = Three { base: base.as_str(), ours: "", theirs: &edited }.map(str::as_bytes);
-        let merged = merge_alone(MEMORY, files, &Context { numbers_can_collide: false, file_beside: &file_beside });
+        let merged = merge_alone(MEMORY, files, &Context { numbering: Numbering::Shared, file_beside: &file_beside });
         assert!(!merged.has_conflicts);
         String::from_utf8(merged.content).unwrap()
     };
@@ -137,8 +155,8 @@ fn an_edit_outlives_an_archiving_but_not_a_purge() {
 
 #[test]
 fn a_memory_merges_by_field_and_takes_the_later_stamp() {
-    let (summary, tags) =
-        (("\"One\"", r#""Uno","updated_at":"2026-02-01""#), (r#"["a"]"#, r#"["a","b"],"updated_at":"2026-02-02""#));
+    let summary = ("\"One\"", r#""Uno","updated_at":"2026-02-01""#);
+    let tags = (r#"["a"]"#, r#"["a","b"],"updated_at":"2026-02-02""#);
     let base = format!("{ONE}\nnot json\n");
     let merged = clean(MEMORY, &base, &edited(&base, &[summary]), &edited(&base, &[tags]));
     assert_eq!(
@@ -158,8 +176,8 @@ fn an_edit_follows_an_entry_that_the_other_side_renumbered() {
 #[test]
 fn logs_and_records_interleave_by_time() {
     let base = "# Log\n\n## 2026-01-01 (activity)\n- a\n";
-    let (ours, theirs) =
-        (format!("{base}- b\n\n## 2026-01-03\nLate\n"), format!("{base}- c\n\n## 2026-01-02\nEarly\n"));
+    let ours = format!("{base}- b\n\n## 2026-01-03\nLate\n");
+    let theirs = format!("{base}- c\n\n## 2026-01-02\nEarly\n");
     assert_eq!(
         clean("TASK-001-context.md", base, &ours, &theirs),
         format!("{base}- b\n- c\n\n## 2026-01-02\nEarly\n\n## 2026-01-03\nLate\n")
@@ -173,7 +191,8 @@ fn logs_and_records_interleave_by_time() {
 #[test]
 fn a_purge_holds_against_the_other_sides_records() {
     let record = |rest: &str| format!("{{\"id\":\"mem-0001\",{rest}}}\n");
-    let (base, purged) = (record(r#""summary":"secret""#), record(r#""kind":"purged""#));
+    let base = record(r#""summary":"secret""#);
+    let purged = record(r#""kind":"purged""#);
     assert_eq!(clean(MEMORY_ARCHIVE, &base, &purged, &(base.clone() + &record(r#""summary":"secret too""#))), purged);
 }
 

@@ -2,7 +2,7 @@
 
 use similar::{Algorithm, DiffTag, MergeResolution, TextMergeConfig, capture_diff_slices};
 
-use crate::merge::{Side, Three};
+use crate::merge::three::{Side, Three};
 use crate::model::fault::is_conflict_marker;
 use crate::store::fs::disk;
 
@@ -34,32 +34,47 @@ pub fn merge_lines(texts: Three<&[u8]>, take: &[Side]) -> Vec<u8> {
 
 /// One text that holds both, with markers around what differs.
 pub fn marked(ours: &[u8], theirs: &[u8]) -> Vec<u8> {
-    let (newline, ours, theirs) = (disk::newline(ours).as_bytes(), lines(ours), lines(theirs));
+    let newline = disk::newline(ours);
+    let ours = lines(ours);
+    let theirs = lines(theirs);
     let mut text: Vec<u8> = Vec::new();
-    for (tag, own, other) in
-        capture_diff_slices(Algorithm::Myers, &ours, &theirs).iter().map(|step| step.as_tag_tuple())
-    {
-        if tag == DiffTag::Equal {
-            text.extend(ours[own].concat());
+    for step in capture_diff_slices(Algorithm::Myers, &ours, &theirs) {
+        if step.tag() == DiffTag::Equal {
+            text.extend(ours[step.old_range()].concat());
             continue;
         }
-        for (marker, part) in [("<<<<<<< ours", &ours[own]), ("=======", &theirs[other]), (">>>>>>> theirs", &[])] {
-            text.extend([marker.as_bytes(), newline, &part.concat()].concat());
-            text.extend(if text.ends_with(b"\n") { &[] } else { newline });
-        }
+        push_section(&mut text, "<<<<<<< ours", &ours[step.old_range()], newline);
+        push_section(&mut text, "=======", &theirs[step.new_range()], newline);
+        push_section(&mut text, ">>>>>>> theirs", &[], newline);
     }
     text
 }
 
+fn push_section(text: &mut Vec<u8>, marker: &str, lines: &[&[u8]], newline: &str) {
+    text.extend(marker.bytes());
+    text.extend(newline.bytes());
+    text.extend(lines.concat());
+    if !text.ends_with(b"\n") {
+        text.extend(newline.bytes());
+    }
+}
+
 /// The text with each conflict resolved for one side.
 pub fn side_of(text: &[u8], side: Side) -> Vec<u8> {
-    let (mut kept, mut section) = (Vec::new(), None);
+    let wanted = match side {
+        Side::Ours => b'<',
+        Side::Theirs => b'=',
+    };
+    let mut kept = Vec::new();
+    // The first byte of the marker that opened it.
+    let mut section = None;
     for line in lines(text) {
         match (line[0], section) {
             (b'<', None) | (b'|' | b'=', Some(_)) if is_conflict_marker(line) => section = Some(line[0]),
             (b'>', Some(_)) if is_conflict_marker(line) => section = None,
-            _ if section.is_none_or(|open| open == if side == Side::Ours { b'<' } else { b'=' }) => kept.extend(line),
-            _ => {}
+            (_, None) => kept.extend(line),
+            (_, Some(open)) if open == wanted => kept.extend(line),
+            (_, Some(_)) => {}
         }
     }
     kept

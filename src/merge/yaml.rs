@@ -5,7 +5,8 @@ use serde_json::Value;
 use crate::merge::identity::Identity;
 use crate::merge::sequence::{Piece, Removal, Sequence};
 use crate::merge::text::merge_lines;
-use crate::merge::{Policy, Side, Three, values};
+use crate::merge::three::{Numbering, Policy, Side, Three};
+use crate::merge::values;
 use crate::model::fields;
 use crate::model::fields::Fields;
 use crate::model::text::squash;
@@ -33,12 +34,13 @@ fn first_line(text: &str) -> Option<Line<'_>> {
 /// The keys of a mapping, or the items of a list. Nothing for anything else.
 fn merge_block(texts: Three<&str>, policy: Policy) -> Option<String> {
     let firsts: Vec<Line<'_>> = texts.all().into_iter().filter_map(first_line).collect();
-    let (is_list, indent) = firsts.first().map_or((false, 0), |first| (first.is_item(), first.indent));
+    let is_list = firsts.first().is_some_and(Line::is_item);
+    let indent = firsts.first().map_or(0, |first| first.indent);
     if firsts.iter().any(|first| first.is_item() != is_list || !(is_list || first.pair().is_some())) {
         return None;
     }
     let versions = texts.map(|text| pieces(&indented(text, indent), is_list, indent));
-    let sequence = Sequence::of(&versions, policy.numbers_can_collide);
+    let sequence = Sequence::of(&versions, policy.numbering);
     let has_ids = versions.as_ref().all().into_iter().flatten().any(|piece| !piece.identity.fields.is_empty());
     if is_list && !has_ids && sequence.is_replaced_two_ways() {
         return Some(indented(texts.side(policy.prefer), indent));
@@ -55,40 +57,47 @@ fn indented(text: &str, indent: usize) -> String {
     let Some(old) = first_line(text).map(|first| first.indent).filter(|old| *old != indent) else {
         return text.to_owned();
     };
-    let shift = |line: &Line<'_>| match line.indent < old || line.content.is_empty() {
-        true => line.text.to_owned(),
-        false => " ".repeat(indent) + &line.text[old..],
-    };
-    outline::lines(text).iter().map(shift).collect()
+    let mut shifted = String::new();
+    for line in outline::lines(text) {
+        if line.indent < old || line.content.is_empty() {
+            shifted.push_str(line.text);
+        } else {
+            shifted.push_str(&" ".repeat(indent));
+            shifted.push_str(&line.text[old..]);
+        }
+    }
+    shifted
 }
 
 fn pieces(text: &str, is_list: bool, indent: usize) -> Vec<Piece> {
     let lines = outline::lines(text);
     let starts = |line: &Line<'_>| !is_remark(line) && line.indent == indent && line.is_item() == is_list;
-    let (mut pieces, mut gap, mut rest) = (Vec::<Piece>::new(), String::new(), &lines[..]);
-    while let Some(first) = rest.first() {
-        let until_next = rest[1..].iter().take_while(|line| starts(first) && !starts(line));
-        let is_inside = |line: &Line<'_>| !is_remark(line) || (line.indent > indent && !line.content.is_empty());
-        let length = until_next.zip(2..).filter(|(line, _)| is_inside(line)).last().map_or(1, |(_, length)| length);
-        let own: String = rest[..length].iter().map(|line| line.text).collect();
+    let mut pieces: Vec<Piece> = Vec::new();
+    let mut gap = String::new();
+    let mut rest = &lines[..];
+    while let Some((first, following)) = rest.split_first() {
+        let mut length = 1;
+        if starts(first) {
+            let until_next = following.iter().position(starts).unwrap_or(following.len());
+            let is_inside = |line: &Line<'_>| !is_remark(line) || (line.indent > indent && !line.content.is_empty());
+            length += following[..until_next].iter().rposition(is_inside).map_or(0, |last| last + 1);
+        }
+        let text: String = rest[..length].iter().map(|line| line.text).collect();
         rest = &rest[length..];
         if first.content.is_empty() {
-            gap.push_str(&own);
+            gap.push_str(&text);
             continue;
         }
-        let identity = match starts(first) {
-            false => Identity::of_text(&own, ""),
-            true if is_list => identify(&own),
-            true => {
-                Identity::of_text(&squash(first.content.split(':').next().unwrap_or_default()).replace('"', ""), "")
-            }
+        let identity = if !starts(first) {
+            Identity::of_text(&text, "")
+        } else if is_list {
+            identify(&text)
+        } else {
+            let key = first.content.split(':').next().unwrap_or_default();
+            Identity::of_text(&squash(key).replace('"', ""), "")
         };
-        pieces.push(Piece {
-            gap: std::mem::take(&mut gap),
-            text: own,
-            identity,
-            rank: starts(first).then(String::new),
-        });
+        let rank = if starts(first) { Some(String::new()) } else { None };
+        pieces.push(Piece { gap: std::mem::take(&mut gap), text, identity, rank });
     }
     // Two equal comments are told apart by what they stand above.
     let mut below = String::new();
@@ -102,22 +111,20 @@ fn pieces(text: &str, is_list: bool, indent: usize) -> Vec<Piece> {
 }
 
 fn identify(item: &str) -> Identity {
-    match yaml::parse(item).map(|list| yaml::to_json(list[0].clone())) {
-        Ok(value) => value
-            .as_object()
-            .cloned()
-            .and_then(Identity::of)
-            .unwrap_or_else(|| Identity::of_text(&fields::flatten(&value), "")),
-        // It may use an anchor that is defined elsewhere.
-        Err(_) => Identity::of(loose_fields(item)).unwrap_or_else(|| Identity::of_text(item, "")),
-    }
+    // It may use an anchor that is defined elsewhere.
+    let Ok(list) = yaml::parse(item) else {
+        return Identity::of(loose_fields(item)).unwrap_or_else(|| Identity::of_text(item, ""));
+    };
+    let value = yaml::to_json(list[0].clone());
+    let by_id = value.as_object().cloned().and_then(Identity::of);
+    by_id.unwrap_or_else(|| Identity::of_text(&fields::flatten(&value), ""))
 }
 
 /// Without its dash, an item is a mapping.
 fn merge_item(items: Three<&str>, indent: usize, policy: Policy) -> Option<String> {
     let mappings = items.map(|item| item.replacen('-', " ", 1));
     let mut merged =
-        merge_block(mappings.as_ref().map(String::as_str), Policy { numbers_can_collide: false, ..policy })?;
+        merge_block(mappings.as_ref().map(String::as_str), Policy { numbering: Numbering::Shared, ..policy })?;
     let dash = first_line(&merged).filter(|first| first.indent > indent + 1)?.start + indent;
     merged.replace_range(dash..=dash, "-");
     Some(merged)
@@ -126,7 +133,8 @@ fn merge_item(items: Three<&str>, indent: usize, policy: Policy) -> Option<Strin
 /// For a key whose value is a block below it, or is empty.
 fn merge_under_key(texts: Three<&str>, policy: Policy) -> Option<String> {
     let parts = texts.map(|text| text.split_at(text.find('\n').map_or(0, |end| end + 1)));
-    let (heads, bodies) = (parts.map(|(head, _)| head), parts.map(|(_, body)| body));
+    let heads = parts.map(|(head, _)| head);
+    let bodies = parts.map(|(_, body)| body);
     let value = |head: &str| {
         head.split_once(':').and_then(|(_, rest)| rest.split('#').next()).unwrap_or_default().trim().to_owned()
     };
@@ -135,14 +143,18 @@ fn merge_under_key(texts: Three<&str>, policy: Policy) -> Option<String> {
     if !heads.all().iter().all(|head| opens(head) || is_empty(head)) {
         return None;
     }
-    let (head, body) = (heads.settle(policy.prefer), merge_block(bodies, policy)?);
-    let head = if first_line(&body).is_some() { [head].into_iter().chain(heads.all()).find(opens)? } else { head };
+    let body = merge_block(bodies, policy)?;
+    let mut head = heads.settle(policy.prefer);
+    if first_line(&body).is_some() && !opens(&head) {
+        head = heads.all().into_iter().find(opens)?;
+    }
     Some(format!("{head}{body}"))
 }
 
 /// For changes to different lines of a long text.
 fn merge_apart(texts: Three<&str>) -> Option<String> {
-    let [ours, theirs] = Side::BOTH.map(|side| merge_lines(texts.map(str::as_bytes), &[side]));
+    let ours = merge_lines(texts.map(str::as_bytes), &[Side::Ours]);
+    let theirs = merge_lines(texts.map(str::as_bytes), &[Side::Theirs]);
     String::from_utf8(ours).ok().filter(|merged| merged.as_bytes() == theirs && yaml::parse(merged).is_ok())
 }
 
@@ -156,9 +168,14 @@ fn mapping(text: &str) -> Option<yaml::Mapping> {
 
 /// Those at the ends of lines. A `#` starts one if the value is the same without it.
 fn comments(text: &str) -> Vec<&str> {
-    let ranges = text.match_indices(" #").map(|(start, _)| start..start + text[start..].find('\n').unwrap_or(0));
-    let idle = ranges.filter(|range| mapping(&[&text[..range.start], &text[range.end..]].concat()) == mapping(text));
-    idle.map(|range| &text[range]).collect()
+    let mut comments = Vec::new();
+    for (start, _) in text.match_indices(" #") {
+        let end = start + text[start..].find('\n').unwrap_or(0);
+        if mapping(&[&text[..start], &text[end..]].concat()) == mapping(text) {
+            comments.push(&text[start..end]);
+        }
+    }
+    comments
 }
 
 /// For changes within one line: the side whose comments stand gets the merged values.
@@ -169,8 +186,11 @@ fn merge_values(texts: Three<&str>, prefer: Side) -> Option<String> {
     let carriers = Side::BOTH.into_iter().filter(|side| remarks.as_ref().side(*side) == kept);
     let options = carriers.map(|side| (side, values::changes(records.as_ref(), records.as_ref().side(side), prefer)));
     let (carrier, changes) = options.min_by_key(|(_, changes)| !changes.is_empty())?;
-    let edit = |(key, value): (String, _)| edit(records.as_ref().side(carrier), &key, value).map(|edit| (key, edit));
-    let edits: Vec<_> = changes.into_iter().map(edit).collect::<Option<_>>()?;
+    let mut edits = Vec::new();
+    for (key, value) in changes {
+        let edit = edit(records.as_ref().side(carrier), &key, value)?;
+        edits.push((key, edit));
+    }
     let mut expected = mapping(texts.side(carrier))?;
     patch::apply(texts.side(carrier), &mut expected, &edits).filter(|edited| mapping(edited) == Some(expected))
 }
@@ -183,7 +203,8 @@ fn edit(record: &Fields, key: &str, value: Option<Value>) -> Option<Edit> {
         Some(Value::String(text)) if yaml::word(&text) == text => Edit::Word(text),
         Some(Value::String(text)) => Edit::Text(text),
         Some(Value::Array(items)) => {
-            let (old, new) = (fields::list(record, key), items.iter().map(fields::scalar).collect::<Option<Vec<_>>>()?);
+            let old = fields::list(record, key);
+            let new: Vec<String> = items.iter().map(fields::scalar).collect::<Option<_>>()?;
             let only_in =
                 |list: &[String], other: &[String]| list.iter().filter(|item| !other.contains(item)).cloned().collect();
             Edit::List { remove: only_in(&old, &new), add: only_in(&new, &old) }

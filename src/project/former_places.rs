@@ -1,21 +1,26 @@
 //! Lets a restored task or memory go back to where it was.
 
 use crate::error::Result;
+use crate::store::Store;
 use crate::store::format::ledger::Placed;
-use crate::store::transaction::Transaction;
+use crate::store::local::journal::Journal;
 use crate::store::transaction::change::{Change, List};
 
-/// Where entries stood before they left a list, as far as this machine remembers.
+/// Where entries stood before they left a list, as far as this machine remembers. The latest is first.
 pub(super) struct FormerPlaces(Vec<Placed>);
 
 impl FormerPlaces {
-    pub fn read(tx: &Transaction<'_>, wanted: List) -> Result<Self> {
-        let changes = tx.store.journal()?.into_iter().flat_map(|operation| operation.changes).rev();
-        let removed = |change| match change {
-            Change::Remove { list, entry } if list == wanted => Some(entry),
-            _ => None,
-        };
-        Ok(Self(changes.filter_map(removed).collect()))
+    pub fn read(store: &Store, wanted: List) -> Result<Self> {
+        let mut places = Vec::new();
+        for change in Journal::of(store).operations()?.into_iter().flat_map(|operation| operation.changes) {
+            if let Change::Remove { list, entry } = change
+                && list == wanted
+            {
+                places.push(entry);
+            }
+        }
+        places.reverse();
+        Ok(Self(places))
     }
 
     /// Putting back the last to leave first gives each its old neighbours.

@@ -1,12 +1,14 @@
 //! Masking the secrets in a request before any of it is stored. Every text that a request brings passes here.
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::model::activity::audit::Actor;
 use crate::model::secrets;
 use crate::model::secrets::{Kind, MASK, Secret, YAML_MASK};
 use crate::model::text::{BOM, MAX_TEXT_CHARS, count, one_line};
-use crate::project::{Document, Draft, ListEdit, MemoryEdit, NewMemory, Project, Request, TaskEdit, TaskText};
+use crate::project::drafts::document::{Document, Draft};
+use crate::project::request::{ListEdit, MemoryEdit, NewMemory, Request, TaskEdit, TaskText};
 use crate::store::backlog::brief;
-use crate::store::memory::import::Foreign;
+use crate::store::memory::import::source::Foreign;
 
 /// How much of the text before a secret is quoted, to say which it was.
 const QUOTED_CHARS: usize = 40;
@@ -53,36 +55,27 @@ impl Masked {
     }
 }
 
-impl Project {
-    pub fn with_masking(self, masking: Masking) -> Self {
-        Self { masking, ..self }
+impl Masking {
+    /// Leaves the request as it is to be stored, and says what was masked in it.
+    pub(super) fn apply(self, actor: &Actor, request: &mut Request) -> Result<Vec<Masked>> {
+        self.run(actor, |masker| masker.request(request))
     }
 
-    /// The request as it is to be stored, and what was masked in it.
-    pub(super) fn mask(&self, request: &Request) -> Result<(Request, Vec<Masked>)> {
-        let mut request = request.clone();
-        let masked = self.run_masker(|masker| masker.request(&mut request))?;
-        Ok((request, masked))
+    pub(super) fn apply_to_import(self, actor: &Actor, memories: &mut [Foreign]) -> Result<Vec<Masked>> {
+        self.run(actor, |masker| masker.import(memories))
     }
 
-    /// As [`Self::perform`] would, so that a preview shows what will be stored.
-    pub fn mask_import(&self, mut memories: Vec<Foreign>) -> Result<(Vec<Foreign>, Vec<Masked>)> {
-        let masked = self.run_masker(|masker| masker.import(&mut memories))?;
-        Ok((memories, masked))
-    }
-
-    fn run_masker(&self, mask: impl FnOnce(&mut Masker)) -> Result<Vec<Masked>> {
-        let mut masker = Masker::default();
-        match (self.masking, &self.actor.agent) {
-            (Masking::Keep, None) => {}
-            (Masking::Keep, Some(agent)) => {
-                return Err(Error::new(format!("keeping a secret is for a person, and this is the agent {agent}"))
-                    .hint("leave out --keep-secrets, or ask the user to do it in their own shell"));
-            }
-            _ => mask(&mut masker),
+    fn run(self, actor: &Actor, mask: impl FnOnce(&mut Masker)) -> Result<Vec<Masked>> {
+        if self == Self::Keep {
+            let Some(agent) = &actor.agent else { return Ok(Vec::new()) };
+            return Err(Error::new(format!("keeping a secret is for a person, and this is the agent {agent}"))
+                .hint("leave out --keep-secrets, or ask the user to do it in their own shell"));
         }
-        if self.masking == Masking::Ask && !masker.masked.is_empty() {
-            let (number, list) = (count(masker.masked.len(), "secret"), Masked::list(&masker.masked));
+        let mut masker = Masker::default();
+        mask(&mut masker);
+        if self == Self::Ask && !masker.masked.is_empty() {
+            let number = count(masker.masked.len(), "secret");
+            let list = Masked::list(&masker.masked);
             return Err(Error::new(format!("This seems to hold {number}:\n\n{list}")).kind(ErrorKind::HoldsSecret));
         }
         Ok(masker.masked)
@@ -193,7 +186,7 @@ impl Masker {
         let (field, mask) = match &draft.document {
             Document::File { file, .. } if file.ends_with(".yaml") => ("file", YAML_MASK),
             Document::File { .. } => ("file", MASK),
-            _ => ("summary", MASK),
+            Document::Memory(_) | Document::Scratch(_) => ("summary", MASK),
         };
         let original = String::from_utf8_lossy(&draft.base).into_owned();
         let known: Vec<&str> = secrets::find(&original).into_iter().map(|secret| &original[secret.range]).collect();
@@ -251,7 +244,10 @@ impl Masker {
             return;
         }
         let masked = secrets::replace(text, found, mask);
-        let (mut line, mut end, mut copied_to) = (1, 0, 0);
+        let mut line = 1;
+        // Of the latest secret: in the masked text, and in the original.
+        let mut end = 0;
+        let mut copied_to = 0;
         for secret in found {
             let between = &text[copied_to..secret.range.start];
             line += between.matches('\n').count();

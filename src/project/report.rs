@@ -5,7 +5,7 @@ use std::ops::Deref;
 use crate::model::id::{EntryId, MemoryId, TaskId};
 use crate::model::text;
 use crate::project::masking::Masked;
-use crate::store::local::journal::Direction;
+use crate::store::local::operation::{Direction, Renumbering};
 
 #[derive(Clone, Debug, Default)]
 pub struct OperationReport {
@@ -24,8 +24,8 @@ pub struct OperationReport {
     pub similar: Option<MemoryId>,
     /// Its id in the journal, if it is an agent's and can be taken back.
     pub operation: Option<String>,
-    /// The old and new ids of what this checkout was working on.
-    pub(super) renumbered: Vec<(String, String)>,
+    /// Of what this checkout was working on.
+    pub(super) renumbered: Vec<Renumbering>,
     pub(super) reverses: Option<(Direction, String)>,
 }
 

@@ -4,8 +4,9 @@ use crate::model::id::{MemoryRef, TaskRef};
 use crate::model::plan::Comment;
 use crate::model::task::quick_add::NewTask;
 use crate::model::task::{Priority, Status};
-use crate::project::{Direction, Draft};
-use crate::store::memory::import::Foreign;
+use crate::project::drafts::document::{Document, Draft};
+use crate::store::local::operation::{Direction, OperationName};
+use crate::store::memory::import::source::Foreign;
 
 /// A request with several ids is one step: all of them change, or none.
 #[derive(Clone, Debug, PartialEq)]
@@ -145,7 +146,7 @@ impl ListEdit {
         let mut list: Vec<String> = Vec::new();
         for item in self.set.as_deref().unwrap_or(old).iter().chain(&self.add) {
             if !list.iter().chain(&self.remove).any(|other| same(other, item)) {
-                list.push(old.iter().find(|own| same(own, item)).unwrap_or(item).clone());
+                list.push(old.iter().find(|spelled| same(spelled, item)).unwrap_or(item).clone());
             }
         }
         list
@@ -200,66 +201,87 @@ pub struct TaskText {
 }
 
 impl Request {
-    /// The name in the audit log.
-    pub fn name(&self) -> &'static str {
+    /// In the journal and the audit log.
+    pub(super) fn name(&self) -> OperationName {
         match self {
-            Self::AddTask { .. } | Self::CreateTask { .. } => "task.add",
-            Self::EditTasks { .. } | Self::UpdateTask { .. } => "task.set",
-            Self::MoveTask { .. } => "task.move",
-            Self::AddNote { .. } => "task.note",
-            Self::ArchiveTasks(_) => "task.archive",
-            Self::RestoreTasks(_) => "task.restore",
-            Self::DecidePlan { action: PlanAction::Approve, .. } => "plan.approve",
-            Self::DecidePlan { action: PlanAction::SendBack, .. } => "plan.reject",
-            Self::DecidePlan { action: PlanAction::Unfreeze, .. } => "plan.unfreeze",
-            Self::DecidePlan { action: PlanAction::Revert, .. } => "plan.revert",
-            Self::CommentOnPlan { .. } => "plan.comment",
-            Self::SendTask { .. } => "task.send",
-            Self::Postpone { .. } => "inbox.later",
-            Self::Configure { .. } => "config.set",
-            Self::TakeBack(_) => "undo.agent",
-            Self::AddMemory(_) => "memory.add",
-            Self::EditMemories { edit: MemoryEdit { pinned: Some(true), .. }, .. } => "memory.pin",
-            Self::EditMemories { edit: MemoryEdit { pinned: Some(false), .. }, .. } => "memory.unpin",
-            Self::EditMemories { edit: MemoryEdit { reviewed: true, .. }, .. } => "memory.review",
-            Self::EditMemories { .. }
-            | Self::SaveDraft { draft: Draft { document: crate::project::Document::Memory(_), .. }, .. } => {
-                "memory.edit"
-            }
-            Self::ArchiveMemories { .. } => "memory.archive",
-            Self::RestoreMemories(_) => "memory.restore",
-            Self::MergeMemories { .. } => "memory.merge",
-            Self::PurgeMemories(_) => "memory.purge",
-            Self::Accept { .. } => "memory.accept",
-            Self::Dismiss(_) => "memory.dismiss",
-            Self::Import(_) => "memory.import",
-            Self::SaveDraft { .. } => "file.edit",
-            Self::Reverse { direction, .. } | Self::Rewind { direction, .. } => direction.verb(),
-            Self::Repair => "doctor.fix",
+            Self::AddTask { .. } | Self::CreateTask { .. } => OperationName::AddTask,
+            Self::EditTasks { .. } | Self::UpdateTask { .. } => OperationName::EditTask,
+            Self::MoveTask { .. } => OperationName::MoveTask,
+            Self::AddNote { .. } => OperationName::AddNote,
+            Self::ArchiveTasks(_) => OperationName::ArchiveTask,
+            Self::RestoreTasks(_) => OperationName::RestoreTask,
+            Self::DecidePlan { action, .. } => match action {
+                PlanAction::Approve => OperationName::ApprovePlan,
+                PlanAction::SendBack => OperationName::SendPlanBack,
+                PlanAction::Unfreeze => OperationName::UnfreezePlan,
+                PlanAction::Revert => OperationName::RevertPlan,
+            },
+            Self::CommentOnPlan { .. } => OperationName::CommentOnPlan,
+            Self::SendTask { .. } => OperationName::SendTask,
+            Self::Postpone { .. } => OperationName::Postpone,
+            Self::Configure { .. } => OperationName::Configure,
+            Self::AddMemory(_) => OperationName::AddMemory,
+            Self::EditMemories { edit, .. } => match edit.pinned {
+                Some(true) => OperationName::PinMemory,
+                Some(false) => OperationName::UnpinMemory,
+                None if edit.reviewed => OperationName::ReviewMemory,
+                None => OperationName::EditMemory,
+            },
+            Self::ArchiveMemories { .. } => OperationName::ArchiveMemory,
+            Self::RestoreMemories(_) => OperationName::RestoreMemory,
+            Self::MergeMemories { .. } => OperationName::MergeMemories,
+            Self::PurgeMemories(_) => OperationName::PurgeMemory,
+            Self::Accept { .. } => OperationName::AcceptProposal,
+            Self::Dismiss(_) => OperationName::DismissProposal,
+            Self::Import(_) => OperationName::ImportMemories,
+            Self::SaveDraft { draft, .. } => match draft.document {
+                Document::Memory(_) => OperationName::EditMemory,
+                Document::File { .. } | Document::Scratch(_) => OperationName::EditFile,
+            },
+            Self::Reverse { direction, .. } | Self::Rewind { direction, .. } => match direction {
+                Direction::Undo => OperationName::Undo,
+                Direction::Redo => OperationName::Redo,
+            },
+            Self::TakeBack(_) => OperationName::TakeBack,
+            Self::Repair => OperationName::Repair,
         }
     }
 
     /// These are a person's say over an agent, so an agent may not use them.
-    pub fn needs_a_person(&self) -> bool {
-        matches!(
-            self,
-            Self::DecidePlan { action: PlanAction::Approve | PlanAction::Unfreeze | PlanAction::SendBack, .. }
-                | Self::EditMemories { edit: MemoryEdit { reviewed: true, .. }, .. }
-                | Self::PurgeMemories(_)
-                | Self::Reverse { .. }
-                | Self::Accept { .. }
-                | Self::Dismiss(_)
-                | Self::Import(_)
-                | Self::TakeBack(_)
-                | Self::CommentOnPlan { .. }
-                | Self::SendTask { .. }
-                | Self::Postpone { .. }
-                | Self::Configure { .. }
-        )
+    pub(super) fn needs_a_person(&self) -> bool {
+        match self {
+            Self::DecidePlan { action, .. } => *action != PlanAction::Revert,
+            Self::EditMemories { edit, .. } => edit.reviewed,
+            Self::PurgeMemories(_)
+            | Self::Reverse { .. }
+            | Self::Accept { .. }
+            | Self::Dismiss(_)
+            | Self::Import(_)
+            | Self::TakeBack(_)
+            | Self::CommentOnPlan { .. }
+            | Self::SendTask { .. }
+            | Self::Postpone { .. }
+            | Self::Configure { .. } => true,
+            Self::AddTask { .. }
+            | Self::EditTasks { .. }
+            | Self::CreateTask { .. }
+            | Self::UpdateTask { .. }
+            | Self::MoveTask { .. }
+            | Self::AddNote { .. }
+            | Self::ArchiveTasks(_)
+            | Self::RestoreTasks(_)
+            | Self::AddMemory(_)
+            | Self::ArchiveMemories { .. }
+            | Self::RestoreMemories(_)
+            | Self::MergeMemories { .. }
+            | Self::SaveDraft { .. }
+            | Self::Rewind { .. }
+            | Self::Repair => false,
+        }
     }
 
     /// These change nothing that an agent is given, so its context can stay as it is.
-    pub fn is_private(&self) -> bool {
+    pub(super) fn is_private(&self) -> bool {
         matches!(self, Self::Dismiss(_) | Self::CommentOnPlan { .. } | Self::Postpone { .. } | Self::SendTask { .. })
     }
 }

@@ -6,11 +6,12 @@ use directories::ProjectDirs;
 
 use crate::error::{Error, Result};
 use crate::model::fields::Fields;
-use crate::store::CONFIG;
 use crate::store::format::yaml;
 use crate::store::format::yaml::patch;
 use crate::store::format::yaml::patch::Edit;
 use crate::store::fs::disk;
+use crate::store::fs::disk::Listed;
+use crate::store::names::CONFIG;
 
 const MAX_RECENT: usize = 20;
 
@@ -30,22 +31,24 @@ impl Personal {
 
     /// Their roots, the latest first.
     pub fn recent_projects(&self) -> Vec<PathBuf> {
-        self.recent_file
-            .as_ref()
-            .and_then(|file| serde_json::from_slice(&disk::read(file).ok()??).ok())
-            .unwrap_or_default()
+        let Some(file) = &self.recent_file else { return Vec::new() };
+        let Ok(Some(list)) = disk::read(file) else { return Vec::new() };
+        serde_json::from_slice(&list).unwrap_or_default()
     }
 
     /// A list that cannot be written only makes the switcher poorer.
     pub fn note_visit(&self, root: &Path) {
+        let Some(file) = &self.recent_file else { return };
         let mut recent = self.recent_projects();
-        let Some(file) = self.recent_file.as_ref().filter(|_| recent.first().is_none_or(|last| last != root)) else {
+        if recent.first().is_some_and(|latest| latest == root) {
             return;
-        };
+        }
         recent.retain(|other| other != root && other.is_dir());
         recent.insert(0, root.to_owned());
         recent.truncate(MAX_RECENT);
-        serde_json::to_vec(&recent).map(|list| disk::replace_quickly(file, &list)).ok();
+        if let Ok(list) = serde_json::to_vec(&recent) {
+            disk::replace_quickly(file, &list).ok();
+        }
     }
 
     pub fn config(&self) -> Result<Fields> {
@@ -54,12 +57,14 @@ impl Personal {
 
     /// Each file in `themes/`, by name.
     pub fn themes(&self) -> Vec<(String, Result<Fields>)> {
-        let files = self.folder.iter().flat_map(|folder| disk::list(&folder.join("themes")));
-        let theme = |(file, _): (String, bool)| {
-            let name = file.strip_suffix(".yaml").or(file.strip_suffix(".yml"))?;
-            Some((name.to_owned(), self.read(&format!("themes/{file}"))))
-        };
-        files.filter_map(theme).collect()
+        let Some(folder) = &self.folder else { return Vec::new() };
+        let mut themes = Vec::new();
+        for Listed { name: file, .. } in disk::list(&folder.join("themes")) {
+            if let Some(name) = file.strip_suffix(".yaml").or(file.strip_suffix(".yml")) {
+                themes.push((name.to_owned(), self.read(&format!("themes/{file}"))));
+            }
+        }
+        themes
     }
 
     fn read(&self, file: &str) -> Result<Fields> {

@@ -1,8 +1,8 @@
 //! The arguments of `meridian-tui memory …`.
 
-use clap::{ArgGroup, Args, Subcommand};
+use clap::{ArgGroup, Args, Subcommand, ValueEnum};
 
-use crate::cli::args::{ListFormat, QUERY_HELP, QueryArgs, not_a_flag};
+use crate::cli::args::query::{QUERY_HELP, QueryArgs, not_a_flag};
 use crate::model::id::MemoryRef;
 
 #[derive(Debug, Subcommand)]
@@ -134,4 +134,11 @@ pub struct MemoryFields {
     /// Add a link to a file, task, memory or URL; can be repeated
     #[arg(long = "link", value_name = "LINK")]
     pub links: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub enum ListFormat {
+    #[default]
+    Text,
+    Markdown,
 }

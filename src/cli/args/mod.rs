@@ -1,24 +1,20 @@
 //! The commands and their flags. The doc comments here are the text of `--help`.
 
-mod memory;
-mod plan;
-mod task;
+pub mod memory;
+pub mod plan;
+mod query;
+pub mod task;
 
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-pub use crate::cli::args::memory::MemoryCommand;
-pub use crate::cli::args::plan::PlanCommand;
-pub use crate::cli::args::task::{TaskCommand, TaskFields};
-use crate::error::Result;
+use crate::cli::args::memory::MemoryCommand;
+use crate::cli::args::plan::PlanCommand;
+use crate::cli::args::query::{QUERY_HELP, QueryArgs};
+use crate::cli::args::task::TaskCommand;
 use crate::model::settings::PROJECT_TYPES;
 use crate::tui::View;
-
-const QUERY_HELP: &str = "\
-A query is free words, \"a phrase\", and filters; put - before any of them to negate it, and commas between alternatives:
-  tag:auth  status:todo,blocked  priority:P1  type:bugfix  plan:submitted  link:src/auth  task:14
-  agent:build  tool:bash  since:7d  is:ready|waiting|open|closed|failed|pinned|unreviewed";
 
 #[derive(Debug, Parser)]
 #[command(
@@ -141,7 +137,7 @@ pub enum Command {
         path: String,
     },
     /// Turn on search by meaning: download the model and embed the memories; resumes if interrupted
-    Embed(crate::cli::embed::EmbedArgs),
+    Embed(EmbedArgs),
     /// Print the dependency graph
     Graph(GraphArgs),
     /// Print the audit log, newest first
@@ -182,44 +178,11 @@ pub enum Command {
     },
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
-pub enum ListFormat {
-    #[default]
-    Text,
-    Markdown,
-}
-
 #[derive(Debug, Args)]
 pub struct ReverseArgs {
     /// Leave this step's change as it is, to reach the step before it
     #[arg(long)]
     pub skip: bool,
-}
-
-#[derive(Debug, Args)]
-pub struct QueryArgs {
-    /// Words and filters, as described below
-    #[arg(index = 1, allow_hyphen_values = true, value_parser = not_a_flag)]
-    query: Option<String>,
-    #[arg(index = 2, hide = true)]
-    more: Vec<String>,
-}
-
-impl QueryArgs {
-    /// Closed with a space, which tells the search that the last word is whole.
-    pub fn text(&self) -> String {
-        self.query.iter().chain(&self.more).map(|word| format!("{word} ")).collect()
-    }
-}
-
-/// Text may start with a dash, but a mistyped flag must not pass for text.
-fn not_a_flag(text: &str) -> Result<String, &'static str> {
-    let is_flag =
-        text.strip_prefix("--").is_some_and(|name| name.starts_with(char::is_alphabetic) && !name.contains(' '));
-    if is_flag && !std::env::args_os().any(|argument| argument == "--") {
-        return Err("there is no such flag; put -- before it if you mean it as text");
-    }
-    Ok(text.to_owned())
 }
 
 #[derive(Debug, Args)]
@@ -242,4 +205,14 @@ pub enum GraphFormat {
     Text,
     Dot,
     Mermaid,
+}
+
+#[derive(Debug, Args)]
+pub struct EmbedArgs {
+    /// Take all-MiniLM-L6-v2 from this folder instead of downloading it
+    #[arg(long, value_name = "DIR")]
+    pub model: Option<PathBuf>,
+    /// Go back to searching by words only
+    #[arg(long, conflicts_with = "model")]
+    pub off: bool,
 }

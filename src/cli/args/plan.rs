@@ -2,7 +2,7 @@
 
 use clap::{Args, Subcommand};
 
-use crate::cli::args::not_a_flag;
+use crate::cli::args::query::not_a_flag;
 use crate::cli::args::task::OneTask;
 
 #[derive(Debug, Subcommand)]

@@ -2,7 +2,7 @@
 
 use clap::{ArgGroup, Args, Subcommand};
 
-use crate::cli::args::{QUERY_HELP, QueryArgs, not_a_flag};
+use crate::cli::args::query::{QUERY_HELP, QueryArgs, not_a_flag};
 use crate::model::id::TaskRef;
 use crate::model::task::{Priority, Status};
 

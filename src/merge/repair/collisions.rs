@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use crate::merge::entries::{Entry, Kind, aligned, repeated_ids};
+use crate::merge::entries::{Entry, aligned, repeated_ids};
 use crate::merge::repair::renames::Renames;
-use crate::merge::{Side, Three};
+use crate::merge::three::{Numbering, Side, Three};
 
 #[derive(Default)]
 pub struct NewIds {
@@ -16,18 +16,13 @@ pub struct NewIds {
 impl NewIds {
     /// Of two entries that the sides added under one id, that of the `later` side gets a suffix.
     /// `at_tip` are the entries at the end of a branch that is being rebased.
-    pub fn settle(
-        &mut self,
-        kind: Kind,
-        versions: &Three<Vec<Entry>>,
-        at_tip: &[Entry],
-        later: Side,
-        numbers_can_collide: bool,
-    ) {
-        let subjects = aligned(versions, numbers_can_collide && kind == Kind::Task);
+    pub fn settle(&mut self, versions: &Three<Vec<Entry>>, at_tip: &[Entry], later: Side, numbering: Numbering) {
+        let subjects = aligned(versions, numbering);
         let mut earlier_ids: HashMap<&String, &Entry> = HashMap::new();
         for subject in subjects.iter().filter(|subject| subject.base.is_none() && subject.side(later).is_none()) {
-            earlier_ids.extend(subject.side(later.other()).map(|entry| (&entry.identity.id, entry)));
+            if let Some(entry) = subject.side(later.other()) {
+                earlier_ids.insert(&entry.identity.id, entry);
+            }
         }
         // Within a side that has an id twice, nothing says which of them a link means.
         let repeated = versions.as_ref().map(|entries| repeated_ids(entries));
@@ -38,10 +33,8 @@ impl NewIds {
                     if repeated.as_ref().side(later).contains(&entry.identity.id) {
                         continue;
                     }
-                    let (old, new) = (
-                        entry.identity.label(),
-                        id_at_tip(at_tip, entry, earlier).unwrap_or_else(|| entry.suffixed_id()),
-                    );
+                    let old = entry.identity.label();
+                    let new = id_at_tip(at_tip, entry, earlier).unwrap_or_else(|| entry.suffixed_id());
                     self.notes.push(format!(
                         "{} was {old} and is now {new}; {old} is {}",
                         entry.quoted(),

@@ -5,149 +5,163 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::error::{Error, Result};
 use crate::merge::decisions;
 use crate::merge::entries::{Entry, Kind, List, entries};
-use crate::merge::repair::Repair;
+use crate::merge::repair::outcome::Repair;
 use crate::merge::repair::renames::Renames;
 use crate::model::memory::{ArchiveRecord, RecordKind};
 use crate::model::{fields, time};
+use crate::store::Store;
+use crate::store::backlog::folders;
 use crate::store::backlog::folders::Folder;
 use crate::store::format::yaml;
-use crate::store::git::Files;
-use crate::store::{ARCHIVED_TASKS, FOLDER, MEMORY_ARCHIVE, Store, TASK_ARCHIVE, TASKS};
+use crate::store::git::objects::{Contents, stashed_files};
+use crate::store::names::{ARCHIVED_TASKS, FOLDER, MEMORY_ARCHIVE, TASK_ARCHIVE};
 
 fn cannot_edit(file: &str) -> Error {
     Error::new(format!("{FOLDER}/{file} cannot be edited safely"))
         .hint("give the entries ids of their own in an editor")
 }
 
-impl Store {
-    /// For each of `ids`, in lower case, the earliest entry keeps it and the others get a suffix.
-    pub fn part_duplicates(&self, ids: &BTreeSet<String>) -> Result<Repair> {
-        let mut repair = Repair::default();
-        let (mut parted, mut all) = (Renames::default(), Vec::new());
-        for kind in Kind::ALL {
-            let mut files = Files::new();
-            for file in kind.lists() {
-                files.insert((*file).to_owned(), self.read_or_empty(file)?);
-            }
-            let Some(entries) = entries(&files, kind) else { continue };
-            let mut renamed: Vec<(&Entry, Renames)> = Vec::new();
-            for group in groups(&entries, ids) {
-                let (first, old) = (group[0], group[0].identity.label());
-                for &later in &group[1..] {
-                    // Live memories with one timestamp are versions of one, and only a person can choose between them.
-                    if kind == Kind::Memory
-                        && later.file != MEMORY_ARCHIVE
-                        && later.identity.born == first.identity.born
-                    {
-                        continue;
-                    }
-                    let new = later.suffixed_id();
-                    repair.notes.push(format!(
-                        "{} was {old} and is now {new}; {old} is {}",
-                        later.quoted(),
-                        first.quoted()
-                    ));
-                    let rename = Renames::one(later.identity.label(), new.clone());
-                    if kind == Kind::Task {
-                        self.hand_over_folder(first, later, &rename, &mut repair)?;
-                    }
-                    for version in entries.iter().filter(|entry| is_earlier_version(entry, later)) {
-                        renamed.push((version, rename.clone()));
-                    }
-                    renamed.push((later, rename));
-                    parted.0.insert(old.clone(), new);
-                }
-            }
-            for file in kind.lists().iter().filter(|file| renamed.iter().any(|(entry, _)| entry.file == **file)) {
-                let mut list = List::among(file, &files).ok_or_else(|| cannot_edit(file))?;
-                for (entry, rename) in renamed.iter().filter(|(entry, _)| entry.file == *file) {
-                    rename.entry(entry, &mut list).ok_or_else(|| cannot_edit(file))?;
-                }
-                repair.files.insert((*file).to_owned(), Some(list.text().ok_or_else(|| cannot_edit(file))?));
-            }
-            all.extend(entries);
+/// For each of `ids`, in lower case, the earliest entry keeps it and the others get a suffix.
+pub fn part_duplicates(store: &Store, ids: &BTreeSet<String>) -> Result<Repair> {
+    let mut repair = Repair::default();
+    let mut parted = Renames::default();
+    let mut all = Vec::new();
+    for kind in Kind::ALL {
+        let mut files = Contents::new();
+        for file in kind.lists() {
+            files.insert((*file).to_owned(), store.read_or_empty(file)?);
         }
-        for entry in all.iter().filter(|entry| entry.file != MEMORY_ARCHIVE) {
-            for reference in parted.references_in(entry) {
-                let name = entry.quoted();
+        let Some(entries) = entries(&files, kind) else { continue };
+        let mut renamed: Vec<(&Entry, Renames)> = Vec::new();
+        for group in groups(&entries, ids) {
+            let first = group[0];
+            let old = first.identity.label();
+            for &later in &group[1..] {
+                // Live memories with one timestamp are versions of one, and only a person can choose between them.
+                if kind == Kind::Memory && later.file != MEMORY_ARCHIVE && later.identity.born == first.identity.born {
+                    continue;
+                }
+                let new = later.suffixed_id();
                 repair.notes.push(format!(
-                    "Check {name}: it still refers to {reference}, and nothing tells which of the two it meant"
+                    "{} was {old} and is now {new}; {old} is {}",
+                    later.quoted(),
+                    first.quoted()
                 ));
+                let rename = Renames::one(later.identity.label(), new.clone());
+                if kind == Kind::Task {
+                    hand_over_folder(store, first, later, &rename, &mut repair)?;
+                }
+                for version in entries.iter().filter(|entry| is_earlier_version(entry, later)) {
+                    renamed.push((version, rename.clone()));
+                }
+                renamed.push((later, rename));
+                parted.0.insert(old.clone(), new);
             }
         }
-        Ok(repair)
-    }
-
-    /// A folder is never split. It goes with the later task if it is on that one's shelf alone, or its brief names it.
-    fn hand_over_folder(&self, first: &Entry, later: &Entry, rename: &Renames, repair: &mut Repair) -> Result<()> {
-        let name = later.identity.label();
-        let [live, archived] = [TASKS, ARCHIVED_TASKS].map(|shelf| Folder(format!("{shelf}/{name}")));
-        let is_there = |folder: &Folder| self.exists(&folder.0) && !repair.files.contains_key(&folder.brief());
-        let folder = match (is_there(&live), is_there(&archived)) {
-            (false, false) => return Ok(()),
-            (true, true) if later.file == TASK_ARCHIVE => {
-                place(self.folder_contents(&archived)?, rename, repair);
-                return Ok(());
-            }
-            (true, _) => live,
-            (false, true) => archived,
-        };
-        let mut files = self.folder_contents(&folder)?;
-        let title = title_in(&files, &folder);
-        let is_laters = title == later.identity.name() && title != first.identity.name();
-        let (owner, other) = if is_laters { (later, first) } else { (first, later) };
-        let stays = Renames::default();
-        let (owners_rename, others_rename) = if is_laters { (rename, &stays) } else { (&stays, rename) };
-        repair.notes.push(format!(
-            "Check {}: it has the one folder of {name}, whose plan, log or decisions may be the other task's",
-            owner.quoted()
-        ));
-
-        // `git stash pop` puts back only those untracked files whose names are free.
-        let mut stashed = self.stashed_files(&folder.0)?;
-        let stashed_title = title_in(&stashed, &folder);
-        if stashed_title == other.identity.name() && stashed_title != title {
-            repair.notes.push(format!("{} has its folder back from the stash", other.quoted()));
-        } else {
-            stashed.clear();
-        }
-        let in_every_folder = [folder.brief(), folder.plan(), folder.log()];
-        for (file, content) in &stashed {
-            if !in_every_folder.contains(file) && files.get(file) == Some(content) {
-                files.remove(file);
-                repair.files.insert(file.clone(), None);
+        for file in kind.lists() {
+            if renamed.iter().any(|(entry, _)| entry.file == *file) {
+                let text = renamed_list(file, &files, &renamed).ok_or_else(|| cannot_edit(file))?;
+                repair.files.insert((*file).to_owned(), Some(text));
             }
         }
-        if let Some(log) = files.get_mut(&folder.decisions())
-            && let Some(held) = decisions::without_approval(log)
-        {
-            *log = held;
-            repair.notes.push(format!("The plan of {} waits for a person to approve it again", owner.quoted()));
-        }
-        place(files, owners_rename, repair);
-        for (file, content) in stashed {
-            repair.files.insert(others_rename.paths(&file), Some(others_rename.content(&file, &content)));
-        }
-        Ok(())
+        all.extend(entries);
     }
-
-    fn folder_contents(&self, folder: &Folder) -> Result<Files> {
-        let mut files = Files::new();
-        for file in self.files_below(&folder.0) {
-            let content = self.read_or_empty(&file)?;
-            files.insert(file, content);
+    for entry in all.iter().filter(|entry| entry.file != MEMORY_ARCHIVE) {
+        for reference in parted.references_in(entry) {
+            let name = entry.quoted();
+            let note =
+                format!("Check {name}: it still refers to {reference}, and nothing tells which of the two it meant");
+            repair.notes.push(note);
         }
-        Ok(files)
     }
+    Ok(repair)
 }
 
-fn title_in(files: &Files, folder: &Folder) -> String {
+fn renamed_list(file: &'static str, files: &Contents, renamed: &[(&Entry, Renames)]) -> Option<Vec<u8>> {
+    let mut list = List::among(file, files)?;
+    for (entry, rename) in renamed.iter().filter(|(entry, _)| entry.file == file) {
+        rename.entry(entry, &mut list)?;
+    }
+    list.text()
+}
+
+/// A folder is never split. It goes with the later task if it is on that one's shelf alone, or its brief names it.
+fn hand_over_folder(store: &Store, first: &Entry, later: &Entry, rename: &Renames, repair: &mut Repair) -> Result<()> {
+    let name = later.identity.label();
+    let live = Folder::live(&name);
+    let archived = Folder(format!("{ARCHIVED_TASKS}/{name}"));
+    let is_there = |folder: &Folder| store.exists(&folder.0) && !repair.files.contains_key(&folder.brief());
+    let folder = match (is_there(&live), is_there(&archived)) {
+        (false, false) => return Ok(()),
+        (true, true) if later.file == TASK_ARCHIVE => {
+            place(folder_contents(store, &archived)?, rename, repair);
+            return Ok(());
+        }
+        (true, _) => live,
+        (false, true) => archived,
+    };
+    let mut files = folder_contents(store, &folder)?;
+    let title = title_in(&files, &folder);
+    let mut owner = Claimant { entry: first, rename: &Renames::default() };
+    let mut other = Claimant { entry: later, rename };
+    if title == later.identity.name() && title != first.identity.name() {
+        std::mem::swap(&mut owner, &mut other);
+    }
+    let owners_name = owner.entry.quoted();
+    repair.notes.push(format!(
+        "Check {owners_name}: it has the one folder of {name}, whose plan, log or decisions may be the other task's"
+    ));
+
+    // `git stash pop` puts back only those untracked files whose names are free.
+    let mut stashed = stashed_files(store.git(), &folder.0)?;
+    let stashed_title = title_in(&stashed, &folder);
+    if stashed_title == other.entry.identity.name() && stashed_title != title {
+        repair.notes.push(format!("{} has its folder back from the stash", other.entry.quoted()));
+    } else {
+        stashed.clear();
+    }
+    let in_every_folder = [folder.brief(), folder.plan(), folder.log()];
+    for (file, content) in &stashed {
+        if !in_every_folder.contains(file) && files.get(file) == Some(content) {
+            files.remove(file);
+            repair.files.insert(file.clone(), None);
+        }
+    }
+    if let Some(log) = files.get_mut(&folder.decisions())
+        && let Some(held) = decisions::without_approval(log)
+    {
+        *log = held;
+        repair.notes.push(format!("The plan of {owners_name} waits for a person to approve it again"));
+    }
+    place(files, owner.rename, repair);
+    for (file, content) in stashed {
+        repair.files.insert(other.rename.paths(&file), Some(other.rename.content(&file, &content)));
+    }
+    Ok(())
+}
+
+/// One of two tasks that shared a folder, and what takes files to its id.
+struct Claimant<'a> {
+    entry: &'a Entry,
+    rename: &'a Renames,
+}
+
+fn folder_contents(store: &Store, folder: &Folder) -> Result<Contents> {
+    let mut files = Contents::new();
+    for file in folders::files_below(store, &folder.0) {
+        let content = store.read_or_empty(&file)?;
+        files.insert(file, content);
+    }
+    Ok(files)
+}
+
+fn title_in(files: &Contents, folder: &Folder) -> String {
     let brief = files.get(&folder.brief()).and_then(|bytes| yaml::read_fields(bytes).ok());
     fields::text(&brief.unwrap_or_default(), "title").unwrap_or_default()
 }
 
 /// Writes the files where the rename takes them, which may be where they are.
-fn place(files: Files, rename: &Renames, repair: &mut Repair) {
+fn place(files: Contents, rename: &Renames, repair: &mut Repair) {
     for (file, content) in files {
         repair.files.insert(file.clone(), None);
         repair.files.insert(rename.paths(&file), Some(rename.content(&file, &content)));

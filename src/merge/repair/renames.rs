@@ -3,23 +3,25 @@
 //! Prose stays as it was written. For a plan that is what keeps its approval valid.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
-use serde_json::Value;
 
-use crate::merge::Format;
-use crate::merge::entries::{Entry, List};
+use crate::merge::entries::{Entry, List, list_named};
+use crate::merge::format::Format;
 use crate::merge::identity::FORMER_IDS;
 use crate::model::task::dependencies_under;
 use crate::model::task::keys::DEPENDENCY_KEYS;
 use crate::model::{fields, id};
-use crate::store::LISTS;
 use crate::store::backlog::task_edit::Checker;
 use crate::store::backlog::template::log_heading;
 use crate::store::format::yaml::patch::{Edit, Edits};
 use crate::store::format::{json_line, yaml};
-use crate::store::git::{Files, Rewrite};
+use crate::store::fs::disk;
+use crate::store::git::objects::Contents;
+use crate::store::git::pending_picks::Rewrite;
+use crate::store::names::LISTS;
 
 /// Old ids as they are written, with their new ones.
 #[derive(Clone, Debug, Default)]
@@ -30,7 +32,7 @@ impl Rewrite for Renames {
         LISTS.contains(&file) || self.moves(file)
     }
 
-    fn rewritten(&self, files: &Files) -> Files {
+    fn rewritten(&self, files: &Contents) -> Contents {
         // Where the files have the suffixed id already, the plain one means the other entry.
         let is_given = |new: &str| {
             let mut lists = LISTS.iter().filter_map(|list| files.get(*list));
@@ -75,20 +77,24 @@ impl Renames {
         if self.0.is_empty() {
             return bytes.to_vec();
         }
-        let renamed = str::from_utf8(bytes).ok().and_then(|text| {
-            match (LISTS.into_iter().find(|list| *list == file), Format::of(file)) {
-                (Some(list), _) => self.list(List::open(list, bytes)?),
-                (_, Format::Brief) => Some(self.yaml(text).into_bytes()),
-                (_, Format::Log) => {
-                    let folder = file.rsplit('/').nth(1)?;
-                    let [old, new] = [folder, self.new_id(folder)?]
-                        .map(|id| String::from_utf8_lossy(log_heading(id).trim_ascii()).into_owned());
-                    Some(text.replacen(&old, &new, 1).into_bytes())
-                }
-                _ => None,
+        self.renamed_content(file, bytes).unwrap_or_else(|| bytes.to_vec())
+    }
+
+    /// Nothing for a file that stays as it is.
+    fn renamed_content(&self, file: &str, bytes: &[u8]) -> Option<Vec<u8>> {
+        let text = str::from_utf8(bytes).ok()?;
+        if let Some(list) = list_named(file) {
+            return self.list(List::open(list, bytes)?);
+        }
+        match Format::of(file) {
+            Format::Brief => Some(self.yaml(text).into_bytes()),
+            Format::Log => {
+                let folder = file.rsplit('/').nth(1)?;
+                let heading = |id: &str| String::from_utf8_lossy(log_heading(id).trim_ascii()).into_owned();
+                Some(text.replacen(&heading(folder), &heading(self.new_id(folder)?), 1).into_bytes())
             }
-        });
-        renamed.unwrap_or_else(|| bytes.to_vec())
+            Format::Tasks | Format::Memories | Format::MemoryArchive | Format::Decisions | Format::Text => None,
+        }
     }
 
     fn list(&self, mut list: List) -> Option<Vec<u8>> {
@@ -140,42 +146,37 @@ impl Renames {
     }
 
     fn concerns(&self, entry: &Entry) -> bool {
-        match Format::of(entry.file) {
-            Format::Tasks => self.yaml(&entry.text) != entry.text || !self.short_dependencies(entry).is_empty(),
-            _ => self.memory(entry) != entry.text,
+        if Format::of(entry.file) == Format::Tasks {
+            self.yaml(&entry.text) != entry.text || !self.short_dependencies(entry).is_empty()
+        } else {
+            self.memory(entry) != entry.text
         }
     }
 
     /// Every value that is an id and nothing else, and every path.
     fn yaml(&self, text: &str) -> String {
         static WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[\w.-]+").expect("it is valid"));
-        let rename = |line: &str| {
-            let word = |found: &Captures<'_>| {
-                let (range, is_padding) =
-                    (found.get_match().range(), |mark: char| mark.is_whitespace() || "\"'".contains(mark));
-                let (before, after) = (
-                    line[..range.start].trim_end_matches(is_padding),
-                    line[range.end..].trim_start_matches(is_padding),
-                );
-                let is_value = (before.is_empty() || before.ends_with([':', '-', '[', ',']))
-                    && (after.is_empty() || after.starts_with([',', ']', '}', '#']))
-                    && !before.contains(FORMER_IDS)
-                    && !before.contains('#');
-                let new = if is_value { self.new_id(&found[0]) } else { None };
-                new.map_or(found[0].to_owned(), String::clone)
+        let mut renamed = String::new();
+        for line in text.split_inclusive('\n') {
+            let word = |found: &Captures<'_>| match self.new_id(&found[0]) {
+                Some(new) if is_whole_value(line, found.get_match().range()) => new.clone(),
+                _ => found[0].to_owned(),
             };
-            self.paths(&WORD.replace_all(line, word))
-        };
-        text.split_inclusive('\n').map(rename).collect()
+            renamed.push_str(&self.paths(&WORD.replace_all(line, word)));
+        }
+        renamed
     }
 
     /// For the dependencies that [`Self::yaml`] does not know by their spelling.
     fn short_dependencies(&self, entry: &Entry) -> Edits {
         let mut edits = Edits::new();
         for key in DEPENDENCY_KEYS {
-            let (mut remove, mut add) = (Vec::new(), Vec::new());
+            let mut remove = Vec::new();
+            let mut add = Vec::new();
             for typed in dependencies_under(&entry.identity.fields, key) {
-                if let (None, Some(new)) = (self.new_id(&typed), self.new_task_id(&typed)) {
+                if self.new_id(&typed).is_none()
+                    && let Some(new) = self.new_task_id(&typed)
+                {
                     remove.push(typed);
                     add.push(new.clone());
                 }
@@ -188,17 +189,19 @@ impl Renames {
     }
 
     fn task(&self, entry: &Entry, checker: &mut Checker) -> Option<Vec<u8>> {
-        let (text, mut edits) = (self.yaml(&entry.text), self.short_dependencies(entry));
+        let text = self.yaml(&entry.text);
+        let mut edits = self.short_dependencies(entry);
         if self.new_id(&entry.identity.id).is_some() && !entry.identity.former_ids.contains(&entry.identity.id) {
             edits.push((FORMER_IDS.to_owned(), Edit::List { remove: Vec::new(), add: vec![entry.identity.label()] }));
         }
         let value = yaml::parse(&text).ok()?[0].clone();
-        let text = checker.adopt(text.as_bytes(), value, crate::store::fs::disk::newline(text.as_bytes()));
+        let text = checker.adopt(text.as_bytes(), value, disk::newline(text.as_bytes()));
         checker.edit(&text, &edits).ok()
     }
 
     fn memory(&self, entry: &Entry) -> String {
-        let (mut line, record) = (entry.text.clone(), &entry.identity.fields);
+        let mut line = entry.text.clone();
+        let record = &entry.identity.fields;
         for (key, old) in
             [("links", fields::list(record, "links")), ("supersedes", fields::words(record, "supersedes"))]
         {
@@ -209,10 +212,22 @@ impl Renames {
             }
         }
         if let Some(new) = self.new_id(&entry.identity.id) {
-            let former: Value = fields::words(record, FORMER_IDS).into_iter().chain([entry.identity.label()]).collect();
+            let mut former = fields::words(record, FORMER_IDS);
+            former.push(entry.identity.label());
             json_line::set(&mut line, "id", &new.as_str().into());
-            json_line::set(&mut line, FORMER_IDS, &former);
+            json_line::set(&mut line, FORMER_IDS, &former.into());
         }
         line
     }
+}
+
+/// Whether a word in a line of YAML is a value or an item by itself, outside comments and the list of former ids.
+fn is_whole_value(line: &str, word: Range<usize>) -> bool {
+    let is_padding = |mark: char| mark.is_whitespace() || "\"'".contains(mark);
+    let before = line[..word.start].trim_end_matches(is_padding);
+    let after = line[word.end..].trim_start_matches(is_padding);
+    (before.is_empty() || before.ends_with([':', '-', '[', ',']))
+        && (after.is_empty() || after.starts_with([',', ']', '}', '#']))
+        && !before.contains(FORMER_IDS)
+        && !before.contains('#')
 }

@@ -5,25 +5,32 @@
 use std::collections::{BTreeSet, HashSet};
 
 use crate::error::{Error, Result};
-use crate::merge::archived::split_task_file;
+use crate::merge::archived::TaskFile;
 use crate::merge::entries::{Kind, subjects};
-use crate::merge::purges::Purges;
-use crate::merge::repair::Repair;
+use crate::merge::file::merge_file;
+use crate::merge::format::Format;
 use crate::merge::repair::collisions::NewIds;
+use crate::merge::repair::git_stop::StoppedMerge;
+use crate::merge::repair::outcome::Repair;
 use crate::merge::repair::renames::Renames;
-use crate::merge::{Format, Policy, Side, Three, archived, decisions, text};
+use crate::merge::three::{Numbering, Policy, Side, Three};
+use crate::merge::{archived, decisions, text};
 use crate::model::fault::conflicts;
+use crate::store::backlog::folders;
 use crate::store::fs::disk;
-use crate::store::git::stopped::StoppedMerge;
-use crate::store::git::{Files, Rewrite, Tree};
-use crate::store::{FOLDER, LISTS, MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, Store};
-
-const MEMORY_FILES: [&str; 3] = [MEMORY, MEMORY_PENDING, MEMORY_ARCHIVE];
+use crate::store::git::checkout::Git;
+use crate::store::git::objects;
+use crate::store::git::objects::{Contents, Tree};
+use crate::store::git::pending_picks::{Rewrite, rewrite_pending_picks};
+use crate::store::local::operation::Renumbering;
+use crate::store::memory::tombstones::{Purges, erase_purged};
+use crate::store::names::{FOLDER, LISTS, MEMORY_ARCHIVE, MEMORY_FILES};
+use crate::store::{Lock, Store};
 
 /// A file, or nothing where there is none.
 type Content<'a> = Option<&'a [u8]>;
 
-fn content<'a>(files: &'a Files, file: &str) -> Content<'a> {
+fn content<'a>(files: &'a Contents, file: &str) -> Content<'a> {
     files.get(file).map(Vec::as_slice)
 }
 
@@ -38,33 +45,34 @@ fn is_same(left: Content<'_>, right: Content<'_>) -> bool {
 }
 
 /// A file that one side removed and the other changed stays. A missing list is an empty one.
-fn merge_file(file: &str, contents: Three<Content<'_>>, policy: Policy) -> Option<Vec<u8>> {
+fn merge_if_present(file: &str, contents: Three<Content<'_>>, policy: Policy) -> Option<Vec<u8>> {
     match (contents.agreed(), contents.ours.xor(contents.theirs)) {
         (Some(agreed), _) => agreed.map(<[u8]>::to_vec),
         (None, Some(changed)) if !LISTS.contains(&file) => Some(changed.to_vec()),
-        _ => Some(Format::of(file).merge(contents.map(Option::unwrap_or_default), policy)),
+        _ => Some(merge_file(Format::of(file), contents.map(Option::unwrap_or_default), policy)),
     }
 }
 
 /// The lists, and the folders of the tasks that are not the same in every version.
 struct Sides {
-    files: Three<Files>,
+    files: Three<Contents>,
     /// As git wrote them into the worktree, where it says.
-    as_left: Option<Files>,
+    as_left: Option<Contents>,
     /// The decision logs that later commits of a rebase change again.
     unfinished_logs: HashSet<String>,
 }
 
 impl Sides {
-    fn read(store: &Store, merge: &StoppedMerge) -> Result<Self> {
-        let tree = |revision: &Option<String>| revision.as_ref().map_or(Ok(Tree::new()), |name| store.tree(name));
+    fn read(git: Git<'_>, merge: &StoppedMerge) -> Result<Self> {
+        let tree = |revision: &Option<String>| tree_or_empty(git, revision.as_deref());
         let mut trees = merge.commits.as_ref().map(tree).transpose()?;
         trees.theirs.extend(tree(&merge.untracked)?);
         let mut changed_folders = HashSet::new();
         for file in trees.as_ref().all().into_iter().flat_map(Tree::keys) {
             let hashes = trees.as_ref().map(|tree| tree.get(file));
-            if hashes.ours != hashes.base || hashes.theirs != hashes.base {
-                changed_folders.extend(split_task_file(file).map(|(_, folder, _)| folder.to_owned()));
+            let is_changed = hashes.ours != hashes.base || hashes.theirs != hashes.base;
+            if is_changed && let Some(task_file) = TaskFile::of(file) {
+                changed_folders.insert(task_file.folder.to_owned());
             }
         }
         let mut unfinished_logs = HashSet::new();
@@ -74,13 +82,16 @@ impl Sides {
             }
         }
         let read = |mut tree: Tree| {
-            tree.retain(|file, _| match split_task_file(file) {
-                Some((_, folder, _)) => changed_folders.contains(folder),
+            tree.retain(|file, _| match TaskFile::of(file) {
+                Some(task_file) => changed_folders.contains(task_file.folder),
                 None => LISTS.contains(&file.as_str()),
             });
-            store.contents(&tree)
+            objects::contents(git, &tree)
         };
-        let as_left = merge.as_left.as_ref().map(|name| read(store.tree(name)?)).transpose()?;
+        let as_left = match &merge.as_left {
+            Some(name) => Some(read(objects::tree(git, name)?)?),
+            None => None,
+        };
         Ok(Self { files: trees.map(read).transpose()?, as_left, unfinished_logs })
     }
 
@@ -88,7 +99,11 @@ impl Sides {
     fn left_by_git(&self, file: &str, prefer: Side) -> Option<Vec<u8>> {
         match &self.as_left {
             Some(files) => files.get(file).cloned(),
-            None => merge_file(file, self.files.as_ref().map(|files| content(files, file)), Policy::preferring(prefer)),
+            None => merge_if_present(
+                file,
+                self.files.as_ref().map(|files| content(files, file)),
+                Policy::preferring(prefer),
+            ),
         }
     }
 
@@ -98,26 +113,39 @@ impl Sides {
         if !has_markers(marked) {
             return Some(marked.to_vec());
         }
-        let [ours, theirs] = Side::BOTH.map(|side| text::side_of(marked, side));
+        let ours = text::side_of(marked, Side::Ours);
+        let theirs = text::side_of(marked, Side::Theirs);
         let versions =
             Three { base: content(&self.files.base, file), ours: Some(&ours[..]), theirs: Some(&theirs[..]) };
-        merge_file(file, versions, Policy::preferring(prefer))
+        merge_if_present(file, versions, Policy::preferring(prefer))
     }
 }
 
 /// The sides with the same ids and each entry in the same place, ready to be merged file by file.
 struct Outcome {
     sides: Sides,
-    aligned: Three<Files>,
+    aligned: Three<Contents>,
     /// Those of the sides as they came, and those that are left once every memory has an id of its own.
     purges_before: Purges,
     purges: Purges,
 }
 
 impl Outcome {
+    /// Every name that any version has.
+    fn files(&self) -> BTreeSet<&String> {
+        let mut versions = Vec::from(self.sides.files.as_ref().all());
+        versions.extend(self.aligned.as_ref().all());
+        if let Some(as_left) = &self.sides.as_left {
+            versions.push(as_left);
+        }
+        versions.into_iter().flat_map(Contents::keys).collect()
+    }
     fn merged(&self, file: &str, prefer: Side) -> Option<Vec<u8>> {
-        let merged =
-            merge_file(file, self.aligned.as_ref().map(|files| content(files, file)), Policy::preferring(prefer))?;
+        let merged = merge_if_present(
+            file,
+            self.aligned.as_ref().map(|files| content(files, file)),
+            Policy::preferring(prefer),
+        )?;
         if self.sides.unfinished_logs.contains(file) {
             return Some(decisions::with_unseen_last(&merged, content(&self.aligned.theirs, file).unwrap_or_default()));
         }
@@ -131,18 +159,21 @@ impl Outcome {
 
     /// The merged file, with what a person has changed in it since git stopped.
     fn with_edits(&self, file: &str, now: Content<'_>, prefer: Side) -> Option<Vec<u8>> {
-        let (left, merged) = (self.left_by_git(file, prefer), self.merged(file, prefer));
+        let left = self.left_by_git(file, prefer);
+        let merged = self.merged(file, prefer);
         if is_same(now, left.as_deref()) {
             return merged;
         }
-        let [left, now] = [left.as_deref(), now].map(|marked| self.sides.resolved(file, marked, prefer));
+        let left = self.sides.resolved(file, left.as_deref(), prefer);
+        let now = self.sides.resolved(file, now, prefer);
         let versions = Three { base: left.as_deref(), ours: now.as_deref(), theirs: merged.as_deref() };
-        merge_file(file, versions, Policy::preferring(Side::Ours))
+        merge_if_present(file, versions, Policy::preferring(Side::Ours))
     }
 }
 
-fn purges_of(files: &Three<Files>) -> Purges {
-    let [ours, theirs] = Side::BOTH.map(|side| content(files.as_ref().side(side), MEMORY_ARCHIVE).unwrap_or_default());
+fn purges_of(files: &Three<Contents>) -> Purges {
+    let ours = content(&files.ours, MEMORY_ARCHIVE).unwrap_or_default();
+    let theirs = content(&files.theirs, MEMORY_ARCHIVE).unwrap_or_default();
     Purges::in_archive(&[ours, b"\n", theirs].concat())
 }
 
@@ -151,95 +182,89 @@ fn not_understood() -> Error {
         .hint("resolve the conflicts in an editor")
 }
 
-impl Store {
-    /// Also erases purged memories from the files, and redirects the commits that a rebase has yet to apply.
-    pub fn finish_merge(&self, merge: &StoppedMerge) -> Result<Repair> {
-        let mut sides = Sides::read(self, merge)?;
-        let NewIds { renames, notes } = self.new_ids(&sides, merge)?;
-        let local = renames.as_ref().side(merge.local);
-        let mut repair = Repair { local_renames: local.0.clone().into_iter().collect(), notes, ..Repair::default() };
-        self.add_uncommitted_files(&mut sides, merge.local, local)?;
-
-        let mut aligned = renames.as_ref().zip(sides.files.as_ref()).map(|(renames, files)| renames.rewritten(files));
-        archived::move_folders(&mut aligned);
-        for kind in Kind::ALL {
-            repair.notes.extend(archived::bring_together(&mut aligned, kind).ok_or_else(not_understood)?);
-        }
-        let (purges_before, purges) = (purges_of(&sides.files), purges_of(&aligned));
-        let outcome = Outcome { sides, aligned, purges_before, purges };
-        if !renames.theirs.0.is_empty() && self.rewrite_pending_picks(&renames.theirs)? > 0 {
-            repair.notes.push("The commits that are still to come will use the new ids".to_owned());
-        }
-        self.erase_purged(&outcome.purges_before, Purges::covers)?;
-
-        let versions = outcome.sides.files.as_ref().all().into_iter().chain(outcome.aligned.as_ref().all());
-        let files: BTreeSet<&String> = versions.chain(&outcome.sides.as_left).flat_map(Files::keys).collect();
-        for file in files {
-            let now = self.read(file)?;
-            // Two tasks have shared this file, and an edit since cannot be told to be either's.
-            let was_shared = renames.ours.moves(file) || renames.theirs.moves(file);
-            let [ours, theirs] = Side::BOTH.map(|prefer| {
-                if was_shared { outcome.merged(file, prefer) } else { outcome.with_edits(file, now.as_deref(), prefer) }
-            });
-            if was_shared && is_edited(&outcome.sides, file, now.as_deref()) {
-                repair
-                    .notes
-                    .push(format!("Check {FOLDER}/{file}: two tasks shared it, so your edit is only in the backup"));
-            }
-            let new = match (ours, theirs) {
-                (ours, theirs) if ours == theirs => ours,
-                (Some(ours), Some(theirs)) if str::from_utf8(&ours).is_ok() => Some(text::marked(&ours, &theirs)),
-                _ => continue,
-            };
-            if !is_same(new.as_deref(), now.as_deref()) {
-                repair.files.insert(file.clone(), new.map(|new| with_line_endings_of(new, now.as_deref())));
-            }
-        }
-        Ok(repair)
+fn tree_or_empty(git: Git<'_>, revision: Option<&str>) -> Result<Tree> {
+    match revision {
+        Some(revision) => objects::tree(git, revision),
+        None => Ok(Tree::new()),
     }
+}
 
-    fn new_ids(&self, sides: &Sides, merge: &StoppedMerge) -> Result<NewIds> {
-        let mut tip = merge.rebased_tip.as_ref().map_or(Ok(Tree::new()), |commit| self.tree(commit))?;
-        tip.retain(|file, _| LISTS.contains(&file.as_str()));
-        let tip = self.contents(&tip)?;
-        let mut new_ids = NewIds::default();
-        for kind in Kind::ALL {
-            let versions =
-                sides.files.as_ref().map(|files| subjects(files, kind)).complete().ok_or_else(not_understood)?;
-            // An id that the other side has is not this branch's to reuse.
-            let taken: HashSet<&String> = versions.ours.iter().map(|entry| &entry.identity.id).collect();
-            let mut at_tip = subjects(&tip, kind).unwrap_or_default();
-            at_tip.retain(|entry| !taken.contains(&entry.identity.id));
-            new_ids.settle(kind, &versions, &at_tip, merge.later, self.meets_other_clones());
-        }
-        Ok(new_ids)
+/// Also erases purged memories from the files, and redirects the commits that a rebase has yet to apply.
+pub fn finish_merge(store: &Store, lock: &Lock, merge: &StoppedMerge) -> Result<Repair> {
+    let git = store.git();
+    let mut sides = Sides::read(git, merge)?;
+    let NewIds { renames, notes } = new_ids(git, &sides, merge)?;
+    let local = renames.as_ref().side(merge.local);
+    let local_renames = local.0.clone().into_iter().map(Renumbering::from).collect();
+    let mut repair = Repair { local_renames, notes, ..Repair::default() };
+    add_uncommitted_files(store, &mut sides, merge.local, local)?;
+
+    let mut aligned = renames.as_ref().zip(sides.files.as_ref()).map(|(renames, files)| renames.rewritten(files));
+    archived::move_folders(&mut aligned);
+    for kind in Kind::ALL {
+        repair.notes.extend(archived::bring_together(&mut aligned, kind).ok_or_else(not_understood)?);
     }
-
-    /// What lies in a shared folder and is in no commit is this checkout's, and goes where its task goes.
-    fn add_uncommitted_files(&self, sides: &mut Sides, local: Side, renames: &Renames) -> Result<()> {
-        for folder in self.all_task_folders().filter(|folder| renames.new_id(folder.name()).is_some()) {
-            for file in self.files_below(&folder.0) {
-                if sides.files.as_ref().all().iter().all(|files| !files.contains_key(&file)) {
-                    let content = self.read_or_empty(&file)?;
-                    sides.files.as_mut().side(local).insert(file, content);
-                }
-            }
-        }
-        Ok(())
+    let outcome = Outcome { purges_before: purges_of(&sides.files), purges: purges_of(&aligned), sides, aligned };
+    if !renames.theirs.0.is_empty() && rewrite_pending_picks(git, &renames.theirs)? > 0 {
+        repair.notes.push("The commits that are still to come will use the new ids".to_owned());
     }
+    erase_purged(store, lock, &outcome.purges_before, Purges::covers)?;
 
-    pub fn files_below(&self, folder: &str) -> Vec<String> {
-        let mut files = Vec::new();
-        for (name, is_folder) in disk::list(&self.path(folder)) {
-            let path = format!("{folder}/{name}");
-            if is_folder && !self.path(&path).is_symlink() {
-                files.extend(self.files_below(&path));
-            } else {
-                files.push(path);
+    for file in outcome.files() {
+        let now = store.read(file)?;
+        let now = now.as_deref();
+        // Two tasks have shared this file, and an edit since cannot be told to be either's.
+        let was_shared = renames.ours.moves(file) || renames.theirs.moves(file);
+        if was_shared && is_edited(&outcome.sides, file, now) {
+            repair
+                .notes
+                .push(format!("Check {FOLDER}/{file}: two tasks shared it, so your edit is only in the backup"));
+        }
+        let preferring =
+            |side| if was_shared { outcome.merged(file, side) } else { outcome.with_edits(file, now, side) };
+        let new = match (preferring(Side::Ours), preferring(Side::Theirs)) {
+            (ours, theirs) if ours == theirs => ours,
+            (Some(ours), Some(theirs)) if str::from_utf8(&ours).is_ok() => Some(text::marked(&ours, &theirs)),
+            _ => continue,
+        };
+        if !is_same(new.as_deref(), now) {
+            repair.files.insert(file.clone(), new.map(|new| with_line_endings_of(new, now)));
+        }
+    }
+    Ok(repair)
+}
+
+fn new_ids(git: Git<'_>, sides: &Sides, merge: &StoppedMerge) -> Result<NewIds> {
+    let mut tip = tree_or_empty(git, merge.rebased_tip.as_deref())?;
+    tip.retain(|file, _| LISTS.contains(&file.as_str()));
+    let tip = objects::contents(git, &tip)?;
+    let mut new_ids = NewIds::default();
+    for kind in Kind::ALL {
+        let versions = sides.files.as_ref().map(|files| subjects(files, kind)).complete().ok_or_else(not_understood)?;
+        // An id that the other side has is not this branch's to reuse.
+        let taken: HashSet<&String> = versions.ours.iter().map(|entry| &entry.identity.id).collect();
+        let mut at_tip = subjects(&tip, kind).unwrap_or_default();
+        at_tip.retain(|entry| !taken.contains(&entry.identity.id));
+        let numbering = match kind {
+            Kind::Task => Numbering::of(git),
+            Kind::Memory => Numbering::Shared,
+        };
+        new_ids.settle(&versions, &at_tip, merge.later, numbering);
+    }
+    Ok(new_ids)
+}
+
+/// What lies in a shared folder and is in no commit is this checkout's, and goes where its task goes.
+fn add_uncommitted_files(store: &Store, sides: &mut Sides, local: Side, renames: &Renames) -> Result<()> {
+    for folder in folders::all(store).iter().filter(|folder| renames.new_id(folder.name()).is_some()) {
+        for file in folders::files_below(store, &folder.0) {
+            if sides.files.as_ref().all().iter().all(|files| !files.contains_key(&file)) {
+                let content = store.read_or_empty(&file)?;
+                sides.files.as_mut().side(local).insert(file, content);
             }
         }
-        files
     }
+    Ok(())
 }
 
 /// Whether the file is neither as git left it nor as a side has it.

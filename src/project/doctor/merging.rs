@@ -6,35 +6,39 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use crate::error::{NextStep, Remedy, Result};
 use crate::merge::markers;
-use crate::merge::purges::{Purges, without_lines};
-use crate::merge::repair::Repair;
+use crate::merge::repair::duplicates::part_duplicates;
+use crate::merge::repair::git_stop::{StoppedMerge, Unmerged};
+use crate::merge::repair::outcome::Repair;
+use crate::merge::repair::stopped::finish_merge;
 use crate::model::fault::{Fault, FaultKind, conflicts};
 use crate::model::memory::{Memories, Memory, RecordKind, without_archive_keys};
 use crate::model::task::backlog::Backlog;
 use crate::model::{fields, id};
-use crate::project::OperationReport;
-use crate::project::doctor::at_entry;
+use crate::project::doctor::entries::{at_entry, earlier_namesake};
+use crate::project::report::OperationReport;
+use crate::store::Store;
+use crate::store::backlog::folders;
 use crate::store::backlog::folders::Folder;
 use crate::store::format::json_line;
-use crate::store::git::stopped::{StoppedMerge, Unmerged};
-use crate::store::local::journal::JOURNAL;
-use crate::store::memory::purge::unseen_successors;
+use crate::store::local::files::StateFile;
+use crate::store::local::operation::Renumbering;
+use crate::store::memory::memory_file::load_memories;
+use crate::store::memory::purge::leftovers::{purged_in_journal, unseen_successors};
+use crate::store::memory::tombstones::Purges;
+use crate::store::names::{BACKLOG, FOLDER, LISTS, MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, TASK_ARCHIVE, TASKS};
 use crate::store::transaction::Transaction;
-use crate::store::{BACKLOG, FOLDER, LISTS, MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, Store, TASK_ARCHIVE, TASKS};
 
-/// The key of the last stop that was repaired. Git calls its files unmerged until they are added.
-const REPAIRED_STOP: &str = ".state/repaired-merge";
 const MERGES_BY_ENTRY: &str = "merges the two sides by entry, and leaves what was changed two ways";
 /// A look does not try out the merge of a larger file, which would make it slow.
 const MAX_TRIED_BYTES: usize = 128 << 10;
 
 /// Where git has stopped, unless that has been repaired.
 fn open_stop(store: &Store) -> Option<(Unmerged, StoppedMerge)> {
-    let unmerged = store.unmerged()?;
-    if store.read_or_empty(REPAIRED_STOP).ok()? == unmerged.key.to_string().as_bytes() {
+    let unmerged = Unmerged::find(store.git())?;
+    if store.read_or_empty(StateFile::RepairedMerge).ok()? == unmerged.key.to_string().as_bytes() {
         return None;
     }
-    let merge = store.stopped_merge(&unmerged)?;
+    let merge = StoppedMerge::find(store.git(), &unmerged)?;
     Some((unmerged, merge))
 }
 
@@ -44,8 +48,8 @@ pub fn examine(store: &Store, backlog: &Backlog, memories: &Memories, faults: &m
         return examine_stop(&unmerged, faults);
     }
     let mut repairs: HashMap<(String, Option<usize>), &str> = HashMap::new();
-    for (_, fault) in duplicates(store, backlog, memories) {
-        repairs.insert((fault.file, fault.line), "gives the later one a suffix");
+    for Duplicate { place, .. } in duplicates(store, backlog, memories) {
+        repairs.insert((place.file, place.line), "gives the later one a suffix");
     }
     let mut added = purged_but_present(memories);
     added.extend(left_by_purges(store, memories));
@@ -117,35 +121,55 @@ fn has_markers(store: &Store, file: &str) -> bool {
     !conflicts(file, &store.read_or_empty(file).unwrap_or_default()).is_empty()
 }
 
-/// Each id that different entries share, in lower case, with the place of one that is not the first in its file.
-fn duplicates(store: &Store, backlog: &Backlog, memories: &Memories) -> Vec<(String, Fault)> {
+/// An entry whose id a different, earlier entry has too.
+struct Duplicate {
+    /// In lower case.
+    id: String,
+    /// Only its file and line count.
+    place: Fault,
+}
+
+fn duplicates(store: &Store, backlog: &Backlog, memories: &Memories) -> Vec<Duplicate> {
+    let mut found = Vec::new();
+    // The two sides of a conflict would pass for two entries.
+    let of_tasks = duplicate_tasks(store, backlog);
+    if !of_tasks.is_empty() && !has_markers(store, BACKLOG) && !has_markers(store, TASK_ARCHIVE) {
+        found.extend(of_tasks);
+    }
+    let of_memories = duplicate_memories(memories);
+    if !of_memories.is_empty() && !has_markers(store, MEMORY) {
+        found.extend(of_memories);
+    }
+    found
+}
+
+fn duplicate_tasks(store: &Store, backlog: &Backlog) -> Vec<Duplicate> {
     let mut found = Vec::new();
     for (position, task) in backlog.tasks.iter().enumerate() {
-        let Some(&first) = backlog.candidates(&task.id).first().filter(|&&first| first != position) else { continue };
-        let first = &backlog.tasks[first];
+        let Some(first) = earlier_namesake(backlog, position) else { continue };
         // With a random suffix, or in both lists with one title and one folder, they are versions of one task.
         let is_one_task = id::without_random_suffix(&task.id).is_some()
             || first.fields == task.fields
             || (first.place != task.place && first.title == task.title && first.folder == task.folder);
-        let is_mixed = || task.folder.as_ref().is_some_and(|name| has_markers(store, &Folder(name.clone()).brief()));
-        if first.id.eq_ignore_ascii_case(&task.id) && !is_one_task && !is_mixed() {
-            found.push((task.id.to_lowercase(), at_entry(task, FaultKind::DuplicateId, String::new())));
+        let is_mixed = || Folder::existing(task).is_some_and(|folder| has_markers(store, &folder.brief()));
+        if !is_one_task && !is_mixed() {
+            found.push(Duplicate {
+                id: task.id.to_lowercase(),
+                place: at_entry(task, FaultKind::DuplicateId, String::new()),
+            });
         }
     }
-    // The two sides of a conflict would pass for two entries.
-    if !found.is_empty() && [BACKLOG, TASK_ARCHIVE].iter().any(|file| has_markers(store, file)) {
-        found.clear();
-    }
-    let tasks = found.len();
+    found
+}
+
+fn duplicate_memories(memories: &Memories) -> Vec<Duplicate> {
+    let born = |memory: &Memory| fields::text(&memory.fields, "timestamp");
+    let mut found = Vec::new();
     for (position, memory) in memories.live().enumerate().filter(|(position, _)| memories.is_duplicate(*position)) {
         let first = memories.candidates(&memory.id)[0];
-        let [born, first_born] = [memory, &memories.all[first]].map(|one| fields::text(&one.fields, "timestamp"));
-        if first != position && born != first_born {
-            found.push((memory.id.to_lowercase(), at_memory(memory, String::new())));
+        if first != position && born(memory) != born(&memories.all[first]) {
+            found.push(Duplicate { id: memory.id.to_lowercase(), place: at_memory(memory, String::new()) });
         }
-    }
-    if found.len() > tasks && has_markers(store, MEMORY) {
-        found.truncate(tasks);
     }
     found
 }
@@ -234,10 +258,13 @@ fn left_by_purges(store: &Store, memories: &Memories) -> Vec<Fault> {
             "if it does, run `meridian-tui memory purge {id}`; if not, take {purged} out of its `supersedes` in an editor"
         )));
     }
-    let versions = store.purged_in_journal(memories).unwrap_or_default();
+    let versions = purged_in_journal(store, memories).unwrap_or_default();
     for id in versions.iter().map(|version| &version.id).collect::<BTreeSet<_>>() {
         let message = format!("{id} was purged, and this machine's undo history still has its text");
-        faults.push(Fault::new(FaultKind::Merge, JOURNAL, None, message).fixed_by("scrubs this machine's records"));
+        faults.push(
+            Fault::new(FaultKind::Merge, StateFile::Journal.path(), None, message)
+                .fixed_by("scrubs this machine's records"),
+        );
     }
     faults
 }
@@ -246,17 +273,17 @@ fn left_by_purges(store: &Store, memories: &Memories) -> Vec<Fault> {
 fn merged_markers(store: &Store, file: &str) -> Option<Vec<u8>> {
     let merged = markers::merged(file, &store.read_or_empty(file).ok()?)?;
     // While git is stopped, its sides have a base, and the markers that a repair left are true conflicts.
-    (Repair::covers(file) && store.unmerged().is_none()).then_some(merged)
+    if Repair::covers(file) && Unmerged::find(store.git()).is_none() { Some(merged) } else { None }
 }
 
 pub fn merge_marked_files(tx: &mut Transaction<'_>) -> Result<()> {
     let mut files = Vec::from(LISTS.map(str::to_owned));
-    for folder in tx.store.task_folders(TASKS).iter().map(|name| Folder::live(name)) {
+    for folder in folders::names_in(tx.store, TASKS).iter().map(|name| Folder::live(name)) {
         files.extend([folder.brief(), folder.log(), folder.decisions()]);
     }
     for file in files {
         if let Some(merged) = merged_markers(tx.store, &file) {
-            tx.write(&file, Some(merged), true)?;
+            tx.write_mergeable(&file, Some(merged))?;
         }
     }
     Ok(())
@@ -268,18 +295,18 @@ fn stage(tx: &mut Transaction<'_>, repair: Repair, report: &mut OperationReport)
     // New files come first and removals last, so that a crash leaves a duplicate.
     files.sort_by_key(|(file, content)| (content.is_none(), tx.store.exists(file)));
     for (file, content) in files {
-        tx.write(&file, content, true)?;
+        tx.write_mergeable(&file, content)?;
     }
     Ok(())
 }
 
-/// Stages the end of the merge that git has stopped at. Gives the old and new ids of this checkout's own work.
-pub fn finish_merge(tx: &mut Transaction<'_>, report: &mut OperationReport) -> Result<Vec<(String, String)>> {
+/// Stages the end of the merge that git has stopped at. Gives the changes of id in this checkout's own work.
+pub fn finish_stopped_merge(tx: &mut Transaction<'_>, report: &mut OperationReport) -> Result<Vec<Renumbering>> {
     let Some((unmerged, merge)) = open_stop(tx.store) else { return Ok(Vec::new()) };
-    let repair = tx.store.finish_merge(&merge)?;
+    let repair = finish_merge(tx.store, tx.lock(), &merge)?;
     let renames = repair.local_renames.clone();
     stage(tx, repair, report)?;
-    tx.write(REPAIRED_STOP, Some(unmerged.key.to_string().into_bytes()), false)?;
+    tx.write_state(StateFile::RepairedMerge, &unmerged.key)?;
     let mut first = "";
     for file in &unmerged.files {
         if !conflicts(file, &tx.read(file)?.unwrap_or_default()).is_empty() {
@@ -292,7 +319,7 @@ pub fn finish_merge(tx: &mut Transaction<'_>, report: &mut OperationReport) -> R
 }
 
 pub fn remove_resurrected(tx: &mut Transaction<'_>) -> Result<()> {
-    let memories = tx.store.load_memories().memories;
+    let memories = load_memories(tx.store).memories;
     let by_line: HashMap<usize, &Memory> =
         resurrected(&memories).into_iter().map(|memory| (memory.line, memory)).collect();
     // Inside a conflict the line may be one side's only copy.
@@ -303,19 +330,19 @@ pub fn remove_resurrected(tx: &mut Transaction<'_>) -> Result<()> {
         by_line.get(&line.number).is_some_and(|memory| json_line::parse(line.bytes) == Ok(memory.stored()))
     };
     let file = tx.read(MEMORY)?.unwrap_or_default();
-    tx.write(MEMORY, Some(without_lines(&file, is_resurrected)), true)
+    tx.write_mergeable(MEMORY, Some(json_line::without_lines(&file, is_resurrected)))
 }
 
-pub fn part_duplicates(tx: &mut Transaction<'_>, report: &mut OperationReport) -> Result<()> {
-    let memories = tx.store.load_memories().memories;
+pub fn part_duplicate_ids(tx: &mut Transaction<'_>, report: &mut OperationReport) -> Result<()> {
+    let memories = load_memories(tx.store).memories;
     let found = duplicates(tx.store, &tx.tasks().backlog, &memories);
-    let mut ids: BTreeSet<String> = found.into_iter().map(|(id, _)| id).collect();
+    let mut ids: BTreeSet<String> = found.into_iter().map(|duplicate| duplicate.id).collect();
     if !has_markers(tx.store, MEMORY) {
         ids.extend(hidden_in_the_archive(&memories).iter().map(|memory| memory.id.to_lowercase()));
     }
     if ids.is_empty() {
         return Ok(());
     }
-    let repair = tx.store.part_duplicates(&ids)?;
+    let repair = part_duplicates(tx.store, &ids)?;
     stage(tx, repair, report)
 }

@@ -1,10 +1,10 @@
 //! Everything that waits for a person, most urgent first.
 
+pub(super) mod postponing;
 mod resolutions;
 
-use chrono::TimeDelta;
+use std::hash::Hash;
 
-use crate::error::Result;
 use crate::model::activity::presence::Running;
 use crate::model::fault::Fault;
 use crate::model::memory::proposal::Proposal;
@@ -12,13 +12,17 @@ use crate::model::memory::{Memories, Memory};
 use crate::model::plan::{PlanState, fingerprint};
 use crate::model::task::backlog::Backlog;
 use crate::model::task::{Place, Status, Task};
+use crate::model::time::Time;
 pub use crate::project::inbox::resolutions::{Accept, Amend, Decline, Resolutions};
 use crate::project::memories::proposals;
-use crate::project::{OperationReport, Project};
-use crate::store::local::marks::{LATER, Later};
-use crate::store::transaction::Transaction;
+use crate::project::memories::proposals::OpenProposals;
+use crate::store::Store;
+use crate::store::backlog::folders::Folder;
+use crate::store::backlog::plan_files::read_plan;
+use crate::store::local::later;
+use crate::store::local::later::Later;
+use crate::store::local::task_records::TaskRecords;
 
-const LATER_BY: TimeDelta = TimeDelta::hours(24);
 /// The next comes up as one is settled.
 const SUGGESTIONS_AT_ONCE: usize = 5;
 const FINDINGS_AT_ONCE: usize = 3;
@@ -154,100 +158,107 @@ pub fn is_older(memory: &Memory) -> bool {
 }
 
 impl Inbox {
+    pub(super) fn read(store: &Store, backlog: &Backlog, memories: &Memories, running: &[Running], now: Time) -> Self {
+        let mut inbox = Self { items: task_items(store, backlog, running), later: later::read(store, now), queued: 0 };
+        for (position, memory) in memories.all.iter().enumerate().rev() {
+            if memory.awaits_review() {
+                let kind = if memory.is_pending() { Kind::Pending } else { Kind::Unreviewed };
+                inbox.items.push(Item::of_memory(kind, position, memory));
+            }
+        }
+        let open = OpenProposals::read(store, memories);
+        inbox.add_proposals(Kind::Suggestion, &open.suggestions, SUGGESTIONS_AT_ONCE, memories);
+        inbox.add_proposals(Kind::Upkeep, &open.findings, FINDINGS_AT_ONCE, memories);
+        inbox
+    }
+
+    /// Those that are put off take none of the `room`.
+    fn add_proposals(&mut self, kind: Kind, open: &[Proposal], mut room: usize, memories: &Memories) {
+        for proposal in open {
+            let about = About::Proposal(proposal.clone());
+            let item =
+                Item::new(kind, about, &proposal.id, proposal.title.clone(), &[], Resolutions::of_proposal(proposal));
+            if !self.later.contains_key(&item.key) {
+                if room == 0 {
+                    self.queued += 1;
+                    continue;
+                }
+                room -= 1;
+            }
+            self.items.push(Item { loss: proposals::loss(proposal, memories), ..item });
+        }
+    }
+
     pub fn items(&self, faults: &[Fault], memories: &Memories, with_older: bool) -> Vec<Item> {
-        let older = memories.all.iter().enumerate().rev().filter(|(_, memory)| with_older && is_older(memory));
-        let older = older.map(|(position, memory)| Item::of_memory(Kind::Older, position, memory));
-        let faults = faults.iter().filter(|fault| fault.counts()).map(Item::of_fault);
-        let mut items: Vec<Item> = self.items.iter().cloned().chain(faults).chain(older).collect();
-        items.iter_mut().for_each(|item| item.is_later = self.later.contains_key(&item.key));
+        let mut items = self.items.clone();
+        items.extend(faults.iter().filter(|fault| fault.counts()).map(Item::of_fault));
+        if with_older {
+            let older = memories.all.iter().enumerate().rev().filter(|(_, memory)| is_older(memory));
+            items.extend(older.map(|(position, memory)| Item::of_memory(Kind::Older, position, memory)));
+        }
+        for item in &mut items {
+            item.is_later = self.later.contains_key(&item.key);
+        }
         items.sort_by_key(|item| (item.is_later, item.holds.is_none(), item.kind));
         items
     }
 }
 
-impl Project {
-    pub fn inbox(&self, backlog: &Backlog, memories: &Memories, running: &[Running]) -> Inbox {
-        let mut tasks: Vec<(usize, (Kind, Resolutions))> =
-            backlog.live().filter_map(|position| Some((position, self.need(&backlog.tasks[position])?))).collect();
-        // Two tasks with one id share a folder, and neither can be decided on.
-        tasks.retain(|(position, _)| !backlog.is_duplicate(*position));
-        tasks.sort_by_key(|(position, _)| &backlog.tasks[*position].priority);
-        let tasks = tasks.into_iter().map(|(position, (kind, resolutions))| {
-            let task = &backlog.tasks[position];
-            let plan = self.plan(task);
-            let held = running.iter().find(|session| kind.is_plan() && session.held_by.as_ref() == Some(&task.id));
-            let item =
-                Item::new(kind, About::Task(position), &task.id, task.title.clone(), plan.under_review(), resolutions);
-            Item { holds: held.map(|session| session.agent.clone()), ..item }
-        });
-        let [suggestions, findings] = proposals::open(&self.store, memories);
-        let unreviewed = memories.all.iter().enumerate().rev().filter(|(_, memory)| memory.awaits_review());
-        let unreviewed = unreviewed.map(|(position, memory)| {
-            Item::of_memory(if memory.is_pending() { Kind::Pending } else { Kind::Unreviewed }, position, memory)
-        });
-        let mut later = self.store.later();
-        later.retain(|_, until| *until > self.now());
-        let (mut items, mut queued): (Vec<Item>, _) = (tasks.chain(unreviewed).collect(), 0);
-        for (kind, proposals, mut room) in
-            [(Kind::Suggestion, suggestions, SUGGESTIONS_AT_ONCE), (Kind::Upkeep, findings, FINDINGS_AT_ONCE)]
-        {
-            for proposal in proposals {
-                let item = Item::new(
-                    kind,
-                    About::Proposal(proposal.clone()),
-                    &proposal.id,
-                    proposal.title.clone(),
-                    &[],
-                    Resolutions::of_proposal(&proposal),
-                );
-                if !later.contains_key(&item.key) {
-                    if room == 0 {
-                        queued += 1;
-                        continue;
-                    }
-                    room -= 1;
-                }
-                items.push(Item { loss: proposals::loss(&proposal, memories), ..item });
-            }
+/// By priority.
+fn task_items(store: &Store, backlog: &Backlog, running: &[Running]) -> Vec<Item> {
+    let mut items = Vec::new();
+    // Two tasks with one id share a folder, and neither can be decided on.
+    for position in backlog.live().filter(|&position| !backlog.is_duplicate(position)) {
+        let task = &backlog.tasks[position];
+        let Some((kind, resolutions)) = need(store, task) else { continue };
+        let plan = Folder::of(task).and_then(|folder| read_plan(store, &folder)).unwrap_or_default();
+        let mut item =
+            Item::new(kind, About::Task(position), &task.id, task.title.clone(), plan.under_review(), resolutions);
+        if kind.is_plan() {
+            let held = running.iter().find(|session| session.held_by.as_ref() == Some(&task.id));
+            item.holds = held.map(|session| session.agent.clone());
         }
-        Inbox { items, later, queued }
+        items.push((&task.priority, item));
     }
+    items.sort_by_key(|(priority, _)| *priority);
+    items.into_iter().map(|(_, item)| item).collect()
+}
 
-    /// An approval that nobody gave matters also after the agent has closed the task.
-    fn need(&self, task: &Task) -> Option<(Kind, Resolutions)> {
-        match task.plan.state {
-            _ if task.place == Place::Archive || task.status == Status::Cancelled => None,
-            _ if task.plan.is_unconfirmed => Some((Kind::Unconfirmed, Resolutions::of_unconfirmed_approval(&task.id))),
-            _ if task.is_closed() => None,
-            PlanState::Drifted => Some((Kind::Drifted, Resolutions::of_plan(&task.id))),
-            PlanState::Submitted => Some((Kind::Submitted, Resolutions::of_plan(&task.id))),
-            PlanState::Amended => Some((Kind::Amended, Resolutions::of_plan(&task.id))),
-            // A damaged log is in the inbox as a fault.
-            PlanState::ChangesRequested | PlanState::Unreadable => None,
-            _ => self.looks_finished(task).then(|| (Kind::Finished, Resolutions::of_finished_task(&task.id))),
-        }
+fn need(store: &Store, task: &Task) -> Option<(Kind, Resolutions)> {
+    if task.place == Place::Archive || task.status == Status::Cancelled {
+        return None;
     }
-
-    /// Every step is ticked or, where there are none, the tests have passed on its edits.
-    fn looks_finished(&self, task: &Task) -> bool {
-        match task.plan.steps {
-            _ if task.status == Status::Blocked => false,
-            0 => {
-                task.status == Status::InProgress && {
-                    let evidence_log = self.store.evidence_log(task);
-                    !evidence_log.files.is_empty() && evidence_log.has_passed()
-                }
+    // An approval that nobody gave matters also after the agent has closed the task.
+    if task.plan.is_unconfirmed {
+        return Some((Kind::Unconfirmed, Resolutions::of_unconfirmed_approval(&task.id)));
+    }
+    if task.is_closed() {
+        return None;
+    }
+    match task.plan.state {
+        PlanState::Drifted => Some((Kind::Drifted, Resolutions::of_plan(&task.id))),
+        PlanState::Submitted => Some((Kind::Submitted, Resolutions::of_plan(&task.id))),
+        PlanState::Amended => Some((Kind::Amended, Resolutions::of_plan(&task.id))),
+        // A damaged log is in the inbox as a fault.
+        PlanState::ChangesRequested | PlanState::Unreadable => None,
+        PlanState::None | PlanState::Draft | PlanState::Approved => {
+            if looks_finished(store, task) {
+                Some((Kind::Finished, Resolutions::of_finished_task(&task.id)))
+            } else {
+                None
             }
-            steps => task.plan.ticked == steps,
         }
     }
 }
 
-pub(super) fn postpone(tx: &mut Transaction<'_>, key: &str, name: &str, is_later: bool) -> Result<OperationReport> {
-    let mut later = tx.store.later();
-    later.retain(|own, until| own != key && *until > tx.now);
-    later.extend(is_later.then(|| (key.to_owned(), tx.now + LATER_BY)));
-    tx.write(LATER, Some(serde_json::to_vec(&later).unwrap_or_default()), false)?;
-    let summary = if is_later { format!("Put {name} off for a day") } else { format!("Brought {name} back") };
-    Ok(OperationReport::general(summary))
+/// Every step is ticked or, where there are none, the tests have passed on its edits.
+fn looks_finished(store: &Store, task: &Task) -> bool {
+    if task.plan.steps > 0 {
+        return task.status != Status::Blocked && task.plan.ticked == task.plan.steps;
+    }
+    if task.status != Status::InProgress {
+        return false;
+    }
+    let evidence = TaskRecords::of(store).evidence(task);
+    !evidence.files.is_empty() && evidence.has_passed()
 }

@@ -1,221 +1,311 @@
 //! Editing the keys of memories in place, or proposing a replacement where the edit has to wait.
 
-use std::collections::HashSet;
-
 use serde_json::Value;
 
 use crate::error::{Error, Result};
-use crate::model::activity::audit::PERSON;
+use crate::model::activity::audit::{Actor, PERSON};
 use crate::model::id::{MemoryId, MemoryRef};
 use crate::model::memory::proposal::{BASED_ON, based_on, has_changed_since, version_of};
 use crate::model::memory::{Memories, Memory, wording};
 use crate::model::text::MAX_TEXT_CHARS;
 use crate::model::{text, time};
-use crate::project::memories::links::{stored_link, with_whole_ids};
-use crate::project::memories::{append, change_on_record, find_live, ids_of, list_of, pending, succession};
-use crate::project::report::name_all;
-use crate::project::{ListEdit, MemoryEdit, NewMemory, OperationReport};
+use crate::project::memories::lines::{append, change_on_record, find_live, ids_of, list_of, succession};
+use crate::project::memories::links::with_whole_ids;
+use crate::project::memories::lists::{edit_links, edit_tags};
+use crate::project::memories::pending;
+use crate::project::memories::pending::Retirement;
+use crate::project::report::{OperationReport, name_all};
+use crate::project::request::{ListEdit, MemoryEdit, NewMemory};
 use crate::store::Store;
 use crate::store::format::json_line;
+use crate::store::memory::memory_file::load_memories;
 use crate::store::transaction::Transaction;
 use crate::store::transaction::change::{Change, List};
 
-pub fn edit_tags(old: &[String], edit: &ListEdit) -> Result<Vec<String>> {
-    let split = |tags: &[String]| tags.iter().flat_map(|tags| text::comma_list(tags)).collect::<Vec<_>>();
-    let edit = ListEdit { set: edit.set.as_deref().map(split), add: split(&edit.add), remove: split(&edit.remove) };
-    accept_new("tag", old, edit.apply(old, |left, right| left.to_lowercase() == right.to_lowercase()))
+/// What an edit is called after the first thing that it changes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Aspect {
+    Summary,
+    Title,
+    Tags,
+    Links,
+    Supersedes,
+    Pin,
+    Unpin,
+    Review,
+}
+
+impl Aspect {
+    fn verb(self) -> &'static str {
+        match self {
+            Self::Summary => "Edited",
+            Self::Title => "Retitled",
+            Self::Tags => "Retagged",
+            Self::Links => "Relinked",
+            Self::Supersedes => "Updated",
+            Self::Pin => "Pinned",
+            Self::Unpin => "Unpinned",
+            Self::Review => "Reviewed",
+        }
+    }
+}
+
+enum KeyEdit {
+    Set(&'static str, Value),
+    Remove(&'static str),
+}
+
+/// What an edit comes to for one memory's line.
+#[derive(Default)]
+struct LineEdit {
+    /// Absent while nothing changes.
+    first: Option<Aspect>,
+    keys: Vec<KeyEdit>,
+}
+
+impl LineEdit {
+    /// `edit.supersedes` holds whole ids.
+    fn of(tx: &Transaction<'_>, memory: &Memory, edit: &MemoryEdit) -> Result<Self> {
+        let now = time::stamp(tx.now);
+        let mut line = Self::default();
+        line.reword(tx.actor, memory, edit)?;
+        line.edit_lists(tx.store, memory, edit)?;
+        if line.first.is_some() {
+            line.keys.push(KeyEdit::Set("updated_at", now.as_str().into()));
+            // The review was of what it said before.
+            if tx.actor.agent.is_some() && memory.is_reviewed() {
+                line.keys.push(KeyEdit::Remove("reviewed_at"));
+            }
+        }
+        let mut supersedes = memory.supersedes();
+        for id in edit.supersedes.iter().map(|id| MemoryId::new(id.as_str())) {
+            if !supersedes.contains(&id) {
+                supersedes.push(id);
+            }
+        }
+        if supersedes != memory.supersedes() {
+            line.change(Aspect::Supersedes, KeyEdit::Set("supersedes", supersedes.into()));
+        }
+        match edit.pinned {
+            Some(true) if !memory.pinned => line.change(Aspect::Pin, KeyEdit::Set("pinned", true.into())),
+            Some(false) if memory.pinned => line.change(Aspect::Unpin, KeyEdit::Remove("pinned")),
+            _ => {}
+        }
+        if edit.reviewed && (memory.is_pending() || !memory.is_reviewed()) {
+            line.change(Aspect::Review, KeyEdit::Set("reviewed_at", now.into()));
+        }
+        Ok(line)
+    }
+
+    fn change(&mut self, aspect: Aspect, key: KeyEdit) {
+        self.first.get_or_insert(aspect);
+        self.keys.push(key);
+    }
+
+    fn reword(&mut self, actor: &Actor, memory: &Memory, edit: &MemoryEdit) -> Result<()> {
+        if let Some(summary) = &edit.summary
+            && summary.trim() != memory.summary
+        {
+            let summary = text::accept("summary", summary, MAX_TEXT_CHARS)?;
+            self.change(Aspect::Summary, KeyEdit::Set("summary", summary.into()));
+            match (&actor.agent, memory.source().as_deref()) {
+                (Some(_), _) => self.keys.push(KeyEdit::Remove("correction")),
+                // A person who rewrites an agent's words has corrected them.
+                (None, Some("agent")) => {
+                    self.keys.push(KeyEdit::Set("correction", true.into()));
+                    self.keys.push(KeyEdit::Set("edited_by", PERSON.into()));
+                }
+                (None, Some("import")) => self.keys.push(KeyEdit::Set("edited_by", PERSON.into())),
+                (None, _) => {}
+            }
+        }
+        if let Some(title) = edit.title.as_deref().map(str::trim)
+            && title != memory.title.as_deref().unwrap_or_default()
+        {
+            let key = match title {
+                "" => KeyEdit::Remove("title"),
+                title => KeyEdit::Set("title", text::accept_line("title", title)?.into()),
+            };
+            self.change(Aspect::Title, key);
+        }
+        Ok(())
+    }
+
+    fn edit_lists(&mut self, store: &Store, memory: &Memory, edit: &MemoryEdit) -> Result<()> {
+        let mut tags = edit_tags(&memory.tags, &edit.tags)?;
+        let links = edit_links(store, &memory.links, &edit.links)?;
+        if let Some((others, to)) = &edit.respell {
+            tags = respelled(&tags, others, to);
+        }
+        if (!edit.tags.is_empty() || edit.respell.is_some()) && tags != memory.tags {
+            self.change(Aspect::Tags, KeyEdit::Set("tags", tags.into()));
+        }
+        if !edit.links.is_empty() && links != memory.links {
+            self.change(Aspect::Links, KeyEdit::Set("links", links.into()));
+        }
+        Ok(())
+    }
+
+    fn applied_to(&self, old: &[u8]) -> String {
+        let mut line = String::from_utf8_lossy(old).into_owned();
+        for key in &self.keys {
+            match key {
+                KeyEdit::Set(key, value) => json_line::set(&mut line, key, value),
+                KeyEdit::Remove(key) => json_line::remove(&mut line, key),
+            }
+        }
+        line
+    }
 }
 
 fn respelled(tags: &[String], others: &[String], to: &String) -> Vec<String> {
-    let mut seen = HashSet::new();
-    tags.iter()
-        .map(|tag| if others.contains(tag) { to } else { tag })
-        .filter(|tag| seen.insert(*tag))
-        .cloned()
-        .collect()
-}
-
-pub fn edit_links(store: &Store, old: &[String], edit: &ListEdit) -> Result<Vec<String>> {
-    let stored = |link: &String| if old.contains(link) { link.clone() } else { stored_link(store, store.root(), link) };
-    let all = |links: &[String]| links.iter().map(stored).collect();
-    let edit = ListEdit { set: edit.set.as_deref().map(all), add: all(&edit.add), remove: all(&edit.remove) };
-    accept_new("link", old, edit.apply(old, |left, right| left == right))
-}
-
-fn accept_new(what: &str, old: &[String], items: Vec<String>) -> Result<Vec<String>> {
-    items.into_iter().map(|item| if old.contains(&item) { Ok(item) } else { text::accept_line(what, &item) }).collect()
-}
-
-/// The keys to set, or with nothing to remove, each with the verb for it.
-fn key_edits(
-    tx: &Transaction<'_>,
-    memory: &Memory,
-    edit: &MemoryEdit,
-) -> Result<Vec<(&'static str, Option<Value>, &'static str)>> {
-    let (now, is_agent) = (time::stamp(tx.now), tx.actor.agent.is_some());
-    let mut edits = Vec::new();
-    if let Some(summary) = edit.summary.as_ref().filter(|summary| summary.trim() != memory.summary) {
-        edits.push(("summary", Some(text::accept("summary", summary, MAX_TEXT_CHARS)?.into()), "Edited"));
-        match (is_agent, memory.source().as_deref()) {
-            (true, _) => edits.push(("correction", None, "")),
-            // A person who rewrites an agent's words has corrected them.
-            (false, Some("agent")) => {
-                edits.extend([("correction", Some(true.into()), ""), ("edited_by", Some(PERSON.into()), "")])
-            }
-            (false, Some("import")) => edits.push(("edited_by", Some(PERSON.into()), "")),
-            _ => {}
+    let mut new = Vec::new();
+    for tag in tags {
+        let tag = if others.contains(tag) { to } else { tag };
+        if !new.contains(tag) {
+            new.push(tag.clone());
         }
     }
-    if let Some(title) =
-        edit.title.as_deref().map(str::trim).filter(|title| *title != memory.title.as_deref().unwrap_or_default())
-    {
-        let title = (!title.is_empty()).then(|| text::accept_line("title", title)).transpose()?;
-        edits.push(("title", title.map(Value::from), "Retitled"));
-    }
-    let (tags, links) = (edit_tags(&memory.tags, &edit.tags)?, edit_links(tx.store, &memory.links, &edit.links)?);
-    let tags = edit.respell.as_ref().map_or(tags.clone(), |(others, to)| respelled(&tags, others, to));
-    if (!edit.tags.is_empty() || edit.respell.is_some()) && tags != memory.tags {
-        edits.push(("tags", Some(tags.into()), "Retagged"));
-    }
-    if !edit.links.is_empty() && links != memory.links {
-        edits.push(("links", Some(links.into()), "Relinked"));
-    }
-    if let Some((.., verb)) = edits.first() {
-        edits.push(("updated_at", Some(now.as_str().into()), verb));
-        // The review was of what it said before.
-        edits.extend((is_agent && memory.is_reviewed()).then_some(("reviewed_at", None, "")));
-    }
-    let mut supersedes = memory.supersedes();
-    for id in &edit.supersedes {
-        // These have been made whole by now.
-        let id = MemoryId::new(id.as_str());
-        if !supersedes.contains(&id) {
-            supersedes.push(id);
-        }
-    }
-    if supersedes != memory.supersedes() {
-        edits.push(("supersedes", Some(supersedes.into()), "Updated"));
-    }
-    match edit.pinned.filter(|pinned| *pinned != memory.pinned) {
-        Some(true) => edits.push(("pinned", Some(true.into()), "Pinned")),
-        Some(false) => edits.push(("pinned", None, "Unpinned")),
-        None => {}
-    }
-    if edit.reviewed && (memory.is_pending() || !memory.is_reviewed()) {
-        edits.push(("reviewed_at", Some(now.into()), "Reviewed"));
-    }
-    Ok(edits)
+    new
+}
+
+/// One edit, with the memories as they were before it.
+struct Editing<'a> {
+    all: &'a Memories,
+    /// Its ids are whole.
+    edit: MemoryEdit,
+    /// Those whose place the edited ones take.
+    replaced: Vec<&'a Memory>,
 }
 
 pub fn edit(tx: &mut Transaction<'_>, ids: &[MemoryRef], edit: &MemoryEdit) -> Result<OperationReport> {
-    let loaded = tx.store.load_memories();
-    let memories = find_live(&loaded.memories, ids)?;
-    let replaced = find_live(&loaded.memories, &edit.supersedes)?;
-    if replaced.iter().any(|old| memories.iter().any(|memory| memory.id == old.id)) {
-        return Err(Error::new("a memory cannot supersede itself").hint("name the older one"));
-    }
-    let old_links: Vec<String> = memories.iter().flat_map(|memory| memory.links.clone()).collect();
-    let whole = |links: &[String]| with_whole_ids(tx, links, &old_links);
-    let links = ListEdit {
-        set: edit.links.set.as_deref().map(whole).transpose()?,
-        add: whole(&edit.links.add)?,
-        remove: whole(&edit.links.remove)?,
-    };
-    let edit =
-        &MemoryEdit { supersedes: ids_of(&replaced).iter().map(MemoryRef::from).collect(), links, ..edit.clone() };
-    let (mut action, mut proposals, mut proposed_for) = ("Nothing to change in", Vec::new(), Vec::new());
-    let replaces_guarded = tx.actor.agent.is_some() && replaced.iter().any(|old| old.is_guarded());
+    let all = load_memories(tx.store).memories;
+    let memories = find_live(&all, ids)?;
+    let editing = Editing::new(tx, &all, &memories, edit)?;
+    let mut action = "Nothing to change in";
+    let mut proposals = Vec::new();
+    let mut proposed_for = Vec::new();
     for memory in &memories {
-        let edits = key_edits(tx, memory, edit)?;
-        let Some((first, _, verb)) = edits.first() else { continue };
-        let (list, is_guarded) = (list_of(memory), tx.actor.agent.is_some() && memory.is_guarded());
-        if is_guarded && edit.pinned.is_some() {
-            return Err(Error::new(format!("{} is the user's to pin or unpin", memory.id))
-                .hint("tell them what you would change"));
-        }
-        let is_rewrite = ["summary", "title"].contains(first) && !memory.is_pending();
-        let must_wait = replaces_guarded || (is_rewrite && pending::destination(tx, &[]) != list);
-        if is_guarded || (must_wait && !memory.is_pending()) {
-            let all_replaced = [&[*memory], &replaced[..]].concat();
-            proposals.push(propose(tx, &loaded.memories, memory, edit, &all_replaced)?);
-            proposed_for.extend(ids_of(&all_replaced));
-            continue;
-        }
-        action = verb;
-        let position = tx.position(list, &memory.id)?;
-        let before = tx.ledger(list)?.entry(position).to_vec();
-        let mut line = String::from_utf8_lossy(&before).into_owned();
-        for (key, value, _) in &edits {
-            match value {
-                Some(value) => json_line::set(&mut line, key, value),
-                None => json_line::remove(&mut line, key),
-            }
-        }
-        let is_kept = memory.is_pending() && edit.reviewed;
-        if is_kept {
-            json_line::remove(&mut line, BASED_ON);
-        } else if memory.is_pending() && !replaced.is_empty() {
-            let mut versions = based_on(memory);
-            let added = replaced.iter().filter(|old| !memory.supersedes().contains(&old.id));
-            versions.extend(added.map(|old| version_of(old)));
-            json_line::set(&mut line, BASED_ON, &versions.into());
-        }
-        // Keeping alone is a move, not a new version.
-        if !is_kept || *first != "reviewed_at" {
-            let change = Change::Replace {
-                list,
-                id: memory.id.to_string(),
-                before: before.into(),
-                after: line.clone().into_bytes().into(),
-            };
-            change_on_record(tx, change, &verb.to_lowercase())?;
-        }
-        if is_kept {
-            pending::keep(tx, &loaded.memories, memory, line.trim_end())?;
-            action = "Kept";
+        let line_edit = LineEdit::of(tx, memory, &editing.edit)?;
+        let Some(aspect) = line_edit.first else { continue };
+        if editing.has_to_wait(tx, memory, aspect)? {
+            let replaced = [&[*memory], &editing.replaced[..]].concat();
+            proposals.push(editing.propose(tx, memory, &replaced)?);
+            proposed_for.extend(ids_of(&replaced));
+        } else {
+            editing.write(tx, memory, &line_edit, aspect)?;
+            action = if editing.keeps(memory) { "Kept" } else { aspect.verb() };
         }
     }
-    let ids = ids_of(&memories);
     if !proposals.is_empty() {
         let summary = format!("Proposed {} in place of {}", proposals.join(", "), name_all(&proposed_for, "memory"));
         return Ok(pending::report(List::PendingMemory, summary, proposals));
     }
+    let ids = ids_of(&memories);
     let mut report = OperationReport::new(format!("{action} {}", name_all(&ids, "memory")), ids.clone());
     // One that is pending archives what it supersedes when it is kept.
     if !edit.reviewed && memories.iter().any(|memory| memory.is_pending()) {
         return Ok(OperationReport { is_pending: true, ..report });
     }
-    for old in replaced {
-        let is_gone = pending::retire(tx, old, &format!("replaced by {}", ids.join(", ")))?;
-        report.summary += &format!("; {} {}", if is_gone { "archived" } else { "asked the user to archive" }, old.id);
+    for old in editing.replaced {
+        let what_happened = match pending::retire(tx, old, &format!("replaced by {}", ids.join(", ")))? {
+            Retirement::Archived => "archived",
+            Retirement::Asked => "asked the user to archive",
+        };
+        report.summary.push_str(&format!("; {what_happened} {}", old.id));
     }
     Ok(report)
 }
 
-/// Saves the edited memory as a pending one that replaces others when it is kept, and gives its id.
-fn propose(
-    tx: &mut Transaction<'_>,
-    all: &Memories,
-    memory: &Memory,
-    edit: &MemoryEdit,
-    replaced: &[&Memory],
-) -> Result<MemoryId> {
-    let new = NewMemory {
-        summary: edit.summary.clone().unwrap_or(memory.summary.clone()),
-        title: edit.title.clone().or(memory.title.clone()).filter(|title| !title.trim().is_empty()),
-        tags: edit_tags(&memory.tags, &edit.tags)?,
-        links: edit_links(tx.store, &memory.links, &edit.links)?,
-        is_correction: memory.is_correction(),
-    };
-    let earlier = all.all.iter().find(|other| {
-        other.is_pending()
-            && other.supersedes() == ids_of(replaced)
-            && !replaced.iter().any(|old| has_changed_since(old, other))
-            && wording(&other.summary) == wording(&new.summary)
-            && (&other.title, &other.tags, &other.links) == (&new.title, &new.tags, &new.links)
-    });
-    match earlier {
-        Some(earlier) => Ok(earlier.id.clone()),
-        None => append(tx, List::PendingMemory, &new, succession(List::PendingMemory, replaced)),
+impl<'a> Editing<'a> {
+    fn new(tx: &Transaction<'_>, all: &'a Memories, edited: &[&Memory], edit: &MemoryEdit) -> Result<Self> {
+        let replaced = find_live(all, &edit.supersedes)?;
+        if replaced.iter().any(|old| edited.iter().any(|memory| memory.id == old.id)) {
+            return Err(Error::new("a memory cannot supersede itself").hint("name the older one"));
+        }
+        let old_links: Vec<String> = edited.iter().flat_map(|memory| memory.links.clone()).collect();
+        let whole = |links: &[String]| with_whole_ids(tx, links, &old_links);
+        let links = ListEdit {
+            set: edit.links.set.as_deref().map(whole).transpose()?,
+            add: whole(&edit.links.add)?,
+            remove: whole(&edit.links.remove)?,
+        };
+        let supersedes = replaced.iter().map(|old| MemoryRef::from(&old.id)).collect();
+        Ok(Self { all, edit: MemoryEdit { supersedes, links, ..edit.clone() }, replaced })
+    }
+
+    fn keeps(&self, memory: &Memory) -> bool {
+        memory.is_pending() && self.edit.reviewed
+    }
+
+    /// Whether it takes effect only once a person has kept it.
+    fn has_to_wait(&self, tx: &Transaction<'_>, memory: &Memory, aspect: Aspect) -> Result<bool> {
+        if tx.actor.agent.is_none() {
+            return Ok(false);
+        }
+        if memory.is_guarded() {
+            if self.edit.pinned.is_some() {
+                return Err(Error::new(format!("{} is the user's to pin or unpin", memory.id))
+                    .hint("tell them what you would change"));
+            }
+            return Ok(true);
+        }
+        if memory.is_pending() {
+            return Ok(false);
+        }
+        let is_rewrite = matches!(aspect, Aspect::Summary | Aspect::Title);
+        let replaces_guarded = self.replaced.iter().any(|old| old.is_guarded());
+        Ok(replaces_guarded || (is_rewrite && pending::destination(tx, &[]) == List::PendingMemory))
+    }
+
+    fn write(&self, tx: &mut Transaction<'_>, memory: &Memory, line_edit: &LineEdit, aspect: Aspect) -> Result<()> {
+        let list = list_of(memory);
+        let position = tx.position(list, &memory.id)?;
+        let before = tx.ledger(list)?.entry(position).to_vec();
+        let mut line = line_edit.applied_to(&before);
+        let is_kept = self.keeps(memory);
+        if is_kept {
+            json_line::remove(&mut line, BASED_ON);
+        } else if memory.is_pending() && !self.replaced.is_empty() {
+            let mut versions = based_on(memory);
+            let added = self.replaced.iter().filter(|old| !memory.supersedes().contains(&old.id));
+            versions.extend(added.map(|old| version_of(old)));
+            json_line::set(&mut line, BASED_ON, &versions.into());
+        }
+        // Keeping alone is a move, not a new version.
+        if !is_kept || aspect != Aspect::Review {
+            let after = line.clone().into_bytes().into();
+            let change = Change::Replace { list, id: memory.id.to_string(), before: before.into(), after };
+            change_on_record(tx, change, &aspect.verb().to_lowercase())?;
+        }
+        if is_kept {
+            pending::keep(tx, self.all, memory, line.trim_end())?;
+        }
+        Ok(())
+    }
+
+    /// Saves the edited memory as a pending one that replaces others when it is kept, and gives its id.
+    fn propose(&self, tx: &mut Transaction<'_>, memory: &Memory, replaced: &[&Memory]) -> Result<MemoryId> {
+        let edit = &self.edit;
+        let new = NewMemory {
+            summary: edit.summary.clone().unwrap_or(memory.summary.clone()),
+            title: edit.title.clone().or(memory.title.clone()).filter(|title| !title.trim().is_empty()),
+            tags: edit_tags(&memory.tags, &edit.tags)?,
+            links: edit_links(tx.store, &memory.links, &edit.links)?,
+            is_correction: memory.is_correction(),
+        };
+        let earlier = self.all.all.iter().find(|other| {
+            other.is_pending()
+                && other.supersedes() == ids_of(replaced)
+                && !replaced.iter().any(|old| has_changed_since(old, other))
+                && wording(&other.summary) == wording(&new.summary)
+                && other.title == new.title
+                && other.tags == new.tags
+                && other.links == new.links
+        });
+        match earlier {
+            Some(earlier) => Ok(earlier.id.clone()),
+            None => append(tx, List::PendingMemory, &new, succession(List::PendingMemory, replaced)),
+        }
     }
 }

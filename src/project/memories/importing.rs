@@ -1,26 +1,65 @@
 //! Taking other tools' memories in, as one step.
 
 use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
 use crate::error::{Error, Result};
+use crate::model::fields::Fields;
 use crate::model::id::MemoryId;
 use crate::model::memory::proposal::{Proposal, ProposedChange};
 use crate::model::memory::{Memories, Memory, RecordKind, wording};
 use crate::model::text::{MAX_LINE_CHARS, accept_line, count, one_line, truncate};
 use crate::model::{secrets, time};
-use crate::project::memories::{new_line, next_number, put_last};
-use crate::project::{Masked, NewMemory, OperationReport, Project};
-use crate::store::MEMORY_ARCHIVE;
-use crate::store::local::journal::Direction;
-use crate::store::memory::import::Foreign;
-use crate::store::memory::memory_file;
+use crate::project::masking::Masked;
+use crate::project::memories::lines::{new_line, next_number, put_last};
+use crate::project::report::OperationReport;
+use crate::project::request::NewMemory;
+use crate::store::Store;
+use crate::store::local::operation::Direction;
+use crate::store::memory::import::source::{Foreign, Source};
+use crate::store::memory::memory_file::load_memories;
+use crate::store::memory::purge::shape::purged_shapes;
+use crate::store::memory::{import, memory_file};
+use crate::store::names::MEMORY_ARCHIVE;
 use crate::store::transaction::Transaction;
 use crate::store::transaction::change::List;
 
+/// What there is to import into a project, and what an import would come to.
+#[derive(Clone, Copy)]
+pub struct Imports<'a> {
+    store: &'a Store,
+}
+
+impl<'a> Imports<'a> {
+    pub fn of(store: &'a Store) -> Self {
+        Self { store }
+    }
+
+    /// Other tools' stores that lie in their usual places.
+    pub fn usual_sources(self) -> Vec<PathBuf> {
+        import::usual_sources(self.store)
+    }
+
+    /// One of [`Self::usual_sources`].
+    pub fn read_found(self, path: &Path) -> Result<Source> {
+        import::read_found_source(self.store, path)
+    }
+
+    /// Takes out what was purged before, and gives a warning for each.
+    pub fn leave_out_purged(self, foreign: &mut Vec<Foreign>) -> Vec<String> {
+        leave_out_purged(&load_memories(self.store).memories, foreign)
+    }
+
+    pub fn preview(self, foreign: &[Foreign]) -> Import<'_> {
+        Import::of(foreign, &load_memories(self.store).memories)
+    }
+}
+
 /// What an import comes to.
 pub struct Import<'a> {
+    /// Oldest first.
     pub new: Vec<&'a Foreign>,
     pub repeats: usize,
 }
@@ -28,26 +67,20 @@ pub struct Import<'a> {
 impl<'a> Import<'a> {
     /// One that was edited or archived since an earlier import stays as it is. One that an undo took away comes again.
     fn of(foreign: &'a [Foreign], memories: &Memories) -> Self {
-        let was_undone = |id: &str| {
-            memories.find(id).ok().and_then(|memory| memory.archive_record()?.reason.as_deref())
-                == Some(Direction::Undo.verb())
-        };
-        let stored = memories.all.iter().chain(&memories.history).filter(|memory| !was_undone(&memory.id));
-        let mut known: HashSet<(String, String)> =
-            stored.map(|own| identity(own.title.as_deref(), &own.summary)).collect();
-        let mut by_text: HashSet<String> = known.iter().map(|(_, text)| text.clone()).collect();
-        // The same text under another title, such as "Read-only.", is about something else.
-        let mut is_new = |own: &&Foreign| {
-            let title = own.title.as_deref().map(|title| truncate(&one_line(title), MAX_LINE_CHARS).into_owned());
-            let (title, text) = identity(title.as_deref(), &own.summary);
-            let is_new_text = by_text.insert(text.clone()) || !title.is_empty();
-            known.insert((title, text)) && is_new_text
-        };
+        let mut known = KnownTexts::default();
+        for memory in memories.all.iter().chain(&memories.history) {
+            if !was_undone(memories, &memory.id) {
+                known.add(memory.title.as_deref(), &memory.summary);
+            }
+        }
         // Of two with one text, the live one is the one to keep.
-        let (archived, live): (Vec<_>, Vec<_>) = foreign.iter().enumerate().partition(|(_, own)| own.is_archived);
-        let mut new: Vec<(usize, &Foreign)> = live.into_iter().chain(archived).filter(|(_, own)| is_new(own)).collect();
-        new.sort_by_key(|(place, own)| (own.added, *place));
-        Self { repeats: foreign.len() - new.len(), new: new.into_iter().map(|(_, own)| own).collect() }
+        let mut positions: Vec<usize> = (0..foreign.len()).collect();
+        positions.sort_by_key(|&position| foreign[position].is_archived);
+        positions
+            .retain(|&position| known.add(stored_title(&foreign[position]).as_deref(), &foreign[position].summary));
+        positions.sort_by_key(|&position| (foreign[position].added, position));
+        let new: Vec<&Foreign> = positions.into_iter().map(|position| &foreign[position]).collect();
+        Self { repeats: foreign.len() - new.len(), new }
     }
 
     /// Of what was masked in `offered`, the part that is in the new memories.
@@ -59,113 +92,186 @@ impl<'a> Import<'a> {
     }
 
     pub fn describe(&self, verb: &str) -> String {
-        let archived = self.new.iter().filter(|own| own.is_archived).count();
-        let archived = if archived > 0 { format!(", {archived} of them into the archive") } else { String::new() };
-        let repeats = if self.repeats > 0 { format!("; {} here already", self.repeats) } else { String::new() };
-        format!("{verb} {}{archived}{repeats}", count(self.new.len(), "memory"))
+        let mut text = format!("{verb} {}", count(self.new.len(), "memory"));
+        let archived = self.new.iter().filter(|entry| entry.is_archived).count();
+        if archived > 0 {
+            text.push_str(&format!(", {archived} of them into the archive"));
+        }
+        if self.repeats > 0 {
+            text.push_str(&format!("; {} here already", self.repeats));
+        }
+        text
     }
 }
 
-fn identity(title: Option<&str>, summary: &str) -> (String, String) {
-    // Masked, because either side may have had its secrets kept.
-    let title = secrets::mask(title.unwrap_or_default());
-    let summary = secrets::replace(summary, &secrets::find_under(&title, summary), secrets::MASK);
-    (wording(&title), wording(&summary))
+fn was_undone(memories: &Memories, id: &MemoryId) -> bool {
+    let record = memories.find(id).ok().and_then(|memory| memory.archive_record());
+    record.is_some_and(|record| record.reason.as_deref() == Some(Direction::Undo.verb()))
 }
 
-impl Project {
-    pub fn preview_import<'a>(&self, foreign: &'a [Foreign]) -> Import<'a> {
-        Import::of(foreign, &self.store.load_memories().memories)
+fn stored_title(entry: &Foreign) -> Option<String> {
+    Some(truncate(&one_line(entry.title.as_deref()?), MAX_LINE_CHARS).into_owned())
+}
+
+/// The titles that each text is known under. Both are masked, because either side may have had its secrets kept.
+#[derive(Default)]
+struct KnownTexts(HashMap<String, HashSet<String>>);
+
+impl KnownTexts {
+    /// Says whether it is new. The same text under another title, such as "Read-only.", is about something else.
+    fn add(&mut self, title: Option<&str>, summary: &str) -> bool {
+        let title = secrets::mask(title.unwrap_or_default());
+        let summary = secrets::replace(summary, &secrets::find_under(&title, summary), secrets::MASK);
+        let title = wording(&title);
+        let titles = self.0.entry(wording(&summary)).or_default();
+        let is_told_apart = titles.is_empty() || !title.is_empty();
+        titles.insert(title) && is_told_apart
     }
 }
 
-pub fn import(tx: &mut Transaction<'_>, foreign: &[Foreign]) -> Result<OperationReport> {
-    let memories = tx.store.load_memories().memories;
-    let import = Import::of(foreign, &memories);
+fn leave_out_purged(memories: &Memories, foreign: &mut Vec<Foreign>) -> Vec<String> {
+    let purged = purged_shapes(memories);
+    if purged.is_empty() {
+        return Vec::new();
+    }
+    let mut warnings = Vec::new();
+    for (entry, number) in std::mem::take(foreign).into_iter().zip(1..) {
+        // Notes made from one template have one shape, and those that are here already are plain repeats.
+        let is_stored =
+            || memories.all.iter().chain(&memories.history).any(|memory| memory.summary == entry.summary.trim());
+        match purged.find(entry.title.as_deref(), &entry.summary) {
+            Some(id) if !is_stored() => {
+                let advice = "if it is not, add it with `meridian-tui memory add`";
+                warnings.push(format!("entry {number} was left out, because it seems to be the purged {id}; {advice}"));
+            }
+            _ => foreign.push(entry),
+        }
+    }
+    warnings
+}
+
+pub fn import(tx: &mut Transaction<'_>, offered: &[Foreign]) -> Result<OperationReport> {
+    let memories = load_memories(tx.store).memories;
+    let mut foreign = offered.to_vec();
+    let left_out = leave_out_purged(&memories, &mut foreign);
+    let import = Import::of(&foreign, &memories);
     let numbers = (next_number(tx)?..).take(import.new.len());
     let ids: Vec<MemoryId> = numbers.map(|number| tx.new_memory_id(number)).collect();
-    let renamed: HashMap<&String, &MemoryId> =
-        import.new.iter().zip(&ids).filter_map(|(own, id)| Some((own.id.as_ref()?, id))).collect();
-    let rename = |link: &String| renamed.get(link).map_or_else(|| link.clone(), |id| id.to_string());
-    for (own, id) in import.new.iter().zip(&ids) {
-        let replaced = import.new.iter().filter(|old| old.superseded_by.is_some() && old.superseded_by == own.id);
-        let supersedes: Vec<String> = replaced.filter_map(|old| old.id.as_ref().map(rename)).collect();
-        let more: [(&str, Option<Value>); 7] = [
-            ("timestamp", own.added.map(|time| time::stamp(time).into())),
-            ("source", Some("import".into())),
-            (
-                "imported_id",
-                own.id
-                    .as_ref()
-                    .filter(|former| *former != id.as_str() && former.parse::<u64>().is_err())
-                    .map(|former| former.as_str().into()),
-            ),
-            ("updated_at", own.updated.map(|time| time::stamp(time).into())),
-            ("pinned", own.is_pinned.then_some(true.into())),
-            ("weight", own.weight.map(Value::from)),
-            ("supersedes", (!supersedes.is_empty()).then(|| supersedes.into())),
-        ];
-        let new = NewMemory {
-            summary: own.summary.clone(),
-            title: own.title.as_deref().map(|title| truncate(&one_line(title), MAX_LINE_CHARS).into_owned()),
-            tags: own.tags.clone(),
-            links: own.links.iter().map(rename).collect(),
-            is_correction: own.is_correction,
-        };
-        let more = more.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect();
-        let line = new_line(tx, id, &new, more).map_err(|error| {
-            let name = own.title.as_deref().or(own.id.as_deref()).unwrap_or(&own.summary);
-            Error {
-                cause: format!(
-                    "nothing was imported, because in \"{}\" {}",
-                    truncate(&one_line(name), 60),
-                    error.cause
-                ),
-                ..error
-            }
-        })?;
-        if !own.is_archived {
-            put_last(tx, List::Memory, id, &line)?;
-            continue;
-        }
-        let reason =
-            own.reason.clone().or(own.superseded_by.as_ref().map(|new| format!("replaced by {}", rename(new))));
-        let reason = reason.map(|reason| accept_line("reason", &reason)).transpose()?.unwrap_or_default();
-        let at = own.archived_at.unwrap_or(tx.now);
-        tx.record(MEMORY_ARCHIVE, memory_file::as_record(&line, at, "import", &reason, RecordKind::Archived));
+    let batch = Batch::new(&import.new, &ids);
+    for (entry, id) in import.new.iter().zip(&ids) {
+        batch.add(tx, entry, id)?;
     }
-    let outdated = outdated(foreign, &memories, import.new.iter().copied().zip(&ids));
-    let warnings = (!outdated.is_empty())
-        .then(|| format!("the inbox asks about {} that this may replace", count(outdated.len(), "earlier import")));
+    let outdated = batch.outdated(&foreign, &memories);
+    let mut report = OperationReport::new(import.describe("Imported"), ids.clone());
+    report.changed = !ids.is_empty();
+    if !outdated.is_empty() {
+        let number = count(outdated.len(), "earlier import");
+        report.warnings.push(format!("the inbox asks about {number} that this may replace"));
+    }
+    report.warnings.extend(left_out);
     tx.proposals.extend(outdated);
-    Ok(OperationReport {
-        changed: !ids.is_empty(),
-        warnings: warnings.into_iter().collect(),
-        ..OperationReport::new(import.describe("Imported"), ids)
-    })
+    Ok(report)
 }
 
-/// Earlier imports whose text has left the source, while their title has come in with another.
-fn outdated<'a>(
-    foreign: &[Foreign],
-    memories: &Memories,
-    new: impl Iterator<Item = (&'a Foreign, &'a MemoryId)>,
-) -> Vec<Proposal> {
-    let at_source: HashSet<String> = foreign.iter().map(|note| wording(&secrets::mask(&note.summary))).collect();
-    let earlier = memories.live().filter(|old| {
-        old.source().as_deref() == Some("import") && !at_source.contains(&wording(&secrets::mask(&old.summary)))
-    });
-    let by_title: HashMap<&String, &Memory> = earlier.filter_map(|old| Some((old.title.as_ref()?, old))).collect();
-    let propose = |(own, id): (&Foreign, &MemoryId)| {
-        let old = by_title.get(own.title.as_ref()?).filter(|_| !own.is_archived)?;
-        let (title, reason) =
-            (format!("Merge {} and {id}: {}", old.id, old.headline()), "It was imported again with another text");
-        Some(Proposal::new(
-            &format!("twins {} {id}", old.id),
-            title,
-            reason.to_owned(),
-            ProposedChange::Merge([old.id.clone(), id.clone()]),
-        ))
-    };
-    new.filter_map(propose).collect()
+/// The new entries with their ids here.
+struct Batch<'a> {
+    entries: &'a [&'a Foreign],
+    ids: &'a [MemoryId],
+    by_former_id: HashMap<&'a String, &'a MemoryId>,
+}
+
+impl<'a> Batch<'a> {
+    fn new(entries: &'a [&'a Foreign], ids: &'a [MemoryId]) -> Self {
+        let by_former_id = entries.iter().zip(ids).filter_map(|(entry, id)| Some((entry.id.as_ref()?, id))).collect();
+        Self { entries, ids, by_former_id }
+    }
+
+    fn renamed(&self, link: &String) -> String {
+        self.by_former_id.get(link).map_or_else(|| link.clone(), |id| id.to_string())
+    }
+
+    fn add(&self, tx: &mut Transaction<'_>, entry: &Foreign, id: &MemoryId) -> Result<()> {
+        let new = NewMemory {
+            summary: entry.summary.clone(),
+            title: stored_title(entry),
+            tags: entry.tags.clone(),
+            links: entry.links.iter().map(|link| self.renamed(link)).collect(),
+            is_correction: entry.is_correction,
+        };
+        let line = new_line(tx, id, &new, self.further_keys(entry, id)).map_err(|error| {
+            let name = one_line(entry.title.as_deref().or(entry.id.as_deref()).unwrap_or(&entry.summary));
+            let cause = format!("nothing was imported, because in \"{}\" {}", truncate(&name, 60), error.cause);
+            Error { cause, ..error }
+        })?;
+        if !entry.is_archived {
+            return put_last(tx, List::Memory, id, &line);
+        }
+        let reason = match (&entry.reason, &entry.superseded_by) {
+            (Some(reason), _) => accept_line("reason", reason)?,
+            (None, Some(successor)) => accept_line("reason", &format!("replaced by {}", self.renamed(successor)))?,
+            (None, None) => String::new(),
+        };
+        let at = entry.archived_at.unwrap_or(tx.now);
+        tx.record(MEMORY_ARCHIVE, memory_file::as_record(&line, at, "import", &reason, RecordKind::Archived));
+        Ok(())
+    }
+
+    fn further_keys(&self, entry: &Foreign, id: &MemoryId) -> Fields {
+        let mut keys = Fields::new();
+        let mut set = |key: &str, value: Value| keys.insert(key.to_owned(), value);
+        if let Some(added) = entry.added {
+            set("timestamp", time::stamp(added).into());
+        }
+        set("source", "import".into());
+        // A row's number is no id.
+        if let Some(former) = &entry.id
+            && former != id.as_str()
+            && former.parse::<u64>().is_err()
+        {
+            set("imported_id", former.as_str().into());
+        }
+        if let Some(updated) = entry.updated {
+            set("updated_at", time::stamp(updated).into());
+        }
+        if entry.is_pinned {
+            set("pinned", true.into());
+        }
+        if let Some(weight) = entry.weight {
+            set("weight", weight.into());
+        }
+        let replaced = self.entries.iter().filter(|old| old.superseded_by.is_some() && old.superseded_by == entry.id);
+        let supersedes: Vec<String> = replaced.filter_map(|old| old.id.as_ref()).map(|old| self.renamed(old)).collect();
+        if !supersedes.is_empty() {
+            set("supersedes", supersedes.into());
+        }
+        keys
+    }
+
+    /// Earlier imports whose text has left the source, while their title has come in with another.
+    fn outdated(&self, at_source: &[Foreign], memories: &Memories) -> Vec<Proposal> {
+        let texts: HashSet<String> = at_source.iter().map(|entry| wording(&secrets::mask(&entry.summary))).collect();
+        let mut by_title: HashMap<&String, &Memory> = HashMap::new();
+        for old in memories.live() {
+            if let Some(title) = &old.title
+                && old.source().as_deref() == Some("import")
+                && !texts.contains(&wording(&secrets::mask(&old.summary)))
+            {
+                by_title.insert(title, old);
+            }
+        }
+        let mut proposals = Vec::new();
+        for (entry, id) in self.entries.iter().zip(self.ids) {
+            if !entry.is_archived
+                && let Some(old) = entry.title.as_ref().and_then(|title| by_title.get(title))
+            {
+                proposals.push(Proposal::new(
+                    &format!("twins {} {id}", old.id),
+                    format!("Merge {} and {id}: {}", old.id, old.headline()),
+                    "It was imported again with another text".to_owned(),
+                    ProposedChange::Merge([old.id.clone(), id.clone()]),
+                ));
+            }
+        }
+        proposals
+    }
 }

@@ -7,8 +7,10 @@ use crate::model::id;
 use crate::model::memory::Memories;
 use crate::model::memory::link::{is_id, task_name};
 use crate::model::task::backlog::Backlog;
-use crate::project::Project;
 use crate::store::Store;
+use crate::store::fs::paths;
+use crate::store::fs::paths::path_in_project;
+use crate::store::memory::memory_file::load_memories;
 use crate::store::transaction::Transaction;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,21 +30,24 @@ impl Link {
         if link.contains("://") {
             return Self::Url;
         }
-        if is_id(link) && (is_ambiguous(link, backlog, memories)) {
+        if is_id(link) && is_ambiguous(link, backlog, memories) {
             return Self::Ambiguous;
         }
-        let memory =
-            || memories.candidates(link).first().filter(|_| is_id(link)).map(|&position| Self::Memory(position));
         // A file in a task's folder ties a memory to that task, but following the link should open the file.
         let names_a_file = !is_id(link.trim_end_matches('/').rsplit('/').next().unwrap_or(link));
-        let task = if names_a_file { None } else { linked_task(link, backlog) };
-        task.map(Self::Task).or_else(memory).unwrap_or_else(|| {
-            if id::has_prefix(link, id::TASK_PREFIX) || id::has_prefix(link, id::MEMORY_PREFIX) {
-                Self::Dangling
-            } else {
-                Self::Path
-            }
-        })
+        if !names_a_file && let Some(task) = linked_task(link, backlog) {
+            return Self::Task(task);
+        }
+        if is_id(link)
+            && let Some(&memory) = memories.candidates(link).first()
+        {
+            return Self::Memory(memory);
+        }
+        if id::has_prefix(link, id::TASK_PREFIX) || id::has_prefix(link, id::MEMORY_PREFIX) {
+            Self::Dangling
+        } else {
+            Self::Path
+        }
     }
 }
 
@@ -82,7 +87,7 @@ fn named_id(tx: &Transaction<'_>, link: &str) -> Result<Option<String>> {
             return Ok(Some(backlog.tasks[backlog.find(link)?].id.to_string()));
         }
     } else if id::has_prefix(link, id::MEMORY_PREFIX) {
-        let memories = tx.store.load_memories().memories;
+        let memories = load_memories(tx.store).memories;
         if !memories.candidates(link).is_empty() {
             return Ok(Some(memories.find(link)?.id.to_string()));
         }
@@ -111,7 +116,7 @@ pub fn stored_link(store: &Store, directory: &Path, link: &str) -> String {
     if !is_from_here {
         return link.to_owned();
     }
-    match store.project_path(directory, path) {
+    match path_in_project(store, &here) {
         Some(relative) if !relative.is_empty() => {
             format!("{relative}{}{place}", if here.is_dir() { "/" } else { "" })
         }
@@ -119,23 +124,15 @@ pub fn stored_link(store: &Store, directory: &Path, link: &str) -> String {
     }
 }
 
-impl Project {
-    /// See [`stored_link`].
-    pub fn links_typed_in(&self, directory: &Path, links: &[String]) -> Vec<String> {
-        let directory = directory.canonicalize().unwrap_or_else(|_| directory.to_owned());
-        links.iter().map(|link| stored_link(&self.store, &directory, link)).collect()
+pub fn linked_file(store: &Store, link: &str) -> Result<(PathBuf, Option<usize>)> {
+    if let Some(path) = paths::linked_path(store, link) {
+        return Ok((path, None));
     }
-
-    /// The file or folder that a link names, and the line in `src/auth.ts:12` or `src/auth.ts#L12`.
-    pub fn linked_file(&self, link: &str) -> Result<(PathBuf, Option<usize>)> {
-        let with_line = || {
-            let (path, place) = link.split_once([':', '#'])?;
-            let line = place.trim_start_matches('L').split(|character: char| !character.is_ascii_digit()).next()?;
-            Some((self.store.linked_path(path)?, line.parse().ok()))
-        };
-        let found = self.store.linked_path(link).map(|path| (path, None)).or_else(with_line);
-        found.ok_or_else(|| {
-            Error::new(format!("{link} is not a file in this project")).hint("it may have moved; edit the link")
-        })
+    if let Some((file, place)) = link.split_once([':', '#'])
+        && let Some(path) = paths::linked_path(store, file)
+    {
+        let digits: String = place.trim_start_matches('L').chars().take_while(char::is_ascii_digit).collect();
+        return Ok((path, digits.parse().ok()));
     }
+    Err(Error::new(format!("{link} is not a file in this project")).hint("it may have moved; edit the link"))
 }

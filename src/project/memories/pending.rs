@@ -6,8 +6,9 @@ use crate::model::activity::audit::PERSON;
 use crate::model::id::MemoryId;
 use crate::model::memory::proposal::{Proposal, ProposedChange, based_on, has_changed_since};
 use crate::model::memory::{Memories, Memory, RecordKind};
-use crate::project::OperationReport;
-use crate::project::memories::{list_of, put_last, remove};
+use crate::project::memories::lines::{list_of, put_last, remove};
+use crate::project::report::OperationReport;
+use crate::store::config;
 use crate::store::transaction::Transaction;
 use crate::store::transaction::change::{Change, List};
 
@@ -15,7 +16,7 @@ use crate::store::transaction::change::{Change, List};
 pub fn destination(tx: &Transaction<'_>, replaced: &[&Memory]) -> List {
     let waits = || {
         replaced.iter().any(|memory| memory.is_guarded() || memory.is_pending())
-            || tx.store.settings().reviews_memory_first
+            || config::settings(tx.store).reviews_memory_first
     };
     if tx.actor.agent.is_some() && waits() { List::PendingMemory } else { List::Memory }
 }
@@ -38,20 +39,30 @@ pub fn destination_of_restored(tx: &Transaction<'_>, memories: &Memories, restor
 
 /// What was done, which says so if it has yet to take effect.
 pub fn report(list: List, summary: String, subjects: Vec<MemoryId>) -> OperationReport {
-    let is_pending = list == List::PendingMemory;
-    OperationReport {
-        is_pending,
-        ..OperationReport::new(summary + if is_pending { ", pending the user's review" } else { "" }, subjects)
+    let mut report = OperationReport::new(summary, subjects);
+    if list == List::PendingMemory {
+        report.is_pending = true;
+        report.summary.push_str(", pending the user's review");
     }
+    report
 }
 
-/// Archives a memory, or asks to where it is not this actor's to archive. Says whether it is gone.
-pub fn retire(tx: &mut Transaction<'_>, memory: &Memory, reason: &str) -> Result<bool> {
-    let Some(agent) = tx.actor.agent.as_ref().filter(|_| memory.is_guarded()) else {
-        return remove(tx, memory, reason).map(|()| true);
-    };
-    tx.proposals.push(doubt(memory, agent, reason));
-    Ok(false)
+/// What became of a memory that was to be archived.
+pub enum Retirement {
+    Archived,
+    /// It is not this actor's to archive, so the person is asked.
+    Asked,
+}
+
+pub fn retire(tx: &mut Transaction<'_>, memory: &Memory, reason: &str) -> Result<Retirement> {
+    if let Some(agent) = &tx.actor.agent
+        && memory.is_guarded()
+    {
+        tx.proposals.push(doubt(memory, agent, reason));
+        return Ok(Retirement::Asked);
+    }
+    remove(tx, memory, reason)?;
+    Ok(Retirement::Archived)
 }
 
 /// An agent's case for archiving a memory.

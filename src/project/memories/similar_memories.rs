@@ -5,7 +5,7 @@ use similar::{Algorithm, DiffOp};
 use crate::model::memory::link::is_id;
 use crate::model::memory::{Memories, Memory, wording};
 use crate::model::text::{count, truncate};
-use crate::project::NewMemory;
+use crate::project::request::NewMemory;
 use crate::search::Words;
 
 const QUOTED_PASSAGES: usize = 6;
@@ -13,7 +13,8 @@ const PASSAGE_COLUMNS: usize = 80;
 
 /// The one that says the same about the same subject. A title or a linked file is what names the subject.
 pub fn repeated<'a>(memories: &'a Memories, new: &NewMemory) -> Option<&'a Memory> {
-    let (summary, title) = (wording(&new.summary), new.title.as_deref().map(wording));
+    let summary = wording(&new.summary);
+    let title = new.title.as_deref().map(wording);
     memories.all.iter().find(|memory| {
         !memory.is_archived()
             && wording(&memory.summary) == summary
@@ -25,11 +26,11 @@ pub fn repeated<'a>(memories: &'a Memories, new: &NewMemory) -> Option<&'a Memor
 /// The live one that says most nearly the same.
 pub fn similar<'a>(memories: &'a Memories, summary: &str) -> Option<&'a Memory> {
     let words = Words::of(summary);
-    // Texts of very different lengths cannot be twins, and are not worth cutting into words.
+    // Texts of very different lengths cannot be alike, and are not worth cutting into words.
     let candidates =
         memories.live().filter(|memory| (summary.len() / 3..=summary.len() * 3).contains(&memory.summary.len()));
     let alike = candidates.filter_map(|memory| Some((memory, words.likeness(&Words::of(&memory.summary))?)));
-    alike.max_by(|left, right| left.1.total_cmp(&right.1)).map(|(memory, _)| memory)
+    alike.max_by(|(_, left), (_, right)| left.total_cmp(right)).map(|(memory, _)| memory)
 }
 
 /// A run of the older text's words, and what the newer has in its place.
@@ -42,8 +43,10 @@ fn differences(older: &str, newer: &str) -> Vec<Difference> {
     fn words(text: &str) -> Vec<&str> {
         text.split_whitespace().map(|word| word.trim_end_matches([',', ';', ':'])).collect()
     }
-    let (old, new) = (words(older), words(newer));
-    let [old_keys, new_keys] = [&old, &new].map(|words| words.iter().map(|word| wording(word)).collect::<Vec<_>>());
+    let old = words(older);
+    let new = words(newer);
+    let old_keys: Vec<String> = old.iter().map(|word| wording(word)).collect();
+    let new_keys: Vec<String> = new.iter().map(|word| wording(word)).collect();
     let mut found = Vec::new();
     for step in similar::capture_diff_slices(Algorithm::Myers, &old_keys, &new_keys) {
         if matches!(step, DiffOp::Delete { .. } | DiffOp::Replace { .. }) {
@@ -60,7 +63,8 @@ pub fn are_two_facts(older: &str, newer: &str) -> bool {
     let is_number = |word: &str| {
         word.contains(|mark: char| mark.is_ascii_digit()) || NUMBERS.split(' ').any(|number| number == wording(word))
     };
-    let (mut has_other_number, mut has_other_name) = (false, false);
+    let mut has_other_number = false;
+    let mut has_other_name = false;
     for Difference { old, new } in differences(older, newer) {
         if old.split(' ').any(is_number) && new.split(' ').any(is_number) {
             has_other_number = true;

@@ -4,6 +4,7 @@
 //! from a watcher what is stale. The store's caches are keyed by content, so they only make a reading quicker.
 
 pub(super) mod parts;
+pub(super) mod stale;
 
 use std::sync::Arc;
 use std::thread;
@@ -12,8 +13,15 @@ use crate::error::Result;
 use crate::model::activity::audit::{Actor, Via};
 use crate::model::id::EntryId;
 use crate::model::settings::Settings;
+use crate::project::memories::set::MemorySet;
+use crate::project::opening::Project;
+use crate::project::report::OperationReport;
+use crate::project::request::Request;
 use crate::project::snapshot::parts::Part;
-use crate::project::{AuditLines, Cursor, LiveBridge, MemorySet, OperationReport, Project, Request, Stale, TaskSet};
+use crate::project::snapshot::stale::Stale;
+use crate::project::tasks::set::TaskSet;
+use crate::store::activity::audit_log::{AuditLines, Cursor};
+use crate::store::local::live::LiveBridge;
 
 /// How much of the end of the audit log is followed. `meridian-tui audit` reads all of it.
 const AUDIT_WINDOW_BYTES: u64 = 1 << 20;
@@ -154,17 +162,11 @@ impl Snapshot {
 
     /// Reads what the request may have changed, without waiting for a watcher to tell.
     pub fn refresh_after(&mut self, request: &Request, outcome: &Result<OperationReport>) -> Refreshed {
-        let family = request.name().split('.').next();
-        let stale = Stale {
-            tasks: !request.is_private() && family != Some("memory"),
-            memories: !request.is_private() && !matches!(family, Some("task" | "plan")),
-            folders: outcome.is_err() || !matches!(family, Some("task" | "plan")),
-            audit: true,
-            overview: true,
-        };
+        let stale = Stale::after(request);
         match outcome {
             Ok(report) => self.refresh_knowing(stale, &report.subjects),
-            Err(_) => self.refresh(stale),
+            // A refusal names no task, and may be due to a plan that has changed.
+            Err(_) => self.refresh(Stale { folders: true, ..stale }),
         }
     }
 
@@ -179,7 +181,7 @@ impl Snapshot {
         }
         if stale.tasks {
             let known = &self.tasks.value;
-            let tasks = if stale.folders { self.project.tasks() } else { self.project.tasks_since(known, changed) };
+            let tasks = if stale.folders { self.project.tasks() } else { known.reload(&self.project.store, changed) };
             self.tasks = Stamped { stamp: None, value: Arc::new(tasks) };
             refreshed.tasks = Some(Arc::clone(&self.tasks.value));
         }

@@ -1,14 +1,11 @@
 //! The parts of a project, and the files that each is read from.
 
 use crate::model::settings::Settings;
-use crate::store::local::authorship::PERSONS_CHANGE;
-use crate::store::local::journal::JOURNAL;
-use crate::store::local::marks::{LATER, SENT, UNREAD};
-use crate::store::local::proposals::{FINDINGS, SUGGESTIONS};
-use crate::store::local::sessions::SESSIONS;
-use crate::store::local::usage::USAGE;
-use crate::store::setup::install::{RELEVANT_DOCS, guide_files};
-use crate::store::{BACKLOG, CONFIG, MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, Store, TASK_ARCHIVE, TASKS};
+use crate::store::Store;
+use crate::store::guides::guide_files;
+use crate::store::local::authorship::Authorship;
+use crate::store::local::files::StateFile;
+use crate::store::names::{BACKLOG, CONFIG, MEMORY, MEMORY_FILES, MEMORY_PENDING, RELEVANT_DOCS, TASK_ARCHIVE, TASKS};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Part {
@@ -34,41 +31,55 @@ impl Part {
     /// What a host's own panel shows.
     pub const PANEL: &[Self] = &[Self::Inbox, Self::Sessions, Self::SentTasks];
 
-    fn files(self) -> &'static [&'static str] {
+    fn shared_files(self) -> &'static [&'static str] {
         match self {
             Self::Settings => &[CONFIG],
             Self::Tasks => &[BACKLOG, TASK_ARCHIVE, TASKS],
-            Self::Memories => &[MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING],
+            Self::Memories => &MEMORY_FILES,
             Self::LiveMemories => &[MEMORY],
-            Self::Usage => &[USAGE],
-            Self::Inbox => &[SUGGESTIONS, FINDINGS, BACKLOG, MEMORY, MEMORY_PENDING, JOURNAL, LATER, UNREAD],
-            Self::PersonsChanges => &[PERSONS_CHANGE],
-            Self::SentTasks => &[SENT],
-            Self::Sessions => &[SESSIONS],
+            Self::Inbox => &[BACKLOG, MEMORY, MEMORY_PENDING],
+            Self::Usage | Self::PersonsChanges | Self::SentTasks | Self::Sessions => &[],
+        }
+    }
+
+    fn state_files(self) -> &'static [StateFile] {
+        match self {
+            Self::Usage => &[StateFile::Usage],
+            Self::Inbox => {
+                &[StateFile::Suggestions, StateFile::Findings, StateFile::Journal, StateFile::Later, StateFile::Unread]
+            }
+            Self::PersonsChanges => &[StateFile::PersonsChange],
+            Self::SentTasks => &[StateFile::SentTasks],
+            Self::Sessions => &[StateFile::Sessions],
+            Self::Settings | Self::Tasks | Self::Memories | Self::LiveMemories => &[],
         }
     }
 }
 
-fn files_of(parts: &[Part]) -> impl Iterator<Item = &'static str> {
-    parts.iter().flat_map(|part| part.files()).copied()
+fn files_of(parts: &[Part]) -> Vec<&'static str> {
+    let mut files = Vec::new();
+    for part in parts {
+        files.extend(part.shared_files());
+        files.extend(part.state_files().iter().map(|file| file.path()));
+    }
+    files
 }
 
 /// Changes whenever one of the parts does.
 pub fn stamp(store: &Store, parts: &[Part]) -> u64 {
-    store.stamp(&files_of(parts).collect::<Vec<_>>())
+    store.stamp(&files_of(parts))
 }
 
 /// Nothing while a file is so new that a second write could leave the same stamp.
 pub fn settled_stamp(store: &Store, parts: &[Part]) -> Option<u64> {
-    store.settled_stamp((), &files_of(parts).collect::<Vec<_>>())
+    store.settled_stamp((), &files_of(parts))
 }
 
-/// Differs whenever an agent's context has to be built again: after a person's change, and after none of an agent's.
+/// Of all that an agent's context is built from, but for the agent's own changes.
 pub fn context_stamp(store: &Store, settings: &Settings) -> String {
-    let guides = guide_files(settings);
-    let mut files: Vec<&str> = guides.iter().map(String::as_str).collect();
-    files.push(RELEVANT_DOCS);
+    let mut files = guide_files(settings);
+    files.push(RELEVANT_DOCS.to_owned());
     let guides_stamp = store.stamp(&files);
-    let persons_changes = store.persons_changes();
+    let persons_changes = Authorship::of(store).persons_changes();
     format!("{persons_changes} {guides_stamp} {} {}", settings.max_summary_chars, settings.review_gate)
 }

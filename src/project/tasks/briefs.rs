@@ -2,12 +2,12 @@
 
 use crate::error::Result;
 use crate::model::fields::Fields;
-use crate::project::OperationReport;
-use crate::store::FOLDER;
+use crate::project::report::OperationReport;
 use crate::store::backlog::brief;
 use crate::store::backlog::folders::Folder;
 use crate::store::format::yaml;
 use crate::store::format::yaml::patch::Edit;
+use crate::store::names::FOLDER;
 use crate::store::transaction::Transaction;
 
 pub fn brief_fields(tx: &mut Transaction<'_>, folder: &Folder) -> Option<Fields> {
@@ -22,10 +22,14 @@ pub fn mirror(
     report: &mut OperationReport,
 ) -> Result<()> {
     let file = folder.brief();
-    match tx.read(&file).map(|brief| brief.map(|bytes| brief::mirror(&bytes, edits))) {
-        Ok(None) => {}
-        Ok(Some(Some(mirrored))) => tx.write(&file, Some(mirrored), true)?,
-        _ => report.warnings.push(format!("{FOLDER}/{file} could not be read or edited safely, and was left as it is")),
+    let mirrored = match tx.read(&file) {
+        Ok(Some(old)) => brief::mirror(&old, edits),
+        Ok(None) => return Ok(()),
+        Err(_) => None,
+    };
+    if mirrored.is_some() {
+        return tx.write_mergeable(&file, mirrored);
     }
+    report.warnings.push(format!("{FOLDER}/{file} could not be read or edited safely, and was left as it is"));
     Ok(())
 }

@@ -6,33 +6,36 @@ use crate::model::fields::Fields;
 use crate::model::task::backlog::Backlog;
 use crate::model::task::keys::DEPENDENCY_KEYS;
 use crate::model::task::{Place, dependencies_under};
-use crate::project::TaskEdit;
+use crate::project::request::TaskEdit;
 use crate::store::format::yaml::patch::{Edit, Edits};
 
-pub fn own_dependency_key(record: &Fields) -> Option<&str> {
+pub fn dependency_key_of(record: &Fields) -> Option<&str> {
     DEPENDENCY_KEYS.iter().find_map(|key| fields::spelling(record, key))
 }
 
+/// The commonest in the backlog, as it is first spelled there.
 pub fn usual_dependency_key(backlog: &Backlog) -> &str {
-    let listed = || backlog.tasks.iter().filter(|task| task.place == Place::Backlog);
-    let used: Vec<&str> = listed().filter_map(|task| own_dependency_key(&task.fields)).collect();
-    let uses = |key: &&&str| used.iter().filter(|own| fields::same_key(own, key)).count();
-    let commonest = DEPENDENCY_KEYS.iter().rev().max_by_key(uses).copied().unwrap_or_default();
-    used.into_iter().find(|own| fields::same_key(own, commonest)).unwrap_or(DEPENDENCY_KEYS[0])
+    let listed = backlog.tasks.iter().filter(|task| task.place == Place::Backlog);
+    let used: Vec<&str> = listed.filter_map(|task| dependency_key_of(&task.fields)).collect();
+    let uses = |key: &str| used.iter().filter(|spelled| fields::same_key(spelled, key)).count();
+    // Of several that are as common, the last would win.
+    let commonest = DEPENDENCY_KEYS.into_iter().rev().max_by_key(|key| uses(key)).unwrap_or_default();
+    used.into_iter().find(|spelled| fields::same_key(spelled, commonest)).unwrap_or(DEPENDENCY_KEYS[0])
 }
 
 /// `reopening` are started by the same request, and so do not count as finished.
 pub fn check_start(backlog: &Backlog, name: &str, dependencies: &[String], reopening: &[usize]) -> Result<()> {
-    let describe = |dependency: &String| match backlog.candidates(dependency)[..] {
-        [] => Some(format!("{dependency} (no such task)")),
-        ref positions => {
-            let open = positions
-                .iter()
-                .find(|position| !backlog.tasks[**position].is_closed() || reopening.contains(position));
-            open.map(|&position| format!("{} ({})", backlog.tasks[position].id, backlog.tasks[position].title))
+    let is_open = |position: &usize| !backlog.tasks[*position].is_closed() || reopening.contains(position);
+    let mut open = Vec::new();
+    for dependency in dependencies {
+        let candidates = backlog.candidates(dependency);
+        if candidates.is_empty() {
+            open.push(format!("{dependency} (no such task)"));
+        } else if let Some(position) = candidates.into_iter().find(is_open) {
+            let task = &backlog.tasks[position];
+            open.push(format!("{} ({})", task.id, task.title));
         }
-    };
-    let open: Vec<String> = dependencies.iter().filter_map(describe).collect();
+    }
     if open.is_empty() {
         return Ok(());
     }
@@ -47,9 +50,9 @@ pub fn new_dependencies(backlog: &Backlog, position: usize, edit: &TaskEdit) -> 
     if edit.depends_on.is_empty() {
         return Ok(old.clone());
     }
-    let same = |left: &str, right: &str| match (backlog.candidates(left), backlog.candidates(right)) {
-        (none, _) if none.is_empty() => left.eq_ignore_ascii_case(right),
-        (left, right) => left == right,
+    let same = |left: &str, right: &str| {
+        let candidates = backlog.candidates(left);
+        if candidates.is_empty() { left.eq_ignore_ascii_case(right) } else { candidates == backlog.candidates(right) }
     };
     let wanted = edit.depends_on.apply(old, same);
     let mut dependencies: Vec<String> = old.iter().filter(|id| wanted.contains(id)).cloned().collect();
@@ -63,15 +66,21 @@ pub fn new_dependencies(backlog: &Backlog, position: usize, edit: &TaskEdit) -> 
 
 /// Removes from whichever key holds an id, and adds under the record's own key, else under `usual_key`.
 pub fn dependency_edits(record: &Fields, usual_key: &str, wanted: &[String]) -> Edits {
-    let has = |list: &[String], id: &String| list.iter().any(|own| own.eq_ignore_ascii_case(id));
+    let has = |list: &[String], id: &String| list.iter().any(|listed| listed.eq_ignore_ascii_case(id));
     let present: Vec<String> = DEPENDENCY_KEYS.iter().flat_map(|key| dependencies_under(record, key)).collect();
-    let home = own_dependency_key(record).unwrap_or(usual_key);
-    let edit = |key: &&str| {
-        let is_home = fields::same_key(key, home);
-        let remove: Vec<String> = dependencies_under(record, key).into_iter().filter(|id| !has(wanted, id)).collect();
-        let add: Vec<String> = wanted.iter().filter(|id| is_home && !has(&present, id)).cloned().collect();
-        let key = if is_home { home } else { key }.to_owned();
-        (!remove.is_empty() || !add.is_empty()).then_some((key, Edit::List { remove, add }))
-    };
-    DEPENDENCY_KEYS.iter().filter_map(edit).collect()
+    let home = dependency_key_of(record).unwrap_or(usual_key);
+    let mut edits = Edits::new();
+    for mut key in DEPENDENCY_KEYS {
+        let mut remove = dependencies_under(record, key);
+        remove.retain(|id| !has(wanted, id));
+        let mut add = Vec::new();
+        if fields::same_key(key, home) {
+            key = home;
+            add.extend(wanted.iter().filter(|id| !has(&present, id)).cloned());
+        }
+        if !remove.is_empty() || !add.is_empty() {
+            edits.push((key.to_owned(), Edit::List { remove, add }));
+        }
+    }
+    edits
 }

@@ -3,23 +3,24 @@
 use std::collections::HashSet;
 
 use crate::error::{Error, Result};
-use crate::merge::KEPT_BY_MERGE;
 use crate::model::id::{TaskId, TaskRef};
 use crate::model::task::{Place, Task};
 use crate::project::former_places::FormerPlaces;
-use crate::project::report::name_all;
-use crate::project::tasks::{ensure_entry, find_all, refuse_archived};
-use crate::project::{OperationReport, Side};
+use crate::project::report::{OperationReport, name_all};
+use crate::project::request::Side;
+use crate::project::tasks::adding::ensure_entry;
+use crate::project::tasks::checks::{find_all, refuse_archived, refuse_escape};
+use crate::store::backlog::entry::KEPT_BY_MERGE;
 use crate::store::backlog::folders::Folder;
 use crate::store::format::ledger::Placed;
+use crate::store::names::{ARCHIVED_TASKS, TASKS};
 use crate::store::transaction::Transaction;
 use crate::store::transaction::change::{Change, List};
-use crate::store::{ARCHIVED_TASKS, TASKS};
 
-pub fn reorder(tx: &mut Transaction<'_>, id: &str, side: Side, other: &str) -> Result<OperationReport> {
+pub fn reorder(tx: &mut Transaction<'_>, id: &TaskRef, side: Side, other: &TaskRef) -> Result<OperationReport> {
     let backlog = &tx.tasks().backlog;
-    let [task, other] =
-        [backlog.find_unique(id)?, backlog.find_unique(other)?].map(|position| &backlog.tasks[position]);
+    let task = &backlog.tasks[backlog.find_unique(id)?];
+    let other = &backlog.tasks[backlog.find_unique(other)?];
     if task.id == other.id {
         return Err(Error::new(format!("{} cannot move past itself", task.id)).hint("name another task"));
     }
@@ -28,7 +29,8 @@ pub fn reorder(tx: &mut Transaction<'_>, id: &str, side: Side, other: &str) -> R
         ensure_entry(tx, backlog, task)?;
     }
     let list = List::Backlog;
-    let (from, beside) = (tx.position(list, &task.id)?, tx.position(list, &other.id)?);
+    let from = tx.position(list, &task.id)?;
+    let beside = tx.position(list, &other.id)?;
     let (word, is_there) = match side {
         Side::Before => ("before", from + 1 == beside),
         Side::After => ("after", from == beside + 1),
@@ -37,8 +39,9 @@ pub fn reorder(tx: &mut Transaction<'_>, id: &str, side: Side, other: &str) -> R
         return Ok(OperationReport::new(format!("{} is {word} {} already", task.id, other.id), vec![task.id.clone()]));
     }
     let ledger = tx.ledger(list)?;
-    let (comments, text, entry) =
-        (ledger.comments(from).to_vec(), ledger.entry(from).to_vec(), ledger.leaving(from, true));
+    let comments = ledger.comments(from).to_vec();
+    let text = ledger.entry(from).to_vec();
+    let entry = ledger.leaving_with_comments(from);
     tx.apply(Change::Remove { list, entry })?;
     let beside = tx.position(list, &other.id)?;
     let entry = match side {
@@ -61,12 +64,12 @@ pub fn archive(tx: &mut Transaction<'_>, ids: &[TaskRef]) -> Result<OperationRep
             return Err(Error::new(format!("{} is archived already", task.id))
                 .hint("`meridian-tui task list --archived` shows it"));
         }
-        crate::project::tasks::writing::refuse_escape(tx, task)?;
+        refuse_escape(tx, task)?;
         ensure_entry(tx, backlog, task)?;
         if task.fields.contains_key(KEPT_BY_MERGE)
             && let Ok(outdated) = tx.position(List::TaskArchive, &task.id)
         {
-            let entry = tx.ledger(List::TaskArchive)?.leaving(outdated, false);
+            let entry = tx.ledger(List::TaskArchive)?.leaving(outdated);
             tx.apply(Change::Remove { list: List::TaskArchive, entry })?;
         }
         transfer(tx, task, List::Backlog, List::TaskArchive, None)?;
@@ -88,7 +91,7 @@ pub fn archive(tx: &mut Transaction<'_>, ids: &[TaskRef]) -> Result<OperationRep
 
 pub fn restore(tx: &mut Transaction<'_>, ids: &[TaskRef]) -> Result<OperationReport> {
     let backlog = &tx.tasks().backlog;
-    let mut former = FormerPlaces::read(tx, List::Backlog)?;
+    let mut former = FormerPlaces::read(tx.store, List::Backlog)?;
     let mut tasks: Vec<&Task> = find_all(backlog, ids)?.into_iter().map(|position| &backlog.tasks[position]).collect();
     let ids: Vec<TaskId> = tasks.iter().map(|task| task.id.clone()).collect();
     tasks.sort_by_key(|task| former.recency(&task.id));
@@ -107,8 +110,9 @@ pub fn restore(tx: &mut Transaction<'_>, ids: &[TaskRef]) -> Result<OperationRep
 /// Comments above the entry stay behind, because most are banners over a group of tasks.
 fn transfer(tx: &mut Transaction<'_>, task: &Task, from: List, to: List, former: Option<Placed>) -> Result<()> {
     let position = tx.position(from, &task.id)?;
-    let leaving = tx.ledger(from)?.leaving(position, false);
-    let (value, newline) = (tx.checker(from)?.value(&leaving.text), tx.ledger(to)?.newline);
+    let leaving = tx.ledger(from)?.leaving(position);
+    let value = tx.checker(from)?.value(&leaving.text);
+    let newline = tx.ledger(to)?.newline;
     let text = tx.checker(to)?.adopt(&leaving.text, value, newline);
     let entry = match former {
         Some(place) => place.with_text(text),
@@ -126,9 +130,10 @@ fn move_folder<'a>(
     parent: &str,
     settled: &mut HashSet<&'a str>,
 ) -> Result<()> {
-    let Some(from) = task.folder.as_deref().filter(|folder| settled.insert(folder)).map(str::to_owned) else {
-        return Ok(());
-    };
+    let Some(from) = &task.folder else { return Ok(()) };
     let to = format!("{parent}/{}", Folder(from.clone()).name());
-    if to == from { Ok(()) } else { tx.apply(Change::Move { from, to }) }
+    if !settled.insert(from) || to == *from {
+        return Ok(());
+    }
+    tx.apply(Change::Move { from: from.clone(), to })
 }

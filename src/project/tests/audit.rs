@@ -1,3 +1,5 @@
+//! Reading and searching the audit log.
+
 use super::*;
 use crate::model::query::Query;
 
@@ -6,13 +8,14 @@ fn line(tool: &str) -> String {
 }
 
 fn read(sandbox: &Sandbox, cursor: &mut Cursor, window: u64) -> (Vec<String>, bool) {
-    let lines = sandbox.project().audit(cursor, window).unwrap();
+    let lines = sandbox.project().audit_log().read(cursor, window).unwrap();
     (lines.entries.into_iter().map(|entry| entry.tool).collect(), lines.continues)
 }
 
 #[test]
 fn following_gives_each_line_once_and_notices_a_new_file() {
-    let (sandbox, mut cursor) = (Sandbox::new(&[]), Cursor::default());
+    let sandbox = Sandbox::new(&[]);
+    let mut cursor = Cursor::default();
     let mut next = || read(&sandbox, &mut cursor, 1000);
     assert_eq!(next(), (vec![], false));
     sandbox.write(AUDIT, line("a") + "{\"tool\":");
@@ -43,7 +46,7 @@ fn a_window_keeps_every_whole_line_in_it() {
 fn the_earlier_ports_lines_are_read_and_filtered() {
     let sandbox = Sandbox::fixture("dialects/earlier-port");
     let project = sandbox.project();
-    let entries = project.audit(&mut Cursor::default(), u64::MAX).unwrap().entries;
+    let entries = project.audit_log().read(&mut Cursor::default(), u64::MAX).unwrap().entries;
     assert_eq!(entries[2].summary, "Imported 8412 books \u{fffd}");
     let expected: [(&str, &[usize]); 6] = [
         ("", &[3, 2, 1, 0]),
@@ -63,7 +66,7 @@ fn a_bulk_change_is_one_line_that_names_every_task() {
     let sandbox = Sandbox::fixture("dialects/phases");
     sandbox.run(set_status("4 5", Status::Blocked));
     sandbox.run(set_status("4", Status::Blocked));
-    let entries = sandbox.project().audit(&mut Cursor::default(), u64::MAX).unwrap().entries;
+    let entries = sandbox.project().audit_log().read(&mut Cursor::default(), u64::MAX).unwrap().entries;
     let [entry] = &entries[..] else { panic!("{entries:?}") };
     assert_eq!(
         (entry.agent.as_str(), entry.tool.as_str(), &entry.tasks),

@@ -41,14 +41,15 @@ fn entries_read_alone_mean_what_they_do_in_the_whole_file() {
 fn a_full_audit_log_rotates_and_reads_as_one() {
     let line = format!("{{\"tool\":\"old\",\"output\":\"{} secret apples and pears\"}}\n", "x".repeat(100_000));
     let sandbox = Sandbox::new(&[(AUDIT, &line.repeat(170))]);
-    let (project, mut cursor) = (sandbox.project(), Cursor::default());
-    assert_eq!(project.audit(&mut cursor, 250_000).unwrap().entries.len(), 2);
+    let project = sandbox.project();
+    let mut cursor = Cursor::default();
+    assert_eq!(project.audit_log().read(&mut cursor, 250_000).unwrap().entries.len(), 2);
     sandbox.run(remember("secret apples and pears"));
     sandbox.run(add("Next"));
     assert_eq!(sandbox.read(AUDIT).lines().count(), 1);
-    let more = project.audit(&mut cursor, 250_000).unwrap();
+    let more = project.audit_log().read(&mut cursor, 250_000).unwrap();
     assert_eq!((more.continues, more.entries.len()), (true, 2));
-    let stretches = project.store().audit_backwards().unwrap();
+    let stretches = project.audit_log().backwards().unwrap();
     assert_eq!(stretches.map(|lines| lines.unwrap().entries.len()).sum::<usize>(), 172);
     sandbox.run(Request::PurgeMemories(typed("1")));
     assert!(!sandbox.read("audit-archive/000001.jsonl").contains("apples"));
@@ -73,7 +74,7 @@ fn a_change_sees_outside_edits_while_older_tasks_are_still_held() {
     sandbox.write("tasks/TASK-070/TASK-070.yaml", "status: todo\n");
     let held = project.tasks();
     sandbox.write("tasks/TASK-070/TASK-070.yaml", "status: done\n");
-    let again = project.tasks_since(&held, &[]);
+    let again = held.reload(&project.store, &[]);
     assert_eq!(again.backlog().tasks.last().unwrap().status, Status::Done);
     assert_eq!(project.perform(&add("Next")).unwrap().subjects, ["TASK-071"]);
 }
@@ -84,7 +85,8 @@ fn links_are_found_however_they_name_a_task_or_a_file() {
     let line = |(number, link)| format!("{{\"id\":\"mem-{number}\",\"links\":[\"{link}\",\"{link}\"]}}\n");
     let backlog = "tasks:\n- id: TASK-007\n  path: .meridian/tasks/TASK-002/\n- id: SETUP\n";
     let sandbox = Sandbox::new(&[(BACKLOG, backlog), (MEMORY, &(1..).zip(links).map(line).collect::<String>())]);
-    let (tasks, memories) = (sandbox.project().tasks(), sandbox.project().memories());
+    let tasks = sandbox.project().tasks();
+    let memories = sandbox.project().memories();
     assert_eq!([0, 1].map(|task| linked_memories(tasks.backlog(), task, memories.memories())), [vec![0, 1], vec![4]]);
     let ids: Vec<_> = memories.memories().linking_to("src/a.ts").iter().map(|memory| memory.id.as_str()).collect();
     assert_eq!(ids, ["mem-6", "mem-7"]);
@@ -100,6 +102,6 @@ fn memories_read_again_follow_edited_moved_and_archived_lines() {
     sandbox.write(MEMORY_ARCHIVE, second);
     let set = project.memories();
     let read: Vec<_> =
-        set.memories().all.iter().map(|own| (own.summary.as_str(), own.line, own.is_archived())).collect();
+        set.memories().all.iter().map(|memory| (memory.summary.as_str(), memory.line, memory.is_archived())).collect();
     assert_eq!(read, [("Uno", 2, false), ("Two", 1, true)]);
 }

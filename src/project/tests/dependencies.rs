@@ -1,3 +1,5 @@
+//! Tasks that wait for others.
+
 use super::*;
 
 #[test]

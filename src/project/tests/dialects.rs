@@ -1,3 +1,5 @@
+//! Task lists and plans as other tools and people write them.
+
 use super::*;
 use crate::model::plan::PlanState;
 use crate::model::time;
@@ -82,7 +84,8 @@ fn a_status_change_alters_one_value_in_every_dialect() {
 fn untidy_memory_files_read_like_a_clean_one() {
     for name in ["earlier-port", "windows", "hand-typed"] {
         let sandbox = Sandbox::fixture(&format!("dialects/{name}"));
-        let (first, second) = (sandbox.memory("1"), sandbox.memory("2"));
+        let first = sandbox.memory("1");
+        let second = sandbox.memory("2");
         assert_eq!(first.tags, ["loans"], "{name}");
         assert_eq!(second.summary, "Store every ISBN as 13 digits without hyphens.", "{name}");
         assert!(time::stamp(second.time.unwrap()).starts_with("2026-01-12T"), "{name}");

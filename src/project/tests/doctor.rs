@@ -1,3 +1,5 @@
+//! What the doctor finds and repairs.
+
 use FaultKind::*;
 
 use super::*;
@@ -59,7 +61,8 @@ fn damage_hides_nothing_else() {
 
 #[test]
 fn exact_copies_go_and_joined_memories_part() {
-    let (one, two) = (r#"{"id":"mem-0001","summary":"A"}"#, r#"{"id":"mem-0002","summary":"B"}"#);
+    let one = r#"{"id":"mem-0001","summary":"A"}"#;
+    let two = r#"{"id":"mem-0002","summary":"B"}"#;
     let sandbox = Sandbox::new(&[
         (BACKLOG, "tasks:\n- id: TASK-001\n- id: 'TASK-001'\n"),
         (TASK_ARCHIVE, "tasks:\n- id: TASK-001\n"),
@@ -110,8 +113,8 @@ fn an_entry_that_committed_markers_name_two_ways_stays_one() {
 
 #[test]
 fn two_whole_tasks_with_one_id_between_committed_markers_are_parted() {
-    let [a, b] = ["A", "B"].map(|title| format!("  - id: TASK-001\n    title: {title}\n"));
-    let sandbox = Sandbox::new(&[(BACKLOG, &format!("tasks:\n{}", marked(&a, &b)))]);
+    let entry = |title: &str| format!("  - id: TASK-001\n    title: {title}\n");
+    let sandbox = Sandbox::new(&[(BACKLOG, &format!("tasks:\n{}", marked(&entry("A"), &entry("B"))))]);
     sandbox.run(Request::Repair);
     assert_eq!((sandbox.faults(), sandbox.task_ids().len()), (vec![], 2));
 }
@@ -218,7 +221,9 @@ fn two_versions_of_one_entry_are_left_to_a_person() {
 #[test]
 fn a_memory_that_came_back_is_archived_again_unless_it_was_changed_or_restored() {
     let sandbox = Sandbox::new(&[]);
-    ["Apples", "Bridges", "Clocks", "Doors"].into_iter().for_each(|summary| _ = sandbox.run(remember(summary)));
+    for summary in ["Apples", "Bridges", "Clocks", "Doors"] {
+        sandbox.run(remember(summary));
+    }
     let before = sandbox.read(MEMORY);
     sandbox.run(archive_memories("1 2 3"));
     sandbox.run(Request::RestoreMemories(typed("3")));

@@ -1,3 +1,5 @@
+//! Text that is edited outside and then taken in.
+
 use std::fs;
 
 use super::*;
@@ -18,7 +20,8 @@ fn edited_plan(sandbox: &Sandbox) -> Draft {
 
 #[test]
 fn a_change_made_meanwhile_is_merged_and_outlasts_undo() {
-    let (sandbox, file) = (demo(), task_file(27, "-plan.md"));
+    let sandbox = demo();
+    let file = task_file(27, "-plan.md");
     let draft = edited_plan(&sandbox);
     sandbox.replace(&file, "e", "theirs");
     assert!(sandbox.run(save(&draft, false)).summary.contains("merged"));
@@ -30,7 +33,8 @@ fn a_change_made_meanwhile_is_merged_and_outlasts_undo() {
 
 #[test]
 fn a_conflict_keeps_both_texts_until_the_person_chooses() {
-    let (sandbox, file) = (demo(), task_file(27, "-plan.md"));
+    let sandbox = demo();
+    let file = task_file(27, "-plan.md");
     let draft = edited_plan(&sandbox);
     sandbox.replace(&file, "a", "theirs");
     assert_eq!(sandbox.refuse(save(&draft, false)).kind, ErrorKind::ChangedMeanwhile);
@@ -44,7 +48,8 @@ fn a_conflict_keeps_both_texts_until_the_person_chooses() {
 
 #[test]
 fn overwriting_drops_the_other_change() {
-    let (sandbox, file) = (demo(), task_file(27, "-plan.md"));
+    let sandbox = demo();
+    let file = task_file(27, "-plan.md");
     let draft = edited_plan(&sandbox);
     sandbox.write(&file, "theirs\n");
     sandbox.run(save(&draft, true));

@@ -46,7 +46,8 @@ fn an_unwritable_audit_log_is_only_a_warning() {
 
 #[test]
 fn a_link_is_written_through_but_not_out_of_the_project() {
-    let (sandbox, elsewhere) = (demo(), Sandbox::new(&[]));
+    let sandbox = demo();
+    let elsewhere = Sandbox::new(&[]);
     for (file, target) in [(BACKLOG, sandbox.root().join("backlog.yaml")), (MEMORY, elsewhere.path(MEMORY))] {
         fs::rename(sandbox.path(file), &target).unwrap();
         symlink(&target, sandbox.path(file)).unwrap();
@@ -71,16 +72,20 @@ fn nothing_is_read_through_a_link_that_leaves_the_project_or_is_broken() {
             let end = if end.ends_with("git") { sandbox.root().join(".git/config") } else { end };
             fs::remove_file(sandbox.path(file)).ok();
             symlink(end, sandbox.path(file)).unwrap();
-            assert!(sandbox.project().store().read(file).is_err(), "{file}");
+            assert!(sandbox.project().files().read(file).is_err(), "{file}");
             let faults = sandbox.project().doctor();
-            assert!(faults.iter().any(|own| own.file.ends_with(file) && own.message.contains(cause)), "{faults:?}");
+            assert!(
+                faults.iter().any(|fault| fault.file.ends_with(file) && fault.message.contains(cause)),
+                "{faults:?}"
+            );
         }
     }
 }
 
 #[test]
 fn a_linked_log_lock_or_folder_leads_nowhere_outside() {
-    let (sandbox, elsewhere) = (demo(), demo());
+    let sandbox = demo();
+    let elsewhere = demo();
     let before = elsewhere.all_files();
     fs::create_dir_all(sandbox.path(".state")).unwrap();
     fs::remove_file(sandbox.path(AUDIT)).unwrap();
@@ -89,7 +94,7 @@ fn a_linked_log_lock_or_folder_leads_nowhere_outside() {
         symlink(elsewhere.path(end), sandbox.path(file)).unwrap();
     }
     let project = sandbox.project();
-    assert!(project.audit(&mut Default::default(), 1000).unwrap_err().cause.contains("leads outside"));
+    assert!(project.audit_log().read(&mut Default::default(), 1000).unwrap_err().cause.contains("leads outside"));
     assert_eq!(project.task_files(&sandbox.task("17")).brief_text, "");
     assert!(project.perform(&add("New")).unwrap().told().contains("not in the audit log"));
     assert!(elsewhere.all_files() == before);
@@ -120,7 +125,8 @@ fn what_a_killed_writer_leaves_is_no_task_and_a_repair_clears_it() {
 
 #[test]
 fn the_whole_folder_may_be_a_link() {
-    let (sandbox, shared) = (Sandbox::new(&[]), demo());
+    let sandbox = Sandbox::new(&[]);
+    let shared = demo();
     fs::remove_dir(sandbox.path("")).unwrap();
     symlink(shared.path(""), sandbox.root().join(FOLDER)).unwrap();
     let before = shared.content();

@@ -26,7 +26,10 @@ fn new_id(files: &Sandbox, request: Request) -> String {
 fn pass_tests(files: &Sandbox, id: &str) {
     let project = files.project();
     let run = Run { outcome: Outcome::Passed, command: "cargo test".to_owned(), at: project.now() };
-    project.store().update_evidence_log(&files.task(id), |evidence_log| evidence_log.ran(Check::Tests, &run)).unwrap();
+    project
+        .task_records()
+        .update_evidence(&files.task(id), |evidence_log| evidence_log.ran(Check::Tests, &run))
+        .unwrap();
 }
 
 fn has_passed(files: &Sandbox, id: &str) -> bool {
@@ -44,7 +47,8 @@ fn ids_gain_a_suffix_once_there_is_a_remote_and_old_ones_stay() {
     assert_eq!([new_id(&files, add("First")), new_id(&files, remember("First"))], ["TASK-001", "mem-0001"]);
 
     files.git("remote add origin ../elsewhere");
-    let (task, memory) = (new_id(&files, add("Second after:1")), new_id(&files, remember("Second")));
+    let task = new_id(&files, add("Second after:1"));
+    let memory = new_id(&files, remember("Second"));
     assert_eq!(id::without_random_suffix(&task), Some("TASK-002"));
     assert_eq!(id::without_random_suffix(&memory), Some("mem-0002"));
     assert_eq!(files.task_ids(), ["TASK-001", task.as_str()]);
@@ -123,11 +127,7 @@ fn evidence_does_not_pass_to_a_task_that_arrives_with_an_old_id() {
     files.write(BACKLOG, "tasks:\n- {id: TASK-001, title: Written by hand, status: todo}\n");
     assert!(!has_passed(&files, "1"));
 
-    files
-        .project()
-        .store()
-        .update_evidence_log(&files.task("1"), |evidence_log| evidence_log.edited("notes.md"))
-        .unwrap();
+    files.project().task_records().update_evidence(&files.task("1"), |log| log.edited("notes.md")).unwrap();
     assert!(!has_passed(&files, "1"));
 }
 
@@ -194,7 +194,8 @@ fn a_link_typed_short_is_stored_in_full() {
 fn a_short_link_that_could_be_two_tasks_is_given_to_neither() {
     let memory = r#"{"id":"mem-0001","summary":"By hand","links":["TASK-001","TASK-002"]}"#;
     let project = Sandbox::new(&[(BACKLOG, TWO_OF_A_NUMBER), (MEMORY, memory)]);
-    let (tasks, memories) = (project.project().tasks(), project.project().memories());
+    let tasks = project.project().tasks();
+    let memories = project.project().memories();
     let counts = [0, 1, 2].map(|task| linked_memories(tasks.backlog(), task, memories.memories()).len());
     assert_eq!(counts, [0, 0, 1]);
 }

@@ -1,8 +1,11 @@
+//! Importing memories from other tools.
+
 use serde_json::{Value, json};
 
 use crate::error::Result;
 use crate::model::memory::Memory;
-use crate::project::{Direction, Request, Source, to_markdown};
+use crate::project::{Direction, Request, read_source, to_markdown};
+use crate::store::local::proposals::Proposals;
 use crate::testing::Sandbox;
 
 const STORE: &str = "# OpenCode Memory\n<!-- nextSeq: 8 -->\n\n## Active\n\n### [MEM-007] Sort by due date\n- added: 2026-02-03\n\
@@ -11,7 +14,7 @@ const STORE: &str = "# OpenCode Memory\n<!-- nextSeq: 8 -->\n\n## Active\n\n### 
 
 fn import(files: &Sandbox) -> Result<String> {
     let project = files.project();
-    let sources = project.store().foreign_stores().iter().map(|path| Source::read(path)).collect::<Result<Vec<_>>>()?;
+    let sources = project.imports().usual_sources().iter().map(|path| read_source(path)).collect::<Result<Vec<_>>>()?;
     Ok(project.perform(&Request::Import(sources.into_iter().flat_map(|source| source.memories).collect()))?.summary)
 }
 
@@ -59,7 +62,8 @@ fn a_store_keeps_dates_tags_state_and_its_ids() {
 #[test]
 fn it_is_one_step_and_repeating_it_adds_nothing() {
     let files = Sandbox::new(&[("../MEMORY.md", "## One\nFirst\n## Two\nSecond\n")]);
-    let (before, perform) = (files.content(), |request| files.project().perform(&request).unwrap());
+    let before = files.content();
+    let perform = |request| files.project().perform(&request).unwrap();
     import(&files).unwrap();
     assert_eq!(import(&files).unwrap(), "Imported 0 memories; 2 here already");
     perform(Request::Reverse { direction: Direction::Undo, skip: false });
@@ -117,12 +121,12 @@ fn memelord_rows_come_in_any_json_shape() {
     let files = Sandbox::new(&[]);
     let read = |text: String| {
         files.write("rows.json", text);
-        Source::read(&files.path("rows.json")).map(|source| source.memories)
+        read_source(&files.path("rows.json")).map(|source| source.memories)
     };
     for text in [json!([row]), json!({"memories": [row]}), row.clone()] {
-        let own = read(text.to_string()).unwrap().remove(0);
+        let memory = read(text.to_string()).unwrap().remove(0);
         assert_eq!(
-            (own.weight, own.is_correction, own.added.unwrap().timestamp(), own.tags),
+            (memory.weight, memory.is_correction, memory.added.unwrap().timestamp(), memory.tags),
             (Some(2.5), true, 1_770_000_000, vec!["user".to_owned()])
         );
     }
@@ -166,9 +170,9 @@ fn a_note_that_changed_at_its_source_is_offered_in_place_of_the_old() {
     import(&files).unwrap();
     files.write("../MEMORY.md", "## Pool\nNine now.\n");
     import(&files).unwrap();
-    let id = files.project().store().suggestions().remove(0).id;
+    let id = Proposals::of(&files.project().store).suggestions().remove(0).id;
     files.project().perform(&Request::Accept { id, summary: None }).unwrap();
     let live: Vec<String> =
-        all(&files).into_iter().filter(|own| !own.is_archived()).map(|own| own.summary.clone()).collect();
+        all(&files).into_iter().filter(|memory| !memory.is_archived()).map(|memory| memory.summary.clone()).collect();
     assert_eq!(live, ["Nine now."]);
 }

@@ -1,10 +1,11 @@
+//! Secrets are masked before anything is written.
+
 use std::fs;
 
 use super::*;
 use crate::model::activity::audit::{Actor, Via};
 use crate::model::secrets::Kind;
 use crate::store::format::yaml;
-use crate::store::memory::import::Foreign;
 
 const SECRET: &str = "Xk7mQ2vLp9";
 const TOLD: &str = "The staging DB password is Xk7mQ2vLp9";
@@ -72,7 +73,8 @@ fn every_text_of_every_request_is_masked_and_reported() {
 
 #[test]
 fn a_plan_keeps_its_steps() {
-    let (first, last) = ("-----BEGIN PRIVATE", "KEY-----");
+    let first = "-----BEGIN PRIVATE";
+    let last = "KEY-----";
     let plan = format!(
         "- [ ] Detect `{first} {last}`\n- [ ] Add a --token option\n- [ ] Set DB_PASSWORD={SECRET}\n- [ ] Test\n"
     );

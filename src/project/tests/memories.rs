@@ -1,3 +1,5 @@
+//! Adding, editing, archiving and merging memories.
+
 use super::*;
 
 fn history(sandbox: &Sandbox, id: &str) -> Vec<String> {
@@ -103,7 +105,8 @@ fn a_merge_keeps_tags_links_and_pin_and_archives_its_parts() {
 fn links_lead_to_tasks_memories_and_files_inside_the_project() {
     let sandbox = demo();
     let project = sandbox.project();
-    let (tasks, memories) = (project.tasks(), project.memories());
+    let tasks = project.tasks();
+    let memories = project.memories();
     let links =
         ["task-001", ".meridian/tasks/TASK-003/", "mem-0002", "TASK-099", "https://example.com", "docs/auth.md"];
     assert_eq!(

@@ -58,9 +58,9 @@ fn utf16_memories_are_one_fault_and_are_not_added_to() {
 fn lines_that_end_in_a_carriage_return_read_as_any_others() {
     let count = |sandbox: &Sandbox| {
         let project = sandbox.project();
-        let stretches = project.store().audit_backwards().unwrap();
+        let stretches = project.audit_log().backwards().unwrap();
         let backwards: usize = stretches.map(|stretch| stretch.unwrap().entries.len()).sum();
-        let forwards = project.audit(&mut Default::default(), 1 << 20).unwrap().entries.len();
+        let forwards = project.audit_log().read(&mut Default::default(), 1 << 20).unwrap().entries.len();
         [forwards, backwards, sandbox.memory_ids().len(), sandbox.faults().len()]
     };
     let sandbox = demo();
@@ -124,8 +124,8 @@ fn no_line_is_written_that_could_not_be_read() {
 
     let args = serde_json::json!({"command": "x".repeat(2 << 20)});
     let line = AuditLine { args, ..AuditLine::new(sandbox.project().now(), "build", "bash") };
-    sandbox.project().store().add_to_audit(&line).unwrap();
-    assert_eq!(sandbox.project().audit(&mut Default::default(), 1 << 20).unwrap().entries[0].tool, "bash");
+    sandbox.project().audit_log().add(&line).unwrap();
+    assert_eq!(sandbox.project().audit_log().read(&mut Default::default(), 1 << 20).unwrap().entries[0].tool, "bash");
 }
 
 #[test]
@@ -133,10 +133,13 @@ fn a_large_step_does_not_push_the_others_out_of_the_undo_history() {
     let sandbox = Sandbox::new(&[]);
     sandbox.run(add("Before"));
     let project = sandbox.project();
-    let mut large = project.store().journal().unwrap().remove(0);
-    (large.id, large.agent, large.summary) = ("large".to_owned(), Some("build".to_owned()), "x".repeat(18 << 20));
-    project.store().add_to_journal(&large).unwrap();
-    project.store().add_to_journal(&large).unwrap();
+    let mut large = project.journal().operations().unwrap().remove(0);
+    large.id = "large".to_owned();
+    large.agent = Some("build".to_owned());
+    large.summary = "x".repeat(18 << 20);
+    for _ in 0..2 {
+        project.journal().add(&project.store.lock().unwrap(), &large).unwrap();
+    }
     sandbox.run(add("After"));
     assert!(sandbox.run(UNDO).summary.contains("After"));
     assert!(sandbox.run(UNDO).summary.contains("Before"));
@@ -146,13 +149,19 @@ fn a_large_step_does_not_push_the_others_out_of_the_undo_history() {
 #[test]
 #[cfg(unix)]
 fn a_change_that_the_system_does_not_report_is_noticed() {
-    let (sandbox, elsewhere) = (demo(), tempfile::tempdir().unwrap());
+    let sandbox = demo();
+    let elsewhere = tempfile::tempdir().unwrap();
     let files = [(MEMORY.to_owned(), "memory"), (task_file(17, "-plan.md"), "plan")];
     for (file, name) in &files {
         std::fs::hard_link(sandbox.path(file), elsewhere.path().join(name)).unwrap();
     }
     let (sender, reports) = channel();
-    let _watcher = sandbox.project().watch(move |stale| _ = sender.send(stale)).unwrap();
+    let _watcher = sandbox
+        .project()
+        .watch(move |stale| {
+            let _ = sender.send(stale);
+        })
+        .unwrap();
     std::fs::write(elsewhere.path().join("memory"), "").unwrap();
     assert!(reports.recv_timeout(Duration::from_secs(60)).unwrap().memories);
     std::fs::write(elsewhere.path().join("plan"), "- [ ] Another step\n").unwrap();
@@ -174,7 +183,7 @@ fn an_open_project_notices_that_git_now_tracks_its_state() {
     sandbox.run(add("One"));
     sandbox.git("add --all");
     let project = sandbox.project();
-    assert_eq!(project.store().journal().unwrap().len(), 1);
+    assert_eq!(project.journal().operations().unwrap().len(), 1);
     sandbox.git("add --force .meridian/.state/journal.jsonl");
-    assert_eq!(project.store().journal().unwrap().len(), 0);
+    assert_eq!(project.journal().operations().unwrap().len(), 0);
 }

@@ -28,11 +28,13 @@ mod upkeep;
 
 use super::*;
 use crate::error::{Error, ErrorKind};
-use crate::model::fault::FaultKind;
+use crate::model::fault::{Fault, FaultKind};
 use crate::model::memory::Memory;
+use crate::model::plan::{Comment, Plan};
 use crate::model::task::quick_add::NewTask;
-use crate::model::task::{Place, Priority, Status};
-use crate::store::{AUDIT, BACKLOG, MEMORY, MEMORY_ARCHIVE, TASK_ARCHIVE};
+use crate::model::task::{Place, Priority, Status, Task};
+use crate::store::activity::audit_log::Cursor;
+use crate::store::names::{AUDIT, BACKLOG, MEMORY, MEMORY_ARCHIVE, TASK_ARCHIVE};
 use crate::testing::Sandbox;
 
 const UNDO: Request = Request::Reverse { direction: Direction::Undo, skip: false };

@@ -1,3 +1,5 @@
+//! Where a task stands in the list.
+
 use super::*;
 
 const COMMENTED: &str =

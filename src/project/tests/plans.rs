@@ -1,3 +1,5 @@
+//! A plan's way from submission to a decision.
+
 use PlanAction::{Approve, Revert, SendBack, Unfreeze};
 
 use super::*;
@@ -51,7 +53,8 @@ fn each_decision_from_each_state() {
 #[test]
 fn the_log_only_grows_and_says_who_when_how_and_what() {
     let sandbox = demo();
-    let (file, text) = (task_file(17, "-approvals.jsonl"), sandbox.read(&task_file(17, "-plan.md")));
+    let file = task_file(17, "-approvals.jsonl");
+    let text = sandbox.read(&task_file(17, "-plan.md"));
     let before = sandbox.read(&file);
     sandbox.run(Request::DecidePlan { id: "17".into(), action: SendBack, note: Some("Add tests".into()), shown: None });
     let record = plan(&sandbox, "17").decisions.pop().unwrap();

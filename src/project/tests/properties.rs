@@ -6,6 +6,7 @@ use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
+use crate::store::fs::disk::NOTHING_CHANGED;
 
 #[derive(Clone, Debug)]
 struct Style {
@@ -77,10 +78,10 @@ impl Style {
     }
 
     /// The backlog in which task `done` is done. Each task may wait for the one before it.
-    fn backlog(&self, report: usize) -> String {
+    fn backlog(&self, done: usize) -> String {
         let mut text = format!("{}tasks:\n", self.head);
         for (Entry { above, quote, dependencies, extra, .. }, number) in self.entries.iter().zip(1..) {
-            let status = if number == report { "done" } else { "pending" };
+            let status = if number == done { "done" } else { "pending" };
             let previous = format!("{quote}TASK-{:03}{quote}", number - 1);
             let dependencies = if number > 1 { dependencies.replace('@', &previous) } else { String::new() };
             text += &format!("{above}{}- id: {quote}TASK-{number:03}{quote}\n", self.indent);
@@ -118,7 +119,9 @@ impl Style {
 
 fn request() -> impl Strategy<Value = Request> {
     (0..18, 1..5_u8, 1..5_u8).prop_map(|(kind, first, second)| {
-        let (one, other, both) = (&first.to_string(), &second.to_string(), &format!("{first} {second}"));
+        let one = &first.to_string();
+        let other = &second.to_string();
+        let both = &format!("{first} {second}");
         match kind {
             0 => add("New: one !P1"),
             1 => set_status(both, Status::Done),
@@ -151,7 +154,8 @@ proptest! {
     #[test]
     fn a_status_and_a_pin_change_nothing_but_their_value(style in style(), pick in 0..12_usize) {
         let sandbox = style.sandbox();
-        let (task, memory) = (pick % style.entries.len() + 1, pick % style.memories.len() + 1);
+        let task = pick % style.entries.len() + 1;
+let memory = pick % style.memories.len() + 1;
         sandbox.run(set_status(&task.to_string(), Status::Done));
         sandbox.run(pin(&memory.to_string(), true));
         prop_assert_eq!(sandbox.read(BACKLOG), style.backlog(task));
@@ -162,13 +166,15 @@ proptest! {
     fn any_edit_stays_inside_its_entry(style in style(), pick in 0..12_usize) {
         let sandbox = style.sandbox();
         let number = pick % style.entries.len() + 1;
-        let (id, before) = (number.to_string(), style.backlog(0));
+        let id = number.to_string();
+let before = style.backlog(0);
         let wanted = if number > 2 { words("TASK-001") } else { Vec::new() };
         let depends_on = ListEdit { set: Some(wanted.clone()), ..ListEdit::default() };
         let change = TaskEdit { title: Some("A: b".into()), priority: Some(Priority::P3), depends_on, ..TaskEdit::default() };
         prop_assert_eq!(sandbox.run(edit(&id, change)).warnings, [""; 0]);
 
-        let (task, after) = (sandbox.task(&id), sandbox.read(BACKLOG));
+        let task = sandbox.task(&id);
+let after = sandbox.read(BACKLOG);
         prop_assert_eq!((task.title.as_str(), task.priority, task.depends_on), ("A: b", Priority::P3, wanted));
         let start = before.find(&format!("Task {number}")).unwrap() - 1;
         let next = format!("{}TASK-{:03}", style.entries.get(number).map_or("", |entry| entry.quote), number + 1);
@@ -187,7 +193,7 @@ proptest! {
                 Ok(report) if report.undoable => states.push(sandbox.content()),
                 outcome => {
                     // Only the rules may refuse, never the style of a file.
-                    prop_assert!(!outcome.as_ref().is_err_and(|error| error.cause.contains("nothing was changed")), "{outcome:?}");
+                    prop_assert!(!outcome.as_ref().is_err_and(|error| error.cause.contains(NOTHING_CHANGED)), "{outcome:?}");
                     sandbox.assert_content(states.last().unwrap());
                 }
             }

@@ -1,6 +1,7 @@
+//! A purge leaves nothing of a memory behind.
+
 use super::*;
 use crate::model::id::MemoryId;
-use crate::store::memory::import::Foreign;
 
 fn files_holding(sandbox: &Sandbox, text: &str) -> Vec<String> {
     let files = sandbox.all_files().into_iter();
@@ -121,7 +122,8 @@ fn our_records_are_scrubbed_and_every_other_file_is_named() {
     sandbox.append(AUDIT, &format!("{call}\n"));
 
     let report = purge(&sandbox, "1");
-    let (log, left) = (task_file(1, "-context.md"), files_holding(&sandbox, "Xk7mQ"));
+    let log = task_file(1, "-context.md");
+    let left = files_holding(&sandbox, "Xk7mQ");
     assert!(
         left.contains(&task_file(1, "-plan.md")) && left.iter().all(|file| file.starts_with("tasks/") && *file != log)
     );
@@ -153,7 +155,8 @@ fn what_only_shares_words_with_it_stays() {
         sandbox.run(note("1", "The staging database moved in 3f2a9c1d7b"));
         sandbox.append(AUDIT, "{\"tool\": \"grep\", \"args\": {\"pattern\": \"staging database\"}}\n");
         let draft = sandbox.project().open_draft(Document::Scratch("Resize the staging database".into())).unwrap();
-        let (audit, log) = (sandbox.read(AUDIT), sandbox.read(&task_file(1, "-context.md")));
+        let audit = sandbox.read(AUDIT);
+        let log = sandbox.read(&task_file(1, "-context.md"));
 
         purge(&sandbox, "1");
         assert_eq!(draft.text().unwrap(), "Resize the staging database");
@@ -188,7 +191,8 @@ fn a_plain_sentence_elsewhere_is_named_and_a_changed_log_is_too() {
     sandbox.run(add("Two"));
     sandbox.run(note("1", "Team rule: Run the tests before every commit."));
     sandbox.project().with_masking(Masking::Keep).perform(&note("2", summary)).unwrap();
-    let [shared, copied] = [1, 2].map(|number| task_file(number, "-context.md"));
+    let shared = task_file(1, "-context.md");
+    let copied = task_file(2, "-context.md");
     let before = sandbox.read(&shared);
 
     let warnings = purge(&sandbox, "1").warnings;

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::*;
+use crate::model::memory::proposal::BASED_ON;
 use crate::project::inbox::{Item, Kind};
 
 fn holding(memories: &[Value]) -> Sandbox {
@@ -92,7 +93,7 @@ fn only_the_same_words_about_the_same_subject_are_a_repeat() {
 fn an_import_keeps_them_all_too() {
     let notes: String = DIFFERENT.iter().map(|(title, text)| format!("## {title}\n{text}\n")).collect();
     let sandbox = Sandbox::new(&[("../MEMORY.md", &notes)]);
-    let import = Request::Import(Source::read(&sandbox.root().join("MEMORY.md")).unwrap().memories);
+    let import = Request::Import(read_source(&sandbox.root().join("MEMORY.md")).unwrap().memories);
     assert_eq!(sandbox.run(import.clone()).subjects.len(), DIFFERENT.len());
     assert!(!sandbox.run(import).changed);
 }
@@ -160,7 +161,8 @@ fn a_link_keeps_the_spelling_of_a_dotted_id() {
         links: words("TASK-5.10"),
         ..NewMemory::default()
     }));
-    let (tasks, set) = (sandbox.project().tasks(), sandbox.project().memories());
+    let tasks = sandbox.project().tasks();
+    let set = sandbox.project().memories();
     assert_eq!([0, 1].map(|task| linked_memories(tasks.backlog(), task, set.memories()).len()), [0, 1]);
     let resolve = |link| Link::resolve(link, tasks.backlog(), set.memories());
     assert_eq!(["TASK-5.10", "TASK-5.10.md"].map(resolve), [Link::Task(1), Link::Path]);
@@ -199,10 +201,16 @@ fn an_absolute_link_that_is_stored_already_is_offered_for_relinking() {
 #[test]
 fn keeping_a_proposal_drops_no_change_made_since() {
     let changes: [fn(&Sandbox); 5] = [
-        |sandbox| _ = sandbox.run(reword("1", "Never deploy on Fridays")),
+        |sandbox| {
+            sandbox.run(reword("1", "Never deploy on Fridays"));
+        },
         |sandbox| sandbox.replace(MEMORY, "Deploy on", "Never deploy on"),
-        |sandbox| _ = sandbox.run(pin("1", true)),
-        |sandbox| _ = sandbox.run(archive_memories("1")),
+        |sandbox| {
+            sandbox.run(pin("1", true));
+        },
+        |sandbox| {
+            sandbox.run(archive_memories("1"));
+        },
         |sandbox| {
             sandbox.agent().perform(&reword("1", "Deploy on Mondays")).unwrap();
             sandbox.run(keep("3"));
@@ -232,7 +240,7 @@ fn a_stale_merge_is_refused_and_a_fresh_proposal_is_kept() {
     sandbox.refuse(keep("3"));
     assert_eq!(sandbox.agent().perform(&tag("1")).unwrap().subjects, ["mem-0005"]);
     sandbox.run(keep("5"));
-    assert!(sandbox.memory("5").pinned && !sandbox.read(MEMORY).contains("based_on"));
+    assert!(sandbox.memory("5").pinned && !sandbox.read(MEMORY).contains(BASED_ON));
 }
 
 #[test]

@@ -1,3 +1,5 @@
+//! Finding tasks and memories.
+
 use super::*;
 use crate::model::id;
 use crate::model::query::Query;

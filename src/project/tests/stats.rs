@@ -1,6 +1,8 @@
+//! The statistics, and the logs that they are counted from.
+
 use super::*;
 use crate::model::time;
-use crate::store::METRICS;
+use crate::store::names::METRICS;
 
 fn with_events(events: &[(&str, &str)]) -> Sandbox {
     let line = |(at, rest): &(&str, &str)| {
@@ -56,7 +58,8 @@ fn memories_from_elsewhere_count_from_their_own_dates() {
         format!("{{\"id\":\"mem-{number}\",\"timestamp\":\"2026-03-{number}\",\"summary\":\"{number}\"}}\n")
     };
     let sandbox = Sandbox::new(&[(MEMORY, &[10, 11, 12].map(line).concat())]);
-    [archive_memories("10 11"), remember("New")].into_iter().for_each(|request| _ = sandbox.run(request));
+    sandbox.run(archive_memories("10 11"));
+    sandbox.run(remember("New"));
     let days = sandbox.stats(None).days;
     assert_eq!(days.iter().map(|day| day.memories).collect::<Vec<_>>(), [1, 2, 2]);
 }

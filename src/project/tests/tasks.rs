@@ -1,3 +1,5 @@
+//! Adding, editing and archiving tasks.
+
 use super::*;
 
 fn add_of_type(kind: &str) -> Request {

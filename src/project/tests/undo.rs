@@ -1,3 +1,5 @@
+//! Undo and redo.
+
 use super::*;
 
 const SKIP: Request = Request::Reverse { direction: Direction::Undo, skip: true };
@@ -103,7 +105,8 @@ fn undo_follows_a_file_whose_line_endings_git_converted() {
     let expected = [BACKLOG, MEMORY].map(crlf);
     sandbox.run(set_status("2", Status::Done));
     sandbox.run(pin("1", true));
-    [BACKLOG, MEMORY].into_iter().for_each(|file| sandbox.write(file, crlf(file)));
+    sandbox.write(BACKLOG, crlf(BACKLOG));
+    sandbox.write(MEMORY, crlf(MEMORY));
     sandbox.run(UNDO);
     sandbox.run(UNDO);
     assert_eq!([BACKLOG, MEMORY].map(|file| sandbox.read(file)), expected);
@@ -150,7 +153,8 @@ fn undo_does_not_bring_back_an_older_version_of_a_memory() {
 
 #[test]
 fn a_missing_final_newline_outlasts_the_last_line() {
-    let (one, two) = (r#"{"id":"mem-0001"}"#, r#"{"id":"mem-0002"}"#);
+    let one = r#"{"id":"mem-0001"}"#;
+    let two = r#"{"id":"mem-0002"}"#;
     for text in [
         two.to_owned(),
         format!("{one}\n\n{two}"),

@@ -1,14 +1,17 @@
+//! What upkeep proposes for the memories.
+
 use std::process::Command;
 
 use serde_json::{Value, json};
 
 use crate::project::{Direction, Request};
+use crate::store::local::usage;
 use crate::testing::Sandbox;
 
 fn project(memories: &[Value]) -> Sandbox {
-    let line = |(own, number): (&Value, usize)| {
+    let line = |(fields, number): (&Value, usize)| {
         let mut line = json!({"id": format!("mem-{number:04}"), "timestamp": format!("2026-03-0{number}"), "summary": format!("Fact{number}")});
-        line.as_object_mut().unwrap().extend(own.as_object().unwrap().clone());
+        line.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
         format!("{line}\n")
     };
     Sandbox::new(&[("memory.jsonl", &memories.iter().zip(1..).map(line).collect::<String>())])
@@ -16,7 +19,8 @@ fn project(memories: &[Value]) -> Sandbox {
 
 /// The id and title of each proposal that the inbox shows after a look, which itself changes nothing.
 fn proposed(files: &Sandbox) -> Vec<(String, String)> {
-    let (project, before) = (files.project(), files.content());
+    let project = files.project();
+    let before = files.content();
     project.keep_up().unwrap();
     files.assert_content(&before);
     let memories = project.memories();
@@ -27,15 +31,16 @@ fn proposed(files: &Sandbox) -> Vec<(String, String)> {
 
 /// Accepts each in turn, checks that undo gives every byte back, and returns the titles with the outcome.
 fn accept_all(files: &Sandbox) -> (Vec<String>, Vec<Value>) {
-    let (before, mut titles) = (files.content(), Vec::new());
+    let before = files.content();
+    let mut titles = Vec::new();
     while let Some((id, title)) = proposed(files).into_iter().next() {
         files.project().perform(&Request::Accept { id, summary: None }).unwrap();
         titles.push(title);
     }
     let after = files.read("memory.jsonl").lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    titles.iter().for_each(|_| {
-        _ = files.project().perform(&Request::Reverse { direction: Direction::Undo, skip: false }).unwrap()
-    });
+    for _ in &titles {
+        files.project().perform(&Request::Reverse { direction: Direction::Undo, skip: false }).unwrap();
+    }
     files.assert_content(&before);
     (titles, after)
 }
@@ -80,9 +85,9 @@ fn links_follow_what_git_saw() {
         command.args(["-c", "user.name=test", "-c", "user.email=test@example.com"]).args(shlex::split(line).unwrap());
         assert!(command.current_dir(files.root()).output().unwrap().status.success(), "{line}");
     };
-    ["src/old name.ts", "src/gone.ts", "kept.md", "moving.md", "lib/a.ts"]
-        .iter()
-        .for_each(|file| files.write(&format!("../{file}"), file.repeat(9)));
+    for file in ["src/old name.ts", "src/gone.ts", "kept.md", "moving.md", "lib/a.ts"] {
+        files.write(&format!("../{file}"), file.repeat(9));
+    }
     let steps = [
         "init",
         "add src lib kept.md moving.md",
@@ -93,7 +98,9 @@ fn links_follow_what_git_saw() {
         "commit -m two",
         "mv src/é.ts src/new.ts",
     ];
-    steps.into_iter().for_each(git);
+    for step in steps {
+        git(step);
+    }
     std::fs::remove_file(files.root().join("moving.md")).unwrap();
     let (titles, after) = accept_all(&files);
     assert_eq!(
@@ -116,7 +123,7 @@ fn only_what_faded_unused_while_it_was_counted_is_proposed_and_a_few_at_a_time()
         memory
     };
     let mut memories = vec![old(json!({"pinned": true})), old(json!({"correction": true})), old(json!({})), json!({})];
-    memories.extend([(); 4].map(|()| old(json!({}))));
+    memories.extend(vec![old(json!({})); 4]);
     let files = project(&memories);
     files.write(".state/usage.json", json!({"since": "2026-03-01T00:00:00Z"}).to_string());
     assert_eq!(proposed(&files), []);
@@ -135,5 +142,5 @@ fn the_figures_of_a_memory_on_another_branch_are_kept_for_a_year() {
     let usage = json!({"memories": {"mem-0008": used("2026-03-01"), "mem-0009": used("2025-03-01")}});
     files.write(".state/usage.json", usage.to_string());
     files.project().keep_up().unwrap();
-    assert_eq!(files.project().store().usage().memories.keys().collect::<Vec<_>>(), ["mem-0008"]);
+    assert_eq!(usage::read(&files.project().store).memories.keys().collect::<Vec<_>>(), ["mem-0008"]);
 }

@@ -6,11 +6,13 @@ use crate::error::Result;
 use crate::model::activity::audit::{AuditEntry, AuditLine};
 use crate::model::fault::{Fault, FaultKind};
 use crate::model::fields::Fields;
+use crate::store::Store;
+use crate::store::activity::ignore::ignore_logs;
 use crate::store::format::json_line;
 use crate::store::fs::disk;
-use crate::store::{AUDIT, Store};
+use crate::store::local::files::StateFile;
+use crate::store::names::{AUDIT, AUDIT_ARCHIVE, IGNORE};
 
-pub const AUDIT_ARCHIVE: &str = "audit-archive";
 const ROTATE_AT_BYTES: u64 = 16 << 20;
 const MAX_FAULTS: usize = 100;
 
@@ -67,133 +69,182 @@ fn within_limit(mut line: Fields) -> String {
     }
 }
 
+/// The current file, or one that was rotated out.
+struct Part {
+    file: String,
+    size: u64,
+}
+
+/// Whole lines, and their place in the log.
+struct Stretch {
+    bytes: Vec<u8>,
+    start: u64,
+}
+
 /// The whole log. A place in it counts from the start of the first file.
 struct Parts<'a> {
     store: &'a Store,
-    /// With their sizes, oldest first.
-    files: Vec<(String, u64)>,
+    oldest_first: Vec<Part>,
 }
 
 impl Parts<'_> {
     fn size(&self) -> u64 {
-        self.files.iter().map(|(_, size)| size).sum()
+        self.oldest_first.iter().map(|part| part.size).sum()
     }
 
     fn read(&self, range: Range<u64>) -> Result<Vec<u8>> {
-        let (mut bytes, mut start) = (Vec::new(), 0);
-        for (file, size) in &self.files {
-            let own = range.start.saturating_sub(start)..range.end.saturating_sub(start).min(*size);
-            if !own.is_empty() {
-                bytes.extend(disk::read_range(&self.store.source(file)?, own)?);
+        let mut bytes = Vec::new();
+        let mut start = 0;
+        for part in &self.oldest_first {
+            let within = range.start.saturating_sub(start)..range.end.saturating_sub(start).min(part.size);
+            if !within.is_empty() {
+                bytes.extend(disk::read_range(&self.store.source(&part.file)?, within)?);
             }
-            start += size;
+            start += part.size;
         }
         Ok(bytes)
     }
 
-    /// The whole lines among the `window` bytes before `end`, and where they start.
-    fn lines_before(&self, end: u64, window: u64) -> Result<(Vec<u8>, u64)> {
+    /// The whole lines among the `window` bytes before `end`.
+    fn lines_before(&self, end: u64, window: u64) -> Result<Stretch> {
         // One byte more shows whether the window starts on a whole line.
         let start = end.saturating_sub(window).saturating_sub(1);
         let mut bytes = self.read(start..end)?;
-        let first_end = json_line::line_ends(&bytes).find(|end| *end < bytes.len());
-        let cut = match first_end {
-            _ if start == 0 => 0,
-            None if window < json_line::MAX_LINE_BYTES as u64 => return self.lines_before(end, window * 4 + 1),
-            line_end => line_end.unwrap_or(0),
-        };
+        if start == 0 {
+            return Ok(Stretch { bytes, start });
+        }
+        let first_line_end = json_line::line_ends(&bytes).find(|end| *end < bytes.len());
+        if first_line_end.is_none() && window < json_line::MAX_LINE_BYTES as u64 {
+            return self.lines_before(end, window * 4 + 1);
+        }
+        let cut = first_line_end.unwrap_or(0);
         bytes.drain(..cut);
-        Ok((bytes, start + cut as u64))
+        Ok(Stretch { bytes, start: start + cut as u64 })
     }
 }
 
-impl Store {
-    pub fn audit_files(&self) -> Vec<String> {
-        let rotated = disk::list(&self.path(AUDIT_ARCHIVE)).into_iter().filter(|(name, _)| name.ends_with(".jsonl"));
-        rotated.map(|(name, _)| format!("{AUDIT_ARCHIVE}/{name}")).chain([AUDIT.to_owned()]).collect()
+#[derive(Clone, Copy)]
+pub struct AuditLog<'a> {
+    store: &'a Store,
+}
+
+impl<'a> AuditLog<'a> {
+    pub fn of(store: &'a Store) -> Self {
+        Self { store }
     }
 
-    fn audit_parts(&self) -> Result<Parts<'_>> {
-        let sized = |file: String| disk::size(&self.source(&file)?).map(|size| (file, size.unwrap_or(0)));
-        Ok(Parts { store: self, files: self.audit_files().into_iter().map(sized).collect::<Result<_>>()? })
+    /// Oldest first.
+    pub(in crate::store) fn files(self) -> Vec<String> {
+        let mut files = self.store.files_in(AUDIT_ARCHIVE);
+        files.retain(|file| file.ends_with(".jsonl"));
+        files.push(AUDIT.to_owned());
+        files
+    }
+
+    fn parts(self) -> Result<Parts<'a>> {
+        let mut oldest_first = Vec::new();
+        for file in self.files() {
+            let size = disk::size(&self.store.source(&file)?)?.unwrap_or(0);
+            oldest_first.push(Part { file, size });
+        }
+        Ok(Parts { store: self.store, oldest_first })
     }
 
     /// The lines after `cursor`. It starts again with the last `window` bytes where the log was replaced or has doubled.
-    pub fn read_audit(&self, cursor: &mut Cursor, window: u64) -> Result<AuditLines> {
-        let parts = self.audit_parts()?;
-        let (size, known) = (parts.size(), cursor.last_line.len());
-        let may_continue = cursor.end > 0 && size.saturating_sub(cursor.start) / 2 <= window;
-        let mut bytes = if may_continue { parts.read(cursor.end - known as u64..size)? } else { Vec::new() };
-        let mut read =
-            AuditLines { continues: may_continue && bytes.starts_with(&cursor.last_line), ..AuditLines::default() };
-        if read.continues {
+    pub fn read(self, cursor: &mut Cursor, window: u64) -> Result<AuditLines> {
+        let parts = self.parts()?;
+        let size = parts.size();
+        let known = cursor.last_line.len();
+        let mut lines = AuditLines::default();
+        let mut bytes = Vec::new();
+        if cursor.end > 0 && size.saturating_sub(cursor.start) / 2 <= window {
+            bytes = parts.read(cursor.end - known as u64..size)?;
+            lines.continues = bytes.starts_with(&cursor.last_line);
+        }
+        if lines.continues {
             bytes.drain(..known);
         } else {
-            let start;
-            (bytes, start) = parts.lines_before(size, window)?;
-            (*cursor, read.skips_older) = (Cursor { start, end: start, last_line: Vec::new() }, start > 0);
+            let stretch = parts.lines_before(size, window)?;
+            *cursor = Cursor { start: stretch.start, end: stretch.start, last_line: Vec::new() };
+            lines.skips_older = stretch.start > 0;
+            bytes = stretch.bytes;
         }
-        if let Some(line) = read.add(&bytes, cursor.end) {
-            (cursor.end, cursor.last_line) = (cursor.end + line.end as u64, bytes[line].to_vec());
+        if let Some(last) = lines.add(&bytes, cursor.end) {
+            cursor.end += last.end as u64;
+            cursor.last_line = bytes[last].to_vec();
         }
-        Ok(read)
+        Ok(lines)
     }
 
     /// The whole log in stretches, the latest first, each read only when it is asked for.
-    pub fn audit_backwards(&self) -> Result<impl Iterator<Item = Result<AuditLines>>> {
-        let parts = self.audit_parts()?;
+    pub fn backwards(self) -> Result<impl Iterator<Item = Result<AuditLines>>> {
+        let parts = self.parts()?;
+        let mut end = parts.size();
         // Most readers want only the last few lines, so the stretches start short.
-        let (mut end, mut window) = (parts.size(), 16 << 10);
+        let mut window = 16 << 10;
         Ok(std::iter::from_fn(move || {
-            let stretch = (end > 0).then(|| parts.lines_before(std::mem::take(&mut end), window))?;
+            if end == 0 {
+                return None;
+            }
+            let stretch = match parts.lines_before(end, window) {
+                Ok(stretch) => stretch,
+                Err(error) => {
+                    end = 0;
+                    return Some(Err(error));
+                }
+            };
+            end = stretch.start;
             window = (window * 4).min(4 << 20);
-            Some(stretch.map(|(bytes, start)| {
-                let mut lines = AuditLines::default();
-                lines.add(&bytes, start);
-                end = start;
-                lines
-            }))
+            let mut lines = AuditLines::default();
+            lines.add(&stretch.bytes, stretch.start);
+            Some(Ok(lines))
         }))
     }
 
     /// In the current file.
-    pub fn audit_faults(&self) -> Vec<Fault> {
-        let bytes = self.read_or_empty(AUDIT).unwrap_or_default();
-        let fault = |line: json_line::Line<'_>| {
-            let fault = Fault::new(FaultKind::Lint, AUDIT, Some(line.number), parse(line.bytes).err()?);
-            Some(fault.hint("the line is skipped; delete it if you like"))
-        };
-        json_line::lines(&bytes).filter_map(fault).take(MAX_FAULTS).collect()
+    pub fn faults(self) -> Vec<Fault> {
+        let bytes = self.store.read_or_empty(AUDIT).unwrap_or_default();
+        let mut faults = Vec::new();
+        for line in json_line::lines(&bytes) {
+            let Err(cause) = parse(line.bytes) else { continue };
+            let fault = Fault::new(FaultKind::Lint, AUDIT, Some(line.number), cause);
+            faults.push(fault.hint("the line is skipped; delete it if you like"));
+            if faults.len() == MAX_FAULTS {
+                break;
+            }
+        }
+        faults
     }
 
-    pub fn add_to_audit(&self, line: &AuditLine) -> Result<()> {
+    pub fn add(self, line: &AuditLine) -> Result<()> {
         let line: Fields = serde_json::to_value(line).and_then(serde_json::from_value).unwrap_or_default();
-        self.ignore_logs()?;
-        let path = self.target(AUDIT)?;
+        ignore_logs(self.store)?;
+        let path = self.store.target(AUDIT)?;
         disk::append_lines_quickly(&path, &[within_limit(line)])?;
         // Moving the file behind a link would leave the link leading nowhere.
-        if disk::size(&path)? > Some(ROTATE_AT_BYTES) && !self.path(AUDIT).is_symlink() {
-            self.rotate_audit().ok();
+        if disk::size(&path)? > Some(ROTATE_AT_BYTES) && !self.store.path(AUDIT).is_symlink() {
+            self.rotate().ok();
         }
         Ok(())
     }
 
     /// Other writers may still have the file open. Their lines end up in the rotated part, and are not lost.
-    fn rotate_audit(&self) -> Result<()> {
-        let (ignore, log) = (self.target(&format!("{AUDIT_ARCHIVE}/.gitignore"))?, self.target(AUDIT)?);
+    fn rotate(self) -> Result<()> {
+        let ignore = self.store.target(format!("{AUDIT_ARCHIVE}/{IGNORE}"))?;
+        let log = self.store.target(AUDIT)?;
         if !ignore.exists() {
             disk::replace(&ignore, b"*\n")?;
         }
         // The project's lock may be held by this very process.
-        let only_one = disk::open_lock(&self.lock_file("rotation-lock")?)?;
+        let only_one = disk::open_lock(&self.store.lock_path(StateFile::RotationLock)?)?;
         if only_one.try_lock().is_err() || disk::size(&log)? <= Some(ROTATE_AT_BYTES) {
             return Ok(());
         }
-        let last = self
-            .audit_files()
-            .iter()
-            .filter_map(|file| file.strip_prefix(AUDIT_ARCHIVE)?.get(1..7)?.parse::<u32>().ok())
-            .max();
-        disk::rename(&log, &self.target(&format!("{AUDIT_ARCHIVE}/{:06}.jsonl", last.unwrap_or(0) + 1))?)
+        let last = self.files().iter().filter_map(|file| part_number(file)).max().unwrap_or(0);
+        disk::rename(&log, &self.store.target(format!("{AUDIT_ARCHIVE}/{:06}.jsonl", last + 1))?)
     }
+}
+
+fn part_number(file: &str) -> Option<u32> {
+    file.strip_prefix(AUDIT_ARCHIVE)?.get(1..7)?.parse().ok()
 }

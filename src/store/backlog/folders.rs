@@ -1,17 +1,12 @@
 //! A task's folder, and the names of the files in it.
 
-use serde::de::IgnoredAny;
-use serde_json::Value;
-
 use crate::error::{Error, Result};
-use crate::model::activity::audit::PERSON;
-use crate::model::fault::{Fault, FaultKind, conflicts, is_conflict_marker};
+use crate::model::fault::Fault;
 use crate::model::id;
-use crate::model::plan::{Damage, Decision, Plan, Verdict, is_blank};
 use crate::model::task::Task;
-use crate::store::format::json_line;
 use crate::store::fs::disk;
-use crate::store::{ARCHIVED_TASKS, FOLDER, Store, TASKS};
+use crate::store::names::{ARCHIVED_TASKS, DECISIONS_ENDING, FOLDER, LOG_ENDING, TASKS};
+use crate::store::{Lock, Store};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Folder(pub String);
@@ -25,6 +20,11 @@ impl Folder {
             None => Err(Error::new(format!("the id {} cannot name a folder", task.id))
                 .hint("give the task an id of letters, digits and dashes")),
         }
+    }
+
+    /// Nothing for a task that has none yet.
+    pub fn existing(task: &Task) -> Option<Self> {
+        task.folder.clone().map(Self)
     }
 
     pub fn live(name: &str) -> Self {
@@ -52,11 +52,11 @@ impl Folder {
     }
 
     pub fn decisions(&self) -> String {
-        self.file("-approvals.jsonl")
+        self.file(DECISIONS_ENDING)
     }
 
     pub fn log(&self) -> String {
-        self.file("-context.md")
+        self.file(LOG_ENDING)
     }
 
     /// As the `path` of a backlog entry has it.
@@ -65,132 +65,58 @@ impl Folder {
     }
 }
 
-impl Store {
-    /// The names of the task folders in `parent`, leaving out templates and the archive.
-    pub fn task_folders(&self, parent: &str) -> Vec<String> {
-        let is_task = |name: &str| {
-            id::is_file_name(name)
-                && id::split(name).is_some_and(|(.., suffix)| !suffix.eq_ignore_ascii_case("-template"))
-        };
-        disk::list(&self.path(parent))
-            .into_iter()
-            .filter(|(name, is_folder)| *is_folder && is_task(name))
-            .map(|(name, _)| name)
-            .collect()
-    }
+/// The names of the task folders in `parent`, leaving out templates and the archive.
+pub fn names_in(store: &Store, parent: &str) -> Vec<String> {
+    let folders = store.list(parent).into_iter().filter(|entry| entry.is_folder && names_a_task(&entry.name));
+    folders.map(|entry| entry.name).collect()
+}
 
-    /// The live ones, then the archived.
-    pub fn all_task_folders(&self) -> impl Iterator<Item = Folder> {
-        let within = |parent| self.task_folders(parent).into_iter().map(move |name| Folder(format!("{parent}/{name}")));
-        [TASKS, ARCHIVED_TASKS].into_iter().flat_map(within)
-    }
+fn names_a_task(name: &str) -> bool {
+    id::is_file_name(name) && id::split(name).is_some_and(|(.., suffix)| !suffix.eq_ignore_ascii_case("-template"))
+}
 
-    /// See [`disk::sweep`].
-    pub fn sweep_task_folders(&self) {
-        self.all_task_folders()
-            .filter_map(|folder| self.source(&folder.0).ok())
-            .for_each(|folder| disk::sweep(&folder));
+/// The live ones, then the archived.
+pub fn all(store: &Store) -> Vec<Folder> {
+    let mut folders = Vec::new();
+    for parent in [TASKS, ARCHIVED_TASKS] {
+        folders.extend(names_in(store, parent).iter().map(|name| Folder(format!("{parent}/{name}"))));
     }
+    folders
+}
 
-    pub fn files_in(&self, folder: &Folder) -> Vec<String> {
-        disk::list(&self.path(&folder.0)).into_iter().map(|(name, _)| format!("{}/{name}", folder.0)).collect()
+/// At any depth. A link to a folder counts as a file.
+pub fn files_below(store: &Store, folder: &str) -> Vec<String> {
+    let mut files = Vec::new();
+    for entry in store.list(folder) {
+        let path = format!("{folder}/{}", entry.name);
+        if entry.is_folder && !store.path(&path).is_symlink() {
+            files.extend(files_below(store, &path));
+        } else {
+            files.push(path);
+        }
     }
+    files
+}
 
-    /// A decision log that cannot be read is a fault and no error, so that the plan still shows and still holds.
-    pub fn read_plan(&self, folder: &Folder, faults: &mut Vec<Fault>) -> Result<Plan> {
-        let file = folder.decisions();
-        let log = match self.read(&file) {
-            Ok(Some(bytes)) => Log::read(&file, &bytes),
-            Ok(None) => Log::default(),
-            Err(error) => Log::unreadable(Fault::from_error(&file, error)),
-        };
-        faults.extend(log.faults);
-        // A proposal means something only beside an approval, and most tasks have none to look for.
-        let proposal = if log.decisions.is_empty() { None } else { self.read(&folder.proposal())? };
-        let proposal = proposal.filter(|text| !is_blank(text));
-        Ok(Plan { text: self.read_or_empty(&folder.plan())?, proposal, decisions: log.decisions, damage: log.damage })
+/// Removes what killed writers have left in them.
+pub fn sweep(store: &Store, _lock: &Lock) {
+    for folder in all(store) {
+        if let Ok(path) = store.source(&folder.0) {
+            disk::sweep(&path);
+        }
     }
 }
 
-pub fn read_decisions(file: &str, bytes: &[u8], faults: &mut Vec<Fault>) -> Vec<Decision> {
-    let log = Log::read(file, bytes);
-    faults.extend(log.faults);
-    log.decisions
-}
-
-const MEND_LOG: &str = "restore it from git or correct it; approving the plan or sending it back also ends its hold";
-
-/// What a decision log's file holds.
-#[derive(Default)]
-struct Log {
-    decisions: Vec<Decision>,
-    damage: Option<Damage>,
-    faults: Vec<Fault>,
-}
-
-impl Log {
-    fn unreadable(fault: Fault) -> Self {
-        let mut log = Self::default();
-        log.note_damage(fault);
-        log
-    }
-
-    fn note_damage(&mut self, fault: Fault) {
-        if self.faults.last() != Some(&fault) {
-            self.faults.push(fault.clone());
-        }
-        self.damage = Some(Damage { fault, position: self.decisions.len() });
-    }
-
-    fn read(file: &str, bytes: &[u8]) -> Self {
-        let fault = |line, cause: &str| Fault::new(FaultKind::Unreadable, file, line, cause);
-        if let Err(cause) = json_line::check_count(bytes) {
-            return Self::unreadable(fault(None, &cause));
-        }
-        // The file is made with its first record, and only grows.
-        if is_blank(bytes) {
-            return Self::unreadable(fault(None, "the decision log has been emptied").hint(MEND_LOG));
-        }
-        let mut log = Self::default();
-        let conflicts = conflicts(file, bytes);
-        for line in json_line::lines(bytes) {
-            let number = Some(line.number);
-            if is_conflict_marker(line.bytes) {
-                if let Some(conflict) = conflicts.iter().rfind(|conflict| conflict.line <= number) {
-                    log.note_damage(conflict.clone());
-                }
-                continue;
+/// A broken link is no folder, so nothing else would notice one that stands for a task's.
+pub fn broken_links(store: &Store) -> Vec<Fault> {
+    let mut faults = Vec::new();
+    for parent in [TASKS, ARCHIVED_TASKS] {
+        for entry in store.list(parent).iter().filter(|entry| !entry.is_folder) {
+            let file = format!("{parent}/{}", entry.name);
+            if let Err(error) = store.source(&file) {
+                faults.push(Fault::from_error(&file, error));
             }
-            let cause = match read_record(line.bytes) {
-                Ok(record) if record.decision == Verdict::Unknown => {
-                    log.decisions.push(record);
-                    "its decision is not one that this version knows".to_owned()
-                }
-                Ok(record) => {
-                    log.decisions.push(record);
-                    continue;
-                }
-                Err(cause) => cause,
-            };
-            log.note_damage(fault(number, &cause).hint(MEND_LOG));
         }
-        log
     }
-}
-
-/// Case does not matter, in the keys or in the words that Meridian compares.
-fn read_record(line: &[u8]) -> Result<Decision, String> {
-    let fields = json_line::parse_any_length(line).map_err(|cause| {
-        let is_cut = serde_json::from_slice::<IgnoredAny>(line.trim_ascii_end()).is_err_and(|error| error.is_eof());
-        if is_cut { "the decision record is cut short".to_owned() } else { cause }
-    })?;
-    let fields = fields.into_iter().map(|(key, value)| (key.to_lowercase(), value)).collect();
-    let mut record: Decision =
-        serde_json::from_value(Value::Object(fields)).map_err(|error| format!("not a decision record: {error}"))?;
-    record.sha256.make_ascii_lowercase();
-    record.via.make_ascii_lowercase();
-    if record.by.eq_ignore_ascii_case(PERSON) {
-        record.by = PERSON.to_owned();
-    }
-    Ok(record)
+    faults
 }

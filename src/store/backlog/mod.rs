@@ -1,11 +1,15 @@
 //! The task lists and the tasks' folders.
 
 pub mod brief;
+pub mod entry;
 pub mod folders;
+pub mod loaded;
 pub mod outline;
-pub mod salvage;
+pub mod plan_files;
+mod reading;
+mod salvage;
 pub mod task_edit;
 pub mod task_list;
-pub mod task_parts;
+mod task_parts;
 pub mod tasks;
 pub mod template;

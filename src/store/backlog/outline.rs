@@ -53,7 +53,7 @@ impl<'a> Line<'a> {
         let key = key.trim_end().trim_matches(['"', '\'']);
         let is_key =
             !key.is_empty() && !key.contains([' ', '{']) && (value.is_empty() || value.starts_with([' ', '\t']));
-        is_key.then(|| (key, value.trim()))
+        if is_key { Some((key, value.trim())) } else { None }
     }
 }
 
@@ -68,14 +68,26 @@ pub fn lines(text: &str) -> Vec<Line<'_>> {
     lines
 }
 
+/// An entry without the comments and blank lines around it.
+#[derive(Debug)]
+pub struct OutlinedEntry<'a> {
+    pub first_line: Line<'a>,
+    pub text: &'a str,
+}
+
+impl OutlinedEntry<'_> {
+    pub fn range(&self) -> Range<usize> {
+        self.first_line.start..self.first_line.start + self.text.len()
+    }
+}
+
 #[derive(Debug, Default)]
 pub struct Outline<'a> {
     /// The `tasks:` line. A file that is nothing but a list has none.
     pub heading: Option<Line<'a>>,
     /// Where the lines of the list begin: at the end of the text if there is no list.
     pub start: usize,
-    /// Each entry's first line and its bytes, without the comments and blank lines around it.
-    pub entries: Vec<(Line<'a>, Range<usize>)>,
+    pub entries: Vec<OutlinedEntry<'a>>,
 }
 
 impl<'a> Outline<'a> {
@@ -99,14 +111,17 @@ impl<'a> Outline<'a> {
             None if first.is_item() => first.start,
             None => text.len(),
         };
-        let mut entries: Vec<(Line<'a>, Range<usize>)> = Vec::new();
+        let mut entries: Vec<OutlinedEntry<'a>> = Vec::new();
         for line in lines.iter().filter(|line| line.start >= start && !line.content.is_empty()) {
-            let indent = entries.first().map_or(line.indent, |(first, _)| first.indent);
-            match entries.last_mut() {
-                Some((_, range)) if line.indent > indent => range.end = line.end(),
-                _ if line.is_filler() => {}
-                _ if line.is_item() && line.indent == indent => entries.push((*line, line.start..line.end())),
-                _ => break,
+            let indent = entries.first().map_or(line.indent, |entry| entry.first_line.indent);
+            if line.indent > indent
+                && let Some(open) = entries.last_mut()
+            {
+                open.text = &text[open.first_line.start..line.end()];
+            } else if line.is_item() && line.indent == indent {
+                entries.push(OutlinedEntry { first_line: *line, text: line.text });
+            } else if !line.is_filler() {
+                break;
             }
         }
         Self { heading, start, entries }
@@ -114,11 +129,11 @@ impl<'a> Outline<'a> {
 
     /// What stands before an entry's first key in this file, such as `  - `.
     pub fn dash(&self) -> String {
-        match self.entries.first() {
-            Some((line, _)) if !line.item().is_empty() => {
+        match self.entries.first().map(|entry| entry.first_line) {
+            Some(line) if !line.item().is_empty() => {
                 line.text[..line.indent + line.content.len() - line.item().len()].replace('\t', "  ")
             }
-            Some((line, _)) => format!("{}- ", " ".repeat(line.indent)),
+            Some(line) => format!("{}- ", " ".repeat(line.indent)),
             None => format!("{}  - ", " ".repeat(self.heading.map_or(0, |heading| heading.indent))),
         }
     }

@@ -2,104 +2,50 @@
 
 use std::sync::Arc;
 
+use serde_yaml::Value;
+
+use crate::error::Result;
 use crate::model::fault::{Fault, FaultKind};
 use crate::model::fields::Fields;
-use crate::model::text::BOM;
 use crate::model::{fields, id};
 use crate::store::Store;
+use crate::store::backlog::entry::{closed, has_stray_task, id_of, take_entries, to_fields};
 use crate::store::backlog::outline::Outline;
+use crate::store::backlog::reading::{Elsewhere, Entry, Reading};
+use crate::store::backlog::salvage::mend::plain_fields;
 use crate::store::backlog::task_parts::Parts;
 use crate::store::backlog::{outline, salvage, task_parts};
 use crate::store::format::yaml;
-use crate::store::format::yaml::{Value, limits};
+use crate::store::format::yaml::limits;
+use crate::store::format::yaml::malformed::Malformed;
 use crate::store::fs::disk;
-
-#[derive(Clone, Debug)]
-pub struct Entry {
-    pub line: usize,
-    pub fields: Arc<Fields>,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Reading {
-    pub entries: Vec<Entry>,
-    pub faults: Vec<Fault>,
-    /// The whole file with its fixable faults mended.
-    pub repaired: Option<String>,
-    pub elsewhere: Vec<Elsewhere>,
-}
-
-/// What looks like tasks under another top-level key than `tasks`, such as `completed`.
-#[derive(Clone, Debug)]
-pub struct Elsewhere {
-    pub key: String,
-    pub line: Option<usize>,
-    pub ids: Vec<String>,
-}
 
 /// With a store, its cache is used.
 pub fn read(file: &str, bytes: &[u8], folders: &[String], store: Option<&Store>) -> Reading {
     let text = closed(&String::from_utf8_lossy(bytes));
-    let within_limits = limits::check_size(&text).and_then(|()| match read_sound(file, &text, store) {
-        Some(reading) => Ok(reading),
-        // Salvage would take what is merely too much for a typing mistake, and quote it.
-        None => limits::check(&text).map(|()| salvage::read(file, &text, folders)),
-    });
-    let mut reading = match within_limits {
+    let reading = match read_within_limits(file, &text, folders, store) {
         Ok(reading) => reading,
         Err(error) => return Reading { faults: error.faults(file, &[]), ..Reading::default() },
     };
-    if let Err(error) = yaml::text(bytes) {
-        reading = Reading { entries: reading.entries, faults: error.faults(file, &[]), ..Reading::default() };
-    }
-    reading
-}
-
-pub fn closed(text: &str) -> String {
-    let is_open = !text.ends_with('\n') && !text.trim_start_matches(BOM).is_empty();
-    format!("{text}{}", if is_open { disk::newline(text.as_bytes()) } else { "" })
-}
-
-/// Takes the entries out of a parsed file, leaving its other keys. Nothing if `tasks` is not a list.
-pub fn take_entries(document: &mut Value) -> Option<Vec<Value>> {
-    let list = match document.as_mapping_mut() {
-        Some(mapping) => {
-            let is_task = |item: &Value| id_of(item).is_some_and(|id| id::has_prefix(&id, id::TASK_PREFIX));
-            let key = match yaml::spelling(mapping, "tasks") {
-                // Tasks under another name must not pass for an empty backlog.
-                None if mapping.values().filter_map(Value::as_sequence).flatten().any(is_task) => return None,
-                key => key.unwrap_or("tasks").to_owned(),
-            };
-            mapping.shift_remove(key).unwrap_or_default()
-        }
-        None => std::mem::take(document),
-    };
-    if document.is_null() {
-        *document = Value::Mapping(yaml::Mapping::new());
-    }
-    match list {
-        Value::Sequence(entries) => Some(entries),
-        Value::Null => Some(Vec::new()),
-        _ => None,
+    match yaml::text(bytes) {
+        Ok(_) => reading,
+        Err(error) => Reading { entries: reading.entries, faults: error.faults(file, &[]), ..Reading::default() },
     }
 }
 
-/// A task pasted after the list can be valid YAML, as a top-level key.
-pub fn has_stray_task(rest: &Value, listed: &[Option<String>]) -> bool {
-    let mut pairs = rest.as_mapping().into_iter().flatten();
-    pairs.any(|(key, value)| {
-        let named = if key == "id" { value.as_str() } else { key.as_str() };
-        named.is_some_and(|name| id::has_prefix(name, id::TASK_PREFIX) && !listed.iter().flatten().any(|id| id == name))
-    })
-}
-
-pub fn id_of(entry: &Value) -> Option<String> {
-    let mapping = entry.as_mapping()?;
-    fields::scalar(&yaml::to_json(mapping.get(yaml::spelling(mapping, "id")?)?.clone()))
+fn read_within_limits(file: &str, text: &str, folders: &[String], store: Option<&Store>) -> Result<Reading, Malformed> {
+    limits::check_size(text)?;
+    if let Some(reading) = read_sound(file, text, store) {
+        return Ok(reading);
+    }
+    // Salvage would take what is merely too much for a typing mistake, and quote it.
+    limits::check(text)?;
+    Ok(salvage::read(file, text, folders))
 }
 
 fn read_sound(file: &str, text: &str, store: Option<&Store>) -> Option<Reading> {
-    let (outline, mut reading) = (Outline::of(text), Reading::default());
+    let outline = Outline::of(text);
+    let mut reading = Reading::default();
     let heading_line = outline.heading.map_or(1, |heading| heading.number);
     let Parts { rest, entries } = match task_parts::separate(file, text, &outline, store) {
         Some(parts) => parts,
@@ -121,7 +67,7 @@ fn read_sound(file: &str, text: &str, store: Option<&Store>) -> Option<Reading> 
                     fault
                 });
             }
-            Parts { rest, entries: values.into_iter().map(task_parts::to_fields).collect::<Option<_>>()? }
+            Parts { rest, entries: values.into_iter().map(to_fields).collect::<Option<_>>()? }
         }
     };
     let ids: Vec<Option<String>> = entries.iter().map(|entry| fields::text(entry, "id")).collect();
@@ -131,11 +77,15 @@ fn read_sound(file: &str, text: &str, store: Option<&Store>) -> Option<Reading> 
     reading.elsewhere = tasks_elsewhere(&rest, text, &ids);
     let is_outlined = outline.entries.len() == entries.len();
     for (position, mut fields) in entries.into_iter().enumerate() {
-        let source = outline.entries.get(position).filter(|_| is_outlined);
-        if let Some((first, range)) = source {
-            reading.faults.extend(check_title(file, first.number, &text[range.clone()], &mut fields));
+        let mut line = heading_line;
+        if is_outlined {
+            let source = &outline.entries[position];
+            line = source.first_line.number;
+            if let Some(fault) = check_title(file, line, source.text, &mut fields) {
+                reading.faults.push(fault);
+            }
         }
-        reading.entries.push(Entry { line: source.map_or(heading_line, |(first, _)| first.number), fields });
+        reading.entries.push(Entry { line, fields });
     }
     Some(reading)
 }
@@ -143,13 +93,14 @@ fn read_sound(file: &str, text: &str, store: Option<&Store>) -> Option<Reading> 
 fn tasks_elsewhere(rest: &Value, text: &str, listed: &[Option<String>]) -> Vec<Elsewhere> {
     // Phases and milestones have ids too, but of another family.
     let family = |id: &str| id::split(id).map(|(prefix, ..)| prefix.to_lowercase());
-    let own_family = listed.iter().flatten().next().and_then(|id| family(id));
+    let listed_family = listed.iter().flatten().next().and_then(|id| family(id));
     let is_task = |id: &str, entry: &Value| {
         let has = |key| entry.as_mapping().is_some_and(|mapping| yaml::spelling(mapping, key).is_some());
-        id::has_prefix(id, id::TASK_PREFIX) || (family(id).is_some() && family(id) == own_family && has("title"))
+        id::has_prefix(id, id::TASK_PREFIX) || (family(id).is_some() && family(id) == listed_family && has("title"))
     };
     let mut found = Vec::new();
-    for (key, value) in rest.as_mapping().into_iter().flatten() {
+    let Some(mapping) = rest.as_mapping() else { return found };
+    for (key, value) in mapping {
         let mut ids = Vec::new();
         collect_ids(value, &is_task, &mut ids);
         if !ids.is_empty() {
@@ -163,11 +114,18 @@ fn tasks_elsewhere(rest: &Value, text: &str, listed: &[Option<String>]) -> Vec<E
 
 /// At any depth, written as `- id: TASK-001` or as `TASK-001:`.
 fn collect_ids(value: &Value, is_task: &impl Fn(&str, &Value) -> bool, ids: &mut Vec<String>) {
-    for item in value.as_sequence().into_iter().flatten() {
-        collect_ids(item, is_task, ids);
+    if let Some(items) = value.as_sequence() {
+        for item in items {
+            collect_ids(item, is_task, ids);
+        }
     }
-    ids.extend(id_of(value).filter(|id| is_task(id, value)));
-    for (key, inner) in value.as_mapping().into_iter().flatten() {
+    let Some(mapping) = value.as_mapping() else { return };
+    if let Some(id) = id_of(value)
+        && is_task(&id, value)
+    {
+        ids.push(id);
+    }
+    for (key, inner) in mapping {
         match key.as_str() {
             Some(id) if inner.is_mapping() && is_task(id, inner) => ids.push(id.to_owned()),
             _ => collect_ids(inner, is_task, ids),
@@ -178,21 +136,31 @@ fn collect_ids(value: &Value, is_task: &impl Fn(&str, &Value) -> bool, ids: &mut
 /// Rewrites the list alone, and only where it holds no comment that this would drop.
 fn as_blocks(text: &str, outline: &Outline<'_>, entries: &[Value]) -> Option<String> {
     let document = yaml::parse(text).ok()?;
-    let (range, new) = match outline.heading {
-        _ if serde_json::from_str::<serde_json::Value>(text).is_ok() => (0..text.len(), yaml::blocks(&document)?),
-        Some(heading) => {
-            let lines = outline::lines(text);
-            let is_inside = |line: &&outline::Line<'_>| line.is_filler() || line.indent > 0 || line.pair().is_none();
-            let last = lines[heading.number..].iter().take_while(is_inside).filter(|line| !line.is_filler()).last();
-            let list = yaml::blocks(&entries.to_vec().into())?;
-            (heading.start..last.unwrap_or(&heading).end(), format!("{}:\n{list}", heading.pair()?.0))
-        }
-        None => return None,
+    let is_json = serde_json::from_str::<serde_json::Value>(text).is_ok();
+    let (range, new) = if is_json {
+        (0..text.len(), yaml::blocks(&document)?)
+    } else {
+        let heading = outline.heading?;
+        let (key, _) = heading.pair()?;
+        let list = yaml::blocks(&entries.to_vec().into())?;
+        (heading.start..end_of_value(text, heading), format!("{key}:\n{list}"))
     };
     let keeps_comments = text[range.clone()].matches('#').count() == new.matches('#').count();
     let new = new.replace('\n', disk::newline(text.as_bytes()));
     let rewritten = [&text[..range.start], &new, &text[range.end..]].concat();
-    (keeps_comments && yaml::parse(&rewritten).ok()? == document).then_some(rewritten)
+    if keeps_comments && yaml::parse(&rewritten).ok()? == document { Some(rewritten) } else { None }
+}
+
+/// Before the next top-level key, and the comments above that.
+fn end_of_value(text: &str, key: outline::Line<'_>) -> usize {
+    let mut end = key.end();
+    for line in outline::lines(text)[key.number..].iter().filter(|line| !line.is_filler()) {
+        if line.indent == 0 && line.pair().is_some() {
+            break;
+        }
+        end = line.end();
+    }
+    end
 }
 
 /// YAML reads `title: 0x1F` as 31, which can be put right, and `title: Fix #12` as `Fix`, which can only be pointed out.
@@ -204,45 +172,39 @@ fn check_title(file: &str, first_line: usize, source: &str, entry: &mut Arc<Fiel
     let lines = outline::lines(source);
     let line = lines.iter().find(|line| line.pair().is_some_and(|(key, _)| fields::same_key(key, "title")))?;
     if is_number {
-        Arc::make_mut(entry).extend(salvage::plain_fields(&[*line]));
+        Arc::make_mut(entry).extend(plain_fields(&[*line]));
     }
-    let written = line.pair()?.1;
-    let (_, comment) = written.split_once(" #").filter(|_| !written.starts_with(['"', '\'']))?;
-    comment.starts_with(char::is_alphanumeric).then(|| {
-        let message = format!("YAML takes \"#{comment}\" for a comment, not for part of the title");
-        Fault::new(FaultKind::Lint, file, Some(first_line + line.number - 1), message).hint("put the title in quotes")
-    })
-}
-
-/// An entry from keys and values that are already written as YAML.
-pub fn entry_text(dash: &str, newline: &str, pairs: &[(&str, String)]) -> String {
-    let indent = " ".repeat(dash.len());
-    let leads = std::iter::once(dash).chain(std::iter::repeat(indent.as_str()));
-    pairs.iter().zip(leads).map(|((key, value), lead)| format!("{lead}{key}: {value}{newline}")).collect()
+    let (_, written) = line.pair()?;
+    let (_, comment) = written.split_once(" #")?;
+    if written.starts_with(['"', '\'']) || !comment.starts_with(char::is_alphanumeric) {
+        return None;
+    }
+    let message = format!("YAML takes \"#{comment}\" for a comment, not for part of the title");
+    Some(Fault::new(FaultKind::Lint, file, Some(first_line + line.number - 1), message).hint("put the title in quotes"))
 }
 
 /// The keys of one entry that may not be valid YAML: as parsed if it is, else line by line.
 pub fn loose_fields(text: &str) -> Fields {
-    let mut fields = salvage::plain_fields(&outline::lines(text));
+    let item = text.trim_start_matches(['-', ' ']);
+    if item.starts_with('{')
+        && let Ok(fields) = yaml::read_fields(item.as_bytes())
+    {
+        return fields;
+    }
+    let lines = outline::lines(text);
+    let mut fields = plain_fields(&lines);
     // Indentation is not to be trusted, so a block list is whatever items follow its key.
-    let mut key = None;
-    for line in outline::lines(text) {
-        match (line.pair(), key.and_then(|key| fields.get_mut(key))) {
-            (Some((own, value)), _) => key = value.is_empty().then_some(own),
-            (None, Some(list)) if line.is_item() => {
-                *list = list
-                    .as_array()
-                    .into_iter()
-                    .flatten()
-                    .cloned()
-                    .chain([line.item().trim_matches(['"', '\'']).into()])
-                    .collect();
-            }
-            _ => {}
+    let mut open_key = None;
+    for line in lines {
+        if let Some((key, value)) = line.pair() {
+            open_key = if value.is_empty() { Some(key) } else { None };
+        } else if line.is_item()
+            && let Some(list) = open_key.and_then(|key| fields.get_mut(key))
+        {
+            let mut items = list.as_array().cloned().unwrap_or_default();
+            items.push(line.item().trim_matches(['"', '\'']).into());
+            *list = items.into();
         }
     }
-    let flow = yaml::read_fields(text.trim_start_matches(['-', ' ']).as_bytes())
-        .ok()
-        .filter(|_| text.trim_start_matches(['-', ' ']).starts_with('{'));
-    flow.unwrap_or(fields)
+    fields
 }

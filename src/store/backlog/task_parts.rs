@@ -2,13 +2,17 @@
 
 use std::sync::Arc;
 
+use serde_yaml::Value;
+
 use crate::model::fields::Fields;
+use crate::store::Store;
+use crate::store::backlog::entry::{parse_alone, take_entries, to_fields};
 use crate::store::backlog::outline::Outline;
-use crate::store::backlog::task_list::take_entries;
 use crate::store::format::yaml;
-use crate::store::format::yaml::Value;
-use crate::store::local::cache::{Pass, key_of};
-use crate::store::{BACKLOG, Store};
+use crate::store::fs::stamp::cache_key;
+use crate::store::local::cache::Pass;
+use crate::store::local::saved_caches::walk_cache;
+use crate::store::names::BACKLOG;
 
 pub struct Parts {
     /// The file's other top-level keys.
@@ -16,55 +20,54 @@ pub struct Parts {
     pub entries: Vec<Arc<Fields>>,
 }
 
-/// The one item in an entry's text.
-pub fn parse_alone(entry: &str) -> Option<Value> {
-    let Value::Sequence(items) = yaml::parse(entry).ok()? else { return None };
-    <[Value; 1]>::try_from(items).ok().map(|[item]| item)
-}
-
-pub fn to_fields(entry: Value) -> Option<Arc<Fields>> {
-    if let serde_json::Value::Object(fields) = yaml::to_json(entry) { Some(Arc::new(fields)) } else { None }
-}
-
 /// Nothing unless that gives what parsing the whole text would.
 ///
 /// A quote or bracket that runs on into the next entry, and an alias, make a part fail by itself. Only `|+` reaches
 /// beyond its entry unnoticed, for the blank lines below it.
 pub fn separate(file: &str, text: &str, outline: &Outline<'_>, store: Option<&Store>) -> Option<Parts> {
-    let keeps_blank_lines = |(at, _): (usize, &str)| {
-        text[..at].trim_end_matches(|digit: char| digit.is_ascii_digit()).ends_with(['|', '>'])
-    };
     let is_plain_heading = outline
         .heading
         .is_none_or(|heading| heading.pair().is_some_and(|(_, value)| value.is_empty() || value.starts_with('#')));
-    if outline.entries.is_empty() || !is_plain_heading || text.match_indices('+').any(keeps_blank_lines) {
+    if outline.entries.is_empty() || !is_plain_heading || keeps_blank_lines(text) {
         return None;
     }
-    // One stand-in shows that the list really is where the outline has it.
-    let (mut frame, mut end) = (String::new(), 0);
-    for (first, range) in &outline.entries {
-        frame.push_str(&text[end..range.start]);
-        if end == 0 {
-            frame.extend([&first.text[..first.indent], "- entry\n"]);
-        }
-        end = range.end;
-    }
-    let mut rest = yaml::parse(&(frame + &text[end..])).ok()?;
-    take_entries(&mut rest).filter(|list| *list == ["entry"])?;
+    let rest = other_keys(text, outline)?;
     let walk = |pass: &mut Pass<Arc<Fields>>| {
-        let parsed = outline
-            .entries
-            .iter()
-            .map(|(_, range)| &text[range.clone()])
-            .map(|entry| pass.get(Some(key_of(entry)), || to_fields(parse_alone(entry)?)));
         // All of them, so that one broken entry does not cost the others their place in the cache.
-        parsed.collect::<Vec<_>>().into_iter().collect::<Option<Vec<_>>>()
-    };
-    let entries = match store {
-        Some(store) => {
-            store.cached(|caches| if file == BACKLOG { &caches.backlog } else { &caches.task_archive }, walk)
+        let mut parsed = Vec::with_capacity(outline.entries.len());
+        for entry in &outline.entries {
+            parsed.push(pass.get(Some(cache_key(entry.text)), || to_fields(parse_alone(entry.text)?)));
         }
+        parsed
+    };
+    let parsed = match store {
+        Some(store) if file == BACKLOG => walk_cache(store, |caches| &caches.backlog, walk),
+        Some(store) => walk_cache(store, |caches| &caches.task_archive, walk),
         None => walk(&mut Pass::default()),
     };
-    Some(Parts { entries: entries?, rest })
+    Some(Parts { entries: parsed.into_iter().collect::<Option<_>>()?, rest })
+}
+
+/// Whether it may have `|+` or `>+`.
+fn keeps_blank_lines(text: &str) -> bool {
+    text.match_indices('+')
+        .any(|(at, _)| text[..at].trim_end_matches(|digit: char| digit.is_ascii_digit()).ends_with(['|', '>']))
+}
+
+/// Parses the text with one stand-in for its entries, which shows that the list really is where the outline has it.
+fn other_keys(text: &str, outline: &Outline<'_>) -> Option<Value> {
+    let mut frame = String::new();
+    let mut end = 0;
+    for entry in &outline.entries {
+        let first = entry.first_line;
+        frame.push_str(&text[end..first.start]);
+        if end == 0 {
+            frame.push_str(&first.text[..first.indent]);
+            frame.push_str("- entry\n");
+        }
+        end = entry.range().end;
+    }
+    frame.push_str(&text[end..]);
+    let mut rest = yaml::parse(&frame).ok()?;
+    if take_entries(&mut rest)? == ["entry"] { Some(rest) } else { None }
 }

@@ -6,57 +6,82 @@ use crate::model::task::TYPES;
 use crate::model::task::keys::TaskKey;
 use crate::model::task::log::is_dated_heading;
 use crate::model::task::quick_add::NewTask;
+use crate::store::Store;
 use crate::store::backlog::brief;
 use crate::store::backlog::folders::Folder;
 use crate::store::format::yaml::patch::Edit;
 use crate::store::fs::disk;
-use crate::store::setup::install;
-use crate::store::{Store, TASKS};
+use crate::store::names::TASKS;
+use crate::store::setup::built_in::built_in;
 
 const PLACEHOLDER_ID: &str = "TASK-###";
 
-impl Store {
-    /// The built-in types, then those that the project has a template for.
-    pub fn task_types(&self) -> Vec<String> {
-        let own = disk::list(&self.path(&format!("{TASKS}/templates"))).into_iter();
-        let own = own.filter(|(name, is_folder)| *is_folder && !TYPES.contains(&name.as_str())).map(|(name, _)| name);
-        TYPES.map(str::to_owned).into_iter().chain(own).collect()
+/// The built-in types, then those that the project has a template for.
+pub fn task_types(store: &Store) -> Vec<String> {
+    let mut types = Vec::from(TYPES.map(str::to_owned));
+    for entry in store.list(format!("{TASKS}/templates")) {
+        if entry.is_folder && !TYPES.contains(&entry.name.as_str()) {
+            types.push(entry.name);
+        }
     }
+    types
+}
 
-    /// From the project's template for the type, else its default template, else the built-in one.
-    pub fn new_task_files(&self, folder: &Folder, task: &NewTask) -> Result<Vec<(String, Vec<u8>)>> {
-        let kind = task.kind.as_deref().unwrap_or(TYPES[0]);
-        let typed = Folder(format!("{TASKS}/templates/{kind}"));
-        let default = Folder::live("TASK-000-template");
-        let order = if task.kind.is_some() { [&typed, &default] } else { [&default, &typed] };
-        let usable = order.into_iter().filter(|template| id::is_file_name(kind) || **template == default);
-        let sources =
-            usable.map(|template| self.files_in(template)).find(|files| !files.is_empty()).unwrap_or_default();
+pub struct NewFile {
+    pub file: String,
+    pub content: Vec<u8>,
+}
 
-        let template = |endings: &[&str]| -> Result<Option<(&str, Vec<u8>)>> {
-            let Some(source) = sources.iter().find(|file| endings.iter().any(|ending| file.ends_with(ending))) else {
-                return Ok(None);
-            };
-            let text = String::from_utf8_lossy(&self.read_or_empty(source)?).replace(PLACEHOLDER_ID, folder.name());
-            Ok(Some((source, text.into_bytes())))
-        };
-        let built_in = install::built_in(&format!(
-            "{TASKS}/templates/{}/TASK-000.yaml",
-            if TYPES.contains(&kind) { kind } else { TYPES[0] }
-        ));
-        let (source, blank_brief) = template(&[".yaml", ".yml"])?.unwrap_or(("", built_in.into()));
-        let brief = brief::mirror(&blank_brief, &brief_edits(folder.name(), task, Some(kind))).ok_or_else(|| {
-            Error::new(format!("the template .meridian/{source} is not valid YAML"))
-                .hint("correct it, or remove its folder to use the built-in one")
-        })?;
-        let plan = template(&["plan.md"])?.map(|(_, text)| text).unwrap_or_default();
-        let log = template(&["context.md"])?.map(|(_, text)| without_examples(&text));
-        Ok(vec![
-            (folder.brief(), brief),
-            (folder.plan(), plan),
-            (folder.log(), log.unwrap_or_else(|| log_heading(folder.name()))),
-        ])
-    }
+/// From the project's template for the type, else its default template, else the built-in one.
+pub fn new_task_files(store: &Store, folder: &Folder, task: &NewTask) -> Result<Vec<NewFile>> {
+    let kind = task.kind.as_deref().unwrap_or(TYPES[0]);
+    let templates = template_files(store, task);
+    let find = |endings: &[&str]| templates.iter().find(|file| endings.iter().any(|ending| file.ends_with(ending)));
+    let filled_in = |template: &String| -> Result<Vec<u8>> {
+        let text = store.read_or_empty(template)?;
+        Ok(String::from_utf8_lossy(&text).replace(PLACEHOLDER_ID, folder.name()).into_bytes())
+    };
+
+    let brief_template = find(&[".yaml", ".yml"]);
+    let blank_brief = match brief_template {
+        Some(template) => filled_in(template)?,
+        None => built_in_brief(kind).to_vec(),
+    };
+    let brief = brief::mirror(&blank_brief, &brief_edits(folder.name(), task, Some(kind))).ok_or_else(|| {
+        let source = brief_template.map_or("", String::as_str);
+        Error::new(format!("the template .meridian/{source} is not valid YAML"))
+            .hint("correct it, or remove its folder to use the built-in one")
+    })?;
+    let plan = match find(&["plan.md"]) {
+        Some(template) => filled_in(template)?,
+        None => Vec::new(),
+    };
+    let log = match find(&["context.md"]) {
+        Some(template) => without_examples(&filled_in(template)?),
+        None => log_heading(folder.name()),
+    };
+    Ok(vec![
+        NewFile { file: folder.brief(), content: brief },
+        NewFile { file: folder.plan(), content: plan },
+        NewFile { file: folder.log(), content: log },
+    ])
+}
+
+/// Those of the first of the project's templates that has any.
+fn template_files(store: &Store, task: &NewTask) -> Vec<String> {
+    let typed = |kind: &str| format!("{TASKS}/templates/{kind}");
+    let default = format!("{TASKS}/TASK-000-template");
+    let folders = match task.kind.as_deref() {
+        Some(kind) if id::is_file_name(kind) => vec![typed(kind), default],
+        Some(_) => vec![default],
+        None => vec![default, typed(TYPES[0])],
+    };
+    folders.iter().map(|folder| store.files_in(folder)).find(|files| !files.is_empty()).unwrap_or_default()
+}
+
+fn built_in_brief(kind: &str) -> &'static [u8] {
+    let kind = if TYPES.contains(&kind) { kind } else { TYPES[0] };
+    built_in(&format!("{TASKS}/templates/{kind}/TASK-000.yaml"))
 }
 
 pub fn log_heading(id: &str) -> Vec<u8> {

@@ -11,6 +11,7 @@ use serde::de::{MapAccess, Visitor};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use crate::error::Result;
 use crate::model::fields::{Fields, same_key};
 use crate::model::text::BOM;
 
@@ -41,10 +42,23 @@ pub fn lines(text: &[u8]) -> impl Iterator<Item = Line<'_>> {
     let mut start = if text.starts_with(BOM.as_bytes()) { BOM.len() } else { 0 };
     let ends = line_ends(text).chain([text.len()]);
     let all = ends.zip(1..).map(move |(end, number)| {
-        let range = std::mem::replace(&mut start, end)..end;
+        let range = start..end;
+        start = end;
         Line { number, bytes: &text[range.clone()], range }
     });
     all.filter(|line| !line.bytes.trim_ascii().is_empty())
+}
+
+/// The text without some of its lines, and with every other byte.
+pub fn without_lines(text: &[u8], goes: impl Fn(&Line<'_>) -> bool) -> Vec<u8> {
+    let mut kept = Vec::new();
+    let mut copied_to = 0;
+    for line in lines(text).filter(goes) {
+        kept.extend(&text[copied_to..line.range.start]);
+        copied_to = line.range.end;
+    }
+    kept.extend(&text[copied_to..]);
+    kept
 }
 
 /// Refuses text with more records or values than could be held in memory.
@@ -71,13 +85,15 @@ pub fn parse_any_length(line: &[u8]) -> Result<Fields, String> {
     let not_utf8 =
         || format!("not UTF-8 text{}; save the file as UTF-8", if is_utf16(line) { " but UTF-16" } else { "" });
     let text = str::from_utf8(line).map_err(|_| not_utf8())?;
-    serde_json::from_str(text).or_else(|_| serde_json::from_str(&without_lone_surrogates(text))).map_err(|error| {
-        if is_utf16(line) {
-            return not_utf8();
+    let parsed = serde_json::from_str(text).or_else(|_| serde_json::from_str(&without_lone_surrogates(text)));
+    match parsed {
+        Ok(fields) => Ok(fields),
+        Err(_) if is_utf16(line) => Err(not_utf8()),
+        Err(error) => {
+            let message = error.to_string();
+            Err(format!("not a JSON object: {}", message.split(" at line ").next().unwrap_or(&message)))
         }
-        let message = error.to_string();
-        format!("not a JSON object: {}", message.split(" at line ").next().unwrap_or(&message))
-    })
+    }
 }
 
 /// JavaScript leaves half of a pair behind when it cuts a string in the middle of an emoji.
@@ -106,7 +122,11 @@ fn members(line: &str) -> Vec<Member> {
         }
 
         fn visit_map<Map: MapAccess<'de>>(self, mut map: Map) -> Result<Self::Value, Map::Error> {
-            std::iter::from_fn(|| map.next_entry().transpose()).collect()
+            let mut pairs = Vec::new();
+            while let Some(pair) = map.next_entry()? {
+                pairs.push(pair);
+            }
+            Ok(pairs)
         }
     }
     let range = |raw: &RawValue| {

@@ -5,8 +5,8 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use crate::model::text::BOM;
+use crate::store::format::blob::Blob;
 use crate::store::fs::disk;
-use crate::store::transaction::change::Blob;
 
 #[derive(Debug)]
 struct Item {
@@ -86,8 +86,13 @@ impl Ledger {
     }
 
     pub fn closed_text(&self) -> Vec<u8> {
-        let items = self.items.iter().flat_map(|item| [&item.gap[..], &item.text[..]]);
-        [&self.head[..]].into_iter().chain(items).chain([&self.tail[..]]).collect::<Vec<_>>().concat()
+        let mut parts: Vec<&[u8]> = vec![&self.head];
+        for item in &self.items {
+            parts.push(&item.gap);
+            parts.push(&item.text);
+        }
+        parts.push(&self.tail);
+        parts.concat()
     }
 
     pub fn text(&self) -> Vec<u8> {
@@ -115,7 +120,7 @@ impl Ledger {
     }
 
     pub fn positions<'a>(&'a self, id: &'a str) -> impl Iterator<Item = usize> + 'a {
-        let has_id = move |item: &Item| item.id.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(id));
+        let has_id = move |item: &Item| item.id.as_ref().is_some_and(|written| written.eq_ignore_ascii_case(id));
         (0..self.items.len()).filter(move |&position| has_id(&self.items[position]))
     }
 
@@ -137,32 +142,32 @@ impl Ledger {
 
     /// The blank line that this file keeps between entries, or nothing.
     fn separator(&self) -> &[u8] {
-        let separators =
-            self.items.iter().skip(1).filter_map(|item| lines(&item.gap).next().filter(|line| is_blank(line)));
-        let separators: Vec<&[u8]> = separators.collect();
-        separators.last().filter(|_| separators.len() * 2 >= self.items.len()).unwrap_or(&&[][..])
+        let first_lines = self.items.iter().skip(1).filter_map(|item| lines(&item.gap).next());
+        let blanks: Vec<&[u8]> = first_lines.filter(|line| is_blank(line)).collect();
+        match blanks.last() {
+            Some(blank) if blanks.len() * 2 >= self.items.len() => blank,
+            _ => &[],
+        }
     }
 
-    fn neighbours(&self, gap: usize) -> (Option<String>, Option<String>) {
-        (
-            self.items[..gap].iter().rev().find_map(|item| item.id.clone()),
-            self.items[gap..].iter().find_map(|item| item.id.clone()),
-        )
+    fn id_before(&self, gap: usize) -> Option<String> {
+        self.items[..gap].iter().rev().find_map(|item| item.id.clone())
+    }
+
+    fn id_after(&self, gap: usize) -> Option<String> {
+        self.items[gap..].iter().find_map(|item| item.id.clone())
     }
 
     /// The place for an entry right after the one before `gap`. `comments` go above it.
     pub fn place_after(&self, gap: usize, id: &str, comments: &[u8], text: Vec<u8>) -> Placed {
-        let (previous, next) = self.neighbours(gap);
-        let above = [self.separator(), comments].concat().into();
-        let lines_after_previous = self.unnamed_lines(gap);
         Placed {
             id: id.to_owned(),
             text: text.into(),
-            above,
+            above: [self.separator(), comments].concat().into(),
             below: Blob::default(),
-            previous,
-            next,
-            lines_after_previous,
+            previous: self.id_before(gap),
+            next: self.id_after(gap),
+            lines_after_previous: self.unnamed_lines(gap),
             ended_open: false,
         }
     }
@@ -206,10 +211,18 @@ impl Ledger {
         &gap[gap.len() - attached.map(<[u8]>::len).sum::<usize>()..]
     }
 
-    /// What leaves with an entry: one blank separator, and its comment only if asked.
-    pub fn leaving(&self, position: usize, with_comments: bool) -> Placed {
-        let (item, following) = (&self.items[position], self.gap(position + 1));
-        let comments = if with_comments { self.comments(position) } else { &[] };
+    /// An entry that leaves with one blank separator. Its comment stays.
+    pub fn leaving(&self, position: usize) -> Placed {
+        self.leaving_with(position, &[])
+    }
+
+    pub fn leaving_with_comments(&self, position: usize) -> Placed {
+        self.leaving_with(position, self.comments(position))
+    }
+
+    fn leaving_with(&self, position: usize, comments: &[u8]) -> Placed {
+        let item = &self.items[position];
+        let following = self.gap(position + 1);
         let blank_above = lines(&item.gap[..item.gap.len() - comments.len()]).next_back().filter(|line| is_blank(line));
         let blank_below = lines(following).next().filter(|line| is_blank(line));
         let is_last = position + 1 == self.items.len();
@@ -234,7 +247,7 @@ impl Ledger {
         let kept_above = kept_above.unwrap_or(&item.gap);
         let kept_below = following.strip_prefix(&leaving.below[..]).unwrap_or(&following);
         *self.gap_mut(position) = [kept_above, kept_below].concat();
-        let (previous, next) = self.neighbours(position);
+
         Placed {
             id: leaving.id.clone(),
             above: item.gap[kept_above.len()..].to_vec().into(),
@@ -242,8 +255,8 @@ impl Ledger {
             lines_after_previous: lines(kept_above).count() + self.unnamed_lines(position),
             text: item.text.into(),
             ended_open: self.lacks_final_newline && !self.can_end_open(&self.closed_text()),
-            previous,
-            next,
+            previous: self.id_before(position),
+            next: self.id_after(position),
         }
     }
 
@@ -257,14 +270,15 @@ impl Ledger {
         let find = |id: &Option<String>| self.positions(id.as_ref()?).last();
         let (mut position, mut skip) = match (find(&placed.previous), find(&placed.next)) {
             (Some(previous), _) => (previous + 1, placed.lines_after_previous),
-            _ if placed.previous.is_none() => (0, placed.lines_after_previous),
+            (None, _) if placed.previous.is_none() => (0, placed.lines_after_previous),
             (None, Some(next)) => (next, 0),
             (None, None) => (self.items.len(), 0),
         };
         while let Some(item) = self.items.get(position).filter(|item| item.id.is_none())
             && let Some(left) = skip.checked_sub(lines(&item.gap).count() + lines(&item.text).count())
         {
-            (position, skip) = (position + 1, left);
+            position += 1;
+            skip = left;
         }
         let gap = std::mem::take(self.gap_mut(position));
         let is_filler = |line: &&[u8]| is_blank(line) || line.trim_ascii_start().starts_with(b"#");
@@ -275,6 +289,8 @@ impl Ledger {
         let gap = [above, &placed.above].concat();
         self.items.insert(position, Item { gap, id: Some(placed.id.clone()), text: placed.text.to_vec() });
         // At most one entry followed it then; with more, the file has grown and keeps its ending.
-        self.lacks_final_newline |= placed.ended_open && self.items.len() <= position + 2;
+        if placed.ended_open && self.items.len() <= position + 2 {
+            self.lacks_final_newline = true;
+        }
     }
 }

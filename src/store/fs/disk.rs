@@ -4,6 +4,7 @@ use std::fs::{File, OpenOptions};
 use std::io::{Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 use std::{fs, io};
 
 use tempfile::NamedTempFile;
@@ -12,6 +13,8 @@ use crate::error::{Error, Result};
 
 pub const MAX_FILE_BYTES: u64 = 64 << 20;
 pub const TOO_LARGE: &str = "move its older part to another file";
+/// How the cause begins where the state or the style of a file stops an operation.
+pub const NOTHING_CHANGED: &str = "nothing was changed";
 
 const TEMPORARY: &str = ".meridian-";
 
@@ -19,12 +22,13 @@ pub fn is_temporary(file: &str) -> bool {
     file.rsplit(['/', '\\']).next().is_some_and(|name| name.starts_with(TEMPORARY))
 }
 
-/// Removes what killed writers have left in a folder. The caller holds the lock, so no other is at work.
-pub fn sweep(folder: &Path) {
-    list(folder)
-        .iter()
-        .filter(|(name, is_folder)| !is_folder && is_temporary(name))
-        .for_each(|(name, _)| _ = remove(&folder.join(name)));
+/// Removes what killed writers have left in a folder. Only for the holder of the lock, since then no other is at work.
+pub(in crate::store) fn sweep(folder: &Path) {
+    for entry in list(folder) {
+        if !entry.is_folder && is_temporary(&entry.name) {
+            remove(&folder.join(entry.name)).ok();
+        }
+    }
 }
 
 fn is_absent(error: &io::Error) -> bool {
@@ -57,15 +61,43 @@ pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
     }
 }
 
-/// The names in a folder, sorted, each with whether it is a folder itself.
-pub fn list(path: &Path) -> Vec<(String, bool)> {
-    let describe = |entry: fs::DirEntry| {
-        let kind = entry.file_type().ok()?;
-        Some((entry.file_name().into_string().ok()?, kind.is_dir() || (kind.is_symlink() && entry.path().is_dir())))
-    };
-    let mut names: Vec<_> = fs::read_dir(path).into_iter().flatten().flatten().filter_map(describe).collect();
-    names.sort();
-    names
+/// Empty where there is no such file.
+pub fn read_any_size(path: &Path) -> Result<Vec<u8>> {
+    match size(path)? {
+        Some(_) => read_from(path, 0),
+        None => Ok(Vec::new()),
+    }
+}
+
+pub fn modified(path: &Path) -> Option<SystemTime> {
+    fs::metadata(path).ok()?.modified().ok()
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Listed {
+    pub name: String,
+    /// Also for a link to one.
+    pub is_folder: bool,
+}
+
+/// What lies in a folder, sorted by name.
+pub fn list(path: &Path) -> Vec<Listed> {
+    let Ok(entries) = fs::read_dir(path) else { return Vec::new() };
+    let mut listed = Vec::new();
+    for entry in entries.flatten() {
+        let Ok(kind) = entry.file_type() else { continue };
+        let Ok(name) = entry.file_name().into_string() else { continue };
+        listed.push(Listed { name, is_folder: kind.is_dir() || (kind.is_symlink() && entry.path().is_dir()) });
+    }
+    listed.sort();
+    listed
+}
+
+fn temporary_file_beside(path: &Path) -> io::Result<NamedTempFile> {
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder)?;
+    // Not `tempfile_in`, whose private mode would stay on a new file.
+    tempfile::Builder::new().prefix(TEMPORARY).make_in(folder, |path| File::create_new(path))
 }
 
 /// New content, already on disk beside its destination, so that a full disk shows before anything is replaced.
@@ -77,10 +109,7 @@ pub struct Replacement {
 impl Replacement {
     pub fn prepare(path: &Path, content: &[u8]) -> Result<Self> {
         let write = || -> io::Result<NamedTempFile> {
-            let folder = path.parent().unwrap_or(path);
-            fs::create_dir_all(folder)?;
-            // Not `tempfile_in`, whose private mode would stay on a new file.
-            let mut file = tempfile::Builder::new().prefix(TEMPORARY).make_in(folder, |path| File::create_new(path))?;
+            let mut file = temporary_file_beside(path)?;
             if let Ok(old) = fs::metadata(path) {
                 refuse_read_only(&old)?;
                 file.as_file().set_permissions(old.permissions())?;
@@ -122,11 +151,10 @@ pub fn replace(path: &Path, content: &[u8]) -> Result<()> {
 /// Whole or not at all, but without waiting for the disk: for state that can be made again.
 pub fn replace_quickly(path: &Path, content: &[u8]) -> Result<()> {
     let write = || -> io::Result<()> {
-        let folder = path.parent().unwrap_or(path);
-        fs::create_dir_all(folder)?;
-        let mut file = tempfile::Builder::new().prefix(TEMPORARY).make_in(folder, |path| File::create_new(path))?;
+        let mut file = temporary_file_beside(path)?;
         file.write_all(content)?;
-        file.persist(path).map(drop).map_err(|failure| failure.error)
+        file.persist(path)?;
+        Ok(())
     };
     write().map_err(|error| Error::io("write", path, &error))
 }
@@ -141,10 +169,14 @@ fn append_then(path: &Path, content: &[u8], finish: fn(&File) -> io::Result<()>)
         let mut file = OpenOptions::new().append(true).create(true).open(path)?;
         let before = file.metadata()?;
         refuse_read_only(&before)?;
-        file.write_all(content).and_then(|()| finish(&file)).inspect_err(|_| {
-            // Windows does not shorten a file that is open for appending.
-            OpenOptions::new().write(true).open(path).and_then(|file| file.set_len(before.len())).ok();
-        })
+        let written = file.write_all(content).and_then(|()| finish(&file));
+        // Windows does not shorten a file that is open for appending.
+        if written.is_err()
+            && let Ok(file) = OpenOptions::new().write(true).open(path)
+        {
+            file.set_len(before.len()).ok();
+        }
+        written
     };
     write().map_err(|error| Error::io("write", path, &error))
 }
@@ -203,13 +235,18 @@ pub fn remove_if_empty(folder: &Path) {
 
 /// Removes the folders above `path` that are empty now, up to `stop`.
 pub fn prune(path: &Path, stop: &Path) {
-    let below_stop = path.ancestors().skip(1).take_while(|folder| folder.starts_with(stop) && *folder != stop);
-    below_stop.take_while(|folder| fs::remove_dir(folder).is_ok()).for_each(drop);
+    for folder in path.ancestors().skip(1) {
+        if folder == stop || !folder.starts_with(stop) || fs::remove_dir(folder).is_err() {
+            return;
+        }
+    }
 }
 
 pub fn rename(from: &Path, to: &Path) -> Result<()> {
     let folder = to.parent().unwrap_or(to);
-    fs::create_dir_all(folder).and_then(|()| fs::rename(from, to)).map_err(|error| Error::io("move", from, &error))?;
+    let failure = |error| Error::io("move", from, &error);
+    fs::create_dir_all(folder).map_err(failure)?;
+    fs::rename(from, to).map_err(failure)?;
     sync_parent(to);
     Ok(())
 }

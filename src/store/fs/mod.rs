@@ -1,7 +1,9 @@
 //! Single files on a disk: durable writes, stamps, symbolic links and watching. Nothing here knows what a file holds.
 
 pub mod disk;
+pub mod links;
 pub mod paths;
+mod poll;
 pub mod stamp;
-pub mod symlinks;
+pub mod tracked;
 pub mod watch;

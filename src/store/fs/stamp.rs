@@ -1,12 +1,9 @@
 //! Telling that a file has changed without reading it.
 
 use std::fs;
-use std::hash::Hash;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::time::{Duration, SystemTime};
-
-use crate::store::Store;
-use crate::store::local::cache::key_of;
 
 /// The coarsest clock of a common file system. Within it, a second write can leave the same stamp.
 const TICK: Duration = Duration::from_secs(2);
@@ -23,8 +20,9 @@ pub struct Stamp {
 #[cfg(unix)]
 fn changed(metadata: &fs::Metadata) -> Option<SystemTime> {
     use std::os::unix::fs::MetadataExt;
-    SystemTime::UNIX_EPOCH
-        .checked_add(Duration::new(metadata.ctime().try_into().ok()?, metadata.ctime_nsec().try_into().ok()?))
+    let seconds = metadata.ctime().try_into().ok()?;
+    let nanoseconds = metadata.ctime_nsec().try_into().ok()?;
+    SystemTime::UNIX_EPOCH.checked_add(Duration::new(seconds, nanoseconds))
 }
 
 #[cfg(not(unix))]
@@ -36,8 +34,8 @@ impl Stamp {
     pub fn of(path: &Path) -> Self {
         let Ok(direct) = fs::symlink_metadata(path) else { return Self::default() };
         let is_linked = direct.is_symlink();
-        let own = if is_linked { fs::metadata(path).unwrap_or(direct) } else { direct };
-        Self { size: Some(own.len()), modified: own.modified().ok(), changed: changed(&own), is_linked }
+        let metadata = if is_linked { fs::metadata(path).unwrap_or(direct) } else { direct };
+        Self { size: Some(metadata.len()), modified: metadata.modified().ok(), changed: changed(&metadata), is_linked }
     }
 
     pub fn is_absent(self) -> bool {
@@ -48,22 +46,16 @@ impl Stamp {
     pub fn key(about: impl Hash, stamps: &[Self]) -> Option<u64> {
         let latest = stamps.iter().filter_map(|stamp| stamp.modified.max(stamp.changed)).max();
         let is_settled = latest.is_none_or(|time| time.elapsed().is_ok_and(|age| age > TICK));
-        (is_settled && !stamps.iter().any(|stamp| stamp.is_linked)).then(|| key_of((about, stamps)))
+        if !is_settled || stamps.iter().any(|stamp| stamp.is_linked) {
+            return None;
+        }
+        Some(cache_key((about, stamps)))
     }
 }
 
-impl Store {
-    fn stamps(&self, files: &[impl AsRef<str>]) -> Vec<Stamp> {
-        files.iter().map(|file| Stamp::of(&self.path(file.as_ref()))).collect()
-    }
-
-    /// Changes whenever one of the files does.
-    pub fn stamp(&self, files: &[&str]) -> u64 {
-        key_of(self.stamps(files))
-    }
-
-    /// See [`Stamp::key`].
-    pub fn settled_stamp(&self, about: impl Hash, files: &[impl AsRef<str>]) -> Option<u64> {
-        Stamp::key(about, &self.stamps(files))
-    }
+/// Another version may work things out differently, so it gets other keys.
+pub fn cache_key(source: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    (env!("CARGO_PKG_VERSION"), source).hash(&mut hasher);
+    hasher.finish()
 }

@@ -1,18 +1,16 @@
 //! Telling git to merge Meridian's files with `meridian-tui merge-driver`.
+//!
+//! The attributes are committed. The driver's command is in git's own configuration, which a clone does not copy.
 
 use std::path::Path;
 
-use crate::error::Result;
-use crate::merge;
-use crate::merge::{Context, Merged, Three};
 use crate::model::fault::{Fault, FaultKind};
 use crate::model::text::decode;
+use crate::store::Store;
 use crate::store::fs::disk;
-use crate::store::git::worktrees::Repository;
-use crate::store::{FOLDER, LISTS, Store};
+use crate::store::git::checkout::Git;
+use crate::store::names::{ATTRIBUTES, LISTS};
 
-/// It is committed. The driver's command is in git's own configuration, which a clone does not copy.
-pub const ATTRIBUTES: &str = ".gitattributes";
 const HEADING: &str = "# Merged by entry and field. In a new clone, run `meridian-tui init` to register the driver.";
 const TASK_FILES: [&str; 3] = ["tasks/**/*.yaml", "tasks/**/*-context.md", "tasks/**/*-approvals.jsonl"];
 const ATTRIBUTE: &str = "merge=meridian";
@@ -27,66 +25,59 @@ fn command(program: &Path) -> Option<String> {
     ))
 }
 
-/// Merges three files as git hands them over, and leaves the outcome in ours.
-pub fn merge_files(name: &str, paths: Three<&Path>) -> Result<Merged> {
-    let read = |path| disk::read_from(path, 0);
-    let contents = Three { base: read(paths.base)?, ours: read(paths.ours)?, theirs: read(paths.theirs)? };
-    // Git runs the driver at the repository's top, and names the file from there.
-    let file = std::path::absolute(name)?;
-    let root = file.ancestors().find(|folder| folder.ends_with(FOLDER)).and_then(Path::parent);
-    let store = Store::at(root.unwrap_or(Path::new(".")));
-    let context = Context {
-        numbers_can_collide: store.meets_other_clones(),
-        file_beside: &|file, content, other| store.file_beside(file, content, other),
-    };
-    let merged = merge::merge_alone(name, contents.as_ref().map(Vec::as_slice), &context);
-    disk::replace_quickly(&std::path::absolute(paths.ours)?, &merged.content).map(|()| merged)
+/// The attributes with a line for each file that has none. A person's own choice for a file stays.
+pub(in crate::store) fn completed_attributes(old: &[u8]) -> Option<Vec<u8>> {
+    let text = decode(old);
+    let newline = disk::newline(old);
+    let mut lines = String::new();
+    for pattern in LISTS.into_iter().chain(TASK_FILES) {
+        let is_set = text.lines().any(|line| line.split_whitespace().next() == Some(pattern) && line.contains("merge"));
+        if !is_set {
+            lines.push_str(&format!("{pattern} {ATTRIBUTE}{newline}"));
+        }
+    }
+    if lines.is_empty() {
+        return None;
+    }
+    let opening = if text.is_empty() || text.ends_with('\n') { "" } else { newline };
+    let heading = if text.contains(HEADING) { String::new() } else { format!("{HEADING}{newline}") };
+    Some([old, format!("{opening}{heading}{lines}").as_bytes()].concat())
 }
 
-impl Store {
-    /// The attributes with a line for each file that has none. A person's own choice for a file stays.
-    pub fn completed_attributes(&self) -> Result<Option<Vec<u8>>> {
-        let old = self.read_or_empty(ATTRIBUTES)?;
-        let (text, newline) = (decode(&old), disk::newline(&old));
-        let is_set = |pattern: &&str| {
-            text.lines().any(|line| line.split_whitespace().next() == Some(pattern) && line.contains("merge"))
-        };
-        let missing = LISTS.into_iter().chain(TASK_FILES).filter(|pattern| !is_set(pattern));
-        let lines: String = missing.map(|pattern| format!("{pattern} {ATTRIBUTE}{newline}")).collect();
-        let opening = if text.is_empty() || text.ends_with('\n') { "" } else { newline };
-        let heading = if text.contains(HEADING) { String::new() } else { format!("{HEADING}{newline}") };
-        Ok((!lines.is_empty()).then(|| [&old[..], format!("{opening}{heading}{lines}").as_bytes()].concat()))
-    }
+fn registered(git: Git<'_>) -> Option<String> {
+    git.line(&["config", "--get", SETTING])
+}
 
-    fn registered_driver(&self) -> Option<String> {
-        self.git(&["config", "--get", SETTING]).map(|command| command.trim().to_owned())
+/// Says whether git has the driver now.
+pub(in crate::store) fn register(git: Git<'_>, program: &Path) -> bool {
+    let Some(command) = command(program) else { return false };
+    if git.repository().is_none() {
+        return false;
     }
+    registered(git).as_ref() == Some(&command) || git.output(&["config", "--local", SETTING, &command]).is_some()
+}
 
-    /// Says whether git has the driver now.
-    pub fn register_driver(&self, program: &Path) -> bool {
-        let Some(command) = command(program).filter(|_| Repository::around(&self.root).is_some()) else { return false };
-        self.registered_driver().as_ref() == Some(&command)
-            || self.git(&["config", "--local", SETTING, &command]).is_some()
+/// That git lacks the driver, or fails altogether. A warning, since the files are sound and a CI job has to be able to
+/// check them.
+pub fn fault(store: &Store) -> Option<Fault> {
+    let git = store.git();
+    git.repository()?;
+    if let Some(failure) = git.failure() {
+        let hint = concat!(
+            "`git status` says more. Until it works, no commits are listed, no moved files are found, ",
+            "and `meridian-tui init` cannot register the merge driver"
+        );
+        return Some(Fault::new(FaultKind::Lint, ATTRIBUTES, None, failure.cause).hint(hint));
     }
+    let is_wanted = decode(&store.read(ATTRIBUTES).ok()??).contains(ATTRIBUTE);
+    if !is_wanted || registered(git).is_some() || !git.works_here() {
+        return None;
+    }
+    let message = "this clone has not registered Meridian's git merge driver";
+    Some(Fault::new(FaultKind::Lint, ATTRIBUTES, None, message).hint("`meridian-tui init` registers it"))
+}
 
-    /// A repository on its own gives out each number once, on whatever branch.
-    pub fn meets_other_clones(&self) -> bool {
-        let has_fetched = Repository::around(&self.root).is_some_and(|repository| {
-            [repository.own, repository.common].iter().any(|folder| folder.join("FETCH_HEAD").exists())
-        });
-        has_fetched || self.has_remote()
-    }
-
-    /// That git lacks the driver, or fails altogether.
-    pub fn driver_fault(&self) -> Option<Fault> {
-        Repository::around(&self.root)?;
-        if let Some(fault) = self.git_fault() {
-            return Some(fault);
-        }
-        let is_wanted = decode(&self.read(ATTRIBUTES).ok()??).contains(ATTRIBUTE);
-        let is_missing = is_wanted && self.registered_driver().is_none() && self.is_in_git();
-        let fault =
-            Fault::new(FaultKind::Lint, ATTRIBUTES, None, "this clone has not registered Meridian's git merge driver");
-        is_missing.then(|| fault.hint("`meridian-tui init` registers it"))
-    }
+/// Whether it is the one that [`fault`] gives, or stands in its way.
+pub fn is_about_git(fault: &Fault) -> bool {
+    fault.file.ends_with(ATTRIBUTES)
 }

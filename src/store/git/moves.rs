@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::store::Store;
+use crate::store::git::checkout::Git;
 
 /// How far back to look, among the commits that renamed or deleted something.
 const MAX_COMMITS: &str = "--max-count=1000";
@@ -12,64 +12,68 @@ const MAX_COMMITS: &str = "--max-count=1000";
 pub struct Moves(BTreeMap<String, Option<String>>);
 
 impl Moves {
-    /// The names that a file or folder went on to have, or nothing if git never saw it go.
-    pub fn later_names(&self, path: &str) -> Option<Vec<String>> {
-        if self.0.contains_key(path) {
-            return Some(self.of_file(path).map(str::to_owned).collect());
-        }
-        let (folder, slash) = (format!("{}/", path.trim_end_matches('/')), if path.ends_with('/') { "/" } else { "" });
-        let mut inside =
-            self.0.keys().filter_map(|old| Some((old, format!("/{}", old.strip_prefix(&folder)?)))).peekable();
-        inside.peek()?;
-        Some(
-            inside
-                .flat_map(|(old, rest)| {
-                    self.of_file(old).filter_map(move |new| Some(format!("{}{slash}", new.strip_suffix(&rest)?)))
-                })
-                .collect(),
-        )
-    }
-
-    /// A file that was renamed back and forth would go round for ever.
-    fn of_file(&self, path: &str) -> impl Iterator<Item = &str> {
-        let next = |name: &str| self.0.get(name)?.as_deref();
-        std::iter::successors(next(path), move |name| next(name)).take(self.0.len())
-    }
-}
-
-impl Store {
     /// Nothing where there is no git, no repository or no commit. Where git fails, it knows of no file.
-    pub fn moves(&self) -> Option<Moves> {
-        if self.revision("HEAD").is_none() {
-            return self.git_failure().map(|_| Moves::default());
+    pub fn read(git: Git<'_>) -> Option<Self> {
+        if git.revision("HEAD").is_none() {
+            return if git.failure().is_some() { Some(Self::default()) } else { None };
         }
-        if let Some(moves) = self.find_moves("--find-renames") {
+        if let Some(moves) = Self::find(git, "--find-renames") {
             return Some(moves);
         }
         // A partial clone lacks old contents, so it can match only files that moved unchanged. What looks
         // deleted there may have moved too.
-        let exact = self.find_moves("--find-renames=100%").unwrap_or_default();
-        let mut certain = Moves::default();
+        let exact = Self::find(git, "--find-renames=100%").unwrap_or_default();
+        let mut certain = Self::default();
         for old in exact.0.keys() {
-            if let Some(new) = exact.of_file(old).find(|name| self.root.join(name).exists()) {
+            if let Some(new) = exact.of_file(old).find(|name| git.root.join(name).exists()) {
                 certain.0.insert(old.clone(), Some(new.to_owned()));
             }
         }
         Some(certain)
     }
 
-    fn find_moves(&self, likeness: &str) -> Option<Moves> {
-        let git = |arguments: &[&str]| {
-            self.git(&[arguments, &[likeness, "--name-status", "--relative", "-z", "--"]].concat())
+    fn find(git: Git<'_>, likeness: &str) -> Option<Self> {
+        let list = |arguments: &[&str]| {
+            git.output(&[arguments, &[likeness, "--name-status", "--relative", "-z", "--"]].concat())
         };
         // A deletion that is not committed may be one half of a move.
-        let newest_first =
-            git(&["diff", "HEAD", "--diff-filter=R"])? + &git(&["log", "--format=", "--diff-filter=RD", MAX_COMMITS])?;
-        let (mut fields, mut moves) = (newest_first.split('\0'), BTreeMap::new());
-        while let Some((status, old)) = fields.next().zip(fields.next()) {
-            let new = status.trim_start().starts_with('R').then(|| fields.next()).flatten();
+        let uncommitted = list(&["diff", "HEAD", "--diff-filter=R"])?;
+        let newest_first = uncommitted + &list(&["log", "--format=", "--diff-filter=RD", MAX_COMMITS])?;
+        let mut fields = newest_first.split('\0');
+        let mut moves = BTreeMap::new();
+        while let Some(status) = fields.next()
+            && let Some(old) = fields.next()
+        {
+            let new = if status.trim_start().starts_with('R') { fields.next() } else { None };
             moves.entry(old.to_owned()).or_insert(new.map(str::to_owned));
         }
-        Some(Moves(moves))
+        Some(Self(moves))
+    }
+
+    /// The names that a file or folder went on to have, or nothing if git never saw it go.
+    pub fn later_names(&self, path: &str) -> Option<Vec<String>> {
+        if self.0.contains_key(path) {
+            return Some(self.of_file(path).map(str::to_owned).collect());
+        }
+        let folder = format!("{}/", path.trim_end_matches('/'));
+        let slash = if path.ends_with('/') { "/" } else { "" };
+        let mut is_known = false;
+        let mut names = Vec::new();
+        for old in self.0.keys() {
+            let Some(within) = old.strip_prefix(&folder) else { continue };
+            is_known = true;
+            for new in self.of_file(old) {
+                if let Some(new_folder) = new.strip_suffix(&format!("/{within}")) {
+                    names.push(format!("{new_folder}{slash}"));
+                }
+            }
+        }
+        if is_known { Some(names) } else { None }
+    }
+
+    /// A file that was renamed back and forth would go round for ever.
+    fn of_file(&self, path: &str) -> impl Iterator<Item = &str> {
+        let next = |name: &str| self.0.get(name)?.as_deref();
+        std::iter::successors(next(path), move |name| next(name)).take(self.0.len())
     }
 }

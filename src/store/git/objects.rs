@@ -8,11 +8,10 @@ use std::thread;
 
 use crate::error::{Error, Result};
 use crate::store::fs::disk::MAX_FILE_BYTES;
-use crate::store::git::{command, command_that_may_fetch, run};
-use crate::store::{FOLDER, Store};
+use crate::store::git::checkout::Git;
+use crate::store::git::process;
+use crate::store::names::FOLDER;
 
-/// Contents by path from `.meridian/`.
-pub type Files = BTreeMap<String, Vec<u8>>;
 /// The hash of each regular file, by its path from `.meridian/`.
 pub type Tree = BTreeMap<String, String>;
 
@@ -21,63 +20,91 @@ pub fn object_name(revision: &str, file: &str) -> String {
     format!("{revision}:./{FOLDER}/{file}")
 }
 
-impl Store {
-    pub fn tree(&self, revision: &str) -> Result<Tree> {
-        let folder = format!("{FOLDER}/");
-        let listed =
-            run(command_that_may_fetch(&self.root).args(["ls-tree", "-r", "-z", revision, "--", &folder]), &[])?;
-        let entry = |line: &str| {
-            let (details, path) = line.strip_prefix("100")?.split_once('\t')?;
-            Some((path.strip_prefix(&folder)?.to_owned(), details.rsplit(' ').next()?.to_owned()))
-        };
-        Ok(String::from_utf8_lossy(&listed).split('\0').filter_map(entry).collect())
-    }
+/// Contents by path from `.meridian/`.
+pub type Contents = BTreeMap<String, Vec<u8>>;
 
-    /// Every file of the tree, or an error: a repair must not take a missing one for an empty one.
-    pub fn contents(&self, tree: &Tree) -> Result<Files> {
-        let hashes: String = tree.values().map(|hash| format!("{hash}\n")).collect();
-        let output = run(command_that_may_fetch(&self.root).args(["cat-file", "--batch"]), hashes.as_bytes())?;
-        let (mut rest, mut files) = (output.as_slice(), Files::new());
-        for (file, hash) in tree {
-            let is_there = rest.starts_with(format!("{hash} blob ").as_bytes());
-            match next_object(&mut rest) {
-                Some(content) if is_there => files.insert(file.clone(), content),
-                _ => {
-                    return Err(Error::new(format!("git cannot give one side's {FOLDER}/{file}"))
-                        .hint("resolve the conflicts in an editor"));
-                }
-            };
+pub fn tree(git: Git<'_>, revision: &str) -> Result<Tree> {
+    let folder = format!("{FOLDER}/");
+    let mut command = process::command_that_may_fetch(git.root);
+    let listed = process::run(command.args(["ls-tree", "-r", "-z", revision, "--", &folder]), &[])?;
+    let mut tree = Tree::new();
+    for line in String::from_utf8_lossy(&listed).split('\0') {
+        // The mode of a regular file starts so.
+        if line.starts_with("100")
+            && let Some((details, path)) = line.split_once('\t')
+            && let Some((_, hash)) = details.rsplit_once(' ')
+            && let Some(file) = path.strip_prefix(&folder)
+        {
+            tree.insert(file.to_owned(), hash.to_owned());
         }
-        Ok(files)
     }
+    Ok(tree)
+}
 
-    /// The untracked files below a folder that the latest stash holds.
-    pub fn stashed_files(&self, folder: &str) -> Result<Files> {
-        let Some(commit) = self.revision("refs/stash^3") else { return Ok(Files::new()) };
-        let mut tree = self.tree(&commit)?;
-        tree.retain(|file, _| Path::new(file).starts_with(folder));
-        self.contents(&tree)
+/// Every file of the tree, or an error: a repair must not take a missing one for an empty one.
+pub fn contents(git: Git<'_>, tree: &Tree) -> Result<Contents> {
+    let hashes: String = tree.values().map(|hash| format!("{hash}\n")).collect();
+    let mut command = process::command_that_may_fetch(git.root);
+    let output = process::run(command.args(["cat-file", "--batch"]), hashes.as_bytes())?;
+    let mut rest = output.as_slice();
+    let mut files = Contents::new();
+    for (file, hash) in tree {
+        let is_there = rest.starts_with(format!("{hash} blob ").as_bytes());
+        let content = if is_there { next_object(&mut rest) } else { None };
+        let Some(content) = content else {
+            return Err(Error::new(format!("git cannot give one side's {FOLDER}/{file}"))
+                .hint("resolve the conflicts in an editor"));
+        };
+        files.insert(file.clone(), content);
     }
+    Ok(files)
+}
 
-    /// What `digest` makes of each object, which is empty where there is none. Only one is in memory at a time.
-    pub fn objects<T>(&self, names: &[String], digest: impl Fn(Vec<u8>) -> T) -> Option<Vec<T>> {
-        let mut git = command(&self.root);
-        let mut child = git.args(["cat-file", "--batch"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().ok()?;
-        let (mut input, output) = child.stdin.take().zip(child.stdout.take())?;
-        let digests = thread::scope(|scope| {
-            scope.spawn(move || names.iter().try_for_each(|name| writeln!(input, "{name}")));
-            let mut output = BufReader::new(output);
-            names.iter().map(|_| next_object(&mut output).map(&digest)).collect()
+/// The untracked files below a folder that the latest stash holds.
+pub fn stashed_files(git: Git<'_>, folder: &str) -> Result<Contents> {
+    let Some(commit) = git.revision("refs/stash^3") else { return Ok(Contents::new()) };
+    let mut stashed = tree(git, &commit)?;
+    stashed.retain(|file, _| Path::new(file).starts_with(folder));
+    contents(git, &stashed)
+}
+
+/// What `digest` makes of each object, which is empty where there is none. Only one is in memory at a time.
+pub fn digests<T>(git: Git<'_>, names: &[String], digest: impl Fn(Vec<u8>) -> T) -> Option<Vec<T>> {
+    let mut command = process::command(git.root);
+    let mut child = command.args(["cat-file", "--batch"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().ok()?;
+    let mut input = child.stdin.take()?;
+    let output = child.stdout.take()?;
+    let digests = thread::scope(|scope| {
+        scope.spawn(move || {
+            for name in names {
+                if writeln!(input, "{name}").is_err() {
+                    break;
+                }
+            }
         });
-        child.wait().ok().and(digests)
-    }
+        let mut output = BufReader::new(output);
+        let mut digests = Vec::new();
+        for _ in names {
+            digests.push(digest(next_object(&mut output)?));
+        }
+        Some(digests)
+    });
+    child.wait().ok()?;
+    digests
 }
 
 fn next_object(output: &mut impl BufRead) -> Option<Vec<u8>> {
-    let (mut header, mut content) = (String::new(), Vec::new());
-    output.read_line(&mut header).ok().filter(|length| *length > 0)?;
+    let mut header = String::new();
+    if output.read_line(&mut header).ok()? == 0 {
+        return None;
+    }
+    let mut content = Vec::new();
     if let Ok(size) = header.trim_end().rsplit(' ').next()?.parse::<u64>() {
-        output.take(Some(size + 1).filter(|_| size <= MAX_FILE_BYTES)?).read_to_end(&mut content).ok()?;
+        if size > MAX_FILE_BYTES {
+            return None;
+        }
+        // A line ending follows the content.
+        output.take(size + 1).read_to_end(&mut content).ok()?;
         content.pop();
     }
     Some(content)

@@ -12,9 +12,12 @@ use regex::Regex;
 use crate::error::{Error, Result};
 use crate::model::text::decode;
 use crate::store::fs::disk;
-use crate::store::git::worktrees::Repository;
-use crate::store::git::{Files, Tree, command_that_may_fetch, run};
-use crate::store::{FOLDER, Store};
+use crate::store::git::checkout::Git;
+use crate::store::git::objects;
+use crate::store::git::objects::{Contents, Tree};
+use crate::store::git::process::{command_that_may_fetch, run};
+use crate::store::git::repository::Repository;
+use crate::store::names::FOLDER;
 
 const TODO_LISTS: [&str; 2] = ["rebase-merge/git-rebase-todo", "sequencer/todo"];
 
@@ -22,11 +25,11 @@ const TODO_LISTS: [&str; 2] = ["rebase-merge/git-rebase-todo", "sequencer/todo"]
 pub trait Rewrite {
     /// Whether to rewrite the file even in a commit that does not change it.
     fn always_takes(&self, file: &str) -> bool;
-    fn rewritten(&self, files: &Files) -> Files;
+    fn rewritten(&self, files: &Contents) -> Contents;
 }
 
 struct Copier<'a> {
-    store: &'a Store,
+    git: Git<'a>,
     rewrite: &'a dyn Rewrite,
     /// An index of its own, in git's folder.
     index: &'a Path,
@@ -34,26 +37,23 @@ struct Copier<'a> {
     prefix: String,
 }
 
-impl Store {
-    /// Gives how many commits it replaced.
-    pub fn rewrite_pending_picks(&self, rewrite: &dyn Rewrite) -> Result<usize> {
-        let Some(repository) = Repository::around(&self.root) else { return Ok(0) };
-        let [next, last] = ["next", "last"].map(|name| disk::read(&repository.own.join("rebase-apply").join(name)));
-        if next? != last? {
-            return Err(Error::new("this rebase has patches left that would go to the other task with that id")
-                .hint("run `git rebase --abort`, and rebase again with `--merge`"));
-        }
-        let index = repository.own.join("meridian-index");
-        let prefix = self.git(&["rev-parse", "--show-prefix"]).unwrap_or_default().trim_end_matches('\n').to_owned();
-        let copier = Copier { store: self, rewrite, index: &index, prefix };
-        let mut count = 0;
-        for name in TODO_LISTS {
-            let replaced = copier.replace_in(&repository.own.join(name));
-            disk::remove(&index)?;
-            count += replaced?;
-        }
-        Ok(count)
+/// Gives how many commits it replaced.
+pub fn rewrite_pending_picks(git: Git<'_>, rewrite: &dyn Rewrite) -> Result<usize> {
+    let Some(Repository { git_folder, .. }) = git.repository() else { return Ok(0) };
+    if disk::read(&git_folder.join("rebase-apply/next"))? != disk::read(&git_folder.join("rebase-apply/last"))? {
+        return Err(Error::new("this rebase has patches left that would go to the other task with that id")
+            .hint("run `git rebase --abort`, and rebase again with `--merge`"));
     }
+    let index = git_folder.join("meridian-index");
+    let prefix = git.output(&["rev-parse", "--show-prefix"]).unwrap_or_default().trim_end_matches('\n').to_owned();
+    let copier = Copier { git, rewrite, index: &index, prefix };
+    let mut count = 0;
+    for name in TODO_LISTS {
+        let replaced = copier.replace_in(&git_folder.join(name));
+        disk::remove(&index)?;
+        count += replaced?;
+    }
+    Ok(count)
 }
 
 impl Copier<'_> {
@@ -63,7 +63,9 @@ impl Copier<'_> {
                 .expect("it is valid")
         });
         let old = decode(&disk::read(todo_list)?.unwrap_or_default());
-        let (mut new, mut copied_to, mut count) = (String::new(), 0, 0);
+        let mut new = String::new();
+        let mut copied_to = 0;
+        let mut count = 0;
         for hash in PICK.captures_iter(&old).filter_map(|pick| pick.get(1)) {
             if let Some(copy) = self.copy_of(hash.as_str())? {
                 new.push_str(&old[copied_to..hash.start()]);
@@ -81,8 +83,9 @@ impl Copier<'_> {
 
     /// A commit that makes the same change to the rewritten files. Nothing if it changes none of the project's.
     fn copy_of(&self, commit: &str) -> Result<Option<String>> {
-        let Some(parent) = self.store.revision(&format!("{commit}^")) else { return Ok(None) };
-        let (before, after) = (self.store.tree(&parent)?, self.store.tree(commit)?);
+        let Some(parent) = self.git.revision(&format!("{commit}^")) else { return Ok(None) };
+        let before = objects::tree(self.git, &parent)?;
+        let after = objects::tree(self.git, commit)?;
         if before == after {
             return Ok(None);
         }
@@ -98,7 +101,7 @@ impl Copier<'_> {
 
     fn write_tree(&self, commit: &str, mut tree: Tree, files: &BTreeSet<String>) -> Result<String> {
         tree.retain(|file, _| files.contains(file));
-        let old = self.store.contents(&tree)?;
+        let old = objects::contents(self.git, &tree)?;
         let new = self.rewrite.rewritten(&old);
         let mut changes = String::new();
         for (file, hash) in tree.iter().filter(|(file, _)| !new.contains_key(*file)) {
@@ -106,28 +109,28 @@ impl Copier<'_> {
             changes.push_str(&format!("0 {hash}\t{}{FOLDER}/{file}\0", self.prefix));
         }
         for (file, content) in new.iter().filter(|(file, content)| old.get(*file) != Some(content)) {
-            let hash = self.git(&["hash-object", "-w", "--stdin"], content)?;
+            let hash = self.run_with_index(&["hash-object", "-w", "--stdin"], content)?;
             changes.push_str(&format!("100644 {hash}\t{}{FOLDER}/{file}\0", self.prefix));
         }
-        self.git(&["read-tree", commit], &[])?;
-        self.git(&["update-index", "-z", "--index-info"], changes.as_bytes())?;
-        self.git(&["write-tree"], &[])
+        self.run_with_index(&["read-tree", commit], &[])?;
+        self.run_with_index(&["update-index", "-z", "--index-info"], changes.as_bytes())?;
+        self.run_with_index(&["write-tree"], &[])
     }
 
     /// With the author, the dates and the message of `original`.
     fn write_commit(&self, original: &str, tree: &str, parent: Option<&str>) -> Result<String> {
-        let old = run(command_that_may_fetch(&self.store.root).args(["cat-file", "commit", original]), &[])?;
+        let old = run(command_that_may_fetch(self.git.root).args(["cat-file", "commit", original]), &[])?;
         let mut new = format!("tree {tree}\n").into_bytes();
         if let Some(parent) = parent {
             new.extend(format!("parent {parent}\n").bytes());
         }
         let lines = old.split_inclusive(|&byte| byte == b'\n');
         new.extend(lines.skip_while(|line| line.starts_with(b"tree ") || line.starts_with(b"parent ")).flatten());
-        self.git(&["hash-object", "-t", "commit", "-w", "--stdin"], &new)
+        self.run_with_index(&["hash-object", "-t", "commit", "-w", "--stdin"], &new)
     }
 
-    fn git(&self, arguments: &[&str], input: &[u8]) -> Result<String> {
-        let mut git = command_that_may_fetch(&self.store.root);
+    fn run_with_index(&self, arguments: &[&str], input: &[u8]) -> Result<String> {
+        let mut git = command_that_may_fetch(self.git.root);
         let output = run(git.env("GIT_INDEX_FILE", self.index).args(arguments), input)?;
         Ok(decode(&output).trim().to_owned())
     }

@@ -1,51 +1,52 @@
 //! Reading the snapshots that a host keeps of the working tree, in a git repository of its own. Nothing is written there.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Output, Stdio};
 
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::model::text::{decode, one_line};
-use crate::store::git::command;
-use crate::store::transaction::change::Blob;
-use crate::store::{FOLDER, Store};
+use crate::store::format::blob::Blob;
+use crate::store::git::process::command;
+use crate::store::names::FOLDER;
 
 /// How git names a repository's index where it takes a tree.
 const INDEX: &str = ":0";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Snapshot {
+pub struct HostSnapshot {
     pub repository: PathBuf,
     pub work_tree: PathBuf,
     pub tree: String,
 }
 
-impl Snapshot {
+/// Each takes the project's root.
+impl HostSnapshot {
     /// Another tree of the same repository. Without one, what the host last saw.
     pub fn beside(&self, tree: Option<&str>) -> Self {
         Self { tree: tree.unwrap_or(INDEX).to_owned(), ..self.clone() }
     }
 
-    pub fn exists(&self, store: &Store) -> bool {
-        self.tree == INDEX || self.run(store, &["cat-file", "-e", "--end-of-options", &self.tree]).is_ok()
+    pub fn exists(&self, root: &Path) -> bool {
+        self.tree == INDEX || self.run(root, &["cat-file", "-e", "--end-of-options", &self.tree]).is_ok()
     }
 
     /// A file of `.meridian/`, or nothing if the snapshot lacks it.
-    pub fn read(&self, store: &Store, file: &str) -> Result<Option<Blob>> {
+    pub fn read(&self, root: &Path, file: &str) -> Result<Option<Blob>> {
         let name = format!("{}:./{FOLDER}/{file}", self.tree);
-        let found = self.output(store, &["rev-parse", "--quiet", "--verify", "--end-of-options", &name])?;
+        let found = self.output(root, &["rev-parse", "--quiet", "--verify", "--end-of-options", &name])?;
         // A tree that is gone answers as a file that it lacks does.
-        if found.status.code() == Some(1) && self.exists(store) {
+        if found.status.code() == Some(1) && self.exists(root) {
             return Ok(None);
         }
         let hash = decode(&stdout_of(found)?);
-        self.run(store, &["cat-file", "--filters", &format!("--path={FOLDER}/{file}"), hash.trim()])
-            .map(|content| Some(content.into()))
+        let content = self.run(root, &["cat-file", "--filters", &format!("--path={FOLDER}/{file}"), hash.trim()])?;
+        Ok(Some(content.into()))
     }
 
     /// The files of `.meridian/` that are no longer as the snapshot has them.
-    pub fn changed_files(&self, store: &Store) -> Result<Vec<String>> {
+    pub fn changed_files(&self, root: &Path) -> Result<Vec<String>> {
         // `--name-only` would also list each file whose time alone has changed.
         let arguments = [
             "diff-index",
@@ -59,7 +60,7 @@ impl Snapshot {
             FOLDER,
         ];
         let mut files = Vec::new();
-        for line in decode(&self.run(store, &arguments)?).split_terminator('\0') {
+        for line in decode(&self.run(root, &arguments)?).split_terminator('\0') {
             if let Some((_, file)) = line.split_once(&format!("\t{FOLDER}/")) {
                 files.push(file.to_owned());
             }
@@ -67,12 +68,12 @@ impl Snapshot {
         Ok(files)
     }
 
-    fn run(&self, store: &Store, arguments: &[&str]) -> Result<Vec<u8>> {
-        stdout_of(self.output(store, arguments)?)
+    fn run(&self, root: &Path, arguments: &[&str]) -> Result<Vec<u8>> {
+        stdout_of(self.output(root, arguments)?)
     }
 
-    fn output(&self, store: &Store, arguments: &[&str]) -> Result<Output> {
-        let mut git = command(&store.root);
+    fn output(&self, root: &Path, arguments: &[&str]) -> Result<Output> {
+        let mut git = command(root);
         git.env("GIT_DIR", &self.repository).env("GIT_WORK_TREE", &self.work_tree);
         git.args(arguments)
             .stderr(Stdio::piped())

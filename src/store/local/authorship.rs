@@ -1,14 +1,14 @@
 //! Telling a person's changes from an agent's, so that a session's context is rebuilt only after the former.
+//!
+//! An agent's work is noticed right after it. Any other change was made by hand or by git, which counts as a person's.
 
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
-use crate::store::local::sessions::SESSIONS;
-use crate::store::transaction::random_id;
-use crate::store::{BACKLOG, MEMORY, Store};
-
-const OUTSIDE_CHANGES: &str = ".state/outside-changes.json";
-pub const PERSONS_CHANGE: &str = ".state/persons-change";
+use crate::store::Store;
+use crate::store::local::files::StateFile;
+use crate::store::names::{BACKLOG, MEMORY};
+use crate::store::random_id::random_id;
 
 #[derive(Default, Serialize, Deserialize)]
 struct OutsideChanges {
@@ -17,32 +17,65 @@ struct OutsideChanges {
     count: u64,
 }
 
-impl Store {
-    /// Takes note of the backlog and the memories as they are, and says whether they changed.
-    ///
-    /// An agent's work is noted right after it. Any other change was made by hand or by git, which counts as a person's.
-    pub fn notice_changes(&self, by_agent: bool) -> Result<bool> {
-        let seen: OutsideChanges = self.read_state(OUTSIDE_CHANGES).unwrap_or_default();
-        let stamp = self.stamp(&[BACKLOG, MEMORY]);
-        if stamp == seen.stamp || !self.exists(SESSIONS) {
-            return Ok(false);
+#[derive(Clone, Copy)]
+pub struct Authorship<'a> {
+    store: &'a Store,
+}
+
+impl<'a> Authorship<'a> {
+    pub fn of(store: &'a Store) -> Self {
+        Self { store }
+    }
+
+    /// Comes before an agent's work, so that what happened until then is not taken for the agent's.
+    pub fn notice_outside_changes(self) -> Result<()> {
+        if let Some(mut changes) = self.unnoticed() {
+            changes.count += 1;
+            self.store.write_state(StateFile::OutsideChanges, &changes)?;
         }
-        self.write_state(OUTSIDE_CHANGES, &OutsideChanges { stamp, count: seen.count + u64::from(!by_agent) })
-            .map(|()| true)
+        Ok(())
     }
 
-    pub fn has_unnoticed_changes(&self) -> bool {
-        self.read_state::<OutsideChanges>(OUTSIDE_CHANGES)
-            .is_none_or(|seen| seen.stamp != self.stamp(&[BACKLOG, MEMORY]))
+    /// Comes after an agent's work, and says whether that changed the backlog or the memories.
+    pub fn notice_agents_changes(self) -> Result<bool> {
+        let Some(changes) = self.unnoticed() else { return Ok(false) };
+        self.store.write_state(StateFile::OutsideChanges, &changes)?;
+        Ok(true)
     }
 
-    pub fn notice_persons_change(&self) -> Result<()> {
-        if self.exists(SESSIONS) { self.write_state(PERSONS_CHANGE, &random_id()) } else { Ok(()) }
+    pub fn notice_persons_change(self) -> Result<()> {
+        if !self.store.exists(StateFile::Sessions) {
+            return Ok(());
+        }
+        self.store.write_state(StateFile::PersonsChange, &random_id())
+    }
+
+    pub fn has_unnoticed_changes(self) -> bool {
+        self.last_seen().is_none_or(|seen| seen.stamp != self.stamp())
     }
 
     /// Differs after every change that a person makes, and after none of an agent's.
-    pub fn persons_changes(&self) -> String {
-        let outside: OutsideChanges = self.read_state(OUTSIDE_CHANGES).unwrap_or_default();
-        format!("{}-{}", outside.count, self.read_state::<String>(PERSONS_CHANGE).unwrap_or_default())
+    pub fn persons_changes(self) -> String {
+        let by_hand = self.last_seen().unwrap_or_default().count;
+        let last_operation: String = self.store.read_state(StateFile::PersonsChange).unwrap_or_default();
+        format!("{by_hand}-{last_operation}")
+    }
+
+    /// The record with the present stamp, if that is new and there is a session to care.
+    fn unnoticed(self) -> Option<OutsideChanges> {
+        let seen = self.last_seen().unwrap_or_default();
+        let stamp = self.stamp();
+        if stamp == seen.stamp || !self.store.exists(StateFile::Sessions) {
+            return None;
+        }
+        Some(OutsideChanges { stamp, ..seen })
+    }
+
+    fn last_seen(self) -> Option<OutsideChanges> {
+        self.store.read_state(StateFile::OutsideChanges)
+    }
+
+    fn stamp(self) -> u64 {
+        self.store.stamp(&[BACKLOG, MEMORY])
     }
 }

@@ -1,33 +1,28 @@
-//! Results that are slow to work out, kept in memory and in `.state/cache/` under a hash of what they came from.
+//! Results that are slow to work out, each kept under a hash of what it came from, and so never out of date.
 
 use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::{Arc, Mutex, PoisonError, Weak};
-
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use crate::model::fields::Fields;
 use crate::model::memory::Content;
 use crate::model::plan::PlanSummary;
-use crate::store::Store;
-use crate::store::backlog::tasks::LoadedTasks;
-
-/// Fewer than this are worked out again sooner than the file is written.
-const WORTH_SAVING: usize = 48;
-
-/// Another version may work things out differently, so it finds none of them.
-pub fn key_of(source: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    (env!("CARGO_PKG_VERSION"), source).hash(&mut hasher);
-    hasher.finish()
-}
+use crate::store::backlog::loaded::LoadedTasks;
 
 #[derive(Debug)]
 pub struct Cache<V> {
-    name: &'static str,
+    pub(super) name: &'static str,
     /// Absent until it is first used.
     known: Mutex<Option<HashMap<u64, V>>>,
+}
+
+impl<V> Cache<V> {
+    fn named(name: &'static str) -> Self {
+        Self { name, known: Mutex::new(None) }
+    }
+
+    pub(super) fn known(&self) -> MutexGuard<'_, Option<HashMap<u64, V>>> {
+        self.known.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 #[derive(Debug)]
@@ -42,6 +37,19 @@ pub struct Caches {
     memory_lines: Mutex<HashMap<u64, Arc<Content>>>,
     /// For as long as someone else holds them.
     tasks: Mutex<Weak<LoadedTasks>>,
+}
+
+impl Default for Caches {
+    fn default() -> Self {
+        Self {
+            backlog: Cache::named("backlog"),
+            task_archive: Cache::named("task-archive"),
+            plans: Cache::named("plans"),
+            sound_folders: Cache::named("folders"),
+            memory_lines: Mutex::default(),
+            tasks: Mutex::default(),
+        }
+    }
 }
 
 impl Caches {
@@ -64,27 +72,11 @@ impl Caches {
     }
 }
 
-impl Default for Caches {
-    fn default() -> Self {
-        fn named<V>(name: &'static str) -> Cache<V> {
-            Cache { name, known: Mutex::new(None) }
-        }
-        Self {
-            backlog: named("backlog"),
-            task_archive: named("task-archive"),
-            plans: named("plans"),
-            sound_folders: named("folders"),
-            memory_lines: Mutex::default(),
-            tasks: Mutex::default(),
-        }
-    }
-}
-
 /// One walk over everything that a cache is for. What it does not ask for is forgotten.
 pub struct Pass<V> {
     old: HashMap<u64, V>,
-    new: HashMap<u64, V>,
-    misses: usize,
+    pub(super) new: HashMap<u64, V>,
+    pub(super) misses: usize,
 }
 
 impl<V> Default for Pass<V> {
@@ -94,7 +86,7 @@ impl<V> Default for Pass<V> {
 }
 
 impl<V> Pass<V> {
-    fn after(old: HashMap<u64, V>) -> Self {
+    pub(super) fn after(old: HashMap<u64, V>) -> Self {
         Self { new: HashMap::with_capacity(old.len()), old, misses: 0 }
     }
 }
@@ -103,33 +95,15 @@ impl<V: Clone> Pass<V> {
     /// Without a key, or where `work_out` gives nothing, nothing is kept.
     pub fn get(&mut self, key: Option<u64>, work_out: impl FnOnce() -> Option<V>) -> Option<V> {
         let Some(key) = key else { return work_out() };
-        let value = self.old.get(&key).cloned().or_else(|| work_out().inspect(|_| self.misses += 1))?;
+        let value = match self.old.get(&key) {
+            Some(known) => known.clone(),
+            None => {
+                let value = work_out()?;
+                self.misses += 1;
+                value
+            }
+        };
         self.new.insert(key, value.clone());
         Some(value)
-    }
-}
-
-impl Store {
-    pub fn cached<V: Serialize + DeserializeOwned, T>(
-        &self,
-        cache: impl Fn(&Caches) -> &Cache<V>,
-        walk: impl FnOnce(&mut Pass<V>) -> T,
-    ) -> T {
-        let cache = cache(&self.caches);
-        let (file, mut known) =
-            (format!(".state/cache/{}.json", cache.name), cache.known.lock().unwrap_or_else(PoisonError::into_inner));
-        // One that was made elsewhere could say anything about the files.
-        let saved = || {
-            let (made_in, values): (u64, _) = self.read_state(&file)?;
-            (Some(made_in) == self.state_identity()).then_some(values)
-        };
-        let mut pass = Pass::after(known.take().or_else(saved).unwrap_or_default());
-        let outcome = walk(&mut pass);
-        // A read-only folder does without.
-        if pass.misses >= WORTH_SAVING && self.create_state().is_ok() {
-            self.write_state(&file, &(self.state_identity(), &pass.new)).ok();
-        }
-        *known = Some(pass.new);
-        outcome
     }
 }

@@ -7,83 +7,86 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
 use crate::model::fault::{Fault, FaultKind};
-use crate::store::fs::symlinks::Below;
-use crate::store::{FOLDER, STATE, Store};
+use crate::store::fs::tracked::{Below, Tracked};
+use crate::store::names::{FOLDER, IGNORE, STATE};
 
-const OWN: &str = ".own";
+pub const STAND_IN_ENDING: &str = ".own";
 const UNTRACK: &str = "remove it with `git rm -r`, and commit that";
 
-impl Store {
-    fn tracked_state(&self) -> Below {
-        let folder = if self.folder.is_symlink() { self.folder.canonicalize().ok() } else { None };
-        self.links.tracked.below(&folder.as_ref().unwrap_or(&self.folder).join(STATE))
+fn tracked_state(folder: &Path, tracked: &Tracked) -> Below {
+    if folder.is_symlink()
+        && let Ok(real) = folder.canonicalize()
+    {
+        return tracked.below(&real.join(STATE));
     }
+    tracked.below(&folder.join(STATE))
+}
 
-    /// The file with each foreign part of its path swapped for this machine's own. Others come back as they are.
-    pub fn own_file(&self, file: &str) -> Result<String> {
-        let mut parts = file.split('/');
-        if parts.next() != Some(STATE) {
-            return Ok(file.to_owned());
-        }
-        let state = self.folder.join(STATE);
-        if state.is_symlink() {
-            return Err(Error::new(format!("{FOLDER}/{STATE} is a link, which is never followed there"))
-                .hint("remove the link; if you made it yourself, put the folder that it points to in its place"));
-        }
-        let tracked = self.tracked_state();
-        if tracked.iter().any(String::is_empty) {
-            return Err(
-                Error::new(format!("{FOLDER}/{STATE} is tracked by git, so it may be another machine's")).hint(UNTRACK)
-            );
-        }
-        let is_foreign = |name: &str| tracked.contains(&name.to_ascii_lowercase()) || state.join(name).is_symlink();
-        let mut name = String::new();
-        for part in parts {
-            if !name.is_empty() {
-                name.push('/');
-            }
-            name.push_str(part);
-            loop {
-                let stand_in = format!("{name}{OWN}");
-                // A stand-in stays in use once the foreign entry has gone, so that nothing in it is lost.
-                let is_in_use = state.join(&stand_in).exists() && !is_foreign(&stand_in);
-                if !is_in_use && !is_foreign(&name) {
-                    break;
-                }
-                name = stand_in;
-            }
-        }
-        Ok(if name.is_empty() { STATE.to_owned() } else { format!("{STATE}/{name}") })
+/// The file with each foreign part of its path swapped for this machine's own. Others come back as they are.
+pub fn machines_file(folder: &Path, tracked: &Tracked, file: &str) -> Result<String> {
+    let mut parts = file.split('/');
+    if parts.next() != Some(STATE) {
+        return Ok(file.to_owned());
     }
+    let state = folder.join(STATE);
+    if state.is_symlink() {
+        return Err(Error::new(format!("{FOLDER}/{STATE} is a link, which is never followed there"))
+            .hint("remove the link; if you made it yourself, put the folder that it points to in its place"));
+    }
+    let tracked = tracked_state(folder, tracked);
+    if tracked.iter().any(String::is_empty) {
+        let cause = format!("{FOLDER}/{STATE} is tracked by git, so it may be another machine's");
+        return Err(Error::new(cause).hint(UNTRACK));
+    }
+    let is_foreign = |name: &str| tracked.contains(&name.to_ascii_lowercase()) || state.join(name).is_symlink();
+    let mut name = String::new();
+    for part in parts {
+        if !name.is_empty() {
+            name.push('/');
+        }
+        name.push_str(part);
+        loop {
+            let stand_in = format!("{name}{STAND_IN_ENDING}");
+            // A stand-in stays in use once the foreign entry has gone, so that nothing in it is lost.
+            let is_in_use = state.join(&stand_in).exists() && !is_foreign(&stand_in);
+            if !is_in_use && !is_foreign(&name) {
+                break;
+            }
+            name = stand_in;
+        }
+    }
+    Ok(if name.is_empty() { STATE.to_owned() } else { format!("{STATE}/{name}") })
+}
 
-    pub fn state_faults(&self) -> Vec<Fault> {
-        if let Err(error) = self.own_file(STATE) {
-            return vec![Fault::from_error(STATE, error)];
-        }
-        let mut faults = Vec::new();
-        let tracked = self.tracked_state();
-        let names: Vec<&String> = tracked.iter().filter(|name| *name != ".gitignore").collect();
-        if let Some(first) = names.first() {
-            let more = if names.len() > 1 { format!(" and {} more", names.len() - 1) } else { String::new() };
-            let message = format!("git tracks {first}{more} in it; what may be another machine's is not used");
-            faults.push(Fault::new(FaultKind::Lint, STATE, None, message).hint(UNTRACK));
-        }
-        for link in links_below(&self.folder.join(STATE)) {
-            let file = link.strip_prefix(&self.folder).unwrap_or(&link).to_string_lossy();
-            let fault = Fault::new(FaultKind::Lint, &file, None, "it is a link, which is never followed there");
-            faults.push(fault.hint("remove the link"));
-        }
-        faults
+pub fn faults(folder: &Path, tracked: &Tracked) -> Vec<Fault> {
+    if let Err(error) = machines_file(folder, tracked, STATE) {
+        return vec![Fault::from_error(STATE, error)];
     }
+    let mut faults = Vec::new();
+    let tracked = tracked_state(folder, tracked);
+    let names: Vec<&String> = tracked.iter().filter(|name| *name != IGNORE).collect();
+    if let Some(first) = names.first() {
+        let more = if names.len() > 1 { format!(" and {} more", names.len() - 1) } else { String::new() };
+        let message = format!("git tracks {first}{more} in it; what may be another machine's is not used");
+        faults.push(Fault::new(FaultKind::Lint, STATE, None, message).hint(UNTRACK));
+    }
+    for link in links_below(&folder.join(STATE)) {
+        let file = link.strip_prefix(folder).unwrap_or(&link).to_string_lossy();
+        let fault = Fault::new(FaultKind::Lint, &file, None, "it is a link, which is never followed there");
+        faults.push(fault.hint("remove the link"));
+    }
+    faults
 }
 
 fn links_below(folder: &Path) -> Vec<PathBuf> {
+    let Ok(entries) = fs::read_dir(folder) else { return Vec::new() };
     let mut links = Vec::new();
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        match entry.file_type() {
-            Ok(kind) if kind.is_symlink() => links.push(entry.path()),
-            Ok(kind) if kind.is_dir() => links.extend(links_below(&entry.path())),
-            _ => {}
+    for entry in entries.flatten() {
+        let Ok(kind) = entry.file_type() else { continue };
+        if kind.is_symlink() {
+            links.push(entry.path());
+        } else if kind.is_dir() {
+            links.extend(links_below(&entry.path()));
         }
     }
     links

@@ -8,8 +8,8 @@ use std::time::{Duration, SystemTime};
 use crate::error::{Error, Result};
 use crate::store::Store;
 use crate::store::fs::disk;
+use crate::store::local::files::StateFile;
 
-pub const LIVE: &str = ".state/live";
 /// A younger file may belong to a bridge that is about to lock it.
 const SETTLED: Duration = Duration::from_secs(60);
 
@@ -32,35 +32,57 @@ impl Drop for SignOfLife {
     }
 }
 
-fn is_locked(file: &File) -> bool {
-    matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock))
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LiveBridge {
+    pub name: String,
+    pub since: SystemTime,
 }
 
-impl Store {
+struct Sign {
+    bridge: LiveBridge,
+    is_locked: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Bridges<'a> {
+    store: &'a Store,
+}
+
+impl<'a> Bridges<'a> {
+    pub fn of(store: &'a Store) -> Self {
+        Self { store }
+    }
+
     /// Also clears away the signs of bridges that were killed.
-    pub fn give_sign_of_life(&self, bridge: &str) -> Result<SignOfLife> {
-        self.create_state()?;
-        for (name, since, is_alive) in self.bridges() {
-            if !is_alive && since.elapsed().is_ok_and(|age| age > SETTLED) {
-                disk::remove(&self.target(&format!("{LIVE}/{name}"))?)?;
+    pub fn give_sign_of_life(self, name: &str) -> Result<SignOfLife> {
+        self.store.create_state()?;
+        for Sign { bridge, is_locked } in self.signs() {
+            if !is_locked && bridge.since.elapsed().is_ok_and(|age| age > SETTLED) {
+                self.store.remove(StateFile::LiveBridges.entry(&bridge.name))?;
             }
         }
-        let (folder, path) = (self.target(LIVE)?, self.target(&format!("{LIVE}/{bridge}"))?);
-        let file = fs::create_dir_all(folder).and_then(|()| File::create(&path));
-        let lock =
-            file.and_then(|file| file.lock().map(|()| file)).map_err(|error| Error::io("lock", &path, &error))?;
-        Ok(SignOfLife { path, _lock: lock })
+        let folder = self.store.target(StateFile::LiveBridges)?;
+        let path = self.store.target(StateFile::LiveBridges.entry(name))?;
+        let failure = |error| Error::io("lock", &path, &error);
+        fs::create_dir_all(folder).map_err(failure)?;
+        let file = File::create(&path).map_err(failure)?;
+        file.lock().map_err(failure)?;
+        Ok(SignOfLife { path, _lock: file })
     }
 
-    /// Each one's name, and when it began.
-    pub fn live_bridges(&self) -> Vec<(String, SystemTime)> {
-        self.bridges().filter(|(.., is_alive)| *is_alive).map(|(name, since, _)| (name, since)).collect()
+    pub fn live(self) -> Vec<LiveBridge> {
+        self.signs().filter(|sign| sign.is_locked).map(|sign| sign.bridge).collect()
     }
 
-    fn bridges(&self) -> impl Iterator<Item = (String, SystemTime, bool)> {
-        disk::list(&self.path(LIVE)).into_iter().filter_map(|(name, _)| {
-            let file = File::open(self.source(&format!("{LIVE}/{name}")).ok()?).ok()?;
-            Some((name, file.metadata().ok()?.modified().ok()?, is_locked(&file)))
-        })
+    fn signs(self) -> impl Iterator<Item = Sign> {
+        self.store.list(StateFile::LiveBridges).into_iter().filter_map(move |entry| self.read_sign(entry.name))
+    }
+
+    fn read_sign(self, name: String) -> Option<Sign> {
+        let path = self.store.source(StateFile::LiveBridges.entry(&name)).ok()?;
+        let file = File::open(path).ok()?;
+        let since = file.metadata().ok()?.modified().ok()?;
+        let is_locked = matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock));
+        Some(Sign { bridge: LiveBridge { name, since }, is_locked })
     }
 }

@@ -3,15 +3,13 @@
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use crate::error::Result;
 use crate::model::memory::proposal::Proposal;
-use crate::store::Store;
+use crate::store::local::files::StateFile;
+use crate::store::{Lock, Store};
 
-pub const SUGGESTIONS: &str = ".state/suggestions.json";
-pub const FINDINGS: &str = ".state/findings.json";
-/// The ids of those that were accepted or dismissed. Only a person's steps change it, so they can be undone.
-pub const SETTLED: &str = ".state/settled.json";
 const MAX_SUGGESTIONS: usize = 200;
 
 /// The outcome of the last look over the memories.
@@ -23,47 +21,58 @@ pub struct Findings {
     pub proposals: Vec<Proposal>,
 }
 
-impl Store {
-    /// Those that came from sessions, oldest first.
-    pub fn suggestions(&self) -> Vec<Proposal> {
-        self.read_state(SUGGESTIONS).unwrap_or_default()
+#[derive(Clone, Copy)]
+pub struct Proposals<'a> {
+    store: &'a Store,
+}
+
+impl<'a> Proposals<'a> {
+    pub fn of(store: &'a Store) -> Self {
+        Self { store }
     }
 
-    /// The caller holds the lock. One that is known already is not added again.
-    pub fn suggest(&self, new: Vec<Proposal>) -> Result<()> {
-        let (mut all, settled) = (self.suggestions(), self.settled());
+    /// Those that came from sessions, oldest first.
+    pub fn suggestions(self) -> Vec<Proposal> {
+        self.store.read_state(StateFile::Suggestions).unwrap_or_default()
+    }
+
+    /// One that is known already is not added again.
+    pub fn suggest(self, _lock: &Lock, new: Vec<Proposal>) -> Result<()> {
+        let mut all = self.suggestions();
+        let settled = self.settled();
         let before = all.len();
         for proposal in new {
-            if !settled.contains(&proposal.id) && all.iter().all(|own| own.id != proposal.id) {
+            if !settled.contains(&proposal.id) && all.iter().all(|known| known.id != proposal.id) {
                 all.push(proposal);
             }
         }
         if all.len() == before {
-            Ok(())
-        } else {
-            self.write_state(SUGGESTIONS, &&all[all.len().saturating_sub(MAX_SUGGESTIONS)..])
+            return Ok(());
         }
+        all.drain(..all.len().saturating_sub(MAX_SUGGESTIONS));
+        self.store.write_state(StateFile::Suggestions, &all)
     }
 
-    /// The caller holds the lock.
-    pub fn forget_proposals(&self, is_unwanted: impl Fn(&serde_json::Value) -> bool) -> Result<()> {
+    /// Drops the suggestions whose JSON is unwanted, and all findings, which can be made again.
+    pub(in crate::store) fn forget(self, _lock: &Lock, is_unwanted: impl Fn(&str) -> bool) -> Result<()> {
         let mut all = self.suggestions();
-        all.retain(|proposal| !is_unwanted(&serde_json::json!(proposal)));
-        if self.exists(SUGGESTIONS) {
-            self.write_state(SUGGESTIONS, &all)?;
+        all.retain(|proposal| !is_unwanted(&json!(proposal).to_string()));
+        if self.store.exists(StateFile::Suggestions) {
+            self.store.write_state(StateFile::Suggestions, &all)?;
         }
-        crate::store::fs::disk::remove(&self.target(FINDINGS)?)
+        self.store.remove(StateFile::Findings)
     }
 
-    pub fn findings(&self) -> Findings {
-        self.read_state(FINDINGS).unwrap_or_default()
+    pub fn findings(self) -> Findings {
+        self.store.read_state(StateFile::Findings).unwrap_or_default()
     }
 
-    pub fn keep_findings(&self, findings: &Findings) -> Result<()> {
-        self.write_state(FINDINGS, findings)
+    pub fn keep_findings(self, findings: &Findings) -> Result<()> {
+        self.store.write_state(StateFile::Findings, findings)
     }
 
-    pub fn settled(&self) -> BTreeSet<String> {
-        self.read_state(SETTLED).unwrap_or_default()
+    /// The ids of those that were accepted or dismissed. Only a transaction adds one, so that it can be undone.
+    pub fn settled(self) -> BTreeSet<String> {
+        self.store.read_state(StateFile::Settled).unwrap_or_default()
     }
 }

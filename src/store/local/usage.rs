@@ -1,20 +1,17 @@
-//! `.state/usage.json`: how the memories have been used on this machine.
+//! How the memories have been used on this machine.
 
 use crate::error::Result;
 use crate::model::memory::usage::Usage;
 use crate::store::Store;
+use crate::store::local::files::StateFile;
 
-pub const USAGE: &str = ".state/usage.json";
+pub fn read(store: &Store) -> Usage {
+    store.read_state(StateFile::Usage).unwrap_or_default()
+}
 
-impl Store {
-    pub fn usage(&self) -> Usage {
-        self.read_state(USAGE).unwrap_or_default()
-    }
-
-    pub fn update_usage(&self, update: impl FnOnce(&mut Usage)) -> Result<()> {
-        let _lock = self.lock()?;
-        let mut usage = self.usage();
-        update(&mut usage);
-        self.write_state(USAGE, &usage)
-    }
+pub fn update(store: &Store, change: impl FnOnce(&mut Usage)) -> Result<()> {
+    let _lock = store.lock()?;
+    let mut usage = read(store);
+    change(&mut usage);
+    store.write_state(StateFile::Usage, &usage)
 }

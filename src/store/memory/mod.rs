@@ -3,3 +3,4 @@
 pub mod import;
 pub mod memory_file;
 pub mod purge;
+pub mod tombstones;

@@ -11,42 +11,41 @@ use crate::model::time;
 use crate::model::time::Time;
 use crate::store::Store;
 use crate::store::fs::disk;
-use crate::store::setup::install::{MANUAL, PROJECT_FILES};
+use crate::store::names::MANUAL;
+use crate::store::setup::built_in::PROJECT_FILES;
 
 static DEMO: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/fixtures/demo");
 const DEMO_NAME: &str = "shop-api";
 /// Just after the last thing that happens in the sample project.
 pub const DEMO_NOW: &str = "2026-03-12T16:42:00Z";
 
-impl Store {
-    /// A throw-away copy of the sample project, with its times moved up to `now`. It lasts as long as the `TempDir`.
-    pub fn demo(now: Time) -> Result<(Self, TempDir)> {
-        let home = tempfile::Builder::new().prefix("meridian-demo-").tempdir()?;
-        let root = home.path().canonicalize()?.join(DEMO_NAME);
-        let shift = now - time::parse(DEMO_NOW).unwrap_or(now);
-        let stamps = Regex::new(r"(?-u)\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ").expect("it is valid");
-        let shifted = |found: &Captures<'_>| {
-            time::parse(&String::from_utf8_lossy(&found[0]))
-                .map_or(found[0].to_vec(), |then| time::stamp(then + shift).into_bytes())
+/// A throw-away copy of the sample project, with its times moved up to `now`. It lasts as long as the `TempDir`.
+pub fn unpack(now: Time) -> Result<(Store, TempDir)> {
+    let home = tempfile::Builder::new().prefix("meridian-demo-").tempdir()?;
+    let root = home.path().canonicalize()?.join(DEMO_NAME);
+    let shift = now - time::parse(DEMO_NOW).unwrap_or(now);
+    let stamps = Regex::new(r"(?-u)\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ").expect("it is valid");
+    let shifted = |found: &Captures<'_>| match time::parse(&String::from_utf8_lossy(&found[0])) {
+        Some(then) => time::stamp(then + shift).into_bytes(),
+        None => found[0].to_vec(),
+    };
+    let mut waiting: Vec<&DirEntry<'_>> = DEMO.entries().iter().collect();
+    fs::create_dir(&root)?;
+    while let Some(entry) = waiting.pop() {
+        let path = root.join(entry.path());
+        let written = match entry {
+            DirEntry::Dir(_) => fs::create_dir(&path),
+            DirEntry::File(file) => fs::write(&path, stamps.replace_all(file.contents(), shifted)),
         };
-        let mut pending: Vec<&DirEntry<'_>> = DEMO.entries().iter().collect();
-        fs::create_dir(&root)?;
-        while let Some(entry) = pending.pop() {
-            let path = root.join(entry.path());
-            let written = match entry {
-                DirEntry::Dir(_) => fs::create_dir(&path),
-                DirEntry::File(file) => fs::write(&path, stamps.replace_all(file.contents(), shifted)),
-            };
-            written.map_err(|error| Error::io("write", &path, &error))?;
-            pending.extend(entry.children());
-        }
-        let store = Self::at(&root);
-        let guides = PROJECT_FILES.files().chain(PROJECT_FILES.get_file(MANUAL));
-        for (path, guide) in
-            guides.map(|file| (store.folder.join(file.path()), file)).filter(|(path, _)| !path.exists())
-        {
+        written.map_err(|error| Error::io("write", &path, &error))?;
+        waiting.extend(entry.children());
+    }
+    let store = Store::at(&root);
+    for guide in PROJECT_FILES.files().chain(PROJECT_FILES.get_file(MANUAL)) {
+        let path = store.folder.join(guide.path());
+        if !path.exists() {
             disk::replace_quickly(&path, guide.contents())?;
         }
-        Ok((store, home))
     }
+    Ok((store, home))
 }

@@ -1,6 +1,6 @@
-//! Starting a project, and bringing its shipped files up to date.
+//! Starting a project and keeping its installed files up to date. What is special to a host comes in through `host`.
 
+pub mod built_in;
 pub mod demo;
-pub mod earlier_port;
+pub mod host;
 pub mod install;
-pub mod installation;

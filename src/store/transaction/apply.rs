@@ -4,10 +4,12 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::model::plan::{Decision, Plan, Verdict};
 use crate::model::task::log;
 use crate::model::{plan, time};
-use crate::store::backlog::folders::read_decisions;
+use crate::store::backlog::plan_files::read_decisions;
+use crate::store::format::blob::Blob;
 use crate::store::fs::disk;
-use crate::store::transaction::change::{Blob, Change, List};
-use crate::store::transaction::{Transaction, change, random_id};
+use crate::store::random_id::random_id;
+use crate::store::transaction::change::{Change, List};
+use crate::store::transaction::{Move, Transaction, change};
 
 fn blocked(cause: String) -> Error {
     Error::new(cause).kind(ErrorKind::StepBlocked)
@@ -74,10 +76,8 @@ impl Transaction<'_> {
             }
             Change::Retract { file, text } => {
                 let content = self.staged(&file)?.content.as_mut().ok_or_else(|| changed(&file))?;
-                let start = content
-                    .windows(text.len().max(1))
-                    .rposition(|window| *window == *text)
-                    .ok_or_else(|| changed(&file))?;
+                let last_copy = content.windows(text.len().max(1)).rposition(|window| *window == *text);
+                let start = last_copy.ok_or_else(|| changed(&file))?;
                 content.drain(start..start + text.len());
                 self.touch(&file);
                 Change::Retract { file, text }
@@ -88,8 +88,8 @@ impl Transaction<'_> {
                         blocked(format!("{from} cannot move to {to}")).hint("one is gone or the other is taken")
                     );
                 }
-                self.store.check_movable(&from, &to)?;
-                self.moves.push((from.clone(), to.clone()));
+                self.store.links.check_movable(&from, &to)?;
+                self.moves.push(Move { from: from.clone(), to: to.clone() });
                 Change::Move { from, to }
             }
             Change::Decide { file, record, follows } => {
@@ -147,12 +147,15 @@ impl Transaction<'_> {
 
     /// The id of the last standing decision. It is compared by what was decided, because redo gives it a new id.
     fn expect_last_decision(&mut self, file: &str, expected: Option<&str>) -> Result<Option<String>> {
-        let decisions = read_decisions(file, &self.store.read_or_empty(file)?, &mut Vec::new());
+        let decisions = read_decisions(file, &self.store.read_or_empty(file)?);
         let plan = Plan { decisions, ..Plan::default() };
         let gist = |record: &Decision| (record.decision, record.sha256.clone(), record.by.clone());
         let expected = expected.and_then(|id| plan.decisions.iter().rfind(|record| record.id == id));
-        match plan.standing().next() {
-            last if last.map(gist) == expected.map(gist) => Ok(last.map(|record| record.id.clone())),
+        let last = plan.standing().next();
+        if last.map(gist) == expected.map(gist) {
+            return Ok(last.map(|record| record.id.clone()));
+        }
+        match last {
             Some(last) => Err(blocked(format!("the plan was {} by {} since", last.decision.label(), last.by))),
             None => Err(changed(file)),
         }
@@ -160,8 +163,13 @@ impl Transaction<'_> {
 
     /// Only what [`Change::Decide`] adds can be undone.
     pub fn log_decision(&mut self, file: &str, record: Decision) -> Decision {
-        let (by, via) = (self.actor.name().to_owned(), self.actor.via.as_str().to_owned());
-        let record = Decision { id: random_id(), timestamp: time::stamp(self.now), by, via, ..record };
+        let record = Decision {
+            id: random_id(),
+            timestamp: time::stamp(self.now),
+            by: self.actor.name().to_owned(),
+            via: self.actor.via.as_str().to_owned(),
+            ..record
+        };
         self.record(file, serde_json::to_string(&record).unwrap_or_default());
         record
     }

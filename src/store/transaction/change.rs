@@ -1,15 +1,15 @@
 //! The steps that an operation is made of. Each holds what it expects to find, and each has an inverse.
 
-use std::ops::Deref;
+use std::hash::Hash;
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD as BASE64;
 use serde::{Deserialize, Serialize};
 use similar::TextMergeConfig;
 
+use crate::error::Result;
 use crate::model::plan::Decision;
+use crate::store::format::blob::Blob;
 use crate::store::format::ledger::Placed;
-use crate::store::{BACKLOG, MEMORY, MEMORY_PENDING, TASK_ARCHIVE};
+use crate::store::names::{BACKLOG, MEMORY, MEMORY_PENDING, TASK_ARCHIVE};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -31,7 +31,10 @@ impl List {
     }
 
     pub fn holds_memories(self) -> bool {
-        matches!(self, Self::Memory | Self::PendingMemory)
+        match self {
+            Self::Memory | Self::PendingMemory => true,
+            Self::Backlog | Self::TaskArchive => false,
+        }
     }
 }
 
@@ -123,65 +126,30 @@ pub fn merge(base: &[u8], ours: &[u8], theirs: &[u8]) -> Result<Vec<u8>, Vec<u8>
 
 /// Makes the edit from `before` to `after` in `current`. Unlike a merge, it does not mind a changed neighbouring line.
 pub fn replay(before: &[u8], after: &[u8], current: &[u8]) -> Option<Vec<u8>> {
-    merge(before, after, current).ok().or_else(|| {
-        let [before, after, mut lines] =
-            [before, after, current].map(|text| text.split_inclusive(|&byte| byte == b'\n').collect::<Vec<_>>());
-        if before.len() != after.len() {
-            return None;
-        }
-        let only_place = |lines: &[&[u8]], wanted: &[u8]| {
-            let mut places = (0..lines.len()).filter(|&place| lines[place] == wanted);
-            places.next().filter(|_| places.next().is_none())
-        };
-        for (old, new) in before.iter().zip(after).filter(|(old, new)| *old != new) {
+    if let Ok(merged) = merge(before, after, current) {
+        return Some(merged);
+    }
+    let before = lines(before);
+    let after = lines(after);
+    if before.len() != after.len() {
+        return None;
+    }
+    let mut current = lines(current);
+    for (&old, new) in before.iter().zip(after) {
+        if old != new {
             only_place(&before, old)?;
-            let place = only_place(&lines, old)?;
-            lines[place] = new;
-        }
-        Some(lines.concat())
-    })
-}
-
-/// Bytes that are stored as a plain string whenever they are text.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(into = "Stored", try_from = "Stored")]
-pub struct Blob(Vec<u8>);
-
-#[derive(Serialize, Deserialize)]
-#[serde(untagged)]
-enum Stored {
-    Text(String),
-    Bytes { base64: String },
-}
-
-impl From<Blob> for Stored {
-    fn from(blob: Blob) -> Self {
-        String::from_utf8(blob.0)
-            .map_or_else(|error| Self::Bytes { base64: BASE64.encode(error.as_bytes()) }, Self::Text)
-    }
-}
-
-impl TryFrom<Stored> for Blob {
-    type Error = base64::DecodeError;
-
-    fn try_from(stored: Stored) -> Result<Self, Self::Error> {
-        match stored {
-            Stored::Text(text) => Ok(Self(text.into_bytes())),
-            Stored::Bytes { base64 } => BASE64.decode(base64).map(Self),
+            let place = only_place(&current, old)?;
+            current[place] = new;
         }
     }
+    Some(current.concat())
 }
 
-impl From<Vec<u8>> for Blob {
-    fn from(bytes: Vec<u8>) -> Self {
-        Self(bytes)
-    }
+fn lines(text: &[u8]) -> Vec<&[u8]> {
+    text.split_inclusive(|&byte| byte == b'\n').collect()
 }
 
-impl Deref for Blob {
-    type Target = [u8];
-
-    fn deref(&self) -> &[u8] {
-        &self.0
-    }
+fn only_place(lines: &[&[u8]], wanted: &[u8]) -> Option<usize> {
+    let first = lines.iter().position(|line| *line == wanted)?;
+    if lines[first + 1..].contains(&wanted) { None } else { Some(first) }
 }

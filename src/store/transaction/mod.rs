@@ -3,12 +3,14 @@
 mod apply;
 pub mod change;
 mod commit;
+mod new_numbers;
+mod size_limits;
 mod writes;
 
 use std::collections::HashMap;
-use std::fs::File;
-use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
+
+use serde::Serialize;
 
 use crate::error::{Error, NextStep, Remedy, Result};
 use crate::model::activity::audit::Actor;
@@ -16,14 +18,17 @@ use crate::model::id;
 use crate::model::id::{MemoryId, TaskId};
 use crate::model::memory::proposal::Proposal;
 use crate::model::time::Time;
-use crate::store::backlog::task_edit;
+use crate::store::backlog::loaded::LoadedTasks;
 use crate::store::backlog::task_edit::Checker;
-use crate::store::backlog::tasks::LoadedTasks;
+use crate::store::backlog::{task_edit, tasks};
+use crate::store::format::blob::Blob;
 use crate::store::format::ledger::Ledger;
-use crate::store::git::Numbers;
 use crate::store::memory::memory_file;
+use crate::store::names::FOLDER;
+use crate::store::numbers::Numbers;
 use crate::store::transaction::change::{Change, List};
-use crate::store::{FOLDER, Store};
+use crate::store::transaction::new_numbers::NewNumbers;
+use crate::store::{Lock, Store};
 
 pub struct Transaction<'a> {
     pub store: &'a Store,
@@ -36,18 +41,36 @@ pub struct Transaction<'a> {
     /// Files in the order of their first change. Operations add before they remove, so a crash leaves a duplicate.
     order: Vec<String>,
     /// Lines for append-only logs. They are written before anything else.
-    records: Vec<(String, String)>,
-    moves: Vec<(String, String)>,
+    records: Vec<Record>,
+    moves: Vec<Move>,
     /// For the inbox. They may name new ids, so they are written only once those are.
     pub proposals: Vec<Proposal>,
-    /// How many of `changes` and of `order` are on disk.
-    committed: (usize, usize),
-    /// With the repository's lock, which is held from choosing an id until it is written.
-    numbers_elsewhere: Option<(Numbers, Option<File>)>,
-    has_remote: Option<bool>,
-    /// The highest among the new ids.
-    given: Numbers,
-    _lock: File,
+    committed: Committed,
+    new_ids: NewNumbers,
+    lock: Lock,
+}
+
+struct Record {
+    file: String,
+    line: String,
+}
+
+struct Move {
+    from: String,
+    to: String,
+}
+
+/// How many of a transaction's `changes` and of its `order` are on disk.
+#[derive(Default)]
+struct Committed {
+    changes: usize,
+    files: usize,
+}
+
+#[derive(PartialEq)]
+enum LaterEdits {
+    Block,
+    Merge,
 }
 
 struct Staged {
@@ -55,8 +78,8 @@ struct Staged {
     content: Option<Vec<u8>>,
 }
 
-pub struct OpenList {
-    pub ledger: Ledger,
+struct OpenList {
+    ledger: Ledger,
     checker: Option<Checker>,
     exists: bool,
 }
@@ -67,7 +90,7 @@ impl<'a> Transaction<'a> {
             return Err(Error::new(format!("cannot change {FOLDER}: {}", gone.message)).hint(gone.hint));
         }
         Ok(Self {
-            _lock: store.lock()?,
+            lock: store.lock()?,
             now: now(),
             store,
             actor,
@@ -78,11 +101,13 @@ impl<'a> Transaction<'a> {
             records: Vec::new(),
             moves: Vec::new(),
             proposals: Vec::new(),
-            committed: (0, 0),
-            numbers_elsewhere: None,
-            has_remote: None,
-            given: Numbers::default(),
+            committed: Committed::default(),
+            new_ids: NewNumbers::default(),
         })
+    }
+
+    pub fn lock(&self) -> &Lock {
+        &self.lock
     }
 
     fn staged(&mut self, file: &str) -> Result<&mut Staged> {
@@ -101,23 +126,37 @@ impl<'a> Transaction<'a> {
         Ok(self.staged(file)?.content.clone())
     }
 
-    /// Replaces or, with nothing, removes a whole file. See [`Change::File`] for `merge`.
-    pub fn write(&mut self, file: &str, content: Option<Vec<u8>>, merge: bool) -> Result<()> {
+    /// Replaces or, with nothing, removes a whole file. Any later edit of it stands in the way of an undo.
+    pub fn write(&mut self, file: &str, content: Option<Vec<u8>>) -> Result<()> {
+        self.replace_whole(file, content, LaterEdits::Block)
+    }
+
+    /// As [`Self::write`], but an undo spares later edits to other lines.
+    pub fn write_mergeable(&mut self, file: &str, content: Option<Vec<u8>>) -> Result<()> {
+        self.replace_whole(file, content, LaterEdits::Merge)
+    }
+
+    /// For a file of `.state/` whose changes a person can undo.
+    pub fn write_state(&mut self, file: impl AsRef<str>, value: &impl Serialize) -> Result<()> {
+        self.write(file.as_ref(), Some(serde_json::to_vec(value).unwrap_or_default()))
+    }
+
+    fn replace_whole(&mut self, file: &str, content: Option<Vec<u8>>, later_edits: LaterEdits) -> Result<()> {
         let before = self.read(file)?;
         if before == content {
             return Ok(());
         }
         self.apply(Change::File {
             file: file.to_owned(),
-            before: before.map(Into::into),
-            after: content.map(Into::into),
-            merge,
+            before: before.map(Blob::from),
+            after: content.map(Blob::from),
+            merge: later_edits == LaterEdits::Merge,
         })
     }
 
     /// A line for an append-only log. Undo does not take it back.
     pub fn record(&mut self, file: &str, line: String) {
-        self.records.push((file.to_owned(), line));
+        self.records.push(Record { file: file.to_owned(), line });
     }
 
     fn open(&mut self, list: List) -> Result<&mut OpenList> {
@@ -126,8 +165,10 @@ impl<'a> Transaction<'a> {
             let bytes = content.as_deref().unwrap_or_default();
             let (ledger, checker) = match list {
                 List::Memory | List::PendingMemory => (memory_file::open(list.file(), bytes)?, None),
-                _ => task_edit::open(list.file(), bytes, Some(self.store))
-                    .map(|(ledger, checker)| (ledger, Some(checker)))?,
+                List::Backlog | List::TaskArchive => {
+                    let (ledger, checker) = task_edit::open(list.file(), bytes, Some(self.store))?;
+                    (ledger, Some(checker))
+                }
             };
             // The file of pending memories goes with the last of them.
             let exists = content.is_some() && list != List::PendingMemory;
@@ -147,16 +188,13 @@ impl<'a> Transaction<'a> {
     /// Where an entry stands. One that was only salvaged from damaged text has no place.
     pub fn position(&mut self, list: List, id: &str) -> Result<usize> {
         self.ledger(list)?.positions(id).next().ok_or_else(|| {
-            Error::new(format!("the entry of {id} in {} is damaged", list.file())).hint(Remedy::with_step(
-                "",
-                NextStep::Repair,
-                " repairs what it can",
-            ))
+            let remedy = Remedy::with_step("", NextStep::Repair, " repairs what it can");
+            Error::new(format!("the entry of {id} in {} is damaged", list.file())).hint(remedy)
         })
     }
 
     /// Gets an empty or missing list ready for its first entry.
-    pub fn prepare_for_entry(&mut self, list: List) -> Result<()> {
+    fn prepare_for_entry(&mut self, list: List) -> Result<()> {
         if list == List::PendingMemory {
             return Ok(());
         }
@@ -165,42 +203,37 @@ impl<'a> Transaction<'a> {
         if !open.ledger.is_empty() || (open.exists && *head == open.ledger.head) {
             return Ok(());
         }
-        let before = open.exists.then(|| open.ledger.head.clone().into());
+        let before = if open.exists { Some(open.ledger.head.clone().into()) } else { None };
         let change = Change::Head { list, before, after: Some(head.clone().into()) };
         self.apply(change)
     }
 
-    /// The tasks as this transaction will leave them. Their plans are not to be relied on.
+    /// The tasks as this transaction will leave them. Their `plan` may be missing or out of date.
     pub fn tasks(&self) -> Arc<LoadedTasks> {
-        self.store.tasks_in(|file| {
-            let open = self.lists.iter().find(|(list, _)| list.file() == file).map(|(_, open)| open.ledger.text());
-            let staged = open.or_else(|| self.files.get(file).map(|staged| staged.content.clone().unwrap_or_default()));
-            staged.map_or_else(|| self.store.read_or_empty(file), Ok)
-        })
+        tasks::without_plans(self.store, |file| self.list_text(file))
+    }
+
+    fn list_text(&self, file: &str) -> Result<Vec<u8>> {
+        if let Some((_, open)) = self.lists.iter().find(|(list, _)| list.file() == file) {
+            return Ok(open.ledger.text());
+        }
+        match self.files.get(file) {
+            Some(staged) => Ok(staged.content.clone().unwrap_or_default()),
+            None => self.store.read_or_empty(file),
+        }
     }
 
     /// The highest that are taken outside this folder's files: given out earlier, in another worktree or on a branch.
     pub fn numbers_elsewhere(&mut self) -> Numbers {
-        let lock_and_look = || {
-            let lock = self.store.lock_numbers();
-            (self.store.numbers_elsewhere(), lock)
-        };
-        self.numbers_elsewhere.get_or_insert_with(lock_and_look).0
+        self.new_ids.taken_elsewhere(self.store)
     }
 
     pub fn new_task_id(&mut self, number: u64) -> TaskId {
-        TaskId::new(self.new_id(id::task(number)))
+        TaskId::new(self.new_ids.give_out(self.store, id::task(number)))
     }
 
     pub fn new_memory_id(&mut self, number: u64) -> MemoryId {
-        MemoryId::new(self.new_id(id::memory(number)))
-    }
-
-    /// Only other clones make a suffix necessary.
-    fn new_id(&mut self, plain: String) -> String {
-        self.given = self.given.max(Numbers::of(&[&plain]));
-        let has_remote = *self.has_remote.get_or_insert_with(|| self.store.has_remote());
-        if has_remote { id::with_random_suffix(&plain) } else { plain }
+        MemoryId::new(self.new_ids.give_out(self.store, id::memory(number)))
     }
 
     pub fn changed_files(&self) -> impl Iterator<Item = &str> {
@@ -212,9 +245,4 @@ impl<'a> Transaction<'a> {
             self.order.push(file.to_owned());
         }
     }
-}
-
-/// Unique across machines, because decision logs are merged by git.
-pub fn random_id() -> String {
-    format!("{:012x}", RandomState::new().hash_one(()) >> 16)
 }

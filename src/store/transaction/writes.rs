@@ -5,26 +5,60 @@ use std::io::{Read, Seek, SeekFrom};
 use std::path::PathBuf;
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::store::Store;
 use crate::store::fs::disk;
-use crate::store::fs::disk::Replacement;
-use crate::store::{FOLDER, Store};
+use crate::store::fs::disk::{NOTHING_CHANGED, Replacement};
+use crate::store::names::FOLDER;
+use crate::store::transaction::size_limits::{check_lines, check_readable};
 
-pub enum Method {
+enum Method {
     Replace(Replacement),
-    /// For logs, and because people follow `memory.jsonl` with `tail -f`, which a rename would cut off.
     Append(Vec<u8>),
     Remove,
 }
 
 /// One file, as it was read and as it is to be.
-pub struct Write<'a> {
-    pub file: &'a str,
-    pub path: PathBuf,
-    pub before: Option<&'a [u8]>,
-    pub after: Option<&'a [u8]>,
+pub(super) struct Write<'a> {
+    file: &'a str,
+    path: PathBuf,
+    before: Option<&'a [u8]>,
+    after: Option<&'a [u8]>,
 }
 
-impl Write<'_> {
+/// A write for which all that can fail beforehand has been done.
+pub(super) struct Prepared<'a> {
+    write: Write<'a>,
+    method: Method,
+}
+
+impl<'a> Write<'a> {
+    pub fn new(store: &Store, file: &'a str, before: Option<&'a [u8]>, after: Option<&'a [u8]>) -> Result<Self> {
+        let path = store.target(file)?;
+        let old = before.unwrap_or_default();
+        let new = after.unwrap_or_default();
+        if new.len() > old.len() {
+            check_readable(file, new)?;
+        }
+        check_lines(file, old, new)?;
+        disk::check_writable(&path)?;
+        Ok(Self { file, path, before, after })
+    }
+
+    pub fn prepare(self) -> Result<Prepared<'a>> {
+        let method = match self.after {
+            Some(new) => Method::Replace(Replacement::prepare(&self.path, new)?),
+            None => Method::Remove,
+        };
+        Ok(Prepared { write: self, method })
+    }
+
+    /// Where the file only grows, it stays the same file.
+    pub fn prepare_appending(self) -> Result<Prepared<'a>> {
+        match self.after.and_then(|new| new.strip_prefix(self.before.unwrap_or_default())) {
+            Some(added) => Ok(Prepared { write: self, method: Method::Append(added.to_vec()) }),
+            None => self.prepare(),
+        }
+    }
     fn check_unchanged(&self) -> Result<()> {
         if disk::read(&self.path)?.as_deref() == self.before {
             return Ok(());
@@ -33,7 +67,7 @@ impl Write<'_> {
     }
 
     fn raced(&self) -> Error {
-        let cause = format!("nothing was changed: another program changed {FOLDER}/{} at the same moment", self.file);
+        let cause = format!("{NOTHING_CHANGED}: another program changed {FOLDER}/{} at the same moment", self.file);
         Error::new(cause).hint("its change was kept; try again").kind(ErrorKind::Raced)
     }
 
@@ -87,12 +121,12 @@ impl Write<'_> {
 }
 
 /// Makes all the writes in order, or takes back those that were made. The error says if one could not be.
-pub fn make_all(store: &Store, writes: Vec<(Write<'_>, Method)>) -> Result<()> {
-    for (write, _) in &writes {
+pub(super) fn make_all(store: &Store, writes: Vec<Prepared<'_>>) -> Result<()> {
+    for Prepared { write, .. } in &writes {
         write.check_unchanged()?;
     }
     let mut made: Vec<Write<'_>> = Vec::new();
-    for (write, method) in writes {
+    for Prepared { write, method } in writes {
         if let Err(error) = write.make(store, method) {
             // The latest first, and no further than the first that stays: that leaves what a crash would.
             while made.last().is_some_and(Write::take_back) {
@@ -115,10 +149,11 @@ mod tests {
     use super::*;
     use crate::testing::Sandbox;
 
-    fn replacing<'a>(files: &Sandbox, file: &'a str, before: Option<&'a str>, after: &'a str) -> (Write<'a>, Method) {
+    fn replacing<'a>(files: &Sandbox, file: &'a str, before: Option<&'a str>, after: &'a str) -> Prepared<'a> {
         let path = files.path(file);
         let method = Method::Replace(Replacement::prepare(&path, after.as_bytes()).unwrap());
-        (Write { file, path, before: before.map(str::as_bytes), after: Some(after.as_bytes()) }, method)
+        let write = Write { file, path, before: before.map(str::as_bytes), after: Some(after.as_bytes()) };
+        Prepared { write, method }
     }
 
     #[test]
@@ -131,15 +166,19 @@ mod tests {
             replacing(&files, "c", Some("old"), "theirs"),
             replacing(&files, "c", Some("old"), "new"),
         ];
-        assert_eq!(make_all(files.project().store(), writes).unwrap_err().kind, ErrorKind::Raced);
-        assert_eq!((files.read("a").as_str(), files.path("b").exists()), ("old", false));
+        assert_eq!(make_all(&Store::at(files.root()), writes).unwrap_err().kind, ErrorKind::Raced);
+        assert_eq!(files.read("a"), "old");
+        assert!(!files.path("b").exists());
     }
 
     #[test]
     #[cfg(unix)]
     fn a_line_that_went_to_the_replaced_file_is_carried_over() {
         let files = Sandbox::new(&[("a", "old\n")]);
-        let (write, Method::Replace(replacement)) = replacing(&files, "a", Some("old\n"), "new\n") else { panic!() };
+        let Prepared { write, method: Method::Replace(replacement) } = replacing(&files, "a", Some("old\n"), "new\n")
+        else {
+            panic!()
+        };
         let old = File::open(&write.path).unwrap();
         disk::append(&write.path, b"theirs\n").unwrap();
         replacement.install().unwrap();

@@ -1,1 +1,114 @@
 //! Installing the plugin, and telling whether it is installed as this version expects.
+
+mod earlier_port;
+
+use include_dir::{Dir, include_dir};
+
+use crate::model::fault::{Fault, FaultKind};
+use crate::model::plan::fingerprint;
+use crate::model::text::decode;
+use crate::project::{HostSetup, Leftover, Manifest, ProjectRoot, ShippedFile};
+
+static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/plugin/opencode");
+
+const OPENCODE: &str = ".opencode";
+const NPM_LOCK: &str = ".opencode/package-lock.json";
+/// What version 0.1.0 put there. It stops OpenCode 1 from installing the package that people's own tools import.
+const FALSE_NPM_LOCK: &[u8] = br#"{"packages":{"":{"dependencies":{"@opencode-ai/plugin":"*"}}}}"#;
+const TUI_CONFIG: &str = ".opencode/tui.json";
+const SIDEBAR: &str = "./meridian/sidebar1.tsx";
+
+#[derive(Debug)]
+pub struct OpenCodeSetup;
+
+impl HostSetup for OpenCodeSetup {
+    fn folder(&self) -> &'static str {
+        OPENCODE
+    }
+
+    fn shipped(&self) -> Vec<ShippedFile> {
+        ShippedFile::all_in(&FILES, OPENCODE)
+    }
+
+    /// OpenCode reads `agent/` as well as `agents/`, and `command/` as well as `commands/`.
+    fn other_place(&self, file: &str) -> Option<String> {
+        let singular = file.replacen("/agents/", "/agent/", 1).replacen("/commands/", "/command/", 1);
+        if singular == file { None } else { Some(singular) }
+    }
+
+    fn files_to_back_up(&self, root: ProjectRoot<'_>) -> Vec<String> {
+        earlier_port::files(root)
+    }
+
+    fn leftovers(&self, root: ProjectRoot<'_>) -> Vec<Leftover> {
+        if !has_false_npm_lock(root) {
+            return Vec::new();
+        }
+        vec![Leftover { file: NPM_LOCK, folder: ".opencode/node_modules" }]
+    }
+
+    fn is_installed(&self, root: ProjectRoot<'_>) -> bool {
+        root.manifest().is_some() || plugin_code().iter().any(|shipped| root.exists(&shipped.file))
+    }
+
+    fn faults(&self, root: ProjectRoot<'_>) -> Vec<Fault> {
+        let mut faults = Vec::new();
+        for file in earlier_port::files(root) {
+            let message = "left by the earlier OpenCode port, whose tools can break the backlog";
+            faults
+                .push(fault(FaultKind::Installation, &file, message).hint("`meridian-tui init` moves it to a backup"));
+        }
+        if self.is_installed(root) {
+            let manifest = root.manifest().unwrap_or_default();
+            faults.extend(plugin_code().iter().filter_map(|shipped| code_fault(root, &manifest, shipped)));
+        }
+        if has_false_npm_lock(root) {
+            let message = "left by an earlier `init`; it breaks your own tools in OpenCode 1";
+            faults.push(fault(FaultKind::Lint, NPM_LOCK, message).hint("`meridian-tui init` removes it"));
+        }
+        faults
+    }
+
+    /// OpenCode 1 loads a sidebar only if its configuration lists it, and a person's own is never overwritten.
+    fn manual_steps(&self, root: ProjectRoot<'_>) -> Vec<Fault> {
+        let Some(config) = root.read(TUI_CONFIG) else { return Vec::new() };
+        if !self.is_installed(root) || decode(&config).contains(SIDEBAR) {
+            return Vec::new();
+        }
+        let fault = fault(FaultKind::Lint, TUI_CONFIG, "OpenCode 1 will not show Meridian's sidebar");
+        vec![fault.hint(format!("add \"{SIDEBAR}\" to its \"plugin\" list"))]
+    }
+}
+
+fn plugin_code() -> Vec<ShippedFile> {
+    let mut files = OpenCodeSetup.shipped();
+    files.retain(|shipped| shipped.file.ends_with(".ts") || shipped.file.ends_with(".tsx"));
+    files
+}
+
+fn code_fault(root: ProjectRoot<'_>, manifest: &Manifest, shipped: &ShippedFile) -> Option<Fault> {
+    let file = &shipped.file;
+    let Some(content) = root.read(file) else {
+        let missing = fault(FaultKind::Installation, file, "this part of the plugin is missing");
+        return Some(missing.hint("`meridian-tui init` puts it back"));
+    };
+    let hash = fingerprint(&content);
+    if hash == fingerprint(shipped.content) {
+        return None;
+    }
+    if manifest.get(file) == Some(&hash) {
+        let outdated = fault(FaultKind::Lint, file, "from another version of Meridian");
+        return Some(outdated.hint("`meridian-tui init` replaces it"));
+    }
+    let edited = fault(FaultKind::Lint, file, "edited, so `init` does not upgrade it");
+    Some(edited.hint("delete it and run `meridian-tui init` to get this version's"))
+}
+
+fn has_false_npm_lock(root: ProjectRoot<'_>) -> bool {
+    !root.is_link(NPM_LOCK) && root.read(NPM_LOCK).as_deref() == Some(FALSE_NPM_LOCK)
+}
+
+/// In a file that is named from the project's root.
+fn fault(kind: FaultKind, file: &str, message: &str) -> Fault {
+    Fault { file: file.to_owned(), ..Fault::new(kind, "", None, message) }
+}

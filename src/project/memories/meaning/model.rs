@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use crate::error::Result;
 use crate::model::memory::vector::Vector;
-use crate::project::memories::meaning::Obstacle;
+use crate::project::memories::meaning::obstacle::Obstacle;
 use crate::search::Encoder;
 use crate::search::semantic::model_files::ModelFiles;
 
@@ -14,8 +14,10 @@ pub struct Model(Encoder);
 impl Model {
     /// Whether there is one, without loading it.
     pub fn check() -> Result<(), Obstacle> {
-        let is_installed = ModelFiles::of_this_user().is_ok_and(|files| files.are_installed());
-        is_installed.then_some(()).ok_or(Obstacle { cause: "the model is not installed", ..Obstacle::NO_VECTORS })
+        if ModelFiles::of_this_user().is_ok_and(|files| files.are_installed()) {
+            return Ok(());
+        }
+        Err(Obstacle { cause: "the model is not installed", ..Obstacle::NO_VECTORS })
     }
 
     pub fn install(source: Option<&Path>, report: impl FnMut(u64, u64)) -> Result<()> {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::error::{Error, Result};
 use crate::model::memory::vector::Vector;
-use crate::project::memories::meaning::Obstacle;
+use crate::project::memories::meaning::obstacle::Obstacle;
 
 const NOT_BUILT: Obstacle =
     Obstacle { cause: "this build cannot run the model", remedy: "install Meridian with `--features semantic`" };
@@ -17,18 +17,22 @@ impl Model {
     }
 
     pub fn install(_: Option<&Path>, _: impl FnMut(u64, u64)) -> Result<()> {
-        Self::shared().map(drop)
+        Err(not_built())
     }
 
     pub fn verify() -> Result<()> {
-        Self::shared().map(drop)
+        Err(not_built())
     }
 
     pub fn shared() -> Result<&'static Self> {
-        Err(Error::new(NOT_BUILT.cause).hint(NOT_BUILT.remedy))
+        Err(not_built())
     }
 
     pub fn embed(&self, _: &str) -> Result<Vector> {
         match *self {}
     }
+}
+
+fn not_built() -> Error {
+    Error::new(NOT_BUILT.cause).hint(NOT_BUILT.remedy)
 }

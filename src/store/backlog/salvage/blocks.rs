@@ -37,13 +37,15 @@ pub struct Block<'a> {
 impl<'a> Block<'a> {
     fn new(kind: Kind, lines: impl IntoIterator<Item = Line<'a>>, astray: bool) -> Self {
         let mut block = Self { kind, lines: Vec::new(), astray, opener: None };
-        lines.into_iter().for_each(|line| block.push(line));
+        for line in lines {
+            block.push(line);
+        }
         block
     }
 
     fn push(&mut self, line: Line<'a>) {
         if !line.is_filler() && !self.nests(&line) {
-            self.opener = Some(line).filter(Line::opens_block);
+            self.opener = if line.opens_block() { Some(line) } else { None };
         }
         self.lines.push(line);
     }
@@ -60,7 +62,7 @@ impl<'a> Block<'a> {
     /// Whether a task here is one more item of another top-level key, such as `completed:`.
     fn takes_task(&self, line: &Line<'_>, next: Option<&Line<'_>>) -> bool {
         let extended = || [self.text().as_str(), line.text, next.map_or("", |next| next.text)].concat();
-        self.lines.iter().any(|own| own.indent == line.indent && entry_id(own).is_some())
+        self.lines.iter().any(|earlier| earlier.indent == line.indent && entry_id(earlier).is_some())
             || (line.is_item() && self.lines[0].opens_block() && yaml::parse(&extended()).is_ok())
     }
 }
@@ -89,16 +91,23 @@ pub fn split<'a>(text: &'a str, outline: &Outline<'a>) -> Vec<Block<'a>> {
             fillers.push(line);
             continue;
         }
-        match (layout.starts(blocks.last(), &line, lines.get(position + 1)), blocks.last_mut()) {
-            (None, Some(block)) => fillers.drain(..).chain([line]).for_each(|line| block.push(line)),
-            (kind, _) => {
-                if !fillers.is_empty() {
-                    blocks.push(Block::new(Kind::Other, fillers.drain(..), astray));
-                }
-                astray |= kind == Some(Kind::Other);
-                blocks.push(Block::new(kind.unwrap_or(Kind::Other), [line], astray));
+        let kind = layout.starts(blocks.last(), &line, lines.get(position + 1));
+        if kind.is_none()
+            && let Some(open) = blocks.last_mut()
+        {
+            for filler in fillers.drain(..) {
+                open.push(filler);
             }
+            open.push(line);
+            continue;
         }
+        if !fillers.is_empty() {
+            blocks.push(Block::new(Kind::Other, fillers.drain(..), astray));
+        }
+        if kind == Some(Kind::Other) {
+            astray = true;
+        }
+        blocks.push(Block::new(kind.unwrap_or(Kind::Other), [line], astray));
     }
     if !fillers.is_empty() {
         blocks.push(Block::new(Kind::Other, fillers, astray));
@@ -119,7 +128,7 @@ impl Layout<'_> {
         let is_level = line.indent <= self.list_indent.max(self.margin);
         match open {
             Some(open) if open.kind == Kind::Other && is_task && is_level => {
-                return (!open.takes_task(line, next)).then_some(Kind::Entry);
+                return if open.takes_task(line, next) { None } else { Some(Kind::Entry) };
             }
             Some(open) if open.kind == Kind::Other && (line.is_item() || line.indent > self.margin) => return None,
             Some(open) if matches!(open.kind, Kind::Entry | Kind::Stray) && open.nests(line) => return None,
@@ -128,22 +137,37 @@ impl Layout<'_> {
         let entry = open.filter(|open| open.kind == Kind::Entry).map(|open| &open.lines[0]);
         // Where an entry opens with its id, the next id is the next entry, with or without a dash.
         let follows_id = entry.is_none_or(|first| entry_id(first).is_some());
-        match line.pair() {
-            _ if line.is_item() && (is_level || is_task) => Some(Kind::Entry),
-            _ if is_task && (follows_id || line.indent <= self.margin) => Some(Kind::Entry),
-            _ if line.indent > self.margin => None,
-            _ if line.content.starts_with('{') => Some(Kind::Entry),
-            _ if line.content.eq_ignore_ascii_case("tasks:") => Some(Kind::Heading),
-            Some((key, _)) if entry.is_some_and(|first| first.indent <= self.margin) && is_entry_key(key) => None,
-            _ if named_id(line).is_some_and(|id| !self.listed.contains(&id)) => Some(Kind::Stray),
-            Some(_) => Some(Kind::Other),
-            None if ["---", "..."].contains(&line.content) => Some(Kind::Other),
-            // A key of several words is still a key.
-            None if line.content.ends_with(':') || yaml::parse(line.content).is_ok_and(|value| value.is_mapping()) => {
-                Some(Kind::Other)
-            }
-            None => Some(Kind::Stray),
+        if (line.is_item() && (is_level || is_task)) || (is_task && (follows_id || line.indent <= self.margin)) {
+            return Some(Kind::Entry);
         }
+        if line.indent > self.margin {
+            return None;
+        }
+        self.starts_at_margin(entry, line)
+    }
+
+    /// `entry` is the first line of the entry that is open.
+    fn starts_at_margin(&self, entry: Option<&Line<'_>>, line: &Line<'_>) -> Option<Kind> {
+        if line.content.starts_with('{') {
+            return Some(Kind::Entry);
+        }
+        if line.content.eq_ignore_ascii_case("tasks:") {
+            return Some(Kind::Heading);
+        }
+        if let Some((key, _)) = line.pair()
+            && entry.is_some_and(|first| first.indent <= self.margin)
+            && is_entry_key(key)
+        {
+            return None;
+        }
+        if named_id(line).is_some_and(|id| !self.listed.contains(&id)) {
+            return Some(Kind::Stray);
+        }
+        // A key of several words is still a key.
+        let is_key = line.pair().is_some()
+            || line.content.ends_with(':')
+            || yaml::parse(line.content).is_ok_and(|value| value.is_mapping());
+        if is_key || ["---", "..."].contains(&line.content) { Some(Kind::Other) } else { Some(Kind::Stray) }
     }
 }
 
@@ -158,7 +182,7 @@ pub fn is_entry_key(key: &str) -> bool {
 pub fn entry_id<'a>(line: &Line<'a>) -> Option<&'a str> {
     let (key, value) = line.pair()?;
     let id = value.split_whitespace().next()?.trim_matches(['"', '\'']);
-    (key.eq_ignore_ascii_case("id") && id::has_prefix(id, id::TASK_PREFIX)).then_some(id)
+    if key.eq_ignore_ascii_case("id") && id::has_prefix(id, id::TASK_PREFIX) { Some(id) } else { None }
 }
 
 /// The task id in `TASK-002: Add login` or `- TASK-002 Add login`.

@@ -6,7 +6,8 @@ use std::fmt;
 use serde::de;
 use serde::de::{DeserializeSeed, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor};
 
-use crate::store::format::yaml::Malformed;
+use crate::error::Result;
+use crate::store::format::yaml::malformed::Malformed;
 
 const MAX_BYTES: usize = 8 << 20;
 const MAX_VALUES: usize = 500_000;
@@ -20,7 +21,8 @@ fn over(line: Option<usize>, limit: String) -> Malformed {
 }
 
 pub fn check(text: &str) -> Result<(), Malformed> {
-    check_shape(text).and_then(|()| check_aliases(text))
+    check_shape(text)?;
+    check_aliases(text)
 }
 
 /// For a text that is parsed in parts, each of which has its shape checked.
@@ -35,20 +37,43 @@ fn check_shape(text: &str) -> Result<(), Malformed> {
     if text.len() > MAX_BYTES {
         return Err(over(None, format!("{} MB for YAML", MAX_BYTES >> 20)));
     }
-    let (mut values, mut depth, mut line, mut at_value, mut closer) = (0, 0, 1, true, None);
+    let mut values = 0;
+    let mut depth: usize = 0;
+    let mut line = 1;
+    let mut at_value = true;
+    // The byte that ends the quote, comment or tag that is being passed over.
+    let mut closer = None;
     for (&byte, &next) in text.as_bytes().iter().zip(text.as_bytes().iter().skip(1)) {
-        line += usize::from(byte == b'\n');
+        // A quote that was misjudged must not hide the rest of the file, so each line starts afresh.
+        if closer.is_some() && byte != b'\n' {
+            if closer == Some(byte) {
+                closer = None;
+            }
+            continue;
+        }
         match byte {
-            // A quote that was misjudged must not hide the rest of the file.
-            _ if closer.is_some() && byte != b'\n' => closer = closer.filter(|closer| *closer != byte),
-            b'\n' => (at_value, closer) = (true, None),
+            b'\n' => {
+                line += 1;
+                at_value = true;
+                closer = None;
+            }
             b' ' | b'\t' if next == b'#' => closer = Some(b'\n'),
             b' ' | b'\t' | b'\r' => {}
             b'"' | b'\'' if at_value => closer = Some(byte),
-            b'[' | b'{' if at_value || depth > 0 => (depth, values, at_value) = (depth + 1, values + 1, true),
-            b']' | b'}' => depth -= usize::from(depth > 0),
-            b',' if depth > 0 => (values, at_value) = (values + 1, true),
-            b':' | b'-' | b'?' if next.is_ascii_whitespace() => (values, at_value) = (values + 1, true),
+            b'[' | b'{' if at_value || depth > 0 => {
+                depth += 1;
+                values += 1;
+                at_value = true;
+            }
+            b']' | b'}' => depth = depth.saturating_sub(1),
+            b',' if depth > 0 => {
+                values += 1;
+                at_value = true;
+            }
+            b':' | b'-' | b'?' if next.is_ascii_whitespace() => {
+                values += 1;
+                at_value = true;
+            }
             // What follows a tag or an anchor is still the value.
             b'!' | b'&' if at_value => closer = Some(b' '),
             _ => at_value = false,
@@ -70,16 +95,21 @@ fn check_aliases(text: &str) -> Result<(), Malformed> {
             left.set(None);
         }
     }
-    left.get().map(drop).ok_or_else(|| over(None, format!("{MAX_VALUES} values, once its aliases are expanded")))
+    match left.get() {
+        Some(_) => Ok(()),
+        None => Err(over(None, format!("{MAX_VALUES} values, once its aliases are expanded"))),
+    }
 }
 
+/// How many values may still come, or nothing once there were too many.
 #[derive(Clone, Copy)]
 struct Counter<'a>(&'a Cell<Option<usize>>);
 
 impl Counter<'_> {
     fn spend<E: de::Error>(self, values: usize) -> Result<(), E> {
-        self.0.set(self.0.get().and_then(|left| left.checked_sub(values)));
-        self.0.get().map(drop).ok_or_else(|| E::custom("too many values"))
+        let left = self.0.get().and_then(|left| left.checked_sub(values));
+        self.0.set(left);
+        if left.is_some() { Ok(()) } else { Err(E::custom("too many values")) }
     }
 }
 
@@ -87,7 +117,8 @@ impl<'de> DeserializeSeed<'de> for Counter<'_> {
     type Value = ();
 
     fn deserialize<D: de::Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
-        self.spend(1).and_then(|()| deserializer.deserialize_any(self))
+        self.spend(1)?;
+        deserializer.deserialize_any(self)
     }
 }
 
@@ -111,14 +142,17 @@ impl<'de> Visitor<'de> for Counter<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
-        std::iter::from_fn(|| items.next_element_seed(self).transpose()).collect()
+        while items.next_element_seed(self)?.is_some() {}
+        Ok(())
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut pairs: A) -> Result<(), A::Error> {
-        std::iter::from_fn(|| pairs.next_entry_seed(self, self).transpose()).try_for_each(|pair| pair.map(drop))
+        while pairs.next_entry_seed(self, self)?.is_some() {}
+        Ok(())
     }
 
     fn visit_enum<A: EnumAccess<'de>>(self, tagged: A) -> Result<(), A::Error> {
-        tagged.variant_seed(self)?.1.newtype_variant_seed(self)
+        let ((), content) = tagged.variant_seed(self)?;
+        content.newtype_variant_seed(self)
     }
 }

@@ -1,31 +1,17 @@
 //! Parsing YAML within limits, and writing single values.
 
 pub mod limits;
+pub mod malformed;
 pub mod patch;
 mod spelling;
 
 pub use serde_yaml::{Mapping, Value};
 
-use crate::model::fault::{Fault, FaultKind, conflicts};
+use crate::error::Result;
 use crate::model::fields;
 use crate::model::fields::{Fields, same_key};
 use crate::model::text::BOM;
-
-#[derive(Debug)]
-pub struct Malformed {
-    pub line: Option<usize>,
-    pub cause: String,
-}
-
-impl Malformed {
-    /// The faults of a file that did not parse: its conflicts if it has any, since they are the real cause.
-    pub fn faults(&self, file: &str, bytes: &[u8]) -> Vec<Fault> {
-        match conflicts(file, bytes) {
-            none if none.is_empty() => vec![Fault::new(FaultKind::Unreadable, file, self.line, &self.cause)],
-            found => found,
-        }
-    }
-}
+use crate::store::format::yaml::malformed::Malformed;
 
 pub fn text(bytes: &[u8]) -> Result<&str, Malformed> {
     str::from_utf8(bytes).map_err(|error| Malformed {
@@ -38,17 +24,19 @@ pub fn parse(text: &str) -> Result<Value, Malformed> {
     // serde_yaml takes a byte order mark for the start of a second document.
     let text = text.strip_prefix(BOM).unwrap_or(text);
     limits::check(text)?;
-    let mut value = serde_yaml::from_str(text).map_err(|error| {
-        let message = error.to_string();
-        let cause = message.split(" at line ").next().unwrap_or(&message);
-        let line = error.location().map(|place| place.line());
-        // It comes with text copied from a web page, and looks like a space. The parser trips there or on the next line.
-        let mut near = text.lines().take(line.unwrap_or(0)).skip(line.unwrap_or(0).saturating_sub(2));
-        let remark = if near.any(|line| line.contains(":\u{a0}")) { "; a no-break space follows a colon" } else { "" };
-        Malformed { line, cause: format!("not valid YAML: {cause}{remark}") }
-    })?;
+    let mut value = serde_yaml::from_str(text).map_err(|error| explain(text, &error))?;
     spelling::restore(&mut value, text);
     Ok(value)
+}
+
+fn explain(text: &str, error: &serde_yaml::Error) -> Malformed {
+    let message = error.to_string();
+    let cause = message.split(" at line ").next().unwrap_or(&message);
+    let line = error.location().map(|place| place.line());
+    // It comes with text copied from a web page, and looks like a space. The parser trips there or on the next line.
+    let mut near = text.lines().take(line.unwrap_or(0)).skip(line.unwrap_or(0).saturating_sub(2));
+    let remark = if near.any(|line| line.contains(":\u{a0}")) { "; a no-break space follows a colon" } else { "" };
+    Malformed { line, cause: format!("not valid YAML: {cause}{remark}") }
 }
 
 pub fn read_fields(bytes: &[u8]) -> Result<Fields, Malformed> {
@@ -85,7 +73,7 @@ fn convert(value: Value) -> serde_json::Value {
 /// The key as this mapping spells it. An exact match wins.
 pub fn spelling<'a>(mapping: &'a Mapping, key: &str) -> Option<&'a str> {
     let keys = || mapping.keys().filter_map(Value::as_str);
-    keys().find(|own| *own == key).or_else(|| keys().find(|own| same_key(own, key)))
+    keys().find(|spelled| *spelled == key).or_else(|| keys().find(|spelled| same_key(spelled, key)))
 }
 
 /// A string in double quotes. JSON's escapes are all valid YAML.

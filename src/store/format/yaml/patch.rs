@@ -5,13 +5,13 @@
 use std::ops::Range;
 use std::str::FromStr;
 
+use serde_yaml::{Mapping, Value};
 use yaml_edit::{YamlFile, YamlNode};
 
 use crate::model::fields;
 use crate::model::task::dependencies_under;
 use crate::model::text::BOM;
 use crate::store::format::yaml;
-use crate::store::format::yaml::{Mapping, Value};
 use crate::store::fs::disk;
 
 #[derive(Clone, Debug)]
@@ -53,7 +53,7 @@ pub fn edit_document(bytes: &[u8], edits: &[(String, Edit)]) -> Option<Vec<u8>> 
     }
     let Value::Mapping(mut value) = yaml::parse(&text).ok()? else { return None };
     let edited = apply(&text, &mut value, edits)?;
-    (yaml::parse(&edited).ok()? == Value::Mapping(value)).then(|| edited.into_bytes())
+    if yaml::parse(&edited).ok()? == Value::Mapping(value) { Some(edited.into_bytes()) } else { None }
 }
 
 fn edit_key(text: &str, value: &mut Mapping, key: &str, edit: &Edit) -> Option<String> {
@@ -68,9 +68,13 @@ fn edit_key(text: &str, value: &mut Mapping, key: &str, edit: &Edit) -> Option<S
         Edit::Null => ("null".to_owned(), Value::Null),
         Edit::Word(word) => (quoted_like(old, word).unwrap_or_else(|| yaml::word(word)), word.as_str().into()),
         Edit::Text(words) => {
-            let fits_plain = !place.is_flow && yaml::is_plain(words);
-            let plain = || (fits_plain && !old.is_empty()).then(|| words.clone());
-            (quoted_like(old, words).or_else(plain).unwrap_or_else(|| yaml::quoted(words)), words.as_str().into())
+            let stays_plain = !place.is_flow && !old.is_empty() && yaml::is_plain(words);
+            let source = match quoted_like(old, words) {
+                Some(quoted) => quoted,
+                None if stays_plain => words.clone(),
+                None => yaml::quoted(words),
+            };
+            (source, words.as_str().into())
         }
         Edit::List { remove, add } => return edit_list(text, value, key, remove, add),
     };
@@ -79,7 +83,6 @@ fn edit_key(text: &str, value: &mut Mapping, key: &str, edit: &Edit) -> Option<S
 }
 
 fn edit_list(text: &str, value: &mut Mapping, key: &str, remove: &[String], add: &[String]) -> Option<String> {
-    let word = |item: &Value| fields::scalar(&yaml::to_json(item.clone())).unwrap_or_default();
     let place = Place::find(text, key)?;
     let (Some(Value::Sequence(old)), Some(YamlNode::Sequence(node))) = (value.get(key), &place.value) else {
         let record = yaml::to_json(Value::Mapping(value.clone()));
@@ -92,39 +95,31 @@ fn edit_list(text: &str, value: &mut Mapping, key: &str, remove: &[String], add:
     };
     let spans: Vec<Range<usize>> = node.values().map(|item| span(text, &item)).collect();
     let model = spans.last().map_or("", |last| &text[last.clone()]);
-    let added = add.iter().map(|item| quoted_like(model, item).unwrap_or_else(|| yaml::word(item)));
-    let stays: Vec<bool> = old.iter().map(|item| !remove.contains(&word(item))).collect();
-    let kept = old.iter().zip(&stays).filter(|(_, stays)| **stays).map(|(item, _)| item.clone());
-    let items: Vec<Value> = kept.chain(add.iter().map(|item| item.as_str().into())).collect();
+    let added: Vec<String> =
+        add.iter().map(|item| quoted_like(model, item).unwrap_or_else(|| yaml::word(item))).collect();
+    let stays = |item: &Value| !remove.contains(&fields::scalar(&yaml::to_json(item.clone())).unwrap_or_default());
+    let mut written = Vec::new();
+    let mut removed = Vec::new();
+    for (item, span) in old.iter().zip(&spans) {
+        if stays(item) {
+            written.push(text[span.clone()].to_owned());
+        } else {
+            removed.push(span);
+        }
+    }
+    let mut items: Vec<Value> = old.iter().filter(|item| stays(item)).cloned().collect();
+    items.extend(add.iter().map(|item| item.as_str().into()));
     let is_emptied = items.is_empty();
     value.insert(key.into(), items.into());
 
     let is_flow = node.is_flow_style();
     if is_flow && !place.source().contains('#') {
-        let kept = spans.iter().zip(&stays).filter(|(_, stays)| **stays).map(|(item, _)| text[item.clone()].to_owned());
-        return place.set(&rebuild_flow_list(
-            text,
-            span(text, place.value.as_ref()?),
-            &spans,
-            kept.chain(added).collect(),
-        ));
+        written.extend(added);
+        return place.set(&rebuild_flow_list(text, span(text, place.value.as_ref()?), &spans, written));
     }
     // One item a line: whole lines come and go, so that the comments on the others stay.
-    let mut edited = text.to_owned();
-    let last = spans.last()?;
-    let (last_line, newline) = (lines_of(text, last), disk::newline(text.as_bytes()));
-    let (lead, comma) = (&text[last_line.start..last.start], if is_flow { "," } else { "" });
-    let lines: String = added.map(|item| format!("{lead}{item}{comma}{newline}")).collect();
-    let lacks_comma = is_flow && !text[last.end..].trim_start().starts_with(',');
-    if text[..last_line.end].ends_with('\n') {
-        edited.insert_str(last_line.end, &lines);
-    } else if !lines.is_empty() {
-        edited.push_str(&format!("{newline}{}", lines.trim_end()));
-    }
-    if lacks_comma && !add.is_empty() {
-        edited.insert(last.end, ',');
-    }
-    for (item, _) in spans.iter().zip(&stays).rev().filter(|(_, stays)| !**stays) {
+    let mut edited = with_lines_after(text, spans.last()?, &added, if is_flow { "," } else { "" });
+    for item in removed.into_iter().rev() {
         edited.replace_range(lines_of(&edited, item), "");
     }
     if is_emptied && !is_flow {
@@ -133,9 +128,33 @@ fn edit_list(text: &str, value: &mut Mapping, key: &str, remove: &[String], add:
     Some(edited)
 }
 
+/// The text with a line for each of `added` below the list's `last` item, and `comma` after each of them.
+fn with_lines_after(text: &str, last: &Range<usize>, added: &[String], comma: &str) -> String {
+    let mut edited = text.to_owned();
+    if added.is_empty() {
+        return edited;
+    }
+    let last_line = lines_of(text, last);
+    let newline = disk::newline(text.as_bytes());
+    let lead = &text[last_line.start..last.start];
+    let lines: String = added.iter().map(|item| format!("{lead}{item}{comma}{newline}")).collect();
+    if text[..last_line.end].ends_with('\n') {
+        edited.insert_str(last_line.end, &lines);
+    } else {
+        edited.push_str(&format!("{newline}{}", lines.trim_end()));
+    }
+    if !text[last.end..].trim_start().starts_with(',') {
+        edited.insert_str(last.end, comma);
+    }
+    edited
+}
+
 /// Keeps the list's own brackets and spacing, also when it runs over several lines.
 fn rebuild_flow_list(text: &str, list: Range<usize>, old: &[Range<usize>], items: Vec<String>) -> String {
-    let (Some(first), Some(last), false) = (old.first(), old.last(), items.is_empty()) else {
+    if items.is_empty() {
+        return "[]".to_owned();
+    }
+    let (Some(first), Some(last)) = (old.first(), old.last()) else {
         return format!("[{}]", items.join(", "));
     };
     let opening = &text[list.start..first.start];
@@ -259,8 +278,8 @@ mod tests {
     }
 
     fn list(remove: &[&str], add: &[&str]) -> Edit {
-        let own = |items: &[&str]| items.iter().map(|item| item.to_string()).collect();
-        Edit::List { remove: own(remove), add: own(add) }
+        let owned = |items: &[&str]| items.iter().map(|item| item.to_string()).collect();
+        Edit::List { remove: owned(remove), add: owned(add) }
     }
 
     #[test]

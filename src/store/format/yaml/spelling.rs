@@ -4,8 +4,9 @@ use std::fmt;
 
 use serde::Deserialize;
 use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde_yaml::Value;
 
-use crate::store::format::yaml::Value;
+use crate::error::Result;
 
 /// Makes a string of each decimal number in `value` that `text`, its source, spells another way.
 pub fn restore(value: &mut Value, text: &str) {
@@ -40,7 +41,10 @@ impl<'de> DeserializeSeed<'de> for Respell<'_> {
                 Ok(())
             }
             Value::Sequence(_) | Value::Mapping(_) => source.deserialize_any(self),
-            _ => IgnoredAny::deserialize(source).map(drop),
+            _ => {
+                IgnoredAny::deserialize(source)?;
+                Ok(())
+            }
         }
     }
 }
@@ -53,14 +57,16 @@ impl<'de> Visitor<'de> for Respell<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut source: A) -> Result<(), A::Error> {
-        for item in self.0.as_sequence_mut().into_iter().flatten() {
+        let Some(items) = self.0.as_sequence_mut() else { return Ok(()) };
+        for item in items {
             source.next_element_seed(Respell(item))?;
         }
         Ok(())
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut source: A) -> Result<(), A::Error> {
-        for (_, value) in self.0.as_mapping_mut().into_iter().flatten() {
+        let Some(mapping) = self.0.as_mapping_mut() else { return Ok(()) };
+        for value in mapping.values_mut() {
             source.next_key::<IgnoredAny>()?;
             source.next_value_seed(Respell(value))?;
         }

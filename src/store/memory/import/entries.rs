@@ -9,7 +9,7 @@ use crate::model::fields::Fields;
 use crate::model::memory::Memory;
 use crate::model::text::one_line;
 use crate::model::{fields, time};
-use crate::store::memory::import::Source;
+use crate::store::memory::import::source::{Section, Source};
 
 /// The first six are opencode-plugin-memory's.
 const KEYS: [&str; 10] = [
@@ -33,21 +33,27 @@ fn heading(line: &str) -> Option<(&str, &str)> {
     Some((found.get(1)?.as_str(), found.get(2).map_or("", |title| title.as_str())))
 }
 
-/// Whether the entries that follow are archived.
-fn section(line: &str) -> Option<bool> {
+/// The one that the line opens.
+fn section(line: &str) -> Option<Section> {
     let name = line.strip_prefix("##")?.trim();
-    ["active", "archived"].iter().position(|own| own.eq_ignore_ascii_case(name)).map(|place| place == 1)
+    if name.eq_ignore_ascii_case("active") {
+        Some(Section::Active)
+    } else if name.eq_ignore_ascii_case("archived") {
+        Some(Section::Archived)
+    } else {
+        None
+    }
 }
 
 fn metadata(line: &str) -> Option<(&'static str, &str)> {
     let (key, value) = line.strip_prefix('-')?.strip_prefix(char::is_whitespace)?.split_once(':')?;
-    Some((KEYS.into_iter().find(|own| fields::same_key(own, key))?, value.trim()))
+    Some((KEYS.into_iter().find(|known| fields::same_key(known, key))?, value.trim()))
 }
 
-/// A line of a body that would pass for part of the format gets a backslash before it.
-fn needs_escape(line: &str, is_first: bool) -> bool {
+/// A line of a body that would pass for part of the format gets a backslash before it. Only the first could pass for metadata.
+fn needs_escape(line: &str, body_before: &str) -> bool {
     let bare = line.trim_start_matches('\\');
-    heading(bare).is_some() || section(bare).is_some() || (is_first && metadata(bare).is_some())
+    heading(bare).is_some() || section(bare).is_some() || (body_before.is_empty() && metadata(bare).is_some())
 }
 
 pub fn is_that_format(text: &str) -> bool {
@@ -57,71 +63,98 @@ pub fn is_that_format(text: &str) -> bool {
         && (is_empty_store || text.lines().any(|line| heading(line).is_some()))
 }
 
-pub fn read(source: &mut Source, text: &str) {
-    let (mut entries, mut is_archived, mut is_in_entry): (Vec<(Fields, String, bool)>, _, _) =
-        (Vec::new(), false, false);
-    for (line, number) in text.lines().zip(1..) {
-        match (heading(line), section(line), entries.last_mut().filter(|_| is_in_entry)) {
-            (Some((id, title)), ..) => {
-                let record = [("id", id), ("title", title)].map(|(key, value)| (key.to_owned(), value.into()));
-                entries.push((record.into_iter().collect(), String::new(), is_archived));
-                is_in_entry = true;
-            }
-            (_, Some(archived), _) => (is_archived, is_in_entry) = (archived, false),
-            (.., Some((record, body, _))) => match metadata(line).filter(|_| body.trim().is_empty()) {
-                Some(("link", link)) => {
-                    let links: Value = fields::list(record, "link").into_iter().chain([link.to_owned()]).collect();
-                    record.insert("link".to_owned(), links);
-                }
-                Some((key, value)) => _ = record.insert(key.to_owned(), value.into()),
-                None => {
-                    let escaped = line.strip_prefix('\\').filter(|_| needs_escape(line, body.trim().is_empty()));
-                    body.extend([escaped.unwrap_or(line), "\n"]);
-                }
-            },
-            _ if line.trim().is_empty() || line.starts_with('#') || line.starts_with("<!--") => {}
-            _ => source.warnings.push(format!("line {number} belongs to no entry, and was left out")),
-        }
-    }
-    entries.into_iter().for_each(|(record, body, is_archived)| source.add(&record, &body, is_archived));
+struct Draft {
+    record: Fields,
+    body: String,
+    section: Section,
 }
 
-/// Readable, and [`read`] takes it back.
+impl Draft {
+    fn add_line(&mut self, line: &str) {
+        if self.body.trim().is_empty()
+            && let Some((key, value)) = metadata(line)
+        {
+            let value = match key {
+                "link" => Value::from([fields::list(&self.record, key), vec![value.to_owned()]].concat()),
+                _ => Value::from(value),
+            };
+            self.record.insert(key.to_owned(), value);
+            return;
+        }
+        match line.strip_prefix('\\') {
+            Some(unescaped) if needs_escape(line, self.body.trim()) => self.body.push_str(unescaped),
+            _ => self.body.push_str(line),
+        }
+        self.body.push('\n');
+    }
+}
+
+pub(super) fn read(source: &mut Source, text: &str) {
+    let mut entries: Vec<Draft> = Vec::new();
+    let mut open_section = Section::Active;
+    let mut is_in_entry = false;
+    for (line, number) in text.lines().zip(1..) {
+        if let Some((id, title)) = heading(line) {
+            let record = Fields::from_iter([("id".to_owned(), id.into()), ("title".to_owned(), title.into())]);
+            entries.push(Draft { record, body: String::new(), section: open_section });
+            is_in_entry = true;
+        } else if let Some(section) = section(line) {
+            open_section = section;
+            is_in_entry = false;
+        } else if is_in_entry && let Some(entry) = entries.last_mut() {
+            entry.add_line(line);
+        } else if !line.trim().is_empty() && !line.starts_with('#') && !line.starts_with("<!--") {
+            source.warnings.push(format!("line {number} belongs to no entry, and was left out"));
+        }
+    }
+    for entry in entries {
+        source.add(&entry.record, &entry.body, entry.section);
+    }
+}
+
+/// Readable, and an import takes it back.
 pub fn to_markdown(memories: &[&Memory], are_archived: bool) -> String {
-    let entry = |memory: &&Memory| {
-        let own = |key| fields::text(&memory.fields, key);
-        let record = memory.archive_record();
-        let facts = [
-            ("added", memory.time.map(time::stamp)),
-            ("updated", own("updated_at")),
-            ("tags", Some(memory.tags.join(", "))),
-            ("pinned", memory.pinned.then(|| "true".to_owned())),
-            ("correction", memory.is_correction().then(|| "true".to_owned())),
-            ("weight", own("weight")),
-            ("archived_at", record.and_then(|record| record.at).map(time::stamp)),
-            ("archived_reason", record.and_then(|record| record.reason.clone())),
-        ];
-        let facts = facts.into_iter().chain(memory.links.iter().map(|link| ("link", Some(link.clone()))));
-        let facts: String = facts
-            .filter_map(|(key, value)| {
-                Some(format!("- {key}: {}\n", one_line(&value.filter(|value| !value.is_empty())?)))
-            })
-            .collect();
-        let line = |(number, line): (usize, &str)| {
-            format!("{}{line}\n", if needs_escape(line, number == 0) { "\\" } else { "" })
-        };
-        // A heading needs an id with a digit and without spaces, which a hand-written one may lack.
-        let id = if heading(&format!("### [{}]", memory.id)).is_some() {
-            memory.id.to_string()
-        } else {
-            format!("line-{}", memory.line)
-        };
-        let title = format!("### [{id}] {}", one_line(memory.title.as_deref().unwrap_or_default()));
-        format!("\n{}\n{facts}\n{}", title.trim_end(), memory.summary.lines().enumerate().map(line).collect::<String>())
+    let section = if are_archived { "Archived" } else { "Active" };
+    let entries: String = memories.iter().map(|memory| entry_text(memory)).collect();
+    format!("# Memory\n\n## {section}\n{entries}")
+}
+
+fn entry_text(memory: &Memory) -> String {
+    // A heading needs an id with a digit and without spaces, which a hand-written one may lack.
+    let fits_heading = heading(&format!("### [{}]", memory.id)).is_some();
+    let id = if fits_heading { memory.id.to_string() } else { format!("line-{}", memory.line) };
+    let title = format!("### [{id}] {}", one_line(memory.title.as_deref().unwrap_or_default()));
+    let mut body = String::new();
+    for line in memory.summary.lines() {
+        let escape = if needs_escape(line, &body) { "\\" } else { "" };
+        body.push_str(&format!("{escape}{line}\n"));
+    }
+    format!("\n{}\n{}\n{body}", title.trim_end(), metadata_lines(memory))
+}
+
+fn metadata_lines(memory: &Memory) -> String {
+    let mut lines = String::new();
+    let mut add = |key: &str, value: &str| {
+        if !value.is_empty() {
+            lines.push_str(&format!("- {key}: {}\n", one_line(value)));
+        }
     };
-    format!(
-        "# Memory\n\n## {}\n{}",
-        if are_archived { "Archived" } else { "Active" },
-        memories.iter().map(entry).collect::<String>()
-    )
+    add("added", &memory.time.map(time::stamp).unwrap_or_default());
+    add("updated", &fields::text(&memory.fields, "updated_at").unwrap_or_default());
+    add("tags", &memory.tags.join(", "));
+    if memory.pinned {
+        add("pinned", "true");
+    }
+    if memory.is_correction() {
+        add("correction", "true");
+    }
+    add("weight", &fields::text(&memory.fields, "weight").unwrap_or_default());
+    if let Some(record) = memory.archive_record() {
+        add("archived_at", &record.at.map(time::stamp).unwrap_or_default());
+        add("archived_reason", record.reason.as_deref().unwrap_or_default());
+    }
+    for link in &memory.links {
+        add("link", link);
+    }
+    lines
 }

@@ -6,7 +6,7 @@ use serde_json::{Deserializer, Value};
 
 use crate::error::{Error, Result};
 use crate::model::fields;
-use crate::store::memory::import::Source;
+use crate::store::memory::import::source::{Section, Source};
 
 pub fn read(source: &mut Source, path: &Path, text: &str) -> Result<()> {
     let refusal = |cause: String| {
@@ -25,7 +25,7 @@ pub fn read(source: &mut Source, path: &Path, text: &str) -> Result<()> {
     for (row, number) in rows.iter().zip(1..) {
         let record = row.as_object().filter(|record| fields::get(record, "content").is_some());
         let record = record.ok_or_else(|| refusal(format!("row {number} has no \"content\"")))?;
-        source.add(record, &fields::text(record, "content").unwrap_or_default(), false);
+        source.add(record, &fields::text(record, "content").unwrap_or_default(), Section::Active);
     }
     Ok(())
 }

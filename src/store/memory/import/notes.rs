@@ -6,7 +6,7 @@ use pulldown_cmark::{Event, HeadingLevel, Parser, Tag, TagEnd};
 
 use crate::error::Result;
 use crate::model::fields::Fields;
-use crate::store::memory::import::{Source, front_matter};
+use crate::store::memory::import::source::{Listing, Section, Source, front_matter};
 
 const SENTENCE_WORDS: usize = 4;
 
@@ -18,7 +18,8 @@ struct Heading {
 }
 
 fn headings(text: &str) -> Vec<Heading> {
-    let (mut headings, mut is_inside): (Vec<Heading>, _) = (Vec::new(), false);
+    let mut headings: Vec<Heading> = Vec::new();
+    let mut is_inside = false;
     for (event, range) in Parser::new(text).into_offset_iter() {
         match (event, headings.last_mut()) {
             (Event::Start(Tag::Heading { level, .. }), _) => {
@@ -33,69 +34,77 @@ fn headings(text: &str) -> Vec<Heading> {
     headings
 }
 
-/// The label with the remark after it, and the target, of a list item that starts with a link to a Markdown file.
-fn listed_file(line: &str) -> Option<((&str, &str), &str)> {
-    let (label, rest) =
-        line.trim_start().strip_prefix(['-', '*', '+'])?.trim_start().strip_prefix('[')?.split_once("](")?;
+/// A list item that starts with a link to a Markdown file, and that link's target.
+fn listed_file(line: &str) -> Option<(Listing<'_>, &str)> {
+    let item = line.trim_start().strip_prefix(['-', '*', '+'])?.trim_start();
+    let (label, rest) = item.strip_prefix('[')?.split_once("](")?;
     let (target, remark) = rest.split_once(')')?;
-    let (target, label) =
-        (target.trim_matches(['<', '>']), (label, remark.trim_start_matches([' ', '-', '–', '—', ':']).trim_end()));
-    (target.to_lowercase().ends_with(".md") && !target.contains("://")).then_some((label, target))
+    let target = target.trim_matches(['<', '>']);
+    if !target.to_lowercase().ends_with(".md") || target.contains("://") {
+        return None;
+    }
+    let remark = remark.trim_start_matches([' ', '-', '–', '—', ':']).trim_end();
+    Some((Listing { label, remark }, target))
 }
 
 /// A link must not bring in a file from outside the folder that was named.
 fn sibling(index: &Path, target: &str) -> Option<PathBuf> {
     let index = index.canonicalize().ok()?;
     let file = index.parent()?.join(target.replace("%20", " ")).canonicalize().ok()?;
-    (file.starts_with(index.parent()?) && file.is_file() && file != index).then_some(file)
+    if file.starts_with(index.parent()?) && file.is_file() && file != index { Some(file) } else { None }
 }
 
-pub fn read(source: &mut Source, path: &Path, text: &str) -> Result<()> {
+pub(super) fn read(source: &mut Source, path: &Path, text: &str) -> Result<()> {
     if front_matter(text).is_some() {
-        return source.add_file(path, None, false);
+        return source.add_file(path, None, Section::Active);
     }
     let headings = headings(text);
-    let ends = headings.iter().map(|heading| heading.start).chain([text.len()]);
+    let preamble = &text[..headings.first().map_or(text.len(), |first| first.start)];
+    let body = take_listed_files(source, path, preamble)?;
+    add_note(source, &[], &body);
     let mut above: Vec<&Heading> = Vec::new();
-    for (heading, end) in [None].into_iter().chain(headings.iter().map(Some)).zip(ends) {
-        if let Some(heading) = heading {
-            above.retain(|own| own.level < heading.level && own.level > HeadingLevel::H1);
-            above.push(heading);
-        }
-        let mut body = String::new();
-        for line in text[heading.map_or(0, |heading| heading.end)..end].lines() {
-            match listed_file(line).map(|(label, target)| (label, target, sibling(path, target))) {
-                Some((_, target, Some(file)))
-                    if source.found_in.as_ref().is_some_and(|store| !store.may_name(path, &file)) =>
-                {
-                    source.warnings.push(format!("{target} may be private, so only its line was taken"));
-                    body.extend([line, "\n"]);
-                }
-                Some((label, _, Some(file))) => source.add_file(&file, Some(label), false)?,
-                unread => {
-                    source.warnings.extend(
-                        unread.map(|(_, target, _)| {
-                            format!("{target} is not a file beside it, so only its line was taken")
-                        }),
-                    );
-                    body.extend([line, "\n"]);
-                }
-            }
-        }
+    for (position, heading) in headings.iter().enumerate() {
+        above.retain(|outer| outer.level < heading.level && outer.level > HeadingLevel::H1);
+        above.push(heading);
+        let next = headings.get(position + 1);
+        let below = &text[heading.end..next.map_or(text.len(), |next| next.start)];
         // A heading with nothing under it, not even a deeper one, may be the whole note.
-        let next = headings.iter().find(|next| next.start == end);
-        let is_bare =
-            |own: &&Heading| text[own.end..end].trim().is_empty() && next.is_none_or(|next| next.level <= own.level);
-        if let Some(bare) = heading.filter(is_bare) {
-            match bare.text.split_whitespace().count() {
-                SENTENCE_WORDS.. => body.clone_from(&bare.text),
-                _ => source.warnings.push(format!("\"{}\" has no text, and was left out", bare.text)),
-            }
-        }
-        if body.contains(char::is_alphanumeric) {
-            let title: Vec<&str> = above.iter().map(|heading| heading.text.as_str()).collect();
-            source.add(&Fields::from_iter([("title".to_owned(), title.join(": ").into())]), &body, false);
+        let is_bare = below.trim().is_empty() && next.is_none_or(|next| next.level <= heading.level);
+        if !is_bare {
+            let body = take_listed_files(source, path, below)?;
+            add_note(source, &above, &body);
+        } else if heading.text.split_whitespace().count() >= SENTENCE_WORDS {
+            add_note(source, &above, &heading.text);
+        } else {
+            source.warnings.push(format!("\"{}\" has no text, and was left out", heading.text));
         }
     }
     Ok(())
+}
+
+/// Adds the files that the text links to, and gives its other lines.
+fn take_listed_files(source: &mut Source, index: &Path, text: &str) -> Result<String> {
+    let mut body = String::new();
+    for line in text.lines() {
+        if let Some((listing, target)) = listed_file(line) {
+            match sibling(index, target) {
+                Some(file) if source.may_follow(index, &file) => {
+                    source.add_file(&file, Some(listing), Section::Active)?;
+                    continue;
+                }
+                Some(_) => source.warnings.push(format!("{target} may be private, so only its line was taken")),
+                None => source.warnings.push(format!("{target} is not a file beside it, so only its line was taken")),
+            }
+        }
+        body.push_str(line);
+        body.push('\n');
+    }
+    Ok(body)
+}
+
+fn add_note(source: &mut Source, headings: &[&Heading], body: &str) {
+    if body.contains(char::is_alphanumeric) {
+        let title: Vec<&str> = headings.iter().map(|heading| heading.text.as_str()).collect();
+        source.add(&Fields::from_iter([("title".to_owned(), title.join(": ").into())]), body, Section::Active);
+    }
 }

@@ -5,20 +5,23 @@ use std::collections::HashMap;
 use regex::bytes::Regex;
 
 use crate::error::Result;
-use crate::merge::purges::Purges;
 use crate::model::fields;
 use crate::model::id::MemoryId;
 use crate::model::memory::vector::key_of;
 use crate::model::memory::{Content, Memories, Memory};
-use crate::store::Store;
+use crate::store::format::blob::Blob;
 use crate::store::format::json_line;
-use crate::store::fs::disk;
-use crate::store::local::journal::{JOURNAL, Operation};
-use crate::store::memory::purge::{MEMORY_FILES, Traces};
-use crate::store::transaction::change::{Blob, Change};
-
-/// In a tombstone, the memories that superseded the purged one when it was purged.
-const SUCCESSORS: &str = "successors";
+use crate::store::local::journal::Journal;
+use crate::store::local::operation::Operation;
+use crate::store::local::vectors;
+use crate::store::memory::memory_file::load_memories;
+use crate::store::memory::purge::marker::SUCCESSORS;
+use crate::store::memory::purge::scrubber::Scrubber;
+use crate::store::memory::purge::traces::Traces;
+use crate::store::memory::tombstones::Purges;
+use crate::store::names::MEMORY_FILES;
+use crate::store::transaction::change::Change;
+use crate::store::{Lock, Store};
 
 /// By id in lower case. A plain id that another memory has is left out, since records of it may be that one's.
 fn tombstones(memories: &Memories) -> HashMap<String, Vec<&Memory>> {
@@ -70,68 +73,44 @@ fn memory_lines(change: Change) -> Vec<Blob> {
     }
 }
 
-impl Store {
-    pub fn with_known_successors(&self, markers: &[String]) -> Vec<String> {
-        let memories = self.load_memories().memories;
-        let mut markers = markers.to_vec();
-        for marker in &mut markers {
-            let id = fields::text(&json_line::parse(marker.as_bytes()).unwrap_or_default(), "id").unwrap_or_default();
-            let mut successors = Vec::new();
-            for memory in &memories.all {
-                if memory.supersedes().iter().any(|old| old.eq_ignore_ascii_case(&id)) {
-                    successors.push(memory.id.as_str());
-                }
-            }
-            if !successors.is_empty() {
-                json_line::push(marker, SUCCESSORS, &successors.into());
-            }
-        }
-        markers
+/// The versions of purged memories that the undo history holds.
+pub fn purged_in_journal(store: &Store, memories: &Memories) -> Result<Vec<Memory>> {
+    let tombstones: Vec<&Memory> = tombstones(memories).into_values().flatten().collect();
+    if tombstones.is_empty() {
+        return Ok(Vec::new());
     }
-
-    /// The versions of purged memories that the undo history holds.
-    pub fn purged_in_journal(&self, memories: &Memories) -> Result<Vec<Memory>> {
-        let tombstones: Vec<&Memory> = tombstones(memories).into_values().flatten().collect();
-        let path = self.source(JOURNAL)?;
-        if tombstones.is_empty() || disk::size(&path)?.is_none() {
-            return Ok(Vec::new());
-        }
-        // Parsing only the lines that name one keeps a look quick.
-        let ids: Vec<String> = tombstones.iter().map(|tombstone| regex::escape(&tombstone.id)).collect();
-        let search = Regex::new(&ids.join("|")).ok();
-        let names_one = |line: &json_line::Line<'_>| search.as_ref().is_none_or(|ids| ids.is_match(line.bytes));
-        let purges = Purges::among(tombstones.iter().map(|tombstone| &tombstone.fields));
-        let mut versions = Vec::new();
-        for line in json_line::lines(&disk::read_from(&path, 0)?).filter(names_one) {
-            let Ok(step) = serde_json::from_slice::<Operation>(line.bytes) else { continue };
-            for text in step.changes.into_iter().flat_map(memory_lines) {
-                for stored in json_line::lines(&text).filter(names_one) {
-                    let fields = json_line::parse(stored.bytes).unwrap_or_default();
-                    if purges.covers(&fields) {
-                        versions.extend(Content::read(fields).map(|content| Memory::new(content.into(), line.number)));
-                    }
+    // Parsing only the lines that name one keeps a look quick.
+    let ids: Vec<String> = tombstones.iter().map(|tombstone| regex::escape(&tombstone.id)).collect();
+    let search = Regex::new(&ids.join("|")).ok();
+    let names_one = |line: &json_line::Line<'_>| search.as_ref().is_none_or(|ids| ids.is_match(line.bytes));
+    let purges = Purges::among(tombstones.iter().map(|tombstone| &tombstone.fields));
+    let mut versions = Vec::new();
+    for line in json_line::lines(&Journal::of(store).text()?).filter(names_one) {
+        let Ok(step) = serde_json::from_slice::<Operation>(line.bytes) else { continue };
+        for text in step.changes.into_iter().flat_map(memory_lines) {
+            for stored in json_line::lines(&text).filter(names_one) {
+                let fields = json_line::parse(stored.bytes).unwrap_or_default();
+                if purges.covers(&fields)
+                    && let Some(content) = Content::read(fields)
+                {
+                    versions.push(Memory::new(content.into(), line.number));
                 }
             }
         }
-        Ok(versions)
     }
+    Ok(versions)
+}
 
-    /// Does to this machine's records what the purge did to its author's, and gives the files that may still hold some
-    /// of it. Nothing if there was no such purge. The caller holds the lock.
-    pub fn follow_purges(&self) -> Result<Option<Vec<String>>> {
-        let memories = self.load_memories().memories;
-        let versions = self.purged_in_journal(&memories)?;
-        if versions.is_empty() {
-            return Ok(None);
-        }
-        self.keep_vectors(&memories.all.iter().map(key_of).collect())?;
-        let others: Vec<&Memory> = memories.all.iter().chain(&memories.history).collect();
-        let traces = Traces::of(&versions.iter().collect::<Vec<_>>(), &others);
-        let mut remaining = self.scrub_records(&traces)?;
-        for file in MEMORY_FILES {
-            remaining.extend(self.name_if_holding(file, &traces));
-        }
-        self.finish_with_state(&traces, &mut remaining);
-        Ok(Some(remaining))
+/// Does to this machine's records what the purge did to its author's, and gives the files that may still hold some
+/// of it. Nothing if there was no such purge.
+pub fn follow_purges(store: &Store, lock: &Lock) -> Result<Option<Vec<String>>> {
+    let memories = load_memories(store).memories;
+    let versions = purged_in_journal(store, &memories)?;
+    if versions.is_empty() {
+        return Ok(None);
     }
+    vectors::keep_only(store, lock, &memories.all.iter().map(key_of).collect())?;
+    let others: Vec<&Memory> = memories.all.iter().chain(&memories.history).collect();
+    let traces = Traces::of(&versions.iter().collect::<Vec<_>>(), &others);
+    Ok(Some(Scrubber::new(store, lock, &traces).follow()?))
 }

@@ -2,44 +2,18 @@
 
 use serde_json::{Value, json};
 
-use crate::error::Result;
 use crate::model::fields;
 use crate::model::fields::Fields;
 use crate::model::memory::proposal::BASED_ON;
 use crate::store::format::json_line;
 use crate::store::fs::disk;
-use crate::store::local::journal::Operation;
+use crate::store::local::operation::Operation;
 use crate::store::memory::purge::traces::{PURGED, Traces};
-use crate::store::memory::purge::{MEMORY_FILES, is_task_log};
+use crate::store::names::{LOG_ENDING, MEMORY_FILES, STATE};
 use crate::store::transaction::change::Change;
-use crate::store::{FOLDER, STATE, Store};
 
-impl Store {
-    /// The task logs that a purge changes, from the project's root.
-    pub fn logs_with_copies(&self, traces: &Traces) -> Vec<String> {
-        let mut logs = Vec::new();
-        for file in self.every_file() {
-            if is_task_log(&file)
-                && !file.starts_with(STATE)
-                && let Ok(content) = self.read_or_empty(&file)
-                && traces.is_copied_in(&String::from_utf8_lossy(&content))
-            {
-                logs.push(format!("{FOLDER}/{file}"));
-            }
-        }
-        logs
-    }
-
-    /// A proposed replacement holds a hash of the text, against which a guess at the secret could be checked.
-    pub fn forget_proposed_versions(&self, traces: &Traces) -> Result<()> {
-        for file in MEMORY_FILES {
-            self.rewrite(file, |line| Some(without_versions(traces, line)))?;
-        }
-        Ok(())
-    }
-}
-
-fn without_versions(traces: &Traces, line: &[u8]) -> Vec<u8> {
+/// A proposed replacement holds a hash of the text, against which a guess at the secret could be checked.
+pub fn without_versions(traces: &Traces, line: &[u8]) -> Vec<u8> {
     if let Ok(fields) = json_line::parse(line)
         && fields.contains_key(BASED_ON)
         && fields::words(&fields, "supersedes").iter().any(|id| traces.has_id(id))
@@ -70,7 +44,8 @@ pub fn journal_line(traces: &Traces, line: &[u8]) -> Option<Vec<u8>> {
     let Ok(mut step) = serde_json::from_slice::<Operation>(line) else {
         return if traces.is_named_in(&text) { None } else { Some(traces.scrub_bytes(line)) };
     };
-    let (subjects, changes) = (step.subjects.len(), step.changes.len());
+    let subjects = step.subjects.len();
+    let changes = step.changes.len();
     step.subjects.retain(|id| !traces.has_id(id));
     step.changes.retain(|change| match change {
         Change::Insert { entry, .. } | Change::Remove { entry, .. } => !traces.has_id(&entry.id),
@@ -81,7 +56,7 @@ pub fn journal_line(traces: &Traces, line: &[u8]) -> Option<Vec<u8>> {
     if is_emptied || step.changes.iter().any(|change| cannot_be_scrubbed(traces, change)) {
         return None;
     }
-    if (subjects, changes) == (step.subjects.len(), step.changes.len()) {
+    if step.subjects.len() == subjects && step.changes.len() == changes {
         return Some(scrubbed_json(traces, line));
     }
     Some(scrubbed_json(traces, &in_place_of(line, &json!(step))))
@@ -94,7 +69,7 @@ fn cannot_be_scrubbed(traces: &Traces, change: &Change) -> bool {
             before.iter().chain(after).any(|content| traces.is_named_in(&String::from_utf8_lossy(content)))
         }
         Change::File { file, .. } | Change::Append { file, .. } | Change::Retract { file, .. }
-            if is_task_log(file) || file.starts_with(STATE) =>
+            if file.ends_with(LOG_ENDING) || file.starts_with(STATE) =>
         {
             false
         }

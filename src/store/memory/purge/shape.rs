@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use crate::model::memory::{Memories, RecordKind};
+use crate::model::memory::Memories;
 use crate::model::plan::fingerprint;
 use crate::model::secrets::MASK;
 use crate::model::text::{MAX_LINE_CHARS, one_line, truncate};
@@ -51,11 +51,18 @@ fn words(text: &str) -> Vec<Word> {
     words
 }
 
-/// Taken after masking, so that they are the same whether or not a secret was kept, and tell not even its length.
-fn title_and_text(title: Option<&str>, summary: &str) -> (Vec<Word>, Vec<Word>) {
-    let title = secrets::mask(&one_line(title.unwrap_or_default()));
-    let summary = secrets::replace(summary, &secrets::find_under(&title, summary), MASK);
-    (words(&truncate(&title, MAX_LINE_CHARS)), words(&summary))
+/// Taken after masking, so that it is the same whether or not a secret was kept, and tells not even its length.
+struct Wording {
+    title: Vec<Word>,
+    text: Vec<Word>,
+}
+
+impl Wording {
+    fn of(title: Option<&str>, summary: &str) -> Self {
+        let title = secrets::mask(&one_line(title.unwrap_or_default()));
+        let summary = secrets::replace(summary, &secrets::find_under(&title, summary), MASK);
+        Self { title: words(&truncate(&title, MAX_LINE_CHARS)), text: words(&summary) }
+    }
 }
 
 /// `WORDS:HASH`
@@ -69,7 +76,7 @@ fn run_of(title: &[Word], run: &[Word]) -> String {
 ///
 /// A plain sentence by itself is none, since other notes may have it too.
 pub fn shape(title: Option<&str>, summary: &str) -> String {
-    let (title, text) = title_and_text(title, summary);
+    let Wording { title, text } = Wording::of(title, summary);
     if text.len() < MIN_RUN_WORDS {
         return run_of(&title, &text);
     }
@@ -100,7 +107,7 @@ impl PurgedShapes<'_> {
 
     /// The id of the purged import that this text seems to hold.
     pub fn find(&self, title: Option<&str>, summary: &str) -> Option<&str> {
-        let (title, text) = title_and_text(title, summary);
+        let Wording { title, text } = Wording::of(title, summary);
         let is_boundary = |place: usize| text.get(place).is_none_or(|word| word.starts_clause);
         for &length in self.run_lengths.range(..=text.len()) {
             let mut runs = Vec::new();
@@ -121,7 +128,7 @@ impl PurgedShapes<'_> {
 pub fn purged_shapes(memories: &Memories) -> PurgedShapes<'_> {
     let mut purged = PurgedShapes::default();
     for line in &memories.history {
-        if line.archive_record().is_none_or(|record| record.kind != RecordKind::Purged) {
+        if !line.is_purged() {
             continue;
         }
         for run in fields::list(&line.fields, SHAPES).join(" ").split(' ') {

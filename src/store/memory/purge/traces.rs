@@ -8,9 +8,9 @@ use crate::model::memory::Memory;
 use crate::model::memory::proposal::version_of;
 use crate::model::secrets::{Look, look_of};
 use crate::model::{fields, secrets};
+use crate::store::format::blob::Blob;
 use crate::store::format::json_line;
 use crate::store::memory::memory_file;
-use crate::store::transaction::change::Blob;
 
 pub const PURGED: &str = "[purged]";
 /// Fewer words than this are written twice by chance.
@@ -39,7 +39,9 @@ impl Traces {
             traces.ids.push(memory.id.to_lowercase());
             traces.copies.push(version_of(memory));
             traces.wordings.push(memory.summary.clone());
-            traces.wordings.extend(memory.title.clone());
+            if let Some(title) = &memory.title {
+                traces.wordings.push(title.clone());
+            }
             traces.add_summary(&memory.summary, others);
             let title = memory.title.as_deref().unwrap_or_default();
             if is_distinct(title) {
@@ -92,7 +94,11 @@ impl Traces {
     fn add_secret(&mut self, value: &str) {
         let is_distinct =
             value.len() >= MIN_VALUE_BYTES || (value.len() >= MIN_HINT_BYTES && look_of(value) == Look::Mixed);
-        if is_distinct { &mut self.copies } else { &mut self.hints }.push(value.to_owned());
+        if is_distinct {
+            self.copies.push(value.to_owned());
+        } else {
+            self.hints.push(value.to_owned());
+        }
     }
 
     /// The secret that made the purge necessary is often one that no rule knew.
@@ -230,16 +236,17 @@ fn escaped(text: &str) -> String {
 }
 
 /// Where `text` holds `trace` as whole words, however it is spaced or wrapped, or its start up to an ellipsis.
-fn places_of(evidence_log: &str, text: &str) -> Vec<Range<usize>> {
-    let first_word = evidence_log.split_whitespace().next().unwrap_or(evidence_log);
+fn places_of(trace: &str, text: &str) -> Vec<Range<usize>> {
+    let first_word = trace.split_whitespace().next().unwrap_or(trace);
     let opening = &first_word[..first_word.floor_char_boundary(MIN_VALUE_BYTES)];
     let is_in_word = |character: char| character.is_ascii_alphanumeric();
     let mut places = Vec::new();
     for (start, _) in text.match_indices(opening) {
-        let Some(length) = copy_length(evidence_log, &text[start..]) else { continue };
-        let (before, after) = (&text[..start], &text[start + length..]);
+        let Some(length) = copy_length(trace, &text[start..]) else { continue };
+        let before = &text[..start];
+        let after = &text[start + length..];
         // `mysql -pVALUE` has no gap before the value, and a long one is no part of another word by chance.
-        let is_unmistakable = evidence_log.len() >= MIN_VALUE_BYTES && look_of(evidence_log) == Look::Random;
+        let is_unmistakable = trace.len() >= MIN_VALUE_BYTES && look_of(trace) == Look::Random;
         let starts_word = !before.ends_with(is_in_word) || before.ends_with("\\n") || before.ends_with(" -p");
         if is_unmistakable || (starts_word && !after.starts_with(is_in_word)) {
             places.push(start..start + length);
@@ -249,9 +256,9 @@ fn places_of(evidence_log: &str, text: &str) -> Vec<Range<usize>> {
 }
 
 /// How much of the start of `text` is a copy of `trace`.
-fn copy_length(evidence_log: &str, text: &str) -> Option<usize> {
+fn copy_length(trace: &str, text: &str) -> Option<usize> {
     let mut rest = text;
-    for wanted in evidence_log.chars().filter(|character| !character.is_whitespace()) {
+    for wanted in trace.chars().filter(|character| !character.is_whitespace()) {
         let length = text.len() - rest.len();
         let next = rest.trim_start();
         match next.strip_prefix(wanted) {

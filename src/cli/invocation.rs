@@ -1,0 +1,50 @@
+//! Who runs this command and where, from its flags and its environment.
+
+use std::path::PathBuf;
+
+use crate::error::Result;
+use crate::hosts::opencode;
+use crate::model::activity::audit::{Actor, Via};
+use crate::model::text;
+use crate::project::{Masking, Personal, Project};
+use crate::{agent, hosts};
+
+/// Set in an agent's shell, to the agent's name.
+const AGENT_VARIABLE: &str = "MERIDIAN_AGENT";
+const SESSION_VARIABLES: [&str; 2] = ["MERIDIAN_SESSION", opencode::SESSION_VARIABLE];
+
+pub struct Invocation {
+    pub directory: PathBuf,
+    pub masking: Masking,
+}
+
+impl Invocation {
+    /// The process is about to end, and freeing a large project's caches would be a tenth of a command's time.
+    pub fn project(&self) -> Result<&'static Project> {
+        let project = Project::discover(&self.directory, self.actor(Via::CommandLine), hosts::ALL)?;
+        let project = project.in_session(session()).used_by(Personal::of_this_user()).with_masking(self.masking);
+        Ok(Box::leak(Box::new(project)))
+    }
+
+    /// This one, if there is one, its other worktrees, and the person's recent ones.
+    pub fn all_projects(&self) -> Vec<Project> {
+        Project::all_known(self.project().ok(), &Personal::of_this_user(), &self.actor(Via::CommandLine), hosts::ALL)
+    }
+
+    /// OpenCode 2 marks an agent's shell by itself, so there this holds even while the plugin is down.
+    pub fn actor(&self, via: Via) -> Actor {
+        let Some(session) = session() else { return Actor { agent: variable(AGENT_VARIABLE), via } };
+        let project = Project::discover(&self.directory, Actor { agent: None, via }, hosts::ALL).ok();
+        let on_record = project.and_then(|project| agent::agent_of(&project, &session));
+        let name = on_record.or_else(|| variable(AGENT_VARIABLE)).unwrap_or_else(|| "agent".to_owned());
+        Actor { agent: Some(name), via }
+    }
+}
+
+fn session() -> Option<String> {
+    SESSION_VARIABLES.into_iter().find_map(variable)
+}
+
+fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().map(|value| text::one_line(&value)).filter(|value| !value.is_empty())
+}

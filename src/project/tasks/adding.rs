@@ -1,0 +1,98 @@
+//! Giving a task its number, its folder and its entry.
+
+use crate::error::Result;
+use crate::model::id::TaskId;
+use crate::model::task::backlog::Backlog;
+use crate::model::task::keys::TaskKey;
+use crate::model::task::quick_add::NewTask;
+use crate::model::task::{Place, Status, Task};
+use crate::model::{id, text};
+use crate::project::report::OperationReport;
+use crate::project::tasks::briefs::{brief_fields, mirror};
+use crate::project::tasks::checks::{accept_kind, find_all};
+use crate::project::tasks::dependencies::{check_start, dependency_key_of, usual_dependency_key};
+use crate::store::backlog::folders::Folder;
+use crate::store::backlog::loaded::LoadedTasks;
+use crate::store::backlog::template::{NewFile, new_task_files};
+use crate::store::format::yaml;
+use crate::store::format::yaml::patch::Edit;
+use crate::store::transaction::Transaction;
+use crate::store::transaction::change::{Change, List};
+
+pub struct Added {
+    pub id: TaskId,
+    pub report: OperationReport,
+}
+
+/// With `force`, it may start although what it waits for is open.
+pub fn add(tx: &mut Transaction<'_>, new: &NewTask, force: bool) -> Result<Added> {
+    let loaded = tx.tasks();
+    let backlog = &loaded.backlog;
+    let dependencies = find_all(backlog, &new.depends_on)?;
+    let task = NewTask {
+        title: text::accept_line("title", &new.title)?,
+        kind: new.kind.as_deref().map(|kind| accept_kind(tx.store, backlog, kind)).transpose()?,
+        depends_on: backlog.ids(&dependencies).into_iter().map(str::to_owned).collect(),
+        ..new.clone()
+    };
+    let number = next_number(tx, &loaded);
+    let id = tx.new_task_id(number);
+    if task.status == Status::InProgress && !force {
+        check_start(backlog, "the new task", &task.depends_on, &[])?;
+    }
+
+    let folder = Folder::live(&id);
+    for NewFile { file, content } in new_task_files(tx.store, &folder, &task)? {
+        tx.write(&file, Some(content))?;
+    }
+    add_entry(tx, backlog, &id, &task, &folder)?;
+    let mut report = OperationReport::new(format!("Added {id}: {}", task.title), vec![id.clone()]);
+    if let Some(key) = brief_fields(tx, &folder).as_ref().and_then(dependency_key_of) {
+        let dependencies = Edit::List { remove: Vec::new(), add: task.depends_on };
+        mirror(tx, &folder, &[(key.to_owned(), dependencies)], &mut report)?;
+    }
+    Ok(Added { id, report })
+}
+
+/// One that a dependency names without a task would silently tie the new task to it.
+fn next_number(tx: &mut Transaction<'_>, loaded: &LoadedTasks) -> u64 {
+    let missing = loaded.backlog.missing.iter().flatten();
+    let awaited: Vec<u64> = missing.filter_map(|id| id::parts(id)).map(|parts| parts.number).collect();
+    let first = loaded.highest_number.max(tx.numbers_elsewhere().task) + 1;
+    (first..u64::MAX).find(|number| !awaited.contains(number)).unwrap_or(first)
+}
+
+fn add_entry(tx: &mut Transaction<'_>, backlog: &Backlog, id: &TaskId, task: &NewTask, folder: &Folder) -> Result<()> {
+    let mut pairs: Vec<(&str, String)> = Vec::new();
+    for &key in TaskKey::ALL {
+        let value = match key {
+            TaskKey::Id => Some(yaml::word(id)),
+            TaskKey::Title => Some(yaml::quoted(&task.title)),
+            TaskKey::Priority => task.priority.word().map(yaml::word),
+            TaskKey::Status => Some(yaml::word(task.status.as_str())),
+            TaskKey::Type => task.kind.as_deref().map(yaml::word),
+            TaskKey::Path => Some(yaml::quoted(&folder.entry_path())),
+            TaskKey::DependsOn if task.depends_on.is_empty() => None,
+            TaskKey::DependsOn => {
+                let ids: Vec<String> = task.depends_on.iter().map(|id| yaml::word(id)).collect();
+                Some(format!("[{}]", ids.join(", ")))
+            }
+            TaskKey::Tags => None,
+        };
+        let Some(value) = value else { continue };
+        let name = if key == TaskKey::DependsOn { usual_dependency_key(backlog) } else { key.name() };
+        pairs.push((name, value));
+    }
+    let newline = tx.ledger(List::Backlog)?.newline;
+    let text = tx.checker(List::Backlog)?.compose(newline, &pairs)?;
+    let entry = tx.ledger(List::Backlog)?.place_last(id, text);
+    tx.apply(Change::Insert { list: List::Backlog, entry })
+}
+
+/// Gives a folder without an entry its entry, so that it can be changed like any other task.
+pub fn ensure_entry(tx: &mut Transaction<'_>, backlog: &Backlog, task: &Task) -> Result<()> {
+    if task.place != Place::FolderOnly {
+        return Ok(());
+    }
+    add_entry(tx, backlog, &task.id, &task.as_new(), &Folder::of(task)?)
+}

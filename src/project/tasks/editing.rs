@@ -1,0 +1,159 @@
+//! Changing the keys of tasks' entries, and their briefs with them.
+
+use crate::error::Result;
+use crate::model::id::TaskRef;
+use crate::model::task::backlog::Backlog;
+use crate::model::task::keys::{DEPENDENCY_KEYS, TaskKey};
+use crate::model::task::{Status, Task};
+use crate::model::text;
+use crate::project::report::{OperationReport, name_all};
+use crate::project::request::TaskEdit;
+use crate::project::tasks::adding::ensure_entry;
+use crate::project::tasks::briefs::{brief_fields, mirror};
+use crate::project::tasks::checks::{accept_kind, check_done, find_all, refuse_archived, refuse_escape};
+use crate::project::tasks::commits;
+use crate::project::tasks::dependencies::{check_start, dependency_edits, new_dependencies, usual_dependency_key};
+use crate::store::backlog::folders::Folder;
+use crate::store::format::yaml::patch::{Edit, Edits};
+use crate::store::local::task_records::TaskRecords;
+use crate::store::transaction::Transaction;
+use crate::store::transaction::change::{Change, List};
+
+/// With `force`, a task may start although what it waits for is open, and close although its checks fail.
+pub fn edit(tx: &mut Transaction<'_>, ids: &[TaskRef], edit: &TaskEdit, force: bool) -> Result<OperationReport> {
+    let backlog = &tx.tasks().backlog;
+    let positions = find_all(backlog, ids)?;
+    let edit = TaskEdit {
+        title: edit.title.as_deref().map(|title| text::accept_line("title", title)).transpose()?,
+        kind: edit.kind.as_deref().map(|kind| accept_kind(tx.store, backlog, kind)).transpose()?,
+        ..edit.clone()
+    };
+    let ids = backlog.task_ids(&positions);
+    let mut report = OperationReport::new(String::new(), ids.clone());
+    let mut dependencies = Vec::new();
+    for &position in &positions {
+        let task = &backlog.tasks[position];
+        refuse_archived(task)?;
+        if closes(&edit) {
+            refuse_escape(tx, task)?;
+        }
+        if edit.status == Some(Status::Done) && task.status != Status::Done {
+            let is_strict = edit.stops_at_failing_checks && !force;
+            report.warnings.extend(check_done(tx, task, is_strict)?);
+        }
+        dependencies = new_dependencies(backlog, position, &edit)?;
+        if edit.status == Some(Status::InProgress) && task.status != Status::InProgress && !force {
+            check_start(backlog, &task.id, &dependencies, &positions)?;
+        }
+        ensure_entry(tx, backlog, task)?;
+        write_edit(tx, backlog, task, &edit, &dependencies, &mut report)?;
+    }
+    let names = name_all(&ids, "task");
+    report.summary = if tx.changes.is_empty() {
+        format!("Nothing to change in {names}")
+    } else {
+        format!("Set {names}: {}", describe(&edit, &dependencies))
+    };
+    Ok(report)
+}
+
+fn closes(edit: &TaskEdit) -> bool {
+    edit.status.as_ref().is_some_and(Status::is_closed)
+}
+
+fn write_edit(
+    tx: &mut Transaction<'_>,
+    backlog: &Backlog,
+    task: &Task,
+    edit: &TaskEdit,
+    dependencies: &[String],
+    report: &mut OperationReport,
+) -> Result<()> {
+    let mut entry_edits = field_edits(task, edit);
+    // Opening the list parses all of it again.
+    if entry_edits.is_empty() && dependencies == task.depends_on {
+        return Ok(());
+    }
+    let folder = Folder::existing(task);
+    let place = tx.position(List::Backlog, &task.id)?;
+    let before = tx.ledger(List::Backlog)?.entry(place).to_vec();
+    let mut brief_edits = entry_edits.clone();
+    if dependencies != task.depends_on {
+        let record = tx.checker(List::Backlog)?.fields(&before);
+        entry_edits.extend(dependency_edits(&record, usual_dependency_key(backlog), dependencies));
+        if let Some(brief) = folder.as_ref().and_then(|folder| brief_fields(tx, folder)) {
+            brief_edits.extend(dependency_edits(&brief, DEPENDENCY_KEYS[0], dependencies));
+        }
+    }
+    if entry_edits.is_empty() {
+        return Ok(());
+    }
+    if let Some(title) = &edit.title {
+        TaskRecords::of(tx.store).note_new_title(tx.lock(), task, title)?;
+    }
+    let after = tx.checker(List::Backlog)?.edit(&before, &entry_edits)?;
+    tx.apply(Change::Replace {
+        list: List::Backlog,
+        id: task.id.to_string(),
+        before: before.into(),
+        after: after.into(),
+    })?;
+    if let Some(folder) = &folder {
+        mirror(tx, folder, &brief_edits, report)?;
+    }
+    if closes(edit) {
+        commits::write_to_brief(tx, task, report)?;
+    }
+    Ok(())
+}
+
+fn describe(edit: &TaskEdit, dependencies: &[String]) -> String {
+    let TaskEdit { title, status, priority, kind, depends_on, stops_at_failing_checks: _ } = edit;
+    let mut parts = Vec::new();
+    if let Some(title) = title {
+        parts.push(format!("title \"{title}\""));
+    }
+    if let Some(status) = status {
+        parts.push(status.to_string());
+    }
+    if let Some(priority) = priority {
+        parts.push(priority.word().unwrap_or("no priority").to_owned());
+    }
+    if let Some(kind) = kind {
+        parts.push(kind.clone());
+    }
+    if !depends_on.is_empty() {
+        let names = if dependencies.is_empty() { "nothing".to_owned() } else { name_all(dependencies, "task") };
+        parts.push(format!("waits for {names}"));
+    }
+    parts.join(", ")
+}
+
+/// A value that already means the same, such as `completed` for `done`, is left as it is spelled.
+fn field_edits(task: &Task, edit: &TaskEdit) -> Edits {
+    // Dependencies can stand under several keys, and have edits of their own.
+    let TaskEdit { title, status, priority, kind, depends_on: _, stops_at_failing_checks: _ } = edit;
+    let mut edits = Edits::new();
+    let mut set = |key: TaskKey, edit: Edit| edits.push((key.name().to_owned(), edit));
+    if let Some(title) = title
+        && *title != task.title
+    {
+        set(TaskKey::Title, Edit::Text(title.clone()));
+    }
+    if let Some(status) = status
+        && *status != task.status
+    {
+        set(TaskKey::Status, Edit::Word(status.to_string()));
+    }
+    if let Some(priority) = priority
+        && *priority != task.priority
+    {
+        set(TaskKey::Priority, priority.word().map_or(Edit::Remove, |word| Edit::Word(word.to_owned())));
+    }
+    if let Some(kind) = kind
+        && task.kind.as_ref() != Some(kind)
+    {
+        set(TaskKey::Type, Edit::Word(kind.clone()));
+    }
+    edits
+}

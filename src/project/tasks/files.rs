@@ -1,0 +1,74 @@
+//! Everything in one task's folder, read for showing it.
+
+use crate::error::Error;
+use crate::model::fault::Fault;
+use crate::model::fields::Fields;
+use crate::model::plan::{Comment, Plan};
+use crate::model::task::Task;
+use crate::model::task::evidence::{Evidence, EvidenceLog};
+use crate::model::text::decode;
+use crate::project::plans::comments;
+use crate::store::Store;
+use crate::store::backlog::folders::Folder;
+use crate::store::backlog::plan_files::read_plan_noting;
+use crate::store::format::yaml;
+use crate::store::local::task_records::TaskRecords;
+
+/// What is in a task's folder.
+#[derive(Clone, Debug, Default)]
+pub struct TaskFiles {
+    pub brief_text: String,
+    /// Absent where the brief does not parse.
+    pub brief: Option<Fields>,
+    pub plan: Plan,
+    /// Why `plan` is empty, if it could not be read.
+    pub plan_error: Option<Error>,
+    pub log: String,
+    /// On the plan, and not sent yet.
+    pub comments: Vec<Comment>,
+    pub evidence_log: EvidenceLog,
+    /// The names of any further files.
+    pub others: Vec<String>,
+    pub faults: Vec<Fault>,
+}
+
+impl TaskFiles {
+    /// A file that cannot be read becomes a fault, and the others still show.
+    pub(in crate::project) fn read(store: &Store, task: &Task) -> Self {
+        let records = TaskRecords::of(store);
+        let mut files = Self { evidence_log: records.evidence(task), ..Self::default() };
+        let Some(folder) = Folder::existing(task) else { return files };
+        let brief = files.read_or_note(store, &folder.brief());
+        files.brief_text = decode(&brief);
+        files.log = decode(&files.read_or_note(store, &folder.log()));
+        match yaml::read_fields(&brief) {
+            Ok(fields) => files.brief = Some(fields),
+            Err(error) => files.faults.extend(error.faults(&folder.brief(), &brief)),
+        }
+        match read_plan_noting(store, &folder, &mut files.faults) {
+            Ok(plan) => files.plan = plan,
+            Err(error) => {
+                files.faults.push(Fault::from_error(&folder.plan(), error.clone()));
+                files.plan_error = Some(error);
+            }
+        }
+        files.comments = comments::placed(records.comments(task), files.plan.under_review());
+        let usual = [folder.brief(), folder.plan(), folder.proposal(), folder.decisions(), folder.log()];
+        for entry in store.list(&folder.0) {
+            if !usual.contains(&format!("{}/{}", folder.0, entry.name)) {
+                files.others.push(entry.name);
+            }
+        }
+        files
+    }
+
+    fn read_or_note(&mut self, store: &Store, file: &str) -> Vec<u8> {
+        store.read_or_empty(file).unwrap_or_else(|error| {
+            self.faults.push(Fault::from_error(file, error));
+            Vec::new()
+        })
+    }
+    pub fn evidence(&self) -> Evidence {
+        Evidence::gather(self.brief.as_ref(), &self.plan, &self.evidence_log)
+    }
+}

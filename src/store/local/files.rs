@@ -1,0 +1,161 @@
+//! Everything in `.state/`: its name, whether the dashboard shows it, and what a purge does to it.
+//!
+//! No other module spells a name in `.state/`. The names are a stored format.
+
+use std::path::Path;
+
+use strum::VariantArray;
+
+use crate::model::id;
+use crate::model::plan::fingerprint;
+
+/// A file of `.state/`, or a folder of files of one kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, VariantArray)]
+pub enum StateFile {
+    Lock,
+    UpkeepLock,
+    RotationLock,
+    /// A plugin looks here first, because its host's PATH may be older than the installation.
+    Binary,
+    Journal,
+    Backups,
+    Drafts,
+    /// When the latest draft was written that a person has been told of.
+    DraftsTold,
+    Caches,
+    Usage,
+    /// Named for the model, because another one's vectors could not be compared with these.
+    Vectors,
+    Suggestions,
+    Findings,
+    /// The ids of the proposals that were accepted or dismissed.
+    Settled,
+    UpkeepDue,
+    Later,
+    Unread,
+    LastLook,
+    SentTasks,
+    Comments,
+    Evidence,
+    RecordOwners,
+    Sessions,
+    LiveBridges,
+    OutsideChanges,
+    PersonsChange,
+    OpenUndos,
+    Versions,
+    LastTaskNumber,
+    LastMemoryNumber,
+    /// By the commit at each branch's tip.
+    BranchNumbers,
+    Renumbered,
+    /// The key of the last stop of git's that was repaired. Git calls its files unmerged until they are added.
+    RepairedMerge,
+}
+
+/// What the dashboard reads again when the file changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shown {
+    Nowhere,
+    InOverview,
+    WithMemories,
+}
+
+/// What a purge does to a file, beyond replacing each copy of the text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scrub {
+    CopiesOnly,
+    /// The memory's own steps go.
+    AsJournal,
+    /// The memory's lines go from a copy of a memory file.
+    AsBackup,
+    /// So they do here, and a draft of the memory goes as a whole.
+    AsDraft,
+    /// It goes if it may hold the text, since it can be made again.
+    AsCache,
+    /// A context that names the memory goes, and what was said in the session is blanked.
+    AsSession,
+}
+
+struct Row(&'static str, Shown, Scrub);
+
+impl StateFile {
+    const fn row(self) -> Row {
+        use self::Scrub::{AsBackup, AsCache, AsDraft, AsJournal, AsSession, CopiesOnly};
+        use self::Shown::{InOverview, Nowhere, WithMemories};
+        match self {
+            Self::Lock => Row(".state/lock", Nowhere, CopiesOnly),
+            Self::UpkeepLock => Row(".state/upkeep-lock", Nowhere, CopiesOnly),
+            Self::RotationLock => Row(".state/rotation-lock", Nowhere, CopiesOnly),
+            Self::Binary => Row(".state/binary", Nowhere, CopiesOnly),
+            Self::Journal => Row(".state/journal.jsonl", Nowhere, AsJournal),
+            Self::Backups => Row(".state/backups", Nowhere, AsBackup),
+            Self::Drafts => Row(".state/drafts", Nowhere, AsDraft),
+            Self::DraftsTold => Row(".state/drafts-told", Nowhere, CopiesOnly),
+            Self::Caches => Row(".state/cache", Nowhere, AsCache),
+            Self::Usage => Row(".state/usage.json", WithMemories, CopiesOnly),
+            Self::Vectors => Row(".state/vectors-minilm-l6-v2", Nowhere, CopiesOnly),
+            Self::Suggestions => Row(".state/suggestions.json", InOverview, CopiesOnly),
+            Self::Findings => Row(".state/findings.json", InOverview, CopiesOnly),
+            Self::Settled => Row(".state/settled.json", InOverview, CopiesOnly),
+            Self::UpkeepDue => Row(".state/upkeep-due", Nowhere, CopiesOnly),
+            Self::Later => Row(".state/later.json", InOverview, CopiesOnly),
+            Self::Unread => Row(".state/unread.json", InOverview, CopiesOnly),
+            Self::LastLook => Row(".state/last-look", Nowhere, CopiesOnly),
+            Self::SentTasks => Row(".state/sent.json", InOverview, CopiesOnly),
+            Self::Comments => Row(".state/comments", InOverview, CopiesOnly),
+            Self::Evidence => Row(".state/evidence", InOverview, CopiesOnly),
+            Self::RecordOwners => Row(".state/record-owners", Nowhere, CopiesOnly),
+            Self::Sessions => Row(".state/sessions", InOverview, AsSession),
+            Self::LiveBridges => Row(".state/live", InOverview, CopiesOnly),
+            Self::OutsideChanges => Row(".state/outside-changes.json", Nowhere, CopiesOnly),
+            Self::PersonsChange => Row(".state/persons-change", Nowhere, CopiesOnly),
+            Self::OpenUndos => Row(".state/rewind/sessions", Nowhere, CopiesOnly),
+            Self::Versions => Row(".state/rewind/files", Nowhere, CopiesOnly),
+            Self::LastTaskNumber => Row(".state/last-task-number", Nowhere, CopiesOnly),
+            Self::LastMemoryNumber => Row(".state/last-memory-number", Nowhere, CopiesOnly),
+            Self::BranchNumbers => Row(".state/branch-numbers.json", Nowhere, CopiesOnly),
+            Self::Renumbered => Row(".state/renumbered.json", Nowhere, CopiesOnly),
+            Self::RepairedMerge => Row(".state/repaired-merge", Nowhere, CopiesOnly),
+        }
+    }
+
+    /// From `.meridian/`.
+    pub const fn path(self) -> &'static str {
+        self.row().0
+    }
+
+    pub fn shown(self) -> Shown {
+        self.row().1
+    }
+
+    pub fn scrub(self) -> Scrub {
+        self.row().2
+    }
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        Self::VARIANTS.iter().copied()
+    }
+
+    /// The one that `file` is, or lies in.
+    pub fn holding(file: &str) -> Option<Self> {
+        Self::all().find(|known| Path::new(file).starts_with(known.path()))
+    }
+
+    /// A file in this folder.
+    pub(in crate::store) fn entry(self, name: &str) -> String {
+        format!("{}/{name}", self.path())
+    }
+
+    /// The file in this folder for a task or a session, whatever its id holds.
+    pub(in crate::store) fn entry_for(self, id: &str, ending: &str) -> String {
+        let stem = if id::is_file_name(id) { id.to_owned() } else { fingerprint(id.as_bytes()) };
+        format!("{}/{stem}{ending}", self.path())
+    }
+}
+
+impl AsRef<str> for StateFile {
+    fn as_ref(&self) -> &str {
+        self.path()
+    }
+}

@@ -1,0 +1,254 @@
+//! `init`: the project's folder and each host's files, installed or brought up to date.
+//!
+//! Every write is worked out and prepared before the first is made, so a refusal leaves nothing behind.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use serde_json::json;
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::model::plan::fingerprint;
+use crate::model::time::Time;
+use crate::store::Store;
+use crate::store::activity::ignore::completed_ignore_file;
+use crate::store::config::configured;
+use crate::store::discovery::discover;
+use crate::store::fs::disk;
+use crate::store::fs::disk::Replacement;
+use crate::store::git::driver;
+use crate::store::local::backups::Backup;
+use crate::store::local::files::StateFile;
+use crate::store::names::{ATTRIBUTES, BACKLOG, CONFIG, FOLDER, IGNORE, MEMORY, STATE};
+use crate::store::setup::built_in::{PROJECT_FILES, ShippedFile, built_in};
+use crate::store::setup::host::{Hosts, MANIFEST, ProjectRoot};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct InitOptions<'a> {
+    pub project_type: Option<&'a str>,
+    pub tdd: bool,
+}
+
+impl InitOptions<'_> {
+    pub fn has_settings(self) -> bool {
+        self.project_type.is_some() || self.tdd
+    }
+
+    fn applied_to(self, config: &[u8]) -> Result<Vec<u8>> {
+        if !self.has_settings() {
+            return Ok(config.to_vec());
+        }
+        configured(config, self.project_type, if self.tdd { Some(true) } else { None })
+    }
+}
+
+/// What `init` did. Paths are from the project's root.
+#[derive(Debug, Default, Serialize)]
+pub struct Installed {
+    pub created: Vec<String>,
+    pub upgraded: Vec<String>,
+    /// Files that differ from this version's because someone changed them.
+    pub kept: Vec<String>,
+    pub removed: Vec<String>,
+    pub settings_changed: bool,
+    /// The files that were in a host's way, and the folder that they are in now.
+    pub moved: Vec<String>,
+    pub backup: Option<String>,
+    /// Whether git has the merge driver, which it cannot outside a repository.
+    pub merge_driver: bool,
+}
+
+/// Completes the project that `start` lies in, or starts one there.
+pub fn init(start: &Path, hosts: Hosts, options: InitOptions<'_>, now: Time) -> Result<(Store, Installed)> {
+    let root = start.canonicalize().map_err(|error| Error::io("open", start, &error))?;
+    let store = match discover(&root) {
+        Err(error) if error.kind == ErrorKind::NoProject => Store::at(&root),
+        found => found?,
+    };
+    let is_new = !store.folder.exists();
+    if !is_new && !store.is_project() {
+        return Err(Error::new(format!("{} belongs to another program", store.folder.display()))
+            .hint("run `meridian-tui init` in your project's folder"));
+    }
+    fs::create_dir_all(&store.folder).map_err(|error| Error::io("create", &store.folder, &error))?;
+    let outcome = install(&store, hosts, options, now);
+    if outcome.is_err() && is_new {
+        // An empty folder would pass for a project. Only the lock is in it.
+        fs::remove_dir_all(store.folder.join(STATE)).ok();
+        disk::remove_if_empty(&store.folder);
+    }
+    Ok((Store { was_set_up: true, ..store }, outcome?))
+}
+
+fn install(store: &Store, hosts: Hosts, options: InitOptions<'_>, now: Time) -> Result<Installed> {
+    let _lock = store.lock()?;
+    let root = ProjectRoot::of(store);
+    let mut plan = Installation { store, hosts, writes: Vec::new(), installed: Installed::default() };
+    for file in hosts.iter().flat_map(|host| host.files_to_back_up(root)) {
+        store.links.target_in_root(&file)?;
+        plan.installed.moved.push(file);
+    }
+    plan.add_settings(options)?;
+    plan.add_data_files()?;
+    plan.add_shipped_files()?;
+    let binary = std::env::current_exe().ok();
+    if let Some(binary) = &binary {
+        plan.write(store.target(StateFile::Binary)?, binary.to_string_lossy().as_bytes().to_vec());
+    }
+    let replacements = plan.prepare()?;
+
+    let mut installed = plan.installed;
+    installed.backup = move_to_backup(store, hosts, &installed.moved, now)?;
+    for replacement in replacements {
+        replacement.install()?;
+    }
+    for leftover in hosts.iter().flat_map(|host| host.leftovers(root)) {
+        disk::remove(&store.links.target_in_root(leftover.file)?)?;
+        disk::remove_if_empty(&store.root.join(leftover.folder));
+        installed.removed.push(leftover.file.to_owned());
+    }
+    if let Some(binary) = &binary {
+        installed.merge_driver = driver::register(store.git(), binary);
+    }
+    Ok(installed)
+}
+
+/// Gives the folder that they moved to, if there were any.
+fn move_to_backup(store: &Store, hosts: Hosts, files: &[String], now: Time) -> Result<Option<String>> {
+    if files.is_empty() {
+        return Ok(None);
+    }
+    let backup = Backup::new(store, now);
+    for file in files {
+        backup.take(file)?;
+        for host in hosts {
+            disk::prune(&store.root.join(file), &store.root.join(host.folder()));
+        }
+    }
+    Ok(Some(backup.location()))
+}
+
+struct PlannedWrite {
+    path: PathBuf,
+    content: Vec<u8>,
+}
+
+/// What is to be written, and what will be said of it.
+struct Installation<'a> {
+    store: &'a Store,
+    hosts: Hosts,
+    writes: Vec<PlannedWrite>,
+    installed: Installed,
+}
+
+impl Installation<'_> {
+    fn write(&mut self, path: PathBuf, content: Vec<u8>) {
+        self.writes.push(PlannedWrite { path, content });
+    }
+
+    fn add_settings(&mut self, options: InitOptions<'_>) -> Result<()> {
+        if !self.store.exists(CONFIG) {
+            return self.add_data_file(CONFIG, options.applied_to(built_in(CONFIG))?);
+        }
+        if options.has_settings() {
+            let old = self.store.read_or_empty(CONFIG)?;
+            let new = options.applied_to(&old)?;
+            if new != old {
+                self.installed.settings_changed = true;
+                self.write(self.store.target(CONFIG)?, new);
+            }
+        }
+        Ok(())
+    }
+
+    /// The project's own files, which are created or added to but never replaced.
+    fn add_data_files(&mut self) -> Result<()> {
+        for (file, content) in [(BACKLOG, "tasks: []\n"), (MEMORY, "")] {
+            if !self.store.exists(file) {
+                self.add_data_file(file, content.into())?;
+            }
+        }
+        if let Some(content) = completed_ignore_file(&self.store.read_or_empty(IGNORE)?) {
+            self.add_data_file(IGNORE, content)?;
+        }
+        if let Some(content) = driver::completed_attributes(&self.store.read_or_empty(ATTRIBUTES)?) {
+            self.add_data_file(ATTRIBUTES, content)?;
+        }
+        Ok(())
+    }
+
+    fn add_data_file(&mut self, file: &str, content: Vec<u8>) -> Result<()> {
+        let list = if self.store.exists(file) { &mut self.installed.upgraded } else { &mut self.installed.created };
+        list.push(format!("{FOLDER}/{file}"));
+        self.write(self.store.target(file)?, content);
+        Ok(())
+    }
+
+    fn add_shipped_files(&mut self) -> Result<()> {
+        let mut shipped = ShippedFile::all_in(&PROJECT_FILES, FOLDER);
+        shipped.retain(|shipped| shipped.file != format!("{FOLDER}/{CONFIG}"));
+        shipped.extend(self.hosts.iter().flat_map(|host| host.shipped()));
+        let before = ProjectRoot::of(self.store).manifest().unwrap_or_default();
+        let mut manifest = before.clone();
+        for ShippedFile { file, content } in shipped {
+            let path = match self.store.links.target_in_root(&file) {
+                // A link is the person's own doing, and `doctor` says what is wrong with it.
+                Err(_) if self.store.root.join(&file).is_symlink() => {
+                    self.installed.kept.push(file);
+                    continue;
+                }
+                path => path?,
+            };
+            let wanted = fingerprint(content);
+            match self.present_hash(&file, &path)? {
+                None => {
+                    self.installed.created.push(file.clone());
+                    self.write(path, content.to_vec());
+                }
+                Some(hash) if hash == wanted => {}
+                Some(hash) if before.get(&file) == Some(&hash) && path.exists() => {
+                    self.installed.upgraded.push(file.clone());
+                    self.write(path, content.to_vec());
+                }
+                Some(_) => {
+                    self.installed.kept.push(file);
+                    continue;
+                }
+            }
+            manifest.insert(file, wanted);
+        }
+        if manifest != before {
+            let text = format!("{:#}\n", json!(manifest));
+            self.write(self.store.links.target_in_root(MANIFEST)?, text.into_bytes());
+        }
+        Ok(())
+    }
+
+    /// Of what a host would load under that name.
+    fn present_hash(&self, file: &str, path: &Path) -> Result<Option<String>> {
+        let mut present = disk::read(path)?;
+        for other in self.hosts.iter().filter_map(|host| host.other_place(file)) {
+            if present.is_none() && !self.installed.moved.contains(&other) {
+                present = disk::read(&self.store.root.join(other))?;
+            }
+        }
+        Ok(present.map(|bytes| fingerprint(&bytes)))
+    }
+
+    /// Puts every file beside its place, or else leaves nothing behind.
+    fn prepare(&self) -> Result<Vec<Replacement>> {
+        let mut new_folders: Vec<&Path> = Vec::new();
+        for write in &self.writes {
+            new_folders.extend(write.path.ancestors().skip(1).take_while(|folder| !folder.exists()));
+        }
+        let prepared: Result<Vec<Replacement>> =
+            self.writes.iter().map(|write| Replacement::prepare(&write.path, &write.content)).collect();
+        if prepared.is_err() {
+            for folder in new_folders {
+                disk::remove_if_empty(folder);
+            }
+        }
+        prepared
+    }
+}
