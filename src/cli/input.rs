@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::model::text;
 
 /// The argument, or standard input where it is `-`.
-pub fn long_text(argument: String) -> Result<String> {
+pub(super) fn long_text(argument: String) -> Result<String> {
     if argument != "-" {
         return Ok(argument);
     }

@@ -27,7 +27,7 @@ impl Invocation {
     }
 
     /// This one, if there is one, its other worktrees, and the person's recent ones.
-    pub fn all_projects(&self) -> Vec<Project> {
+    pub(super) fn all_projects(&self) -> Vec<Project> {
         Project::all_known(self.project().ok(), &Personal::of_this_user(), &self.actor(Via::CommandLine), hosts::ALL)
     }
 

@@ -72,7 +72,7 @@ impl Output {
         object["masked"] = masked.iter().map(masked_json).collect();
     }
 
-    pub fn would_mask(self, masked: &[Masked], object: &mut Value) {
+    pub(super) fn would_mask(self, masked: &[Masked], object: &mut Value) {
         if masked.is_empty() {
             return;
         }
@@ -110,7 +110,7 @@ pub fn note(text: &str) {
     writeln!(io::stderr(), "{}", printable(text)).ok();
 }
 
-pub fn warn_of_each(warnings: &[impl std::fmt::Display]) {
+pub(super) fn warn_of_each(warnings: &[impl std::fmt::Display]) {
     for warning in warnings {
         note(&format!("warning: {warning}"));
     }

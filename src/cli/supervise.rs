@@ -83,7 +83,7 @@ impl ProjectInbox<'_> {
     }
 }
 
-pub fn all_inboxes(projects: &[Project], everything: bool, output: Output) -> Result<()> {
+pub(super) fn all_inboxes(projects: &[Project], everything: bool, output: Output) -> Result<()> {
     let mut inboxes = Vec::new();
     for project in projects {
         let (items, _) = agent::waiting(project, everything);

@@ -88,7 +88,7 @@ fn with_archived_entries(name: &str, files: Three<&[u8]>, context: &Context<'_>)
 }
 
 /// The ids that the merged list has twice, and neither side does.
-pub fn newly_shared_ids(name: &str, files: Three<&[u8]>, merged: &[u8]) -> HashSet<String> {
+pub(super) fn newly_shared_ids(name: &str, files: Three<&[u8]>, merged: &[u8]) -> HashSet<String> {
     let mut shared = shared_ids(name, merged);
     for side in Side::BOTH {
         if !shared.is_empty() {

@@ -41,7 +41,7 @@ impl<'a> TaskFile<'a> {
 }
 
 /// Gives a note for each entry that stays live. Nothing if a list is not understood, or would break.
-pub fn bring_together(versions: &mut Three<Contents>, kind: Kind) -> Option<Vec<String>> {
+pub(super) fn bring_together(versions: &mut Three<Contents>, kind: Kind) -> Option<Vec<String>> {
     let entries = versions.as_ref().map(|files| subjects(files, kind)).complete()?;
     let purges =
         versions.as_ref().map(|files| Purges::in_archive(files.get(MEMORY_ARCHIVE).map_or(&[], Vec::as_slice)));
@@ -145,7 +145,7 @@ fn take_steps(files: &mut Contents, steps: &[Step<'_>]) -> Option<()> {
 }
 
 /// Puts each task's folder on one shelf in every version.
-pub fn move_folders(versions: &mut Three<Contents>) {
+pub(super) fn move_folders(versions: &mut Three<Contents>) {
     let shelves = versions.as_ref().map(shelves_by_folder);
     let moved = |file: &str| {
         let TaskFile { folder, rest, .. } = TaskFile::of(file)?;

@@ -40,7 +40,7 @@ pub fn merge(logs: Three<&str>) -> String {
 /// The merged log, ending in the records that the rebased branch's log lacks.
 ///
 /// Without the driver, git would add a rebase's next decision after its author's last, and not stop for a repair.
-pub fn with_unseen_last(merged: &[u8], rebased: &[u8]) -> Vec<u8> {
+pub(super) fn with_unseen_last(merged: &[u8], rebased: &[u8]) -> Vec<u8> {
     let seen: HashSet<&[u8]> = rebased.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).collect();
     let mut lines: Vec<&[u8]> = merged.split_inclusive(|&byte| byte == b'\n').collect();
     if merged.ends_with(b"\n") {
@@ -50,7 +50,7 @@ pub fn with_unseen_last(merged: &[u8], rebased: &[u8]) -> Vec<u8> {
 }
 
 /// The log of a folder that two tasks shared, with the plan submitted again. Nothing if no approval stands in it.
-pub fn without_approval(log: &[u8]) -> Option<Vec<u8>> {
+pub(super) fn without_approval(log: &[u8]) -> Option<Vec<u8>> {
     let text = decode(log);
     let plan = read(&text);
     let approval = plan.in_force().filter(|record| record.decision == Verdict::Approved)?;

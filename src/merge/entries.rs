@@ -51,7 +51,7 @@ impl Entry {
     }
 
     /// Its id with a suffix. The same entry always gets the same, so a repair after an undo agrees with the first.
-    pub fn suffixed_id(&self) -> String {
+    pub(super) fn suffixed_id(&self) -> String {
         let seed = u64::from_str_radix(&fingerprint(self.text.as_bytes())[..16], 16).expect("it is hexadecimal");
         id::with_seeded_suffix(&self.identity.label(), seed)
     }
@@ -139,7 +139,7 @@ pub fn subjects(files: &Contents, kind: Kind) -> Option<Vec<Entry>> {
 }
 
 /// Each task or memory once, as each version has it.
-pub fn aligned(versions: &Three<Vec<Entry>>, numbering: Numbering) -> Vec<Three<Option<&Entry>>> {
+pub(super) fn aligned(versions: &Three<Vec<Entry>>, numbering: Numbering) -> Vec<Three<Option<&Entry>>> {
     let identities = versions.as_ref().map(|entries| entries.iter().map(|entry| &entry.identity).collect::<Vec<_>>());
     let places = align(identities.as_ref().map(Vec::as_slice), numbering);
     let subject = |place: Three<Option<usize>>| {
@@ -149,13 +149,13 @@ pub fn aligned(versions: &Three<Vec<Entry>>, numbering: Numbering) -> Vec<Three<
 }
 
 /// The ids, in lower case, that more than one of the entries have.
-pub fn repeated_ids(entries: &[Entry]) -> HashSet<String> {
+pub(super) fn repeated_ids(entries: &[Entry]) -> HashSet<String> {
     let mut seen = HashSet::new();
     entries.iter().map(|entry| &entry.identity.id).filter(|id| !seen.insert(*id)).cloned().collect()
 }
 
 /// Those that stand more than once in a list.
-pub fn shared_ids(file: &str, content: &[u8]) -> HashSet<String> {
+pub(super) fn shared_ids(file: &str, content: &[u8]) -> HashSet<String> {
     match list_named(file).and_then(|file| List::open(file, content)) {
         Some(list) => repeated_ids(&list.entries()),
         None => HashSet::new(),
@@ -163,6 +163,6 @@ pub fn shared_ids(file: &str, content: &[u8]) -> HashSet<String> {
 }
 
 /// Nothing if the file is not one of the lists.
-pub fn list_named(file: &str) -> Option<&'static str> {
+pub(super) fn list_named(file: &str) -> Option<&'static str> {
     LISTS.into_iter().find(|list| *list == file)
 }

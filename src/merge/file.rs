@@ -8,7 +8,7 @@ use crate::store::backlog::entry::closed;
 use crate::store::fs::disk;
 
 /// A file that is not understood is merged line by line.
-pub fn merge_file(format: Format, files: Three<&[u8]>, policy: Policy) -> Vec<u8> {
+pub(super) fn merge_file(format: Format, files: Three<&[u8]>, policy: Policy) -> Vec<u8> {
     if let Some(agreed) = files.agreed() {
         return agreed.to_vec();
     }
@@ -26,7 +26,7 @@ pub struct BothWays {
     pub theirs: Vec<u8>,
 }
 
-pub fn merge_both_ways(format: Format, files: Three<&[u8]>, numbering: Numbering) -> BothWays {
+pub(super) fn merge_both_ways(format: Format, files: Three<&[u8]>, numbering: Numbering) -> BothWays {
     BothWays {
         ours: merge_file(format, files, Policy { prefer: Side::Ours, numbering }),
         theirs: merge_file(format, files, Policy { prefer: Side::Theirs, numbering }),

@@ -8,7 +8,7 @@ use crate::model::fields::Fields;
 use crate::model::{fields, id};
 
 /// The ids that an entry had before `doctor --fix` gave it another.
-pub const FORMER_IDS: &str = "renumbered_from";
+pub(super) const FORMER_IDS: &str = "renumbered_from";
 /// Comparing longer texts letter by letter is slow, and tells no more.
 const COMPARED_CHARS: usize = 200;
 
@@ -43,7 +43,7 @@ impl Identity {
     }
 
     /// For what has no id: `name` tells it from others with the same text.
-    pub fn of_text(text: &str, name: &str) -> Self {
+    pub(super) fn of_text(text: &str, name: &str) -> Self {
         Self { id: text.trim().to_owned(), names: vec![name.to_owned()], ..Self::default() }
     }
 
@@ -61,7 +61,7 @@ impl Identity {
         !self.fields.is_empty() && id::without_random_suffix(&self.id).is_some()
     }
 
-    pub fn has_name_of(&self, other: &Self) -> bool {
+    pub(super) fn has_name_of(&self, other: &Self) -> bool {
         self.born == other.born
             && (self.names == other.names || self.names.iter().any(|name| other.names.contains(name)))
     }

@@ -32,7 +32,7 @@ fn pieces(text: &str, identify: impl Fn(Fields) -> Option<Identity>) -> Vec<Piec
     pieces
 }
 
-pub fn merge_memories(texts: Three<&str>, policy: Policy) -> String {
+pub(super) fn merge_memories(texts: Three<&str>, policy: Policy) -> String {
     Sequence::of(&texts.map(|text| pieces(text, Identity::of)), Numbering::Shared)
         .merge(Removal::YieldsTo(policy.prefer), |lines| merge_memory(lines, policy.prefer))
 }
@@ -51,19 +51,19 @@ fn merge_memory(lines: Three<&str>, prefer: Side) -> String {
 }
 
 /// Every line of both, in the order of time.
-pub fn merge_records(texts: Three<&str>) -> String {
+pub(super) fn merge_records(texts: Three<&str>) -> String {
     Sequence::of(&texts.map(|text| pieces(text, |_| None)), Numbering::Shared)
         .merge(Removal::Holds, |lines| lines.ours.to_owned())
 }
 
 /// What one side purged does not come back in the other's records of it.
-pub fn merge_archive(texts: Three<&str>) -> String {
+pub(super) fn merge_archive(texts: Three<&str>) -> String {
     let merged = merge_records(texts);
     String::from_utf8_lossy(&Purges::in_archive(merged.as_bytes()).erased_from(merged.as_bytes())).into_owned()
 }
 
 /// Whether one side restored a memory that the other purged. Git takes that side's `memory.jsonl` without asking.
-pub fn restores_a_purged_memory(archives: Three<&[u8]>) -> bool {
+pub(super) fn restores_a_purged_memory(archives: Three<&[u8]>) -> bool {
     let known: HashSet<&[u8]> = json_line::lines(archives.base).map(|line| line.bytes.trim_ascii()).collect();
     for side in Side::BOTH {
         let purges = Purges::in_archive(archives.side(side.other()));

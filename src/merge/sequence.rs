@@ -44,7 +44,7 @@ impl<'a> Sequence<'a> {
     }
 
     /// Whether both sides put something else in the place of one piece.
-    pub fn is_replaced_two_ways(&self) -> bool {
+    pub(super) fn is_replaced_two_ways(&self) -> bool {
         let has_ranked_piece = |wanted: Three<bool>| {
             let is_ranked = |piece: Option<&Piece>| piece.is_some_and(|piece| piece.rank.is_some());
             (0..self.places.len()).any(|number| self.pieces(number).map(is_ranked) == wanted)

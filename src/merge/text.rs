@@ -60,7 +60,7 @@ fn push_section(text: &mut Vec<u8>, marker: &str, lines: &[&[u8]], newline: &str
 }
 
 /// The text with each conflict resolved for one side.
-pub fn side_of(text: &[u8], side: Side) -> Vec<u8> {
+pub(super) fn side_of(text: &[u8], side: Side) -> Vec<u8> {
     let wanted = match side {
         Side::Ours => b'<',
         Side::Theirs => b'=',

@@ -108,7 +108,7 @@ pub struct Policy {
 }
 
 impl Policy {
-    pub fn preferring(prefer: Side) -> Self {
+    pub(super) fn preferring(prefer: Side) -> Self {
         Self { prefer, numbering: Numbering::Shared }
     }
 }

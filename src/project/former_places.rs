@@ -24,7 +24,7 @@ impl FormerPlaces {
     }
 
     /// Putting back the last to leave first gives each its old neighbours.
-    pub fn recency(&self, id: &str) -> Option<usize> {
+    pub(super) fn recency(&self, id: &str) -> Option<usize> {
         self.0.iter().position(|entry| entry.id == id)
     }
 

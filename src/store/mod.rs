@@ -143,7 +143,7 @@ impl Store {
     }
 
     /// What lies directly in a folder, by its path from `.meridian/`.
-    pub fn files_in(&self, folder: impl AsRef<str>) -> Vec<String> {
+    fn files_in(&self, folder: impl AsRef<str>) -> Vec<String> {
         let folder = folder.as_ref();
         self.list(folder).into_iter().map(|entry| format!("{folder}/{}", entry.name)).collect()
     }

@@ -20,8 +20,8 @@ pub const MANUAL: &str = "prompts/agent-operating-manual.md";
 pub const CODE_GUIDE: &str = "CODE_GUIDE.md";
 pub const RELEVANT_DOCS: &str = "relevant-docs.md";
 pub const REVIEW_FLAG: &str = ".needs-context-review";
-pub const IGNORE: &str = ".gitignore";
-pub const ATTRIBUTES: &str = ".gitattributes";
+pub(super) const IGNORE: &str = ".gitignore";
+pub(super) const ATTRIBUTES: &str = ".gitattributes";
 pub const STATE: &str = ".state";
 
 /// How the names of a task's log and of its decision log end.

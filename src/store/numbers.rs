@@ -28,7 +28,7 @@ pub struct Numbers {
 
 impl Numbers {
     /// Without parsing, so that a file in the middle of a merge counts too.
-    pub fn in_list(bytes: &[u8]) -> Self {
+    fn in_list(bytes: &[u8]) -> Self {
         static ID: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r#"(?i-u)\bid["']? *: *["']?((?:task|mem)[-_ ]?\d+)"#).expect("it is valid"));
         let found = ID.captures_iter(bytes).filter_map(|found| found.get(1));

@@ -4,7 +4,7 @@ use clap::Args;
 
 use crate::error::Result;
 
-pub const QUERY_HELP: &str = "\
+pub(super) const QUERY_HELP: &str = "\
 A query is free words, \"a phrase\", and filters; put - before any of them to negate it, and commas between alternatives:
   tag:auth  status:todo,blocked  priority:P1  type:bugfix  plan:submitted  link:src/auth  task:14
   agent:build  tool:bash  since:7d  is:ready|waiting|open|closed|failed|pinned|unreviewed";
@@ -26,7 +26,7 @@ impl QueryArgs {
 }
 
 /// Text may start with a dash, but a mistyped flag must not pass for text.
-pub fn not_a_flag(text: &str) -> Result<String, &'static str> {
+pub(super) fn not_a_flag(text: &str) -> Result<String, &'static str> {
     let is_flag =
         text.strip_prefix("--").is_some_and(|name| name.starts_with(char::is_alphabetic) && !name.contains(' '));
     if is_flag && !std::env::args_os().any(|argument| argument == "--") {

@@ -115,7 +115,7 @@ impl Renames {
     }
 
     /// The entry's dependencies and links, as they are written, that name one of the old ids.
-    pub fn references_in(&self, entry: &Entry) -> Vec<String> {
+    pub(super) fn references_in(&self, entry: &Entry) -> Vec<String> {
         let record = &entry.identity.fields;
         let mut references = Vec::new();
         if Format::of(entry.file) == Format::Tasks {

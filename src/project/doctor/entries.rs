@@ -13,7 +13,7 @@ use crate::model::task::{Place, Status, Task};
 use crate::store::backlog::folders::Folder;
 use crate::store::names::{BACKLOG, MEMORY, TASK_ARCHIVE};
 
-pub fn at_entry(task: &Task, kind: FaultKind, message: String) -> Fault {
+pub(super) fn at_entry(task: &Task, kind: FaultKind, message: String) -> Fault {
     match task.place {
         Place::Backlog => Fault::new(kind, BACKLOG, task.line, message),
         Place::Archive => Fault::new(kind, TASK_ARCHIVE, task.line, message),

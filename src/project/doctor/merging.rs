@@ -276,7 +276,7 @@ fn merged_markers(store: &Store, file: &str) -> Option<Vec<u8>> {
     if Repair::covers(file) && Unmerged::find(store.git()).is_none() { Some(merged) } else { None }
 }
 
-pub fn merge_marked_files(tx: &mut Transaction<'_>) -> Result<()> {
+pub(super) fn merge_marked_files(tx: &mut Transaction<'_>) -> Result<()> {
     let mut files = Vec::from(LISTS.map(str::to_owned));
     for folder in folders::names_in(tx.store, TASKS).iter().map(|name| Folder::live(name)) {
         files.extend([folder.brief(), folder.log(), folder.decisions()]);
@@ -301,7 +301,7 @@ fn stage(tx: &mut Transaction<'_>, repair: Repair, report: &mut OperationReport)
 }
 
 /// Stages the end of the merge that git has stopped at. Gives the changes of id in this checkout's own work.
-pub fn finish_stopped_merge(tx: &mut Transaction<'_>, report: &mut OperationReport) -> Result<Vec<Renumbering>> {
+pub(super) fn finish_stopped_merge(tx: &mut Transaction<'_>, report: &mut OperationReport) -> Result<Vec<Renumbering>> {
     let Some((unmerged, merge)) = open_stop(tx.store) else { return Ok(Vec::new()) };
     let repair = finish_merge(tx.store, tx.lock(), &merge)?;
     let renames = repair.local_renames.clone();
@@ -318,7 +318,7 @@ pub fn finish_stopped_merge(tx: &mut Transaction<'_>, report: &mut OperationRepo
     Ok(renames)
 }
 
-pub fn remove_resurrected(tx: &mut Transaction<'_>) -> Result<()> {
+pub(super) fn remove_resurrected(tx: &mut Transaction<'_>) -> Result<()> {
     let memories = load_memories(tx.store).memories;
     let by_line: HashMap<usize, &Memory> =
         resurrected(&memories).into_iter().map(|memory| (memory.line, memory)).collect();
@@ -333,7 +333,7 @@ pub fn remove_resurrected(tx: &mut Transaction<'_>) -> Result<()> {
     tx.write_mergeable(MEMORY, Some(json_line::without_lines(&file, is_resurrected)))
 }
 
-pub fn part_duplicate_ids(tx: &mut Transaction<'_>, report: &mut OperationReport) -> Result<()> {
+pub(super) fn part_duplicate_ids(tx: &mut Transaction<'_>, report: &mut OperationReport) -> Result<()> {
     let memories = load_memories(tx.store).memories;
     let found = duplicates(tx.store, &tx.tasks().backlog, &memories);
     let mut ids: BTreeSet<String> = found.into_iter().map(|duplicate| duplicate.id).collect();

@@ -42,7 +42,7 @@ pub fn examine(store: &Store, hosts: Hosts, tasks: &TaskSet, memories: &MemorySe
 }
 
 /// Also the plans that have drifted, and the audit log.
-pub fn examine_fully(store: &Store, hosts: Hosts, tasks: &TaskSet, memories: &MemorySet) -> Vec<Fault> {
+pub(super) fn examine_fully(store: &Store, hosts: Hosts, tasks: &TaskSet, memories: &MemorySet) -> Vec<Fault> {
     let backlog = tasks.backlog();
     let mut faults = examine(store, hosts, tasks, memories);
     let unique = backlog.live().filter(|&position| !backlog.is_duplicate(position));

@@ -19,7 +19,7 @@ pub(super) struct Step<'a> {
 
 impl Step<'_> {
     /// Whether an earlier undo took it back, which the session has gone on from.
-    pub fn is_gone_for_good(&self, undo: &OpenUndo) -> bool {
+    pub(super) fn is_gone_for_good(&self, undo: &OpenUndo) -> bool {
         self.undone.and_then(|operation| operation.origin.as_ref()).is_some_and(|origin| origin.at < undo.since)
     }
 }

@@ -34,7 +34,7 @@ pub fn find_all<'a>(memories: &'a Memories, ids: &[MemoryRef]) -> Result<Vec<&'a
     Ok(found)
 }
 
-pub fn find_live<'a>(memories: &'a Memories, ids: &[MemoryRef]) -> Result<Vec<&'a Memory>> {
+pub(super) fn find_live<'a>(memories: &'a Memories, ids: &[MemoryRef]) -> Result<Vec<&'a Memory>> {
     let found = find_all(memories, ids)?;
     match found.iter().find(|memory| memory.is_archived()) {
         Some(memory) => Err(Error::new(format!("{} is archived", memory.id))
@@ -43,7 +43,7 @@ pub fn find_live<'a>(memories: &'a Memories, ids: &[MemoryRef]) -> Result<Vec<&'
     }
 }
 
-pub fn ids_of(memories: &[&Memory]) -> Vec<MemoryId> {
+pub(super) fn ids_of(memories: &[&Memory]) -> Vec<MemoryId> {
     memories.iter().map(|memory| memory.id.clone()).collect()
 }
 
@@ -90,7 +90,7 @@ pub fn append(tx: &mut Transaction<'_>, list: List, new: &NewMemory, more: Field
 }
 
 /// `more` adds keys, or replaces the usual ones.
-pub fn new_line(tx: &Transaction<'_>, id: &MemoryId, new: &NewMemory, more: Fields) -> Result<String> {
+pub(super) fn new_line(tx: &Transaction<'_>, id: &MemoryId, new: &NewMemory, more: Fields) -> Result<String> {
     let whole = |items: &[String]| ListEdit { add: items.to_vec(), ..ListEdit::default() };
     let mut line = json!({
         "id": id,
@@ -112,14 +112,14 @@ pub fn new_line(tx: &Transaction<'_>, id: &MemoryId, new: &NewMemory, more: Fiel
     Ok(line.to_string())
 }
 
-pub fn put_last(tx: &mut Transaction<'_>, list: List, id: &MemoryId, line: &str) -> Result<()> {
+pub(super) fn put_last(tx: &mut Transaction<'_>, list: List, id: &MemoryId, line: &str) -> Result<()> {
     let ledger = tx.ledger(list)?;
     let entry = ledger.place_at_end(id, format!("{line}{}", ledger.newline).into_bytes());
     tx.apply(Change::Insert { list, entry })
 }
 
 /// The keys of a memory that takes the place of these.
-pub fn succession(list: List, memories: &[&Memory]) -> Fields {
+pub(super) fn succession(list: List, memories: &[&Memory]) -> Fields {
     let mut keys = Fields::new();
     keys.insert("supersedes".to_owned(), ids_of(memories).into());
     if memories.iter().any(|memory| memory.pinned) {

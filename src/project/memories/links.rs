@@ -57,7 +57,7 @@ fn is_ambiguous(id: &str, backlog: &Backlog, memories: &Memories) -> bool {
 }
 
 /// The task that a link names, by its id or by its folder.
-pub fn linked_task(link: &str, backlog: &Backlog) -> Option<usize> {
+pub(super) fn linked_task(link: &str, backlog: &Backlog) -> Option<usize> {
     backlog.find(task_name(link)?).ok()
 }
 
@@ -70,7 +70,7 @@ pub fn linked_memories(backlog: &Backlog, task: usize, memories: &Memories) -> V
 }
 
 /// The links, with a short id among the new ones in full, since a merge may bring another with its number.
-pub fn with_whole_ids(tx: &Transaction<'_>, links: &[String], old: &[String]) -> Result<Vec<String>> {
+pub(super) fn with_whole_ids(tx: &Transaction<'_>, links: &[String], old: &[String]) -> Result<Vec<String>> {
     let mut whole = Vec::new();
     for link in links {
         let named = if old.contains(link) { None } else { named_id(tx, link.trim())? };

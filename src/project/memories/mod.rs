@@ -3,7 +3,7 @@
 pub mod changes;
 pub mod edits;
 mod findings;
-pub mod importing;
+pub(super) mod importing;
 pub mod lines;
 pub mod links;
 mod lists;

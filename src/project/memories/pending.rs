@@ -13,7 +13,7 @@ use crate::store::transaction::Transaction;
 use crate::store::transaction::change::{Change, List};
 
 /// Where this actor's new memory goes, if it is to take the place of `replaced`.
-pub fn destination(tx: &Transaction<'_>, replaced: &[&Memory]) -> List {
+pub(super) fn destination(tx: &Transaction<'_>, replaced: &[&Memory]) -> List {
     let waits = || {
         replaced.iter().any(|memory| memory.is_guarded() || memory.is_pending())
             || config::settings(tx.store).reviews_memory_first
@@ -22,7 +22,7 @@ pub fn destination(tx: &Transaction<'_>, replaced: &[&Memory]) -> List {
 }
 
 /// Where archived memories go when this actor restores them.
-pub fn destination_of_restored(tx: &Transaction<'_>, memories: &Memories, restored: &[&Memory]) -> List {
+pub(super) fn destination_of_restored(tx: &Transaction<'_>, memories: &Memories, restored: &[&Memory]) -> List {
     if tx.actor.agent.is_none() {
         return List::Memory;
     }
@@ -54,7 +54,7 @@ pub enum Retirement {
     Asked,
 }
 
-pub fn retire(tx: &mut Transaction<'_>, memory: &Memory, reason: &str) -> Result<Retirement> {
+pub(super) fn retire(tx: &mut Transaction<'_>, memory: &Memory, reason: &str) -> Result<Retirement> {
     if let Some(agent) = &tx.actor.agent
         && memory.is_guarded()
     {

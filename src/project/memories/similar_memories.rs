@@ -58,7 +58,7 @@ fn differences(older: &str, newer: &str) -> Vec<Difference> {
 
 /// Whether they give different numbers and also name different things, as "the billing worker retries three times" and
 /// "the email worker retries five times" do. A correction changes the one, and a rewording the other.
-pub fn are_two_facts(older: &str, newer: &str) -> bool {
+pub(super) fn are_two_facts(older: &str, newer: &str) -> bool {
     const NUMBERS: &str = "zero one two three four five six seven eight nine ten once twice";
     let is_number = |word: &str| {
         word.contains(|mark: char| mark.is_ascii_digit()) || NUMBERS.split(' ').any(|number| number == wording(word))

@@ -212,6 +212,7 @@ fn count_waiting(project: &Project, tasks: &TaskSet) -> usize {
     let project = project.acting_as(Actor { agent: None, via: Via::HostPicker });
     let memories = project.memories();
     let inbox = project.inbox(tasks.backlog(), memories.memories(), &[]);
-    let items = inbox.items(&project.examine(tasks, &memories), memories.memories(), false);
+    let with_older = false;
+    let items = inbox.items(&project.examine(tasks, &memories), memories.memories(), with_older);
     items.iter().filter(|item| item.counts()).count()
 }

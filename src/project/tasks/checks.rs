@@ -34,7 +34,7 @@ pub fn refuse_archived(task: &Task) -> Result<()> {
 }
 
 /// Closing or archiving a task would end its hold, which is a person's to end.
-pub fn refuse_escape(tx: &Transaction<'_>, task: &Task) -> Result<()> {
+pub(super) fn refuse_escape(tx: &Transaction<'_>, task: &Task) -> Result<()> {
     if tx.actor.agent.is_none() || task.is_closed() || !config::settings(tx.store).hold_edits {
         return Ok(());
     }
@@ -47,7 +47,7 @@ pub fn refuse_escape(tx: &Transaction<'_>, task: &Task) -> Result<()> {
 }
 
 /// A type that has a template, or that the backlog already uses, as it is spelled there.
-pub fn accept_kind(store: &Store, backlog: &Backlog, kind: &str) -> Result<String> {
+pub(super) fn accept_kind(store: &Store, backlog: &Backlog, kind: &str) -> Result<String> {
     let types = task_types(store);
     let mut known = types.iter().chain(backlog.tasks.iter().filter_map(|task| task.kind.as_ref()));
     match known.find(|known| known.eq_ignore_ascii_case(kind.trim())) {
@@ -57,7 +57,7 @@ pub fn accept_kind(store: &Store, backlog: &Backlog, kind: &str) -> Result<Strin
 }
 
 /// Warnings about the checks of a task that is set to done. With `is_strict`, one that failed is a refusal instead.
-pub fn check_done(tx: &mut Transaction<'_>, task: &Task, is_strict: bool) -> Result<Vec<String>> {
+pub(super) fn check_done(tx: &mut Transaction<'_>, task: &Task, is_strict: bool) -> Result<Vec<String>> {
     let evidence = TaskRecords::of(tx.store).evidence(task);
     let mut warnings = Vec::new();
     if let Some(failure) = evidence.failure() {

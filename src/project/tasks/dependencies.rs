@@ -9,12 +9,12 @@ use crate::model::task::{Place, dependencies_under};
 use crate::project::request::TaskEdit;
 use crate::store::format::yaml::patch::{Edit, Edits};
 
-pub fn dependency_key_of(record: &Fields) -> Option<&str> {
+pub(super) fn dependency_key_of(record: &Fields) -> Option<&str> {
     DEPENDENCY_KEYS.iter().find_map(|key| fields::spelling(record, key))
 }
 
 /// The commonest in the backlog, as it is first spelled there.
-pub fn usual_dependency_key(backlog: &Backlog) -> &str {
+pub(super) fn usual_dependency_key(backlog: &Backlog) -> &str {
     let listed = backlog.tasks.iter().filter(|task| task.place == Place::Backlog);
     let used: Vec<&str> = listed.filter_map(|task| dependency_key_of(&task.fields)).collect();
     let uses = |key: &str| used.iter().filter(|spelled| fields::same_key(spelled, key)).count();
@@ -24,7 +24,7 @@ pub fn usual_dependency_key(backlog: &Backlog) -> &str {
 }
 
 /// `reopening` are started by the same request, and so do not count as finished.
-pub fn check_start(backlog: &Backlog, name: &str, dependencies: &[String], reopening: &[usize]) -> Result<()> {
+pub(super) fn check_start(backlog: &Backlog, name: &str, dependencies: &[String], reopening: &[usize]) -> Result<()> {
     let is_open = |position: &usize| !backlog.tasks[*position].is_closed() || reopening.contains(position);
     let mut open = Vec::new();
     for dependency in dependencies {
@@ -45,7 +45,7 @@ pub fn check_start(backlog: &Backlog, name: &str, dependencies: &[String], reope
 }
 
 /// Those that stay keep their spelling and order; new ones must exist and must not close a cycle.
-pub fn new_dependencies(backlog: &Backlog, position: usize, edit: &TaskEdit) -> Result<Vec<String>> {
+pub(super) fn new_dependencies(backlog: &Backlog, position: usize, edit: &TaskEdit) -> Result<Vec<String>> {
     let old = &backlog.tasks[position].depends_on;
     if edit.depends_on.is_empty() {
         return Ok(old.clone());
@@ -65,7 +65,7 @@ pub fn new_dependencies(backlog: &Backlog, position: usize, edit: &TaskEdit) -> 
 }
 
 /// Removes from whichever key holds an id, and adds under the record's own key, else under `usual_key`.
-pub fn dependency_edits(record: &Fields, usual_key: &str, wanted: &[String]) -> Edits {
+pub(super) fn dependency_edits(record: &Fields, usual_key: &str, wanted: &[String]) -> Edits {
     let has = |list: &[String], id: &String| list.iter().any(|listed| listed.eq_ignore_ascii_case(id));
     let present: Vec<String> = DEPENDENCY_KEYS.iter().flat_map(|key| dependencies_under(record, key)).collect();
     let home = dependency_key_of(record).unwrap_or(usual_key);

@@ -1,7 +1,7 @@
 //! Reading and changing tasks.
 
-pub mod adding;
-pub mod briefs;
+pub(super) mod adding;
+pub(super) mod briefs;
 pub mod checks;
 pub mod commits;
 mod dependencies;

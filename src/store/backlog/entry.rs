@@ -20,7 +20,7 @@ pub fn closed(text: &str) -> String {
 }
 
 /// Takes the entries out of a parsed file, leaving its other keys. Nothing if `tasks` is not a list.
-pub fn take_entries(document: &mut Value) -> Option<Vec<Value>> {
+pub(super) fn take_entries(document: &mut Value) -> Option<Vec<Value>> {
     let list = match document.as_mapping_mut() {
         Some(mapping) => {
             let is_task = |item: &Value| id_of(item).is_some_and(|id| id::has_prefix(&id, id::TASK_PREFIX));
@@ -75,6 +75,6 @@ pub(super) fn parse_alone(entry: &str) -> Option<Value> {
     if items.len() == 1 { items.pop() } else { None }
 }
 
-pub fn to_fields(entry: Value) -> Option<Arc<Fields>> {
+pub(super) fn to_fields(entry: Value) -> Option<Arc<Fields>> {
     if let serde_json::Value::Object(fields) = yaml::to_json(entry) { Some(Arc::new(fields)) } else { None }
 }

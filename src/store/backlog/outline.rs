@@ -38,12 +38,12 @@ impl<'a> Line<'a> {
         self.text[..self.indent].bytes().map(|byte| if byte == b'\t' { 4 } else { 1 }).sum()
     }
 
-    pub fn key_column(&self) -> usize {
+    pub(super) fn key_column(&self) -> usize {
         self.width() + self.content.len() - self.item().len()
     }
 
     /// Whether this is a key whose value is on the lines below.
-    pub fn opens_block(&self) -> bool {
+    pub(super) fn opens_block(&self) -> bool {
         self.pair().is_some_and(|(_, value)| value.is_empty() || value.starts_with(['|', '>', '#', '&']))
     }
 
@@ -139,7 +139,7 @@ impl<'a> Outline<'a> {
     }
 
     /// The heading with `[]`, `~` or `null` taken off, so that entries can follow it.
-    pub fn opened_heading(&self) -> Option<String> {
+    pub(super) fn opened_heading(&self) -> Option<String> {
         let heading = self.heading?;
         let value = heading.pair()?.1.split('#').next()?.trim();
         let is_empty_list = ["[]", "[ ]", "~", "null"].contains(&value);

@@ -24,7 +24,7 @@ pub struct Parts {
 ///
 /// A quote or bracket that runs on into the next entry, and an alias, make a part fail by itself. Only `|+` reaches
 /// beyond its entry unnoticed, for the blank lines below it.
-pub fn separate(file: &str, text: &str, outline: &Outline<'_>, store: Option<&Store>) -> Option<Parts> {
+pub(super) fn separate(file: &str, text: &str, outline: &Outline<'_>, store: Option<&Store>) -> Option<Parts> {
     let is_plain_heading = outline
         .heading
         .is_none_or(|heading| heading.pair().is_some_and(|(_, value)| value.is_empty() || value.starts_with('#')));

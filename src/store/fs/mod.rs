@@ -5,5 +5,5 @@ pub mod links;
 pub mod paths;
 mod poll;
 pub mod stamp;
-pub mod tracked;
+pub(super) mod tracked;
 pub mod watch;

@@ -84,7 +84,7 @@ impl Poll {
     }
 
     /// Takes note of the folders that are new. The first call looks into all, which is slow in a large project.
-    pub fn list_folders(&mut self) {
+    pub(super) fn list_folders(&mut self) {
         let mut known: HashMap<String, u64> =
             self.folders.drain(..).map(|folder| (folder.name, folder.stamp)).collect();
         for entry in self.store.list(TASKS) {

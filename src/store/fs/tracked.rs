@@ -55,7 +55,7 @@ impl Tracked {
     }
 
     /// For a file whose path holds no link. Where git cannot be asked, whatever it does not track counts.
-    pub fn is_ignored(&self, path: &Path) -> bool {
+    pub(super) fn is_ignored(&self, path: &Path) -> bool {
         let Some(top) = top_of(path) else { return false };
         let mut inputs = vec![index_file(top), top.join(".git/info/exclude")];
         for folder in path.ancestors().skip(1).take_while(|folder| folder.starts_with(top)) {

@@ -53,7 +53,7 @@ impl<'a> Write<'a> {
     }
 
     /// Where the file only grows, it stays the same file.
-    pub fn prepare_appending(self) -> Result<Prepared<'a>> {
+    pub(super) fn prepare_appending(self) -> Result<Prepared<'a>> {
         match self.after.and_then(|new| new.strip_prefix(self.before.unwrap_or_default())) {
             Some(added) => Ok(Prepared { write: self, method: Method::Append(added.to_vec()) }),
             None => self.prepare(),

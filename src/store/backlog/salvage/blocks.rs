@@ -68,7 +68,7 @@ impl<'a> Block<'a> {
 }
 
 /// A list may stand level with its key, but a task is no item of `depends_on`.
-pub fn is_under(opener: &Line<'_>, line: &Line<'_>) -> bool {
+pub(super) fn is_under(opener: &Line<'_>, line: &Line<'_>) -> bool {
     let is_next_task = || entry_id(line).is_some() && opener.pair().is_some_and(|(key, _)| is_entry_key(key));
     line.width() > opener.key_column() || (line.width() == opener.key_column() && line.is_item() && !is_next_task())
 }
@@ -179,7 +179,7 @@ pub fn is_entry_key(key: &str) -> bool {
 }
 
 /// The task id in `- id: TASK-002`.
-pub fn entry_id<'a>(line: &Line<'a>) -> Option<&'a str> {
+pub(super) fn entry_id<'a>(line: &Line<'a>) -> Option<&'a str> {
     let (key, value) = line.pair()?;
     let id = value.split_whitespace().next()?.trim_matches(['"', '\'']);
     if key.eq_ignore_ascii_case("id") && id::has_prefix(id, id::TASK_PREFIX) { Some(id) } else { None }

@@ -56,7 +56,7 @@ fn needs_escape(line: &str, body_before: &str) -> bool {
     heading(bare).is_some() || section(bare).is_some() || (body_before.is_empty() && metadata(bare).is_some())
 }
 
-pub fn is_that_format(text: &str) -> bool {
+pub(super) fn is_that_format(text: &str) -> bool {
     let is_empty_store =
         text.contains("<!-- nextSeq:") || text.lines().all(|line| line.is_empty() || line.starts_with('#'));
     text.lines().any(|line| section(line).is_some())

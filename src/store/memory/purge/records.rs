@@ -13,7 +13,7 @@ use crate::store::names::{LOG_ENDING, MEMORY_FILES, STATE};
 use crate::store::transaction::change::Change;
 
 /// A proposed replacement holds a hash of the text, against which a guess at the secret could be checked.
-pub fn without_versions(traces: &Traces, line: &[u8]) -> Vec<u8> {
+pub(super) fn without_versions(traces: &Traces, line: &[u8]) -> Vec<u8> {
     if let Ok(fields) = json_line::parse(line)
         && fields.contains_key(BASED_ON)
         && fields::words(&fields, "supersedes").iter().any(|id| traces.has_id(id))
@@ -26,7 +26,7 @@ pub fn without_versions(traces: &Traces, line: &[u8]) -> Vec<u8> {
 }
 
 /// Any JSON. One that holds no copy keeps its bytes.
-pub fn scrubbed_json(traces: &Traces, bytes: &[u8]) -> Vec<u8> {
+pub(super) fn scrubbed_json(traces: &Traces, bytes: &[u8]) -> Vec<u8> {
     let Ok(old) = serde_json::from_slice::<Value>(bytes) else { return traces.scrub_bytes(bytes) };
     let mut new = old.clone();
     traces.scrub_json(&mut new);
@@ -39,7 +39,7 @@ fn in_place_of(line: &[u8], value: &Value) -> Vec<u8> {
 }
 
 /// A step that also changed other things can still be undone for those. Nothing where the step has to go.
-pub fn journal_line(traces: &Traces, line: &[u8]) -> Option<Vec<u8>> {
+pub(super) fn journal_line(traces: &Traces, line: &[u8]) -> Option<Vec<u8>> {
     let text = String::from_utf8_lossy(line);
     let Ok(mut step) = serde_json::from_slice::<Operation>(line) else {
         return if traces.is_named_in(&text) { None } else { Some(traces.scrub_bytes(line)) };

@@ -11,7 +11,7 @@ use crate::model::secrets::MASK;
 use crate::model::text::{MAX_LINE_CHARS, one_line, truncate};
 use crate::model::{fields, secrets};
 
-pub const SHAPES: &str = "shapes";
+pub(super) const SHAPES: &str = "shapes";
 /// A shorter run has the lengths of an unrelated one too often, so it counts only under a title of the same shape.
 const MIN_RUN_WORDS: usize = 6;
 const MIN_CODE_CHARS: usize = 6;

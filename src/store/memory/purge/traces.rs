@@ -12,7 +12,7 @@ use crate::store::format::blob::Blob;
 use crate::store::format::json_line;
 use crate::store::memory::memory_file;
 
-pub const PURGED: &str = "[purged]";
+pub(super) const PURGED: &str = "[purged]";
 /// Fewer words than this are written twice by chance.
 const MIN_COPY_WORDS: usize = 4;
 const MIN_COPY_BYTES: usize = 20;
@@ -116,7 +116,7 @@ impl Traces {
         self.ids.contains(&id.to_lowercase())
     }
 
-    pub fn is_wording(&self, text: &str) -> bool {
+    pub(super) fn is_wording(&self, text: &str) -> bool {
         self.wordings.iter().any(|wording| wording == text.trim())
     }
 
@@ -126,7 +126,7 @@ impl Traces {
         self.ids.iter().any(|id| text.match_indices(id).any(|(start, _)| !goes_on(&text[start + id.len()..])))
     }
 
-    pub fn is_copied_in(&self, text: &str) -> bool {
+    pub(super) fn is_copied_in(&self, text: &str) -> bool {
         self.copies.iter().any(|copy| !places_of(copy, text).is_empty())
     }
 
@@ -136,14 +136,14 @@ impl Traces {
     }
 
     /// `mem-0001.md`, or a later draft such as `mem-0001-2.md`.
-    pub fn owns_draft(&self, name: &str) -> bool {
+    pub(super) fn owns_draft(&self, name: &str) -> bool {
         let Some(stem) = name.strip_suffix(".md") else { return false };
         self.has_id(stem)
             || stem.rsplit_once('-').is_some_and(|(id, number)| self.has_id(id) && number.parse::<u8>().is_ok())
     }
 
     /// For a line of one of the memory files.
-    pub fn owns(&self, line: &[u8]) -> bool {
+    pub(super) fn owns(&self, line: &[u8]) -> bool {
         let id = match json_line::parse(line) {
             Ok(fields) => fields::text(&fields, "id"),
             Err(_) => memory_file::damaged_id(line).map(|id| id.to_string()),
@@ -167,7 +167,7 @@ impl Traces {
     }
 
     /// With `[purged]` for each copy, and every other byte as it was.
-    pub fn scrub_bytes(&self, bytes: &[u8]) -> Vec<u8> {
+    pub(super) fn scrub_bytes(&self, bytes: &[u8]) -> Vec<u8> {
         let mut scrubbed = Vec::with_capacity(bytes.len());
         for chunk in bytes.utf8_chunks() {
             scrubbed.extend(self.scrubbed(chunk.valid()).as_bytes());
@@ -177,7 +177,7 @@ impl Traces {
     }
 
     /// Only inside strings, so that the JSON stays whole.
-    pub fn scrub_json(&self, value: &mut Value) {
+    pub(super) fn scrub_json(&self, value: &mut Value) {
         if value.get("base64").is_some()
             && let Ok(blob) = serde_json::from_value::<Blob>(value.clone())
         {
