@@ -4,7 +4,7 @@
 //! repairs a file in another.
 
 use crate::model::id::{MemoryId, TaskId};
-use crate::tui::View;
+use crate::tui::view::View;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {

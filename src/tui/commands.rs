@@ -1,8 +1,8 @@
 //! The one table behind keys, footer, help, palette and the key reference.
 
-use crate::tui::View;
 use crate::tui::action::Action::*;
 use crate::tui::action::{Action, Motion};
+use crate::tui::view::View;
 
 pub struct Command {
     pub action: Action,

@@ -8,8 +8,9 @@ use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use crate::error::{Error, Result};
 use crate::model::fields::same_key;
 use crate::tui::action::Action;
+use crate::tui::commands;
 use crate::tui::commands::Command;
-use crate::tui::{View, commands};
+use crate::tui::view::View;
 
 /// A key's name in the config, and how it is shown.
 const NAMED: [(&str, KeyCode, &str); 15] = [

@@ -7,7 +7,7 @@
 //! - `review`: a plan read line by line, and the decisions on a plan.
 //! - `views`: a folder for each view, with its state, commands, rows and detail.
 //! - `state`: what the views read, and what they can ask for.
-//! - `widgets`: text, lists and painting, which know nothing of a project.
+//! - `widgets`: text, lists and painting, which know of no view and hold no data of a project.
 
 mod action;
 mod app;

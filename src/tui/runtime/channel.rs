@@ -13,6 +13,7 @@ use crossterm::event;
 use crossterm::event::{Event as TerminalEvent, MouseEvent, MouseEventKind};
 
 use crate::error::Result;
+use crate::tui::runtime::message::Message;
 use crate::tui::runtime::signals;
 use crate::tui::state::event::Event;
 
@@ -20,15 +21,6 @@ use crate::tui::state::event::Event;
 const NO_WAIT: Duration = Duration::from_micros(50);
 /// Crossterm takes the end of input for silence, so a hang-up that brings no signal has to be looked for.
 const HANG_UP_CHECK: Duration = Duration::from_secs(1);
-
-pub enum Message {
-    Input(Vec<TerminalEvent>),
-    /// With the number of the outbox that it came through.
-    App(u64, Event),
-    #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix has job control"))]
-    Suspend,
-    Stop(ExitCode),
-}
 
 /// How one project's background work reaches the screen. What arrives after a switch to another is dropped.
 #[derive(Clone)]

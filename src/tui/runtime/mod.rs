@@ -6,6 +6,7 @@ mod channel;
 pub mod editor;
 pub mod inquiries;
 pub mod loader;
+mod message;
 mod session;
 mod signals;
 mod terminal;

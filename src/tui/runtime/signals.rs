@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::mpsc::Sender;
 
-use crate::tui::runtime::channel::Message;
+use crate::tui::runtime::message::Message;
 
 #[cfg(unix)]
 pub fn watch(sender: Sender<Message>, is_away: Arc<AtomicBool>, is_interrupted: Arc<AtomicBool>) -> io::Result<()> {

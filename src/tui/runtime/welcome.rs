@@ -11,7 +11,8 @@ use ratatui::style::Style;
 
 use crate::error::Result;
 use crate::tui::keymap::Key;
-use crate::tui::runtime::channel::{Channel, Message};
+use crate::tui::runtime::channel::Channel;
+use crate::tui::runtime::message::Message;
 use crate::tui::runtime::signals;
 use crate::tui::runtime::terminal::Screen;
 use crate::tui::theme::Theme;

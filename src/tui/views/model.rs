@@ -80,10 +80,10 @@ pub trait ViewModel {
 
     // Actions.
 
-    /// Nothing for an action that means in this view what it means in all.
+    /// `None` for an action that means the same in every view.
     fn offer(&self, action: Action, scene: &Scene<'_>) -> Option<Offer>;
 
-    /// For an action that was on offer. Nothing leaves it to the app.
+    /// For an action that was on offer. With `None`, the app gives it the meaning that it has in every view.
     fn run(&mut self, action: Action, scene: &Scene<'_>) -> Option<Response>;
 
     /// Goes to what the row links to, or asks which.

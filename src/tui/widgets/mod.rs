@@ -1,4 +1,4 @@
-//! Text, lists and painting. Nothing here knows of a project or of a view.
+//! Text, lists and painting. Nothing here knows of a view, or holds a project's data.
 
 pub mod area;
 pub mod input;

@@ -12,7 +12,7 @@ use crate::tui::widgets::input::Input;
 
 const PURGE_WORD: &str = "purge";
 const PURGE_HELP: &str = "This erases the text, its history and every copy in logs and backups. It cannot be undone, \
-and git history keeps what was committed.";
+                          and git history keeps what was committed.";
 
 /// What a prompt's text is for. `seen` is what the prompt opened with.
 #[derive(Clone, Debug)]

@@ -70,15 +70,15 @@ impl MemoryCommand {
     }
 
     pub fn run(self, selected: Option<&Memory>, scene: &Scene<'_>) -> Response {
-        if self == Self::New {
-            return Response::prompt("New memory", Purpose::NewMemory, "");
-        }
-        let Some(memory) = selected else { return Response::Nothing };
+        let ask_for_new = || Response::prompt("New memory", Purpose::NewMemory, "");
+        let Some(memory) = selected else {
+            return if self == Self::New { ask_for_new() } else { Response::Nothing };
+        };
         let chosen = chosen_memories(memory, scene);
         let ids: Vec<MemoryRef> = chosen.iter().map(|memory| MemoryRef::from(&memory.id)).collect();
         let name = references::chosen_name(&ids, "memory");
         match self {
-            Self::New => Response::Nothing,
+            Self::New => ask_for_new(),
             Self::Keep => keep_memories(ids),
             Self::Edit => Response::edit(Document::Memory(memory.id.clone()), None),
             Self::Retitle => {

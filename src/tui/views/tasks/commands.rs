@@ -101,14 +101,14 @@ impl TaskCommand {
     }
 
     pub fn run(self, scene: &Scene<'_>) -> Response {
-        if self == Self::New {
-            return Response::prompt("New task", Purpose::NewTask, "");
-        }
-        let Some(position) = scene.selected() else { return Response::Nothing };
+        let ask_for_new = || Response::prompt("New task", Purpose::NewTask, "");
+        let Some(position) = scene.selected() else {
+            return if self == Self::New { ask_for_new() } else { Response::Nothing };
+        };
         let task = scene.data.task(position);
         let id = task.id.clone();
         match self {
-            Self::New => Response::Nothing,
+            Self::New => ask_for_new(),
             Self::SetStatus => Response::picker(menus::status(task, &chosen_tasks(scene))),
             Self::SetPriority => Response::picker(menus::priority(task, &chosen_tasks(scene))),
             Self::SetType => Response::picker(menus::kind(task, &chosen_tasks(scene), &scene.data.task_types)),
