@@ -139,7 +139,7 @@ impl Store {
     }
 
     pub fn list(&self, folder: impl AsRef<str>) -> Vec<Listed> {
-        disk::list(&self.path(folder))
+        disk::entries(&self.path(folder))
     }
 
     /// What lies directly in a folder, by its path from `.meridian/`.

@@ -59,7 +59,7 @@ impl Personal {
     pub fn themes(&self) -> Vec<(String, Result<Fields>)> {
         let Some(folder) = &self.folder else { return Vec::new() };
         let mut themes = Vec::new();
-        for Listed { name: file, .. } in disk::list(&folder.join("themes")) {
+        for Listed { name: file, .. } in disk::entries(&folder.join("themes")) {
             if let Some(name) = file.strip_suffix(".yaml").or(file.strip_suffix(".yml")) {
                 themes.push((name.to_owned(), self.read(&format!("themes/{file}"))));
             }

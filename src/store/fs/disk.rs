@@ -24,7 +24,7 @@ pub fn is_temporary(file: &str) -> bool {
 
 /// Removes what killed writers have left in a folder. Only for the holder of the lock, since then no other is at work.
 pub(in crate::store) fn sweep(folder: &Path) {
-    for entry in list(folder) {
+    for entry in entries(folder) {
         if !entry.is_folder && is_temporary(&entry.name) {
             remove(&folder.join(entry.name)).ok();
         }
@@ -81,16 +81,22 @@ pub struct Listed {
 }
 
 /// What lies in a folder, sorted by name.
-pub fn list(path: &Path) -> Vec<Listed> {
-    let Ok(entries) = fs::read_dir(path) else { return Vec::new() };
+pub fn entries(path: &Path) -> Vec<Listed> {
+    let Ok(found) = fs::read_dir(path) else { return Vec::new() };
     let mut listed = Vec::new();
-    for entry in entries.flatten() {
+    for entry in found.flatten() {
         let Ok(kind) = entry.file_type() else { continue };
         let Ok(name) = entry.file_name().into_string() else { continue };
         listed.push(Listed { name, is_folder: kind.is_dir() || (kind.is_symlink() && entry.path().is_dir()) });
     }
     listed.sort();
     listed
+}
+
+/// The [`entries`] as pairs of a name and whether it is a folder.
+#[cfg(feature = "semantic")]
+pub fn list(path: &Path) -> Vec<(String, bool)> {
+    entries(path).into_iter().map(|entry| (entry.name, entry.is_folder)).collect()
 }
 
 fn temporary_file_beside(path: &Path) -> io::Result<NamedTempFile> {

@@ -90,7 +90,7 @@ impl Links {
         if let Ok(end) = folder.read_link() {
             return if end.is_relative() && folder.exists() { Err(self.would_break(&folder)) } else { Ok(()) };
         }
-        for entry in disk::list(&folder) {
+        for entry in disk::entries(&folder) {
             let path = folder.join(entry.name);
             if path.exists() && path.read_link().is_ok_and(|end| end.starts_with("..")) {
                 return Err(self.would_break(&path));

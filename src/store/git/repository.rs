@@ -43,7 +43,7 @@ impl Repository {
     pub(super) fn places_in_other_worktrees(&self, folder: &Path) -> Vec<PathBuf> {
         let mut tops = Vec::from_iter(self.main_top());
         let worktrees = self.common.join("worktrees");
-        for worktree in disk::list(&worktrees) {
+        for worktree in disk::entries(&worktrees) {
             if let Some(git_file) = pointer(&worktrees.join(worktree.name).join("gitdir"))
                 && let Some(top) = git_file.parent()
             {

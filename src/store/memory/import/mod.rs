@@ -47,7 +47,7 @@ fn read_into(mut source: Source, path: &Path) -> Result<Source> {
 
 fn add_folder(source: &mut Source, folder: &Path) -> Result<()> {
     for (name, section) in FOLDERS {
-        for file in disk::list(&folder.join(name)).iter().filter(|file| file.name.ends_with(".md")) {
+        for file in disk::entries(&folder.join(name)).iter().filter(|file| file.name.ends_with(".md")) {
             let path = folder.join(name).join(&file.name);
             source.check(&path)?;
             source.add_file(&path, None, section)?;

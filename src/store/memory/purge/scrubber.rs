@@ -117,7 +117,7 @@ impl<'a> Scrubber<'a> {
         let mut seen = HashSet::from([self.store.folder.canonicalize().ok()]);
         let mut folders = vec![(String::new(), self.store.folder.clone())];
         while let Some((folder, path)) = folders.pop() {
-            for Listed { name, is_folder } in disk::list(&path) {
+            for Listed { name, is_folder } in disk::entries(&path) {
                 let file = if folder.is_empty() {
                     name
                 } else if is_in_state(&folder) {
@@ -156,7 +156,7 @@ impl<'a> Scrubber<'a> {
             return;
         }
         if path.is_dir() {
-            for entry in disk::list(path) {
+            for entry in disk::entries(path) {
                 self.name_below(&path.join(entry.name), remaining);
             }
         } else if let Ok(Some(content)) = disk::read(path)
