@@ -1,3 +1,5 @@
+//! Has cargo build again when an embedded folder changes.
+
 fn main() {
     // These are embedded by a macro, which cannot tell cargo what it read.
     println!("cargo::rerun-if-changed=fixtures/demo");

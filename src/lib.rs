@@ -1,12 +1,6 @@
 //! Meridian keeps a coding agent's memory, tasks and plans as plain files in `.meridian/`.
 //!
-//! Imports point down this list only:
-//!
-//! - `cli`, `tui`: the command line and the dashboard
-//! - `agent`: what the OpenCode plugin decides
-//! - `project`: every question and every change, with audit and undo
-//! - `store`, `search`, `diagram`: files and lossless edits, words and meaning, graph geometry
-//! - `model`: plain data and pure rules
+//! `docs/architecture.md` is the map of the code, and `tests/it/layers.rs` checks that imports point down it.
 
 mod agent;
 mod cli;

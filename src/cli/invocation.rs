@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use crate::error::Result;
-use crate::hosts::opencode;
 use crate::model::activity::audit::{Actor, Via};
 use crate::model::text;
 use crate::project::{Masking, Personal, Project};
@@ -11,7 +10,8 @@ use crate::{agent, hosts};
 
 /// Set in an agent's shell, to the agent's name.
 const AGENT_VARIABLE: &str = "MERIDIAN_AGENT";
-const SESSION_VARIABLES: [&str; 2] = ["MERIDIAN_SESSION", opencode::SESSION_VARIABLE];
+/// Likewise, to its session's id.
+const SESSION_VARIABLE: &str = "MERIDIAN_SESSION";
 
 pub struct Invocation {
     pub directory: PathBuf,
@@ -42,7 +42,7 @@ impl Invocation {
 }
 
 fn session() -> Option<String> {
-    SESSION_VARIABLES.into_iter().find_map(variable)
+    variable(SESSION_VARIABLE).or_else(|| hosts::SESSION_VARIABLES.into_iter().find_map(variable))
 }
 
 fn variable(name: &str) -> Option<String> {

@@ -36,11 +36,28 @@ pub struct Error {
     pub kind: ErrorKind,
     pub cause: String,
     pub hint: Option<Remedy>,
+    /// The file that `cause` begins with, from the project's root.
+    file: Option<String>,
 }
 
 impl Error {
     pub fn new(cause: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::Other, cause: cause.into(), hint: None }
+        Self { kind: ErrorKind::Other, cause: cause.into(), hint: None, file: None }
+    }
+
+    /// `predicate` completes a sentence about the file, such as "is not UTF-8 text".
+    pub fn about_file(file: String, predicate: &str) -> Self {
+        Self { file: Some(file.clone()), ..Self::new(format!("{file} {predicate}")) }
+    }
+
+    /// The cause, for a place that has just named `file`.
+    pub fn cause_after_naming(&self, file: &str) -> String {
+        if self.file.as_deref() == Some(file) { format!("it{}", &self.cause[file.len()..]) } else { self.cause.clone() }
+    }
+
+    /// Puts words before the cause.
+    pub fn introduced_by(self, words: &str) -> Self {
+        Self { cause: format!("{words} {}", self.cause), file: None, ..self }
     }
 
     pub fn hint(self, hint: impl Into<Remedy>) -> Self {

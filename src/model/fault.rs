@@ -68,12 +68,8 @@ impl Fault {
     }
 
     pub fn from_error(file: &str, error: Error) -> Self {
-        let fault = Self::new(FaultKind::Unreadable, file, None, error.cause).hint(error.hint.unwrap_or_default());
-        // It is shown after the file's name.
-        match fault.message.strip_prefix(&fault.file) {
-            Some(rest) if rest.starts_with(' ') => Self { message: format!("it{rest}"), ..fault },
-            _ => fault,
-        }
+        let fault = Self::new(FaultKind::Unreadable, file, None, "");
+        Self { message: error.cause_after_naming(&fault.file), hint: error.hint.unwrap_or_default(), ..fault }
     }
 
     pub fn hint(self, hint: impl Into<Remedy>) -> Self {

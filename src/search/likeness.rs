@@ -62,7 +62,7 @@ fn hash_singular(word: &str) -> u64 {
 /// Each text with the most alike of the earlier ones, as (earlier, later, likeness).
 ///
 /// Texts that are alike must share one of each one's rarest words, which spares comparing every pair.
-pub fn twins(texts: &[Words]) -> Vec<(usize, usize, f32)> {
+pub fn similar_pairs(texts: &[Words]) -> Vec<(usize, usize, f32)> {
     let mut holders: HashMap<u64, usize> = HashMap::new();
     for words in texts {
         for &word in &words.0 {

@@ -31,7 +31,7 @@ pub use crate::search::fuzzy::{Folded, MOST_SCORED, fuzzy_ranges, fuzzy_rank, li
 pub use crate::search::highlight::Highlighter;
 pub use crate::search::hit::Hit;
 pub use crate::search::index::{Document, WordIndex};
-pub use crate::search::likeness::{Words, twins};
+pub use crate::search::likeness::{Words, similar_pairs};
 pub use crate::search::rank::Ranking;
 #[cfg(feature = "semantic")]
 pub use crate::search::semantic::encoder::Encoder;

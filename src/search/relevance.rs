@@ -87,7 +87,7 @@ fn frequencies(vocabulary: &Vocabulary, word: &str) -> HashMap<usize, f32> {
 
 impl WordIndex {
     /// The documents that are relevant to the message and that `admit` lets pass, best first.
-    pub fn bearing_on(&self, message: &str, admit: impl Fn(usize) -> bool) -> Vec<Relevance> {
+    pub fn relevant_to(&self, message: &str, admit: impl Fn(usize) -> bool) -> Vec<Relevance> {
         let mut by_document: HashMap<usize, Relevance> = HashMap::new();
         let mut message_rarity = 0.0;
         for word in subject_words(message) {

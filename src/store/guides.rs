@@ -93,7 +93,7 @@ impl<'a> Guides<'a> {
     fn read(self, file: &str) -> Result<Option<Vec<u8>>> {
         match self.store.read(file)? {
             Some(bytes) if bytes.contains(&0) => {
-                Err(Error::new(format!("{FOLDER}/{file} is not UTF-8 text")).hint("save it as UTF-8"))
+                Err(Error::about_file(format!("{FOLDER}/{file}"), "is not UTF-8 text").hint("save it as UTF-8"))
             }
             content => Ok(content),
         }

@@ -63,7 +63,7 @@ impl Preferences {
                     themes.push((name, theme));
                 }
                 Err(error) if named == Some(&name) => {
-                    return Err(Error { cause: format!("theme {name}: {}", error.cause), ..error });
+                    return Err(error.introduced_by(&format!("theme {name}:")));
                 }
                 Err(error) => complaints.push(format!("theme {name}: {error}")),
             }

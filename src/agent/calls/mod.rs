@@ -12,7 +12,7 @@ mod redaction;
 use std::time::SystemTime;
 
 use crate::agent::calls::audit::{Audit, Ending};
-use crate::agent::calls::open::{CallState, OpenCall, ReflogEnd, Watch};
+use crate::agent::calls::open::{CallState, OpenCall, Watch};
 use crate::agent::calls::redaction::redacted_text;
 use crate::agent::context::recall::Recall;
 use crate::agent::guard;
@@ -56,7 +56,7 @@ pub fn before_call(request: &mut SessionRequest<'_>, call: &ToolUse) -> Result<O
     request.lineage.note_action(view.project.now(), &action);
     let mut watch = Watch { bookmark: None, files: edits::watch(request, call, &edited) };
     if call.command().is_some_and(|command| commits::may_commit(&command.text)) {
-        watch.bookmark = view.project.commits().bookmark().map(ReflogEnd);
+        watch.bookmark = view.project.commits().bookmark();
     }
     let state = if call.may_write() { CallState::MayBeWriting } else { CallState::Looking };
     open(request, call, state, watch);
@@ -103,7 +103,7 @@ pub fn after_call(request: &mut SessionRequest<'_>, call: &ToolUse, end: &CallEn
     let edited = edited_paths(view, call);
     let success = ending.success;
     Audit::of(request).ended_call(call, &edited, ending);
-    if let Some(ReflogEnd(bookmark)) = &watch.bookmark {
+    if let Some(bookmark) = &watch.bookmark {
         commits::record(view, &request.lineage, bookmark)?;
     }
 
@@ -142,7 +142,7 @@ pub fn end_unreported(request: &mut SessionRequest<'_>) -> Result<()> {
     }
     for Watch { bookmark, files } in watches {
         edits::journal(request, files)?;
-        if let Some(ReflogEnd(bookmark)) = bookmark {
+        if let Some(bookmark) = bookmark {
             commits::record(view, &request.lineage, &bookmark)?;
         }
     }

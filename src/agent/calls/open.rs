@@ -43,18 +43,8 @@ pub(super) enum CallState {
 /// How things stood before a call, to tell afterwards what it did.
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Watch {
-    pub bookmark: Option<ReflogEnd>,
+    pub bookmark: Option<Bookmark>,
     pub files: Vec<WatchedFile>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(super) struct ReflogEnd(#[serde(with = "StoredBookmark")] pub Bookmark);
-
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "Bookmark")]
-enum StoredBookmark {
-    Length(u64),
-    Steps(Vec<[String; 3]>),
 }
 
 /// A file of `.meridian/` that a call may be editing.

@@ -128,7 +128,7 @@ impl<'a> Recall<'a> {
 /// Those that share the prompt's words, then those that link to a path in it.
 fn best_for_prompt<'a>(set: &'a MemorySet, prompt: &str) -> Vec<Candidate<'a>> {
     let all = &set.memories().all;
-    let mut hits = set.index().bearing_on(prompt, |position| !all[position].is_archived());
+    let mut hits = set.index().relevant_to(prompt, |position| !all[position].is_archived());
     hits.sort_by(|left, right| {
         right.score.total_cmp(&left.score).then(all[left.document].by_usefulness(&all[right.document]))
     });

@@ -17,6 +17,6 @@ pub mod tests;
 mod tool_use;
 mod undo;
 
-pub use crate::hosts::opencode::names::{EDIT_TOOLS, SESSION_VARIABLE, SHELL_TOOLS};
+pub(super) use crate::hosts::opencode::names::{EDIT_TOOLS, SESSION_VARIABLE, SHELL_TOOLS};
 pub use crate::hosts::opencode::serving::serve;
 pub use crate::hosts::opencode::simulation::Simulation;

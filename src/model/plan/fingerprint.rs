@@ -25,10 +25,11 @@ fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
 fn checkbox(line: &[u8]) -> Option<usize> {
     let item = line.trim_ascii_start();
     let digits = item.iter().take_while(|byte| byte.is_ascii_digit()).count();
-    let rest = match (digits, &item[digits..]) {
-        (0, [b'-' | b'*' | b'+', b' ' | b'\t', rest @ ..]) | (1.., [b'.' | b')', b' ' | b'\t', rest @ ..]) => rest,
-        _ => return None,
-    };
+    let [sign, b' ' | b'\t', rest @ ..] = &item[digits..] else { return None };
+    let signs: &[u8] = if digits == 0 { b"-*+" } else { b".)" };
+    if !signs.contains(sign) {
+        return None;
+    }
     match rest.trim_ascii_start() {
         [b'[', b' ' | b'x' | b'X', b']', after @ ..] if after.first().is_none_or(u8::is_ascii_whitespace) => {
             Some(line.len() - after.len() - 2)

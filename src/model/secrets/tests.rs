@@ -1,3 +1,5 @@
+//! Masking, on examples and on the model-labelled sets in `fixtures/secrets/`.
+
 use std::ops::Range;
 use std::sync::LazyLock;
 

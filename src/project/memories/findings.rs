@@ -15,7 +15,7 @@ use crate::model::text::{count, squash};
 use crate::model::time::Time;
 use crate::project::memories::links::stored_link;
 use crate::project::memories::similar_memories::are_two_facts;
-use crate::search::{Words, twins};
+use crate::search::{Words, similar_pairs};
 use crate::store::Store;
 use crate::store::fs::paths;
 use crate::store::git::moves::Moves;
@@ -149,7 +149,7 @@ fn words_to_compare(memory: &Memory) -> Words {
 
 pub(super) fn duplicates(live: &[&Memory]) -> Vec<Proposal> {
     let texts: Vec<Words> = live.iter().map(|memory| words_to_compare(memory)).collect();
-    let mut pairs = twins(&texts);
+    let mut pairs = similar_pairs(&texts);
     pairs.sort_by(|(.., left), (.., right)| right.total_cmp(left));
     pairs.truncate(MAX_COMPARED_PAIRS);
     let mut proposals = Vec::new();

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::model::fields::Fields;
 use crate::model::id::MemoryId;
 use crate::model::memory::proposal::{Proposal, ProposedChange};
@@ -200,8 +200,7 @@ impl<'a> Batch<'a> {
         };
         let line = new_line(tx, id, &new, self.further_keys(entry, id)).map_err(|error| {
             let name = one_line(entry.title.as_deref().or(entry.id.as_deref()).unwrap_or(&entry.summary));
-            let cause = format!("nothing was imported, because in \"{}\" {}", truncate(&name, 60), error.cause);
-            Error { cause, ..error }
+            error.introduced_by(&format!("nothing was imported, because in \"{}\"", truncate(&name, 60)))
         })?;
         if !entry.is_archived {
             return put_last(tx, List::Memory, id, &line);

@@ -131,29 +131,35 @@ fn describe(edit: &TaskEdit, dependencies: &[String]) -> String {
 
 /// A value that already means the same, such as `completed` for `done`, is left as it is spelled.
 fn field_edits(task: &Task, edit: &TaskEdit) -> Edits {
-    // Dependencies can stand under several keys, and have edits of their own.
-    let TaskEdit { title, status, priority, kind, depends_on: _, stops_at_failing_checks: _ } = edit;
     let mut edits = Edits::new();
-    let mut set = |key: TaskKey, edit: Edit| edits.push((key.name().to_owned(), edit));
-    if let Some(title) = title
-        && *title != task.title
-    {
-        set(TaskKey::Title, Edit::Text(title.clone()));
-    }
-    if let Some(status) = status
-        && *status != task.status
-    {
-        set(TaskKey::Status, Edit::Word(status.to_string()));
-    }
-    if let Some(priority) = priority
-        && *priority != task.priority
-    {
-        set(TaskKey::Priority, priority.word().map_or(Edit::Remove, |word| Edit::Word(word.to_owned())));
-    }
-    if let Some(kind) = kind
-        && task.kind.as_ref() != Some(kind)
-    {
-        set(TaskKey::Type, Edit::Word(kind.clone()));
+    for &key in TaskKey::ALL {
+        if let Some(change) = change_to(key, task, edit) {
+            edits.push((key.name().to_owned(), change));
+        }
     }
     edits
+}
+
+fn change_to(key: TaskKey, task: &Task, edit: &TaskEdit) -> Option<Edit> {
+    match key {
+        TaskKey::Title => {
+            let title = edit.title.as_ref().filter(|title| **title != task.title)?;
+            Some(Edit::Text(title.clone()))
+        }
+        TaskKey::Priority => {
+            let priority = edit.priority.as_ref().filter(|priority| **priority != task.priority)?;
+            Some(priority.word().map_or(Edit::Remove, |word| Edit::Word(word.to_owned())))
+        }
+        TaskKey::Status => {
+            let status = edit.status.as_ref().filter(|status| **status != task.status)?;
+            Some(Edit::Word(status.to_string()))
+        }
+        TaskKey::Type => {
+            let kind = edit.kind.as_ref().filter(|kind| task.kind.as_ref() != Some(kind))?;
+            Some(Edit::Word(kind.clone()))
+        }
+        // Dependencies can stand under several keys, and have edits of their own.
+        TaskKey::DependsOn => None,
+        TaskKey::Id | TaskKey::Path | TaskKey::Tags => None,
+    }
 }

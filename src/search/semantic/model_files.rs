@@ -109,7 +109,7 @@ fn hub_cache() -> Option<PathBuf> {
 fn hub_snapshots() -> Vec<PathBuf> {
     let Some(cache) = hub_cache() else { return Vec::new() };
     let snapshots = cache.join(format!("models--{PUBLISHER}--{NAME}")).join("snapshots");
-    disk::list(&snapshots).into_iter().map(|(revision, _)| snapshots.join(revision)).collect()
+    disk::entries(&snapshots).into_iter().map(|revision| snapshots.join(revision.name)).collect()
 }
 
 pub struct ModelFiles {

@@ -93,12 +93,6 @@ pub fn entries(path: &Path) -> Vec<Listed> {
     listed
 }
 
-/// The [`entries`] as pairs of a name and whether it is a folder.
-#[cfg(feature = "semantic")]
-pub fn list(path: &Path) -> Vec<(String, bool)> {
-    entries(path).into_iter().map(|entry| (entry.name, entry.is_folder)).collect()
-}
-
 fn temporary_file_beside(path: &Path) -> io::Result<NamedTempFile> {
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder)?;

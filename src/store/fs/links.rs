@@ -184,7 +184,8 @@ impl Links {
         };
         let link = links_on_the_way(parent, &path).next().unwrap_or(&path);
         let end = link.canonicalize().unwrap_or(target);
-        Err(Error::new(format!("{} leads {place}, to {}", self.relative(link).display(), end.display())).hint(REPLACE))
+        let link = self.relative(link).display().to_string();
+        Err(Error::about_file(link, &format!("leads {place}, to {}", end.display())).hint(REPLACE))
     }
 
     pub(in crate::store) fn real(&self, path: &Path) -> Result<PathBuf> {

@@ -4,6 +4,8 @@ use std::process::Command;
 
 use chrono::DateTime;
 
+use serde::{Deserialize, Serialize};
+
 use crate::error::Result;
 use crate::model::id;
 use crate::model::id::TaskId;
@@ -30,6 +32,7 @@ fn makes_a_commit(why: &str) -> bool {
 }
 
 /// The end of the reflog at one moment.
+#[derive(Serialize, Deserialize)]
 pub enum Bookmark {
     /// Of its file, which spares most commands a run of git.
     Length(u64),

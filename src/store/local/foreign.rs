@@ -30,13 +30,13 @@ pub fn machines_file(folder: &Path, tracked: &Tracked, file: &str) -> Result<Str
     }
     let state = folder.join(STATE);
     if state.is_symlink() {
-        return Err(Error::new(format!("{FOLDER}/{STATE} is a link, which is never followed there"))
+        return Err(Error::about_file(format!("{FOLDER}/{STATE}"), "is a link, which is never followed there")
             .hint("remove the link; if you made it yourself, put the folder that it points to in its place"));
     }
     let tracked = tracked_state(folder, tracked);
     if tracked.iter().any(String::is_empty) {
-        let cause = format!("{FOLDER}/{STATE} is tracked by git, so it may be another machine's");
-        return Err(Error::new(cause).hint(UNTRACK));
+        let predicate = "is tracked by git, so it may be another machine's";
+        return Err(Error::about_file(format!("{FOLDER}/{STATE}"), predicate).hint(UNTRACK));
     }
     let is_foreign = |name: &str| tracked.contains(&name.to_ascii_lowercase()) || state.join(name).is_symlink();
     let mut name = String::new();

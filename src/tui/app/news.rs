@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use ratatui::style::Style;
 
-use crate::hosts::opencode::{EDIT_TOOLS, SHELL_TOOLS};
+use crate::hosts;
 use crate::model::activity::audit::PERSON;
 use crate::model::activity::presence::Running;
 use crate::model::text::count;
@@ -111,10 +111,10 @@ impl Tally {
         }
         let recent = scene.data.audit.entries.iter().rev().take_while(|entry| entry.time > last_look);
         for entry in recent.filter(|entry| entry.agent != PERSON) {
-            if entry.success && EDIT_TOOLS.contains(&entry.tool.as_str()) {
+            if entry.success && hosts::edits_files(&entry.tool) {
                 tally.edits += 1;
             }
-            if !entry.success && SHELL_TOOLS.contains(&entry.tool.as_str()) {
+            if !entry.success && hosts::runs_commands(&entry.tool) {
                 tally.failed_commands += 1;
             }
         }
