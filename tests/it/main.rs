@@ -3,6 +3,7 @@
 //! `bench.rs` beside this file is the root of the speed benchmark, which shares `support` too.
 
 mod cli;
+mod layers;
 #[cfg(feature = "semantic")]
 mod semantic;
 mod support;
