@@ -1,8 +1,10 @@
 //! The words that differ from one host to the next.
 
+use crate::model::host::HostId;
+
 /// What the program that an agent runs in calls itself and its things.
 pub struct Host {
-    pub name: &'static str,
+    pub id: HostId,
     /// The agent that plans, and cannot change code.
     pub planner: &'static str,
     /// The agent that builds an approved plan. A session has it until the host names another.

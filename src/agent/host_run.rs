@@ -10,6 +10,7 @@ use crate::agent::session::request::SessionRequest;
 use crate::agent::view::ProjectView;
 use crate::error::Result;
 use crate::model::activity::audit::{Actor, Via};
+use crate::project::HostUndos;
 use crate::project::Project;
 
 /// One run of a host on a project, from its start to its exit.
@@ -40,6 +41,10 @@ impl HostRun {
             open_calls: OpenCalls::default(),
             view: ProjectView::new(project.acting_as(actor)),
         }
+    }
+
+    pub(super) fn host_undos(&self) -> HostUndos<'_> {
+        self.project().host_undos(self.host.id)
     }
 
     pub fn project(&self) -> &Project {

@@ -151,7 +151,8 @@ fn finish_turn(request: &mut SessionRequest<'_>, reply: &str) -> Result<()> {
 pub fn wake(request: &mut SessionRequest<'_>) -> Result<Option<String>> {
     let project = &request.view.project;
     // A message would make the undo final, so the news wait for the redo or the person's next message.
-    if project.host_undos().is_open(request.session_id()) || !task_dispatch::has_reason_to_wake(request) {
+    if project.host_undos(request.host.id).is_open(request.session_id()) || !task_dispatch::has_reason_to_wake(request)
+    {
         return Ok(None);
     }
     let Some(text) = message(&task_dispatch::take_messages(request)?) else { return Ok(None) };

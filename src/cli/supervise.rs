@@ -9,7 +9,7 @@ use crate::model::activity::presence::Running;
 use crate::model::text::{count, one_line, truncate};
 use crate::model::time;
 use crate::project::Project;
-use crate::project::inbox::{Accept, Item};
+use crate::project::inbox::{About, Accept, Item};
 
 const TITLE_COLUMNS: usize = 70;
 
@@ -21,7 +21,11 @@ fn command(item: &Item) -> String {
         Some(Accept::KeepMemory(id)) => format!("memory review {id}"),
         Some(Accept::Proposal { id, .. }) => format!("memory accept {id}"),
         Some(Accept::Repair) => "doctor --fix".to_owned(),
-        None => "doctor".to_owned(),
+        None => match item.about {
+            About::Fault(_) | About::Proposal(_) => "doctor".to_owned(),
+            About::Task(_) => format!("task show {}", item.id),
+            About::Memory(_) => format!("memory show {}", item.id),
+        },
     }
 }
 

@@ -216,22 +216,36 @@ impl Details<'_> {
 
     fn facts(&self) -> String {
         let task = self.task();
-        let steps =
-            if task.plan.steps > 0 { format!("{} of {}", task.plan.ticked, task.plan.steps) } else { String::new() };
+        let Task {
+            id: _,
+            title: _,
+            status,
+            priority,
+            kind,
+            tags,
+            depends_on,
+            plan,
+            place: _,
+            line: _,
+            folder: _,
+            named_folder: _,
+            fields: _,
+        } = task;
+        let steps = if plan.steps > 0 { format!("{} of {}", plan.ticked, plan.steps) } else { String::new() };
         let checks =
             self.evidence.checks.iter().map(|(check, run)| format!("{} {}", check.label(), run.outcome.as_str()));
         let unplanned =
             self.evidence.files.iter().filter(|file| file.planned == Some(false)).map(|file| file.path.as_str());
         let mut pairs = vec![
-            ("status", task.status.to_string()),
+            ("status", status.to_string()),
             ("state", remarks(self.backlog, self.position)),
-            ("priority", task.priority.word().unwrap_or_default().to_owned()),
-            ("type", task.kind.clone().unwrap_or_default()),
-            ("tags", task.tags.join(", ")),
+            ("priority", priority.word().unwrap_or_default().to_owned()),
+            ("type", kind.clone().unwrap_or_default()),
+            ("tags", tags.join(", ")),
             ("steps", steps),
             ("checks", checks.collect::<Vec<_>>().join(", ")),
             ("unplanned", unplanned.collect::<Vec<_>>().join(", ")),
-            ("depends on", task.depends_on.join(", ")),
+            ("depends on", depends_on.join(", ")),
             ("unblocks", self.unblocks.join(", ")),
             ("memories", self.memories.join(", ")),
             ("folder", self.folder.clone().unwrap_or_default()),

@@ -27,16 +27,16 @@ enum Step<'a> {
 /// A file in a task's folder.
 pub struct TaskFile<'a> {
     /// The folder of live tasks, or that of archived ones.
-    pub shelf: &'static str,
+    pub parent: &'static str,
     pub folder: &'a str,
     rest: &'a str,
 }
 
 impl<'a> TaskFile<'a> {
     pub fn of(file: &'a str) -> Option<Self> {
-        let shelf = if file.starts_with(&format!("{ARCHIVED_TASKS}/")) { ARCHIVED_TASKS } else { TASKS };
-        let (folder, rest) = file.strip_prefix(shelf)?.strip_prefix('/')?.split_once('/')?;
-        Some(Self { shelf, folder, rest })
+        let parent = if file.starts_with(&format!("{ARCHIVED_TASKS}/")) { ARCHIVED_TASKS } else { TASKS };
+        let (folder, rest) = file.strip_prefix(parent)?.strip_prefix('/')?.split_once('/')?;
+        Some(Self { parent, folder, rest })
     }
 }
 
@@ -144,13 +144,13 @@ fn take_steps(files: &mut Contents, steps: &[Step<'_>]) -> Option<()> {
     Some(())
 }
 
-/// Puts each task's folder on one shelf in every version.
+/// Puts each task's folder under one parent in every version.
 pub(super) fn move_folders(versions: &mut Three<Contents>) {
-    let shelves = versions.as_ref().map(shelves_by_folder);
+    let parents = versions.as_ref().map(parents_by_folder);
     let moved = |file: &str| {
         let TaskFile { folder, rest, .. } = TaskFile::of(file)?;
-        let shelf = shelves.as_ref().map(|shelves| *shelves.get(folder)?).complete()?.settle(Side::Ours);
-        Some(format!("{shelf}/{folder}/{rest}"))
+        let parent = parents.as_ref().map(|parents| *parents.get(folder)?).complete()?.settle(Side::Ours);
+        Some(format!("{parent}/{folder}/{rest}"))
     };
     for files in versions.as_mut().all() {
         for (file, content) in std::mem::take(files) {
@@ -159,14 +159,14 @@ pub(super) fn move_folders(versions: &mut Three<Contents>) {
     }
 }
 
-/// One name on both shelves is two folders, which stay apart, and so has none.
-fn shelves_by_folder(files: &Contents) -> BTreeMap<String, Option<&'static str>> {
-    let mut shelves = BTreeMap::new();
+/// One name under both parents is two folders, which stay apart, and so has none.
+fn parents_by_folder(files: &Contents) -> BTreeMap<String, Option<&'static str>> {
+    let mut parents = BTreeMap::new();
     for file in files.keys().filter_map(|file| TaskFile::of(file)) {
-        let known = shelves.entry(file.folder.to_owned()).or_insert(Some(file.shelf));
-        if *known != Some(file.shelf) {
+        let known = parents.entry(file.folder.to_owned()).or_insert(Some(file.parent));
+        if *known != Some(file.parent) {
             *known = None;
         }
     }
-    shelves
+    parents
 }

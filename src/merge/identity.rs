@@ -20,15 +20,15 @@ pub struct Identity {
     /// A task's title or a memory's summary, then those of its earlier versions.
     pub names: Vec<String>,
     /// A memory's timestamp, which no edit changes.
-    pub born: Option<String>,
+    pub created: Option<String>,
     pub fields: Fields,
 }
 
 impl Identity {
     pub fn of(fields: Fields) -> Option<Self> {
-        let born = fields::text(&fields, "timestamp");
+        let created = fields::text(&fields, "timestamp");
         // A task may have a summary as well, but goes by its title.
-        let keys = match born {
+        let keys = match created {
             Some(_) => ["summary", "title", "name", "description"],
             None => ["title", "summary", "name", "description"],
         };
@@ -37,7 +37,7 @@ impl Identity {
             id: fields::text(&fields, "id")?.to_lowercase(),
             former_ids: fields::words(&fields, FORMER_IDS).iter().map(|id| id.to_lowercase()).collect(),
             names: Vec::from_iter(name),
-            born,
+            created,
             fields,
         })
     }
@@ -62,7 +62,7 @@ impl Identity {
     }
 
     pub(super) fn has_name_of(&self, other: &Self) -> bool {
-        self.born == other.born
+        self.created == other.created
             && (self.names == other.names || self.names.iter().any(|name| other.names.contains(name)))
     }
 
@@ -84,7 +84,7 @@ impl Identity {
         Likeness {
             is_plainly_it: has_id && (self.is_unique() || has_name),
             has_name,
-            has_timestamp: self.born == later.born,
+            has_timestamp: self.created == later.created,
             score: (wording * 20.0) as usize + self.fields.iter().filter(is_shared).count(),
             has_id,
         }
@@ -150,7 +150,7 @@ fn candidates(old: &Indexed<'_>, new: &Indexed<'_>) -> Vec<Candidate> {
             let may_be_it = if later.id == entry.id {
                 // Former ids are only ever added.
                 let has_its_past = entry.former_ids.iter().all(|id| later.former_ids.contains(id));
-                entry.is_unique() || (later.born == entry.born && has_its_past) || later.name() == entry.name()
+                entry.is_unique() || (later.created == entry.created && has_its_past) || later.name() == entry.name()
             } else if later.former_ids.contains(&entry.id) {
                 (is_contested || later.has_name_of(entry)) && !old.was_renumbered(&later.id, &entry.id)
             } else {

@@ -64,13 +64,13 @@ fn base_for_renamed(file: &str, marked: &[u8], versions: Three<&[u8]>, merged: &
     let mut base = String::from(if is_tasks { "tasks:\n" } else { "" });
     for (position, entry) in entries.iter().enumerate() {
         let is_same_entry =
-            |other: &Entry| other.identity.id == entry.identity.id && other.identity.born == entry.identity.born;
+            |other: &Entry| other.identity.id == entry.identity.id && other.identity.created == entry.identity.created;
         if !entries[..position].iter().any(is_same_entry) {
             continue;
         }
         let id = entry.identity.label();
         if !is_tasks {
-            base.push_str(&format!("{}\n", json!({"id": id, "timestamp": entry.identity.born})));
+            base.push_str(&format!("{}\n", json!({"id": id, "timestamp": entry.identity.created})));
         } else if let Some(id_line) = entry.text.lines().find(|line| line.contains("id:") && line.contains(&id))
             && marked.lines().filter(|line| *line == id_line).count() == 1
         {

@@ -8,6 +8,7 @@ use crate::error::Result;
 use crate::model::activity::presence::Running;
 use crate::model::activity::stats::Stats;
 use crate::model::fault::Fault;
+use crate::model::host::HostId;
 use crate::model::id::MemoryId;
 use crate::model::memory::Memories;
 use crate::model::memory::proposal::Proposal;
@@ -112,8 +113,8 @@ impl Project {
         Schedule::of(&self.store)
     }
 
-    pub fn host_undos(&self) -> HostUndos<'_> {
-        HostUndos::of(self)
+    pub fn host_undos(&self, host: HostId) -> HostUndos<'_> {
+        HostUndos::of(self, host)
     }
 
     pub fn git(&self) -> Git<'_> {

@@ -4,6 +4,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::model::activity::audit::Actor;
 use crate::model::secrets;
 use crate::model::secrets::{Kind, MASK, Secret, YAML_MASK};
+use crate::model::task::quick_add::NewTask;
 use crate::model::text::{BOM, MAX_TEXT_CHARS, count, one_line};
 use crate::project::drafts::document::{Document, Draft};
 use crate::project::request::{ListEdit, MemoryEdit, NewMemory, Request, TaskEdit, TaskText};
@@ -90,10 +91,10 @@ struct Masker {
 impl Masker {
     fn request(&mut self, request: &mut Request) {
         match request {
-            Request::AddTask { task, .. } => self.line("title", &mut task.title),
+            Request::AddTask { task, .. } => self.new_task(task),
             Request::EditTasks { edit, .. } => self.task_edit(edit),
             Request::CreateTask { task, text, .. } => {
-                self.line("title", &mut task.title);
+                self.new_task(task);
                 self.task_text(text);
             }
             Request::UpdateTask { edit, text, .. } => {
@@ -131,8 +132,13 @@ impl Masker {
         }
     }
 
-    fn task_edit(&mut self, edit: &mut TaskEdit) {
+    fn new_task(&mut self, task: &mut NewTask) {
         // The others are words from a fixed list, or ids.
+        let NewTask { title, status: _, priority: _, kind: _, depends_on: _ } = task;
+        self.line("title", title);
+    }
+
+    fn task_edit(&mut self, edit: &mut TaskEdit) {
         let TaskEdit { title, status: _, priority: _, kind: _, depends_on: _, stops_at_failing_checks: _ } = edit;
         if let Some(title) = title {
             self.line("title", title);

@@ -33,7 +33,7 @@ pub use crate::merge::three::Three;
 pub use crate::project::audit_search::find_audit;
 pub use crate::project::drafts::document::{Document, Draft};
 pub use crate::project::find::Found;
-pub use crate::project::host_undo::{Undo, UndoWatch};
+pub use crate::project::host_undo::{HostUndos, Undo, UndoWatch};
 pub use crate::project::masking::{Masked, Masking};
 pub use crate::project::memories::changes::merged_summary;
 pub use crate::project::memories::importing::Import;

@@ -73,8 +73,8 @@ impl Project {
         let mut tx = self.begin()?;
         authorship.notice_outside_changes()?;
         let mut report = stage(&mut tx, request)?;
-        if self.actor.via == Via::HostPrompt {
-            report.summary.push_str(" at OpenCode's prompt");
+        if let Via::HostPrompt(host) = self.actor.via {
+            report.summary.push_str(&format!(" at {}'s prompt", host.name()));
         }
         tx.commit()?;
         if report.reverses.is_some() {

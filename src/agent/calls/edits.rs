@@ -40,7 +40,7 @@ pub(super) fn journal(request: &SessionRequest<'_>, watched: Vec<WatchedFile>) -
             continue;
         }
         let project = request.view.project.acting_as(request.actor()).in_session(Some(request.session_id().to_owned()));
-        project.host_undos().journal_edit(&file, before, after, request.view.task_with_file(&file))?;
+        project.host_undos(request.host.id).journal_edit(&file, before, after, request.view.task_with_file(&file))?;
     }
     Ok(())
 }

@@ -18,30 +18,30 @@ pub struct Rewinds {
 impl Rewinds {
     /// For the undos that an earlier run left open.
     pub fn resume_watch(&mut self, run: &HostRun) -> Result<()> {
-        run.project().host_undos().keep_watch(&mut self.watch)
+        run.host_undos().keep_watch(&mut self.watch)
     }
 
     pub fn undone(&mut self, run: &HostRun, session: &str, undo: &Undo) -> Result<()> {
         let project = run.project();
-        let changed = project.host_undos().follow_undo(session, undo, |other| works_for(project, other, session));
+        let changed = run.host_undos().follow_undo(session, undo, |other| works_for(project, other, session));
         // The undo is open even if following it failed.
-        project.host_undos().keep_watch(&mut self.watch)?;
+        run.host_undos().keep_watch(&mut self.watch)?;
         outdate_checks(&run.view, session, &changed?)
     }
 
     pub fn redone(&mut self, run: &HostRun, session: &str) -> Result<()> {
         let project = run.project();
-        if !project.host_undos().is_open(session) {
+        if !run.host_undos().is_open(session) {
             return Ok(());
         }
-        let changed = project.host_undos().follow_redo(session, |other| works_for(project, other, session))?;
-        project.host_undos().keep_watch(&mut self.watch)?;
+        let changed = run.host_undos().follow_redo(session, |other| works_for(project, other, session))?;
+        run.host_undos().keep_watch(&mut self.watch)?;
         outdate_checks(&run.view, session, &changed)
     }
 
     /// The person went on from the undo, so no redo can follow.
     pub fn undo_kept(&mut self, run: &HostRun, session: &str) -> Result<()> {
-        let undos = run.project().host_undos();
+        let undos = run.host_undos();
         if !undos.is_open(session) {
             return Ok(());
         }

@@ -130,7 +130,7 @@ pub(super) fn answer(request: &mut SessionRequest<'_>, answer: ApprovalAnswer) -
     }
     match (choice, feedback.filter(|note| !note.trim().is_empty())) {
         (Choice::NotAsked, _) => {
-            let cause = format!("{} did not ask the user, so the plan of {id} is not approved", request.host.name);
+            let cause = format!("{} did not ask the user, so the plan of {id} is not approved", request.host.id.name());
             Err(Error::new(cause).hint("end your turn, and tell the user to approve it in the dashboard"))
         }
         (Choice::Approve, _) => {
@@ -159,7 +159,7 @@ fn decide(
     let view = request.view;
     let id = &asking.task;
     let decision = Request::DecidePlan { id: id.into(), action, note, shown: Some(asking.shown) };
-    let person = Actor { agent: None, via: Via::HostPrompt };
+    let person = Actor { agent: None, via: Via::HostPrompt(request.host.id) };
     view.perform(person, request.session_id(), &decision).map_err(|error| error.hint("call plan_exit again"))?;
     let task = view.task(id).ok_or_else(|| Error::new(format!("{id} is gone")))?;
     UnheardDecisions::of(request).count_as_heard(&task);

@@ -106,8 +106,7 @@ fn parse(text: &str) -> Result<Entry> {
     let lines: Vec<&str> =
         text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("```")).collect();
     let mut fields = loose_fields(&lines.join("\n"));
-    let entry_keys = [TaskKey::Id, TaskKey::Title, TaskKey::Status, TaskKey::Priority];
-    if fields.keys().any(|key| TaskKey::of(key).is_some_and(|key| entry_keys.contains(&key))) {
+    if fields.keys().any(|key| TaskKey::of(key).is_some_and(marks_an_entry)) {
         return Ok(Entry { fields, is_prose: false });
     }
     let line = without_id(lines.first().copied().unwrap_or_default());
@@ -124,6 +123,14 @@ fn parse(text: &str) -> Result<Entry> {
         }
     }
     Ok(Entry { fields, is_prose: true })
+}
+
+/// Whether a text with this key is YAML. A title can begin with the others, as "Type: check the forms" does.
+fn marks_an_entry(key: TaskKey) -> bool {
+    match key {
+        TaskKey::Id | TaskKey::Title | TaskKey::Status | TaskKey::Priority => true,
+        TaskKey::Type | TaskKey::Path | TaskKey::DependsOn | TaskKey::Tags => false,
+    }
 }
 
 fn without_id(line: &str) -> &str {

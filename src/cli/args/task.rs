@@ -4,6 +4,7 @@ use clap::{ArgGroup, Args, Subcommand};
 
 use crate::cli::args::query::{QUERY_HELP, QueryArgs, not_a_flag};
 use crate::model::id::TaskRef;
+use crate::model::task::keys::TaskKey;
 use crate::model::task::{Priority, Status};
 
 #[derive(Debug, Subcommand)]
@@ -32,7 +33,7 @@ pub enum TaskCommand {
         fields: TaskFields,
     },
     /// Change a task, or several as one step
-    #[command(group = ArgGroup::new("change").required(true).multiple(true).args(["title", "status", "priority", "depends_on", "kind"]))]
+    #[command(group = ArgGroup::new("change").required(true).multiple(true).args(flags_of_keys()))]
     Set {
         #[command(flatten)]
         tasks: SomeTasks,
@@ -110,4 +111,20 @@ pub struct TaskFields {
     /// Start it even though what it waits for is open
     #[arg(long)]
     pub force: bool,
+}
+
+/// The fields of [`TaskFields`] that set a key, of which `task set` needs at least one.
+fn flags_of_keys() -> Vec<&'static str> {
+    let mut flags = Vec::new();
+    for key in TaskKey::ALL {
+        match key {
+            TaskKey::Title => flags.push("title"),
+            TaskKey::Status => flags.push("status"),
+            TaskKey::Priority => flags.push("priority"),
+            TaskKey::DependsOn => flags.push("depends_on"),
+            TaskKey::Type => flags.push("kind"),
+            TaskKey::Id | TaskKey::Path | TaskKey::Tags => {}
+        }
+    }
+    flags
 }

@@ -33,28 +33,28 @@ pub fn layers(nodes: usize, edges: &[Edge], max_width: usize) -> Option<Diagram>
         return None;
     }
 
-    let mut shelves: Vec<Block> = Vec::new();
+    let mut bands: Vec<Block> = Vec::new();
     for component in &components {
         let block =
             layerings(component).into_iter().find_map(|layer_of| Block::layered(component, layer_of, max_width))?;
-        match shelves.last_mut() {
-            Some(shelf) if shelf.width + COMPONENT_GAP + block.width <= max_width => {
-                shelf.add(block, shelf.width + COMPONENT_GAP, 0);
+        match bands.last_mut() {
+            Some(band) if band.width + COMPONENT_GAP + block.width <= max_width => {
+                band.add(block, band.width + COMPONENT_GAP, 0);
             }
-            _ => shelves.push(block),
+            _ => bands.push(block),
         }
     }
     if !loose.is_empty() {
-        shelves.push(Block::grid(&loose, max_width));
+        bands.push(Block::grid(&loose, max_width));
     }
 
-    let width = shelves.iter().map(|shelf| shelf.width).max().unwrap_or(0);
+    let width = bands.iter().map(|band| band.width).max().unwrap_or(0);
     let mut page = Block::default();
-    for shelf in shelves {
-        let x = (width - shelf.width) / 2;
-        // A blank row lies between two shelves.
+    for band in bands {
+        let x = (width - band.width) / 2;
+        // A blank row lies between two bands.
         let y = if page.height == 0 { 0 } else { page.height + 1 };
-        page.add(shelf, x, y);
+        page.add(band, x, y);
     }
     page.slots.sort_by_key(|&(position, _)| position);
     Some(Diagram {

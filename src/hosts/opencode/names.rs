@@ -1,8 +1,9 @@
 //! What OpenCode calls its agents, its tools and its variables. Where versions 1 and 2 differ, both names are here.
 
 use crate::agent::Host;
+use crate::model::host::HostId;
 
-pub const OPENCODE: Host = Host { name: "OpenCode", planner: "meridian-plan", builder: "build", read_tool: "read" };
+pub const OPENCODE: Host = Host { id: HostId::OpenCode, planner: "meridian-plan", builder: "build", read_tool: "read" };
 
 /// The tools that change files.
 pub const EDIT_TOOLS: [&str; 4] = ["edit", "write", "patch", "apply_patch"];

@@ -4,6 +4,7 @@ use crate::agent::{Glance, HostRun, clipped, open_tasks, task_facts};
 use crate::error::Result;
 use crate::hosts::opencode::protocol::{Panel, PanelLine, Picker, PickerOption, Tone};
 use crate::model::activity::audit::{Actor, Via};
+use crate::model::host::HostId;
 use crate::model::id::TaskRef;
 use crate::model::plan::{Plan, PlanState};
 use crate::model::task::Task;
@@ -36,7 +37,7 @@ pub fn panel(run: &HostRun, session: Option<&str>) -> Panel {
 
 /// Queues the task that the person picked for the session, or without one for the next. Gives the text of a toast.
 pub fn choose(project: &Project, task: TaskRef, session: Option<String>) -> Result<String> {
-    let person = project.acting_as(Actor { agent: None, via: Via::HostPicker });
+    let person = project.acting_as(Actor { agent: None, via: Via::HostPicker(HostId::OpenCode) });
     let report = person.perform(&Request::SendTask { id: Some(task), session })?;
     Ok(printable(&report.told()).into_owned())
 }

@@ -6,6 +6,7 @@ use chrono::DateTime;
 
 use crate::error::{Error, Result};
 use crate::hosts::opencode::protocol::UndoReport;
+use crate::model::host::HostId;
 use crate::project::{FOLDER, HostSnapshot, Project, Undo};
 
 pub fn parse(project: &Project, report: &UndoReport) -> Result<Undo> {
@@ -28,7 +29,7 @@ fn find_snapshot(project: &Project, report: &UndoReport) -> Result<HostSnapshot>
             work_tree: report.work_tree.clone(),
             tree: report.snapshot.clone(),
         };
-        if project.host_undos().has_snapshot(&snapshot) {
+        if project.host_undos(HostId::OpenCode).has_snapshot(&snapshot) {
             return Ok(snapshot);
         }
     }

@@ -68,7 +68,7 @@ fn id_at_tip(at_tip: &[Entry], entry: &Entry, earlier: &Entry) -> Option<String>
     let had_its_id = |other: &&Entry| {
         other.identity.is_unique()
             && other.identity.former_ids.contains(&entry.identity.id)
-            && other.identity.born == entry.identity.born
+            && other.identity.created == entry.identity.created
     };
     let candidates: Vec<&Entry> = at_tip.iter().filter(had_its_id).collect();
     if let Some(namesake) = candidates.iter().find(|other| other.identity.has_name_of(&entry.identity)) {

@@ -1,4 +1,4 @@
-//! Parting entries that share a plain id, where no merge is under way to say whose each link is.
+//! Separating entries that share a plain id, where no merge is under way to say whose each link is.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -22,9 +22,9 @@ fn cannot_edit(file: &str) -> Error {
 }
 
 /// For each of `ids`, in lower case, the earliest entry keeps it and the others get a suffix.
-pub fn part_duplicates(store: &Store, ids: &BTreeSet<String>) -> Result<Repair> {
+pub fn separate_duplicates(store: &Store, ids: &BTreeSet<String>) -> Result<Repair> {
     let mut repair = Repair::default();
-    let mut parted = Renames::default();
+    let mut suffixed = Renames::default();
     let mut all = Vec::new();
     for kind in Kind::ALL {
         let mut files = Contents::new();
@@ -33,30 +33,19 @@ pub fn part_duplicates(store: &Store, ids: &BTreeSet<String>) -> Result<Repair> 
         }
         let Some(entries) = entries(&files, kind) else { continue };
         let mut renamed: Vec<(&Entry, Renames)> = Vec::new();
-        for group in groups(&entries, ids) {
-            let first = group[0];
+        for Duplicate { first, later } in duplicates(&entries, kind, ids) {
             let old = first.identity.label();
-            for &later in &group[1..] {
-                // Live memories with one timestamp are versions of one, and only a person can choose between them.
-                if kind == Kind::Memory && later.file != MEMORY_ARCHIVE && later.identity.born == first.identity.born {
-                    continue;
-                }
-                let new = later.suffixed_id();
-                repair.notes.push(format!(
-                    "{} was {old} and is now {new}; {old} is {}",
-                    later.quoted(),
-                    first.quoted()
-                ));
-                let rename = Renames::one(later.identity.label(), new.clone());
-                if kind == Kind::Task {
-                    hand_over_folder(store, first, later, &rename, &mut repair)?;
-                }
-                for version in entries.iter().filter(|entry| is_earlier_version(entry, later)) {
-                    renamed.push((version, rename.clone()));
-                }
-                renamed.push((later, rename));
-                parted.0.insert(old.clone(), new);
+            let new = later.suffixed_id();
+            repair.notes.push(format!("{} was {old} and is now {new}; {old} is {}", later.quoted(), first.quoted()));
+            let rename = Renames::one(later.identity.label(), new.clone());
+            if kind == Kind::Task {
+                hand_over_folder(store, first, later, &rename, &mut repair)?;
             }
+            for version in entries.iter().filter(|entry| is_earlier_version(entry, later)) {
+                renamed.push((version, rename.clone()));
+            }
+            renamed.push((later, rename));
+            suffixed.0.insert(old, new);
         }
         for file in kind.lists() {
             if renamed.iter().any(|(entry, _)| entry.file == *file) {
@@ -66,15 +55,41 @@ pub fn part_duplicates(store: &Store, ids: &BTreeSet<String>) -> Result<Repair> 
         }
         all.extend(entries);
     }
-    for entry in all.iter().filter(|entry| entry.file != MEMORY_ARCHIVE) {
-        for reference in parted.references_in(entry) {
+    note_unclear_references(&all, &suffixed, &mut repair);
+    Ok(repair)
+}
+
+/// An entry that has the id of an earlier one.
+struct Duplicate<'a> {
+    first: &'a Entry,
+    later: &'a Entry,
+}
+
+fn duplicates<'a>(entries: &'a [Entry], kind: Kind, ids: &BTreeSet<String>) -> Vec<Duplicate<'a>> {
+    let mut found = Vec::new();
+    for group in groups(entries, ids) {
+        let first = group[0];
+        for &later in &group[1..] {
+            // Live memories with one timestamp are versions of one, and only a person can choose between them.
+            let is_live_memory = kind == Kind::Memory && later.file != MEMORY_ARCHIVE;
+            let is_version_of_first = is_live_memory && later.identity.created == first.identity.created;
+            if !is_version_of_first {
+                found.push(Duplicate { first, later });
+            }
+        }
+    }
+    found
+}
+
+fn note_unclear_references(entries: &[Entry], suffixed: &Renames, repair: &mut Repair) {
+    for entry in entries.iter().filter(|entry| entry.file != MEMORY_ARCHIVE) {
+        for reference in suffixed.references_in(entry) {
             let name = entry.quoted();
             let note =
                 format!("Check {name}: it still refers to {reference}, and nothing tells which of the two it meant");
             repair.notes.push(note);
         }
     }
-    Ok(repair)
 }
 
 fn renamed_list(file: &'static str, files: &Contents, renamed: &[(&Entry, Renames)]) -> Option<Vec<u8>> {
@@ -85,21 +100,22 @@ fn renamed_list(file: &'static str, files: &Contents, renamed: &[(&Entry, Rename
     list.text()
 }
 
-/// A folder is never split. It goes with the later task if it is on that one's shelf alone, or its brief names it.
+/// A folder is never split. It goes with the later task if each has its own, or if its brief names that task.
 fn hand_over_folder(store: &Store, first: &Entry, later: &Entry, rename: &Renames, repair: &mut Repair) -> Result<()> {
     let name = later.identity.label();
     let live = Folder::live(&name);
     let archived = Folder(format!("{ARCHIVED_TASKS}/{name}"));
     let is_there = |folder: &Folder| store.exists(&folder.0) && !repair.files.contains_key(&folder.brief());
-    let folder = match (is_there(&live), is_there(&archived)) {
-        (false, false) => return Ok(()),
-        (true, true) if later.file == TASK_ARCHIVE => {
-            place(folder_contents(store, &archived)?, rename, repair);
-            return Ok(());
-        }
-        (true, _) => live,
-        (false, true) => archived,
-    };
+    let has_live = is_there(&live);
+    let has_archived = is_there(&archived);
+    if !has_live && !has_archived {
+        return Ok(());
+    }
+    if has_live && has_archived && later.file == TASK_ARCHIVE {
+        place(folder_contents(store, &archived)?, rename, repair);
+        return Ok(());
+    }
+    let folder = if has_live { live } else { archived };
     let mut files = folder_contents(store, &folder)?;
     let title = title_in(&files, &folder);
     let mut owner = Claimant { entry: first, rename: &Renames::default() };
@@ -181,7 +197,7 @@ fn groups<'a>(entries: &'a [Entry], ids: &BTreeSet<String>) -> Vec<Vec<&'a Entry
         let is_archiving = ArchiveRecord::read(&record.identity.fields).kind == RecordKind::Archived;
         let is_only_record = records.iter().filter(|other| other.identity.id == record.identity.id).count() == 1;
         let is_another = |entry: &&Entry| {
-            entry.identity.born != record.identity.born
+            entry.identity.created != record.identity.created
                 || (is_only_record && entry.identity.name() != record.identity.name())
         };
         if is_archiving && group.iter().all(is_another) {
@@ -190,7 +206,7 @@ fn groups<'a>(entries: &'a [Entry], ids: &BTreeSet<String>) -> Vec<Vec<&'a Entry
     }
     groups.retain(|_, group| group.len() > 1);
     for group in groups.values_mut() {
-        group.sort_by_key(|entry| entry.identity.born.as_deref().and_then(time::parse));
+        group.sort_by_key(|entry| entry.identity.created.as_deref().and_then(time::parse));
     }
     groups.into_values().collect()
 }
@@ -198,5 +214,5 @@ fn groups<'a>(entries: &'a [Entry], ids: &BTreeSet<String>) -> Vec<Vec<&'a Entry
 fn is_earlier_version(record: &Entry, memory: &Entry) -> bool {
     record.file == MEMORY_ARCHIVE
         && record.identity.id == memory.identity.id
-        && record.identity.born == memory.identity.born
+        && record.identity.created == memory.identity.created
 }

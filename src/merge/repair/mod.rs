@@ -1,4 +1,4 @@
-//! What `doctor --fix` does about a merge: finishing one that git has stopped at, and parting entries with one id.
+//! What `doctor --fix` does about a merge: finishing one that git has stopped at, and separating entries with one id.
 //!
 //! It reads the files and the two sides of the merge that is under way, never the history. Nothing here runs for a
 //! mere look at the project.

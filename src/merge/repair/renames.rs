@@ -12,7 +12,7 @@ use crate::merge::entries::{Entry, List, list_named};
 use crate::merge::format::Format;
 use crate::merge::identity::FORMER_IDS;
 use crate::model::task::dependencies_under;
-use crate::model::task::keys::DEPENDENCY_KEYS;
+use crate::model::task::keys::TaskKey;
 use crate::model::{fields, id};
 use crate::store::backlog::task_edit::Checker;
 use crate::store::backlog::template::log_heading;
@@ -119,7 +119,7 @@ impl Renames {
         let record = &entry.identity.fields;
         let mut references = Vec::new();
         if Format::of(entry.file) == Format::Tasks {
-            for key in DEPENDENCY_KEYS {
+            for key in TaskKey::spellings_that_name_tasks() {
                 references.extend(dependencies_under(record, key));
             }
             references.retain(|typed| self.new_task_id(typed).is_some());
@@ -170,7 +170,7 @@ impl Renames {
     /// For the dependencies that [`Self::yaml`] does not know by their spelling.
     fn short_dependencies(&self, entry: &Entry) -> Edits {
         let mut edits = Edits::new();
-        for key in DEPENDENCY_KEYS {
+        for key in TaskKey::spellings_that_name_tasks() {
             let mut remove = Vec::new();
             let mut add = Vec::new();
             for typed in dependencies_under(&entry.identity.fields, key) {

@@ -4,6 +4,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::model::fields::Fields;
+use crate::model::host::HostId;
 use crate::model::id::TaskId;
 use crate::model::text::one_line;
 use crate::model::time::Time;
@@ -27,11 +28,11 @@ pub enum Via {
     /// One of the tools that an agent is given.
     Tool,
     /// A host can answer its prompts by itself, so an approval that came this way has to stay recognisable.
-    HostPrompt,
+    HostPrompt(HostId),
     /// The task picker inside a host.
-    HostPicker,
+    HostPicker(HostId),
     /// A host's own undo or redo.
-    HostUndo,
+    HostUndo(HostId),
 }
 
 impl Via {
@@ -41,9 +42,9 @@ impl Via {
             Self::CommandLine => "cli",
             Self::Dashboard => "dashboard",
             Self::Tool => "tool",
-            Self::HostPrompt => "opencode-prompt",
-            Self::HostPicker => "opencode-picker",
-            Self::HostUndo => "opencode-undo",
+            Self::HostPrompt(HostId::OpenCode) => "opencode-prompt",
+            Self::HostPicker(HostId::OpenCode) => "opencode-picker",
+            Self::HostUndo(HostId::OpenCode) => "opencode-undo",
         }
     }
 }

@@ -5,6 +5,7 @@ use base64::engine::general_purpose::STANDARD as BASE64;
 use serde::{Deserialize, Serialize};
 
 use crate::model::activity::audit::Via;
+use crate::model::host::HostId;
 use crate::model::plan::fingerprint::fingerprint;
 use crate::model::plan::wording::same_wording;
 use crate::model::text::squash;
@@ -126,15 +127,18 @@ impl Decision {
         }
     }
 
-    /// A host can answer its own prompt, so nobody may have read the text.
-    pub fn came_by_prompt(&self) -> bool {
-        self.via == Via::HostPrompt.as_str()
+    /// The host at whose prompt it was made. A host can answer its own prompt, so nobody may have read the text.
+    pub fn prompted_by(&self) -> Option<HostId> {
+        HostId::ALL.iter().copied().find(|&host| self.via == Via::HostPrompt(host).as_str())
     }
 
     /// Such as `approved by person at OpenCode's prompt`.
     pub fn describe(&self) -> String {
-        let via = if self.came_by_prompt() { " at OpenCode's prompt" } else { "" };
-        format!("{} by {}{via}", self.decision.label(), self.by)
+        let verdict = self.decision.label();
+        match self.prompted_by() {
+            Some(host) => format!("{verdict} by {} at {}'s prompt", self.by, host.name()),
+            None => format!("{verdict} by {}", self.by),
+        }
     }
 
     /// Whether this is the text that was decided on, in whatever layout and with whatever ticks.

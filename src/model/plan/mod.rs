@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::activity::audit::PERSON;
 use crate::model::fault::Fault;
+use crate::model::host::HostId;
 pub use crate::model::plan::decision::{Comment, Decision, Verdict};
 pub use crate::model::plan::fingerprint::{comparable, fingerprint, is_blank};
 pub use crate::model::plan::steps::{Step, keep_ticks};
@@ -75,8 +76,14 @@ pub struct PlanSummary {
     pub state: PlanState,
     pub ticked: usize,
     pub steps: usize,
-    /// Approved at a host's prompt, which may have answered by itself, and not confirmed since.
-    pub is_unconfirmed: bool,
+    /// Approved at this host's prompt, which may have answered by itself, and not confirmed since.
+    pub unconfirmed_in: Option<HostId>,
+}
+
+impl PlanSummary {
+    pub fn is_unconfirmed(self) -> bool {
+        self.unconfirmed_in.is_some()
+    }
 }
 
 /// The last part of a decision log that could not be read.
@@ -201,10 +208,13 @@ impl Plan {
         let state = self.state();
         let steps = self.steps();
         let ticked = steps.iter().filter(|step| step.is_ticked).count();
-        let latest =
-            || self.standing().find(|record| matches!(record.decision, Verdict::Approved | Verdict::Confirmed));
-        let is_unconfirmed = state == PlanState::Approved && latest().is_some_and(Decision::came_by_prompt);
-        PlanSummary { state, ticked, steps: steps.len(), is_unconfirmed }
+        let mut unconfirmed_in = None;
+        if state == PlanState::Approved {
+            let latest =
+                self.standing().find(|record| matches!(record.decision, Verdict::Approved | Verdict::Confirmed));
+            unconfirmed_in = latest.and_then(Decision::prompted_by);
+        }
+        PlanSummary { state, ticked, steps: steps.len(), unconfirmed_in }
     }
 }
 
@@ -215,6 +225,6 @@ mod tests {
     #[test]
     fn steps_in_code_and_links_do_not_count() {
         let plan = Plan { text: b"- [x] a\n1. [ ] b\n```\n- [ ] c\n```\n- [x](url)\n".to_vec(), ..Plan::default() };
-        assert_eq!(plan.summary(), PlanSummary { state: PlanState::Draft, ticked: 1, steps: 2, is_unconfirmed: false });
+        assert_eq!(plan.summary(), PlanSummary { state: PlanState::Draft, ticked: 1, steps: 2, unconfirmed_in: None });
     }
 }

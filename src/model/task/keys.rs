@@ -5,9 +5,8 @@
 
 use strum::VariantArray;
 
-use crate::model::fields::{
-    Fields, {self},
-};
+use crate::model::fields;
+use crate::model::fields::Fields;
 
 pub const DEPENDENCY_KEYS: [&str; 3] = ["depends_on", "dependencies", "blocked_by"];
 
@@ -29,6 +28,8 @@ struct Row {
     names: &'static [&'static str],
     /// Whether a brief may have a copy, which follows the entry.
     is_in_brief: bool,
+    /// Whether its values name other tasks, and so have to follow when one of those gets another id.
+    names_tasks: bool,
 }
 
 impl TaskKey {
@@ -36,20 +37,32 @@ impl TaskKey {
 
     fn row(self) -> Row {
         match self {
-            Self::Id => Row { names: &["id"], is_in_brief: true },
-            Self::Title => Row { names: &["title"], is_in_brief: true },
-            Self::Priority => Row { names: &["priority"], is_in_brief: true },
-            Self::Status => Row { names: &["status"], is_in_brief: true },
-            Self::Type => Row { names: &["type"], is_in_brief: true },
-            Self::Path => Row { names: &["path"], is_in_brief: false },
-            Self::DependsOn => Row { names: &DEPENDENCY_KEYS, is_in_brief: true },
-            Self::Tags => Row { names: &["tags"], is_in_brief: false },
+            Self::Id => Row { names: &["id"], is_in_brief: true, names_tasks: false },
+            Self::Title => Row { names: &["title"], is_in_brief: true, names_tasks: false },
+            Self::Priority => Row { names: &["priority"], is_in_brief: true, names_tasks: false },
+            Self::Status => Row { names: &["status"], is_in_brief: true, names_tasks: false },
+            Self::Type => Row { names: &["type"], is_in_brief: true, names_tasks: false },
+            Self::Path => Row { names: &["path"], is_in_brief: false, names_tasks: false },
+            Self::DependsOn => Row { names: &DEPENDENCY_KEYS, is_in_brief: true, names_tasks: true },
+            Self::Tags => Row { names: &["tags"], is_in_brief: false, names_tasks: false },
         }
     }
 
     /// The key that a file's spelling stands for.
     pub fn of(written: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|key| key.row().names.iter().any(|name| fields::same_key(name, written)))
+    }
+
+    /// Every spelling of every key whose values name other tasks.
+    pub fn spellings_that_name_tasks() -> Vec<&'static str> {
+        let mut spellings = Vec::new();
+        for key in Self::ALL {
+            let row = key.row();
+            if row.names_tasks {
+                spellings.extend(row.names);
+            }
+        }
+        spellings
     }
 
     pub fn name(self) -> &'static str {

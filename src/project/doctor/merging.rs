@@ -6,7 +6,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use crate::error::{NextStep, Remedy, Result};
 use crate::merge::markers;
-use crate::merge::repair::duplicates::part_duplicates;
+use crate::merge::repair::duplicates::separate_duplicates;
 use crate::merge::repair::git_stop::{StoppedMerge, Unmerged};
 use crate::merge::repair::outcome::Repair;
 use crate::merge::repair::stopped::finish_merge;
@@ -163,11 +163,11 @@ fn duplicate_tasks(store: &Store, backlog: &Backlog) -> Vec<Duplicate> {
 }
 
 fn duplicate_memories(memories: &Memories) -> Vec<Duplicate> {
-    let born = |memory: &Memory| fields::text(&memory.fields, "timestamp");
+    let created = |memory: &Memory| fields::text(&memory.fields, "timestamp");
     let mut found = Vec::new();
     for (position, memory) in memories.live().enumerate().filter(|(position, _)| memories.is_duplicate(*position)) {
         let first = memories.candidates(&memory.id)[0];
-        if first != position && born(memory) != born(&memories.all[first]) {
+        if first != position && created(memory) != created(&memories.all[first]) {
             found.push(Duplicate { id: memory.id.to_lowercase(), place: at_memory(memory, String::new()) });
         }
     }
@@ -343,6 +343,6 @@ pub(super) fn part_duplicate_ids(tx: &mut Transaction<'_>, report: &mut Operatio
     if ids.is_empty() {
         return Ok(());
     }
-    let repair = part_duplicates(tx.store, &ids)?;
+    let repair = separate_duplicates(tx.store, &ids)?;
     stage(tx, repair, report)
 }

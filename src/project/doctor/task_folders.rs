@@ -1,7 +1,6 @@
 //! The faults in tasks' folders: conflict markers, and briefs that are broken or contradict the backlog.
 
 use crate::model::fault::{Fault, FaultKind, conflicts};
-use crate::model::fields;
 use crate::model::fields::Fields;
 use crate::model::task::backlog::Backlog;
 use crate::model::task::keys::TaskKey;
@@ -11,6 +10,9 @@ use crate::store::backlog::brief;
 use crate::store::backlog::folders::Folder;
 use crate::store::format::yaml;
 use crate::store::local::saved_caches::walk_cache;
+
+/// The keys on which a brief must agree with the backlog. The others may be worded differently there.
+const COMPARED: [TaskKey; 2] = [TaskKey::Status, TaskKey::Priority];
 
 /// A folder that was sound is not read again until one of its files, or its entry, changes.
 pub(super) fn faults(store: &Store, backlog: &Backlog) -> Vec<Fault> {
@@ -23,7 +25,7 @@ pub(super) fn faults(store: &Store, backlog: &Backlog) -> Vec<Fault> {
                 let task = &backlog.tasks[position];
                 let Some(folder) = Folder::existing(task) else { continue };
                 let is_unique = !backlog.is_duplicate(position);
-                let mirrored = [fields::text(&task.fields, "status"), fields::text(&task.fields, "priority")];
+                let mirrored = COMPARED.map(|key| key.text_in(&task.fields));
                 let files = [folder.brief(), folder.plan(), folder.proposal(), folder.log()];
                 pass.get(store.settled_stamp((&folder.0, mirrored, is_unique), &files), || {
                     let known = faults.len();
@@ -70,21 +72,25 @@ pub(super) struct StaleField {
 
 /// Where a brief contradicts the backlog. An unfilled template, or silence on either side, does not.
 pub(super) fn stale_fields(task: &Task, brief: &Fields) -> Vec<StaleField> {
-    let written_in_both = |key: TaskKey| {
-        fields::text(&task.fields, key.name())?;
-        fields::text(brief, key.name()).filter(|word| !is_placeholder(word))
-    };
     let mut stale = Vec::new();
-    if let Some(written) = written_in_both(TaskKey::Status)
-        && Status::read(&written) != task.status
-    {
-        stale.push(StaleField { key: TaskKey::Status.name(), written, right: task.status.as_str().to_owned() });
-    }
-    if let Some(written) = written_in_both(TaskKey::Priority)
-        && Priority::read(&written) != task.priority
-        && let Some(right) = task.priority.word()
-    {
-        stale.push(StaleField { key: TaskKey::Priority.name(), written, right: right.to_owned() });
+    for key in COMPARED {
+        if key.text_in(&task.fields).is_some()
+            && let Some(written) = key.text_in(brief)
+            && !is_placeholder(&written)
+            && let Some(right) = correction(key, task, &written)
+        {
+            stale.push(StaleField { key: key.name(), written, right: right.to_owned() });
+        }
     }
     stale
+}
+
+/// The backlog's word, where `written` means something else. A key that has an answer here belongs in [`COMPARED`].
+fn correction<'a>(key: TaskKey, task: &'a Task, written: &str) -> Option<&'a str> {
+    match key {
+        TaskKey::Status if Status::read(written) != task.status => Some(task.status.as_str()),
+        TaskKey::Priority if Priority::read(written) != task.priority => task.priority.word(),
+        TaskKey::Status | TaskKey::Priority => None,
+        TaskKey::Id | TaskKey::Title | TaskKey::Type | TaskKey::Path | TaskKey::DependsOn | TaskKey::Tags => None,
+    }
 }

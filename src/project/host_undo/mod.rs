@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::error::{ErrorKind, Result};
 use crate::model::activity::audit::{Actor, Via};
+use crate::model::host::HostId;
 use crate::model::id::TaskId;
 use crate::model::time;
 use crate::model::time::Time;
@@ -45,12 +46,13 @@ pub struct UndoWatch(Option<Watcher>);
 #[derive(Clone, Copy)]
 pub struct HostUndos<'a> {
     project: &'a Project,
+    host: HostId,
     open: OpenUndos<'a>,
 }
 
 impl<'a> HostUndos<'a> {
-    pub(super) fn of(project: &'a Project) -> Self {
-        Self { project, open: OpenUndos::of(&project.store) }
+    pub(super) fn of(project: &'a Project, host: HostId) -> Self {
+        Self { project, host, open: OpenUndos::of(&project.store) }
     }
 
     /// Whether the session has an undo that can still be redone.
@@ -198,7 +200,7 @@ impl<'a> HostUndos<'a> {
 
     /// False where what it changed has been changed again since.
     fn reverse(self, operation: &Operation, direction: Direction) -> Result<bool> {
-        let actor = Actor { agent: operation.agent.clone(), via: Via::HostUndo };
+        let actor = Actor { agent: operation.agent.clone(), via: Via::HostUndo(self.host) };
         let session = operation.origin.as_ref().map(|origin| origin.session.clone());
         let request = Request::Rewind { operation: operation.id.clone(), direction };
         match self.project.acting_as(actor).in_session(session).perform(&request) {

@@ -7,6 +7,7 @@ use std::hash::Hash;
 
 use crate::model::activity::presence::Running;
 use crate::model::fault::Fault;
+use crate::model::host::HostId;
 use crate::model::memory::proposal::Proposal;
 use crate::model::memory::{Memories, Memory};
 use crate::model::plan::{PlanState, fingerprint};
@@ -35,7 +36,7 @@ pub enum Kind {
     Drifted,
     Submitted,
     Amended,
-    Unconfirmed,
+    Unconfirmed(HostId),
     Finished,
     Pending,
     Unreviewed,
@@ -54,7 +55,7 @@ impl Kind {
             Self::Drifted => "plan_drifted",
             Self::Submitted => "plan_submitted",
             Self::Amended => "plan_amended",
-            Self::Unconfirmed => "approval_to_confirm",
+            Self::Unconfirmed(_) => "approval_to_confirm",
             Self::Finished => "task_finished",
             Self::Pending => "memory_pending",
             Self::Unreviewed => "memory_unreviewed",
@@ -66,7 +67,7 @@ impl Kind {
 
     pub fn is_plan(self) -> bool {
         match self {
-            Self::Drifted | Self::Submitted | Self::Amended | Self::Unconfirmed => true,
+            Self::Drifted | Self::Submitted | Self::Amended | Self::Unconfirmed(_) => true,
             Self::Damage
             | Self::Finished
             | Self::Pending
@@ -224,13 +225,14 @@ fn task_items(store: &Store, backlog: &Backlog, running: &[Running]) -> Vec<Item
     items.into_iter().map(|(_, item)| item).collect()
 }
 
+/// A task has at most one item: the first of these that applies.
 fn need(store: &Store, task: &Task) -> Option<(Kind, Resolutions)> {
     if task.place == Place::Archive || task.status == Status::Cancelled {
         return None;
     }
     // An approval that nobody gave matters also after the agent has closed the task.
-    if task.plan.is_unconfirmed {
-        return Some((Kind::Unconfirmed, Resolutions::of_unconfirmed_approval(&task.id)));
+    if let Some(host) = task.plan.unconfirmed_in {
+        return Some((Kind::Unconfirmed(host), Resolutions::of_unconfirmed_approval(&task.id)));
     }
     if task.is_closed() {
         return None;

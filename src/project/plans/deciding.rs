@@ -15,21 +15,35 @@ use crate::store::backlog::plan_files::read_plan;
 use crate::store::transaction::Transaction;
 use crate::store::transaction::change::Change;
 
+const NO_TEXT: &str = "has no text yet";
+
 impl PlanAction {
     /// Why this cannot be done to a plan in that state, as the end of "the plan …".
     pub fn obstacle(self, plan: PlanSummary) -> Option<&'static str> {
-        match (self, plan.state) {
-            (Self::Approve | Self::SendBack, _) if plan.is_unconfirmed => None,
-            (Self::Revert, PlanState::None) | (_, PlanState::Unreadable) => None,
-            (_, PlanState::None) => Some("has no text yet"),
-            (Self::Approve, PlanState::Approved) => Some("is approved already"),
-            (Self::SendBack, PlanState::Approved) => Some("is approved and frozen"),
-            (Self::Unfreeze, state) if !state.is_frozen() => Some("is not frozen"),
-            (Self::Revert, PlanState::Approved) => Some("matches the approved text"),
-            (Self::Revert, PlanState::Amended) => {
-                Some("is still the approved text; send the amendment back to drop it")
-            }
-            _ => None,
+        match self {
+            Self::Approve | Self::SendBack if plan.is_unconfirmed() => None,
+            Self::Approve => match plan.state {
+                PlanState::None => Some(NO_TEXT),
+                PlanState::Approved => Some("is approved already"),
+                _ => None,
+            },
+            Self::SendBack => match plan.state {
+                PlanState::None => Some(NO_TEXT),
+                PlanState::Approved => Some("is approved and frozen"),
+                _ => None,
+            },
+            Self::Unfreeze => match plan.state {
+                PlanState::None => Some(NO_TEXT),
+                // Deciding then names the damage.
+                PlanState::Unreadable => None,
+                state if state.is_frozen() => None,
+                _ => Some("is not frozen"),
+            },
+            Self::Revert => match plan.state {
+                PlanState::Approved => Some("matches the approved text"),
+                PlanState::Amended => Some("is still the approved text; send the amendment back to drop it"),
+                _ => None,
+            },
         }
     }
 }

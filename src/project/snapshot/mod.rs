@@ -209,7 +209,8 @@ impl Snapshot {
 }
 
 fn count_waiting(project: &Project, tasks: &TaskSet) -> usize {
-    let project = project.acting_as(Actor { agent: None, via: Via::HostPicker });
+    // The count is a person's, whoever asks for it.
+    let project = project.acting_as(Actor { agent: None, via: Via::CommandLine });
     let memories = project.memories();
     let inbox = project.inbox(tasks.backlog(), memories.memories(), &[]);
     let with_older = false;

@@ -33,7 +33,8 @@ pub fn add(tx: &mut Transaction<'_>, new: &NewTask, force: bool) -> Result<Added
         title: text::accept_line("title", &new.title)?,
         kind: new.kind.as_deref().map(|kind| accept_kind(tx.store, backlog, kind)).transpose()?,
         depends_on: backlog.ids(&dependencies).into_iter().map(str::to_owned).collect(),
-        ..new.clone()
+        status: new.status.clone(),
+        priority: new.priority.clone(),
     };
     let number = next_number(tx, &loaded);
     let id = tx.new_task_id(number);

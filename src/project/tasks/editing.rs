@@ -26,7 +26,10 @@ pub fn edit(tx: &mut Transaction<'_>, ids: &[TaskRef], edit: &TaskEdit, force: b
     let edit = TaskEdit {
         title: edit.title.as_deref().map(|title| text::accept_line("title", title)).transpose()?,
         kind: edit.kind.as_deref().map(|kind| accept_kind(tx.store, backlog, kind)).transpose()?,
-        ..edit.clone()
+        status: edit.status.clone(),
+        priority: edit.priority.clone(),
+        depends_on: edit.depends_on.clone(),
+        stops_at_failing_checks: edit.stops_at_failing_checks,
     };
     let ids = backlog.task_ids(&positions);
     let mut report = OperationReport::new(String::new(), ids.clone());

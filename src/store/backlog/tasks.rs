@@ -197,15 +197,15 @@ fn assemble(store: &Store, sources: Sources) -> LoadedTasks {
         archived_tasks.retain(|old| old.id != kept.id);
     }
 
-    let mut live_shelf = Shelf::new(TASKS, &live.folders);
-    let mut archive_shelf = Shelf::new(ARCHIVED_TASKS, &archived.folders);
+    let mut live_folders = FolderList::new(TASKS, &live.folders);
+    let mut archive_folders = FolderList::new(ARCHIVED_TASKS, &archived.folders);
     for task in &mut tasks {
-        task.folder = find_folder(task, &mut live_shelf, &mut archive_shelf);
+        task.folder = find_folder(task, &mut live_folders, &mut archive_folders);
     }
     for task in &mut archived_tasks {
-        task.folder = find_folder(task, &mut archive_shelf, &mut live_shelf);
+        task.folder = find_folder(task, &mut archive_folders, &mut live_folders);
     }
-    for name in live_shelf.unclaimed() {
+    for name in live_folders.unclaimed() {
         // Its brief is read too, which the key knows nothing of.
         key = None;
         if let Some(task) = task_from_folder(store, Folder::live(name)) {
@@ -251,14 +251,14 @@ fn hidden_tasks(file: &str, group: &Elsewhere, backlog: &Backlog) -> Option<Faul
 }
 
 /// The folders in one place, and which of them belong to an entry.
-struct Shelf<'a> {
+struct FolderList<'a> {
     parent: &'static str,
     names: &'a [String],
     by_lower_case: HashMap<String, usize>,
     is_claimed: Vec<bool>,
 }
 
-impl<'a> Shelf<'a> {
+impl<'a> FolderList<'a> {
     fn new(parent: &'static str, names: &'a [String]) -> Self {
         let by_lower_case = names.iter().map(|name| name.to_lowercase()).zip(0..).collect();
         Self { parent, names, by_lower_case, is_claimed: vec![false; names.len()] }
@@ -276,7 +276,7 @@ impl<'a> Shelf<'a> {
 }
 
 /// Only a folder that was listed is ever used, so that no `path` leads elsewhere.
-fn find_folder(task: &Task, usual: &mut Shelf<'_>, other: &mut Shelf<'_>) -> Option<String> {
+fn find_folder(task: &Task, usual: &mut FolderList<'_>, other: &mut FolderList<'_>) -> Option<String> {
     let mut claim = |name: &str| {
         let name = name.to_lowercase();
         usual.claim(&name).or_else(|| other.claim(&name))

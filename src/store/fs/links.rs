@@ -19,7 +19,7 @@ pub struct Links {
     root: PathBuf,
     folder: PathBuf,
     /// The links that have been read, each with its stamp at that time.
-    read: Mutex<HashMap<String, u64>>,
+    followed: Mutex<HashMap<String, u64>>,
     tracked: Tracked,
 }
 
@@ -27,7 +27,7 @@ fn is_plain(file: &str) -> bool {
     Path::new(file).components().all(|part| matches!(part, Component::Normal(_)))
 }
 
-fn is_gits(path: &Path) -> bool {
+fn is_inside_git_folder(path: &Path) -> bool {
     path.iter().any(|part| part.eq_ignore_ascii_case(".git"))
 }
 
@@ -38,7 +38,12 @@ fn links_on_the_way<'a>(parent: &Path, path: &'a Path) -> impl Iterator<Item = &
 
 impl Links {
     pub(in crate::store) fn new(root: &Path, folder: &Path) -> Self {
-        Self { root: root.to_owned(), folder: folder.to_owned(), read: Mutex::default(), tracked: Tracked::default() }
+        Self {
+            root: root.to_owned(),
+            folder: folder.to_owned(),
+            followed: Mutex::default(),
+            tracked: Tracked::default(),
+        }
     }
 
     pub(in crate::store) fn tracked(&self) -> &Tracked {
@@ -52,7 +57,7 @@ impl Links {
             return Ok(path);
         }
         if path.is_symlink() {
-            self.read().entry(file.to_owned()).or_insert_with(|| self.stamp(file));
+            self.followed().entry(file.to_owned()).or_insert_with(|| self.stamp(file));
         }
         self.target(file)
     }
@@ -67,12 +72,12 @@ impl Links {
     }
 
     pub(super) fn has_read_any(&self) -> bool {
-        !self.read().is_empty()
+        !self.followed().is_empty()
     }
 
     /// Those whose end has changed since they were read. Each is named once.
-    pub(super) fn take_changed(&self) -> Vec<String> {
-        self.read().extract_if(|file, stamp| self.stamp(file) != *stamp).map(|(file, _)| file).collect()
+    pub(super) fn take_changed_links(&self) -> Vec<String> {
+        self.followed().extract_if(|file, stamp| self.stamp(file) != *stamp).map(|(file, _)| file).collect()
     }
 
     /// Holds a file of the project that nobody asked for by name to the rules for links in `.meridian/`.
@@ -107,7 +112,7 @@ impl Links {
     /// Whether `file` may be read because `list` names it. A clone can bring a list that names `.env`.
     pub(in crate::store) fn may_name(&self, list: &Path, file: &Path) -> bool {
         let Ok(file) = file.canonicalize() else { return false };
-        if is_gits(self.relative(&file)) {
+        if is_inside_git_folder(self.relative(&file)) {
             return false;
         }
         let tracked = &self.tracked;
@@ -115,8 +120,8 @@ impl Links {
             return tracked.contains(&file);
         }
         // A list that git did not bring is the person's own doing.
-        let is_brought = list.canonicalize().is_ok_and(|real| tracked.contains(&real));
-        if !is_brought {
+        let came_with_git = list.canonicalize().is_ok_and(|real| tracked.contains(&real));
+        if !came_with_git {
             return true;
         }
         // A repository inside the project answers for its own files, and may be ignored as a whole.
@@ -178,7 +183,7 @@ impl Links {
         }
         let place = match target.strip_prefix(&self.root) {
             // Git runs what its folder holds.
-            Ok(inner) if is_gits(inner) => "into git's own folder",
+            Ok(inner) if is_inside_git_folder(inner) => "into git's own folder",
             Ok(_) if is_plain(file) => return Ok(target),
             _ => "outside the project",
         };
@@ -203,8 +208,8 @@ impl Links {
         path.strip_prefix(&self.root).unwrap_or(path)
     }
 
-    fn read(&self) -> MutexGuard<'_, HashMap<String, u64>> {
-        self.read.lock().unwrap_or_else(PoisonError::into_inner)
+    fn followed(&self) -> MutexGuard<'_, HashMap<String, u64>> {
+        self.followed.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn stamp(&self, file: &str) -> u64 {

@@ -14,7 +14,7 @@ use crate::store::{Lock, Store};
 
 struct Tombstone {
     /// The memory's own timestamp. Version 0.1.0 did not keep it.
-    born: Option<String>,
+    created: Option<String>,
     purged_at: Option<Time>,
 }
 
@@ -28,7 +28,7 @@ impl Purges {
         for fields in records {
             let record = ArchiveRecord::read(fields);
             if let (RecordKind::Purged, Some(id)) = (record.kind, fields::text(fields, "id")) {
-                let tombstone = Tombstone { born: fields::text(fields, "timestamp"), purged_at: record.at };
+                let tombstone = Tombstone { created: fields::text(fields, "timestamp"), purged_at: record.at };
                 purges.0.entry(id.to_lowercase()).or_default().push(tombstone);
             }
         }
@@ -44,16 +44,19 @@ impl Purges {
 
     /// Whether the line is a version of a purged memory beyond doubt. Under a plain id it may be another clone's.
     pub fn surely_covers(&self, line: &Fields) -> bool {
-        let born = fields::text(line, "timestamp");
+        let created = fields::text(line, "timestamp");
         let is_unique = fields::text(line, "id").is_some_and(|id| id::without_random_suffix(&id).is_some());
-        self.tombstones_for(line).iter().any(|tombstone| is_unique || (born.is_some() && tombstone.born == born))
+        self.tombstones_for(line)
+            .iter()
+            .any(|tombstone| is_unique || (created.is_some() && tombstone.created == created))
     }
 
     /// Also where a tombstone does not say when its memory was made, and the line is from before the purge.
     pub fn covers(&self, line: &Fields) -> bool {
         let is_from_before = |tombstone: &Tombstone| {
-            let born = fields::text(line, "timestamp").and_then(|text| time::parse(&text));
-            tombstone.born.is_none() && born.zip(tombstone.purged_at).is_none_or(|(born, purged)| born <= purged)
+            let created = fields::text(line, "timestamp").and_then(|text| time::parse(&text));
+            tombstone.created.is_none()
+                && created.zip(tombstone.purged_at).is_none_or(|(created, purged)| created <= purged)
         };
         self.surely_covers(line) || self.tombstones_for(line).iter().any(is_from_before)
     }

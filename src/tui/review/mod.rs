@@ -114,7 +114,7 @@ impl Review {
             }
         };
         if allows(PlanAction::Approve) {
-            add(keymap.key(Action::Approve), if summary.is_unconfirmed { "confirm" } else { "approve" });
+            add(keymap.key(Action::Approve), if summary.is_unconfirmed() { "confirm" } else { "approve" });
         }
         if allows(PlanAction::SendBack) {
             add(keymap.key(Action::SendBack), "send back");

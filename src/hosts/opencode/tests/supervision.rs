@@ -5,6 +5,7 @@ use serde_json::json;
 use super::*;
 use crate::agent::recipient;
 use crate::error::{ErrorKind, Result};
+use crate::model::host::HostId;
 use crate::model::id::TaskId;
 use crate::model::task::Status;
 use crate::model::task::evidence::Outcome;
@@ -55,7 +56,7 @@ fn an_approval_at_the_prompt_waits_to_be_confirmed_or_sent_back() {
         let mut opencode = OpenCode::planned();
         opencode.send("tool", json!({"tool": "plan_exit"}));
         opencode.send("answer", json!({"prompted": true, "approved": true}));
-        assert_eq!(opencode.inbox(), [(Kind::Unconfirmed, "TASK-001".into())]);
+        assert_eq!(opencode.inbox(), [(Kind::Unconfirmed(HostId::OpenCode), "TASK-001".into())]);
         opencode.decide(action, None);
         assert_eq!((opencode.inbox().len(), opencode.edit("a.ts").is_err()), (0, is_held));
         opencode.person(Request::Reverse { direction: Direction::Undo, skip: false });

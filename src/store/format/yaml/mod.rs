@@ -33,9 +33,14 @@ fn explain(text: &str, error: &serde_yaml::Error) -> Malformed {
     let message = error.to_string();
     let cause = message.split(" at line ").next().unwrap_or(&message);
     let line = error.location().map(|place| place.line());
-    // It comes with text copied from a web page, and looks like a space. The parser trips there or on the next line.
-    let mut near = text.lines().take(line.unwrap_or(0)).skip(line.unwrap_or(0).saturating_sub(2));
-    let remark = if near.any(|line| line.contains(":\u{a0}")) { "; a no-break space follows a colon" } else { "" };
+    let mut remark = "";
+    for (number, content) in (1..).zip(text.lines()) {
+        // It comes with text copied from a web page, and looks like a space. The parser trips there or on the next line.
+        let is_near = line == Some(number) || line == Some(number + 1);
+        if is_near && content.contains(":\u{a0}") {
+            remark = "; a no-break space follows a colon";
+        }
+    }
     Malformed { line, cause: format!("not valid YAML: {cause}{remark}") }
 }
 

@@ -98,18 +98,18 @@ fn prompt_note(prompt: &Prompt, data: &Data, theme: &Theme) -> Span<'static> {
 
 /// What the markers in a one-line task come to, as they are typed.
 fn understood(line: &str, data: &Data) -> String {
-    let task = match NewTask::parse(line) {
+    let NewTask { title: _, status: _, priority, kind, depends_on } = match NewTask::parse(line) {
         Ok(task) => task,
         Err(error) => return error.to_string(),
     };
     let mut parts = Vec::new();
-    if let Some(word) = task.priority.word() {
+    if let Some(word) = priority.word() {
         parts.push(word.to_owned());
     }
-    if let Some(kind) = task.kind {
+    if let Some(kind) = kind {
         parts.push(kind);
     }
-    for typed in &task.depends_on {
+    for typed in &depends_on {
         match data.backlog().find(typed) {
             Ok(position) => {
                 let other = data.task(position);

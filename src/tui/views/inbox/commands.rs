@@ -136,7 +136,10 @@ fn offer_to_accept(item: &Item, task: Option<&Task>) -> Offer {
         Some(Accept::KeepMemory(_)) => Offer::Worded("keep"),
         Some(Accept::Proposal { verb, .. }) => Offer::Worded(verb),
         Some(Accept::Repair) => Offer::Worded("repair"),
-        None => Offer::refused("it cannot be repaired automatically"),
+        None => match item.about {
+            About::Fault(_) => Offer::refused("it cannot be repaired automatically"),
+            About::Task(_) | About::Memory(_) | About::Proposal(_) => Offer::refused("there is nothing to accept"),
+        },
     }
 }
 

@@ -84,7 +84,7 @@ fn fault_page(fault: &Fault, scene: &Scene<'_>) -> Page {
 
 fn task_page(item: &Item, id: &TaskId, scene: &Scene<'_>) -> Page {
     match item.kind {
-        Kind::Drifted | Kind::Submitted | Kind::Amended | Kind::Unconfirmed => plan_page(item, id, scene),
+        Kind::Drifted | Kind::Submitted | Kind::Amended | Kind::Unconfirmed(_) => plan_page(item, id, scene),
         Kind::Finished => evidence::page(&scene.detail.files().evidence(), scene.now, scene.theme),
         // These are never about a task.
         Kind::Damage
@@ -101,8 +101,12 @@ fn plan_page(item: &Item, id: &TaskId, scene: &Scene<'_>) -> Page {
     let theme = scene.theme;
     let files = scene.detail.files();
     let mut page = Page::default();
-    if item.kind == Kind::Unconfirmed {
-        page.text("Approved at OpenCode's prompt, which `opencode run --auto` answers by itself.", theme.warning);
+    if let Kind::Unconfirmed(host) = item.kind {
+        let command = host.unattended_command();
+        page.text(
+            &format!("Approved at {}'s prompt, which `{command}` answers by itself.", host.name()),
+            theme.warning,
+        );
     } else if let Some(agent) = &item.holds {
         page.line(vec![span(format!("The {agent} agent is held until you decide."), theme.warning)]);
     }

@@ -3,6 +3,7 @@
 use ratatui::style::Style;
 use ratatui::text::Span;
 
+use crate::model::host::HostId;
 use crate::project::inbox::{About, Item, Kind};
 use crate::tui::state::scene::Scene;
 use crate::tui::theme::Theme;
@@ -22,7 +23,7 @@ fn group_of(item: &Item) -> &'static str {
     match item.kind {
         Kind::Damage => "BROKEN FILES",
         Kind::Drifted | Kind::Submitted | Kind::Amended => "PLANS",
-        Kind::Unconfirmed => "APPROVED IN OPENCODE",
+        Kind::Unconfirmed(HostId::OpenCode) => "APPROVED IN OPENCODE",
         Kind::Finished => "LOOKS FINISHED",
         Kind::Pending | Kind::Unreviewed => "NEW MEMORIES",
         Kind::Fault => "PROBLEMS",
@@ -35,7 +36,9 @@ fn group_of(item: &Item) -> &'static str {
 /// A new version of a plan keeps its row. An item that is put off gets another, so that the cursor stays behind.
 fn row_key(item: &Item) -> RowKey {
     let fault = if let About::Fault(fault) = &item.about { Some((&fault.message, fault.line)) } else { None };
-    key_of((&item.id, item.kind.is_plan(), item.is_later, fault))
+    let is_other_need_of_task = matches!(item.about, About::Task(_)) && !item.kind.is_plan();
+    let need = if is_other_need_of_task { Some(item.kind) } else { None };
+    key_of((&item.id, need, item.is_later, fault))
 }
 
 /// `shown` has positions among the items, in order.
@@ -59,7 +62,7 @@ fn remark(item: &Item, theme: &Theme) -> Option<Span<'static>> {
         Kind::Drifted => Some(span("drifted", theme.error)),
         Kind::Submitted => Some(span("submitted", theme.warning)),
         Kind::Amended => Some(span("amended", theme.warning)),
-        Kind::Unconfirmed => Some(span("confirm", theme.warning)),
+        Kind::Unconfirmed(_) => Some(span("confirm", theme.warning)),
         Kind::Finished => Some(span("finished?", theme.success)),
         Kind::Pending => Some(span("pending", theme.warning)),
         Kind::Suggestion | Kind::Upkeep => Some(span(item.proposal()?.change.verb(), theme.muted)),

@@ -87,7 +87,8 @@ impl TaskCommand {
             }),
             Self::ReadAndApprovePlan => offer_on_live_task(scene, |task| {
                 let plan = task.plan;
-                let is_next_step = plan.state.needs_a_person() || plan.state == PlanState::Draft || plan.is_unconfirmed;
+                let is_next_step =
+                    plan.state.needs_a_person() || plan.state == PlanState::Draft || plan.is_unconfirmed();
                 offer_decision(PlanAction::Approve, task, Offer::in_footer_if(is_next_step))
             }),
             Self::SendPlanBack => offer_on_live_task(scene, |task| {

@@ -56,8 +56,9 @@ pub fn progress(summary: PlanSummary, theme: &Theme) -> Spans {
 fn explanation(summary: PlanSummary, keymap: &Keymap) -> String {
     let approve = keymap.hint(Action::Approve);
     let send_back = keymap.hint(Action::SendBack);
-    if summary.is_unconfirmed {
-        return format!("Approved at OpenCode's prompt. Press {approve} to confirm, {send_back} to send back.");
+    if let Some(host) = summary.unconfirmed_in {
+        let host = host.name();
+        return format!("Approved at {host}'s prompt. Press {approve} to confirm, {send_back} to send back.");
     }
     match summary.state {
         PlanState::None => format!("No plan yet. Press {} to write one.", keymap.hint(Action::Edit)),
