@@ -107,9 +107,15 @@ pub fn reload(store: &Store, known: &Arc<LoadedTasks>, changed: &[EntryId]) -> A
 }
 
 /// The tasks, whose plans may be missing or out of date. `read_list` supplies the two lists.
-pub(in crate::store) fn without_plans(store: &Store, read_list: impl Fn(&str) -> Result<Vec<u8>>) -> Arc<LoadedTasks> {
+///
+/// That is `known` again if it was made from the same lists and folders.
+pub(in crate::store) fn without_plans(
+    store: &Store,
+    known: Option<Arc<LoadedTasks>>,
+    read_list: impl Fn(&str) -> Result<Vec<u8>>,
+) -> Arc<LoadedTasks> {
     let sources = Sources::read(store, read_list);
-    match store.caches.latest_tasks() {
+    match known {
         Some(known) if sources.gave(&known) => known,
         _ => Arc::new(assemble(store, sources)),
     }

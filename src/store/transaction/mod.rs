@@ -7,6 +7,7 @@ mod new_numbers;
 mod size_limits;
 mod writes;
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -47,6 +48,8 @@ pub struct Transaction<'a> {
     pub proposals: Vec<Proposal>,
     committed: Committed,
     new_ids: NewNumbers,
+    /// One operation asks for the tasks several times, mostly with no change to them in between.
+    last_tasks: RefCell<Option<Arc<LoadedTasks>>>,
     lock: Lock,
 }
 
@@ -103,6 +106,7 @@ impl<'a> Transaction<'a> {
             proposals: Vec::new(),
             committed: Committed::default(),
             new_ids: NewNumbers::default(),
+            last_tasks: RefCell::default(),
         })
     }
 
@@ -210,7 +214,10 @@ impl<'a> Transaction<'a> {
 
     /// The tasks as this transaction will leave them. Their `plan` may be missing or out of date.
     pub fn tasks(&self) -> Arc<LoadedTasks> {
-        tasks::without_plans(self.store, |file| self.list_text(file))
+        let known = self.last_tasks.take().or_else(|| self.store.caches.latest_tasks());
+        let tasks = tasks::without_plans(self.store, known, |file| self.list_text(file));
+        self.last_tasks.replace(Some(Arc::clone(&tasks)));
+        tasks
     }
 
     fn list_text(&self, file: &str) -> Result<Vec<u8>> {
