@@ -5,6 +5,7 @@ use crate::model::host::HostId;
 /// What the program that an agent runs in calls itself and its things.
 pub struct Host {
     pub id: HostId,
+    pub name: &'static str,
     /// The agent that plans, and cannot change code.
     pub planner: &'static str,
     /// The agent that builds an approved plan. A session has it until the host names another.

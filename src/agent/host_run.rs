@@ -10,8 +10,7 @@ use crate::agent::session::request::SessionRequest;
 use crate::agent::view::ProjectView;
 use crate::error::Result;
 use crate::model::activity::audit::{Actor, Via};
-use crate::project::HostUndos;
-use crate::project::Project;
+use crate::project::{HostUndos, Project};
 
 /// One run of a host on a project, from its start to its exit.
 ///

@@ -11,7 +11,7 @@ pub enum HostId {
 impl HostId {
     pub const ALL: &[Self] = Self::VARIANTS;
 
-    pub fn name(self) -> &'static str {
+    pub const fn name(self) -> &'static str {
         match self {
             Self::OpenCode => "OpenCode",
         }

@@ -130,7 +130,7 @@ pub(super) fn answer(request: &mut SessionRequest<'_>, answer: ApprovalAnswer) -
     }
     match (choice, feedback.filter(|note| !note.trim().is_empty())) {
         (Choice::NotAsked, _) => {
-            let cause = format!("{} did not ask the user, so the plan of {id} is not approved", request.host.id.name());
+            let cause = format!("{} did not ask the user, so the plan of {id} is not approved", request.host.name);
             Err(Error::new(cause).hint("end your turn, and tell the user to approve it in the dashboard"))
         }
         (Choice::Approve, _) => {

@@ -4,7 +4,6 @@ use clap::{ArgGroup, Args, Subcommand};
 
 use crate::cli::args::query::{QUERY_HELP, QueryArgs, not_a_flag};
 use crate::model::id::TaskRef;
-use crate::model::task::keys::TaskKey;
 use crate::model::task::{Priority, Status};
 
 #[derive(Debug, Subcommand)]
@@ -25,6 +24,7 @@ pub enum TaskCommand {
     Show(OneTask),
     /// Add a task, with a folder made from the project's template
     #[command(after_help = "Example: meridian-tui task add \"Fix login\" --priority P1 --depends-on 12,13")]
+    #[command(group = ArgGroup::new("change").multiple(true))]
     Add {
         /// One line; !P1, after:12 and type:bugfix in it work as they do in the dashboard
         #[arg(id = "line", value_name = "TITLE", required_unless_present = "title", conflicts_with = "title", allow_hyphen_values = true, value_parser = not_a_flag)]
@@ -33,7 +33,7 @@ pub enum TaskCommand {
         fields: TaskFields,
     },
     /// Change a task, or several as one step
-    #[command(group = ArgGroup::new("change").required(true).multiple(true).args(flags_of_keys()))]
+    #[command(group = ArgGroup::new("change").required(true).multiple(true))]
     Set {
         #[command(flatten)]
         tasks: SomeTasks,
@@ -94,37 +94,21 @@ pub struct SomeTasks {
 #[derive(Debug, Args)]
 pub struct TaskFields {
     /// The title, taken as it is
-    #[arg(long, allow_hyphen_values = true, value_parser = not_a_flag)]
+    #[arg(long, group = "change", allow_hyphen_values = true, value_parser = not_a_flag)]
     pub title: Option<String>,
     /// todo, in_progress, blocked, done or cancelled
-    #[arg(long, value_parser = Status::parse)]
+    #[arg(long, group = "change", value_parser = Status::parse)]
     pub status: Option<Status>,
     /// P0, P1, P2, P3 or none
-    #[arg(long, value_parser = Priority::parse)]
+    #[arg(long, group = "change", value_parser = Priority::parse)]
     pub priority: Option<Priority>,
     /// All the tasks that it waits for; "" for none
-    #[arg(long, value_name = "A,B")]
+    #[arg(long, group = "change", value_name = "A,B")]
     pub depends_on: Option<Vec<String>>,
     /// feature, bugfix, refactor, spike, or a type of the project's own
-    #[arg(long = "type", value_name = "TYPE")]
+    #[arg(long = "type", group = "change", value_name = "TYPE")]
     pub kind: Option<String>,
     /// Start it even though what it waits for is open
     #[arg(long)]
     pub force: bool,
-}
-
-/// The fields of [`TaskFields`] that set a key, of which `task set` needs at least one.
-fn flags_of_keys() -> Vec<&'static str> {
-    let mut flags = Vec::new();
-    for key in TaskKey::ALL {
-        match key {
-            TaskKey::Title => flags.push("title"),
-            TaskKey::Status => flags.push("status"),
-            TaskKey::Priority => flags.push("priority"),
-            TaskKey::DependsOn => flags.push("depends_on"),
-            TaskKey::Type => flags.push("kind"),
-            TaskKey::Id | TaskKey::Path | TaskKey::Tags => {}
-        }
-    }
-    flags
 }

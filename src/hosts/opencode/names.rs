@@ -3,7 +3,13 @@
 use crate::agent::Host;
 use crate::model::host::HostId;
 
-pub const OPENCODE: Host = Host { id: HostId::OpenCode, planner: "meridian-plan", builder: "build", read_tool: "read" };
+pub const OPENCODE: Host = Host {
+    id: HostId::OpenCode,
+    name: HostId::OpenCode.name(),
+    planner: "meridian-plan",
+    builder: "build",
+    read_tool: "read",
+};
 
 /// The tools that change files.
 pub const EDIT_TOOLS: [&str; 4] = ["edit", "write", "patch", "apply_patch"];

@@ -333,7 +333,7 @@ pub(super) fn remove_resurrected(tx: &mut Transaction<'_>) -> Result<()> {
     tx.write_mergeable(MEMORY, Some(json_line::without_lines(&file, is_resurrected)))
 }
 
-pub(super) fn part_duplicate_ids(tx: &mut Transaction<'_>, report: &mut OperationReport) -> Result<()> {
+pub(super) fn separate_duplicate_ids(tx: &mut Transaction<'_>, report: &mut OperationReport) -> Result<()> {
     let memories = load_memories(tx.store).memories;
     let found = duplicates(tx.store, &tx.tasks().backlog, &memories);
     let mut ids: BTreeSet<String> = found.into_iter().map(|duplicate| duplicate.id).collect();

@@ -62,7 +62,7 @@ fn repair_in_stages(tx: &mut Transaction<'_>, backup: &Backup<'_>, report: &mut 
     commit_stage(tx, backup)?;
     merging::remove_resurrected(tx)?;
     commit_stage(tx, backup)?;
-    merging::part_duplicate_ids(tx, report)?;
+    merging::separate_duplicate_ids(tx, report)?;
     commit_stage(tx, backup)?;
     // A backlog that is still damaged is no authority on anything.
     if tx.ledger(List::Backlog).is_ok() {

@@ -65,19 +65,31 @@ impl Kind {
         }
     }
 
-    pub fn is_plan(self) -> bool {
+    /// Nothing for a kind that is never about a task.
+    pub fn task_need(self) -> Option<TaskNeed> {
         match self {
-            Self::Drifted | Self::Submitted | Self::Amended | Self::Unconfirmed(_) => true,
+            Self::Drifted | Self::Submitted | Self::Amended | Self::Unconfirmed(_) => Some(TaskNeed::PlanDecision),
+            Self::Finished => Some(TaskNeed::Closing),
             Self::Damage
-            | Self::Finished
             | Self::Pending
             | Self::Unreviewed
             | Self::Suggestion
             | Self::Fault
             | Self::Upkeep
-            | Self::Older => false,
+            | Self::Older => None,
         }
     }
+
+    pub fn is_plan(self) -> bool {
+        self.task_need() == Some(TaskNeed::PlanDecision)
+    }
+}
+
+/// What a task in the inbox waits for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum TaskNeed {
+    PlanDecision,
+    Closing,
 }
 
 /// Positions are in the tasks and memories that the inbox was made from.

@@ -71,7 +71,7 @@ impl Links {
         self.target_in(&self.root, file)
     }
 
-    pub(super) fn has_read_any(&self) -> bool {
+    pub(super) fn has_followed_any(&self) -> bool {
         !self.followed().is_empty()
     }
 

@@ -71,7 +71,7 @@ fn poll_links(store: Store, report: impl Fn(&[String]) + Send + 'static) -> Send
     thread::spawn(move || {
         let mut pause = LINK_PAUSE;
         while stop.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
-            pause = if store.links.has_read_any() { LINK_PAUSE } else { NO_LINK_PAUSE };
+            pause = if store.links.has_followed_any() { LINK_PAUSE } else { NO_LINK_PAUSE };
             report(&store.links.take_changed_links());
         }
     });

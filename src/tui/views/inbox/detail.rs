@@ -7,7 +7,7 @@ use crate::model::memory::Memory;
 use crate::model::memory::proposal::has_changed_since;
 use crate::model::plan::comparable;
 use crate::model::text::decode;
-use crate::project::inbox::{About, Item, Kind};
+use crate::project::inbox::{About, Item, Kind, TaskNeed};
 use crate::tui::action::Action;
 use crate::tui::state::data::Data;
 use crate::tui::state::detail::{Description, RowDescription};
@@ -83,17 +83,10 @@ fn fault_page(fault: &Fault, scene: &Scene<'_>) -> Page {
 }
 
 fn task_page(item: &Item, id: &TaskId, scene: &Scene<'_>) -> Page {
-    match item.kind {
-        Kind::Drifted | Kind::Submitted | Kind::Amended | Kind::Unconfirmed(_) => plan_page(item, id, scene),
-        Kind::Finished => evidence::page(&scene.detail.files().evidence(), scene.now, scene.theme),
-        // These are never about a task.
-        Kind::Damage
-        | Kind::Fault
-        | Kind::Pending
-        | Kind::Unreviewed
-        | Kind::Older
-        | Kind::Suggestion
-        | Kind::Upkeep => Page::default(),
+    match item.kind.task_need() {
+        Some(TaskNeed::PlanDecision) => plan_page(item, id, scene),
+        Some(TaskNeed::Closing) => evidence::page(&scene.detail.files().evidence(), scene.now, scene.theme),
+        None => Page::default(),
     }
 }
 

@@ -93,20 +93,6 @@ impl InboxView {
     }
 }
 
-fn tab_to_copy(kind: Kind) -> TaskTab {
-    match kind {
-        Kind::Drifted | Kind::Submitted | Kind::Amended | Kind::Unconfirmed(_) | Kind::Finished => TaskTab::Plan,
-        // These are never about a task.
-        Kind::Damage
-        | Kind::Fault
-        | Kind::Pending
-        | Kind::Unreviewed
-        | Kind::Older
-        | Kind::Suggestion
-        | Kind::Upkeep => TaskTab::Brief,
-    }
-}
-
 impl ViewModel for InboxView {
     fn take_in(&mut self, change: Change, data: &Data, effects: &mut Vec<Effect>) -> bool {
         // New tasks and memories come with a new overview.
@@ -182,7 +168,7 @@ impl ViewModel for InboxView {
     fn text_to_copy(&self, position: usize, scene: &Scene<'_>) -> String {
         let item = &self.items[position];
         match item.about {
-            About::Task(task) => tasks::detail::text_of_tab(tab_to_copy(item.kind), scene.data.task(task), scene),
+            About::Task(task) => tasks::detail::text_of_tab(TaskTab::Plan, scene.data.task(task), scene),
             About::Memory(memory) => scene.data.memory(memory).summary.clone(),
             About::Fault(_) | About::Proposal(_) => item.title.clone(),
         }

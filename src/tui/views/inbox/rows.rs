@@ -36,9 +36,7 @@ fn group_of(item: &Item) -> &'static str {
 /// A new version of a plan keeps its row. An item that is put off gets another, so that the cursor stays behind.
 fn row_key(item: &Item) -> RowKey {
     let fault = if let About::Fault(fault) = &item.about { Some((&fault.message, fault.line)) } else { None };
-    let is_other_need_of_task = matches!(item.about, About::Task(_)) && !item.kind.is_plan();
-    let need = if is_other_need_of_task { Some(item.kind) } else { None };
-    key_of((&item.id, need, item.is_later, fault))
+    key_of((&item.id, item.kind.task_need(), item.is_later, fault))
 }
 
 /// `shown` has positions among the items, in order.
