@@ -17,8 +17,8 @@ use crate::model::activity::audit::{Actor, Via};
 use crate::model::id::TaskId;
 use crate::model::plan::{Plan, PlanState, Verdict, fingerprint};
 use crate::model::task::Task;
-use crate::model::text::{decode, printable};
-use crate::project::{PlanAction, Request};
+use crate::model::text::{count, decode, printable};
+use crate::project::{Masked, PlanAction, Request};
 
 const SHOWN_CHARS: usize = 60_000;
 
@@ -149,7 +149,7 @@ pub(super) fn answer(request: &mut SessionRequest<'_>, answer: ApprovalAnswer) -
     }
 }
 
-/// Records the person's decision, and gives their remarks.
+/// Records the person's decision, and gives their remarks, with word of what was masked in them.
 fn decide(
     request: &mut SessionRequest<'_>,
     asking: Asking,
@@ -160,10 +160,17 @@ fn decide(
     let id = &asking.task;
     let decision = Request::DecidePlan { id: id.into(), action, note, shown: Some(asking.shown) };
     let person = Actor { agent: None, via: Via::HostPrompt(request.host.id) };
-    view.perform(person, request.session_id(), &decision).map_err(|error| error.hint("call plan_exit again"))?;
+    let report =
+        view.perform(person, request.session_id(), &decision).map_err(|error| error.hint("call plan_exit again"))?;
     let task = view.task(id).ok_or_else(|| Error::new(format!("{id} is gone")))?;
     UnheardDecisions::of(request).count_as_heard(&task);
-    Ok(view.project.plan(&task).persons_decision().map(|record| remarks(id, record)).unwrap_or_default())
+    let mut words = view.project.plan(&task).persons_decision().map(|record| remarks(id, record)).unwrap_or_default();
+    if !report.masked.is_empty() {
+        let number = count(report.masked.len(), "secret");
+        let list = Masked::list(&report.masked);
+        words += &format!("Meridian masked {number} in the user's note; tell them so:\n{list}\n");
+    }
+    Ok(words)
 }
 
 /// Tells of a decision that was made elsewhere while the prompt was open. The answer at the prompt records nothing.

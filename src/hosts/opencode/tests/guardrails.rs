@@ -294,6 +294,18 @@ fn feedback_sends_the_plan_back_and_a_changed_plan_is_not_approved() {
 }
 
 #[test]
+fn a_secret_in_feedback_is_masked_and_the_answer_says_so() {
+    let mut opencode = OpenCode::planned();
+    let feedback = "Use the staging password: Xk7mQ2vLp9";
+    let answer = ask(&mut opencode, json!({"prompted": true, "approved": false, "feedback": feedback})).to_string();
+    assert_contains(&answer, "masked 1 secret in the user's note");
+    for text in [answer, opencode.files.read("tasks/TASK-001/TASK-001-approvals.jsonl")] {
+        assert_contains(&text, "Use the staging password: ");
+        assert!(!text.contains("Xk7mQ2vLp9"), "{text}");
+    }
+}
+
+#[test]
 fn an_edit_cannot_take_entries_out_of_a_log() {
     let mut opencode = OpenCode::building();
     opencode.tool("task-manager", json!({"contextContent": "Stuck on cookies"})).unwrap();
