@@ -1,7 +1,12 @@
 //! The project's settings, as `config.yaml` has them.
 
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
 use crate::model::fields;
 use crate::model::fields::Fields;
+use crate::model::task::checks::Check;
 
 pub const PROJECT_TYPES: [&str; 3] = ["hackathon", "standard", "production"];
 
@@ -25,8 +30,21 @@ pub struct Settings {
     pub task_prompt: bool,
     pub stop_reminder: bool,
     pub close_suggestion: bool,
+    /// The project's own checks, as a shell runs them.
+    pub check_commands: BTreeMap<Check, String>,
     /// Keys whose value was not understood and gave way to the default, each with what it takes.
     pub mistakes: Vec<(&'static str, &'static str)>,
+}
+
+impl Check {
+    /// The key of `config.yaml` that names its command.
+    pub fn setting(self) -> &'static str {
+        match self {
+            Self::Tests => "test_command",
+            Self::Lint => "lint_command",
+            Self::Build => "build_command",
+        }
+    }
 }
 
 impl Default for Settings {
@@ -64,6 +82,7 @@ impl Settings {
             task_prompt: reader.switch("task_prompt", true),
             stop_reminder: reader.switch("stop_reminder", true),
             close_suggestion: reader.switch("close_suggestion", true),
+            check_commands: reader.check_commands(),
             mistakes: reader.mistakes,
         }
     }
@@ -86,6 +105,21 @@ impl Reader<'_> {
     fn number(&mut self, key: &'static str, default: usize) -> usize {
         self.value(key, "a whole number, in digits only", |word| word.parse::<u32>().ok())
             .map_or(default, |number| number as usize)
+    }
+
+    fn check_commands(&mut self) -> BTreeMap<Check, String> {
+        let mut commands = BTreeMap::new();
+        for check in Check::ALL {
+            match fields::get(self.config, check.setting()) {
+                None | Some(Value::Null) => {}
+                Some(Value::String(command)) if command.trim().is_empty() => {}
+                Some(Value::String(command)) => {
+                    commands.insert(check, command.trim().to_owned());
+                }
+                Some(_) => self.mistakes.push((check.setting(), "one command, in quotes")),
+            }
+        }
+        commands
     }
 
     fn switch(&mut self, key: &'static str, default: bool) -> bool {
