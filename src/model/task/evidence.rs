@@ -3,16 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
-use crate::model::fields;
 use crate::model::fields::Fields;
 use crate::model::plan::Plan;
 use crate::model::task::checks::{Check, exit_code_is_its_own, is_narrower};
 use crate::model::task::code::Commit;
-use crate::model::task::planned_files::{covers, named_files};
-use crate::model::task::{Status, is_placeholder};
-use crate::model::text::{decode, one_line};
+use crate::model::task::criteria::{Point, criteria};
+use crate::model::task::planned_files::{covers, forbidden_files, is_planned, named_files};
+use crate::model::text::decode;
 use crate::model::time::Time;
 
 /// No check says anything about these, so editing one does not outdate a result.
@@ -115,12 +113,6 @@ impl EvidenceLog {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Point {
-    pub text: String,
-    pub done: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct File {
     pub path: String,
     /// Absent where there is no approved plan to compare with.
@@ -140,9 +132,10 @@ impl Evidence {
     pub fn gather(brief: Option<&Fields>, plan: &Plan, evidence_log: &EvidenceLog) -> Self {
         let approval = if plan.state().is_frozen() { plan.last_approval() } else { None };
         let named = approval.map(|record| named_files(&decode(&record.bytes())));
+        let forbidden = approval.map(|record| forbidden_files(&decode(&record.bytes()))).unwrap_or_default();
         let mut files = Vec::new();
         for path in &evidence_log.files {
-            let planned = named.as_ref().map(|names| names.iter().any(|name| covers(name, path)));
+            let planned = named.as_ref().map(|names| is_planned(path, names, &forbidden));
             files.push(File { path: path.clone(), planned, touched: true });
         }
         for name in named.unwrap_or_default() {
@@ -157,32 +150,4 @@ impl Evidence {
             files,
         }
     }
-}
-
-/// The brief's own, then those of its requirements, which are met when the requirement is.
-fn criteria(brief: &Fields) -> Vec<Point> {
-    let mut criteria = points(brief, false);
-    if let Some(Value::Array(requirements)) = fields::get(brief, "requirements") {
-        for requirement in requirements.iter().filter_map(Value::as_object) {
-            let is_met = fields::text(requirement, "status").is_some_and(|word| Status::read(&word) == Status::Done);
-            criteria.extend(points(requirement, is_met));
-        }
-    }
-    criteria
-}
-
-fn points(record: &Fields, is_met: bool) -> Vec<Point> {
-    let texts: Vec<String> = match fields::get(record, "acceptance_criteria") {
-        Some(Value::Array(items)) => items.iter().map(fields::flatten).collect(),
-        Some(other) => vec![fields::flatten(other)],
-        None => Vec::new(),
-    };
-    let mut points = Vec::new();
-    for text in texts.iter().filter(|text| !text.is_empty() && !is_placeholder(text)) {
-        points.push(match text.strip_prefix("[x] ").or(text.strip_prefix("[X] ")) {
-            Some(ticked) => Point { text: one_line(ticked), done: true },
-            None => Point { text: one_line(text.trim_start_matches("[ ] ")), done: is_met },
-        });
-    }
-    points
 }

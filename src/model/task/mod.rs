@@ -3,11 +3,13 @@
 pub mod backlog;
 pub mod checks;
 pub mod code;
+pub mod criteria;
 pub mod evidence;
 pub mod graph;
 pub mod keys;
 pub mod log;
 mod planned_files;
+mod prose;
 pub mod quick_add;
 pub mod subgraph;
 

@@ -3,7 +3,8 @@
 use ratatui::style::Style;
 
 use crate::model::task::checks::Check;
-use crate::model::task::evidence::{Evidence, Outcome, Point};
+use crate::model::task::criteria::Point;
+use crate::model::task::evidence::{Evidence, Outcome};
 use crate::model::time;
 use crate::model::time::Time;
 use crate::tui::action::Target;
