@@ -8,6 +8,8 @@ use crate::model::task::checks::Check::{Build, Lint, Tests};
 pub enum Runs {
     /// The check, narrowed by any operand but `.`.
     Check(Check),
+    /// The check, but never all that a project means by it.
+    Part(Check),
     /// The check, which is whole only with one of these words.
     WholeWith(Check, &'static [&'static str]),
     /// Another command.
@@ -100,6 +102,8 @@ pub const PROGRAMS: &[Program] = &[
     // Rust and Go
     program("cargo test|t", Runs::Check(Tests), CARGO),
     program("cargo nextest run", Runs::Check(Tests), CARGO),
+    program("cargo miri|hack|careful|valgrind test", Runs::Part(Tests), ""),
+    program("cargo hack check|build", Runs::Part(Build), ""),
     program("cargo clippy", Runs::Check(Lint), CARGO),
     program("cargo build|b|check|c", Runs::Check(Build), CARGO),
     program("go test", Runs::WholeWith(Tests, &["./..."]), GO),
@@ -131,6 +135,7 @@ pub const PROGRAMS: &[Program] = &[
     program("npm|pnpm|yarn|bun exec|dlx|x", Runs::Command, "-y --yes"),
     program("npm test|t", Runs::Check(Tests), NODE),
     program("pnpm|bun ci", Runs::Nothing, ""),
+    program("bun build", Runs::Part(Build), ""),
     program("yarn workspace * run", Runs::Script, NODE),
     program("yarn workspace *", Runs::Script, NODE),
     program("npm|pnpm|yarn|bun|composer run|run-script", Runs::Script, NODE),
@@ -144,8 +149,9 @@ pub const PROGRAMS: &[Program] = &[
     program("vitest list|init|bench", Runs::Nothing, ""),
     program("vitest run", Runs::Check(Tests), NODE),
     program("jest|vitest|mocha|ava", Runs::Check(Tests), NODE),
-    program("playwright|ng|nx|react-scripts test", Runs::Check(Tests), NODE),
-    program("cypress run", Runs::Check(Tests), NODE),
+    program("ng|nx|react-scripts test", Runs::Check(Tests), NODE),
+    program("playwright|wasm-pack test", Runs::Part(Tests), ""),
+    program("cypress run", Runs::Part(Tests), ""),
     program("biome check|lint|ci", Runs::Check(Lint), NODE),
     program("deno|next|ng|nx lint", Runs::Check(Lint), NODE),
     program("eslint|oxlint", Runs::Check(Lint), NODE),

@@ -159,6 +159,7 @@ impl<'a> Reader<'a> {
         match program.runs {
             Runs::Nothing => {}
             Runs::Check(check) => self.script(Some(Found { check, is_whole: true }), harmless),
+            Runs::Part(check) => self.script(Some(Found { check, is_whole: false }), harmless),
             Runs::WholeWith(check, everything) => {
                 let others: Vec<&str> = self.rest.iter().copied().filter(|word| !everything.contains(word)).collect();
                 let found = Found { check, is_whole: others.len() < self.rest.len() };

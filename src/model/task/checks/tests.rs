@@ -76,6 +76,8 @@ fn a_part_of_a_check_is_not_whole() {
         cargo test --lib
         cargo test -p core
         cargo test -- login
+        cargo miri test
+        npx playwright test
         go test
         go test ./pkg/util
         go test -run TestLogin ./...
