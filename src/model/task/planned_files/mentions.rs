@@ -54,7 +54,8 @@ static TITLES: LazyLock<[(Regex, Intent); 2]> = LazyLock::new(|| {
 
 /// What the words next to a name say of it. A later rule overrules an earlier one.
 static PHRASES: LazyLock<[(Regex, Intent); 5]> = LazyLock::new(|| {
-    let phrase = |words: String| pattern(&format!("(?xi) {words}"));
+    // A Unicode word boundary would leave every text with a `§` to the slowest engine.
+    let phrase = |words: String| pattern(&format!("(?xi) {words}").replace(r"\b", r"(?-u:\b)"));
     let before = r"(?: (?: the | any | anything | existing | files? | code | tests | in | under | inside | of ) \s )*";
     let after = r"(?: [\s:(—–|-]+ | files? | folder | directory | is | are | stays? | remains? | must | should | will
         | do | does | wo | be | left | needs? | requires? | itself )*";
@@ -213,5 +214,6 @@ fn in_command(command: &str) -> Vec<&str> {
 }
 
 fn in_words(code: &str) -> Vec<&str> {
-    WORD.find_iter(code).filter_map(|word| names::in_word(word.as_str().trim_matches('`'), Written::AsCode)).collect()
+    let words = code.split(|mark: char| mark.is_whitespace() || "`\"',;|".contains(mark));
+    words.filter_map(|word| names::in_word(word, Written::AsCode)).collect()
 }

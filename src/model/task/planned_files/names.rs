@@ -13,6 +13,7 @@ const LIBRARIES: &str = "node next nuxt vue react angular express nest three d3 
     day moment p5 pdf highlight video auth nextauth fuse socket electron";
 /// `src/auth` is a path, where `feature/auth` and `application/json` are not.
 const USUAL_FOLDERS: &str = "src lib app apps bin cmd pkg internal packages crates scripts docs test tests .github";
+const NOT_SOURCE: &str = ".. .meridian .git node_modules .venv __pycache__";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Written {
@@ -36,22 +37,24 @@ fn is_path(name: &str, written: Written) -> bool {
     let (folders, file) = name.rsplit_once('/').unwrap_or(("", name));
     let first = name.split('/').next().unwrap_or_default();
     // A leading slash is a route far more often than a file.
-    let is_elsewhere = name.starts_with(['/', '~', '$', '-'])
-        || ["..", ".meridian", ".git", "node_modules"].contains(&first)
+    let is_elsewhere = name.starts_with(['/', '~', '$', '-', '!'])
+        || name.split('/').any(|part| is_listed(NOT_SOURCE, part))
         || [".com", ".org", ".io", ".dev"].iter().any(|domain| first.ends_with(domain) && !folders.is_empty());
-    if is_elsewhere || name.contains('=') || file.contains(['(', '{']) || is_library(file, folders) {
+    if is_elsewhere || name.contains(['=', '<', '>']) || file.contains(['(', '{']) || is_library(file, folders) {
         return false;
     }
     if is_listed(WHOLE_NAMES, file) || file.starts_with("Dockerfile.") || is_dotfile(file) {
         return true;
     }
     match file.rsplit_once('.') {
+        // `user.name/user.email` is a choice of two fields.
+        Some((_, ending)) if first.rfind('.') > Some(0) && !folders.is_empty() => is_listed(ENDINGS, ending),
         Some((_, ending)) if !folders.is_empty() => ending.starts_with(char::is_alphabetic),
         // `.ts` and `.test.ts` are kinds of files.
         Some((_, ending)) => !file.starts_with('.') && is_listed(ENDINGS, ending),
         None if file.is_empty() => folders.contains(char::is_alphabetic),
         None if folders.is_empty() => written == Written::AsCode && QUOTED_NAMES.contains(&file),
-        None => written == Written::AsCode && is_listed(USUAL_FOLDERS, first),
+        None => written == Written::AsCode && folders.split('/').any(|folder| is_listed(USUAL_FOLDERS, folder)),
     }
 }
 

@@ -12,12 +12,14 @@ fn paths_are_told_from_prose() {
 
 #[test]
 fn only_files_that_are_to_change_are_planned() {
-    let cases: [(&str, &[&str]); 14] = [
+    let cases: [(&str, &[&str]); 16] = [
         ("Fix `timed.py`.\n- Edit src/x/timed.py, that is x/timed.py", &["src/x/timed.py"]),
         ("Edit a/mod.rs and b/mod.rs, each mod.rs", &["a/mod.rs", "b/mod.rs"]),
         ("Edit README.md and docs/README.md", &["README.md", "docs/README.md"]),
         ("Edit `Makefile`, `web/Dockerfile` and `.gitignore`", &["Makefile", "web/Dockerfile", ".gitignore"]),
         ("Add `src/{a,b}.rs`, `app/(shop)/[id]/page.tsx`", &["src/a.rs", "src/b.rs", "app/(shop)/[id]/page.tsx"]),
+        ("Pass user.name/user.email to `<root>/a.py` and `web/node_modules/b.js`", &[]),
+        ("```\nCall `tools/scripts/pack BASE HEAD`\n```", &["tools/scripts/pack"]),
         ("Move `src/auth` on `feature/auth`", &["src/auth"]),
         ("Use Node.js, React/Next.js, `res.json()`, `.ts` files and `.hidden` in App.js", &["App.js"]),
         ("Check with `pytest tests/test_a.py` and `python tools/x.py > out.csv`", &["out.csv"]),
