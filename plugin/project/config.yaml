@@ -25,3 +25,6 @@ backlog_check: true
 task_prompt: true
 stop_reminder: true
 close_suggestion: true
+
+# The checks that `meridian-tui check` runs in the project's root, each one shell command:
+# test_command, lint_command and build_command. Leave a key empty if there is no such check.

@@ -26,6 +26,9 @@ pub fn init(directory: &Path, actor: Actor, options: InitOptions<'_>, output: Ou
     if let Some(fault) = project.tasks().damage().first() {
         note(&format!("warning: {fault}; `meridian-tui doctor --fix` repairs what it can"));
     }
+    for manifest in &installed.checks.unreadable {
+        note(&format!("note: {manifest} cannot be read, so no checks are proposed from it"));
+    }
     let sources = sources_worth_importing(&project);
     let json = || {
         let mut object = json!(installed);
@@ -74,6 +77,15 @@ fn describe(installed: &Installed, sources: &[String], root: &Path) -> String {
     }
     if installed.settings_changed {
         lines.push("Changed the settings in .meridian/config.yaml.".to_owned());
+    }
+    if !installed.checks.commands.is_empty() {
+        let heading = if installed.checks.written {
+            "Wrote these checks to .meridian/config.yaml, without running them"
+        } else {
+            "For `meridian-tui check` to run this project's checks, add to .meridian/config.yaml"
+        };
+        // Not indented, so that they can be pasted as they are.
+        lines.push(format!("{heading}:\n\n{}\n", installed.checks.lines().join("\n")));
     }
     if installed.merge_driver {
         lines.push("Git merges .meridian/ with Meridian's merge driver in this clone.".to_owned());

@@ -14,8 +14,11 @@ use crate::store::names::{CONFIG, FOLDER};
 const MAX_SETTINGS: usize = 1000;
 
 pub fn settings(store: &Store) -> Settings {
-    let bytes = store.read_or_empty(CONFIG).unwrap_or_default();
-    Settings::read(&yaml::read_fields(&bytes).unwrap_or_else(|_| read_by_line(&bytes)))
+    Settings::read(&keys_in(&store.read_or_empty(CONFIG).unwrap_or_default()))
+}
+
+pub fn keys_in(config: &[u8]) -> Fields {
+    yaml::read_fields(config).unwrap_or_else(|_| read_by_line(config))
 }
 
 /// A line that does not parse must not switch the others back to their defaults.

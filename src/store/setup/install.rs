@@ -2,6 +2,7 @@
 //!
 //! Every write is worked out and prepared before the first is made, so a refusal leaves nothing behind.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -9,12 +10,15 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::model::fields;
 use crate::model::plan::fingerprint;
+use crate::model::task::checks::Check;
 use crate::model::time::Time;
 use crate::store::Store;
 use crate::store::activity::ignore::completed_ignore_file;
-use crate::store::config::configured;
+use crate::store::config::{configured, keys_in};
 use crate::store::discovery::discover;
+use crate::store::format::yaml;
 use crate::store::fs::disk;
 use crate::store::fs::disk::Replacement;
 use crate::store::git::driver;
@@ -23,6 +27,7 @@ use crate::store::local::files::StateFile;
 use crate::store::names::{ATTRIBUTES, BACKLOG, CONFIG, FOLDER, IGNORE, MEMORY, STATE};
 use crate::store::setup::built_in::{PROJECT_FILES, ShippedFile, built_in};
 use crate::store::setup::host::{Hosts, MANIFEST, ProjectRoot};
+use crate::store::setup::manifests;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct InitOptions<'a> {
@@ -57,6 +62,40 @@ pub struct Installed {
     pub backup: Option<String>,
     /// Whether git has the merge driver, which it cannot outside a repository.
     pub merge_driver: bool,
+    pub checks: ProposedChecks,
+}
+
+/// Commands for the checks that `config.yaml` had no key for.
+#[derive(Debug, Default, Serialize)]
+pub struct ProposedChecks {
+    /// By their keys.
+    pub commands: BTreeMap<&'static str, String>,
+    /// Only into a new `config.yaml`. One that exists is the person's to add to.
+    pub written: bool,
+    /// The manifests that might have suggested more.
+    pub unreadable: Vec<&'static str>,
+}
+
+impl ProposedChecks {
+    fn missing_from(config: &[u8], store: &Store) -> Self {
+        let present = keys_in(config);
+        let is_missing = |check: Check| fields::get(&present, check.setting()).is_none();
+        if !Check::ALL.into_iter().any(is_missing) {
+            return Self::default();
+        }
+        let mut proposed = Self { unreadable: manifests::unreadable(store), ..Self::default() };
+        for (check, command) in manifests::suggested_commands(store) {
+            if is_missing(check) {
+                proposed.commands.insert(check.setting(), command);
+            }
+        }
+        proposed
+    }
+
+    /// As `config.yaml` takes them.
+    pub fn lines(&self) -> Vec<String> {
+        self.commands.iter().map(|(key, command)| format!("{key}: {}", yaml::word(command))).collect()
+    }
 }
 
 /// Completes the project that `start` lies in, or starts one there.
@@ -149,7 +188,17 @@ impl Installation<'_> {
 
     fn add_settings(&mut self, options: InitOptions<'_>) -> Result<()> {
         if !self.store.exists(CONFIG) {
-            return self.add_data_file(CONFIG, options.applied_to(built_in(CONFIG))?);
+            let mut config = options.applied_to(built_in(CONFIG))?;
+            let mut checks = ProposedChecks::missing_from(&config, self.store);
+            for line in checks.lines() {
+                config.extend(format!("{line}\n").bytes());
+                checks.written = true;
+            }
+            self.installed.checks = checks;
+            return self.add_data_file(CONFIG, config);
+        }
+        if let Ok(config) = self.store.read_or_empty(CONFIG) {
+            self.installed.checks = ProposedChecks::missing_from(&config, self.store);
         }
         if options.has_settings() {
             let old = self.store.read_or_empty(CONFIG)?;

@@ -4,3 +4,4 @@ pub mod built_in;
 pub mod demo;
 pub mod host;
 pub mod install;
+mod manifests;

@@ -50,6 +50,27 @@ fn init_adds_only_what_is_missing() {
 }
 
 #[test]
+fn init_writes_checks_only_into_a_new_config() {
+    let sandbox = Sandbox::empty();
+    write(&sandbox.root.join("go.mod"), "module a\n");
+    let commands =
+        json!({"test_command": "go test ./...", "lint_command": "go vet ./...", "build_command": "go build ./..."});
+    write(&sandbox.root.join("package.json"), "{");
+    let checks = json!({"commands": commands, "written": true, "unreadable": ["package.json"]});
+    assert_eq!(sandbox.json("init --tdd")["checks"], checks);
+    assert!(sandbox.read("config.yaml").contains("\ntest_command: \"go test ./...\"\n"));
+    assert_eq!(sandbox.json("init")["checks"], json!({"commands": {}, "written": false, "unreadable": []}));
+    assert_eq!(sandbox.run("doctor").success(), "No faults.\n");
+
+    let config = "testCommand: ./mine\nlint_command:\n# build_command: make\n";
+    sandbox.write("config.yaml", config);
+    let missing = json!({"build_command": "go build ./..."});
+    assert_eq!(sandbox.json("init")["checks"]["commands"], missing);
+    assert!(sandbox.run("init").success().contains("\nbuild_command: \"go build ./...\"\n"));
+    assert_eq!(sandbox.read("config.yaml"), config);
+}
+
+#[test]
 fn looking_changes_nothing() {
     let sandbox = Sandbox::fixture("demo");
     let before = sandbox.files();
