@@ -1,6 +1,6 @@
 //! Recognising the commands that test, lint or build.
 //!
-//! A spelling is only a hint, so every doubt is settled the same way: what is not known is no check, or not a whole one.
+//! A spelling is only a hint, so what is not known is no check, or not a whole one.
 
 mod programs;
 mod script_names;

@@ -47,7 +47,8 @@ static TITLES: LazyLock<[(Regex, Intent); 2]> = LazyLock::new(|| {
         | does | must | should | wo | explicitly | left | leave | keep | stays? | remains? | things | this ) \s? )";
     let leave = format!(
         r"{filler}* (?: {LEFT_OUT} | non [\s-]? goals? | excluded | exclusions | forbidden | alone | future \s work
-            | {NOT} (?: {TOUCH} | do | doing | included ) ) (?: \s (?: {filler} | for | task | now | plan | \s )+ )?"
+            | {NOT} (?: {TOUCH} | do | doing | included ) )
+            (?: \s (?: {filler} | for | task | now | plan | \s )+ )?"
     );
     [(title(&leave), Intent::Leave), (title(r"references? | see \s also | read \s first"), Intent::Use)]
 });
@@ -74,15 +75,17 @@ static PHRASES: LazyLock<[(Regex, Intent); 5]> = LazyLock::new(|| {
         (phrase(format!(r"{NOT} {TOUCH} [^.;,:§]* {FILES}")), Intent::Use),
         (
             phrase(format!(
-                r"(?: {NOT} {TOUCH} (?: \s or \s \w+ )? | \b no \s (?: changes? | edits ) (?: \s \w+ ){{0,2}} \s (?: to | in )
-                    | out \s of \s scope : ) :? \s {before} {FILES}"
+                r"(?: {NOT} {TOUCH} (?: \s or \s \w+ )? | \b no \s (?: changes? | edits ) (?: \s \w+ ){{0,2}}
+                    \s (?: to | in ) | out \s of \s scope : ) :? \s {before} {FILES}"
             )),
             Intent::Leave,
         ),
         (
             phrase(format!(
-                r"(?: ^ \W*? | [.;:,] \s | \b (?: leave | leaving | keep | keeping | but | and ) \s ) {before} {FILES} {after}
-                    (?: {LEFT_OUT} | alone | as [\s-] (?: it \s )? is | {NOT} {TOUCH} (?: \s it )? \s* (?: $ | [.;,)|] ) )"
+                r"(?: ^ \W*? | [.;:,] \s | \b (?: leave | leaving | keep | keeping | but | and ) \s )
+                    {before} {FILES} {after}
+                    (?: {LEFT_OUT} | alone | as [\s-] (?: it \s )? is
+                      | {NOT} {TOUCH} (?: \s it )? \s* (?: $ | [.;,)|] ) )"
             )),
             Intent::Leave,
         ),
