@@ -8,6 +8,7 @@ import { learning } from "./scenarios/learning.mjs";
 import { outages } from "./scenarios/outages.mjs";
 import { permissions } from "./scenarios/permissions.mjs";
 import { reminders } from "./scenarios/reminders.mjs";
+import { shells } from "./scenarios/shells.mjs";
 import { sidebar } from "./scenarios/sidebar.mjs";
 import { story } from "./scenarios/story.mjs";
 import { supervision } from "./scenarios/supervision.mjs";
@@ -45,6 +46,7 @@ for (const opencode of [new OpenCode1(), new OpenCode2()]) {
     describe("waking", () => waking(stage));
     describe("learning and recall", () => learning(stage));
     describe("commits", () => commits(stage));
+    describe("the agent's shell", () => shells(stage));
     describe("the sidebar", () => sidebar(stage));
     describe("supervision from the dashboard", () => supervision(stage));
     describe("the user's permissions", () => permissions(stage));

@@ -113,7 +113,8 @@ impl Testbed {
     }
 
     fn begin_command(&mut self, text: &str) -> ToolUse {
-        self.begin("Run", Action::Shell(ShellCommand { text: text.to_owned(), is_background: false }))
+        let directory = self.files.root().to_owned();
+        self.begin("Run", Action::Shell(ShellCommand { text: text.to_owned(), directory, is_background: false }))
     }
 
     fn begin_edit(&mut self, path: &str, content: &str) -> Result<ToolUse, String> {
@@ -122,7 +123,7 @@ impl Testbed {
     }
 
     fn end(&mut self, call: &ToolUse) -> Option<String> {
-        let end = CallEnd { error: None, exit_code: call.command().and(Some(0)) };
+        let end = CallEnd { exit_code: call.command().and(Some(0)), ..CallEnd::default() };
         self.request(|request| agent::after_call(request, call, &end))
     }
 

@@ -80,7 +80,9 @@ pub enum FileChange {
 
 pub struct ShellCommand {
     pub text: String,
-    /// Whether the call returns while the command goes on.
+    /// The absolute path of the folder that it starts in.
+    pub directory: PathBuf,
+    /// Whether the agent asked for the call to return at once. [`CallEnd::is_running`] says whether it did.
     pub is_background: bool,
 }
 
@@ -97,6 +99,8 @@ pub struct CallEnd {
     pub error: Option<String>,
     /// Of a command, unless it was stopped or is still running.
     pub exit_code: Option<i64>,
+    /// The call has returned and its command goes on, so it has neither succeeded nor failed yet.
+    pub is_running: bool,
 }
 
 impl ToolUse {

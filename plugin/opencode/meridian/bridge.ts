@@ -27,6 +27,7 @@ export interface BridgeOptions {
 export class Bridge {
   readonly #options: BridgeOptions;
   #running: { child: Child; ready: Promise<Hello> } | undefined;
+  #binary: string | undefined;
   #failures = 0;
   #retryAt = 0;
   #restart: NodeJS.Timeout | undefined;
@@ -70,6 +71,11 @@ export class Bridge {
 
   get project(): string {
     return this.#options.project;
+  }
+
+  /** The program that was last started. */
+  get binary(): string | undefined {
+    return this.#binary;
   }
 
   /** Why the last attempt that had no answer had none. */
@@ -117,6 +123,7 @@ export class Bridge {
   #spawn(): Child {
     const binary = this.#options.binary();
     if (!binary) throw new Error("it was not found");
+    this.#binary = binary;
     const started = Date.now();
     return new Child(binary, ["-C", this.#options.project, "bridge"], {
       onEvent: (event) => {

@@ -4,7 +4,7 @@ import { accessSync, constants, existsSync, lstatSync, readFileSync, realpathSyn
 import { homedir } from "node:os";
 import { basename, delimiter, dirname, isAbsolute, join, relative, sep } from "node:path";
 
-const NAME = process.platform === "win32" ? "meridian-tui.exe" : "meridian-tui";
+export const NAME = process.platform === "win32" ? "meridian-tui.exe" : "meridian-tui";
 
 /** The nearest folder that holds `.meridian/`, from `directory` up to the git root. */
 export function findProject(directory: string): string | undefined {
@@ -16,9 +16,13 @@ export function findProject(directory: string): string | undefined {
 
 /** The path that `init` recorded comes before PATH, which is often stale in OpenCode 2's background service. */
 export function findBinary(project: string, env: NodeJS.ProcessEnv = process.env): string | undefined {
-  const folders = [...(env.PATH ?? "").split(delimiter), join(env.HOME ?? homedir(), ".cargo", "bin")];
-  const installed = folders.filter((folder) => isAbsolute(folder)).map((folder) => join(folder, NAME));
-  return [env.MERIDIAN_BIN, recorded(project), ...installed].find((path) => path && isProgram(path));
+  const named = [env.MERIDIAN_BIN, recorded(project)].find((path) => path && isProgram(path));
+  return named ?? findOnPath([env.PATH ?? "", join(env.HOME ?? homedir(), ".cargo", "bin")].join(delimiter));
+}
+
+export function findOnPath(path: string): string | undefined {
+  const folders = path.split(delimiter).filter((folder) => isAbsolute(folder));
+  return folders.map((folder) => join(folder, NAME)).find(isProgram);
 }
 
 /** A cloned repository can bring this file too, and must not choose what is run. */

@@ -5,6 +5,7 @@ import type { Event } from "@opencode-ai/sdk/v2";
 import { Bridge } from "./bridge.ts";
 import { Hooks, SessionMap, shellEnv } from "./hooks.ts";
 import { findBinary, findProject } from "./locate.ts";
+import { pathWith } from "./path.ts";
 import { limitAgents, offerApproval, type Rules } from "./permissions1.ts";
 import { APPROVAL, type Caller, type Context, type Hello } from "./protocol.ts";
 import { Rewinds, type Undo, type UndoneStep } from "./rewinds.ts";
@@ -105,7 +106,7 @@ class Adapter {
       "shell.env": async ({ sessionID, callID }, { env }) => {
         // The person's own `!command` and terminals come through here too, but are not tool calls.
         const call = this.#hooks.openCalls().find((open) => open.session === sessionID && open.call === callID);
-        if (call) Object.assign(env, shellEnv(call));
+        if (call) Object.assign(env, shellEnv(call), pathWith(this.#bridge.binary, { ...process.env, ...env }));
       },
     };
   }

@@ -7,6 +7,7 @@ import { Bridge, messageOf } from "./bridge.ts";
 import { Hooks, SessionMap, shellEnv } from "./hooks.ts";
 import { isOwnAgent } from "./limits.ts";
 import { findBinary, findProject } from "./locate.ts";
+import { pathWith } from "./path.ts";
 import { applyPermissions } from "./permissions2.ts";
 import { APPROVAL, type Caller, type Hello, type Outcome } from "./protocol.ts";
 import { addLast, amend, SHOWN } from "./requests2.ts";
@@ -192,7 +193,7 @@ class Adapter {
       // The hook is not told the session, and also runs for the person's own `!command`, which is no tool call.
       const shells = this.#hooks.openCalls().filter(({ tool }) => tool === "shell");
       const call = shells.find(({ args }) => (args as { command?: string } | null)?.command === command) ?? shells[0];
-      if (call) Object.assign(env, shellEnv(call));
+      if (call) Object.assign(env, shellEnv(call), pathWith(this.#bridge.binary, env));
     });
   }
 
@@ -339,7 +340,9 @@ function failure({ message }: { message: string }): { error: string } {
 }
 
 function success(tool: string, { metadata }: Result): Outcome {
-  return tool === "shell" ? { exit: metadata?.timeout === true ? null : metadata?.exit } : {};
+  if (tool !== "shell") return {};
+  if (metadata?.status === "running") return { running: true };
+  return { exit: metadata?.timeout === true ? null : metadata?.exit };
 }
 
 function extend(result: Result, text: string): Result {

@@ -35,7 +35,11 @@ nested?: boolean, error?: string,
 /**
  * Of a shell; null if it timed out.
  */
-exit?: number | null }
+exit?: number | null,
+/**
+ * The call has returned, and its command goes on in the background.
+ */
+running?: boolean }
   | { "op": "tool" } & ToolRun
   | { "op": "answer" } & Answer
   | { "op": "idle", reply: string | null };
@@ -109,7 +113,11 @@ export type Outcome = { error?: string,
 /**
  * Of a shell; null if it timed out.
  */
-exit?: number | null };
+exit?: number | null,
+/**
+ * The call has returned, and its command goes on in the background.
+ */
+running?: boolean };
 
 /**
  * A call of one of Meridian's own tools.

@@ -103,7 +103,11 @@ export class Project {
 
   /** Copies what passes between the plugin and the binary, so that a test can tell when a turn is really over. */
   tapBridge() {
-    const script = `#!/bin/sh\ncd "$(dirname "$0")"\ntee $$.requests | "${BINARY}" "$@" | tee $$.replies\n`;
+    const script = `#!/bin/sh
+[ "$3" = bridge ] || exec "${BINARY}" "$@"
+cd "$(dirname "$0")"
+tee $$.requests | "${BINARY}" "$@" | tee $$.replies
+`;
     this.write(join(this.tap, "bridge"), script, { mode: 0o755 });
     this.useBinary(join(this.tap, "bridge"));
   }

@@ -117,7 +117,7 @@ pub fn after_call(request: &mut SessionRequest<'_>, call: &ToolUse, end: &CallEn
         notices.push(damage);
     }
     if let Some(command) = call.command()
-        && !command.is_background
+        && !end.is_running
         && let Some(suggestion) = checks::note(request, &command.text, Outcome::of(&command.text, success))?
     {
         notices.push(suggestion);

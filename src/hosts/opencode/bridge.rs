@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use crate::agent;
-use crate::agent::{CallEnd, Caller, HostRun, Rewinds, SessionRequest, Tool, ToolUse};
+use crate::agent::{Caller, HostRun, Rewinds, SessionRequest, Tool, ToolUse};
 use crate::error::{Error, Result};
 use crate::hosts::opencode::names::OPENCODE;
 use crate::hosts::opencode::protocol::{
-    Call, Context, Envelope, Greeting, Hello, Outcome, PROTOCOL, Reply, Request, Sender, Subject, Told, ToolDefinition,
+    Call, Context, Envelope, Greeting, Hello, PROTOCOL, Reply, Request, Sender, Subject, Told, ToolDefinition,
 };
 use crate::hosts::opencode::tool_use::PathBases;
 use crate::hosts::opencode::{approval, panel, tool_use, undo};
@@ -101,9 +101,9 @@ impl Bridge {
                 let call = self.parse(call);
                 Reply::Before { refuse: self.in_session(sender, |request| agent::before_call(request, &call))? }
             }
-            Request::After { call, outcome: Outcome { error, exit } } => {
+            Request::After { call, outcome } => {
                 let call = self.parse(call);
-                let end = CallEnd { error, exit_code: exit };
+                let end = tool_use::parse_end(&call, outcome);
                 Reply::After { append: self.in_session(sender, |request| agent::after_call(request, &call, &end))? }
             }
             Request::Tool(call) => {

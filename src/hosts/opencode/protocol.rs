@@ -160,6 +160,10 @@ pub struct Outcome {
     /// Of a shell; null if it timed out.
     #[cfg_attr(test, ts(optional = nullable))]
     pub exit: Option<i64>,
+    /// The call has returned, and its command goes on in the background.
+    #[serde(default)]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
+    pub running: bool,
 }
 
 /// A call of one of Meridian's own tools.

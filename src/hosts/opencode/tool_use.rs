@@ -5,11 +5,12 @@ use std::path::{Component, Path, PathBuf};
 use serde_json::Value;
 
 use crate::agent::{
-    Action, AuditedArguments, FileChange, FileEdit, FileRead, Reach, ShellCommand, Target, Tool, ToolPath, ToolUse,
+    Action, AuditedArguments, CallEnd, FileChange, FileEdit, FileRead, Reach, ShellCommand, Target, Tool, ToolPath,
+    ToolUse,
 };
 use crate::hosts::opencode::names::SHELL_TOOLS;
 use crate::hosts::opencode::patch;
-use crate::hosts::opencode::protocol::Call;
+use crate::hosts::opencode::protocol::{Call, Outcome};
 
 /// Each version of OpenCode reads one of these, and a call may hold both.
 const PATH_KEYS: [&str; 2] = ["filePath", "path"];
@@ -68,6 +69,13 @@ pub fn parse(call: Call, bases: &PathBases<'_>) -> ToolUse {
     ToolUse { id, name: tool, action, target, arguments, is_nested: nested }
 }
 
+pub fn parse_end(call: &ToolUse, Outcome { error, exit, running }: Outcome) -> CallEnd {
+    // A plugin that `init` has yet to upgrade sends no `running`.
+    let was_asked_for = matches!(&call.action, Action::Shell(command) if command.is_background);
+    let is_running = running || (was_asked_for && error.is_none() && exit.is_none());
+    CallEnd { error, exit_code: exit, is_running }
+}
+
 fn action(tool: &str, args: &Value, path: Option<&ToolPath>, bases: &PathBases<'_>) -> Action {
     if let Some(tool) = Tool::named(tool) {
         return Action::Meridian(tool);
@@ -75,7 +83,11 @@ fn action(tool: &str, args: &Value, path: Option<&ToolPath>, bases: &PathBases<'
     if SHELL_TOOLS.contains(&tool)
         && let Some(command) = args["command"].as_str()
     {
-        return Action::Shell(ShellCommand { text: command.to_owned(), is_background: args["background"] == true });
+        return Action::Shell(ShellCommand {
+            text: command.to_owned(),
+            directory: bases.resolve(args["workdir"].as_str().unwrap_or(".")).resolved,
+            is_background: args["background"] == true,
+        });
     }
     if tool == "read"
         && let Some(path) = path

@@ -13,6 +13,7 @@ mod pending;
 mod recall;
 mod records;
 mod reminders;
+mod shells;
 mod supervision;
 mod tools;
 mod typescript;
