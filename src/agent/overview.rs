@@ -76,6 +76,7 @@ impl Glance {
 pub fn waiting(project: &Project, everything: bool) -> (Vec<Item>, usize) {
     let tasks = project.tasks();
     let memories = project.memories();
+    project.tracking().look_for(tasks.backlog().tasks.iter().filter(|task| task.is_under_way()));
     // In a read-only folder, the last findings serve.
     project.refresh_findings(&memories).ok();
     let inbox = project.inbox(tasks.backlog(), memories.memories(), &running(project, tasks.backlog()));

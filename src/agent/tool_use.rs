@@ -34,6 +34,8 @@ pub enum Action {
 pub enum Reach {
     /// It looks something up, or waits for the person.
     ChangesNothing,
+    /// It starts a subagent, whose calls are each reported.
+    Delegates,
     /// It takes the session to another folder, where Meridian may not see it.
     MovesSession,
     Unknown,
@@ -120,7 +122,9 @@ impl ToolUse {
     pub(super) fn may_write(&self) -> bool {
         match self.action {
             Action::Read(_) | Action::Search | Action::Other(Reach::ChangesNothing) => false,
-            Action::Edit(_) | Action::Shell(_) | Action::Other(Reach::MovesSession | Reach::Unknown) => true,
+            Action::Edit(_)
+            | Action::Shell(_)
+            | Action::Other(Reach::Delegates | Reach::MovesSession | Reach::Unknown) => true,
             Action::Meridian(tool) => tool != Tool::PlanExit,
         }
     }

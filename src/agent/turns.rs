@@ -2,9 +2,11 @@
 
 use crate::agent::calls;
 use crate::agent::calls::audit::Audit;
+use crate::agent::calls::changes;
 use crate::agent::context::active_task::{CATCH_UP, describe_task};
 use crate::agent::context::block::forget_block;
 use crate::agent::context::recall::Recall;
+use crate::agent::context::reviews;
 use crate::agent::context::unheard_decisions::UnheardDecisions;
 use crate::agent::guard::gate::ReadingGate;
 use crate::agent::learning::turn_log::TurnLog;
@@ -42,6 +44,9 @@ pub fn prompt(request: &mut SessionRequest<'_>, text: &str) -> Result<Option<Str
         let task = describe_task(&request.view.project, &task);
         notes.push(format!("this session has been resumed. {CATCH_UP}\n\n{task}"));
     }
+    changes::begin_turn(request);
+    notes.extend(changes::take_news_of_hold(request));
+    notes.extend(reviews::take_news(request)?);
     if let Some(question) = reminders::about_loose_plan(request) {
         notes.push(question);
     }
@@ -157,6 +162,7 @@ pub fn wake(request: &mut SessionRequest<'_>) -> Result<Option<String>> {
     }
     let Some(text) = message(&task_dispatch::take_messages(request)?) else { return Ok(None) };
     request.lineage.current.work = Work::default();
+    changes::begin_turn(request);
     request.lineage.note_action(project.now(), "woken by you");
     Ok(Some(text))
 }

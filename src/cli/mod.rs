@@ -1,6 +1,7 @@
 //! The command line: parses arguments, calls the project, prints the answer.
 
 mod args;
+mod check;
 mod doctor;
 mod embed;
 mod graph;
@@ -12,6 +13,7 @@ mod manual;
 mod memory;
 mod output;
 mod plan;
+mod review;
 mod setup;
 mod stats;
 mod supervise;
@@ -78,6 +80,7 @@ fn dispatch(cli: Cli, output: Output) -> Result<ExitCode> {
             return tui::run(tui::Options { demo: true, ..dashboard_options(&invocation, flags) });
         }
         Command::Doctor { fix } => return doctor::run(project()?, fix, output),
+        Command::Check { id, allow } => return check::run(project()?, id.as_ref(), allow, output),
         Command::MergeDriver { base, ours, theirs, path } => {
             return setup::merge_driver(&path, Three { base: &base, ours: &ours, theirs: &theirs });
         }
@@ -91,7 +94,7 @@ fn dispatch(cli: Cli, output: Output) -> Result<ExitCode> {
             project.note_visit();
             opencode::serve(project.clone(), std::env::current_exe().ok(), io::stdin().lock(), io::stdout())?;
         }
-        Command::Task(command) => task::run(project()?, command, output)?,
+        Command::Task(command) => task::run(project()?, directory, command, output)?,
         Command::Plan(command) => plan::run(project()?, command, output)?,
         Command::Memory(command) => memory::run(project()?, directory, command, output)?,
         Command::Embed(arguments) => embed::run(project()?, &arguments, output)?,

@@ -18,6 +18,9 @@ fn command(item: &Item) -> String {
     match &item.resolutions.accept {
         Some(Accept::ApprovePlan(id) | Accept::ConfirmApproval(id)) => format!("plan approve {id}"),
         Some(Accept::CloseTask(id)) => format!("task set {id} --status done"),
+        Some(Accept::AcceptWork(id)) => format!("task accept {id}"),
+        Some(Accept::Reply(id)) => format!("task reply {id} TEXT"),
+        Some(Accept::TakeBackChanges(id)) => format!("task revert {id}"),
         Some(Accept::KeepMemory(id)) => format!("memory review {id}"),
         Some(Accept::Proposal { id, .. }) => format!("memory accept {id}"),
         Some(Accept::Repair) => "doctor --fix".to_owned(),
@@ -39,6 +42,8 @@ fn to_json(item: &Item) -> Value {
         "command": command(item),
         "proposal": item.proposal(),
         "loss": item.loss,
+        "concerns": item.concerns.iter().map(|concern| &concern.text).collect::<Vec<_>>(),
+        "text": item.text,
     })
 }
 
@@ -49,6 +54,12 @@ fn row(item: &Item) -> Vec<String> {
     }
     if let Some(loss) = &item.loss {
         title.push_str(&format!(" ({})", one_line(loss)));
+    }
+    if !item.concerns.is_empty() {
+        let concerns: Vec<&str> = item.concerns.iter().map(|concern| concern.text.as_str()).collect();
+        title.push_str(&format!(" ({})", one_line(&concerns.join("; "))));
+    } else if let Some(text) = &item.text {
+        title.push_str(&format!(": {}", truncate(&one_line(text), 3 * TITLE_COLUMNS)));
     }
     if item.is_later {
         title.push_str(" (later)");

@@ -1,25 +1,30 @@
 //! `meridian-tui task …`
 
+use std::path::Path;
+
 use serde_json::{Value, json};
 
 use crate::agent;
 use crate::cli::args::task::{TaskCommand, TaskFields};
 use crate::cli::input::long_text;
 use crate::cli::output::{Output, facts};
+use crate::cli::review;
 use crate::error::Result;
 use crate::model::fields;
 use crate::model::id::TaskRef;
 use crate::model::plan::PlanState;
 use crate::model::query::{Query, Searched};
+use crate::model::review::changes::Scope;
+use crate::model::review::log::Event;
 use crate::model::task::backlog::{Backlog, Stage};
 use crate::model::task::code::Code;
 use crate::model::task::evidence::Evidence;
 use crate::model::task::quick_add::NewTask;
 use crate::model::task::{Place, Task, names_a_dependency};
 use crate::model::text::{comma_list, one_line};
-use crate::project::{FOLDER, ListEdit, Project, Request, Side, TaskEdit, TaskFiles, linked_memories};
+use crate::project::{FOLDER, ListEdit, Project, Request, Side, TaskEdit, TaskFiles, WorkAction, linked_memories};
 
-pub fn run(project: &Project, command: TaskCommand, output: Output) -> Result<()> {
+pub fn run(project: &Project, directory: &Path, command: TaskCommand, output: Output) -> Result<()> {
     let request = match command {
         TaskCommand::List { query, ready, archived } => return list(project, &query.text(), ready, archived, output),
         TaskCommand::Show(task) => return show(project, &task.id, output),
@@ -55,6 +60,25 @@ pub fn run(project: &Project, command: TaskCommand, output: Output) -> Result<()
             let running = agent::running(project, project.tasks().backlog());
             Request::SendTask { id, session: agent::recipient(&running, session.as_deref())? }
         }
+        TaskCommand::Diff { task, stat, since_review } => {
+            let scope = if since_review { Scope::SinceReview } else { Scope::Task };
+            return review::diff(project, &task.id, stat, scope, output);
+        }
+        TaskCommand::Comment { task, mut place, text, removed } => {
+            place.path = review::path_typed_in(project, directory, &place.path);
+            place.removed = removed;
+            Request::CommentOnCode { id: task.id, place, scope: Scope::Task, text: long_text(text)? }
+        }
+        TaskCommand::Accept(decision) => review::decision(WorkAction::Accept, decision)?,
+        TaskCommand::Reject(decision) => review::decision(WorkAction::SendBack, decision)?,
+        TaskCommand::Revert { task, file: Some(file) } => Request::TakeBackFile {
+            id: task.id,
+            path: review::path_typed_in(project, directory, &file),
+            scope: Scope::Task,
+        },
+        TaskCommand::Revert { task, file: None } => Request::SettleHold { id: task.id, keeps: false },
+        TaskCommand::Keep(task) => Request::SettleHold { id: task.id, keeps: true },
+        TaskCommand::Reply { task, text } => Request::ReplyToTask { id: task.id, text: long_text(text)? },
         TaskCommand::Archive(tasks) => Request::ArchiveTasks(tasks.ids),
         TaskCommand::Restore(tasks) => Request::RestoreTasks(tasks.ids),
     };
@@ -84,6 +108,7 @@ pub fn to_json(backlog: &Backlog, position: usize) -> Value {
         depends_on,
         place,
         plan,
+        last_review: _,
         line: _,
         folder: _,
         named_folder: _,
@@ -97,6 +122,7 @@ pub fn to_json(backlog: &Backlog, position: usize) -> Value {
         "depends_on": depends_on.iter().map(known).collect::<Vec<_>>(),
         "ready": backlog.is_ready(position),
         "plan": plan.state.as_str(),
+        "review": task.review(),
         "type": kind,
         "tags": tags,
         "archived": *place == Place::Archive,
@@ -117,6 +143,11 @@ fn remarks(backlog: &Backlog, position: usize) -> String {
     }
     if task.plan.state != PlanState::None {
         remarks.push(format!("plan {}", task.plan.state.as_str()));
+    }
+    match task.review() {
+        Some(Event::Closed) => remarks.push("to accept".to_owned()),
+        Some(event @ (Event::Accepted | Event::SentBack)) => remarks.push(event.label().to_owned()),
+        Some(Event::Blocked | Event::Replied | Event::Withdrawn) | None => {}
     }
     match task.place {
         Place::FolderOnly => remarks.push("no backlog entry".to_owned()),
@@ -158,6 +189,7 @@ fn show(project: &Project, id: &TaskRef, output: Output) -> Result<()> {
     let backlog = tasks.backlog();
     let position = backlog.find(id)?;
     let task = &backlog.tasks[position];
+    project.tracking().look_for([task]);
     let files = project.task_files(task);
     output.faults(&[tasks.damage(), files.faults.clone()].concat());
     let linked = linked_memories(backlog, position, set.memories());
@@ -202,6 +234,7 @@ impl Details<'_> {
         object["brief"] = json!(self.files.brief);
         object["log"] = json!(self.files.log);
         object["evidence"] = json!(self.evidence);
+        object["reviews"] = json!(self.files.reviews.0);
         object["commits"] = json!(self.code.commits);
         object["mentions"] = json!(self.code.mentions);
         object
@@ -225,6 +258,7 @@ impl Details<'_> {
             tags,
             depends_on,
             plan,
+            last_review: _,
             place: _,
             line: _,
             folder: _,
@@ -232,8 +266,7 @@ impl Details<'_> {
             fields: _,
         } = task;
         let steps = if plan.steps > 0 { format!("{} of {}", plan.ticked, plan.steps) } else { String::new() };
-        let checks =
-            self.evidence.checks.iter().map(|(check, run)| format!("{} {}", check.label(), run.outcome.as_str()));
+        let checks = self.evidence.checks.iter().map(|(check, run)| format!("{} {}", check.label(), run.word()));
         let unplanned =
             self.evidence.files.iter().filter(|file| file.planned == Some(false)).map(|file| file.path.as_str());
         let mut pairs = vec![
@@ -244,6 +277,7 @@ impl Details<'_> {
             ("tags", tags.join(", ")),
             ("steps", steps),
             ("checks", checks.collect::<Vec<_>>().join(", ")),
+            ("changes", self.files.work.as_ref().map(|work| work.size()).unwrap_or_default()),
             ("unplanned", unplanned.collect::<Vec<_>>().join(", ")),
             ("depends on", depends_on.join(", ")),
             ("unblocks", self.unblocks.join(", ")),
@@ -252,6 +286,13 @@ impl Details<'_> {
         ];
         for (key, value) in task.other_fields() {
             pairs.push((key, fields::flatten(value)));
+        }
+        for record in &self.files.reviews.0 {
+            let note = record.note.as_ref().map(|note| format!(": {note}")).unwrap_or_default();
+            pairs.push(("review", format!("{} {}{note}", record.signature.timestamp, record.describe())));
+            pairs.extend(
+                record.comments.iter().map(|comment| ("review", format!("{}: {}", comment.place, comment.text))),
+            );
         }
         for commit in &self.code.commits {
             pairs.push(("commit", format!("{} {}", commit.short_hash(), commit.subject)));

@@ -41,6 +41,7 @@ fn merge_text(format: Format, files: Three<&str>, policy: Policy) -> Option<Stri
         Format::Memories => json::merge_memories(plain, policy),
         Format::MemoryArchive => json::merge_archive(plain),
         Format::Decisions => decisions::merge(plain),
+        Format::Reviews => json::merge_records(plain),
         Format::Log => log::merge(plain),
         Format::Text => String::from_utf8(text::merge_lines(plain.map(str::as_bytes), &[policy.prefer])).ok()?,
     };

@@ -1,7 +1,7 @@
 //! The kinds of file that are merged each in its own way.
 
 use crate::store::names::{
-    BACKLOG, DECISIONS_ENDING, LOG_ENDING, MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, TASK_ARCHIVE,
+    BACKLOG, DECISIONS_ENDING, LOG_ENDING, MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING, REVIEWS_ENDING, TASK_ARCHIVE,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,6 +12,7 @@ pub enum Format {
     Log,
     MemoryArchive,
     Decisions,
+    Reviews,
     Text,
 }
 
@@ -22,6 +23,7 @@ impl Format {
             MEMORY | MEMORY_PENDING => Self::Memories,
             MEMORY_ARCHIVE => Self::MemoryArchive,
             name if name.ends_with(DECISIONS_ENDING) => Self::Decisions,
+            name if name.ends_with(REVIEWS_ENDING) => Self::Reviews,
             name if name.ends_with(LOG_ENDING) => Self::Log,
             name if name.ends_with(".yaml") => Self::Brief,
             _ => Self::Text,

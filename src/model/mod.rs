@@ -8,6 +8,7 @@ pub mod id;
 pub mod memory;
 pub mod plan;
 pub mod query;
+pub mod review;
 pub mod secrets;
 pub mod settings;
 pub mod task;

@@ -80,6 +80,16 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{ending}")
 }
 
+/// The first few names, and how many more there are.
+pub fn some_of<'a>(names: impl IntoIterator<Item = &'a String>) -> String {
+    const NAMED: usize = 5;
+    let names: Vec<&str> = names.into_iter().map(String::as_str).collect();
+    if names.len() <= NAMED {
+        return names.join(", ");
+    }
+    format!("{} and {} more", names[..NAMED].join(", "), names.len() - NAMED)
+}
+
 pub fn comma_list(text: &str) -> Vec<String> {
     text.split(',').map(str::trim).filter(|item| !item.is_empty()).map(str::to_owned).collect()
 }

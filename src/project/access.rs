@@ -14,11 +14,15 @@ use crate::model::memory::Memories;
 use crate::model::memory::proposal::Proposal;
 use crate::model::memory::usage::Use;
 use crate::model::plan::Plan;
+use crate::model::review::changes::Scope;
+use crate::model::review::log::ReviewLog;
+use crate::model::review::{ChangedFile, Contents, Review};
 use crate::model::settings::Settings;
 use crate::model::task::Task;
 use crate::model::task::backlog::Backlog;
 use crate::model::task::code::Code;
 use crate::model::time::Time;
+use crate::project::checks::Checks;
 use crate::project::doctor;
 use crate::project::drafts::document::{Document, Draft};
 use crate::project::files::Files;
@@ -31,16 +35,19 @@ use crate::project::memories::meaning::{Meaning, SemanticSearch};
 use crate::project::memories::set::MemorySet;
 use crate::project::memories::{links, proposals, upkeep};
 use crate::project::opening::Project;
+use crate::project::review::reading;
 use crate::project::snapshot::parts::Part;
 use crate::project::snapshot::stale::Stale;
 use crate::project::snapshot::{parts, stale};
 use crate::project::tasks::commits;
 use crate::project::tasks::files::TaskFiles;
 use crate::project::tasks::set::TaskSet;
+use crate::project::tracking::Tracking;
 use crate::store::activity::audit_log::AuditLog;
 use crate::store::activity::metrics::Metrics;
 use crate::store::backlog::folders::Folder;
 use crate::store::backlog::plan_files::read_plan;
+use crate::store::backlog::review_log;
 use crate::store::backlog::template;
 use crate::store::config;
 use crate::store::fs::watch::Watcher;
@@ -48,6 +55,7 @@ use crate::store::git::checkout::Git;
 use crate::store::git::commits::Commits;
 use crate::store::guides::Guides;
 use crate::store::local::authorship::Authorship;
+use crate::store::local::check_records::CheckRecords;
 use crate::store::local::journal::Journal;
 use crate::store::local::live::Bridges;
 use crate::store::local::marks::{Marks, Unread};
@@ -95,6 +103,18 @@ impl Project {
 
     pub fn task_records(&self) -> TaskRecords<'_> {
         TaskRecords::of(&self.store)
+    }
+
+    pub(super) fn check_records(&self) -> CheckRecords<'_> {
+        CheckRecords::of(&self.store)
+    }
+
+    pub fn checks(&self) -> Checks<'_> {
+        Checks::of(self)
+    }
+
+    pub fn tracking(&self) -> Tracking<'_> {
+        Tracking::of(&self.store, self.now())
     }
 
     pub fn sent_tasks(&self) -> SentTasks<'_> {
@@ -170,6 +190,35 @@ impl Project {
 
     pub fn task_files(&self, task: &Task) -> TaskFiles {
         TaskFiles::read(&self.store, task)
+    }
+
+    pub fn review_log(&self, task: &Task) -> ReviewLog {
+        Folder::existing(task).map(|folder| review_log::read(&self.store, &folder)).unwrap_or_default()
+    }
+
+    /// Looks at the working tree first, and runs git a few times more.
+    pub fn review_of(&self, task: &Task) -> Result<Review> {
+        reading::review_of(&self.store, task, self.now())
+    }
+
+    /// In the order of `files`. It runs git twice, however many they are.
+    pub fn contents_of(&self, files: &[ChangedFile]) -> Result<Vec<Contents>> {
+        reading::contents_of(&self.store, files)
+    }
+
+    pub fn patch_of(&self, task: &Task, scope: Scope) -> Result<String> {
+        reading::patch_of(&self.store, task, scope)
+    }
+
+    /// The mark holds for this version of the file. It is no step of undo.
+    pub fn mark_file_read(&self, task: &Task, file: &ChangedFile, is_read: bool) -> Result<()> {
+        self.task_records().update_files_read(task, |files| {
+            if is_read {
+                files.insert(file.path.clone(), file.after.clone());
+            } else {
+                files.remove(&file.path);
+            }
+        })
     }
 
     /// Runs git a few times, and searches the whole worktree.

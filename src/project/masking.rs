@@ -101,7 +101,11 @@ impl Masker {
                 self.task_edit(edit);
                 self.task_text(text);
             }
-            Request::AddNote { text, .. } | Request::DecidePlan { note: Some(text), .. } => self.text("note", text),
+            Request::CommentOnCode { text, .. } => self.text("comment", text),
+            Request::ReplyToTask { text, .. } => self.text("reply", text),
+            Request::AddNote { text, .. }
+            | Request::DecidePlan { note: Some(text), .. }
+            | Request::DecideWork { note: Some(text), .. } => self.text("note", text),
             Request::CommentOnPlan { comment, .. } => self.text("comment", &mut comment.text),
             Request::AddMemory(memory) => self.new_memory(memory),
             Request::EditMemories { edit, .. } => self.memory_edit(edit),
@@ -113,6 +117,9 @@ impl Masker {
             Request::SaveDraft { draft, .. } => self.draft(draft),
             // These bring no text. They are listed so that a new request has to be thought about.
             Request::DecidePlan { note: None, .. }
+            | Request::DecideWork { note: None, .. }
+            | Request::TakeBackFile { .. }
+            | Request::SettleHold { .. }
             | Request::ArchiveMemories { reason: None, .. }
             | Request::MergeMemories { summary: None, .. }
             | Request::Accept { summary: None, .. }

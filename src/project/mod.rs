@@ -5,6 +5,7 @@
 
 mod access;
 mod audit_search;
+mod checks;
 mod configure;
 mod doctor;
 mod drafts;
@@ -22,15 +23,18 @@ mod perform;
 mod plans;
 mod report;
 mod request;
+mod review;
 mod snapshot;
 mod tasks;
 #[cfg(test)]
 mod tests;
+mod tracking;
 mod undo;
 
 pub use crate::merge::driver::merge_for_git;
 pub use crate::merge::three::Three;
 pub use crate::project::audit_search::find_audit;
+pub use crate::project::checks::NamedCheck;
 pub use crate::project::drafts::document::{Document, Draft};
 pub use crate::project::find::Found;
 pub use crate::project::host_undo::{HostUndos, Undo, UndoWatch};
@@ -44,12 +48,15 @@ pub use crate::project::memories::pending::doubt;
 pub use crate::project::memories::set::MemorySet;
 pub use crate::project::opening::Project;
 pub use crate::project::report::OperationReport;
-pub use crate::project::request::{ListEdit, MemoryEdit, NewMemory, PlanAction, Request, Side, TaskEdit, TaskText};
+pub use crate::project::request::{
+    ListEdit, MemoryEdit, NewMemory, PlanAction, Request, Side, TaskEdit, TaskText, WorkAction,
+};
 pub use crate::project::snapshot::parts::Part;
 pub use crate::project::snapshot::stale::Stale;
 pub use crate::project::snapshot::{InboxCount, Refreshed, Snapshot};
 pub use crate::project::tasks::files::TaskFiles;
 pub use crate::project::tasks::set::TaskSet;
+pub use crate::project::tracking::{Aftermath, Written, loose_changes};
 pub use crate::store::activity::audit_log::AuditLines;
 pub use crate::store::backlog::brief;
 pub use crate::store::backlog::folders::Folder;
@@ -60,6 +67,7 @@ pub use crate::store::git::commits::Bookmark;
 pub use crate::store::git::driver::is_about_git;
 pub use crate::store::git::snapshots::HostSnapshot;
 pub use crate::store::guides::Guide;
+pub use crate::store::local::checkout::{Writer, WriterReach};
 pub use crate::store::local::live::SignOfLife;
 pub use crate::store::local::marks::{Unread, Unseen};
 pub use crate::store::local::operation::{Direction, Renumbering};

@@ -118,6 +118,11 @@ impl Project {
         &self.actor
     }
 
+    /// The agent's, where an agent acts.
+    pub fn session(&self) -> Option<&str> {
+        self.session.as_deref()
+    }
+
     pub fn now(&self) -> Time {
         (self.clock)()
     }

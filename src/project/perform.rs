@@ -15,7 +15,10 @@ use crate::project::opening::Project;
 use crate::project::plans::{comments, deciding};
 use crate::project::report::OperationReport;
 use crate::project::request::Request;
+use crate::project::review;
+use crate::project::review::{handing_over, taking_back};
 use crate::project::tasks::{adding, editing, notes, places, sending, writing};
+use crate::project::tracking::Tracking;
 use crate::project::{configure, metrics, undo};
 use crate::store::activity::audit_log::AuditLog;
 use crate::store::activity::metrics::Metrics;
@@ -28,6 +31,7 @@ use crate::store::local::renumbering;
 use crate::store::names::{FOLDER, STATE};
 use crate::store::random_id::random_id;
 use crate::store::transaction::Transaction;
+use crate::store::transaction::change::Change;
 
 /// How often to start again when an editor saves at the same moment.
 const ATTEMPTS: usize = 8;
@@ -68,6 +72,13 @@ impl Project {
         tx.commit()
     }
 
+    /// For a task that an agent has closed or blocked by editing the backlog. It is no operation either.
+    pub fn note_status_found(&self, task: &Task) -> Result<()> {
+        let mut tx = self.begin()?;
+        handing_over::note_status_found(&mut tx, task)?;
+        tx.commit()
+    }
+
     fn attempt(&self, request: &Request) -> Result<OperationReport> {
         let authorship = Authorship::of(&self.store);
         let mut tx = self.begin()?;
@@ -76,7 +87,7 @@ impl Project {
         if let Via::HostPrompt(host) = self.actor.via {
             report.summary.push_str(&format!(" at {}'s prompt", host.name()));
         }
-        tx.commit()?;
+        commit(&mut tx)?;
         if report.reverses.is_some() {
             renumbering::follow(&self.store, tx.lock(), &report.renumbered).ok();
         }
@@ -94,6 +105,22 @@ impl Project {
             record(&tx, self.origin(tx.now), request, &mut report);
         }
         Ok(report)
+    }
+}
+
+/// A change to the code that is taken back leaves the task's changes, and comes back to them with an undo.
+fn commit(tx: &mut Transaction<'_>) -> Result<()> {
+    let mut owner = None;
+    let mut paths = Vec::new();
+    for change in &tx.changes {
+        if let Change::Code { task, path, .. } = change {
+            owner = Some(task.clone());
+            paths.push(path.clone());
+        }
+    }
+    match owner {
+        Some(task) => Tracking::of(tx.store, tx.now).write_for(&task, paths, || tx.commit()),
+        None => tx.commit(),
     }
 }
 
@@ -201,6 +228,13 @@ fn stage(tx: &mut Transaction<'_>, request: &Request) -> Result<OperationReport>
             deciding::decide(tx, id, *action, note.as_deref(), shown.as_deref())
         }
         Request::CommentOnPlan { id, comment } => comments::set(tx, id, comment),
+        Request::DecideWork { id, action, note, shown } => {
+            review::deciding::decide(tx, id, *action, note.as_deref(), shown.as_deref())
+        }
+        Request::CommentOnCode { id, place, scope, text } => review::comments::set(tx, id, place, *scope, text),
+        Request::TakeBackFile { id, path, scope } => taking_back::take_back_file(tx, id, path, *scope),
+        Request::SettleHold { id, keeps } => taking_back::settle_hold(tx, id, *keeps),
+        Request::ReplyToTask { id, text } => review::deciding::reply(tx, id, text),
         Request::SendTask { id: Some(id), session } => sending::send(tx, id, session.as_deref()),
         Request::SendTask { id: None, .. } => sending::cancel(tx),
         Request::Postpone { key, name, is_later: true } => postponing::put_off(tx, key, name),

@@ -2,6 +2,8 @@
 
 use crate::model::id::{MemoryRef, TaskRef};
 use crate::model::plan::Comment;
+use crate::model::review::changes::Scope;
+use crate::model::review::comment::Place;
 use crate::model::task::quick_add::NewTask;
 use crate::model::task::{Priority, Status};
 use crate::project::drafts::document::{Document, Draft};
@@ -54,6 +56,36 @@ pub enum Request {
     CommentOnPlan {
         id: TaskRef,
         comment: Comment,
+    },
+    /// `shown` stands for the changes that the person read.
+    DecideWork {
+        id: TaskRef,
+        action: WorkAction,
+        note: Option<String>,
+        shown: Option<String>,
+    },
+    /// Kept until the next decision on the work. Without text, it removes the comment at that place.
+    CommentOnCode {
+        id: TaskRef,
+        place: Place,
+        /// The changes whose lines `place` counts.
+        scope: Scope,
+        text: String,
+    },
+    TakeBackFile {
+        id: TaskRef,
+        path: String,
+        scope: Scope,
+    },
+    /// For the changes that got round the task's hold.
+    SettleHold {
+        id: TaskRef,
+        keeps: bool,
+    },
+    /// Answers a task that is blocked, and sets it in progress.
+    ReplyToTask {
+        id: TaskRef,
+        text: String,
     },
     /// Without a session it waits for the next, and without an id it takes back the task that does.
     SendTask {
@@ -124,6 +156,12 @@ pub enum PlanAction {
     SendBack,
     Unfreeze,
     Revert,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WorkAction {
+    Accept,
+    SendBack,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -217,6 +255,12 @@ impl Request {
                 PlanAction::Revert => OperationName::RevertPlan,
             },
             Self::CommentOnPlan { .. } => OperationName::CommentOnPlan,
+            Self::DecideWork { action: WorkAction::Accept, .. } => OperationName::AcceptWork,
+            Self::DecideWork { action: WorkAction::SendBack, .. } => OperationName::SendWorkBack,
+            Self::CommentOnCode { .. } => OperationName::CommentOnCode,
+            Self::TakeBackFile { .. } | Self::SettleHold { keeps: false, .. } => OperationName::TakeBackCode,
+            Self::SettleHold { keeps: true, .. } => OperationName::KeepCode,
+            Self::ReplyToTask { .. } => OperationName::ReplyToTask,
             Self::SendTask { .. } => OperationName::SendTask,
             Self::Postpone { .. } => OperationName::Postpone,
             Self::Configure { .. } => OperationName::Configure,
@@ -259,6 +303,11 @@ impl Request {
             | Self::Import(_)
             | Self::TakeBack(_)
             | Self::CommentOnPlan { .. }
+            | Self::DecideWork { .. }
+            | Self::CommentOnCode { .. }
+            | Self::TakeBackFile { .. }
+            | Self::SettleHold { .. }
+            | Self::ReplyToTask { .. }
             | Self::SendTask { .. }
             | Self::Postpone { .. }
             | Self::Configure { .. } => true,
@@ -282,6 +331,14 @@ impl Request {
 
     /// These change nothing that an agent is given, so its context can stay as it is.
     pub(super) fn is_private(&self) -> bool {
-        matches!(self, Self::Dismiss(_) | Self::CommentOnPlan { .. } | Self::Postpone { .. } | Self::SendTask { .. })
+        matches!(
+            self,
+            Self::Dismiss(_)
+                | Self::CommentOnPlan { .. }
+                | Self::CommentOnCode { .. }
+                | Self::TakeBackFile { .. }
+                | Self::Postpone { .. }
+                | Self::SendTask { .. }
+        )
     }
 }

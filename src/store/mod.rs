@@ -125,6 +125,11 @@ impl Store {
         self.links.target(&self.machines_file(file.as_ref())?)
     }
 
+    /// A file of the code, from the project's root, unless a link leads out of the project.
+    pub fn found_file(&self, path: &str) -> Result<PathBuf> {
+        self.links.target_in_root(path)
+    }
+
     fn machines_file(&self, file: &str) -> Result<String> {
         foreign::machines_file(&self.folder, self.links.tracked(), file)
     }

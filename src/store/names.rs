@@ -24,9 +24,10 @@ pub(super) const IGNORE: &str = ".gitignore";
 pub(super) const ATTRIBUTES: &str = ".gitattributes";
 pub const STATE: &str = ".state";
 
-/// How the names of a task's log and of its decision log end.
+/// How the names of a task's log, decision log and review log end.
 pub const LOG_ENDING: &str = "-context.md";
 pub const DECISIONS_ENDING: &str = "-approvals.jsonl";
+pub const REVIEWS_ENDING: &str = "-reviews.jsonl";
 
 /// What a file of `.meridian/` is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +39,7 @@ pub enum FileRole {
     ActivityLog,
     Guide,
     DecisionLog,
+    ReviewLog,
     State,
     Other,
 }
@@ -54,6 +56,7 @@ impl FileRole {
             file if file.starts_with(AUDIT_ARCHIVE) => Self::ActivityLog,
             file if file.starts_with("code_guide") => Self::Guide,
             file if file.ends_with(DECISIONS_ENDING) => Self::DecisionLog,
+            file if file.ends_with(REVIEWS_ENDING) => Self::ReviewLog,
             file if file.split('/').next() == Some(STATE) => Self::State,
             _ => Self::Other,
         }

@@ -1,45 +1,137 @@
 //! What follows from a command that ran the tests, the linter or the build.
 
+use std::path::PathBuf;
+
+use crate::agent::calls::commits::may_commit;
 use crate::agent::calls::redaction::redacted_text;
 use crate::agent::guard::hold::Hold;
 use crate::agent::session::request::SessionRequest;
-use crate::agent::session::state::Session;
+use crate::agent::tool_use::{CallEnd, ShellCommand};
 use crate::error::Result;
-use crate::model::task::checks::Check;
-use crate::model::task::evidence::{Outcome, Run};
+use crate::model::task::checks::{Check, exit_code_is_its_own};
+use crate::model::task::results::{Outcome, Run, command_key};
+use crate::project::Written;
 
-/// Records the checks in a command, and suggests closing the task when its tests pass.
-pub fn note(request: &mut SessionRequest<'_>, command: &str, outcome: Outcome) -> Result<Option<String>> {
-    let checks = Check::in_command(command);
-    if checks.is_empty() {
+/// It records its own results. Its name only says when to look at them.
+const OUR_COMMAND: &str = "meridian-tui check";
+
+/// The code around a call, where git tells.
+pub(super) struct Around<'a> {
+    /// As it was last seen before the call.
+    pub before: Option<String>,
+    pub written: Option<&'a Written>,
+}
+
+/// Outside git nothing shows what a command does, so any that could change the code outdates the results.
+pub(super) fn before_command(request: &SessionRequest<'_>, command: &ShellCommand) -> Result<()> {
+    let project = &request.view.project;
+    let may_write = may_commit(&command.text) || command.text.replace("2>&1", "").contains('>');
+    if may_write && project.tracking().last_tree().is_none() {
+        project.checks().supersede(&request.lineage.tasks_at_work(request.view))?;
+    }
+    Ok(())
+}
+
+/// Records the checks in a command. Gives advice on one whose result was hidden, or on closing the task.
+pub(super) fn note(
+    request: &mut SessionRequest<'_>,
+    command: &ShellCommand,
+    end: &CallEnd,
+    around: Around<'_>,
+) -> Result<Option<String>> {
+    if command.text.contains(OUR_COMMAND) {
+        return Ok(suggest_closing(request));
+    }
+    let outcome = match end.exit_code {
+        // It was refused, and never ran.
+        None if end.error.is_some() => return Ok(None),
+        Some(_) if exit_code_is_its_own(&command.text) => Outcome::of_exit_code(end.exit_code),
+        Some(_) | None => Outcome::Unclear,
+    };
+    let mut runs = runs_in(request, command, outcome, end.exit_code);
+    if runs.is_empty() {
         return Ok(None);
     }
     let project = &request.view.project;
-    if let Some(task) = request.active_task() {
-        let run = Run { outcome, command: redacted_text(command), at: project.now() };
-        project.task_records().update_evidence(&task, |evidence| {
-            for check in &checks {
-                evidence.ran(*check, &run);
-            }
-        })?;
-    }
-    for check in &checks {
-        note_in_session(request.lineage.root_mut(), *check, outcome);
-    }
-    let tests_passed = outcome == Outcome::Passed && checks.contains(&Check::Tests);
-    Ok(if tests_passed { suggest_closing(request) } else { None })
+    let after = project.tracking().last_tree();
+    let has_code_moved = around.written.is_some_and(|written| written.has_code_moved);
+    let ran_on = if may_commit(&command.text) {
+        // Other steps may have changed the code, before the check or after it.
+        let last_step = command.text.trim().rsplit(['\n', ';']).next().and_then(|line| line.rsplit("&&").next());
+        let ends_in_check = !runs_in_text(request, last_step.unwrap_or_default().trim(), outcome, None).is_empty();
+        for run in &mut runs {
+            run.is_superseded = !ends_in_check && (after.is_none() || around.before != after);
+        }
+        after.clone()
+    } else if has_code_moved {
+        around.before
+    } else {
+        after.clone()
+    };
+    project.checks().record(ran_on, after, &runs, &request.lineage.tasks_at_work(request.view))?;
+    request.lineage.root_mut().known_checks.extend(runs.iter().flat_map(|run| &run.checks));
+    Ok(match outcome {
+        Outcome::Passed => suggest_closing(request),
+        Outcome::Unclear if end.exit_code.is_some() => advise_against_pipes(request),
+        Outcome::Unclear | Outcome::Failed => None,
+    })
 }
 
-fn note_in_session(session: &mut Session, check: Check, outcome: Outcome) {
-    session.known_checks.insert(check);
-    let Some(results) = &mut session.work.checks else { return };
-    let has_not_failed = match outcome {
-        Outcome::Passed => true,
-        Outcome::Failed => false,
-        Outcome::Unclear => !results.contains(&(check, false)),
+/// A command that runs in another folder is another command, and at most a part of the project's check.
+fn runs_in(request: &SessionRequest<'_>, command: &ShellCommand, outcome: Outcome, exit_code: Option<i64>) -> Vec<Run> {
+    let (directory, text) = without_leading_cd(command);
+    let text = text.trim().trim_end_matches("2>&1").trim_end();
+    let project = &request.view.project;
+    let directory = directory.canonicalize().unwrap_or(directory);
+    if project.root().canonicalize().is_ok_and(|root| root == directory) {
+        return runs_in_text(request, text, outcome, exit_code);
+    }
+    let place = directory.strip_prefix(project.root()).unwrap_or(&directory).to_string_lossy();
+    let place = shlex::try_quote(&place).unwrap_or_default();
+    runs_in_text(request, &format!("cd {place} && {text}"), outcome, exit_code)
+}
+
+fn without_leading_cd(command: &ShellCommand) -> (PathBuf, &str) {
+    if let Some((first, rest)) = command.text.split_once("&&")
+        && let Some([program, folder]) = shlex::split(first).as_deref()
+        && program == "cd"
+    {
+        return (command.directory.join(folder), rest);
+    }
+    (command.directory.clone(), &command.text)
+}
+
+fn runs_in_text(request: &SessionRequest<'_>, text: &str, outcome: Outcome, exit_code: Option<i64>) -> Vec<Run> {
+    let checks = request.view.project.checks();
+    let named = checks.commands(&request.lineage.tasks_at_work(request.view));
+    let is_named = |text: &str| named.iter().any(|(_, command)| command_key(command) == command_key(text));
+    let mut runs = Vec::new();
+    if is_named(text) || !Check::in_command(text).is_empty() {
+        runs.push(Run { command: redacted_text(text), ..checks.run_of(text, outcome, exit_code) });
+    }
+    // In a chain that passed, each link did, as long as none changed what the next one sees.
+    if outcome == Outcome::Passed && !is_named(text) {
+        for step in text.split("&&").map(str::trim) {
+            if is_named(step) {
+                runs.push(checks.run_of(step, outcome, exit_code));
+            } else if ["cd ", "export ", "source ", ". ", "pushd "].iter().any(|word| step.starts_with(word)) {
+                break;
+            }
+        }
+    }
+    runs
+}
+
+fn advise_against_pipes(request: &mut SessionRequest<'_>) -> Option<String> {
+    if std::mem::replace(&mut request.lineage.root_mut().work.was_told_of_pipes, true) {
+        return None;
+    }
+    let way = if request.settings.check_commands.is_empty() {
+        "Run it again alone, with no pipe or `;`."
+    } else {
+        "Run `meridian-tui check`, which records each result even through a pipe."
     };
-    results.retain(|(earlier, _)| *earlier != check);
-    results.push((check, has_not_failed));
+    Some(format!("that exit code is the last command's, so the check's result is not known. {way}"))
 }
 
 fn suggest_closing(request: &mut SessionRequest<'_>) -> Option<String> {
@@ -51,7 +143,7 @@ fn suggest_closing(request: &mut SessionRequest<'_>) -> Option<String> {
         return None;
     }
     let project = &request.view.project;
-    let task = request.active_task().filter(|task| project.task_records().evidence(task).has_passed())?;
+    let task = request.active_task().filter(|task| project.task_files(task).evidence().has_passed())?;
     request.lineage.current.work.was_told_to_close = true;
     let plan = project.plan(&task).summary();
     let steps = if plan.ticked < plan.steps {

@@ -18,7 +18,7 @@ fn is_harmless(step: &str) -> bool {
     let words: Vec<&str> = step.split_whitespace().collect();
     match words[..] {
         // `1` is what splitting leaves of `2>&1`.
-        [] | ["cd" | "sleep" | "head" | "tail" | "grep" | "1", ..] => true,
+        [] | ["cd" | "sleep" | "head" | "tail" | "grep" | "ls" | "cat" | "pwd" | "1", ..] => true,
         ["git", verb, ..] => LOOKING.contains(&verb),
         _ => !Check::in_command(step).is_empty(),
     }

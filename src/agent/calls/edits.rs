@@ -1,5 +1,6 @@
 //! What an agent's own edits leave on record: the task's log and evidence, unread marks, and the journal.
 
+use crate::agent::calls::changes;
 use crate::agent::calls::open::WatchedFile;
 use crate::agent::calls::redaction::redacted_text;
 use crate::agent::session::request::SessionRequest;
@@ -45,11 +46,12 @@ pub(super) fn journal(request: &SessionRequest<'_>, watched: Vec<WatchedFile>) -
     Ok(())
 }
 
-/// For a call that succeeded. `path` is from the project's root.
-pub(super) fn note(request: &mut SessionRequest<'_>, call: &ToolUse, path: &str) -> Result<()> {
+/// For a call that succeeded. `path` is from the project's root, and `is_in_git` says that git has told of the call.
+pub(super) fn note(request: &mut SessionRequest<'_>, call: &ToolUse, path: &str, is_in_git: bool) -> Result<()> {
     match in_folder(path) {
         Some(file) => note_in_folder(request, call, file),
-        None => note_in_code(request, path),
+        None if is_in_git => Ok(()),
+        None => note_outside_git(request, path),
     }
 }
 
@@ -67,22 +69,18 @@ fn note_in_folder(request: &mut SessionRequest<'_>, call: &ToolUse, file: &str) 
     Ok(())
 }
 
-fn note_in_code(request: &mut SessionRequest<'_>, path: &str) -> Result<()> {
-    let work = &mut request.lineage.root_mut().work;
-    work.turn_log.note_edit(path);
-    work.has_unlogged_edits = true;
-    if !is_prose(path) {
-        work.checks = Some(Vec::new());
-    }
-    let Some(task) = request.active_task() else { return Ok(()) };
+fn note_outside_git(request: &mut SessionRequest<'_>, path: &str) -> Result<()> {
     let project = &request.view.project;
-    project.task_records().update_evidence(&task, |evidence| evidence.edited(path))?;
-    let is_first_edit = request.lineage.root_mut().noted_edits.insert(format!("{} {path}", task.id));
-    if is_first_edit {
-        log_activity(project, &task, &format!("Edited `{path}`"))?;
-        project.mark_unread(&task.id, &redacted_text(&format!("Edited {path}")))?;
+    let tasks = request.lineage.tasks_at_work(request.view);
+    for task in &tasks {
+        project.task_records().update_evidence(task, |evidence| {
+            evidence.files.insert(path.to_owned());
+        })?;
     }
-    Ok(())
+    if !is_prose(path) {
+        project.checks().supersede(&tasks)?;
+    }
+    changes::note_edited(request, &[path.to_owned()].into())
 }
 
 /// Adds a line to the task's log, redacted as in the audit log.

@@ -1,17 +1,21 @@
 //! The two ends of a tool call: whether it may begin, and what is recorded and said when it ends.
 //!
-//! Both together have a budget of 2 ms. An end may never be reported; such a call ends with its session's turn.
+//! Both together have a budget of 2 ms, and for a call that can write of one look at the working tree.
+//! An end may never be reported; such a call ends with its session's turn.
 
 pub mod audit;
+pub mod changes;
 mod checks;
 mod commits;
 pub mod edits;
+pub mod handing_over;
 pub mod open;
 mod redaction;
 
 use std::time::SystemTime;
 
 use crate::agent::calls::audit::{Audit, Ending};
+use crate::agent::calls::checks::Around;
 use crate::agent::calls::open::{CallState, OpenCall, Watch};
 use crate::agent::calls::redaction::redacted_text;
 use crate::agent::context::recall::Recall;
@@ -25,7 +29,6 @@ use crate::agent::text::escaped;
 use crate::agent::tool_use::{Action, CallEnd, ShellCommand, Target, ToolUse};
 use crate::agent::view::{ProjectView, in_folder};
 use crate::error::Result;
-use crate::model::task::evidence::Outcome;
 use crate::project::FileRole;
 
 const MAX_TOLD: usize = 20;
@@ -54,7 +57,16 @@ pub fn before_call(request: &mut SessionRequest<'_>, call: &ToolUse) -> Result<O
         request.lineage.root_mut().work.writing_calls.insert(key);
     }
     request.lineage.note_action(view.project.now(), &action);
-    let mut watch = Watch { bookmark: None, files: edits::watch(request, call, &edited) };
+    changes::begin(request, call, &edited);
+    let mut watch = Watch {
+        files: edits::watch(request, call, &edited),
+        tasks: handing_over::watch(request, call, &edited),
+        ..Watch::default()
+    };
+    if let Some(command) = call.command() {
+        watch.tree = view.project.tracking().last_tree();
+        checks::before_command(request, command)?;
+    }
     if call.command().is_some_and(|command| commits::may_commit(&command.text)) {
         watch.bookmark = view.project.commits().bookmark();
     }
@@ -96,11 +108,16 @@ pub fn after_call(request: &mut SessionRequest<'_>, call: &ToolUse, end: &CallEn
     if request.lineage.root_mut().work.writing_calls.remove(&key) {
         hold_review::review_others(view, request.open_calls, &mut request.lineage)?;
     }
-    if call.command().is_some_and(|command| goes_on(command, end)) {
+    let goes_on = call.command().is_some_and(|command| goes_on(command, end));
+    if goes_on {
         request.lineage.current.has_left_a_command_running = true;
         request.lineage.root_mut().has_left_a_command_running = true;
     }
     let edited = edited_paths(view, call);
+    let written = changes::end(request, call, &edited, goes_on)?;
+    if let Some(tasks) = &watch.tasks {
+        handing_over::notice(request, tasks)?;
+    }
     let success = ending.success;
     Audit::of(request).ended_call(call, &edited, ending);
     if let Some(bookmark) = &watch.bookmark {
@@ -118,13 +135,14 @@ pub fn after_call(request: &mut SessionRequest<'_>, call: &ToolUse, end: &CallEn
     }
     if let Some(command) = call.command()
         && !end.is_running
-        && let Some(suggestion) = checks::note(request, &command.text, Outcome::of(&command.text, success))?
+        && let Some(suggestion) =
+            checks::note(request, command, end, Around { before: watch.tree, written: written.as_ref() })?
     {
         notices.push(suggestion);
     }
     add_to_turn_log(request, call, end);
     if success {
-        notices.extend(note_files(request, call, &edited)?);
+        notices.extend(note_files(request, call, &edited, written.is_some())?);
     }
     Ok(as_addition(&notices))
 }
@@ -140,7 +158,11 @@ pub fn end_unreported(request: &mut SessionRequest<'_>) -> Result<()> {
         hold_review::review_others(view, request.open_calls, &mut request.lineage)?;
         view.project.authorship().notice_agents_changes()?;
     }
-    for Watch { bookmark, files } in watches {
+    changes::end_turn(request)?;
+    for Watch { bookmark, files, tasks, tree: _ } in watches {
+        if let Some(tasks) = tasks {
+            handing_over::notice(request, &tasks)?;
+        }
         edits::journal(request, files)?;
         if let Some(bookmark) = bookmark {
             commits::record(view, &request.lineage, &bookmark)?;
@@ -246,7 +268,12 @@ fn add_to_turn_log(request: &mut SessionRequest<'_>, call: &ToolUse, end: &CallE
 }
 
 /// Records what a call that succeeded has read and edited, and gives the memories that link to those files.
-fn note_files(request: &mut SessionRequest<'_>, call: &ToolUse, edited: &[String]) -> Result<Vec<String>> {
+fn note_files(
+    request: &mut SessionRequest<'_>,
+    call: &ToolUse,
+    edited: &[String],
+    is_in_git: bool,
+) -> Result<Vec<String>> {
     let read_path = call.read().and_then(|read| request.view.project_path(&read.path));
     let mut recalled = Vec::new();
     for path in edited.iter().chain(&read_path) {
@@ -256,7 +283,7 @@ fn note_files(request: &mut SessionRequest<'_>, call: &ToolUse, edited: &[String
     }
     ReadingGate::of(request).note_call(call.read().zip(read_path.as_deref()))?;
     for path in edited {
-        edits::note(request, call, path)?;
+        edits::note(request, call, path, is_in_git)?;
     }
     Ok(recalled)
 }

@@ -6,6 +6,7 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
+use crate::agent::calls::handing_over::WatchedTasks;
 use crate::model::id::TaskId;
 use crate::project::{Bookmark, OperationReport};
 
@@ -45,6 +46,9 @@ pub(super) enum CallState {
 pub(super) struct Watch {
     pub bookmark: Option<Bookmark>,
     pub files: Vec<WatchedFile>,
+    pub tasks: Option<WatchedTasks>,
+    /// The code as it was last seen before a command.
+    pub tree: Option<String>,
 }
 
 /// A file of `.meridian/` that a call may be editing.

@@ -1,6 +1,7 @@
 //! One task as an agent needs it to carry on: its objective, its plan and its latest notes.
 
 use crate::agent::context::remarks::conditions;
+use crate::agent::context::reviews::standing_instructions;
 use crate::agent::guard::wording::{standstill, way_out};
 use crate::agent::text::{capped, clipped};
 use crate::model::plan::PlanState;
@@ -18,6 +19,7 @@ const STATUS_CHARS: usize = 30;
 const OBJECTIVE_CHARS: usize = 400;
 const WAY_OUT_CHARS: usize = 800;
 const CONDITIONS_CHARS: usize = 1_500;
+const REVIEW_CHARS: usize = 1_500;
 const PLAN_CHARS: usize = 1_800;
 const NOTES_CHARS: usize = 900;
 
@@ -49,6 +51,9 @@ pub fn describe_task(project: &Project, task: &Task) -> String {
     if let Some(conditions) = conditions(&task.id, &files.plan) {
         let where_else = format!("read {FOLDER}/{}", folder.decisions());
         parts.push(format!("Conditions: {}", capped(&conditions, CONDITIONS_CHARS, &where_else)));
+    }
+    if let Some(instructions) = standing_instructions(task, &files.reviews, REVIEW_CHARS) {
+        parts.push(format!("Review: {instructions}"));
     }
     if state != PlanState::None {
         let plan = files.plan.summary();

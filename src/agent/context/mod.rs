@@ -4,6 +4,7 @@ pub mod active_task;
 pub mod block;
 pub mod recall;
 pub mod remarks;
+pub mod reviews;
 pub mod summary;
 pub mod unheard_decisions;
 

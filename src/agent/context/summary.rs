@@ -7,6 +7,7 @@ use crate::agent::text::{Fitted, clipped, fitting};
 use crate::model::fault::{Fault, FaultKind};
 use crate::model::memory::{Memories, Memory};
 use crate::model::plan::PlanState;
+use crate::model::review::log::Event;
 use crate::model::task::Status;
 use crate::model::task::backlog::{Backlog, Stage};
 use crate::project::linked_memories;
@@ -102,6 +103,11 @@ pub fn task_facts(backlog: &Backlog, position: usize) -> String {
         let (named, rest) = blockers.split_at(blockers.len().min(MAX_BLOCKERS));
         let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
         facts.push(format!("waits for {}{more}", named.join(" ")));
+    }
+    match task.review() {
+        Some(Event::SentBack) => facts.push("sent back by the user".to_owned()),
+        Some(Event::Replied) => facts.push("the user has replied".to_owned()),
+        Some(Event::Closed | Event::Accepted | Event::Blocked | Event::Withdrawn) | None => {}
     }
     if task.plan.state != PlanState::None {
         facts.push(format!("plan {}", task.plan.state.as_str()));

@@ -31,7 +31,7 @@ pub fn refusal(request: &mut SessionRequest<'_>, call: &ToolUse) -> Result<Optio
         | Action::Shell(_)
         | Action::Search
         | Action::Meridian(_)
-        | Action::Other(Reach::ChangesNothing | Reach::Unknown) => Ok(None),
+        | Action::Other(Reach::ChangesNothing | Reach::Delegates | Reach::Unknown) => Ok(None),
     }
 }
 

@@ -25,6 +25,7 @@ pub fn against_editing(project: &Project, file: &str, change: &FileChange) -> Op
         }
         FileRole::Guide => Some("is one of the user's guides. Tell the user what you would change"),
         FileRole::DecisionLog => Some("records a person's decisions. Call plan_exit to ask for one"),
+        FileRole::ReviewLog => Some("records a person's reviews. Close the task with task-manager to ask for one"),
         FileRole::State => Some("is Meridian's own state. Nothing in it needs editing"),
         FileRole::Backlog => None,
         FileRole::Other => in_task_folder(project, file, change),

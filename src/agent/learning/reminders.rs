@@ -4,6 +4,7 @@ use crate::agent::session::request::SessionRequest;
 use crate::agent::session::state::Session;
 use crate::model::task::Task;
 use crate::model::task::checks::Check;
+use crate::model::task::results::Standing;
 use crate::project::Project;
 
 /// Fewer list items than this are a remark, not a plan.
@@ -57,20 +58,8 @@ pub fn before_stopping(request: &mut SessionRequest<'_>, reply: &str) -> Option<
 
 fn left_undone(project: &Project, session: &Session, task: Option<&Task>) -> Vec<String> {
     let mut missing = Vec::new();
-    if let Some(results) = &session.work.checks {
-        // With nothing run, there is no telling which checks the project has.
-        let mut not_run =
-            if results.is_empty() { Check::ALL.to_vec() } else { expected_checks(project, session, task) };
-        not_run.retain(|check| !results.iter().any(|(ran, _)| ran == check));
-        if !not_run.is_empty() {
-            let names = names(&not_run);
-            missing.push(format!("Not run since your last edit: {names}. Run those that this project has."));
-        }
-        let failed: Vec<Check> = results.iter().filter(|(_, passed)| !passed).map(|(check, _)| *check).collect();
-        if !failed.is_empty() {
-            let names = names(&failed);
-            missing.push(format!("Failed on the last run: {names}. Fix that, or tell the user why it stays."));
-        }
+    if session.work.has_edited_code {
+        missing.extend(missing_checks(project, session, task));
     }
     if session.work.has_unlogged_edits
         && let Some(task) = task
@@ -86,8 +75,41 @@ fn left_undone(project: &Project, session: &Session, task: Option<&Task>) -> Vec
     missing
 }
 
+fn missing_checks(project: &Project, session: &Session, task: Option<&Task>) -> Vec<String> {
+    let commands = project.settings().check_commands;
+    let results = project.checks().results();
+    let tree = project.tracking().last_tree();
+    let standing = |check: Check| {
+        let verdict = results.verdict(check, commands.get(&check).map(String::as_str), tree.as_deref());
+        verdict.map_or(Standing::Outdated, |verdict| verdict.standing)
+    };
+    let with = |checks: &[Check], wanted: Standing| -> Vec<Check> {
+        checks.iter().copied().filter(|check| standing(*check) == wanted).collect()
+    };
+    let (expected, way) = if !commands.is_empty() {
+        (commands.keys().copied().collect(), "Run `meridian-tui check`.")
+    } else if with(&Check::ALL, Standing::Outdated) == Check::ALL {
+        // With nothing run, there is no telling which checks the project has.
+        (Check::ALL.to_vec(), "Run those that this project has.")
+    } else {
+        (likely_checks(project, session, task), "Run those that this project has.")
+    };
+    let reminders = [
+        (with(&expected, Standing::Outdated), "Not run since your last edit", way),
+        (with(&expected, Standing::Partial), "Run only in part since your last edit", way),
+        (with(&Check::ALL, Standing::Failed), "Failed on the last run", "Fix that, or tell the user why it stays."),
+    ];
+    let mut missing = Vec::new();
+    for (checks, state, way) in reminders {
+        if !checks.is_empty() {
+            missing.push(format!("{state}: {}. {way}", names(&checks)));
+        }
+    }
+    missing
+}
+
 /// Tests always. Lint and build where the project is known to have them.
-fn expected_checks(project: &Project, session: &Session, task: Option<&Task>) -> Vec<Check> {
+fn likely_checks(project: &Project, session: &Session, task: Option<&Task>) -> Vec<Check> {
     let brief = task.and_then(|task| project.files().brief(task));
     let named = brief.as_ref().map(Check::in_brief).unwrap_or_default();
     let mut checks = Check::ALL.to_vec();

@@ -6,7 +6,8 @@ use crate::agent::text::clipped;
 use crate::agent::view::ProjectView;
 use crate::error::Result;
 use crate::model::activity::audit::PERSON;
-use crate::model::task::Task;
+use crate::model::review::log::Event;
+use crate::model::task::{Status, Task};
 use crate::model::text::one_line;
 use crate::model::time::Time;
 use crate::project::{Project, SessionFile};
@@ -98,6 +99,27 @@ impl Lineage {
         view.open_task(id).filter(|task| !view.project.task_records().belong_to_another(task))
     }
 
+    /// Those that its changes and checks count for.
+    pub fn tasks_at_work(&self, view: &ProjectView) -> Vec<Task> {
+        let mut tasks = Vec::from_iter(self.active_task(view));
+        for id in self.sessions().flat_map(|session| &session.alongside) {
+            if let Some(task) = view.open_task(id)
+                && task.status == Status::InProgress
+                && !tasks.iter().any(|known| known.id == task.id)
+            {
+                tasks.push(task);
+            }
+        }
+        if tasks.is_empty()
+            && let Some(closed) = &self.root().work.closed_task
+            && let Some(task) = view.task(closed)
+            && view.project.review_log(&task).last_event() == Some(Event::Closed)
+        {
+            tasks.push(task);
+        }
+        tasks
+    }
+
     /// A child's work shows under the session that started it.
     pub fn note_action(&mut self, at: Time, action: &str) {
         if !self.is_child() {
@@ -105,6 +127,13 @@ impl Lineage {
         }
         self.root_mut().last_action = Some((at, clipped(action, ACTION_CHARS)));
     }
+}
+
+/// For a command run in a session's shell.
+pub fn tasks_of_session(project: &Project, id: &str) -> Vec<Task> {
+    let Some(current) = Session::read(project, id) else { return Vec::new() };
+    let lineage = Lineage { ancestors: read_ancestors(project, &current), current, stored: Vec::new() };
+    lineage.tasks_at_work(&ProjectView::new(project.clone()))
 }
 
 fn write(project: &Project, session: &Session) -> Result<()> {

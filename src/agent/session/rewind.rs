@@ -26,7 +26,7 @@ impl Rewinds {
         let changed = run.host_undos().follow_undo(session, undo, |other| works_for(project, other, session));
         // The undo is open even if following it failed.
         run.host_undos().keep_watch(&mut self.watch)?;
-        outdate_checks(&run.view, session, &changed?)
+        note_new_code(&run.view, session, &changed?)
     }
 
     pub fn redone(&mut self, run: &HostRun, session: &str) -> Result<()> {
@@ -36,7 +36,7 @@ impl Rewinds {
         }
         let changed = run.host_undos().follow_redo(session, |other| works_for(project, other, session))?;
         run.host_undos().keep_watch(&mut self.watch)?;
-        outdate_checks(&run.view, session, &changed)
+        note_new_code(&run.view, session, &changed)
     }
 
     /// The person went on from the undo, so no redo can follow.
@@ -63,15 +63,20 @@ fn works_for(project: &Project, session: &str, root: &str) -> bool {
     false
 }
 
-/// The code that the checks ran on has just been replaced.
-fn outdate_checks(view: &ProjectView, session: &str, changed: &[String]) -> Result<()> {
+/// The code has just been replaced, which changes the task's work and outdates its checks.
+fn note_new_code(view: &ProjectView, session: &str, changed: &[String]) -> Result<()> {
     let project = &view.project;
     let tasks = project.tasks();
     let active = Session::read(project, session).and_then(|session| session.task);
-    for id in changed.iter().map(String::as_str).chain(active.as_deref()) {
-        if let Some(task) = find_task(tasks.backlog(), id) {
-            project.task_records().update_evidence(task, |evidence| evidence.runs.clear())?;
-        }
+    let is_seen = match active.as_ref().and_then(|id| find_task(tasks.backlog(), id)) {
+        Some(task) if project.task_records().work(task).is_some() => project.tracking().notice_rewind(&task.id).is_ok(),
+        Some(_) | None => project.tracking().look().is_ok(),
+    };
+    if !is_seen {
+        let ids = changed.iter().map(String::as_str).chain(active.as_deref());
+        project
+            .checks()
+            .supersede(&ids.filter_map(|id| find_task(tasks.backlog(), id).cloned()).collect::<Vec<_>>())?;
     }
     view.forget();
     project.authorship().notice_persons_change()

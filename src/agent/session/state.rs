@@ -33,6 +33,8 @@ pub struct Session {
     pub is_busy: bool,
     pub last_action: Option<(Time, String)>,
     pub task: Option<TaskId>,
+    /// Tasks that it started just before its active one, and so works on at the same time.
+    pub alongside: Vec<TaskId>,
     /// Held tasks that it has switched away from, each with the last decision at that moment.
     pub left_held: Vec<(TaskId, Option<String>)>,
     pub last_hold: Option<LastHold>,
@@ -44,6 +46,10 @@ pub struct Session {
     pub told: Vec<Told>,
     /// The tasks whose plans it follows.
     pub followed: BTreeMap<TaskId, Followed>,
+    /// The tasks whose reviews it follows, each with the ids of the records that it has heard of.
+    pub heard_reviews: BTreeMap<TaskId, BTreeSet<String>>,
+    /// The files that have changed past a hold, until the agent has been told.
+    pub past_hold: BTreeSet<String>,
     pub gate: Gate,
     /// `task path` for each file whose first edit is in that task's log.
     pub noted_edits: BTreeSet<String>,
@@ -108,13 +114,15 @@ pub struct Gate {
 pub struct Work {
     pub has_unlogged_edits: bool,
     pub has_unsaved_lesson: bool,
-    /// Present once code has been edited: the checks run since, and whether each did not fail.
-    pub checks: Option<Vec<(Check, bool)>>,
+    pub has_edited_code: bool,
+    /// What is changed after it was closed too early is still its.
+    pub closed_task: Option<TaskId>,
     /// The calls under way, its children's too, that could change `.meridian/` unseen. Other runs read this.
     #[serde(rename = "open_calls")]
     pub writing_calls: BTreeSet<String>,
     pub was_reminded: bool,
     pub was_told_to_close: bool,
+    pub was_told_of_pipes: bool,
     #[serde(rename = "story")]
     pub turn_log: TurnLog,
 }

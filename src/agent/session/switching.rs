@@ -1,19 +1,23 @@
 //! Changing a session's active task. A person's choice ends a hold, and the agent's own never does.
 
 use crate::agent::context::block::forget_block;
+use crate::agent::context::reviews;
 use crate::agent::context::unheard_decisions::UnheardDecisions;
 use crate::agent::guard::gate::ReadingGate;
 use crate::agent::guard::hold_review;
 use crate::agent::session::request::SessionRequest;
 use crate::agent::session::state::last_decision;
+use crate::agent::view::ProjectView;
 use crate::error::Result;
 use crate::model::id::TaskId;
+use crate::model::task::{Status, Task};
 
 /// The agent's own switch of task. A plan that it leaves waiting still holds it, unless the new task is approved.
 pub fn activate(request: &mut SessionRequest<'_>, id: &TaskId) -> Result<()> {
     let view = request.view;
     let session = &mut request.lineage.current;
     let left = session.task.replace(id.clone());
+    session.alongside.retain(|other| other != id && view.open_task(other).is_some());
     session.left_held.retain(|(held, _)| held != id && Some(held) != left.as_ref());
     if let Some(left) = left
         && left != *id
@@ -22,6 +26,8 @@ pub fn activate(request: &mut SessionRequest<'_>, id: &TaskId) -> Result<()> {
         let plan = view.project.plan(&left);
         if plan.state().holds_edits() {
             session.left_held.push((left.id, last_decision(&plan)));
+        } else if is_started_with(view, &left, id) {
+            session.alongside.push(left.id);
         }
     }
     session.has_loose_plan = false;
@@ -30,6 +36,7 @@ pub fn activate(request: &mut SessionRequest<'_>, id: &TaskId) -> Result<()> {
     if let Some(task) = &task {
         view.project.task_records().claim(task)?;
         UnheardDecisions::of(request).take_up(task);
+        take_up_work(request, task);
     }
     hold_review::review(view, &request.settings, request.open_calls, &mut request.lineage);
     if let Some(task) = &task {
@@ -44,12 +51,28 @@ pub fn choose(request: &mut SessionRequest<'_>, id: &TaskId) -> Result<()> {
     let session = &mut request.lineage.current;
     hold_review::end_holds(&view.project, session)?;
     session.task = Some(id.clone());
+    session.alongside.clear();
     session.has_loose_plan = false;
     if let Some(task) = view.task(id) {
         view.project.task_records().claim(&task)?;
         UnheardDecisions::of(request).follow(&task);
+        take_up_work(request, &task);
     }
     hold_review::review(view, &request.settings, request.open_calls, &mut request.lineage);
     forget_block(&view.project, request.session_id())?;
     ReadingGate::of(request).close()
+}
+
+/// Models set several tasks in progress at once, and then work through them without saying which is which.
+fn is_started_with(view: &ProjectView, left: &Task, id: &TaskId) -> bool {
+    let is_untouched = view.project.task_records().work(left).is_some_and(|work| work.changes.is_empty());
+    is_untouched
+        && left.status == Status::InProgress
+        && view.task(id).is_some_and(|task| task.status == Status::InProgress)
+}
+
+fn take_up_work(request: &mut SessionRequest<'_>, task: &Task) {
+    // Outside git, its changes are simply not known.
+    request.view.project.tracking().follow(task, request.run_id).ok();
+    reviews::follow(request, &task.id);
 }

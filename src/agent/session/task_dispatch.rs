@@ -1,5 +1,7 @@
 //! A person steering a session from outside: sending it a task, and giving it a reason to wake.
 
+use crate::agent::calls::changes;
+use crate::agent::context::reviews;
 use crate::agent::context::unheard_decisions::UnheardDecisions;
 use crate::agent::session::presence::live_sessions;
 use crate::agent::session::request::SessionRequest;
@@ -65,13 +67,15 @@ fn announcement(task: &Task, first: &str) -> String {
 
 /// Whatever a person has for this session in the middle of its work. Each message is given once.
 pub fn take_messages(request: &mut SessionRequest<'_>) -> Result<Vec<String>> {
+    let mut messages = Vec::from_iter(changes::take_news_of_hold(request));
     if request.lineage.is_child() {
-        return Ok(Vec::new());
+        return Ok(messages);
     }
-    let mut messages = UnheardDecisions::of(request).take_news();
+    messages.extend(UnheardDecisions::of(request).take_news());
     if let Some(task) = receive_during_work(request)? {
         messages.push(task);
     }
+    messages.extend(reviews::take_news(request)?);
     Ok(messages)
 }
 
@@ -82,6 +86,7 @@ pub fn has_reason_to_wake(request: &mut SessionRequest<'_>) -> bool {
     let session = request.session_id();
     answered.iter().any(|task| is_latest_to_await(project, session, task))
         || addressed_to(&project.sent_tasks().all(), session).is_some()
+        || reviews::is_worth_waking(request)
 }
 
 /// Two sessions that both woke would build the same plan.

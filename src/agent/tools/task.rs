@@ -1,6 +1,7 @@
 //! The tools that change tasks. A plan that an agent sends is saved whatever else in its call is wrong.
 
 use crate::agent::calls::edits::log_activity;
+use crate::agent::calls::handing_over;
 use crate::agent::guard::gate::ReadingGate;
 use crate::agent::guard::hold::Hold;
 use crate::agent::guard::wording::{standstill, way_out};
@@ -15,6 +16,7 @@ use crate::agent::view::ProjectView;
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::id::TaskRef;
 use crate::model::plan::{Plan, PlanState};
+use crate::model::review::log::Event;
 use crate::model::task::{Status, Task};
 use crate::model::text::decode;
 use crate::project::{OperationReport, Request, TaskEdit, TaskText};
@@ -185,6 +187,9 @@ fn note_in_session(request: &mut SessionRequest<'_>, write: &TaskWrite, task: &T
     if !task.is_closed() && (write.text.plan.is_some() || write.starts_work()) {
         switching::activate(request, &task.id)?;
     }
+    if write.edit.status.is_some() {
+        handing_over::note(request, task)?;
+    }
     if let Some(note) = &write.text.note {
         let work = &mut request.lineage.root_mut().work;
         work.note_logged(note);
@@ -196,6 +201,12 @@ fn note_in_session(request: &mut SessionRequest<'_>, write: &TaskWrite, task: &T
 }
 
 fn next_step(request: &mut SessionRequest<'_>, write: &TaskWrite, task: &Task, plan: &Plan) -> String {
+    if task.awaits_acceptance() {
+        return "The user will review its changes and checks. task-list shows what is ready next.".to_owned();
+    }
+    if task.review() == Some(Event::Blocked) && write.edit.status.is_some() {
+        return "The user sees its latest note in their inbox, so that should say what you need. You are told when they reply.".to_owned();
+    }
     if task.is_closed() {
         return "task-list shows what is ready next.".to_owned();
     }

@@ -13,6 +13,7 @@ use crate::cli::args::memory::MemoryCommand;
 use crate::cli::args::plan::PlanCommand;
 use crate::cli::args::query::{QUERY_HELP, QueryArgs};
 use crate::cli::args::task::TaskCommand;
+use crate::model::id::TaskRef;
 use crate::model::settings::PROJECT_TYPES;
 use crate::tui::View;
 
@@ -77,6 +78,14 @@ pub enum Command {
     /// List, add and change tasks
     #[command(subcommand)]
     Task(TaskCommand),
+    /// Run the project's tests, lint and build, and record each result; exits 1 if one fails
+    Check {
+        /// The task to record them for, whose brief may name more commands; by default, those under way
+        id: Option<TaskRef>,
+        /// Let the commands in the brief run on this machine, now and from now on; not for an agent
+        #[arg(long, requires = "id")]
+        allow: bool,
+    },
     /// Read plans and decide on them
     #[command(subcommand)]
     Plan(PlanCommand),

@@ -4,6 +4,7 @@ use clap::{ArgGroup, Args, Subcommand};
 
 use crate::cli::args::query::{QUERY_HELP, QueryArgs, not_a_flag};
 use crate::model::id::TaskRef;
+use crate::model::review::comment::Place;
 use crate::model::task::{Priority, Status};
 
 #[derive(Debug, Subcommand)]
@@ -60,6 +61,52 @@ pub enum TaskCommand {
         #[arg(allow_hyphen_values = true, value_parser = not_a_flag)]
         text: String,
     },
+    /// Print what agents changed for a task, as git shows a diff
+    Diff {
+        #[command(flatten)]
+        task: OneTask,
+        /// Only list the files, with their counts and flags
+        #[arg(long)]
+        stat: bool,
+        /// Only what has changed since it was last sent back
+        #[arg(long)]
+        since_review: bool,
+    },
+    /// Comment on a place in a task's changes; it goes to the agent when you send the work back
+    Comment {
+        #[command(flatten)]
+        task: OneTask,
+        /// Such as src/auth.ts:12, src/auth.ts:12-20, or a file alone
+        #[arg(value_name = "FILE:LINE", value_parser = Place::parse)]
+        place: Place,
+        /// Or - to read it from standard input; "" removes the comment there
+        #[arg(allow_hyphen_values = true, value_parser = not_a_flag)]
+        text: String,
+        /// Count the lines in the file as it was before the change
+        #[arg(long)]
+        removed: bool,
+    },
+    /// Accept the work on a task
+    Accept(WorkDecision),
+    /// Send the work back with your comments, which reopens the task and wakes the agent
+    Reject(WorkDecision),
+    /// Take back a task's change to one file or, without a file, the changes that got round its hold
+    Revert {
+        #[command(flatten)]
+        task: OneTask,
+        /// As `task diff --stat` lists it
+        file: Option<String>,
+    },
+    /// Let the changes that got round a task's hold stay
+    Keep(OneTask),
+    /// Answer a blocked task, which sets it in progress and wakes the agent
+    Reply {
+        #[command(flatten)]
+        task: OneTask,
+        /// Or - to read it from standard input
+        #[arg(allow_hyphen_values = true, value_parser = not_a_flag)]
+        text: String,
+    },
     /// Move tasks and their folders to the archive
     Archive(SomeTasks),
     /// Bring tasks back from the archive
@@ -82,6 +129,18 @@ pub enum TaskCommand {
 pub struct OneTask {
     /// A task, such as TASK-014 or 14
     pub id: TaskRef,
+}
+
+#[derive(Debug, Args)]
+pub struct WorkDecision {
+    #[command(flatten)]
+    pub task: OneTask,
+    /// Kept with the decision; - reads it from standard input
+    #[arg(long, allow_hyphen_values = true, value_parser = not_a_flag)]
+    pub note: Option<String>,
+    /// Refuse unless the changes still have this hash, as `task diff --json` printed it
+    #[arg(long, value_name = "HASH")]
+    pub sha256: Option<String>,
 }
 
 #[derive(Debug, Args)]

@@ -107,7 +107,10 @@ fn action(tool: &str, args: &Value, path: Option<&ToolPath>, bases: &PathBases<'
             Action::Edit(files.map(|file| FileEdit { path: bases.resolve(file.path), change: file.change }).collect())
         }
         "read" | "grep" | "glob" => Action::Search,
-        "webfetch" | "question" => Action::Other(Reach::ChangesNothing),
+        "webfetch" | "websearch" | "question" | "skill" | "todowrite" | "todoread" => {
+            Action::Other(Reach::ChangesNothing)
+        }
+        "task" | "subagent" => Action::Other(Reach::Delegates),
         "opencode_session_move" => Action::Other(Reach::MovesSession),
         _ => Action::Other(Reach::Unknown),
     }

@@ -93,7 +93,12 @@ impl Renames {
                 let heading = |id: &str| String::from_utf8_lossy(log_heading(id).trim_ascii()).into_owned();
                 Some(text.replacen(&heading(folder), &heading(self.new_id(folder)?), 1).into_bytes())
             }
-            Format::Tasks | Format::Memories | Format::MemoryArchive | Format::Decisions | Format::Text => None,
+            Format::Tasks
+            | Format::Memories
+            | Format::MemoryArchive
+            | Format::Decisions
+            | Format::Reviews
+            | Format::Text => None,
         }
     }
 

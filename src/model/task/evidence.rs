@@ -1,153 +1,218 @@
-//! What speaks for a task being done: what was promised, beside what was edited and run.
+//! What speaks for a task being done, and what against: what was promised, beside what changed and what ran.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
+use crate::model::fields;
 use crate::model::fields::Fields;
 use crate::model::plan::Plan;
-use crate::model::task::checks::{Check, exit_code_is_its_own, is_narrower};
+use crate::model::review::work::Work;
+use crate::model::task::checks::Check;
 use crate::model::task::code::Commit;
 use crate::model::task::criteria::{Point, criteria};
-use crate::model::task::planned_files::{covers, forbidden_files, is_planned, named_files};
-use crate::model::text::decode;
-use crate::model::time::Time;
+use crate::model::task::is_placeholder;
+use crate::model::task::planned_files::PlannedFiles;
+use crate::model::task::results::{Results, Run, Standing, Verdict, command_key};
+use crate::model::text::{count, one_line, some_of};
 
-/// No check says anything about these, so editing one does not outdate a result.
-const PROSE_ENDINGS: [&str; 4] = [".md", ".txt", ".rst", ".adoc"];
+/// Work on these alone calls for no check that the project does not name.
+const PROSE_ENDINGS: [&str; 3] = [".md", ".rst", ".adoc"];
 
 pub fn is_prose(path: &str) -> bool {
     PROSE_ENDINGS.iter().any(|ending| path.ends_with(ending))
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Outcome {
-    Passed,
-    Failed,
-    /// The exit code was another command's, as after a pipe.
-    Unclear,
-}
-
-impl Outcome {
-    pub fn of(command: &str, success: bool) -> Self {
-        if !exit_code_is_its_own(command) {
-            return Self::Unclear;
-        }
-        if success { Self::Passed } else { Self::Failed }
-    }
-
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Passed => "passed",
-            Self::Failed => "failed",
-            Self::Unclear => "unclear",
-        }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Run {
-    pub outcome: Outcome,
-    pub command: String,
-    pub at: Time,
-}
-
 /// What agents did for one task on this machine.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(from = "StoredLog")]
 pub struct EvidenceLog {
+    /// What edit tools have written, which outside git is all that is known.
     pub files: BTreeSet<String>,
-    /// The last run of each check since code was last edited.
-    pub runs: BTreeMap<Check, Run>,
+    pub results: Results,
     /// Oldest first.
     pub commits: Vec<Commit>,
 }
 
-impl EvidenceLog {
-    pub fn edited(&mut self, path: &str) {
-        self.files.insert(path.to_owned());
-        if !is_prose(path) {
-            self.runs.clear();
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct StoredLog {
+    files: BTreeSet<String>,
+    results: Results,
+    commits: Vec<Commit>,
+    /// Version 0.1.0 kept one run for each check.
+    runs: BTreeMap<Check, Run>,
+}
+
+impl From<StoredLog> for EvidenceLog {
+    fn from(StoredLog { files, mut results, commits, runs }: StoredLog) -> Self {
+        for (check, run) in runs {
+            let mut checks = Check::in_command(&run.command);
+            if !checks.contains(&check) {
+                checks.push(check);
+            }
+            let whole = checks.iter().copied().filter(|check| check.is_whole_in(&run.command)).collect();
+            results.add(Run { key: command_key(&run.command), checks, whole, ..run });
         }
-    }
-
-    /// A part that passes says nothing for the whole that failed.
-    pub fn ran(&mut self, check: Check, run: &Run) {
-        let stands = |last: &Run| {
-            last.outcome == Outcome::Failed
-                && (run.outcome == Outcome::Unclear || is_narrower(&run.command, &last.command))
-        };
-        if !self.runs.get(&check).is_some_and(stands) {
-            self.runs.insert(check, run.clone());
-        }
-    }
-
-    fn with(&self, outcome: Option<Outcome>) -> impl Iterator<Item = Check> {
-        Check::ALL.into_iter().filter(move |check| self.runs.get(check).map(|run| run.outcome) == outcome)
-    }
-
-    /// Such as `tests, lint failed on the last run`.
-    pub fn failure(&self) -> Option<String> {
-        let failed: Vec<&str> = self.with(Some(Outcome::Failed)).map(Check::label).collect();
-        if failed.is_empty() {
-            return None;
-        }
-        Some(format!("{} failed on the last run", failed.join(", ")))
-    }
-
-    pub fn has_passed(&self) -> bool {
-        self.with(Some(Outcome::Passed)).any(|check| check == Check::Tests) && self.failure().is_none()
-    }
-
-    /// Tests are always expected, and the others where the brief names them. Work by hand leaves no trace to judge.
-    pub fn omission(&self, brief: &Fields) -> Option<String> {
-        let named = Check::in_brief(brief);
-        let missing = self.with(None).filter(|check| *check == Check::Tests || named.contains(check));
-        let missing: Vec<&str> = missing.map(Check::label).collect();
-        if missing.is_empty() || self.files.iter().all(|path| is_prose(path)) {
-            return None;
-        }
-        Some(format!("{} did not run since the last edit", missing.join(", ")))
+        Self { files, results, commits }
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct File {
     pub path: String,
-    /// Absent where there is no approved plan to compare with.
+    /// Absent where no approved plan names any file.
     pub planned: Option<bool>,
+    /// Unless the changes are known, false says only that no edit tool did.
     pub touched: bool,
+}
+
+/// One of a brief's validation commands that is not among the project's own.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct BriefCheck {
+    pub command: String,
+    pub result: Option<Verdict>,
+}
+
+/// Something that speaks against accepting the work, in a few words.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Concern {
+    pub text: String,
+    pub is_failure: bool,
+}
+
+/// What evidence is gathered from.
+pub struct Sources<'a> {
+    pub brief: Option<&'a Fields>,
+    pub plan: &'a Plan,
+    pub log: &'a EvidenceLog,
+    pub work: Option<&'a Work>,
+    pub check_commands: &'a BTreeMap<Check, String>,
+    /// The code as it was last seen.
+    pub tree: Option<&'a str>,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Evidence {
     pub criteria: Vec<Point>,
     pub steps: Vec<Point>,
-    pub checks: BTreeMap<Check, Run>,
+    pub checks: BTreeMap<Check, Verdict>,
+    /// Those that the work calls for.
+    pub not_run: Vec<Check>,
+    pub brief_checks: Vec<BriefCheck>,
     pub files: Vec<File>,
+    /// Whether `files` comes from git.
+    pub changes_known: bool,
+}
+
+pub fn brief_commands(brief: &Fields) -> Vec<String> {
+    let Some(Value::Object(validation)) = fields::get(brief, "validation") else { return Vec::new() };
+    let mut commands = fields::list(validation, "commands");
+    commands.retain(|command| !is_placeholder(command));
+    commands
 }
 
 impl Evidence {
-    pub fn gather(brief: Option<&Fields>, plan: &Plan, evidence_log: &EvidenceLog) -> Self {
-        let approval = if plan.state().is_frozen() { plan.last_approval() } else { None };
-        let named = approval.map(|record| named_files(&decode(&record.bytes())));
-        let forbidden = approval.map(|record| forbidden_files(&decode(&record.bytes()))).unwrap_or_default();
+    pub fn gather(sources: &Sources<'_>) -> Self {
+        let Sources { brief, plan, log, work, check_commands, tree } = *sources;
+        let touched: Vec<&String> = match work {
+            Some(work) => work.changes.keys().collect(),
+            None => log.files.iter().collect(),
+        };
+        let planned = PlannedFiles::of(plan);
         let mut files = Vec::new();
-        for path in &evidence_log.files {
-            let planned = named.as_ref().map(|names| is_planned(path, names, &forbidden));
-            files.push(File { path: path.clone(), planned, touched: true });
+        for path in &touched {
+            files.push(File { path: (*path).clone(), planned: planned.includes(path), touched: true });
         }
-        for name in named.unwrap_or_default() {
-            if !evidence_log.files.iter().any(|path| covers(&name, path)) {
-                files.push(File { path: name, planned: Some(true), touched: false });
+        for path in planned.untouched(&touched) {
+            files.push(File { path, planned: Some(true), touched: false });
+        }
+
+        let has_code = touched.iter().any(|path| !is_prose(path));
+        let mut checks = BTreeMap::new();
+        let mut not_run = Vec::new();
+        for check in Check::ALL {
+            let named = check_commands.get(&check);
+            if let Some(verdict) = log.results.verdict(check, named.map(String::as_str), tree) {
+                checks.insert(check, verdict);
+            } else if named.is_some() || (check == Check::Tests && has_code && check_commands.is_empty()) {
+                not_run.push(check);
+            }
+        }
+        let mut brief_checks = Vec::new();
+        for command in brief.map(brief_commands).unwrap_or_default() {
+            if !check_commands.values().any(|named| command_key(named) == command_key(&command)) {
+                brief_checks.push(BriefCheck { result: log.results.verdict_of_command(&command, tree), command });
             }
         }
         Self {
             criteria: brief.map(criteria).unwrap_or_default(),
             steps: plan.steps().into_iter().map(|step| Point { text: step.words, done: step.is_ticked }).collect(),
-            checks: evidence_log.runs.clone(),
+            changes_known: work.is_some(),
+            checks,
+            not_run,
+            brief_checks,
             files,
         }
+    }
+
+    pub fn has_touched_any(&self) -> bool {
+        self.files.iter().any(|file| file.touched)
+    }
+
+    /// The tests have passed on the code as it is, and nothing else has failed.
+    pub fn has_passed(&self) -> bool {
+        self.checks.get(&Check::Tests).is_some_and(|tests| tests.standing == Standing::Passed)
+            && !self.check_concerns().iter().any(|concern| concern.is_failure)
+    }
+
+    /// Each check that has not passed on the code as it is, failures first.
+    pub fn check_concerns(&self) -> Vec<Concern> {
+        let mut concerns = Vec::new();
+        let mut add = |name: &str, verdict: Option<&Verdict>| match verdict {
+            Some(verdict) if verdict.standing == Standing::Passed => {}
+            Some(verdict) => {
+                concerns.push(Concern { text: format!("{name} {}", verdict.word()), is_failure: verdict.has_failed() })
+            }
+            None => concerns.push(Concern { text: format!("{name} not run"), is_failure: false }),
+        };
+        for (check, verdict) in &self.checks {
+            add(check.label(), Some(verdict));
+        }
+        if !self.not_run.is_empty() {
+            add(&self.not_run.iter().map(|check| check.label()).collect::<Vec<_>>().join(", "), None);
+        }
+        for BriefCheck { command, result } in &self.brief_checks {
+            // One that the brief and a check share is told of once.
+            if result.is_none() || !self.checks.values().any(|verdict| verdict.command == one_line(command)) {
+                add(&format!("`{}`", one_line(command)), result.as_ref());
+            }
+        }
+        concerns.sort_by_key(|concern| !concern.is_failure);
+        concerns
+    }
+
+    pub fn unticked_steps(&self) -> Option<String> {
+        let open = self.steps.iter().filter(|step| !step.done).count();
+        if open == 0 { None } else { Some(format!("{open} of {} not ticked", count(self.steps.len(), "step"))) }
+    }
+
+    /// All that a person should know before accepting the work.
+    pub fn concerns(&self) -> Vec<Concern> {
+        let mut texts = Vec::from_iter(self.unticked_steps());
+        let unplanned = self.files.iter().filter(|file| file.planned == Some(false));
+        let unplanned: Vec<&String> = unplanned.map(|file| &file.path).collect();
+        if !unplanned.is_empty() {
+            texts.push(format!("{} outside the plan: {}", count(unplanned.len(), "file"), some_of(unplanned)));
+        }
+        if !self.changes_known {
+            texts.push("changes not known".to_owned());
+        } else if !self.has_touched_any() {
+            texts.push("no file changed".to_owned());
+        }
+        let mut concerns = self.check_concerns();
+        concerns.extend(texts.into_iter().map(|text| Concern { text, is_failure: false }));
+        concerns
     }
 }

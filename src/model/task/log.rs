@@ -26,6 +26,12 @@ pub fn entries(log: &str) -> Vec<&str> {
     entries
 }
 
+/// The text of the latest entry that someone wrote, without its heading.
+pub fn last_note(log: &str) -> Option<&str> {
+    let entry = entries(log).into_iter().rfind(|entry| entry.starts_with("## ") && !is_activity(entry))?;
+    Some(entry.split_once('\n')?.1.trim())
+}
+
 pub fn is_dated_heading(line: &[u8]) -> bool {
     line.strip_prefix(b"## ").and_then(<[u8]>::first).is_some_and(u8::is_ascii_digit)
 }

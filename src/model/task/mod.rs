@@ -8,9 +8,10 @@ pub mod evidence;
 pub mod graph;
 pub mod keys;
 pub mod log;
-mod planned_files;
+pub mod planned_files;
 mod prose;
 pub mod quick_add;
+pub mod results;
 pub mod subgraph;
 
 use std::fmt;
@@ -21,6 +22,7 @@ use crate::model::fields;
 use crate::model::fields::Fields;
 use crate::model::id::TaskId;
 use crate::model::plan::PlanSummary;
+use crate::model::review::log::Event;
 use crate::model::task::keys::{DEPENDENCY_KEYS, TaskKey};
 use crate::model::task::quick_add::NewTask;
 use crate::model::text::{one_line, squash};
@@ -159,6 +161,8 @@ pub struct Task {
     /// The last part of its `path`, where that is not its id.
     pub named_folder: Option<String>,
     pub plan: PlanSummary,
+    /// The last line of its review log.
+    pub last_review: Option<Event>,
     pub fields: Arc<Fields>,
 }
 
@@ -181,6 +185,7 @@ impl Task {
             folder: None,
             named_folder: named_folder(&fields).filter(|name| *name != id.as_str()).map(str::to_owned),
             plan: PlanSummary::default(),
+            last_review: None,
             id,
             depends_on,
             place,
@@ -197,6 +202,28 @@ impl Task {
     /// An archived task holds nothing up, whatever status it left with.
     pub fn is_closed(&self) -> bool {
         self.status.is_closed() || self.place == Place::Archive
+    }
+
+    /// The last line of the review log, while the status still is what that line left.
+    pub fn review(&self) -> Option<Event> {
+        let event = self.last_review?;
+        let stands = match event {
+            Event::Closed => self.status == Status::Done && self.place != Place::Archive,
+            Event::Accepted => self.status == Status::Done,
+            Event::Blocked => self.status == Status::Blocked && self.place != Place::Archive,
+            Event::SentBack | Event::Replied => !self.is_closed(),
+            Event::Withdrawn => false,
+        };
+        if stands { Some(event) } else { None }
+    }
+
+    pub fn awaits_acceptance(&self) -> bool {
+        self.review() == Some(Event::Closed)
+    }
+
+    /// Whether a check of the code as it is now says something about it.
+    pub fn is_under_way(&self) -> bool {
+        self.awaits_acceptance() || (!self.is_closed() && matches!(self.status, Status::InProgress | Status::Blocked))
     }
 
     /// The entry's keys that have no place of their own on screen, such as `phase` or `estimated_minutes`.

@@ -279,7 +279,7 @@ fn merged_markers(store: &Store, file: &str) -> Option<Vec<u8>> {
 pub(super) fn merge_marked_files(tx: &mut Transaction<'_>) -> Result<()> {
     let mut files = Vec::from(LISTS.map(str::to_owned));
     for folder in folders::names_in(tx.store, TASKS).iter().map(|name| Folder::live(name)) {
-        files.extend([folder.brief(), folder.log(), folder.decisions()]);
+        files.extend([folder.brief(), folder.log(), folder.decisions(), folder.reviews()]);
     }
     for file in files {
         if let Some(merged) = merged_markers(tx.store, &file) {

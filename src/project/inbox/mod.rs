@@ -2,6 +2,7 @@
 
 pub(super) mod postponing;
 mod resolutions;
+mod task_items;
 
 use std::hash::Hash;
 
@@ -10,19 +11,16 @@ use crate::model::fault::Fault;
 use crate::model::host::HostId;
 use crate::model::memory::proposal::Proposal;
 use crate::model::memory::{Memories, Memory};
-use crate::model::plan::{PlanState, fingerprint};
+use crate::model::plan::fingerprint;
 use crate::model::task::backlog::Backlog;
-use crate::model::task::{Place, Status, Task};
+use crate::model::task::evidence::Concern;
 use crate::model::time::Time;
 pub use crate::project::inbox::resolutions::{Accept, Amend, Decline, Resolutions};
 use crate::project::memories::proposals;
 use crate::project::memories::proposals::OpenProposals;
 use crate::store::Store;
-use crate::store::backlog::folders::Folder;
-use crate::store::backlog::plan_files::read_plan;
 use crate::store::local::later;
 use crate::store::local::later::Later;
-use crate::store::local::task_records::TaskRecords;
 
 /// The next comes up as one is settled.
 const SUGGESTIONS_AT_ONCE: usize = 5;
@@ -33,10 +31,15 @@ const FINDINGS_AT_ONCE: usize = 3;
 pub enum Kind {
     /// A fault that hides entries or blocks changes.
     Damage,
+    /// The code changed while a plan held edits.
+    HoldBypassed,
+    Blocked,
     Drifted,
     Submitted,
     Amended,
     Unconfirmed(HostId),
+    /// An agent has closed it.
+    ToAccept,
     Finished,
     Pending,
     Unreviewed,
@@ -52,6 +55,9 @@ impl Kind {
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Damage | Self::Fault => "fault",
+            Self::HoldBypassed => "hold_bypassed",
+            Self::Blocked => "task_blocked",
+            Self::ToAccept => "task_to_accept",
             Self::Drifted => "plan_drifted",
             Self::Submitted => "plan_submitted",
             Self::Amended => "plan_amended",
@@ -69,7 +75,9 @@ impl Kind {
     pub fn task_need(self) -> Option<TaskNeed> {
         match self {
             Self::Drifted | Self::Submitted | Self::Amended | Self::Unconfirmed(_) => Some(TaskNeed::PlanDecision),
-            Self::Finished => Some(TaskNeed::Closing),
+            Self::ToAccept | Self::Finished => Some(TaskNeed::WorkDecision),
+            Self::Blocked => Some(TaskNeed::Answer),
+            Self::HoldBypassed => Some(TaskNeed::HoldDecision),
             Self::Damage
             | Self::Pending
             | Self::Unreviewed
@@ -89,7 +97,9 @@ impl Kind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum TaskNeed {
     PlanDecision,
-    Closing,
+    WorkDecision,
+    Answer,
+    HoldDecision,
 }
 
 /// Positions are in the tasks and memories that the inbox was made from.
@@ -114,6 +124,10 @@ pub struct Item {
     pub holds: Option<String>,
     /// What accepting it would drop, in a sentence that has to be shown with it.
     pub loss: Option<String>,
+    /// What speaks against a task's work, worst first.
+    pub concerns: Vec<Concern>,
+    /// What an agent asks, or did.
+    pub text: Option<String>,
     pub is_later: bool,
     pub resolutions: Resolutions,
 }
@@ -121,7 +135,19 @@ pub struct Item {
 impl Item {
     fn new(kind: Kind, about: About, id: &str, title: String, content: &[u8], resolutions: Resolutions) -> Self {
         let key = format!("{} {id} {:.12}", kind.as_str(), fingerprint(content));
-        Self { kind, about, id: id.to_owned(), title, key, holds: None, loss: None, is_later: false, resolutions }
+        Self {
+            kind,
+            about,
+            id: id.to_owned(),
+            title,
+            key,
+            holds: None,
+            loss: None,
+            concerns: Vec::new(),
+            text: None,
+            is_later: false,
+            resolutions,
+        }
     }
 
     fn of_memory(kind: Kind, position: usize, memory: &Memory) -> Self {
@@ -172,7 +198,8 @@ pub fn is_older(memory: &Memory) -> bool {
 
 impl Inbox {
     pub(super) fn read(store: &Store, backlog: &Backlog, memories: &Memories, running: &[Running], now: Time) -> Self {
-        let mut inbox = Self { items: task_items(store, backlog, running), later: later::read(store, now), queued: 0 };
+        let mut inbox =
+            Self { items: task_items::find(store, backlog, running), later: later::read(store, now), queued: 0 };
         for (position, memory) in memories.all.iter().enumerate().rev() {
             if memory.awaits_review() {
                 let kind = if memory.is_pending() { Kind::Pending } else { Kind::Unreviewed };
@@ -215,64 +242,4 @@ impl Inbox {
         items.sort_by_key(|item| (item.is_later, item.holds.is_none(), item.kind));
         items
     }
-}
-
-/// By priority.
-fn task_items(store: &Store, backlog: &Backlog, running: &[Running]) -> Vec<Item> {
-    let mut items = Vec::new();
-    // Two tasks with one id share a folder, and neither can be decided on.
-    for position in backlog.live().filter(|&position| !backlog.is_duplicate(position)) {
-        let task = &backlog.tasks[position];
-        let Some((kind, resolutions)) = need(store, task) else { continue };
-        let plan = Folder::of(task).and_then(|folder| read_plan(store, &folder)).unwrap_or_default();
-        let mut item =
-            Item::new(kind, About::Task(position), &task.id, task.title.clone(), plan.under_review(), resolutions);
-        if kind.is_plan() {
-            let held = running.iter().find(|session| session.held_by.as_ref() == Some(&task.id));
-            item.holds = held.map(|session| session.agent.clone());
-        }
-        items.push((&task.priority, item));
-    }
-    items.sort_by_key(|(priority, _)| *priority);
-    items.into_iter().map(|(_, item)| item).collect()
-}
-
-/// A task has at most one item: the first of these that applies.
-fn need(store: &Store, task: &Task) -> Option<(Kind, Resolutions)> {
-    if task.place == Place::Archive || task.status == Status::Cancelled {
-        return None;
-    }
-    // An approval that nobody gave matters also after the agent has closed the task.
-    if let Some(host) = task.plan.unconfirmed_in {
-        return Some((Kind::Unconfirmed(host), Resolutions::of_unconfirmed_approval(&task.id)));
-    }
-    if task.is_closed() {
-        return None;
-    }
-    match task.plan.state {
-        PlanState::Drifted => Some((Kind::Drifted, Resolutions::of_plan(&task.id))),
-        PlanState::Submitted => Some((Kind::Submitted, Resolutions::of_plan(&task.id))),
-        PlanState::Amended => Some((Kind::Amended, Resolutions::of_plan(&task.id))),
-        // A damaged log is in the inbox as a fault.
-        PlanState::ChangesRequested | PlanState::Unreadable => None,
-        PlanState::None | PlanState::Draft | PlanState::Approved => {
-            if looks_finished(store, task) {
-                Some((Kind::Finished, Resolutions::of_finished_task(&task.id)))
-            } else {
-                None
-            }
-        }
-    }
-}
-
-/// Every step is ticked or, where there are none, the tests have passed on its edits.
-fn looks_finished(store: &Store, task: &Task) -> bool {
-    if task.plan.steps > 0 {
-        return task.status != Status::Blocked && task.plan.ticked == task.plan.steps;
-    }
-    if task.status != Status::InProgress {
-        return false;
-    }
-    let evidence = TaskRecords::of(store).evidence(task);
-    !evidence.files.is_empty() && evidence.has_passed()
 }

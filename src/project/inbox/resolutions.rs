@@ -11,6 +11,10 @@ pub enum Accept {
     /// The approval came from a host's prompt, which a person may not have seen.
     ConfirmApproval(TaskId),
     CloseTask(TaskId),
+    AcceptWork(TaskId),
+    Reply(TaskId),
+    /// The changes that got round the task's hold.
+    TakeBackChanges(TaskId),
     KeepMemory(MemoryId),
     Proposal {
         id: String,
@@ -23,6 +27,8 @@ pub enum Accept {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Decline {
     SendPlanBack(TaskId),
+    SendWorkBack(TaskId),
+    KeepChanges(TaskId),
     ArchiveTask(TaskId),
     ArchiveMemory(MemoryId),
     DismissProposal(String),
@@ -68,6 +74,26 @@ impl Resolutions {
             accept: Some(Accept::CloseTask(id.clone())),
             decline: Some(Decline::ArchiveTask(id.clone())),
             amend: Some(Amend::Brief(id.clone())),
+        }
+    }
+
+    pub(super) fn of_closed_work(id: &TaskId) -> Self {
+        Self {
+            accept: Some(Accept::AcceptWork(id.clone())),
+            decline: Some(Decline::SendWorkBack(id.clone())),
+            amend: None,
+        }
+    }
+
+    pub(super) fn of_blocked_task(id: &TaskId) -> Self {
+        Self { accept: Some(Accept::Reply(id.clone())), decline: None, amend: Some(Amend::Brief(id.clone())) }
+    }
+
+    pub(super) fn of_bypassed_hold(id: &TaskId) -> Self {
+        Self {
+            accept: Some(Accept::TakeBackChanges(id.clone())),
+            decline: Some(Decline::KeepChanges(id.clone())),
+            amend: None,
         }
     }
 

@@ -45,9 +45,14 @@ impl Part {
     fn state_files(self) -> &'static [StateFile] {
         match self {
             Self::Usage => &[StateFile::Usage],
-            Self::Inbox => {
-                &[StateFile::Suggestions, StateFile::Findings, StateFile::Journal, StateFile::Later, StateFile::Unread]
-            }
+            Self::Inbox => &[
+                StateFile::Suggestions,
+                StateFile::Findings,
+                StateFile::Journal,
+                StateFile::Later,
+                StateFile::Unread,
+                StateFile::Work,
+            ],
             Self::PersonsChanges => &[StateFile::PersonsChange],
             Self::SentTasks => &[StateFile::SentTasks],
             Self::Sessions => &[StateFile::Sessions],

@@ -8,6 +8,7 @@ use crate::model::task::quick_add::NewTask;
 use crate::model::task::{Place, Status, Task};
 use crate::model::{id, text};
 use crate::project::report::OperationReport;
+use crate::project::review::handing_over;
 use crate::project::tasks::briefs::{brief_fields, mirror};
 use crate::project::tasks::checks::{accept_kind, find_all};
 use crate::project::tasks::dependencies::{check_start, dependency_key_of, usual_dependency_key};
@@ -47,6 +48,10 @@ pub fn add(tx: &mut Transaction<'_>, new: &NewTask, force: bool) -> Result<Added
         tx.write(&file, Some(content))?;
     }
     add_entry(tx, backlog, &id, &task, &folder)?;
+    if tx.actor.agent.is_some() && matches!(task.status, Status::Done | Status::Blocked) {
+        let backlog = &tx.tasks().backlog;
+        handing_over::note_status(tx, &backlog.tasks[backlog.find_unique(&id)?], &task.status)?;
+    }
     let mut report = OperationReport::new(format!("Added {id}: {}", task.title), vec![id.clone()]);
     if let Some(key) = brief_fields(tx, &folder).as_ref().and_then(dependency_key_of) {
         let dependencies = Edit::List { remove: Vec::new(), add: task.depends_on };

@@ -5,11 +5,10 @@ use std::ops::Deref;
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::task::backlog::Backlog;
 use crate::model::task::{Place, Task};
-use crate::project::tasks::briefs::brief_fields;
+use crate::project::tasks::files::TaskFiles;
 use crate::store::backlog::folders::Folder;
 use crate::store::backlog::plan_files::read_plan;
 use crate::store::backlog::template::task_types;
-use crate::store::local::task_records::TaskRecords;
 use crate::store::transaction::Transaction;
 use crate::store::{Store, config};
 
@@ -56,22 +55,25 @@ pub(super) fn accept_kind(store: &Store, backlog: &Backlog, kind: &str) -> Resul
     }
 }
 
-/// Warnings about the checks of a task that is set to done. With `is_strict`, one that failed is a refusal instead.
-pub(super) fn check_done(tx: &mut Transaction<'_>, task: &Task, is_strict: bool) -> Result<Vec<String>> {
-    let evidence = TaskRecords::of(tx.store).evidence(task);
-    let mut warnings = Vec::new();
-    if let Some(failure) = evidence.failure() {
-        let failure = format!("{}: {failure}", task.id);
-        if is_strict {
-            return Err(Error::new(failure)
-                .hint("close it anyway, or have that fixed first")
-                .kind(ErrorKind::FailingChecks));
-        }
-        warnings.push(failure);
+/// Warnings about a task that is set to done. With `is_strict`, a check that failed is a refusal instead.
+pub(super) fn check_done(tx: &Transaction<'_>, task: &Task, is_strict: bool) -> Result<Vec<String>> {
+    let evidence = TaskFiles::read(tx.store, task).evidence();
+    let mut concerns = evidence.check_concerns();
+    // Work by hand leaves no trace to judge.
+    concerns.retain(|concern| concern.is_failure || evidence.has_touched_any());
+    let has_failure = concerns.iter().any(|concern| concern.is_failure);
+    let mut texts: Vec<String> = concerns.into_iter().map(|concern| concern.text).collect();
+    if tx.actor.agent.is_some() {
+        texts.extend(evidence.unticked_steps());
     }
-    let brief = Folder::existing(task).and_then(|folder| brief_fields(tx, &folder)).unwrap_or_default();
-    if let Some(omission) = evidence.omission(&brief) {
-        warnings.push(format!("{}: {omission}", task.id));
+    if texts.is_empty() {
+        return Ok(Vec::new());
     }
-    Ok(warnings)
+    let sentence = format!("{}: {}", task.id, texts.join("; "));
+    if is_strict && has_failure {
+        return Err(Error::new(sentence)
+            .hint("close it anyway, or have that fixed first")
+            .kind(ErrorKind::FailingChecks));
+    }
+    Ok(vec![sentence])
 }

@@ -8,11 +8,13 @@ use crate::model::task::{Status, Task};
 use crate::model::text;
 use crate::project::report::{OperationReport, name_all};
 use crate::project::request::TaskEdit;
+use crate::project::review::handing_over;
 use crate::project::tasks::adding::ensure_entry;
 use crate::project::tasks::briefs::{brief_fields, mirror};
 use crate::project::tasks::checks::{accept_kind, check_done, find_all, refuse_archived, refuse_escape};
 use crate::project::tasks::commits;
 use crate::project::tasks::dependencies::{check_start, dependency_edits, new_dependencies, usual_dependency_key};
+use crate::project::tracking::Tracking;
 use crate::store::backlog::folders::Folder;
 use crate::store::format::yaml::patch::{Edit, Edits};
 use crate::store::local::task_records::TaskRecords;
@@ -34,6 +36,9 @@ pub fn edit(tx: &mut Transaction<'_>, ids: &[TaskRef], edit: &TaskEdit, force: b
     let ids = backlog.task_ids(&positions);
     let mut report = OperationReport::new(String::new(), ids.clone());
     let mut dependencies = Vec::new();
+    if edit.status == Some(Status::Done) {
+        Tracking::of(tx.store, tx.now).look_for(positions.iter().map(|&position| &backlog.tasks[position]));
+    }
     for &position in &positions {
         let task = &backlog.tasks[position];
         refuse_archived(task)?;
@@ -48,8 +53,16 @@ pub fn edit(tx: &mut Transaction<'_>, ids: &[TaskRef], edit: &TaskEdit, force: b
         if edit.status == Some(Status::InProgress) && task.status != Status::InProgress && !force {
             check_start(backlog, &task.id, &dependencies, &positions)?;
         }
+        if edit.status == Some(Status::Cancelled) {
+            handing_over::refuse_to_hide(tx, task)?;
+        }
         ensure_entry(tx, backlog, task)?;
         write_edit(tx, backlog, task, &edit, &dependencies, &mut report)?;
+        if let Some(status) = &edit.status
+            && *status != task.status
+        {
+            handing_over::note_status(tx, task, status)?;
+        }
     }
     let names = name_all(&ids, "task");
     report.summary = if tx.changes.is_empty() {
@@ -58,6 +71,13 @@ pub fn edit(tx: &mut Transaction<'_>, ids: &[TaskRef], edit: &TaskEdit, force: b
         format!("Set {names}: {}", describe(&edit, &dependencies))
     };
     Ok(report)
+}
+
+/// For a review, which is its own reason and keeps its own record.
+pub fn set_status(tx: &mut Transaction<'_>, task: &Task, status: Status, report: &mut OperationReport) -> Result<()> {
+    let backlog = &tx.tasks().backlog;
+    ensure_entry(tx, backlog, task)?;
+    write_edit(tx, backlog, task, &TaskEdit { status: Some(status), ..TaskEdit::default() }, &task.depends_on, report)
 }
 
 fn closes(edit: &TaskEdit) -> bool {

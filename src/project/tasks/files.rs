@@ -1,17 +1,25 @@
 //! Everything in one task's folder, read for showing it.
 
+use std::collections::BTreeMap;
+
 use crate::error::Error;
 use crate::model::fault::Fault;
 use crate::model::fields::Fields;
 use crate::model::plan::{Comment, Plan};
+use crate::model::review::log::ReviewLog;
+use crate::model::review::work::Work;
 use crate::model::task::Task;
-use crate::model::task::evidence::{Evidence, EvidenceLog};
+use crate::model::task::checks::Check;
+use crate::model::task::evidence::{Evidence, EvidenceLog, Sources};
 use crate::model::text::decode;
 use crate::project::plans::comments;
 use crate::store::Store;
 use crate::store::backlog::folders::Folder;
 use crate::store::backlog::plan_files::read_plan_noting;
+use crate::store::backlog::review_log;
+use crate::store::config;
 use crate::store::format::yaml;
+use crate::store::local::checkout;
 use crate::store::local::task_records::TaskRecords;
 
 /// What is in a task's folder.
@@ -27,6 +35,14 @@ pub struct TaskFiles {
     /// On the plan, and not sent yet.
     pub comments: Vec<Comment>,
     pub evidence_log: EvidenceLog,
+    pub reviews: ReviewLog,
+    /// Absent where its changes are not known.
+    pub work: Option<Work>,
+    /// How many comments on its code are not sent yet.
+    pub code_comments: usize,
+    pub check_commands: BTreeMap<Check, String>,
+    /// The code as it was last seen.
+    pub tree: Option<String>,
     /// The names of any further files.
     pub others: Vec<String>,
     pub faults: Vec<Fault>,
@@ -36,7 +52,14 @@ impl TaskFiles {
     /// A file that cannot be read becomes a fault, and the others still show.
     pub(in crate::project) fn read(store: &Store, task: &Task) -> Self {
         let records = TaskRecords::of(store);
-        let mut files = Self { evidence_log: records.evidence(task), ..Self::default() };
+        let mut files = Self {
+            evidence_log: records.evidence(task),
+            work: records.work(task),
+            code_comments: records.review_draft(task).comments.len(),
+            check_commands: config::settings(store).check_commands,
+            tree: checkout::last_tree(store),
+            ..Self::default()
+        };
         let Some(folder) = Folder::existing(task) else { return files };
         let brief = files.read_or_note(store, &folder.brief());
         files.brief_text = decode(&brief);
@@ -53,7 +76,9 @@ impl TaskFiles {
             }
         }
         files.comments = comments::placed(records.comments(task), files.plan.under_review());
-        let usual = [folder.brief(), folder.plan(), folder.proposal(), folder.decisions(), folder.log()];
+        files.reviews = review_log::read_noting(store, &folder, &mut files.faults);
+        let usual =
+            [folder.reviews(), folder.brief(), folder.plan(), folder.proposal(), folder.decisions(), folder.log()];
         for entry in store.list(&folder.0) {
             if !usual.contains(&format!("{}/{}", folder.0, entry.name)) {
                 files.others.push(entry.name);
@@ -69,6 +94,13 @@ impl TaskFiles {
         })
     }
     pub fn evidence(&self) -> Evidence {
-        Evidence::gather(self.brief.as_ref(), &self.plan, &self.evidence_log)
+        Evidence::gather(&Sources {
+            brief: self.brief.as_ref(),
+            plan: &self.plan,
+            log: &self.evidence_log,
+            work: self.work.as_ref(),
+            check_commands: &self.check_commands,
+            tree: self.tree.as_deref(),
+        })
     }
 }

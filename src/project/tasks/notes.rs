@@ -21,6 +21,11 @@ pub fn add_note(tx: &mut Transaction<'_>, id: &TaskRef, text: &str) -> Result<Op
     Ok(OperationReport::new(format!("Added a note to {}", task.id), vec![task.id.clone()]))
 }
 
+/// A person's answer stands in the log below the question.
+pub fn add_reply(tx: &mut Transaction<'_>, task: &Task, answer: &str) -> Result<()> {
+    append_to_log(tx, task, |log, now| log::note(log, &format!("The user replied: {answer}"), now))
+}
+
 /// A line of Meridian's own about what happened.
 pub fn add_activity(tx: &mut Transaction<'_>, task: &Task, text: &str) -> Result<()> {
     append_to_log(tx, task, |log, now| log::activity(log, text, now))

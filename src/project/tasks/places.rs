@@ -8,6 +8,7 @@ use crate::model::task::{Place, Task};
 use crate::project::former_places::FormerPlaces;
 use crate::project::report::{OperationReport, name_all};
 use crate::project::request::Side;
+use crate::project::review::handing_over;
 use crate::project::tasks::adding::ensure_entry;
 use crate::project::tasks::checks::{find_all, refuse_archived, refuse_escape};
 use crate::store::backlog::entry::KEPT_BY_MERGE;
@@ -65,6 +66,7 @@ pub fn archive(tx: &mut Transaction<'_>, ids: &[TaskRef]) -> Result<OperationRep
                 .hint("`meridian-tui task list --archived` shows it"));
         }
         refuse_escape(tx, task)?;
+        handing_over::refuse_to_hide(tx, task)?;
         ensure_entry(tx, backlog, task)?;
         if task.fields.contains_key(KEPT_BY_MERGE)
             && let Ok(outdated) = tx.position(List::TaskArchive, &task.id)

@@ -5,7 +5,7 @@ use crate::model::fault::Fault;
 use crate::model::id;
 use crate::model::task::Task;
 use crate::store::fs::disk;
-use crate::store::names::{ARCHIVED_TASKS, DECISIONS_ENDING, FOLDER, LOG_ENDING, TASKS};
+use crate::store::names::{ARCHIVED_TASKS, DECISIONS_ENDING, FOLDER, LOG_ENDING, REVIEWS_ENDING, TASKS};
 use crate::store::{Lock, Store};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,6 +53,10 @@ impl Folder {
 
     pub fn decisions(&self) -> String {
         self.file(DECISIONS_ENDING)
+    }
+
+    pub fn reviews(&self) -> String {
+        self.file(REVIEWS_ENDING)
     }
 
     pub fn log(&self) -> String {

@@ -1,6 +1,11 @@
 //! The tasks as they were read at one moment.
 
+use serde::{Deserialize, Serialize};
+
 use crate::model::fault::Fault;
+use crate::model::plan::PlanSummary;
+use crate::model::review::log::Event;
+use crate::model::task::Task;
 use crate::model::task::backlog::Backlog;
 
 #[derive(Debug, Default)]
@@ -11,4 +16,22 @@ pub struct LoadedTasks {
     pub highest_number: u64,
     /// Of the lists and the folders' names, where those are all that it was made from.
     pub(super) key: Option<u64>,
+}
+
+/// What a task takes from the files in its folder.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct FolderSummary {
+    pub(super) plan: PlanSummary,
+    pub(super) last_review: Option<Event>,
+}
+
+impl FolderSummary {
+    pub(super) fn of(task: &Task) -> Self {
+        Self { plan: task.plan, last_review: task.last_review }
+    }
+
+    pub(super) fn give_to(self, task: &mut Task) {
+        task.plan = self.plan;
+        task.last_review = self.last_review;
+    }
 }

@@ -7,6 +7,7 @@ pub mod loaded;
 pub mod outline;
 pub mod plan_files;
 mod reading;
+pub mod review_log;
 mod salvage;
 pub mod task_edit;
 pub mod task_list;

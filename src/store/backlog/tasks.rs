@@ -7,7 +7,6 @@ use std::thread;
 use crate::error::Result;
 use crate::model::fault::{Fault, FaultKind};
 use crate::model::id::{EntryId, TaskId};
-use crate::model::plan::PlanSummary;
 use crate::model::task::backlog::Backlog;
 use crate::model::task::keys::TaskKey;
 use crate::model::task::{Place, Task, is_placeholder};
@@ -15,10 +14,10 @@ use crate::model::{fault, fields, id};
 use crate::store::Store;
 use crate::store::backlog::entry::KEPT_BY_MERGE;
 use crate::store::backlog::folders::Folder;
-use crate::store::backlog::loaded::LoadedTasks;
+use crate::store::backlog::loaded::{FolderSummary, LoadedTasks};
 use crate::store::backlog::plan_files::read_plan_noting;
 use crate::store::backlog::reading::Elsewhere;
-use crate::store::backlog::{brief, folders, task_list};
+use crate::store::backlog::{brief, folders, review_log, task_list};
 use crate::store::fs::disk;
 use crate::store::fs::stamp::{Stamp, cache_key};
 use crate::store::local::cache::Pass;
@@ -61,12 +60,12 @@ impl Sources {
 pub fn load(store: &Store) -> Arc<LoadedTasks> {
     // Looking into every folder takes as long as reading the lists, and needs nothing from them.
     let loaded = thread::scope(|scope| {
-        let plans = scope.spawn(|| plans_by_folder(store));
+        let plans = scope.spawn(|| look_into_all(store));
         let mut loaded = assemble(store, Sources::on_disk(store));
         let plans = plans.join().unwrap_or_default();
         for task in &mut loaded.backlog.tasks {
             if let Some(plan) = task.folder.as_ref().and_then(|folder| plans.get(folder)) {
-                task.plan = plan.summary;
+                plan.summary.give_to(task);
                 loaded.faults.extend_from_slice(&plan.faults);
             }
         }
@@ -84,22 +83,22 @@ pub fn reload(store: &Store, known: &Arc<LoadedTasks>, changed: &[EntryId]) -> A
     if changed.is_empty() && sources.gave(known) {
         return Arc::clone(known);
     }
-    let mut known_plans: HashMap<&String, PlanSummary> = HashMap::new();
+    let mut known_plans: HashMap<&String, FolderSummary> = HashMap::new();
     for task in &known.backlog.tasks {
         if let Some(folder) = &task.folder
             && !changed.iter().any(|id| *id == task.id.as_str())
         {
-            known_plans.insert(folder, task.plan);
+            known_plans.insert(folder, FolderSummary::of(task));
         }
     }
     let mut loaded = assemble(store, sources);
     for task in &mut loaded.backlog.tasks {
         let Some(folder) = &task.folder else { continue };
         if let Some(plan) = known_plans.get(folder) {
-            task.plan = *plan;
+            plan.give_to(task);
         } else {
-            let plan = look_at_plan(store, &Folder(folder.clone()), &mut Pass::default());
-            task.plan = plan.summary;
+            let plan = look_into(store, &Folder(folder.clone()), &mut Pass::default());
+            plan.summary.give_to(task);
             loaded.faults.extend(plan.faults);
         }
     }
@@ -122,19 +121,19 @@ pub(in crate::store) fn without_plans(
 }
 
 #[derive(Default)]
-struct PlanLook {
-    summary: PlanSummary,
+struct FolderLook {
+    summary: FolderSummary,
     faults: Vec<Fault>,
 }
 
-fn plans_by_folder(store: &Store) -> HashMap<String, PlanLook> {
+fn look_into_all(store: &Store) -> HashMap<String, FolderLook> {
     walk_cache(
         store,
         |caches| &caches.plans,
         |pass| {
             let mut plans = HashMap::new();
             for folder in folders::all(store) {
-                let plan = look_at_plan(store, &folder, pass);
+                let plan = look_into(store, &folder, pass);
                 plans.insert(folder.0, plan);
             }
             plans
@@ -143,17 +142,19 @@ fn plans_by_folder(store: &Store) -> HashMap<String, PlanLook> {
 }
 
 /// One with a fault is read each time, so that the fault is reported each time.
-fn look_at_plan(store: &Store, folder: &Folder, pass: &mut Pass<PlanSummary>) -> PlanLook {
-    let mut look = PlanLook::default();
+fn look_into(store: &Store, folder: &Folder, pass: &mut Pass<FolderSummary>) -> FolderLook {
+    let mut look = FolderLook::default();
     let plan = Stamp::of(&store.path(folder.plan()));
     let decisions = Stamp::of(&store.path(folder.decisions()));
-    if plan.is_absent() && decisions.is_absent() {
+    let reviews = Stamp::of(&store.path(folder.reviews()));
+    if plan.is_absent() && decisions.is_absent() && reviews.is_absent() {
         return look;
     }
     let proposal = if decisions.is_absent() { decisions } else { Stamp::of(&store.path(folder.proposal())) };
-    let sound = pass.get(Stamp::key(&folder.0, &[plan, decisions, proposal]), || {
+    let sound = pass.get(Stamp::key(&folder.0, &[plan, decisions, proposal, reviews]), || {
+        look.summary.last_review = review_log::read_noting(store, folder, &mut look.faults).last_event();
         match read_plan_noting(store, folder, &mut look.faults) {
-            Ok(plan) => look.summary = plan.summary(),
+            Ok(plan) => look.summary.plan = plan.summary(),
             Err(error) => look.faults.push(Fault::from_error(&folder.plan(), error)),
         }
         if look.faults.is_empty() { Some(look.summary) } else { None }

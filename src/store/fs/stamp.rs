@@ -30,6 +30,12 @@ fn changed(metadata: &fs::Metadata) -> Option<SystemTime> {
     metadata.created().ok()
 }
 
+/// When the file last changed, or for one that is gone the nearest folder above it.
+pub fn changed_at(path: &Path) -> Option<SystemTime> {
+    let metadata = path.ancestors().find_map(|part| fs::symlink_metadata(part).ok())?;
+    if cfg!(unix) { changed(&metadata) } else { metadata.modified().ok().max(changed(&metadata)) }
+}
+
 impl Stamp {
     pub fn of(path: &Path) -> Self {
         let Ok(direct) = fs::symlink_metadata(path) else { return Self::default() };

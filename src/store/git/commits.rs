@@ -20,19 +20,20 @@ use crate::store::names::{ARCHIVED_TASKS, FOLDER, TASKS};
 const MAX_LISTED: usize = 100;
 /// How far back a commit is looked for that a rebase may have rewritten.
 const MAX_SEARCHED: usize = 5000;
-const MAX_STEPS: &str = "--max-count=50";
+/// How much of the reflog a bookmark holds, where it has to.
+const BOOKMARK_STEPS: usize = 50;
 const REFLOG: &str = "logs/HEAD";
 const MAKERS: [&str; 3] = ["commit", "cherry-pick", "revert"];
 
 /// One entry of the reflog: the hash, why and when.
-type ReflogStep = [String; 3];
+pub(super) type ReflogStep = [String; 3];
 
 fn makes_a_commit(why: &str) -> bool {
     MAKERS.iter().any(|maker| why.starts_with(maker)) || (why.starts_with("merge") && why.contains("Merge made by"))
 }
 
 /// The end of the reflog at one moment.
-#[derive(Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub enum Bookmark {
     /// Of its file, which spares most commands a run of git.
     Length(u64),
@@ -58,7 +59,7 @@ impl<'a> Commits<'a> {
     pub fn bookmark(self) -> Option<Bookmark> {
         let repository = self.git.repository()?;
         if repository.common.join("reftable").is_dir() {
-            return Some(Bookmark::Steps(self.reflog()));
+            return Some(Bookmark::Steps(self.reflog(BOOKMARK_STEPS)));
         }
         let length = disk::size(&repository.git_folder.join(REFLOG)).ok()?;
         Some(Bookmark::Length(length.unwrap_or(0)))
@@ -72,19 +73,16 @@ impl<'a> Commits<'a> {
     }
 
     /// Newest first.
-    fn steps_since(self, bookmark: &Bookmark) -> Vec<ReflogStep> {
+    pub(super) fn steps_since(self, bookmark: &Bookmark) -> Vec<ReflogStep> {
         match bookmark {
             Bookmark::Length(length) => {
                 let Some(repository) = self.git.repository() else { return Vec::new() };
                 let added = disk::read_from(&repository.git_folder.join(REFLOG), *length).unwrap_or_default();
                 let count = added.iter().filter(|&&byte| byte == b'\n').count();
-                if count == 0 {
-                    return Vec::new();
-                }
-                self.reflog().into_iter().take(count).collect()
+                if count == 0 { Vec::new() } else { self.reflog(count) }
             }
             Bookmark::Steps(then) => {
-                let mut steps = self.reflog();
+                let mut steps = self.reflog(BOOKMARK_STEPS);
                 if let Some(count) = (0..steps.len()).find(|&count| then.starts_with(&steps[count..])) {
                     steps.truncate(count);
                 }
@@ -93,8 +91,10 @@ impl<'a> Commits<'a> {
         }
     }
 
-    fn reflog(self) -> Vec<ReflogStep> {
-        self.git.log(["%H", "%gs", "%gD"], &["--walk-reflogs", "--date=unix", MAX_STEPS, "HEAD", "--"])
+    /// Its latest steps, newest first.
+    pub(super) fn reflog(self, count: usize) -> Vec<ReflogStep> {
+        let count = format!("--max-count={count}");
+        self.git.log(["%H", "%gs", "%gD"], &["--walk-reflogs", "--date=unix", &count, "HEAD", "--"])
     }
 
     fn log(self, arguments: &[&str]) -> Vec<Logged> {

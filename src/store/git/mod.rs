@@ -5,9 +5,11 @@
 pub mod checkout;
 pub mod commits;
 pub mod driver;
+pub mod incoming;
 pub mod moves;
 pub mod objects;
 pub mod pending_picks;
 mod process;
 pub mod repository;
 pub mod snapshots;
+pub mod trees;

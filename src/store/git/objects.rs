@@ -93,7 +93,7 @@ pub fn digests<T>(git: Git<'_>, names: &[String], digest: impl Fn(Vec<u8>) -> T)
     digests
 }
 
-fn next_object(output: &mut impl BufRead) -> Option<Vec<u8>> {
+pub(super) fn next_object(output: &mut impl BufRead) -> Option<Vec<u8>> {
     let mut header = String::new();
     if output.read_line(&mut header).ok()? == 0 {
         return None;

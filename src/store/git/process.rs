@@ -11,12 +11,10 @@ use crate::model::text::one_line;
 /// Git before 2.44 knows only the second, which leaves it no way to reach a remote.
 const OFFLINE: [(&str, &str); 2] = [("GIT_NO_LAZY_FETCH", "1"), ("GIT_ALLOW_PROTOCOL", "")];
 
-/// For a repair that a person asked for, which needs what a partial clone lacks.
-pub(super) fn command_that_may_fetch(directory: &Path) -> Command {
+fn plain_command(directory: &Path) -> Command {
     let mut command = Command::new("git");
     command
-        .args(["--no-optional-locks", "-c", "log.showSignature=false", "-c", "color.ui=never"])
-        .args(["-c", "submodule.recurse=false"])
+        .args(["-c", "log.showSignature=false", "-c", "color.ui=never", "-c", "submodule.recurse=false"])
         .current_dir(directory);
     // Inside a hook these name the repository that runs it, which may be another.
     command.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE").env_remove("GIT_INDEX_FILE");
@@ -24,8 +22,22 @@ pub(super) fn command_that_may_fetch(directory: &Path) -> Command {
     command
 }
 
+/// For a repair that a person asked for, which needs what a partial clone lacks.
+pub(super) fn command_that_may_fetch(directory: &Path) -> Command {
+    let mut command = plain_command(directory);
+    command.arg("--no-optional-locks");
+    command
+}
+
 pub(super) fn command(directory: &Path) -> Command {
     let mut command = command_that_may_fetch(directory);
+    command.envs(OFFLINE);
+    command
+}
+
+/// For an index of Meridian's own, in which git may keep what it has found out.
+pub(super) fn command_that_writes(directory: &Path) -> Command {
+    let mut command = plain_command(directory);
     command.envs(OFFLINE);
     command
 }

@@ -5,8 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use crate::model::fields::Fields;
 use crate::model::memory::Content;
-use crate::model::plan::PlanSummary;
-use crate::store::backlog::loaded::LoadedTasks;
+use crate::store::backlog::loaded::{FolderSummary, LoadedTasks};
 
 #[derive(Debug)]
 pub struct Cache<V> {
@@ -31,7 +30,7 @@ pub struct Caches {
     pub backlog: Cache<Arc<Fields>>,
     pub task_archive: Cache<Arc<Fields>>,
     /// By the stamps of a task's files.
-    pub plans: Cache<PlanSummary>,
+    pub plans: Cache<FolderSummary>,
     pub sound_folders: Cache<()>,
     /// By a line's text, and only in memory. Without it, reading again would hold every memory twice.
     memory_lines: Mutex<HashMap<u64, Arc<Content>>>,

@@ -37,6 +37,20 @@ pub enum StateFile {
     SentTasks,
     Comments,
     Evidence,
+    /// The changes that were seen for each task.
+    Work,
+    /// What a person has said of those, and not sent yet.
+    ReviewDrafts,
+    FilesRead,
+    /// Git's objects for the snapshots, and for each worktree an index and who is writing there.
+    Snapshots,
+    SnapshotLock,
+    /// The latest snapshot of each worktree.
+    Trees,
+    /// The runs of checks, for whatever task.
+    CheckResults,
+    /// Those that a person has let run on this machine.
+    AllowedCommands,
     RecordOwners,
     Sessions,
     LiveBridges,
@@ -75,13 +89,15 @@ pub enum Scrub {
     AsCache,
     /// A context that names the memory goes, and what was said in the session is blanked.
     AsSession,
+    /// It holds nothing of `.meridian/`, and is in git's formats.
+    Never,
 }
 
 struct Row(&'static str, Shown, Scrub);
 
 impl StateFile {
     const fn row(self) -> Row {
-        use self::Scrub::{AsBackup, AsCache, AsDraft, AsJournal, AsSession, CopiesOnly};
+        use self::Scrub::{AsBackup, AsCache, AsDraft, AsJournal, AsSession, CopiesOnly, Never};
         use self::Shown::{InOverview, Nowhere, WithMemories};
         match self {
             Self::Lock => Row(".state/lock", Nowhere, CopiesOnly),
@@ -105,6 +121,14 @@ impl StateFile {
             Self::SentTasks => Row(".state/sent.json", InOverview, CopiesOnly),
             Self::Comments => Row(".state/comments", InOverview, CopiesOnly),
             Self::Evidence => Row(".state/evidence", InOverview, CopiesOnly),
+            Self::Work => Row(".state/work", InOverview, CopiesOnly),
+            Self::ReviewDrafts => Row(".state/review-drafts", InOverview, CopiesOnly),
+            Self::FilesRead => Row(".state/files-read", Nowhere, CopiesOnly),
+            Self::Snapshots => Row(".state/snapshots", Nowhere, Never),
+            Self::SnapshotLock => Row(".state/snapshot-lock", Nowhere, CopiesOnly),
+            Self::Trees => Row(".state/trees.json", InOverview, CopiesOnly),
+            Self::CheckResults => Row(".state/check-results.json", Nowhere, CopiesOnly),
+            Self::AllowedCommands => Row(".state/allowed-commands.json", Nowhere, CopiesOnly),
             Self::RecordOwners => Row(".state/record-owners", Nowhere, CopiesOnly),
             Self::Sessions => Row(".state/sessions", InOverview, AsSession),
             Self::LiveBridges => Row(".state/live", InOverview, CopiesOnly),

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use crate::error::{Error, Result};
 use crate::model::fault::{Fault, FaultKind};
 use crate::store::fs::tracked::{Below, Tracked};
+use crate::store::local::files::StateFile;
 use crate::store::names::{FOLDER, IGNORE, STATE};
 
 pub const STAND_IN_ENDING: &str = ".own";
@@ -38,7 +39,11 @@ pub fn machines_file(folder: &Path, tracked: &Tracked, file: &str) -> Result<Str
         let predicate = "is tracked by git, so it may be another machine's";
         return Err(Error::about_file(format!("{FOLDER}/{STATE}"), predicate).hint(UNTRACK));
     }
-    let is_foreign = |name: &str| tracked.contains(&name.to_ascii_lowercase()) || state.join(name).is_symlink();
+    let is_foreign = |name: &str| {
+        tracked.contains(&name.to_ascii_lowercase())
+            || state.join(name).is_symlink()
+            || has_foreign_snapshot(name, &tracked)
+    };
     let mut name = String::new();
     for part in parts {
         if !name.is_empty() {
@@ -56,6 +61,12 @@ pub fn machines_file(folder: &Path, tracked: &Tracked, file: &str) -> Result<Str
         }
     }
     Ok(if name.is_empty() { STATE.to_owned() } else { format!("{STATE}/{name}") })
+}
+
+/// Git reads and writes below that folder by itself, so one foreign file there spoils all of it.
+fn has_foreign_snapshot(name: &str, tracked: &Below) -> bool {
+    let is_their_folder = Path::new(StateFile::Snapshots.path()).ends_with(name.trim_end_matches(STAND_IN_ENDING));
+    is_their_folder && tracked.iter().any(|file| Path::new(file).starts_with(name))
 }
 
 pub fn faults(folder: &Path, tracked: &Tracked) -> Vec<Fault> {

@@ -3,6 +3,8 @@
 pub mod authorship;
 pub mod backups;
 pub mod cache;
+pub mod check_records;
+pub mod checkout;
 pub mod drafts;
 pub mod files;
 pub(super) mod foreign;

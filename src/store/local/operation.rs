@@ -42,6 +42,18 @@ pub enum OperationName {
     RestoreTask,
     #[strum(serialize = "task.send")]
     SendTask,
+    #[strum(serialize = "task.accept")]
+    AcceptWork,
+    #[strum(serialize = "task.reject")]
+    SendWorkBack,
+    #[strum(serialize = "task.comment")]
+    CommentOnCode,
+    #[strum(serialize = "task.reply")]
+    ReplyToTask,
+    #[strum(serialize = "task.revert")]
+    TakeBackCode,
+    #[strum(serialize = "task.keep")]
+    KeepCode,
     #[strum(serialize = "plan.approve")]
     ApprovePlan,
     #[strum(serialize = "plan.reject")]
@@ -114,6 +126,12 @@ impl OperationName {
             | Self::ArchiveTask
             | Self::RestoreTask
             | Self::SendTask
+            | Self::AcceptWork
+            | Self::SendWorkBack
+            | Self::CommentOnCode
+            | Self::ReplyToTask
+            | Self::TakeBackCode
+            | Self::KeepCode
             | Self::ApprovePlan
             | Self::SendPlanBack
             | Self::UnfreezePlan

@@ -1,8 +1,8 @@
-//! A task's evidence, and the comments on its plan that are not sent yet.
+//! A task's evidence and changes, and what a person has said of its plan and its code and not sent yet.
 //!
 //! They are kept under the task's id, which git or a person can give to another task. That one must not inherit them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::SystemTime;
 
 use serde::de::DeserializeOwned;
@@ -12,6 +12,9 @@ use crate::error::Result;
 use crate::model::id;
 use crate::model::id::TaskId;
 use crate::model::plan::Comment;
+use crate::model::review::changes::{Version, fingerprint_of};
+use crate::model::review::comment::CodeComment;
+use crate::model::review::work::Work;
 use crate::model::task::Task;
 use crate::model::task::evidence::EvidenceLog;
 use crate::model::text::decode;
@@ -32,7 +35,8 @@ struct Owner {
 }
 
 /// The folders that hold a record for each task.
-pub(super) const RECORDS: [StateFile; 2] = [StateFile::Comments, StateFile::Evidence];
+pub(super) const RECORDS: [StateFile; 5] =
+    [StateFile::Comments, StateFile::Evidence, StateFile::Work, StateFile::ReviewDrafts, StateFile::FilesRead];
 
 pub(super) fn record_file(folder: StateFile, task: &str) -> String {
     folder.entry_for(task, ".json")
@@ -41,6 +45,37 @@ pub(super) fn record_file(folder: StateFile, task: &str) -> String {
 /// Only a transaction writes it, so that a comment can be undone.
 pub fn comments_file(task: &TaskId) -> String {
     record_file(StateFile::Comments, task)
+}
+
+/// Only a transaction writes it, for the same reason.
+pub fn review_draft_file(task: &TaskId) -> String {
+    record_file(StateFile::ReviewDrafts, task)
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ReviewDraft {
+    pub comments: Vec<CodeComment>,
+    /// The fingerprint of the changes past a hold that have been kept or taken back.
+    pub settled_hold: Option<String>,
+}
+
+impl ReviewDraft {
+    pub fn has_settled(&self, work: &Work) -> bool {
+        work.past_hold.is_empty() || self.settled_hold == Some(fingerprint_of(&work.past_hold))
+    }
+}
+
+/// The version of each file that a person has read. It is absent for one that was deleted.
+pub type FilesRead = BTreeMap<String, Option<Version>>;
+
+pub struct Recorded(BTreeSet<String>);
+
+impl Recorded {
+    pub fn has(&self, task: &Task) -> bool {
+        let has_one_in = |folder| self.0.contains(&record_file(folder, &task.id));
+        !self.0.is_empty() && (has_one_in(StateFile::Evidence) || has_one_in(StateFile::Work))
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -60,6 +95,33 @@ impl<'a> TaskRecords<'a> {
 
     pub fn evidence(self, task: &Task) -> EvidenceLog {
         self.read(StateFile::Evidence, task).unwrap_or_default()
+    }
+
+    /// Those that have evidence or changes here.
+    pub fn tasks_with_evidence(self) -> Recorded {
+        let files = [StateFile::Evidence, StateFile::Work].into_iter().flat_map(|folder| self.store.files_in(folder));
+        Recorded(files.collect())
+    }
+
+    /// Nothing unless a session has had the task on this machine, in git.
+    pub fn work(self, task: &Task) -> Option<Work> {
+        self.read(StateFile::Work, task)
+    }
+
+    pub fn review_draft(self, task: &Task) -> ReviewDraft {
+        self.read(StateFile::ReviewDrafts, task).unwrap_or_default()
+    }
+
+    pub fn files_read(self, task: &Task) -> FilesRead {
+        self.read(StateFile::FilesRead, task).unwrap_or_default()
+    }
+
+    pub fn update_files_read(self, task: &Task, update: impl FnOnce(&mut FilesRead)) -> Result<()> {
+        let lock = self.store.lock()?;
+        let mut files = self.files_read(task);
+        update(&mut files);
+        self.claim_under(&lock, task)?;
+        self.store.write_state(record_file(StateFile::FilesRead, &task.id), &files)
     }
 
     /// Takes the lock only if there is something to write, since most edits change nothing here.

@@ -8,8 +8,8 @@ use crate::store::backlog::plan_files::read_decisions;
 use crate::store::format::blob::Blob;
 use crate::store::fs::disk;
 use crate::store::random_id::random_id;
-use crate::store::transaction::change::{Change, List};
-use crate::store::transaction::{Move, Transaction, change};
+use crate::store::transaction::change::{Change, List, same_lines};
+use crate::store::transaction::{Move, Transaction, change, code};
 
 fn blocked(cause: String) -> Error {
     Error::new(cause).kind(ErrorKind::StepBlocked)
@@ -17,12 +17,6 @@ fn blocked(cause: String) -> Error {
 
 fn changed(name: &str) -> Error {
     blocked(format!("{} has changed since", name.rsplit('/').next().unwrap_or(name)))
-}
-
-/// Git may have converted line endings, which is no change to an entry.
-fn same_lines(left: &[u8], right: &[u8]) -> bool {
-    let is_kept = |byte: &&u8| **byte != b'\r';
-    left.iter().filter(is_kept).eq(right.iter().filter(is_kept))
 }
 
 fn with_newline(text: &[u8], newline: &str) -> Blob {
@@ -108,6 +102,12 @@ impl Transaction<'_> {
                     return Err(changed(&file));
                 }
                 Change::PlanIs { file, sha256 }
+            }
+            Change::Code { task, path, before, after } => {
+                if code::read(self.store, &path)? != before {
+                    return Err(changed(&path));
+                }
+                Change::Code { task, path, before, after }
             }
         };
         self.changes.push(made);

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use similar::TextMergeConfig;
 
 use crate::error::Result;
+use crate::model::id::TaskId;
 use crate::model::plan::Decision;
 use crate::store::format::blob::Blob;
 use crate::store::format::ledger::Placed;
@@ -96,6 +97,19 @@ pub enum Change {
         file: String,
         sha256: String,
     },
+    /// A file of the code, by its path from the project's root. It counts among that task's changes.
+    Code {
+        task: TaskId,
+        path: String,
+        before: Option<CodeFile>,
+        after: Option<CodeFile>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CodeFile {
+    pub content: Blob,
+    pub is_executable: bool,
 }
 
 impl Change {
@@ -112,6 +126,7 @@ impl Change {
             Self::Decide { file, record, follows } => Self::Undecide { file, record, follows },
             Self::Undecide { file, record, follows } => Self::Decide { file, record, follows },
             Self::PlanIs { .. } => self,
+            Self::Code { task, path, before, after } => Self::Code { task, path, before: after, after: before },
         }
     }
 }
@@ -143,6 +158,20 @@ pub fn replay(before: &[u8], after: &[u8], current: &[u8]) -> Option<Vec<u8>> {
         }
     }
     Some(current.concat())
+}
+
+/// As [`replay`], for a file that may be binary, where lines mean nothing.
+pub fn replay_in_text(before: &[u8], after: &[u8], current: &[u8]) -> Option<Vec<u8>> {
+    if [before, after, current].iter().any(|content| content.contains(&0)) {
+        return None;
+    }
+    replay(before, after, current)
+}
+
+/// Git may have converted line endings, which is no change.
+pub fn same_lines(left: &[u8], right: &[u8]) -> bool {
+    let is_kept = |byte: &&u8| **byte != b'\r';
+    left.iter().filter(is_kept).eq(right.iter().filter(is_kept))
 }
 
 fn lines(text: &[u8]) -> Vec<&[u8]> {

@@ -10,7 +10,7 @@ use crate::store::local::open_undos::OpenUndos;
 use crate::store::local::proposals::Proposals;
 use crate::store::names::{MEMORY, STATE};
 use crate::store::transaction::writes::Write;
-use crate::store::transaction::{Committed, Move, Record, Transaction, writes};
+use crate::store::transaction::{Committed, Move, Record, Transaction, code, writes};
 use crate::store::{Store, numbers};
 
 /// An append-only log as it is, and with its new lines.
@@ -127,7 +127,12 @@ impl Transaction<'_> {
             renames.push((self.store.path(from), self.store.target(to)?));
         }
 
+        let code = code::prepare(self.store, &self.changes[self.committed.changes..])?;
+
         writes::make_all(self.store, prepared)?;
+        for write in code {
+            write.make()?;
+        }
         for (from, to) in renames {
             disk::rename(&from, &to)?;
             disk::prune(&from, &self.store.folder);

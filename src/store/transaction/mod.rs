@@ -2,6 +2,7 @@
 
 mod apply;
 pub mod change;
+pub mod code;
 mod commit;
 mod new_numbers;
 mod size_limits;

@@ -127,6 +127,7 @@ impl App {
             }
             Response::Open(overlay) => self.overlays.open(*overlay),
             Response::Plan(command, id) => self.run_on_plan(command, id),
+            Response::ReviewWork(_) | Response::SendWorkBack(_) => self.browser.detail.is_focused = true,
             Response::Select(position) => {
                 self.browser.list_mut().select(position);
             }

@@ -58,6 +58,9 @@ pub enum Response {
     },
     Open(Box<Overlay>),
     Plan(PlanCommand, TaskId),
+    /// Opens the task's changes.
+    ReviewWork(TaskId),
+    SendWorkBack(TaskId),
     /// Moves the cursor to the row that holds this position.
     Select(usize),
     /// The view has changed a switch, and its rows have to be worked out again.

@@ -7,30 +7,49 @@ mod names;
 #[cfg(test)]
 mod tests;
 
+use crate::model::plan::Plan;
 use crate::model::task::planned_files::mentions::{Intent, Mention};
+use crate::model::text::decode;
 
 /// The root often has one of these too, so the bare name is not short for another.
 const ALSO_AT_THE_ROOT: [&str; 7] =
     ["README.md", "package.json", "tsconfig.json", "Cargo.toml", "pyproject.toml", "Makefile", ".gitignore"];
 
-/// The paths, folders and patterns that a plan means to change, each under its longest name.
-pub fn named_files(plan: &str) -> Vec<String> {
-    with_intent(&mentions::in_plan(plan), Intent::Change)
+/// Paths, folders and patterns, each under its longest name.
+pub struct PlannedFiles {
+    named: Vec<String>,
+    /// Those that the plan says to leave alone, and nowhere plans to change.
+    forbidden: Vec<String>,
 }
 
-/// Those that it says to leave alone, and nowhere plans to change.
-pub fn forbidden_files(plan: &str) -> Vec<String> {
-    let mentions = mentions::in_plan(plan);
-    let planned = with_intent(&mentions, Intent::Change);
-    let mut forbidden = with_intent(&mentions, Intent::Leave);
-    forbidden.retain(|name| !planned.iter().any(|other| other == name || is_short_for(name, other)));
-    forbidden
-}
+impl PlannedFiles {
+    /// Of the text that was approved, while that approval stands.
+    pub fn of(plan: &Plan) -> Self {
+        let approval = if plan.state().is_frozen() { plan.last_approval() } else { None };
+        Self::in_text(&approval.map(|record| decode(&record.bytes())).unwrap_or_default())
+    }
 
-/// The narrower name decides: a forbidden file in a planned folder is not planned, and the reverse is.
-pub fn is_planned(path: &str, named: &[String], forbidden: &[String]) -> bool {
-    let bans: Vec<&String> = forbidden.iter().filter(|ban| covers(ban, path)).collect();
-    named.iter().any(|name| covers(name, path) && bans.iter().all(|ban| covers(ban, name)))
+    fn in_text(plan: &str) -> Self {
+        let mentions = mentions::in_plan(plan);
+        let named = with_intent(&mentions, Intent::Change);
+        let mut forbidden = with_intent(&mentions, Intent::Leave);
+        forbidden.retain(|name| !named.iter().any(|other| other == name || is_short_for(name, other)));
+        Self { named, forbidden }
+    }
+
+    /// The narrower name decides: a forbidden file in a planned folder is not planned, and the reverse is. A plan that
+    /// names no file to change says nothing of those that it does not forbid.
+    pub fn includes(&self, path: &str) -> Option<bool> {
+        let bans: Vec<&String> = self.forbidden.iter().filter(|ban| covers(ban, path)).collect();
+        if self.named.is_empty() && bans.is_empty() {
+            return None;
+        }
+        Some(self.named.iter().any(|name| covers(name, path) && bans.iter().all(|ban| covers(ban, name))))
+    }
+
+    pub fn untouched(&self, touched: &[&String]) -> Vec<String> {
+        self.named.iter().filter(|name| !touched.iter().any(|path| covers(name, path))).cloned().collect()
+    }
 }
 
 fn with_intent(mentions: &[Mention], intent: Intent) -> Vec<String> {
@@ -52,7 +71,7 @@ fn is_short_for(name: &str, longer: &str) -> bool {
 }
 
 /// Plans often leave out the first folders of a path.
-pub fn covers(name: &str, path: &str) -> bool {
+fn covers(name: &str, path: &str) -> bool {
     let name = format!("/{name}");
     let path = format!("/{path}");
     if let Some((start, _)) = name.split_once('*')

@@ -1,5 +1,13 @@
 use super::*;
 
+fn named_files(plan: &str) -> Vec<String> {
+    PlannedFiles::in_text(plan).named
+}
+
+fn forbidden_files(plan: &str) -> Vec<String> {
+    PlannedFiles::in_text(plan).forbidden
+}
+
 #[test]
 fn paths_are_told_from_prose() {
     let plan = "Edit `src/a.ts:12`, **lib/b.rs** and (./c.py). Add [docs](docs/auth.md#x), e.g. user.email and/or\n\
@@ -80,7 +88,7 @@ fn the_narrower_name_decides() {
     let plan = "Edit `src/`, `*.sql` and vendor/fix.c. Do not touch src/keys.py, `old/` or `vendor/`.";
     let paths = ["src/a.py", "src/keys.py", "db/1.sql", "old/1.sql", "vendor/fix.c", "vendor/b.c", "c.py"];
     let mut planned = paths.to_vec();
-    planned.retain(|path| is_planned(path, &named_files(plan), &forbidden_files(plan)));
+    planned.retain(|path| PlannedFiles::in_text(plan).includes(path) == Some(true));
     assert_eq!(planned, ["src/a.py", "db/1.sql", "vendor/fix.c"]);
 }
 

@@ -175,6 +175,7 @@ impl<'a> Scrubber<'a> {
         let name = file.rsplit('/').next().unwrap_or(file);
         let read = || self.store.read_or_empty(file).map(|content| String::from_utf8_lossy(&content).into_owned());
         match StateFile::holding(file).map_or(Scrub::CopiesOnly, StateFile::scrub) {
+            Scrub::Never => return Ok(()),
             Scrub::AsJournal => return self.rewrite_lines(file, |line| records::journal_line(traces, line)),
             Scrub::AsDraft if traces.owns_draft(name) => return self.store.remove(file),
             Scrub::AsDraft if name.starts_with("memory") && name.ends_with(".jsonl") => self.take_out_of_copy(file)?,

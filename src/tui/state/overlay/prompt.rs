@@ -23,6 +23,8 @@ pub enum Purpose {
         seen: String,
     },
     Note(TaskId),
+    /// To an agent that is blocked.
+    Reply(TaskId),
     SendBack {
         id: TaskId,
         /// The fingerprint of the plan that was on screen.
@@ -63,6 +65,7 @@ impl Purpose {
             Self::NewTask => Input::line(text, "Fix login !P1 after:12 type:bugfix", theme),
             Self::RenameTask { .. } => Input::line(text, "", theme),
             Self::Note(_) => Input::multiline(text, "What happened, or what you decided", theme),
+            Self::Reply(_) => Input::multiline(text, "Your answer to the agent", theme),
             Self::SendBack { .. } => Input::multiline(text, "What should change?", theme),
             Self::Comment { .. } => Input::multiline(text, "What should change here?", theme),
             Self::NewMemory => Input::multiline(text, "**Decision:** … **Problem:** …", theme),
@@ -90,6 +93,7 @@ impl Purpose {
             Self::NewTask
             | Self::RenameTask { .. }
             | Self::Note(_)
+            | Self::Reply(_)
             | Self::SendBack { .. }
             | Self::NewMemory
             | Self::ArchiveMemories(_)
@@ -123,6 +127,7 @@ impl Purpose {
                 Request::EditTasks { ids: vec![TaskRef::from(&id)], edit, force: false }
             }
             Self::Note(id) => Request::AddNote { id: TaskRef::from(&id), text },
+            Self::Reply(id) => Request::ReplyToTask { id: TaskRef::from(&id), text },
             Self::SendBack { id, shown, .. } => Request::DecidePlan {
                 id: TaskRef::from(&id),
                 action: PlanAction::SendBack,

@@ -5,9 +5,10 @@
 
 use crate::model::id::{MemoryRef, TaskRef};
 use crate::model::memory::Memory;
+use crate::model::review::changes::fingerprint_of;
 use crate::model::task::{Status, Task};
-use crate::project::inbox::{About, Accept, Amend, Decline, Item, Resolutions};
-use crate::project::{Document, PlanAction, Request};
+use crate::project::inbox::{About, Accept, Amend, Decline, Item, Resolutions, TaskNeed};
+use crate::project::{Document, PlanAction, Request, WorkAction};
 use crate::tui::action::Action;
 use crate::tui::state::data::Data;
 use crate::tui::state::detail::TaskTab;
@@ -38,6 +39,8 @@ pub enum ItemCommand {
     TogglePin,
     /// Opens a plan that waits for a decision.
     Review,
+    /// Opens a task's changes.
+    ReviewWork,
     /// Opens the plan of any task that has one.
     OpenPlan,
     RevertPlan,
@@ -62,6 +65,7 @@ impl InboxCommand {
             Action::Later => ItemCommand::Postpone,
             Action::Pin => ItemCommand::TogglePin,
             Action::Open if selected.is_some_and(|item| item.kind.is_plan()) => ItemCommand::Review,
+            Action::Open | Action::Diff if selected.is_some_and(is_about_changes) => ItemCommand::ReviewWork,
             Action::Diff => ItemCommand::OpenPlan,
             Action::Revert => ItemCommand::RevertPlan,
             _ => return None,
@@ -82,6 +86,7 @@ impl ItemCommand {
             Self::TogglePin => Offer::only_if(memory_of(item, scene.data).is_some(), "only a memory can be pinned"),
             Self::Review if scene.detail.is_focused => Offer::Idle,
             Self::Review => Offer::Worded("review"),
+            Self::ReviewWork => Offer::Worded("review"),
             Self::OpenPlan => offer_to_open_plan(task),
             Self::RevertPlan => match task {
                 Some(task) if item.kind.is_plan() => offer_to_revert(task, scene.detail.files()),
@@ -95,7 +100,7 @@ impl ItemCommand {
         let data = scene.data;
         let Resolutions { accept, decline, amend } = &item.resolutions;
         let response = match self {
-            Self::Accept => run_accept(accept.as_ref()?),
+            Self::Accept => run_accept(accept.as_ref()?, scene),
             Self::Decline(_) => run_decline(decline.as_ref()?),
             Self::Amend => run_amend(amend.as_ref()?, item, data)?,
             Self::Postpone => Response::perform(Request::Postpone {
@@ -105,12 +110,17 @@ impl ItemCommand {
             }),
             Self::TogglePin => MemoryCommand::TogglePin.run(memory_of(item, data), scene),
             Self::Review | Self::OpenPlan => Response::Plan(PlanCommand::Review, task_of(item, data)?.id.clone()),
+            Self::ReviewWork => Response::ReviewWork(task_of(item, data)?.id.clone()),
             Self::RevertPlan => {
                 Response::Plan(PlanCommand::Decide(PlanAction::Revert), task_of(item, data)?.id.clone())
             }
         };
         Some(response)
     }
+}
+
+fn is_about_changes(item: &Item) -> bool {
+    matches!(item.kind.task_need(), Some(TaskNeed::WorkDecision | TaskNeed::HoldDecision))
 }
 
 fn task_of<'a>(item: &Item, data: &'a Data) -> Option<&'a Task> {
@@ -133,6 +143,9 @@ fn offer_to_accept(item: &Item, task: Option<&Task>) -> Offer {
         Some(Accept::ApprovePlan(_)) => offer_on_plan(PlanAction::Approve, task, "approve"),
         Some(Accept::ConfirmApproval(_)) => offer_on_plan(PlanAction::Approve, task, "confirm"),
         Some(Accept::CloseTask(_)) => Offer::Worded("done"),
+        Some(Accept::AcceptWork(_)) => Offer::Worded("accept"),
+        Some(Accept::Reply(_)) => Offer::Worded("reply"),
+        Some(Accept::TakeBackChanges(_)) => Offer::Worded("take back"),
         Some(Accept::KeepMemory(_)) => Offer::Worded("keep"),
         Some(Accept::Proposal { verb, .. }) => Offer::Worded(verb),
         Some(Accept::Repair) => Offer::Worded("repair"),
@@ -143,12 +156,20 @@ fn offer_to_accept(item: &Item, task: Option<&Task>) -> Offer {
     }
 }
 
-fn run_accept(accept: &Accept) -> Response {
+fn run_accept(accept: &Accept, scene: &Scene<'_>) -> Response {
     match accept {
         Accept::ApprovePlan(id) | Accept::ConfirmApproval(id) => {
             Response::Plan(PlanCommand::ApproveIfShown, id.clone())
         }
         Accept::CloseTask(id) => set_status(vec![TaskRef::from(id)], Status::Done),
+        Accept::AcceptWork(id) => Response::perform(Request::DecideWork {
+            id: TaskRef::from(id),
+            action: WorkAction::Accept,
+            note: None,
+            shown: scene.detail.files().work.as_ref().map(|work| fingerprint_of(&work.changes)),
+        }),
+        Accept::Reply(id) => Response::prompt(format!("Reply on {id}"), Purpose::Reply(id.clone()), ""),
+        Accept::TakeBackChanges(id) => Response::perform(Request::SettleHold { id: TaskRef::from(id), keeps: false }),
         Accept::KeepMemory(id) => keep_memories(vec![MemoryRef::from(id)]),
         Accept::Proposal { id, .. } => Response::perform(Request::Accept { id: id.clone(), summary: None }),
         Accept::Repair => Response::perform(Request::Repair),
@@ -160,6 +181,8 @@ fn offer_to_decline(pressed: DeclineKey, item: &Item, task: Option<&Task>) -> Of
         let (key, offer) = match decline {
             Decline::SendPlanBack(_) => (DeclineKey::SendBack, offer_on_plan(PlanAction::SendBack, task, "send back")),
             Decline::ArchiveTask(_) | Decline::ArchiveMemory(_) => (DeclineKey::Archive, Offer::Worded("archive")),
+            Decline::SendWorkBack(_) => (DeclineKey::SendBack, Offer::Worded("send back")),
+            Decline::KeepChanges(_) => (DeclineKey::Archive, Offer::Worded("keep")),
             Decline::DismissProposal(_) => (DeclineKey::Archive, Offer::Worded("dismiss")),
         };
         if key == pressed {
@@ -175,6 +198,8 @@ fn offer_to_decline(pressed: DeclineKey, item: &Item, task: Option<&Task>) -> Of
 fn run_decline(decline: &Decline) -> Response {
     match decline {
         Decline::SendPlanBack(id) => Response::Plan(PlanCommand::Decide(PlanAction::SendBack), id.clone()),
+        Decline::SendWorkBack(id) => Response::SendWorkBack(id.clone()),
+        Decline::KeepChanges(id) => Response::perform(Request::SettleHold { id: TaskRef::from(id), keeps: true }),
         Decline::ArchiveTask(id) => Response::perform(Request::ArchiveTasks(vec![TaskRef::from(id)])),
         Decline::ArchiveMemory(id) => {
             Response::perform(Request::ArchiveMemories { ids: vec![MemoryRef::from(id)], reason: None })

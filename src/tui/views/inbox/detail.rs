@@ -13,7 +13,7 @@ use crate::tui::state::data::Data;
 use crate::tui::state::detail::{Description, RowDescription};
 use crate::tui::state::scene::Scene;
 use crate::tui::views::common::links::RowLinks;
-use crate::tui::views::inbox::proposal;
+use crate::tui::views::inbox::{proposal, work};
 use crate::tui::views::tasks::{evidence, plan};
 use crate::tui::views::{memory, tasks};
 use crate::tui::widgets::page::Page;
@@ -85,7 +85,9 @@ fn fault_page(fault: &Fault, scene: &Scene<'_>) -> Page {
 fn task_page(item: &Item, id: &TaskId, scene: &Scene<'_>) -> Page {
     match item.kind.task_need() {
         Some(TaskNeed::PlanDecision) => plan_page(item, id, scene),
-        Some(TaskNeed::Closing) => evidence::page(&scene.detail.files().evidence(), scene.now, scene.theme),
+        Some(TaskNeed::WorkDecision) => work::page(item, scene),
+        Some(TaskNeed::Answer) => work::question_page(item, scene),
+        Some(TaskNeed::HoldDecision) => work::hold_page(scene),
         None => Page::default(),
     }
 }
@@ -120,6 +122,10 @@ fn plan_page(item: &Item, id: &TaskId, scene: &Scene<'_>) -> Page {
         page.append(plan::changes(baseline.name, &baseline.text, &comparable(text.as_bytes()), theme));
     }
     page.append(plan::rendered(&text, theme).unwrap_or_else(|| plan::source(&text, theme)));
+    let criteria = files.evidence().criteria;
+    if !criteria.is_empty() {
+        evidence::add_points(&mut page, "Acceptance criteria", &criteria, "", theme);
+    }
     page
 }
 

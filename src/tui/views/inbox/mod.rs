@@ -6,6 +6,7 @@ mod commands;
 mod detail;
 mod proposal;
 mod rows;
+mod work;
 
 use chrono::TimeDelta;
 use ratatui::buffer::Buffer;
@@ -64,12 +65,12 @@ impl InboxView {
         data.overview.inbox.items(&data.faults, data.memories(), self.shows_older)
     }
 
-    /// For the first of these items that holds an agent and did not before.
+    /// For the first of these items that an agent waits on, and did not before.
     fn alert(&self, items: &[Item]) -> Option<String> {
-        for item in items {
-            let Some(agent) = &item.holds else { continue };
-            let held_before = self.items.iter().any(|old| old.holds.is_some() && old.key == item.key);
-            if item.counts() && !held_before {
+        let stops_an_agent = |item: &Item| item.holds.is_some() || item.kind == Kind::Blocked;
+        for item in items.iter().filter(|item| item.counts() && stops_an_agent(item)) {
+            if !self.items.iter().any(|old| stops_an_agent(old) && old.key == item.key) {
+                let agent = item.holds.as_deref().unwrap_or("An agent");
                 return Some(format!("{agent} waits for you: {} {}", item.id, item.title));
             }
         }
@@ -152,7 +153,8 @@ impl ViewModel for InboxView {
             InboxCommand::Search => None,
             InboxCommand::ToggleOlder => Some(self.toggle_older(scene.data)),
             InboxCommand::OnItem(command) => {
-                let only_reads = matches!(command, ItemCommand::Review | ItemCommand::OpenPlan);
+                let only_reads =
+                    matches!(command, ItemCommand::Review | ItemCommand::ReviewWork | ItemCommand::OpenPlan);
                 if !only_reads && self.shifted_at.is_some_and(|at| scene.now - at < REACTION) {
                     return Some(Response::Say(Tone::Warning, TOO_SOON.to_owned()));
                 }
@@ -168,7 +170,10 @@ impl ViewModel for InboxView {
     fn text_to_copy(&self, position: usize, scene: &Scene<'_>) -> String {
         let item = &self.items[position];
         match item.about {
-            About::Task(task) => tasks::detail::text_of_tab(TaskTab::Plan, scene.data.task(task), scene),
+            About::Task(task) => {
+                let tab = if item.kind.is_plan() { TaskTab::Plan } else { TaskTab::Evidence };
+                item.text.clone().unwrap_or_else(|| tasks::detail::text_of_tab(tab, scene.data.task(task), scene))
+            }
             About::Memory(memory) => scene.data.memory(memory).summary.clone(),
             About::Fault(_) | About::Proposal(_) => item.title.clone(),
         }

@@ -24,6 +24,9 @@ fn group_of(item: &Item) -> &'static str {
         Kind::Damage => "BROKEN FILES",
         Kind::Drifted | Kind::Submitted | Kind::Amended => "PLANS",
         Kind::Unconfirmed(HostId::OpenCode) => "APPROVED IN OPENCODE",
+        Kind::HoldBypassed => "CHANGED WHILE HELD",
+        Kind::Blocked => "BLOCKED",
+        Kind::ToAccept => "WORK TO REVIEW",
         Kind::Finished => "LOOKS FINISHED",
         Kind::Pending | Kind::Unreviewed => "NEW MEMORIES",
         Kind::Fault => "PROBLEMS",
@@ -53,7 +56,7 @@ pub fn grouped(items: &[Item], shown: &[usize]) -> Vec<Row> {
 
 /// The word at the right of a row.
 fn remark(item: &Item, theme: &Theme) -> Option<Span<'static>> {
-    if item.holds.is_some() {
+    if item.holds.is_some() && item.kind.is_plan() {
         return Some(span("held", theme.heading.patch(theme.warning)));
     }
     match item.kind {
@@ -61,6 +64,13 @@ fn remark(item: &Item, theme: &Theme) -> Option<Span<'static>> {
         Kind::Submitted => Some(span("submitted", theme.warning)),
         Kind::Amended => Some(span("amended", theme.warning)),
         Kind::Unconfirmed(_) => Some(span("confirm", theme.warning)),
+        Kind::HoldBypassed => Some(span("past hold", theme.error)),
+        Kind::Blocked => Some(span("asks you", theme.warning)),
+        Kind::ToAccept => Some(match item.concerns.first() {
+            Some(concern) if concern.is_failure => span("check failed", theme.error),
+            Some(_) => span(format!("! {}", item.concerns.len()), theme.warning),
+            None => span("to accept", theme.success),
+        }),
         Kind::Finished => Some(span("finished?", theme.success)),
         Kind::Pending => Some(span("pending", theme.warning)),
         Kind::Suggestion | Kind::Upkeep => Some(span(item.proposal()?.change.verb(), theme.muted)),

@@ -14,7 +14,7 @@ use crate::tui::state::scene::Scene;
 use crate::tui::theme::Theme;
 use crate::tui::views::common::links::{RowLinks, go_or_ask, items_of_links};
 use crate::tui::views::common::references;
-use crate::tui::views::tasks::rows::priority_style;
+use crate::tui::views::tasks::rows::{priority_style, review_badge};
 use crate::tui::views::tasks::{brief, code, evidence, log, plan};
 use crate::tui::widgets::page::Page;
 use crate::tui::widgets::spans;
@@ -41,6 +41,8 @@ pub fn describe_with(position: usize, tabs: Vec<String>, page: Page, scene: &Sce
         priority,
         kind,
         plan,
+        // It counts only while the status agrees.
+        last_review: _,
         // The Brief tab shows these.
         tags: _,
         depends_on: _,
@@ -53,13 +55,14 @@ pub fn describe_with(position: usize, tabs: Vec<String>, page: Page, scene: &Sce
     } = scene.data.task(position);
 
     let mut facts = vec![state(scene.data.backlog(), position, status, theme)];
+    facts.push(review_badge(scene.data.task(position), theme));
     if let Some(word) = priority.word() {
         facts.push(vec![span(word, priority_style(priority, theme))]);
     }
     facts.push(plan::badge(plan.state, theme));
     facts.push(plan::progress(*plan, theme));
     let files = scene.detail.files();
-    if !files.evidence_log.runs.is_empty() {
+    if !files.evidence_log.results.is_empty() {
         facts.push(evidence::verdict(&files.evidence(), theme));
     }
     if let Some(kind) = kind {

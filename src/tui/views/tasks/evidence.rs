@@ -4,7 +4,8 @@ use ratatui::style::Style;
 
 use crate::model::task::checks::Check;
 use crate::model::task::criteria::Point;
-use crate::model::task::evidence::{Evidence, Outcome};
+use crate::model::task::evidence::{BriefCheck, Concern, Evidence};
+use crate::model::task::results::{Standing, Verdict};
 use crate::model::time;
 use crate::model::time::Time;
 use crate::tui::action::Target;
@@ -14,20 +15,30 @@ use crate::tui::widgets::spans::{Spans, fit, span};
 
 const LABEL_COLUMNS: usize = 8;
 
-fn outcome_glyph(outcome: Outcome, theme: &Theme) -> (&'static str, Style) {
-    match outcome {
-        Outcome::Passed => ("✓", theme.success),
-        Outcome::Failed => ("✗", theme.error),
-        Outcome::Unclear => ("?", theme.warning),
+fn glyph(verdict: &Verdict, theme: &Theme) -> (&'static str, Style) {
+    match verdict.standing {
+        _ if verdict.has_failed() => ("✗", theme.error),
+        Standing::Passed => ("✓", theme.success),
+        Standing::Failed | Standing::Unclear | Standing::Partial | Standing::Outdated => ("?", theme.warning),
     }
 }
 
 /// For a task's line of facts: the first check that failed, else the tests.
 pub fn verdict(evidence: &Evidence, theme: &Theme) -> Spans {
-    let failed = evidence.checks.iter().find(|(_, run)| run.outcome == Outcome::Failed);
-    let Some((check, run)) = failed.or(evidence.checks.get_key_value(&Check::Tests)) else { return Vec::new() };
-    let (_, style) = outcome_glyph(run.outcome, theme);
-    vec![span(format!("{} {}", check.label(), run.outcome.as_str()), style)]
+    let failed = evidence.checks.iter().find(|(_, verdict)| verdict.has_failed());
+    let Some((check, verdict)) = failed.or(evidence.checks.get_key_value(&Check::Tests)) else { return Vec::new() };
+    let (_, style) = glyph(verdict, theme);
+    vec![span(format!("{} {}", check.label(), verdict.word()), style)]
+}
+
+/// A line for each.
+pub fn concerns(concerns: &[Concern], theme: &Theme) -> Page {
+    let mut page = Page::default();
+    for Concern { text, is_failure } in concerns {
+        let (glyph, style) = if *is_failure { ("✗ ", theme.error) } else { ("! ", theme.warning) };
+        page.hanging(vec![span(glyph, style)], vec![span(text, style)]);
+    }
+    page
 }
 
 pub fn page(evidence: &Evidence, now: Time, theme: &Theme) -> Page {
@@ -39,22 +50,40 @@ pub fn page(evidence: &Evidence, now: Time, theme: &Theme) -> Page {
     page
 }
 
-fn add_checks(page: &mut Page, evidence: &Evidence, now: Time, theme: &Theme) {
-    page.heading("Checks since the last edit", theme);
+pub fn add_checks(page: &mut Page, evidence: &Evidence, now: Time, theme: &Theme) {
+    page.heading("Checks", theme);
     for check in Check::ALL {
-        let label = |glyph: &str, style| fit(vec![span(format!("{glyph} {}", check.label()), style)], LABEL_COLUMNS);
-        let Some(run) = evidence.checks.get(&check) else {
-            page.hanging(label("–", theme.muted), vec![span("not run", theme.muted)]);
-            continue;
-        };
-        let (glyph, style) = outcome_glyph(run.outcome, theme);
-        let doubt = if run.outcome == Outcome::Unclear { ", with another command's exit code" } else { "" };
-        let when = span(format!("  {}{doubt}", time::ago(run.at, now)), theme.muted);
-        page.hanging(label(glyph, style), vec![span(&run.command, theme.code), when]);
+        add_check(page, check.label(), evidence.checks.get(&check), "not run", now, theme);
+    }
+    for BriefCheck { command, result } in &evidence.brief_checks {
+        add_check(page, "brief", result.as_ref(), &format!("{command}  not run"), now, theme);
+    }
+    if evidence.checks.values().any(|verdict| verdict.standing == Standing::Passed && verdict.tree.is_none()) {
+        page.text("Outside git, a change by hand since then is not seen.", theme.muted);
     }
 }
 
-fn add_points(page: &mut Page, heading: &str, points: &[Point], if_none: &str, theme: &Theme) {
+fn add_check(page: &mut Page, name: &str, verdict: Option<&Verdict>, if_none: &str, now: Time, theme: &Theme) {
+    let label = |glyph: &str, style| fit(vec![span(format!("{glyph} {name}"), style)], LABEL_COLUMNS);
+    let Some(verdict) = verdict else {
+        page.hanging(label("–", theme.muted), vec![span(if_none, theme.muted)]);
+        return;
+    };
+    let (glyph, style) = glyph(verdict, theme);
+    let remark = match (verdict.standing, verdict.exit_code) {
+        (Standing::Passed, _) => String::new(),
+        (Standing::Failed, Some(code)) => format!(", exit code {code}"),
+        (Standing::Failed, None) => String::new(),
+        (Standing::Unclear, Some(_)) => ", with another command's exit code".to_owned(),
+        (Standing::Unclear, None) => ", with no exit code".to_owned(),
+        (Standing::Partial, _) => ", which is not the whole check".to_owned(),
+        (Standing::Outdated, _) => ", before the code changed".to_owned(),
+    };
+    let when = span(format!("  {}{remark}", time::ago(verdict.at, now)), theme.muted);
+    page.hanging(label(glyph, style), vec![span(&verdict.command, theme.code), when]);
+}
+
+pub fn add_points(page: &mut Page, heading: &str, points: &[Point], if_none: &str, theme: &Theme) {
     page.heading(heading, theme);
     if points.is_empty() {
         page.text(if_none, theme.muted);
@@ -72,12 +101,15 @@ fn add_files(page: &mut Page, evidence: &Evidence, theme: &Theme) {
             (true, Some(true)) => ("✓ ", "", theme.success),
             (true, Some(false)) => ("! ", "  not in the plan", theme.warning),
             (true, None) => ("· ", "", theme.muted),
-            (false, _) => ("○ ", "  not touched", theme.muted),
+            (false, _) if evidence.changes_known => ("○ ", "  not touched", theme.muted),
+            (false, _) => ("? ", "  planned", theme.muted),
         };
         page.hanging(vec![span(glyph, style)], vec![span(&file.path, Style::new()), span(remark, style)]);
         page.link(Target::Path(file.path.clone()));
     }
-    if evidence.files.is_empty() {
-        page.text("No agent has edited one for this task on this machine.", theme.muted);
+    if !evidence.changes_known {
+        page.text("What has changed is not known: that takes git, and an agent's work on this machine.", theme.muted);
+    } else if evidence.files.is_empty() {
+        page.text("No file has changed for this task.", theme.muted);
     }
 }

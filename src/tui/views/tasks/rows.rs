@@ -3,6 +3,7 @@
 use ratatui::style::Style;
 
 use crate::model::id;
+use crate::model::review::log::Event;
 use crate::model::task::backlog::Backlog;
 use crate::model::task::{Place, Priority, Status, Task};
 use crate::model::text::truncate;
@@ -71,6 +72,16 @@ fn priority_column(task: &Task, theme: &Theme) -> Spans {
     fit(vec![gap(1), span(task.priority.word().unwrap_or_default(), style)], 3)
 }
 
+pub fn review_badge(task: &Task, theme: &Theme) -> Spans {
+    match task.review() {
+        Some(Event::Closed) => vec![span("to accept", theme.warning)],
+        Some(Event::Accepted) => vec![span("accepted", theme.success)],
+        Some(Event::SentBack) => vec![span("sent back", theme.accent)],
+        Some(Event::Blocked) => vec![span("asks you", theme.warning)],
+        Some(Event::Replied | Event::Withdrawn) | None => Vec::new(),
+    }
+}
+
 /// What most needs saying about a task, in a word.
 pub fn task_remark(backlog: &Backlog, position: usize, theme: &Theme) -> Spans {
     let task = &backlog.tasks[position];
@@ -83,11 +94,14 @@ pub fn task_remark(backlog: &Backlog, position: usize, theme: &Theme) -> Spans {
     if task.place == Place::FolderOnly {
         return vec![span("no entry", theme.warning)];
     }
+    if !task.is_closed() && task.plan.state.needs_a_person() {
+        return plan::badge(task.plan.state, theme);
+    }
+    if matches!(task.review(), Some(Event::Closed | Event::SentBack | Event::Blocked)) {
+        return review_badge(task, theme);
+    }
     if task.is_closed() {
         return Vec::new();
-    }
-    if task.plan.state.needs_a_person() {
-        return plan::badge(task.plan.state, theme);
     }
     if let Status::Other(word) = &task.status {
         return vec![span(truncate(word, MAX_ID_COLUMNS), theme.warning)];

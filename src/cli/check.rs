@@ -1,0 +1,99 @@
+//! `meridian-tui check`
+
+use std::io;
+use std::process::ExitCode;
+
+use serde_json::json;
+
+use crate::agent;
+use crate::cli::output::{Output, note};
+use crate::error::{Error, Result};
+use crate::model::id::TaskRef;
+use crate::model::task::Task;
+use crate::model::task::results::{Outcome, Run};
+use crate::model::text::one_line;
+use crate::project::{NamedCheck, Project};
+
+struct Ended {
+    named: NamedCheck,
+    /// Absent for a brief's command that nobody has allowed.
+    run: Option<Run>,
+}
+
+pub fn run(project: &Project, id: Option<&TaskRef>, allow: bool, output: Output) -> Result<ExitCode> {
+    output.faults(&project.config_faults());
+    let tasks = chosen_tasks(project, id)?;
+    // A person who names no task has asked for no brief's commands.
+    let is_about_tasks = id.is_some() || project.session().is_some();
+    let mut all = Vec::new();
+    for named in project.checks().named(if is_about_tasks { &tasks } else { &[] })? {
+        let is_own = named.check.is_some();
+        if allow || (is_own && project.actor().agent.is_none()) {
+            project.checks().allow(&named.command)?;
+        }
+        let run =
+            if is_own || named.is_allowed || allow { Some(run_one(project, &named, &tasks, output)?) } else { None };
+        all.push(Ended { named, run });
+    }
+
+    let tree = project.tracking().last_tree();
+    let runs = || all.iter().filter_map(|ended| ended.run.as_ref());
+    let has_passed = runs().next().is_some() && runs().all(|run| run.outcome == Outcome::Passed);
+    let ids: Vec<&str> = tasks.iter().map(|task| task.id.as_str()).collect();
+    let json = || {
+        let to_json = |Ended { named, run }: &Ended| {
+            json!({
+                "check": named.label(),
+                "command": named.command,
+                "outcome": run.as_ref().map_or(json!("not_allowed"), |run| json!(run.outcome)),
+                "exit_code": run.as_ref().and_then(|run| run.exit_code),
+                "tree": run.as_ref().and_then(|run| run.tree.as_ref()),
+            })
+        };
+        json!({"ok": has_passed, "ids": ids, "checks": all.iter().map(to_json).collect::<Vec<_>>()})
+    };
+    output.print(json, || all.iter().map(|ended| describe(ended, tree.as_deref()) + "\n").collect())?;
+    if all.iter().any(|ended| ended.run.is_none()) {
+        let id = ids.first().unwrap_or(&"ID");
+        note(&format!(
+            "hint: a brief's commands run once a person has allowed them: `meridian-tui check {id} --allow`"
+        ));
+    }
+    Ok(if has_passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// Without an id, an agent's own tasks, and for a person all that are under way.
+fn chosen_tasks(project: &Project, id: Option<&TaskRef>) -> Result<Vec<Task>> {
+    if let (None, Some(session)) = (id, project.session()) {
+        return Ok(agent::tasks_of_session(project, session));
+    }
+    let tasks = project.tasks();
+    let backlog = tasks.backlog();
+    match id {
+        Some(id) => Ok(vec![backlog.tasks[backlog.find_unique(id)?].clone()]),
+        None => Ok(backlog.tasks.iter().filter(|task| task.is_under_way()).cloned().collect()),
+    }
+}
+
+fn run_one(project: &Project, named: &NamedCheck, tasks: &[Task], output: Output) -> Result<Run> {
+    note(&format!("{}: {}", named.label(), one_line(&named.command)));
+    let checks = project.checks();
+    let mut process = checks.process(named);
+    if output.json {
+        process.stdout(io::stderr());
+    }
+    let started = checks.start();
+    let status = process.status().map_err(|error| Error::new(format!("cannot start a shell: {error}")))?;
+    checks.finish(started, named, status.code(), tasks)
+}
+
+fn describe(Ended { named, run }: &Ended, tree: Option<&str>) -> String {
+    let (label, command) = (named.label(), one_line(&named.command));
+    let Some(run) = run else { return format!("– {label} not run, as nobody has allowed it: {command}") };
+    let outdated = if run.is_current(tree) { "" } else { ", but the code has changed since it began" };
+    match run.exit_code {
+        Some(0) => format!("✓ {label} passed{outdated}: {command}"),
+        Some(code) => format!("✗ {label} failed with exit code {code}{outdated}: {command}"),
+        None => format!("✗ {label} was killed: {command}"),
+    }
+}

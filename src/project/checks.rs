@@ -1,0 +1,167 @@
+//! The project's checks: which commands they are, who may run them, and the record of each run.
+
+use std::process::Command;
+
+use crate::error::{Error, Result};
+use crate::model::secrets;
+use crate::model::task::Task;
+use crate::model::task::checks::Check;
+use crate::model::task::evidence::brief_commands;
+use crate::model::task::results::{Outcome, Results, Run, command_key};
+use crate::model::text::{MAX_LINE_CHARS, one_line, truncate};
+use crate::project::opening::Project;
+
+/// A command that the settings or a brief name as a check.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NamedCheck {
+    /// Absent for a brief's.
+    pub check: Option<Check>,
+    pub command: String,
+    /// Whether a person has let it run on this machine.
+    pub is_allowed: bool,
+}
+
+impl NamedCheck {
+    pub fn label(&self) -> &'static str {
+        self.check.map_or("brief", Check::label)
+    }
+}
+
+/// A check that is about to run, and the code that it runs on.
+pub struct Started {
+    tree: Option<String>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Checks<'a> {
+    project: &'a Project,
+}
+
+impl<'a> Checks<'a> {
+    pub(super) fn of(project: &'a Project) -> Self {
+        Self { project }
+    }
+
+    /// The project's own, then those of the tasks' briefs.
+    pub fn commands(self, tasks: &[Task]) -> Vec<(Option<Check>, String)> {
+        let own = self.project.settings().check_commands;
+        let mut commands: Vec<_> = own.into_iter().map(|(check, command)| (Some(check), command)).collect();
+        for brief in tasks.iter().filter_map(|task| self.project.files().brief(task)) {
+            commands.extend(brief_commands(&brief).into_iter().map(|command| (None, command)));
+        }
+        commands
+    }
+
+    /// Each command once. An error says that there are none.
+    pub fn named(self, tasks: &[Task]) -> Result<Vec<NamedCheck>> {
+        let mut named: Vec<NamedCheck> = Vec::new();
+        for (check, command) in self.commands(tasks) {
+            if !named.iter().any(|earlier| command_key(&earlier.command) == command_key(&command)) {
+                named.push(NamedCheck {
+                    is_allowed: self.project.check_records().is_allowed(&command),
+                    check,
+                    command,
+                });
+            }
+        }
+        if named.is_empty() {
+            let hint = match self.project.actor.agent {
+                Some(_) => "run its tests, linter and build yourself, each alone and without a pipe",
+                None => {
+                    "set test_command, lint_command or build_command in .meridian/config.yaml; `meridian-tui init` proposes them"
+                }
+            };
+            return Err(Error::new("this project names no checks").hint(hint));
+        }
+        Ok(named)
+    }
+
+    pub fn allow(self, command: &str) -> Result<()> {
+        if let Some(agent) = &self.project.actor.agent {
+            return Err(Error::new(format!("allowing a command is for a person, and this is the agent {agent}"))
+                .hint("leave out --allow, and run that command in your own shell"));
+        }
+        self.project.check_records().allow(command)
+    }
+
+    /// The system's shell, in the project's root.
+    pub fn process(self, named: &NamedCheck) -> Command {
+        let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("sh", "-c") };
+        let mut process = Command::new(shell);
+        process.args([flag, &named.command]).current_dir(self.project.root());
+        process
+    }
+
+    pub fn start(self) -> Started {
+        Started { tree: self.project.tracking().look().ok() }
+    }
+
+    /// Records how a check that was started has ended. Without an exit code, a signal ended it.
+    pub fn finish(self, started: Started, named: &NamedCheck, exit_code: Option<i32>, tasks: &[Task]) -> Result<Run> {
+        let exit_code = exit_code.map(i64::from);
+        let run = self.run_of(&named.command, Outcome::of_exit_code(exit_code), exit_code);
+        let after = self.project.tracking().look().ok();
+        let tree = self.record(started.tree, after, std::slice::from_ref(&run), tasks)?;
+        Ok(Run { tree, ..run })
+    }
+
+    /// A run of `command` as it is spelled, in the project's root.
+    pub fn run_of(self, command: &str, outcome: Outcome, exit_code: Option<i64>) -> Run {
+        let checks = Check::in_command(command);
+        Run {
+            command: truncate(&one_line(&secrets::mask(command)), MAX_LINE_CHARS).into_owned(),
+            key: command_key(command),
+            whole: checks.iter().copied().filter(|check| check.is_whole_in(command)).collect(),
+            at: self.project.now(),
+            tree: None,
+            is_superseded: false,
+            checks,
+            outcome,
+            exit_code,
+        }
+    }
+
+    /// For the tasks and for the project. Gives the snapshot that the runs speak for: the one from before them, unless
+    /// that differs from the one after only by what checks leave behind.
+    pub fn record(
+        self,
+        before: Option<String>,
+        after: Option<String>,
+        runs: &[Run],
+        tasks: &[Task],
+    ) -> Result<Option<String>> {
+        let mut carried = None;
+        if let (Some(before), Some(after)) = (&before, &after)
+            && before != after
+            && self.project.tracking().differ_by_products(before, after).unwrap_or(false)
+        {
+            carried = Some((before, after));
+        }
+        self.update(tasks, |results| {
+            for run in runs {
+                results.add(Run { tree: before.clone(), ..run.clone() });
+            }
+            if let Some((before, after)) = carried {
+                results.carry_over(before, after);
+            }
+        })?;
+        Ok(if carried.is_some() { after } else { before })
+    }
+
+    /// For where no snapshot tells whether the code has changed.
+    pub fn supersede(self, tasks: &[Task]) -> Result<()> {
+        self.update(tasks, Results::supersede)
+    }
+
+    /// Whatever task they ran for.
+    pub fn results(self) -> Results {
+        self.project.check_records().results()
+    }
+
+    fn update(self, tasks: &[Task], update: impl Fn(&mut Results)) -> Result<()> {
+        for task in tasks {
+            self.project.task_records().update_evidence(task, |evidence| update(&mut evidence.results))?;
+        }
+        self.project.check_records().update_results(update)
+    }
+}

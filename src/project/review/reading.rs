@@ -1,0 +1,172 @@
+//! A task's changes, and the texts of the files among them.
+
+use std::collections::HashMap;
+
+use crate::error::{Error, Result};
+use crate::model::review::changes::{Changes, Mode, Scope, Version, fingerprint_of};
+use crate::model::review::work::Work;
+use crate::model::review::{ChangedFile, Contents, Review};
+use crate::model::task::Task;
+use crate::model::task::planned_files::PlannedFiles;
+use crate::model::time::Time;
+use crate::project::review::comments;
+use crate::project::tracking::Tracking;
+use crate::store::Store;
+use crate::store::backlog::folders::Folder;
+use crate::store::backlog::plan_files::read_plan;
+use crate::store::backlog::review_log;
+use crate::store::git::trees::{Blobs, Comparison, Difference, Trees};
+use crate::store::local::checkout;
+use crate::store::local::checkout::Checkout;
+use crate::store::local::task_records::{FilesRead, TaskRecords};
+
+/// Of one side of a file that is shown as text.
+const MAX_SHOWN_BYTES: u64 = 8 << 20;
+
+/// The task's changes after a fresh look, or why they are not known.
+pub fn known_work(store: &Store, task: &Task, now: Time) -> Result<Work> {
+    let looked = Tracking::of(store, now).look();
+    match TaskRecords::of(store).work(task) {
+        Some(work) => Ok(work),
+        None => {
+            looked?;
+            Err(Error::new("no agent has worked on it on this machine, or not in the last 90 days"))
+        }
+    }
+}
+
+pub fn review_of(store: &Store, task: &Task, now: Time) -> Result<Review> {
+    let records = TaskRecords::of(store);
+    let work = match known_work(store, task, now) {
+        Ok(work) => work,
+        Err(error) => {
+            let comments = records.review_draft(task).comments;
+            let shown = fingerprint_of(&Changes::new());
+            return Ok(Review { unknown: Some(error.to_string()), comments, shown, ..Review::default() });
+        }
+    };
+    let folder = Folder::of(task)?;
+    // A sweep would take away the trees that a comparison is made of.
+    let _checkout = Checkout::lock(store)?;
+    let lister = Lister {
+        trees: checkout::trees(store)?,
+        tree: checkout::last_tree(store),
+        planned: PlannedFiles::of(&read_plan(store, &folder).unwrap_or_default()),
+        read: records.files_read(task),
+    };
+    let mut review = Review {
+        untouched: lister.planned.untouched(&work.changes.keys().collect::<Vec<_>>()),
+        notes: work.notes(),
+        comments: comments::placed(store, task, Some(&work)),
+        shown: fingerprint_of(&work.changes),
+        tree: work.tree.clone(),
+        ..Review::default()
+    };
+    let since_review = work.since_review(&review_log::read(store, &folder));
+    match (lister.list(&work.changes), since_review.map(|changes| lister.list(changes)).transpose()) {
+        (Ok(files), Ok(since_review)) => {
+            review.files = files;
+            review.since_review = since_review;
+        }
+        (Err(error), _) | (_, Err(error)) => review.unknown = Some(error.cause),
+    }
+    Ok(review)
+}
+
+struct Lister {
+    trees: Trees,
+    /// The code as it is now.
+    tree: Option<String>,
+    planned: PlannedFiles,
+    read: FilesRead,
+}
+
+impl Lister {
+    fn list(&self, changes: &Changes) -> Result<Vec<ChangedFile>> {
+        let differences = Comparison::of(&self.trees, changes)?.files()?;
+        let paths: Vec<&String> = differences.iter().map(|file| &file.path).collect();
+        let present = self.tree.as_ref().map(|tree| Blobs::of(&self.trees).in_tree(tree, &paths)).transpose()?;
+        let mut files = Vec::new();
+        for (position, Difference { path, renamed_from, lines }) in differences.into_iter().enumerate() {
+            let (Some(new), Some(old)) = (changes.get(&path), changes.get(renamed_from.as_ref().unwrap_or(&path)))
+            else {
+                continue;
+            };
+            let left =
+                new.after.as_ref().filter(|version| version.mode != Mode::Submodule).map(|version| &version.blob);
+            let was_planned = renamed_from.as_ref().is_some_and(|old| self.planned.includes(old) == Some(true));
+            files.push(ChangedFile {
+                before: old.before.clone(),
+                after: new.after.clone(),
+                planned: self.planned.includes(&path).map(|is_planned| is_planned || was_planned),
+                doubt: new.doubt.or(old.doubt),
+                changed_since: present.as_ref().is_some_and(|present| present[position].as_ref() != left),
+                is_read: self.read.get(&path) == Some(&new.after),
+                path,
+                renamed_from,
+                lines,
+            });
+        }
+        files.sort_by(|left, right| left.path.cmp(&right.path));
+        Ok(files)
+    }
+}
+
+/// As `git diff` prints them.
+pub fn patch_of(store: &Store, task: &Task, scope: Scope) -> Result<String> {
+    let work = TaskRecords::of(store).work(task).unwrap_or_default();
+    let log = review_log::read(store, &Folder::of(task)?);
+    let _checkout = Checkout::lock(store)?;
+    Comparison::of(&checkout::trees(store)?, work.changes_in(scope, &log))?.patch()
+}
+
+/// In the order of `files`.
+pub fn contents_of(store: &Store, files: &[ChangedFile]) -> Result<Vec<Contents>> {
+    if files.is_empty() {
+        return Ok(Vec::new());
+    }
+    let trees = checkout::trees(store)?;
+    let blobs = Blobs::of(&trees);
+    let versions = files.iter().flat_map(|file| file.before.iter().chain(&file.after));
+    let hashes: Vec<String> = versions.map(|version| version.blob.clone()).collect();
+    let mut sizes = HashMap::new();
+    for (hash, size) in hashes.iter().zip(blobs.sizes(&hashes)?) {
+        sizes.extend(size.map(|size| (hash, size)));
+    }
+    let size = |side: &Option<Version>| side.as_ref().map_or(Some(0), |version| sizes.get(&version.blob).copied());
+
+    let mut known = Vec::new();
+    let mut wanted = Vec::new();
+    for file in files {
+        let mut sides = file.before.iter().chain(&file.after);
+        known.push(match (size(&file.before), size(&file.after)) {
+            _ if sides.clone().any(|version| version.mode == Mode::Submodule) => Some(Contents::Submodule),
+            (None, _) | (_, None) => Some(Contents::Gone),
+            (Some(bytes_before), Some(bytes_after)) if bytes_before.max(bytes_after) > MAX_SHOWN_BYTES => {
+                Some(Contents::TooLarge { bytes_before, bytes_after })
+            }
+            (Some(_), Some(_)) => {
+                wanted.extend(sides.by_ref().map(|version| version.blob.clone()));
+                None
+            }
+        });
+    }
+    let mut read = blobs.read_all(&wanted)?.into_iter();
+    let mut next = |side: &Option<Version>| if side.is_some() { read.next().unwrap_or_default() } else { Vec::new() };
+    let mut contents = Vec::new();
+    for (file, known) in files.iter().zip(known) {
+        contents.push(match known {
+            Some(known) => known,
+            None => as_contents(&next(&file.before), &next(&file.after)),
+        });
+    }
+    Ok(contents)
+}
+
+/// By the bytes alone, since an attribute that calls a source file binary would hide its change.
+fn as_contents(before: &[u8], after: &[u8]) -> Contents {
+    if before.contains(&0) || after.contains(&0) {
+        return Contents::Binary { bytes_before: before.len() as u64, bytes_after: after.len() as u64 };
+    }
+    Contents::Text { before: String::from_utf8_lossy(before).into(), after: String::from_utf8_lossy(after).into() }
+}

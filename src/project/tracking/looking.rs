@@ -1,0 +1,166 @@
+//! One look at the working tree.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::error::Result;
+use crate::model::id::TaskId;
+use crate::model::review::changes::{Doubt, FileChange};
+use crate::model::review::work::Work;
+use crate::project::tracking::blame::{Blame, blame, was_under_way};
+use crate::project::tracking::own_changes::{OwnChanges, own_changes};
+use crate::project::tracking::recording;
+use crate::store::fs::stamp::changed_at;
+use crate::store::git::incoming::Position;
+use crate::store::git::trees::{Blobs, Taken, differences, take};
+use crate::store::local::checkout;
+use crate::store::local::checkout::{Checkout, WriterReach};
+use crate::store::local::live::Bridges;
+
+/// A formatter or a generator can change thousands.
+const MAX_OTHERS_FILES: usize = 200;
+
+/// Gives the new snapshot. `run` is the host's run that asks, which is alive whether or not it gives a sign of it.
+pub fn look(checkout: &mut Checkout<'_>, run: Option<&str>) -> Result<String> {
+    let live = Bridges::of(checkout.store()).live();
+    let has_died = |name: &str| run != Some(name) && !live.iter().any(|bridge| bridge.name == name);
+    for open in checkout.watch.writers.iter_mut().filter(|open| has_died(&open.writer.run)) {
+        open.writer.reach = WriterReach::Unwatched;
+    }
+
+    let began = checkout.disk_time()?;
+    let mut works = Works::default();
+    let outcome = take_and_share_out(checkout, &mut works);
+    if let Err(error) = &outcome {
+        works.note_gap(checkout, &error.to_string());
+    }
+    for (task, work) in works.0 {
+        checkout.set_work(&task, &work)?;
+    }
+    checkout.watch.looked_at = Some(began);
+    checkout.watch.writers.retain(|open| !has_died(&open.writer.run));
+    checkout.set_tree(outcome.as_deref().ok())?;
+    checkout.save()?;
+    outcome
+}
+
+fn take_and_share_out(checkout: &mut Checkout<'_>, works: &mut Works) -> Result<String> {
+    let store = checkout.store();
+    let trees = checkout::trees(store)?;
+    let Taken { tree, left_out } = take(&trees)?;
+    let was_left_out = std::mem::replace(&mut checkout.watch.left_out, left_out.clone());
+    let was_at = std::mem::replace(&mut checkout.watch.position, Position::now(store.git()));
+    let Some(last_tree) = checkout::last_tree(store) else {
+        works.note_gap(checkout, "the snapshot from before one of its calls was lost");
+        return Ok(tree);
+    };
+    let movements = match (&was_at, &checkout.watch.position) {
+        (Some(then), Some(now)) => then.movements_until(now, store.git()),
+        _ => Vec::new(),
+    };
+    if checkout.watch.writers.is_empty() {
+        return Ok(tree);
+    }
+
+    let mut own = own_changes(&trees, differences(&trees, &last_tree, &tree)?, &movements)?;
+    for (path, change) in &own.changes {
+        let is_ignored_now = change.after.is_none() && store.root().join(path).is_file();
+        if is_ignored_now {
+            own.retractions.insert(path.clone());
+        }
+    }
+    share_out(checkout, works, Blobs::of(&trees), own, &tree);
+    for path in left_out.difference(&was_left_out) {
+        let Blame { writers, .. } = blame(&checkout.watch, path, changed_at(&store.root().join(path)));
+        for task in tasks_of(checkout, &writers) {
+            works.of(checkout, &task).unseen.insert(path.clone());
+        }
+    }
+    Ok(tree)
+}
+
+fn share_out(checkout: &mut Checkout<'_>, works: &mut Works, blobs: Blobs<'_>, own: OwnChanges, tree: &str) {
+    for (path, change) in own.changes {
+        let at = changed_at(&checkout.store().root().join(&path));
+        for open in &mut checkout.watch.writers {
+            open.has_code_moved |= was_under_way(open, checkout.watch.looked_at, at);
+        }
+        let Blame { writers, doubt } = blame(&checkout.watch, &path, at);
+        if writers.is_empty() {
+            works.note_others_change(checkout, &path);
+            continue;
+        }
+        let is_retraction = own.retractions.contains(&path);
+        let tasks = tasks_of(checkout, &writers);
+        let mut is_commands = false;
+        let mut change = FileChange { doubt: doubt.or(change.doubt), ..change };
+        let mut holds = BTreeSet::new();
+        for &position in &writers {
+            let open = &mut checkout.watch.writers[position];
+            open.changed.insert(path.clone());
+            is_commands |= open.writer.reach == WriterReach::Anything;
+            holds.extend(open.writer.held_by.clone());
+            if open.writer.tasks.len() > 1 {
+                change.doubt = change.doubt.or(Some(Doubt::OtherTask));
+            }
+        }
+        for task in tasks {
+            let work = works.of(checkout, &task);
+            if is_retraction && !work.changes.contains_key(&path) {
+                continue;
+            }
+            recording::add(blobs, &mut work.changes, &path, &change);
+            for round in &mut work.rounds {
+                recording::add(blobs, &mut round.changes, &path, &change);
+            }
+            if holds.contains(&task) {
+                recording::add(blobs, &mut work.past_hold, &path, &change);
+            }
+            work.tree = Some(tree.to_owned());
+            work.lines = None;
+            work.has_command_changes |= is_commands;
+            checkout.watch.uncounted.insert(task);
+        }
+    }
+}
+
+/// What gets round a task's hold is that task's too.
+fn tasks_of(checkout: &Checkout<'_>, writers: &[usize]) -> BTreeSet<TaskId> {
+    let writers = writers.iter().map(|&position| &checkout.watch.writers[position].writer);
+    writers.flat_map(|writer| writer.tasks.iter().chain(&writer.held_by)).cloned().collect()
+}
+
+/// The records that a look has changed, each read once and written once.
+#[derive(Default)]
+struct Works(BTreeMap<TaskId, Work>);
+
+impl Works {
+    fn of(&mut self, checkout: &Checkout<'_>, task: &TaskId) -> &mut Work {
+        self.0.entry(task.clone()).or_insert_with(|| {
+            let mut work = checkout.work(task).unwrap_or_default();
+            // A new change past the hold must not bring back those that a person has dealt with.
+            let is_held = checkout.watch.writers.iter().any(|open| open.writer.held_by.as_ref() == Some(task));
+            if is_held && checkout.review_draft(task).has_settled(&work) {
+                work.past_hold.clear();
+            }
+            work
+        })
+    }
+
+    fn note_gap(&mut self, checkout: &Checkout<'_>, cause: &str) {
+        let begun: Vec<usize> =
+            (0..checkout.watch.writers.len()).filter(|&position| checkout.watch.writers[position].has_begun).collect();
+        for task in tasks_of(checkout, &begun) {
+            self.of(checkout, &task).gap = Some(cause.to_owned());
+        }
+    }
+
+    fn note_others_change(&mut self, checkout: &Checkout<'_>, path: &str) {
+        let all: Vec<usize> = (0..checkout.watch.writers.len()).collect();
+        for task in tasks_of(checkout, &all) {
+            let files = &mut self.of(checkout, &task).changed_by_others;
+            if files.len() < MAX_OTHERS_FILES {
+                files.insert(path.to_owned());
+            }
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! What no tool call should wait for: counting changed lines, and clearing old snapshots away.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use chrono::TimeDelta;
+
+use crate::error::Result;
+use crate::model::id::TaskId;
+use crate::model::review::LineCounts;
+use crate::model::time::Time;
+use crate::project::tasks::set::TaskSet;
+use crate::store::git::trees::{Comparison, Trees, sweep};
+use crate::store::local::checkout;
+use crate::store::local::checkout::Checkout;
+
+const SWEEP_EVERY: TimeDelta = TimeDelta::hours(1);
+/// Of the changes of a task that is no longer under way.
+const LIFETIME: Duration = Duration::from_secs(90 * 86_400);
+
+pub fn tidy(checkout: &mut Checkout<'_>, now: Time) -> Result<()> {
+    let is_sweep_due = checkout.watch.swept_at.is_none_or(|at| (now - at).abs() >= SWEEP_EVERY);
+    if checkout.watch.uncounted.is_empty() && !is_sweep_due {
+        return Ok(());
+    }
+    let trees = checkout::trees(checkout.store())?;
+    for task in std::mem::take(&mut checkout.watch.uncounted) {
+        if let Some(mut work) = checkout.work(&task)
+            && let Ok(files) = Comparison::of(&trees, &work.changes).and_then(|comparison| comparison.files())
+        {
+            work.lines = Some(LineCounts::total(files.iter().filter_map(|file| file.lines)));
+            checkout.set_work(&task, &work)?;
+        }
+    }
+    if is_sweep_due {
+        // The first look leaves nothing to clear away.
+        if checkout.watch.swept_at.is_some() {
+            clear_away(checkout, &trees)?;
+        }
+        checkout.watch.swept_at = Some(now);
+    }
+    checkout.save()
+}
+
+/// Keeps the latest snapshot, and both versions of each file that a task has changed.
+fn clear_away(checkout: &Checkout<'_>, trees: &Trees) -> Result<()> {
+    let tasks = TaskSet::load(checkout.store());
+    let unfinished = tasks.backlog().tasks.iter().filter(|task| !task.is_closed() || task.awaits_acceptance());
+    let unfinished: Vec<&TaskId> = unfinished.map(|task| &task.id).collect();
+    let mut blobs = HashSet::new();
+    for work in checkout.expire_work(LIFETIME, &unfinished)? {
+        for change in work.all_changes().flat_map(|changes| changes.values()) {
+            blobs.extend(change.before.iter().chain(&change.after).map(|version| version.blob.clone()));
+        }
+    }
+    sweep(trees, &checkout.all_trees(), blobs)
+}
