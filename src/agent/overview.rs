@@ -1,5 +1,7 @@
 //! What a person supervising agents is shown, read at one moment.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::agent::context::block::Block;
@@ -7,13 +9,16 @@ use crate::agent::host_run::HostRun;
 use crate::agent::session::presence::running;
 use crate::agent::session::state::Session;
 use crate::agent::session::task_dispatch::next_task;
-use crate::agent::view::find_open_task;
+use crate::agent::view::{find_open_task, find_task};
 use crate::model::activity::presence::Running;
 use crate::model::id::TaskId;
 use crate::model::memory::Memories;
+use crate::model::review::work::Work;
 use crate::model::settings::Settings;
-use crate::model::task::Task;
 use crate::model::task::backlog::Backlog;
+use crate::model::task::checks::Check;
+use crate::model::task::results::Verdict;
+use crate::model::task::{Task, log};
 use crate::project::inbox::{Inbox, Item};
 use crate::project::{InboxCount, Project, TaskSet, Unread};
 
@@ -24,6 +29,8 @@ pub struct Overview {
     pub next_task: Option<TaskId>,
     pub inbox: Inbox,
     pub unread: Unread,
+    /// Of the unread tasks that changed last, the latest first.
+    pub progress: Vec<Progress>,
     pub settings: Settings,
     /// For each running session, and last for a new one. Absent unless they were asked for.
     pub contexts: Option<Vec<Block>>,
@@ -46,9 +53,39 @@ impl Overview {
             inbox: project.inbox(backlog, memories, &running),
             settings: project.settings(),
             next_task: next.map(|task| task.id.clone()),
+            progress: Progress::of_unread(project, backlog, &unread),
             contexts,
             running,
             unread,
+        }
+    }
+}
+
+/// Where the work on a task stands.
+pub struct Progress {
+    pub task: TaskId,
+    pub last_note: Option<String>,
+    /// Its changed files and lines, where they are known.
+    pub size: Option<String>,
+    pub checks: BTreeMap<Check, Verdict>,
+}
+
+impl Progress {
+    fn of_unread(project: &Project, backlog: &Backlog, unread: &Unread) -> Vec<Self> {
+        const MAX_TASKS: usize = 20;
+        let mut latest: Vec<_> =
+            unread.iter().filter_map(|(id, unseen)| Some((find_task(backlog, id)?, unseen.at))).collect();
+        latest.sort_by_key(|(_, at)| Reverse(*at));
+        latest.into_iter().take(MAX_TASKS).map(|(task, _)| Self::of(project, task)).collect()
+    }
+
+    fn of(project: &Project, task: &Task) -> Self {
+        let files = project.task_files(task);
+        Self {
+            task: task.id.clone(),
+            last_note: log::last_note(&files.log).map(str::to_owned),
+            size: files.work.as_ref().map(Work::size),
+            checks: files.evidence_log.results.verdicts(&files.check_commands, files.tree.as_deref()),
         }
     }
 }

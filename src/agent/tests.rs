@@ -383,7 +383,22 @@ fn texts_have_the_hosts_own_words() {
 fn a_session_of_a_released_version_loads_whole() {
     let files = Sandbox::fixture("released/0.2.0");
     for id in ["ses_a", "ses_b"] {
-        let stored: Value = serde_json::from_str(&files.read(&format!(".state/sessions/{id}.state.json"))).unwrap();
-        assert_eq!(json!(agent::session::state::Session::read(&files.project(), id).unwrap()), stored);
+        let mut stored: Value = serde_json::from_str(&files.read(&format!(".state/sessions/{id}.state.json"))).unwrap();
+        let checks = stored["work"].as_object_mut().unwrap().shift_remove("checks").unwrap();
+        stored["work"]["has_edited_code"] = checks.is_array().into();
+        assert_holds(&json!(agent::session::state::Session::read(&files.project(), id).unwrap()), &stored);
+    }
+}
+
+/// A later version may have more keys.
+#[track_caller]
+fn assert_holds(loaded: &Value, stored: &Value) {
+    match stored.as_object().filter(|keys| !keys.is_empty()) {
+        Some(keys) => {
+            for (key, value) in keys {
+                assert_holds(loaded.get(key).unwrap(), value);
+            }
+        }
+        None => assert_eq!(loaded, stored),
     }
 }

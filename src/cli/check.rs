@@ -69,10 +69,8 @@ fn chosen_tasks(project: &Project, id: Option<&TaskRef>) -> Result<Vec<Task>> {
     }
     let tasks = project.tasks();
     let backlog = tasks.backlog();
-    match id {
-        Some(id) => Ok(vec![backlog.tasks[backlog.find_unique(id)?].clone()]),
-        None => Ok(backlog.tasks.iter().filter(|task| task.is_under_way()).cloned().collect()),
-    }
+    let position = id.map(|id| backlog.find_unique(id)).transpose()?;
+    Ok(project.checks().tasks_for(position.map(|position| backlog.tasks[position].clone())))
 }
 
 fn run_one(project: &Project, named: &NamedCheck, tasks: &[Task], output: Output) -> Result<Run> {

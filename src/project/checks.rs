@@ -5,6 +5,7 @@ use std::process::Command;
 use crate::error::{Error, Result};
 use crate::model::secrets;
 use crate::model::task::Task;
+use crate::model::task::backlog::Backlog;
 use crate::model::task::checks::Check;
 use crate::model::task::evidence::brief_commands;
 use crate::model::task::results::{Outcome, Results, Run, command_key};
@@ -40,6 +41,14 @@ pub struct Checks<'a> {
 impl<'a> Checks<'a> {
     pub(super) fn of(project: &'a Project) -> Self {
         Self { project }
+    }
+
+    /// Those that a run is recorded for: the one that was chosen, else all that are under way.
+    pub fn tasks_for(self, chosen: Option<Task>) -> Vec<Task> {
+        match chosen {
+            Some(task) => vec![task],
+            None => self.project.tasks().backlog().tasks.iter().filter(|task| task.is_under_way()).cloned().collect(),
+        }
     }
 
     /// The project's own, then those of the tasks' briefs.
@@ -151,6 +160,14 @@ impl<'a> Checks<'a> {
     /// For where no snapshot tells whether the code has changed.
     pub fn supersede(self, tasks: &[Task]) -> Result<()> {
         self.update(tasks, Results::supersede)
+    }
+
+    /// Whether a task that is under way has a result that a change to the code would outdate.
+    pub fn has_results_for(self, backlog: &Backlog) -> bool {
+        let records = self.project.task_records();
+        let recorded = records.tasks_with_evidence();
+        let mut under_way = backlog.tasks.iter().filter(|task| task.is_under_way() && recorded.has(task));
+        self.project.git().repository().is_some() && under_way.any(|task| !records.evidence(task).results.is_empty())
     }
 
     /// Whatever task they ran for.

@@ -60,6 +60,7 @@ pub enum Action {
     Later,
     ToggleOlder,
     ToggleTdd,
+    RunChecks,
 
     Undo,
     Redo,

@@ -81,6 +81,7 @@ pub static SECTIONS: [(&str, &[Command]); 9] = [
         row(Priority,           "priority",       "p",           TASKS,   "Set the priority").footer(4, "priority"),
         row(Dependencies,       "dependencies",   "d",           TASKS,   "Choose what it waits for").footer(5, "deps"),
         row(Send,               "send",           "w",           TASKS,   "Send the task to the agent to work on").footer(5, "send"),
+        row(RunChecks,          "checks",         "B",           PLANS,   "Run the tests, lint and build, or show their output"),
         row(Rename,             "rename",         "r",           TASKS,   "Rename the task"),
         row(Type,               "type",           "T",           TASKS,   "Set the type"),
         row(Note,               "note",           "N",           TASKS,   "Add a note to the log"),

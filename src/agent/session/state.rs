@@ -5,7 +5,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Value;
 
 use crate::agent::learning::turn_log::TurnLog;
 use crate::agent::view::find_open_task;
@@ -114,6 +115,7 @@ pub struct Gate {
 pub struct Work {
     pub has_unlogged_edits: bool,
     pub has_unsaved_lesson: bool,
+    #[serde(alias = "checks", deserialize_with = "is_set")]
     pub has_edited_code: bool,
     /// What is changed after it was closed too early is still its.
     pub closed_task: Option<TaskId>,
@@ -125,6 +127,11 @@ pub struct Work {
     pub was_told_of_pipes: bool,
     #[serde(rename = "story")]
     pub turn_log: TurnLog,
+}
+
+/// Version 0.1.0 stored a list once code had been edited.
+fn is_set<'de, D: Deserializer<'de>>(stored: D) -> Result<bool, D::Error> {
+    Ok(!matches!(Value::deserialize(stored)?, Value::Null | Value::Bool(false)))
 }
 
 /// The hold that a session was last seen under.

@@ -130,16 +130,12 @@ impl Evidence {
         }
 
         let has_code = touched.iter().any(|path| !is_prose(path));
-        let mut checks = BTreeMap::new();
-        let mut not_run = Vec::new();
-        for check in Check::ALL {
-            let named = check_commands.get(&check);
-            if let Some(verdict) = log.results.verdict(check, named.map(String::as_str), tree) {
-                checks.insert(check, verdict);
-            } else if named.is_some() || (check == Check::Tests && has_code && check_commands.is_empty()) {
-                not_run.push(check);
-            }
+        let checks = log.results.verdicts(check_commands, tree);
+        let mut not_run: Vec<Check> = check_commands.keys().copied().collect();
+        if not_run.is_empty() && has_code {
+            not_run.push(Check::Tests);
         }
+        not_run.retain(|check| !checks.contains_key(check));
         let mut brief_checks = Vec::new();
         for command in brief.map(brief_commands).unwrap_or_default() {
             if !check_commands.values().any(|named| command_key(named) == command_key(&command)) {

@@ -3,6 +3,8 @@
 //! A run speaks only for the snapshot that it ran on. Only a whole check can pass, and only the project's own command
 //! outweighs the failure of another.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::model::plan::fingerprint;
@@ -149,8 +151,14 @@ impl Results {
         }
     }
 
-    /// `named` is the project's own command for the check, and `tree` the code as it is now.
-    pub fn verdict(&self, check: Check, named: Option<&str>, tree: Option<&str>) -> Option<Verdict> {
+    /// For each check that has run. `commands` are the project's own, and `tree` is the code as it is now.
+    pub fn verdicts(&self, commands: &BTreeMap<Check, String>, tree: Option<&str>) -> BTreeMap<Check, Verdict> {
+        let verdict =
+            |check: Check| Some((check, self.verdict(check, commands.get(&check).map(String::as_str), tree)?));
+        Check::ALL.into_iter().filter_map(verdict).collect()
+    }
+
+    fn verdict(&self, check: Check, named: Option<&str>, tree: Option<&str>) -> Option<Verdict> {
         let named = named.map(command_key);
         let is_named = |run: &Run| named.as_ref() == Some(&run.key);
         let is_whole = |run: &Run| if named.is_some() { is_named(run) } else { run.whole.contains(&check) };
@@ -167,13 +175,22 @@ impl Results {
         if let Some(run) = current.iter().find(|run| run.outcome == Outcome::Passed && is_whole(run)) {
             return Some(Verdict::new(Standing::Passed, run));
         }
-        // A failure stays in sight until the whole check, or that very command, has passed.
-        let earlier = outdated.iter().find(|run| run.outcome == Outcome::Failed || is_whole(run));
-        match (earlier, current.first()) {
-            (Some(run), _) if run.outcome == Outcome::Failed => Some(Verdict::new(Standing::Outdated, run)),
-            (_, Some(run)) if run.outcome == Outcome::Unclear => Some(Verdict::new(Standing::Unclear, run)),
-            (_, Some(run)) => Some(Verdict::new(Standing::Partial, run)),
-            (earlier, None) => Some(Verdict::new(Standing::Outdated, earlier.or(outdated.first())?)),
+        // A failure stays in sight until that very command has passed, or the whole check has on other code.
+        for (position, run) in outdated.iter().enumerate() {
+            let mends = |later: &&Run| {
+                later.outcome == Outcome::Passed && is_whole(later) && (is_named(later) || later.tree != run.tree)
+            };
+            if run.outcome == Outcome::Failed && !outdated[..position].iter().any(mends) {
+                return Some(Verdict::new(Standing::Outdated, run));
+            }
+        }
+        match current.first() {
+            Some(run) if run.outcome == Outcome::Unclear => Some(Verdict::new(Standing::Unclear, run)),
+            Some(run) => Some(Verdict::new(Standing::Partial, run)),
+            None => {
+                let last_whole = outdated.iter().find(|run| is_whole(run));
+                Some(Verdict::new(Standing::Outdated, last_whole.or(outdated.first())?))
+            }
         }
     }
 

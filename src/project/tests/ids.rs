@@ -2,8 +2,7 @@
 
 use super::*;
 use crate::model::id;
-use crate::model::task::checks::Check;
-use crate::model::task::evidence::{Outcome, Run};
+use crate::model::task::results::Outcome;
 
 const TWO_OF_A_NUMBER: &str = "tasks:
 - {id: TASK-001-x7k3, title: Login, status: todo}
@@ -25,15 +24,12 @@ fn new_id(files: &Sandbox, request: Request) -> String {
 
 fn pass_tests(files: &Sandbox, id: &str) {
     let project = files.project();
-    let run = Run { outcome: Outcome::Passed, command: "cargo test".to_owned(), at: project.now() };
-    project
-        .task_records()
-        .update_evidence(&files.task(id), |evidence_log| evidence_log.ran(Check::Tests, &run))
-        .unwrap();
+    let run = project.checks().run_of("cargo test", Outcome::Passed, Some(0));
+    project.checks().record(None, None, &[run], &[files.task(id)]).unwrap();
 }
 
 fn has_passed(files: &Sandbox, id: &str) -> bool {
-    files.project().task_files(&files.task(id)).evidence_log.has_passed()
+    files.project().task_files(&files.task(id)).evidence().has_passed()
 }
 
 fn discard_changes(files: &Sandbox) {
@@ -127,7 +123,11 @@ fn evidence_does_not_pass_to_a_task_that_arrives_with_an_old_id() {
     files.write(BACKLOG, "tasks:\n- {id: TASK-001, title: Written by hand, status: todo}\n");
     assert!(!has_passed(&files, "1"));
 
-    files.project().task_records().update_evidence(&files.task("1"), |log| log.edited("notes.md")).unwrap();
+    files
+        .project()
+        .task_records()
+        .update_evidence(&files.task("1"), |log| log.files = ["notes.md".into()].into())
+        .unwrap();
     assert!(!has_passed(&files, "1"));
 }
 

@@ -60,7 +60,7 @@ fn undo_passes_over_an_agents_changes_to_the_same_files() {
     }
     let expected = demo();
     expected.write(".state/last-task-number", "28");
-    for request in [set_status("18", Status::Blocked), reword("2", "Theirs"), note("17", "Theirs"), add("Theirs")] {
+    for request in [set_status("18", Status::Cancelled), reword("2", "Theirs"), note("17", "Theirs"), add("Theirs")] {
         sandbox.agent().perform(&request).unwrap();
         expected.agent().perform(&request).unwrap();
     }

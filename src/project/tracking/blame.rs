@@ -13,8 +13,8 @@ pub struct Blame {
 
 /// A time from before the last look says nothing: the file was moved here, or has stopped being ignored.
 pub fn was_under_way(open: &OpenWriter, looked_at: Option<SystemTime>, changed_at: Option<SystemTime>) -> bool {
-    let came_before = changed_at >= looked_at && changed_at < Some(open.since);
-    open.has_begun && !came_before
+    let came_before = changed_at > looked_at && changed_at < Some(open.since);
+    open.is_writing && !came_before
 }
 
 pub fn blame(watch: &Watch, path: &str, changed_at: Option<SystemTime>) -> Blame {

@@ -63,8 +63,7 @@ fn take_and_share_out(checkout: &mut Checkout<'_>, works: &mut Works) -> Result<
 
     let mut own = own_changes(&trees, differences(&trees, &last_tree, &tree)?, &movements)?;
     for (path, change) in &own.changes {
-        let is_ignored_now = change.after.is_none() && store.root().join(path).is_file();
-        if is_ignored_now {
+        if is_ignored_now(checkout, path, change) {
             own.retractions.insert(path.clone());
         }
     }
@@ -80,7 +79,8 @@ fn take_and_share_out(checkout: &mut Checkout<'_>, works: &mut Works) -> Result<
 
 fn share_out(checkout: &mut Checkout<'_>, works: &mut Works, blobs: Blobs<'_>, own: OwnChanges, tree: &str) {
     for (path, change) in own.changes {
-        let at = changed_at(&checkout.store().root().join(&path));
+        let file = checkout.store().root().join(&path);
+        let at = if is_ignored_now(checkout, &path, &change) { None } else { changed_at(&file) };
         for open in &mut checkout.watch.writers {
             open.has_code_moved |= was_under_way(open, checkout.watch.looked_at, at);
         }
@@ -123,6 +123,11 @@ fn share_out(checkout: &mut Checkout<'_>, works: &mut Works, blobs: Blobs<'_>, o
     }
 }
 
+/// It has left the snapshots, and is still there.
+fn is_ignored_now(checkout: &Checkout<'_>, path: &str, change: &FileChange) -> bool {
+    change.after.is_none() && checkout.store().root().join(path).is_file()
+}
+
 /// What gets round a task's hold is that task's too.
 fn tasks_of(checkout: &Checkout<'_>, writers: &[usize]) -> BTreeSet<TaskId> {
     let writers = writers.iter().map(|&position| &checkout.watch.writers[position].writer);
@@ -138,7 +143,8 @@ impl Works {
         self.0.entry(task.clone()).or_insert_with(|| {
             let mut work = checkout.work(task).unwrap_or_default();
             // A new change past the hold must not bring back those that a person has dealt with.
-            let is_held = checkout.watch.writers.iter().any(|open| open.writer.held_by.as_ref() == Some(task));
+            let is_held =
+                checkout.watch.writers.iter().any(|open| open.is_writing && open.writer.held_by.as_ref() == Some(task));
             if is_held && checkout.review_draft(task).has_settled(&work) {
                 work.past_hold.clear();
             }
@@ -148,7 +154,7 @@ impl Works {
 
     fn note_gap(&mut self, checkout: &Checkout<'_>, cause: &str) {
         let begun: Vec<usize> =
-            (0..checkout.watch.writers.len()).filter(|&position| checkout.watch.writers[position].has_begun).collect();
+            (0..checkout.watch.writers.len()).filter(|&position| checkout.watch.writers[position].is_writing).collect();
         for task in tasks_of(checkout, &begun) {
             self.of(checkout, &task).gap = Some(cause.to_owned());
         }

@@ -126,12 +126,12 @@ impl<'a> Tracking<'a> {
         let must_look = self.last_tree().is_none() || mentioned.iter().any(has_changed);
         let run = writer.run.clone();
         let since = checkout.disk_time()?;
-        checkout.watch.writers.push(OpenWriter { has_begun: !must_look, ..OpenWriter::new(writer, since) });
+        checkout.watch.writers.push(OpenWriter { is_writing: !must_look, ..OpenWriter::new(writer, since) });
         if must_look {
             // Its failure is on record, and the call's end reports it.
             look(&mut checkout, Some(&run)).ok();
             if let Some(open) = checkout.watch.writers.last_mut() {
-                open.has_begun = true;
+                open.is_writing = true;
             }
         }
         checkout.save()
@@ -148,10 +148,12 @@ impl<'a> Tracking<'a> {
         let run = open.writer.run.clone();
         let looked = look(&mut checkout, Some(&run));
         let Some(open) = checkout.watch.writers.extract_if(.., |open| is_it(open)).last() else { return Ok(None) };
-        if aftermath.goes_on {
-            let writer = Writer { reach: WriterReach::Unwatched, ..open.writer.clone() };
-            checkout.watch.writers.push(OpenWriter::new(writer, open.since));
-        }
+        checkout.watch.writers.retain(|other| other.is_writing || other.writer.session != session);
+        let writer = Writer { call: String::new(), reach: WriterReach::Unwatched, ..open.writer.clone() };
+        checkout
+            .watch
+            .writers
+            .push(OpenWriter { is_writing: aftermath.goes_on, ..OpenWriter::new(writer, open.since) });
         checkout.save()?;
         note_unseen(&checkout, &open, &looked?)?;
         Ok(Some(open.into()))

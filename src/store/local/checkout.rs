@@ -54,8 +54,8 @@ pub struct OpenWriter {
     pub writer: Writer,
     /// By the disk's clock.
     pub since: SystemTime,
-    /// False for the look that comes just before it.
-    pub has_begun: bool,
+    /// False just before the call, and between the calls of a turn, when any change is someone else's.
+    pub is_writing: bool,
     /// What the looks so far have put down to it.
     pub changed: BTreeSet<String>,
     pub has_code_moved: bool,
@@ -63,7 +63,7 @@ pub struct OpenWriter {
 
 impl OpenWriter {
     pub fn new(writer: Writer, since: SystemTime) -> Self {
-        Self { writer, since, has_begun: true, changed: BTreeSet::new(), has_code_moved: false }
+        Self { writer, since, is_writing: true, changed: BTreeSet::new(), has_code_moved: false }
     }
 }
 

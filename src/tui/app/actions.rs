@@ -4,9 +4,12 @@ use crate::model::id::{EntryId, TaskId};
 use crate::model::text::printable;
 use crate::project::{Direction, Masking, PlanAction, Request};
 use crate::tui::action::{Action, Target};
+use crate::tui::app::check_run::CheckRun;
 use crate::tui::app::{App, help, menus, news, offers};
 use crate::tui::review::Review;
 use crate::tui::review::decisions::ShownPlan;
+use crate::tui::state::checks::CheckOrder;
+use crate::tui::state::data::Subject;
 use crate::tui::state::detail::TaskTab;
 use crate::tui::state::event::{EditJob, Effect, Question};
 use crate::tui::state::message::Tone;
@@ -74,6 +77,7 @@ impl App {
             Action::Help => self.show_help(),
             Action::News => self.respond(news::dialog(&self.scene())),
             Action::Problems => self.respond(menus::problems(&shared.data, &shared.preferences.theme)),
+            Action::RunChecks => self.run_or_show_checks(),
             Action::Repair => self.perform(Request::Repair),
             Action::Theme => self.respond(menus::themes(&shared.preferences)),
             Action::Reload => self.effects.push(Effect::Reload),
@@ -158,6 +162,13 @@ impl App {
             Then::ReadAll => {
                 self.shared.read_tracker.mark_read(self.shared.data.overview.unread.clone(), &mut self.effects);
                 self.browser.detail.invalidate();
+            }
+            Then::Checks(order) => {
+                if let CheckOrder::Run(list) = &order {
+                    self.check_run = Some(CheckRun::new(list.checks.clone()));
+                    self.show_checks();
+                }
+                self.effects.push(Effect::Checks(order));
             }
             Then::ToggleTerm(term) => {
                 self.browser.set_search(self.browser.pane().with_term_toggled(&term), &self.shared)
@@ -252,6 +263,28 @@ impl App {
     pub(super) fn close_review(&mut self) {
         self.review = None;
         self.browser.detail.forget_files();
+    }
+
+    fn run_or_show_checks(&mut self) {
+        if self.check_run.as_ref().is_some_and(|run| run.is_running() || run.is_unseen) {
+            return self.show_checks();
+        }
+        self.check_run = None;
+        let data = &self.shared.data;
+        let task = match (&self.review, self.browser.selected_subject()) {
+            (Some(review), _) => data.find_task(review.id()),
+            (None, Some(Subject::Task(position))) => Some(data.task(position)),
+            (None, Some(Subject::Memory(_)) | None) => None,
+        };
+        self.effects.push(Effect::Checks(CheckOrder::List(task.cloned().map(Box::new))));
+    }
+
+    fn show_checks(&mut self) {
+        if let Some(run) = &mut self.check_run {
+            run.is_unseen = false;
+            let dialog = run.dialog(&self.shared.preferences.theme).continuing(None, self.shared.size);
+            self.overlays.open(Overlay::Dialog(dialog));
+        }
     }
 
     fn show_help(&mut self) {

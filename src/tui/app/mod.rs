@@ -5,6 +5,7 @@
 
 mod actions;
 mod browser;
+mod check_run;
 pub mod draw;
 mod help;
 mod input;
@@ -20,17 +21,21 @@ use crate::error::{Error, Result};
 use crate::model::fault::Fault;
 use crate::model::time::Time;
 use crate::project::{Meaning, OperationReport, Request, Unread, is_about_git};
+use crate::tui::action::Action;
 use crate::tui::app::browser::Browser;
+use crate::tui::app::check_run::CheckRun;
 use crate::tui::app::outcome::WayOut;
 use crate::tui::app::saving::Saving;
 use crate::tui::preferences::Preferences;
 use crate::tui::review::Review;
+use crate::tui::state::checks::{CheckNews, CheckOrder};
 use crate::tui::state::data::{Change, Data, Loaded};
 use crate::tui::state::event::{Answer, Effect, Event};
 use crate::tui::state::layout::{Demands, Layout};
 use crate::tui::state::message::{MessageLine, Tone};
 use crate::tui::state::overlay::picker::PickerKind;
 use crate::tui::state::overlay::prompt::Prompt;
+use crate::tui::state::overlay::then::Then;
 use crate::tui::state::overlay::{Overlay, Overlays};
 use crate::tui::state::read_tracker::ReadTracker;
 use crate::tui::state::scene::{Scene, Shared};
@@ -47,8 +52,9 @@ pub struct App {
     overlays: Overlays,
     message: MessageLine,
     /// Shown while the person is away, so that it is there when they come back.
-    digest: Option<String>,
+    digest: Option<news::Digest>,
     saving: Saving,
+    check_run: Option<CheckRun>,
     effects: Vec<Effect>,
 }
 
@@ -76,6 +82,7 @@ impl App {
             message,
             digest: None,
             saving: Saving::default(),
+            check_run: None,
             effects: Vec::new(),
         }
     }
@@ -170,6 +177,7 @@ impl App {
             }
             Event::Interpreted { words, meaning } => self.on_interpreted(&words, meaning),
             Event::Answered(answer) => self.on_answer(answer),
+            Event::Checks(news) => self.on_checks(news),
             Event::Performed { request, outcome, loaded } => self.on_performed(*request, *outcome, loaded),
             Event::Edited(text) => {
                 if let Some(Overlay::Prompt(prompt)) = self.overlays.current_mut() {
@@ -231,6 +239,39 @@ impl App {
                     menus::fill_switcher(picker, &projects, &self.shared.preferences.theme);
                 }
             }
+        }
+    }
+
+    fn on_checks(&mut self, news: CheckNews) {
+        let theme = &self.shared.preferences.theme;
+        match (news, &mut self.check_run) {
+            (CheckNews::Listed(Err(error)), _) => self.say(Tone::Error, error.to_string()),
+            // Something else was opened meanwhile, and the keys that follow are meant for that.
+            (CheckNews::Listed(Ok(_)), _) if self.overlays.is_open() => {}
+            (CheckNews::Listed(Ok(list)), _) => match check_run::question(&list, theme) {
+                Some(dialog) => self.overlays.open(Overlay::Dialog(dialog)),
+                None => self.then(Then::Checks(CheckOrder::Run(list))),
+            },
+            (_, None) => {}
+            (CheckNews::Began, Some(run)) => run.begin_next(),
+            (CheckNews::Output(lines), Some(run)) => run.set_output(lines),
+            (CheckNews::Ended(ended), Some(run)) => {
+                run.end(
+                    ended.map_err(|error| format!("stopped: {error}")).and_then(|run| run.ok_or("cancelled".into())),
+                );
+            }
+        }
+        let Some(run) = &mut self.check_run else { return };
+        if let Some(Overlay::Dialog(shown)) = self.overlays.current_mut()
+            && shown.is_live
+        {
+            *shown = run.dialog(&self.shared.preferences.theme).continuing(Some(shown), self.shared.size);
+        } else if !run.is_running() {
+            let (tone, summary) = run.summary();
+            run.is_unseen = tone != Tone::Success;
+            let key = self.shared.preferences.keymap.hint(Action::RunChecks);
+            let text = if run.is_unseen { format!("{summary} · {key} shows the output") } else { summary };
+            self.say(tone, text);
         }
     }
 

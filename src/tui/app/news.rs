@@ -4,10 +4,12 @@ use std::cmp::Reverse;
 
 use ratatui::style::Style;
 
+use crate::agent::Progress;
 use crate::hosts;
 use crate::model::activity::audit::PERSON;
 use crate::model::activity::presence::Running;
-use crate::model::text::count;
+use crate::model::id;
+use crate::model::text::{count, one_line};
 use crate::model::time;
 use crate::model::time::Time;
 use crate::tui::action::Action;
@@ -21,11 +23,13 @@ use crate::tui::theme::Theme;
 use crate::tui::view::View;
 use crate::tui::views::common::references;
 use crate::tui::views::inbox::InboxView;
+use crate::tui::views::tasks::evidence;
 use crate::tui::widgets::page::Page;
 use crate::tui::widgets::spans;
 use crate::tui::widgets::spans::{Spans, gap, span};
 
 const MAX_LISTED: usize = 200;
+const NOTE_COLUMNS: usize = 400;
 
 /// Whether a session is held, working or idle, with a gap after it.
 pub fn session_state(session: &Running, theme: &Theme) -> Spans {
@@ -68,6 +72,11 @@ pub fn dialog(scene: &Scene<'_>) -> Response {
         page.space();
         references::add_link(&mut page, id, scene);
         references::add_unseen(&mut page, unseen, scene);
+        if let Some(progress) = scene.data.overview.progress.iter().find(|progress| progress.task == id.as_str()) {
+            for line in progress_lines(progress, theme) {
+                page.hanging(vec![gap(2)], spans::cut(line, NOTE_COLUMNS));
+            }
+        }
     }
     page.space();
     if unread.is_empty() {
@@ -80,6 +89,37 @@ pub fn dialog(scene: &Scene<'_>) -> Response {
         dialog = dialog.choice(Key::letter('r'), "mark all read", Then::ReadAll);
     }
     Response::dialog(dialog)
+}
+
+/// Its changed lines and checks, and then its last note. Either is left out where there is none.
+fn progress_lines(progress: &Progress, theme: &Theme) -> Vec<Spans> {
+    let mut facts = Vec::from_iter(progress.size.as_ref().map(|size| vec![span(size, Style::new())]));
+    facts.extend(progress.checks.iter().map(|(check, verdict)| evidence::in_words(*check, verdict, theme)));
+    let note = progress.last_note.as_ref().map(|note| span(format!("“{}”", one_line(note)), theme.muted));
+    [spans::dotted(facts, theme), Vec::from_iter(note)].into_iter().filter(|line| !line.is_empty()).collect()
+}
+
+/// What stays above the footer until the person is back.
+pub struct Digest {
+    pub sentence: String,
+    /// The lines of each task that has changed, the latest first.
+    pub tasks: Vec<Vec<Spans>>,
+}
+
+fn task_digests(last_look: Option<Time>, scene: &Scene<'_>) -> Vec<Vec<Spans>> {
+    let mut tasks = Vec::new();
+    for progress in &scene.data.overview.progress {
+        let is_news = scene.unseen(&progress.task).is_some_and(|unseen| Some(unseen.at) > last_look);
+        let mut lines = progress_lines(progress, scene.theme);
+        let id = format!("{} ", id::short(scene.data.shown_id(&progress.task)));
+        for (row, line) in lines.iter_mut().enumerate() {
+            line.insert(0, if row == 0 { span(&id, scene.theme.accent) } else { gap(id.len()) });
+        }
+        if is_news && !lines.is_empty() {
+            tasks.push(lines);
+        }
+    }
+    tasks
 }
 
 /// What agents have done since the last key.
@@ -139,8 +179,8 @@ impl Tally {
     }
 }
 
-/// One sentence on what has happened since the last key, if anything has. `view` is the one that shows.
-pub fn digest(scene: &Scene<'_>, inbox: &InboxView, view: View) -> Option<String> {
+/// What has happened since the last key, if anything has. `view` is the one that shows.
+pub fn digest(scene: &Scene<'_>, inbox: &InboxView, view: View) -> Option<Digest> {
     let last_look = scene.read_tracker.last_look();
     let mut phrases = Tally::since(last_look, scene).phrases();
     if phrases.is_empty() {
@@ -157,5 +197,5 @@ pub fn digest(scene: &Scene<'_>, inbox: &InboxView, view: View) -> Option<String
     if view != View::Inbox && inbox.count() > 0 {
         text += &format!(", or {} for your inbox", scene.key(Action::Show(View::Inbox)));
     }
-    Some(text + ".")
+    Some(Digest { sentence: text + ".", tasks: task_digests(last_look, scene) })
 }

@@ -3,9 +3,11 @@
 //! Nothing slow runs on the thread that answers keys.
 
 mod channel;
+pub mod check_runner;
 pub mod editor;
 pub mod inquiries;
 pub mod loader;
+mod lookout;
 mod message;
 mod session;
 mod signals;

@@ -14,6 +14,7 @@ use crate::project::{Document, Personal, Project, Stale};
 use crate::tui::app::App;
 use crate::tui::app::draw::draw;
 use crate::tui::runtime::channel::{Channel, Outbox};
+use crate::tui::runtime::check_runner::CheckRunner;
 use crate::tui::runtime::inquiries::Inquiries;
 use crate::tui::runtime::loader::Loader;
 use crate::tui::runtime::message::Message;
@@ -45,6 +46,8 @@ pub struct Session<'a> {
     /// Starts after the first frame.
     worker: Option<Worker>,
     inquiries: Inquiries,
+    check_runner: CheckRunner,
+    outbox: Outbox,
     /// Read, and not handed to the app yet.
     keys: VecDeque<TerminalEvent>,
     saving_since: Option<Instant>,
@@ -69,6 +72,8 @@ impl<'a> Session<'a> {
             channel,
             worker: None,
             inquiries,
+            check_runner: CheckRunner::default(),
+            outbox: outbox.clone(),
             keys: VecDeque::new(),
             saving_since: None,
             exit: None,
@@ -200,6 +205,10 @@ impl<'a> Session<'a> {
             Effect::ReadTask(task) => self.update(Event::TaskFiles(Box::new(self.project.task_files(&task))))?,
             Effect::Interpret(words) => self.inquiries.interpret(words),
             Effect::Ask(question) => self.inquiries.ask(question),
+            Effect::Checks(order) => {
+                let outbox = self.outbox.clone();
+                self.check_runner.obey(&self.project, order, move |news| outbox.tell(Event::Checks(news)));
+            }
             Effect::Page(hash) => {
                 if let Err(error) = self.hand_over(|project| editor::page(project, &hash))? {
                     self.update(Event::failure(&error))?;

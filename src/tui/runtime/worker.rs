@@ -11,6 +11,7 @@ use std::time::Duration;
 use crate::project::{Masking, MemorySet, Project, Request, Snapshot, Stale, TaskSet, Unread, Watcher};
 use crate::tui::runtime::channel::Outbox;
 use crate::tui::runtime::loader::Loader;
+use crate::tui::runtime::lookout;
 use crate::tui::state::event::Event;
 use crate::tui::state::message::Tone;
 
@@ -59,6 +60,7 @@ impl Drop for Worker {
 
 fn work(mut loader: Loader, queue: &Receiver<Job>, jobs: Sender<Job>, outbox: &Outbox, is_searching: &AtomicBool) {
     let examiner = start_examiner(loader.project().clone(), outbox.clone());
+    let lookout = lookout::start(loader.project().clone());
     let mut watcher = start_watcher(loader.project(), jobs, outbox);
     // Files may have changed between the first frame and the start of the watch.
     let mut stale = Stale::ALL;
@@ -71,6 +73,7 @@ fn work(mut loader: Loader, queue: &Receiver<Job>, jobs: Sender<Job>, outbox: &O
             }
             outbox.tell(Event::Loaded(loaded));
         }
+        lookout.send(Arc::clone(loader.snapshot().last_tasks())).ok();
         examiner.send(Entries::last_in(loader.snapshot())).ok();
 
         let mut next_job = if watcher.is_none() {

@@ -11,6 +11,7 @@ use crate::model::task::Task;
 use crate::model::task::code::Code;
 use crate::model::time::Time;
 use crate::project::{Document, Draft, Masking, Meaning, MemorySet, OperationReport, Request, TaskFiles, Unread};
+use crate::tui::state::checks::{CheckNews, CheckOrder};
 use crate::tui::state::data::Loaded;
 use crate::tui::state::message::Tone;
 
@@ -24,6 +25,7 @@ pub enum Event {
         meaning: Meaning,
     },
     Answered(Answer),
+    Checks(CheckNews),
     Performed {
         request: Box<Request>,
         outcome: Box<Result<OperationReport>>,
@@ -53,6 +55,7 @@ pub enum Effect {
     /// Asks what the words of a search mean.
     Interpret(String),
     Ask(Question),
+    Checks(CheckOrder),
     /// Shows a commit in git's pager.
     Page(String),
     /// Goes over to the project with this root.

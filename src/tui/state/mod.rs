@@ -1,5 +1,6 @@
 //! What the views read, and what they can ask for. Nothing here names a particular view, and nothing does I/O.
 
+pub mod checks;
 pub mod data;
 pub mod detail;
 pub mod event;

@@ -1,6 +1,7 @@
 //! The dashboard without a terminal: real files, keys in, a screen out.
 
 mod backlog;
+mod checks;
 mod graph;
 mod inbox;
 mod meaning;
@@ -17,6 +18,7 @@ mod supervision;
 mod teams;
 
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, Sender, channel};
 
 use crossterm::event::{Event as TerminalEvent, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::buffer::Buffer;
@@ -34,8 +36,10 @@ use crate::tui::app::App;
 use crate::tui::app::draw::draw;
 use crate::tui::keymap::Key;
 use crate::tui::preferences::{Colour, Preferences};
+use crate::tui::runtime::check_runner::CheckRunner;
 use crate::tui::runtime::loader::Loader;
 use crate::tui::runtime::{editor, inquiries};
+use crate::tui::state::checks::CheckNews;
 use crate::tui::state::event::{Effect, Event};
 use crate::tui::theme::Theme;
 
@@ -52,6 +56,8 @@ struct Dashboard {
     interpreting: Vec<String>,
     personal: Personal,
     handed_over: Vec<HandOver>,
+    check_runner: CheckRunner,
+    check_news: (Sender<CheckNews>, Receiver<CheckNews>),
 }
 
 /// What the runtime was asked to leave the screen for.
@@ -89,6 +95,8 @@ impl Dashboard {
             interpreting: Vec::new(),
             personal: Personal::default(),
             handed_over: Vec::new(),
+            check_runner: CheckRunner::default(),
+            check_news: channel(),
         };
         dashboard.reload();
         dashboard
@@ -132,6 +140,10 @@ impl Dashboard {
                 for answer in answers {
                     self.send(Event::Answered(answer));
                 }
+            }
+            Effect::Checks(order) => {
+                let sender = self.check_news.0.clone();
+                self.check_runner.obey(project, order, move |news| drop(sender.send(news)));
             }
             Effect::Copy(text) => self.clipboard = text,
             Effect::MarkRead(seen) => project.mark_read(&seen).unwrap(),

@@ -72,6 +72,7 @@ fn a_rebased_commit_is_listed_by_its_new_hash() {
 fn the_commit_that_carries_the_closing_is_the_tasks_last() {
     let mut opencode = building_in_git();
     close_task(&mut opencode);
+    opencode.files.git("add --all");
     let closing = git(&mut opencode, "commit --all -m Finish", 0);
     git(&mut opencode, "commit --allow-empty -m Unrelated", 0);
     assert_eq!((commits(&opencode), opencode.files.git("status --porcelain")), (vec![closing], String::new()));

@@ -1,6 +1,8 @@
 //! Meridian's rules as OpenCode meets them, driven through the bridge's own requests.
 
 mod arguments;
+mod changes;
+mod checks;
 mod commits;
 mod context;
 mod guardrails;
@@ -13,6 +15,8 @@ mod pending;
 mod recall;
 mod records;
 mod reminders;
+mod repository;
+mod reviews;
 mod shells;
 mod supervision;
 mod tools;
@@ -34,7 +38,7 @@ const PLAN: &str = "# Add login\n\n- [ ] Write `src/login.ts`\n- [ ] Test it\n";
 
 /// One OpenCode process on an installed project.
 pub struct OpenCode {
-    files: Sandbox,
+    pub files: Sandbox,
     bridge: Bridge,
     pub session: &'static str,
     agent: &'static str,

@@ -62,10 +62,11 @@ fn passing_tests_suggest_closing_once() {
     assert_eq!(opencode.shell("npm test", 0), None);
     opencode.decide(PlanAction::Approve, None);
     opencode.prompt("go on");
-    for (command, exit) in [("npm test", 1), ("npm test | tail", 0), ("ls tests", 0)] {
+    for (command, exit) in [("npm test", 1), ("cd api && npm test", 0), ("ls tests", 0)] {
         assert_eq!(opencode.shell(command, exit), None, "{command}");
     }
-    assert_contains(opencode.shell("cd api && npm test", 0), "0 of 2 steps ticked. If TASK-001");
+    assert_contains(opencode.shell("npm test | tail", 0), "Run it again alone");
+    assert_contains(opencode.shell("npm test", 0), "0 of 2 steps ticked. If TASK-001");
     assert_eq!(opencode.shell("npm test", 0), None);
 }
 

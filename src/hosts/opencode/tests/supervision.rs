@@ -8,7 +8,7 @@ use crate::error::{ErrorKind, Result};
 use crate::model::host::HostId;
 use crate::model::id::TaskId;
 use crate::model::task::Status;
-use crate::model::task::evidence::Outcome;
+use crate::model::task::results::Standing;
 use crate::project::inbox::Kind;
 use crate::project::{Direction, OperationReport, TaskEdit};
 
@@ -102,27 +102,33 @@ fn without_a_session_a_task_waits_for_the_next() {
 }
 
 #[test]
-fn evidence_is_what_ran_since_the_last_edit() {
+fn outside_git_evidence_is_what_ran_since_the_last_edit() {
     let mut opencode = OpenCode::building();
     let evidence = |opencode: &OpenCode| opencode.files.project().task_files(&opencode.task("1")).evidence();
-    let outcomes = |opencode: &OpenCode| evidence(opencode).checks.values().map(|run| run.outcome).collect::<Vec<_>>();
+    let outcomes = |opencode: &OpenCode| evidence(opencode).checks.values().map(|run| run.standing).collect::<Vec<_>>();
     opencode.shell("npm run build", 0);
     opencode.edit("src/other.ts").unwrap();
+    opencode.shell("cargo test --no-run", 0);
     opencode.shell("npm test", 1);
     opencode.shell("npm test -- login", 0);
-    opencode.shell("cargo test --no-run", 0);
     opencode.shell("npm run lint | tail", 0);
     opencode.edit("README.md").unwrap();
-    assert_eq!(outcomes(&opencode), [Outcome::Failed, Outcome::Unclear]);
+    assert_eq!(outcomes(&opencode), [Standing::Failed, Standing::Unclear, Standing::Outdated]);
     let files: Vec<_> =
         evidence(&opencode).files.into_iter().map(|file| (file.path, file.planned, file.touched)).collect();
     assert_eq!(files[1..], [("src/other.ts".into(), Some(false), true), ("src/login.ts".into(), Some(true), false)]);
 
     assert_eq!(close_task(&opencode).unwrap_err().kind, ErrorKind::FailingChecks);
-    assert_contains(opencode.tool("task-manager", json!({"status": "done"})), "tests failed on the last run");
+    assert_contains(
+        opencode.tool("task-manager", json!({"status": "done"})),
+        "tests failed; lint unclear; build outdated; 2 of 2 steps not ticked",
+    );
     opencode.tool("task-manager", json!({"taskId": "1", "status": "in_progress"})).unwrap();
     opencode.edit("src/login.ts").unwrap();
-    assert_contains(close_task(&opencode).unwrap().warnings, "tests did not run since the last edit");
+    assert_contains(close_task(&opencode), "tests failed, now outdated");
+    opencode.shell("npm test", 0);
+    opencode.shell("sed -i s/a/b/ src/login.ts", 0);
+    assert_contains(close_task(&opencode).unwrap().warnings, "tests outdated");
 }
 
 #[test]

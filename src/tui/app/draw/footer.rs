@@ -20,10 +20,12 @@ use crate::tui::theme::Theme;
 use crate::tui::widgets::area::inset;
 use crate::tui::widgets::page::wrap_within;
 use crate::tui::widgets::paint::{clear, put, put_rule};
-use crate::tui::widgets::spans::{gap, span};
+use crate::tui::widgets::spans::{Spans, cut, gap, span};
 
 const HINT_GAP: usize = 2;
 const MAX_MESSAGE_ROWS: usize = 4;
+/// The digest lists one task for each so many rows of the screen.
+const ROWS_PER_DIGEST_TASK: u16 = 12;
 
 struct Hint {
     key: Key,
@@ -112,16 +114,18 @@ pub fn key_at(app: &App, column: u16) -> Option<Key> {
 }
 
 /// A message comes before a complaint about the search that is being typed, and that before the digest.
-fn notice(app: &App) -> Option<(Tone, &str)> {
-    if let Some(message) = app.message.current() {
-        return Some(message);
+fn notice(app: &App) -> Option<(Tone, &str, Vec<Spans>)> {
+    if let Some((tone, text)) = app.message.current() {
+        return Some((tone, text, Vec::new()));
     }
     if app.overlays.search().is_some()
         && let Some(error) = &app.browser.pane().search_error
     {
-        return Some((Tone::Info, error));
+        return Some((Tone::Info, error, Vec::new()));
     }
-    Some((Tone::Info, app.digest.as_deref()?))
+    let digest = app.digest.as_ref()?;
+    let tasks = digest.tasks.iter().take(usize::from(app.shared.size.height / ROWS_PER_DIGEST_TASK));
+    Some((Tone::Info, &digest.sentence, tasks.flatten().cloned().collect()))
 }
 
 /// `covered` is the box of the open overlay, which the rule must not cut through.
@@ -133,22 +137,24 @@ pub fn draw(app: &App, layout: &Layout, covered: Rect, buffer: &mut Buffer) {
     }
     put(buffer, inset(layout.footer), 0, line);
     let rule = inset(layout.bottom_rule);
-    if let Some((tone, text)) = notice(app) {
-        draw_notice(tone, &app.shared.data.with_shown_ids(text), layout.bottom_rule, theme, buffer);
+    if let Some((tone, text, below)) = notice(app) {
+        draw_notice(tone, &app.shared.data.with_shown_ids(text), below, layout.bottom_rule, theme, buffer);
     } else if !covered.intersects(rule) {
         put_rule(buffer, rule, theme.rule);
     }
 }
 
 /// It ends in the rule's row, and pushes the rule up over the view.
-fn draw_notice(tone: Tone, text: &str, rule: Rect, theme: &Theme, buffer: &mut Buffer) {
+fn draw_notice(tone: Tone, text: &str, below: Vec<Spans>, rule: Rect, theme: &Theme, buffer: &mut Buffer) {
     let sign = match tone {
         Tone::Success => span("✓ ", theme.success),
         Tone::Info => span("› ", theme.accent),
         Tone::Warning => span("! ", theme.warning),
         Tone::Error => span("✗ ", theme.error),
     };
-    let lines = wrap_within(&vec![span(text, Style::new())], usize::from(inset(rule).width) - 2, MAX_MESSAGE_ROWS);
+    let width = usize::from(inset(rule).width) - 2;
+    let mut lines = wrap_within(&vec![span(text, Style::new())], width, MAX_MESSAGE_ROWS);
+    lines.extend(below.into_iter().map(|line| cut(line, width)));
     let area = Rect { y: rule.y - lines.len() as u16, height: lines.len() as u16 + 1, ..rule };
     clear(buffer, area, theme);
     put_rule(buffer, inset(area), theme.rule);

@@ -11,7 +11,8 @@ use crate::model::text::count;
 use crate::model::time;
 use crate::tui::action::Action;
 use crate::tui::app::browser::Browser;
-use crate::tui::app::news;
+use crate::tui::app::check_run::CheckRun;
+use crate::tui::app::{App, news};
 use crate::tui::state::layout::Layout;
 use crate::tui::state::scene::{Scene, Shared};
 use crate::tui::theme::Theme;
@@ -71,12 +72,13 @@ pub fn view_at(browser: &Browser, shared: &Shared, column: u16) -> Option<View> 
     Some(tab.view)
 }
 
-pub fn draw(project_name: &str, browser: &Browser, shared: &Shared, layout: &Layout, buffer: &mut Buffer) {
+pub fn draw(app: &App, layout: &Layout, buffer: &mut Buffer) {
+    let App { name: project_name, browser, shared, .. } = app;
     let scene = browser.scene(shared);
     let theme = scene.theme;
     let title_area = inset(layout.title);
     let name = vec![span("meridian", theme.heading), span(" · ", theme.muted), span(project_name, Style::new())];
-    put(buffer, title_area, 0, spread(name, attention(&scene, shared.size.width), 20, title_area.width.into()));
+    put(buffer, title_area, 0, spread(name, attention(app, &scene), 20, title_area.width.into()));
     draw_sessions(&scene, inset(layout.sessions), buffer);
 
     put_rule(buffer, inset(layout.top_rule), theme.rule);
@@ -147,10 +149,17 @@ fn draw_sessions(scene: &Scene<'_>, area: Rect, buffer: &mut Buffer) {
     }
 }
 
-/// Problems and unread changes, and where there is room the last thing that happened.
-fn attention(scene: &Scene<'_>, screen_width: u16) -> Spans {
+/// Checks that run, blocked tasks, problems and unread changes, and where there is room the last thing that happened.
+fn attention(app: &App, scene: &Scene<'_>) -> Spans {
     let Scene { data, theme, .. } = *scene;
     let mut parts = Vec::new();
+    if let Some(activity) = app.check_run.as_ref().and_then(CheckRun::activity) {
+        parts.push(vec![span(activity, theme.accent)]);
+    }
+    let blocked = app.browser.views.inbox.count_blocked();
+    if blocked > 0 {
+        parts.push(vec![span(format!("⊘ {blocked} blocked"), theme.warning)]);
+    }
     let problems = data.faults.iter().filter(|fault| fault.counts()).count();
     if problems > 0 {
         parts.push(vec![span(format!("{} {}", scene.key(Action::Problems), count(problems, "problem")), theme.error)]);
@@ -161,7 +170,7 @@ fn attention(scene: &Scene<'_>, screen_width: u16) -> Spans {
     }
     // A running session has a row of its own for that.
     if data.overview.running.is_empty()
-        && (parts.is_empty() || screen_width >= WIDE_FROM_COLUMNS)
+        && (parts.is_empty() || app.shared.size.width >= WIDE_FROM_COLUMNS)
         && let Some(entry) = data.audit.entries.last()
         && let Some(at) = entry.time
     {

@@ -29,7 +29,7 @@ pub fn draw(app: &App, buffer: &mut Buffer) {
     }
     let layout = app.layout();
     let view = app.browser.model();
-    header::draw(&app.name, &app.browser, &app.shared, &layout, buffer);
+    header::draw(app, &layout, buffer);
     banner::draw(&scene, inset(layout.banner), buffer);
     search_line::draw(&scene, app.overlays.search(), view.search_obstacle(scene.pane), inset(layout.search), buffer);
     draw_view(view, &scene, &layout, buffer);

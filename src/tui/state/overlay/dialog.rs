@@ -23,6 +23,8 @@ pub struct Dialog {
     pub on_close: Then,
     pub lines: Vec<PageLine>,
     pub scroll: usize,
+    /// Whether it shows the checks that run, and is replaced as they go on.
+    pub is_live: bool,
     page: Page,
     wrapped_at: Option<u16>,
 }
@@ -35,6 +37,7 @@ impl Dialog {
             on_close: Then::Nothing,
             lines: Vec::new(),
             scroll: 0,
+            is_live: false,
             page,
             wrapped_at: None,
         }
@@ -51,6 +54,18 @@ impl Dialog {
 
     pub fn area(&self, screen: Size) -> Rect {
         dialog_area(screen, DIALOG_COLUMNS, self.lines.len().max(1) + 2)
+    }
+
+    /// For text that grows: it follows the end, unless the person has scrolled up from there.
+    pub fn continuing(self, earlier: Option<&Self>, screen: Size) -> Self {
+        let is_scrolled_up = |dialog: &&Self| {
+            dialog.scroll.saturating_add(dialog_inner(dialog.area(screen)).height.into()) < dialog.lines.len()
+        };
+        Self {
+            scroll: earlier.filter(is_scrolled_up).map_or(usize::MAX, |dialog| dialog.scroll),
+            is_live: true,
+            ..self
+        }
     }
 
     pub fn scroll_by(&mut self, lines: isize) {

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use crate::project::{Document, Draft, Masking, Request};
 use crate::tui::action::{Action, Target};
+use crate::tui::state::checks::CheckOrder;
 
 #[derive(Clone, Debug)]
 pub enum Then {
@@ -17,6 +18,7 @@ pub enum Then {
     Run(Action),
     Go(Target),
     ReadAll,
+    Checks(CheckOrder),
     ToggleTerm(String),
     Theme(String),
     Switch(PathBuf),

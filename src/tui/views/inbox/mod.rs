@@ -52,6 +52,10 @@ impl InboxView {
         self.items.iter().filter(|item| item.counts()).count()
     }
 
+    pub fn count_blocked(&self) -> usize {
+        self.items.iter().filter(|item| item.counts() && item.kind == Kind::Blocked).count()
+    }
+
     pub fn holds_an_agent(&self) -> bool {
         self.items.iter().any(|item| item.holds.is_some())
     }

@@ -27,6 +27,10 @@ fn glyph(verdict: &Verdict, theme: &Theme) -> (&'static str, Style) {
 pub fn verdict(evidence: &Evidence, theme: &Theme) -> Spans {
     let failed = evidence.checks.iter().find(|(_, verdict)| verdict.has_failed());
     let Some((check, verdict)) = failed.or(evidence.checks.get_key_value(&Check::Tests)) else { return Vec::new() };
+    in_words(*check, verdict, theme)
+}
+
+pub fn in_words(check: Check, verdict: &Verdict, theme: &Theme) -> Spans {
     let (_, style) = glyph(verdict, theme);
     vec![span(format!("{} {}", check.label(), verdict.word()), style)]
 }
