@@ -32,11 +32,6 @@ impl<'a> Files<'a> {
         self.store.path(file)
     }
 
-    /// As another program would: without the lock, and with no undo.
-    pub fn overwrite(self, file: &str, content: &[u8]) -> Result<()> {
-        disk::replace_quickly(&self.store.path(file), content)
-    }
-
     /// The path from the project's root, with forward slashes and links followed. Nothing if it lies outside.
     pub fn path_in_project(self, path: &Path) -> Option<String> {
         paths::path_in_project(self.store, path)

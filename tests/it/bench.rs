@@ -1,4 +1,4 @@
-//! The release binary, measured from outside: `cargo bench --bench speed [-- large|tenfold|merges]`. It needs Linux.
+//! The release binary, measured from outside: `cargo bench --bench speed [-- large|tenfold|merges|calls]`. It needs Linux.
 //!
 //! `MERIDIAN_BIN` names another binary to measure, so that two builds can be compared. With `BACKLOG_MD` set to that
 //! tool's program, the large run times it too.
@@ -11,8 +11,8 @@ pub mod support;
 
 use std::env;
 
-use crate::speed::merges;
 use crate::speed::scales::{SCALES, measure};
+use crate::speed::{calls, merges};
 
 fn is_asked_for(name: &str) -> bool {
     env::args().any(|argument| argument == name)
@@ -21,6 +21,10 @@ fn is_asked_for(name: &str) -> bool {
 fn main() {
     if is_asked_for("merges") {
         merges::measure();
+        return;
+    }
+    if is_asked_for("calls") {
+        calls::measure();
         return;
     }
     let wants_all = !SCALES.iter().any(|scale| is_asked_for(scale.name));

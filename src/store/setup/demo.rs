@@ -11,10 +11,13 @@ use crate::model::time;
 use crate::model::time::Time;
 use crate::store::Store;
 use crate::store::fs::disk;
-use crate::store::names::MANUAL;
+use crate::store::names::{CONFIG, MANUAL};
 use crate::store::setup::built_in::PROJECT_FILES;
 
 static DEMO: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/fixtures/demo");
+/// The code that the demo's agent works on.
+static START: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/fixtures/demo-story/start");
+const TEST_COMMAND: &[u8] = b"\n# What `meridian-tui check` runs.\ntest_command: sh scripts/test.sh\n";
 const DEMO_NAME: &str = "shop-api";
 /// Just after the last thing that happens in the sample project.
 pub const DEMO_NOW: &str = "2026-03-12T16:42:00Z";
@@ -29,12 +32,12 @@ pub fn unpack(now: Time) -> Result<(Store, TempDir)> {
         Some(then) => time::stamp(then + shift).into_bytes(),
         None => found[0].to_vec(),
     };
-    let mut waiting: Vec<&DirEntry<'_>> = DEMO.entries().iter().collect();
+    let mut waiting: Vec<&DirEntry<'_>> = DEMO.entries().iter().chain(START.entries()).collect();
     fs::create_dir(&root)?;
     while let Some(entry) = waiting.pop() {
         let path = root.join(entry.path());
         let written = match entry {
-            DirEntry::Dir(_) => fs::create_dir(&path),
+            DirEntry::Dir(_) => fs::create_dir_all(&path),
             DirEntry::File(file) => fs::write(&path, stamps.replace_all(file.contents(), shifted)),
         };
         written.map_err(|error| Error::io("write", &path, &error))?;
@@ -47,5 +50,8 @@ pub fn unpack(now: Time) -> Result<(Store, TempDir)> {
             disk::replace_quickly(&path, guide.contents())?;
         }
     }
+    disk::append(&store.path(CONFIG), TEST_COMMAND)?;
+    // Without git, the demo shows a project outside a repository.
+    store.git().output(&["init", "--quiet", "--template="]);
     Ok((store, home))
 }

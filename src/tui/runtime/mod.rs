@@ -74,7 +74,7 @@ pub fn run(options: Options) -> Result<ExitCode> {
         }
     };
     let mut is_demo = demo_home.is_some();
-    let _simulated_agent = if is_demo { Some(Simulation::start(project.clone())) } else { None };
+    let _simulated_agent = if is_demo { Some(Simulation::start(&project)) } else { None };
 
     let mut view = options.view;
     loop {

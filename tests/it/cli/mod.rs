@@ -11,6 +11,7 @@ mod json;
 #[cfg(unix)]
 mod limits;
 mod releases;
+mod review;
 mod safety;
 mod supervision;
 mod upkeep;

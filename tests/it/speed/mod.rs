@@ -1,5 +1,6 @@
 //! The parts of the speed benchmark, whose root is `bench.rs`.
 
+pub mod calls;
 mod commands;
 mod dashboard;
 mod generate;

@@ -23,17 +23,28 @@ impl Bridge {
 
     /// Submits a plan, as an agent's tool call does.
     pub fn submit(&mut self, task: &str, plan: &str) {
-        let args = json!({"taskId": task, "planContent": plan});
-        self.request("before", &args);
-        let result = self.request("tool", &args);
+        self.manage(&json!({"taskId": task, "planContent": plan}));
+    }
+
+    pub fn manage(&mut self, args: &Value) {
+        self.request("before", "task-manager", args);
+        let result = self.request("tool", "task-manager", args);
         assert!(result["failed"].is_null(), "{result}");
         assert!(result["text"].is_string() || result["ask"].is_object(), "{result}");
-        self.request("after", &args);
+        self.request("after", "task-manager", args);
+    }
+
+    /// Both ends of a call of one of the host's tools, around what it does.
+    pub fn call(&mut self, tool: &str, args: &Value, effect: impl FnOnce()) {
+        let refusal = self.request("before", tool, args)["refuse"].take();
+        assert!(refusal.is_null(), "{refusal}");
+        effect();
+        self.request("after", tool, args);
     }
 
     /// Gives the result, which a request that went wrong does not have.
-    fn request(&mut self, op: &str, args: &Value) -> Value {
-        let request = json!({"op": op, "session": "ses_a", "tool": "task-manager", "args": args});
+    fn request(&mut self, op: &str, tool: &str, args: &Value) -> Value {
+        let request = json!({"op": op, "session": "ses_a", "tool": tool, "args": args, "exit": 0});
         writeln!(self.requests, "{request}").unwrap();
         let mut line = String::new();
         self.replies.read_line(&mut line).unwrap();
