@@ -11,7 +11,7 @@ use std::time::Duration;
 use crate::project::{Masking, MemorySet, Project, Request, Snapshot, Stale, TaskSet, Unread, Watcher};
 use crate::tui::runtime::channel::Outbox;
 use crate::tui::runtime::loader::Loader;
-use crate::tui::runtime::lookout;
+use crate::tui::runtime::lookout::{Lookout, Order};
 use crate::tui::state::event::Event;
 use crate::tui::state::message::Tone;
 
@@ -32,14 +32,20 @@ pub enum Job {
 pub struct Worker {
     jobs: Sender<Job>,
     is_searching: Arc<AtomicBool>,
+    lookout: Lookout,
 }
 
 impl Worker {
     pub fn start(loader: Loader, outbox: Outbox) -> Self {
         let (jobs, queue) = channel();
-        let worker = Self { jobs: jobs.clone(), is_searching: Arc::default() };
+        let worker = Self {
+            jobs: jobs.clone(),
+            is_searching: Arc::default(),
+            lookout: Lookout::start(loader.project().clone()),
+        };
+        let lookout = worker.lookout.orders.clone();
         let is_searching = Arc::clone(&worker.is_searching);
-        thread::spawn(move || work(loader, &queue, jobs, &outbox, &is_searching));
+        thread::spawn(move || work(loader, &queue, jobs, &outbox, &lookout, &is_searching));
         worker
     }
 
@@ -58,9 +64,15 @@ impl Drop for Worker {
     }
 }
 
-fn work(mut loader: Loader, queue: &Receiver<Job>, jobs: Sender<Job>, outbox: &Outbox, is_searching: &AtomicBool) {
+fn work(
+    mut loader: Loader,
+    queue: &Receiver<Job>,
+    jobs: Sender<Job>,
+    outbox: &Outbox,
+    lookout: &Sender<Order>,
+    is_searching: &AtomicBool,
+) {
     let examiner = start_examiner(loader.project().clone(), outbox.clone());
-    let lookout = lookout::start(loader.project().clone());
     let mut watcher = start_watcher(loader.project(), jobs, outbox);
     // Files may have changed between the first frame and the start of the watch.
     let mut stale = Stale::ALL;
@@ -73,7 +85,7 @@ fn work(mut loader: Loader, queue: &Receiver<Job>, jobs: Sender<Job>, outbox: &O
             }
             outbox.tell(Event::Loaded(loaded));
         }
-        lookout.send(Arc::clone(loader.snapshot().last_tasks())).ok();
+        lookout.send(Order::Watch(Arc::clone(loader.snapshot().last_tasks()))).ok();
         examiner.send(Entries::last_in(loader.snapshot())).ok();
 
         let mut next_job = if watcher.is_none() {
