@@ -11,7 +11,7 @@ fn a_task_has_the_promised_keys() {
     let expected = json!({
         "id": "TASK-003", "title": "Renew a loan online", "status": "in_progress", "priority": "P3",
         "depends_on": ["TASK-001"], "ready": false, "plan": "none",
-        "type": null, "tags": [], "archived": false, "has_entry": true,
+        "review": null, "type": null, "tags": [], "archived": false, "has_entry": true,
     });
     assert_eq!(sandbox.json("task list")[2], expected);
     let shown = sandbox.json("task show 3");
