@@ -20,6 +20,7 @@ mod tools;
 mod turns;
 mod view;
 
+pub use crate::agent::calls::background::after_background_command;
 pub use crate::agent::calls::{after_call, before_call};
 pub use crate::agent::context::block::{Block, current_block};
 pub use crate::agent::context::summary::{open_tasks, task_facts};
@@ -30,6 +31,7 @@ pub use crate::agent::host_run::HostRun;
 pub use crate::agent::overview::{Glance, Overview, Progress, waiting};
 pub use crate::agent::session::lineage::{Caller, tasks_of_session};
 pub use crate::agent::session::presence::{recipient, running};
+pub use crate::agent::session::prompts::{HostPrompt, note_open_prompts};
 pub use crate::agent::session::request::SessionRequest;
 pub use crate::agent::session::rewind::Rewinds;
 pub use crate::agent::session::state::agent_of;

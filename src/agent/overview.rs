@@ -103,6 +103,7 @@ pub struct Glance {
 impl Glance {
     pub fn read(run: &HostRun, session: Option<&str>) -> Self {
         let InboxCount { tasks, waiting } = run.view.inbox_count();
+        let waiting = waiting + run.project().count_prompts(&running(run.project(), tasks.backlog()));
         let state = session.and_then(|id| Session::read(run.project(), id)).unwrap_or_default();
         let active_task = state.open_task(tasks.backlog()).cloned();
         Self { next_task: next_task(run.project(), session), tasks, active_task, waiting }

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::cli::output::{Output, note, warn_of_each};
 use crate::error::Result;
-use crate::model::activity::audit::AuditEntry;
+use crate::model::activity::audit::{AuditEntry, AuditOutcome};
 use crate::model::query::{Query, Searched};
 use crate::model::text::{count, one_line, truncate};
 use crate::model::time;
@@ -39,7 +39,11 @@ pub fn audit(project: &Project, query: &str, limit: Option<usize>, output: Outpu
 }
 
 fn row(entry: &AuditEntry) -> Vec<String> {
-    let outcome = if entry.success { "" } else { "failed" };
+    let outcome = match entry.outcome {
+        AuditOutcome::Succeeded => "",
+        AuditOutcome::Failed => "failed",
+        AuditOutcome::Started => "started",
+    };
     vec![
         entry.time.map(time::short).unwrap_or_default(),
         entry.agent.clone(),

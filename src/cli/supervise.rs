@@ -28,6 +28,7 @@ fn command(item: &Item) -> String {
             About::Fault(_) | About::Proposal(_) => "doctor".to_owned(),
             About::Task(_) => format!("task show {}", item.id),
             About::Memory(_) => format!("memory show {}", item.id),
+            About::Prompt(_) => "sessions".to_owned(),
         },
     }
 }
@@ -44,12 +45,15 @@ fn to_json(item: &Item) -> Value {
         "loss": item.loss,
         "concerns": item.concerns.iter().map(|concern| &concern.text).collect::<Vec<_>>(),
         "text": item.text,
+        "prompt": if let About::Prompt(prompt) = &item.about { Some(prompt) } else { None },
     })
 }
 
 fn row(item: &Item) -> Vec<String> {
     let mut title = truncate(&one_line(&item.title), TITLE_COLUMNS).into_owned();
-    if let Some(agent) = &item.holds {
+    if let About::Prompt(prompt) = &item.about {
+        title.push_str(&format!(" ({} asks; answer in {})", one_line(&prompt.agent), prompt.host.name()));
+    } else if let Some(agent) = &item.holds {
         title.push_str(&format!(" ({agent} is held)"));
     }
     if let Some(loss) = &item.loss {
@@ -118,7 +122,11 @@ pub(super) fn all_inboxes(projects: &[Project], everything: bool, output: Output
 pub fn sessions(project: &Project, output: Output) -> Result<()> {
     let row = |session: &Running| {
         let task = session.held_by.as_ref().or(session.task.as_ref()).map(|id| one_line(id)).unwrap_or_default();
-        let last = format!("{}, {}", session.last_action, time::ago(session.last_action_at, project.now()));
+        let (activity, at) = match session.asking.first() {
+            Some(prompt) => (truncate(&one_line(&prompt.title()), TITLE_COLUMNS).into_owned(), prompt.asked_at),
+            None => (session.last_action.clone(), session.last_action_at),
+        };
+        let last = format!("{activity}, {}", time::ago(at, project.now()));
         vec![
             one_line(&session.id),
             session.agent.clone(),

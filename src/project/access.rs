@@ -27,7 +27,7 @@ use crate::project::doctor;
 use crate::project::drafts::document::{Document, Draft};
 use crate::project::files::Files;
 use crate::project::host_undo::HostUndos;
-use crate::project::inbox::Inbox;
+use crate::project::inbox::{Inbox, asking};
 use crate::project::installation::Installation;
 use crate::project::masking::Masked;
 use crate::project::memories::importing::Imports;
@@ -302,6 +302,11 @@ impl Project {
 
     pub fn inbox(&self, backlog: &Backlog, memories: &Memories, running: &[Running]) -> Inbox {
         Inbox::read(&self.store, backlog, memories, running, self.now())
+    }
+
+    /// The part of the inbox's number that depends on which sessions are running.
+    pub fn count_prompts(&self, running: &[Running]) -> usize {
+        asking::count(&self.store, running, self.now())
     }
 
     /// For what an agent changes with its own tools rather than Meridian's.

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use crate::model::activity::audit::AuditEntry;
+use crate::model::activity::audit::{AuditEntry, AuditOutcome};
 use crate::model::query::{Filter, Flag, Query};
 use crate::project::find::{Found, names_task};
 use crate::search::Highlighter;
@@ -30,7 +30,7 @@ fn audit_matches(entry: &AuditEntry, filter: &Filter) -> bool {
         }
         Filter::Task(typed) => entry.tasks.iter().any(|id| names_task(typed, id)),
         Filter::Since(since) => entry.time.is_some_and(|time| time >= *since),
-        Filter::Is(Flag::Failed) => !entry.success,
+        Filter::Is(Flag::Failed) => entry.outcome == AuditOutcome::Failed,
         Filter::Is(_)
         | Filter::Tag(_)
         | Filter::Status(_)

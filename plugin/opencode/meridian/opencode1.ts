@@ -7,6 +7,8 @@ import { Hooks, SessionMap, shellEnv } from "./hooks.ts";
 import { findBinary, findProject } from "./locate.ts";
 import { pathWith } from "./path.ts";
 import { limitAgents, offerApproval, type Rules } from "./permissions1.ts";
+import { Prompts } from "./prompts.ts";
+import { followPrompts } from "./prompts1.ts";
 import { APPROVAL, type Caller, type Context, type Hello } from "./protocol.ts";
 import { Rewinds, type Undo, type UndoneStep } from "./rewinds.ts";
 import { type Origin, originOf } from "./sessions1.ts";
@@ -35,6 +37,7 @@ class Adapter {
   readonly #hooks: Hooks;
   readonly #tools: Tools;
   readonly #waker: Waker;
+  readonly #prompts: Prompts;
   readonly #sessions = new SessionMap<{ turn: Turn; origin: Origin }>();
   readonly #rewinds: Rewinds;
   readonly #busy = new SessionMap<Context["descriptions"] | undefined>();
@@ -47,6 +50,7 @@ class Adapter {
       project,
       directory,
       binary: () => findBinary(project),
+      onHello: () => this.#prompts.onRestart(),
       watch: {
         events: "decisions",
         onChanged: () => {
@@ -58,6 +62,7 @@ class Adapter {
     });
     this.#hooks = new Hooks(this.#bridge);
     this.#tools = new Tools(this.#bridge);
+    this.#prompts = new Prompts(this.#bridge);
     this.#waker = new Waker(this.#bridge, (id, text) => this.#startTurn(id, text));
     this.#rewinds = new Rewinds(this.#bridge, directory, (_id, text) => this.#warn(text));
   }
@@ -186,6 +191,7 @@ class Adapter {
   }
 
   async #onEvent(event: Event): Promise<void> {
+    followPrompts(event, this.#prompts, (session) => this.#caller(session));
     if (event.type === "permission.asked") {
       this.#tools.onAsked(event.properties.sessionID, event.properties.permission, event.properties.id);
     } else if (event.type === "permission.replied") {

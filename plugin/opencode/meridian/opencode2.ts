@@ -3,13 +3,16 @@ import { homedir } from "node:os";
 import type { Plugin } from "@opencode/plugin";
 import type { SessionContext } from "@opencode/plugin/promise/session";
 import type { Result, ToolContext } from "@opencode/plugin/promise/tool";
+import { BackgroundCommands } from "./background2.ts";
 import { Bridge, messageOf } from "./bridge.ts";
 import { Hooks, SessionMap, shellEnv } from "./hooks.ts";
 import { isOwnAgent } from "./limits.ts";
 import { findBinary, findProject } from "./locate.ts";
 import { pathWith } from "./path.ts";
 import { applyPermissions } from "./permissions2.ts";
-import { APPROVAL, type Caller, type Hello, type Outcome } from "./protocol.ts";
+import { Prompts } from "./prompts.ts";
+import { permissionPrompt, questionPrompt } from "./prompts2.ts";
+import { APPROVAL, type Caller, type Hello, type Outcome, type Prompt } from "./protocol.ts";
 import { addLast, amend, SHOWN } from "./requests2.ts";
 import { Rewinds, type Undo } from "./rewinds.ts";
 import { type Host, Tools } from "./tools.ts";
@@ -21,6 +24,9 @@ const RECENT_SESSIONS = 20;
 /** The longest that OpenCode may take to load this plugin. */
 const START_MS = 120_000;
 const EVENTS = [
+  "form.cancelled",
+  "form.created",
+  "form.replied",
   "permission.asked",
   "permission.replied",
   "session.deleted",
@@ -32,6 +38,7 @@ const EVENTS = [
   "session.revert.committed",
   "session.revert.staged",
   "session.tool.failed",
+  "shell.exited",
 ] as const;
 
 type Revert = { messageID: string; snapshot?: string; files?: readonly { file: string }[] };
@@ -49,6 +56,8 @@ class Adapter {
   readonly #hooks: Hooks;
   readonly #tools: Tools;
   readonly #waker: Waker;
+  readonly #prompts: Prompts;
+  readonly #background: BackgroundCommands;
   readonly #rewinds: Rewinds;
   /** A message would make an undo final, so these wait for the session's next prompt. */
   readonly #warnings = new SessionMap<string>();
@@ -77,6 +86,8 @@ class Adapter {
     });
     this.#hooks = new Hooks(this.#bridge);
     this.#tools = new Tools(this.#bridge);
+    this.#prompts = new Prompts(this.#bridge);
+    this.#background = new BackgroundCommands(this.#bridge);
     this.#waker = new Waker(this.#bridge, (sessionID, text) =>
       ctx.session.synthetic({ sessionID, text, description: "Woken by Meridian" }),
     );
@@ -100,6 +111,7 @@ class Adapter {
   #onHello(hello: Hello): void {
     const changed = JSON.stringify(hello) !== JSON.stringify(this.#hello);
     this.#hello = hello;
+    this.#prompts.onRestart();
     // The binary was installed or upgraded while OpenCode ran.
     if (changed && this.#callers.size > 0) this.#ctx.tool.reload().catch(() => {});
   }
@@ -182,12 +194,12 @@ class Adapter {
       await this.#notify(sessionID);
     });
     await this.#ctx.tool.hook("execute.after", async (event) => {
-      const outcome = event.status === "error" ? failure(event.error) : success(event.tool, event.result);
-      const text = await this.#hooks.after(
-        { session: event.sessionID, call: event.id, tool: event.tool, args: event.input },
-        outcome,
-      );
-      if (text && event.status === "completed") event.result = extend(event.result, text);
+      const outcome: Outcome = event.status === "error" ? failure(event.error) : success(event.tool, event.result);
+      const call = { session: event.sessionID, call: event.id, tool: event.tool, args: event.input };
+      const text = await this.#hooks.after(call, outcome);
+      if (event.status !== "completed") return;
+      if (outcome.running) this.#background.follow(event.result.metadata?.shellID, call);
+      if (text) event.result = extend(event.result, text);
     });
     await this.#ctx.shell.hook("create.before", ({ command, env }) => {
       // The hook is not told the session, and also runs for the person's own `!command`, which is no tool call.
@@ -199,17 +211,30 @@ class Adapter {
 
   /** Events come from every project on the server; those that match no known session, call or prompt are dropped. */
   async #listen(signal: AbortSignal): Promise<void> {
-    for await (const { type, data } of this.#ctx.event.subscribe({ signal, types: EVENTS })) {
+    for await (const { type, data, location } of this.#ctx.event.subscribe({ signal, types: EVENTS })) {
       switch (type) {
         case "permission.asked":
           this.#tools.onAsked(data.sessionID, data.action, data.id);
+          this.#onAsked(data.sessionID, permissionPrompt(data, this.#hooks.openCalls()), data.source?.id, location);
+          break;
+        case "form.created":
+          this.#onAsked(data.form.sessionID, questionPrompt(data.form), data.form.metadata?.tool?.id, location);
+          break;
+        case "form.replied":
+        case "form.cancelled":
+          this.#prompts.onAnswered(data.id);
+          break;
+        case "shell.exited":
+          this.#background.onExited(data);
           break;
         case "permission.replied":
           this.#tools.onReplied(data.requestID, data.reply);
+          this.#prompts.onAnswered(data.requestID);
           break;
         case "session.tool.failed":
           // No hook runs for a call that is interrupted or whose permission is rejected.
           void this.#hooks.failed(data.sessionID, data.id, failure(data.error).error);
+          this.#prompts.onCallFailed(data.sessionID, data.id);
           break;
         case "session.revert.staged":
           this.#rewinds.onUndone(data.sessionID, () => this.#describeUndo(data.sessionID, data.revert));
@@ -222,6 +247,8 @@ class Adapter {
           break;
         case "session.deleted":
           this.#rewinds.onKept(data.sessionID);
+          this.#prompts.onStopped(data.sessionID);
+          this.#background.onDeleted(data.sessionID);
           if (this.#callers.delete(data.sessionID)) void this.#waker.onDeleted(data.sessionID);
           break;
         case "session.execution.started":
@@ -260,7 +287,15 @@ class Adapter {
     this.#afterUndo.delete(session);
   }
 
+  /** A session that has moved to another folder is still known here. */
+  #onAsked(session: string, prompt: Prompt, call: string | undefined, location?: { directory: string }): void {
+    const caller = this.#callers.get(session);
+    const isElsewhere = location && location.directory !== this.#ctx.location.directory;
+    if (caller && !isElsewhere) this.#prompts.onAsked(caller, prompt, call);
+  }
+
   #onEnd(session: string, { stopped }: { stopped: boolean }): void {
+    this.#prompts.onStopped(session);
     const caller = this.#callers.get(session);
     if (caller && !caller.parent) void this.#waker.rest(caller, { stopped });
   }

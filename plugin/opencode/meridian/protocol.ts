@@ -40,6 +40,20 @@ exit?: number | null,
  * The call has returned, and its command goes on in the background.
  */
 running?: boolean }
+  | { "op": "exited", call: string, tool: string, args: unknown,
+/**
+ * Made by a script that `execute` runs, which gets the result in the model's place.
+ */
+nested?: boolean, error?: string,
+/**
+ * Of a shell; null if it timed out.
+ */
+exit?: number | null,
+/**
+ * The call has returned, and its command goes on in the background.
+ */
+running?: boolean }
+  | { "op": "asking", prompts: Array<Prompt> }
   | { "op": "tool" } & ToolRun
   | { "op": "answer" } & Answer
   | { "op": "idle", reply: string | null };
@@ -62,6 +76,8 @@ export type Reply = { "op": "hello", "result": Hello }
   | { "op": "compacting", "result": { attach: string | null } }
   | { "op": "before", "result": { refuse: string | null } }
   | { "op": "after", "result": { append: string | null } }
+  | { "op": "exited", "result": Record<symbol, never> }
+  | { "op": "asking", "result": Record<symbol, never> }
   | { "op": "tool", "result": ToolResult }
   | { "op": "answer", "result": ToolResult }
   | { "op": "idle", "result": { remind: string | null } };
@@ -118,6 +134,15 @@ exit?: number | null,
  * The call has returned, and its command goes on in the background.
  */
 running?: boolean };
+
+/**
+ * One of OpenCode's own prompts, which waits for the person.
+ */
+export type Prompt = { "kind": "question", id: string, questions: Array<PromptQuestion> } | { "kind": "permission", id: string, permission: string, patterns: Array<string>, command?: string };
+
+export type PromptQuestion = { question: string, options: Array<PromptOption> };
+
+export type PromptOption = { label: string, description?: string };
 
 /**
  * A call of one of Meridian's own tools.

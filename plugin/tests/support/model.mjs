@@ -4,6 +4,8 @@ import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 
 export const call = (tool, args = {}) => ({ tool, args });
+/** Several calls in one message. */
+export const together = (...calls) => ({ calls });
 export const say = (text) => ({ text });
 export const FAIL = { status: 400 };
 export const HANG = { hang: true };
@@ -48,14 +50,17 @@ export class Model {
       response.end(JSON.stringify({ error: { message: "scripted failure" } }));
       return;
     }
-    const invocation = { name: step.tool, arguments: JSON.stringify(step.args) };
-    const delta = step.tool
-      ? { tool_calls: [{ index: 0, id: `call_${++this.calls}`, type: "function", function: invocation }] }
-      : { content: step.text };
+    const calls = (step.tool ? [step] : step.calls)?.map(({ tool, args }, index) => ({
+      index,
+      id: `call_${++this.calls}`,
+      type: "function",
+      function: { name: tool, arguments: JSON.stringify(args) },
+    }));
+    const delta = calls ? { tool_calls: calls } : { content: step.text };
     const usage = { prompt_tokens: step.tokens ?? 10, completion_tokens: 1 };
     const chunks = [
       { choices: [{ index: 0, delta: { role: "assistant", ...delta } }] },
-      { choices: [{ index: 0, delta: {}, finish_reason: step.tool ? "tool_calls" : "stop" }], usage },
+      { choices: [{ index: 0, delta: {}, finish_reason: calls ? "tool_calls" : "stop" }], usage },
     ];
     response.writeHead(200, { "content-type": "text/event-stream" });
     response.end(`${chunks.map((chunk) => `data: ${JSON.stringify(chunk)}\n\n`).join("")}data: [DONE]\n\n`);

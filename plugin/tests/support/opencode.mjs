@@ -242,6 +242,7 @@ export class OpenCode2 extends OpenCode {
       shell: (command) => run("shell", { command }),
       abort: () => api("interrupt", {}),
       fork: async () => this.open(directory, await api("fork", {})),
+      sendToBackground: () => api("background", {}),
       move: (to) => run("move", { directory: to }),
       generate: (prompt) => api("generate", { prompt }),
       undo: async (text) => {

@@ -10,6 +10,7 @@ use crate::agent::tool_use::{CallEnd, ToolUse};
 use crate::agent::view::ProjectView;
 use crate::model::activity::audit::AuditLine;
 use crate::model::activity::metric::MetricEvent;
+use crate::model::id::TaskId;
 
 /// What is known of a call that was let through, once it has ended.
 pub(super) struct Ending<'a> {
@@ -32,12 +33,13 @@ impl<'a> Audit<'a> {
 
     pub(super) fn refused_call(&self, call: &ToolUse, edited: &[String], reason: &str) {
         let line = self.line_for(call, edited);
-        self.add_call(AuditLine { success: false, blocked: true, error: Some(redacted_text(reason)), ..line });
+        self.add_call(AuditLine { success: Some(false), blocked: true, error: Some(redacted_text(reason)), ..line });
     }
 
     pub(super) fn ended_call(&self, call: &ToolUse, edited: &[String], ending: Ending<'_>) {
         let mut line = AuditLine {
-            success: ending.success,
+            success: if ending.end.is_running { None } else { Some(ending.success) },
+            background: ending.end.is_running,
             exit_code: ending.end.exit_code,
             duration_ms: ending.duration.map(|duration| duration.as_millis()),
             error: ending.end.error.as_deref().map(redacted_text),
@@ -52,6 +54,29 @@ impl<'a> Audit<'a> {
             }
         }
         self.add_call(line);
+    }
+
+    /// A second line for a call, about how its command ended. `task` is the one that it was started under.
+    pub(super) fn ended_in_background(
+        &self,
+        call: &ToolUse,
+        end: &CallEnd,
+        success: bool,
+        duration: Option<Duration>,
+        task: Option<TaskId>,
+    ) {
+        let line = AuditLine {
+            success: Some(success),
+            background: true,
+            exit_code: end.exit_code,
+            duration_ms: duration.map(|duration| duration.as_millis()),
+            error: end.error.as_deref().map(redacted_text),
+            task,
+            ..self.line_for(call, &[])
+        };
+        let session = self.lineage.root().id.clone();
+        self.measure(MetricEvent::BackgroundEnded { session, tool: line.tool.clone(), success });
+        self.add(line);
     }
 
     /// For something that Meridian did by itself.

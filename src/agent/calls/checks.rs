@@ -2,12 +2,14 @@
 
 use std::path::PathBuf;
 
+use crate::agent::calls::background::BackgroundCommand;
 use crate::agent::calls::commits::may_commit;
 use crate::agent::calls::redaction::redacted_text;
 use crate::agent::guard::hold::Hold;
 use crate::agent::session::request::SessionRequest;
 use crate::agent::tool_use::{CallEnd, ShellCommand};
 use crate::error::Result;
+use crate::model::task::Task;
 use crate::model::task::checks::{Check, exit_code_is_its_own};
 use crate::model::task::results::{Outcome, Run, command_key};
 use crate::project::Written;
@@ -75,6 +77,33 @@ pub(super) fn note(
         Outcome::Unclear if end.exit_code.is_some() => advise_against_pipes(request),
         Outcome::Unclear | Outcome::Failed => None,
     })
+}
+
+/// For a command that has ended in the background. It counts for the code and the tasks that it began with.
+pub(super) fn note_late(
+    request: &mut SessionRequest<'_>,
+    command: &ShellCommand,
+    end: &CallEnd,
+    start: BackgroundCommand,
+) -> Result<()> {
+    let is_clear = end.exit_code.is_some() && exit_code_is_its_own(&command.text);
+    let outcome = if is_clear { Outcome::of_exit_code(end.exit_code) } else { Outcome::Unclear };
+    let mut runs = runs_in(request, command, outcome, end.exit_code);
+    if runs.is_empty() || command.text.contains(OUR_COMMAND) {
+        return Ok(());
+    }
+    let project = &request.view.project;
+    project.tracking().look_unless_busy().ok();
+    let was_alone = start.was_alone && !may_commit(&command.text);
+    // What something else has added meanwhile must not pass for the check's by-products.
+    let after = if was_alone { project.tracking().last_tree() } else { start.tree.clone() };
+    for run in &mut runs {
+        run.is_superseded = !was_alone && start.tree.is_none();
+    }
+    let tasks: Vec<Task> = start.tasks.iter().filter_map(|id| request.view.task(id)).collect();
+    project.checks().record(start.tree, after, &runs, &tasks)?;
+    request.lineage.root_mut().known_checks.extend(runs.iter().flat_map(|run| &run.checks));
+    Ok(())
 }
 
 /// A command that runs in another folder is another command, and at most a part of the project's check.

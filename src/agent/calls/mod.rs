@@ -4,13 +4,14 @@
 //! An end may never be reported; such a call ends with its session's turn.
 
 pub mod audit;
+pub mod background;
 pub mod changes;
 mod checks;
 mod commits;
 pub mod edits;
 pub mod handing_over;
 pub mod open;
-mod redaction;
+pub mod redaction;
 
 use std::time::SystemTime;
 
@@ -91,6 +92,7 @@ pub fn after_call(request: &mut SessionRequest<'_>, call: &ToolUse, end: &CallEn
     let view = request.view;
     let mut ending = Ending { end, success: has_succeeded(call, end), duration: None, change: None };
     let mut watch = Watch::default();
+    let mut began = None;
     if let Some(open) = request.open_calls.end(&request.lineage.current.id, &call.id) {
         match open.state {
             CallState::Refused => return Ok(None),
@@ -98,6 +100,7 @@ pub fn after_call(request: &mut SessionRequest<'_>, call: &ToolUse, end: &CallEn
             CallState::Overdue(change) => ending.change = change,
         }
         ending.duration = Some(open.began.elapsed().unwrap_or_default());
+        began = Some(open.began);
     }
     if ending.change.is_none() {
         ending.change = request.open_calls.claim_change(&request.lineage.current.id, &call.name);
@@ -115,6 +118,7 @@ pub fn after_call(request: &mut SessionRequest<'_>, call: &ToolUse, end: &CallEn
     }
     let edited = edited_paths(view, call);
     let written = changes::end(request, call, &edited, goes_on)?;
+    background::note_call(request, call, end, began, Around { before: watch.tree.clone(), written: written.as_ref() });
     if let Some(tasks) = &watch.tasks {
         handing_over::notice(request, tasks)?;
     }
@@ -196,11 +200,7 @@ fn has_succeeded(call: &ToolUse, end: &CallEnd) -> bool {
     if end.error.is_some() {
         return false;
     }
-    let Some(command) = call.command() else { return true };
-    match end.exit_code {
-        Some(code) => code == 0,
-        None => command.is_background,
-    }
+    call.command().is_none() || end.exit_code == Some(0)
 }
 
 /// Whether part of the command may go on after its call has ended.

@@ -6,6 +6,7 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
+use crate::agent::calls::background::BackgroundCommand;
 use crate::agent::calls::handing_over::WatchedTasks;
 use crate::model::id::TaskId;
 use crate::project::{Bookmark, OperationReport};
@@ -20,6 +21,8 @@ pub struct OpenCalls {
     calls: Vec<OpenCall>,
     /// A host need not say which call a run of one of Meridian's tools belongs to, so these go by the tool's name.
     changes: Vec<UnclaimedChange>,
+    /// Oldest first.
+    pub(super) in_background: Vec<BackgroundCommand>,
 }
 
 #[derive(Serialize, Deserialize)]

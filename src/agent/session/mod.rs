@@ -2,6 +2,7 @@
 
 pub mod lineage;
 pub mod presence;
+pub mod prompts;
 pub mod request;
 pub mod rewind;
 pub mod state;

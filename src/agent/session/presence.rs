@@ -24,7 +24,7 @@ pub fn live_sessions(project: &Project) -> Vec<Session> {
     sessions
 }
 
-/// Held ones first. Each run's latest session is listed however long it has been quiet.
+/// Those that wait for a person first. Each run's latest session is listed however long it has been quiet.
 pub fn running(project: &Project, backlog: &Backlog) -> Vec<Running> {
     let sessions = live_sessions(project);
     let holds_edits = project.settings().hold_edits;
@@ -33,7 +33,9 @@ pub fn running(project: &Project, backlog: &Backlog) -> Vec<Running> {
         let Some((last_action_at, last_action)) = session.last_action.clone() else { continue };
         let held_by = if holds_edits || session.outlasts_setting { held_by(session, project, backlog) } else { None };
         let is_latest = sessions[..position].iter().all(|newer| newer.running_in != session.running_in);
-        if is_latest || session.is_busy || held_by.is_some() || project.now() - last_action_at < LEFT_AFTER {
+        let asking = session.open_prompts.in_run(&session.running_in).to_vec();
+        let is_waiting = held_by.is_some() || !asking.is_empty();
+        if is_latest || session.is_busy || is_waiting || project.now() - last_action_at < LEFT_AFTER {
             running.push(Running {
                 id: session.id.clone(),
                 agent: session.agent.clone(),
@@ -42,12 +44,13 @@ pub fn running(project: &Project, backlog: &Backlog) -> Vec<Running> {
                 topic: session.topic.clone(),
                 recalled: session.recalled.clone(),
                 held_by,
+                asking,
                 last_action,
                 last_action_at,
             });
         }
     }
-    running.sort_by_key(|session| session.held_by.is_none());
+    running.sort_by_key(|session| (session.asking.is_empty(), session.held_by.is_none()));
     running
 }
 

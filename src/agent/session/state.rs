@@ -9,6 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
 use crate::agent::learning::turn_log::TurnLog;
+use crate::agent::session::prompts::OpenPrompts;
 use crate::agent::view::find_open_task;
 use crate::model::activity::presence::Recalled;
 use crate::model::id::{MemoryId, TaskId};
@@ -41,7 +42,7 @@ pub struct Session {
     pub last_hold: Option<LastHold>,
     /// Whether that hold stands although `hold_edits` is off, which an agent's command may have done.
     pub outlasts_setting: bool,
-    /// No host says when such a command ends.
+    /// A host need not say when such a command ends.
     pub has_left_a_command_running: bool,
     /// The latest news that were added to tools' results.
     pub told: Vec<Told>,
@@ -59,6 +60,9 @@ pub struct Session {
     /// Whether the planning agent's last reply was a plan that no task holds.
     pub has_loose_plan: bool,
     pub asking: Option<Asking>,
+    /// The host's other prompts that it or its children have stopped at.
+    #[serde(skip_serializing_if = "OpenPrompts::is_empty")]
+    pub open_prompts: OpenPrompts,
     /// How its first message began, to tell it from others by.
     pub topic: String,
     /// The tasks that it created, which it may name by their title.
@@ -170,6 +174,7 @@ impl Session {
             parent: None,
             is_busy: false,
             asking: None,
+            open_prompts: OpenPrompts::default(),
             // It may have been cut off before these were read.
             gate: Gate::default(),
             recalled: Vec::new(),

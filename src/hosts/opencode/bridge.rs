@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use crate::agent;
-use crate::agent::{Caller, HostRun, Rewinds, SessionRequest, Tool, ToolUse};
+use crate::agent::{CallEnd, Caller, HostRun, Rewinds, SessionRequest, Tool, ToolUse};
 use crate::error::{Error, Result};
 use crate::hosts::opencode::names::OPENCODE;
 use crate::hosts::opencode::protocol::{
-    Call, Context, Envelope, Greeting, Hello, PROTOCOL, Reply, Request, Sender, Subject, Told, ToolDefinition,
+    Call, Context, Envelope, Greeting, Hello, Outcome, PROTOCOL, Reply, Request, Sender, Subject, Told, ToolDefinition,
 };
 use crate::hosts::opencode::tool_use::PathBases;
-use crate::hosts::opencode::{approval, panel, tool_use, undo};
+use crate::hosts::opencode::{approval, panel, prompts, tool_use, undo};
 use crate::model::fields::Fields;
 use crate::model::id::TaskRef;
 use crate::model::secrets;
@@ -106,6 +106,16 @@ impl Bridge {
                 let end = tool_use::parse_end(&call, outcome);
                 Reply::After { append: self.in_session(sender, |request| agent::after_call(request, &call, &end))? }
             }
+            Request::Exited { call, outcome: Outcome { error, exit, .. } } => {
+                let call = self.parse(call);
+                let end = CallEnd { error, exit_code: exit, is_running: false };
+                self.in_session(sender, |request| agent::after_background_command(request, &call, &end))?;
+                Reply::Exited {}
+            }
+            Request::Asking { prompts } => self.in_session(sender, |request| {
+                agent::note_open_prompts(request, prompts::parse(prompts));
+                Ok(Reply::Asking {})
+            })?,
             Request::Tool(call) => {
                 let reply = self.in_session(sender, |request| Ok(agent::run_tool(request, &call.tool, &call.args)))?;
                 Reply::Tool(approval::tool_result(reply))

@@ -20,15 +20,16 @@ pub fn announce<'scope>(
     project: &'scope Project,
     say: &'scope (impl Fn(&Value) -> io::Result<()> + Sync),
 ) -> Sender<()> {
-    let parts = match subject {
-        Subject::Decisions => Part::DECISIONS,
-        Subject::All => Part::PANEL,
+    let look = move || match subject {
+        Subject::Decisions => (project.stamp(Part::DECISIONS), Vec::new()),
+        // A bridge that is killed changes no file, and takes its sessions' prompts out of the inbox.
+        Subject::All => (project.stamp(Part::PANEL), project.bridges().live()),
     };
     let (keep_going, stop) = channel();
-    let mut seen = project.stamp(parts);
+    let mut seen = look();
     scope.spawn(move || {
         while stop.recv_timeout(PAUSE) == Err(RecvTimeoutError::Timeout) {
-            let stamp = project.stamp(parts);
+            let stamp = look();
             if stamp != seen && say(&json!({"event": "changed"})).is_err() {
                 return;
             }

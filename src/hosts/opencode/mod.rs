@@ -8,6 +8,7 @@ mod events;
 mod names;
 mod panel;
 mod patch;
+mod prompts;
 mod protocol;
 mod serving;
 pub mod setup;

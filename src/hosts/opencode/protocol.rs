@@ -62,6 +62,15 @@ pub enum Request {
         #[serde(flatten)]
         outcome: Outcome,
     },
+    Exited {
+        #[serde(flatten)]
+        call: Call,
+        #[serde(flatten)]
+        outcome: Outcome,
+    },
+    Asking {
+        prompts: Vec<Prompt>,
+    },
     Tool(ToolRun),
     Answer(Answer),
     Idle {
@@ -89,6 +98,8 @@ pub enum Reply {
     Compacting { attach: Option<String> },
     Before { refuse: Option<String> },
     After { append: Option<String> },
+    Exited {},
+    Asking {},
     Tool(ToolResult),
     Answer(ToolResult),
     Idle { remind: Option<String> },
@@ -164,6 +175,38 @@ pub struct Outcome {
     #[serde(default)]
     #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub running: bool,
+}
+
+/// One of OpenCode's own prompts, which waits for the person.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(TS))]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Prompt {
+    Question {
+        id: String,
+        questions: Vec<PromptQuestion>,
+    },
+    Permission {
+        id: String,
+        permission: String,
+        patterns: Vec<String>,
+        #[cfg_attr(test, ts(optional))]
+        command: Option<String>,
+    },
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(TS))]
+pub struct PromptQuestion {
+    pub question: String,
+    pub options: Vec<PromptOption>,
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(TS), ts(optional_fields))]
+pub struct PromptOption {
+    pub label: String,
+    pub description: Option<String>,
 }
 
 /// A call of one of Meridian's own tools.

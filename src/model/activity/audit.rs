@@ -62,7 +62,11 @@ pub struct AuditLine {
     pub agent: String,
     /// A host's tool, or the name of one of Meridian's own operations.
     pub tool: String,
-    pub success: bool,
+    /// Nothing for a command that is still running.
+    pub success: Option<bool>,
+    /// Whether the command outlasted its call. A later line says how it ended, if the host does.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub background: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub via: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -96,10 +100,18 @@ impl AuditLine {
             timestamp: time::stamp(at),
             agent: agent.to_owned(),
             tool: tool.to_owned(),
-            success: true,
+            success: Some(true),
             ..Self::default()
         }
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AuditOutcome {
+    Succeeded,
+    Failed,
+    /// A command went on in the background, and this line does not know how it ended.
+    Started,
 }
 
 /// What lists and filters need. The rest stays in `raw` until a row is opened, which keeps a long log small.
@@ -110,7 +122,7 @@ pub struct AuditEntry {
     pub time: Option<Time>,
     pub agent: String,
     pub tool: String,
-    pub success: bool,
+    pub outcome: AuditOutcome,
     /// The task it was about, then the others of a bulk change.
     pub tasks: Vec<String>,
     pub summary: String,
@@ -139,7 +151,7 @@ impl AuditEntry {
             time: text("timestamp").and_then(|text| time::parse(&text)),
             agent: one_line(&text("agent").unwrap_or_else(|| "unknown".to_owned())),
             tool: one_line(&text("tool").unwrap_or_default()),
-            success: fields::flag(fields, "success").unwrap_or(true),
+            outcome: outcome_of(fields),
             tasks,
             operation: text("op"),
             memories: ids.into_iter().filter(|id| id::has_prefix(id, id::MEMORY_PREFIX)).collect(),
@@ -155,6 +167,15 @@ impl AuditEntry {
 
     pub fn fields(&self) -> Fields {
         serde_json::from_str(&self.raw).unwrap_or_default()
+    }
+}
+
+/// Other tools leave `success` out of a line that went well.
+fn outcome_of(line: &Fields) -> AuditOutcome {
+    match fields::flag(line, "success") {
+        Some(false) => AuditOutcome::Failed,
+        None if fields::flag(line, "background") == Some(true) => AuditOutcome::Started,
+        Some(true) | None => AuditOutcome::Succeeded,
     }
 }
 

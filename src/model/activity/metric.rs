@@ -57,6 +57,13 @@ pub enum MetricEvent {
         session: String,
         agent: String,
         tool: String,
+        /// Nothing where its command went on in the background.
+        success: Option<bool>,
+    },
+    /// The end of a command whose call is counted already.
+    BackgroundEnded {
+        session: String,
+        tool: String,
         success: bool,
     },
 }

@@ -3,4 +3,5 @@
 pub mod audit;
 pub mod metric;
 pub mod presence;
+pub mod prompt;
 pub mod stats;

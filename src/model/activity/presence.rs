@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::model::activity::prompt::OpenPrompt;
 use crate::model::id::{MemoryId, TaskId};
 use crate::model::time::Time;
 
@@ -14,6 +15,8 @@ pub struct Running {
     pub task: Option<TaskId>,
     /// The task whose plan holds its edits.
     pub held_by: Option<TaskId>,
+    /// The host's prompts that it or its subagents have stopped at, oldest first.
+    pub asking: Vec<OpenPrompt>,
     #[serde(rename = "busy")]
     pub is_busy: bool,
     pub last_action: String,
@@ -34,6 +37,9 @@ pub struct Recalled {
 
 impl Running {
     pub fn state(&self) -> &'static str {
+        if !self.asking.is_empty() {
+            return "asking";
+        }
         match (&self.held_by, self.is_busy) {
             (Some(_), _) => "held",
             (None, true) => "working",

@@ -170,7 +170,8 @@ impl Stats {
                 MetricEvent::MemoryAdded { .. }
                 | MetricEvent::MemoryRemoved { .. }
                 | MetricEvent::Prompted { .. }
-                | MetricEvent::ToolCalled { .. } => {}
+                | MetricEvent::ToolCalled { .. }
+                | MetricEvent::BackgroundEnded { .. } => {}
             }
         }
         histories.into_values().collect()
@@ -185,6 +186,11 @@ impl Stats {
             if let MetricEvent::Prompted { session } = &metric.event {
                 last_seen.insert(session, at);
             }
+            if let MetricEvent::BackgroundEnded { tool, success: false, .. } = &metric.event
+                && let Some(used) = tools.get_mut(tool.as_str())
+            {
+                used.failures += 1;
+            }
             let MetricEvent::ToolCalled { session, agent, tool, success } = &metric.event else { continue };
             if let Some(last) = last_seen.insert(session, at)
                 && at - last <= LONGEST_STEP
@@ -198,7 +204,7 @@ impl Stats {
             }
             let used = tools.entry(tool).or_insert_with(|| ToolUse { tool: tool.clone(), calls: 0, failures: 0 });
             used.calls += 1;
-            if !success {
+            if *success == Some(false) {
                 used.failures += 1;
             }
         }

@@ -1,5 +1,6 @@
 //! Everything that waits for a person, most urgent first.
 
+pub(super) mod asking;
 pub(super) mod postponing;
 mod resolutions;
 mod task_items;
@@ -7,6 +8,7 @@ mod task_items;
 use std::hash::Hash;
 
 use crate::model::activity::presence::Running;
+use crate::model::activity::prompt::OpenPrompt;
 use crate::model::fault::Fault;
 use crate::model::host::HostId;
 use crate::model::memory::proposal::Proposal;
@@ -29,6 +31,8 @@ const FINDINGS_AT_ONCE: usize = 3;
 /// In order of urgency.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Kind {
+    /// A session has stopped at its host's own question or permission prompt.
+    Asking,
     /// A fault that hides entries or blocks changes.
     Damage,
     /// The code changed while a plan held edits.
@@ -54,6 +58,7 @@ pub enum Kind {
 impl Kind {
     pub fn as_str(self) -> &'static str {
         match self {
+            Self::Asking => "session_asking",
             Self::Damage | Self::Fault => "fault",
             Self::HoldBypassed => "hold_bypassed",
             Self::Blocked => "task_blocked",
@@ -78,7 +83,8 @@ impl Kind {
             Self::ToAccept | Self::Finished => Some(TaskNeed::WorkDecision),
             Self::Blocked => Some(TaskNeed::Answer),
             Self::HoldBypassed => Some(TaskNeed::HoldDecision),
-            Self::Damage
+            Self::Asking
+            | Self::Damage
             | Self::Pending
             | Self::Unreviewed
             | Self::Suggestion
@@ -109,13 +115,14 @@ pub enum About {
     Memory(usize),
     Fault(Fault),
     Proposal(Proposal),
+    Prompt(OpenPrompt),
 }
 
 #[derive(Clone, Debug)]
 pub struct Item {
     pub kind: Kind,
     pub about: About,
-    /// A task's, memory's or proposal's id, or a fault's file.
+    /// A task's, memory's, proposal's or session's id, or a fault's file.
     pub id: String,
     pub title: String,
     /// Changes with the text to decide on, so that a new version is not put off with the old one.
@@ -206,6 +213,7 @@ impl Inbox {
                 inbox.items.push(Item::of_memory(kind, position, memory));
             }
         }
+        inbox.items.extend(asking::items(running));
         let open = OpenProposals::read(store, memories);
         inbox.add_proposals(Kind::Suggestion, &open.suggestions, SUGGESTIONS_AT_ONCE, memories);
         inbox.add_proposals(Kind::Upkeep, &open.findings, FINDINGS_AT_ONCE, memories);

@@ -49,7 +49,7 @@ pub enum Amend {
     },
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Resolutions {
     pub accept: Option<Accept>,
     pub decline: Option<Decline>,

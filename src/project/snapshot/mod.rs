@@ -116,7 +116,7 @@ impl Snapshot {
         self.settings.value.clone()
     }
 
-    /// As a person would see it, whoever the project's actor is.
+    /// As a person would see it, whoever the project's actor is, but without [`Project::count_prompts`].
     pub fn inbox_count(&mut self) -> InboxCount {
         let period = (self.project.now().timestamp() / COUNT_SECONDS).unsigned_abs();
         let stamp = self.project.stamp(&[Part::Inbox]) ^ period;

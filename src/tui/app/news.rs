@@ -6,7 +6,7 @@ use ratatui::style::Style;
 
 use crate::agent::Progress;
 use crate::hosts;
-use crate::model::activity::audit::PERSON;
+use crate::model::activity::audit::{AuditOutcome, PERSON};
 use crate::model::activity::presence::Running;
 use crate::model::id;
 use crate::model::text::{count, one_line};
@@ -31,9 +31,11 @@ use crate::tui::widgets::spans::{Spans, gap, span};
 const MAX_LISTED: usize = 200;
 const NOTE_COLUMNS: usize = 400;
 
-/// Whether a session is held, working or idle, with a gap after it.
+/// Whether a session asks, is held, works or is idle, with a gap after it.
 pub fn session_state(session: &Running, theme: &Theme) -> Spans {
-    let glyph = if session.held_by.is_some() {
+    let glyph = if !session.asking.is_empty() {
+        span("?", theme.heading.patch(theme.warning))
+    } else if session.held_by.is_some() {
         span("■", theme.warning)
     } else if session.is_busy {
         span("●", theme.success)
@@ -43,7 +45,7 @@ pub fn session_state(session: &Running, theme: &Theme) -> Spans {
     vec![glyph, gap(1)]
 }
 
-/// Its agent, task and last action.
+/// Its agent, its task, and what it asks or else its last action.
 pub fn session_summary(session: &Running, data: &Data, theme: &Theme) -> Spans {
     let mut parts = vec![vec![span(&session.agent, Style::new())]];
     if let Some(id) = &session.held_by {
@@ -54,7 +56,12 @@ pub fn session_summary(session: &Running, data: &Data, theme: &Theme) -> Spans {
     {
         parts.push(vec![span(data.shown_id(id), theme.accent)]);
     }
-    parts.push(vec![span(data.with_shown_ids(&session.last_action), theme.muted)]);
+    let activity = match &session.asking[..] {
+        [] => span(data.with_shown_ids(&session.last_action), theme.muted),
+        [only] => span(format!("asks: {}", only.title()), theme.warning),
+        all @ [first, ..] => span(format!("asks {} things: {}", all.len(), first.title()), theme.warning),
+    };
+    parts.push(vec![activity]);
     spans::dotted(parts, theme)
 }
 
@@ -151,10 +158,10 @@ impl Tally {
         }
         let recent = scene.data.audit.entries.iter().rev().take_while(|entry| entry.time > last_look);
         for entry in recent.filter(|entry| entry.agent != PERSON) {
-            if entry.success && hosts::edits_files(&entry.tool) {
+            if entry.outcome == AuditOutcome::Succeeded && hosts::edits_files(&entry.tool) {
                 tally.edits += 1;
             }
-            if !entry.success && hosts::runs_commands(&entry.tool) {
+            if entry.outcome == AuditOutcome::Failed && hosts::runs_commands(&entry.tool) {
                 tally.failed_commands += 1;
             }
         }

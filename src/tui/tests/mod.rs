@@ -1,5 +1,6 @@
 //! The dashboard without a terminal: real files, keys in, a screen out.
 
+mod asking;
 mod backlog;
 mod checks;
 mod graph;

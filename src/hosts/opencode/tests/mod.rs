@@ -1,6 +1,7 @@
 //! Meridian's rules as OpenCode meets them, driven through the bridge's own requests.
 
 mod arguments;
+mod asking;
 mod changes;
 mod checks;
 mod commits;

@@ -221,6 +221,11 @@ impl<'a> Scrubber<'a> {
                 *said = blank;
             }
         }
+        if let Some(Value::Array(prompts)) = state.pointer_mut("/open_prompts/prompts") {
+            for prompt in prompts.iter_mut().filter_map(Value::as_object_mut) {
+                prompt.retain(|key, _| !matches!(key.as_str(), "questions" | "subjects"));
+            }
+        }
         if let Some(Value::Array(recalled)) = state.get_mut("recalled") {
             for why in recalled.iter_mut().filter_map(|recall| recall.get_mut("why")) {
                 *why = PURGED.into();

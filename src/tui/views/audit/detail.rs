@@ -3,7 +3,7 @@
 use ratatui::style::Style;
 use serde_json::Value;
 
-use crate::model::activity::audit::AuditEntry;
+use crate::model::activity::audit::{AuditEntry, AuditOutcome};
 use crate::model::fields::same_key;
 use crate::model::time::Time;
 use crate::model::{fields, time};
@@ -31,7 +31,11 @@ pub fn describe(entry: &AuditEntry, scene: &Scene<'_>) -> Description {
 }
 
 fn facts(entry: &AuditEntry, now: Time, theme: &Theme) -> Spans {
-    let outcome = if entry.success { span("✓ ok", theme.success) } else { span("✗ failed", theme.error) };
+    let outcome = match entry.outcome {
+        AuditOutcome::Succeeded => span("✓ ok", theme.success),
+        AuditOutcome::Failed => span("✗ failed", theme.error),
+        AuditOutcome::Started => span("→ started", theme.muted),
+    };
     let mut facts = vec![vec![outcome]];
     if let Some(at) = entry.time {
         facts.push(vec![span(time::local(at).format("%Y-%m-%d %H:%M:%S").to_string(), theme.muted)]);

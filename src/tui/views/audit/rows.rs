@@ -2,7 +2,7 @@
 
 use ratatui::style::Style;
 
-use crate::model::activity::audit::{AuditEntry, PERSON};
+use crate::model::activity::audit::{AuditEntry, AuditOutcome, PERSON};
 use crate::model::text::truncate;
 use crate::model::time;
 use crate::model::time::Time;
@@ -30,7 +30,11 @@ pub fn line(entry: &AuditEntry, width: usize, scene: &Scene<'_>) -> Spans {
     let theme = scene.theme;
     let is_wide = width >= AGENT_FROM_COLUMNS;
     let is_persons = entry.agent == PERSON;
-    let outcome = if entry.success { span("✓", theme.muted) } else { span("✗", theme.error) };
+    let outcome = match entry.outcome {
+        AuditOutcome::Succeeded => span("✓", theme.muted),
+        AuditOutcome::Failed => span("✗", theme.error),
+        AuditOutcome::Started => span("→", theme.muted),
+    };
     let when = entry.time.map(|at| time::local(at).format("%H:%M").to_string()).unwrap_or_default();
     let mut label = vec![outcome, gap(1)];
     label.extend(fit(vec![span(when, theme.muted)], 6));
@@ -39,7 +43,7 @@ pub fn line(entry: &AuditEntry, width: usize, scene: &Scene<'_>) -> Spans {
         label.extend(fit(vec![span(entry.agent.trim_start_matches("meridian-"), style)], 6));
         label.push(gap(1));
     }
-    let tool_style = if !entry.success {
+    let tool_style = if entry.outcome == AuditOutcome::Failed {
         theme.error
     } else if is_persons {
         theme.accent

@@ -151,6 +151,7 @@ fn offer_to_accept(item: &Item, task: Option<&Task>) -> Offer {
         Some(Accept::Repair) => Offer::Worded("repair"),
         None => match item.about {
             About::Fault(_) => Offer::refused("it cannot be repaired automatically"),
+            About::Prompt(ref prompt) => Offer::Refused(format!("answer it in {}", prompt.host.name())),
             About::Task(_) | About::Memory(_) | About::Proposal(_) => Offer::refused("there is nothing to accept"),
         },
     }
@@ -215,7 +216,9 @@ fn offer_to_amend(item: &Item) -> Offer {
         }
         None => match item.about {
             About::Fault(_) => Offer::refused("it is not on a line of a file"),
-            About::Task(_) | About::Memory(_) | About::Proposal(_) => Offer::refused("it has no text to edit"),
+            About::Task(_) | About::Memory(_) | About::Proposal(_) | About::Prompt(_) => {
+                Offer::refused("it has no text to edit")
+            }
         },
     }
 }

@@ -13,7 +13,7 @@ use crate::tui::state::data::Data;
 use crate::tui::state::detail::{Description, RowDescription};
 use crate::tui::state::scene::Scene;
 use crate::tui::views::common::links::RowLinks;
-use crate::tui::views::inbox::{proposal, work};
+use crate::tui::views::inbox::{prompt, proposal, work};
 use crate::tui::views::tasks::{evidence, plan};
 use crate::tui::views::{memory, tasks};
 use crate::tui::widgets::page::Page;
@@ -47,6 +47,7 @@ pub fn describe(item: &Item, width: usize, scene: &Scene<'_>) -> Description {
             let memory = scene.data.memory(*position);
             memory::detail::describe_with(memory, Vec::new(), memory_page(memory, scene), scene)
         }
+        About::Prompt(open) => prompt::describe(open, &item.id, scene),
         About::Fault(fault) => under_its_title(span(fault.location(), theme.link), fault_page(fault, scene)),
         About::Proposal(proposal) => {
             let page = proposal::page(proposal, item.loss.as_deref(), width, scene);
@@ -69,7 +70,7 @@ pub fn links<'a>(item: &Item, data: &'a Data) -> RowLinks<'a> {
             let links = proposal.change.memories().iter().map(MemoryId::to_string).collect();
             RowLinks { links, ..RowLinks::default() }
         }
-        About::Fault(_) => RowLinks::default(),
+        About::Fault(_) | About::Prompt(_) => RowLinks::default(),
     }
 }
 

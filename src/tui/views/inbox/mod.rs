@@ -4,6 +4,7 @@
 
 mod commands;
 mod detail;
+mod prompt;
 mod proposal;
 mod rows;
 mod work;
@@ -75,7 +76,9 @@ impl InboxView {
         for item in items.iter().filter(|item| item.counts() && stops_an_agent(item)) {
             if !self.items.iter().any(|old| stops_an_agent(old) && old.key == item.key) {
                 let agent = item.holds.as_deref().unwrap_or("An agent");
-                return Some(format!("{agent} waits for you: {} {}", item.id, item.title));
+                // A session's id tells a person nothing.
+                let id = if item.kind == Kind::Asking { String::new() } else { format!("{} ", item.id) };
+                return Some(format!("{agent} waits for you: {id}{}", item.title));
             }
         }
         None
@@ -136,7 +139,7 @@ impl ViewModel for InboxView {
         match self.items[position].about {
             About::Task(task) => Some(Subject::Task(task)),
             About::Memory(memory) => Some(Subject::Memory(memory)),
-            About::Fault(_) | About::Proposal(_) => None,
+            About::Fault(_) | About::Proposal(_) | About::Prompt(_) => None,
         }
     }
 
@@ -179,7 +182,7 @@ impl ViewModel for InboxView {
                 item.text.clone().unwrap_or_else(|| tasks::detail::text_of_tab(tab, scene.data.task(task), scene))
             }
             About::Memory(memory) => scene.data.memory(memory).summary.clone(),
-            About::Fault(_) | About::Proposal(_) => item.title.clone(),
+            About::Fault(_) | About::Proposal(_) | About::Prompt(_) => item.title.clone(),
         }
     }
 

@@ -13,14 +13,17 @@ use crate::tui::views::tasks::rows::task_label;
 use crate::tui::widgets::list::{Row, RowKey, key_of};
 use crate::tui::widgets::spans::{Spans, span};
 
+const AGENT_WAITS: &str = "AN AGENT IS WAITING";
+
 fn group_of(item: &Item) -> &'static str {
     if item.is_later {
         return "LATER";
     }
     if item.holds.is_some() {
-        return "AN AGENT IS WAITING";
+        return AGENT_WAITS;
     }
     match item.kind {
+        Kind::Asking => AGENT_WAITS,
         Kind::Damage => "BROKEN FILES",
         Kind::Drifted | Kind::Submitted | Kind::Amended => "PLANS",
         Kind::Unconfirmed(HostId::OpenCode) => "APPROVED IN OPENCODE",
@@ -39,7 +42,8 @@ fn group_of(item: &Item) -> &'static str {
 /// A new version of a plan keeps its row. An item that is put off gets another, so that the cursor stays behind.
 fn row_key(item: &Item) -> RowKey {
     let fault = if let About::Fault(fault) = &item.about { Some((&fault.message, fault.line)) } else { None };
-    key_of((&item.id, item.kind.task_need(), item.is_later, fault))
+    let prompt = if let About::Prompt(prompt) = &item.about { Some(&prompt.id) } else { None };
+    key_of((&item.id, item.kind.task_need(), item.is_later, fault, prompt))
 }
 
 /// `shown` has positions among the items, in order.
@@ -60,6 +64,7 @@ fn remark(item: &Item, theme: &Theme) -> Option<Span<'static>> {
         return Some(span("held", theme.heading.patch(theme.warning)));
     }
     match item.kind {
+        Kind::Asking => Some(span("asks", theme.heading.patch(theme.warning))),
         Kind::Drifted => Some(span("drifted", theme.error)),
         Kind::Submitted => Some(span("submitted", theme.warning)),
         Kind::Amended => Some(span("amended", theme.warning)),
@@ -87,6 +92,7 @@ pub fn line(item: &Item, width: usize, scene: &Scene<'_>) -> Spans {
         }
         About::Memory(position) => memory_label(scene.data.memory(position), scene),
         About::Proposal(_) => vec![span("◇", scene.theme.accent)],
+        About::Prompt(_) => vec![span("?", scene.theme.warning)],
         About::Fault(_) => vec![span("!", scene.theme.error)],
     };
     let title = highlighted(&scene.data.with_shown_ids(&item.title), Style::new(), scene);
