@@ -1,7 +1,8 @@
 //! `meridian-tui check`
 
-use std::io;
-use std::process::ExitCode;
+use std::io::{IsTerminal, Read, Write};
+use std::process::{Command, ExitCode, ExitStatus, Stdio};
+use std::{io, thread};
 
 use serde_json::json;
 
@@ -52,12 +53,14 @@ pub fn run(project: &Project, id: Option<&TaskRef>, allow: bool, output: Output)
         };
         json!({"ok": has_passed, "ids": ids, "checks": all.iter().map(to_json).collect::<Vec<_>>()})
     };
-    output.print(json, || all.iter().map(|ended| describe(ended, tree.as_deref()) + "\n").collect())?;
+    // The exit status is the checks', whether or not anyone still reads.
+    output.print(json, || all.iter().map(|ended| describe(ended, tree.as_deref()) + "\n").collect()).ok();
     if all.iter().any(|ended| ended.run.is_none()) {
-        let id = ids.first().unwrap_or(&"ID");
-        note(&format!(
-            "hint: a brief's commands run once a person has allowed them: `meridian-tui check {id} --allow`"
-        ));
+        let way = match (&project.actor().agent, ids.first()) {
+            (None, Some(id)) => format!("`meridian-tui check {id} --allow` does"),
+            (Some(_), _) | (_, None) => "run them in your own shell instead".to_owned(),
+        };
+        note(&format!("hint: a brief's commands run here once a person has allowed them; {way}"));
     }
     Ok(if has_passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
@@ -76,13 +79,38 @@ fn chosen_tasks(project: &Project, id: Option<&TaskRef>) -> Result<Vec<Task>> {
 fn run_one(project: &Project, named: &NamedCheck, tasks: &[Task], output: Output) -> Result<Run> {
     note(&format!("{}: {}", named.label(), one_line(&named.command)));
     let checks = project.checks();
-    let mut process = checks.process(named);
-    if output.json {
-        process.stdout(io::stderr());
-    }
     let started = checks.start();
-    let status = process.status().map_err(|error| Error::new(format!("cannot start a shell: {error}")))?;
+    let status = pass_through(checks.process(named), output)
+        .map_err(|error| Error::new(format!("cannot start a shell: {error}")))?;
     checks.finish(started, named, status.code(), tasks)
+}
+
+/// A reader that stops early, as `head` does, must not make the check fail. A terminal is left to the check itself.
+fn pass_through(mut process: Command, output: Output) -> io::Result<ExitStatus> {
+    if output.json || !io::stdout().is_terminal() {
+        process.stdout(Stdio::piped());
+    }
+    if !io::stderr().is_terminal() {
+        process.stderr(Stdio::piped());
+    }
+    let mut child = process.spawn()?;
+    thread::scope(|scope| {
+        if let Some(errors) = child.stderr.take() {
+            scope.spawn(|| copy_all(errors, io::stderr()));
+        }
+        match child.stdout.take() {
+            Some(printed) if output.json => copy_all(printed, io::stderr()),
+            Some(printed) => copy_all(printed, io::stdout()),
+            None => {}
+        }
+    });
+    child.wait()
+}
+
+fn copy_all(mut from: impl Read, mut to: impl Write) {
+    if io::copy(&mut from, &mut to).and_then(|_| to.flush()).is_err() {
+        io::copy(&mut from, &mut io::sink()).ok();
+    }
 }
 
 fn describe(Ended { named, run }: &Ended, tree: Option<&str>) -> String {

@@ -18,7 +18,7 @@ fn command(item: &Item) -> String {
     match &item.resolutions.accept {
         Some(Accept::ApprovePlan(id) | Accept::ConfirmApproval(id)) => format!("plan approve {id}"),
         Some(Accept::CloseTask(id)) => format!("task set {id} --status done"),
-        Some(Accept::AcceptWork(id)) => format!("task accept {id}"),
+        Some(Accept::Work(id)) => format!("task accept {id}"),
         Some(Accept::Reply(id)) => format!("task reply {id} TEXT"),
         Some(Accept::TakeBackChanges(id)) => format!("task revert {id}"),
         Some(Accept::KeepMemory(id)) => format!("memory review {id}"),

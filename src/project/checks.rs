@@ -53,8 +53,8 @@ impl<'a> Checks<'a> {
 
     /// The project's own, then those of the tasks' briefs.
     pub fn commands(self, tasks: &[Task]) -> Vec<(Option<Check>, String)> {
-        let own = self.project.settings().check_commands;
-        let mut commands: Vec<_> = own.into_iter().map(|(check, command)| (Some(check), command)).collect();
+        let projects = self.project.settings().check_commands;
+        let mut commands: Vec<_> = projects.into_iter().map(|(check, command)| (Some(check), command)).collect();
         for brief in tasks.iter().filter_map(|task| self.project.files().brief(task)) {
             commands.extend(brief_commands(&brief).into_iter().map(|command| (None, command)));
         }

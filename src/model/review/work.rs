@@ -1,12 +1,13 @@
 //! What this machine has seen of the changes for one task.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
 use crate::model::review::LineCounts;
 use crate::model::review::changes::{Changes, Scope};
 use crate::model::review::log::ReviewLog;
+use crate::model::task::checks::Check;
 use crate::model::text::{count, some_of};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -27,6 +28,8 @@ pub struct Work {
     pub changed_by_others: BTreeSet<String>,
     /// What was written, and is in no snapshot.
     pub unseen: BTreeSet<String>,
+    /// The project's checks when the work began. The settings are in no snapshot.
+    pub check_commands: BTreeMap<Check, String>,
     /// Why changes may be missing.
     pub gap: Option<String>,
 }

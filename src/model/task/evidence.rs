@@ -9,6 +9,7 @@ use crate::model::fields;
 use crate::model::fields::Fields;
 use crate::model::plan::Plan;
 use crate::model::review::work::Work;
+use crate::model::secrets;
 use crate::model::task::checks::Check;
 use crate::model::task::code::Commit;
 use crate::model::task::criteria::{Point, criteria};
@@ -104,6 +105,9 @@ pub struct Evidence {
     pub files: Vec<File>,
     /// Whether `files` comes from git.
     pub changes_known: bool,
+    /// The commands that the settings named when the work began, and no longer do.
+    #[serde(skip)]
+    replaced_checks: Vec<(Check, String)>,
 }
 
 pub fn brief_commands(brief: &Fields) -> Vec<String> {
@@ -136,6 +140,8 @@ impl Evidence {
             not_run.push(Check::Tests);
         }
         not_run.retain(|check| !checks.contains_key(check));
+        let mut replaced_checks = Vec::from_iter(work.map(|work| work.check_commands.clone()).unwrap_or_default());
+        replaced_checks.retain(|(check, command)| check_commands.get(check) != Some(command));
         let mut brief_checks = Vec::new();
         for command in brief.map(brief_commands).unwrap_or_default() {
             if !check_commands.values().any(|named| command_key(named) == command_key(&command)) {
@@ -149,6 +155,7 @@ impl Evidence {
             checks,
             not_run,
             brief_checks,
+            replaced_checks,
             files,
         }
     }
@@ -182,7 +189,7 @@ impl Evidence {
         for BriefCheck { command, result } in &self.brief_checks {
             // One that the brief and a check share is told of once.
             if result.is_none() || !self.checks.values().any(|verdict| verdict.command == one_line(command)) {
-                add(&format!("`{}`", one_line(command)), result.as_ref());
+                add(&format!("`{}`", one_line(&secrets::mask(command))), result.as_ref());
             }
         }
         concerns.sort_by_key(|concern| !concern.is_failure);
@@ -197,6 +204,9 @@ impl Evidence {
     /// All that a person should know before accepting the work.
     pub fn concerns(&self) -> Vec<Concern> {
         let mut texts = Vec::from_iter(self.unticked_steps());
+        for (check, command) in &self.replaced_checks {
+            texts.push(format!("{} was `{}` when the work began", check.setting(), one_line(&secrets::mask(command))));
+        }
         let unplanned = self.files.iter().filter(|file| file.planned == Some(false));
         let unplanned: Vec<&String> = unplanned.map(|file| &file.path).collect();
         if !unplanned.is_empty() {

@@ -11,7 +11,7 @@ pub enum Accept {
     /// The approval came from a host's prompt, which a person may not have seen.
     ConfirmApproval(TaskId),
     CloseTask(TaskId),
-    AcceptWork(TaskId),
+    Work(TaskId),
     Reply(TaskId),
     /// The changes that got round the task's hold.
     TakeBackChanges(TaskId),
@@ -78,11 +78,7 @@ impl Resolutions {
     }
 
     pub(super) fn of_closed_work(id: &TaskId) -> Self {
-        Self {
-            accept: Some(Accept::AcceptWork(id.clone())),
-            decline: Some(Decline::SendWorkBack(id.clone())),
-            amend: None,
-        }
+        Self { accept: Some(Accept::Work(id.clone())), decline: Some(Decline::SendWorkBack(id.clone())), amend: None }
     }
 
     pub(super) fn of_blocked_task(id: &TaskId) -> Self {

@@ -126,7 +126,8 @@ impl Finder<'_> {
         }
         let files = TaskFiles::read(self.store, task);
         let evidence = files.evidence();
-        if !has_steps && !(evidence.has_touched_any() && evidence.has_passed()) {
+        let is_tested = evidence.has_touched_any() && evidence.has_passed();
+        if !has_steps && !is_tested {
             return None;
         }
         let item = self.item(Kind::Finished, files.plan.under_review(), Resolutions::of_finished_task(&task.id));

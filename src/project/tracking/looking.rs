@@ -61,13 +61,13 @@ fn take_and_share_out(checkout: &mut Checkout<'_>, works: &mut Works) -> Result<
         return Ok(tree);
     }
 
-    let mut own = own_changes(&trees, differences(&trees, &last_tree, &tree)?, &movements)?;
-    for (path, change) in &own.changes {
+    let mut made = own_changes(&trees, differences(&trees, &last_tree, &tree)?, &movements)?;
+    for (path, change) in &made.changes {
         if is_ignored_now(checkout, path, change) {
-            own.retractions.insert(path.clone());
+            made.retractions.insert(path.clone());
         }
     }
-    share_out(checkout, works, Blobs::of(&trees), own, &tree);
+    share_out(checkout, works, Blobs::of(&trees), made, &tree);
     for path in left_out.difference(&was_left_out) {
         let Blame { writers, .. } = blame(&checkout.watch, path, changed_at(&store.root().join(path)));
         for task in tasks_of(checkout, &writers) {
@@ -77,8 +77,8 @@ fn take_and_share_out(checkout: &mut Checkout<'_>, works: &mut Works) -> Result<
     Ok(tree)
 }
 
-fn share_out(checkout: &mut Checkout<'_>, works: &mut Works, blobs: Blobs<'_>, own: OwnChanges, tree: &str) {
-    for (path, change) in own.changes {
+fn share_out(checkout: &mut Checkout<'_>, works: &mut Works, blobs: Blobs<'_>, made: OwnChanges, tree: &str) {
+    for (path, change) in made.changes {
         let file = checkout.store().root().join(&path);
         let at = if is_ignored_now(checkout, &path, &change) { None } else { changed_at(&file) };
         for open in &mut checkout.watch.writers {
@@ -89,7 +89,7 @@ fn share_out(checkout: &mut Checkout<'_>, works: &mut Works, blobs: Blobs<'_>, o
             works.note_others_change(checkout, &path);
             continue;
         }
-        let is_retraction = own.retractions.contains(&path);
+        let is_retraction = made.retractions.contains(&path);
         let tasks = tasks_of(checkout, &writers);
         let mut is_commands = false;
         let mut change = FileChange { doubt: doubt.or(change.doubt), ..change };

@@ -19,6 +19,7 @@ use crate::model::task::Task;
 use crate::model::time::Time;
 use crate::project::tracking::looking::look;
 use crate::store::Store;
+use crate::store::config;
 use crate::store::fs::stamp::changed_at;
 use crate::store::git::trees::{Blobs, differences};
 use crate::store::local::checkout;
@@ -109,7 +110,10 @@ impl<'a> Tracking<'a> {
         look(&mut checkout, Some(run))?;
         if checkout.work(&task.id).is_none() {
             let gap = if has_earlier_edits { Some(BEGAN_EARLIER.to_owned()) } else { None };
-            checkout.set_work(&task.id, &Work { gap, ..Work::default() })?;
+            checkout.set_work(
+                &task.id,
+                &Work { gap, check_commands: config::settings(self.store).check_commands, ..Work::default() },
+            )?;
         }
         Ok(())
     }

@@ -15,9 +15,9 @@ pub struct OwnChanges {
 }
 
 pub fn own_changes(trees: &Trees, seen: Changes, movements: &[Movement]) -> Result<OwnChanges> {
-    let mut own = OwnChanges::default();
+    let mut made = OwnChanges::default();
     if movements.iter().all(|movement| movement.cause == Cause::Commit) {
-        return Ok(OwnChanges { changes: seen, ..own });
+        return Ok(OwnChanges { changes: seen, ..made });
     }
     let mut brought = Changes::new();
     let mut committed = Changes::new();
@@ -36,23 +36,23 @@ pub fn own_changes(trees: &Trees, seen: Changes, movements: &[Movement]) -> Resu
     for (path, change) in committed {
         let is_out_of_sight = brought.get(&path).is_some_and(|arrival| arrival.after == change.before);
         if is_out_of_sight && !seen.contains_key(&path) && !reset.contains(&path) {
-            own.changes.insert(path, change);
+            made.changes.insert(path, change);
         }
     }
     for (path, change) in seen {
         let change = match brought.get(&path) {
             None => change,
             Some(arrival) if *arrival == change && reset.contains(&path) => {
-                own.retractions.insert(path.clone());
+                made.retractions.insert(path.clone());
                 change
             }
             Some(arrival) => without(Blobs::of(trees), change, arrival),
         };
         if change.before != change.after {
-            own.changes.insert(path, change);
+            made.changes.insert(path, change);
         }
     }
-    Ok(own)
+    Ok(made)
 }
 
 fn without(blobs: Blobs<'_>, change: FileChange, arrival: &FileChange) -> FileChange {

@@ -52,6 +52,23 @@ fn check_runs_each_command_and_records_it_against_the_code() {
 }
 
 #[test]
+fn a_pipe_hides_no_result_and_fails_no_check() {
+    let (project, _bridge) = at_work("test_command: seq 200000\nlint_command: exit 1\n");
+    let piped = format!("-c '{} check 2>&1 | head -3'", project.binary.display());
+    assert_eq!(Outcome::of(&mut project.program("sh", &piped)).success(), "tests: seq 200000\n1\n2\n");
+    assert_eq!([outcome_of(&project, "tests"), outcome_of(&project, "lint")], ["passed", "failed"]);
+}
+
+#[test]
+fn a_check_that_was_swapped_during_the_work_is_a_concern() {
+    let (project, mut bridge) = at_work("test_command: exit 1\n");
+    project.replace("config.yaml", "exit 1", "exit 0");
+    in_agents_shell(&project, "check").success();
+    bridge.manage(&json!({"status": "done"}));
+    assert_eq!(project.json("inbox")[0]["concerns"], json!(["test_command was `exit 1` when the work began"]));
+}
+
+#[test]
 fn a_check_during_which_the_code_changed_is_outdated() {
     let (project, _bridge) = at_work("test_command: echo four >> src/a.py\n");
     assert!(project.run("check 1").success().contains("but the code has changed since it began"));

@@ -22,8 +22,8 @@ impl Simulation {
     /// Returns once there is work to review and a plan to decide on, so that the first frame has them.
     pub fn start(project: &Project) -> Self {
         let mut simulation = Self { keep_going: Vec::new(), threads: Vec::new() };
-        simulation.add(project, "ses_closing", script::close_too_soon);
         simulation.add(project, "ses_simulated", script::get_held);
+        simulation.add(project, "ses_closing", script::close_too_soon);
         simulation
     }
 

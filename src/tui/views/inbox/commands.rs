@@ -143,7 +143,7 @@ fn offer_to_accept(item: &Item, task: Option<&Task>) -> Offer {
         Some(Accept::ApprovePlan(_)) => offer_on_plan(PlanAction::Approve, task, "approve"),
         Some(Accept::ConfirmApproval(_)) => offer_on_plan(PlanAction::Approve, task, "confirm"),
         Some(Accept::CloseTask(_)) => Offer::Worded("done"),
-        Some(Accept::AcceptWork(_)) => Offer::Worded("accept"),
+        Some(Accept::Work(_)) => Offer::Worded("accept"),
         Some(Accept::Reply(_)) => Offer::Worded("reply"),
         Some(Accept::TakeBackChanges(_)) => Offer::Worded("take back"),
         Some(Accept::KeepMemory(_)) => Offer::Worded("keep"),
@@ -163,7 +163,7 @@ fn run_accept(accept: &Accept, scene: &Scene<'_>) -> Response {
             Response::Plan(PlanCommand::ApproveIfShown, id.clone())
         }
         Accept::CloseTask(id) => set_status(vec![TaskRef::from(id)], Status::Done),
-        Accept::AcceptWork(id) => Response::perform(Request::DecideWork {
+        Accept::Work(id) => Response::perform(Request::DecideWork {
             id: TaskRef::from(id),
             action: WorkAction::Accept,
             note: None,
