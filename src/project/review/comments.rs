@@ -10,7 +10,7 @@ use crate::model::text::{MAX_TEXT_CHARS, count, some_of, truncate};
 use crate::model::{secrets, text};
 use crate::project::report::OperationReport;
 use crate::project::review::handing_over::signature;
-use crate::project::review::reading::known_work;
+use crate::project::review::reading::{known_work, spelled_out};
 use crate::store::Store;
 use crate::store::backlog::folders::Folder;
 use crate::store::backlog::review_log;
@@ -41,7 +41,7 @@ pub fn placed(store: &Store, task: &Task, work: Option<&Work>) -> Vec<CodeCommen
 }
 
 fn text_of(store: &Store, version: &Version) -> Result<String> {
-    Ok(String::from_utf8_lossy(&Blobs::of(&checkout::trees(store)?).read(version)?).into_owned())
+    Ok(spelled_out(&Blobs::of(&checkout::trees(store)?).read(version)?))
 }
 
 /// Without text, it removes the comment at that place.

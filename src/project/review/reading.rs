@@ -168,5 +168,17 @@ fn as_contents(before: &[u8], after: &[u8]) -> Contents {
     if before.contains(&0) || after.contains(&0) {
         return Contents::Binary { bytes_before: before.len() as u64, bytes_after: after.len() as u64 };
     }
-    Contents::Text { before: String::from_utf8_lossy(before).into(), after: String::from_utf8_lossy(after).into() }
+    Contents::Text { before: spelled_out(before), after: spelled_out(after) }
+}
+
+/// Bytes that are not UTF-8 come as `<E9>`, since one replacement sign for all would hide a change among them.
+pub(super) fn spelled_out(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text += chunk.valid();
+        for byte in chunk.invalid() {
+            text += &format!("<{byte:02X}>");
+        }
+    }
+    text
 }
