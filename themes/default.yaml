@@ -17,3 +17,15 @@ removed: red
 waits_for: yellow
 unblocks: cyan
 critical: magenta
+# Code under review. A line's style is laid over these six, and a changed word's over that.
+keyword: magenta
+string: cyan
+comment: dim italic
+constant: cyan
+function: blue
+type: yellow
+unchanged_line: dim
+added_line: ""
+removed_line: red
+added_word: bold underlined green
+removed_word: bold underlined

@@ -15,6 +15,7 @@ use crate::model::memory::proposal::Proposal;
 use crate::model::memory::usage::Use;
 use crate::model::plan::Plan;
 use crate::model::review::changes::Scope;
+use crate::model::review::comment::CodeComment;
 use crate::model::review::log::ReviewLog;
 use crate::model::review::{ChangedFile, Contents, Review};
 use crate::model::settings::Settings;
@@ -35,7 +36,7 @@ use crate::project::memories::meaning::{Meaning, SemanticSearch};
 use crate::project::memories::set::MemorySet;
 use crate::project::memories::{links, proposals, upkeep};
 use crate::project::opening::Project;
-use crate::project::review::reading;
+use crate::project::review::{comments, reading};
 use crate::project::snapshot::parts::Part;
 use crate::project::snapshot::stale::Stale;
 use crate::project::snapshot::{parts, stale};
@@ -199,6 +200,11 @@ impl Project {
     /// Looks at the working tree first, and runs git a few times more.
     pub fn review_of(&self, task: &Task) -> Result<Review> {
         reading::review_of(&self.store, task, self.now())
+    }
+
+    /// Those that have not been sent. It does not look at the working tree.
+    pub fn comments_on_code(&self, task: &Task) -> Vec<CodeComment> {
+        comments::placed(&self.store, task, self.task_records().work(task).as_ref())
     }
 
     /// In the order of `files`. It runs git twice, however many they are.

@@ -62,6 +62,13 @@ pub enum Action {
     ToggleTdd,
     RunChecks,
 
+    Comment,
+    Range,
+    Criteria,
+    StepByChange(isize),
+    StepByFile(isize),
+    StepByMatch(isize),
+
     Undo,
     Redo,
     CopyId,

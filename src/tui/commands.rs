@@ -11,6 +11,8 @@ pub struct Command {
     /// Separated by spaces.
     pub keys: &'static str,
     pub views: &'static [View],
+    /// Whether it works in a review, which covers the view.
+    pub in_review: bool,
     pub label: &'static str,
     /// Its word in the footer. Those with the lowest rank stay longest as the pane narrows.
     pub footer: Option<(u8, &'static str)>,
@@ -38,17 +40,25 @@ const fn row(
     views: &'static [View],
     label: &'static str,
 ) -> Command {
-    Command { action, name, keys, views, label, footer: None }
+    Command { action, name, keys, views, in_review: false, label, footer: None }
+}
+
+const fn review_row(action: Action, name: &'static str, keys: &'static str, label: &'static str) -> Command {
+    row(action, name, keys, &[], label).also_in_review()
 }
 
 impl Command {
+    const fn also_in_review(self) -> Self {
+        Self { in_review: true, ..self }
+    }
+
     const fn footer(self, rank: u8, word: &'static str) -> Self {
         Self { footer: Some((rank, word)), ..self }
     }
 }
 
 #[rustfmt::skip]
-pub static SECTIONS: [(&str, &[Command]); 9] = [
+pub static SECTIONS: [(&str, &[Command]); 10] = [
     ("Inbox", &[
         row(Approve,            "approve",        "a",           INBOX,   "Approve, keep, accept, close or repair it").footer(0, "approve"),
         row(Open,               "open",           "enter",       INBOX,   "Review the plan line by line, or read the detail").footer(1, "detail"),
@@ -69,11 +79,42 @@ pub static SECTIONS: [(&str, &[Command]); 9] = [
         row(ToggleLayout,       "layout",         "v",           CONTEXT, "Show another session's context").footer(4, "session"),
     ]),
     ("Plans", &[
-        row(Approve,            "approve",        "a",           TASKS,   "Read the plan, then approve and freeze it").footer(1, "approve"),
-        row(SendBack,           "send-back",      "R",           TASKS,   "Send the plan back with a note").footer(6, "send back"),
-        row(Diff,               "diff",           "D",           PLANS,   "Open the plan's changes, comments and history"),
+        row(Approve,            "approve",        "a",           TASKS,   "Read the plan or the finished work, then approve it").footer(1, "approve"),
+        row(SendBack,           "send-back",      "R",           TASKS,   "Send the plan or the finished work back with a note").footer(6, "send back"),
+        row(Diff,               "diff",           "D",           PLANS,   "Open the task's changes, or its plan"),
         row(Unfreeze,           "unfreeze",       "U",           TASKS,   "Unfreeze the plan"),
         row(Revert,             "revert",         "V",           TASKS,   "Revert the plan to the approved text"),
+    ]),
+    ("Reviewing", &[
+        review_row(Approve,          "approve",         "a",     "Approve the plan, or accept the work").footer(0, "approve"),
+        review_row(SendBack,         "send-back",       "R",     "Send it back, with your comments and a note").footer(0, "send back"),
+        review_row(Open,             "open",            "enter", "Open the file, the fold or the gap; on a line, comment").footer(1, "open"),
+        review_row(Comment,          "comment",         "c",     "Comment on the line or the range, or edit the comment").footer(1, "comment"),
+        review_row(Range,            "range",           "b",     "Begin a range of lines, or drop it").footer(8, "range"),
+        review_row(Archive,          "archive",         "x",     "Remove the comment").footer(5, "remove"),
+        review_row(New,              "new",             "n",     "Save the comment as a memory, linked to its file").footer(2, "memory"),
+        review_row(Mark,             "mark",            "space", "Mark the file as read and go to the next, or unmark it").footer(4, "read"),
+        review_row(StepByMatch(1),   "next-match",      ";",     "Next match").footer(0, "next"),
+        review_row(StepByMatch(-1),  "previous-match",  ",",     "Previous match").footer(5, "previous"),
+        review_row(StepByChange(1),  "next-change",     "}",     "Next change").footer(6, "change"),
+        review_row(StepByChange(-1), "previous-change", "{",     "Previous change"),
+        review_row(StepByFile(1),    "next-file",       ")",     "Next file").footer(7, "file"),
+        review_row(StepByFile(-1),   "previous-file",   "(",     "Previous file"),
+        review_row(Search,           "search",          "/",     "Search the plan, or the changes to all files").footer(8, "search"),
+        review_row(Reach(1),         "wider",           "+ =",   "Show more lines around the file's changes").footer(10, "context"),
+        review_row(Reach(-1),        "narrower",        "-",     "Show fewer"),
+        review_row(Focus,            "focus",           "z",     "Show the whole file, or only its changes"),
+        review_row(ToggleLayout,     "layout",          "v",     "Switch between unified and side by side").footer(11, "layout"),
+        review_row(Criteria,         "criteria",        "i",     "Show the criteria, or go back").footer(3, "criteria"),
+        review_row(CycleTab(1),      "next-tab",        "]",     "Next tab").footer(6, "tab"),
+        review_row(CycleTab(-1),     "previous-tab",    "[",     "Previous tab"),
+        review_row(Diff,             "diff",            "D",     "Switch between the plan and the changes"),
+        review_row(Edit,             "edit",            "e",     "Edit the plan, or the file at this line, in $EDITOR").footer(7, "edit"),
+        review_row(Revert,           "revert",          "V",     "Revert the plan, or take back the file's change").footer(9, "revert"),
+        review_row(RunChecks,        "checks",          "B",     "Run the tests, lint and build, or show their output").footer(9, "checks"),
+        review_row(Unfreeze,         "unfreeze",        "U",     "Unfreeze the plan"),
+        review_row(Back,             "back",            "esc",   "Leave the search, the diff or the review; comments are kept").footer(2, "close"),
+        review_row(Quit,             "quit",            "q ctrl-c", "Close the review"),
     ]),
     ("Tasks", &[
         row(New,                "new",            "n",           TASKS,   "Add a task").footer(2, "new"),
@@ -113,8 +154,8 @@ pub static SECTIONS: [(&str, &[Command]); 9] = [
         row(ToggleLayout,       "layout",         "v",           GRAPH,   "Switch between boxes and lanes").footer(7, "layout"),
         row(ToggleLayout,       "layout",         "v",           STATS,   "Show another period").footer(1, "period"),
         row(Sort,               "sort",           "S",           BACKLOG, "Sort"),
-        row(ToggleClosed,       "closed",         "c",           BACKLOG, "Hide or show closed tasks"),
-        row(ToggleClosed,       "closed",         "c",           GRAPH,   "Hide or show closed tasks").footer(1, "closed"),
+        row(ToggleClosed,       "closed",         ".",           BACKLOG, "Hide or show closed tasks"),
+        row(ToggleClosed,       "closed",         ".",           GRAPH,   "Hide or show closed tasks").footer(1, "closed"),
         row(ToggleArchived,     "archived",       "A",           BACKLOG, "Switch between backlog and archive"),
         row(ToggleArchived,     "archived",       "A",           MEMORY,  "Switch between live and archived").footer(8, "archived"),
         row(Focus,              "focus",          "z",           GRAPH,   "Focus on this neighbourhood, or leave it").footer(1, "focus"),
@@ -122,59 +163,63 @@ pub static SECTIONS: [(&str, &[Command]); 9] = [
         row(Reach(-1),          "narrower",       "-",           GRAPH,   "Narrow the neighbourhood"),
     ]),
     ("Moving", &[
-        row(Move(Motion::Vertical(-1)),   "up",        "up k",     ALL,   "Up"),
-        row(Move(Motion::Vertical(1)),    "down",      "down j",   ALL,   "Down"),
-        row(Move(Motion::Horizontal(-1)), "left",      "left h",   ALL,   "Left: column, edge or tab"),
-        row(Move(Motion::Horizontal(1)),  "right",     "right l",  ALL,   "Right: column, edge or tab"),
-        row(Move(Motion::Page(-1)),       "page-up",   "pageup ctrl-b",   ALL, "Page up"),
-        row(Move(Motion::Page(1)),        "page-down", "pagedown ctrl-f", ALL, "Page down"),
-        row(Move(Motion::Top),            "top",       "g home",   ALL,   "First"),
-        row(Move(Motion::Bottom),         "bottom",    "G end",    ALL,   "Last"),
+        row(Move(Motion::Vertical(-1)),   "up",        "up k",     ALL,   "Up").also_in_review(),
+        row(Move(Motion::Vertical(1)),    "down",      "down j",   ALL,   "Down").also_in_review(),
+        row(Move(Motion::Horizontal(-1)), "left",      "left h",   ALL,   "Left: column, edge or tab").also_in_review(),
+        row(Move(Motion::Horizontal(1)),  "right",     "right l",  ALL,   "Right: column, edge or tab").also_in_review(),
+        row(Move(Motion::Page(-1)),       "page-up",   "pageup ctrl-b",   ALL, "Page up").also_in_review(),
+        row(Move(Motion::Page(1)),        "page-down", "pagedown ctrl-f", ALL, "Page down").also_in_review(),
+        row(Move(Motion::Top),            "top",       "g home",   ALL,   "First").also_in_review(),
+        row(Move(Motion::Bottom),         "bottom",    "G end",    ALL,   "Last").also_in_review(),
         row(Open,               "open",           "enter",       BROWSED, "Read the detail").footer(8, "detail"),
         row(Back,               "back",           "esc",         ALL,     "Leave the detail, marks, filter or focus").footer(0, "back"),
         row(CycleTab(-1),       "previous-tab",   "[",           CURATED, "Previous tab of the detail"),
         row(CycleTab(1),        "next-tab",       "]",           CURATED, "Next tab of the detail"),
-        row(ScrollDetail(-1),   "scroll-up",      "ctrl-u",      ALL,     "Scroll the detail up"),
-        row(ScrollDetail(1),    "scroll-down",    "ctrl-d",      ALL,     "Scroll the detail down"),
+        row(ScrollDetail(-1),   "scroll-up",      "ctrl-u",      ALL,     "Scroll the detail up").also_in_review(),
+        row(ScrollDetail(1),    "scroll-down",    "ctrl-d",      ALL,     "Scroll the detail down").also_in_review(),
         row(ToPrerequisite,     "waits-for",      "<",           TASKS,   "Go to what it waits for"),
         row(ToDependant,        "unblocks",       ">",           TASKS,   "Go to what it unblocks"),
         row(Follow,             "follow",         "o",           WITH_ROWS, "Follow a link").footer(9, "follow"),
-        row(Return,             "return",         "backspace ctrl-o", ALL, "Go back to where you jumped from").footer(4, "return"),
+        row(Return,             "return",         "backspace ctrl-o", ALL, "Go back to where you jumped from").footer(4, "return").also_in_review(),
     ]),
     ("Views", &[
-        row(Show(View::Backlog), "backlog",       "1",           ALL,     "Show the backlog"),
-        row(Show(View::Graph),  "graph",          "2",           ALL,     "Show the graph"),
-        row(Show(View::Memory), "memory",         "3",           ALL,     "Show the memories"),
-        row(Show(View::Audit),  "audit",          "4",           ALL,     "Show the audit log"),
-        row(Show(View::Inbox),  "inbox",          "5",           ALL,     "Show the inbox"),
-        row(Show(View::Context), "context",       "6",           ALL,     "Show what the agent is given"),
-        row(Show(View::Stats),  "stats",          "7",           ALL,     "Show the statistics"),
-        row(CycleView(1),       "next-view",      "tab",         ALL,     "Next view").footer(6, "view"),
-        row(CycleView(-1),      "previous-view",  "shift-tab",   ALL,     "Previous view"),
+        row(Show(View::Backlog), "backlog",       "1",           ALL,     "Show the backlog").also_in_review(),
+        row(Show(View::Graph),  "graph",          "2",           ALL,     "Show the graph").also_in_review(),
+        row(Show(View::Memory), "memory",         "3",           ALL,     "Show the memories").also_in_review(),
+        row(Show(View::Audit),  "audit",          "4",           ALL,     "Show the audit log").also_in_review(),
+        row(Show(View::Inbox),  "inbox",          "5",           ALL,     "Show the inbox").also_in_review(),
+        row(Show(View::Context), "context",       "6",           ALL,     "Show what the agent is given").also_in_review(),
+        row(Show(View::Stats),  "stats",          "7",           ALL,     "Show the statistics").also_in_review(),
+        row(CycleView(1),       "next-view",      "tab",         ALL,     "Next view").footer(6, "view").also_in_review(),
+        row(CycleView(-1),      "previous-view",  "shift-tab",   ALL,     "Previous view").also_in_review(),
     ]),
     ("General", &[
         row(Mark,               "mark",           "space",       CURATED, "Mark, to change several at once").footer(10, "mark"),
         row(MarkAll,            "mark-all",       "*",           CURATED, "Mark all that show, or none"),
-        row(Undo,               "undo",           "u",           ALL,     "Undo your last change").footer(3, "undo"),
-        row(Redo,               "redo",           "ctrl-r",      ALL,     "Redo"),
+        row(Undo,               "undo",           "u",           ALL,     "Undo your last change").footer(3, "undo").also_in_review(),
+        row(Redo,               "redo",           "ctrl-r",      ALL,     "Redo").also_in_review(),
         row(Revert,             "revert",         "V",           AUDIT,   "Take back this change of an agent's").footer(1, "take back"),
-        row(News,               "news",           "W",           ALL,     "List the sessions, and what is new since you looked"),
+        row(News,               "news",           "W",           ALL,     "List the sessions, and what is new since you looked").also_in_review(),
         row(CopyId,             "copy-id",        "y",           CURATED, "Copy the id"),
         row(CopyText,           "copy-text",      "Y",           WITH_ROWS, "Copy the text of the detail"),
         row(Problems,           "problems",       "!",           ALL,     "List problems in the files"),
         row(Repair,             "repair",         "",            ALL,     "Repair the files, keeping a backup"),
         row(Projects,           "projects",       "C",           ALL,     "Switch to another project or worktree"),
         row(Theme,              "theme",          "",            ALL,     "Choose a theme"),
-        row(Reload,             "reload",         "ctrl-l",      ALL,     "Read the files again and redraw"),
-        row(Suspend,            "suspend",        "ctrl-z",      ALL,     "Suspend"),
+        row(Reload,             "reload",         "ctrl-l",      ALL,     "Read the files again and redraw").also_in_review(),
+        row(Suspend,            "suspend",        "ctrl-z",      ALL,     "Suspend").also_in_review(),
         row(Palette,            "palette",        ": ctrl-p",    ALL,     "Run a command, or jump to a task or memory").footer(7, "palette"),
-        row(Help,               "help",           "?",           ALL,     "Help").footer(0, "help"),
+        row(Help,               "help",           "?",           ALL,     "Help").footer(0, "help").also_in_review(),
         row(Quit,               "quit",           "q ctrl-c",    ALL,     "Quit").footer(11, "quit"),
     ]),
 ];
 
 pub fn all() -> impl Iterator<Item = &'static Command> {
     SECTIONS.iter().flat_map(|(_, commands)| *commands)
+}
+
+pub fn of_review() -> impl Iterator<Item = &'static Command> {
+    all().filter(|command| command.in_review)
 }
 
 pub fn of(view: View) -> impl Iterator<Item = &'static Command> {

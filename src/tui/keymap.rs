@@ -161,6 +161,10 @@ impl Keymap {
         commands::of(view).find(|command| self.keys(command).contains(&key)).map(|command| command.action)
     }
 
+    pub fn action_in_review(&self, key: Key) -> Option<Action> {
+        commands::of_review().find(|command| self.keys(command).contains(&key)).map(|command| command.action)
+    }
+
     pub fn key(&self, action: Action) -> Option<Key> {
         let command = commands::all().find(|command| command.action == action)?;
         self.keys(command).first().copied()

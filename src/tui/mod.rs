@@ -4,7 +4,7 @@
 //!
 //! - `runtime`: the terminal, the threads, and the effects.
 //! - `app`: sends each event to whatever owns it, and draws the frame around a view.
-//! - `review`: a plan read line by line, and the decisions on a plan.
+//! - `review`: a plan or a task's changes read line by line, and the decisions on them.
 //! - `views`: a folder for each view, with its state, commands, rows and detail.
 //! - `state`: what the views read, and what they can ask for.
 //! - `widgets`: text, lists and painting, which know of no view and hold no data of a project.

@@ -27,6 +27,9 @@ roles! {
     text "text", muted "muted", rule "rule", accent "accent", selection "selection", heading "heading",
     success "success", warning "warning", error "error", link "link", code "code", matched "match",
     added "added", removed "removed", waits_for "waits_for", unblocks "unblocks", critical "critical",
+    added_line "added_line", removed_line "removed_line", unchanged_line "unchanged_line",
+    added_word "added_word", removed_word "removed_word",
+    keyword "keyword", string "string", comment "comment", constant "constant", function "function", type_name "type",
 }
 
 impl Theme {
@@ -61,6 +64,9 @@ impl Theme {
             error: bold,
             waits_for: bold,
             unblocks: bold,
+            unchanged_line: Style::new().add_modifier(Modifier::DIM),
+            added_word: bold.add_modifier(Modifier::UNDERLINED),
+            removed_word: bold.add_modifier(Modifier::UNDERLINED),
             ..self
         }
     }

@@ -31,11 +31,6 @@ pub struct Review {
 }
 
 impl Review {
-    /// What a reviewer starts from.
-    pub fn first_scope(&self) -> Scope {
-        if self.since_review.is_some() { Scope::SinceReview } else { Scope::Task }
-    }
-
     pub fn files_in(&self, scope: Scope) -> &[ChangedFile] {
         match (scope, &self.since_review) {
             (Scope::SinceReview, Some(files)) => files,

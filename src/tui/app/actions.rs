@@ -1,13 +1,12 @@
 //! Carries out an action, a view's response to one, or a choice from an overlay.
 
-use crate::model::id::{EntryId, TaskId};
+use crate::model::id::EntryId;
 use crate::model::text::printable;
-use crate::project::{Direction, Masking, PlanAction, Request};
+use crate::project::{Direction, Masking, Request};
 use crate::tui::action::{Action, Target};
 use crate::tui::app::check_run::CheckRun;
 use crate::tui::app::{App, help, menus, news, offers};
-use crate::tui::review::Review;
-use crate::tui::review::decisions::ShownPlan;
+use crate::tui::review::work;
 use crate::tui::state::checks::CheckOrder;
 use crate::tui::state::data::Subject;
 use crate::tui::state::detail::TaskTab;
@@ -16,13 +15,9 @@ use crate::tui::state::message::Tone;
 use crate::tui::state::overlay::Overlay;
 use crate::tui::state::overlay::dialog::Dialog;
 use crate::tui::state::overlay::then::Then;
-use crate::tui::state::response::{Offer, PlanCommand, Response};
+use crate::tui::state::response::{Offer, Response};
 use crate::tui::views::common::references;
 use crate::tui::widgets::input::Input;
-use crate::tui::widgets::page::Page;
-
-/// With fewer rows than this, a plan in the detail pane does not count as shown.
-const READABLE_ROWS: u16 = 8;
 
 impl App {
     /// The view has the first say.
@@ -80,11 +75,20 @@ impl App {
             Action::RunChecks => self.run_or_show_checks(),
             Action::Repair => self.perform(Request::Repair),
             Action::Theme => self.respond(menus::themes(&shared.preferences)),
-            Action::Reload => self.effects.push(Effect::Reload),
+            Action::Reload => {
+                self.effects.push(Effect::Reload);
+                self.ask_for_work();
+            }
             Action::Suspend => self.effects.push(Effect::Suspend),
             Action::Quit => self.effects.push(Effect::Quit),
-            // Only a view gives these a meaning.
-            Action::ToPrerequisite
+            // Only a view or a review gives these a meaning.
+            Action::Comment
+            | Action::Range
+            | Action::Criteria
+            | Action::StepByChange(_)
+            | Action::StepByFile(_)
+            | Action::StepByMatch(_)
+            | Action::ToPrerequisite
             | Action::ToDependant
             | Action::ToggleFailed
             | Action::ToggleLayout
@@ -131,7 +135,17 @@ impl App {
             }
             Response::Open(overlay) => self.overlays.open(*overlay),
             Response::Plan(command, id) => self.run_on_plan(command, id),
-            Response::ReviewWork(_) | Response::SendWorkBack(_) => self.browser.detail.is_focused = true,
+            Response::ReviewWork(id) => self.review_work(id),
+            Response::SendWorkBack(id) => {
+                self.respond(work::ask_for_note(id, None, self.browser.detail.files().code_comments))
+            }
+            Response::SearchReview => self.search_review(),
+            Response::EditCode { path, line } => {
+                self.effects.push(Effect::Edit(EditJob::Code(path, line)));
+                self.ask_for_work();
+            }
+            Response::MarkFileRead(mark) => self.effects.push(Effect::MarkFileRead(mark)),
+            Response::Ask(question) => self.effects.push(Effect::Ask(question)),
             Response::Select(position) => {
                 self.browser.list_mut().select(position);
             }
@@ -233,38 +247,6 @@ impl App {
         }
     }
 
-    fn run_on_plan(&mut self, command: PlanCommand, id: TaskId) {
-        match command {
-            PlanCommand::ApproveIfShown if self.layout().detail.height >= READABLE_ROWS => {
-                self.decide(PlanAction::Approve, id)
-            }
-            PlanCommand::Review | PlanCommand::ApproveIfShown => self.open_review(Review::new(id)),
-            PlanCommand::Decide(action) => self.decide(action, id),
-        }
-    }
-
-    fn decide(&mut self, action: PlanAction, id: TaskId) {
-        let files = self.browser.detail.files();
-        let plan = self.review.as_ref().map_or(&files.plan, Review::plan);
-        let shown = ShownPlan { id, plan, comments: files.comments.len() };
-        let response = shown.decide(action, &mut self.shared.seen_plans, &self.shared.preferences);
-        // The plan should be in sight while a note on it is written.
-        if matches!(response, Response::Prompt { .. }) && self.review.is_none() && self.browser.shows_tasks() {
-            self.browser.detail.task_tab = TaskTab::Plan;
-        }
-        self.respond(response);
-    }
-
-    pub(super) fn open_review(&mut self, review: Review) {
-        self.review = Some(review);
-        self.browser.detail.forget_files();
-    }
-
-    pub(super) fn close_review(&mut self) {
-        self.review = None;
-        self.browser.detail.forget_files();
-    }
-
     fn run_or_show_checks(&mut self) {
         if self.check_run.as_ref().is_some_and(|run| run.is_running() || run.is_unseen) {
             return self.show_checks();
@@ -288,14 +270,15 @@ impl App {
     }
 
     fn show_help(&mut self) {
-        let preferences = &self.shared.preferences;
         let view = self.browser.view();
-        let mut page = Page::default();
-        if self.review.is_some() {
-            help::add_review_keys(&mut page, &preferences.theme);
-        }
-        help::add_view(&mut page, view, &self.browser.model().help(), preferences);
-        self.overlays.open(Overlay::Dialog(Dialog::new(format!("Keys: {}", view.title()), page)));
+        let dialog = match &self.review {
+            Some(review) => Dialog::new("Keys: Review", help::of_review(review, &self.scene())),
+            None => Dialog::new(
+                format!("Keys: {}", view.title()),
+                help::of_view(view, &self.browser.model().help(), &self.scene()),
+            ),
+        };
+        self.overlays.open(Overlay::Dialog(dialog));
     }
 
     fn set_theme(&mut self, name: String) {

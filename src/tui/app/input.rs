@@ -8,7 +8,6 @@ use crate::tui::action::Action;
 use crate::tui::app::draw::{footer, header};
 use crate::tui::app::{App, menus};
 use crate::tui::keymap::Key;
-use crate::tui::review::AfterKey;
 use crate::tui::state::event::{EditJob, Effect};
 use crate::tui::state::layout::Layout;
 use crate::tui::state::message::Tone;
@@ -35,7 +34,9 @@ impl App {
 
     fn on_key(&mut self, key: Key) {
         self.message.clear();
-        let action = self.shared.preferences.keymap.action(key, self.browser.view());
+        let keymap = &self.shared.preferences.keymap;
+        let action =
+            if self.review.is_some() { keymap.action_in_review(key) } else { keymap.action(key, self.browser.view()) };
         // It works in any layer, unless it is bound to a letter that may be typed.
         if action == Some(Action::Suspend) && !key.modifiers.is_empty() {
             self.effects.push(Effect::Suspend);
@@ -53,37 +54,40 @@ impl App {
                 Some(then) => self.then(then),
                 None => self.overlays.open(Overlay::Dialog(dialog)),
             },
-            None => self.view_key(key, action),
+            None => match action {
+                Some(action) if self.review.is_some() => self.run_in_review(action),
+                Some(action) => self.run(action),
+                None => {}
+            },
         }
     }
 
-    fn view_key(&mut self, key: Key, action: Option<Action>) {
-        if let Some(review) = &mut self.review {
-            match review.key(key, &self.browser.scene(&self.shared)) {
-                AfterKey::Stay(response) => self.respond(response),
-                AfterKey::Close(response) => {
-                    self.close_review();
-                    self.respond(response);
-                }
-            }
-        } else if let Some(action) = action {
-            self.run(action);
+    fn set_search(&mut self, text: String) {
+        match &mut self.review {
+            Some(review) => review.set_search(text),
+            None => self.browser.set_search(text, &self.shared),
         }
     }
 
     fn search_key(&mut self, mut input: Input, key: Key) {
         if key.cancels() {
-            self.browser.cancel_search(&self.shared);
+            match &mut self.review {
+                Some(review) => review.set_search(String::new()),
+                None => self.browser.cancel_search(&self.shared),
+            }
             return;
         }
         if key == Key::ENTER {
             return;
         }
         if let Some(by) = key.list_step() {
-            self.browser.step_through_matches(by);
+            match &mut self.review {
+                Some(review) => review.step_by_match(by),
+                None => self.browser.step_through_matches(by),
+            }
         } else {
             input.key(key);
-            self.browser.set_search(input.text(), &self.shared);
+            self.set_search(input.text());
         }
         self.overlays.open(Overlay::Search(input));
     }
@@ -129,7 +133,8 @@ impl App {
         match self.overlays.current_mut() {
             Some(Overlay::Search(input)) => {
                 input.paste(text);
-                self.browser.set_search(input.text(), &self.shared);
+                let typed = input.text();
+                self.set_search(typed);
             }
             Some(Overlay::Prompt(prompt)) => prompt.input.paste(text),
             Some(Overlay::Picker(picker)) => {
@@ -162,7 +167,7 @@ impl App {
             Some(Overlay::Prompt(_)) => {}
             Some(Overlay::Search(_)) | None => {
                 if let Some(review) = &mut self.review {
-                    review.step(by);
+                    review.wheel(at, by);
                 } else if self.layout().detail.contains(at) {
                     self.browser.detail.scroll_by(by * WHEEL_LINES);
                 } else {
@@ -202,7 +207,8 @@ impl App {
         } else if layout.sessions.contains(at) {
             self.run(Action::News);
         } else if let Some(review) = &mut self.review {
-            review.click(at, layout.review);
+            let response = review.click(at);
+            self.respond(response);
         } else if layout.banner.contains(at) {
             self.run(Action::Problems);
         } else if layout.search.contains(at) {

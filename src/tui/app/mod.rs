@@ -13,6 +13,7 @@ mod menus;
 mod news;
 mod offers;
 mod outcome;
+mod reviewing;
 mod saving;
 
 use ratatui::layout::Size;
@@ -28,6 +29,7 @@ use crate::tui::app::outcome::WayOut;
 use crate::tui::app::saving::Saving;
 use crate::tui::preferences::Preferences;
 use crate::tui::review::Review;
+use crate::tui::review::plan::PlanReview;
 use crate::tui::state::checks::{CheckNews, CheckOrder};
 use crate::tui::state::data::{Change, Data, Loaded};
 use crate::tui::state::event::{Answer, Effect, Event};
@@ -114,7 +116,7 @@ impl App {
         let layout = self.layout();
         self.browser.settle(&layout, &self.shared);
         if let Some(review) = &mut self.review {
-            review.settle(layout.review, &self.browser.detail.files().comments, &self.shared.preferences.theme);
+            review.settle(layout.review, self.overlays.search().is_some(), &self.browser.scene(&self.shared));
         }
         self.overlays.settle(self.shared.size);
         self.digest = None;
@@ -132,7 +134,7 @@ impl App {
     }
 
     pub fn shows_search(&self) -> bool {
-        self.overlays.search().is_some() || self.browser.pane().has_search()
+        self.review.is_none() && (self.overlays.search().is_some() || self.browser.pane().has_search())
     }
 
     /// What has been typed into a prompt that is still open, or whose change has not landed.
@@ -171,7 +173,7 @@ impl App {
             Event::Examined(faults) => self.on_examined(faults),
             Event::TaskFiles(files) => {
                 if let Some(review) = &mut self.review {
-                    review.take_in(&files.plan, &mut self.shared.seen_plans, &self.shared.preferences.theme);
+                    review.take_in(&files, &mut self.shared.seen_plans, &self.shared.preferences.theme);
                 }
                 self.browser.detail.set_files(*files);
             }
@@ -228,6 +230,18 @@ impl App {
     fn on_answer(&mut self, answer: Answer) {
         match answer {
             Answer::Code(task, code) => self.browser.detail.set_code(task, code),
+            Answer::Review(task, review) => self.on_work_read(&task, *review),
+            Answer::Comments(task, comments) => self.on_comments_read(&task, comments),
+            Answer::Diffs(batch) => {
+                if let Some(work) = self.reviewed_work() {
+                    work.take_compared(&batch);
+                }
+            }
+            Answer::Coloured(coloured) => {
+                if let Some(work) = self.reviewed_work() {
+                    work.take_colours(coloured);
+                }
+            }
             Answer::Stats(figures) => {
                 self.browser.views.stats.set_figures(figures);
                 self.browser.detail.invalidate();
@@ -288,20 +302,11 @@ impl App {
     }
 
     fn on_done(&mut self, request: &Request, mut report: OperationReport) {
-        match request {
-            Request::PurgeMemories(_) if report.warnings.len() > 1 => {
-                let dialog = outcome::what_a_purge_left(&std::mem::take(&mut report.warnings));
-                self.overlays.open(Overlay::Dialog(dialog));
-            }
-            Request::DecidePlan { .. } => self.close_review(),
-            // The plan under review may be what was edited.
-            Request::SaveDraft { .. } => {
-                if let Some(review) = &self.review {
-                    self.open_review(Review::new(review.id().clone()));
-                }
-            }
-            _ => {}
+        if matches!(request, Request::PurgeMemories(_)) && report.warnings.len() > 1 {
+            let dialog = outcome::what_a_purge_left(&std::mem::take(&mut report.warnings));
+            self.overlays.open(Overlay::Dialog(dialog));
         }
+        self.update_review(request);
         self.browser.show_result(request, &report, &self.shared);
         let (tone, text) = outcome::message(request, report, &self.shared.preferences.keymap);
         self.say(tone, text);
@@ -319,7 +324,13 @@ impl App {
                 if let Some(prompt) = &prompt {
                     self.overlays.abandon(prompt);
                 }
-                self.open_review(Review::repeated(id));
+                self.review_plan(PlanReview::repeated(id));
+            }
+            Some(WayOut::ReadWorkAgain(id)) => {
+                if let Some(prompt) = &prompt {
+                    self.overlays.abandon(prompt);
+                }
+                self.review_work_again(id);
             }
             None => match prompt {
                 Some(mut prompt) if !self.overlays.is_open() => {

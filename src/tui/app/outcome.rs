@@ -44,6 +44,7 @@ pub enum WayOut {
     /// The request's prompt waits for the answer.
     AskAboutSecrets(Dialog),
     ReadPlanAgain(TaskId),
+    ReadWorkAgain(TaskId),
 }
 
 pub fn way_out(request: Request, error: &Error, data: &Data) -> Option<WayOut> {
@@ -77,6 +78,9 @@ pub fn way_out(request: Request, error: &Error, data: &Data) -> Option<WayOut> {
             Request::DecidePlan { id, action: PlanAction::Approve | PlanAction::SendBack, .. },
         ) => {
             return Some(WayOut::ReadPlanAgain(data.find_task(&id)?.id.clone()));
+        }
+        (ErrorKind::ChangedMeanwhile, Request::DecideWork { id, .. }) => {
+            return Some(WayOut::ReadWorkAgain(data.find_task(&id)?.id.clone()));
         }
         _ => return None,
     };

@@ -1,46 +1,42 @@
-//! Reviewing a plan line by line, in place of the view.
+//! The reviewer, which takes the place of the view: a plan or a task's work, read line by line and then decided on.
 //!
-//! The text stays as it was opened, whatever happens to the file, since a decision covers what was read.
+//! This file has what the two share: the title, the tabs, the search, the criteria and the way out. `plan` and `work`
+//! are each a `Subject`. What is under review stays as it was opened, since a decision covers what was read.
 
-pub mod decisions;
-mod pages;
-mod reader;
+mod criteria;
+pub mod plan;
+mod subject;
+pub mod work;
+
+use std::ops::Range;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 
 use crate::model::id::TaskId;
-use crate::model::plan::{Comment, Plan};
-use crate::model::text::{count, decode, truncate};
-use crate::project::PlanAction;
+use crate::model::text::count;
+use crate::project::TaskFiles;
 use crate::tui::action::{Action, Motion};
-use crate::tui::keymap::{Key, Keymap};
-use crate::tui::review::pages::ReviewTab;
-use crate::tui::review::reader::Reader;
-use crate::tui::state::data::Data;
-use crate::tui::state::detail::TaskTab;
-use crate::tui::state::overlay::prompt::Purpose;
-use crate::tui::state::response::{PlanCommand, Response};
+use crate::tui::review::criteria::Criteria;
+use crate::tui::review::plan::PlanReview;
+use crate::tui::review::subject::Subject;
+use crate::tui::review::work::WorkReview;
+use crate::tui::state::response::{Offer, Response};
 use crate::tui::state::scene::Scene;
 use crate::tui::state::seen_plans::SeenPlans;
 use crate::tui::theme::Theme;
-use crate::tui::view::View;
 use crate::tui::views::common::references;
-use crate::tui::views::tasks::commands::edit_task_file;
-use crate::tui::views::tasks::plan;
-use crate::tui::widgets::area::{inset, take_top};
-use crate::tui::widgets::page::{Page, diff};
+use crate::tui::widgets::area::{inset, skip_columns, take_top};
+use crate::tui::widgets::input::Input;
 use crate::tui::widgets::paint::put;
+use crate::tui::widgets::pattern::{MatchTally, Pattern};
 use crate::tui::widgets::spans::{span, spread};
-use crate::tui::widgets::tabs::{tab_at, tab_row};
+use crate::tui::widgets::tabs::{first_tab_shown, tab_at, tab_row};
 
-/// Its title and its tabs.
-const HEADER_ROWS: u16 = 2;
-
-/// The cursor, a gap and the scrollbar.
-const MARGIN_COLUMNS: u16 = 3;
-const QUOTE_COLUMNS: usize = 60;
-const COMMENT_KEY: Key = Key::letter('c');
+const CRITERIA_TAB: &str = "Criteria";
+const WHEEL_LINES: isize = 3;
+/// What the title keeps before the remark beside it goes.
+const TITLE_COLUMNS: usize = 20;
 
 /// Whether a key leaves the review open, and what else it asks for.
 pub enum AfterKey {
@@ -48,204 +44,286 @@ pub enum AfterKey {
     Close(Response),
 }
 
-#[derive(Default)]
+enum Reviewed {
+    Plan(Box<PlanReview>),
+    Work(Box<WorkReview>),
+}
+
+impl Reviewed {
+    fn subject(&self) -> &dyn Subject {
+        match self {
+            Self::Plan(plan) => plan.as_ref(),
+            Self::Work(work) => work.as_ref(),
+        }
+    }
+
+    fn subject_mut(&mut self) -> &mut dyn Subject {
+        match self {
+            Self::Plan(plan) => plan.as_mut(),
+            Self::Work(work) => work.as_mut(),
+        }
+    }
+}
+
 pub struct Review {
     id: TaskId,
-    plan: Plan,
-    /// Empty until the plan has been read.
-    tabs: Vec<ReviewTab>,
-    tab: usize,
-    /// Whether it opened because the plan changed under a decision.
-    is_repeat: bool,
-    reader: Reader,
-    wrapped_at: Option<u16>,
+    reviewed: Reviewed,
+    criteria: Criteria,
+    search: String,
+    title_row: Rect,
+    tab_row: Rect,
+    search_row: Rect,
 }
 
 impl Review {
-    pub fn new(id: TaskId) -> Self {
-        Self { id, ..Self::default() }
+    pub fn of_plan(plan: PlanReview) -> Self {
+        Self::new(plan.id().clone(), Reviewed::Plan(Box::new(plan)))
     }
 
-    /// For a plan that changed under a decision.
-    pub fn repeated(id: TaskId) -> Self {
-        Self { is_repeat: true, ..Self::new(id) }
+    pub fn of_work(work: WorkReview) -> Self {
+        Self::new(work.id().clone(), Reviewed::Work(Box::new(work)))
+    }
+
+    fn new(id: TaskId, reviewed: Reviewed) -> Self {
+        let nowhere = Rect::default();
+        let (criteria, search) = Default::default();
+        Self { id, reviewed, criteria, search, title_row: nowhere, tab_row: nowhere, search_row: nowhere }
     }
 
     pub fn id(&self) -> &TaskId {
         &self.id
     }
 
-    pub fn plan(&self) -> &Plan {
-        &self.plan
+    pub fn plan(&self) -> Option<&PlanReview> {
+        if let Reviewed::Plan(plan) = &self.reviewed { Some(plan) } else { None }
     }
 
-    /// For when the task's files have been read. Only the first reading gives the text; later ones bring comments.
-    pub fn take_in(&mut self, plan: &Plan, seen_plans: &mut SeenPlans, theme: &Theme) {
-        self.wrapped_at = None;
-        if !self.tabs.is_empty() {
-            return;
+    pub fn work_mut(&mut self) -> Option<&mut WorkReview> {
+        if let Reviewed::Work(work) = &mut self.reviewed { Some(work) } else { None }
+    }
+
+    /// The rows of the screen that a comment would be about.
+    pub fn selection(&self) -> Option<Range<u16>> {
+        self.reviewed.subject().selection()
+    }
+
+    pub fn symbols(&self) -> &'static [(&'static str, &'static str)] {
+        self.reviewed.subject().symbols()
+    }
+
+    /// For each time that the task's files have been read.
+    pub fn take_in(&mut self, files: &TaskFiles, seen_plans: &mut SeenPlans, theme: &Theme) {
+        self.criteria.invalidate();
+        match &mut self.reviewed {
+            Reviewed::Plan(plan) => plan.take_in(&files.plan, seen_plans, theme),
+            Reviewed::Work(work) => work.take_in(files),
         }
-        self.plan = plan.clone();
-        self.tabs = seen_plans.baselines(&self.id, plan).into_iter().map(ReviewTab::Changes).collect();
-        let starts_rendered = self.tabs.is_empty() && plan::rendered(&decode(plan.under_review()), theme).is_some();
-        self.tabs.extend([ReviewTab::Source, ReviewTab::Rendered, ReviewTab::History]);
-        self.tab = if starts_rendered { 1 } else { 0 };
-        seen_plans.note(&self.id, plan);
+    }
+
+    fn tabs(&self) -> Vec<String> {
+        let mut tabs = self.reviewed.subject().tabs();
+        tabs.push(CRITERIA_TAB.to_owned());
+        tabs
+    }
+
+    fn tab(&self) -> usize {
+        if self.criteria.is_open { self.tabs().len() - 1 } else { self.reviewed.subject().tab() }
     }
 
     /// Counts round in both directions.
-    fn set_tab(&mut self, tab: isize) {
-        self.tab = tab.rem_euclid(self.tabs.len().max(1) as isize) as usize;
-        self.wrapped_at = None;
+    fn open_tab(&mut self, tab: isize) {
+        let tabs = self.tabs().len();
+        let tab = tab.rem_euclid(tabs as isize) as usize;
+        self.criteria.is_open = tab == tabs - 1;
+        if !self.criteria.is_open {
+            self.reviewed.subject_mut().open_tab(tab);
+        }
     }
 
-    pub fn step(&mut self, by: isize) {
-        self.reader.step(by);
+    pub fn search(&self) -> &str {
+        &self.search
     }
 
-    /// The keys that work just now, each with its word for the footer.
-    pub fn hints(&self, keymap: &Keymap) -> Vec<(Key, &'static str)> {
-        let summary = self.plan.summary();
-        let allows = |action: PlanAction| action.obstacle(summary).is_none();
-        let mut hints = Vec::new();
-        let mut add = |key: Option<Key>, word| {
-            if let Some(key) = key {
-                hints.push((key, word));
-            }
+    pub fn set_search(&mut self, search: String) {
+        if search != self.search {
+            self.reviewed.subject_mut().set_pattern(Pattern::new(&search));
+            self.search = search;
+            self.step_by_match(0);
+        }
+    }
+
+    pub fn step_by_match(&mut self, by: isize) {
+        self.criteria.is_open = false;
+        self.reviewed.subject_mut().step_by_match(by);
+    }
+
+    /// Nothing for an action that means nothing in this review.
+    pub fn offer(&self, action: Action, scene: &Scene<'_>) -> Option<Offer> {
+        let has_search = !self.search.is_empty();
+        let offer = match action {
+            Action::Back if self.criteria.is_open => Offer::Worded("back"),
+            Action::Back if has_search => Offer::Worded("clear"),
+            Action::StepByMatch(_) if has_search => Offer::Available,
+            Action::StepByMatch(_) => Offer::Refused(format!("{} starts a search", scene.key(Action::Search))),
+            Action::Criteria => Offer::in_footer_if(!self.criteria.is_in_sight()),
+            Action::Search | Action::CycleTab(_) | Action::Help => Offer::Available,
+            Action::CycleView(_) | Action::Return | Action::Undo => Offer::NotInFooter,
+            Action::RunChecks => Offer::in_footer_if(self.plan().is_none()),
+            Action::Approve | Action::SendBack | Action::Diff => return self.reviewed.subject().offer(action, scene),
+            _ if is_the_reviewers(action) => self.reviewed.subject().offer(action, scene).unwrap_or(Offer::Available),
+            // They act on the line under a cursor that is out of sight.
+            _ if self.criteria.is_open => self.reviewed.subject().offer(action, scene).and(Some(Offer::Idle))?,
+            _ => return self.reviewed.subject().offer(action, scene),
         };
-        if allows(PlanAction::Approve) {
-            add(keymap.key(Action::Approve), if summary.is_unconfirmed() { "confirm" } else { "approve" });
-        }
-        if allows(PlanAction::SendBack) {
-            add(keymap.key(Action::SendBack), "send back");
-        }
-        if allows(PlanAction::Approve) && self.reader.source_line().is_some() {
-            add(Some(COMMENT_KEY), "comment");
-        }
-        add(keymap.key(Action::Back), "close");
-        add(keymap.key(Action::CycleTab(1)), "tab");
-        add(keymap.key(Action::Edit), "edit");
-        if summary.state.is_frozen() && allows(PlanAction::Revert) {
-            add(keymap.key(Action::Revert), "revert");
-        }
-        hints
+        Some(offer)
     }
 
-    /// The keys mean what they do on a task, whichever view the review was opened from.
-    pub fn key(&mut self, key: Key, scene: &Scene<'_>) -> AfterKey {
-        if key == COMMENT_KEY || key == Key::ENTER {
-            return AfterKey::Stay(self.comment(&scene.detail.files().comments));
+    pub fn run(&mut self, action: Action, scene: &Scene<'_>) -> AfterKey {
+        match self.offer(action, scene) {
+            None | Some(Offer::Idle) => return AfterKey::Stay(Response::Nothing),
+            Some(Offer::Refused(reason)) => return AfterKey::Stay(Response::info(reason)),
+            Some(Offer::Available | Offer::Worded(_) | Offer::NotInFooter) => {}
         }
-        match scene.keymap.action(key, View::Backlog) {
-            Some(Action::Back | Action::Quit | Action::Return) => AfterKey::Close(Response::Nothing),
-            Some(action @ Action::Show(_)) => AfterKey::Close(Response::run(action)),
-            Some(action) => AfterKey::Stay(self.run(action, scene.data)),
-            None => AfterKey::Stay(Response::Nothing),
-        }
-    }
-
-    fn run(&mut self, action: Action, data: &Data) -> Response {
         match action {
-            Action::Approve => return self.decide(PlanAction::Approve),
-            Action::SendBack => return self.decide(PlanAction::SendBack),
-            Action::Revert => return self.decide(PlanAction::Revert),
-            Action::Unfreeze => return self.decide(PlanAction::Unfreeze),
-            Action::Edit => {
-                if let Some(task) = data.find_task(&self.id) {
-                    return edit_task_file(task, TaskTab::Plan);
-                }
+            Action::Back if self.criteria.is_open => self.criteria.is_open = false,
+            Action::Back if !self.search.is_empty() => self.set_search(String::new()),
+            Action::Criteria => self.criteria.is_open = !self.criteria.is_open,
+            Action::StepByMatch(by) => self.step_by_match(by),
+            Action::Search => return AfterKey::Stay(Response::SearchReview),
+            Action::Move(Motion::Horizontal(by)) if self.criteria.is_open => self.open_tab(self.tab() as isize + by),
+            Action::Move(motion) if self.criteria.is_open => self.criteria.move_by(motion),
+            Action::ScrollDetail(by) => return self.run(Action::Move(Motion::Page(by)), scene),
+            _ => {
+                return match self.reviewed.subject_mut().run(action, scene) {
+                    Some(response) => AfterKey::Stay(response),
+                    None => self.run_for_any_subject(action),
+                };
             }
-            Action::Undo | Action::Redo | Action::Help | Action::Reload | Action::News => return Response::run(action),
-            Action::Move(Motion::Vertical(by)) => self.reader.step(by),
-            Action::Move(Motion::Page(by)) | Action::ScrollDetail(by) => self.reader.turn_half_pages(by),
-            Action::Move(Motion::Top) => self.reader.put_cursor(0),
-            Action::Move(Motion::Bottom) => self.reader.step(isize::MAX),
+        }
+        AfterKey::Stay(Response::Nothing)
+    }
+
+    fn run_for_any_subject(&mut self, action: Action) -> AfterKey {
+        match action {
+            Action::Back | Action::Quit | Action::Return => AfterKey::Close(Response::Nothing),
+            Action::Show(_) => AfterKey::Close(Response::run(action)),
             Action::Move(Motion::Horizontal(by)) | Action::CycleTab(by) | Action::CycleView(by) => {
-                self.set_tab(self.tab as isize + by)
+                self.open_tab(self.tab() as isize + by);
+                AfterKey::Stay(Response::Nothing)
             }
-            _ => {}
+            _ if is_the_apps(action) => AfterKey::Stay(Response::run(action)),
+            _ => AfterKey::Stay(Response::Nothing),
+        }
+    }
+
+    pub fn wheel(&mut self, at: Position, by: isize) {
+        if self.criteria.is_open || self.criteria.contains(at) {
+            self.criteria.scroll_by(by * WHEEL_LINES);
+        } else {
+            self.reviewed.subject_mut().wheel(at, by);
+        }
+    }
+
+    pub fn click(&mut self, at: Position) -> Response {
+        if self.search_row.contains(at) {
+            return Response::SearchReview;
+        }
+        if self.tab_row.contains(at) {
+            let tabs = self.tabs();
+            let first = first_tab_shown(&tabs, self.tab(), self.tab_row.width);
+            if let Some(tab) = tab_at(tabs[first..].iter().map(String::as_str), at.x - self.tab_row.x) {
+                self.open_tab((first + tab) as isize);
+            }
+        } else if !self.criteria.is_open {
+            self.reviewed.subject_mut().click(at);
         }
         Response::Nothing
     }
 
-    fn decide(&self, action: PlanAction) -> Response {
-        Response::Plan(PlanCommand::Decide(action), self.id.clone())
-    }
-
-    /// Asks for a comment on the line under the cursor, starting from the one that is there.
-    fn comment(&self, comments: &[Comment]) -> Response {
-        if let Some(obstacle) = PlanAction::Approve.obstacle(self.plan.summary()) {
-            return Response::info(format!("A comment goes with a decision, and the plan {obstacle}"));
-        }
-        let text = decode(self.plan.under_review());
-        let line = self.reader.source_line();
-        let quote = line.and_then(|line| text.lines().nth(line - 1));
-        let (Some(line), Some(quote)) = (line, quote) else {
-            return Response::info("Move to a line of the plan first");
-        };
-        let comment = match comments.iter().find(|comment| comment.line_in(&text).unwrap_or(comment.line) == line) {
-            Some(earlier) => earlier.clone(),
-            None => Comment { line, quote: quote.trim().to_owned(), text: String::new() },
-        };
-        let title = format!("Line {line}: {}", truncate(&comment.quote, QUOTE_COLUMNS));
-        let typed = comment.text.clone();
-        Response::prompt(title, Purpose::Comment { id: self.id.clone(), comment }, typed)
-    }
-
-    pub fn click(&mut self, at: Position, mut area: Rect) {
-        let header = take_top(&mut area, HEADER_ROWS);
-        if area.contains(at) {
-            self.reader.put_cursor(self.reader.scroll() + usize::from(at.y - area.y));
-        } else if header.contains(at)
-            && let Some(tab) = tab_at(self.tabs.iter().map(ReviewTab::name), at.x.saturating_sub(1))
-        {
-            self.set_tab(tab as isize);
+    pub fn settle(&mut self, mut area: Rect, is_typing_search: bool, scene: &Scene<'_>) {
+        self.title_row = inset(take_top(&mut area, 1));
+        self.tab_row = inset(take_top(&mut area, 1));
+        self.search_row = inset(take_top(&mut area, u16::from(is_typing_search || !self.search.is_empty())));
+        let subject = self.reviewed.subject();
+        self.criteria.settle(&mut area, subject.criteria_place(), || subject.criteria(scene));
+        if !self.criteria.is_open {
+            self.reviewed.subject_mut().settle(area, scene);
         }
     }
 
-    pub fn settle(&mut self, mut area: Rect, comments: &[Comment], theme: &Theme) {
-        take_top(&mut area, HEADER_ROWS);
-        if self.wrapped_at != Some(area.width) {
-            self.wrapped_at = Some(area.width);
-            let is_first_text = self.reader.lines().is_empty();
-            self.reader.set_lines(self.page(comments, theme).wrap(area.width.saturating_sub(MARGIN_COLUMNS).into()));
-            let shows_changes = matches!(self.tabs.get(self.tab), Some(ReviewTab::Changes(_)));
-            if is_first_text
-                && shows_changes
-                && let Some(row) = self.reader.lines().iter().position(diff::is_change)
-            {
-                self.reader.put_cursor(row);
-            }
-        }
-        self.reader.settle(area.height.into());
-    }
-
-    fn page(&self, comments: &[Comment], theme: &Theme) -> Page {
-        let mut page = Page::default();
-        let Some(tab) = self.tabs.get(self.tab) else { return page };
-        if self.is_repeat && *tab != ReviewTab::History {
-            page.text("The plan changed while you were reading it, so nothing was decided.", theme.warning);
-            page.space();
-        }
-        page.append(tab.page(&self.plan, comments, theme));
-        page
-    }
-
-    pub fn draw(&self, scene: &Scene<'_>, mut area: Rect, buffer: &mut Buffer) {
-        let theme = scene.theme;
-        let header = inset(take_top(&mut area, HEADER_ROWS));
+    /// `input` is there while the search is typed into.
+    pub fn draw(&self, scene: &Scene<'_>, input: Option<&Input>, buffer: &mut Buffer) {
+        let subject = self.reviewed.subject();
         let title = scene.data.find_task(&self.id).map_or("", |task| &task.title);
-        let remark = match scene.detail.files().comments.len() {
-            0 => plan::badge(self.plan.state(), theme),
-            comments => vec![span(count(comments, "comment"), theme.warning)],
-        };
+        let title = references::detail_title(&self.id, title, scene);
         put(
             buffer,
-            header,
+            self.title_row,
             0,
-            spread(references::detail_title(&self.id, title, scene), remark, 20, header.width.into()),
+            spread(title, subject.remark(scene), TITLE_COLUMNS, self.title_row.width.into()),
         );
-        put(buffer, header, 1, tab_row(self.tabs.iter().map(ReviewTab::name), self.tab, theme));
-        self.reader.draw(area, theme, buffer);
+        let tabs = self.tabs();
+        let first = first_tab_shown(&tabs, self.tab(), self.tab_row.width);
+        put(
+            buffer,
+            self.tab_row,
+            0,
+            tab_row(tabs[first..].iter().map(String::as_str), self.tab() - first, scene.theme),
+        );
+        self.draw_search(input, scene.theme, buffer);
+        self.criteria.draw(scene.theme, buffer);
+        if !self.criteria.is_open {
+            subject.draw(scene, buffer);
+        }
     }
+
+    fn draw_search(&self, input: Option<&Input>, theme: &Theme, buffer: &mut Buffer) {
+        let area = self.search_row;
+        if area.is_empty() {
+            return;
+        }
+        let MatchTally { current, count: all, has_more } = self.reviewed.subject().match_tally();
+        let tally = match current {
+            _ if self.search.is_empty() => span("", theme.muted),
+            _ if all == 0 => span("no matches", theme.warning),
+            Some(current) => span(format!("{current} of {all}{}", if has_more { "+" } else { "" }), theme.muted),
+            None if has_more => span(format!("{all}+ matches"), theme.muted),
+            None => span(count(all, "match"), theme.muted),
+        };
+        let field = Rect { width: area.width.saturating_sub(tally.width() as u16 + 1), ..area };
+        let typed = span(if input.is_some() { "" } else { &self.search }, theme.accent);
+        put(buffer, area, 0, spread(vec![span("/ ", theme.accent), typed], vec![tally], 0, area.width.into()));
+        if let Some(input) = input {
+            input.draw(skip_columns(field, 2), buffer);
+        }
+    }
+}
+
+/// What works as it does outside a review, and leaves the review open.
+fn is_the_apps(action: Action) -> bool {
+    matches!(
+        action,
+        Action::Undo
+            | Action::Redo
+            | Action::Help
+            | Action::Reload
+            | Action::News
+            | Action::Suspend
+            | Action::RunChecks
+    )
+}
+
+/// What works whatever is under review, and in every tab.
+fn is_the_reviewers(action: Action) -> bool {
+    is_the_apps(action)
+        || matches!(
+            action,
+            Action::Move(_)
+                | Action::ScrollDetail(_)
+                | Action::CycleView(_)
+                | Action::Show(_)
+                | Action::Back
+                | Action::Return
+                | Action::Quit
+        )
 }

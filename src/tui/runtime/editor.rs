@@ -28,6 +28,10 @@ fn try_edit(project: &Project, job: EditJob, launch: impl Fn(&Path, Option<usize
             launch(&path, line)?;
             return Ok(Event::Notice(Tone::Success, format!("Back from {link}")));
         }
+        EditJob::Code(file, line) => {
+            launch(&project.linked_file(&file)?.0, line)?;
+            return Ok(Event::Notice(Tone::Success, format!("Back from {file}")));
+        }
     };
     let launched = launch(&draft.path, line);
     if !draft.is_edited() {

@@ -1,22 +1,42 @@
 //! The threads that answer slow questions, so that neither a key nor a change ever waits for one. The latest wins.
 
+use std::cell::OnceCell;
 use std::path::Path;
+use std::sync::Weak;
 use std::sync::mpsc::{Sender, channel};
 use std::thread;
+use std::time::{Duration, Instant};
 
 use directories::BaseDirs;
 
+use crate::model::review::ChangedFile;
 use crate::project::{Personal, Project};
 use crate::tui::runtime::channel::Outbox;
+use crate::tui::runtime::colourer;
+use crate::tui::state::compared::Compared;
 use crate::tui::state::event::{Answer, Event, InboxSize, Neighbour, Question};
+use crate::tui::widgets::diff::syntax::ColourJob;
 use crate::{agent, hosts};
 
-/// A thread for each kind, since one may take seconds.
+/// How many files git is asked for at once: a screenful first, and then enough to keep its starts few.
+const FIRST_FILES: usize = 8;
+const LATER_FILES: usize = 100;
+const LARGE_FROM_LINES: usize = 2_000;
+const LONGEST_WAIT: Duration = Duration::from_millis(100);
+
+/// A thread for each kind, since one may take seconds. Those of a review start with the first one.
 pub struct Inquiries {
     words: Sender<String>,
     code: Sender<Question>,
     stats: Sender<Question>,
     projects: Sender<Question>,
+    review: OnceCell<Sender<Question>>,
+    comments: OnceCell<Sender<Question>>,
+    diffs: OnceCell<Sender<Question>>,
+    colours: OnceCell<Sender<ColourJob>>,
+    project: Project,
+    personal: Personal,
+    outbox: Outbox,
 }
 
 impl Inquiries {
@@ -26,7 +46,18 @@ impl Inquiries {
             code: start_answerer(project.clone(), personal.clone(), outbox.clone()),
             stats: start_answerer(project.clone(), personal.clone(), outbox.clone()),
             projects: start_answerer(project.clone(), personal.clone(), outbox.clone()),
+            review: OnceCell::new(),
+            comments: OnceCell::new(),
+            diffs: OnceCell::new(),
+            colours: OnceCell::new(),
+            project: project.clone(),
+            personal: personal.clone(),
+            outbox: outbox.clone(),
         }
+    }
+
+    pub fn colour(&self, job: ColourJob) {
+        self.colours.get_or_init(|| colourer::start(self.outbox.clone())).send(job).ok();
     }
 
     pub fn interpret(&self, words: String) {
@@ -34,10 +65,14 @@ impl Inquiries {
     }
 
     pub fn ask(&self, question: Question) {
+        let start = || start_answerer(self.project.clone(), self.personal.clone(), self.outbox.clone());
         let thread = match question {
             Question::Code(_) => &self.code,
             Question::Stats { .. } => &self.stats,
             Question::Projects => &self.projects,
+            Question::Review(_) => self.review.get_or_init(start),
+            Question::Comments(_) => self.comments.get_or_init(start),
+            Question::Diffs { .. } => self.diffs.get_or_init(start),
         };
         thread.send(question).ok();
     }
@@ -66,6 +101,14 @@ pub fn answer(project: &Project, personal: &Personal, question: Question, mut te
     match question {
         Question::Code(task) => tell(Answer::Code(task.id.clone(), project.code_of(&task))),
         Question::Stats { memories, since } => tell(Answer::Stats(project.stats(&memories, since))),
+        Question::Review(task) => tell(Answer::Review(task.id.clone(), Box::new(project.review_of(&task)))),
+        Question::Comments(task) => tell(Answer::Comments(task.id.clone(), project.comments_on_code(&task))),
+        Question::Diffs { files, wanted } => {
+            let (first, rest) = files.split_at(files.len().min(FIRST_FILES));
+            for batch in [first].into_iter().chain(rest.chunks(LATER_FILES)) {
+                compare(project, batch, &wanted, &mut tell);
+            }
+        }
         Question::Projects => {
             let projects = Project::all_known(Some(project), personal, project.actor(), hosts::ALL);
             let mut listed: Vec<Neighbour> = projects.iter().map(neighbour).collect();
@@ -76,6 +119,34 @@ pub fn answer(project: &Project, personal: &Personal, question: Question, mut te
             }
         }
     }
+}
+
+fn compare(project: &Project, files: &[ChangedFile], wanted: &Weak<()>, tell: &mut impl FnMut(Answer)) {
+    if wanted.strong_count() == 0 {
+        return;
+    }
+    let contents = match project.contents_of(files) {
+        Ok(contents) => contents,
+        Err(error) => {
+            let unread = |file: &ChangedFile| Compared::without_lines(file.clone(), format!("Not shown: {error}"));
+            return tell(Answer::Diffs(files.iter().map(unread).collect()));
+        }
+    };
+    let mut ready = Vec::new();
+    let mut told_at = Instant::now();
+    for (file, contents) in files.iter().zip(contents) {
+        if wanted.strong_count() == 0 {
+            return;
+        }
+        // Those that are ready need not wait for a large one.
+        let is_large = file.lines.is_some_and(|lines| lines.added + lines.removed > LARGE_FROM_LINES);
+        if !ready.is_empty() && (is_large || told_at.elapsed() > LONGEST_WAIT) {
+            tell(Answer::Diffs(std::mem::take(&mut ready)));
+            told_at = Instant::now();
+        }
+        ready.push(Compared::new(file.clone(), contents));
+    }
+    tell(Answer::Diffs(ready));
 }
 
 fn inbox_size(project: &Project) -> InboxSize {

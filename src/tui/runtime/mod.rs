@@ -4,6 +4,7 @@
 
 mod channel;
 pub mod check_runner;
+mod colourer;
 pub mod editor;
 pub mod inquiries;
 pub mod loader;

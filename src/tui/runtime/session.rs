@@ -176,7 +176,11 @@ impl<'a> Session<'a> {
             worker.set_searching(self.app.shows_search());
         }
         self.app.settle();
-        self.screen.draw(|buffer| draw(self.app, buffer))
+        self.screen.draw(|buffer| draw(self.app, buffer))?;
+        if let Some(job) = self.app.colours_wanted() {
+            self.inquiries.colour(job);
+        }
+        Ok(())
     }
 
     fn send(&self, job: Job) {
@@ -224,6 +228,7 @@ impl<'a> Session<'a> {
             }
             Effect::LeaveDraft(draft) => self.update(editor::left_behind(&self.project, &draft, "Not saved"))?,
             Effect::FollowContexts(is_wanted) => self.send(Job::FollowContexts(is_wanted)),
+            Effect::MarkFileRead(mark) => self.send(Job::MarkFileRead(mark)),
             Effect::MarkRead(seen) => self.send(Job::MarkRead(seen)),
             Effect::KeepLook(time) => {
                 // In a read-only folder the next digest simply reaches further back.

@@ -12,7 +12,7 @@ use crate::project::{Masking, MemorySet, Project, Request, Snapshot, Stale, Task
 use crate::tui::runtime::channel::Outbox;
 use crate::tui::runtime::loader::Loader;
 use crate::tui::runtime::lookout::{Lookout, Order};
-use crate::tui::state::event::Event;
+use crate::tui::state::event::{Event, FileMark};
 use crate::tui::state::message::Tone;
 
 /// How often to look where the system cannot watch, and for sessions that have died.
@@ -25,6 +25,7 @@ pub enum Job {
     Reload(Stale),
     Perform(Box<Request>, Masking),
     MarkRead(Unread),
+    MarkFileRead(Box<FileMark>),
     FollowContexts(bool),
     Stop,
 }
@@ -106,6 +107,11 @@ fn work(
                 }
                 Job::Reload(more) => stale = stale.or(more),
                 Job::Perform(request, masking) => outbox.tell(loader.perform(request, masking)),
+                Job::MarkFileRead(mark) => {
+                    if let Err(error) = loader.project().mark_file_read(&mark.task, &mark.file, mark.is_read) {
+                        outbox.tell(Event::failure(&error));
+                    }
+                }
                 Job::MarkRead(seen) => {
                     // In a read-only folder the mark simply comes back at the next start.
                     loader.project().mark_read(&seen).ok();

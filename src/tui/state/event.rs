@@ -1,19 +1,23 @@
 //! What happens to the dashboard, and what it asks the runtime to do.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use crate::error::{Error, Result};
 use crate::model::activity::stats::Stats;
 use crate::model::fault::Fault;
 use crate::model::id::TaskId;
+use crate::model::review::comment::CodeComment;
+use crate::model::review::{ChangedFile, Review};
 use crate::model::task::Task;
 use crate::model::task::code::Code;
 use crate::model::time::Time;
 use crate::project::{Document, Draft, Masking, Meaning, MemorySet, OperationReport, Request, TaskFiles, Unread};
 use crate::tui::state::checks::{CheckNews, CheckOrder};
+use crate::tui::state::compared::Compared;
 use crate::tui::state::data::Loaded;
 use crate::tui::state::message::Tone;
+use crate::tui::widgets::diff::syntax::Coloured;
 
 pub enum Event {
     Terminal(crossterm::event::Event),
@@ -56,6 +60,7 @@ pub enum Effect {
     Interpret(String),
     Ask(Question),
     Checks(CheckOrder),
+    MarkFileRead(Box<FileMark>),
     /// Shows a commit in git's pager.
     Page(String),
     /// Goes over to the project with this root.
@@ -85,13 +90,33 @@ pub enum EditJob {
     Conflict(Draft),
     /// A file of the project, as a memory links to it.
     Link(String),
+    /// A file under review, with the line to open at.
+    Code(String, Option<usize>),
+}
+
+/// Whether the person has read one of a task's changed files.
+pub struct FileMark {
+    pub task: Task,
+    pub file: ChangedFile,
+    pub is_read: bool,
 }
 
 /// What takes too long to find out between two frames.
 pub enum Question {
     Code(Box<Task>),
-    Stats { memories: Arc<MemorySet>, since: Option<Time> },
+    Stats {
+        memories: Arc<MemorySet>,
+        since: Option<Time>,
+    },
     Projects,
+    Review(Box<Task>),
+    /// Those on the task's code that have not been sent.
+    Comments(Box<Task>),
+    /// The work goes on while `wanted` leads somewhere.
+    Diffs {
+        files: Vec<ChangedFile>,
+        wanted: Weak<()>,
+    },
 }
 
 pub enum Answer {
@@ -99,6 +124,11 @@ pub enum Answer {
     Stats(Result<Stats>),
     /// It comes again each time another one's inbox has been counted.
     Projects(Vec<Neighbour>),
+    Review(TaskId, Box<Result<Review>>),
+    Comments(TaskId, Vec<CodeComment>),
+    /// They come a few at a time, in the order in which they were asked for.
+    Diffs(Vec<Compared>),
+    Coloured(Coloured),
 }
 
 /// A project or worktree that the dashboard can switch to.

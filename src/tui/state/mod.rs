@@ -1,6 +1,7 @@
 //! What the views read, and what they can ask for. Nothing here names a particular view, and nothing does I/O.
 
 pub mod checks;
+pub mod compared;
 pub mod data;
 pub mod detail;
 pub mod event;

@@ -3,6 +3,7 @@
 use crate::model::id::TaskId;
 use crate::project::{Document, PlanAction, Request};
 use crate::tui::action::Action;
+use crate::tui::state::event::{FileMark, Question};
 use crate::tui::state::message::Tone;
 use crate::tui::state::overlay::Overlay;
 use crate::tui::state::overlay::dialog::Dialog;
@@ -61,6 +62,15 @@ pub enum Response {
     /// Opens the task's changes.
     ReviewWork(TaskId),
     SendWorkBack(TaskId),
+    /// Opens the search line of the review.
+    SearchReview,
+    /// Opens a file under review in the editor.
+    EditCode {
+        path: String,
+        line: Option<usize>,
+    },
+    MarkFileRead(Box<FileMark>),
+    Ask(Question),
     /// Moves the cursor to the row that holds this position.
     Select(usize),
     /// The view has changed a switch, and its rows have to be worked out again.

@@ -3,6 +3,7 @@
 mod asking;
 mod backlog;
 mod checks;
+mod code_review;
 mod graph;
 mod inbox;
 mod meaning;
@@ -147,6 +148,7 @@ impl Dashboard {
                 self.check_runner.obey(project, order, move |news| drop(sender.send(news)));
             }
             Effect::Copy(text) => self.clipboard = text,
+            Effect::MarkFileRead(mark) => project.mark_file_read(&mark.task, &mark.file, mark.is_read).unwrap(),
             Effect::MarkRead(seen) => project.mark_read(&seen).unwrap(),
             Effect::Alert(text) => self.alerts.push(text),
             Effect::Interpret(words) => self.interpreting.push(words),

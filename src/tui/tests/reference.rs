@@ -29,8 +29,14 @@ fn the_key_reference_is_current() {
         text += &format!("\n## {title}\n\n| Keys | Does | Views | Name |\n|---|---|---|---|\n");
         for command in commands {
             let keys: Vec<String> = command.keys.split_whitespace().map(|key| format!("`{key}`")).collect();
-            let views: Vec<&str> = command.views.iter().map(|view| view.name()).collect();
-            let views = if command.views == View::ALL { "all".to_owned() } else { views.join(", ") };
+            let mut views: Vec<&str> = command.views.iter().map(|view| view.name()).collect();
+            if command.views == View::ALL {
+                views = vec!["all"];
+            }
+            if command.in_review {
+                views.push("review");
+            }
+            let views = views.join(", ");
             let keys = if keys.is_empty() { "palette".to_owned() } else { keys.join(" ") };
             text += &format!("| {keys} | {} | {views} | `{}` |\n", command.label, command.name);
         }

@@ -29,7 +29,11 @@ fn a_comment_goes_to_the_agent_and_its_answer_shows_as_a_diff() {
         dashboard.buffer()[place].modifier.contains(Modifier::UNDERLINED)
     };
     assert!(is_marked(&mut dashboard, "and Retry") && !is_marked(&mut dashboard, "429 and"));
-    dashboard.press("enter [").shows("Version 3 submitted by build").shows("Version 2 sent back by person").press("a");
+    dashboard
+        .press("enter [ [")
+        .shows("Version 3 submitted by build")
+        .shows("Version 2 sent back by person")
+        .press("a");
     assert_eq!(dashboard.task("17").plan.state, PlanState::Approved);
     assert!(agent.wake().unwrap().contains("approved the plan of TASK-017"));
 }

@@ -18,6 +18,12 @@ pub fn tab_row<'a>(names: impl Iterator<Item = &'a str>, open: usize, theme: &Th
     row
 }
 
+/// How many tabs are left out at the start of a row that is too narrow to reach the open one.
+pub fn first_tab_shown(names: &[String], open: usize, width: u16) -> usize {
+    let end_of_open = |first: usize| names[first..=open].iter().map(|name| name.len() + TAB_GAP).sum::<usize>();
+    (0..open).find(|&first| end_of_open(first) <= usize::from(width) + TAB_GAP).unwrap_or(open)
+}
+
 /// The tab in this column of the row.
 pub fn tab_at<'a>(names: impl Iterator<Item = &'a str>, column: u16) -> Option<usize> {
     let mut end = 0;

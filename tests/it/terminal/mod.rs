@@ -7,6 +7,7 @@ mod memories;
 mod plans;
 mod reload;
 mod restoring;
+mod review;
 mod starting;
 mod supervision;
 mod teams;

@@ -5,17 +5,17 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
-use crate::tui::app::browser::Browser;
+use crate::tui::action::Action;
 use crate::tui::app::{App, offers};
 use crate::tui::commands;
-use crate::tui::keymap::Key;
+use crate::tui::commands::Command;
+use crate::tui::keymap::{Key, Keymap};
 use crate::tui::state::layout::Layout;
 use crate::tui::state::message::Tone;
 use crate::tui::state::overlay::Overlay;
 use crate::tui::state::overlay::picker::PickerKind;
 use crate::tui::state::overlay::prompt::Purpose;
 use crate::tui::state::response::Offer;
-use crate::tui::state::scene::Shared;
 use crate::tui::theme::Theme;
 use crate::tui::widgets::area::inset;
 use crate::tui::widgets::page::wrap_within;
@@ -45,7 +45,11 @@ fn overlay_hints(overlay: &Overlay) -> Vec<(Key, &'static str)> {
     match overlay {
         Overlay::Search(_) => vec![(Key::ENTER, "keep"), (Key::ESCAPE, "clear"), (Key::plain(KeyCode::Down), "next")],
         Overlay::Prompt(prompt) if prompt.input.is_multiline() => {
-            let verb = if matches!(prompt.purpose, Purpose::SendBack { .. }) { "send" } else { "save" };
+            let verb = if matches!(prompt.purpose, Purpose::SendBack { .. } | Purpose::SendWorkBack { .. }) {
+                "send"
+            } else {
+                "save"
+            };
             vec![(Key::ENTER, verb), cancel, (Key::control('j'), "new line"), (Key::control('o'), "editor")]
         }
         Overlay::Prompt(_) => vec![(Key::ENTER, "confirm"), cancel],
@@ -72,12 +76,16 @@ fn ranked_in_order(keys: Vec<(Key, &'static str)>) -> Vec<Hint> {
     keys.into_iter().zip(0..).map(|((key, word), rank)| Hint { key, word, rank }).collect()
 }
 
-fn view_hints(browser: &Browser, shared: &Shared) -> Vec<Hint> {
+fn offered(
+    commands: impl Iterator<Item = &'static Command>,
+    offer: impl Fn(Action) -> Offer,
+    keymap: &Keymap,
+) -> Vec<Hint> {
     let mut hints = Vec::new();
-    for command in commands::of(browser.view()) {
+    for command in commands {
         let Some((rank, usual_word)) = command.footer else { continue };
-        let Some(&key) = shared.preferences.keymap.keys(command).first() else { continue };
-        match offers::offer(command.action, browser, shared) {
+        let Some(&key) = keymap.keys(command).first() else { continue };
+        match offer(command.action) {
             Offer::Available => hints.push(Hint { key, word: usual_word, rank }),
             Offer::Worded(word) => hints.push(Hint { key, word, rank }),
             Offer::NotInFooter | Offer::Refused(_) | Offer::Idle => {}
@@ -88,12 +96,13 @@ fn view_hints(browser: &Browser, shared: &Shared) -> Vec<Hint> {
 
 /// Those of the top layer. Whole hints go as the pane narrows, the least needed first.
 fn hints(app: &App) -> Vec<Hint> {
+    let keymap = &app.shared.preferences.keymap;
     let mut hints = if let Some(overlay) = app.overlays.current() {
         ranked_in_order(overlay_hints(overlay))
     } else if let Some(review) = &app.review {
-        ranked_in_order(review.hints(&app.shared.preferences.keymap))
+        offered(commands::of_review(), |action| review.offer(action, &app.scene()).unwrap_or(Offer::Idle), keymap)
     } else {
-        view_hints(&app.browser, &app.shared)
+        offered(commands::of(app.browser.view()), |action| offers::offer(action, &app.browser, &app.shared), keymap)
     };
     while hints.iter().map(Hint::width).sum::<usize>() > app.shared.size.width.into() {
         let Some(least_needed) = (0..hints.len()).max_by_key(|&hint| hints[hint].rank) else { break };
@@ -119,6 +128,7 @@ fn notice(app: &App) -> Option<(Tone, &str, Vec<Spans>)> {
         return Some((tone, text, Vec::new()));
     }
     if app.overlays.search().is_some()
+        && app.review.is_none()
         && let Some(error) = &app.browser.pane().search_error
     {
         return Some((Tone::Info, error, Vec::new()));

@@ -10,6 +10,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
 use crate::tui::app::App;
+use crate::tui::review::Review;
 use crate::tui::state::layout::{Layout, MIN_SIZE};
 use crate::tui::state::scene::Scene;
 use crate::tui::views::model::ViewModel;
@@ -34,11 +35,11 @@ pub fn draw(app: &App, buffer: &mut Buffer) {
     search_line::draw(&scene, app.overlays.search(), view.search_obstacle(scene.pane), inset(layout.search), buffer);
     draw_view(view, &scene, &layout, buffer);
     if let Some(review) = &app.review {
-        review.draw(&scene, layout.review, buffer);
+        review.draw(&scene, app.overlays.search(), buffer);
     }
     scene.detail.draw(view.tabs(), &layout, theme, buffer);
     let covered = match app.overlays.current() {
-        Some(open) => overlay::draw(open, &app.shared, buffer),
+        Some(open) => overlay::draw(open, app.review.as_ref().and_then(Review::selection), &app.shared, buffer),
         None => Rect::default(),
     };
     footer::draw(app, &layout, covered, buffer);

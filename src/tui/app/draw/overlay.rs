@@ -1,5 +1,7 @@
 //! Prompts, pickers and dialogs: the only things with a full border.
 
+use std::ops::Range;
+
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::{Modifier, Style};
@@ -29,12 +31,12 @@ const MAX_NOTE_ROWS: usize = 4;
 /// An item's label keeps this much before its note goes.
 const LABEL_COLUMNS: usize = 24;
 
-/// Gives the area that its box covers.
-pub fn draw(overlay: &Overlay, shared: &Shared, buffer: &mut Buffer) -> Rect {
+/// Gives the area that its box covers. `selection` is the rows of a review that the cursor is on.
+pub fn draw(overlay: &Overlay, selection: Option<Range<u16>>, shared: &Shared, buffer: &mut Buffer) -> Rect {
     match overlay {
         // It is typed in the view's own search line.
         Overlay::Search(_) => Rect::default(),
-        Overlay::Prompt(prompt) => draw_prompt(prompt, shared, buffer),
+        Overlay::Prompt(prompt) => draw_prompt(prompt, selection, shared, buffer),
         Overlay::Picker(picker) => draw_picker(picker, shared, buffer),
         Overlay::Dialog(dialog) => {
             let area = dialog.area(shared.size);
@@ -58,11 +60,16 @@ fn draw_frame(title: &str, area: Rect, shared: &Shared, buffer: &mut Buffer) -> 
     dialog_inner(area)
 }
 
-fn draw_prompt(prompt: &Prompt, shared: &Shared, buffer: &mut Buffer) -> Rect {
+fn draw_prompt(prompt: &Prompt, selection: Option<Range<u16>>, shared: &Shared, buffer: &mut Buffer) -> Rect {
     let width = usize::from(dialog_inner(dialog_area(shared.size, PROMPT_COLUMNS, 3)).width);
     let note = prompt_note(prompt, &shared.data, &shared.preferences.theme);
     let note_lines = if note.content.is_empty() { Vec::new() } else { wrap_within(&vec![note], width, MAX_NOTE_ROWS) };
-    let area = dialog_area(shared.size, PROMPT_COLUMNS, field_rows(&prompt.input, width) + note_lines.len() + 2);
+    let mut area = dialog_area(shared.size, PROMPT_COLUMNS, field_rows(&prompt.input, width) + note_lines.len() + 2);
+    // A comment is written next to its lines, and never over them if there is room.
+    if let (Purpose::Comment { .. } | Purpose::CodeComment { .. }, Some(rows)) = (&prompt.purpose, selection) {
+        let fits_below = rows.end + area.height < shared.size.height;
+        area.y = if fits_below { rows.end } else { rows.start.checked_sub(area.height).unwrap_or(area.y) };
+    }
     let inner = draw_frame(&prompt.title, area, shared, buffer);
     let field = Rect { height: inner.height.saturating_sub(note_lines.len() as u16).max(1), ..inner };
     prompt.input.draw(field, buffer);

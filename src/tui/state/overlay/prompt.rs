@@ -3,9 +3,11 @@
 use crate::error::{Error, Result};
 use crate::model::id::{MemoryId, MemoryRef, TaskId, TaskRef};
 use crate::model::plan::Comment;
+use crate::model::review::changes::Scope;
+use crate::model::review::comment::Place;
 use crate::model::task::quick_add::NewTask;
 use crate::model::text::{comma_list, count};
-use crate::project::{ListEdit, MemoryEdit, NewMemory, PlanAction, Request, TaskEdit};
+use crate::project::{ListEdit, MemoryEdit, NewMemory, PlanAction, Request, TaskEdit, WorkAction};
 use crate::tui::state::data::Data;
 use crate::tui::theme::Theme;
 use crate::tui::widgets::input::Input;
@@ -39,6 +41,17 @@ pub enum Purpose {
         id: TaskId,
         comment: Comment,
     },
+    SendWorkBack {
+        id: TaskId,
+        /// Stands for the changes that were read, if any were.
+        shown: Option<String>,
+        comments: usize,
+    },
+    CodeComment {
+        id: TaskId,
+        place: Place,
+        scope: Scope,
+    },
     NewMemory,
     RetitleMemory {
         id: MemoryId,
@@ -66,8 +79,10 @@ impl Purpose {
             Self::RenameTask { .. } => Input::line(text, "", theme),
             Self::Note(_) => Input::multiline(text, "What happened, or what you decided", theme),
             Self::Reply(_) => Input::multiline(text, "Your answer to the agent", theme),
-            Self::SendBack { .. } => Input::multiline(text, "What should change?", theme),
-            Self::Comment { .. } => Input::multiline(text, "What should change here?", theme),
+            Self::SendBack { .. } | Self::SendWorkBack { .. } => Input::multiline(text, "What should change?", theme),
+            Self::Comment { .. } | Self::CodeComment { .. } => {
+                Input::multiline(text, "What should change here?", theme)
+            }
             Self::NewMemory => Input::multiline(text, "**Decision:** … **Problem:** …", theme),
             Self::RetitleMemory { .. } => Input::line(text, "A few words for lists", theme),
             Self::Tags { .. } => Input::line(text, "auth, api", theme),
@@ -81,10 +96,12 @@ impl Purpose {
     /// The line under the field, which may be empty.
     pub fn help(&self) -> String {
         let help = match self {
-            Self::SendBack { comments: comments @ 1.., .. } => {
+            Self::SendBack { comments: comments @ 1.., .. } | Self::SendWorkBack { comments: comments @ 1.., .. } => {
                 return format!("It goes with your {}, so a note is optional.", count(*comments, "comment"));
             }
-            Self::Comment { .. } => "It goes to the agent with your decision. Leave it empty for none.",
+            Self::Comment { .. } | Self::CodeComment { .. } => {
+                "It goes to the agent with your decision. Leave it empty for none."
+            }
             Self::RetitleMemory { .. } => "Leave it empty for no title.",
             Self::Tags { .. } => "Separate them with commas.",
             Self::Links { .. } => "One a line: a task, a memory, a file or a URL.",
@@ -95,6 +112,7 @@ impl Purpose {
             | Self::Note(_)
             | Self::Reply(_)
             | Self::SendBack { .. }
+            | Self::SendWorkBack { .. }
             | Self::NewMemory
             | Self::ArchiveMemories(_)
             | Self::AcceptReworded(_) => "",
@@ -136,6 +154,12 @@ impl Purpose {
             },
             Self::Comment { id, comment } => {
                 Request::CommentOnPlan { id: TaskRef::from(&id), comment: Comment { text, ..comment } }
+            }
+            Self::SendWorkBack { id, shown, .. } => {
+                Request::DecideWork { id: TaskRef::from(&id), action: WorkAction::SendBack, note: unless_blank, shown }
+            }
+            Self::CodeComment { id, place, scope } => {
+                Request::CommentOnCode { id: TaskRef::from(&id), place, scope, text }
             }
             Self::NewMemory => Request::AddMemory(NewMemory { summary: text, ..NewMemory::default() }),
             Self::RetitleMemory { id, .. } => {
@@ -191,8 +215,12 @@ impl Prompt {
     /// What it is about and the text that it began with. Text that was not sent comes back only for the same.
     pub(super) fn occasion(&self) -> String {
         // A comment's title names only its line.
-        let task = if let Purpose::Comment { id, .. } = &self.purpose { id.as_str() } else { "" };
-        [&self.title, task, &self.first_text].join("\n")
+        let about = match &self.purpose {
+            Purpose::Comment { id, .. } => id.to_string(),
+            Purpose::CodeComment { id, place, .. } => format!("{id} {place}"),
+            _ => String::new(),
+        };
+        format!("{}\n{about}\n{}", self.title, self.first_text)
     }
 
     /// Only prose is worth bringing back.

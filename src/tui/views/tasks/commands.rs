@@ -2,6 +2,7 @@
 
 use crate::model::id::TaskRef;
 use crate::model::plan::PlanState;
+use crate::model::review::log::Event;
 use crate::model::task::backlog::Backlog;
 use crate::model::task::{Place, Status, Task};
 use crate::project::{Document, PlanAction, Request, TaskEdit, TaskFiles};
@@ -29,9 +30,9 @@ pub enum TaskCommand {
     ArchiveOrRestore,
     SendToAgent,
     /// Opens the review, where the same key approves.
-    ReadAndApprovePlan,
-    OpenPlan,
-    SendPlanBack,
+    ReadAndApprove,
+    OpenReview,
+    SendBack,
     UnfreezePlan,
     RevertPlan,
     Follow(Edge),
@@ -56,9 +57,9 @@ impl TaskCommand {
             Action::Edit => Self::EditFile,
             Action::Archive => Self::ArchiveOrRestore,
             Action::Send => Self::SendToAgent,
-            Action::Approve => Self::ReadAndApprovePlan,
-            Action::Diff => Self::OpenPlan,
-            Action::SendBack => Self::SendPlanBack,
+            Action::Approve => Self::ReadAndApprove,
+            Action::Diff => Self::OpenReview,
+            Action::SendBack => Self::SendBack,
             Action::Unfreeze => Self::UnfreezePlan,
             Action::Revert => Self::RevertPlan,
             Action::ToPrerequisite => Self::Follow(Edge::WaitsFor),
@@ -72,7 +73,10 @@ impl TaskCommand {
         match self {
             Self::New => Offer::Available,
             Self::AddNote | Self::ArchiveOrRestore | Self::Follow(_) => offer_on_task(scene, |_| Offer::Available),
-            Self::OpenPlan => offer_on_task(scene, |task| offer_to_open_plan(Some(task))),
+            Self::OpenReview => offer_on_task(scene, |task| {
+                let has_either = task.plan.state != PlanState::None || has_work_to_show(task, scene.detail.files());
+                Offer::only_if(has_either, "there is no plan here, and no change is known")
+            }),
             Self::SetStatus
             | Self::SetPriority
             | Self::SetType
@@ -85,13 +89,19 @@ impl TaskCommand {
                 }
                 Offer::in_footer_if(!scene.data.overview.running.is_empty())
             }),
-            Self::ReadAndApprovePlan => offer_on_live_task(scene, |task| {
+            Self::ReadAndApprove => offer_on_live_task(scene, |task| {
+                if task.awaits_acceptance() {
+                    return Offer::Worded("review");
+                }
                 let plan = task.plan;
                 let is_next_step =
                     plan.state.needs_a_person() || plan.state == PlanState::Draft || plan.is_unconfirmed();
                 offer_decision(PlanAction::Approve, task, Offer::in_footer_if(is_next_step))
             }),
-            Self::SendPlanBack => offer_on_live_task(scene, |task| {
+            Self::SendBack => offer_on_live_task(scene, |task| {
+                if task.awaits_acceptance() {
+                    return Offer::Available;
+                }
                 offer_decision(PlanAction::SendBack, task, Offer::in_footer_if(task.plan.state.needs_a_person()))
             }),
             Self::UnfreezePlan => {
@@ -126,8 +136,11 @@ impl TaskCommand {
             }
             Self::ArchiveOrRestore => Response::perform(Request::ArchiveTasks(chosen_tasks(scene))),
             Self::SendToAgent => menus::send(&id, &scene.data.overview, scene.now),
-            Self::ReadAndApprovePlan | Self::OpenPlan => Response::Plan(PlanCommand::Review, id),
-            Self::SendPlanBack => Response::Plan(PlanCommand::Decide(PlanAction::SendBack), id),
+            Self::ReadAndApprove if task.awaits_acceptance() => Response::ReviewWork(id),
+            Self::OpenReview if has_work_to_show(task, scene.detail.files()) => Response::ReviewWork(id),
+            Self::SendBack if task.awaits_acceptance() => Response::SendWorkBack(id),
+            Self::ReadAndApprove | Self::OpenReview => Response::Plan(PlanCommand::Review, id),
+            Self::SendBack => Response::Plan(PlanCommand::Decide(PlanAction::SendBack), id),
             Self::UnfreezePlan => Response::Plan(PlanCommand::Decide(PlanAction::Unfreeze), id),
             Self::RevertPlan => Response::Plan(PlanCommand::Decide(PlanAction::Revert), id),
             Self::Follow(edge) => follow_edge(edge, scene.data.backlog(), position, scene.theme),
@@ -145,6 +158,15 @@ fn offer_on_task(scene: &Scene<'_>, offer: impl FnOnce(&Task) -> Offer) -> Offer
 /// `offer` has its say only if a task is selected, and is not archived.
 pub fn offer_on_live_task(scene: &Scene<'_>, offer: impl FnOnce(&Task) -> Offer) -> Offer {
     offer_on_task(scene, |task| if task.place == Place::Archive { Offer::archived() } else { offer(task) })
+}
+
+/// A plan that waits for a decision comes before the changes.
+fn has_work_to_show(task: &Task, files: &TaskFiles) -> bool {
+    if !task.is_closed() && task.plan.state.needs_a_person() {
+        return false;
+    }
+    let was_reviewed = matches!(task.review(), Some(Event::Closed | Event::Accepted | Event::SentBack));
+    was_reviewed || files.work.as_ref().is_some_and(|work| !work.changes.is_empty())
 }
 
 pub fn offer_to_open_plan(task: Option<&Task>) -> Offer {

@@ -48,7 +48,7 @@ pub fn concerns(concerns: &[Concern], theme: &Theme) -> Page {
 pub fn page(evidence: &Evidence, now: Time, theme: &Theme) -> Page {
     let mut page = Page::default();
     add_checks(&mut page, evidence, now, theme);
-    add_points(&mut page, "Acceptance criteria", &evidence.criteria, "The brief names none.", theme);
+    add_criteria(&mut page, evidence, theme);
     add_points(&mut page, "Plan steps", &evidence.steps, "There are none.", theme);
     add_files(&mut page, evidence, theme);
     page
@@ -85,6 +85,10 @@ fn add_check(page: &mut Page, name: &str, verdict: Option<&Verdict>, if_none: &s
     };
     let when = span(format!("  {}{remark}", time::ago(verdict.at, now)), theme.muted);
     page.hanging(label(glyph, style), vec![span(&verdict.command, theme.code), when]);
+}
+
+pub fn add_criteria(page: &mut Page, evidence: &Evidence, theme: &Theme) {
+    add_points(page, "Acceptance criteria", &evidence.criteria, "The brief names none.", theme);
 }
 
 pub fn add_points(page: &mut Page, heading: &str, points: &[Point], if_none: &str, theme: &Theme) {

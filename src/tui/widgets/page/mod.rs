@@ -57,6 +57,10 @@ impl Page {
         page
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn line(&mut self, spans: Spans) {
         self.hanging(Vec::new(), spans);
     }

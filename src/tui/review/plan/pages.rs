@@ -9,14 +9,14 @@ use crate::tui::widgets::page::{Page, diff};
 use crate::tui::widgets::spans::span;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum ReviewTab {
+pub enum PlanTab {
     Changes(Baseline),
     Source,
     Rendered,
     History,
 }
 
-impl ReviewTab {
+impl PlanTab {
     pub fn name(&self) -> &'static str {
         match self {
             Self::Changes(baseline) => baseline.name,

@@ -7,9 +7,10 @@ use ratatui::layout::Rect;
 
 use crate::tui::theme::Theme;
 use crate::tui::widgets::area::{keep_in_view, row_of};
-use crate::tui::widgets::page::PageLine;
+use crate::tui::widgets::page::{PageLine, diff};
 use crate::tui::widgets::paint::{paint_selection, put, scrollbar};
-use crate::tui::widgets::spans::{gap, span};
+use crate::tui::widgets::pattern::{MatchTally, Pattern, next_match};
+use crate::tui::widgets::spans::{gap, highlight, span};
 
 #[derive(Default)]
 pub struct Reader {
@@ -17,6 +18,9 @@ pub struct Reader {
     cursor: usize,
     scroll: usize,
     height: usize,
+    pattern: Option<Pattern>,
+    /// The rows that hold the pattern.
+    matches: Vec<usize>,
 }
 
 impl Reader {
@@ -37,6 +41,7 @@ impl Reader {
     pub fn set_lines(&mut self, lines: Vec<PageLine>) {
         let source_line = self.source_line();
         self.lines = lines;
+        self.find_matches();
         let same_place = source_line.and_then(|line| self.row_at_or_before(line));
         let first = || self.lines.iter().position(|line| line.source.is_some());
         self.cursor = same_place.or_else(first).unwrap_or(0);
@@ -76,6 +81,42 @@ impl Reader {
         }
     }
 
+    pub fn step_by_change(&mut self, by: isize) {
+        let starts_change = |row: &usize| {
+            let before = self.lines[..*row].iter().rfind(|line| line.is_first);
+            diff::is_change(&self.lines[*row]) && !before.is_some_and(diff::is_change)
+        };
+        let next = if by < 0 {
+            (0..self.cursor).rfind(starts_change)
+        } else {
+            (self.cursor + 1..self.lines.len()).find(starts_change)
+        };
+        self.cursor = next.unwrap_or(self.cursor);
+    }
+
+    pub fn set_pattern(&mut self, pattern: Option<Pattern>) {
+        self.pattern = pattern;
+        self.find_matches();
+    }
+
+    fn find_matches(&mut self) {
+        self.matches.clear();
+        let Some(pattern) = &self.pattern else { return };
+        for (row, line) in self.lines.iter().enumerate() {
+            if pattern.is_in(&line.spans.iter().map(|piece| piece.content.as_ref()).collect::<String>()) {
+                self.matches.push(row);
+            }
+        }
+    }
+
+    pub fn step_by_match(&mut self, by: isize) {
+        self.cursor = next_match(&self.matches, self.cursor, by).unwrap_or(self.cursor);
+    }
+
+    pub fn match_tally(&self) -> MatchTally {
+        MatchTally::of(&self.matches, self.cursor)
+    }
+
     pub fn settle(&mut self, height: usize) {
         self.height = height;
         let margin = height / 4;
@@ -84,7 +125,7 @@ impl Reader {
     }
 
     /// The rows of the paragraph under the cursor.
-    fn selection(&self) -> Range<usize> {
+    pub fn selection(&self) -> Range<usize> {
         let start = self.lines.iter().take(self.cursor + 1).rposition(|line| line.is_first).unwrap_or(0);
         let further_rows = self.lines.iter().skip(start + 1).take_while(|line| !line.is_first).count();
         start..start + 1 + further_rows
@@ -95,7 +136,11 @@ impl Reader {
         for (row, line) in self.lines.iter().skip(self.scroll).take(area.height.into()).enumerate() {
             let is_selected = selection.contains(&(self.scroll + row));
             let bar = if is_selected { span("▌", theme.accent) } else { gap(1) };
-            put(buffer, area, row, [vec![bar, gap(1)], line.spans.clone()].concat());
+            let text = match &self.pattern {
+                Some(pattern) => highlight(line.spans.clone(), theme.matched, |text| pattern.ranges(text)),
+                None => line.spans.clone(),
+            };
+            put(buffer, area, row, [vec![bar, gap(1)], text].concat());
             if is_selected {
                 paint_selection(buffer, row_of(area, row, area.width - 1), theme);
             }

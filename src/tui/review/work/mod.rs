@@ -1,0 +1,333 @@
+//! A task's work under review: the list of changed files, and behind it their diff.
+//!
+//! Everything arrives from the background: first the files, then their diffs a few at a time, then colour for those on
+//! screen. The files are asked for again only after something that the person did, and any other change is pointed out.
+
+mod change_set;
+mod commands;
+mod comments;
+mod file_list;
+mod file_row;
+mod pages;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Position, Rect};
+
+use crate::error::Result;
+use crate::model::id::TaskId;
+use crate::model::review::changes::Scope;
+use crate::model::review::comment::CodeComment;
+use crate::model::review::{ChangedFile, Review};
+use crate::model::text::{count, some_of};
+use crate::project::TaskFiles;
+use crate::tui::action::Action;
+use crate::tui::review::subject::{CriteriaPlace, Subject};
+use crate::tui::review::work::change_set::{ChangeSet, is_same_change};
+pub use crate::tui::review::work::commands::ask_for_note;
+use crate::tui::review::work::comments::Comments;
+use crate::tui::review::work::file_list::FileList;
+use crate::tui::review::work::file_row::Form;
+use crate::tui::state::compared::Compared;
+use crate::tui::state::event::Question;
+use crate::tui::state::message::Tone;
+use crate::tui::state::response::{Offer, Response};
+use crate::tui::state::scene::Scene;
+use crate::tui::widgets::diff::syntax::{ColourJob, Coloured};
+use crate::tui::widgets::page::Page;
+use crate::tui::widgets::pattern::{MatchTally, Pattern};
+use crate::tui::widgets::spans::{Spans, dotted, span};
+use crate::tui::widgets::tabs::counted_tab;
+
+const WHEEL_LINES: isize = 3;
+
+pub struct WorkReview {
+    id: TaskId,
+    /// Absent until git has answered.
+    review: Option<Result<Review>>,
+    /// Whether git has been asked, and has not answered. Nothing can be decided meanwhile.
+    is_being_read: bool,
+    comments: Comments,
+    /// Never empty.
+    tabs: Vec<ChangeSet>,
+    tab: usize,
+    /// Whether the diff has the keys and all the room. Otherwise the list has the keys.
+    is_in_diff: bool,
+    list: FileList,
+    /// The width that the list's text was made for.
+    worded_at: Option<u16>,
+    diff_area: Rect,
+    /// Says that the work changed while it was being read.
+    warning: Option<String>,
+    /// Every version of a file that has been on the list, so that one that an undo brings back is not taken for new.
+    listed: Vec<ChangedFile>,
+    /// The comparing in the background goes on while this lasts.
+    comparing: Arc<()>,
+}
+
+impl WorkReview {
+    pub fn new(id: TaskId) -> Self {
+        Self {
+            id,
+            review: None,
+            is_being_read: true,
+            comments: Comments::default(),
+            tabs: vec![ChangeSet::new(Scope::Task)],
+            tab: 0,
+            is_in_diff: false,
+            list: FileList::default(),
+            worded_at: None,
+            diff_area: Rect::default(),
+            warning: None,
+            listed: Vec::new(),
+            comparing: Arc::default(),
+        }
+    }
+
+    pub fn id(&self) -> &TaskId {
+        &self.id
+    }
+
+    pub fn expect_review(&mut self) {
+        self.is_being_read = true;
+    }
+
+    /// For work that changed under a decision.
+    pub fn start_over(&mut self) {
+        self.is_in_diff = false;
+        self.worded_at = None;
+        self.warning = Some("The work changed while you were reading it, so nothing was decided.".to_owned());
+    }
+
+    fn known(&self) -> Option<&Review> {
+        self.review.as_ref()?.as_ref().ok()
+    }
+
+    fn changes(&self) -> &ChangeSet {
+        &self.tabs[self.tab]
+    }
+
+    fn changes_mut(&mut self) -> &mut ChangeSet {
+        &mut self.tabs[self.tab]
+    }
+
+    /// For each time that the task's files have been read.
+    pub fn take_in(&mut self, files: &TaskFiles) {
+        self.worded_at = None;
+        let last_review = files.reviews.last_sending_back();
+        if last_review != self.comments.last_review.as_ref() {
+            self.comments.last_review = last_review.cloned();
+            self.place_comments();
+        }
+    }
+
+    pub fn take_comments(&mut self, unsent: Vec<CodeComment>) {
+        if unsent != self.comments.unsent {
+            self.comments.unsent = unsent;
+            self.place_comments();
+        }
+    }
+
+    fn place_comments(&mut self) {
+        self.worded_at = None;
+        for changes in &mut self.tabs {
+            changes.set_comments(&self.comments);
+        }
+    }
+
+    /// For when the comment on it has been saved.
+    pub fn drop_range(&mut self) {
+        let pane = &mut self.changes_mut().pane;
+        if pane.has_range() {
+            pane.toggle_range();
+        }
+    }
+
+    /// Asks for the diffs that it lacks.
+    pub fn take_review(&mut self, review: Result<Review>) -> Response {
+        let mut responses = Vec::new();
+        if let Ok(review) = &review {
+            responses.push(self.point_out_changes(review));
+            self.set_files(review);
+        }
+        self.review = Some(review);
+        self.is_being_read = false;
+        self.worded_at = None;
+        self.is_in_diff &= !self.changes().entries.is_empty();
+
+        self.comparing = Arc::default();
+        let files: Vec<ChangedFile> = self.tabs.iter().flat_map(ChangeSet::not_compared).cloned().collect();
+        if !files.is_empty() {
+            responses.push(Response::Ask(Question::Diffs { files, wanted: Arc::downgrade(&self.comparing) }));
+        }
+        Response::Several(responses)
+    }
+
+    fn point_out_changes(&mut self, review: &Review) -> Response {
+        let is_first_reading = self.review.is_none();
+        self.listed.sort_by(|one, other| one.path.cmp(&other.path));
+        let was_listed = |file: &&ChangedFile| {
+            let versions = &self.listed[self.listed.partition_point(|listed| listed.path < file.path)..];
+            versions.iter().take_while(|listed| listed.path == file.path).any(|listed| is_same_change(listed, file))
+        };
+        let new: Vec<ChangedFile> = review.files.iter().filter(|file| !was_listed(file)).cloned().collect();
+        let names = some_of(new.iter().map(|file| &file.path));
+        self.listed.extend(new);
+        if is_first_reading || names.is_empty() {
+            return Response::Nothing;
+        }
+        Response::Say(Tone::Warning, format!("Changed since you opened this review: {names}"))
+    }
+
+    fn set_files(&mut self, review: &Review) {
+        let scopes: &[Scope] =
+            if review.since_review.is_some() { &[Scope::SinceReview, Scope::Task] } else { &[Scope::Task] };
+        if self.tabs.len() != scopes.len() {
+            self.tabs = scopes.iter().map(|&scope| ChangeSet::new(scope)).collect();
+            self.tab = 0;
+        }
+        for changes in &mut self.tabs {
+            changes.set_files(review.files_in(changes.scope), &self.comments);
+        }
+    }
+
+    pub fn take_compared(&mut self, batch: &[Compared]) {
+        for changes in &mut self.tabs {
+            changes.take_compared(batch, &self.comments);
+        }
+    }
+
+    /// Once a frame has been settled.
+    pub fn colours_wanted(&mut self) -> Option<ColourJob> {
+        self.changes_mut().pane.colours_wanted()
+    }
+
+    pub fn take_colours(&mut self, coloured: Coloured) {
+        self.changes_mut().pane.take_colours(coloured);
+    }
+}
+
+impl Subject for WorkReview {
+    fn tabs(&self) -> Vec<String> {
+        let name = |changes: &ChangeSet| match changes.scope {
+            Scope::SinceReview => "Since review",
+            Scope::Task if self.tabs.len() > 1 => "All changes",
+            Scope::Task => "Changes",
+        };
+        self.tabs.iter().map(|changes| counted_tab(name(changes), changes.entries.len())).collect()
+    }
+
+    fn tab(&self) -> usize {
+        self.tab
+    }
+
+    fn open_tab(&mut self, tab: usize) {
+        if tab != self.tab {
+            self.changes_mut().pane.stop_colouring();
+            self.tab = tab;
+            self.is_in_diff = false;
+            self.worded_at = None;
+        }
+    }
+
+    fn remark(&self, scene: &Scene<'_>) -> Spans {
+        let changes = self.changes();
+        let mut parts = Vec::new();
+        if !self.comments.unsent.is_empty() {
+            parts.push(vec![span(count(self.comments.unsent.len(), "comment"), scene.theme.warning)]);
+        }
+        if self.is_in_diff
+            && let Some(position) = changes.position()
+        {
+            parts.push(vec![span(format!("file {}/{}", position + 1, changes.entries.len()), scene.theme.muted)]);
+        }
+        dotted(parts, scene.theme)
+    }
+
+    fn criteria(&self, scene: &Scene<'_>) -> Page {
+        pages::criteria(scene)
+    }
+
+    fn criteria_place(&self) -> CriteriaPlace {
+        if self.is_in_diff { CriteriaPlace::Hidden } else { CriteriaPlace::Beside }
+    }
+
+    fn symbols(&self) -> &'static [(&'static str, &'static str)] {
+        &file_row::SYMBOLS
+    }
+
+    fn offer(&self, action: Action, scene: &Scene<'_>) -> Option<Offer> {
+        commands::offer(self, action, scene)
+    }
+
+    fn run(&mut self, action: Action, scene: &Scene<'_>) -> Option<Response> {
+        commands::run(self, action, scene)
+    }
+
+    fn selection(&self) -> Option<Range<u16>> {
+        if self.is_in_diff { self.changes().pane.selection_on_screen() } else { None }
+    }
+
+    fn wheel(&mut self, at: Position, by: isize) {
+        if self.is_in_diff || self.diff_area.contains(at) {
+            self.changes_mut().pane.scroll(by * WHEEL_LINES);
+        } else {
+            commands::step_in_list(self, by);
+        }
+    }
+
+    /// A second click on a file opens it.
+    fn click(&mut self, at: Position) {
+        if self.diff_area.contains(at) {
+            self.changes_mut().pane.click(at);
+            self.is_in_diff = self.changes().position().is_some();
+        } else if !self.is_in_diff
+            && let Some(file) = self.list.file_at(at)
+        {
+            if self.changes().position() == Some(file) {
+                commands::open_file(self);
+            } else {
+                self.changes_mut().pane.go_to_file(file);
+            }
+        }
+    }
+
+    fn set_pattern(&mut self, pattern: Option<Pattern>) {
+        for changes in &mut self.tabs {
+            changes.pane.set_pattern(pattern.clone());
+        }
+    }
+
+    fn step_by_match(&mut self, by: isize) {
+        self.changes_mut().pane.step_by_match(by);
+    }
+
+    fn match_tally(&self) -> MatchTally {
+        self.changes().pane.match_tally()
+    }
+
+    fn settle(&mut self, mut area: Rect, scene: &Scene<'_>) {
+        if !self.is_in_diff {
+            if self.worded_at != Some(area.width) {
+                self.worded_at = Some(area.width);
+                let (above, below) = (pages::above_files(self, scene), pages::below_files(self, scene.theme));
+                self.list.set_text(&above, &below, area.width);
+            }
+            area = self.list.settle(area, &self.tabs[self.tab]);
+        }
+        self.diff_area = area;
+        self.changes_mut().pane.settle(area);
+    }
+
+    fn draw(&self, scene: &Scene<'_>, buffer: &mut Buffer) {
+        let theme = scene.theme;
+        let changes = self.changes();
+        if !self.is_in_diff {
+            self.list.draw(changes, theme, buffer);
+        }
+        let heading = |file: usize, width| file_row::row(&changes.entries[file], Form::Heading, width, theme);
+        changes.pane.draw(heading, self.is_in_diff, theme, buffer);
+    }
+}
