@@ -1,4 +1,5 @@
-//! The release binary, measured from outside: `cargo bench --bench speed [-- large|tenfold|merges|calls]`. It needs Linux.
+//! The release binary, measured from outside: `cargo bench --bench speed [-- large|tenfold|merges|calls|review]`.
+//! It needs Linux.
 //!
 //! `MERIDIAN_BIN` names another binary to measure, so that two builds can be compared. With `BACKLOG_MD` set to that
 //! tool's program, the large run times it too.
@@ -12,7 +13,7 @@ pub mod support;
 use std::env;
 
 use crate::speed::scales::{SCALES, measure};
-use crate::speed::{calls, merges};
+use crate::speed::{calls, merges, review};
 
 fn is_asked_for(name: &str) -> bool {
     env::args().any(|argument| argument == name)
@@ -25,6 +26,10 @@ fn main() {
     }
     if is_asked_for("calls") {
         calls::measure();
+        return;
+    }
+    if is_asked_for("review") {
+        review::measure();
         return;
     }
     let wants_all = !SCALES.iter().any(|scale| is_asked_for(scale.name));

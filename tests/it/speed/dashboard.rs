@@ -51,14 +51,14 @@ fn processor_time(pty: &Pty) -> Duration {
     Duration::from_nanos(nanoseconds)
 }
 
-fn peak_megabytes(pty: &Pty) -> f64 {
+pub fn peak_megabytes(pty: &Pty) -> f64 {
     let status = fs::read_to_string(format!("/proc/{}/status", pty.process_id())).unwrap();
     let (_, kilobytes) = status.split_once("VmHWM:").unwrap();
     first_number(kilobytes).unwrap() as f64 / 1e3
 }
 
 /// Waits until the dashboard neither draws nor works.
-fn settle(pty: &mut Pty) {
+pub fn settle(pty: &mut Pty) {
     let mut before = processor_time(pty);
     loop {
         if pty.read(QUIET) {
@@ -73,7 +73,7 @@ fn settle(pty: &mut Pty) {
 }
 
 /// From a key to the end of the first frame that looks different.
-fn press(pty: &mut Pty, key: &str) -> Duration {
+pub fn press(pty: &mut Pty, key: &str) -> Duration {
     let before = pty.screen().contents_formatted();
     let start = Instant::now();
     pty.send(key).until(&format!("an answer to {key:?}"), |pty| pty.screen().contents_formatted() != before);

@@ -150,7 +150,7 @@ fn audit_line(dice: &mut Dice, size: Size, number: usize) -> String {
 }
 
 /// Outside any repository, and with the binary that is to be measured.
-fn sandbox() -> Sandbox {
+pub fn sandbox() -> Sandbox {
     let mut sandbox = Sandbox::empty();
     fs::remove_dir(sandbox.home.join(".git")).unwrap();
     if let Some(binary) = env::var_os("MERIDIAN_BIN")

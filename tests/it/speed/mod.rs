@@ -6,4 +6,5 @@ mod dashboard;
 mod generate;
 pub mod merges;
 mod report;
+pub mod review;
 pub mod scales;
