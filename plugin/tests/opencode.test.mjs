@@ -8,6 +8,7 @@ import { learning } from "./scenarios/learning.mjs";
 import { outages } from "./scenarios/outages.mjs";
 import { permissions } from "./scenarios/permissions.mjs";
 import { reminders } from "./scenarios/reminders.mjs";
+import { review } from "./scenarios/review.mjs";
 import { shells } from "./scenarios/shells.mjs";
 import { sidebar } from "./scenarios/sidebar.mjs";
 import { story } from "./scenarios/story.mjs";
@@ -49,6 +50,7 @@ for (const opencode of [new OpenCode1(), new OpenCode2()]) {
     describe("the agent's shell", () => shells(stage));
     describe("the sidebar", () => sidebar(stage));
     describe("supervision from the dashboard", () => supervision(stage));
+    describe("reviewing what was built", () => review(stage));
     describe("the user's permissions", () => permissions(stage));
     describe("holds", () => holds(stage));
     describe("/undo and /redo", () => undo(stage));

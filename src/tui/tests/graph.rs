@@ -51,7 +51,7 @@ fn focus_and_hiding_narrow_the_picture() {
     dashboard
         .press("+")
         .shows("Create the users")
-        .press(".")
+        .press("c")
         .lacks("Hash passwords")
         .is_on("TASK-014")
         .press("esc")

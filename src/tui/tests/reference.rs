@@ -13,6 +13,9 @@ fn no_key_means_two_things() {
                 command.keys.split_whitespace().any(|key| other.keys.split_whitespace().any(|taken| taken == key));
             if command.name == other.name {
                 assert_eq!((command.keys, command.action), (other.keys, other.action));
+            } else if matches!((command.name, other.name), ("closed", "comment") | ("comment", "closed")) {
+                // Both have had `c` since the first release, one in the views and one in a review.
+                assert!(command.in_review != other.in_review && command.views.is_empty() != other.views.is_empty());
             } else {
                 assert!(!shares_a_key, "{} and {}", command.name, other.name);
             }
