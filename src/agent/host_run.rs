@@ -7,10 +7,13 @@ use crate::agent::guard::hold_review;
 use crate::agent::host::Host;
 use crate::agent::session::lineage::{Caller, Lineage};
 use crate::agent::session::request::SessionRequest;
+use crate::agent::session::state::Session;
 use crate::agent::view::ProjectView;
 use crate::error::Result;
 use crate::model::activity::audit::{Actor, Via};
-use crate::project::{HostUndos, Project};
+use crate::project::{HostUndos, Project, SessionFile};
+
+const MAX_RECENT_SESSIONS: usize = 50;
 
 /// One run of a host on a project, from its start to its exit.
 ///
@@ -27,6 +30,8 @@ pub struct HostRun {
     pub program: Option<PathBuf>,
     pub open_calls: OpenCalls,
     pub(super) view: ProjectView,
+    /// As they were last saved, the latest last. No rule needs them, unless their files are removed.
+    recent_sessions: Vec<Session>,
 }
 
 impl HostRun {
@@ -39,6 +44,7 @@ impl HostRun {
             program: None,
             open_calls: OpenCalls::default(),
             view: ProjectView::new(project.acting_as(actor)),
+            recent_sessions: Vec::new(),
         }
     }
 
@@ -48,6 +54,18 @@ impl HostRun {
 
     pub fn project(&self) -> &Project {
         &self.view.project
+    }
+
+    /// For when `.state/` has been removed, as `git clean` does. Each session keeps its task, and so its hold.
+    pub fn restore_sessions(&self) -> Result<()> {
+        let project = self.project();
+        for session in self.recent_sessions.iter().filter(|session| Session::read(project, &session.id).is_none()) {
+            project.sessions().write(&session.id, SessionFile::State, session)?;
+            if let Some(task) = session.task.as_ref().and_then(|id| self.view.task(id)) {
+                project.tracking().start_again(&task, &self.id).ok();
+            }
+        }
+        Ok(())
     }
 
     /// Runs `work` on a session, and saves whatever it changed there or in the session's ancestors.
@@ -82,6 +100,10 @@ impl HostRun {
             lineage.current.known_renumberings = known_renumberings;
         }
         lineage.save(project)?;
+        self.recent_sessions.retain(|known| lineage.sessions().all(|session| session.id != known.id));
+        self.recent_sessions.extend(lineage.ancestors);
+        self.recent_sessions.push(lineage.current);
+        self.recent_sessions.drain(..self.recent_sessions.len().saturating_sub(MAX_RECENT_SESSIONS));
         outcome
     }
 }

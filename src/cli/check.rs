@@ -8,11 +8,11 @@ use serde_json::json;
 
 use crate::agent;
 use crate::cli::output::{Output, note};
+use crate::cli::setup::warn_with_hints;
 use crate::error::{Error, Result};
 use crate::model::id::TaskRef;
 use crate::model::task::Task;
-use crate::model::task::results::{Outcome, Run};
-use crate::model::text::one_line;
+use crate::model::task::results::{Outcome, Run, on_one_line};
 use crate::project::{NamedCheck, Project};
 
 struct Ended {
@@ -22,7 +22,7 @@ struct Ended {
 }
 
 pub fn run(project: &Project, id: Option<&TaskRef>, allow: bool, output: Output) -> Result<ExitCode> {
-    output.faults(&project.config_faults());
+    warn_with_hints(&project.config_faults());
     let tasks = chosen_tasks(project, id)?;
     // A person who names no task has asked for no brief's commands.
     let is_about_tasks = id.is_some() || project.session().is_some();
@@ -77,7 +77,7 @@ fn chosen_tasks(project: &Project, id: Option<&TaskRef>) -> Result<Vec<Task>> {
 }
 
 fn run_one(project: &Project, named: &NamedCheck, tasks: &[Task], output: Output) -> Result<Run> {
-    note(&format!("{}: {}", named.label(), one_line(&named.command)));
+    note(&format!("{}: {}", named.label(), on_one_line(&named.command)));
     let checks = project.checks();
     let started = checks.start();
     let status = pass_through(checks.process(named), output)
@@ -114,7 +114,7 @@ fn copy_all(mut from: impl Read, mut to: impl Write) {
 }
 
 fn describe(Ended { named, run }: &Ended, tree: Option<&str>) -> String {
-    let (label, command) = (named.label(), one_line(&named.command));
+    let (label, command) = (named.label(), on_one_line(&named.command));
     let Some(run) = run else { return format!("– {label} not run, as nobody has allowed it: {command}") };
     let outdated = if run.is_current(tree) { "" } else { ", but the code has changed since it began" };
     match run.exit_code {

@@ -39,7 +39,7 @@ pub fn init(directory: &Path, actor: Actor, options: InitOptions<'_>, output: Ou
     output.print(json, || describe(&installed, &sources, project.root()))
 }
 
-fn warn_with_hints(faults: &[Fault]) {
+pub(super) fn warn_with_hints(faults: &[Fault]) {
     for fault in faults {
         note(&format!("warning: {fault}; {}", fault.hint));
     }

@@ -1,5 +1,6 @@
 //! The project's checks: which commands they are, who may run them, and the record of each run.
 
+use std::path::Path;
 use std::process::Command;
 
 use crate::error::{Error, Result};
@@ -8,9 +9,12 @@ use crate::model::task::Task;
 use crate::model::task::backlog::Backlog;
 use crate::model::task::checks::Check;
 use crate::model::task::evidence::brief_commands;
-use crate::model::task::results::{Outcome, Results, Run, command_key};
-use crate::model::text::{MAX_LINE_CHARS, one_line, truncate};
+use crate::model::task::results::{Outcome, Results, Run, command_key, on_one_line};
+use crate::model::text::{MAX_LINE_CHARS, truncate};
 use crate::project::opening::Project;
+
+/// Debian's `sh` has no `pipefail`.
+const BASH: &str = "/bin/bash";
 
 /// A command that the settings or a brief name as a check.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -93,11 +97,17 @@ impl<'a> Checks<'a> {
         self.project.check_records().allow(command)
     }
 
-    /// The system's shell, in the project's root.
+    /// In the project's root. As in CI, a line or a pipe's command that fails makes the whole fail.
     pub fn process(self, named: &NamedCheck) -> Command {
-        let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("sh", "-c") };
+        let (shell, flags): (&str, &[&str]) = if cfg!(windows) {
+            ("cmd", &["/C"])
+        } else if Path::new(BASH).exists() {
+            (BASH, &["-e", "-o", "pipefail", "-c"])
+        } else {
+            ("sh", &["-e", "-c"])
+        };
         let mut process = Command::new(shell);
-        process.args([flag, &named.command]).current_dir(self.project.root());
+        process.args(flags).arg(&named.command).current_dir(self.project.root());
         process
     }
 
@@ -118,7 +128,7 @@ impl<'a> Checks<'a> {
     pub fn run_of(self, command: &str, outcome: Outcome, exit_code: Option<i64>) -> Run {
         let checks = Check::in_command(command);
         Run {
-            command: truncate(&one_line(&secrets::mask(command)), MAX_LINE_CHARS).into_owned(),
+            command: truncate(&on_one_line(&secrets::mask(command)), MAX_LINE_CHARS).into_owned(),
             key: command_key(command),
             whole: checks.iter().copied().filter(|check| check.is_whole_in(command)).collect(),
             at: self.project.now(),

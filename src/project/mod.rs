@@ -56,7 +56,7 @@ pub use crate::project::snapshot::stale::Stale;
 pub use crate::project::snapshot::{InboxCount, Refreshed, Snapshot};
 pub use crate::project::tasks::files::TaskFiles;
 pub use crate::project::tasks::set::TaskSet;
-pub use crate::project::tracking::{Aftermath, Written, loose_changes};
+pub use crate::project::tracking::{Aftermath, Written};
 pub use crate::store::activity::audit_log::AuditLines;
 pub use crate::store::backlog::brief;
 pub use crate::store::backlog::folders::Folder;

@@ -127,6 +127,9 @@ impl Store {
 
     /// A file of the code, from the project's root, unless a link leads out of the project.
     pub fn found_file(&self, path: &str) -> Result<PathBuf> {
+        if path.starts_with("../") {
+            return Err(Error::new(format!("{path} lies outside the project")).hint("name one of its files"));
+        }
         self.links.target_in_root(path)
     }
 

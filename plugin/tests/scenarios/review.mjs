@@ -69,7 +69,7 @@ export function review(stage) {
   });
 
   it("shows only the fix, and accepts it", async () => {
-    await dashboard.shows(/1 file since your review/);
+    await dashboard.shows(/1 file, \+1 −1 since your review/);
     onFirstItem("Enter");
     await dashboard.shows(/2 - TRIES = 50.*2 \+ TRIES = 5\b/s);
     assert.doesNotMatch(dashboard.screen(), /debug = |TRIES = 3/);

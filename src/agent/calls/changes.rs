@@ -4,14 +4,15 @@ use std::collections::BTreeSet;
 
 use crate::agent::calls::edits::log_activity;
 use crate::agent::calls::redaction::redacted_text;
+use crate::agent::session::loose_edits;
 use crate::agent::session::request::SessionRequest;
-use crate::agent::tool_use::{Action, Reach, ToolUse};
+use crate::agent::tool_use::{Action, CallEnd, Reach, ToolUse};
 use crate::agent::view::in_folder;
 use crate::error::Result;
 use crate::model::id::TaskId;
 use crate::model::task::evidence::is_prose;
 use crate::model::text::some_of;
-use crate::project::{Aftermath, Writer, WriterReach, Written, loose_changes};
+use crate::project::{Aftermath, Writer, WriterReach, Written};
 
 /// More than this share one line of the task's log.
 const MAX_LOGGED_FILES: usize = 10;
@@ -20,7 +21,7 @@ const MAX_MENTIONED: usize = 50;
 /// What a person has changed while the agent was idle is not the task's.
 pub fn begin_turn(request: &SessionRequest<'_>) {
     if let Some(task) = request.active_task() {
-        request.view.project.tracking().follow(&task, request.run_id).ok();
+        request.view.project.tracking().go_on_with(&task, request.run_id).ok();
     }
 }
 
@@ -49,21 +50,27 @@ fn holding_task(request: &SessionRequest<'_>) -> Option<TaskId> {
 
 pub(super) fn begin(request: &SessionRequest<'_>, call: &ToolUse, edited: &[String]) {
     let Some(reach) = reach(call, edited) else { return };
-    let root_session = request.lineage.root().id.clone();
-    let mut tasks: Vec<TaskId> = request.lineage.tasks_at_work(request.view).into_iter().map(|task| task.id).collect();
-    if tasks.is_empty() {
-        tasks.push(loose_changes(&root_session));
+    let at_work = request.lineage.tasks_at_work(request.view);
+    let mut is_loose = at_work.iter().all(|task| task.is_closed());
+    let mut tasks: Vec<TaskId> = at_work.into_iter().map(|task| task.id).collect();
+    // `git stash` can take a new task out of the backlog, until the very call that brings its changes back.
+    if let Some(id) = request.lineage.sessions().find_map(|session| session.task.as_ref())
+        && request.view.task(id).is_none()
+    {
+        tasks.push(id.clone());
+        is_loose = false;
     }
     let writer = Writer {
         session: request.session_id().to_owned(),
         call: call.id.clone(),
         run: request.run_id.to_owned(),
         held_by: holding_task(request),
-        root_session,
+        root_session: request.lineage.root().id.clone(),
+        is_loose,
         tasks,
         reach,
     };
-    request.view.project.tracking().begin_call(writer, &mentioned(request, call, edited)).ok();
+    request.view.project.tracking().calls().begin(writer, &mentioned(request, call, edited)).ok();
 }
 
 /// Only a hint at which files to look at more closely.
@@ -84,13 +91,19 @@ pub(super) fn end(
     request: &mut SessionRequest<'_>,
     call: &ToolUse,
     edited: &[String],
+    end: &CallEnd,
     goes_on: bool,
 ) -> Result<Option<Written>> {
     if reach(call, edited).is_none() {
         return Ok(None);
     }
-    let aftermath = Aftermath { is_still_held: holding_task(request).is_some(), goes_on };
-    let Ok(Some(written)) = request.view.project.tracking().end_call(request.session_id(), &call.id, aftermath) else {
+    let aftermath = Aftermath {
+        is_still_held: holding_task(request).is_some(),
+        may_not_have_run: call.command().is_some() && end.error.is_some() && end.exit_code.is_none(),
+        goes_on,
+    };
+    let Ok(Some(written)) = request.view.project.tracking().calls().end(request.session_id(), &call.id, aftermath)
+    else {
         return Ok(None);
     };
     note(request, &written)?;
@@ -98,15 +111,21 @@ pub(super) fn end(
 }
 
 pub(super) fn end_turn(request: &mut SessionRequest<'_>) -> Result<()> {
-    for written in request.view.project.tracking().end_turn(request.session_id(), request.run_id).unwrap_or_default() {
+    for written in
+        request.view.project.tracking().calls().end_turn(request.session_id(), request.run_id).unwrap_or_default()
+    {
         note(request, &written)?;
     }
+    loose_edits::end_turn(request);
     Ok(())
 }
 
 fn note(request: &mut SessionRequest<'_>, written: &Written) -> Result<()> {
     if written.held_by.is_some() {
         request.lineage.current.past_hold.extend(written.paths.iter().cloned());
+    }
+    if request.active_task().is_none() {
+        request.lineage.root_mut().loose_edits.note(&written.paths, written.is_for_no_task);
     }
     note_edited(request, &written.paths)
 }

@@ -24,11 +24,23 @@ pub(super) struct Around<'a> {
     pub written: Option<&'a Written>,
 }
 
+fn steps(command: &str) -> Vec<&str> {
+    command.split(['&', '|', ';', '\n']).map(|step| step.trim().trim_end_matches("2>").trim_end()).collect()
+}
+
+/// A hint only, so anything that is not known to be harmless may.
+fn may_change_code(step: &str) -> bool {
+    match step.split_whitespace().collect::<Vec<_>>()[..] {
+        _ if step.contains('>') && Check::in_command(step).is_empty() => true,
+        ["echo" | "true" | "wc", ..] | ["git", "add" | "commit" | "push" | "tag", ..] => false,
+        _ => may_commit(step),
+    }
+}
+
 /// Outside git nothing shows what a command does, so any that could change the code outdates the results.
 pub(super) fn before_command(request: &SessionRequest<'_>, command: &ShellCommand) -> Result<()> {
     let project = &request.view.project;
-    let may_write = may_commit(&command.text) || command.text.replace("2>&1", "").contains('>');
-    if may_write && project.tracking().last_tree().is_none() {
+    if steps(&command.text).iter().any(|step| may_change_code(step)) && project.tracking().last_tree().is_none() {
         project.checks().supersede(&request.lineage.tasks_at_work(request.view))?;
     }
     Ok(())
@@ -57,15 +69,18 @@ pub(super) fn note(
     let project = &request.view.project;
     let after = project.tracking().last_tree();
     let has_code_moved = around.written.is_some_and(|written| written.has_code_moved);
-    let ran_on = if may_commit(&command.text) {
-        // Other steps may have changed the code, before the check or after it.
-        let last_step = command.text.trim().rsplit(['\n', ';']).next().and_then(|line| line.rsplit("&&").next());
-        let ends_in_check = !runs_in_text(request, last_step.unwrap_or_default().trim(), outcome, None).is_empty();
+    let steps = steps(&command.text);
+    let is_check = |step: &&str| !runs_in_text(request, step, outcome, None).is_empty();
+    let is_other_work = |step: &&str| !is_check(step) && may_change_code(step);
+    // Where no step is a check, the whole is one that the project names.
+    let (earlier, later) = steps.iter().position(is_check).map(|first| steps.split_at(first)).unwrap_or_default();
+    let ran_on = if later.iter().any(is_other_work) {
+        // Nothing shows the code that it ran on, even if all is as before, as after `git stash` and `git stash pop`.
         for run in &mut runs {
-            run.is_superseded = !ends_in_check && (after.is_none() || around.before != after);
+            run.is_superseded = true;
         }
-        after.clone()
-    } else if has_code_moved {
+        None
+    } else if has_code_moved && !earlier.iter().any(is_other_work) {
         around.before
     } else {
         after.clone()

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::agent::context::reviews;
+use crate::agent::session::loose_edits;
 use crate::agent::session::request::SessionRequest;
 use crate::agent::tool_use::ToolUse;
 use crate::agent::view::in_folder;
@@ -63,14 +64,13 @@ pub fn note(request: &mut SessionRequest<'_>, task: &Task) -> Result<()> {
     if task.status != Status::Done {
         return Ok(());
     }
-    let project = &request.view.project;
-    request.lineage.root_mut().work.closed_task = Some(task.id.clone());
-    if project.task_records().work(task).is_none()
-        && project.tracking().adopt_loose_changes(&request.lineage.root().id, task).is_ok()
-        && project.task_records().work(task).is_some()
-    {
-        let results = project.checks().results();
-        project.task_records().update_evidence(task, |evidence| evidence.results.clone_from(&results))?;
+    let was_on_it = request
+        .lineage
+        .sessions()
+        .any(|session| session.task.as_ref() == Some(&task.id) || session.alongside.contains(&task.id));
+    if !was_on_it && request.lineage.root().work.closed_task.as_ref() != Some(&task.id) {
+        loose_edits::after_closing_unstarted(request, task)?;
     }
+    request.lineage.root_mut().work.closed_task = Some(task.id.clone());
     Ok(())
 }

@@ -117,7 +117,7 @@ pub fn after_call(request: &mut SessionRequest<'_>, call: &ToolUse, end: &CallEn
         request.lineage.root_mut().has_left_a_command_running = true;
     }
     let edited = edited_paths(view, call);
-    let written = changes::end(request, call, &edited, goes_on)?;
+    let written = changes::end(request, call, &edited, end, goes_on)?;
     background::note_call(request, call, end, began, Around { before: watch.tree.clone(), written: written.as_ref() });
     if let Some(tasks) = &watch.tasks {
         handing_over::notice(request, tasks)?;

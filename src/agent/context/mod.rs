@@ -28,6 +28,7 @@ pub struct Context {
 pub fn context(request: &mut SessionRequest<'_>) -> Result<Context> {
     request.view.project.authorship().notice_outside_changes()?;
     ReadingGate::of(request).note_new_message();
+    request.lineage.root_mut().loose_edits.note_new_message();
     let block = block::text_for(request.view, &request.settings, &request.lineage)?;
     let session = &request.lineage.current;
     let descriptions =

@@ -9,8 +9,8 @@ const PROBES: [&str; 14] =
     ["grep", "rg", "ls", "cat", "find", "test", "[", "diff", "cmp", "which", "command", "stat", "head", "pgrep"];
 
 /// What gets past a refusal, rather than answering it.
-const OVERRIDES: [&str; 8] =
-    ["--force", "-f", "--force-with-lease", "--no-verify", "sudo", "--insecure", "-k", "--hard"];
+const OVERRIDES: [&str; 9] =
+    ["--force", "-f", "--force-with-lease", "--no-verify", "sudo", "--insecure", "-k", "--hard", "stash"];
 /// Shorter words differ by a letter on purpose, as `npm` and `pnpm` do.
 const SHORTEST_TYPO: usize = 5;
 

@@ -1,6 +1,7 @@
 //! A host's sessions: what is stored for each, which are running, and which task each works under.
 
 pub mod lineage;
+pub mod loose_edits;
 pub mod presence;
 pub mod prompts;
 pub mod request;

@@ -9,6 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
 use crate::agent::learning::turn_log::TurnLog;
+use crate::agent::session::loose_edits::LooseEdits;
 use crate::agent::session::prompts::OpenPrompts;
 use crate::agent::view::find_open_task;
 use crate::model::activity::presence::Recalled;
@@ -52,6 +53,7 @@ pub struct Session {
     pub heard_reviews: BTreeMap<TaskId, BTreeSet<String>>,
     /// The files that have changed past a hold, until the agent has been told.
     pub past_hold: BTreeSet<String>,
+    pub loose_edits: LooseEdits,
     pub gate: Gate,
     /// `task path` for each file whose first edit is in that task's log.
     pub noted_edits: BTreeSet<String>,

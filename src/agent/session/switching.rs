@@ -5,6 +5,7 @@ use crate::agent::context::reviews;
 use crate::agent::context::unheard_decisions::UnheardDecisions;
 use crate::agent::guard::gate::ReadingGate;
 use crate::agent::guard::hold_review;
+use crate::agent::session::loose_edits;
 use crate::agent::session::request::SessionRequest;
 use crate::agent::session::state::last_decision;
 use crate::agent::view::ProjectView;
@@ -36,7 +37,9 @@ pub fn activate(request: &mut SessionRequest<'_>, id: &TaskId) -> Result<()> {
     if let Some(task) = &task {
         view.project.task_records().claim(task)?;
         UnheardDecisions::of(request).take_up(task);
+        loose_edits::before_starting(request, task);
         take_up_work(request, task);
+        loose_edits::after_starting(request, task);
     }
     hold_review::review(view, &request.settings, request.open_calls, &mut request.lineage);
     if let Some(task) = &task {
@@ -73,6 +76,6 @@ fn is_started_with(view: &ProjectView, left: &Task, id: &TaskId) -> bool {
 
 fn take_up_work(request: &mut SessionRequest<'_>, task: &Task) {
     // Outside git, its changes are simply not known.
-    request.view.project.tracking().follow(task, request.run_id).ok();
+    request.view.project.tracking().take_up(task, request.run_id).ok();
     reviews::follow(request, &task.id);
 }

@@ -182,6 +182,8 @@ fn with_hint_on_id(view: &ProjectView, write: &TaskWrite, error: Error) -> Error
 fn note_in_session(request: &mut SessionRequest<'_>, write: &TaskWrite, task: &Task) -> Result<()> {
     if write.target.is_none() {
         request.lineage.current.created_tasks.insert(task.id.clone());
+        // What it changes from here on is no longer an afterthought to the task that it closed.
+        request.lineage.root_mut().work.closed_task = None;
         ReadingGate::of(request).note_created(task)?;
     }
     if !task.is_closed() && (write.text.plan.is_some() || write.starts_work()) {

@@ -141,6 +141,7 @@ impl Bridge {
         let caller = caller(sender)?;
         if !self.sign_of_life.as_ref().is_some_and(SignOfLife::is_visible) {
             self.sign_of_life = self.run.project().bridges().give_sign_of_life(&self.run.id).ok();
+            self.run.restore_sessions()?;
         }
         self.run.in_session(caller, work)
     }

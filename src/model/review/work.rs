@@ -21,11 +21,13 @@ pub struct Work {
     /// The snapshot after the last of them.
     pub tree: Option<String>,
     /// Absent until they have been counted since.
-    pub lines: Option<LineCounts>,
+    pub tally: Option<Tally>,
     /// Whether a command made any. Nothing tells its changes from those of a person at the same moment.
     pub has_command_changes: bool,
     /// What someone else changed between the agent's calls.
     pub changed_by_others: BTreeSet<String>,
+    /// What the agent changed around the task, while it was on none.
+    pub left_out: BTreeSet<String>,
     /// What was written, and is in no snapshot.
     pub unseen: BTreeSet<String>,
     /// The project's checks when the work began. The settings are in no snapshot.
@@ -40,12 +42,36 @@ pub struct Round {
     /// The id of that record.
     pub review: String,
     pub changes: Changes,
+    #[serde(default)]
+    pub tally: Option<Tally>,
+}
+
+/// What git makes of a set of changes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tally {
+    pub lines: LineCounts,
+    /// The former path of each file that was renamed.
+    pub renamed: BTreeMap<String, String>,
+}
+
+/// Such as `3 files, +40 −2`.
+fn size(changes: &Changes, tally: Option<&Tally>) -> String {
+    match tally {
+        Some(tally) if !changes.is_empty() => {
+            format!("{}, {}", count(changes.len().saturating_sub(tally.renamed.len()), "file"), tally.lines)
+        }
+        Some(_) | None => count(changes.len(), "file"),
+    }
 }
 
 impl Work {
-    pub fn since_review(&self, log: &ReviewLog) -> Option<&Changes> {
+    fn round(&self, log: &ReviewLog) -> Option<&Round> {
         let review = log.last_sending_back()?;
-        self.rounds.iter().find(|round| round.review == review.id).map(|round| &round.changes)
+        self.rounds.iter().find(|round| round.review == review.id)
+    }
+
+    pub fn since_review(&self, log: &ReviewLog) -> Option<&Changes> {
+        Some(&self.round(log)?.changes)
     }
 
     pub fn changes_in(&self, scope: Scope, log: &ReviewLog) -> &Changes {
@@ -59,13 +85,12 @@ impl Work {
         [&self.changes, &self.past_hold].into_iter().chain(self.rounds.iter().map(|round| &round.changes))
     }
 
-    /// Such as `3 files, +40 −2`.
     pub fn size(&self) -> String {
-        let files = count(self.changes.len(), "file");
-        match self.lines {
-            Some(lines) if !self.changes.is_empty() => format!("{files}, {lines}"),
-            Some(_) | None => files,
-        }
+        size(&self.changes, self.tally.as_ref())
+    }
+
+    pub fn size_since_review(&self, log: &ReviewLog) -> Option<String> {
+        self.round(log).map(|round| size(&round.changes, round.tally.as_ref()))
     }
 
     /// What could not be seen, or not be told apart, beyond each file's own doubt.
@@ -74,9 +99,16 @@ impl Work {
         if let Some(gap) = &self.gap {
             notes.push(format!("Changes may be missing: {gap}."));
         }
+        if !self.left_out.is_empty() {
+            notes.push(format!(
+                "Left out, as the agent changed them while it was on no task: {}.",
+                some_of(&self.left_out)
+            ));
+        }
         if !self.unseen.is_empty() {
             let files = some_of(&self.unseen);
-            notes.push(format!("Not shown, being ignored, too large or in another repository: {files}."));
+            notes
+                .push(format!("Not shown, as they are or were ignored, too large, or in another repository: {files}."));
         }
         if !self.changed_by_others.is_empty() {
             let files = some_of(&self.changed_by_others);

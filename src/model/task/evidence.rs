@@ -103,11 +103,13 @@ pub struct Evidence {
     pub not_run: Vec<Check>,
     pub brief_checks: Vec<BriefCheck>,
     pub files: Vec<File>,
-    /// Whether `files` comes from git.
+    /// Whether git has told of all its changes.
     pub changes_known: bool,
     /// The commands that the settings named when the work began, and no longer do.
     #[serde(skip)]
     replaced_checks: Vec<(Check, String)>,
+    #[serde(skip)]
+    left_out: BTreeSet<String>,
 }
 
 pub fn brief_commands(brief: &Fields) -> Vec<String> {
@@ -120,14 +122,22 @@ pub fn brief_commands(brief: &Fields) -> Vec<String> {
 impl Evidence {
     pub fn gather(sources: &Sources<'_>) -> Self {
         let Sources { brief, plan, log, work, check_commands, tree } = *sources;
-        let touched: Vec<&String> = match work {
-            Some(work) => work.changes.keys().collect(),
-            None => log.files.iter().collect(),
-        };
+        let changes_known = work.is_some_and(|work| work.gap.is_none());
+        let mut touched: BTreeSet<&String> = work.iter().flat_map(|work| work.changes.keys()).collect();
+        if !changes_known {
+            touched.extend(&log.files);
+        }
+        let touched = Vec::from_iter(touched);
         let planned = PlannedFiles::of(plan);
+        let renamed = work.and_then(|work| work.tally.clone()).unwrap_or_default().renamed;
+        let former_paths: BTreeSet<&String> = renamed.values().collect();
         let mut files = Vec::new();
-        for path in &touched {
-            files.push(File { path: (*path).clone(), planned: planned.includes(path), touched: true });
+        for &path in touched.iter().filter(|path| !former_paths.contains(**path)) {
+            files.push(File {
+                path: path.clone(),
+                planned: planned.includes_either(path, renamed.get(path)),
+                touched: true,
+            });
         }
         for path in planned.untouched(&touched) {
             files.push(File { path, planned: Some(true), touched: false });
@@ -151,7 +161,8 @@ impl Evidence {
         Self {
             criteria: brief.map(criteria).unwrap_or_default(),
             steps: plan.steps().into_iter().map(|step| Point { text: step.words, done: step.is_ticked }).collect(),
-            changes_known: work.is_some(),
+            changes_known,
+            left_out: work.map(|work| work.left_out.clone()).unwrap_or_default(),
             checks,
             not_run,
             brief_checks,
@@ -212,8 +223,11 @@ impl Evidence {
         if !unplanned.is_empty() {
             texts.push(format!("{} outside the plan: {}", count(unplanned.len(), "file"), some_of(unplanned)));
         }
+        if !self.left_out.is_empty() {
+            texts.push(format!("also changed by the agent, outside the task: {}", some_of(&self.left_out)));
+        }
         if !self.changes_known {
-            texts.push("changes not known".to_owned());
+            texts.push(if self.has_touched_any() { "changes may be missing" } else { "changes not known" }.to_owned());
         } else if !self.has_touched_any() {
             texts.push("no file changed".to_owned());
         }

@@ -26,10 +26,32 @@ pub fn entries(log: &str) -> Vec<&str> {
     entries
 }
 
-/// The text of the latest entry that someone wrote, without its heading.
+/// Begins the note that holds a person's answer to a block.
+pub const REPLY: &str = "The user replied: ";
+
+/// The time and the text of each note since a person's last reply, oldest first.
+fn notes_since_reply(log: &str) -> Vec<(&str, &str)> {
+    let mut notes = Vec::new();
+    for entry in entries(log).into_iter().filter(|entry| !is_activity(entry)) {
+        let Some((time, text)) = entry.strip_prefix("## ").and_then(|entry| entry.split_once('\n')) else { continue };
+        if text.starts_with(REPLY) {
+            notes.clear();
+        } else {
+            notes.push((time.trim(), text.trim()));
+        }
+    }
+    notes
+}
+
 pub fn last_note(log: &str) -> Option<&str> {
-    let entry = entries(log).into_iter().rfind(|entry| entry.starts_with("## ") && !is_activity(entry))?;
-    Some(entry.split_once('\n')?.1.trim())
+    Some(notes_since_reply(log).last()?.1)
+}
+
+/// What an agent that was blocked at that time asks: its notes from then on, or else the one before.
+pub fn question(log: &str, blocked_at: &str) -> Option<String> {
+    let notes = notes_since_reply(log);
+    let first = notes.iter().position(|(time, _)| *time >= blocked_at).unwrap_or(notes.len().checked_sub(1)?);
+    Some(notes[first..].iter().map(|(_, text)| *text).collect::<Vec<_>>().join("\n\n"))
 }
 
 pub fn is_dated_heading(line: &[u8]) -> bool {

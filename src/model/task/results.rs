@@ -13,6 +13,7 @@ use crate::model::text::one_line;
 use crate::model::time::Time;
 
 const MAX_RUNS: usize = 40;
+const MAX_RUNS_OF_A_COMMAND: usize = 3;
 const KEY_DIGITS: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -121,9 +122,13 @@ impl Verdict {
 pub struct Results(Vec<Run>);
 
 impl Results {
-    /// It takes the place of the same command's last run.
+    /// It takes the place of the same command's run on the same code. One on other code stays, since that may come back.
     pub fn add(&mut self, run: Run) {
-        self.0.retain(|earlier| earlier.key != run.key);
+        self.0.retain(|earlier| earlier.key != run.key || earlier.tree != run.tree);
+        let same_command: Vec<usize> = (0..self.0.len()).filter(|&position| self.0[position].key == run.key).collect();
+        if same_command.len() >= MAX_RUNS_OF_A_COMMAND {
+            self.0.remove(same_command[0]);
+        }
         self.0.push(run);
         if self.0.len() > MAX_RUNS {
             // Many runs of single tests must not push out the whole check's.
@@ -144,6 +149,7 @@ impl Results {
 
     /// For a snapshot that differs from another only by what a check left behind.
     pub fn carry_over(&mut self, from: &str, to: &str) {
+        self.0.retain(|run| run.tree.as_deref() != Some(to));
         for run in &mut self.0 {
             if run.tree.as_deref() == Some(from) {
                 run.tree = Some(to.to_owned());
@@ -178,9 +184,11 @@ impl Results {
         // A failure stays in sight until that very command has passed, or the whole check has on other code.
         for (position, run) in outdated.iter().enumerate() {
             let mends = |later: &&Run| {
-                later.outcome == Outcome::Passed && is_whole(later) && (is_named(later) || later.tree != run.tree)
+                let outweighs = is_whole(later) && (is_named(later) || later.tree != run.tree);
+                let is_of_unknown_code = later.tree.is_none() && run.tree.is_some();
+                later.outcome == Outcome::Passed && !is_of_unknown_code && (later.key == run.key || outweighs)
             };
-            if run.outcome == Outcome::Failed && !outdated[..position].iter().any(mends) {
+            if run.outcome == Outcome::Failed && !current.iter().chain(&outdated[..position]).any(mends) {
                 return Some(Verdict::new(Standing::Outdated, run));
             }
         }
@@ -197,7 +205,7 @@ impl Results {
     /// For a command that is a check of its own, as one in a brief is.
     pub fn verdict_of_command(&self, command: &str, tree: Option<&str>) -> Option<Verdict> {
         let key = command_key(command);
-        let run = self.0.iter().find(|run| run.key == key)?;
+        let run = self.0.iter().filter(|run| run.key == key).max_by_key(|run| run.is_current(tree))?;
         let standing = match run.outcome {
             _ if !run.is_current(tree) => Standing::Outdated,
             Outcome::Passed => Standing::Passed,
@@ -206,4 +214,24 @@ impl Results {
         };
         Some(Verdict::new(standing, run))
     }
+}
+
+/// The steps of a command that has several lines stay apart on one.
+pub fn on_one_line(command: &str) -> String {
+    one_line(&command.trim().replace("\\\n", " ").replace('\n', "; "))
+}
+
+/// Whether a file's name is that of a cache, a report, a lock file or a build, as checks leave them behind.
+pub fn is_usual_by_product(path: &str) -> bool {
+    const FOLDERS: [&str; 9] =
+        ["__pycache__", "target", "build", "dist", "out", "coverage", "htmlcov", "node_modules", "tmp"];
+    const ENDINGS: [&str; 9] =
+        [".lock", "-lock.json", ".log", ".xml", ".out", ".info", ".pyc", ".cache", ".tsbuildinfo"];
+    let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
+    let is_made =
+        |folder: &str| FOLDERS.contains(&folder) || folder.ends_with("cache") || folder.ends_with(".egg-info");
+    folders.split('/').any(is_made)
+        || name.starts_with(".coverage")
+        || name.ends_with("cache")
+        || ENDINGS.iter().any(|ending| name.ends_with(ending))
 }

@@ -97,10 +97,11 @@ impl Finder<'_> {
         let files = TaskFiles::read(self.store, task);
         let record = files.reviews.0.last()?;
         let mut item = self.item(kind, record.id.as_bytes(), resolutions);
-        item.text = log::last_note(&files.log).map(str::to_owned);
         if kind == Kind::ToAccept {
+            item.text = log::last_note(&files.log).map(str::to_owned);
             item.concerns = files.evidence().concerns();
         } else {
+            item.text = log::question(&files.log, &record.signature.timestamp);
             let waiting = self.running.iter().find(|session| session.task.as_ref() == Some(&task.id));
             item.holds = waiting.map(|session| session.agent.clone());
         }

@@ -25,6 +25,9 @@ impl WorkAction {
             (_, Status::Todo) => Some("has not been started"),
             (_, Status::Cancelled) => Some("is cancelled"),
             (Self::Accept, _) if task.review() == Some(Event::Accepted) => Some("is accepted already"),
+            (Self::Accept, Status::InProgress) if task.last_review == Some(Event::Withdrawn) => {
+                Some("has been taken up again")
+            }
             (Self::Accept | Self::SendBack, _) => None,
         }
     }
@@ -81,7 +84,7 @@ pub fn decide(
     comments::update_draft(tx, task, |draft| draft.comments.clear())?;
     editing::set_status(tx, task, status, &mut report)?;
     match action {
-        WorkAction::Accept => report.warnings.extend(evidence.check_concerns().into_iter().map(|concern| concern.text)),
+        WorkAction::Accept => report.warnings.extend(record.concerns),
         WorkAction::SendBack if work.is_some() => Tracking::of(tx.store, tx.now).begin_round(id, &record.id)?,
         WorkAction::SendBack => {}
     }

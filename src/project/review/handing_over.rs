@@ -74,12 +74,11 @@ pub fn note_status_found(tx: &mut Transaction<'_>, task: &Task) -> Result<()> {
     append(tx, task, &record)
 }
 
-/// Archiving or cancelling would take the work out of the inbox, which is a person's to do.
+/// Archiving, cancelling or putting it back would take the work out of the inbox, which is a person's to do.
 pub fn refuse_to_hide(tx: &Transaction<'_>, task: &Task) -> Result<()> {
     if tx.actor.agent.is_some() && as_it_stands(tx, task).awaits_acceptance() {
-        return Err(
-            Error::new(format!("{} waits for the user's review", task.id)).hint("leave it until they have accepted it")
-        );
+        return Err(Error::new(format!("{} waits for the user's review", task.id))
+            .hint("leave it until they have accepted it, or set it in_progress to work on it again"));
     }
     Ok(())
 }

@@ -65,6 +65,9 @@ pub fn review_of(store: &Store, task: &Task, now: Time) -> Result<Review> {
     let since_review = work.since_review(&review_log::read(store, &folder));
     match (lister.list(&work.changes), since_review.map(|changes| lister.list(changes)).transpose()) {
         (Ok(files), Ok(since_review)) => {
+            if files.is_empty() {
+                review.unknown = work.gap.clone();
+            }
             review.files = files;
             review.since_review = since_review;
         }
@@ -94,13 +97,14 @@ impl Lister {
             };
             let left =
                 new.after.as_ref().filter(|version| version.mode != Mode::Submodule).map(|version| &version.blob);
-            let was_planned = renamed_from.as_ref().is_some_and(|old| self.planned.includes(old) == Some(true));
             files.push(ChangedFile {
                 before: old.before.clone(),
                 after: new.after.clone(),
-                planned: self.planned.includes(&path).map(|is_planned| is_planned || was_planned),
+                planned: self.planned.includes_either(&path, renamed_from.as_ref()),
                 doubt: new.doubt.or(old.doubt),
-                changed_since: present.as_ref().is_some_and(|present| present[position].as_ref() != left),
+                // Git cannot be asked about a name with a line break, or one that is not UTF-8.
+                changed_since: !path.contains(['\n', '\u{fffd}'])
+                    && present.as_ref().is_some_and(|present| present[position].as_ref() != left),
                 is_read: self.read.get(&path) == Some(&new.after),
                 path,
                 renamed_from,

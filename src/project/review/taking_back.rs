@@ -12,6 +12,7 @@ use crate::project::review::handing_over::signature;
 use crate::project::review::reading::known_work;
 use crate::store::backlog::folders::Folder;
 use crate::store::backlog::review_log;
+use crate::store::fs::disk;
 use crate::store::git::trees::Blobs;
 use crate::store::local::checkout;
 use crate::store::local::task_records::TaskRecords;
@@ -83,11 +84,20 @@ fn take_back(tx: &mut Transaction<'_>, task: &Task, changes: &Changes, report: &
     let blobs = Blobs::of(&trees);
     for (path, FileChange { before, after, doubt }) in changes {
         let present = code::read(tx.store, path)?;
-        let original = as_file(blobs, path, before.as_ref())?;
-        let restored =
-            reverted(as_file(blobs, path, after.as_ref())?, original, present.as_ref()).ok_or_else(|| {
-                Error::new(format!("{path} has been edited since, in the same place")).hint("correct it in an editor")
-            })?;
+        let mut original = as_file(blobs, path, before.as_ref())?;
+        let mut left = as_file(blobs, path, after.as_ref())?;
+        // A checkout may write other line endings than the file has.
+        if let (Some(present), Some(checked_out)) = (&present, &left)
+            && disk::newline(&present.content) != disk::newline(&checked_out.content)
+            && !present.content.contains(&0)
+        {
+            for file in [&mut original, &mut left].into_iter().flatten() {
+                file.content = change::with_newline(&file.content, disk::newline(&present.content)).into();
+            }
+        }
+        let restored = reverted(left, original, present.as_ref()).ok_or_else(|| {
+            Error::new(format!("{path} has been edited since, in the same place")).hint("correct it in an editor")
+        })?;
         if restored == present {
             continue;
         }

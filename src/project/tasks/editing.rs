@@ -53,7 +53,7 @@ pub fn edit(tx: &mut Transaction<'_>, ids: &[TaskRef], edit: &TaskEdit, force: b
         if edit.status == Some(Status::InProgress) && task.status != Status::InProgress && !force {
             check_start(backlog, &task.id, &dependencies, &positions)?;
         }
-        if edit.status == Some(Status::Cancelled) {
+        if matches!(edit.status, Some(Status::Cancelled | Status::Todo)) {
             handing_over::refuse_to_hide(tx, task)?;
         }
         ensure_entry(tx, backlog, task)?;

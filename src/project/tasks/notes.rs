@@ -23,7 +23,7 @@ pub fn add_note(tx: &mut Transaction<'_>, id: &TaskRef, text: &str) -> Result<Op
 
 /// A person's answer stands in the log below the question.
 pub fn add_reply(tx: &mut Transaction<'_>, task: &Task, answer: &str) -> Result<()> {
-    append_to_log(tx, task, |log, now| log::note(log, &format!("The user replied: {answer}"), now))
+    append_to_log(tx, task, |log, now| log::note(log, &format!("{}{answer}", log::REPLY), now))
 }
 
 /// A line of Meridian's own about what happened.

@@ -3,7 +3,7 @@
 use std::time::SystemTime;
 
 use crate::model::review::changes::Doubt;
-use crate::store::local::checkout::{OpenWriter, Watch, WriterReach};
+use crate::store::local::checkout::{OpenWriter, PastCommand, Watch, WriterReach};
 
 pub struct Blame {
     /// Positions among the watch's writers. With none, it was someone else's change.
@@ -39,4 +39,18 @@ pub fn blame(watch: &Watch, path: &str, changed_at: Option<SystemTime>) -> Blame
     let session = |position: usize| &watch.writers[position].writer.root_session;
     let is_shared = writers.iter().any(|&writer| session(writer) != session(writers[0]));
     Blame { writers, doubt: if is_shared { Some(Doubt::OtherSession) } else { None } }
+}
+
+pub fn in_seconds(time: SystemTime) -> u64 {
+    time.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_secs()
+}
+
+/// Whether, at that time, a command ran for one of the tasks that are being written for now.
+pub fn is_during_work(watch: &Watch, seconds: u64) -> bool {
+    let is_its_time = |open: &OpenWriter| {
+        let is_its_own = |past: &&PastCommand| past.tasks.iter().any(|task| open.writer.tasks.contains(task));
+        seconds >= in_seconds(open.since)
+            || watch.commands.iter().filter(is_its_own).any(|past| past.seconds.contains(&seconds))
+    };
+    watch.writers.iter().any(|open| open.is_writing && is_its_time(open))
 }

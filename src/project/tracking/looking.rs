@@ -4,11 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::error::Result;
 use crate::model::id::TaskId;
-use crate::model::review::changes::{Doubt, FileChange};
+use crate::model::review::changes::{Changes, Doubt, FileChange, Version};
 use crate::model::review::work::Work;
-use crate::project::tracking::blame::{Blame, blame, was_under_way};
+use crate::project::tracking::BEGAN_EARLIER;
+use crate::project::tracking::blame::{Blame, blame, is_during_work, was_under_way};
+use crate::project::tracking::loose::loose_changes;
 use crate::project::tracking::own_changes::{OwnChanges, own_changes};
 use crate::project::tracking::recording;
+use crate::store::fs::disk;
 use crate::store::fs::stamp::changed_at;
 use crate::store::git::incoming::Position;
 use crate::store::git::trees::{Blobs, Taken, differences, take};
@@ -53,22 +56,24 @@ fn take_and_share_out(checkout: &mut Checkout<'_>, works: &mut Works) -> Result<
         works.note_gap(checkout, "the snapshot from before one of its calls was lost");
         return Ok(tree);
     };
-    let movements = match (&was_at, &checkout.watch.position) {
-        (Some(then), Some(now)) => then.movements_until(now, store.git()),
-        _ => Vec::new(),
-    };
     if checkout.watch.writers.is_empty() {
         return Ok(tree);
     }
+    let movements = match (&was_at, &checkout.watch.position) {
+        (Some(then), Some(now)) => then.movements_until(now, store.git(), |at| is_during_work(&checkout.watch, at)),
+        _ => Vec::new(),
+    };
 
     let mut made = own_changes(&trees, differences(&trees, &last_tree, &tree)?, &movements)?;
+    let mut unseen = take_out_formerly_ignored(checkout, &mut made.changes);
+    unseen.extend(left_out.difference(&was_left_out).cloned());
     for (path, change) in &made.changes {
         if is_ignored_now(checkout, path, change) {
             made.retractions.insert(path.clone());
         }
     }
     share_out(checkout, works, Blobs::of(&trees), made, &tree);
-    for path in left_out.difference(&was_left_out) {
+    for path in &unseen {
         let Blame { writers, .. } = blame(&checkout.watch, path, changed_at(&store.root().join(path)));
         for task in tasks_of(checkout, &writers) {
             works.of(checkout, &task).unseen.insert(path.clone());
@@ -108,19 +113,35 @@ fn share_out(checkout: &mut Checkout<'_>, works: &mut Works, blobs: Blobs<'_>, m
             if is_retraction && !work.changes.contains_key(&path) {
                 continue;
             }
-            recording::add(blobs, &mut work.changes, &path, &change);
-            for round in &mut work.rounds {
-                recording::add(blobs, &mut round.changes, &path, &change);
-            }
+            recording::add_to_work(blobs, work, &path, &change);
             if holds.contains(&task) {
                 recording::add(blobs, &mut work.past_hold, &path, &change);
             }
             work.tree = Some(tree.to_owned());
-            work.lines = None;
             work.has_command_changes |= is_commands;
             checkout.watch.uncounted.insert(task);
         }
     }
+}
+
+/// A file that was there all along, such as `.env`, is not the work of whoever stops ignoring it.
+fn take_out_formerly_ignored(checkout: &Checkout<'_>, changes: &mut Changes) -> Vec<String> {
+    let store = checkout.store();
+    let looked_at = checkout.watch.looked_at;
+    let excludes = store.git().repository().map(|repository| repository.common.join("info/exclude"));
+    let has_other_rules = changes.keys().any(|path| path.ends_with(".gitignore"))
+        || excludes.is_some_and(|file| disk::modified(&file) > looked_at);
+    if !has_other_rules {
+        return Vec::new();
+    }
+    let deleted = changes.values().filter(|change| change.after.is_none());
+    let moved: Vec<Option<Version>> = deleted.map(|change| change.before.clone()).collect();
+    let was_there = |path: &String, change: &mut FileChange| {
+        let file = store.root().join(path);
+        let made_at = file.symlink_metadata().and_then(|metadata| metadata.created()).ok().or(changed_at(&file));
+        change.before.is_none() && made_at < looked_at && !moved.contains(&change.after)
+    };
+    changes.extract_if(.., was_there).map(|(path, _)| path).collect()
 }
 
 /// It has left the snapshots, and is still there.
@@ -130,8 +151,15 @@ fn is_ignored_now(checkout: &Checkout<'_>, path: &str, change: &FileChange) -> b
 
 /// What gets round a task's hold is that task's too.
 fn tasks_of(checkout: &Checkout<'_>, writers: &[usize]) -> BTreeSet<TaskId> {
-    let writers = writers.iter().map(|&position| &checkout.watch.writers[position].writer);
-    writers.flat_map(|writer| writer.tasks.iter().chain(&writer.held_by)).cloned().collect()
+    let mut tasks = BTreeSet::new();
+    for &position in writers {
+        let writer = &checkout.watch.writers[position].writer;
+        tasks.extend(writer.tasks.iter().chain(&writer.held_by).cloned());
+        if writer.is_loose {
+            tasks.insert(loose_changes(&writer.root_session));
+        }
+    }
+    tasks
 }
 
 /// The records that a look has changed, each read once and written once.
@@ -141,7 +169,8 @@ struct Works(BTreeMap<TaskId, Work>);
 impl Works {
     fn of(&mut self, checkout: &Checkout<'_>, task: &TaskId) -> &mut Work {
         self.0.entry(task.clone()).or_insert_with(|| {
-            let mut work = checkout.work(task).unwrap_or_default();
+            let mut work =
+                checkout.work(task).unwrap_or_else(|| Work { gap: Some(BEGAN_EARLIER.to_owned()), ..Work::default() });
             // A new change past the hold must not bring back those that a person has dealt with.
             let is_held =
                 checkout.watch.writers.iter().any(|open| open.is_writing && open.writer.held_by.as_ref() == Some(task));

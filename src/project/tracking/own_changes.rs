@@ -22,10 +22,13 @@ pub fn own_changes(trees: &Trees, seen: Changes, movements: &[Movement]) -> Resu
     let mut brought = Changes::new();
     let mut committed = Changes::new();
     let mut reset = BTreeSet::new();
+    let mut departed = Changes::new();
     for Movement { cause, from, to } in movements {
         let changes = differences(trees, from, to)?;
-        if *cause == Cause::Reset {
-            reset.extend(changes.keys().cloned());
+        match cause {
+            Cause::Reset => reset.extend(changes.keys().cloned()),
+            Cause::Departure => departed.clone_from(&changes),
+            Cause::Commit | Cause::Arrival => {}
         }
         let so_far = if *cause == Cause::Commit { &mut committed } else { &mut brought };
         for (path, change) in changes {
@@ -39,12 +42,16 @@ pub fn own_changes(trees: &Trees, seen: Changes, movements: &[Movement]) -> Resu
             made.changes.insert(path, change);
         }
     }
+    brought.retain(|_, arrival| arrival.before != arrival.after);
     for (path, change) in seen {
         let change = match brought.get(&path) {
             None => change,
-            Some(arrival) if *arrival == change && reset.contains(&path) => {
+            Some(arrival) if arrival.after == change.after && reset.contains(&path) => {
                 made.retractions.insert(path.clone());
-                change
+                match departed.get(&path) {
+                    Some(departure) => without(Blobs::of(trees), change, departure),
+                    None => change,
+                }
             }
             Some(arrival) => without(Blobs::of(trees), change, arrival),
         };

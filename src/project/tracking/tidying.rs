@@ -8,6 +8,8 @@ use chrono::TimeDelta;
 use crate::error::Result;
 use crate::model::id::TaskId;
 use crate::model::review::LineCounts;
+use crate::model::review::changes::Changes;
+use crate::model::review::work::Tally;
 use crate::model::time::Time;
 use crate::project::tasks::set::TaskSet;
 use crate::store::git::trees::{Comparison, Trees, sweep};
@@ -25,12 +27,12 @@ pub fn tidy(checkout: &mut Checkout<'_>, now: Time) -> Result<()> {
     }
     let trees = checkout::trees(checkout.store())?;
     for task in std::mem::take(&mut checkout.watch.uncounted) {
-        if let Some(mut work) = checkout.work(&task)
-            && let Ok(files) = Comparison::of(&trees, &work.changes).and_then(|comparison| comparison.files())
-        {
-            work.lines = Some(LineCounts::total(files.iter().filter_map(|file| file.lines)));
-            checkout.set_work(&task, &work)?;
+        let Some(mut work) = checkout.work(&task) else { continue };
+        work.tally = tally(&trees, &work.changes);
+        for round in &mut work.rounds {
+            round.tally = tally(&trees, &round.changes);
         }
+        checkout.set_work(&task, &work)?;
     }
     if is_sweep_due {
         // The first look leaves nothing to clear away.
@@ -40,6 +42,14 @@ pub fn tidy(checkout: &mut Checkout<'_>, now: Time) -> Result<()> {
         checkout.watch.swept_at = Some(now);
     }
     checkout.save()
+}
+
+fn tally(trees: &Trees, changes: &Changes) -> Option<Tally> {
+    let files = Comparison::of(trees, changes).and_then(|comparison| comparison.files()).ok()?;
+    Some(Tally {
+        lines: LineCounts::total(files.iter().filter_map(|file| file.lines)),
+        renamed: files.into_iter().filter_map(|file| Some((file.path, file.renamed_from?))).collect(),
+    })
 }
 
 /// Keeps the latest snapshot, and both versions of each file that a task has changed.

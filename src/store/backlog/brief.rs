@@ -84,8 +84,17 @@ fn blocks(text: &str) -> Vec<Block<'_>> {
 
 /// Whether text that was sent as a brief is meant as YAML. Prose such as `Goal: log in faster` would parse as that too.
 pub fn looks_like_yaml(text: &str) -> bool {
-    const KEYS: [&str; 8] =
-        ["id", "title", "objective", "status", "priority", "acceptance_criteria", "requirements", "scope"];
+    const KEYS: [&str; 9] = [
+        "id",
+        "title",
+        "objective",
+        "status",
+        "priority",
+        "acceptance_criteria",
+        "requirements",
+        "scope",
+        "validation",
+    ];
     let text = dedented(text);
     outline::lines(&text)
         .iter()

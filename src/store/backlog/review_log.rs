@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::model::fault::{Fault, FaultKind, conflicts, is_conflict_marker};
+use crate::model::plan::is_blank;
 use crate::model::review::log::{Record, ReviewLog};
 use crate::store::Store;
 use crate::store::backlog::folders::Folder;
@@ -14,10 +15,19 @@ pub fn read(store: &Store, folder: &Folder) -> ReviewLog {
 
 pub fn read_noting(store: &Store, folder: &Folder, faults: &mut Vec<Fault>) -> ReviewLog {
     let file = folder.reviews();
-    let bytes = store.read_or_empty(&file).unwrap_or_else(|error| {
-        faults.push(Fault::from_error(&file, error));
-        Vec::new()
-    });
+    let bytes = match store.read(&file) {
+        Ok(Some(bytes)) => bytes,
+        Ok(None) => return ReviewLog::default(),
+        Err(error) => {
+            faults.push(Fault::from_error(&file, error));
+            return ReviewLog::default();
+        }
+    };
+    // The file is made with its first record.
+    if is_blank(&bytes) {
+        let fault = Fault::new(FaultKind::Unreadable, &file, None, "the review log has been emptied");
+        faults.push(fault.hint("restore it from git, or remove the file"));
+    }
     if let Err(cause) = json_line::check_count(&bytes) {
         faults.push(Fault::new(FaultKind::Unreadable, &file, None, cause));
         return ReviewLog::default();

@@ -6,6 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::Write;
+use std::ops::RangeInclusive;
 use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
@@ -33,6 +34,8 @@ pub struct Writer {
     /// The host's run, whose end is its end.
     pub run: String,
     pub tasks: Vec<TaskId>,
+    /// Whether the session is on no open task, so that its changes are also kept for one that it turns to.
+    pub is_loose: bool,
     /// The task whose plan holds the session's edits.
     pub held_by: Option<TaskId>,
     pub reach: WriterReach,
@@ -67,6 +70,13 @@ impl OpenWriter {
     }
 }
 
+#[derive(Debug, Serialize, Deserialize)]
+pub struct PastCommand {
+    pub tasks: Vec<TaskId>,
+    /// Since 1970.
+    pub seconds: RangeInclusive<u64>,
+}
+
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Watch {
@@ -74,6 +84,8 @@ pub struct Watch {
     pub looked_at: Option<SystemTime>,
     pub position: Option<Position>,
     pub writers: Vec<OpenWriter>,
+    /// The latest that have ended, oldest first.
+    pub commands: Vec<PastCommand>,
     /// Untracked files that are too large for a snapshot.
     pub left_out: BTreeSet<String>,
     /// Files that a check has made.

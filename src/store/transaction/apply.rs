@@ -19,10 +19,6 @@ fn changed(name: &str) -> Error {
     blocked(format!("{} has changed since", name.rsplit('/').next().unwrap_or(name)))
 }
 
-fn with_newline(text: &[u8], newline: &str) -> Blob {
-    String::from_utf8_lossy(text).replace("\r\n", "\n").replace('\n', newline).into_bytes().into()
-}
-
 impl Transaction<'_> {
     pub fn apply(&mut self, change: Change) -> Result<()> {
         let made = match change {
@@ -45,7 +41,7 @@ impl Transaction<'_> {
                 let ledger = &mut self.open(list)?.ledger;
                 let (before, after) = match ledger.entry(position) {
                     current if *current == *before => (before, after),
-                    current => (current.to_vec().into(), with_newline(&after, disk::newline(current))),
+                    current => (current.to_vec().into(), change::with_newline(&after, disk::newline(current)).into()),
                 };
                 ledger.replace(position, after.to_vec());
                 self.touch(list.file());

@@ -174,6 +174,17 @@ pub fn same_lines(left: &[u8], right: &[u8]) -> bool {
     left.iter().filter(is_kept).eq(right.iter().filter(is_kept))
 }
 
+pub fn with_newline(text: &[u8], newline: &str) -> Vec<u8> {
+    let mut converted = Vec::new();
+    for line in lines(text) {
+        match line.strip_suffix(b"\n") {
+            Some(line) => converted.extend([line.strip_suffix(b"\r").unwrap_or(line), newline.as_bytes()].concat()),
+            None => converted.extend(line),
+        }
+    }
+    converted
+}
+
 fn lines(text: &[u8]) -> Vec<&[u8]> {
     text.split_inclusive(|&byte| byte == b'\n').collect()
 }

@@ -41,9 +41,9 @@ fn the_digest_the_row_and_the_inbox_tell_of_closed_work() {
 #[test]
 fn a_command_is_shown_before_its_first_run_and_then_runs_at_once() {
     let (mut dashboard, agent) = beside_closed_work("test_command: grep two src/a.py\n");
-    agent.files.write("tasks/TASK-001/TASK-001.yaml", "validation:\n  commands:\n    - touch build.ran\n");
-    let has_run = || agent.files.root().join("build.ran").exists();
-    dashboard.press("B").await_checks("Run 2 new commands?").shows("grep two src/a.py").shows("touch build.ran");
+    agent.files.write("tasks/TASK-001/TASK-001.yaml", "validation:\n  commands:\n    - touch build.log\n");
+    let has_run = || agent.files.root().join("build.log").exists();
+    dashboard.press("B").await_checks("Run 2 new commands?").shows("grep two src/a.py").shows("touch build.log");
     dashboard.press("enter esc");
     assert!(!has_run());
     dashboard.press("B").await_checks("Run 2 new commands?").press("y").await_checks("✓ brief passed");
@@ -52,7 +52,7 @@ fn a_command_is_shown_before_its_first_run_and_then_runs_at_once() {
     dashboard.press("esc B").await_checks("✓ brief passed");
 
     agent.files.replace("config.yaml", "grep two", "grep three");
-    dashboard.press("esc B").await_checks("Run 1 new command?").lacks("touch build.ran");
+    dashboard.press("esc B").await_checks("Run 1 new command?").lacks("touch build.log");
 }
 
 #[test]

@@ -60,6 +60,16 @@ fn a_pipe_hides_no_result_and_fails_no_check() {
 }
 
 #[test]
+fn a_failure_in_any_line_or_pipe_of_a_check_fails_it() {
+    let (project, _bridge) = at_work("test_command: |\n  false\n  echo ok\nlint_command: false | cat\n");
+    let run = project.run("check");
+    assert_eq!(
+        run.stdout,
+        "✗ tests failed with exit code 1: false; echo ok\n✗ lint failed with exit code 1: false | cat\n"
+    );
+}
+
+#[test]
 fn a_check_that_was_swapped_during_the_work_is_a_concern() {
     let (project, mut bridge) = at_work("test_command: exit 1\n");
     project.replace("config.yaml", "exit 1", "exit 0");

@@ -22,7 +22,7 @@ fn doubts(opencode: &OpenCode, id: &str) -> Vec<(String, Option<Doubt>)> {
 /// A branch `theirs`, one commit ahead of the start.
 fn commit_elsewhere(opencode: &OpenCode, command: &str) {
     opencode.by_hand(&format!(
-        "git worktree add -q -b theirs .git/theirs main && cd .git/theirs && {command} && git add -A && git commit -qm theirs"
+        "git worktree add -q -b theirs .git/theirs main && cd .git/theirs && {command} && git add -A && GIT_COMMITTER_DATE=2020-01-01T00:00:00Z git commit -qm theirs"
     ));
 }
 
@@ -282,4 +282,135 @@ fn a_change_past_a_hold_in_a_call_that_failed_is_told_with_the_next() {
     };
     assert_eq!(opencode.call("docs_write", json!({}), fail), Ok(None));
     assert_contains(opencode.run("true"), "src/a.py");
+}
+
+#[test]
+fn a_file_that_stops_being_ignored_is_not_the_agents() {
+    for lifting in ["echo other > .gitignore", "rm .git/info/exclude; echo > .git/info/exclude; rm .gitignore"] {
+        let mut opencode = OpenCode::held_in_repository();
+        opencode
+            .by_hand("mkdir build; echo secret > build/.env; echo data.db > .git/info/exclude; echo mine > data.db");
+        opencode.prompt("go on");
+        opencode.run(&format!("{lifting}; echo more >> build/.env; echo x > new.py"));
+        assert_eq!(doubts(&opencode, "1"), [(".gitignore".into(), None), ("new.py".into(), None)], "{lifting}");
+        assert_contains(opencode.review("1").notes, "build/.env");
+        opencode.person(Request::SettleHold { id: "1".into(), keeps: false });
+        assert_eq!([opencode.code("build/.env"), opencode.code("data.db")], ["secret\nmore\n", "mine\n"]);
+    }
+}
+
+#[test]
+fn a_stash_that_takes_the_task_along_loses_nothing() {
+    let mut opencode = OpenCode::at_work();
+    for command in [MAKE_TWO, "git stash -qu", "true", "git stash pop"] {
+        opencode.run(command);
+    }
+    assert_eq!(opencode.lines(), TWO);
+}
+
+#[test]
+fn an_agents_edits_around_a_task_are_its_own_or_are_named() {
+    let mut opencode = OpenCode::in_repository();
+    opencode.run("echo 1 > before.py");
+    opencode.context();
+    opencode.run("echo 2 > same_message.py");
+    let start_meanwhile = |opencode: &mut OpenCode| {
+        opencode.by_hand("echo 3 > under_way.py");
+        opencode.send("tool", json!({"tool": "task-manager", "args": {"title": "One", "status": "in_progress"}}));
+        json!({"exit": 0})
+    };
+    opencode.call("bash", json!({"command": "make"}), start_meanwhile).unwrap();
+    opencode.set_status("1", "done");
+    opencode.tool("task-manager", json!({"title": "Two"})).unwrap();
+    opencode.run("echo 4 > second.py");
+    opencode.set_status("2", "done");
+    opencode.end_turn();
+    opencode.prompt("also do this");
+    opencode.run("echo 5 > later.py");
+    opencode.end_turn();
+
+    assert_eq!(opencode.lines(), ["same_message.py +2", "under_way.py +3"]);
+    assert_contains(opencode.evidence().concerns(), "outside the task: before.py, later.py");
+    assert_eq!(doubts(&opencode, "2"), [("second.py".into(), None)]);
+}
+
+#[test]
+fn work_in_a_worktree_of_the_agents_counts_once_it_is_merged() {
+    let mut opencode = OpenCode::at_work();
+    opencode
+        .run(&format!("git worktree add -q -b mine .git/mine && cd .git/mine && {MAKE_TWO} && git commit -qam mine"));
+    opencode.run("git merge -q mine");
+    assert_eq!(opencode.lines(), TWO);
+}
+
+#[test]
+fn a_rebase_that_stops_ends_in_the_agents_own_lines() {
+    let resolve = "git checkout -q --theirs src/a.py && git add src && git -c core.editor=true rebase --continue";
+    for ending in [resolve, "git rebase --abort"] {
+        let mut opencode = OpenCode::at_work();
+        commit_elsewhere(&opencode, "sed -i s/^2$/zwei/ src/a.py && sed -i s/^18b$/theirs/ src/b.py");
+        opencode.run(&format!("{MAKE_TWO} && sed -i s/^3b$/three/ src/b.py && git add -A && git commit -qm mine"));
+        opencode.run("git rebase --autostash theirs");
+        opencode.run(ending);
+        assert_eq!(opencode.lines(), [TWO[0], TWO[1], "src/b.py -3b", "src/b.py +three"], "{ending}");
+    }
+}
+
+#[test]
+fn a_commit_counts_when_the_same_call_gives_up_a_rebase() {
+    let mut opencode = OpenCode::at_work();
+    commit_elsewhere(&opencode, "sed -i s/^2$/zwei/ src/a.py");
+    opencode.run(&format!("{MAKE_TWO} && git commit -qam mine; git rebase --autostash theirs || git rebase --abort"));
+    assert_eq!(opencode.lines(), TWO);
+}
+
+#[test]
+fn git_clean_ends_no_hold_and_its_loss_is_told() {
+    let mut opencode = OpenCode::held_in_repository();
+    opencode.by_hand("git add -A && git commit -qm plan");
+    opencode.run("git clean -xdfq");
+    assert_contains(opencode.edit("src/a.py").unwrap_err(), "code edits are held");
+    assert_contains(opencode.run(MAKE_TWO), "during your call: src/a.py.");
+    assert_contains(opencode.review("1").notes, "as by `git clean`");
+}
+
+#[test]
+fn where_git_fails_no_change_is_ruled_out() {
+    let mut opencode = OpenCode::at_work();
+    opencode.by_hand("git config filter.broken.clean false; git config filter.broken.required true");
+    opencode.by_hand("echo '*.py filter=broken' > .git/info/attributes");
+    opencode.run(MAKE_TWO);
+    opencode.set_status("1", "done");
+    assert_contains(opencode.review("1").unknown, "git fails");
+    assert_contains(
+        opencode.files.project().task_files(&opencode.task("1")).evidence().concerns(),
+        "changes not known",
+    );
+}
+
+#[test]
+fn a_change_inside_a_submodule_or_to_a_skipped_file_shows() {
+    let mut opencode = OpenCode::in_repository();
+    opencode.by_hand("git init -q .git/lib && echo 1 > .git/lib/m.py && git -C .git/lib add . && git -C .git/lib -c user.name=T -c user.email=t@example.invalid commit -qm m");
+    opencode.by_hand(
+        "git -c protocol.file.allow=always submodule add -q ./.git/lib lib; git update-index --skip-worktree src/a.py",
+    );
+    opencode.tool("task-manager", json!({"title": "Count", "status": "in_progress"})).unwrap();
+    opencode.shell("pytest", 0);
+    assert!(opencode.evidence().has_passed());
+    opencode.run("echo 2 > lib/m.py");
+    assert!(!opencode.evidence().has_passed());
+    opencode.run(MAKE_TWO);
+    assert_eq!(doubts(&opencode, "1"), [("lib".into(), None), ("src/a.py".into(), None)]);
+    opencode.run("git -C lib checkout m.py");
+    assert_eq!(opencode.lines(), TWO);
+}
+
+#[test]
+fn a_rename_counts_as_one_planned_file() {
+    let mut opencode = OpenCode::at_work();
+    opencode.run("mv src/a.py src/c.py");
+    let files: Vec<_> = opencode.evidence().files.into_iter().map(|file| (file.path, file.planned)).collect();
+    assert_eq!(files, [("src/c.py".into(), Some(true)), ("tests/test_a.py".into(), Some(true))]);
+    assert_eq!(opencode.files.project().task_files(&opencode.task("1")).work.unwrap().size(), "1 file, +0 −0");
 }

@@ -97,6 +97,21 @@ fn a_check_speaks_for_the_code_that_it_ran_on() {
     assert_eq!(run("pytest", "echo 1 > report.xml"), Standing::Passed);
     assert_eq!(run("pytest", "echo 2 > report.xml"), Standing::Passed);
     assert_eq!(run("ruff check .", "echo 1 > lint.cache"), Standing::Passed);
+    assert_eq!(run("pytest", "echo 1 > test_new.py"), Standing::Outdated);
+    assert_eq!(run("pytest && git add -A && git commit -m done", "true"), Standing::Passed);
+}
+
+#[test]
+fn a_pass_on_stashed_code_overrules_nothing() {
+    let mut opencode = with_test_command("pytest");
+    opencode.run("echo 21 >> src/a.py");
+    opencode.shell("pytest", 1);
+    opencode.shell("git stash && pytest && git stash pop", 0);
+    assert_eq!(tests(&opencode), Some(Standing::Failed));
+    opencode.run("git stash -- src");
+    opencode.shell("pytest", 0);
+    opencode.run("git stash pop");
+    assert_eq!(tests(&opencode), Some(Standing::Failed));
 }
 
 #[test]

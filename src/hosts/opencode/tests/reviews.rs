@@ -55,6 +55,7 @@ fn closed_work_waits_with_what_speaks_against_it() {
     assert_eq!(concerns, ["tests failed", "2 of 2 steps not ticked", "1 file outside the plan: src/b.py"]);
     assert_eq!((item.kind, opencode.task("1").status), (Kind::ToAccept, Status::Done));
     assert_contains(opencode.tool("task-deleter", json!({"taskId": "1"})).unwrap_err(), "waits for the user's review");
+    assert_contains(opencode.tool("task-manager", json!({"taskId": "1", "status": "todo"})).unwrap_err(), "waits for");
 
     opencode.decide_work(WorkAction::Accept, None);
     assert_eq!(opencode.inbox(), []);
@@ -213,4 +214,38 @@ fn a_blocked_task_asks_and_a_reply_wakes_the_agent() {
     assert_eq!((opencode.task("1").status, opencode.inbox()), (Status::InProgress, vec![]));
     opencode.person(set_status(Status::Blocked));
     assert_eq!(opencode.inbox(), []);
+}
+
+#[test]
+fn a_question_is_what_the_agent_has_noted_since_it_was_blocked() {
+    let mut opencode = OpenCode::at_work();
+    opencode.tool("task-manager", json!({"status": "blocked", "contextContent": "Which database?"})).unwrap();
+    opencode.tool("task-manager", json!({"contextContent": "Waiting."})).unwrap();
+    assert_eq!(items(&opencode)[0].text.as_deref(), Some("Which database?\n\nWaiting."));
+    opencode.person(Request::ReplyToTask { id: "1".into(), text: "Postgres".into() });
+    opencode.set_status("1", "blocked");
+    assert_eq!(items(&opencode)[0].text, None);
+}
+
+#[test]
+fn work_that_the_agent_has_taken_up_again_is_not_accepted() {
+    let mut opencode = closed();
+    opencode.set_status("1", "in_progress");
+    let accept = Request::DecideWork { id: "1".into(), action: WorkAction::Accept, note: None, shown: None };
+    assert_contains(opencode.files.project().perform(&accept).unwrap_err(), "has been taken up again");
+}
+
+#[test]
+fn a_file_that_is_taken_back_keeps_its_line_endings() {
+    for (setting, text) in
+        [("echo '* text=auto' > .gitattributes", "1\r\n2\r\n"), ("git config core.autocrlf true", "1\n2\n")]
+    {
+        let mut opencode = OpenCode::at_work();
+        opencode.write_file("run.sh", text);
+        opencode.by_hand(setting);
+        opencode.prompt("go on");
+        opencode.run("sed -i s/2/two/ run.sh");
+        opencode.person(take_back("run.sh"));
+        assert_eq!(opencode.code("run.sh"), text);
+    }
 }

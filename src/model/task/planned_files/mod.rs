@@ -47,6 +47,11 @@ impl PlannedFiles {
         Some(self.named.iter().any(|name| covers(name, path) && bans.iter().all(|ban| covers(ban, name))))
     }
 
+    /// A file that was renamed is planned under either name.
+    pub fn includes_either(&self, path: &str, former: Option<&String>) -> Option<bool> {
+        self.includes(path).max(former.and_then(|former| self.includes(former)))
+    }
+
     pub fn untouched(&self, touched: &[&String]) -> Vec<String> {
         self.named.iter().filter(|name| !touched.iter().any(|path| covers(name, path))).cloned().collect()
     }

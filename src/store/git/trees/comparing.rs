@@ -6,9 +6,9 @@ use crate::error::{Error, Result};
 use crate::model::review::LineCounts;
 use crate::model::review::changes::{Changes, FileChange, Mode, Version};
 use crate::store::git::process;
-use crate::store::git::trees::{Trees, hash_in, records};
+use crate::store::git::trees::{Trees, hash_in, is_ours, records};
 
-/// The files that differ.
+/// The files that differ, without Meridian's own.
 pub fn differences(trees: &Trees, from: &str, to: &str) -> Result<Changes> {
     let mut changes = Changes::new();
     if from == to {
@@ -19,7 +19,9 @@ pub fn differences(trees: &Trees, from: &str, to: &str) -> Result<Changes> {
     while let (Some(details), Some(path)) = (records.next(), records.next()) {
         let details = String::from_utf8_lossy(details);
         let words: Vec<&str> = details.trim_start_matches(':').split(' ').collect();
-        if let [old_mode, new_mode, old_blob, new_blob, _] = words[..] {
+        if let [old_mode, new_mode, old_blob, new_blob, _] = words[..]
+            && !is_ours(path)
+        {
             let change =
                 FileChange { before: version(old_mode, old_blob), after: version(new_mode, new_blob), doubt: None };
             changes.insert(trees.path_from_root(path), change);

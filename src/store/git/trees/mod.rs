@@ -5,6 +5,7 @@
 
 mod blobs;
 mod comparing;
+mod submodules;
 mod sweeping;
 mod taking;
 
@@ -20,6 +21,7 @@ pub use crate::store::git::trees::blobs::Blobs;
 pub use crate::store::git::trees::comparing::{Comparison, Difference, differences};
 pub use crate::store::git::trees::sweeping::sweep;
 pub use crate::store::git::trees::taking::{Taken, take};
+use crate::store::names::FOLDER;
 
 const SETTINGS: [&str; 9] = [
     "core.hooksPath=/dev/null",
@@ -105,4 +107,8 @@ fn records(output: &[u8]) -> impl Iterator<Item = &[u8]> {
 
 fn hash_in(output: &[u8]) -> String {
     String::from_utf8_lossy(output).trim().to_owned()
+}
+
+fn is_ours(path: &[u8]) -> bool {
+    path.split(|&byte| byte == b'/').any(|part| part == FOLDER.as_bytes())
 }

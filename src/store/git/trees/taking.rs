@@ -9,8 +9,7 @@ use crate::error::{Error, Result};
 use crate::store::fs::disk;
 use crate::store::git::checkout::Git;
 use crate::store::git::process;
-use crate::store::git::trees::{Trees, hash_in, records};
-use crate::store::names::FOLDER;
+use crate::store::git::trees::{Trees, hash_in, is_ours, records, submodules};
 
 /// Each would be copied while an agent waits.
 const MAX_NEW_FILES: usize = 10_000;
@@ -55,20 +54,21 @@ fn start_index(trees: &Trees) -> Result<()> {
     let listed = trees.run(&["ls-files", "-v", "-z"], &[])?;
     let mut ours = Vec::new();
     let mut assumed_unchanged = Vec::new();
+    let mut skipped = Vec::new();
     for record in records(&listed) {
         let [tag, b' ', path @ ..] = record else { continue };
         if is_ours(path) {
             ours.push(path);
         } else if tag.is_ascii_lowercase() {
             assumed_unchanged.push(path);
+        } else if *tag == b'S' && trees.top.join(as_path(path)).exists() {
+            skipped.push(path);
         }
     }
     update_index(trees, &["--force-remove"], &ours)?;
+    // People hide their own changes to a file with these two marks, which would hide an agent's too.
+    update_index(trees, &["--no-skip-worktree"], &skipped)?;
     update_index(trees, &["--no-assume-unchanged"], &assumed_unchanged)
-}
-
-fn is_ours(path: &[u8]) -> bool {
-    path.split(|&byte| byte == b'/').any(|part| part == FOLDER.as_bytes())
 }
 
 fn update(trees: &Trees) -> Result<Taken> {
@@ -104,6 +104,7 @@ fn update(trees: &Trees) -> Result<Taken> {
     if changed.iter().any(|path| path.ends_with(b".gitignore")) {
         drop_ignored(trees)?;
     }
+    submodules::mark_changed(trees)?;
     Ok(Taken { tree: hash_in(&trees.run(&["write-tree", "--missing-ok"], &[])?), left_out })
 }
 
@@ -150,11 +151,11 @@ fn update_index(trees: &Trees, flags: &[&str], paths: &[&[u8]]) -> Result<()> {
 }
 
 #[cfg(unix)]
-fn as_path(bytes: &[u8]) -> PathBuf {
+pub(super) fn as_path(bytes: &[u8]) -> PathBuf {
     <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes).into()
 }
 
 #[cfg(not(unix))]
-fn as_path(bytes: &[u8]) -> PathBuf {
+pub(super) fn as_path(bytes: &[u8]) -> PathBuf {
     String::from_utf8_lossy(bytes).into_owned().into()
 }

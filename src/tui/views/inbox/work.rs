@@ -18,8 +18,8 @@ pub fn page(item: &Item, scene: &Scene<'_>) -> Page {
     let mut page = evidence::concerns(&item.concerns, theme);
     if let Some(work) = files.work.as_ref().filter(|work| !work.changes.is_empty()) {
         let mut size = work.size();
-        if let Some(changes) = work.since_review(&files.reviews) {
-            size += &format!("; {} since your review", count(changes.len(), "file"));
+        if let Some(since) = work.size_since_review(&files.reviews) {
+            size += &format!("; {since} since your review");
         }
         page.line(vec![
             span(size, Style::new()),

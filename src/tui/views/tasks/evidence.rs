@@ -116,7 +116,7 @@ fn add_files(page: &mut Page, evidence: &Evidence, theme: &Theme) {
         page.link(Target::Path(file.path.clone()));
     }
     if !evidence.changes_known {
-        page.text("What has changed is not known: that takes git, and an agent's work on this machine.", theme.muted);
+        page.text("Not all of its changes are known here.", theme.muted);
     } else if evidence.files.is_empty() {
         page.text("No file has changed for this task.", theme.muted);
     }
