@@ -50,6 +50,7 @@ pub fn diff(project: &Project, id: &TaskRef, only_files: bool, scope: Scope, out
             "tree": review.tree,
             "files": files.iter().map(to_json).collect::<Vec<_>>(),
             "untouched": review.untouched,
+            "undone": review.undone,
             "notes": review.notes,
             "comments": review.comments,
             "diff": patch,
@@ -75,6 +76,9 @@ fn flags(file: &ChangedFile) -> Vec<&'static str> {
     let mut flags = Vec::new();
     if file.planned == Some(false) {
         flags.push("not in the plan");
+    }
+    if file.is_restored {
+        flags.push("restored");
     }
     flags.extend(file.doubt.map(|doubt| doubt.describe()));
     if file.changed_since {
@@ -110,6 +114,9 @@ fn file_list(review: &Review, files: &[ChangedFile]) -> String {
     }
     for path in &review.untouched {
         rows.push(vec!["planned".to_owned(), one_line(path), String::new(), "not touched".to_owned()]);
+    }
+    for path in &review.undone {
+        rows.push(vec!["planned".to_owned(), one_line(path), String::new(), "change undone".to_owned()]);
     }
     let total = LineCounts::total(files.iter().filter_map(|file| file.lines));
     format!("{}{}, {total}", table(&rows), count(files.len(), "file"))

@@ -67,7 +67,7 @@ pub fn run(project: &Project, directory: &Path, command: TaskCommand, output: Ou
         TaskCommand::Comment { task, mut place, text, removed } => {
             place.path = review::path_typed_in(project, directory, &place.path);
             place.removed = removed;
-            Request::CommentOnCode { id: task.id, place, scope: Scope::Task, text: long_text(text)? }
+            Request::CommentOnCode { id: task.id, place, scope: Scope::Task, shown: None, text: long_text(text)? }
         }
         TaskCommand::Accept(decision) => review::decision(WorkAction::Accept, decision)?,
         TaskCommand::Reject(decision) => review::decision(WorkAction::SendBack, decision)?,

@@ -14,7 +14,7 @@ use crate::model::memory::Memories;
 use crate::model::memory::proposal::Proposal;
 use crate::model::memory::usage::Use;
 use crate::model::plan::Plan;
-use crate::model::review::changes::Scope;
+use crate::model::review::changes::{Scope, Version};
 use crate::model::review::comment::CodeComment;
 use crate::model::review::log::ReviewLog;
 use crate::model::review::{ChangedFile, Contents, Review};
@@ -204,7 +204,12 @@ impl Project {
 
     /// Those that have not been sent. It does not look at the working tree.
     pub fn comments_on_code(&self, task: &Task) -> Vec<CodeComment> {
-        comments::placed(&self.store, task, self.task_records().work(task).as_ref())
+        comments::in_diff(&self.store, task, self.task_records().work(task).as_ref())
+    }
+
+    /// Where a line of that version of a file is in the folder now.
+    pub fn line_in_folder(&self, path: &str, version: &Version, line: usize) -> usize {
+        comments::line_in_folder(&self.store, path, version, line)
     }
 
     /// In the order of `files`. It runs git twice, however many they are.

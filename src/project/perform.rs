@@ -231,7 +231,9 @@ fn stage(tx: &mut Transaction<'_>, request: &Request) -> Result<OperationReport>
         Request::DecideWork { id, action, note, shown } => {
             review::deciding::decide(tx, id, *action, note.as_deref(), shown.as_deref())
         }
-        Request::CommentOnCode { id, place, scope, text } => review::comments::set(tx, id, place, *scope, text),
+        Request::CommentOnCode { id, place, scope, shown, text } => {
+            review::comments::set(tx, id, place, *scope, shown.as_ref(), text)
+        }
         Request::TakeBackFile { id, path, scope } => taking_back::take_back_file(tx, id, path, *scope),
         Request::SettleHold { id, keeps } => taking_back::settle_hold(tx, id, *keeps),
         Request::ReplyToTask { id, text } => review::deciding::reply(tx, id, text),

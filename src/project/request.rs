@@ -2,7 +2,7 @@
 
 use crate::model::id::{MemoryRef, TaskRef};
 use crate::model::plan::Comment;
-use crate::model::review::changes::Scope;
+use crate::model::review::changes::{Scope, Version};
 use crate::model::review::comment::Place;
 use crate::model::task::quick_add::NewTask;
 use crate::model::task::{Priority, Status};
@@ -70,6 +70,8 @@ pub enum Request {
         place: Place,
         /// The changes whose lines `place` counts.
         scope: Scope,
+        /// The version of the file that was on screen, which the agent may have changed since.
+        shown: Option<Version>,
         text: String,
     },
     TakeBackFile {

@@ -128,6 +128,11 @@ fn describe(task: &Task, record: &Record) -> String {
 
 fn comment_lines(task: &Task, comment: &CodeComment) -> String {
     let text = capped(&comment.text, NOTE_CHARS, &where_else(task)).replace('\n', "\n  ");
-    let code: String = comment.code.lines().map(|line| format!("\n  > {line}")).collect();
+    let mut code: String = comment.code.lines().map(|line| format!("\n  > {line}")).collect();
+    if let Some(lines) = comment.place.lines
+        && comment.is_quoted_in_part()
+    {
+        code += &format!("\n  [the code goes on to line {}]", lines.last);
+    }
     format!("- {}: {text}{code}", comment.place)
 }

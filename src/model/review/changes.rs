@@ -95,4 +95,6 @@ pub enum Scope {
     Task,
     /// Since it was last sent back.
     SinceReview,
+    /// While its plan held edits.
+    PastHold,
 }

@@ -6,13 +6,12 @@ use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
+use crate::model::review::changes::Version;
+use crate::model::review::lines::Lines;
+use crate::model::secrets;
 
-/// The first and the last line, counted from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Lines {
-    pub first: usize,
-    pub last: usize,
-}
+/// How many of a comment's lines are kept with it.
+pub const QUOTED_LINES: usize = 12;
 
 /// Where a comment stands.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -63,6 +62,9 @@ pub struct CodeComment {
     /// The first of its lines, with secrets masked.
     #[serde(default)]
     pub code: String,
+    /// The version of the file that its lines are counted in, until it is sent.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub version: Option<Version>,
     pub text: String,
     #[serde(flatten)]
     pub signature: Signature,
@@ -85,13 +87,27 @@ pub struct Signature {
 }
 
 impl CodeComment {
+    /// Whether it is about more lines than `code` has.
+    pub fn is_quoted_in_part(&self) -> bool {
+        self.place.lines.is_some_and(|Lines { first, last }| last.saturating_sub(first) >= QUOTED_LINES)
+    }
+
     /// Where its code is in a later text: at the nearest place that has the same lines.
     pub fn lines_in(&self, text: &str) -> Option<Lines> {
         let Lines { first, last } = self.place.lines?;
         let code: Vec<&str> = self.code.split('\n').map(str::trim).collect();
         let lines: Vec<&str> = text.lines().map(str::trim).collect();
-        let starts = lines.windows(code.len()).zip(1_usize..).filter(|(window, _)| *window == code);
+        let is_code = |window: &[&str]| window.iter().zip(&code).all(|(line, quote)| is_quoted(line, quote));
+        let starts = lines.windows(code.len()).zip(1_usize..).filter(|(window, _)| is_code(window));
         let start = starts.map(|(_, start)| start).min_by_key(|start| start.abs_diff(first))?;
         Some(Lines { first: start, last: start + last.saturating_sub(first) })
+    }
+}
+
+/// A quote is cut short if it is long, and its secrets are masked.
+pub fn is_quoted(line: &str, quote: &str) -> bool {
+    match quote.split_once(secrets::MASK) {
+        Some((start, _)) => line.starts_with(start),
+        None => line == quote || quote.strip_suffix('…').is_some_and(|start| line.starts_with(start)),
     }
 }

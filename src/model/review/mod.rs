@@ -2,6 +2,7 @@
 
 pub mod changes;
 pub mod comment;
+pub mod lines;
 pub mod log;
 pub mod work;
 
@@ -18,8 +19,12 @@ pub struct Review {
     pub files: Vec<ChangedFile>,
     /// Absent unless the work has been sent back on this machine.
     pub since_review: Option<Vec<ChangedFile>>,
+    /// What got round a hold, while that waits for a person.
+    pub past_hold: Vec<ChangedFile>,
     /// What the approved plan names, and no change touches.
     pub untouched: Vec<String>,
+    /// What it names, and was changed and then put back.
+    pub undone: Vec<String>,
     /// Sentences on what could not be seen, or not be told apart.
     pub notes: Vec<String>,
     /// Not sent yet.
@@ -33,6 +38,7 @@ pub struct Review {
 impl Review {
     pub fn files_in(&self, scope: Scope) -> &[ChangedFile] {
         match (scope, &self.since_review) {
+            (Scope::PastHold, _) => &self.past_hold,
             (Scope::SinceReview, Some(files)) => files,
             (Scope::SinceReview, None) | (Scope::Task, _) => &self.files,
         }
@@ -50,11 +56,13 @@ pub struct ChangedFile {
     pub after: Option<Version>,
     /// Absent for a binary file.
     pub lines: Option<LineCounts>,
-    /// Absent where no approved plan names any file.
+    /// Absent where no approved plan names any file, and for a file that is restored.
     pub planned: Option<bool>,
     pub doubt: Option<Doubt>,
     /// Whether the file in the folder is no longer as the task left it.
     pub changed_since: bool,
+    /// Whether this change puts the file back as it was before the task.
+    pub is_restored: bool,
     pub is_read: bool,
 }
 

@@ -78,6 +78,7 @@ impl Work {
         match scope {
             Scope::SinceReview => self.since_review(log).unwrap_or(&self.changes),
             Scope::Task => &self.changes,
+            Scope::PastHold => &self.past_hold,
         }
     }
 

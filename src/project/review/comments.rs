@@ -3,7 +3,8 @@
 use crate::error::{Error, Result};
 use crate::model::id::TaskRef;
 use crate::model::review::changes::{Changes, Scope, Version};
-use crate::model::review::comment::{CodeComment, Lines, Place};
+use crate::model::review::comment::{CodeComment, Place, QUOTED_LINES};
+use crate::model::review::lines::Lines;
 use crate::model::review::work::Work;
 use crate::model::task::Task;
 use crate::model::text::{MAX_TEXT_CHARS, count, some_of, truncate};
@@ -21,35 +22,87 @@ use crate::store::local::checkout::Checkout;
 use crate::store::local::task_records::{ReviewDraft, TaskRecords, review_draft_file};
 use crate::store::transaction::Transaction;
 
-const QUOTED_LINES: usize = 12;
 const QUOTED_COLUMNS: usize = 200;
 
-/// Each on the lines where its code is now, in the order of the files.
+/// Each on the lines where its code is in the folder now, which is where an agent will look for it.
 pub fn placed(store: &Store, task: &Task, work: Option<&Work>) -> Vec<CodeComment> {
     let mut comments = TaskRecords::of(store).review_draft(task).comments;
-    for comment in comments.iter_mut().filter(|comment| !comment.place.removed) {
-        if let Some(change) = work.and_then(|work| work.changes.get(&comment.place.path))
-            && let Some(version) = &change.after
-            && let Ok(text) = text_of(store, version)
-            && let Some(lines) = comment.lines_in(&text)
-        {
-            comment.place.lines = Some(lines);
+    for comment in &mut comments {
+        match text_in_folder(store, &comment.place.path) {
+            Ok(Some(text)) => follow(store, comment, &text),
+            Ok(None) | Err(_) => follow_in_diff(store, comment, work),
         }
+        comment.version = None;
     }
     comments.sort_by(|left, right| left.place.cmp(&right.place));
     comments
+}
+
+/// Each on the lines where its code is in the task's diff, in the order of the files.
+pub fn in_diff(store: &Store, task: &Task, work: Option<&Work>) -> Vec<CodeComment> {
+    let mut comments = TaskRecords::of(store).review_draft(task).comments;
+    for comment in &mut comments {
+        follow_in_diff(store, comment, work);
+    }
+    comments.sort_by(|left, right| left.place.cmp(&right.place));
+    // An edit can bring two to one place, where rewording the one would remove the other.
+    comments.dedup_by(|later, earlier| {
+        let is_same_place = later.place == earlier.place;
+        if is_same_place {
+            earlier.text += &format!("\n{}", later.text);
+        }
+        is_same_place
+    });
+    comments
+}
+
+fn follow_in_diff(store: &Store, comment: &mut CodeComment, work: Option<&Work>) {
+    if comment.place.lines.is_some()
+        && !comment.place.removed
+        && let Some(change) = work.and_then(|work| work.changes.get(&comment.place.path))
+        && let Some(version) = &change.after
+        && comment.version.as_ref() != Some(version)
+        && let Ok(text) = text_of(store, version)
+    {
+        follow(store, comment, &text);
+        comment.version = Some(version.clone());
+    }
+}
+
+/// Where the version that it was made on has been cleared away, only its quote is left to go by.
+fn follow(store: &Store, comment: &mut CodeComment, text: &str) {
+    let (Some(lines), false) = (comment.place.lines, comment.place.removed) else { return };
+    let made_on = comment.version.as_ref().and_then(|version| text_of(store, version).ok());
+    comment.place.lines = match made_on {
+        Some(made_on) => Some(lines.followed(&made_on, text)),
+        None => comment.lines_in(text).or(Some(lines)),
+    };
+}
+
+/// Where a line of that version of a file is in the folder now.
+pub fn line_in_folder(store: &Store, path: &str, version: &Version, line: usize) -> usize {
+    match (text_of(store, version), text_in_folder(store, path)) {
+        (Ok(then), Ok(Some(now))) => Lines { first: line, last: line }.followed(&then, &now).first,
+        _ => line,
+    }
+}
+
+fn text_in_folder(store: &Store, path: &str) -> Result<Option<String>> {
+    Ok(disk::read(&store.found_file(path)?)?.map(|content| spelled_out(&content)))
 }
 
 fn text_of(store: &Store, version: &Version) -> Result<String> {
     Ok(spelled_out(&Blobs::of(&checkout::trees(store)?).read(version)?))
 }
 
-/// Without text, it removes the comment at that place.
+/// Without text, it removes the comment at that place. `shown` is the version that its lines were counted in, if the
+/// person has been reading one.
 pub fn set(
     tx: &mut Transaction<'_>,
     id: &TaskRef,
     place: &Place,
     scope: Scope,
+    shown: Option<&Version>,
     typed: &str,
 ) -> Result<OperationReport> {
     let backlog = &tx.tasks().backlog;
@@ -60,18 +113,38 @@ pub fn set(
     let known = work.as_ref().unwrap_or(&no_work);
     let place = Place { path: full_path(tx.store, &known.changes, &place.path)?, ..place.clone() };
 
-    let mut comments = placed(tx.store, task, work.as_ref());
-    let earlier = comments.extract_if(.., |comment| comment.place == place).count();
-    let summary = if !typed.trim().is_empty() {
+    let mut comment = CodeComment {
+        place: place.clone(),
+        code: String::new(),
+        version: shown.cloned(),
+        text: String::new(),
+        signature: signature(tx, work.as_ref()),
+    };
+    let is_removal = typed.trim().is_empty();
+    if !is_removal {
         // A file that the task has put back as it was is only among the changes since the review.
         let changes = known.changes_in(scope, &log);
         let changes = if changes.contains_key(&place.path) { changes } else { &known.changes };
-        comments.push(CodeComment {
-            code: quote(&commented_text(tx.store, changes, &place)?, &place)?,
-            text: text::accept("comment", typed, MAX_TEXT_CHARS)?,
-            signature: signature(tx, work.as_ref()),
-            place: place.clone(),
-        });
+        let commented = match shown {
+            Some(version) => text_of(tx.store, version).map_err(|_| {
+                Error::new(format!("{} has changed since it was shown", place.path)).hint("read it again")
+            })?,
+            None => commented_text(tx.store, changes, &place)?,
+        };
+        if shown.is_none() && place.lines.is_some() && !place.removed {
+            comment.version = changes.get(&place.path).and_then(|change| change.after.clone());
+        }
+        comment.code = quote(&commented, &place)?;
+        comment.text = text::accept("comment", typed, MAX_TEXT_CHARS)?;
+    }
+    if shown.is_some() {
+        follow_in_diff(tx.store, &mut comment, work.as_ref());
+    }
+
+    let mut comments = in_diff(tx.store, task, work.as_ref());
+    let earlier = comments.extract_if(.., |earlier| earlier.place == comment.place).count();
+    let summary = if !is_removal {
+        comments.push(comment);
         format!("Commented on {place} for {}", task.id)
     } else if earlier > 0 {
         format!("Removed the comment on {place} for {}", task.id)
@@ -111,11 +184,10 @@ pub(super) fn full_path(store: &Store, changes: &Changes, typed: &str) -> Result
 /// As the task left it, which is what its diff shows. A file that it did not change is read from the folder.
 fn commented_text(store: &Store, changes: &Changes, place: &Place) -> Result<String> {
     let Some(change) = changes.get(&place.path) else {
-        let content = disk::read(&store.found_file(&place.path)?)?.ok_or_else(|| {
+        return text_in_folder(store, &place.path)?.ok_or_else(|| {
             Error::new(format!("there is no file {}", place.path))
                 .hint("`meridian-tui task diff ID --stat` lists the changed ones")
-        })?;
-        return Ok(String::from_utf8_lossy(&content).into_owned());
+        });
     };
     let version = match (&change.before, &change.after) {
         (None, Some(_)) if place.removed => former_version(store, changes, &place.path)?,

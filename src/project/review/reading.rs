@@ -10,6 +10,7 @@ use crate::model::task::Task;
 use crate::model::task::planned_files::PlannedFiles;
 use crate::model::time::Time;
 use crate::project::review::comments;
+use crate::project::review::taking_back::tells_of_taking_back;
 use crate::project::tracking::Tracking;
 use crate::store::Store;
 use crate::store::backlog::folders::Folder;
@@ -54,24 +55,39 @@ pub fn review_of(store: &Store, task: &Task, now: Time) -> Result<Review> {
         planned: PlannedFiles::of(&read_plan(store, &folder).unwrap_or_default()),
         read: records.files_read(task),
     };
+    let log = review_log::read(store, &folder);
+    let draft = records.review_draft(task);
+    let mut ever_touched: Vec<&String> = work.all_changes().flat_map(Changes::keys).collect();
+    for comment in log.0.iter().flat_map(|record| &record.comments).chain(&draft.comments) {
+        if tells_of_taking_back(comment) {
+            ever_touched.push(&comment.place.path);
+        }
+    }
+    let untouched = lister.planned.untouched(&ever_touched);
+    let mut undone = lister.planned.untouched(&work.changes.keys().collect::<Vec<_>>());
+    undone.retain(|name| !untouched.contains(name));
     let mut review = Review {
-        untouched: lister.planned.untouched(&work.changes.keys().collect::<Vec<_>>()),
+        untouched,
+        undone,
         notes: work.notes(),
-        comments: comments::placed(store, task, Some(&work)),
+        comments: comments::in_diff(store, task, Some(&work)),
         shown: fingerprint_of(&work.changes),
         tree: work.tree.clone(),
         ..Review::default()
     };
-    let since_review = work.since_review(&review_log::read(store, &folder));
-    match (lister.list(&work.changes), since_review.map(|changes| lister.list(changes)).transpose()) {
-        (Ok(files), Ok(since_review)) => {
+    let since_review = work.since_review(&log).map(|changes| lister.list_since_review(changes, &work.changes));
+    let is_hold_settled = task.is_closed() || draft.has_settled(&work);
+    let past_hold = if is_hold_settled { Ok(Vec::new()) } else { lister.list(&work.past_hold) };
+    match (lister.list(&work.changes), since_review.transpose(), past_hold) {
+        (Ok(files), Ok(since_review), Ok(past_hold)) => {
             if files.is_empty() {
                 review.unknown = work.gap.clone();
             }
             review.files = files;
             review.since_review = since_review;
+            review.past_hold = past_hold;
         }
-        (Err(error), _) | (_, Err(error)) => review.unknown = Some(error.cause),
+        (Err(error), _, _) | (_, Err(error), _) | (_, _, Err(error)) => review.unknown = Some(error.cause),
     }
     Ok(review)
 }
@@ -85,6 +101,18 @@ struct Lister {
 }
 
 impl Lister {
+    /// Putting a file back as it was is no change outside the plan.
+    fn list_since_review(&self, changes: &Changes, all: &Changes) -> Result<Vec<ChangedFile>> {
+        let mut files = self.list(changes)?;
+        for file in &mut files {
+            if !all.contains_key(&file.path) {
+                file.is_restored = true;
+                file.planned = None;
+            }
+        }
+        Ok(files)
+    }
+
     fn list(&self, changes: &Changes) -> Result<Vec<ChangedFile>> {
         let differences = Comparison::of(&self.trees, changes)?.files()?;
         let paths: Vec<&String> = differences.iter().map(|file| &file.path).collect();
@@ -105,6 +133,7 @@ impl Lister {
                 // Git cannot be asked about a name with a line break, or one that is not UTF-8.
                 changed_since: !path.contains(['\n', '\u{fffd}'])
                     && present.as_ref().is_some_and(|present| present[position].as_ref() != left),
+                is_restored: false,
                 is_read: self.read.get(&path) == Some(&new.after),
                 path,
                 renamed_from,

@@ -21,13 +21,20 @@ use crate::store::transaction::{Transaction, change, code};
 
 /// It goes to the agent with the review, which would otherwise make the change again.
 const TAKEN_BACK: &str = "I took your change to this file back.";
+const TAKEN_BACK_SINCE_REVIEW: &str = "I took back what you changed in this file since my last review, and only that.";
+
+/// Whether it says that a change to its file was taken back.
+pub(super) fn tells_of_taking_back(comment: &CodeComment) -> bool {
+    comment.text.contains(TAKEN_BACK) || comment.text.contains(TAKEN_BACK_SINCE_REVIEW)
+}
 
 pub fn take_back_file(tx: &mut Transaction<'_>, id: &TaskRef, path: &str, scope: Scope) -> Result<OperationReport> {
     let backlog = &tx.tasks().backlog;
     let task = &backlog.tasks[backlog.find_unique(id)?];
     let work = known_work(tx.store, task, tx.now)
         .map_err(|error| error.introduced_by(&format!("the changes of {} are not known:", task.id)))?;
-    let changes = work.changes_in(scope, &review_log::read(tx.store, &Folder::of(task)?));
+    let log = review_log::read(tx.store, &Folder::of(task)?);
+    let changes = work.changes_in(scope, &log);
     let path = full_path(tx.store, changes, path)?;
     let mut chosen = Changes::new();
     for path in former_path(tx.store, changes, &path)?.iter().chain([&path]) {
@@ -37,8 +44,12 @@ pub fn take_back_file(tx: &mut Transaction<'_>, id: &TaskRef, path: &str, scope:
         })?;
         chosen.insert(path.clone(), change.clone());
     }
-    let mut report =
-        OperationReport::new(format!("Took back the change of {} to {path}", task.id), vec![task.id.clone()]);
+    let (summary, told) = if scope == Scope::SinceReview && work.since_review(&log).is_some() {
+        (format!("Took back what {} changed in {path} since your last review", task.id), TAKEN_BACK_SINCE_REVIEW)
+    } else {
+        (format!("Took back the change of {} to {path}", task.id), TAKEN_BACK)
+    };
+    let mut report = OperationReport::new(summary, vec![task.id.clone()]);
     take_back(tx, task, &chosen, &mut report)?;
     if tx.changes.is_empty() {
         return Err(
@@ -49,8 +60,14 @@ pub fn take_back_file(tx: &mut Transaction<'_>, id: &TaskRef, path: &str, scope:
     let place = Place { path, lines: None, removed: false };
     let signature = signature(tx, Some(&work));
     update_draft(tx, task, |draft| match draft.comments.iter_mut().find(|comment| comment.place == place) {
-        Some(comment) => comment.text += &format!("\n{TAKEN_BACK}"),
-        None => draft.comments.push(CodeComment { place, code: String::new(), text: TAKEN_BACK.to_owned(), signature }),
+        Some(comment) => comment.text += &format!("\n{told}"),
+        None => draft.comments.push(CodeComment {
+            place,
+            code: String::new(),
+            version: None,
+            text: told.to_owned(),
+            signature,
+        }),
     })?;
     Ok(report)
 }

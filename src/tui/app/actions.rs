@@ -4,11 +4,9 @@ use crate::model::id::EntryId;
 use crate::model::text::printable;
 use crate::project::{Direction, Masking, Request};
 use crate::tui::action::{Action, Target};
-use crate::tui::app::check_run::CheckRun;
 use crate::tui::app::{App, help, menus, news, offers};
 use crate::tui::review::work;
-use crate::tui::state::checks::CheckOrder;
-use crate::tui::state::data::Subject;
+use crate::tui::review::work::{Occasion, WorkReview};
 use crate::tui::state::detail::TaskTab;
 use crate::tui::state::event::{EditJob, Effect, Question};
 use crate::tui::state::message::Tone;
@@ -72,15 +70,25 @@ impl App {
             Action::Help => self.show_help(),
             Action::News => self.respond(news::dialog(&self.scene())),
             Action::Problems => self.respond(menus::problems(&shared.data, &shared.preferences.theme)),
-            Action::RunChecks => self.run_or_show_checks(),
+            Action::RunChecks => {
+                let task = match &self.review {
+                    Some(review) => shared.data.find_task(review.id()),
+                    None => self.browser.selected_task(&shared.data),
+                };
+                let response = self.checking.run_or_show(task, shared);
+                self.respond(response);
+            }
             Action::Repair => self.perform(Request::Repair),
             Action::Theme => self.respond(menus::themes(&shared.preferences)),
             Action::Reload => {
                 self.effects.push(Effect::Reload);
-                self.ask_for_work();
+                self.ask_for_work(Occasion::Reload);
             }
             Action::Suspend => self.effects.push(Effect::Suspend),
-            Action::Quit => self.effects.push(Effect::Quit),
+            Action::Quit => match self.checking.ask_before_leaving("quit", Then::Run(action)) {
+                Some(question) => self.respond(question),
+                None => self.effects.push(Effect::Quit),
+            },
             // Only a view or a review gives these a meaning.
             Action::Comment
             | Action::Range
@@ -135,14 +143,16 @@ impl App {
             }
             Response::Open(overlay) => self.overlays.open(*overlay),
             Response::Plan(command, id) => self.run_on_plan(command, id),
-            Response::ReviewWork(id) => self.review_work(id),
+            Response::ReviewWork(id) => self.review_work(WorkReview::new(id)),
+            Response::ReviewPastHold(id) => self.review_work(WorkReview::past_hold(id)),
+            Response::ReviewWorkAgain(id) => self.review_work_again(id),
             Response::SendWorkBack(id) => {
                 self.respond(work::ask_for_note(id, None, self.browser.detail.files().code_comments))
             }
             Response::SearchReview => self.search_review(),
-            Response::EditCode { path, line } => {
-                self.effects.push(Effect::Edit(EditJob::Code(path, line)));
-                self.ask_for_work();
+            Response::EditCode(place) => {
+                self.effects.push(Effect::Edit(EditJob::Code(place)));
+                self.ask_for_work(Occasion::Reload);
             }
             Response::MarkFileRead(mark) => self.effects.push(Effect::MarkFileRead(mark)),
             Response::Ask(question) => self.effects.push(Effect::Ask(question)),
@@ -178,17 +188,23 @@ impl App {
                 self.browser.detail.invalidate();
             }
             Then::Checks(order) => {
-                if let CheckOrder::Run(list) = &order {
-                    self.check_run = Some(CheckRun::new(list.checks.clone()));
-                    self.show_checks();
-                }
+                let response = self.checking.note_order(&order, &self.shared);
+                self.respond(response);
                 self.effects.push(Effect::Checks(order));
+            }
+            Then::AbandonChecks(next) => {
+                let response = self.checking.abandon();
+                self.respond(response);
+                self.then(*next);
             }
             Then::ToggleTerm(term) => {
                 self.browser.set_search(self.browser.pane().with_term_toggled(&term), &self.shared)
             }
             Then::Theme(name) => self.set_theme(name),
-            Then::Switch(root) => self.effects.push(Effect::Switch(root)),
+            Then::Switch(root) => match self.checking.ask_before_leaving("switch", Then::Switch(root.clone())) {
+                Some(question) => self.respond(question),
+                None => self.effects.push(Effect::Switch(root)),
+            },
             Then::Edit(document, line) => self.effects.push(Effect::Edit(EditJob::Document(document, line))),
             Then::ResolveInEditor(draft) => self.effects.push(Effect::Edit(EditJob::Conflict(draft))),
             Then::LeaveDraft(draft) => self.effects.push(Effect::LeaveDraft(draft)),
@@ -244,28 +260,6 @@ impl App {
     fn back_to_prompt(&mut self) {
         if let Some(prompt) = self.saving.take_interrupted() {
             self.overlays.open(Overlay::Prompt(prompt));
-        }
-    }
-
-    fn run_or_show_checks(&mut self) {
-        if self.check_run.as_ref().is_some_and(|run| run.is_running() || run.is_unseen) {
-            return self.show_checks();
-        }
-        self.check_run = None;
-        let data = &self.shared.data;
-        let task = match (&self.review, self.browser.selected_subject()) {
-            (Some(review), _) => data.find_task(review.id()),
-            (None, Some(Subject::Task(position))) => Some(data.task(position)),
-            (None, Some(Subject::Memory(_)) | None) => None,
-        };
-        self.effects.push(Effect::Checks(CheckOrder::List(task.cloned().map(Box::new))));
-    }
-
-    fn show_checks(&mut self) {
-        if let Some(run) = &mut self.check_run {
-            run.is_unseen = false;
-            let dialog = run.dialog(&self.shared.preferences.theme).continuing(None, self.shared.size);
-            self.overlays.open(Overlay::Dialog(dialog));
         }
     }
 

@@ -22,22 +22,19 @@ use crate::error::{Error, Result};
 use crate::model::fault::Fault;
 use crate::model::time::Time;
 use crate::project::{Meaning, OperationReport, Request, Unread, is_about_git};
-use crate::tui::action::Action;
 use crate::tui::app::browser::Browser;
-use crate::tui::app::check_run::CheckRun;
+use crate::tui::app::check_run::Checking;
 use crate::tui::app::outcome::WayOut;
 use crate::tui::app::saving::Saving;
 use crate::tui::preferences::Preferences;
 use crate::tui::review::Review;
 use crate::tui::review::plan::PlanReview;
-use crate::tui::state::checks::{CheckNews, CheckOrder};
 use crate::tui::state::data::{Change, Data, Loaded};
 use crate::tui::state::event::{Answer, Effect, Event};
 use crate::tui::state::layout::{Demands, Layout};
 use crate::tui::state::message::{MessageLine, Tone};
 use crate::tui::state::overlay::picker::PickerKind;
 use crate::tui::state::overlay::prompt::Prompt;
-use crate::tui::state::overlay::then::Then;
 use crate::tui::state::overlay::{Overlay, Overlays};
 use crate::tui::state::read_tracker::ReadTracker;
 use crate::tui::state::scene::{Scene, Shared};
@@ -56,7 +53,7 @@ pub struct App {
     /// Shown while the person is away, so that it is there when they come back.
     digest: Option<news::Digest>,
     saving: Saving,
-    check_run: Option<CheckRun>,
+    checking: Checking,
     effects: Vec<Effect>,
 }
 
@@ -84,7 +81,7 @@ impl App {
             message,
             digest: None,
             saving: Saving::default(),
-            check_run: None,
+            checking: Checking::default(),
             effects: Vec::new(),
         }
     }
@@ -179,7 +176,10 @@ impl App {
             }
             Event::Interpreted { words, meaning } => self.on_interpreted(&words, meaning),
             Event::Answered(answer) => self.on_answer(answer),
-            Event::Checks(news) => self.on_checks(news),
+            Event::Checks(news) => {
+                let response = self.checking.take_news(news, &mut self.overlays, &self.shared);
+                self.respond(response);
+            }
             Event::Performed { request, outcome, loaded } => self.on_performed(*request, *outcome, loaded),
             Event::Edited(text) => {
                 if let Some(Overlay::Prompt(prompt)) = self.overlays.current_mut() {
@@ -256,39 +256,6 @@ impl App {
         }
     }
 
-    fn on_checks(&mut self, news: CheckNews) {
-        let theme = &self.shared.preferences.theme;
-        match (news, &mut self.check_run) {
-            (CheckNews::Listed(Err(error)), _) => self.say(Tone::Error, error.to_string()),
-            // Something else was opened meanwhile, and the keys that follow are meant for that.
-            (CheckNews::Listed(Ok(_)), _) if self.overlays.is_open() => {}
-            (CheckNews::Listed(Ok(list)), _) => match check_run::question(&list, theme) {
-                Some(dialog) => self.overlays.open(Overlay::Dialog(dialog)),
-                None => self.then(Then::Checks(CheckOrder::Run(list))),
-            },
-            (_, None) => {}
-            (CheckNews::Began, Some(run)) => run.begin_next(),
-            (CheckNews::Output(lines), Some(run)) => run.set_output(lines),
-            (CheckNews::Ended(ended), Some(run)) => {
-                run.end(
-                    ended.map_err(|error| format!("stopped: {error}")).and_then(|run| run.ok_or("cancelled".into())),
-                );
-            }
-        }
-        let Some(run) = &mut self.check_run else { return };
-        if let Some(Overlay::Dialog(shown)) = self.overlays.current_mut()
-            && shown.is_live
-        {
-            *shown = run.dialog(&self.shared.preferences.theme).continuing(Some(shown), self.shared.size);
-        } else if !run.is_running() {
-            let (tone, summary) = run.summary();
-            run.is_unseen = tone != Tone::Success;
-            let key = self.shared.preferences.keymap.hint(Action::RunChecks);
-            let text = if run.is_unseen { format!("{summary} · {key} shows the output") } else { summary };
-            self.say(tone, text);
-        }
-    }
-
     fn on_performed(&mut self, request: Request, outcome: Result<OperationReport>, loaded: Loaded) {
         let prompt = self.saving.finish();
         let cursor = self.browser.plan_cursor(&request, outcome.as_ref().ok(), &self.shared);
@@ -307,7 +274,10 @@ impl App {
             self.overlays.open(Overlay::Dialog(dialog));
         }
         self.update_review(request);
-        self.browser.show_result(request, &report, &self.shared);
+        // The view under a review stays as the person left it.
+        if self.review.is_none() {
+            self.browser.show_result(request, &report, &self.shared);
+        }
         let (tone, text) = outcome::message(request, report, &self.shared.preferences.keymap);
         self.say(tone, text);
     }

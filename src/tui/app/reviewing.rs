@@ -10,7 +10,7 @@ use crate::tui::action::Action;
 use crate::tui::app::App;
 use crate::tui::review::plan::PlanReview;
 use crate::tui::review::plan::decisions::ShownPlan;
-use crate::tui::review::work::WorkReview;
+use crate::tui::review::work::{Occasion, WorkReview};
 use crate::tui::review::{AfterKey, Review};
 use crate::tui::state::detail::TaskTab;
 use crate::tui::state::event::{Effect, Question};
@@ -28,10 +28,10 @@ impl App {
         self.browser.detail.forget_files();
     }
 
-    pub(super) fn review_work(&mut self, id: TaskId) {
-        self.review = Some(Review::of_work(WorkReview::new(id)));
+    pub(super) fn review_work(&mut self, work: WorkReview) {
+        self.review = Some(Review::of_work(work));
         self.browser.detail.forget_files();
-        self.ask_for_work();
+        self.ask_for_work(Occasion::Reload);
     }
 
     /// For work that changed under a decision.
@@ -40,10 +40,7 @@ impl App {
             self.review = Some(Review::of_work(WorkReview::new(id)));
             self.browser.detail.forget_files();
         }
-        if let Some(work) = self.reviewed_work() {
-            work.start_over();
-        }
-        self.ask_for_work();
+        self.ask_for_work(Occasion::Refusal);
     }
 
     pub(super) fn close_review(&mut self) {
@@ -61,20 +58,23 @@ impl App {
     }
 
     /// Has git asked for the changes under review, if any are.
-    pub(super) fn ask_for_work(&mut self) {
+    pub(super) fn ask_for_work(&mut self, occasion: Occasion) {
         if let Some(task) = self.task_of_reviewed_work() {
             self.effects.push(Effect::Ask(Question::Review(task)));
         }
         if let Some(work) = self.reviewed_work() {
-            work.expect_review();
+            work.expect_review(occasion);
         }
     }
 
     pub(super) fn on_work_read(&mut self, id: &TaskId, review: Result<review::Review>) {
-        if let Some(work) = self.reviewed_work()
+        if let Some(task) = self.task_of_reviewed_work()
+            && let Some(work) = self.reviewed_work()
             && work.id() == id
         {
-            let response = work.take_review(review);
+            let response = work.take_review(review, &task);
+            // The work may have moved on while git was asked.
+            self.browser.detail.forget_files();
             self.respond(response);
             self.ask_for_comments();
         }
@@ -122,7 +122,7 @@ impl App {
     /// For a change of the person's that has landed.
     pub(super) fn update_review(&mut self, request: &Request) {
         match request {
-            Request::DecidePlan { .. } | Request::DecideWork { .. } => self.close_review(),
+            Request::DecidePlan { .. } | Request::DecideWork { .. } | Request::SettleHold { .. } => self.close_review(),
             // The plan under review may be what was edited.
             Request::SaveDraft { .. } => {
                 if let Some(plan) = self.review.as_ref().and_then(Review::plan) {
@@ -135,7 +135,8 @@ impl App {
                 }
                 self.ask_for_comments();
             }
-            Request::TakeBackFile { .. } | Request::Reverse { .. } => self.ask_for_work(),
+            Request::TakeBackFile { path, .. } => self.ask_for_work(Occasion::TakingBack(path.clone())),
+            Request::Reverse { .. } => self.ask_for_work(Occasion::Undo),
             _ => {}
         }
     }

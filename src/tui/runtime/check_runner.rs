@@ -29,7 +29,7 @@ pub struct CheckRunner {
 impl CheckRunner {
     pub fn obey(&mut self, project: &Project, order: CheckOrder, tell: impl Fn(CheckNews) + Send + 'static) {
         match order {
-            CheckOrder::List(task) => tell(CheckNews::Listed(list(project, task.map(|task| *task)))),
+            CheckOrder::List(task) => tell(CheckNews::Listed(list(project, task))),
             CheckOrder::Run(list) => {
                 let (keep_going, stop) = channel();
                 let project = project.clone();
@@ -51,15 +51,27 @@ impl Drop for CheckRunner {
     }
 }
 
-fn list(project: &Project, task: Option<Task>) -> Result<CheckList> {
-    let checks = project.checks().named(task.as_slice())?;
-    Ok(CheckList { tasks: project.checks().tasks_for(task), checks })
+fn list(project: &Project, task: Option<Box<Task>>) -> Result<CheckList> {
+    let checks = project.checks().named(task.as_deref().map_or(&[], std::slice::from_ref))?;
+    Ok(CheckList { task, checks })
+}
+
+/// The project's own checks are a fact about the tree that all tasks share. A brief's speak only for its task.
+fn tasks_to_record_for(project: &Project, named: &NamedCheck, chosen: Option<&Task>) -> Vec<Task> {
+    let mut tasks = if named.check.is_some() { project.checks().tasks_for(None) } else { Vec::new() };
+    if let Some(chosen) = chosen
+        && !tasks.iter().any(|task| task.id == chosen.id)
+    {
+        tasks.push(chosen.clone());
+    }
+    tasks
 }
 
 fn run_all(project: &Project, list: &CheckList, stop: &Receiver<()>, tell: &impl Fn(CheckNews)) {
     for named in &list.checks {
         tell(CheckNews::Began);
-        let ended = run_one(project, named, &list.tasks, stop, tell);
+        let tasks = tasks_to_record_for(project, named, list.task.as_deref());
+        let ended = run_one(project, named, &tasks, stop, tell);
         let goes_on = matches!(ended, Ok(Some(_)));
         tell(CheckNews::Ended(ended));
         if !goes_on {

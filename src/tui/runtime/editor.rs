@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use crate::error::{Error, Result};
 use crate::project::{Document, Draft, Project};
-use crate::tui::state::event::{EditJob, Event};
+use crate::tui::state::event::{CodePlace, EditJob, Event};
 use crate::tui::state::message::Tone;
 
 /// These open a file at a line when given `+12`.
@@ -28,9 +28,10 @@ fn try_edit(project: &Project, job: EditJob, launch: impl Fn(&Path, Option<usize
             launch(&path, line)?;
             return Ok(Event::Notice(Tone::Success, format!("Back from {link}")));
         }
-        EditJob::Code(file, line) => {
-            launch(&project.linked_file(&file)?.0, line)?;
-            return Ok(Event::Notice(Tone::Success, format!("Back from {file}")));
+        EditJob::Code(CodePlace { path, version, line }) => {
+            let line = line.map(|line| project.line_in_folder(&path, &version, line));
+            launch(&project.linked_file(&path)?.0, line)?;
+            return Ok(Event::Notice(Tone::Success, format!("Back from {path}")));
         }
     };
     let launched = launch(&draft.path, line);

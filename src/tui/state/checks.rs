@@ -7,14 +7,14 @@ use crate::project::NamedCheck;
 
 #[derive(Clone, Debug)]
 pub struct CheckList {
-    /// Those that the results are recorded for.
-    pub tasks: Vec<Task>,
+    /// The one that they were asked for, whose brief may name some of them.
+    pub task: Option<Box<Task>>,
     pub checks: Vec<NamedCheck>,
 }
 
 #[derive(Clone, Debug)]
 pub enum CheckOrder {
-    /// Finds the commands for this task, or without one for all that are under way.
+    /// Finds the project's commands, and those of this task's brief.
     List(Option<Box<Task>>),
     /// The person has allowed each of them.
     Run(CheckList),

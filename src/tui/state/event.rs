@@ -7,6 +7,7 @@ use crate::error::{Error, Result};
 use crate::model::activity::stats::Stats;
 use crate::model::fault::Fault;
 use crate::model::id::TaskId;
+use crate::model::review::changes::Version;
 use crate::model::review::comment::CodeComment;
 use crate::model::review::{ChangedFile, Review};
 use crate::model::task::Task;
@@ -90,8 +91,16 @@ pub enum EditJob {
     Conflict(Draft),
     /// A file of the project, as a memory links to it.
     Link(String),
-    /// A file under review, with the line to open at.
-    Code(String, Option<usize>),
+    Code(CodePlace),
+}
+
+/// A file under review, and the line to open it at.
+#[derive(Debug)]
+pub struct CodePlace {
+    pub path: String,
+    /// The one on screen, which the line is counted in.
+    pub version: Version,
+    pub line: Option<usize>,
 }
 
 /// Whether the person has read one of a task's changed files.

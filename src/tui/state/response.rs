@@ -3,7 +3,7 @@
 use crate::model::id::TaskId;
 use crate::project::{Document, PlanAction, Request};
 use crate::tui::action::Action;
-use crate::tui::state::event::{FileMark, Question};
+use crate::tui::state::event::{CodePlace, FileMark, Question};
 use crate::tui::state::message::Tone;
 use crate::tui::state::overlay::Overlay;
 use crate::tui::state::overlay::dialog::Dialog;
@@ -61,14 +61,15 @@ pub enum Response {
     Plan(PlanCommand, TaskId),
     /// Opens the task's changes.
     ReviewWork(TaskId),
+    /// Opens those that got round its hold.
+    ReviewPastHold(TaskId),
+    /// For work that changed under a decision.
+    ReviewWorkAgain(TaskId),
     SendWorkBack(TaskId),
     /// Opens the search line of the review.
     SearchReview,
     /// Opens a file under review in the editor.
-    EditCode {
-        path: String,
-        line: Option<usize>,
-    },
+    EditCode(CodePlace),
     MarkFileRead(Box<FileMark>),
     Ask(Question),
     /// Moves the cursor to the row that holds this position.

@@ -14,6 +14,7 @@ use crate::model::task::Status;
 use crate::model::text::is_unsafe;
 use crate::project::{PlanAction, Request};
 use crate::testing::Sandbox;
+use crate::tui::View;
 use crate::tui::action::Action;
 use crate::tui::commands;
 use crate::tui::keymap::Key;
@@ -174,6 +175,32 @@ fn a_comment_becomes_one_memory_that_is_linked_to_its_file() {
 }
 
 #[test]
+fn saving_a_memory_leaves_the_view_under_the_review() {
+    let mut work = Work::done(60);
+    work.open().press("enter } c").write("Never switch debug on").press("enter n R enter");
+    assert_eq!(work.dashboard.files.project().memories().memories().all.len(), 1);
+    assert_eq!(work.dashboard.app.browser.view(), View::Inbox);
+}
+
+#[test]
+fn a_range_is_kept_while_the_cursor_is_in_another_file() {
+    let mut work = Work::done(60);
+    work.open().press("enter } j b ) j j + c").shows("The range began in settings.ini");
+    work.dashboard.press("( ( c").write("All of it").press("enter");
+    assert_eq!(work.comments(), [("settings.ini:1".to_owned(), "All of it".to_owned())]);
+}
+
+#[test]
+fn a_plan_that_calls_itself_one_has_one_heading() {
+    for plan in ["# Plan\n\nCount.\n", "# Limit\n\nCount.\n"] {
+        let mut work = Work::done(60);
+        work.dashboard.files.write("tasks/TASK-001/TASK-001-plan.md", plan);
+        let screen = work.dashboard.reload().jump("TASK-001").press("a i").shows("Count.").screen();
+        assert_eq!(screen.lines().filter(|line| line.trim() == "Plan").count(), 1, "{screen}");
+    }
+}
+
+#[test]
 fn a_file_is_taken_back_undoably_and_the_rest_can_be_accepted() {
     let mut work = Work::done(60);
     work.open().press("V").shows("Changes 1");
@@ -191,7 +218,7 @@ fn a_decision_covers_only_what_was_shown() {
     work.edit(&[("src/limit.py", limited().as_bytes())]);
     work.dashboard.reload().press("D");
     work.edit(&[("backdoor.py", b"import os\n")]);
-    work.dashboard.reload().press("c").write("Fine").press("enter").lacks("backdoor.py").press("a");
+    work.dashboard.reload().press("c").write("Fine").press("enter").lacks("A backdoor.py").press("a");
     assert_eq!(work.dashboard.task("1").review(), None);
     work.dashboard.shows("A backdoor.py").press("a");
     assert_eq!(work.dashboard.task("1").review(), Some(ReviewEvent::Accepted));

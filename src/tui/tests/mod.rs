@@ -8,6 +8,8 @@ mod graph;
 mod inbox;
 mod meaning;
 mod memory;
+mod moving_work;
+mod past_hold;
 mod plans;
 mod preferences;
 mod reference;
@@ -67,6 +69,7 @@ struct Dashboard {
 enum HandOver {
     Page(String),
     Switch(PathBuf),
+    Quit,
 }
 
 impl Dashboard {
@@ -154,7 +157,8 @@ impl Dashboard {
             Effect::Interpret(words) => self.interpreting.push(words),
             Effect::Page(hash) => self.handed_over.push(HandOver::Page(hash)),
             Effect::Switch(root) => self.handed_over.push(HandOver::Switch(root)),
-            Effect::KeepLook(_) | Effect::Reload | Effect::SaveTheme(_) | Effect::Suspend | Effect::Quit => {}
+            Effect::Quit => self.handed_over.push(HandOver::Quit),
+            Effect::KeepLook(_) | Effect::Reload | Effect::SaveTheme(_) | Effect::Suspend => {}
         }
     }
 

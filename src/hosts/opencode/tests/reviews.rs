@@ -31,6 +31,7 @@ fn comment(place: &str, text: &str) -> Request {
         id: "1".into(),
         place: Place::parse(place).unwrap(),
         scope: Scope::Task,
+        shown: None,
         text: text.into(),
     }
 }

@@ -81,7 +81,7 @@ impl Browser {
         self.model().subject(self.pane().list.selected()?)
     }
 
-    fn selected_task<'a>(&self, data: &'a Data) -> Option<&'a Task> {
+    pub fn selected_task<'a>(&self, data: &'a Data) -> Option<&'a Task> {
         match self.selected_subject()? {
             Subject::Task(position) => Some(data.task(position)),
             Subject::Memory(_) => None,

@@ -11,7 +11,6 @@ use crate::model::text::count;
 use crate::model::time;
 use crate::tui::action::Action;
 use crate::tui::app::browser::Browser;
-use crate::tui::app::check_run::CheckRun;
 use crate::tui::app::{App, news};
 use crate::tui::state::layout::Layout;
 use crate::tui::state::scene::{Scene, Shared};
@@ -153,7 +152,7 @@ fn draw_sessions(scene: &Scene<'_>, area: Rect, buffer: &mut Buffer) {
 fn attention(app: &App, scene: &Scene<'_>) -> Spans {
     let Scene { data, theme, .. } = *scene;
     let mut parts = Vec::new();
-    if let Some(activity) = app.check_run.as_ref().and_then(CheckRun::activity) {
+    if let Some(activity) = app.checking.activity() {
         parts.push(vec![span(activity, theme.accent)]);
     }
     let blocked = app.browser.views.inbox.count_blocked();

@@ -29,6 +29,9 @@ impl Entry {
         if let Some(doubt) = file.doubt {
             remarks.push(format!("It {}.", doubt.describe()));
         }
+        if file.is_restored {
+            remarks.push("This puts it back as it was before the task.".to_owned());
+        }
         if file.changed_since {
             remarks.push("The file has been edited since, and that is not shown.".to_owned());
         }
@@ -51,7 +54,7 @@ pub struct ChangeSet {
     pub pane: DiffPane,
 }
 
-pub fn is_same_change(one: &ChangedFile, other: &ChangedFile) -> bool {
+fn is_same_change(one: &ChangedFile, other: &ChangedFile) -> bool {
     one.path == other.path && one.before == other.before && one.after == other.after
 }
 

@@ -10,8 +10,8 @@ use crate::project::{Request, WorkAction};
 use crate::tui::action::{Action, Motion};
 use crate::tui::review::work::change_set::ChangeSet;
 use crate::tui::review::work::comments::Placed;
-use crate::tui::review::work::{WorkReview, comments};
-use crate::tui::state::event::FileMark;
+use crate::tui::review::work::{WorkReview, comments, past_hold};
+use crate::tui::state::event::{CodePlace, FileMark};
 use crate::tui::state::overlay::prompt::Purpose;
 use crate::tui::state::response::{Offer, PlanCommand, Response};
 use crate::tui::state::scene::Scene;
@@ -23,6 +23,11 @@ const QUOTE_COLUMNS: usize = 60;
 
 pub fn offer(work: &WorkReview, action: Action, scene: &Scene<'_>) -> Option<Offer> {
     let changes = work.changes();
+    if changes.scope == Scope::PastHold
+        && let Some(offer) = past_hold::offer(work, action, scene)
+    {
+        return Some(offer);
+    }
     let pane = &changes.pane;
     let task = scene.data.find_task(&work.id);
     let on_file =
@@ -102,9 +107,16 @@ fn is_folded(changes: &ChangeSet) -> bool {
 pub fn run(work: &mut WorkReview, action: Action, scene: &Scene<'_>) -> Option<Response> {
     let id = TaskRef::from(&work.id);
     let is_in_diff = work.is_in_diff;
+    let is_outdated = work.freshness.is_outdated();
     let changes = work.changes_mut();
     let scope = changes.scope;
+    let is_past_hold = scope == Scope::PastHold;
     match action {
+        // Said at once, and not after a note has been typed.
+        Action::Approve | Action::SendBack if is_outdated => return Some(Response::ReviewWorkAgain(work.id.clone())),
+        Action::Archive if is_past_hold && is_outdated => return Some(Response::ReviewWorkAgain(work.id.clone())),
+        Action::Approve if is_past_hold => return Some(past_hold::settle(work, false)),
+        Action::Archive if is_past_hold => return Some(past_hold::settle(work, true)),
         Action::Approve => {
             let accept = Request::DecideWork { id, action: WorkAction::Accept, note: None, shown: shown(work) };
             return Some(Response::perform(accept));
@@ -113,16 +125,18 @@ pub fn run(work: &mut WorkReview, action: Action, scene: &Scene<'_>) -> Option<R
             return Some(ask_for_note(work.id.clone(), shown(work), scene.detail.files().code_comments));
         }
         Action::Diff => return Some(Response::Plan(PlanCommand::Review, work.id.clone())),
-        Action::Comment => return ask_for_comment(work),
+        Action::Comment => return ask_for_comment(work, scene),
         Action::Archive => {
-            let place = changes.current_comment()?.comment.place.clone();
-            return Some(Response::perform(Request::CommentOnCode { id, place, scope, text: String::new() }));
+            let comment = &changes.current_comment()?.comment;
+            let (place, shown) = (comment.place.clone(), comment.version.clone());
+            return Some(Response::perform(Request::CommentOnCode { id, place, scope, shown, text: String::new() }));
         }
         Action::New => return remember(changes, scene),
         Action::Mark => return toggle_read(work, scene),
         Action::Edit => {
-            let path = changes.current()?.file.path.clone();
-            return Some(Response::EditCode { path, line: changes.pane.line_to_edit() });
+            let file = &changes.current()?.file;
+            let (path, version) = (file.path.clone(), file.after.clone()?);
+            return Some(Response::EditCode(CodePlace { path, version, line: changes.pane.line_to_edit() }));
         }
         Action::Revert => {
             let path = changes.current()?.file.path.clone();
@@ -139,7 +153,8 @@ pub fn run(work: &mut WorkReview, action: Action, scene: &Scene<'_>) -> Option<R
         Action::Open => match changes.pane.current()? {
             row if row.kind == RowKind::Heading => changes.pane.set_folded(row.file, !is_folded(changes)),
             row if matches!(row.kind, RowKind::Gap { .. }) => changes.pane.open_gap(),
-            _ => return ask_for_comment(work),
+            _ if is_past_hold => {}
+            _ => return ask_for_comment(work, scene),
         },
         Action::Range => changes.pane.toggle_range(),
         Action::ToggleLayout => changes.pane.switch_arrangement(),
@@ -213,8 +228,14 @@ fn toggle_read(work: &mut WorkReview, scene: &Scene<'_>) -> Option<Response> {
 }
 
 /// On the range, the line or the file. It starts from the comment that is there.
-fn ask_for_comment(work: &mut WorkReview) -> Option<Response> {
+fn ask_for_comment(work: &WorkReview, scene: &Scene<'_>) -> Option<Response> {
     let changes = work.changes();
+    if work.is_in_diff
+        && let Some(path) = changes.pane.range_begun_elsewhere()
+    {
+        let key = scene.key(Action::Back);
+        return Some(Response::info(format!("The range began in {path}, and has to end there; {key} drops it")));
+    }
     let entry = changes.current()?;
     let lines = if work.is_in_diff { changes.pane.selected_lines() } else { None };
     let place = comments::place(&entry.file.path, lines.as_ref());
@@ -223,9 +244,10 @@ fn ask_for_comment(work: &mut WorkReview) -> Option<Response> {
         Some(placed) if !placed.is_sent && work.is_in_diff && !changes.pane.has_range() => Some(placed),
         Some(_) | None => unsent.find(|placed| placed.comment.place == place),
     };
-    let (place, typed) = match earlier {
-        Some(placed) => (placed.comment.place.clone(), placed.comment.text.clone()),
-        None => (place, String::new()),
+    let (place, shown, typed) = match earlier {
+        Some(Placed { comment, .. }) => (comment.place.clone(), comment.version.clone(), comment.text.clone()),
+        None if place.lines.is_none() || place.removed => (place, None, String::new()),
+        None => (place, entry.file.after.clone(), String::new()),
     };
     let mut title = name_of(&place);
     if let (Some(lines), Some(diff)) = (&lines, &changes.pane.sections()[changes.position()?].diff)
@@ -235,7 +257,7 @@ fn ask_for_comment(work: &mut WorkReview) -> Option<Response> {
         let code = truncate(diff.texts[lines.side].line(lines.lines.start).trim(), QUOTE_COLUMNS);
         title += &format!("  {}", one_line(&code));
     }
-    let purpose = Purpose::CodeComment { id: work.id.clone(), scope: scope_of(work, earlier), place };
+    let purpose = Purpose::CodeComment { id: work.id.clone(), scope: scope_of(work, earlier), place, shown };
     Some(Response::prompt(title, purpose, typed))
 }
 

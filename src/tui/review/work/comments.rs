@@ -1,8 +1,8 @@
 //! A person's comments on code: where each stands in a diff, and what is asked for to make one.
 
-use crate::model::review::comment::{CodeComment, Lines, Place};
+use crate::model::review::comment::{CodeComment, Place, is_quoted};
+use crate::model::review::lines::Lines;
 use crate::model::review::log::Record;
-use crate::model::secrets;
 use crate::model::text::{one_line, truncate};
 use crate::project::NewMemory;
 use crate::tui::widgets::diff::compare::FileDiff;
@@ -78,14 +78,6 @@ fn lines_of(comment: &CodeComment, diff: &FileDiff) -> Option<LineSpan> {
         }
     }
     None
-}
-
-/// A quote is cut short if it is long, and its secrets are masked.
-fn is_quoted(line: &str, quote: &str) -> bool {
-    match quote.split_once(secrets::MASK) {
-        Some((start, _)) => line.starts_with(start),
-        None => line == quote || quote.strip_suffix('…').is_some_and(|start| line.starts_with(start)),
-    }
 }
 
 /// Without lines, the whole file.

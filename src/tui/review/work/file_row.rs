@@ -14,7 +14,7 @@ pub const SYMBOLS: [(&str, &str); 7] = [
     ("M A D R", "modified, added, deleted, renamed"),
     ("!", "the approved plan does not name it"),
     ("?", "it may hold changes that are not the task's, or has been edited since"),
-    ("○", "the plan names it, and it was not touched"),
+    ("○", "the plan names it, and it was not touched, or its change was undone"),
     ("✓", "you have read it"),
     ("┃", "your comment"),
     ("▸ ⋯", "a folded file, and lines that are left out"),
@@ -97,6 +97,9 @@ fn flags(entry: &Entry, worded: usize, theme: &Theme) -> Spans {
         && warnings.len() < worded
     {
         flags.push(span(format!(" {}", bulk.label()), theme.muted));
+    }
+    if file.is_restored && worded > 0 {
+        flags.push(span(" restored", theme.muted));
     }
     for (position, (sign, words)) in warnings.into_iter().enumerate() {
         let text = if position < worded { format!(" {sign} {words}") } else { format!(" {sign}") };

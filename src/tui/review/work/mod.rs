@@ -8,7 +8,9 @@ mod commands;
 mod comments;
 mod file_list;
 mod file_row;
+mod freshness;
 mod pages;
+mod past_hold;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -21,27 +23,32 @@ use crate::model::id::TaskId;
 use crate::model::review::changes::Scope;
 use crate::model::review::comment::CodeComment;
 use crate::model::review::{ChangedFile, Review};
-use crate::model::text::{count, some_of};
+use crate::model::task::{Status, Task};
+use crate::model::text::count;
 use crate::project::TaskFiles;
 use crate::tui::action::Action;
 use crate::tui::review::subject::{CriteriaPlace, Subject};
-use crate::tui::review::work::change_set::{ChangeSet, is_same_change};
+use crate::tui::review::work::change_set::ChangeSet;
 pub use crate::tui::review::work::commands::ask_for_note;
 use crate::tui::review::work::comments::Comments;
 use crate::tui::review::work::file_list::FileList;
 use crate::tui::review::work::file_row::Form;
+use crate::tui::review::work::freshness::Freshness;
+pub use crate::tui::review::work::freshness::Occasion;
 use crate::tui::state::compared::Compared;
 use crate::tui::state::event::Question;
-use crate::tui::state::message::Tone;
 use crate::tui::state::response::{Offer, Response};
 use crate::tui::state::scene::Scene;
+use crate::tui::widgets::area::{inset, take_top};
 use crate::tui::widgets::diff::syntax::{ColourJob, Coloured};
-use crate::tui::widgets::page::Page;
+use crate::tui::widgets::page::{Page, wrap_within};
+use crate::tui::widgets::paint::put;
 use crate::tui::widgets::pattern::{MatchTally, Pattern};
 use crate::tui::widgets::spans::{Spans, dotted, span};
 use crate::tui::widgets::tabs::counted_tab;
 
 const WHEEL_LINES: isize = 3;
+const MAX_NOTICE_ROWS: usize = 3;
 
 pub struct WorkReview {
     id: TaskId,
@@ -59,10 +66,14 @@ pub struct WorkReview {
     /// The width that the list's text was made for.
     worded_at: Option<u16>,
     diff_area: Rect,
-    /// Says that the work changed while it was being read.
-    warning: Option<String>,
-    /// Every version of a file that has been on the list, so that one that an undo brings back is not taken for new.
-    listed: Vec<ChangedFile>,
+    freshness: Freshness,
+    /// Why git was last asked.
+    occasion: Occasion,
+    /// Whether the task has been seen waiting to be accepted.
+    was_handed_over: bool,
+    /// They stand above the list and the diff alike.
+    notices: Vec<Spans>,
+    notice_area: Rect,
     /// The comparing in the background goes on while this lasts.
     comparing: Arc<()>,
 }
@@ -80,25 +91,28 @@ impl WorkReview {
             list: FileList::default(),
             worded_at: None,
             diff_area: Rect::default(),
-            warning: None,
-            listed: Vec::new(),
+            freshness: Freshness::default(),
+            occasion: Occasion::Reload,
+            was_handed_over: false,
+            notices: Vec::new(),
+            notice_area: Rect::default(),
             comparing: Arc::default(),
         }
+    }
+
+    /// It opens on the changes that got round the task's hold.
+    pub fn past_hold(id: TaskId) -> Self {
+        Self { tabs: vec![ChangeSet::new(Scope::PastHold)], ..Self::new(id) }
     }
 
     pub fn id(&self) -> &TaskId {
         &self.id
     }
 
-    pub fn expect_review(&mut self) {
+    pub fn expect_review(&mut self, occasion: Occasion) {
         self.is_being_read = true;
-    }
-
-    /// For work that changed under a decision.
-    pub fn start_over(&mut self) {
-        self.is_in_diff = false;
-        self.worded_at = None;
-        self.warning = Some("The work changed while you were reading it, so nothing was decided.".to_owned());
+        self.is_in_diff &= !matches!(occasion, Occasion::Refusal);
+        self.occasion = occasion;
     }
 
     fn known(&self) -> Option<&Review> {
@@ -116,6 +130,11 @@ impl WorkReview {
     /// For each time that the task's files have been read.
     pub fn take_in(&mut self, files: &TaskFiles) {
         self.worded_at = None;
+        if !self.is_being_read
+            && let (Some(Ok(review)), Some(work)) = (&self.review, &files.work)
+        {
+            self.freshness.compare(review, work);
+        }
         let last_review = files.reviews.last_sending_back();
         if last_review != self.comments.last_review.as_ref() {
             self.comments.last_review = last_review.cloned();
@@ -146,11 +165,12 @@ impl WorkReview {
     }
 
     /// Asks for the diffs that it lacks.
-    pub fn take_review(&mut self, review: Result<Review>) -> Response {
-        let mut responses = Vec::new();
+    pub fn take_review(&mut self, review: Result<Review>, task: &Task) -> Response {
+        self.was_handed_over |= task.awaits_acceptance();
         if let Ok(review) = &review {
-            responses.push(self.point_out_changes(review));
-            self.set_files(review);
+            let earlier = self.review.as_ref().and_then(|earlier| earlier.as_ref().ok());
+            self.freshness.take_reading(review, earlier, &self.occasion);
+            self.set_files(review, task);
         }
         self.review = Some(review);
         self.is_being_read = false;
@@ -159,34 +179,30 @@ impl WorkReview {
 
         self.comparing = Arc::default();
         let files: Vec<ChangedFile> = self.tabs.iter().flat_map(ChangeSet::not_compared).cloned().collect();
-        if !files.is_empty() {
-            responses.push(Response::Ask(Question::Diffs { files, wanted: Arc::downgrade(&self.comparing) }));
-        }
-        Response::Several(responses)
-    }
-
-    fn point_out_changes(&mut self, review: &Review) -> Response {
-        let is_first_reading = self.review.is_none();
-        self.listed.sort_by(|one, other| one.path.cmp(&other.path));
-        let was_listed = |file: &&ChangedFile| {
-            let versions = &self.listed[self.listed.partition_point(|listed| listed.path < file.path)..];
-            versions.iter().take_while(|listed| listed.path == file.path).any(|listed| is_same_change(listed, file))
-        };
-        let new: Vec<ChangedFile> = review.files.iter().filter(|file| !was_listed(file)).cloned().collect();
-        let names = some_of(new.iter().map(|file| &file.path));
-        self.listed.extend(new);
-        if is_first_reading || names.is_empty() {
+        if files.is_empty() {
             return Response::Nothing;
         }
-        Response::Say(Tone::Warning, format!("Changed since you opened this review: {names}"))
+        Response::Ask(Question::Diffs { files, wanted: Arc::downgrade(&self.comparing) })
     }
 
-    fn set_files(&mut self, review: &Review) {
-        let scopes: &[Scope] =
-            if review.since_review.is_some() { &[Scope::SinceReview, Scope::Task] } else { &[Scope::Task] };
-        if self.tabs.len() != scopes.len() {
-            self.tabs = scopes.iter().map(|&scope| ChangeSet::new(scope)).collect();
-            self.tab = 0;
+    fn set_files(&mut self, review: &Review, task: &Task) {
+        // That tab stays while it is open, so that the keys do not take on other meanings unasked.
+        let is_on_hold = self.changes().scope == Scope::PastHold;
+        let has_hold = is_on_hold || !review.past_hold.is_empty();
+        let mut scopes = Vec::new();
+        // Until a task has been started, there is nothing else to decide on.
+        if !has_hold || task.status != Status::Todo {
+            if review.since_review.is_some() {
+                scopes.push(Scope::SinceReview);
+            }
+            scopes.push(Scope::Task);
+        }
+        if has_hold {
+            scopes.push(Scope::PastHold);
+        }
+        if !self.tabs.iter().map(|changes| &changes.scope).eq(&scopes) {
+            self.tab = if is_on_hold { scopes.len() - 1 } else { 0 };
+            self.tabs = scopes.into_iter().map(ChangeSet::new).collect();
         }
         for changes in &mut self.tabs {
             changes.set_files(review.files_in(changes.scope), &self.comments);
@@ -213,6 +229,7 @@ impl Subject for WorkReview {
     fn tabs(&self) -> Vec<String> {
         let name = |changes: &ChangeSet| match changes.scope {
             Scope::SinceReview => "Since review",
+            Scope::PastHold => "Changed while held",
             Scope::Task if self.tabs.len() > 1 => "All changes",
             Scope::Task => "Changes",
         };
@@ -309,6 +326,14 @@ impl Subject for WorkReview {
     }
 
     fn settle(&mut self, mut area: Rect, scene: &Scene<'_>) {
+        self.notices.clear();
+        for notice in pages::notices(self, scene) {
+            let text = vec![span(notice, scene.theme.warning)];
+            self.notices.extend(wrap_within(&text, inset(area).width.max(1).into(), MAX_NOTICE_ROWS));
+        }
+        let rows = (self.notices.len() as u16).min(area.height / 2);
+        self.notices.truncate(rows.into());
+        self.notice_area = inset(take_top(&mut area, rows));
         if !self.is_in_diff {
             if self.worded_at != Some(area.width) {
                 self.worded_at = Some(area.width);
@@ -324,6 +349,9 @@ impl Subject for WorkReview {
     fn draw(&self, scene: &Scene<'_>, buffer: &mut Buffer) {
         let theme = scene.theme;
         let changes = self.changes();
+        for (row, line) in self.notices.iter().enumerate() {
+            put(buffer, self.notice_area, row, line.clone());
+        }
         if !self.is_in_diff {
             self.list.draw(changes, theme, buffer);
         }

@@ -5,10 +5,12 @@ use ratatui::style::Style;
 use crate::model::review::LineCounts;
 use crate::model::review::changes::Scope;
 use crate::model::review::comment::CodeComment;
+use crate::model::task::Status;
 use crate::model::task::evidence::Evidence;
 use crate::model::text::{count, decode};
+use crate::tui::action::Action;
 use crate::tui::review::work::change_set::ChangeSet;
-use crate::tui::review::work::{WorkReview, file_row};
+use crate::tui::review::work::{WorkReview, file_row, past_hold};
 use crate::tui::state::scene::Scene;
 use crate::tui::theme::Theme;
 use crate::tui::views::tasks::evidence;
@@ -22,26 +24,57 @@ pub fn criteria(scene: &Scene<'_>) -> Page {
     let mut page = Page::default();
     evidence::add_criteria(&mut page, &evidence, theme);
     evidence::add_checks(&mut page, &evidence, scene.now, theme);
-    page.heading("Plan", theme);
-    if files.plan.under_review().is_empty() {
+    let plan = decode(files.plan.under_review());
+    if calls_itself_a_plan(&plan) {
+        page.space();
+    } else {
+        page.heading("Plan", theme);
+    }
+    if plan.is_empty() {
         page.text("There is none.", theme.muted);
     }
-    page.markdown(&decode(files.plan.under_review()), theme);
+    page.markdown(&plan, theme);
     page
+}
+
+/// Whether it opens with a heading such as `Plan` or `Plan: limit logins`.
+fn calls_itself_a_plan(plan: &str) -> bool {
+    let mut lines = plan.trim_start().lines();
+    let first = lines.next().unwrap_or_default();
+    let is_heading = first.starts_with('#') || lines.next().is_some_and(|second| second.starts_with("=="));
+    let mut words = first.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty());
+    is_heading && words.next().is_some_and(|word| word.eq_ignore_ascii_case("plan"))
+}
+
+/// What the person has to know wherever they are in the changes.
+pub fn notices(work: &WorkReview, scene: &Scene<'_>) -> Vec<String> {
+    let reload = scene.key(Action::Reload);
+    let mut notices = work.freshness.warnings(&reload);
+    if work.was_handed_over
+        && let Some(task) = scene.data.find_task(&work.id)
+        && matches!(task.status, Status::InProgress | Status::Blocked)
+    {
+        notices.push(if work.freshness.is_outdated() {
+            "The task has been taken up again.".to_owned()
+        } else {
+            format!("The task has been taken up again, so this may change; {reload} reloads.")
+        });
+    }
+    if work.changes().scope == Scope::PastHold && !work.changes().entries.is_empty() {
+        notices.push(format!("These changed while the plan held the agent's edits: {}.", past_hold::choices(scene)));
+    }
+    notices
 }
 
 pub fn above_files(work: &WorkReview, scene: &Scene<'_>) -> Page {
     let theme = scene.theme;
     let mut page = Page::default();
     page.line(Vec::new());
-    if let Some(warning) = &work.warning {
-        page.text(warning, theme.warning);
-    }
+    let changes = work.changes();
     let standing = standing(&scene.detail.files().evidence(), theme);
-    if !standing.is_empty() {
+    if !standing.is_empty() && changes.scope != Scope::PastHold {
         page.line(standing);
     }
-    let changes = work.changes();
     match &work.review {
         None => page.text("Reading the changes…", theme.muted),
         Some(Err(error)) => page.text(&format!("The changes are not known: {error}"), theme.error),
@@ -50,6 +83,9 @@ pub fn above_files(work: &WorkReview, scene: &Scene<'_>) -> Page {
             None if !changes.entries.is_empty() => page.line(size(changes, theme)),
             None if changes.scope == Scope::SinceReview => {
                 page.text("Nothing has changed since you sent it back.", theme.warning)
+            }
+            None if changes.scope == Scope::PastHold => {
+                page.text("No change past the hold waits for you.", theme.muted)
             }
             None => page.text("No file has changed.", theme.warning),
         },
@@ -94,13 +130,17 @@ fn size(changes: &ChangeSet, theme: &Theme) -> Spans {
 pub fn below_files(work: &WorkReview, theme: &Theme) -> Page {
     let mut page = Page::default();
     let Some(review) = work.known() else { return page };
-    for path in &review.untouched {
-        page.hanging(
-            vec![span("○ ", theme.warning)],
-            vec![span(path, theme.muted), span("  planned, not touched", theme.warning)],
-        );
-    }
     let changes = work.changes();
+    if changes.scope == Scope::PastHold {
+        page.text(&review.notes.join("\n"), theme.muted);
+        return page;
+    }
+    for (paths, words) in [(&review.untouched, "  planned, not touched"), (&review.undone, "  planned, change undone")]
+    {
+        for path in paths {
+            page.hanging(vec![span("○ ", theme.warning)], vec![span(path, theme.muted), span(words, theme.warning)]);
+        }
+    }
     let is_listed = |comment: &CodeComment| changes.entries.iter().any(|entry| entry.file.path == comment.place.path);
 
     let mut sections = Page::default();

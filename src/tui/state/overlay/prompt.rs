@@ -3,7 +3,7 @@
 use crate::error::{Error, Result};
 use crate::model::id::{MemoryId, MemoryRef, TaskId, TaskRef};
 use crate::model::plan::Comment;
-use crate::model::review::changes::Scope;
+use crate::model::review::changes::{Scope, Version};
 use crate::model::review::comment::Place;
 use crate::model::task::quick_add::NewTask;
 use crate::model::text::{comma_list, count};
@@ -51,6 +51,7 @@ pub enum Purpose {
         id: TaskId,
         place: Place,
         scope: Scope,
+        shown: Option<Version>,
     },
     NewMemory,
     RetitleMemory {
@@ -158,8 +159,8 @@ impl Purpose {
             Self::SendWorkBack { id, shown, .. } => {
                 Request::DecideWork { id: TaskRef::from(&id), action: WorkAction::SendBack, note: unless_blank, shown }
             }
-            Self::CodeComment { id, place, scope } => {
-                Request::CommentOnCode { id: TaskRef::from(&id), place, scope, text }
+            Self::CodeComment { id, place, scope, shown } => {
+                Request::CommentOnCode { id: TaskRef::from(&id), place, scope, shown, text }
             }
             Self::NewMemory => Request::AddMemory(NewMemory { summary: text, ..NewMemory::default() }),
             Self::RetitleMemory { id, .. } => {

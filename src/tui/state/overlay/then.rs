@@ -19,6 +19,8 @@ pub enum Then {
     Go(Target),
     ReadAll,
     Checks(CheckOrder),
+    /// Cancels the checks that run, and goes on to what they stood in the way of.
+    AbandonChecks(Box<Then>),
     ToggleTerm(String),
     Theme(String),
     Switch(PathBuf),

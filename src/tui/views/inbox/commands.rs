@@ -110,6 +110,9 @@ impl ItemCommand {
             }),
             Self::TogglePin => MemoryCommand::TogglePin.run(memory_of(item, data), scene),
             Self::Review | Self::OpenPlan => Response::Plan(PlanCommand::Review, task_of(item, data)?.id.clone()),
+            Self::ReviewWork if item.kind.task_need() == Some(TaskNeed::HoldDecision) => {
+                Response::ReviewPastHold(task_of(item, data)?.id.clone())
+            }
             Self::ReviewWork => Response::ReviewWork(task_of(item, data)?.id.clone()),
             Self::RevertPlan => {
                 Response::Plan(PlanCommand::Decide(PlanAction::Revert), task_of(item, data)?.id.clone())

@@ -4,6 +4,7 @@ use ratatui::style::Style;
 use ratatui::text::Span;
 
 use crate::model::host::HostId;
+use crate::model::text::count;
 use crate::project::inbox::{About, Item, Kind};
 use crate::tui::state::scene::Scene;
 use crate::tui::theme::Theme;
@@ -73,7 +74,7 @@ fn remark(item: &Item, theme: &Theme) -> Option<Span<'static>> {
         Kind::Blocked => Some(span("asks you", theme.warning)),
         Kind::ToAccept => Some(match item.concerns.first() {
             Some(concern) if concern.is_failure => span("check failed", theme.error),
-            Some(_) => span(format!("! {}", item.concerns.len()), theme.warning),
+            Some(_) => span(count(item.concerns.len(), "concern"), theme.warning),
             None => span("to accept", theme.success),
         }),
         Kind::Finished => Some(span("finished?", theme.success)),

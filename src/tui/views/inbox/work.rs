@@ -31,7 +31,7 @@ pub fn page(item: &Item, scene: &Scene<'_>) -> Page {
     }
     if let Some(note) = &item.text {
         page.heading("Last note", theme);
-        page.markdown(note, theme);
+        page.note(note, theme);
     }
     page.space();
     page.append(evidence::page(&files.evidence(), scene.now, theme));
@@ -42,7 +42,7 @@ pub fn question_page(item: &Item, scene: &Scene<'_>) -> Page {
     let theme = scene.theme;
     let mut page = Page::default();
     match &item.text {
-        Some(text) => page.markdown(text, theme),
+        Some(text) => page.note(text, theme),
         None => page.text("The agent set it to blocked, and left no note.", theme.muted),
     }
     page.space();

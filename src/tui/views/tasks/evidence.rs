@@ -109,7 +109,7 @@ fn add_files(page: &mut Page, evidence: &Evidence, theme: &Theme) {
             (true, Some(true)) => ("✓ ", "", theme.success),
             (true, Some(false)) => ("! ", "  not in the plan", theme.warning),
             (true, None) => ("· ", "", theme.muted),
-            (false, _) if evidence.changes_known => ("○ ", "  not touched", theme.muted),
+            (false, _) if evidence.changes_known => ("○ ", "  not changed", theme.muted),
             (false, _) => ("? ", "  planned", theme.muted),
         };
         page.hanging(vec![span(glyph, style)], vec![span(&file.path, Style::new()), span(remark, style)]);

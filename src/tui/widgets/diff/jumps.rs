@@ -23,7 +23,12 @@ impl DiffPane {
         let file = file.min(self.sections.len().saturating_sub(1));
         self.cursor = Spot::start_of(self.rows_of(file).start);
         self.above = 0;
-        self.anchor = None;
+    }
+
+    /// The file in which a range was begun, if the cursor has left it.
+    pub fn range_begun_elsewhere(&self) -> Option<&str> {
+        let file = self.rows[self.anchor?].file;
+        if file == self.current()?.file { None } else { Some(&self.sections[file].path) }
     }
 
     /// Backwards, the top of the file that the cursor is in comes first.

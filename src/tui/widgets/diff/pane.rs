@@ -65,7 +65,7 @@ impl DiffPane {
     /// The cursor stays where it is in its file, or as near as it can.
     pub fn change(&mut self, change: impl FnOnce(&mut Vec<Section>)) {
         let cursor = self.rows.get(self.cursor.row).copied();
-        let anchor = self.anchor.map(|row| self.rows[row]);
+        let anchor = self.anchor.map(|row| (self.sections[self.rows[row].file].path.clone(), self.rows[row].kind));
         let line_above = self.line_at_or_above(self.cursor.row);
         let path = cursor.map(|row| self.sections[row.file].path.clone());
 
@@ -77,14 +77,15 @@ impl DiffPane {
         }
         self.find_matches();
 
-        self.anchor = None;
+        self.anchor = anchor.and_then(|(path, kind)| {
+            self.row_like(self.sections.iter().position(|section| section.path == path)?, kind)
+        });
         let Some(cursor) = cursor else { return };
         let Some(file) = self.sections.iter().position(|section| Some(&section.path) == path.as_ref()) else {
             self.cursor = Spot::default();
             self.go_to_file(cursor.file);
             return;
         };
-        self.anchor = anchor.and_then(|anchor| self.row_like(file, anchor.kind));
         self.cursor = match self.row_like(file, cursor.kind) {
             Some(row) => Spot { row, part: self.cursor.part.min(self.parts(row) - 1) },
             None => Spot::start_of(self.row_near(file, line_above)),

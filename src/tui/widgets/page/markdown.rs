@@ -28,10 +28,20 @@ struct Renderer<'a> {
     began: usize,
     in_code: bool,
     after_soft_break: bool,
+    keeps_lines: bool,
 }
 
 impl Page {
     pub fn markdown(&mut self, source: &str, theme: &Theme) {
+        self.render(source, false, theme);
+    }
+
+    /// Markdown that was written as a message, where a new line is meant as one.
+    pub fn note(&mut self, source: &str, theme: &Theme) {
+        self.render(source, true, theme);
+    }
+
+    fn render(&mut self, source: &str, keeps_lines: bool, theme: &Theme) {
         let mut renderer = Renderer {
             page: self,
             theme,
@@ -45,6 +55,7 @@ impl Page {
             began: 1,
             in_code: false,
             after_soft_break: false,
+            keeps_lines,
         };
         let options = Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS | Options::ENABLE_STRIKETHROUGH;
         let breaks: Vec<usize> = source.match_indices('\n').map(|(place, _)| place).collect();
@@ -110,7 +121,7 @@ impl Renderer<'_> {
     fn event(&mut self, event: Event<'_>, source: &str) {
         if std::mem::take(&mut self.after_soft_break) {
             // Lines that each open with a bold label are a list in all but name.
-            if matches!(event, Event::Start(Tag::Strong)) {
+            if self.keeps_lines || matches!(event, Event::Start(Tag::Strong)) {
                 self.flush();
             } else {
                 self.push(" ", Style::new());
