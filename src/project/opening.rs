@@ -1,7 +1,10 @@
 //! A project, who acts in it, and the ways to get one. Each way takes the hosts, so that none lacks their faults.
 
 use std::collections::HashSet;
+use std::convert::Infallible;
 use std::path::Path;
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::time::Duration;
 
 use tempfile::TempDir;
 
@@ -19,6 +22,20 @@ use crate::store::setup::{demo, install};
 use crate::store::transaction::Transaction;
 use crate::store::{Store, discovery};
 
+const MAX_WAIT_FOR_SAMPLE: Duration = Duration::from_secs(5);
+
+/// Deletes the sample project, once no thread has it that could write into the folder meanwhile.
+pub struct SampleHome {
+    _folder: TempDir,
+    users: Receiver<Infallible>,
+}
+
+impl Drop for SampleHome {
+    fn drop(&mut self) {
+        self.users.recv_timeout(MAX_WAIT_FOR_SAMPLE).ok();
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Project {
     pub(super) store: Store,
@@ -29,6 +46,8 @@ pub struct Project {
     /// The agent's, where an agent acts.
     session: Option<String>,
     personal: Personal,
+    /// See [`SampleHome`].
+    _sample_use: Option<Sender<Infallible>>,
 }
 
 impl Project {
@@ -41,6 +60,7 @@ impl Project {
             masking: Masking::default(),
             session: None,
             personal: Personal::default(),
+            _sample_use: None,
         }
     }
 
@@ -58,10 +78,11 @@ impl Project {
         Ok((Self::new(store, actor, hosts), installed))
     }
 
-    /// The sample project, which is deleted with the `TempDir`.
-    pub fn sample(actor: Actor, hosts: Hosts) -> Result<(Self, TempDir)> {
-        let (store, home) = demo::unpack(time::now())?;
-        Ok((Self::new(store, actor, hosts), home))
+    pub fn sample(actor: Actor, hosts: Hosts) -> Result<(Self, SampleHome)> {
+        let (store, folder) = demo::unpack(time::now())?;
+        let (sample_use, users) = channel();
+        let project = Self { _sample_use: Some(sample_use), ..Self::new(store, actor, hosts) };
+        Ok((project, SampleHome { _folder: folder, users }))
     }
 
     /// `current`, then the same project in the other worktrees, then the person's recent ones that are still there.
