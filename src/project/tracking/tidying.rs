@@ -1,4 +1,4 @@
-//! What no tool call should wait for: counting changed lines, and clearing old snapshots away.
+//! What no tool call should wait for: counting changed lines, copying their files, and clearing old snapshots away.
 
 use std::collections::HashSet;
 use std::time::Duration;
@@ -8,11 +8,11 @@ use chrono::TimeDelta;
 use crate::error::Result;
 use crate::model::id::TaskId;
 use crate::model::review::LineCounts;
-use crate::model::review::changes::Changes;
-use crate::model::review::work::Tally;
+use crate::model::review::changes::{Changes, Mode};
+use crate::model::review::work::{Tally, Work};
 use crate::model::time::Time;
 use crate::project::tasks::set::TaskSet;
-use crate::store::git::trees::{Comparison, Trees, sweep};
+use crate::store::git::trees::{Comparison, Trees, keep_copies, sweep};
 use crate::store::local::checkout;
 use crate::store::local::checkout::Checkout;
 
@@ -33,6 +33,8 @@ pub fn tidy(checkout: &mut Checkout<'_>, now: Time) -> Result<()> {
             round.tally = tally(&trees, &round.changes);
         }
         checkout.set_work(&task, &work)?;
+        // It fails where git lacks a version, which the task's diff then says.
+        keep_copies(&trees, &blobs_of(&work)).ok();
     }
     if is_sweep_due {
         // The first look leaves nothing to clear away.
@@ -59,9 +61,13 @@ fn clear_away(checkout: &Checkout<'_>, trees: &Trees) -> Result<()> {
     let unfinished: Vec<&TaskId> = unfinished.map(|task| &task.id).collect();
     let mut blobs = HashSet::new();
     for work in checkout.expire_work(LIFETIME, &unfinished)? {
-        for change in work.all_changes().flat_map(|changes| changes.values()) {
-            blobs.extend(change.before.iter().chain(&change.after).map(|version| version.blob.clone()));
-        }
+        blobs.extend(blobs_of(&work));
     }
     sweep(trees, &checkout.all_trees(), blobs)
+}
+
+fn blobs_of(work: &Work) -> HashSet<String> {
+    let changes = work.all_changes().flat_map(|changes| changes.values());
+    let versions = changes.flat_map(|change| change.before.iter().chain(&change.after));
+    versions.filter(|version| version.mode != Mode::Submodule).map(|version| version.blob.clone()).collect()
 }

@@ -236,6 +236,16 @@ fn old_snapshots_are_cleared_away_and_the_diff_stays() {
 }
 
 #[test]
+fn the_diff_stays_when_git_clears_the_tasks_commit_away() {
+    let mut opencode = OpenCode::at_work();
+    opencode.run(&format!("{MAKE_TWO} && git commit -qm mine src/a.py"));
+    opencode.end_turn();
+    opencode.by_hand("echo more >> src/a.py && git commit -q --amend -m mine src/a.py");
+    opencode.by_hand("git reflog expire --expire=now --all && git gc -q --prune=now");
+    assert_eq!(opencode.lines(), TWO);
+}
+
+#[test]
 fn outside_git_the_changes_are_not_known() {
     let mut opencode = OpenCode::building();
     opencode.edit("src/login.ts").unwrap();
