@@ -32,7 +32,8 @@ export function shells(stage) {
       const project = stage.newProject(`background-${exit}`);
       const id = project.addTask("Index the orders");
       project.run("task", "send", id);
-      const script = `#!/bin/sh\ntouch started\nuntil [ -e released ]; do sleep 0.05; done\nexit ${exit}\n`;
+      // In the working tree, these two files would outdate the result.
+      const script = `#!/bin/sh\ntouch .git/started\nuntil [ -e .git/released ]; do sleep 0.05; done\nexit ${exit}\n`;
       project.write("pytest", script, { mode: 0o755 });
       const lines = () => project.audit().filter(({ tool }) => tool === "shell");
       const outcomes = () => lines().map((line) => [line.success, line.background, line.exit_code]);
@@ -41,12 +42,12 @@ export function shells(stage) {
       const session = await stage.open(project);
       stage.model.script(session.id, [call("shell", { command: "./pytest", background })]);
       const ended = session.prompt("Test it.", BUILDER);
-      await until("the command to start", () => project.has("started"));
+      await until("the command to start", () => project.has(".git/started"));
       if (!background) await session.sendToBackground();
       await until("the call's line", () => lines().length > 0);
       assert.deepEqual([outcomes(), checks()], [[[null, true, undefined]], []]);
 
-      project.write("released", "");
+      project.write(".git/released", "");
       await until("the result", () => checks().length > 0);
       assert.deepEqual([outcomes()[1], checks()], [[exit === 0, true, exit], [exit === 0 ? "passed" : "failed"]]);
       await ended;
