@@ -116,10 +116,8 @@ fn copy_all(mut from: impl Read, mut to: impl Write) {
 fn describe(Ended { named, run }: &Ended, tree: Option<&str>) -> String {
     let (label, command) = (named.label(), on_one_line(&named.command));
     let Some(run) = run else { return format!("– {label} not run, as nobody has allowed it: {command}") };
-    let outdated = if run.is_current(tree) { "" } else { ", but the code has changed since it began" };
-    match run.exit_code {
-        Some(0) => format!("✓ {label} passed{outdated}: {command}"),
-        Some(code) => format!("✗ {label} failed with exit code {code}{outdated}: {command}"),
-        None => format!("✗ {label} was killed: {command}"),
-    }
+    let sign = if run.outcome == Outcome::Passed { '✓' } else { '✗' };
+    let is_outdated = run.exit_code.is_some() && !run.is_current(tree);
+    let outdated = if is_outdated { ", but the code has changed since it began" } else { "" };
+    format!("{sign} {label} {}{outdated}: {command}", run.ending())
 }

@@ -65,6 +65,15 @@ impl Run {
     pub fn is_current(&self, tree: Option<&str>) -> bool {
         !self.is_superseded && self.tree.as_deref() == tree
     }
+
+    /// Follows the check's name, for a run that Meridian itself has made.
+    pub fn ending(&self) -> String {
+        match self.exit_code {
+            Some(0) => "passed".to_owned(),
+            Some(code) => format!("failed with exit code {code}"),
+            None => "was killed".to_owned(),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

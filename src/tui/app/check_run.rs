@@ -270,11 +270,10 @@ fn outcome_line(named: &NamedCheck, progress: &Progress, theme: &Theme) -> Spans
     let (text, style) = match progress {
         Progress::Running => (format!("● {label} running"), theme.accent),
         Progress::Stopped(reason) => (format!("– {label} {reason}"), theme.warning),
-        Progress::Ended(run) if run.outcome == Outcome::Passed => (format!("✓ {label} passed"), theme.success),
-        Progress::Ended(Run { exit_code: Some(code), .. }) => {
-            (format!("✗ {label} failed with exit code {code}"), theme.error)
+        Progress::Ended(run) if run.outcome == Outcome::Passed => {
+            (format!("✓ {label} {}", run.ending()), theme.success)
         }
-        Progress::Ended(_) => (format!("✗ {label} was killed"), theme.error),
+        Progress::Ended(run) => (format!("✗ {label} {}", run.ending()), theme.error),
     };
     vec![span(text, style)]
 }
