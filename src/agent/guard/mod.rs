@@ -15,6 +15,7 @@ use crate::agent::session::request::SessionRequest;
 use crate::agent::tool_use::{Action, FileChange, FileEdit, Reach, ToolUse};
 use crate::agent::view::in_folder;
 use crate::error::Result;
+use crate::model::task::checks::variable_narrowing_our_check;
 use crate::project::{FOLDER, FileRole, Project, REVIEW_FLAG};
 
 /// Why the call may not go ahead, if so.
@@ -26,9 +27,11 @@ pub fn refusal(request: &mut SessionRequest<'_>, call: &ToolUse) -> Result<Optio
             let Some(reason) = Hold::of(request).reason() else { return Ok(None) };
             Ok(Some(format!("the session cannot move while code edits are held, and {reason}")))
         }
+        Action::Shell(command) => Ok(variable_narrowing_our_check(&command.text).map(|name| {
+            format!("{name} could make a part of a check count as the whole. Run `meridian-tui check` without it")
+        })),
         Action::Edit(_)
         | Action::Read(_)
-        | Action::Shell(_)
         | Action::Search
         | Action::Meridian(_)
         | Action::Other(Reach::ChangesNothing | Reach::Delegates | Reach::Unknown) => Ok(None),

@@ -36,6 +36,26 @@ fn a_result_is_current_only_while_the_code_is_unchanged() {
 }
 
 #[test]
+fn the_projects_check_is_refused_with_a_variable_that_narrows_it() {
+    let mut opencode = with_test_command("pytest");
+    let mut call = |command: &str| opencode.call("bash", json!({"command": command}), |_| json!({"exit": 0}));
+    for command in [
+        "PYTEST_ADDOPTS='-k a' meridian-tui check",
+        "env PYTEST_ADDOPTS=--lf meridian-tui --json check 1 | tail",
+        "export PYTEST_ADDOPTS=--lf && meridian-tui check",
+    ] {
+        assert_contains(call(command).unwrap_err(), "PYTEST_ADDOPTS could make a part");
+    }
+    for command in [
+        "CI=1 meridian-tui check",
+        "PYTEST_ADDOPTS=--lf pytest && meridian-tui check",
+        "git commit -m 'SKIP=a meridian-tui check'",
+    ] {
+        assert!(call(command).is_ok(), "{command}");
+    }
+}
+
+#[test]
 fn no_other_command_overrules_a_failure() {
     let mut opencode = OpenCode::at_work();
     opencode.shell("pytest", 1);

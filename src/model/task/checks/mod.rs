@@ -14,6 +14,7 @@ use serde_json::Value;
 
 use crate::model::fields;
 use crate::model::fields::Fields;
+pub use crate::model::task::checks::spelling::variable_narrowing_our_check;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

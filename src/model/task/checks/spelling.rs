@@ -46,6 +46,24 @@ fn narrows_what_follows(words: &[&str]) -> bool {
     }
 }
 
+/// The name of a variable that the command sets for `meridian-tui check`, and that chooses what a runner runs.
+pub fn variable_narrowing_our_check(command: &str) -> Option<String> {
+    let mut narrowing = None;
+    for step in shell::steps(command)? {
+        let ours = step.words.iter().position(|word| program_name(word) == "meridian-tui");
+        let (before, rest) = step.words.split_at(ours.unwrap_or(step.words.len()));
+        let set_here = before.iter().find(|word| word.contains('=') && is_narrowing_variable(word)).cloned();
+        if rest.iter().skip(1).find(|word| !word.starts_with('-')).is_some_and(|word| word == "check") {
+            if let Some(assignment) = set_here.as_ref().or(narrowing.as_ref()) {
+                return assignment.split('=').next().map(str::to_owned);
+            }
+        } else if step.words[0] == "export" {
+            narrowing = narrowing.or(set_here);
+        }
+    }
+    None
+}
+
 fn is_narrowing_variable(assignment: &str) -> bool {
     let name = assignment.split('=').next().unwrap_or_default();
     NARROWING_VARIABLES.split(' ').any(|ending| name.ends_with(ending))
