@@ -32,6 +32,8 @@ pub fn run(project: &Project, directory: &Path, command: TaskCommand, output: Ou
             let typed = NewTask::parse(line.as_deref().unwrap_or_default())?;
             let task = NewTask {
                 depends_on: [typed.depends_on, dependencies(&fields).unwrap_or_default()].concat(),
+                parent: parent(&fields).unwrap_or(typed.parent),
+                tags: [typed.tags, fields.tags].concat(),
                 title: fields.title.unwrap_or(typed.title),
                 status: fields.status.unwrap_or(typed.status),
                 priority: fields.priority.unwrap_or(typed.priority),
@@ -39,12 +41,23 @@ pub fn run(project: &Project, directory: &Path, command: TaskCommand, output: Ou
             };
             Request::AddTask { task, force: fields.force }
         }
-        TaskCommand::Set { tasks, fields } => {
+        TaskCommand::Set { tasks, fields, untag } => {
             let depends_on = ListEdit { set: dependencies(&fields), ..ListEdit::default() };
-            let TaskFields { title, status, priority, kind, force, .. } = fields;
+            let parent = parent(&fields);
+            let TaskFields { title, status, priority, kind, tags, force, .. } = fields;
+            let tags = ListEdit { set: None, add: tags, remove: untag };
             Request::EditTasks {
                 ids: tasks.ids,
-                edit: TaskEdit { title, status, priority, kind, depends_on, stops_at_failing_checks: false },
+                edit: TaskEdit {
+                    title,
+                    status,
+                    priority,
+                    kind,
+                    depends_on,
+                    parent,
+                    tags,
+                    stops_at_failing_checks: false,
+                },
                 force,
             }
         }
@@ -93,6 +106,10 @@ fn dependencies(fields: &TaskFields) -> Option<Vec<String>> {
     Some(ids.filter(|id| names_a_dependency(id)).collect())
 }
 
+fn parent(fields: &TaskFields) -> Option<Option<String>> {
+    Some(Some(fields.parent.clone()?).filter(|id| names_a_dependency(id)))
+}
+
 pub fn to_json(backlog: &Backlog, position: usize) -> Value {
     let task = &backlog.tasks[position];
     let known = |typed: &String| {
@@ -106,6 +123,7 @@ pub fn to_json(backlog: &Backlog, position: usize) -> Value {
         kind,
         tags,
         depends_on,
+        parent,
         place,
         plan,
         last_review: _,
@@ -120,6 +138,7 @@ pub fn to_json(backlog: &Backlog, position: usize) -> Value {
         "status": status.as_str(),
         "priority": priority.word(),
         "depends_on": depends_on.iter().map(known).collect::<Vec<_>>(),
+        "parent": parent.as_ref().map(known),
         "ready": backlog.is_ready(position),
         "plan": plan.state.as_str(),
         "review": task.review(),
@@ -257,6 +276,7 @@ impl Details<'_> {
             kind,
             tags,
             depends_on,
+            parent,
             plan,
             last_review: _,
             place: _,
@@ -279,6 +299,7 @@ impl Details<'_> {
             ("checks", checks.collect::<Vec<_>>().join(", ")),
             ("changes", self.files.work.as_ref().map(|work| work.size()).unwrap_or_default()),
             ("unplanned", unplanned.collect::<Vec<_>>().join(", ")),
+            ("part of", parent.clone().unwrap_or_default()),
             ("depends on", depends_on.join(", ")),
             ("unblocks", self.unblocks.join(", ")),
             ("memories", self.memories.join(", ")),

@@ -40,6 +40,8 @@ pub enum Filter {
     Plan(PlanState),
     Link(String),
     Task(String),
+    /// A task at any depth under that one, or with `none` a task at the top.
+    Parent(String),
     Agent(String),
     Tool(String),
     Since(Time),
@@ -64,7 +66,7 @@ impl Searched<'_> {
             Self::Tasks(_) => (
                 !matches!(filter, Agent(_) | Tool(_) | Is(Failed | Pinned)),
                 "tasks",
-                "status:, priority:, type:, tag:, plan:, task:, link:, is:ready, is:waiting, is:open or is:closed",
+                "status:, priority:, type:, tag:, plan:, parent:, task:, link:, is:ready, is:waiting, is:open or is:closed",
             ),
             Self::Memories => (
                 matches!(
@@ -243,6 +245,7 @@ fn keyed(token: &str, now: Time) -> Result<Option<Vec<Filter>>> {
         "type" => &|value| Ok(Filter::Type(value)),
         "link" => &|value| Ok(Filter::Link(value)),
         "task" => &|value| Ok(Filter::Task(value)),
+        "parent" => &|value| Ok(Filter::Parent(value)),
         "agent" => &|value| Ok(Filter::Agent(value)),
         "tool" => &|value| Ok(Filter::Tool(value)),
         "plan" => {

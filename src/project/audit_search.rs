@@ -36,6 +36,7 @@ fn audit_matches(entry: &AuditEntry, filter: &Filter) -> bool {
         | Filter::Status(_)
         | Filter::Priority(_)
         | Filter::Type(_)
-        | Filter::Plan(_) => false,
+        | Filter::Plan(_)
+        | Filter::Parent(_) => false,
     }
 }

@@ -141,21 +141,40 @@ impl Masker {
 
     fn new_task(&mut self, task: &mut NewTask) {
         // The others are words from a fixed list, or ids.
-        let NewTask { title, status: _, priority: _, kind: _, depends_on: _ } = task;
+        let NewTask { title, status: _, priority: _, kind, depends_on: _, parent: _, tags } = task;
         self.line("title", title);
+        self.lines("type", kind.as_mut_slice());
+        self.lines("tags", tags);
     }
 
     fn task_edit(&mut self, edit: &mut TaskEdit) {
-        let TaskEdit { title, status: _, priority: _, kind: _, depends_on: _, stops_at_failing_checks: _ } = edit;
-        if let Some(title) = title {
-            self.line("title", title);
+        let TaskEdit {
+            title,
+            status: _,
+            priority: _,
+            kind,
+            depends_on: _,
+            parent: _,
+            tags,
+            stops_at_failing_checks: _,
+        } = edit;
+        self.lines("title", title.as_mut_slice());
+        self.lines("type", kind.as_mut_slice());
+        self.list_edit("tags", tags);
+    }
+
+    fn brief(&mut self, brief: Option<&mut String>) {
+        if let Some(text) = brief.filter(|text| is_within_limit(text)) {
+            let mask = if brief::looks_like_yaml(&brief::dedented(text)) { YAML_MASK } else { MASK };
+            self.replace("brief", &secrets::find(text), mask, text);
         }
     }
 
     fn task_text(&mut self, text: &mut TaskText) {
-        if let Some(text) = text.brief.as_mut().filter(|text| is_within_limit(text)) {
-            let mask = if brief::looks_like_yaml(&brief::dedented(text)) { YAML_MASK } else { MASK };
-            self.replace("brief", &secrets::find(text), mask, text);
+        self.brief(text.brief.as_mut());
+        for subtask in &mut text.subtasks {
+            self.new_task(&mut subtask.task);
+            self.brief(subtask.brief.as_mut());
         }
         if let Some(plan) = &mut text.plan {
             self.text("plan", plan);

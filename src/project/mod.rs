@@ -49,7 +49,7 @@ pub use crate::project::memories::set::MemorySet;
 pub use crate::project::opening::Project;
 pub use crate::project::report::OperationReport;
 pub use crate::project::request::{
-    ListEdit, MemoryEdit, NewMemory, PlanAction, Request, Side, TaskEdit, TaskText, WorkAction,
+    ListEdit, MemoryEdit, NewMemory, PlanAction, Request, Side, Subtask, TaskEdit, TaskText, WorkAction,
 };
 pub use crate::project::snapshot::parts::Part;
 pub use crate::project::snapshot::stale::Stale;

@@ -204,6 +204,9 @@ pub struct TaskEdit {
     pub priority: Option<Priority>,
     pub kind: Option<String>,
     pub depends_on: ListEdit,
+    /// `Some(None)` takes the task out of its feature.
+    pub parent: Option<Option<String>>,
+    pub tags: ListEdit,
     /// For a caller that can ask first. Otherwise closing a task whose checks fail only warns.
     pub stops_at_failing_checks: bool,
 }
@@ -238,6 +241,16 @@ pub struct TaskText {
     /// It is submitted, or proposed where the plan is frozen.
     pub plan: Option<String>,
     pub note: Option<String>,
+    pub subtasks: Vec<Subtask>,
+}
+
+/// A child that is created along with its parent's text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Subtask {
+    pub task: NewTask,
+    pub brief: Option<String>,
+    /// The places in the same list of those that it waits for.
+    pub after: Vec<usize>,
 }
 
 impl Request {

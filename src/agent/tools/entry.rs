@@ -7,11 +7,11 @@ use crate::agent::tools::arguments::Mistakes;
 use crate::agent::tools::catalog::WriteTask;
 use crate::error::{Error, Result};
 use crate::model::fields::Fields;
-use crate::model::id;
 use crate::model::task::keys::{DEPENDENCY_KEYS, TaskKey};
 use crate::model::task::quick_add::NewTask;
 use crate::model::task::{Priority, Status, dependencies_under, is_placeholder};
 use crate::model::text::{accept_line, one_line};
+use crate::model::{fields, id};
 use crate::project::{ListEdit, TaskEdit, TaskText, brief, loose_fields, yaml};
 
 const TITLE_CHARS: usize = 100;
@@ -55,6 +55,11 @@ fn combine(arguments: &WriteTask, records: &[Fields], mistakes: &mut Mistakes) -
         priority: mistakes.usable("priority", priority)?,
         kind: value(&arguments.kind, TaskKey::Type),
         depends_on: ListEdit { set: arguments.depends_on.clone(), add: further_dependencies, remove: Vec::new() },
+        parent: value(&None, TaskKey::Parent).map(Some),
+        tags: ListEdit {
+            add: records.iter().flat_map(|record| fields::words(record, TaskKey::Tags.name())).collect(),
+            ..ListEdit::default()
+        },
         stops_at_failing_checks: false,
     })
 }
@@ -65,7 +70,7 @@ fn checked_title(title: String) -> Result<String> {
 }
 
 pub fn new_task(edit: &TaskEdit, text: &TaskText) -> Result<NewTask> {
-    let TaskEdit { title, status, priority, kind, depends_on, stops_at_failing_checks: _ } = edit;
+    let TaskEdit { title, status, priority, kind, depends_on, parent, tags, stops_at_failing_checks: _ } = edit;
     let Some(title) = title.clone().or_else(|| title_from(text)) else {
         return Err(Error::new("a new task needs a title").hint("give title, or taskId to update a task that exists"));
     };
@@ -75,6 +80,8 @@ pub fn new_task(edit: &TaskEdit, text: &TaskText) -> Result<NewTask> {
         priority: priority.clone().unwrap_or(Priority::Unset),
         kind: kind.clone(),
         depends_on: depends_on.apply(&[], |left, right| left == right),
+        parent: parent.clone().flatten(),
+        tags: tags.apply(&[], |left, right| left == right),
     })
 }
 
@@ -110,12 +117,14 @@ fn parse(text: &str) -> Result<Entry> {
         return Ok(Entry { fields, is_prose: false });
     }
     let line = without_id(lines.first().copied().unwrap_or_default());
-    let NewTask { title, status: _, priority, kind, depends_on } = NewTask::parse(&one_line(line))?;
+    let NewTask { title, status: _, priority, kind, depends_on, parent, tags } = NewTask::parse(&one_line(line))?;
     let values = [
         (TaskKey::Title, title),
         (TaskKey::Priority, priority.word().unwrap_or_default().to_owned()),
         (TaskKey::Type, kind.unwrap_or_default()),
         (TaskKey::DependsOn, depends_on.join(",")),
+        (TaskKey::Parent, parent.unwrap_or_default()),
+        (TaskKey::Tags, tags.join(",")),
     ];
     for (key, value) in values {
         if !value.is_empty() {
@@ -129,7 +138,7 @@ fn parse(text: &str) -> Result<Entry> {
 fn marks_an_entry(key: TaskKey) -> bool {
     match key {
         TaskKey::Id | TaskKey::Title | TaskKey::Status | TaskKey::Priority => true,
-        TaskKey::Type | TaskKey::Path | TaskKey::DependsOn | TaskKey::Tags => false,
+        TaskKey::Type | TaskKey::Path | TaskKey::Parent | TaskKey::DependsOn | TaskKey::Tags => false,
     }
 }
 

@@ -67,13 +67,17 @@ impl TaskWrite {
     /// All the rest, an argument at a time and each with its name. The status is last, as it depends on the others.
     fn other_parts(&self) -> Vec<(&'static str, Self)> {
         // Neither is taken apart with `..`, so that a new key has to be given to one part or the other.
-        let TaskEdit { title: _, priority: _, status, kind, depends_on, stops_at_failing_checks: _ } = &self.edit;
-        let TaskText { plan: _, brief, note } = &self.text;
+        let TaskEdit { title: _, priority: _, status, kind, depends_on, parent, tags, stops_at_failing_checks: _ } =
+            &self.edit;
+        let TaskText { plan: _, brief, note, subtasks } = &self.text;
         let with_edit = |edit| Self { edit, ..Self::default() };
         let with_text = |text| Self { text, ..Self::default() };
         let mut parts = vec![
             ("type", with_edit(TaskEdit { kind: kind.clone(), ..TaskEdit::default() })),
             ("the dependencies", with_edit(TaskEdit { depends_on: depends_on.clone(), ..TaskEdit::default() })),
+            ("parent", with_edit(TaskEdit { parent: parent.clone(), ..TaskEdit::default() })),
+            ("tags", with_edit(TaskEdit { tags: tags.clone(), ..TaskEdit::default() })),
+            ("subtasks", with_text(TaskText { subtasks: subtasks.clone(), ..TaskText::default() })),
             ("taskBrief", with_text(TaskText { brief: brief.clone(), ..TaskText::default() })),
             ("contextContent", with_text(TaskText { note: note.clone(), ..TaskText::default() })),
             ("status", with_edit(TaskEdit { status: status.clone(), ..TaskEdit::default() })),
@@ -95,6 +99,7 @@ pub fn write(
         brief: arguments.task_brief.clone(),
         plan: arguments.plan_content.clone(),
         note: arguments.context_content.clone(),
+        subtasks: Vec::new(),
     };
     let mut target = which_task::named(request, arguments, mistakes);
     let mut namesakes = Vec::new();

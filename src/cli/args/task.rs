@@ -27,7 +27,7 @@ pub enum TaskCommand {
     #[command(after_help = "Example: meridian-tui task add \"Fix login\" --priority P1 --depends-on 12,13")]
     #[command(group = ArgGroup::new("change").multiple(true))]
     Add {
-        /// One line; !P1, after:12 and type:bugfix in it work as they do in the dashboard
+        /// One line; !P1, after:12, parent:9, #tag and type:bugfix in it work as they do in the dashboard
         #[arg(id = "line", value_name = "TITLE", required_unless_present = "title", conflicts_with = "title", allow_hyphen_values = true, value_parser = not_a_flag)]
         line: Option<String>,
         #[command(flatten)]
@@ -40,6 +40,9 @@ pub enum TaskCommand {
         tasks: SomeTasks,
         #[command(flatten)]
         fields: TaskFields,
+        /// Remove tags
+        #[arg(long, group = "change", value_name = "A,B")]
+        untag: Vec<String>,
     },
     /// Move a task's entry in the backlog
     #[command(group = ArgGroup::new("place").required(true))]
@@ -164,9 +167,15 @@ pub struct TaskFields {
     /// All the tasks that it waits for; "" for none
     #[arg(long, group = "change", value_name = "A,B")]
     pub depends_on: Option<Vec<String>>,
-    /// feature, bugfix, refactor, spike, or a type of the project's own
+    /// feature, bugfix, refactor, spike, or any other word
     #[arg(long = "type", group = "change", value_name = "TYPE")]
     pub kind: Option<String>,
+    /// The task that it is part of; "" for none
+    #[arg(long, group = "change", value_name = "ID")]
+    pub parent: Option<String>,
+    /// Add tags
+    #[arg(long = "tag", group = "change", value_name = "A,B")]
+    pub tags: Vec<String>,
     /// Start it even though what it waits for is open
     #[arg(long)]
     pub force: bool,

@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use crate::error::{Error, ErrorKind, NextStep, Remedy, Result};
 use crate::model::id::{Directory, TaskId};
+use crate::model::plan::PlanState;
 use crate::model::task::graph::Graph;
+use crate::model::task::tree::Tree;
 use crate::model::task::{Place, Status, Task};
 use crate::model::text::truncate;
 use crate::model::{fault, id};
@@ -21,17 +23,26 @@ pub enum Stage {
     Archived,
 }
 
+/// Counts the subtasks that have none of their own, at any depth, and none that was cancelled.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Progress {
+    pub done: usize,
+    pub total: usize,
+}
+
 #[derive(Debug, Default)]
 pub struct Backlog {
     /// The backlog in file order, then folders without an entry, then the archive.
     pub tasks: Vec<Task>,
     pub graph: Graph,
+    pub tree: Tree,
     /// For each task, the dependencies that name no task.
     pub missing: Vec<Vec<String>>,
     /// See [`id::identities`].
     pub identities: Vec<u64>,
     /// Whether some of its files could not be read.
     pub is_partial: bool,
+    progress: Vec<Progress>,
     live: Directory,
     archived: Directory,
     by_folder: Directory,
@@ -71,7 +82,9 @@ impl Backlog {
         }
         let ids = backlog.tasks.iter().map(|task| task.id.as_str());
         let identities = id::identities(ids, |position| backlog.is_duplicate(position));
-        Self { graph: Graph::new(waits_for), missing: all_missing, identities, ..backlog }
+        let tree = Tree::new(backlog.tasks.iter().map(|task| backlog.find(task.parent.as_ref()?).ok()).collect());
+        let progress = roll_up(&backlog.tasks, &tree);
+        Self { graph: Graph::new(waits_for), tree, progress, missing: all_missing, identities, ..backlog }
     }
 
     /// Every task that an id could mean. A live task hides an archived one with the same id.
@@ -167,11 +180,31 @@ impl Backlog {
         0..self.tasks.partition_point(|task| task.place != Place::Archive)
     }
 
-    /// The ids that hold a task up: open dependencies, and those that name no task.
+    /// What has to be finished before the task starts: its dependencies, and those of its ancestors.
+    pub fn prerequisites(&self, position: usize) -> impl Iterator<Item = usize> {
+        self.tree.lineage(position).flat_map(|task| self.graph.waits_for[task].iter().copied())
+    }
+
+    /// The ids that hold a task up: open prerequisites, those that name no task, and open subtasks.
     pub fn blockers(&self, position: usize) -> impl Iterator<Item = &str> {
-        let dependencies = self.graph.waits_for[position].iter().map(|&other| &self.tasks[other]);
-        let open = dependencies.filter(|task| !task.is_closed()).map(|task| task.id.as_str());
-        open.chain(self.missing[position].iter().map(String::as_str))
+        let open_id = |other: usize| {
+            let task = &self.tasks[other];
+            if task.is_closed() { None } else { Some(task.id.as_str()) }
+        };
+        let missing = self.tree.lineage(position).flat_map(|task| &self.missing[task]).map(String::as_str);
+        let subtasks = self.tree.children(position).iter().copied().filter_map(open_id);
+        self.prerequisites(position).filter_map(open_id).chain(missing).chain(subtasks)
+    }
+
+    /// Nothing for a task without subtasks.
+    pub fn progress(&self, position: usize) -> Option<Progress> {
+        Some(self.progress[position]).filter(|progress| progress.total > 0)
+    }
+
+    /// The task whose plan holds or frees this one: itself, or the nearest ancestor that has put a plan to a person.
+    pub fn plan_owner(&self, position: usize) -> usize {
+        let has_plan = |task: &usize| !matches!(self.tasks[*task].plan.state, PlanState::None | PlanState::Draft);
+        self.tree.lineage(position).find(has_plan).unwrap_or(position)
     }
 
     pub fn stage(&self, position: usize) -> Stage {
@@ -216,4 +249,26 @@ impl Backlog {
         Err(Error::new(format!("that would make a cycle: {}", self.ids(&path).join(" → ")))
             .hint("each task waits for the next; remove one of those dependencies first"))
     }
+}
+
+fn roll_up(tasks: &[Task], tree: &Tree) -> Vec<Progress> {
+    let mut progress = vec![Progress::default(); tasks.len()];
+    for top in 0..tasks.len() {
+        if tree.parent(top).is_some() {
+            continue;
+        }
+        for position in tree.descendants(top).into_iter().rev() {
+            let task = &tasks[position];
+            let is_dropped = task.is_closed() && task.status != Status::Done;
+            if let Some(parent) = tree.parent(position)
+                && !is_dropped
+            {
+                let alone = Progress { done: usize::from(task.is_closed()), total: 1 };
+                let part = if progress[position].total > 0 { progress[position] } else { alone };
+                progress[parent].done += part.done;
+                progress[parent].total += part.total;
+            }
+        }
+    }
+    progress
 }

@@ -19,6 +19,7 @@ pub enum TaskKey {
     Status,
     Type,
     Path,
+    Parent,
     DependsOn,
     Tags,
 }
@@ -43,6 +44,7 @@ impl TaskKey {
             Self::Status => Row { names: &["status"], is_in_brief: true, names_tasks: false },
             Self::Type => Row { names: &["type"], is_in_brief: true, names_tasks: false },
             Self::Path => Row { names: &["path"], is_in_brief: false, names_tasks: false },
+            Self::Parent => Row { names: &["parent"], is_in_brief: false, names_tasks: true },
             Self::DependsOn => Row { names: &DEPENDENCY_KEYS, is_in_brief: true, names_tasks: true },
             Self::Tags => Row { names: &["tags"], is_in_brief: false, names_tasks: false },
         }

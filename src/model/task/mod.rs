@@ -4,15 +4,18 @@ pub mod backlog;
 pub mod checks;
 pub mod code;
 pub mod criteria;
+pub mod deadlocks;
 pub mod evidence;
 pub mod graph;
 pub mod keys;
 pub mod log;
+pub mod next;
 pub mod planned_files;
 mod prose;
 pub mod quick_add;
 pub mod results;
 pub mod subgraph;
+pub mod tree;
 
 use std::fmt;
 use std::sync::Arc;
@@ -153,6 +156,8 @@ pub struct Task {
     pub tags: Vec<String>,
     /// Ids as they are written, under any of the dependency keys.
     pub depends_on: Vec<String>,
+    /// The id as it is written.
+    pub parent: Option<String>,
     pub place: Place,
     /// Where its entry starts; absent for a folder without one.
     pub line: Option<usize>,
@@ -182,6 +187,7 @@ impl Task {
             priority: TaskKey::Priority.text_in(&fields).map_or(Priority::Unset, |word| Priority::read(&word)),
             kind: TaskKey::Type.text_in(&fields),
             tags: fields::words(&fields, TaskKey::Tags.name()),
+            parent: TaskKey::Parent.text_in(&fields).filter(|id| names_a_dependency(id)),
             folder: None,
             named_folder: named_folder(&fields).filter(|name| *name != id.as_str()).map(str::to_owned),
             plan: PlanSummary::default(),
@@ -195,8 +201,8 @@ impl Task {
     }
 
     pub fn as_new(&self) -> NewTask {
-        let Self { title, status, priority, kind, depends_on, .. } = self.clone();
-        NewTask { title, status, priority, kind, depends_on }
+        let Self { title, status, priority, kind, depends_on, parent, tags, .. } = self.clone();
+        NewTask { title, status, priority, kind, depends_on, parent, tags }
     }
 
     /// An archived task holds nothing up, whatever status it left with.

@@ -1,4 +1,4 @@
-//! What a new task is made from, and the one-line form of it: `Fix login !P1 after:12`.
+//! What a new task is made from, and the one-line form of it: `Fix login !P1 after:12 parent:9 #auth`.
 
 use crate::error::Result;
 use crate::model::task::{Priority, Status, TYPES};
@@ -11,6 +11,8 @@ pub struct NewTask {
     pub priority: Priority,
     pub kind: Option<String>,
     pub depends_on: Vec<String>,
+    pub parent: Option<String>,
+    pub tags: Vec<String>,
 }
 
 impl NewTask {
@@ -21,10 +23,12 @@ impl NewTask {
             priority: Priority::Unset,
             kind: None,
             depends_on: Vec::new(),
+            parent: None,
+            tags: Vec::new(),
         }
     }
 
-    /// Words that only resemble a marker, such as `!important`, `after:lunch` or `type:module`, stay in the title.
+    /// Words that only resemble a marker, such as `!important`, `after:lunch`, `#12` or `type:module`, stay in the title.
     pub fn parse(line: &str) -> Result<Self> {
         let mut task = Self::titled("");
         let mut title = Vec::new();
@@ -39,11 +43,25 @@ impl NewTask {
                     task.depends_on.extend(comma_list(ids))
                 }
                 Some(("type", kind)) if TYPES.contains(&kind) => task.kind = Some(kind.to_owned()),
+                Some(("parent", id)) if id.contains(|digit: char| digit.is_ascii_digit()) => {
+                    task.parent = Some(id.to_owned())
+                }
                 _ => title.push(word),
             }
         }
-        Ok(Self { title: title.join(" "), ..task })
+        task.tags = title.iter().filter_map(|word| tag_in(word)).map(str::to_owned).collect();
+        // One between other words is part of the sentence too, as in "Sort #include lines".
+        let first = title.iter().position(|word| tag_in(word).is_none()).unwrap_or_default();
+        let end = title.iter().rposition(|word| tag_in(word).is_none()).map_or(0, |last| last + 1);
+        Ok(Self { title: title[first..end].join(" "), ..task })
     }
+}
+
+fn tag_in(word: &str) -> Option<&str> {
+    let tag = word.strip_prefix('#')?;
+    let is_plain = tag.chars().all(|character| character.is_alphanumeric() || "-_./".contains(character));
+    let is_word = tag.starts_with(char::is_alphabetic) && !tag.ends_with('.');
+    if is_plain && is_word { Some(tag) } else { None }
 }
 
 #[cfg(test)]
@@ -57,5 +75,13 @@ mod tests {
         assert_eq!((task.priority, task.kind.as_deref()), (Priority::P1, Some("bugfix")));
         assert_eq!(task.depends_on, ["12", "13"]);
         assert!(NewTask::parse("Fix login !P7").is_err());
+    }
+
+    #[test]
+    fn a_tag_takes_no_word_out_of_a_sentence() {
+        let task = NewTask::parse("#build Sort #include lines for #12 in C# #cleanup parent:9").unwrap();
+        assert_eq!(task.title, "Sort #include lines for #12 in C#");
+        assert_eq!(task.tags, ["build", "include", "cleanup"]);
+        assert_eq!(task.parent.as_deref(), Some("9"));
     }
 }

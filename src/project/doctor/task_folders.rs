@@ -91,6 +91,12 @@ fn correction<'a>(key: TaskKey, task: &'a Task, written: &str) -> Option<&'a str
         TaskKey::Status if Status::read(written) != task.status => Some(task.status.as_str()),
         TaskKey::Priority if Priority::read(written) != task.priority => task.priority.word(),
         TaskKey::Status | TaskKey::Priority => None,
-        TaskKey::Id | TaskKey::Title | TaskKey::Type | TaskKey::Path | TaskKey::DependsOn | TaskKey::Tags => None,
+        TaskKey::Id
+        | TaskKey::Title
+        | TaskKey::Type
+        | TaskKey::Path
+        | TaskKey::Parent
+        | TaskKey::DependsOn
+        | TaskKey::Tags => None,
     }
 }

@@ -6,7 +6,7 @@ use crate::project::memories::links::stored_link;
 use crate::project::request::ListEdit;
 use crate::store::Store;
 
-pub(super) fn edit_tags(old: &[String], edit: &ListEdit) -> Result<Vec<String>> {
+pub fn edit_tags(old: &[String], edit: &ListEdit) -> Result<Vec<String>> {
     let split = |tags: &[String]| tags.iter().flat_map(|tags| text::comma_list(tags)).collect::<Vec<_>>();
     let edit = ListEdit { set: edit.set.as_deref().map(split), add: split(&edit.add), remove: split(&edit.remove) };
     accept_new("tag", old, edit.apply(old, |left, right| left.to_lowercase() == right.to_lowercase()))

@@ -6,7 +6,7 @@ mod findings;
 pub(super) mod importing;
 pub mod lines;
 pub mod links;
-mod lists;
+pub mod lists;
 pub mod meaning;
 pub mod pending;
 pub mod proposals;

@@ -134,6 +134,7 @@ fn memory_matches(memory: &Memory, filter: &Filter, backlog: &Backlog) -> bool {
         | Filter::Priority(_)
         | Filter::Type(_)
         | Filter::Plan(_)
+        | Filter::Parent(_)
         | Filter::Tool(_) => false,
     }
 }

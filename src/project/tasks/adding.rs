@@ -7,11 +7,14 @@ use crate::model::task::keys::TaskKey;
 use crate::model::task::quick_add::NewTask;
 use crate::model::task::{Place, Status, Task};
 use crate::model::{id, text};
+use crate::project::memories::lists::edit_tags;
 use crate::project::report::OperationReport;
+use crate::project::request::ListEdit;
 use crate::project::review::handing_over;
 use crate::project::tasks::briefs::{brief_fields, mirror};
 use crate::project::tasks::checks::{accept_kind, find_all};
 use crate::project::tasks::dependencies::{check_start, dependency_key_of, usual_dependency_key};
+use crate::project::tasks::parents::{accept_parent, refuse_new_deadlock};
 use crate::store::backlog::folders::Folder;
 use crate::store::backlog::loaded::LoadedTasks;
 use crate::store::backlog::template::{NewFile, new_task_files};
@@ -36,11 +39,13 @@ pub fn add(tx: &mut Transaction<'_>, new: &NewTask, force: bool) -> Result<Added
         depends_on: backlog.ids(&dependencies).into_iter().map(str::to_owned).collect(),
         status: new.status.clone(),
         priority: new.priority.clone(),
+        parent: new.parent.as_deref().map(|typed| accept_parent(backlog, typed, &[])).transpose()?,
+        tags: edit_tags(&[], &ListEdit { add: new.tags.clone(), ..ListEdit::default() })?,
     };
     let number = next_number(tx, &loaded);
     let id = tx.new_task_id(number);
     if task.status == Status::InProgress && !force {
-        check_start(backlog, "the new task", &task.depends_on, &[])?;
+        check_start(backlog, "the new task", &task.depends_on, task.parent.as_deref(), &[])?;
     }
 
     let folder = Folder::live(&id);
@@ -48,6 +53,9 @@ pub fn add(tx: &mut Transaction<'_>, new: &NewTask, force: bool) -> Result<Added
         tx.write(&file, Some(content))?;
     }
     add_entry(tx, backlog, &id, &task, &folder)?;
+    if task.parent.is_some() && !task.depends_on.is_empty() {
+        refuse_new_deadlock(backlog, &tx.tasks().backlog, std::slice::from_ref(&id))?;
+    }
     if tx.actor.agent.is_some() && matches!(task.status, Status::Done | Status::Blocked) {
         let backlog = &tx.tasks().backlog;
         handing_over::note_status(tx, &backlog.tasks[backlog.find_unique(&id)?], &task.status)?;
@@ -78,12 +86,9 @@ fn add_entry(tx: &mut Transaction<'_>, backlog: &Backlog, id: &TaskId, task: &Ne
             TaskKey::Status => Some(yaml::word(task.status.as_str())),
             TaskKey::Type => task.kind.as_deref().map(yaml::word),
             TaskKey::Path => Some(yaml::quoted(&folder.entry_path())),
-            TaskKey::DependsOn if task.depends_on.is_empty() => None,
-            TaskKey::DependsOn => {
-                let ids: Vec<String> = task.depends_on.iter().map(|id| yaml::word(id)).collect();
-                Some(format!("[{}]", ids.join(", ")))
-            }
-            TaskKey::Tags => None,
+            TaskKey::Parent => task.parent.as_deref().map(yaml::word),
+            TaskKey::DependsOn => flow_list(&task.depends_on),
+            TaskKey::Tags => flow_list(&task.tags),
         };
         let Some(value) = value else { continue };
         let name = if key == TaskKey::DependsOn { usual_dependency_key(backlog) } else { key.name() };
@@ -93,6 +98,14 @@ fn add_entry(tx: &mut Transaction<'_>, backlog: &Backlog, id: &TaskId, task: &Ne
     let text = tx.checker(List::Backlog)?.compose(newline, &pairs)?;
     let entry = tx.ledger(List::Backlog)?.place_last(id, text);
     tx.apply(Change::Insert { list: List::Backlog, entry })
+}
+
+fn flow_list(items: &[String]) -> Option<String> {
+    if items.is_empty() {
+        return None;
+    }
+    let words: Vec<String> = items.iter().map(|item| yaml::word(item)).collect();
+    Some(format!("[{}]", words.join(", ")))
 }
 
 /// Gives a folder without an entry its entry, so that it can be changed like any other task.

@@ -5,6 +5,7 @@ use std::ops::Deref;
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::task::backlog::Backlog;
 use crate::model::task::{Place, Task};
+use crate::model::text;
 use crate::project::tasks::files::TaskFiles;
 use crate::store::backlog::folders::Folder;
 use crate::store::backlog::plan_files::read_plan;
@@ -45,13 +46,13 @@ pub(super) fn refuse_escape(tx: &Transaction<'_>, task: &Task) -> Result<()> {
         .hint("ask the user to decide on the plan first"))
 }
 
-/// A type that has a template, or that the backlog already uses, as it is spelled there.
+/// One that has a template, or that the backlog already uses, keeps its spelling there.
 pub(super) fn accept_kind(store: &Store, backlog: &Backlog, kind: &str) -> Result<String> {
     let types = task_types(store);
     let mut known = types.iter().chain(backlog.tasks.iter().filter_map(|task| task.kind.as_ref()));
     match known.find(|known| known.eq_ignore_ascii_case(kind.trim())) {
         Some(spelled) => Ok(spelled.clone()),
-        None => Err(Error::new(format!("\"{kind}\" is not a task type")).hint(format!("use {}", types.join(", ")))),
+        None => text::accept_line("type", kind),
     }
 }
 

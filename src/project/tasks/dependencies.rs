@@ -24,10 +24,17 @@ pub(super) fn usual_dependency_key(backlog: &Backlog) -> &str {
 }
 
 /// `reopening` are started by the same request, and so do not count as finished.
-pub(super) fn check_start(backlog: &Backlog, name: &str, dependencies: &[String], reopening: &[usize]) -> Result<()> {
+pub(super) fn check_start(
+    backlog: &Backlog,
+    name: &str,
+    dependencies: &[String],
+    parent: Option<&str>,
+    reopening: &[usize],
+) -> Result<()> {
     let is_open = |position: &usize| !backlog.tasks[*position].is_closed() || reopening.contains(position);
     let mut open = Vec::new();
-    for dependency in dependencies {
+    let ancestors = parent.and_then(|id| backlog.find(id).ok()).into_iter().flat_map(|id| backlog.tree.lineage(id));
+    for dependency in dependencies.iter().chain(ancestors.flat_map(|above| &backlog.tasks[above].depends_on)) {
         let candidates = backlog.candidates(dependency);
         if candidates.is_empty() {
             open.push(format!("{dependency} (no such task)"));

@@ -6,14 +6,16 @@ use crate::model::task::backlog::Backlog;
 use crate::model::task::keys::{DEPENDENCY_KEYS, TaskKey};
 use crate::model::task::{Status, Task};
 use crate::model::text;
+use crate::project::memories::lists::edit_tags;
 use crate::project::report::{OperationReport, name_all};
-use crate::project::request::TaskEdit;
+use crate::project::request::{ListEdit, TaskEdit};
 use crate::project::review::handing_over;
 use crate::project::tasks::adding::ensure_entry;
 use crate::project::tasks::briefs::{brief_fields, mirror};
 use crate::project::tasks::checks::{accept_kind, check_done, find_all, refuse_archived, refuse_escape};
 use crate::project::tasks::commits;
 use crate::project::tasks::dependencies::{check_start, dependency_edits, new_dependencies, usual_dependency_key};
+use crate::project::tasks::parents::{accept_parent, refuse_new_deadlock};
 use crate::project::tracking::Tracking;
 use crate::store::backlog::folders::Folder;
 use crate::store::format::yaml::patch::{Edit, Edits};
@@ -31,6 +33,11 @@ pub fn edit(tx: &mut Transaction<'_>, ids: &[TaskRef], edit: &TaskEdit, force: b
         status: edit.status.clone(),
         priority: edit.priority.clone(),
         depends_on: edit.depends_on.clone(),
+        parent: match &edit.parent {
+            Some(Some(typed)) => Some(Some(accept_parent(backlog, typed, &positions)?)),
+            other => other.clone(),
+        },
+        tags: edit.tags.clone(),
         stops_at_failing_checks: edit.stops_at_failing_checks,
     };
     let ids = backlog.task_ids(&positions);
@@ -51,7 +58,8 @@ pub fn edit(tx: &mut Transaction<'_>, ids: &[TaskRef], edit: &TaskEdit, force: b
         }
         dependencies = new_dependencies(backlog, position, &edit)?;
         if edit.status == Some(Status::InProgress) && task.status != Status::InProgress && !force {
-            check_start(backlog, &task.id, &dependencies, &positions)?;
+            let parent = edit.parent.as_ref().unwrap_or(&task.parent);
+            check_start(backlog, &task.id, &dependencies, parent.as_deref(), &positions)?;
         }
         if matches!(edit.status, Some(Status::Cancelled | Status::Todo)) {
             handing_over::refuse_to_hide(tx, task)?;
@@ -63,6 +71,9 @@ pub fn edit(tx: &mut Transaction<'_>, ids: &[TaskRef], edit: &TaskEdit, force: b
         {
             handing_over::note_status(tx, task, status)?;
         }
+    }
+    if edit.parent.is_some() || !edit.depends_on.is_empty() {
+        refuse_new_deadlock(backlog, &tx.tasks().backlog, &ids)?;
     }
     let names = name_all(&ids, "task");
     report.summary = if tx.changes.is_empty() {
@@ -92,7 +103,7 @@ fn write_edit(
     dependencies: &[String],
     report: &mut OperationReport,
 ) -> Result<()> {
-    let mut entry_edits = field_edits(task, edit);
+    let mut entry_edits = field_edits(task, edit)?;
     // Opening the list parses all of it again.
     if entry_edits.is_empty() && dependencies == task.depends_on {
         return Ok(());
@@ -131,7 +142,7 @@ fn write_edit(
 }
 
 fn describe(edit: &TaskEdit, dependencies: &[String]) -> String {
-    let TaskEdit { title, status, priority, kind, depends_on, stops_at_failing_checks: _ } = edit;
+    let TaskEdit { title, status, priority, kind, depends_on, parent, tags, stops_at_failing_checks: _ } = edit;
     let mut parts = Vec::new();
     if let Some(title) = title {
         parts.push(format!("title \"{title}\""));
@@ -149,21 +160,34 @@ fn describe(edit: &TaskEdit, dependencies: &[String]) -> String {
         let names = if dependencies.is_empty() { "nothing".to_owned() } else { name_all(dependencies, "task") };
         parts.push(format!("waits for {names}"));
     }
+    match parent {
+        Some(Some(parent)) => parts.push(format!("part of {parent}")),
+        Some(None) => parts.push("no parent".to_owned()),
+        None => {}
+    }
+    match tags.set.as_deref() {
+        Some([]) => parts.push("no tags".to_owned()),
+        Some(all) => parts.push(format!("tags {}", all.join(" "))),
+        None => {}
+    }
+    parts.extend(tags.add.iter().map(|tag| format!("+#{tag}")));
+    parts.extend(tags.remove.iter().map(|tag| format!("-#{tag}")));
     parts.join(", ")
 }
 
 /// A value that already means the same, such as `completed` for `done`, is left as it is spelled.
-fn field_edits(task: &Task, edit: &TaskEdit) -> Edits {
+fn field_edits(task: &Task, edit: &TaskEdit) -> Result<Edits> {
+    let tags = if edit.tags.is_empty() { task.tags.clone() } else { edit_tags(&task.tags, &edit.tags)? };
     let mut edits = Edits::new();
     for &key in TaskKey::ALL {
-        if let Some(change) = change_to(key, task, edit) {
+        if let Some(change) = change_to(key, task, edit, &tags) {
             edits.push((key.name().to_owned(), change));
         }
     }
-    edits
+    Ok(edits)
 }
 
-fn change_to(key: TaskKey, task: &Task, edit: &TaskEdit) -> Option<Edit> {
+fn change_to(key: TaskKey, task: &Task, edit: &TaskEdit, tags: &[String]) -> Option<Edit> {
     match key {
         TaskKey::Title => {
             let title = edit.title.as_ref().filter(|title| **title != task.title)?;
@@ -181,8 +205,16 @@ fn change_to(key: TaskKey, task: &Task, edit: &TaskEdit) -> Option<Edit> {
             let kind = edit.kind.as_ref().filter(|kind| task.kind.as_ref() != Some(kind))?;
             Some(Edit::Word(kind.clone()))
         }
+        TaskKey::Parent => {
+            let parent = edit.parent.as_ref().filter(|parent| **parent != task.parent)?;
+            Some(parent.clone().map_or(Edit::Remove, Edit::Word))
+        }
+        TaskKey::Tags => {
+            let ListEdit { set: _, add, remove } = ListEdit::between(&task.tags, tags);
+            if add.is_empty() && remove.is_empty() { None } else { Some(Edit::List { remove, add }) }
+        }
         // Dependencies can stand under several keys, and have edits of their own.
         TaskKey::DependsOn => None,
-        TaskKey::Id | TaskKey::Path | TaskKey::Tags => None,
+        TaskKey::Id | TaskKey::Path => None,
     }
 }

@@ -8,6 +8,7 @@ mod dependencies;
 pub mod editing;
 pub mod files;
 pub mod notes;
+mod parents;
 pub mod places;
 pub mod sending;
 pub mod set;

@@ -109,6 +109,10 @@ impl TaskSet {
             Filter::Type(wanted) => task.kind.as_ref().is_some_and(|kind| equals(kind, wanted)),
             Filter::Plan(state) => task.plan.state == *state,
             Filter::Task(id) => names_task(id, &task.id),
+            Filter::Parent(id) if id == "none" => backlog.tree.parent(position).is_none(),
+            Filter::Parent(id) => {
+                backlog.tree.ancestors(position).any(|above| names_task(id, &backlog.tasks[above].id))
+            }
             Filter::Link(id) => task.depends_on.iter().any(|dependency| names_task(id, dependency)),
             Filter::Since(since) => query::dates(task).any(|time| time >= *since),
             Filter::Is(Flag::Ready) => backlog.is_ready(position),

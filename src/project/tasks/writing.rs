@@ -10,7 +10,7 @@ use crate::model::text;
 use crate::model::text::MAX_TEXT_CHARS;
 use crate::project::plans::submitting::submit;
 use crate::project::report::OperationReport;
-use crate::project::request::{TaskEdit, TaskText};
+use crate::project::request::{ListEdit, Subtask, TaskEdit, TaskText};
 use crate::project::tasks::adding::Added;
 use crate::project::tasks::{adding, editing, notes};
 use crate::store::backlog::folders::Folder;
@@ -67,7 +67,37 @@ fn write_text(
         notes::add_note(tx, &TaskRef::from(&task.id), note)?;
         report.summary.push_str("; added to its log");
     }
+    if !text.subtasks.is_empty() {
+        let ids = add_subtasks(tx, id, &text.subtasks)?;
+        report.summary.push_str(&format!("; added the subtasks {}", ids.join(", ")));
+        report.subjects.extend(ids.into_iter().map(Into::into));
+    }
     Ok(report)
+}
+
+fn add_subtasks(tx: &mut Transaction<'_>, parent: &TaskId, subtasks: &[Subtask]) -> Result<Vec<TaskId>> {
+    let mut ids = Vec::new();
+    for subtask in subtasks {
+        let task = NewTask { parent: Some(parent.to_string()), ..subtask.task.clone() };
+        let Added { id, report } = adding::add(tx, &task, false)?;
+        write_text(
+            tx,
+            &id,
+            report,
+            &TaskText { brief: subtask.brief.clone(), ..TaskText::default() },
+            OldBrief::Template,
+        )?;
+        ids.push(id);
+    }
+    for (subtask, id) in subtasks.iter().zip(&ids) {
+        let add: Vec<String> =
+            subtask.after.iter().filter_map(|&place| ids.get(place)).map(TaskId::to_string).collect();
+        if !add.is_empty() {
+            let edit = TaskEdit { depends_on: ListEdit { add, ..ListEdit::default() }, ..TaskEdit::default() };
+            editing::edit(tx, &[id.into()], &edit, false)?;
+        }
+    }
+    Ok(ids)
 }
 
 /// Prose sets the objective. Whether it is prose or YAML, the backlog's values win over the brief's own.

@@ -26,7 +26,7 @@ fn assert_stored_nowhere(sandbox: &Sandbox) {
 fn every_text_of_every_request_is_masked_and_reported() {
     let told = || TOLD.to_owned();
     let listed = || ListEdit { add: vec![told()], ..ListEdit::default() };
-    let texts = || TaskText { brief: Some(told()), plan: Some(told()), note: Some(told()) };
+    let texts = || TaskText { brief: Some(told()), plan: Some(told()), note: Some(told()), subtasks: Vec::new() };
     let memory = NewMemory {
         summary: told(),
         title: Some(told()),

@@ -44,7 +44,14 @@ fn each_type_has_a_built_in_template() {
         assert_eq!(values, [&id, &format!("Fix: it #{number}"), kind, "P2"]);
         assert_eq!(brief.contains_key("root_cause"), kind == "bugfix");
     }
-    assert!(sandbox.refuse(add_of_type("chore")).hint.unwrap().to_string().contains("spike"));
+}
+
+#[test]
+fn any_type_is_accepted_and_keeps_its_first_spelling() {
+    let sandbox = Sandbox::new(&[]);
+    sandbox.run(add_of_type("Chore"));
+    sandbox.run(add_of_type("chore"));
+    assert_eq!(["1", "2"].map(|id| sandbox.task(id).kind.unwrap()), ["Chore", "Chore"]);
 }
 
 #[test]

@@ -99,7 +99,7 @@ pub fn brief_edits(id: &str, task: &NewTask, kind: Option<&str>) -> Vec<(String,
             TaskKey::Status => Some(Edit::Word(task.status.to_string())),
             TaskKey::Type => kind.map(|kind| Edit::Word(kind.to_owned())),
             // Dependencies go under whichever of their keys the brief has.
-            TaskKey::DependsOn | TaskKey::Path | TaskKey::Tags => None,
+            TaskKey::DependsOn | TaskKey::Path | TaskKey::Parent | TaskKey::Tags => None,
         };
         if let Some(edit) = edit {
             edits.push((key.name().to_owned(), edit));

@@ -105,7 +105,7 @@ fn prompt_note(prompt: &Prompt, data: &Data, theme: &Theme) -> Span<'static> {
 
 /// What the markers in a one-line task come to, as they are typed.
 fn understood(line: &str, data: &Data) -> String {
-    let NewTask { title: _, status: _, priority, kind, depends_on } = match NewTask::parse(line) {
+    let NewTask { title: _, status: _, priority, kind, depends_on, parent, tags } = match NewTask::parse(line) {
         Ok(task) => task,
         Err(error) => return error.to_string(),
     };
@@ -116,16 +116,22 @@ fn understood(line: &str, data: &Data) -> String {
     if let Some(kind) = kind {
         parts.push(kind);
     }
-    for typed in &depends_on {
+    parts.extend(tags.iter().map(|tag| format!("#{tag}")));
+    let links = depends_on.iter().map(|typed| ("after", typed)).chain(parent.iter().map(|typed| ("part of", typed)));
+    for (link, typed) in links {
         match data.backlog().find(typed) {
             Ok(position) => {
                 let other = data.task(position);
-                parts.push(format!("after {} {}", data.shown_id(&other.id), other.title));
+                parts.push(format!("{link} {} {}", data.shown_id(&other.id), other.title));
             }
             Err(error) => parts.push(error.cause),
         }
     }
-    if parts.is_empty() { "Optional: !P1  after:12  type:bugfix".to_owned() } else { parts.join(" · ") }
+    if parts.is_empty() {
+        "Optional: !P1  after:12  parent:9  #tag  type:bugfix".to_owned()
+    } else {
+        parts.join(" · ")
+    }
 }
 
 fn draw_picker(picker: &Picker, shared: &Shared, buffer: &mut Buffer) -> Rect {

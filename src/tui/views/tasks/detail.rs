@@ -46,6 +46,7 @@ pub fn describe_with(position: usize, tabs: Vec<String>, page: Page, scene: &Sce
         // The Brief tab shows these.
         tags: _,
         depends_on: _,
+        parent: _,
         place: _,
         fields: _,
         // These only say where its files are.

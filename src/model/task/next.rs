@@ -1,0 +1,87 @@
+//! The one answer to "what next?", for the dashboard, the command line, the agent and the queue.
+
+use crate::model::task::backlog::Backlog;
+use crate::model::task::{Priority, Status};
+
+/// The tasks that can be built now, best first.
+pub fn order(backlog: &Backlog) -> Vec<usize> {
+    let mut tasks: Vec<usize> = backlog.live().filter(|&task| can_be_built(backlog, task)).collect();
+    sort(backlog, &mut tasks);
+    tasks
+}
+
+/// By the most urgent task that waits for each, then by its own priority, approval, and feature. Ties keep their order.
+pub fn sort(backlog: &Backlog, tasks: &mut [usize]) {
+    let most_urgent = most_urgent_waiting(backlog);
+    tasks.sort_by_cached_key(|&task| {
+        (
+            &backlog.tasks[most_urgent[task]].priority,
+            &backlog.tasks[task].priority,
+            !is_approved(backlog, task),
+            started_feature(backlog, task).is_none(),
+        )
+    });
+}
+
+/// A feature is built through its subtasks, and one that was blocked or cancelled takes them with it.
+pub fn can_be_built(backlog: &Backlog, task: usize) -> bool {
+    let is_stopped = |ancestor: usize| matches!(backlog.tasks[ancestor].status, Status::Blocked | Status::Cancelled);
+    backlog.is_ready(task)
+        && !backlog.is_duplicate(task)
+        && !backlog.tasks[backlog.plan_owner(task)].plan.state.holds_edits()
+        && backlog.progress(task).is_none()
+        && !backlog.tree.ancestors(task).any(is_stopped)
+}
+
+/// What gives the task its place in the order.
+pub fn reason(backlog: &Backlog, task: usize) -> String {
+    let shown = |position: usize| backlog.shown(&backlog.tasks[position].id);
+    let mut reasons = Vec::new();
+    let most_urgent = most_urgent_waiting(backlog)[task];
+    match backlog.tasks[most_urgent].priority.word() {
+        Some(priority) if most_urgent == task => reasons.push(priority.to_owned()),
+        Some(priority) => reasons.push(format!("{} ({priority}) waits for it", shown(most_urgent))),
+        None => {}
+    }
+    if is_approved(backlog, task) {
+        reasons.push("its plan is approved".to_owned());
+    }
+    if let Some(feature) = started_feature(backlog, task) {
+        reasons.push(format!("{} is under way", shown(feature)));
+    }
+    if reasons.is_empty() { "ready, in backlog order".to_owned() } else { reasons.join(", ") }
+}
+
+fn is_approved(backlog: &Backlog, task: usize) -> bool {
+    backlog.tasks[backlog.plan_owner(task)].plan.state.is_frozen()
+}
+
+fn started_feature(backlog: &Backlog, task: usize) -> Option<usize> {
+    backlog.tree.ancestors(task).find(|&feature| {
+        backlog.tasks[feature].status == Status::InProgress
+            || backlog.progress(feature).is_some_and(|progress| progress.done > 0)
+    })
+}
+
+/// For each task, itself or a task of a higher priority that cannot finish without it.
+fn most_urgent_waiting(backlog: &Backlog) -> Vec<usize> {
+    let mut most_urgent: Vec<Option<usize>> = vec![None; backlog.tasks.len()];
+    for priority in [Priority::P0, Priority::P1, Priority::P2, Priority::P3] {
+        let mut to_visit = Vec::new();
+        for (position, task) in backlog.tasks.iter().enumerate() {
+            if task.priority == priority && !task.is_closed() && most_urgent[position].is_none() {
+                most_urgent[position] = Some(position);
+                to_visit.push(position);
+            }
+        }
+        while let Some(waiting) = to_visit.pop() {
+            for awaited in backlog.prerequisites(waiting).chain(backlog.tree.children(waiting).iter().copied()) {
+                if most_urgent[awaited].is_none() && !backlog.tasks[awaited].is_closed() {
+                    most_urgent[awaited] = most_urgent[waiting];
+                    to_visit.push(awaited);
+                }
+            }
+        }
+    }
+    most_urgent.into_iter().enumerate().map(|(task, waiting)| waiting.unwrap_or(task)).collect()
+}
