@@ -6,8 +6,9 @@ use crate::cli::args::{GraphArgs, GraphFormat};
 use crate::cli::output::{Output, note};
 use crate::cli::task;
 use crate::diagram;
-use crate::error::Result;
-use crate::model::task::backlog::{Backlog, Stage};
+use crate::error::{Error, Result};
+use crate::model::task::backlog::{Backlog, Progress, Stage};
+use crate::model::task::next;
 use crate::model::task::subgraph::{Scope, Subgraph};
 use crate::model::text::one_line;
 use crate::project::Project;
@@ -24,10 +25,17 @@ pub fn run(project: &Project, arguments: &GraphArgs, output: Output) -> Result<(
     let tasks = project.tasks();
     let backlog = tasks.backlog();
     output.faults(&tasks.damage());
-    let centre = arguments.id.as_deref().map(|id| backlog.find(id)).transpose()?;
-    let scope =
-        Scope { hide_closed: arguments.open, around: centre.map(|task| (task, arguments.depth.unwrap_or(usize::MAX))) };
-    let drawing = Drawing { backlog, graph: Subgraph::of(backlog, scope), critical_path: backlog.critical_path() };
+    let around = match (&arguments.id, &arguments.feature) {
+        (Some(id), _) => Some((backlog.find(id)?, arguments.depth.unwrap_or(usize::MAX))),
+        (None, Some(id)) => Some((find_feature(backlog, id)?, arguments.depth.unwrap_or(0))),
+        (None, None) => None,
+    };
+    let mut folded = arguments.fold.iter().map(|id| find_feature(backlog, id)).collect::<Result<Vec<usize>>>()?;
+    if arguments.fold_all {
+        folded.extend((0..backlog.tasks.len()).filter(|&task| around.is_none_or(|(centre, _)| centre != task)));
+    }
+    let graph = Subgraph::of(backlog, Scope { hide_closed: arguments.open, around, folded: &folded });
+    let drawing = Drawing { backlog, critical_path: graph.critical_path(backlog), graph };
     if drawing.graph.tasks.is_empty() && !output.json {
         note("No tasks to draw.");
     }
@@ -39,6 +47,15 @@ pub fn run(project: &Project, arguments: &GraphArgs, output: Output) -> Result<(
             GraphFormat::Mermaid => drawing.mermaid(),
         },
     )
+}
+
+fn find_feature(backlog: &Backlog, id: &str) -> Result<usize> {
+    let position = backlog.find(id)?;
+    if backlog.tree.children(position).is_empty() {
+        let id = &backlog.tasks[position].id;
+        return Err(Error::new(format!("{id} has no subtasks")).hint("name a task that is the parent of others"));
+    }
+    Ok(position)
 }
 
 impl Drawing<'_> {
@@ -55,10 +72,26 @@ impl Drawing<'_> {
         self.critical_path.windows(2).any(|step| step == [self.graph.tasks[from], self.graph.tasks[to]])
     }
 
+    /// Whether the edge is there only because a feature waits for its subtask.
+    fn is_subtask_edge(&self, from: usize, to: usize) -> bool {
+        let [from, to] = [from, to].map(|node| self.graph.tasks[node]);
+        self.backlog.tree.parent(from) == Some(to) && !self.backlog.graph.waits_for[to].contains(&from)
+    }
+
+    /// A feature's has its progress.
+    fn title(&self, position: usize) -> String {
+        let title = &self.backlog.tasks[position].title;
+        match self.backlog.progress(position) {
+            Some(Progress { done, total }) => format!("{title} [{done}/{total}]"),
+            None => title.clone(),
+        }
+    }
+
     fn json(&self) -> Value {
         let nodes: Value = self.nodes().map(|(_, position)| task::to_json(self.backlog, position)).collect();
-        let edges: Value =
-            self.graph.edges.iter().map(|&(from, to)| json!({"from": self.id(from), "to": self.id(to)})).collect();
+        // A node names its parent itself.
+        let dependencies = self.graph.edges.iter().filter(|&&(from, to)| !self.is_subtask_edge(from, to));
+        let edges: Value = dependencies.map(|&(from, to)| json!({"from": self.id(from), "to": self.id(to)})).collect();
         json!({
             "nodes": nodes,
             "edges": edges,
@@ -78,7 +111,7 @@ impl Drawing<'_> {
         for (node, position) in self.nodes() {
             let slot = diagram.slots[node];
             let task = &self.backlog.tasks[position];
-            let mut label = format!("{}  {}", one_line(self.backlog.shown(&task.id)), task.title);
+            let mut label = format!("{}  {}", one_line(self.backlog.shown(&task.id)), self.title(position));
             let marks = self.marks(node, position);
             if !marks.is_empty() {
                 label.push_str(&format!("  ({})", marks.join(", ")));
@@ -91,8 +124,11 @@ impl Drawing<'_> {
 
     fn marks(&self, node: usize, position: usize) -> Vec<&'static str> {
         let mut marks = Vec::new();
-        if self.backlog.is_ready(position) {
+        if next::can_be_built(self.backlog, position) {
             marks.push("ready");
+        }
+        if self.graph.is_folded(self.backlog, position) {
+            marks.push("folded");
         }
         if self.critical_path.contains(&position) {
             marks.push("critical path");
@@ -118,12 +154,14 @@ impl Drawing<'_> {
             };
             let id = escape(&self.id(node));
             // Graphviz reads HTML entities even in a quoted label.
-            let label = format!("{id}\\n{}", escape(&self.backlog.tasks[position].title)).replace('&', "&amp;");
+            let label = format!("{id}\\n{}", escape(&self.title(position))).replace('&', "&amp;");
             lines.push(format!("  \"{id}\" [label=\"{label}\"{style}];"));
         }
         for &(from, to) in &self.graph.edges {
             let style = if self.backlog.graph.is_cycle_edge(self.graph.tasks[from], self.graph.tasks[to]) {
                 " [color=red]"
+            } else if self.is_subtask_edge(from, to) {
+                " [style=dashed]"
             } else if self.is_critical(from, to) {
                 " [penwidth=2]"
             } else {
@@ -144,8 +182,7 @@ impl Drawing<'_> {
         };
         let mut lines = vec!["flowchart TD".to_owned()];
         for (node, position) in self.nodes() {
-            let label: String =
-                format!("{} {}", self.id(node), self.backlog.tasks[position].title).chars().map(escape).collect();
+            let label: String = format!("{} {}", self.id(node), self.title(position)).chars().map(escape).collect();
             // Mermaid takes `direction LR` for a statement, even between quotes.
             let label = label.replace("direction ", "direction#32;");
             let class = match self.backlog.stage(position) {
@@ -157,7 +194,13 @@ impl Drawing<'_> {
             lines.push(format!("  t{node}[\"{label}\"]{class}"));
         }
         for &(from, to) in &self.graph.edges {
-            let arrow = if self.is_critical(from, to) { "==>" } else { "-->" };
+            let arrow = if self.is_subtask_edge(from, to) {
+                "-.->"
+            } else if self.is_critical(from, to) {
+                "==>"
+            } else {
+                "-->"
+            };
             lines.push(format!("  t{from} {arrow} t{to}"));
         }
         lines.push("  classDef active stroke:#d80,stroke-width:2px".to_owned());

@@ -4,6 +4,7 @@
 //! repairs a file in another.
 
 use crate::model::id::{MemoryId, TaskId};
+use crate::tui::choices::SortOrder;
 use crate::tui::view::View;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,6 +20,7 @@ pub enum Action {
     Return,
     ToPrerequisite,
     ToDependant,
+    ToNext,
 
     Search,
     Filter,
@@ -30,10 +32,14 @@ pub enum Action {
     Sort,
     /// What an item of the menu that `Sort` opens asks for. It has no key.
     SortBy(SortOrder),
+    Group,
+    Fold,
+    FoldAll,
     Focus,
     Reach(isize),
 
     New,
+    NewSubtask,
     Edit,
     Rename,
     Archive,
@@ -42,6 +48,7 @@ pub enum Action {
     Status,
     Priority,
     Dependencies,
+    Parent,
     Type,
     Note,
     Reorder(isize),
@@ -92,16 +99,6 @@ pub enum Motion {
     Page(isize),
     Top,
     Bottom,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum SortOrder {
-    #[default]
-    File,
-    Priority,
-    Newest,
-    Title,
-    Unblocks,
 }
 
 /// Held by id, because the files may be read again before it is followed.

@@ -11,6 +11,7 @@
 
 mod action;
 mod app;
+mod choices;
 mod commands;
 mod keymap;
 mod preferences;

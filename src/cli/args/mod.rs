@@ -197,12 +197,22 @@ pub struct ReverseArgs {
 #[derive(Debug, Args)]
 pub struct GraphArgs {
     /// Only this task, what it waits for and what it unblocks
+    #[arg(group = "centre")]
     pub id: Option<String>,
     /// Text for a terminal, DOT for Graphviz, or a Mermaid flowchart
     #[arg(long, value_enum, default_value = "text", ignore_case = true)]
     pub format: GraphFormat,
-    /// Go at most this many steps from the task
-    #[arg(long, value_name = "N", requires = "id")]
+    /// Only this feature and its subtasks
+    #[arg(long, value_name = "ID", group = "centre")]
+    pub feature: Option<String>,
+    /// Draw this feature as one task, with the edges of its subtasks
+    #[arg(long, value_name = "ID", value_delimiter = ',')]
+    pub fold: Vec<String>,
+    /// Fold every feature, except the one that is asked for
+    #[arg(long)]
+    pub fold_all: bool,
+    /// Go at most this many steps from the task or the feature
+    #[arg(long, value_name = "N", requires = "centre")]
     pub depth: Option<usize>,
     /// Leave out closed tasks
     #[arg(long)]

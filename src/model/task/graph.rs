@@ -65,7 +65,7 @@ impl Graph {
 
     /// The shortest chain by which `from` waits for `to`, both included.
     pub fn path(&self, from: usize, to: usize) -> Option<Vec<usize>> {
-        let steps = distances(&self.unblocks, to);
+        let steps = distances(&self.unblocks, &[to]);
         let mut path = vec![from];
         for left in (0..steps[from]?).rev() {
             let next = self.waits_for[*path.last()?].iter().find(|&&next| steps[next] == Some(left))?;
@@ -76,11 +76,19 @@ impl Graph {
 
     /// For each task, how many steps before `task` it lies, if `task` waits for it at all.
     pub fn upstream(&self, task: usize) -> Vec<Option<usize>> {
-        distances(&self.waits_for, task)
+        self.upstream_of_any(&[task])
     }
 
     pub fn downstream(&self, task: usize) -> Vec<Option<usize>> {
-        distances(&self.unblocks, task)
+        self.downstream_of_any(&[task])
+    }
+
+    pub fn upstream_of_any(&self, tasks: &[usize]) -> Vec<Option<usize>> {
+        distances(&self.waits_for, tasks)
+    }
+
+    pub fn downstream_of_any(&self, tasks: &[usize]) -> Vec<Option<usize>> {
+        distances(&self.unblocks, tasks)
     }
 
     /// The longest chain of two or more counted tasks, first to last. Edges within a cycle are left out.
@@ -106,10 +114,13 @@ impl Graph {
     }
 }
 
-fn distances(edges: &[Vec<usize>], start: usize) -> Vec<Option<usize>> {
+fn distances(edges: &[Vec<usize>], starts: &[usize]) -> Vec<Option<usize>> {
     let mut steps = vec![None; edges.len()];
-    steps[start] = Some(0);
-    let mut queue = VecDeque::from([(start, 0)]);
+    let mut queue = VecDeque::new();
+    for &start in starts {
+        steps[start] = Some(0);
+        queue.push_back((start, 0));
+    }
     while let Some((node, distance)) = queue.pop_front() {
         for &next in &edges[node] {
             if steps[next].is_none() {

@@ -34,6 +34,8 @@ pub enum StateFile {
     Later,
     Unread,
     LastLook,
+    /// How the dashboard's tasks are sorted, grouped, filtered and folded.
+    Choices,
     SentTasks,
     Comments,
     Evidence,
@@ -118,6 +120,7 @@ impl StateFile {
             Self::Later => Row(".state/later.json", InOverview, CopiesOnly),
             Self::Unread => Row(".state/unread.json", InOverview, CopiesOnly),
             Self::LastLook => Row(".state/last-look", Nowhere, CopiesOnly),
+            Self::Choices => Row(".state/choices.json", Nowhere, CopiesOnly),
             Self::SentTasks => Row(".state/sent.json", InOverview, CopiesOnly),
             Self::Comments => Row(".state/comments", InOverview, CopiesOnly),
             Self::Evidence => Row(".state/evidence", InOverview, CopiesOnly),

@@ -1,7 +1,8 @@
-//! What agents have changed that the person has not seen, and when the person last looked.
+//! What agents have changed that the person has not seen, when the person last looked, and how they left the lists.
 
 use std::collections::BTreeMap;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
@@ -60,6 +61,15 @@ impl<'a> Marks<'a> {
 
     pub fn last_look(self) -> Option<Time> {
         self.store.read_state(StateFile::LastLook)
+    }
+
+    /// Their shape is the dashboard's own business.
+    pub fn choices<T: DeserializeOwned + Default>(self) -> T {
+        self.store.read_state(StateFile::Choices).unwrap_or_default()
+    }
+
+    pub fn keep_choices(self, choices: &impl Serialize) -> Result<()> {
+        self.store.write_state(StateFile::Choices, choices)
     }
 
     pub fn keep_last_look(self, time: Time) -> Result<()> {

@@ -98,20 +98,26 @@ impl App {
             | Action::StepByMatch(_)
             | Action::ToPrerequisite
             | Action::ToDependant
+            | Action::ToNext
             | Action::ToggleFailed
             | Action::ToggleLayout
             | Action::ToggleClosed
             | Action::Sort
             | Action::SortBy(_)
+            | Action::Group
+            | Action::Fold
+            | Action::FoldAll
             | Action::Focus
             | Action::Reach(_)
             | Action::New
+            | Action::NewSubtask
             | Action::Edit
             | Action::Rename
             | Action::Archive
             | Action::Status
             | Action::Priority
             | Action::Dependencies
+            | Action::Parent
             | Action::Type
             | Action::Note
             | Action::Reorder(_)
@@ -200,6 +206,11 @@ impl App {
             Then::ToggleTerm(term) => {
                 self.browser.set_search(self.browser.pane().with_term_toggled(&term), &self.shared)
             }
+            Then::GroupBy(grouping) => {
+                self.browser.views.backlog.group_by(grouping);
+                self.browser.redo_rows(&self.shared);
+            }
+            Then::Prompt(title, purpose) => self.respond(Response::prompt(title, purpose, "")),
             Then::Theme(name) => self.set_theme(name),
             Then::Switch(root) => match self.checking.ask_before_leaving("switch", Then::Switch(root.clone())) {
                 Some(question) => self.respond(question),

@@ -174,6 +174,7 @@ impl App {
                 }
                 self.browser.detail.set_files(*files);
             }
+            Event::FilesAbove(files) => self.browser.detail.set_files_above(*files),
             Event::Interpreted { words, meaning } => self.on_interpreted(&words, meaning),
             Event::Answered(answer) => self.on_answer(answer),
             Event::Checks(news) => {

@@ -152,7 +152,7 @@ impl App {
     }
 
     fn decide_plan(&mut self, action: PlanAction, id: TaskId) {
-        let files = self.browser.detail.files();
+        let files = self.browser.detail.plan_files();
         let plan = self.review.as_ref().and_then(Review::plan).map_or(&files.plan, PlanReview::shown);
         let shown = ShownPlan { id, plan, comments: files.comments.len() };
         let response = shown.decide(action, &mut self.shared.seen_plans, &self.shared.preferences);

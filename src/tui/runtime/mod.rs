@@ -87,6 +87,7 @@ pub fn run(options: Options) -> Result<ExitCode> {
         }
         let mut app = App::new(name, preferences, view, screen.size()?, project.now());
         app.shared.read_tracker = ReadTracker::since(project.marks().last_look());
+        app.browser.restore(project.marks().choices());
         match Session::run(&mut app, project, &personal, &mut screen, &mut channel)? {
             Exit::Quit(code) => return Ok(code),
             Exit::Switch(next) => project = *next,

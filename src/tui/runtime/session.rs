@@ -207,6 +207,7 @@ impl<'a> Session<'a> {
                 self.screen.clear()?;
             }
             Effect::ReadTask(task) => self.update(Event::TaskFiles(Box::new(self.project.task_files(&task))))?,
+            Effect::ReadAbove(task) => self.update(Event::FilesAbove(Box::new(self.project.task_files(&task))))?,
             Effect::Interpret(words) => self.inquiries.interpret(words),
             Effect::Ask(question) => self.inquiries.ask(question),
             Effect::Checks(order) => {
@@ -233,6 +234,10 @@ impl<'a> Session<'a> {
             Effect::KeepLook(time) => {
                 // In a read-only folder the next digest simply reaches further back.
                 self.project.marks().keep_last_look(time).ok();
+            }
+            Effect::KeepChoices(choices) => {
+                // In a read-only folder they simply last until the dashboard closes.
+                self.project.marks().keep_choices(&choices).ok();
             }
             Effect::Alert(text) => self.screen.alert(self.app.shared.preferences.alert, &text)?,
             Effect::Copy(text) => self.screen.copy(&text)?,

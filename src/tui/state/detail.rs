@@ -92,6 +92,8 @@ pub struct Detail {
     /// Of the selected task, and the row that they were read for.
     files: TaskFiles,
     files_read_for: Option<RowKey>,
+    /// Of the ancestor whose plan it stands under, if there is one.
+    files_above: Option<TaskFiles>,
     /// What git last said, and about which task.
     code: Option<(TaskId, Code)>,
     code_asked_for: Option<TaskId>,
@@ -125,6 +127,17 @@ impl Detail {
 
     pub fn set_files(&mut self, files: TaskFiles) {
         self.files = files;
+        self.files_above = None;
+        self.invalidate();
+    }
+
+    /// Those that have the plan that the selected task stands under.
+    pub fn plan_files(&self) -> &TaskFiles {
+        self.files_above.as_ref().unwrap_or(&self.files)
+    }
+
+    pub fn set_files_above(&mut self, files: TaskFiles) {
+        self.files_above = Some(files);
         self.invalidate();
     }
 
@@ -134,11 +147,14 @@ impl Detail {
         self.code_asked_for = None;
     }
 
-    /// Asks for a task's files, once for each row.
-    pub fn request_files(&mut self, row: RowKey, task: &Task, effects: &mut Vec<Effect>) {
+    /// Asks for a task's files, and for those of an ancestor whose plan it stands under, once for each row.
+    pub fn request_files(&mut self, row: RowKey, task: &Task, above: Option<&Task>, effects: &mut Vec<Effect>) {
         if self.files_read_for != Some(row) {
             self.files_read_for = Some(row);
             effects.push(Effect::ReadTask(Box::new(task.clone())));
+            if let Some(above) = above {
+                effects.push(Effect::ReadAbove(Box::new(above.clone())));
+            }
         }
     }
 

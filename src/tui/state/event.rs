@@ -14,6 +14,7 @@ use crate::model::task::Task;
 use crate::model::task::code::Code;
 use crate::model::time::Time;
 use crate::project::{Document, Draft, Masking, Meaning, MemorySet, OperationReport, Request, TaskFiles, Unread};
+use crate::tui::choices::Choices;
 use crate::tui::state::checks::{CheckNews, CheckOrder};
 use crate::tui::state::compared::Compared;
 use crate::tui::state::data::Loaded;
@@ -25,6 +26,8 @@ pub enum Event {
     Loaded(Loaded),
     Examined(Vec<Fault>),
     TaskFiles(Box<TaskFiles>),
+    /// Of the task whose plan the selected one stands under.
+    FilesAbove(Box<TaskFiles>),
     Interpreted {
         words: String,
         meaning: Meaning,
@@ -57,6 +60,8 @@ impl Event {
 pub enum Effect {
     Perform(Box<Request>, Masking),
     ReadTask(Box<Task>),
+    /// Reads the task whose plan the selected one stands under.
+    ReadAbove(Box<Task>),
     /// Asks what the words of a search mean.
     Interpret(String),
     Ask(Question),
@@ -75,6 +80,7 @@ pub enum Effect {
     MarkRead(Unread),
     /// Remembers when the person last looked.
     KeepLook(Time),
+    KeepChoices(Box<Choices>),
     /// Says that an agent is waiting, to someone who looks elsewhere.
     Alert(String),
     Copy(String),

@@ -89,7 +89,8 @@ impl Dashboard {
     fn open(files: Sandbox, width: u16, height: u16) -> Self {
         let project = files.project();
         let preferences = Preferences::load(&Personal::default(), None, Colour::Wanted).unwrap();
-        let app = App::new("shop-api".into(), preferences, View::Backlog, Size::new(width, height), project.now());
+        let mut app = App::new("shop-api".into(), preferences, View::Backlog, Size::new(width, height), project.now());
+        app.browser.restore(project.marks().choices());
         let mut dashboard = Self {
             files,
             app,
@@ -137,6 +138,8 @@ impl Dashboard {
                 self.send(Event::Loaded(loaded));
             }
             Effect::ReadTask(task) => self.send(Event::TaskFiles(Box::new(project.task_files(&task)))),
+            Effect::ReadAbove(task) => self.send(Event::FilesAbove(Box::new(project.task_files(&task)))),
+            Effect::KeepChoices(choices) => project.marks().keep_choices(&choices).unwrap(),
             Effect::Edit(job) => self.send(editor::edit(project, job, |path, _| (self.editor)(path))),
             Effect::LeaveDraft(draft) => self.send(editor::left_behind(project, &draft, "Not saved")),
             Effect::Ask(question) => {

@@ -34,6 +34,10 @@ impl Row {
         Self::Heading { label: label.into(), count }
     }
 
+    fn label(&self) -> Option<&str> {
+        if let Self::Heading { label, .. } = self { Some(label) } else { None }
+    }
+
     pub fn position(&self) -> Option<usize> {
         match self {
             Self::Heading { .. } => None,
@@ -113,10 +117,11 @@ impl List {
     pub fn replace(&mut self, rows: Vec<Row>) {
         let selection = self.selected_key().map(|key| Anchor { key, height: self.cursor.saturating_sub(self.offset) });
         let anchor = selection.or(self.lost);
+        let heading = self.heading_over_cursor().map(str::to_owned);
         let old_rows = std::mem::replace(&mut self.rows, rows);
         self.lost = if self.has_items() { None } else { anchor };
 
-        let is_placed = selection.is_some_and(|selection| self.select_key(selection.key))
+        let is_placed = selection.is_some_and(|selection| self.select_under(heading.as_deref(), selection.key))
             || self.select_nearest_survivor(&old_rows)
             || anchor.is_some_and(|anchor| self.select_key(anchor.key));
         if !is_placed {
@@ -124,6 +129,19 @@ impl List {
         } else if self.offset > 0 || selection.is_none() {
             self.offset = self.cursor.saturating_sub(anchor.map_or(0, |anchor| anchor.height));
         }
+    }
+
+    fn heading_over_cursor(&self) -> Option<&str> {
+        self.rows.iter().take(self.cursor).rev().find_map(Row::label)
+    }
+
+    /// An item may stand under several headings, as a task does under each of its tags. Says whether it is under any.
+    fn select_under(&mut self, heading: Option<&str>, key: RowKey) -> bool {
+        let start = self.rows.iter().position(|row| row.label().is_some() && row.label() == heading).unwrap_or(0);
+        let wanted = |row: usize| self.item(row).filter(|item| item.key == key);
+        let Some(item) = (start..self.rows.len()).chain(0..start).find_map(wanted) else { return false };
+        self.cursor = item.row;
+        true
     }
 
     /// Of the old items that are still there, the first after the cursor, else the last before it.
@@ -154,7 +172,8 @@ impl List {
     }
 
     fn select_where(&mut self, is_wanted: impl Fn(&ListItem) -> bool) -> bool {
-        let Some(item) = self.items().find(is_wanted) else { return false };
+        let nearest = self.items().filter(is_wanted).min_by_key(|item| item.row.abs_diff(self.cursor));
+        let Some(item) = nearest else { return false };
         self.cursor = item.row;
         true
     }
@@ -207,12 +226,13 @@ impl List {
         self.marks.clear();
     }
 
-    /// The marked items that show. One that a filter hides is never changed unseen.
+    /// The marked items that show, once each. One that a filter or a fold hides is never changed unseen.
     pub fn marked(&self) -> Vec<usize> {
         if self.marks.is_empty() {
             return Vec::new();
         }
-        self.items().filter(|item| self.is_marked(item.key)).map(|item| item.position).collect()
+        let mut left = self.marks.clone();
+        self.items().filter(|item| left.remove(&item.key)).map(|item| item.position).collect()
     }
 
     /// What a change applies to: the marked items, else the selected one.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use ratatui::layout::{Position, Rect};
 
-use crate::project::{OperationReport, Request};
+use crate::project::{OperationReport, Request, TaskEdit};
 use crate::tui::action::{Motion, Target};
 use crate::tui::app::browser::Browser;
 use crate::tui::state::layout::Layout;
@@ -96,8 +96,12 @@ impl Browser {
     fn click_list(&mut self, at: Position, width: usize) {
         let list = &self.pane().list;
         let Some(position) = self.model().position_at(list, at, width) else { return };
-        self.detail.is_focused = list.selected() == Some(position) && !self.detail.is_focused;
+        let cursor = list.cursor();
+        // A task may have several rows, and the nearest is the one that gets selected.
+        let row = list.offset() + usize::from(at.y);
+        self.list_mut().select_row(row);
         self.list_mut().select(position);
+        self.detail.is_focused = self.pane().list.cursor() == cursor && !self.detail.is_focused;
     }
 
     pub fn toggle_mark(&mut self) {
@@ -147,9 +151,15 @@ impl Browser {
         if let Some(id) = report.subjects.first() {
             if matches!(request, Request::AddTask { .. } | Request::AddMemory(_) | Request::MergeMemories { .. }) {
                 self.reveal(id, shared);
-            } else if matches!(request, Request::Reverse { .. })
-                && let Some(position) = self.model().position_of(id, &shared.data)
+            } else if matches!(
+                request,
+                Request::Reverse { .. } | Request::EditTasks { edit: TaskEdit { parent: Some(_), .. }, .. }
+            ) && let Some(position) = self.model().position_of(id, &shared.data)
             {
+                if self.shows_tasks() {
+                    self.unfold_to(position, shared.data.backlog());
+                    self.redo_rows(shared);
+                }
                 self.list_mut().select(position);
             }
         }

@@ -13,6 +13,7 @@ use crate::tui::state::detail::TabSet;
 use crate::tui::state::event::Effect;
 use crate::tui::state::scene::Shared;
 use crate::tui::view::View;
+use crate::tui::views::tasks;
 
 /// Where a task or memory is at home.
 struct Home {
@@ -21,13 +22,18 @@ struct Home {
     is_in_archive: bool,
 }
 
-/// What may hide a row, in the order in which a jump lifts them.
+/// What may hide a row.
 #[derive(Clone, Copy)]
 enum Hindrance {
     OtherPart,
     Search,
+    Folded,
     ClosedHidden,
 }
+
+/// In the order in which a jump lifts them. A search has folds of its own.
+const LIFTED: [Hindrance; 5] =
+    [Hindrance::OtherPart, Hindrance::Folded, Hindrance::Search, Hindrance::Folded, Hindrance::ClosedHidden];
 
 impl Browser {
     /// For a view's own key. The inbox opens on what is most urgent.
@@ -53,7 +59,7 @@ impl Browser {
         self.detail.forget_files();
         self.refresh_rows(shared);
         if let Some(task) = carried {
-            self.list_mut().select(task);
+            tasks::select_nearest(self.list_mut(), shared.data.backlog(), task);
         }
     }
 
@@ -97,7 +103,7 @@ impl Browser {
         let was_focused = self.detail.is_focused;
         self.show(home.view, shared);
         self.detail.is_focused = was_focused;
-        for hindrance in [Hindrance::OtherPart, Hindrance::Search, Hindrance::ClosedHidden] {
+        for hindrance in LIFTED {
             if self.list_mut().select(home.position) {
                 return true;
             }
@@ -105,12 +111,22 @@ impl Browser {
                 (Hindrance::OtherPart, true) => self.views.graph.refocus(&shared.data.task(home.position).id),
                 (Hindrance::OtherPart, false) => self.pane_mut().shows_archive = home.is_in_archive,
                 (Hindrance::Search, _) => self.pane_mut().search.clear(),
+                (Hindrance::Folded, _) => self.unfold_to(home.position, shared.data.backlog()),
                 (Hindrance::ClosedHidden, true) => self.views.graph.show_closed(),
                 (Hindrance::ClosedHidden, false) => self.views.backlog.show_closed(),
             }
             self.redo_rows(shared);
         }
         self.list_mut().select(home.position)
+    }
+
+    /// The rows have to be worked out again afterwards.
+    pub(super) fn unfold_to(&mut self, task: usize, backlog: &Backlog) {
+        if self.view == View::Graph {
+            self.views.graph.unfold_to(backlog, task);
+        } else if self.view == View::Backlog {
+            self.views.backlog.unfold_to(backlog, task);
+        }
     }
 
     /// From the graph, a jump stays there if the graph can show the task.
@@ -137,6 +153,12 @@ impl Browser {
         let Some(Departure { view, row, task_tab }) = self.trail.step_back() else { return };
         self.detail.task_tab = task_tab;
         self.show(view, shared);
+        if self.shows_tasks()
+            && let Some(task) = tasks::position_of_row(row, shared.data.backlog())
+        {
+            self.unfold_to(task, shared.data.backlog());
+            self.redo_rows(shared);
+        }
         let has_archive = commands::of(view).any(|command| command.action == Action::ToggleArchived);
         if self.list_mut().select_key(row) || !has_archive {
             return;

@@ -10,6 +10,7 @@ use crate::model::id::TaskId;
 use crate::model::task::Task;
 use crate::tui::action::Action;
 use crate::tui::app::browser::trail::Trail;
+use crate::tui::choices::Choices;
 use crate::tui::state::data::{Change, Data, Subject};
 use crate::tui::state::detail::{Detail, TabSet, TaskTab};
 use crate::tui::state::event::Effect;
@@ -20,6 +21,7 @@ use crate::tui::state::scene::{Scene, Shared};
 use crate::tui::view::View;
 use crate::tui::views::Views;
 use crate::tui::views::model::{RowSource, ViewModel};
+use crate::tui::views::tasks::detail::plan_above;
 use crate::tui::widgets::area::inset;
 use crate::tui::widgets::list::List;
 
@@ -29,6 +31,8 @@ pub struct Browser {
     view: View,
     panes: [Pane; View::ALL.len()],
     trail: Trail,
+    /// As they were last written down.
+    kept: Choices,
     effects: Vec<Effect>,
 }
 
@@ -40,7 +44,29 @@ impl Browser {
             view,
             panes: Default::default(),
             trail: Trail::default(),
+            kept: Choices::default(),
             effects: Vec::new(),
+        }
+    }
+
+    /// For before the first rows are worked out.
+    pub fn restore(&mut self, choices: Choices) {
+        self.kept = choices.clone();
+        let Choices { backlog, search, graph_folds } = choices;
+        self.views.backlog.choices = backlog;
+        self.panes[View::Backlog as usize].search = search;
+        self.views.graph.set_folds(graph_folds);
+    }
+
+    fn keep_choices(&mut self) {
+        let choices = Choices {
+            backlog: self.views.backlog.choices.clone(),
+            search: self.panes[View::Backlog as usize].search.clone(),
+            graph_folds: self.views.graph.folds().clone(),
+        };
+        if choices != self.kept {
+            self.kept = choices.clone();
+            self.effects.push(Effect::KeepChoices(Box::new(choices)));
         }
     }
 
@@ -161,6 +187,7 @@ impl Browser {
         model.refresh(pane, &source, &mut self.effects);
         pane.is_stale = false;
         self.detail.invalidate();
+        self.keep_choices();
     }
 
     /// For after a change to what decides the rows.
@@ -179,7 +206,11 @@ impl Browser {
         if let Some(task) = task {
             // A review can outlast the last row.
             let row = self.pane().list.selected_key().unwrap_or_default();
-            self.detail.request_files(row, task, &mut self.effects);
+            let above = match self.selected_subject() {
+                Some(Subject::Task(position)) if reviewed.is_none() => plan_above(data.backlog(), position),
+                Some(_) | None => None,
+            };
+            self.detail.request_files(row, task, above, &mut self.effects);
         }
         let shows_git = self.shows_tasks() && self.detail.task_tab == TaskTab::Git;
         self.detail.request_code(if shows_git { selected } else { None }, &mut self.effects);

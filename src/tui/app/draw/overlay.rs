@@ -97,7 +97,7 @@ fn prompt_note(prompt: &Prompt, data: &Data, theme: &Theme) -> Span<'static> {
         return span(error, theme.error);
     }
     match prompt.purpose {
-        Purpose::NewTask => span(understood(&prompt.input.text(), data), theme.muted),
+        Purpose::NewTask | Purpose::NewSubtask(_) => span(understood(&prompt.input.text(), data), theme.muted),
         Purpose::Purge(_) => span(prompt.purpose.help(), theme.warning),
         _ => span(prompt.purpose.help(), theme.muted),
     }

@@ -20,6 +20,13 @@ const PURGE_HELP: &str = "This erases the text, its history and every copy in lo
 #[derive(Clone, Debug)]
 pub enum Purpose {
     NewTask,
+    /// With its parent, which `parent:` in the text overrides.
+    NewSubtask(TaskId),
+    TaskType(Vec<TaskRef>),
+    TaskTags {
+        ids: Vec<TaskRef>,
+        seen: Vec<String>,
+    },
     RenameTask {
         id: TaskId,
         seen: String,
@@ -76,7 +83,9 @@ pub enum Purpose {
 impl Purpose {
     fn input(&self, text: &str, theme: &Theme) -> Input {
         match self {
-            Self::NewTask => Input::line(text, "Fix login !P1 after:12 type:bugfix", theme),
+            Self::NewTask => Input::line(text, "Fix login !P1 after:12 parent:9 #auth", theme),
+            Self::NewSubtask(_) => Input::line(text, "Fix login !P1 after:12 #auth", theme),
+            Self::TaskType(_) => Input::line(text, "chore, epic, or any other word", theme),
             Self::RenameTask { .. } => Input::line(text, "", theme),
             Self::Note(_) => Input::multiline(text, "What happened, or what you decided", theme),
             Self::Reply(_) => Input::multiline(text, "Your answer to the agent", theme),
@@ -86,7 +95,7 @@ impl Purpose {
             }
             Self::NewMemory => Input::multiline(text, "**Decision:** … **Problem:** …", theme),
             Self::RetitleMemory { .. } => Input::line(text, "A few words for lists", theme),
-            Self::Tags { .. } => Input::line(text, "auth, api", theme),
+            Self::Tags { .. } | Self::TaskTags { .. } => Input::line(text, "auth, api", theme),
             Self::Links { .. } => Input::multiline(text, "TASK-014", theme),
             Self::ArchiveMemories(_) => Input::line(text, "Why? (optional)", theme),
             Self::AcceptReworded(_) | Self::Merge(_) => Input::multiline(text, "", theme),
@@ -104,11 +113,14 @@ impl Purpose {
                 "It goes to the agent with your decision. Leave it empty for none."
             }
             Self::RetitleMemory { .. } => "Leave it empty for no title.",
-            Self::Tags { .. } => "Separate them with commas.",
+            Self::TaskTags { ids, .. } if ids.len() > 1 => "Separate them with commas. Tags that only some have stay.",
+            Self::Tags { .. } | Self::TaskTags { .. } => "Separate them with commas.",
             Self::Links { .. } => "One a line: a task, a memory, a file or a URL.",
             Self::Merge(_) => "The new memory gets all their tags and links, and they are archived.",
             Self::Purge(_) => PURGE_HELP,
             Self::NewTask
+            | Self::NewSubtask(_)
+            | Self::TaskType(_)
             | Self::RenameTask { .. }
             | Self::Note(_)
             | Self::Reply(_)
@@ -141,6 +153,24 @@ impl Purpose {
         let unless_blank = if text.trim().is_empty() { None } else { Some(text.clone()) };
         let request = match self {
             Self::NewTask => Request::AddTask { task: NewTask::parse(&text)?, force: false },
+            Self::NewSubtask(parent) => {
+                let mut task = NewTask::parse(&text)?;
+                task.parent.get_or_insert(parent.to_string());
+                Request::AddTask { task, force: false }
+            }
+            Self::TaskType(ids) => {
+                Request::EditTasks { ids, edit: TaskEdit { kind: Some(text), ..TaskEdit::default() }, force: false }
+            }
+            Self::TaskTags { ids, seen } => {
+                // Quick add takes `#auth`, so people type it here too.
+                let plain = |tag: String| match tag.strip_prefix('#') {
+                    Some(rest) if !seen.contains(&tag) && rest.starts_with(char::is_alphabetic) => rest.to_owned(),
+                    Some(_) | None => tag,
+                };
+                let typed: Vec<String> = comma_list(&text).into_iter().map(plain).collect();
+                let tags = ListEdit::between(&seen, &typed);
+                Request::EditTasks { ids, edit: TaskEdit { tags, ..TaskEdit::default() }, force: false }
+            }
             Self::RenameTask { id, .. } => {
                 let edit = TaskEdit { title: Some(text), ..TaskEdit::default() };
                 Request::EditTasks { ids: vec![TaskRef::from(&id)], edit, force: false }

@@ -6,7 +6,9 @@ use std::path::PathBuf;
 
 use crate::project::{Document, Draft, Masking, Request};
 use crate::tui::action::{Action, Target};
+use crate::tui::choices::Grouping;
 use crate::tui::state::checks::CheckOrder;
+use crate::tui::state::overlay::prompt::Purpose;
 
 #[derive(Clone, Debug)]
 pub enum Then {
@@ -22,6 +24,9 @@ pub enum Then {
     /// Cancels the checks that run, and goes on to what they stood in the way of.
     AbandonChecks(Box<Then>),
     ToggleTerm(String),
+    GroupBy(Grouping),
+    /// With its title.
+    Prompt(String, Purpose),
     Theme(String),
     Switch(PathBuf),
     /// With the line to open at.

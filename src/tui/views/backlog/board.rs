@@ -10,11 +10,12 @@ use crate::tui::state::scene::Scene;
 use crate::tui::views::backlog::rows::COLUMNS;
 use crate::tui::views::common::references;
 use crate::tui::views::common::rows::{cursor, heading, highlighted, mark, show_selected};
-use crate::tui::views::tasks::rows::{task_label, task_remark};
+use crate::tui::views::tasks::rows::{card_remarks, task_label};
 use crate::tui::widgets::area::{keep_in_view, row_of, take_top};
 use crate::tui::widgets::list::{List, ListItem, Row};
 use crate::tui::widgets::page::wrap_within;
 use crate::tui::widgets::paint::{put, scrollbar};
+use crate::tui::widgets::spans;
 use crate::tui::widgets::spans::{gap, span, spread};
 
 pub const CARD_ROWS: usize = 4;
@@ -140,9 +141,10 @@ fn draw_card(card: ListItem, scene: &Scene<'_>, area: Rect, buffer: &mut Buffer)
     let task = scene.data.task(card.position);
     let width = usize::from(area.width).saturating_sub(MARGIN_COLUMNS);
     let is_selected = card.row == scene.pane.list.cursor();
-    let remark = task_remark(scene.data.backlog(), card.position, scene.theme);
+    let label = task_label(card.position, scene);
+    let remark = card_remarks(card.position, width.saturating_sub(spans::width(&label) + 1), scene);
     let title = highlighted(&task.title, references::title_style(task, scene.theme), scene);
-    let mut lines = vec![spread(task_label(card.position, scene), remark, 0, width)];
+    let mut lines = vec![spread(label, remark, 0, width)];
     lines.extend(wrap_within(&title, width, CARD_ROWS - 2));
     for (row, text) in lines.into_iter().take(area.height.into()).enumerate() {
         let sign = if row == 0 { mark(card.key, Some(Subject::Task(card.position)), scene) } else { gap(1) };

@@ -1,7 +1,8 @@
-//! Puts the backlog's rows under their headings.
+//! Puts the backlog's rows under the headings of their stages, or into the board's columns.
 
 use crate::model::task::Status;
-use crate::model::task::backlog::{Backlog, Stage};
+use crate::model::task::backlog::Backlog;
+use crate::tui::views::backlog::standing::{HEADINGS, Standing};
 use crate::tui::views::tasks::rows::task_row;
 use crate::tui::widgets::list::Row;
 
@@ -9,16 +10,11 @@ use crate::tui::widgets::list::Row;
 pub const COLUMNS: [(&str, Status); 4] =
     [("TODO", Status::Todo), ("IN PROGRESS", Status::InProgress), ("BLOCKED", Status::Blocked), ("DONE", Status::Done)];
 
-/// In the order of [`Stage`].
-const STAGES: [&str; 5] = ["IN PROGRESS", "READY", "WAITING", "CLOSED", "ARCHIVED"];
-
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Grouping {
-    /// For search results, which keep their rank and are never hidden.
-    None,
-    ByStage,
+pub enum Sections {
+    Stages,
     /// For the board, where every column has its heading even when it is empty.
-    ByStatus,
+    Columns,
 }
 
 /// A status that has no column of its own counts as the first.
@@ -34,25 +30,22 @@ struct Group {
     rows: Vec<Row>,
 }
 
-pub fn grouped(
+pub fn in_sections(
     backlog: &Backlog,
-    positions: Vec<usize>,
-    grouping: Grouping,
-    is_hidden: impl Fn(Stage) -> bool,
+    tasks: &[usize],
+    sections: Sections,
+    standings: &[Standing],
+    hides_closed: bool,
 ) -> Vec<Row> {
-    let labels: &[&str] = match grouping {
-        Grouping::None => return positions.into_iter().map(|position| task_row(backlog, position)).collect(),
-        Grouping::ByStage => &STAGES,
-        Grouping::ByStatus => &COLUMNS.map(|(label, _)| label),
-    };
-    let is_board = grouping == Grouping::ByStatus;
+    let is_board = sections == Sections::Columns;
+    let labels: &[&str] = if is_board { &COLUMNS.map(|(label, _)| label) } else { &HEADINGS };
     let mut groups = vec![Group::default(); labels.len()];
-    for position in positions {
-        let stage = backlog.stage(position);
-        let group = &mut groups[if is_board { column_of(&backlog.tasks[position].status) } else { stage as usize }];
+    for &task in tasks {
+        let standing = standings[task];
+        let group = &mut groups[if is_board { column_of(&backlog.tasks[task].status) } else { standing.section() }];
         group.size += 1;
-        if !is_hidden(stage) {
-            group.rows.push(task_row(backlog, position));
+        if !(hides_closed && standing == Standing::Closed) {
+            group.rows.push(task_row(backlog, task));
         }
     }
     let mut rows = Vec::new();
@@ -63,4 +56,8 @@ pub fn grouped(
         }
     }
     rows
+}
+
+pub fn without_headings(backlog: &Backlog, tasks: &[usize]) -> Vec<Row> {
+    tasks.iter().map(|&task| task_row(backlog, task)).collect()
 }

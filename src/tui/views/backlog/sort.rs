@@ -4,11 +4,14 @@ use std::cmp::Reverse;
 
 use crate::model::id;
 use crate::model::task::backlog::Backlog;
-use crate::tui::action::{Action, SortOrder};
+use crate::tui::action::Action;
+use crate::tui::choices::SortOrder;
 use crate::tui::state::overlay::picker::{Picker, PickerItem};
 use crate::tui::state::overlay::then::Then;
+use crate::tui::views::backlog::standing::Standing;
 
-const ORDERS: [(SortOrder, char); 5] = [
+const ORDERS: [(SortOrder, char); 6] = [
+    (SortOrder::Next, 'w'),
     (SortOrder::File, 'f'),
     (SortOrder::Priority, 'p'),
     (SortOrder::Newest, 'n'),
@@ -18,6 +21,7 @@ const ORDERS: [(SortOrder, char); 5] = [
 
 pub fn label(order: SortOrder) -> &'static str {
     match order {
+        SortOrder::Next => "what is next",
         SortOrder::File => "file order",
         SortOrder::Priority => "priority",
         SortOrder::Newest => "newest first",
@@ -26,9 +30,15 @@ pub fn label(order: SortOrder) -> &'static str {
     }
 }
 
-pub fn apply(order: SortOrder, positions: &mut [usize], backlog: &Backlog) {
+pub fn apply(
+    order: SortOrder,
+    positions: &mut [usize],
+    backlog: &Backlog,
+    standing: impl Fn(usize) -> Option<Standing>,
+) {
     let tasks = &backlog.tasks;
     match order {
+        SortOrder::Next => positions.sort_by_key(|&task| standing(task)),
         SortOrder::File => {}
         SortOrder::Priority => positions.sort_by_key(|&task| &tasks[task].priority),
         SortOrder::Newest => {

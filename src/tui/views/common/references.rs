@@ -4,7 +4,7 @@ use ratatui::style::Style;
 
 use crate::model::memory::Memory;
 use crate::model::task::backlog::{Backlog, Stage};
-use crate::model::task::{Status, Task};
+use crate::model::task::{Status, Task, next};
 use crate::model::text::{count, truncate};
 use crate::model::time;
 use crate::project::{Link, Unseen};
@@ -18,7 +18,20 @@ use crate::tui::widgets::spans::{Spans, gap, span};
 
 const HEADLINE_COLUMNS: usize = 110;
 
+/// Whether its own plan, or the one that it stands under, waits for a person or for a new version.
+pub fn is_plan_pending(backlog: &Backlog, position: usize) -> bool {
+    backlog.tasks[backlog.plan_owner(position)].plan.state.holds_edits()
+}
+
+/// It waits for no task, and still nobody can start it. A feature whose subtasks are all closed is ready to be closed.
+pub fn is_ready_in_name_only(backlog: &Backlog, position: usize) -> bool {
+    backlog.is_ready(position) && !next::can_be_built(backlog, position) && backlog.progress(position).is_none()
+}
+
 pub fn task_glyph(backlog: &Backlog, position: usize, theme: &Theme) -> (&'static str, Style) {
+    if is_ready_in_name_only(backlog, position) {
+        return ("◌", theme.muted);
+    }
     let style = match (backlog.stage(position), &backlog.tasks[position].status) {
         (Stage::InProgress, _) => theme.accent,
         (Stage::Ready, _) => theme.success,
@@ -125,6 +138,13 @@ pub fn after_unseen(id: &str, text: Page, scene: &Scene<'_>) -> Page {
     page.space();
     page.append(text);
     page
+}
+
+/// Of several tasks or memories, a prompt shows and edits what they have in common.
+pub fn in_common<T>(entries: &[&T], list_of: fn(&T) -> &Vec<String>) -> Vec<String> {
+    let mut common = list_of(entries[0]).clone();
+    common.retain(|item| entries.iter().all(|entry| list_of(entry).contains(item)));
+    common
 }
 
 /// What a title calls the tasks or memories that a change applies to: one id, or how many.

@@ -5,6 +5,7 @@ use crate::diagram::{Diagram, Slot};
 use crate::model::id::TaskId;
 use crate::model::task::backlog::Backlog;
 use crate::model::task::subgraph::{Scope, Subgraph};
+use crate::tui::choices::Folds;
 use crate::tui::views::tasks::rows::task_row;
 use crate::tui::widgets::area::keep_in_view;
 use crate::tui::widgets::list::Row;
@@ -13,7 +14,7 @@ use crate::tui::widgets::list::Row;
 const ROW_TEXT_COLUMNS: usize = 43;
 const MIN_GUTTER: usize = 6;
 const MAX_GUTTER: usize = 40;
-const DEFAULT_REACH: usize = 2;
+pub const DEFAULT_REACH: usize = 2;
 
 #[derive(Clone, PartialEq, Eq)]
 pub struct Switches {
@@ -22,11 +23,12 @@ pub struct Switches {
     /// The task whose neighbourhood shows, and how many edges that reaches.
     pub focus: Option<TaskId>,
     pub reach: usize,
+    pub folds: Folds,
 }
 
 impl Default for Switches {
     fn default() -> Self {
-        Self { hides_closed: false, prefers_lanes: false, focus: None, reach: DEFAULT_REACH }
+        Self { hides_closed: false, prefers_lanes: false, focus: None, reach: DEFAULT_REACH, folds: Folds::default() }
     }
 }
 
@@ -63,7 +65,9 @@ impl Arrangement {
     /// Boxes if they are wanted and fit, else lanes.
     pub fn new(backlog: &Backlog, switches: &Switches, width: usize) -> Self {
         let centre = switches.focus.as_ref().and_then(|id| backlog.find(id).ok());
-        let scope = Scope { hide_closed: switches.hides_closed, around: centre.map(|task| (task, switches.reach)) };
+        let folded: Vec<usize> = (0..backlog.tasks.len()).filter(|&task| switches.folds.has(backlog, task)).collect();
+        let around = centre.map(|task| (task, switches.reach));
+        let scope = Scope { hide_closed: switches.hides_closed, around, folded: &folded };
         let subgraph = Subgraph::of(backlog, scope);
         let node_count = subgraph.tasks.len();
 
@@ -85,7 +89,7 @@ impl Arrangement {
         Self {
             rows: reading_order.into_iter().map(|node| task_row(backlog, subgraph.tasks[node])).collect(),
             line_above_loose_tasks: if is_boxes { None } else { line_above_loose_tasks(&subgraph, &diagram) },
-            critical_path: backlog.critical_path(),
+            critical_path: subgraph.critical_path(backlog),
             subgraph,
             diagram,
             is_boxes,
@@ -116,12 +120,12 @@ impl Arrangement {
     }
 
     /// The box reached by an arrow key: along an edge where there is one, else the nearest that way.
-    pub fn neighbour(&self, backlog: &Backlog, task: usize, across: isize, down: isize) -> Option<usize> {
+    pub fn neighbour(&self, task: usize, across: isize, down: isize) -> Option<usize> {
         let from = self.slot(task)?;
         let joined: &[usize] = match down {
             0 => &[],
-            ..0 => &backlog.graph.waits_for[task],
-            1.. => &backlog.graph.unblocks[task],
+            ..0 => &self.subgraph.graph.waits_for[task],
+            1.. => &self.subgraph.graph.unblocks[task],
         };
         self.nearest(joined, from, across, down).or_else(|| self.nearest(&self.subgraph.tasks, from, across, down))
     }

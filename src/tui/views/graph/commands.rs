@@ -9,6 +9,8 @@ pub enum GraphCommand {
     ToggleLanes,
     ToggleClosed,
     ToggleFocus,
+    Fold,
+    FoldAll,
     Reach(isize),
     StepToBox { across: isize, down: isize },
     StepAlong(Edge),
@@ -20,7 +22,11 @@ impl GraphCommand {
             Action::ToggleLayout => Some(Self::ToggleLanes),
             Action::ToggleClosed => Some(Self::ToggleClosed),
             Action::Focus => Some(Self::ToggleFocus),
+            Action::Fold => Some(Self::Fold),
+            Action::FoldAll => Some(Self::FoldAll),
             Action::Reach(by) => Some(Self::Reach(by)),
+            Action::ToPrerequisite => Some(Self::StepAlong(Edge::WaitsFor)),
+            Action::ToDependant => Some(Self::StepAlong(Edge::Unblocks)),
             other => TaskCommand::of(other).map(Self::Task),
         }
     }

@@ -10,6 +10,7 @@ use ratatui::text::Span;
 
 use crate::diagram::Slot;
 use crate::model::task::backlog::Backlog;
+use crate::model::task::next;
 use crate::tui::state::data::Subject;
 use crate::tui::state::layout::Layout;
 use crate::tui::state::scene::Scene;
@@ -17,7 +18,8 @@ use crate::tui::theme::Theme;
 use crate::tui::views::common::references;
 use crate::tui::views::common::rows::{TITLE_COLUMNS, cursor, highlighted, mark, short_id, show_selected, titled};
 use crate::tui::views::graph::arrangement::Arrangement;
-use crate::tui::views::tasks::rows::tight_task_label;
+use crate::tui::views::tasks::branch::Fold;
+use crate::tui::views::tasks::rows::{tally, tight_task_label};
 use crate::tui::widgets::area::{inset, row_of, skip_columns};
 use crate::tui::widgets::list::ListItem;
 use crate::tui::widgets::page::wrap_within;
@@ -76,8 +78,8 @@ struct Painter<'a> {
 pub fn draw(picture: Picture<'_>, scene: &Scene<'_>, layout: &Layout, buffer: &mut Buffer) {
     let backlog = scene.data.backlog();
     let painter = Painter {
-        upstream: backlog.graph.upstream(picture.selected),
-        downstream: backlog.graph.downstream(picture.selected),
+        upstream: picture.arrangement.subgraph.graph.upstream(picture.selected),
+        downstream: picture.arrangement.subgraph.graph.downstream(picture.selected),
         critical_edges: picture.arrangement.critical_path.windows(2).map(|step| (step[0], step[1])).collect(),
         picture,
         scene,
@@ -206,7 +208,7 @@ impl Painter<'_> {
     }
 
     fn readiness_and_symbols(&self, task: usize) -> Spans {
-        if !self.backlog.is_ready(task) {
+        if !next::can_be_built(self.backlog, task) {
             return self.symbols(task);
         }
         spans::join([vec![span("ready", self.theme.success)], self.symbols(task)], &gap(1))
@@ -218,7 +220,13 @@ impl Painter<'_> {
             Some(matches) => !matches.contains(&position),
             None => task.is_closed(),
         };
-        highlighted(&task.title, if is_dim { self.theme.muted } else { Style::new() }, self.scene)
+        let title = highlighted(&task.title, if is_dim { self.theme.muted } else { Style::new() }, self.scene);
+        if self.backlog.tree.children(position).is_empty() {
+            return title;
+        }
+        let is_folded = self.picture.arrangement.subgraph.is_folded(self.backlog, position);
+        let sign = span(if is_folded { Fold::Closed } else { Fold::Open }.sign(), self.theme.accent);
+        [vec![sign], spans::join([tally(self.backlog, position, self.theme), title], &gap(1))].concat()
     }
 
     fn draw_lane(&self, buffer: &mut Buffer, item: ListItem, slot: Slot) {

@@ -15,6 +15,7 @@ use crate::model::id::{EntryId, TaskId};
 use crate::model::query::Searched;
 use crate::model::task::backlog::Backlog;
 use crate::tui::action::Action;
+use crate::tui::choices::Folds;
 use crate::tui::state::data::{Change, Data, Subject};
 use crate::tui::state::detail::{Description, TabSet};
 use crate::tui::state::event::Effect;
@@ -24,12 +25,12 @@ use crate::tui::state::response::{Offer, Response};
 use crate::tui::state::scene::Scene;
 use crate::tui::views::common::empty::EmptyText;
 use crate::tui::views::common::filters::Filter;
-use crate::tui::views::graph::arrangement::{Arrangement, Switches};
+use crate::tui::views::graph::arrangement::{Arrangement, DEFAULT_REACH, Switches};
 use crate::tui::views::graph::commands::GraphCommand;
 use crate::tui::views::graph::draw::Picture;
 use crate::tui::views::model::{RowSource, ViewHelp, ViewModel};
 use crate::tui::views::tasks;
-use crate::tui::views::tasks::commands::TaskCommand;
+use crate::tui::views::tasks::commands::follow_edge;
 use crate::tui::widgets::list::List;
 
 /// About as much as a box takes, for turning a page.
@@ -57,6 +58,18 @@ impl GraphView {
         self.switches.hides_closed = false;
     }
 
+    pub fn folds(&self) -> &Folds {
+        &self.switches.folds
+    }
+
+    pub fn set_folds(&mut self, folds: Folds) {
+        self.switches.folds = folds;
+    }
+
+    pub fn unfold_to(&mut self, backlog: &Backlog, task: usize) {
+        self.switches.folds.reveal(backlog, task);
+    }
+
     /// Moves the focus, if there is one.
     pub fn refocus(&mut self, id: &TaskId) {
         if self.switches.focus.is_some() {
@@ -70,6 +83,9 @@ impl GraphView {
         }
         if self.switches.focus.as_ref().is_some_and(|id| backlog.find(id).is_err()) {
             self.switches.focus = None;
+        }
+        if self.switches.reach == 0 && !self.is_on_feature(backlog) {
+            self.switches.reach = DEFAULT_REACH;
         }
         self.arrangement = Arrangement::new(backlog, &self.switches, width);
         self.arranged_with = Some(self.switches.clone());
@@ -99,7 +115,33 @@ impl GraphView {
     fn toggle_focus(&mut self, scene: &Scene<'_>) {
         let selected = scene.selected().map(|position| scene.data.task(position).id.clone());
         self.switches.focus = if selected == self.switches.focus { None } else { selected };
+        // A feature shows alone at first.
+        if self.is_on_feature(scene.data.backlog()) {
+            self.switches.reach = 0;
+        }
     }
+
+    fn is_on_feature(&self, backlog: &Backlog) -> bool {
+        let centre = self.switches.focus.as_ref().and_then(|id| backlog.find(id).ok());
+        centre.is_some_and(|task| !backlog.tree.children(task).is_empty())
+    }
+
+    /// The focus moves to the feature, if it is on a task that goes out of sight.
+    fn fold(&mut self, task: usize, backlog: &Backlog) {
+        let centre = self.switches.focus.as_ref().and_then(|id| backlog.find(id).ok());
+        if centre.is_some_and(|centre| backlog.tree.ancestors(centre).any(|above| above == task)) {
+            self.refocus(&backlog.tasks[task].id);
+            self.switches.folds.unfold(backlog, task);
+        }
+        self.switches.folds.toggle(backlog, task);
+    }
+}
+
+/// The selected task, or for one without subtasks its parent.
+fn task_to_fold(scene: &Scene<'_>) -> Option<usize> {
+    let tree = &scene.data.backlog().tree;
+    let task = scene.selected()?;
+    if tree.children(task).is_empty() { tree.parent(task) } else { Some(task) }
 }
 
 impl ViewModel for GraphView {
@@ -117,9 +159,16 @@ impl ViewModel for GraphView {
         self.arrange(backlog, source.width);
         let query = pane.query(Searched::Tasks(backlog), source.now);
         let found = source.data.task_set.find(&query, pane.shows_archive);
-        self.matches = if pane.has_search() { Some(found.positions.iter().copied().collect()) } else { None };
-        self.best_match = found.positions.iter().copied().find(|&task| self.shows(task));
+        // A folded feature matches for its subtasks.
+        let drawn_as = &self.arrangement.subgraph.drawn_as;
+        let matches = found.positions.iter().map(|&task| drawn_as[task]);
+        self.matches = if pane.has_search() { Some(matches.clone().collect()) } else { None };
+        self.best_match = matches.clone().find(|&task| self.shows(task));
+        let selected = tasks::selected_in(&pane.list, backlog);
         pane.set_rows(self.arrangement.rows.clone(), found);
+        if let Some(task) = selected {
+            pane.list.select(drawn_as[task]);
+        }
         if is_first_time {
             // It opens where there is most to see: on current work that has edges.
             let shown = pane.list.items().map(|item| item.position);
@@ -151,6 +200,14 @@ impl ViewModel for GraphView {
             GraphCommand::Task(command) => command.offer(scene),
             GraphCommand::ToggleFocus if scene.selected().is_none() && !has_focus => Offer::nothing_selected(),
             GraphCommand::Reach(_) => Offer::only_if(has_focus, "focus on a task first"),
+            GraphCommand::Fold => match task_to_fold(scene) {
+                Some(task) if self.arrangement.subgraph.is_folded(scene.data.backlog(), task) => {
+                    Offer::Worded("unfold")
+                }
+                Some(_) => Offer::Available,
+                None => Offer::refused("there are no subtasks here"),
+            },
+            GraphCommand::FoldAll => Offer::only_if(!scene.data.backlog().tree.is_flat(), "there are no subtasks here"),
             GraphCommand::ToggleFocus
             | GraphCommand::ToggleLanes
             | GraphCommand::ToggleClosed
@@ -172,16 +229,27 @@ impl ViewModel for GraphView {
                 self.toggle_focus(scene);
                 Response::Refresh
             }
+            GraphCommand::Fold => {
+                self.fold(task_to_fold(scene)?, scene.data.backlog());
+                Response::Refresh
+            }
+            GraphCommand::FoldAll => {
+                let backlog = scene.data.backlog();
+                let mut parents = self.arrangement.subgraph.tasks.clone();
+                parents.retain(|&task| !backlog.tree.children(task).is_empty());
+                self.switches.folds.toggle_all(backlog, &parents);
+                Response::Refresh
+            }
             GraphCommand::Reach(by) => {
-                self.switches.reach = self.switches.reach.saturating_add_signed(by).max(1);
+                let least = usize::from(!self.is_on_feature(scene.data.backlog()));
+                self.switches.reach = self.switches.reach.saturating_add_signed(by).max(least);
                 Response::Refresh
             }
             GraphCommand::StepToBox { across, down } => {
-                let backlog = scene.data.backlog();
-                let next = scene.selected().and_then(|task| self.arrangement.neighbour(backlog, task, across, down));
+                let next = scene.selected().and_then(|task| self.arrangement.neighbour(task, across, down));
                 next.map_or(Response::Nothing, Response::Select)
             }
-            GraphCommand::StepAlong(edge) => TaskCommand::Follow(edge).run(scene),
+            GraphCommand::StepAlong(edge) => follow_edge(edge, &self.arrangement.subgraph.graph, scene),
         };
         Some(response)
     }

@@ -87,12 +87,12 @@ impl MemoryCommand {
                 Response::prompt(format!("Title of {}", memory.id), purpose, title)
             }
             Self::EditTags => {
-                let seen = in_common(&chosen, |memory| &memory.tags);
+                let seen = references::in_common(&chosen, |memory| &memory.tags);
                 let text: String = seen.iter().map(|tag| format!("{tag}, ")).collect();
                 Response::prompt(format!("Tags of {name}"), Purpose::Tags { ids, seen }, text)
             }
             Self::EditLinks => {
-                let seen = in_common(&chosen, |memory| &memory.links);
+                let seen = references::in_common(&chosen, |memory| &memory.links);
                 let text: String = seen.iter().map(|link| format!("{link}\n")).collect();
                 Response::prompt(format!("Links of {name}"), Purpose::Links { ids, seen }, text)
             }
@@ -124,11 +124,4 @@ fn chosen_memories<'a>(selected: &'a Memory, scene: &Scene<'a>) -> Vec<&'a Memor
         return vec![selected];
     }
     marked.into_iter().map(|position| scene.data.memory(position)).collect()
-}
-
-/// Of several memories, a prompt shows and edits what they have in common.
-fn in_common(memories: &[&Memory], list_of: fn(&Memory) -> &Vec<String>) -> Vec<String> {
-    let mut common = list_of(memories[0]).clone();
-    common.retain(|item| memories.iter().all(|memory| list_of(memory).contains(item)));
-    common
 }

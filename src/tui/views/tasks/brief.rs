@@ -43,6 +43,7 @@ pub fn page(position: usize, scene: &Scene<'_>) -> Page {
             others.push((key, value));
         }
     }
+    add_family(&mut page, scene.data.backlog(), position, theme);
     add_dependencies(&mut page, scene.data.backlog(), position, theme);
 
     let mut facts = Vec::new();
@@ -82,17 +83,38 @@ fn warnings(position: usize, scene: &Scene<'_>) -> Vec<String> {
         let key = scene.key(Action::Dependencies);
         warnings.push(format!("This task is in a cycle. Press {key} to remove a dependency."));
     }
+    if let Some(parent) = &backlog.tasks[position].parent
+        && backlog.tree.parent(position).is_none()
+    {
+        let fault = if backlog.tree.cut.contains(&position) { "is part of it" } else { "names no single task" };
+        warnings.push(format!("Its parent {parent} {fault}. Press {} to choose another.", scene.key(Action::Parent)));
+    }
     warnings.extend(scene.detail.files().faults.iter().map(ToString::to_string));
     warnings
 }
 
+fn add_family(page: &mut Page, backlog: &Backlog, position: usize, theme: &Theme) {
+    let ancestors: Vec<usize> = backlog.tree.ancestors(position).collect();
+    for (heading, tasks) in [("Part of", ancestors.as_slice()), ("Subtasks", backlog.tree.children(position))] {
+        if !tasks.is_empty() {
+            page.heading(heading, theme);
+        }
+        for &task in tasks {
+            references::add_task(page, backlog, task, theme);
+        }
+    }
+}
+
 fn add_dependencies(page: &mut Page, backlog: &Backlog, position: usize, theme: &Theme) {
-    let waits_for = &backlog.graph.waits_for[position];
+    // What its ancestors wait for holds it up too.
+    let mut waits_for: Vec<usize> = backlog.prerequisites(position).collect();
+    waits_for.sort_unstable();
+    waits_for.dedup();
     let missing = &backlog.missing[position];
     if !waits_for.is_empty() || !missing.is_empty() {
         page.heading("Waits for", theme);
     }
-    for &other in waits_for {
+    for other in waits_for {
         references::add_task(page, backlog, other, theme);
     }
     for id in missing {

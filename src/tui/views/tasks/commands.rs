@@ -3,7 +3,7 @@
 use crate::model::id::TaskRef;
 use crate::model::plan::PlanState;
 use crate::model::review::log::Event;
-use crate::model::task::backlog::Backlog;
+use crate::model::task::graph::Graph;
 use crate::model::task::{Place, Status, Task};
 use crate::project::{Document, PlanAction, Request, TaskEdit, TaskFiles};
 use crate::tui::action::Action;
@@ -12,18 +12,20 @@ use crate::tui::state::message::Tone;
 use crate::tui::state::overlay::prompt::Purpose;
 use crate::tui::state::response::{Offer, PlanCommand, Response};
 use crate::tui::state::scene::Scene;
-use crate::tui::theme::Theme;
 use crate::tui::views::common::links::go_or_ask;
 use crate::tui::views::common::references;
-use crate::tui::views::tasks::{dependencies, menus};
+use crate::tui::views::tasks::{dependencies, menus, parent};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TaskCommand {
     New,
+    NewSubtask,
     SetStatus,
     SetPriority,
     SetType,
     ChooseDependencies,
+    ChooseParent,
+    EditTags,
     Rename,
     AddNote,
     EditFile,
@@ -48,6 +50,9 @@ impl TaskCommand {
     pub fn of(action: Action) -> Option<Self> {
         let command = match action {
             Action::New => Self::New,
+            Action::NewSubtask => Self::NewSubtask,
+            Action::Parent => Self::ChooseParent,
+            Action::Tags => Self::EditTags,
             Action::Status => Self::SetStatus,
             Action::Priority => Self::SetPriority,
             Action::Type => Self::SetType,
@@ -70,17 +75,21 @@ impl TaskCommand {
     }
 
     pub fn offer(self, scene: &Scene<'_>) -> Offer {
+        let owner = |task| selected_plan_owner(scene).unwrap_or(task);
         match self {
             Self::New => Offer::Available,
             Self::AddNote | Self::ArchiveOrRestore | Self::Follow(_) => offer_on_task(scene, |_| Offer::Available),
             Self::OpenReview => offer_on_task(scene, |task| {
-                let has_either = task.plan.state != PlanState::None || has_work_to_show(task, scene.detail.files());
+                let has_either = owner(task).plan.state != PlanState::None || has_work_to_show(task, scene);
                 Offer::only_if(has_either, "there is no plan here, and no change is known")
             }),
             Self::SetStatus
             | Self::SetPriority
             | Self::SetType
             | Self::ChooseDependencies
+            | Self::ChooseParent
+            | Self::EditTags
+            | Self::NewSubtask
             | Self::Rename
             | Self::EditFile => offer_on_live_task(scene, |_| Offer::Available),
             Self::SendToAgent => offer_on_live_task(scene, |task| {
@@ -93,21 +102,27 @@ impl TaskCommand {
                 if task.awaits_acceptance() {
                     return Offer::Worded("review");
                 }
-                let plan = task.plan;
+                let plan = owner(task).plan;
                 let is_next_step =
                     plan.state.needs_a_person() || plan.state == PlanState::Draft || plan.is_unconfirmed();
-                offer_decision(PlanAction::Approve, task, Offer::in_footer_if(is_next_step))
+                offer_decision(PlanAction::Approve, owner(task), Offer::in_footer_if(is_next_step))
             }),
             Self::SendBack => offer_on_live_task(scene, |task| {
                 if task.awaits_acceptance() {
                     return Offer::Available;
                 }
-                offer_decision(PlanAction::SendBack, task, Offer::in_footer_if(task.plan.state.needs_a_person()))
+                offer_decision(
+                    PlanAction::SendBack,
+                    owner(task),
+                    Offer::in_footer_if(owner(task).plan.state.needs_a_person()),
+                )
             }),
             Self::UnfreezePlan => {
-                offer_on_live_task(scene, |task| offer_decision(PlanAction::Unfreeze, task, Offer::Available))
+                offer_on_live_task(scene, |task| offer_decision(PlanAction::Unfreeze, owner(task), Offer::Available))
             }
-            Self::RevertPlan => offer_on_live_task(scene, |task| offer_to_revert(task, scene.detail.files())),
+            Self::RevertPlan => {
+                offer_on_live_task(scene, |task| offer_to_revert(owner(task), scene.detail.plan_files()))
+            }
         }
     }
 
@@ -118,11 +133,15 @@ impl TaskCommand {
         };
         let task = scene.data.task(position);
         let id = task.id.clone();
+        let owner = selected_plan_owner(scene).unwrap_or(task);
         match self {
             Self::New => ask_for_new(),
+            Self::NewSubtask => Response::prompt(format!("New subtask of {id}"), Purpose::NewSubtask(id), ""),
+            Self::ChooseParent => Response::picker(parent::picker(&chosen_tasks(scene), scene)),
+            Self::EditTags => ask_for_tags(scene),
             Self::SetStatus => Response::picker(menus::status(task, &chosen_tasks(scene))),
             Self::SetPriority => Response::picker(menus::priority(task, &chosen_tasks(scene))),
-            Self::SetType => Response::picker(menus::kind(task, &chosen_tasks(scene), &scene.data.task_types)),
+            Self::SetType => Response::picker(menus::kind(task, &chosen_tasks(scene), scene.data)),
             Self::ChooseDependencies => Response::picker(dependencies::picker(chosen_tasks(scene), scene)),
             Self::Rename => Response::prompt(
                 format!("Rename {id}"),
@@ -130,6 +149,7 @@ impl TaskCommand {
                 &task.title,
             ),
             Self::AddNote => Response::prompt(format!("Note on {id}"), Purpose::Note(id), ""),
+            Self::EditFile if scene.detail.task_tab == TaskTab::Plan => edit_task_file(owner, TaskTab::Plan),
             Self::EditFile => edit_task_file(task, scene.detail.task_tab),
             Self::ArchiveOrRestore if task.place == Place::Archive => {
                 Response::perform(Request::RestoreTasks(chosen_tasks(scene)))
@@ -137,18 +157,32 @@ impl TaskCommand {
             Self::ArchiveOrRestore => Response::perform(Request::ArchiveTasks(chosen_tasks(scene))),
             Self::SendToAgent => menus::send(&id, &scene.data.overview, scene.now),
             Self::ReadAndApprove if task.awaits_acceptance() => Response::ReviewWork(id),
-            Self::OpenReview if has_work_to_show(task, scene.detail.files()) => Response::ReviewWork(id),
+            Self::OpenReview if has_work_to_show(task, scene) => Response::ReviewWork(id),
             Self::SendBack if task.awaits_acceptance() => Response::SendWorkBack(id),
-            Self::ReadAndApprove | Self::OpenReview => Response::Plan(PlanCommand::Review, id),
-            Self::SendBack => Response::Plan(PlanCommand::Decide(PlanAction::SendBack), id),
-            Self::UnfreezePlan => Response::Plan(PlanCommand::Decide(PlanAction::Unfreeze), id),
-            Self::RevertPlan => Response::Plan(PlanCommand::Decide(PlanAction::Revert), id),
-            Self::Follow(edge) => follow_edge(edge, scene.data.backlog(), position, scene.theme),
+            Self::ReadAndApprove | Self::OpenReview => Response::Plan(PlanCommand::Review, owner.id.clone()),
+            Self::SendBack => Response::Plan(PlanCommand::Decide(PlanAction::SendBack), owner.id.clone()),
+            Self::UnfreezePlan => Response::Plan(PlanCommand::Decide(PlanAction::Unfreeze), owner.id.clone()),
+            Self::RevertPlan => Response::Plan(PlanCommand::Decide(PlanAction::Revert), owner.id.clone()),
+            Self::Follow(edge) => follow_edge(edge, &scene.data.backlog().graph, scene),
         }
     }
 }
 
-fn offer_on_task(scene: &Scene<'_>, offer: impl FnOnce(&Task) -> Offer) -> Offer {
+/// The task whose plan the selected one stands under, which may be itself.
+fn selected_plan_owner<'a>(scene: &Scene<'a>) -> Option<&'a Task> {
+    Some(scene.data.task(scene.data.backlog().plan_owner(scene.selected()?)))
+}
+
+fn ask_for_tags(scene: &Scene<'_>) -> Response {
+    let chosen: Vec<&Task> = scene.pane.list.chosen().into_iter().map(|position| scene.data.task(position)).collect();
+    let seen = references::in_common(&chosen, |task| &task.tags);
+    let text: String = seen.iter().map(|tag| format!("{tag}, ")).collect();
+    let ids = chosen_tasks(scene);
+    let title = format!("Tags of {}", references::chosen_name(&ids, "task"));
+    Response::prompt(title, Purpose::TaskTags { ids, seen }, text)
+}
+
+fn offer_on_task<'a>(scene: &Scene<'a>, offer: impl FnOnce(&'a Task) -> Offer) -> Offer {
     match scene.selected() {
         Some(position) => offer(scene.data.task(position)),
         None => Offer::nothing_selected(),
@@ -156,15 +190,16 @@ fn offer_on_task(scene: &Scene<'_>, offer: impl FnOnce(&Task) -> Offer) -> Offer
 }
 
 /// `offer` has its say only if a task is selected, and is not archived.
-pub fn offer_on_live_task(scene: &Scene<'_>, offer: impl FnOnce(&Task) -> Offer) -> Offer {
+pub fn offer_on_live_task<'a>(scene: &Scene<'a>, offer: impl FnOnce(&'a Task) -> Offer) -> Offer {
     offer_on_task(scene, |task| if task.place == Place::Archive { Offer::archived() } else { offer(task) })
 }
 
 /// A plan that waits for a decision comes before the changes.
-fn has_work_to_show(task: &Task, files: &TaskFiles) -> bool {
-    if !task.is_closed() && task.plan.state.needs_a_person() {
+fn has_work_to_show(task: &Task, scene: &Scene<'_>) -> bool {
+    if !task.is_closed() && selected_plan_owner(scene).unwrap_or(task).plan.state.needs_a_person() {
         return false;
     }
+    let files = scene.detail.files();
     let was_reviewed = matches!(task.review(), Some(Event::Closed | Event::Accepted | Event::SentBack));
     was_reviewed || files.work.as_ref().is_some_and(|work| !work.changes.is_empty())
 }
@@ -209,12 +244,15 @@ pub fn edit_task_file(task: &Task, tab: TaskTab) -> Response {
     }
 }
 
-fn follow_edge(edge: Edge, backlog: &Backlog, position: usize, theme: &Theme) -> Response {
+/// From the selected task, along the edges of `graph`.
+pub fn follow_edge(edge: Edge, graph: &Graph, scene: &Scene<'_>) -> Response {
+    let Some(position) = scene.selected() else { return Response::Nothing };
+    let backlog = scene.data.backlog();
     let (others, verb) = match edge {
-        Edge::WaitsFor => (&backlog.graph.waits_for[position], "waits for"),
-        Edge::Unblocks => (&backlog.graph.unblocks[position], "unblocks"),
+        Edge::WaitsFor => (&graph.waits_for[position], "waits for"),
+        Edge::Unblocks => (&graph.unblocks[position], "unblocks"),
     };
     let id = &backlog.tasks[position].id;
-    let items = others.iter().map(|&other| references::task_picker_item(backlog, other, theme)).collect();
+    let items = others.iter().map(|&other| references::task_picker_item(backlog, other, scene.theme)).collect();
     go_or_ask(&format!("{id} {verb}"), items, &format!("{id} {verb} no task"))
 }

@@ -2,11 +2,12 @@
 
 use strum::VariantArray;
 
+use crate::model::id;
 use crate::model::task::backlog::{Backlog, Stage};
 use crate::model::task::{Status, Task};
 use crate::model::text::decode;
 use crate::project::linked_memories;
-use crate::tui::action::Action;
+use crate::tui::action::{Action, Target};
 use crate::tui::state::data::Data;
 use crate::tui::state::detail::{Description, RowDescription, TaskTab};
 use crate::tui::state::response::Response;
@@ -14,7 +15,7 @@ use crate::tui::state::scene::Scene;
 use crate::tui::theme::Theme;
 use crate::tui::views::common::links::{RowLinks, go_or_ask, items_of_links};
 use crate::tui::views::common::references;
-use crate::tui::views::tasks::rows::{priority_style, review_badge};
+use crate::tui::views::tasks::rows::{priority_style, review_badge, subtask_tally};
 use crate::tui::views::tasks::{brief, code, evidence, log, plan};
 use crate::tui::widgets::page::Page;
 use crate::tui::widgets::spans;
@@ -60,7 +61,16 @@ pub fn describe_with(position: usize, tabs: Vec<String>, page: Page, scene: &Sce
     if let Some(word) = priority.word() {
         facts.push(vec![span(word, priority_style(priority, theme))]);
     }
-    facts.push(plan::badge(plan.state, theme));
+    let backlog = scene.data.backlog();
+    if let Some(tally) = subtask_tally(backlog, position) {
+        facts.push(vec![span(format!("{tally} subtasks"), theme.accent)]);
+    }
+    if let Some(owner) = plan_above(backlog, position) {
+        let whose = span(format!("plan of {} ", id::short(backlog.shown(&owner.id))), theme.muted);
+        facts.push([vec![whose], plan::badge(owner.plan.state, theme)].concat());
+    } else {
+        facts.push(plan::badge(plan.state, theme));
+    }
     facts.push(plan::progress(*plan, theme));
     let files = scene.detail.files();
     if !files.evidence_log.results.is_empty() {
@@ -76,6 +86,7 @@ pub fn describe_with(position: usize, tabs: Vec<String>, page: Page, scene: &Sce
 fn state(backlog: &Backlog, position: usize, status: &Status, theme: &Theme) -> Spans {
     let (glyph, style) = references::task_glyph(backlog, position, theme);
     let state = match backlog.stage(position) {
+        Stage::Ready if references::is_ready_in_name_only(backlog, position) => "waiting".to_owned(),
         Stage::Ready => "ready".to_owned(),
         Stage::Waiting if *status == Status::Todo => "waiting".to_owned(),
         Stage::Archived => format!("{status}, archived"),
@@ -99,15 +110,34 @@ fn open_tab(position: usize, memories: &[usize], scene: &Scene<'_>) -> Page {
     let files = scene.detail.files();
     match scene.detail.task_tab {
         TaskTab::Brief => brief::page(position, scene),
-        TaskTab::Plan => match &files.plan_error {
-            Some(error) => Page::of(&format!("The plan cannot be read: {error}"), scene.theme.error),
-            None => plan::page(&files.plan, scene.keymap, scene.theme),
-        },
+        TaskTab::Plan => plan_page(position, scene),
         TaskTab::Log => log::page(&files.log, scene.keymap, scene.theme),
         TaskTab::Memories => memories_page(memories, scene),
         TaskTab::Git => code::page(&scene.data.task(position).id, scene),
         TaskTab::Evidence => evidence::page(&files.evidence(), scene.now, scene.theme),
     }
+}
+
+/// The ancestor whose plan the task stands under, if that is not its own.
+pub fn plan_above(backlog: &Backlog, position: usize) -> Option<&Task> {
+    let owner = backlog.plan_owner(position);
+    if owner == position { None } else { Some(&backlog.tasks[owner]) }
+}
+
+fn plan_page(position: usize, scene: &Scene<'_>) -> Page {
+    let Scene { data, theme, .. } = *scene;
+    let mut page = Page::default();
+    if let Some(owner) = plan_above(data.backlog(), position) {
+        let lead = vec![span("Under the plan of ", theme.muted), span(data.shown_id(&owner.id), theme.link)];
+        page.line([lead, vec![span(format!(" {}", owner.title), theme.muted)]].concat());
+        page.link(Target::Plan(owner.id.clone()));
+    }
+    let files = scene.detail.plan_files();
+    page.append(match &files.plan_error {
+        Some(error) => Page::of(&format!("The plan cannot be read: {error}"), theme.error),
+        None => plan::page(&files.plan, scene.keymap, theme),
+    });
+    page
 }
 
 fn memories_page(memories: &[usize], scene: &Scene<'_>) -> Page {
@@ -127,7 +157,7 @@ pub fn text_of_tab(tab: TaskTab, task: &Task, scene: &Scene<'_>) -> String {
     let files = scene.detail.files();
     let text = match tab {
         TaskTab::Brief => files.brief_text.clone(),
-        TaskTab::Plan => decode(files.plan.under_review()),
+        TaskTab::Plan => decode(scene.detail.plan_files().plan.under_review()),
         TaskTab::Log => files.log.clone(),
         TaskTab::Memories => String::new(),
         TaskTab::Git => code::page(&task.id, scene).plain_text(),
@@ -136,17 +166,24 @@ pub fn text_of_tab(tab: TaskTab, task: &Task, scene: &Scene<'_>) -> String {
     if text.trim().is_empty() { format!("{} {}", task.id, task.title) } else { text }
 }
 
-/// Its memories, and the tasks on either side of it.
+/// Its memories, its parent and subtasks, and the tasks on either side of it.
 pub fn links(position: usize, data: &Data) -> RowLinks<'_> {
     let backlog = data.backlog();
     let mut links = Vec::new();
     for memory in linked_memories(backlog, position, data.memories()) {
         links.push(data.memory(memory).id.to_string());
     }
+    for other in backlog.tree.parent(position).iter().chain(backlog.tree.children(position)) {
+        links.push(data.task(*other).id.to_string());
+    }
     for &other in backlog.graph.waits_for[position].iter().chain(&backlog.graph.unblocks[position]) {
         links.push(data.task(other).id.to_string());
     }
-    RowLinks { links, plan_of: None, activity_of: Some(&data.task(position).id) }
+    RowLinks {
+        links,
+        plan_of: plan_above(backlog, position).map(|owner| owner.id.as_str()),
+        activity_of: Some(&data.task(position).id),
+    }
 }
 
 /// The Git tab has links of its own.

@@ -2,13 +2,17 @@
 //!
 //! The selected task's value is ticked.
 
+use std::collections::HashSet;
+
 use crate::agent::{Overview, recipient};
 use crate::model::id::{TaskId, TaskRef};
 use crate::model::task::{Priority, Status, Task};
 use crate::model::time;
 use crate::model::time::Time;
 use crate::project::{Request, TaskEdit};
+use crate::tui::state::data::Data;
 use crate::tui::state::overlay::picker::{Picker, PickerItem};
+use crate::tui::state::overlay::prompt::Purpose;
 use crate::tui::state::overlay::then::Then;
 use crate::tui::state::response::Response;
 use crate::tui::views::common::references;
@@ -56,13 +60,19 @@ pub fn priority(selected: &Task, chosen: &[TaskRef]) -> Picker {
     field_menu("Priority", chosen, items, PRIORITY_KEYS)
 }
 
-pub fn kind(selected: &Task, chosen: &[TaskRef], kinds: &[String]) -> Picker {
+/// The types that have a template, then those in use, and last any other.
+pub fn kind(selected: &Task, chosen: &[TaskRef], data: &Data) -> Picker {
+    let in_use = data.backlog().tasks.iter().filter_map(|task| task.kind.as_ref());
+    let mut listed = HashSet::new();
     let mut items = Vec::new();
-    for kind in kinds {
+    for kind in data.task_types.iter().chain(in_use).filter(|kind| listed.insert(kind.to_lowercase())) {
         let is_ticked = selected.kind.as_ref() == Some(kind);
         let edit = TaskEdit { kind: Some(kind.clone()), ..TaskEdit::default() };
         items.push(PickerItem { is_ticked, ..edit_item(kind.clone(), chosen, edit) });
     }
+    let title = format!("Type of {}", references::chosen_name(chosen, "task"));
+    let ask = Then::Prompt(title, Purpose::TaskType(chosen.to_vec()));
+    items.push(PickerItem { hotkey: Some('o'), ..PickerItem::new("other…", ask) });
     field_menu("Type", chosen, items, TYPE_KEYS)
 }
 

@@ -4,19 +4,23 @@ use ratatui::style::Style;
 
 use crate::model::id;
 use crate::model::review::log::Event;
-use crate::model::task::backlog::Backlog;
+use crate::model::task::backlog::{Backlog, Progress};
 use crate::model::task::{Place, Priority, Status, Task};
 use crate::model::text::truncate;
 use crate::tui::state::scene::Scene;
 use crate::tui::theme::Theme;
 use crate::tui::views::common::references;
-use crate::tui::views::common::rows::{MAX_ID_COLUMNS, highlighted, short_id, suffix_room, titled};
+use crate::tui::views::common::rows::{MAX_ID_COLUMNS, TITLE_COLUMNS, highlighted, short_id, suffix_room};
+use crate::tui::views::tasks::branch::Branch;
 use crate::tui::views::tasks::plan;
 use crate::tui::widgets::list::Row;
-use crate::tui::widgets::spans::{Spans, fit, gap, span};
+use crate::tui::widgets::spans;
+use crate::tui::widgets::spans::{Spans, fit, gap, span, spread};
 
 /// A narrower row has no room for how many steps are ticked.
 const PROGRESS_FROM_COLUMNS: usize = 69;
+/// A feature and its subtasks have more to say beside the title than other tasks.
+const TITLE_COLUMNS_IN_FEATURE: usize = 24;
 
 pub fn task_row(backlog: &Backlog, position: usize) -> Row {
     Row::Item { position, key: backlog.identities[position] }
@@ -30,16 +34,65 @@ pub fn priority_style(priority: &Priority, theme: &Theme) -> Style {
     }
 }
 
-pub fn task_line(position: usize, width: usize, scene: &Scene<'_>) -> Spans {
-    let task = scene.data.task(position);
-    let title = highlighted(&task.title, references::title_style(task, scene.theme), scene);
-    let mut right = Vec::new();
-    if task.status == Status::InProgress && task.plan.steps > 0 && width >= PROGRESS_FROM_COLUMNS {
-        right.push(span(format!("{}/{}", task.plan.ticked, task.plan.steps), scene.theme.muted));
-        right.push(gap(1));
+/// `branch` is there in a tree. A row that `is_context` only shows where a match belongs.
+pub fn task_line(position: usize, branch: Option<Branch>, is_context: bool, width: usize, scene: &Scene<'_>) -> Spans {
+    let Scene { data, theme, .. } = *scene;
+    let backlog = data.backlog();
+    let task = data.task(position);
+    let branch = branch.unwrap_or(Branch::ROOT);
+    let mut label = task_label(position, scene);
+    label.extend([gap(1), span(branch.lines(width), theme.muted), span(branch.fold.sign(), theme.accent)]);
+    let style = if is_context { theme.muted } else { references::title_style(task, theme) };
+
+    let mut right = vec![tally(backlog, position, theme)];
+    if right[0].is_empty() && task.status == Status::InProgress && task.plan.steps > 0 && width >= PROGRESS_FROM_COLUMNS
+    {
+        right[0] = vec![span(format!("{}/{}", task.plan.ticked, task.plan.steps), theme.muted)];
     }
-    right.extend(task_remark(scene.data.backlog(), position, scene.theme));
-    titled(task_label(position, scene), title, right, width)
+    if branch.depth == 0 {
+        right.push(whereabouts(position, scene));
+    }
+    right.push(task_remark(backlog, position, theme));
+    let is_alone = backlog.tree.parent(position).is_none() && backlog.tree.children(position).is_empty();
+    let least = spans::width(&label) + if is_alone { TITLE_COLUMNS } else { TITLE_COLUMNS_IN_FEATURE };
+    let title = highlighted(&task.title, style, scene);
+    let room = width.saturating_sub(least.min(spans::width(&label) + spans::width(&title)) + 1);
+    spread([label, title].concat(), first_that_fit(right, room), least, width)
+}
+
+/// For the right side of a card's first line.
+pub fn card_remarks(position: usize, room: usize, scene: &Scene<'_>) -> Spans {
+    let backlog = scene.data.backlog();
+    let remark = task_remark(backlog, position, scene.theme);
+    first_that_fit(vec![tally(backlog, position, scene.theme), remark, whereabouts(position, scene)], room)
+}
+
+/// The last parts go first.
+fn first_that_fit(mut parts: Vec<Spans>, room: usize) -> Spans {
+    loop {
+        let joined = spans::join(parts.clone(), &gap(1));
+        if spans::width(&joined) <= room {
+            return joined;
+        }
+        parts.pop();
+    }
+}
+
+/// Such as `3/6`.
+pub fn subtask_tally(backlog: &Backlog, position: usize) -> Option<String> {
+    let Progress { done, total } = backlog.progress(position)?;
+    Some(format!("{done}/{total}"))
+}
+
+pub fn tally(backlog: &Backlog, position: usize, theme: &Theme) -> Spans {
+    let style = if backlog.tasks[position].is_closed() { theme.muted } else { theme.accent };
+    subtask_tally(backlog, position).map(|text| span(text, style)).into_iter().collect()
+}
+
+/// The parent, for a row that does not stand under it.
+fn whereabouts(position: usize, scene: &Scene<'_>) -> Spans {
+    let Some(parent) = scene.data.backlog().tree.parent(position) else { return Vec::new() };
+    vec![span("in ", scene.theme.muted), short_id(&scene.data.task(parent).id, scene.theme.muted, scene.data)]
 }
 
 /// Glyph, id and priority, lined up with those of other tasks.
@@ -106,7 +159,11 @@ pub fn task_remark(backlog: &Backlog, position: usize, theme: &Theme) -> Spans {
     if let Status::Other(word) = &task.status {
         return vec![span(truncate(word, MAX_ID_COLUMNS), theme.warning)];
     }
-    let mut blockers = backlog.blockers(position);
+    // Open subtasks come last, and the tally speaks for them.
+    let mut blockers: Vec<&str> = backlog.blockers(position).collect();
+    let subtasks = backlog.tree.children(position).iter().filter(|&&child| !backlog.tasks[child].is_closed()).count();
+    blockers.truncate(blockers.len().saturating_sub(subtasks));
+    let mut blockers = blockers.into_iter();
     let Some(first) = blockers.next() else { return plan::badge(task.plan.state, theme) };
     let mut text = format!("← {}", id::short(backlog.shown(first)));
     let more = blockers.count();
