@@ -177,9 +177,11 @@ fn check_graph(tx: &mut Transaction<'_>, before: &Backlog, step: &Operation) -> 
             .changes
             .iter()
             .any(|change| matches!(change, Change::File { file, after: None, .. } if Some(file) == brief.as_ref()));
-        let dependants = &before.graph.unblocks[position];
+        // Those that came in the same step go with it, and so does a dependency that it added.
+        let mut dependants = before.graph.unblocks[position].clone();
+        dependants.retain(|&other| !step.subjects.iter().any(|subject| subject == before.tasks[other].id.as_str()));
         if is_deleted && !dependants.is_empty() {
-            return blocked(format!("{} now waits for it", before.ids(dependants).join(", ")));
+            return blocked(format!("{} now waits for it", before.ids(&dependants).join(", ")));
         }
     }
     Ok(())

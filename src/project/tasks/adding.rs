@@ -68,15 +68,23 @@ pub fn add(tx: &mut Transaction<'_>, new: &NewTask, force: bool) -> Result<Added
     Ok(Added { id, report })
 }
 
-/// One that a dependency names without a task would silently tie the new task to it.
+/// One that a dependency names without a task would silently tie a new task to it.
+pub fn awaited_numbers(backlog: &Backlog) -> Vec<u64> {
+    backlog.missing.iter().flatten().filter_map(|id| id::number(id)).collect()
+}
+
 fn next_number(tx: &mut Transaction<'_>, loaded: &LoadedTasks) -> u64 {
-    let missing = loaded.backlog.missing.iter().flatten();
-    let awaited: Vec<u64> = missing.filter_map(|id| id::parts(id)).map(|parts| parts.number).collect();
+    let awaited = awaited_numbers(&loaded.backlog);
     let first = loaded.highest_number.max(tx.numbers_elsewhere().task) + 1;
     (first..u64::MAX).find(|number| !awaited.contains(number)).unwrap_or(first)
 }
 
 fn add_entry(tx: &mut Transaction<'_>, backlog: &Backlog, id: &TaskId, task: &NewTask, folder: &Folder) -> Result<()> {
+    insert_entry(tx, List::Backlog, id, &entry_pairs(backlog, id, task, folder))
+}
+
+/// The keys of a new entry, with their values as YAML.
+pub fn entry_pairs<'a>(backlog: &'a Backlog, id: &TaskId, task: &NewTask, folder: &Folder) -> Vec<(&'a str, String)> {
     let mut pairs: Vec<(&str, String)> = Vec::new();
     for &key in TaskKey::ALL {
         let value = match key {
@@ -94,10 +102,14 @@ fn add_entry(tx: &mut Transaction<'_>, backlog: &Backlog, id: &TaskId, task: &Ne
         let name = if key == TaskKey::DependsOn { usual_dependency_key(backlog) } else { key.name() };
         pairs.push((name, value));
     }
-    let newline = tx.ledger(List::Backlog)?.newline;
-    let text = tx.checker(List::Backlog)?.compose(newline, &pairs)?;
-    let entry = tx.ledger(List::Backlog)?.place_last(id, text);
-    tx.apply(Change::Insert { list: List::Backlog, entry })
+    pairs
+}
+
+pub fn insert_entry(tx: &mut Transaction<'_>, list: List, id: &TaskId, pairs: &[(&str, String)]) -> Result<()> {
+    let newline = tx.ledger(list)?.newline;
+    let text = tx.checker(list)?.compose(newline, pairs)?;
+    let entry = tx.ledger(list)?.place_last(id, text);
+    tx.apply(Change::Insert { list, entry })
 }
 
 fn flow_list(items: &[String]) -> Option<String> {

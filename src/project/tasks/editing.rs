@@ -95,7 +95,7 @@ fn closes(edit: &TaskEdit) -> bool {
     edit.status.as_ref().is_some_and(Status::is_closed)
 }
 
-fn write_edit(
+pub fn write_edit(
     tx: &mut Transaction<'_>,
     backlog: &Backlog,
     task: &Task,
