@@ -19,6 +19,7 @@ mod tool_use;
 mod tools;
 mod turns;
 mod view;
+pub mod worktrees;
 
 pub use crate::agent::calls::background::after_background_command;
 pub use crate::agent::calls::{after_call, before_call};

@@ -30,6 +30,7 @@ mod tasks;
 mod tests;
 mod tracking;
 mod undo;
+pub mod worktrees;
 
 pub use crate::merge::driver::merge_for_git;
 pub use crate::merge::three::Three;

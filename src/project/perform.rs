@@ -178,6 +178,7 @@ fn add_to_journal(
         reverses: report.reverses.clone(),
         changes: tx.changes.clone(),
         renumbered: report.renumbered.clone(),
+        parts: Vec::new(),
     };
     Journal::of(tx.store).add(tx.lock(), &operation)?;
     Ok(Some(operation.id))

@@ -5,3 +5,4 @@ pub mod metric;
 pub mod presence;
 pub mod prompt;
 pub mod stats;
+pub mod worktree;

@@ -145,6 +145,7 @@ impl<'a> HostUndos<'a> {
             reverses: None,
             changes: vec![change],
             renumbered: Vec::new(),
+            parts: Vec::new(),
         };
         Journal::of(&project.store).add(&lock, &operation)
     }

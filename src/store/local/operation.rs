@@ -1,5 +1,7 @@
 //! One line of the journal: who did what, and the changes whose inverses take it back.
 
+use std::path::PathBuf;
+
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString};
 
@@ -220,6 +222,16 @@ pub struct Operation {
     /// The changes of id that this machine's own state followed.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub renumbered: Vec<Renumbering>,
+    /// For a step that reached into other worktrees, and has no changes of its own: the operations that it stands for.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<StepPart>,
+}
+
+/// An operation in the journal of the project at `root`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct StepPart {
+    pub root: PathBuf,
+    pub operation: String,
 }
 
 impl Operation {

@@ -70,14 +70,7 @@ impl App {
             Action::Help => self.show_help(),
             Action::News => self.respond(news::dialog(&self.scene())),
             Action::Problems => self.respond(menus::problems(&shared.data, &shared.preferences.theme)),
-            Action::RunChecks => {
-                let task = match &self.review {
-                    Some(review) => shared.data.find_task(review.id()),
-                    None => self.browser.selected_task(&shared.data),
-                };
-                let response = self.checking.run_or_show(task, shared);
-                self.respond(response);
-            }
+            Action::RunChecks => self.run_checks(),
             Action::Repair => self.perform(Request::Repair),
             Action::Theme => self.respond(menus::themes(&shared.preferences)),
             Action::Reload => {
@@ -166,6 +159,8 @@ impl App {
                 self.browser.list_mut().select(position);
             }
             Response::Refresh => self.browser.redo_rows(&self.shared),
+            Response::CopyId(id) => self.copy(&id, &id),
+            Response::At(site, response) => self.respond_at(site, *response),
             Response::Several(responses) => {
                 for response in responses {
                     self.respond(response);
@@ -247,7 +242,7 @@ impl App {
     fn jump(&mut self, id: &EntryId) -> bool {
         let has_arrived = self.browser.jump_to(id, &self.shared);
         if !has_arrived {
-            self.say(Tone::Error, format!("{id} is no longer there"));
+            self.say(Tone::Error, self.missing_here(id));
         }
         has_arrived
     }

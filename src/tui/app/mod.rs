@@ -15,10 +15,12 @@ mod offers;
 mod outcome;
 mod reviewing;
 mod saving;
+mod sites;
 
 use ratatui::layout::Size;
 
 use crate::error::{Error, Result};
+use crate::model::activity::worktree::Site;
 use crate::model::fault::Fault;
 use crate::model::time::Time;
 use crate::project::{Meaning, OperationReport, Request, Unread, is_about_git};
@@ -54,6 +56,8 @@ pub struct App {
     digest: Option<news::Digest>,
     saving: Saving,
     checking: Checking,
+    /// The one that the event in hand is about.
+    site: Site,
     effects: Vec<Effect>,
 }
 
@@ -82,6 +86,7 @@ impl App {
             digest: None,
             saving: Saving::default(),
             checking: Checking::default(),
+            site: Site::Here,
             effects: Vec::new(),
         }
     }

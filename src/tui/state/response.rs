@@ -1,5 +1,6 @@
 //! What a view says about an action: whether it can run, and what is to happen when it does.
 
+use crate::model::activity::worktree::Site;
 use crate::model::id::TaskId;
 use crate::project::{Document, PlanAction, Request};
 use crate::tui::action::Action;
@@ -76,6 +77,9 @@ pub enum Response {
     Select(usize),
     /// The view has changed a switch, and its rows have to be worked out again.
     Refresh,
+    CopyId(String),
+    /// For a row that stands for something in that site's files.
+    At(Site, Box<Response>),
     /// One after the other.
     Several(Vec<Response>),
 }
