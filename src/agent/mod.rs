@@ -33,6 +33,7 @@ pub use crate::agent::overview::{Glance, Overview, Progress, waiting};
 pub use crate::agent::session::lineage::{Caller, tasks_of_session};
 pub use crate::agent::session::presence::{recipient, running};
 pub use crate::agent::session::prompts::{HostPrompt, note_open_prompts};
+pub use crate::agent::session::queue::{Interruption, queue_status};
 pub use crate::agent::session::request::SessionRequest;
 pub use crate::agent::session::rewind::Rewinds;
 pub use crate::agent::session::state::agent_of;

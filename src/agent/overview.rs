@@ -7,6 +7,7 @@ use std::sync::Arc;
 use crate::agent::context::block::Block;
 use crate::agent::host_run::HostRun;
 use crate::agent::session::presence::running;
+use crate::agent::session::queue::queue_status;
 use crate::agent::session::state::Session;
 use crate::agent::session::task_dispatch::next_task;
 use crate::agent::view::{find_open_task, find_task};
@@ -14,6 +15,7 @@ use crate::model::activity::presence::Running;
 use crate::model::id::TaskId;
 use crate::model::memory::Memories;
 use crate::model::review::work::Work;
+use crate::model::roster::assignments::{Assignments, QueueStatus};
 use crate::model::settings::Settings;
 use crate::model::task::backlog::Backlog;
 use crate::model::task::checks::Check;
@@ -28,6 +30,8 @@ pub struct Overview {
     /// The task that waits for the next session.
     pub next_task: Option<TaskId>,
     pub inbox: Inbox,
+    pub assignments: Assignments,
+    pub queue: QueueStatus,
     pub unread: Unread,
     /// Of the unread tasks that changed last, the latest first.
     pub progress: Vec<Progress>,
@@ -51,6 +55,8 @@ impl Overview {
         }
         Self {
             inbox: project.inbox(backlog, memories, &running),
+            assignments: project.claims().assignments(backlog),
+            queue: queue_status(project, backlog),
             settings: project.settings(),
             next_task: next.map(|task| task.id.clone()),
             progress: Progress::of_unread(project, backlog, &unread),

@@ -79,7 +79,7 @@ impl Testbed {
     }
 
     fn end_turn(&mut self) {
-        self.request(agent::end_turn);
+        self.request(|request| agent::end_turn(request, None));
     }
 
     fn call(&mut self, name: &str, action: Action) -> ToolUse {

@@ -11,9 +11,10 @@ use crate::agent::context::unheard_decisions::UnheardDecisions;
 use crate::agent::guard::gate::ReadingGate;
 use crate::agent::learning::turn_log::TurnLog;
 use crate::agent::learning::{lessons, reminders, upkeep};
+use crate::agent::session::queue::Interruption;
 use crate::agent::session::request::SessionRequest;
 use crate::agent::session::state::Work;
-use crate::agent::session::{switching, task_dispatch};
+use crate::agent::session::{claims, queue, switching, task_dispatch};
 use crate::agent::text::{clipped, escaped, message};
 use crate::agent::view::ProjectView;
 use crate::error::Result;
@@ -40,6 +41,8 @@ pub fn prompt(request: &mut SessionRequest<'_>, text: &str) -> Result<Option<Str
         notes.push(take_choice(request, typed)?);
     } else if let Some(sent) = task_dispatch::receive_at_prompt(request)? {
         notes.push(sent);
+    } else if let Some(lost) = claims::keep_up(request)? {
+        notes.push(lost);
     } else if is_resumed && let Some(task) = request.active_task() {
         let task = describe_task(&request.view.project, &task);
         notes.push(format!("this session has been resumed. {CATCH_UP}\n\n{task}"));
@@ -126,21 +129,23 @@ pub fn idle(request: &mut SessionRequest<'_>, reply: &str) -> Result<Option<Stri
         return Ok(Some(escaped(&reminder)));
     }
     // The host may exit before it reports the end.
-    finish_turn(request, reply)?;
+    finish_turn(request, reply, None)?;
     Ok(None)
 }
 
 /// For a turn that has ended, however it did. The session's calls end with it.
-pub fn end_turn(request: &mut SessionRequest<'_>) -> Result<()> {
-    finish_turn(request, "")
+pub fn end_turn(request: &mut SessionRequest<'_>, interruption: Option<Interruption>) -> Result<()> {
+    finish_turn(request, "", interruption)
 }
 
-fn finish_turn(request: &mut SessionRequest<'_>, reply: &str) -> Result<()> {
+fn finish_turn(request: &mut SessionRequest<'_>, reply: &str, interruption: Option<Interruption>) -> Result<()> {
     let was_busy = !request.lineage.is_child() && std::mem::take(&mut request.lineage.current.is_busy);
     calls::end_unreported(request)?;
     if !was_busy {
         return Ok(());
     }
+    // Where the roster cannot be written, nothing is queued or claimed.
+    queue::note_turn_end(request, interruption).ok();
     if request.settings.suggestions {
         lessons::suggest(request, reply)?;
     }
@@ -156,9 +161,11 @@ fn finish_turn(request: &mut SessionRequest<'_>, reply: &str) -> Result<()> {
 pub fn wake(request: &mut SessionRequest<'_>) -> Result<Option<String>> {
     let project = &request.view.project;
     // A message would make the undo final, so the news wait for the redo or the person's next message.
-    if project.host_undos(request.host.id).is_open(request.session_id()) || !task_dispatch::has_reason_to_wake(request)
-    {
+    if project.host_undos(request.host.id).is_open(request.session_id()) {
         return Ok(None);
+    }
+    if !task_dispatch::has_reason_to_wake(request) {
+        return queue::take_next(request);
     }
     let Some(text) = message(&task_dispatch::take_messages(request)?) else { return Ok(None) };
     request.lineage.current.work = Work::default();
@@ -168,6 +175,7 @@ pub fn wake(request: &mut SessionRequest<'_>) -> Result<Option<String>> {
 }
 
 /// For a session that was deleted, which no longer counts as running.
-pub fn end_session(request: &mut SessionRequest<'_>) {
+pub fn end_session(request: &mut SessionRequest<'_>) -> Result<()> {
     request.lineage.current.running_in.clear();
+    request.view.project.claims().release_all(request.session_id())
 }

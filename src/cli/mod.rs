@@ -13,6 +13,7 @@ mod manual;
 mod memory;
 mod output;
 mod plan;
+mod queue;
 mod review;
 mod setup;
 mod stats;

@@ -8,7 +8,7 @@ use crate::agent;
 use crate::cli::args::task::{TaskCommand, TaskFields};
 use crate::cli::input::long_text;
 use crate::cli::output::{Output, facts};
-use crate::cli::review;
+use crate::cli::{queue, review};
 use crate::error::Result;
 use crate::model::fields;
 use crate::model::id::TaskRef;
@@ -28,6 +28,8 @@ pub fn run(project: &Project, directory: &Path, command: TaskCommand, output: Ou
     let request = match command {
         TaskCommand::List { query, ready, archived } => return list(project, &query.text(), ready, archived, output),
         TaskCommand::Show(task) => return show(project, &task.id, output),
+        TaskCommand::Next { all } => return queue::next(project, all, output),
+        TaskCommand::Queue(arguments) => return queue::queue(project, arguments, output),
         TaskCommand::Add { line, fields } => {
             let typed = NewTask::parse(line.as_deref().unwrap_or_default())?;
             let task = NewTask {

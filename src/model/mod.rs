@@ -9,6 +9,7 @@ pub mod memory;
 pub mod plan;
 pub mod query;
 pub mod review;
+pub mod roster;
 pub mod secrets;
 pub mod settings;
 pub mod task;

@@ -37,6 +37,7 @@ use crate::project::memories::set::MemorySet;
 use crate::project::memories::{links, proposals, upkeep};
 use crate::project::opening::Project;
 use crate::project::review::{comments, reading};
+use crate::project::roster::{Claims, Dispatcher};
 use crate::project::snapshot::parts::Part;
 use crate::project::snapshot::stale::Stale;
 use crate::project::snapshot::{parts, stale};
@@ -120,6 +121,14 @@ impl Project {
 
     pub fn sent_tasks(&self) -> SentTasks<'_> {
         SentTasks::of(&self.store)
+    }
+
+    pub fn claims(&self) -> Claims<'_> {
+        Claims::of(&self.store)
+    }
+
+    pub fn dispatcher(&self) -> Dispatcher<'_> {
+        Dispatcher::of(&self.store)
     }
 
     pub fn authorship(&self) -> Authorship<'_> {

@@ -127,6 +127,7 @@ impl Masker {
             | Request::ArchiveTasks(_)
             | Request::RestoreTasks(_)
             | Request::SendTask { .. }
+            | Request::EditQueue(_)
             | Request::Postpone { .. }
             | Request::Configure { .. }
             | Request::RestoreMemories(_)

@@ -24,6 +24,7 @@ mod plans;
 mod report;
 mod request;
 mod review;
+mod roster;
 mod snapshot;
 mod tasks;
 #[cfg(test)]
@@ -50,8 +51,9 @@ pub use crate::project::memories::set::MemorySet;
 pub use crate::project::opening::Project;
 pub use crate::project::report::OperationReport;
 pub use crate::project::request::{
-    ListEdit, MemoryEdit, NewMemory, PlanAction, Request, Side, Subtask, TaskEdit, TaskText, WorkAction,
+    ListEdit, MemoryEdit, NewMemory, PlanAction, QueueEdit, Request, Side, Subtask, TaskEdit, TaskText, WorkAction,
 };
+pub use crate::project::roster::{Dispatch, TurnEnd, Worker};
 pub use crate::project::snapshot::parts::Part;
 pub use crate::project::snapshot::stale::Stale;
 pub use crate::project::snapshot::{InboxCount, Refreshed, Snapshot};

@@ -17,6 +17,7 @@ use crate::project::report::OperationReport;
 use crate::project::request::Request;
 use crate::project::review;
 use crate::project::review::{handing_over, taking_back};
+use crate::project::roster::queueing;
 use crate::project::tasks::{adding, editing, notes, places, sending, writing};
 use crate::project::tracking::Tracking;
 use crate::project::{configure, metrics, undo};
@@ -240,6 +241,7 @@ fn stage(tx: &mut Transaction<'_>, request: &Request) -> Result<OperationReport>
         Request::ReplyToTask { id, text } => review::deciding::reply(tx, id, text),
         Request::SendTask { id: Some(id), session } => sending::send(tx, id, session.as_deref()),
         Request::SendTask { id: None, .. } => sending::cancel(tx),
+        Request::EditQueue(edit) => queueing::edit(tx, edit),
         Request::Postpone { key, name, is_later: true } => postponing::put_off(tx, key, name),
         Request::Postpone { key, name, is_later: false } => postponing::bring_back(tx, key, name),
         Request::Configure { project_type, tdd_mode } => configure::configure(tx, *project_type, *tdd_mode),

@@ -94,6 +94,7 @@ pub enum Request {
         id: Option<TaskRef>,
         session: Option<String>,
     },
+    EditQueue(QueueEdit),
     /// Puts an inbox item off, or brings it back.
     Postpone {
         key: String,
@@ -150,6 +151,22 @@ pub enum Request {
 pub enum Side {
     Before,
     After,
+}
+
+/// A feature's id stands for its open subtasks.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum QueueEdit {
+    /// At the end. Those that are queued already stay where they are.
+    Add(Vec<TaskRef>),
+    /// Adds or moves them, to just before another or else to the front.
+    Put {
+        ids: Vec<TaskRef>,
+        before: Option<TaskRef>,
+    },
+    Remove(Vec<TaskRef>),
+    Pause,
+    Resume,
+    Clear,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -277,6 +294,7 @@ impl Request {
             Self::SettleHold { keeps: true, .. } => OperationName::KeepCode,
             Self::ReplyToTask { .. } => OperationName::ReplyToTask,
             Self::SendTask { .. } => OperationName::SendTask,
+            Self::EditQueue(_) => OperationName::EditQueue,
             Self::Postpone { .. } => OperationName::Postpone,
             Self::Configure { .. } => OperationName::Configure,
             Self::AddMemory(_) => OperationName::AddMemory,
@@ -324,6 +342,7 @@ impl Request {
             | Self::SettleHold { .. }
             | Self::ReplyToTask { .. }
             | Self::SendTask { .. }
+            | Self::EditQueue(_)
             | Self::Postpone { .. }
             | Self::Configure { .. } => true,
             Self::AddTask { .. }
@@ -354,6 +373,7 @@ impl Request {
                 | Self::TakeBackFile { .. }
                 | Self::Postpone { .. }
                 | Self::SendTask { .. }
+                | Self::EditQueue(_)
         )
     }
 }

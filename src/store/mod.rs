@@ -18,6 +18,7 @@ pub mod names;
 pub mod numbers;
 pub mod personal;
 pub mod random_id;
+pub mod roster;
 pub mod setup;
 pub mod transaction;
 

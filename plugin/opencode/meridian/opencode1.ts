@@ -9,7 +9,7 @@ import { pathWith } from "./path.ts";
 import { limitAgents, offerApproval, type Rules } from "./permissions1.ts";
 import { Prompts } from "./prompts.ts";
 import { followPrompts } from "./prompts1.ts";
-import { APPROVAL, type Caller, type Context, type Hello } from "./protocol.ts";
+import { APPROVAL, type Caller, type Context, type Hello, type Stopped } from "./protocol.ts";
 import { Rewinds, type Undo, type UndoneStep } from "./rewinds.ts";
 import { type Origin, originOf } from "./sessions1.ts";
 import { type Host, Tools } from "./tools.ts";
@@ -250,7 +250,7 @@ class Adapter {
       if (result?.remind) return this.#waker.deliver(this.#caller(id), result.remind);
     }
     // The person's next message may have come meanwhile.
-    if (!this.#busy.has(id)) await this.#waker.rest(this.#caller(id), { stopped });
+    if (!this.#busy.has(id)) await this.#waker.rest(this.#caller(id), stopped);
   }
 
   #startTurn(id: string, text: string): Promise<unknown> {
@@ -315,14 +315,16 @@ function completeResult(messages: { parts: Part[] }[], call: string, text: strin
 }
 
 /** How a turn ended, from its last message. A manual compaction and a `!command` end well, but with no reply. */
-function ending(last: { info: Message; parts: Part[] } | undefined): { stopped: boolean; reply?: string } {
-  if (last?.info.role !== "assistant") return { stopped: true };
+function ending(last: { info: Message; parts: Part[] } | undefined): { stopped?: Stopped; reply?: string } {
+  if (last?.info.role !== "assistant") return { stopped: { by: "host" } };
   const { error, summary, finish, time } = last.info;
+  if (error?.name === "MessageAbortedError") return { stopped: { by: "person" } };
+  if (error) return { stopped: { by: "error", message: String(error.data?.message ?? error.name) } };
   // A turn that ends on a tool call was stopped by a rejected permission.
-  if (error || finish === "tool-calls" || !(finish || time.completed)) return { stopped: true };
-  if (summary || !finish) return { stopped: false };
+  if (finish === "tool-calls" || !(finish || time.completed)) return { stopped: { by: "host" } };
+  if (summary || !finish) return {};
   const texts = last.parts.filter((part) => part.type === "text");
-  return { stopped: false, reply: texts.map((part) => part.text).join("\n") };
+  return { reply: texts.map((part) => part.text).join("\n") };
 }
 
 interface PluginText {

@@ -12,7 +12,7 @@ import { pathWith } from "./path.ts";
 import { applyPermissions } from "./permissions2.ts";
 import { Prompts } from "./prompts.ts";
 import { permissionPrompt, questionPrompt } from "./prompts2.ts";
-import { APPROVAL, type Caller, type Hello, type Outcome, type Prompt } from "./protocol.ts";
+import { APPROVAL, type Caller, type Hello, type Outcome, type Prompt, type Stopped } from "./protocol.ts";
 import { addLast, amend, SHOWN } from "./requests2.ts";
 import { Rewinds, type Undo } from "./rewinds.ts";
 import { type Host, Tools } from "./tools.ts";
@@ -255,11 +255,13 @@ class Adapter {
           this.#waker.onBusy(data.sessionID);
           break;
         case "session.execution.succeeded":
-          this.#onEnd(data.sessionID, { stopped: false });
+          this.#onEnd(data.sessionID);
           break;
         case "session.execution.failed":
+          this.#onEnd(data.sessionID, { by: "error", message: data.error.message });
+          break;
         case "session.execution.interrupted":
-          this.#onEnd(data.sessionID, { stopped: true });
+          this.#onEnd(data.sessionID, { by: data.reason === "user" ? "person" : "host" });
           break;
       }
     }
@@ -294,10 +296,10 @@ class Adapter {
     if (caller && !isElsewhere) this.#prompts.onAsked(caller, prompt, call);
   }
 
-  #onEnd(session: string, { stopped }: { stopped: boolean }): void {
+  #onEnd(session: string, stopped?: Stopped): void {
     this.#prompts.onStopped(session);
     const caller = this.#callers.get(session);
-    if (caller && !caller.parent) void this.#waker.rest(caller, { stopped });
+    if (caller && !caller.parent) void this.#waker.rest(caller, stopped);
   }
 
   #host(tool: string, { sessionID, agent, messageID, id, signal }: ToolContext): Host {

@@ -19,7 +19,7 @@ export type Request = { "op": "hello" } & Greeting
   | { "op": "undone" } & UndoReport
   | { "op": "redone" }
   | { "op": "undo_kept" }
-  | { "op": "rest" }
+  | { "op": "rest", stopped?: Stopped }
   | { "op": "end" }
   | { "op": "overtaken" }
   | { "op": "wake" }
@@ -109,6 +109,11 @@ home?: string, events?: Subject };
  * What the plugin asks to be told of.
  */
 export type Subject = "decisions" | "all";
+
+/**
+ * What ended a turn before the model did.
+ */
+export type Stopped = { "by": "person" } | { "by": "error", message: string } | { "by": "host" };
 
 export type Hello = { tools: Array<ToolDefinition>, approval: Approval };
 

@@ -1,7 +1,7 @@
 // Knows which root sessions are idle, and starts a turn in one when the bridge has something to tell it.
 import type { Bridge } from "./bridge.ts";
 import { SessionMap } from "./hooks.ts";
-import type { Caller } from "./protocol.ts";
+import type { Caller, Stopped } from "./protocol.ts";
 
 /** Starts a turn with the session's own agent and model, or joins the one that is running. */
 type StartTurn = (session: string, text: string) => Promise<unknown>;
@@ -28,9 +28,9 @@ export class Waker {
   }
 
   /** A turn that was aborted or failed must not start again by itself, so it waits for the next change. */
-  async rest(caller: Caller, { stopped }: { stopped: boolean }): Promise<void> {
+  async rest(caller: Caller, stopped?: Stopped): Promise<void> {
     this.#idle.set(caller.session, caller);
-    await this.#bridge.attempt("rest", caller);
+    await this.#bridge.attempt("rest", { ...caller, stopped });
     if (!stopped) await this.#ask(caller.session);
   }
 
@@ -49,7 +49,7 @@ export class Waker {
       await this.#startTurn(session, text);
     } catch {
       this.#owed.set(session, [this.#owed.get(session), text].filter(Boolean).join("\n\n"));
-      await this.rest(caller, { stopped: true });
+      await this.rest(caller, { by: "host" });
     }
   }
 

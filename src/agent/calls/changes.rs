@@ -136,6 +136,7 @@ pub(super) fn note_edited(request: &mut SessionRequest<'_>, paths: &BTreeSet<Str
         return Ok(());
     }
     let work = &mut request.lineage.root_mut().work;
+    work.has_changed_files = true;
     work.has_unlogged_edits = true;
     for path in paths {
         work.turn_log.note_edit(path);

@@ -48,6 +48,8 @@ impl Lineage {
         if let Some(agent) = caller.agent {
             current.agent = agent_name(&agent);
         }
+        current.is_planning = current.agent == host.planner;
+        current.root = Some(project.root().to_owned());
         if caller.parent.is_some() {
             current.parent = caller.parent;
         }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use crate::agent::calls::open::OpenCalls;
 use crate::agent::host::Host;
+use crate::agent::session::claims;
 use crate::agent::session::lineage::Lineage;
 use crate::agent::view::ProjectView;
 use crate::error::Result;
@@ -33,7 +34,7 @@ impl SessionRequest<'_> {
     }
 
     pub(in crate::agent) fn is_planner(&self) -> bool {
-        self.lineage.current.agent == self.host.planner
+        self.lineage.current.is_planning
     }
 
     pub(in crate::agent) fn actor(&self) -> Actor {
@@ -42,6 +43,6 @@ impl SessionRequest<'_> {
 
     /// As the session's agent.
     pub(in crate::agent) fn perform(&self, change: &Request) -> Result<OperationReport> {
-        self.view.perform(self.actor(), self.session_id(), change)
+        claims::guard(self, change, || self.view.perform(self.actor(), self.session_id(), change))
     }
 }

@@ -4,6 +4,7 @@
 //! A host's plugin reads `parent` and `last_hold.task` when it cannot reach Meridian, and a purge blanks some keys.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
@@ -26,7 +27,13 @@ use crate::project::{Project, SessionFile};
 pub struct Session {
     pub id: String,
     pub parent: Option<String>,
+    /// The first of the sessions that it is a copy of.
+    pub original: Option<String>,
     pub agent: String,
+    /// Whether that is the host's agent that only plans.
+    pub is_planning: bool,
+    /// The project's root in its worktree, since several can share these files.
+    pub root: Option<PathBuf>,
     /// The host's run that last took a prompt for it.
     #[serde(rename = "instance")]
     pub prompted_in: String,
@@ -78,6 +85,8 @@ pub struct Session {
     /// How many of this checkout's renumberings are no news to it.
     pub known_renumberings: usize,
     pub was_compacted: bool,
+    /// Whether the queue has given it a task.
+    pub works_on_queue: bool,
     pub work: Work,
 }
 
@@ -119,6 +128,9 @@ pub struct Gate {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Work {
+    /// What the queue began this turn for.
+    pub queued_task: Option<TaskId>,
+    pub has_changed_files: bool,
     pub has_unlogged_edits: bool,
     pub has_unsaved_lesson: bool,
     #[serde(alias = "checks", deserialize_with = "is_set")]
@@ -174,6 +186,8 @@ impl Session {
     pub fn fork(self) -> Self {
         Self {
             parent: None,
+            original: self.original.or_else(|| Some(self.id.clone())),
+            works_on_queue: false,
             is_busy: false,
             asking: None,
             open_prompts: OpenPrompts::default(),

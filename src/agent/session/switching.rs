@@ -5,9 +5,9 @@ use crate::agent::context::reviews;
 use crate::agent::context::unheard_decisions::UnheardDecisions;
 use crate::agent::guard::gate::ReadingGate;
 use crate::agent::guard::hold_review;
-use crate::agent::session::loose_edits;
 use crate::agent::session::request::SessionRequest;
 use crate::agent::session::state::last_decision;
+use crate::agent::session::{claims, loose_edits};
 use crate::agent::view::ProjectView;
 use crate::error::Result;
 use crate::model::id::TaskId;
@@ -56,6 +56,7 @@ pub fn choose(request: &mut SessionRequest<'_>, id: &TaskId) -> Result<()> {
     session.task = Some(id.clone());
     session.alongside.clear();
     session.has_loose_plan = false;
+    claims::hand_over(request, id);
     if let Some(task) = view.task(id) {
         view.project.task_records().claim(&task)?;
         UnheardDecisions::of(request).follow(&task);

@@ -6,7 +6,7 @@ use crate::agent::context::unheard_decisions::UnheardDecisions;
 use crate::agent::session::presence::live_sessions;
 use crate::agent::session::request::SessionRequest;
 use crate::agent::session::state::Session;
-use crate::agent::session::switching;
+use crate::agent::session::{claims, switching};
 use crate::error::Result;
 use crate::model::activity::presence::SentTask;
 use crate::model::id::TaskId;
@@ -76,6 +76,7 @@ pub fn take_messages(request: &mut SessionRequest<'_>) -> Result<Vec<String>> {
         messages.push(task);
     }
     messages.extend(reviews::take_news(request)?);
+    messages.extend(claims::keep_up(request)?);
     Ok(messages)
 }
 

@@ -3,6 +3,7 @@
 pub mod memory;
 pub mod plan;
 mod query;
+pub mod queue;
 pub mod task;
 
 use std::path::PathBuf;

@@ -3,6 +3,7 @@
 use clap::{ArgGroup, Args, Subcommand};
 
 use crate::cli::args::query::{QUERY_HELP, QueryArgs, not_a_flag};
+use crate::cli::args::queue::QueueArgs;
 use crate::model::id::TaskRef;
 use crate::model::review::comment::Place;
 use crate::model::task::{Priority, Status};
@@ -126,6 +127,14 @@ pub enum TaskCommand {
         #[arg(long, conflicts_with_all = ["id", "session"])]
         cancel: bool,
     },
+    /// Say which task to build next, and why
+    Next {
+        /// Every task that can be built now, best first
+        #[arg(long)]
+        all: bool,
+    },
+    /// Queue tasks or features for the agents to work through or, without any, show the queue
+    Queue(QueueArgs),
 }
 
 #[derive(Debug, Args)]

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use crate::agent;
-use crate::agent::{CallEnd, Caller, HostRun, Rewinds, SessionRequest, Tool, ToolUse};
+use crate::agent::{CallEnd, Caller, HostRun, Interruption, Rewinds, SessionRequest, Tool, ToolUse};
 use crate::error::{Error, Result};
 use crate::hosts::opencode::names::OPENCODE;
 use crate::hosts::opencode::protocol::{
-    Call, Context, Envelope, Greeting, Hello, Outcome, PROTOCOL, Reply, Request, Sender, Subject, Told, ToolDefinition,
+    Call, Context, Envelope, Greeting, Hello, Outcome, PROTOCOL, Reply, Request, Sender, Stopped, Subject, Told,
+    ToolDefinition,
 };
 use crate::hosts::opencode::tool_use::PathBases;
 use crate::hosts::opencode::{approval, panel, prompts, tool_use, undo};
@@ -79,12 +80,12 @@ impl Bridge {
                 self.rewinds.undo_kept(&self.run, &caller(sender)?.session)?;
                 Reply::UndoKept {}
             }
-            Request::Rest => {
-                self.in_session(sender, agent::end_turn)?;
+            Request::Rest { stopped } => {
+                self.in_session(sender, |request| agent::end_turn(request, stopped.map(interruption)))?;
                 Reply::Rest {}
             }
             Request::End => self.in_session(sender, |request| {
-                agent::end_session(request);
+                agent::end_session(request)?;
                 Ok(Reply::End {})
             })?,
             Request::Overtaken => {
@@ -179,6 +180,14 @@ fn parse_line(line: &[u8]) -> Result<Fields, String> {
 fn caller(Sender { session, agent, parent, forked_from }: Sender) -> Result<Caller> {
     let session = session.ok_or_else(|| Error::new("the request names no session"))?;
     Ok(Caller { session, agent, parent, forked_from })
+}
+
+fn interruption(stopped: Stopped) -> Interruption {
+    match stopped {
+        Stopped::Person => Interruption::ByPerson,
+        Stopped::Error { message } => Interruption::ModelError(message),
+        Stopped::Host => Interruption::ByHost,
+    }
 }
 
 fn definition(tool: Tool) -> ToolDefinition {

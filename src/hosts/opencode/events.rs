@@ -21,7 +21,7 @@ pub fn announce<'scope>(
     say: &'scope (impl Fn(&Value) -> io::Result<()> + Sync),
 ) -> Sender<()> {
     let look = move || match subject {
-        Subject::Decisions => (project.stamp(Part::DECISIONS), Vec::new()),
+        Subject::Decisions => (project.stamp(Part::DECISIONS) ^ project.dispatcher().stamp(), Vec::new()),
         // A bridge that is killed changes no file, and takes its sessions' prompts out of the inbox.
         Subject::All => (project.stamp(Part::PANEL), project.bridges().live()),
     };

@@ -46,7 +46,10 @@ pub enum Request {
     Undone(UndoReport),
     Redone,
     UndoKept,
-    Rest,
+    Rest {
+        #[cfg_attr(test, ts(optional))]
+        stopped: Option<Stopped>,
+    },
     End,
     Overtaken,
     Wake,
@@ -114,6 +117,16 @@ pub struct Greeting {
     /// What a leading `~` in a path stands for, where OpenCode expands it.
     pub home: Option<PathBuf>,
     pub events: Option<Subject>,
+}
+
+/// What ended a turn before the model did.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(TS))]
+#[serde(tag = "by", rename_all = "snake_case")]
+pub enum Stopped {
+    Person,
+    Error { message: String },
+    Host,
 }
 
 /// What the plugin asks to be told of.

@@ -1,12 +1,13 @@
 //! The worktrees of a repository, and which one's files something belongs to.
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::model::text::one_line;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Worktree {
     /// The project's root in it.
     #[serde(rename = "worktree", serialize_with = "as_text")]
@@ -27,6 +28,12 @@ impl Worktree {
             Some(branch) => one_line(branch),
             None => one_line(&self.root.file_name().unwrap_or_default().to_string_lossy()),
         }
+    }
+}
+
+impl fmt::Display for Worktree {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(&self.name())
     }
 }
 

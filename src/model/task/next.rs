@@ -1,13 +1,36 @@
 //! The one answer to "what next?", for the dashboard, the command line, the agent and the queue.
 
+use std::collections::HashMap;
+
+use crate::model::id::TaskId;
+use crate::model::roster::assignments::{Assignments, ClaimState};
 use crate::model::task::backlog::Backlog;
 use crate::model::task::{Priority, Status};
 
-/// The tasks that can be built now, best first.
-pub fn order(backlog: &Backlog) -> Vec<usize> {
-    let mut tasks: Vec<usize> = backlog.live().filter(|&task| can_be_built(backlog, task)).collect();
+/// The tasks that can be built now and that no session has, best first: the queued, those left unfinished, the rest.
+pub fn order(backlog: &Backlog, assignments: &Assignments) -> Vec<usize> {
+    let mut tasks = Vec::new();
+    for position in backlog.live() {
+        let is_offered = match claim_state(backlog, assignments, position) {
+            None => can_be_built(backlog, position),
+            Some(ClaimState::Left) => is_unhindered(backlog, position),
+            Some(ClaimState::Claimed | ClaimState::Finished) => false,
+        };
+        if is_offered {
+            tasks.push(position);
+        }
+    }
     sort(backlog, &mut tasks);
+    let places: HashMap<&TaskId, usize> = assignments.queued.iter().zip(0..).collect();
+    tasks.sort_by_cached_key(|&task| {
+        let place = places.get(&backlog.tasks[task].id).copied();
+        (place.unwrap_or(usize::MAX), claim_state(backlog, assignments, task).is_none())
+    });
     tasks
+}
+
+fn claim_state(backlog: &Backlog, assignments: &Assignments, task: usize) -> Option<ClaimState> {
+    Some(assignments.whereabouts.get(&backlog.tasks[task].id)?.state)
 }
 
 /// By the most urgent task that waits for each, then by its own priority, approval, and feature. Ties keep their order.
@@ -23,10 +46,14 @@ pub fn sort(backlog: &Backlog, tasks: &mut [usize]) {
     });
 }
 
-/// A feature is built through its subtasks, and one that was blocked or cancelled takes them with it.
 pub fn can_be_built(backlog: &Backlog, task: usize) -> bool {
+    backlog.is_ready(task) && is_unhindered(backlog, task)
+}
+
+/// A feature is built through its subtasks, and one that was blocked or cancelled takes them with it.
+fn is_unhindered(backlog: &Backlog, task: usize) -> bool {
     let is_stopped = |ancestor: usize| matches!(backlog.tasks[ancestor].status, Status::Blocked | Status::Cancelled);
-    backlog.is_ready(task)
+    backlog.blockers(task).next().is_none()
         && !backlog.is_duplicate(task)
         && !backlog.tasks[backlog.plan_owner(task)].plan.state.holds_edits()
         && backlog.progress(task).is_none()
@@ -34,9 +61,13 @@ pub fn can_be_built(backlog: &Backlog, task: usize) -> bool {
 }
 
 /// What gives the task its place in the order.
-pub fn reason(backlog: &Backlog, task: usize) -> String {
+pub fn reason(backlog: &Backlog, assignments: &Assignments, task: usize) -> String {
     let shown = |position: usize| backlog.shown(&backlog.tasks[position].id);
-    let mut reasons = Vec::new();
+    let id = &backlog.tasks[task].id;
+    let mut reasons = Vec::from_iter(assignments.whereabouts.get(id).map(|whereabouts| whereabouts.describe()));
+    if assignments.queued.contains(id) {
+        reasons.push("queued".to_owned());
+    }
     let most_urgent = most_urgent_waiting(backlog)[task];
     match backlog.tasks[most_urgent].priority.word() {
         Some(priority) if most_urgent == task => reasons.push(priority.to_owned()),

@@ -27,8 +27,14 @@ impl Repository {
     }
 
     /// Otherwise `.git` is only a stray folder.
-    pub(super) fn has_head(&self) -> bool {
+    pub fn has_head(&self) -> bool {
         self.git_folder.join("HEAD").exists()
+    }
+
+    /// Whether a merge, rebase or cherry-pick waits to be finished in this worktree.
+    pub fn has_stopped(&self) -> bool {
+        let marks = ["MERGE_HEAD", "CHERRY_PICK_HEAD", "rebase-merge", "rebase-apply"];
+        marks.iter().any(|mark| self.git_folder.join(mark).exists())
     }
 
     /// Nothing if this is the main worktree itself.

@@ -37,6 +37,9 @@ pub enum StateFile {
     /// How the dashboard's tasks are sorted, grouped, filtered and folded.
     Choices,
     SentTasks,
+    /// Outside git. In a repository, these two lie where all worktrees find them.
+    Roster,
+    RosterLock,
     Comments,
     Evidence,
     /// The changes that were seen for each task.
@@ -122,6 +125,8 @@ impl StateFile {
             Self::LastLook => Row(".state/last-look", Nowhere, CopiesOnly),
             Self::Choices => Row(".state/choices.json", Nowhere, CopiesOnly),
             Self::SentTasks => Row(".state/sent.json", InOverview, CopiesOnly),
+            Self::Roster => Row(".state/roster.json", InOverview, CopiesOnly),
+            Self::RosterLock => Row(".state/roster-lock", Nowhere, CopiesOnly),
             Self::Comments => Row(".state/comments", InOverview, CopiesOnly),
             Self::Evidence => Row(".state/evidence", InOverview, CopiesOnly),
             Self::Work => Row(".state/work", InOverview, CopiesOnly),

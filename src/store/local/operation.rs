@@ -44,6 +44,8 @@ pub enum OperationName {
     RestoreTask,
     #[strum(serialize = "task.send")]
     SendTask,
+    #[strum(serialize = "task.queue")]
+    EditQueue,
     #[strum(serialize = "task.accept")]
     AcceptWork,
     #[strum(serialize = "task.reject")]
@@ -128,6 +130,7 @@ impl OperationName {
             | Self::ArchiveTask
             | Self::RestoreTask
             | Self::SendTask
+            | Self::EditQueue
             | Self::AcceptWork
             | Self::SendWorkBack
             | Self::CommentOnCode

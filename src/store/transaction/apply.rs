@@ -105,6 +105,11 @@ impl Transaction<'_> {
                 }
                 Change::Code { task, path, before, after }
             }
+            Change::Queue { before, after } => {
+                let queue = &mut self.roster()?.queue;
+                let after = queue.with_change(&before, &after).ok_or_else(|| changed("the queue"))?;
+                Change::Queue { before: std::mem::replace(queue, after.clone()), after }
+            }
         };
         self.changes.push(made);
         Ok(())

@@ -8,6 +8,7 @@ use similar::TextMergeConfig;
 use crate::error::Result;
 use crate::model::id::TaskId;
 use crate::model::plan::Decision;
+use crate::model::roster::queue::Queue;
 use crate::store::format::blob::Blob;
 use crate::store::format::ledger::Placed;
 use crate::store::names::{BACKLOG, MEMORY, MEMORY_PENDING, TASK_ARCHIVE};
@@ -104,6 +105,11 @@ pub enum Change {
         before: Option<CodeFile>,
         after: Option<CodeFile>,
     },
+    /// What agents have done with the queue since does not stand in the way.
+    Queue {
+        before: Queue,
+        after: Queue,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -125,6 +131,7 @@ impl Change {
             Self::Move { from, to } => Self::Move { from: to, to: from },
             Self::Decide { file, record, follows } => Self::Undecide { file, record, follows },
             Self::Undecide { file, record, follows } => Self::Decide { file, record, follows },
+            Self::Queue { before, after } => Self::Queue { before: after, after: before },
             Self::PlanIs { .. } => self,
             Self::Code { task, path, before, after } => Self::Code { task, path, before: after, after: before },
         }

@@ -39,6 +39,9 @@ impl Transaction<'_> {
             }
             return Err(error);
         }
+        if let Some(roster) = self.roster.take() {
+            roster.save()?;
+        }
         for staged in self.files.values_mut() {
             staged.original.clone_from(&staged.content);
         }
@@ -60,6 +63,7 @@ impl Transaction<'_> {
         for staged in self.files.values_mut() {
             staged.content.clone_from(&staged.original);
         }
+        self.roster = None;
         self.lists.clear();
         self.records.clear();
         self.moves.clear();

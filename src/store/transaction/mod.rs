@@ -19,6 +19,7 @@ use crate::model::activity::audit::Actor;
 use crate::model::id;
 use crate::model::id::{MemoryId, TaskId};
 use crate::model::memory::proposal::Proposal;
+use crate::model::roster::Roster;
 use crate::model::time::Time;
 use crate::store::backlog::loaded::LoadedTasks;
 use crate::store::backlog::task_edit::Checker;
@@ -28,6 +29,7 @@ use crate::store::format::ledger::Ledger;
 use crate::store::memory::memory_file;
 use crate::store::names::FOLDER;
 use crate::store::numbers::Numbers;
+use crate::store::roster::LockedRoster;
 use crate::store::transaction::change::{Change, List};
 use crate::store::transaction::new_numbers::NewNumbers;
 use crate::store::{Lock, Store};
@@ -51,6 +53,7 @@ pub struct Transaction<'a> {
     new_ids: NewNumbers,
     /// One operation asks for the tasks several times, mostly with no change to them in between.
     last_tasks: RefCell<Option<Arc<LoadedTasks>>>,
+    roster: Option<LockedRoster>,
     lock: Lock,
 }
 
@@ -108,11 +111,21 @@ impl<'a> Transaction<'a> {
             committed: Committed::default(),
             new_ids: NewNumbers::default(),
             last_tasks: RefCell::default(),
+            roster: None,
         })
     }
 
     pub fn lock(&self) -> &Lock {
         &self.lock
+    }
+
+    /// Locked from here until the commit.
+    pub fn roster(&mut self) -> Result<&mut Roster> {
+        let locked = match self.roster.take() {
+            Some(locked) => locked,
+            None => LockedRoster::open(self.store)?,
+        };
+        Ok(&mut self.roster.insert(locked).roster)
     }
 
     fn staged(&mut self, file: &str) -> Result<&mut Staged> {

@@ -43,6 +43,7 @@ fn the_plugins_types_are_the_bridges() {
         declaration::<Sender>(),
         declaration::<Greeting>(),
         declaration::<Subject>(),
+        declaration::<Stopped>(),
         declaration::<Hello>(),
         declaration::<ToolDefinition>(),
         declaration::<Approval>(),

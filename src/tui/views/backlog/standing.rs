@@ -50,7 +50,7 @@ pub struct Standings {
 impl Standings {
     pub fn of(data: &Data) -> Self {
         let backlog = data.backlog();
-        let order = next::order(backlog);
+        let order = next::order(backlog, &data.overview.assignments);
         let mut all: Vec<Standing> = (0..backlog.tasks.len()).map(|task| unranked(backlog, task)).collect();
         for (rank, &task) in order.iter().enumerate() {
             if let Standing::Ready(_) = all[task] {
@@ -58,7 +58,11 @@ impl Standings {
             }
         }
         let next = order.first().copied();
-        Self { all, next, reason: next.map(|task| next::reason(backlog, task)).unwrap_or_default() }
+        Self {
+            all,
+            next,
+            reason: next.map(|task| next::reason(backlog, &data.overview.assignments, task)).unwrap_or_default(),
+        }
     }
 
     /// The line above the list. The reason has the room first, since the title is in the task's row too.

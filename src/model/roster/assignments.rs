@@ -1,0 +1,179 @@
+//! What the roster comes to at one moment, as seen from one worktree.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::model::activity::worktree::Worktree;
+use crate::model::id::TaskId;
+use crate::model::roster::queue::Stop;
+
+#[derive(Clone, Debug, Default)]
+pub struct Assignments {
+    /// The tasks that are open here, and that a session has or had.
+    pub whereabouts: BTreeMap<TaskId, Whereabouts>,
+    /// Those that have yet to run, in their order.
+    pub queued: Vec<TaskId>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Whereabouts {
+    pub state: ClaimState,
+    pub session: String,
+    #[serde(flatten)]
+    pub worktree: Worktree,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ClaimState {
+    /// A live session has it.
+    Claimed,
+    /// Its session ended with the task under way.
+    Left,
+    /// It was closed in a worktree that this one has not merged.
+    Finished,
+}
+
+impl Whereabouts {
+    pub fn describe(&self) -> String {
+        match self.state {
+            ClaimState::Claimed => format!("claimed in {}", self.worktree),
+            ClaimState::Left => format!("left unfinished in {}", self.worktree),
+            ClaimState::Finished => format!("done in {}", self.worktree),
+        }
+    }
+}
+
+/// Why a task cannot start in some worktree.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Obstacle {
+    Merge {
+        lacks: Lack,
+        from: Worktree,
+        into: Worktree,
+    },
+    GitHasStopped(Worktree),
+    PlanWaits(TaskId),
+    /// The task or a feature above it has this status.
+    Status {
+        task: TaskId,
+        status: String,
+    },
+    WaitsFor(String),
+    Taken(Whereabouts),
+    Gone,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Lack {
+    Task,
+    Approval(TaskId),
+    Code(TaskId),
+}
+
+impl Obstacle {
+    pub fn describe(&self) -> String {
+        match self {
+            Self::Merge { lacks, from, into } => {
+                let what = match lacks {
+                    Lack::Task => "the task".to_owned(),
+                    Lack::Approval(owner) => format!("the approval of {owner}"),
+                    Lack::Code(task) => format!("the code of {task}"),
+                };
+                format!("needs {what}: commit it in {from}, and merge that into {into}")
+            }
+            Self::GitHasStopped(worktree) => format!("waits for the merge or rebase in {worktree} to be finished"),
+            Self::PlanWaits(owner) => format!("waits for a decision on the plan of {owner}"),
+            Self::Status { task, status } => format!("waits while {task} is {status}"),
+            Self::WaitsFor(task) => format!("waits for {task}"),
+            Self::Taken(whereabouts) => format!("is {}", whereabouts.describe()),
+            Self::Gone => "is in no worktree's backlog".to_owned(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct QueueStatus {
+    pub rows: Vec<Row>,
+    pub is_paused: bool,
+    pub stops: Vec<Stop>,
+    /// Why nothing can go on, although nothing has stopped. It goes on by itself once that changes.
+    pub stall: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Row {
+    pub task: TaskId,
+    pub title: String,
+    pub state: RowState,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum RowState {
+    /// Where an agent closed it, if one did.
+    Done(Option<Worktree>),
+    Working(Worktree),
+    Stopped(Stop),
+    Ready,
+    Waiting(Obstacle),
+}
+
+impl RowState {
+    pub fn word(&self) -> &'static str {
+        match self {
+            Self::Done(_) => "done",
+            Self::Working(_) => "working",
+            Self::Stopped(_) => "stopped",
+            Self::Ready => "ready",
+            Self::Waiting(_) => "waiting",
+        }
+    }
+
+    pub fn detail(&self) -> Option<String> {
+        match self {
+            Self::Done(Some(worktree)) | Self::Working(worktree) => Some(format!("in {worktree}")),
+            Self::Stopped(stop) => Some(stop.describe()),
+            Self::Waiting(obstacle) => Some(obstacle.describe()),
+            Self::Done(None) | Self::Ready => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum QueueState {
+    Empty,
+    Running,
+    Waiting,
+    Stopped,
+    Paused,
+    Finished,
+}
+
+impl QueueStatus {
+    pub fn done(&self) -> usize {
+        self.rows.iter().filter(|row| matches!(row.state, RowState::Done(_))).count()
+    }
+
+    pub fn state(&self) -> QueueState {
+        if self.rows.is_empty() {
+            QueueState::Empty
+        } else if self.done() == self.rows.len() {
+            QueueState::Finished
+        } else if self.is_paused {
+            QueueState::Paused
+        } else if !self.stops.is_empty() {
+            QueueState::Stopped
+        } else if self.stall.is_some() {
+            QueueState::Waiting
+        } else {
+            QueueState::Running
+        }
+    }
+
+    /// Why it is not running.
+    pub fn reason(&self) -> Option<String> {
+        self.stops.first().map(Stop::describe).or_else(|| self.stall.clone())
+    }
+}

@@ -1,0 +1,122 @@
+//! What keeps a queued task from starting in one worktree.
+
+use crate::model::plan::PlanState;
+use crate::model::roster::Roster;
+use crate::model::roster::assignments::{ClaimState, Lack, Obstacle};
+use crate::model::roster::queue::Entry;
+use crate::model::task::Status;
+use crate::project::roster::claims::whereabouts;
+use crate::project::roster::presence_of_code::has_code;
+use crate::project::roster::workplaces::{Workplace, Workplaces};
+
+/// Nothing if it can start there. A claim of `session` is no obstacle.
+pub(super) fn find(
+    roster: &Roster,
+    workplaces: &Workplaces<'_>,
+    workplace: Workplace<'_>,
+    entry: &Entry,
+    session: &str,
+) -> Option<Obstacle> {
+    let id = &entry.task;
+    if let Some(whereabouts) = whereabouts(roster, workplaces, workplace, id) {
+        match whereabouts.state {
+            ClaimState::Claimed if whereabouts.session == session => {}
+            ClaimState::Claimed | ClaimState::Finished => return Some(Obstacle::Taken(whereabouts)),
+            // The work so far is there, so an agent there would be better, but none may come.
+            ClaimState::Left => {}
+        }
+    }
+    let home = workplaces.at(&entry.home).filter(|home| home.task(id).is_some());
+    let Some(position) = workplace.position(id) else {
+        let Some(from) = home.or_else(|| workplaces.all().find(|other| other.task(id).is_some())) else {
+            return Some(Obstacle::Gone);
+        };
+        return Some(Obstacle::Merge { lacks: Lack::Task, from: from.worktree(), into: workplace.worktree() });
+    };
+    // A person's latest word is where they queued it, and an agent's where it was last worked on.
+    let last_worked = roster.claims.get(id).and_then(|claim| workplaces.at(&claim.worktree.root));
+    for place in [Some(workplace), home, last_worked].into_iter().flatten() {
+        if let Some(obstacle) = place.position(id).and_then(|position| in_status(place, position)) {
+            return Some(obstacle);
+        }
+    }
+    if let Some(obstacle) = in_plan(workplace, home.unwrap_or(workplace), entry) {
+        return Some(obstacle);
+    }
+    if let Some(obstacle) = among_prerequisites(roster, workplaces, workplace, position) {
+        return Some(obstacle);
+    }
+    if workplace.store.git().repository().is_some_and(|repository| repository.has_stopped()) {
+        return Some(Obstacle::GitHasStopped(workplace.worktree()));
+    }
+    None
+}
+
+fn in_status(workplace: Workplace<'_>, position: usize) -> Option<Obstacle> {
+    for above in workplace.backlog.tree.lineage(position) {
+        let task = &workplace.backlog.tasks[above];
+        let is_stopped = match task.status {
+            Status::Todo | Status::InProgress => false,
+            Status::Blocked | Status::Cancelled => true,
+            Status::Done | Status::Other(_) => above == position,
+        };
+        if is_stopped {
+            return Some(Obstacle::Status { task: task.id.clone(), status: task.status.to_string() });
+        }
+    }
+    None
+}
+
+fn in_plan(workplace: Workplace<'_>, home: Workplace<'_>, entry: &Entry) -> Option<Obstacle> {
+    let owner_in = |place: Workplace<'_>| {
+        let owner = &place.backlog.tasks[place.backlog.plan_owner(place.position(&entry.task)?)];
+        Some((owner.id.clone(), owner.plan.state))
+    };
+    let (owner, state) = owner_in(workplace)?;
+    let (owner_at_home, state_at_home) = owner_in(home)?;
+    let is_approved = |state: PlanState| state.is_frozen() && !state.holds_edits();
+    if state_at_home.holds_edits() {
+        return Some(Obstacle::PlanWaits(owner_at_home));
+    }
+    if is_approved(state_at_home) && !state.is_frozen() {
+        let lacks = Lack::Approval(owner_at_home);
+        return Some(Obstacle::Merge { lacks, from: home.worktree(), into: workplace.worktree() });
+    }
+    if state.holds_edits() { Some(Obstacle::PlanWaits(owner)) } else { None }
+}
+
+/// One that is still open comes before one that has to be merged, since merging now would not be enough.
+pub(super) fn among_prerequisites(
+    roster: &Roster,
+    workplaces: &Workplaces<'_>,
+    workplace: Workplace<'_>,
+    position: usize,
+) -> Option<Obstacle> {
+    let backlog = workplace.backlog;
+    if let Some(missing) = backlog.tree.lineage(position).flat_map(|task| &backlog.missing[task]).next() {
+        return Some(Obstacle::WaitsFor(missing.clone()));
+    }
+    let mut awaited = backlog.tree.descendants(position);
+    for prerequisite in backlog.prerequisites(position) {
+        awaited.extend(backlog.tree.descendants(prerequisite));
+        awaited.push(prerequisite);
+    }
+    let mut merge = None;
+    for task in awaited.into_iter().map(|position| &backlog.tasks[position]) {
+        let waits = Some(Obstacle::WaitsFor(task.id.to_string()));
+        let from = match whereabouts(roster, workplaces, workplace, &task.id) {
+            Some(whereabouts) if whereabouts.state == ClaimState::Finished => whereabouts.worktree,
+            Some(_) => return waits,
+            None if !task.is_closed() => return waits,
+            None => {
+                let claim = roster.claims.get(&task.id);
+                match claim.and_then(|claim| workplaces.at(&claim.worktree.root)) {
+                    Some(there) if merge.is_none() && !has_code(workplace, there, &task.id) => there.worktree(),
+                    Some(_) | None => continue,
+                }
+            }
+        };
+        merge.get_or_insert(Obstacle::Merge { lacks: Lack::Code(task.id.clone()), from, into: workplace.worktree() });
+    }
+    merge
+}

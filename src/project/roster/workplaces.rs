@@ -1,0 +1,99 @@
+//! The repository's worktrees with their tasks. Another's are read only when they are asked for.
+
+use std::cell::OnceCell;
+use std::path::Path;
+
+use crate::model::activity::worktree::Worktree;
+use crate::model::id::TaskId;
+use crate::model::review::log::ReviewLog;
+use crate::model::task::Task;
+use crate::model::task::backlog::Backlog;
+use crate::project::tasks::set::TaskSet;
+use crate::store::backlog::folders::Folder;
+use crate::store::backlog::review_log;
+use crate::store::local::live::Bridges;
+use crate::store::{Store, discovery};
+
+#[derive(Clone, Copy)]
+pub struct Workplace<'a> {
+    pub store: &'a Store,
+    pub backlog: &'a Backlog,
+}
+
+pub fn worktree(store: &Store) -> Worktree {
+    Worktree { root: store.root().to_owned(), branch: store.git().branch() }
+}
+
+impl<'a> Workplace<'a> {
+    pub fn worktree(self) -> Worktree {
+        worktree(self.store)
+    }
+
+    /// By its whole id, since another task here may have its number.
+    pub fn position(self, id: &TaskId) -> Option<usize> {
+        self.backlog.find(id).ok().filter(|&position| self.backlog.tasks[position].id == *id)
+    }
+
+    pub fn task(self, id: &TaskId) -> Option<&'a Task> {
+        Some(&self.backlog.tasks[self.position(id)?])
+    }
+
+    pub fn review_log(self, task: &Task) -> ReviewLog {
+        Folder::existing(task).map(|folder| review_log::read(self.store, &folder)).unwrap_or_default()
+    }
+
+    pub fn is_running(self, run: &str) -> bool {
+        Bridges::of(self.store).live().iter().any(|bridge| bridge.name == run)
+    }
+
+    pub fn is(self, other: Self) -> bool {
+        self.store.root() == other.store.root()
+    }
+
+    /// Where git ignores `.meridian/`, worktrees have one backlog, and still their own code.
+    pub fn shares_files_with(self, other: Self) -> bool {
+        self.store.path("").canonicalize().ok() == other.store.path("").canonicalize().ok()
+    }
+}
+
+struct Other {
+    store: Store,
+    tasks: OnceCell<TaskSet>,
+}
+
+impl Other {
+    fn workplace(&self) -> Workplace<'_> {
+        Workplace { store: &self.store, backlog: self.tasks.get_or_init(|| TaskSet::load(&self.store)).backlog() }
+    }
+}
+
+pub struct Workplaces<'a> {
+    pub here: Workplace<'a>,
+    others: OnceCell<Vec<Other>>,
+}
+
+impl<'a> Workplaces<'a> {
+    pub fn around(store: &'a Store, backlog: &'a Backlog) -> Self {
+        Self { here: Workplace { store, backlog }, others: OnceCell::new() }
+    }
+
+    fn others(&self) -> &[Other] {
+        self.others.get_or_init(|| {
+            let stores = discovery::other_worktrees(self.here.store);
+            stores.into_iter().map(|store| Other { store, tasks: OnceCell::new() }).collect()
+        })
+    }
+
+    /// Nothing for a worktree that has been removed.
+    pub fn at(&self, root: &Path) -> Option<Workplace<'_>> {
+        if root == self.here.store.root() {
+            return Some(self.here);
+        }
+        self.others().iter().find(|other| other.store.root() == root).map(Other::workplace)
+    }
+
+    /// This one first.
+    pub fn all(&self) -> impl Iterator<Item = Workplace<'_>> {
+        std::iter::once(self.here).chain(self.others().iter().map(Other::workplace))
+    }
+}
