@@ -1,7 +1,7 @@
 //! What a person supervising agents is shown, read at one moment.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use crate::agent::context::block::Block;
@@ -11,7 +11,9 @@ use crate::agent::session::queue::queue_status;
 use crate::agent::session::state::Session;
 use crate::agent::session::task_dispatch::next_task;
 use crate::agent::view::{find_open_task, find_task};
+use crate::agent::worktrees;
 use crate::model::activity::presence::Running;
+use crate::model::activity::worktree::Site;
 use crate::model::id::TaskId;
 use crate::model::memory::Memories;
 use crate::model::review::work::Work;
@@ -22,10 +24,12 @@ use crate::model::task::checks::Check;
 use crate::model::task::results::Verdict;
 use crate::model::task::{Task, log};
 use crate::project::inbox::{Inbox, Item};
+use crate::project::worktrees::Reading;
 use crate::project::{InboxCount, Project, TaskSet, Unread};
 
 #[derive(Default)]
 pub struct Overview {
+    /// With [`Self::with_others`], this and the inbox cover every worktree.
     pub running: Vec<Running>,
     /// The task that waits for the next session.
     pub next_task: Option<TaskId>,
@@ -36,11 +40,31 @@ pub struct Overview {
     /// Of the unread tasks that changed last, the latest first.
     pub progress: Vec<Progress>,
     pub settings: Settings,
-    /// For each running session, and last for a new one. Absent unless they were asked for.
-    pub contexts: Option<Vec<Block>>,
+    /// Absent unless they were asked for.
+    pub contexts: Option<Contexts>,
+    pub others: Vec<OtherSite>,
+    /// Whether there may be other worktrees that have not been read yet.
+    pub is_partial: bool,
+    /// Whether a session runs outside the worktree that was opened.
+    pub has_sessions_elsewhere: bool,
+}
+
+/// What the sessions of one site are given.
+pub struct Contexts {
+    /// By the session's id.
+    pub running: HashMap<String, Block>,
+    pub new: Block,
+}
+
+/// Another worktree that has files of its own, and the overview of those alone.
+#[derive(Clone)]
+pub struct OtherSite {
+    pub reading: Reading,
+    pub overview: Arc<Overview>,
 }
 
 impl Overview {
+    /// Of this project's own files.
     pub fn read(project: &Project, backlog: &Backlog, memories: &Memories, with_contexts: bool) -> Self {
         let running = running(project, backlog);
         let next = next_task(project, None).and_then(|id| find_open_task(backlog, &id));
@@ -48,10 +72,11 @@ impl Overview {
         unread.retain(|id, _| !backlog.candidates(id).is_empty() || !memories.candidates(id).is_empty());
         let mut contexts = None;
         if with_contexts {
-            let mut blocks: Vec<Block> =
-                running.iter().map(|session| Block::of_session(project, backlog, memories, &session.id)).collect();
-            blocks.push(Block::fresh(project, backlog, memories, next));
-            contexts = Some(blocks);
+            let block_of = |id: &String| (id.clone(), Block::of_session(project, backlog, memories, id));
+            contexts = Some(Contexts {
+                running: running.iter().map(|session| block_of(&session.id)).collect(),
+                new: Block::fresh(project, backlog, memories, next),
+            });
         }
         Self {
             inbox: project.inbox(backlog, memories, &running),
@@ -60,10 +85,29 @@ impl Overview {
             settings: project.settings(),
             next_task: next.map(|task| task.id.clone()),
             progress: Progress::of_unread(project, backlog, &unread),
+            others: Vec::new(),
+            is_partial: false,
+            has_sessions_elsewhere: running.iter().any(|session| session.worktree.root != project.root()),
             contexts,
             running,
             unread,
         }
+    }
+
+    /// Adds the sessions and the inboxes of the other worktrees. `here` is what this one was read from.
+    pub fn with_others(mut self, here: &Reading, others: Vec<OtherSite>) -> Self {
+        for OtherSite { reading, overview } in &others {
+            worktrees::add_sessions(&mut self.running, &reading.site, &overview.running);
+            self.has_sessions_elsewhere |= !overview.running.is_empty();
+        }
+        let inboxes: Vec<_> = others.iter().map(|other| (&other.reading, &other.overview.inbox)).collect();
+        Self { inbox: self.inbox.join(here, &inboxes), others, ..self }
+    }
+
+    /// Nothing for this site, and for one that is gone.
+    pub fn other_project(&self, site: &Site) -> Option<&Project> {
+        let other = self.others.iter().find(|other| other.reading.site.root() == site.root())?;
+        Some(&other.reading.project)
     }
 }
 
@@ -108,23 +152,40 @@ pub struct Glance {
 
 impl Glance {
     pub fn read(run: &HostRun, session: Option<&str>) -> Self {
-        let InboxCount { tasks, waiting } = run.view.inbox_count();
-        let waiting = waiting + run.project().count_prompts(&running(run.project(), tasks.backlog()));
+        let InboxCount { here, faults, waiting, others } = run.view.inbox_count();
+        let waiting = if others.is_empty() {
+            waiting + run.project().count_prompts(&running(run.project(), here.tasks.backlog()))
+        } else {
+            let items = worktrees::inbox(&here, &others).items(&faults, here.memories.memories(), false);
+            items.iter().filter(|item| item.counts()).count()
+        };
+        let tasks = here.tasks;
         let state = session.and_then(|id| Session::read(run.project(), id)).unwrap_or_default();
         let active_task = state.open_task(tasks.backlog()).cloned();
         Self { next_task: next_task(run.project(), session), tasks, active_task, waiting }
     }
 }
 
-/// The inbox from files read afresh, and how many proposals are still to come.
+/// The inbox of every worktree, from files read afresh, and how many proposals are still to come.
 pub fn waiting(project: &Project, everything: bool) -> (Vec<Item>, usize) {
-    let tasks = project.tasks();
-    let memories = project.memories();
-    project.tracking().look_for(tasks.backlog().tasks.iter().filter(|task| task.is_under_way()));
+    let others: Vec<Reading> = project.other_sites().into_iter().map(Reading::elsewhere).collect();
+    waiting_with(project, &others, everything)
+}
+
+/// The same for this project's own files alone.
+pub fn waiting_here(project: &Project, everything: bool) -> (Vec<Item>, usize) {
+    waiting_with(project, &[], everything)
+}
+
+fn waiting_with(project: &Project, others: &[Reading], everything: bool) -> (Vec<Item>, usize) {
+    let here = Reading::here(project);
+    for Reading { project, tasks, .. } in [&here].into_iter().chain(others) {
+        project.tracking().look_for(tasks.backlog().tasks.iter().filter(|task| task.is_under_way()));
+    }
     // In a read-only folder, the last findings serve.
-    project.refresh_findings(&memories).ok();
-    let inbox = project.inbox(tasks.backlog(), memories.memories(), &running(project, tasks.backlog()));
-    let mut items = inbox.items(&project.examine(&tasks, &memories), memories.memories(), everything);
+    project.refresh_findings(&here.memories).ok();
+    let inbox = worktrees::inbox(&here, others);
+    let mut items = inbox.items(&project.examine(&here.tasks, &here.memories), here.memories.memories(), everything);
     items.retain(|item| everything || item.counts());
     (items, inbox.queued)
 }

@@ -4,9 +4,11 @@ use std::cmp::Reverse;
 
 use serde_json::json;
 
+use crate::agent::worktrees;
 use crate::cli::output::{Output, note, warn_of_each};
 use crate::error::Result;
 use crate::model::activity::audit::{AuditEntry, AuditOutcome};
+use crate::model::activity::worktree::Site;
 use crate::model::query::{Query, Searched};
 use crate::model::text::{count, one_line, truncate};
 use crate::model::time;
@@ -55,7 +57,7 @@ fn row(entry: &AuditEntry) -> Vec<String> {
 }
 
 pub fn reverse(project: &Project, request: &Request, output: Output) -> Result<()> {
-    let report = project.perform(request)?;
+    let report = worktrees::perform(project, &Site::Here, request)?;
     warn_of_each(&report.warnings);
     output.print(
         || json!({"id": report.subjects.first(), "ids": report.subjects, "summary": report.summary}),

@@ -6,15 +6,26 @@ use crate::agent;
 use crate::cli::output::{Output, note, table};
 use crate::error::Result;
 use crate::model::activity::presence::Running;
-use crate::model::text::{count, one_line, truncate};
+use crate::model::activity::worktree::{Site, Worktree};
+use crate::model::text::{count, one_line, printable, truncate};
 use crate::model::time;
 use crate::project::Project;
 use crate::project::inbox::{About, Accept, Item};
 
 const TITLE_COLUMNS: usize = 70;
 
-/// The command that settles an item in the usual way.
+/// The command that settles an item in the usual way, in the worktree that has it.
 fn command(item: &Item) -> String {
+    match item.site.root() {
+        Some(root) => {
+            let folder = root.to_string_lossy();
+            format!("-C {} {}", shlex::try_quote(&folder).unwrap_or_default(), command_there(item))
+        }
+        None => command_there(item),
+    }
+}
+
+fn command_there(item: &Item) -> String {
     match &item.resolutions.accept {
         Some(Accept::ApprovePlan(id) | Accept::ConfirmApproval(id)) => format!("plan approve {id}"),
         Some(Accept::CloseTask(id)) => format!("task set {id} --status done"),
@@ -33,7 +44,9 @@ fn command(item: &Item) -> String {
     }
 }
 
-fn to_json(item: &Item) -> Value {
+/// `here` is the worktree whose inbox it is in.
+fn to_json(item: &Item, here: &Worktree) -> Value {
+    let worktree = item.worktree().unwrap_or(here);
     json!({
         "kind": item.kind.as_str(),
         "id": item.id,
@@ -46,6 +59,8 @@ fn to_json(item: &Item) -> Value {
         "concerns": item.concerns.iter().map(|concern| &concern.text).collect::<Vec<_>>(),
         "text": item.text,
         "prompt": if let About::Prompt(prompt) = &item.about { Some(prompt) } else { None },
+        "worktree": worktree.root.to_string_lossy(),
+        "branch": worktree.branch,
     })
 }
 
@@ -68,6 +83,12 @@ fn row(item: &Item) -> Vec<String> {
     if item.is_later {
         title.push_str(" (later)");
     }
+    if let Some(worktree) = item.worktree() {
+        title.insert_str(0, &format!("@{} ", worktree.name()));
+    }
+    if item.site != Site::Here && item.resolutions.accept.is_some() {
+        title.push_str(&format!(" → meridian-tui {}", printable(&command(item))));
+    }
     vec![item.kind.as_str().replace('_', " "), one_line(&item.id), title]
 }
 
@@ -76,7 +97,8 @@ pub fn inbox(project: &Project, everything: bool, output: Output) -> Result<()> 
     if queued > 0 && !output.json {
         note(&format!("note: {} more to come, as these are settled", count(queued, "proposal")));
     }
-    output.list(&items, to_json, row, "Nothing needs you.")
+    let here = project.worktree();
+    output.list(&items, |item| to_json(item, &here), row, "Nothing needs you.")
 }
 
 struct ProjectInbox<'a> {
@@ -86,10 +108,10 @@ struct ProjectInbox<'a> {
 
 impl ProjectInbox<'_> {
     fn objects(&self) -> Vec<Value> {
-        let mut objects: Vec<Value> = self.items.iter().map(to_json).collect();
+        let here = self.project.worktree();
+        let mut objects: Vec<Value> = self.items.iter().map(|item| to_json(item, &here)).collect();
         for object in &mut objects {
             object["project"] = self.project.root().to_string_lossy().into();
-            object["branch"] = self.project.git().branch().into();
         }
         objects
     }
@@ -105,7 +127,7 @@ impl ProjectInbox<'_> {
 pub(super) fn all_inboxes(projects: &[Project], everything: bool, output: Output) -> Result<()> {
     let mut inboxes = Vec::new();
     for project in projects {
-        let (items, _) = agent::waiting(project, everything);
+        let (items, _) = agent::waiting_here(project, everything);
         if !items.is_empty() {
             inboxes.push(ProjectInbox { project, items });
         }
@@ -120,6 +142,8 @@ pub(super) fn all_inboxes(projects: &[Project], everything: bool, output: Output
 }
 
 pub fn sessions(project: &Project, output: Output) -> Result<()> {
+    let running = agent::worktrees::running(project);
+    let names_branches = running.iter().any(|session| session.worktree.root != project.root());
     let row = |session: &Running| {
         let task = session.held_by.as_ref().or(session.task.as_ref()).map(|id| one_line(id)).unwrap_or_default();
         let (activity, at) = match session.asking.first() {
@@ -127,19 +151,18 @@ pub fn sessions(project: &Project, output: Output) -> Result<()> {
             None => (session.last_action.clone(), session.last_action_at),
         };
         let last = format!("{activity}, {}", time::ago(at, project.now()));
-        vec![
+        let mut cells = vec![
             one_line(&session.id),
             session.agent.clone(),
             session.state().to_owned(),
             task,
             last,
             session.topic.clone(),
-        ]
+        ];
+        if names_branches {
+            cells.insert(1, format!("@{}", session.worktree.name()));
+        }
+        cells
     };
-    output.list(
-        &agent::running(project, project.tasks().backlog()),
-        |session| json!(session),
-        row,
-        "No session is running.",
-    )
+    output.list(&running, |session| json!(session), row, "No session is running.")
 }

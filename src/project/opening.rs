@@ -109,6 +109,13 @@ impl Project {
         discovery::other_worktrees(&self.store).into_iter().map(|store| Self { store, ..self.clone() }).collect()
     }
 
+    /// Those of them that have files of their own, one for each `.meridian/`, by their branches.
+    pub fn other_sites(&self) -> Vec<Self> {
+        let mut others = discovery::other_folders(&self.store);
+        others.sort_by_cached_key(|store| store.git().branch());
+        others.into_iter().map(|store| Self { store, ..self.clone() }).collect()
+    }
+
     #[cfg(test)]
     pub fn with_clock(self, clock: fn() -> Time) -> Self {
         Self { clock, ..self }

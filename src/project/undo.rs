@@ -15,7 +15,7 @@ use crate::store::transaction::change::Change;
 use crate::store::{Store, numbers};
 
 /// The operation that the person's next undo or redo would reverse. Agents' operations are never among them.
-fn next_step(store: &Store, wanted: Direction) -> Result<Operation> {
+pub(super) fn next_step(store: &Store, wanted: Direction) -> Result<Operation> {
     let mut to_undo: Vec<Operation> = Vec::new();
     let mut to_redo: Vec<Operation> = Vec::new();
     for operation in Journal::of(store).operations()? {
@@ -33,7 +33,7 @@ fn next_step(store: &Store, wanted: Direction) -> Result<Operation> {
             Direction::Redo => (&mut to_redo, &mut to_undo),
         };
         from.retain(|step| step.id != *reversed);
-        let was_skipped = operation.changes.is_empty();
+        let was_skipped = operation.changes.is_empty() && operation.parts.is_empty();
         if !was_skipped {
             to.push(operation);
         }
@@ -49,22 +49,25 @@ pub(super) fn reverse(tx: &mut Transaction<'_>, direction: Direction) -> Result<
     let verb = direction.verb();
     let step = next_step(tx.store, direction)?;
     match apply_inverse(tx, &step, verb) {
-        Err(error) if error.kind == ErrorKind::StepBlocked => {
-            let cause = if step.name == OperationName::SendTask {
-                "a session has taken it up; send another task instead"
-            } else {
-                &error.cause
-            };
-            let hint = format!(
-                "`meridian-tui {verb} --skip` leaves it as it is, so that the next {verb} reaches the step before"
-            );
-            return Err(Error::new(format!("cannot {verb} \"{}\": {cause}", step.summary)).hint(hint).kind(error.kind));
-        }
+        Err(error) if error.kind == ErrorKind::StepBlocked => return Err(blocked(&step, direction, &error)),
         outcome => outcome?,
     }
     let backwards = |done: &Renumbering| Renumbering { old: done.new.clone(), new: done.old.clone() };
     let renumbered = step.renumbered.iter().rev().map(backwards).collect();
     Ok(OperationReport { changed: true, renumbered, ..report_of_reversing(step, direction) })
+}
+
+/// Names the step that cannot be reversed, and the way past it.
+pub(super) fn blocked(step: &Operation, direction: Direction, error: &Error) -> Error {
+    let verb = direction.verb();
+    let cause = if step.name == OperationName::SendTask {
+        "a session has taken it up; send another task instead"
+    } else {
+        &error.cause
+    };
+    let hint =
+        format!("`meridian-tui {verb} --skip` leaves it as it is, so that the next {verb} reaches the step before");
+    Error::new(format!("cannot {verb} \"{}\": {cause}", step.summary)).hint(hint).kind(error.kind)
 }
 
 /// Drops the next step from the history, and leaves the files as they are.
@@ -124,6 +127,10 @@ fn leaves_files_without_their_task(tx: &mut Transaction<'_>, folder: &Folder) ->
 }
 
 fn apply_inverse(tx: &mut Transaction<'_>, step: &Operation, reason: &str) -> Result<()> {
+    // `worktrees` reverses such a step while there is another worktree.
+    if !step.parts.is_empty() {
+        return Err(Error::new("its worktree is gone").kind(ErrorKind::StepBlocked));
+    }
     if step.changes.is_empty() {
         return Err(Error::new("a purge is final").kind(ErrorKind::StepBlocked));
     }

@@ -1,5 +1,6 @@
 //! Finding a project's folder: from a directory upward, and in the repository's other worktrees.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use crate::error::{Error, ErrorKind, Result};
@@ -71,6 +72,16 @@ fn shared_with(root: &Path) -> Option<Store> {
 /// The same project in the repository's other worktrees.
 pub fn other_worktrees(store: &Store) -> Vec<Store> {
     store.git().other_checkouts().iter().map(|root| Store::at(root)).filter(Store::is_project).collect()
+}
+
+/// Those of them that have a folder of their own. Of several that share one, it is the first.
+pub fn other_folders(store: &Store) -> Vec<Store> {
+    let mut others = other_worktrees(store);
+    if !others.is_empty() {
+        let mut seen = HashSet::from([store.folder.canonicalize().ok()]);
+        others.retain(|other| seen.insert(other.folder.canonicalize().ok()));
+    }
+    others
 }
 
 /// Starting a project afresh where a sparse checkout leaves one out would replace it.

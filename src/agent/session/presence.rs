@@ -8,7 +8,9 @@ use crate::agent::guard::hold::held_by;
 use crate::agent::session::state::Session;
 use crate::error::{Error, Result};
 use crate::model::activity::presence::Running;
+use crate::model::activity::worktree::Site;
 use crate::model::task::backlog::Backlog;
+use crate::project::worktrees::worktree_at;
 use crate::project::{Project, SessionFile};
 
 /// A host need not close a session, so one that is quiet for this long has been left for another.
@@ -24,9 +26,13 @@ pub fn live_sessions(project: &Project) -> Vec<Session> {
     sessions
 }
 
-/// Those that wait for a person first. Each run's latest session is listed however long it has been quiet.
+/// Of this site, those that wait for a person first. Each run's latest session is listed however long it has been quiet.
 pub fn running(project: &Project, backlog: &Backlog) -> Vec<Running> {
     let sessions = live_sessions(project);
+    if sessions.is_empty() {
+        return Vec::new();
+    }
+    let runs = project.bridges().live();
     let holds_edits = project.settings().hold_edits;
     let mut running = Vec::new();
     for (position, session) in sessions.iter().enumerate() {
@@ -36,7 +42,10 @@ pub fn running(project: &Project, backlog: &Backlog) -> Vec<Running> {
         let asking = session.open_prompts.in_run(&session.running_in).to_vec();
         let is_waiting = held_by.is_some() || !asking.is_empty();
         if is_latest || session.is_busy || is_waiting || project.now() - last_action_at < LEFT_AFTER {
+            let run = runs.iter().find(|run| run.name == session.running_in);
             running.push(Running {
+                worktree: worktree_at(run.map_or(project.root(), |run| &run.root)),
+                site: Site::Here,
                 id: session.id.clone(),
                 agent: session.agent.clone(),
                 task: session.open_task(backlog).map(|task| task.id.clone()),
@@ -54,10 +63,15 @@ pub fn running(project: &Project, backlog: &Backlog) -> Vec<Running> {
     running
 }
 
-/// The session to send a task to: the one that `typed` names by the end of its id, else the only one, else the next.
+/// The session to send a task to: the one that `typed` names, else the only one, else the next.
+///
+/// A session is named by the end of its id, or by its branch.
 pub fn recipient(running: &[Running], typed: Option<&str>) -> Result<Option<String>> {
-    let named: Vec<&Running> =
+    let mut named: Vec<&Running> =
         running.iter().filter(|session| typed.is_none_or(|typed| session.id.ends_with(typed))).collect();
+    if named.is_empty() {
+        named = running.iter().filter(|session| session.worktree.branch.as_deref() == typed).collect();
+    }
     match (&named[..], typed) {
         ([only], _) => Ok(Some(only.id.clone())),
         ([], None) => Ok(None),

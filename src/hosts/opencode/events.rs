@@ -8,6 +8,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use crate::hosts::opencode::protocol::Subject;
+use crate::project::worktrees::OtherPanels;
 use crate::project::{Part, Project};
 
 /// Looking at a few files costs less than watching every task's folder, and works on any file system.
@@ -20,10 +21,11 @@ pub fn announce<'scope>(
     project: &'scope Project,
     say: &'scope (impl Fn(&Value) -> io::Result<()> + Sync),
 ) -> Sender<()> {
-    let look = move || match subject {
+    let mut others = OtherPanels::of(project);
+    let mut look = move || match subject {
         Subject::Decisions => (project.stamp(Part::DECISIONS) ^ project.dispatcher().stamp(), Vec::new()),
         // A bridge that is killed changes no file, and takes its sessions' prompts out of the inbox.
-        Subject::All => (project.stamp(Part::PANEL), project.bridges().live()),
+        Subject::All => (project.stamp(Part::PANEL) ^ others.stamp(), project.bridges().live()),
     };
     let (keep_going, stop) = channel();
     let mut seen = look();

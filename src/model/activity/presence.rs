@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::model::activity::prompt::OpenPrompt;
+use crate::model::activity::worktree::{Site, Worktree};
 use crate::model::id::{MemoryId, TaskId};
 use crate::model::time::Time;
 
@@ -23,6 +24,12 @@ pub struct Running {
     pub last_action_at: Time,
     /// Since its last compaction.
     pub recalled: Vec<Recalled>,
+    /// Where it runs.
+    #[serde(flatten)]
+    pub worktree: Worktree,
+    /// Whose files it works with, which worktrees can share.
+    #[serde(skip)]
+    pub site: Site,
 }
 
 /// A memory that a session was given without asking.

@@ -1,6 +1,8 @@
 //! Everything that waits for a person, most urgent first.
 
 pub(super) mod asking;
+mod copies;
+mod joining;
 pub(super) mod postponing;
 mod resolutions;
 mod task_items;
@@ -9,6 +11,7 @@ use std::hash::Hash;
 
 use crate::model::activity::presence::Running;
 use crate::model::activity::prompt::OpenPrompt;
+use crate::model::activity::worktree::{Site, Worktree};
 use crate::model::fault::Fault;
 use crate::model::host::HostId;
 use crate::model::memory::proposal::Proposal;
@@ -108,7 +111,7 @@ pub enum TaskNeed {
     HoldDecision,
 }
 
-/// Positions are in the tasks and memories that the inbox was made from.
+/// Positions are in the tasks and memories of the item's site, as the inbox was made from them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum About {
     Task(usize),
@@ -122,6 +125,10 @@ pub enum About {
 pub struct Item {
     pub kind: Kind,
     pub about: About,
+    /// Whose files it is read from and decided in.
+    pub site: Site,
+    /// The worktree of the session that waits for it, if that is not this one.
+    pub waits_in: Option<Worktree>,
     /// A task's, memory's, proposal's or session's id, or a fault's file.
     pub id: String,
     pub title: String,
@@ -145,6 +152,8 @@ impl Item {
         Self {
             kind,
             about,
+            site: Site::Here,
+            waits_in: None,
             id: id.to_owned(),
             title,
             key,
@@ -184,6 +193,11 @@ impl Item {
         if let About::Proposal(proposal) = &self.about { Some(proposal) } else { None }
     }
 
+    /// The other worktree that it is marked with.
+    pub fn worktree(&self) -> Option<&Worktree> {
+        self.waits_in.as_ref().or(self.site.other())
+    }
+
     /// Whether it adds to the number that the header shows.
     pub fn counts(&self) -> bool {
         !self.is_later && self.kind != Kind::Older
@@ -203,6 +217,11 @@ pub fn is_older(memory: &Memory) -> bool {
     memory.is_live() && matches!(memory.source().as_deref(), None | Some("import")) && !memory.is_reviewed()
 }
 
+fn waits_for(session: &Running, item: &Item) -> bool {
+    let task = if item.kind.is_plan() { &session.held_by } else { &session.task };
+    session.id == item.id || task.as_deref() == Some(&item.id)
+}
+
 impl Inbox {
     pub(super) fn read(store: &Store, backlog: &Backlog, memories: &Memories, running: &[Running], now: Time) -> Self {
         let mut inbox =
@@ -214,6 +233,10 @@ impl Inbox {
             }
         }
         inbox.items.extend(asking::items(running));
+        for item in inbox.items.iter_mut().filter(|item| item.holds.is_some()) {
+            let waiting = running.iter().find(|session| waits_for(session, item));
+            item.waits_in = waiting.map(|session| session.worktree.clone()).filter(|other| other.root != store.root());
+        }
         let open = OpenProposals::read(store, memories);
         inbox.add_proposals(Kind::Suggestion, &open.suggestions, SUGGESTIONS_AT_ONCE, memories);
         inbox.add_proposals(Kind::Upkeep, &open.findings, FINDINGS_AT_ONCE, memories);
@@ -244,7 +267,7 @@ impl Inbox {
             let older = memories.all.iter().enumerate().rev().filter(|(_, memory)| is_older(memory));
             items.extend(older.map(|(position, memory)| Item::of_memory(Kind::Older, position, memory)));
         }
-        for item in &mut items {
+        for item in items.iter_mut().filter(|item| item.site == Site::Here) {
             item.is_later = self.later.contains_key(&item.key);
         }
         items.sort_by_key(|item| (item.is_later, item.holds.is_none(), item.kind));

@@ -11,6 +11,8 @@ use std::thread;
 
 use crate::error::Result;
 use crate::model::activity::audit::{Actor, Via};
+use crate::model::activity::worktree::Site;
+use crate::model::fault::Fault;
 use crate::model::id::EntryId;
 use crate::model::settings::Settings;
 use crate::project::memories::set::MemorySet;
@@ -20,6 +22,7 @@ use crate::project::request::Request;
 use crate::project::snapshot::parts::Part;
 use crate::project::snapshot::stale::Stale;
 use crate::project::tasks::set::TaskSet;
+use crate::project::worktrees::Reading;
 use crate::store::activity::audit_log::{AuditLines, Cursor};
 use crate::store::local::live::LiveBridge;
 
@@ -57,10 +60,32 @@ pub struct Refreshed {
     pub audit: Option<Result<AuditLines>>,
 }
 
-/// How much waits for a person, and the tasks that this was counted from.
+/// How much waits for a person in this worktree, and what that was counted from.
 pub struct InboxCount {
-    pub tasks: Arc<TaskSet>,
+    pub here: Reading,
+    pub faults: Arc<Vec<Fault>>,
     pub waiting: usize,
+    /// Their items are not in the count.
+    pub others: Vec<Reading>,
+}
+
+#[derive(Clone, Default)]
+struct Counted {
+    memories: Arc<MemorySet>,
+    faults: Arc<Vec<Fault>>,
+    waiting: usize,
+}
+
+impl Counted {
+    fn read(project: &Project, tasks: &TaskSet) -> Self {
+        let memories = project.memories();
+        let faults = project.examine(tasks, &memories);
+        let with_older = false;
+        let items =
+            project.inbox(tasks.backlog(), memories.memories(), &[]).items(&faults, memories.memories(), with_older);
+        let waiting = items.iter().filter(|item| item.counts()).count();
+        Self { memories: Arc::new(memories), faults: Arc::new(faults), waiting }
+    }
 }
 
 /// A project as it was last read.
@@ -69,7 +94,9 @@ pub struct Snapshot {
     tasks: Stamped<Arc<TaskSet>>,
     memories: Stamped<Arc<MemorySet>>,
     settings: Stamped<Settings>,
-    inbox_count: Stamped<usize>,
+    inbox_count: Stamped<Counted>,
+    /// As the last count read them.
+    other_sites: Vec<Stamped<Reading>>,
     audit_cursor: Cursor,
     bridges: Vec<LiveBridge>,
 }
@@ -83,6 +110,7 @@ impl Snapshot {
             memories: Stamped::default(),
             settings: Stamped::default(),
             inbox_count: Stamped::default(),
+            other_sites: Vec::new(),
             audit_cursor: Cursor::default(),
             bridges: Vec::new(),
         }
@@ -121,8 +149,27 @@ impl Snapshot {
         let period = (self.project.now().timestamp() / COUNT_SECONDS).unsigned_abs();
         let stamp = self.project.stamp(&[Part::Inbox]) ^ period;
         let tasks = self.tasks_at(stamp);
-        self.inbox_count.renew(Some(stamp), || count_waiting(&self.project, &tasks));
-        InboxCount { tasks, waiting: self.inbox_count.value }
+        let project = self.project.acting_as(Actor { agent: None, via: Via::CommandLine });
+        self.inbox_count.renew(Some(stamp), || Counted::read(&project, &tasks));
+        let Counted { memories, faults, waiting } = self.inbox_count.value.clone();
+        let others = self.renew_other_sites(&project, period);
+        InboxCount { here: Reading { site: Site::Here, project, tasks, memories }, faults, waiting, others }
+    }
+
+    fn renew_other_sites(&mut self, project: &Project, period: u64) -> Vec<Reading> {
+        let mut known = std::mem::take(&mut self.other_sites);
+        for listed in project.other_sites() {
+            let position = known.iter().position(|other| other.value.project.root() == listed.root());
+            let last = position.map(|position| known.swap_remove(position));
+            // The project that read it last has the caches.
+            let other = last.as_ref().map_or(listed, |last| last.value.project.clone());
+            let stamp = Some(other.stamp(&[Part::Inbox]) ^ period);
+            self.other_sites.push(match last {
+                Some(last) if last.stamp == stamp => last,
+                Some(_) | None => Stamped { stamp, value: Reading::elsewhere(other) },
+            });
+        }
+        self.other_sites.iter().map(|other| other.value.clone()).collect()
     }
 
     /// Goes with each change of this process's own, since two writes within one tick can leave the same stamp.
@@ -139,6 +186,12 @@ impl Snapshot {
     /// Without looking at any file.
     pub fn last_memories(&self) -> &Arc<MemorySet> {
         &self.memories.value
+    }
+
+    /// Without looking at any file.
+    pub fn last_reading(&self, site: Site) -> Reading {
+        let (tasks, memories) = (Arc::clone(&self.tasks.value), Arc::clone(&self.memories.value));
+        Reading { site, project: self.project.clone(), tasks, memories }
     }
 
     /// Reads the tasks and the memories side by side, and then whatever else is `wanted`.
@@ -206,14 +259,4 @@ impl Snapshot {
     pub fn have_bridges_changed(&self) -> bool {
         self.project.bridges().live() != self.bridges
     }
-}
-
-fn count_waiting(project: &Project, tasks: &TaskSet) -> usize {
-    // The count is a person's, whoever asks for it.
-    let project = project.acting_as(Actor { agent: None, via: Via::CommandLine });
-    let memories = project.memories();
-    let inbox = project.inbox(tasks.backlog(), memories.memories(), &[]);
-    let with_older = false;
-    let items = inbox.items(&project.examine(tasks, &memories), memories.memories(), with_older);
-    items.iter().filter(|item| item.counts()).count()
 }

@@ -25,10 +25,14 @@ pub struct Stale {
     pub audit: bool,
     /// Sessions, unread marks and the like. They are also read again with tasks or memories.
     pub overview: bool,
+    /// Which other worktrees there are, and anything in them.
+    pub worktrees: bool,
 }
 
 impl Stale {
-    pub const ALL: Self = Self { tasks: true, folders: true, memories: true, audit: true, overview: true };
+    pub const ALL: Self =
+        Self { tasks: true, folders: true, memories: true, audit: true, overview: true, worktrees: true };
+    pub const WORKTREES: Self = Self { tasks: false, folders: false, memories: false, audit: false, ..Self::ALL };
 
     pub fn or(self, other: Self) -> Self {
         Self {
@@ -37,6 +41,7 @@ impl Stale {
             memories: self.memories || other.memories,
             audit: self.audit || other.audit,
             overview: self.overview || other.overview,
+            worktrees: self.worktrees || other.worktrees,
         }
     }
 

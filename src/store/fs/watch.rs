@@ -61,6 +61,31 @@ impl Watcher {
     }
 }
 
+/// Watches folders outside the project's, until it is dropped.
+pub struct FolderWatcher(Debouncer<RecommendedWatcher>);
+
+impl FolderWatcher {
+    /// `report` gets the paths that changed, or nothing where the system has lost track.
+    pub fn start(report: impl Fn(Option<Vec<PathBuf>>) + Send + 'static) -> Result<Self> {
+        let on_events = move |batch: DebounceEventResult| match batch {
+            Ok(DebouncedEventBatch::Events(events)) => {
+                report(Some(events.into_iter().map(|event| event.path).collect()))
+            }
+            _ => report(None),
+        };
+        Ok(Self(new_debouncer(SETTLE, on_events).map_err(failure)?))
+    }
+
+    /// One that is not there, or goes meanwhile, is passed over.
+    pub fn add(&mut self, folder: &Path) {
+        self.0.watcher().watch(folder, RecursiveMode::NonRecursive).ok();
+    }
+
+    pub fn add_with_subfolders(&mut self, folder: &Path) {
+        self.0.watcher().watch(folder, RecursiveMode::Recursive).ok();
+    }
+}
+
 fn name_from(folder: &Path, path: &Path) -> Option<String> {
     Some(path.strip_prefix(folder).ok()?.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
 }

@@ -1,7 +1,10 @@
 //! Which bridges are alive. Each holds a lock on a file, which the system frees however the process ends.
+//!
+//! The file names the project's root, since bridges in several worktrees can share one `.state/`.
 
 use std::fs;
 use std::fs::{File, TryLockError};
+use std::io::{Read, Write};
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
@@ -36,6 +39,8 @@ impl Drop for SignOfLife {
 pub struct LiveBridge {
     pub name: String,
     pub since: SystemTime,
+    /// The project's, in the worktree that it serves.
+    pub root: PathBuf,
 }
 
 struct Sign {
@@ -65,7 +70,8 @@ impl<'a> Bridges<'a> {
         let path = self.store.target(StateFile::LiveBridges.entry(name))?;
         let failure = |error| Error::io("lock", &path, &error);
         fs::create_dir_all(folder).map_err(failure)?;
-        let file = File::create(&path).map_err(failure)?;
+        let mut file = File::create(&path).map_err(failure)?;
+        file.write_all(self.store.root().to_str().unwrap_or_default().as_bytes()).map_err(failure)?;
         file.lock().map_err(failure)?;
         Ok(SignOfLife { path, _lock: file })
     }
@@ -80,9 +86,12 @@ impl<'a> Bridges<'a> {
 
     fn read_sign(self, name: String) -> Option<Sign> {
         let path = self.store.source(StateFile::LiveBridges.entry(&name)).ok()?;
-        let file = File::open(path).ok()?;
+        let mut file = File::open(path).ok()?;
         let since = file.metadata().ok()?.modified().ok()?;
         let is_locked = matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock));
-        Some(Sign { bridge: LiveBridge { name, since }, is_locked })
+        let mut named = String::new();
+        file.read_to_string(&mut named).ok();
+        let root = if named.is_empty() { self.store.root().to_owned() } else { named.into() };
+        Some(Sign { bridge: LiveBridge { name, since, root }, is_locked })
     }
 }

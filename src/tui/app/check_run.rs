@@ -2,6 +2,7 @@
 
 use ratatui::style::Style;
 
+use crate::model::activity::worktree::Site;
 use crate::model::id::TaskId;
 use crate::model::task::Task;
 use crate::model::task::results::{Outcome, Run};
@@ -26,26 +27,31 @@ const ONLY_THE_PROJECTS: &str = "only the project's";
 #[derive(Default)]
 pub struct Checking {
     run: Option<CheckRun>,
+    /// Where they run.
+    pub site: Site,
 }
 
 impl Checking {
-    /// `task` is the one that the person is on.
-    pub fn run_or_show(&mut self, task: Option<&Task>, shared: &Shared) -> Response {
+    /// `task` is the one that the person is on, at that site.
+    pub fn run_or_show(&mut self, site: &Site, task: Option<&Task>, shared: &Shared) -> Response {
         if let Some(run) = &mut self.run
             && (run.is_running() || run.is_unseen)
         {
-            let is_another = |id: &TaskId| run.list.task.as_ref().is_none_or(|chosen| chosen.id != *id);
+            let is_another = |id: &TaskId| {
+                site.root() != run.site.root() || run.list.task.as_ref().is_none_or(|chosen| chosen.id != *id)
+            };
             run.shown_from = task.map(|task| task.id.clone()).filter(is_another);
             return run.show(shared);
         }
         self.run = None;
+        self.site = site.clone();
         order(CheckOrder::List(task.cloned().map(Box::new)))
     }
 
     /// For each order that goes to the runtime.
     pub fn note_order(&mut self, order: &CheckOrder, shared: &Shared) -> Response {
         match order {
-            CheckOrder::Run(list) => self.run.insert(CheckRun::new(list.clone())).show(shared),
+            CheckOrder::Run(list) => self.run.insert(CheckRun::new(self.site.clone(), list.clone())).show(shared),
             CheckOrder::List(_) | CheckOrder::Cancel => Response::Nothing,
         }
     }
@@ -55,7 +61,7 @@ impl Checking {
             (CheckNews::Listed(Err(error)), _) => Response::Say(Tone::Error, error.to_string()),
             // Something else was opened meanwhile, and the keys that follow are meant for that.
             (CheckNews::Listed(Ok(_)), _) if overlays.is_open() => Response::Nothing,
-            (CheckNews::Listed(Ok(list)), _) => ask_or_run(list, &shared.preferences.theme),
+            (CheckNews::Listed(Ok(list)), _) => ask_or_run(list, &self.site, &shared.preferences.theme),
             (_, None) => Response::Nothing,
             (CheckNews::Began, Some(run)) => {
                 run.steps.push(Step { output: Vec::new(), progress: Progress::Running });
@@ -106,13 +112,19 @@ fn order(order: CheckOrder) -> Response {
 }
 
 /// It asks unless a person has let each of the commands run before.
-fn ask_or_run(list: CheckList, theme: &Theme) -> Response {
+fn ask_or_run(list: CheckList, site: &Site, theme: &Theme) -> Response {
     let new: Vec<&NamedCheck> = list.checks.iter().filter(|named| !named.is_allowed).collect();
     if new.is_empty() {
         return order(CheckOrder::Run(list));
     }
     let mut page =
         Page::of("You have not run these on this machine. They run in a shell, with your rights.", Style::new());
+    if let Some(worktree) = site.other() {
+        page.text(
+            &format!("They come from {}, and run in {}.", worktree.name(), worktree.root.display()),
+            theme.warning,
+        );
+    }
     let of_task = list.task.as_ref().map(|task| format!(" of {}", task.id)).unwrap_or_default();
     for named in &new {
         let source = match named.check {
@@ -158,6 +170,7 @@ impl Step {
 }
 
 struct CheckRun {
+    site: Site,
     list: CheckList,
     /// One for each check that has begun.
     steps: Vec<Step>,
@@ -168,8 +181,8 @@ struct CheckRun {
 }
 
 impl CheckRun {
-    fn new(list: CheckList) -> Self {
-        Self { list, steps: Vec::new(), is_unseen: false, shown_from: None }
+    fn new(site: Site, list: CheckList) -> Self {
+        Self { site, list, steps: Vec::new(), is_unseen: false, shown_from: None }
     }
 
     fn is_running(&self) -> bool {
@@ -181,9 +194,10 @@ impl CheckRun {
     }
 
     fn name(&self) -> String {
+        let place = self.site.other().map(|worktree| format!(" in {}", worktree.name())).unwrap_or_default();
         match &self.list.task {
-            Some(task) => format!("Checks for {}", task.id),
-            None => "The project's checks".to_owned(),
+            Some(task) => format!("Checks for {}{place}", task.id),
+            None => format!("The project's checks{place}"),
         }
     }
 

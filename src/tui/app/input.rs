@@ -98,7 +98,7 @@ impl App {
             return;
         }
         if key == Key::ENTER {
-            match prompt.request(&self.shared.data) {
+            match prompt.request(self.scene().at(&self.site).data) {
                 Ok(_) if self.saving.is_busy() => {
                     prompt.error = Some("the last change is still being saved".to_owned())
                 }
@@ -214,6 +214,7 @@ impl App {
         } else if layout.search.contains(at) {
             self.run(Action::Search);
         } else if let Some(target) = self.browser.click(at, layout) {
+            self.turn_to(self.shown_task().0);
             self.go(&target);
         }
     }

@@ -32,7 +32,7 @@ use crate::tui::preferences::Preferences;
 use crate::tui::review::Review;
 use crate::tui::review::plan::PlanReview;
 use crate::tui::state::data::{Change, Data, Loaded};
-use crate::tui::state::event::{Answer, Effect, Event};
+use crate::tui::state::event::{Answer, Effect, Event, Order};
 use crate::tui::state::layout::{Demands, Layout};
 use crate::tui::state::message::{MessageLine, Tone};
 use crate::tui::state::overlay::picker::PickerKind;
@@ -58,7 +58,12 @@ pub struct App {
     checking: Checking,
     /// The one that the event in hand is about.
     site: Site,
+    /// Of the open overlay, and of the text that the editor was last given.
+    overlay_site: Site,
+    editor_site: Site,
+    /// Those that have yet to be given their site.
     effects: Vec<Effect>,
+    orders: Vec<Order>,
 }
 
 impl App {
@@ -87,17 +92,27 @@ impl App {
             saving: Saving::default(),
             checking: Checking::default(),
             site: Site::Here,
+            overlay_site: Site::Here,
+            editor_site: Site::Here,
             effects: Vec::new(),
+            orders: Vec::new(),
         }
     }
 
-    pub fn update(&mut self, event: Event) -> Vec<Effect> {
+    pub fn update(&mut self, event: Event) -> Vec<Order> {
         let is_input = event.is_input();
         let is_from_outside = matches!(event, Event::Loaded(_) | Event::Examined(_));
         let was_looking_at = self.looked_at().map(str::to_owned);
         let was_deciding_on = self.browser.selected_inbox_key().map(str::to_owned);
 
+        // Only a key can replace what is open, or a refusal, which says so itself.
+        let may_open_overlay = matches!(event, Event::Terminal(_)) || !self.overlays.is_open();
+
+        self.site = self.site_of(&event);
         self.take_in(event);
+        if may_open_overlay {
+            self.overlay_site = self.site.clone();
+        }
         self.browser.refresh_rows(&self.shared);
 
         if is_input {
@@ -106,10 +121,11 @@ impl App {
         } else if is_from_outside && self.browser.selected_inbox_key() != was_deciding_on.as_deref() {
             self.browser.views.inbox.shifted_at = Some(self.shared.now);
         }
-        self.browser.request_details(&self.shared.data, self.review.as_ref().map(Review::id));
-        let mut effects = std::mem::take(&mut self.effects);
-        effects.append(&mut self.browser.take_effects());
-        effects
+        self.turn_to(Site::Here);
+        self.request_details();
+        self.effects = self.browser.take_effects();
+        self.place_orders();
+        std::mem::take(&mut self.orders)
     }
 
     /// Brings scroll positions and wrapped text up to date. It runs once before a frame, however many events came.
@@ -118,7 +134,8 @@ impl App {
         let layout = self.layout();
         self.browser.settle(&layout, &self.shared);
         if let Some(review) = &mut self.review {
-            review.settle(layout.review, self.overlays.search().is_some(), &self.browser.scene(&self.shared));
+            let scene = self.browser.scene(&self.shared).at(&review.site);
+            review.settle(layout.review, self.overlays.search().is_some(), &scene);
         }
         self.overlays.settle(self.shared.size);
         self.digest = None;
@@ -204,6 +221,7 @@ impl App {
         for change in self.shared.data.take_in(loaded) {
             self.browser.take_in(change, &self.shared.data);
         }
+        self.close_review_of_a_gone_site();
     }
 
     fn on_examined(&mut self, faults: Vec<Fault>) {
@@ -290,9 +308,13 @@ impl App {
 
     /// `prompt` is the one whose text the request carried.
     fn on_refused(&mut self, request: Request, error: &Error, prompt: Option<Prompt>) {
-        match outcome::way_out(request, error, &self.shared.data) {
-            Some(WayOut::Ask(dialog)) => self.overlays.open(Overlay::Dialog(dialog)),
+        match outcome::way_out(request, error, self.scene().at(&self.site).data) {
+            Some(WayOut::Ask(dialog)) => {
+                self.overlay_site = self.site.clone();
+                self.overlays.open(Overlay::Dialog(dialog));
+            }
             Some(WayOut::AskAboutSecrets(dialog)) => {
+                self.overlay_site = self.site.clone();
                 self.saving.interrupt(prompt);
                 self.overlays.open(Overlay::Dialog(dialog));
             }

@@ -45,9 +45,15 @@ pub fn session_state(session: &Running, theme: &Theme) -> Spans {
     vec![glyph, gap(1)]
 }
 
-/// Its agent, its task, and what it asks or else its last action.
+/// Its agent, and what that is doing.
 pub fn session_summary(session: &Running, data: &Data, theme: &Theme) -> Spans {
-    let mut parts = vec![vec![span(&session.agent, Style::new())]];
+    spans::dotted(vec![vec![span(&session.agent, Style::new())], session_activity(session, data, theme)], theme)
+}
+
+/// Its task, and what it asks or else its last action.
+pub fn session_activity(session: &Running, data: &Data, theme: &Theme) -> Spans {
+    let data = data.at(&session.site).unwrap_or(data);
+    let mut parts = Vec::new();
     if let Some(id) = &session.held_by {
         parts.push(vec![span(format!("held by {}", data.shown_id(id)), theme.warning)]);
     }
@@ -71,7 +77,16 @@ pub fn dialog(scene: &Scene<'_>) -> Response {
     for session in &scene.data.overview.running {
         let mut summary = session_summary(session, scene.data, theme);
         summary.push(span(format!(" · {}", time::ago(session.last_action_at, scene.now)), theme.muted));
-        page.hanging(session_state(session, theme), summary);
+        if scene.data.overview.running.len() == 1 && !scene.data.overview.has_sessions_elsewhere {
+            page.hanging(session_state(session, theme), summary);
+            continue;
+        }
+        let mut name = vec![span(&session.topic, theme.heading)];
+        if scene.data.overview.has_sessions_elsewhere {
+            name.push(span(format!(" @{}", session.worktree.name()), theme.link));
+        }
+        page.hanging(session_state(session, theme), name);
+        page.hanging(vec![gap(2)], summary);
     }
     let mut unread: Vec<_> = scene.unread().collect();
     unread.sort_by_key(|(_, unseen)| Reverse(unseen.at));

@@ -1,6 +1,7 @@
 //! Opening and closing the reviewer, and keeping it supplied with what it shows.
 
 use crate::error::Result;
+use crate::model::activity::worktree::Site;
 use crate::model::id::TaskId;
 use crate::model::review;
 use crate::model::review::comment::CodeComment;
@@ -24,20 +25,28 @@ const READABLE_ROWS: u16 = 8;
 
 impl App {
     pub(super) fn review_plan(&mut self, plan: PlanReview) {
-        self.review = Some(Review::of_plan(plan));
+        self.review = Some(Review::of_plan(self.site.clone(), plan));
         self.browser.detail.forget_files();
     }
 
     pub(super) fn review_work(&mut self, work: WorkReview) {
-        self.review = Some(Review::of_work(work));
+        self.review = Some(Review::of_work(self.site_of_work(work.id()), work));
         self.browser.detail.forget_files();
         self.ask_for_work(Occasion::Reload);
+    }
+
+    /// Once its branch is merged, a task's changes are still known only to the worktree that the inbox has it from.
+    fn site_of_work(&self, id: &TaskId) -> Site {
+        if self.site != Site::Here || self.browser.detail.files().work.is_some() || !self.browser.shows_tasks() {
+            return self.site.clone();
+        }
+        self.browser.views.inbox.site_of_work(id)
     }
 
     /// For work that changed under a decision.
     pub(super) fn review_work_again(&mut self, id: TaskId) {
         if self.reviewed_work().is_none_or(|work| *work.id() != id) {
-            self.review = Some(Review::of_work(WorkReview::new(id)));
+            self.review = Some(Review::of_work(self.site.clone(), WorkReview::new(id)));
             self.browser.detail.forget_files();
         }
         self.ask_for_work(Occasion::Refusal);
@@ -54,13 +63,13 @@ impl App {
 
     fn task_of_reviewed_work(&mut self) -> Option<Box<Task>> {
         let id = self.reviewed_work()?.id().clone();
-        Some(Box::new(self.shared.data.find_task(&id)?.clone()))
+        Some(Box::new(self.review_scene().data.find_task(&id)?.clone()))
     }
 
     /// Has git asked for the changes under review, if any are.
     pub(super) fn ask_for_work(&mut self, occasion: Occasion) {
         if let Some(task) = self.task_of_reviewed_work() {
-            self.effects.push(Effect::Ask(Question::Review(task)));
+            self.order_for_review(Effect::Ask(Question::Review(task)));
         }
         if let Some(work) = self.reviewed_work() {
             work.expect_review(occasion);
@@ -83,7 +92,7 @@ impl App {
     /// They are read by themselves, so that making one leaves the changes as they were opened.
     pub(super) fn ask_for_comments(&mut self) {
         if let Some(task) = self.task_of_reviewed_work() {
-            self.effects.push(Effect::Ask(Question::Comments(task)));
+            self.order_for_review(Effect::Ask(Question::Comments(task)));
         }
     }
 
@@ -102,7 +111,8 @@ impl App {
 
     pub(super) fn run_in_review(&mut self, action: Action) {
         let Some(review) = &mut self.review else { return };
-        match review.run(action, &self.browser.scene(&self.shared)) {
+        let scene = self.browser.scene(&self.shared).at(&review.site);
+        match review.run(action, &scene) {
             AfterKey::Stay(response) => self.respond(response),
             AfterKey::Close(response) => {
                 self.close_review();

@@ -1,5 +1,6 @@
 //! The change that is being written: one at a time. It keeps its prompt, so that a refusal costs no typed text.
 
+use crate::model::activity::worktree::Site;
 use crate::project::{Masking, Request};
 use crate::tui::state::event::Effect;
 use crate::tui::state::overlay::prompt::Prompt;
@@ -10,6 +11,8 @@ struct Pending {
 
 #[derive(Default)]
 pub struct Saving {
+    /// Of the latest change.
+    pub site: Site,
     pending: Option<Pending>,
     /// The prompt whose text a question is open about.
     interrupted: Option<Prompt>,

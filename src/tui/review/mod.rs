@@ -13,6 +13,7 @@ use std::ops::Range;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 
+use crate::model::activity::worktree::Site;
 use crate::model::id::TaskId;
 use crate::model::text::count;
 use crate::project::TaskFiles;
@@ -21,6 +22,7 @@ use crate::tui::review::criteria::Criteria;
 use crate::tui::review::plan::PlanReview;
 use crate::tui::review::subject::Subject;
 use crate::tui::review::work::WorkReview;
+use crate::tui::state::branch_tag::branch_tag;
 use crate::tui::state::response::{Offer, Response};
 use crate::tui::state::scene::Scene;
 use crate::tui::state::seen_plans::SeenPlans;
@@ -30,7 +32,7 @@ use crate::tui::widgets::area::{inset, skip_columns, take_top};
 use crate::tui::widgets::input::Input;
 use crate::tui::widgets::paint::put;
 use crate::tui::widgets::pattern::{MatchTally, Pattern};
-use crate::tui::widgets::spans::{span, spread};
+use crate::tui::widgets::spans::{gap, span, spread};
 use crate::tui::widgets::tabs::{first_tab_shown, tab_at, tab_row};
 
 const CRITERIA_TAB: &str = "Criteria";
@@ -66,6 +68,8 @@ impl Reviewed {
 }
 
 pub struct Review {
+    /// Whose files it is read from and decided in.
+    pub site: Site,
     id: TaskId,
     reviewed: Reviewed,
     criteria: Criteria,
@@ -76,18 +80,18 @@ pub struct Review {
 }
 
 impl Review {
-    pub fn of_plan(plan: PlanReview) -> Self {
-        Self::new(plan.id().clone(), Reviewed::Plan(Box::new(plan)))
+    pub fn of_plan(site: Site, plan: PlanReview) -> Self {
+        Self::new(site, plan.id().clone(), Reviewed::Plan(Box::new(plan)))
     }
 
-    pub fn of_work(work: WorkReview) -> Self {
-        Self::new(work.id().clone(), Reviewed::Work(Box::new(work)))
+    pub fn of_work(site: Site, work: WorkReview) -> Self {
+        Self::new(site, work.id().clone(), Reviewed::Work(Box::new(work)))
     }
 
-    fn new(id: TaskId, reviewed: Reviewed) -> Self {
+    fn new(site: Site, id: TaskId, reviewed: Reviewed) -> Self {
         let nowhere = Rect::default();
         let (criteria, search) = Default::default();
-        Self { id, reviewed, criteria, search, title_row: nowhere, tab_row: nowhere, search_row: nowhere }
+        Self { site, id, reviewed, criteria, search, title_row: nowhere, tab_row: nowhere, search_row: nowhere }
     }
 
     pub fn id(&self) -> &TaskId {
@@ -255,7 +259,10 @@ impl Review {
     pub fn draw(&self, scene: &Scene<'_>, input: Option<&Input>, buffer: &mut Buffer) {
         let subject = self.reviewed.subject();
         let title = scene.data.find_task(&self.id).map_or("", |task| &task.title);
-        let title = references::detail_title(&self.id, title, scene);
+        let mut title = references::detail_title(&self.id, title, scene);
+        if let Some(worktree) = self.site.other() {
+            title.splice(0..0, [branch_tag(worktree, scene.theme), gap(1)]);
+        }
         put(
             buffer,
             self.title_row,

@@ -24,17 +24,19 @@ const LATER_FILES: usize = 100;
 const LARGE_FROM_LINES: usize = 2_000;
 const LONGEST_WAIT: Duration = Duration::from_millis(100);
 
+/// A question, and the project that it is about.
+type Inquiry = (Project, Question);
+
 /// A thread for each kind, since one may take seconds. Those of a review start with the first one.
 pub struct Inquiries {
     words: Sender<String>,
-    code: Sender<Question>,
-    stats: Sender<Question>,
-    projects: Sender<Question>,
-    review: OnceCell<Sender<Question>>,
-    comments: OnceCell<Sender<Question>>,
-    diffs: OnceCell<Sender<Question>>,
+    code: Sender<Inquiry>,
+    stats: Sender<Inquiry>,
+    projects: Sender<Inquiry>,
+    review: OnceCell<Sender<Inquiry>>,
+    comments: OnceCell<Sender<Inquiry>>,
+    diffs: OnceCell<Sender<Inquiry>>,
     colours: OnceCell<Sender<ColourJob>>,
-    project: Project,
     personal: Personal,
     outbox: Outbox,
 }
@@ -43,14 +45,13 @@ impl Inquiries {
     pub fn start(project: &Project, personal: &Personal, outbox: &Outbox) -> Self {
         Self {
             words: start_interpreter(project.clone(), outbox.clone()),
-            code: start_answerer(project.clone(), personal.clone(), outbox.clone()),
-            stats: start_answerer(project.clone(), personal.clone(), outbox.clone()),
-            projects: start_answerer(project.clone(), personal.clone(), outbox.clone()),
+            code: start_answerer(personal.clone(), outbox.clone()),
+            stats: start_answerer(personal.clone(), outbox.clone()),
+            projects: start_answerer(personal.clone(), outbox.clone()),
             review: OnceCell::new(),
             comments: OnceCell::new(),
             diffs: OnceCell::new(),
             colours: OnceCell::new(),
-            project: project.clone(),
             personal: personal.clone(),
             outbox: outbox.clone(),
         }
@@ -64,8 +65,8 @@ impl Inquiries {
         self.words.send(words).ok();
     }
 
-    pub fn ask(&self, question: Question) {
-        let start = || start_answerer(self.project.clone(), self.personal.clone(), self.outbox.clone());
+    pub fn ask(&self, project: Project, question: Question) {
+        let start = || start_answerer(self.personal.clone(), self.outbox.clone());
         let thread = match question {
             Question::Code(_) => &self.code,
             Question::Stats { .. } => &self.stats,
@@ -74,7 +75,7 @@ impl Inquiries {
             Question::Comments(_) => self.comments.get_or_init(start),
             Question::Diffs { .. } => self.diffs.get_or_init(start),
         };
-        thread.send(question).ok();
+        thread.send((project, question)).ok();
     }
 }
 
@@ -93,8 +94,10 @@ fn start_interpreter(project: Project, outbox: Outbox) -> Sender<String> {
     start_thread(move |words: String| outbox.tell(Event::Interpreted { meaning: project.meaning_of(&words), words }))
 }
 
-fn start_answerer(project: Project, personal: Personal, outbox: Outbox) -> Sender<Question> {
-    start_thread(move |question| answer(&project, &personal, question, |answer| outbox.tell(Event::Answered(answer))))
+fn start_answerer(personal: Personal, outbox: Outbox) -> Sender<Inquiry> {
+    start_thread(move |(project, question)| {
+        answer(&project, &personal, question, |answer| outbox.tell(Event::Answered(answer)))
+    })
 }
 
 pub fn answer(project: &Project, personal: &Personal, question: Question, mut tell: impl FnMut(Answer)) {
@@ -150,7 +153,7 @@ fn compare(project: &Project, files: &[ChangedFile], wanted: &Weak<()>, tell: &m
 }
 
 fn inbox_size(project: &Project) -> InboxSize {
-    let (items, _) = agent::waiting(project, false);
+    let (items, _) = agent::waiting_here(project, false);
     InboxSize { items: items.len(), holds_an_agent: items.iter().any(|item| item.holds.is_some()) }
 }
 

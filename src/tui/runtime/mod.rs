@@ -10,6 +10,7 @@ pub mod inquiries;
 pub mod loader;
 mod lookout;
 mod message;
+mod other_sites;
 mod session;
 mod signals;
 mod terminal;

@@ -10,6 +10,8 @@ use crossterm::event::Event as TerminalEvent;
 
 use crate::error::Result;
 use crate::hosts;
+use crate::model::activity::worktree::Site;
+use crate::project::worktrees::worktree_is_gone;
 use crate::project::{Document, Personal, Project, Stale};
 use crate::tui::app::App;
 use crate::tui::app::draw::draw;
@@ -21,7 +23,8 @@ use crate::tui::runtime::message::Message;
 use crate::tui::runtime::terminal::Screen;
 use crate::tui::runtime::worker::{Job, Worker};
 use crate::tui::runtime::{editor, signals};
-use crate::tui::state::event::{Effect, Event};
+use crate::tui::state::checks::CheckOrder;
+use crate::tui::state::event::{Effect, Event, Order};
 use crate::tui::state::message::Tone;
 use crate::tui::view::View;
 
@@ -90,7 +93,7 @@ impl<'a> Session<'a> {
                 match message {
                     Message::Input(events) => self.keys.extend(events),
                     Message::App(_, event) => self.update(event)?,
-                    Message::Suspend => self.perform(Effect::Suspend)?,
+                    Message::Suspend => self.perform(Order { site: Site::Here, effect: Effect::Suspend })?,
                     Message::Stop(code) => self.exit = Some(Exit::Quit(code)),
                 }
             }
@@ -160,8 +163,8 @@ impl<'a> Session<'a> {
 
     fn update(&mut self, event: Event) -> Result<()> {
         self.app.shared.now = self.project.now();
-        for effect in self.app.update(event) {
-            self.perform(effect)?;
+        for order in self.app.update(event) {
+            self.perform(order)?;
         }
         Ok(())
     }
@@ -190,32 +193,51 @@ impl<'a> Session<'a> {
     }
 
     /// Lends the terminal to another program.
-    fn hand_over<T>(&mut self, work: impl FnOnce(&Project) -> T) -> Result<T> {
+    fn hand_over<T>(&mut self, work: impl FnOnce() -> T) -> Result<T> {
         // Keys that were read already were meant for that program, and must not run as commands after it.
         self.keys.clear();
-        self.channel.while_away(|| self.screen.away(|| work(&self.project)))
+        self.channel.while_away(|| self.screen.away(work))
     }
 
-    fn perform(&mut self, effect: Effect) -> Result<()> {
+    /// Nothing, once the person has been told, for a worktree that is gone.
+    fn project_at(&mut self, site: &Site) -> Result<Option<Project>> {
+        let Site::Other(worktree) = site else { return Ok(Some(self.project.clone())) };
+        let project = self.app.shared.data.overview.other_project(site).cloned();
+        if project.is_none() {
+            self.update(Event::failure(&worktree_is_gone(worktree)))?;
+        }
+        Ok(project)
+    }
+
+    fn perform(&mut self, Order { site, effect }: Order) -> Result<()> {
         match effect {
             Effect::Perform(request, masking) => {
-                self.send(Job::Perform(request, masking));
+                self.send(Job::Perform(site, request, masking));
                 self.saving_since = Some(Instant::now());
             }
             Effect::Reload => {
                 self.send(Job::Reload(Stale::ALL));
                 self.screen.clear()?;
             }
-            Effect::ReadTask(task) => self.update(Event::TaskFiles(Box::new(self.project.task_files(&task))))?,
             Effect::ReadAbove(task) => self.update(Event::FilesAbove(Box::new(self.project.task_files(&task))))?,
+            Effect::ReadTask(task) => {
+                let Some(project) = self.project_at(&site)? else { return Ok(()) };
+                self.update(Event::TaskFiles(Box::new(project.task_files(&task))))?;
+            }
             Effect::Interpret(words) => self.inquiries.interpret(words),
-            Effect::Ask(question) => self.inquiries.ask(question),
+            Effect::Ask(question) => {
+                let Some(project) = self.project_at(&site)? else { return Ok(()) };
+                self.inquiries.ask(project, question);
+            }
+            Effect::Checks(CheckOrder::Cancel) => self.check_runner.obey(&self.project, CheckOrder::Cancel, drop),
             Effect::Checks(order) => {
+                let Some(project) = self.project_at(&site)? else { return Ok(()) };
                 let outbox = self.outbox.clone();
-                self.check_runner.obey(&self.project, order, move |news| outbox.tell(Event::Checks(news)));
+                self.check_runner.obey(&project, order, move |news| outbox.tell(Event::Checks(news)));
             }
             Effect::Page(hash) => {
-                if let Err(error) = self.hand_over(|project| editor::page(project, &hash))? {
+                let Some(project) = self.project_at(&site)? else { return Ok(()) };
+                if let Err(error) = self.hand_over(|| editor::page(&project, &hash))? {
                     self.update(Event::failure(&error))?;
                 }
             }
@@ -224,12 +246,13 @@ impl<'a> Session<'a> {
                 Err(error) => self.update(Event::Notice(Tone::Error, error.cause))?,
             },
             Effect::Edit(job) => {
-                let edited = self.hand_over(|project| editor::edit(project, job, editor::launch))?;
+                let Some(project) = self.project_at(&site)? else { return Ok(()) };
+                let edited = self.hand_over(|| editor::edit(&project, job, editor::launch))?;
                 self.update(edited)?;
             }
             Effect::LeaveDraft(draft) => self.update(editor::left_behind(&self.project, &draft, "Not saved"))?,
             Effect::FollowContexts(is_wanted) => self.send(Job::FollowContexts(is_wanted)),
-            Effect::MarkFileRead(mark) => self.send(Job::MarkFileRead(mark)),
+            Effect::MarkFileRead(mark) => self.send(Job::MarkFileRead(site, mark)),
             Effect::MarkRead(seen) => self.send(Job::MarkRead(seen)),
             Effect::KeepLook(time) => {
                 // In a read-only folder the next digest simply reaches further back.

@@ -2,12 +2,15 @@
 //!
 //! Changes are made in order. Reloads that wait are folded into one.
 
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Weak};
 use std::thread;
 use std::time::Duration;
 
+use crate::model::activity::worktree::Site;
+use crate::project::worktrees::RepositoryWatcher;
 use crate::project::{Masking, MemorySet, Project, Request, Snapshot, Stale, TaskSet, Unread, Watcher};
 use crate::tui::runtime::channel::Outbox;
 use crate::tui::runtime::loader::Loader;
@@ -23,9 +26,11 @@ const EXAMINE_PAUSE: Duration = Duration::from_millis(100);
 
 pub enum Job {
     Reload(Stale),
-    Perform(Box<Request>, Masking),
+    /// With the root of another worktree.
+    ReloadOther(PathBuf, Stale),
+    Perform(Site, Box<Request>, Masking),
     MarkRead(Unread),
-    MarkFileRead(Box<FileMark>),
+    MarkFileRead(Site, Box<FileMark>),
     FollowContexts(bool),
     Stop,
 }
@@ -74,11 +79,15 @@ fn work(
     is_searching: &AtomicBool,
 ) {
     let examiner = start_examiner(loader.project().clone(), outbox.clone());
-    let mut watcher = start_watcher(loader.project(), jobs, outbox);
+    let mut watcher = start_watcher(loader.project(), jobs.clone(), outbox);
+    let mut repository_watcher = start_repository_watcher(loader.project(), jobs.clone());
+    loader.others.watch(move |root, stale| {
+        jobs.send(Job::ReloadOther(root, stale)).ok();
+    });
     // Files may have changed between the first frame and the start of the watch.
     let mut stale = Stale::ALL;
     loop {
-        if stale != Stale::default() {
+        if stale != Stale::default() || loader.others.is_any_stale() {
             let loaded = loader.load(stale);
             // A search that is open needs them at once, and should not have to build them between two keys.
             if is_searching.load(Ordering::Relaxed) {
@@ -91,12 +100,13 @@ fn work(
 
         let mut next_job = if watcher.is_none() {
             Some(queue.recv_timeout(POLL).unwrap_or(Job::Reload(Stale::ALL)))
-        } else if loader.snapshot().has_live_bridges() {
+        } else if loader.snapshot().has_live_bridges() || loader.others.need_polling() {
             queue.recv_timeout(POLL).ok()
         } else {
             queue.recv().ok()
         };
         stale = Stale { overview: loader.snapshot().have_bridges_changed(), ..Stale::default() };
+        loader.others.poll(POLL);
 
         while let Some(job) = next_job {
             match job {
@@ -106,9 +116,13 @@ fn work(
                     stale.overview |= is_wanted;
                 }
                 Job::Reload(more) => stale = stale.or(more),
-                Job::Perform(request, masking) => outbox.tell(loader.perform(request, masking)),
-                Job::MarkFileRead(mark) => {
-                    if let Err(error) = loader.project().mark_file_read(&mark.task, &mark.file, mark.is_read) {
+                Job::ReloadOther(root, more) => loader.others.note(&root, more),
+                Job::Perform(site, request, masking) => outbox.tell(loader.perform(&site, request, masking)),
+                Job::MarkFileRead(site, mark) => {
+                    let project = loader.project().at(&site);
+                    let marked =
+                        project.and_then(|project| project.mark_file_read(&mark.task, &mark.file, mark.is_read));
+                    if let Err(error) = marked {
                         outbox.tell(Event::failure(&error));
                     }
                 }
@@ -125,7 +139,18 @@ fn work(
         {
             watcher = None;
         }
+        if stale.worktrees
+            && let Some(watching) = &mut repository_watcher
+        {
+            watching.renew();
+        }
     }
+}
+
+fn start_repository_watcher(project: &Project, jobs: Sender<Job>) -> Option<RepositoryWatcher> {
+    RepositoryWatcher::start(project, move |stale| {
+        jobs.send(Job::Reload(stale)).ok();
+    })
 }
 
 /// Nothing where the system cannot watch, which the person is told.

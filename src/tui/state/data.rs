@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::agent::Overview;
+use crate::agent::{OtherSite, Overview};
 use crate::error::Result;
 use crate::model::activity::audit::AuditEntry;
+use crate::model::activity::worktree::Site;
 use crate::model::fault::Fault;
 use crate::model::id;
 use crate::model::memory::{Memories, Memory};
@@ -70,11 +71,35 @@ pub struct Data {
     pub task_types: Vec<String>,
     pub audit: AuditLog,
     pub faults: Vec<Fault>,
-    pub overview: Overview,
+    pub overview: Arc<Overview>,
+    /// Whose files it was read from.
+    pub site: Site,
+    /// Of the other worktrees. They come with the overview, and have no audit log and no faults.
+    others: Vec<Self>,
     has_loaded: bool,
 }
 
 impl Data {
+    fn of_other(OtherSite { reading, overview }: &OtherSite) -> Self {
+        Self {
+            task_set: Arc::clone(&reading.tasks),
+            memory_set: Arc::clone(&reading.memories),
+            overview: Arc::clone(overview),
+            site: reading.site.clone(),
+            ..Self::default()
+        }
+    }
+
+    /// Nothing for a worktree that is gone.
+    pub fn at(&self, site: &Site) -> Option<&Self> {
+        self.sites().find(|data| data.site.root() == site.root())
+    }
+
+    /// This one first.
+    pub fn sites(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(&self.others)
+    }
+
     /// An audit log that could not be read stays as it was.
     pub fn take_in(&mut self, loaded: Loaded) -> Vec<Change> {
         let mut changes = Vec::new();
@@ -92,7 +117,8 @@ impl Data {
             changes.push(Change::Audit);
         }
         if let Some(overview) = loaded.overview {
-            self.overview = *overview;
+            self.others = overview.others.iter().map(Self::of_other).collect();
+            self.overview = Arc::from(overview);
             changes.push(Change::Overview);
         }
         if !self.has_loaded {

@@ -5,6 +5,7 @@ use std::sync::{Arc, Weak};
 
 use crate::error::{Error, Result};
 use crate::model::activity::stats::Stats;
+use crate::model::activity::worktree::Site;
 use crate::model::fault::Fault;
 use crate::model::id::TaskId;
 use crate::model::review::changes::Version;
@@ -55,6 +56,12 @@ impl Event {
     pub fn is_input(&self) -> bool {
         matches!(self, Self::Terminal(event) if event.is_key() || event.is_mouse() || event.is_paste())
     }
+}
+
+/// An effect, and the site whose files it reads or changes. One that concerns the dashboard itself ignores that.
+pub struct Order {
+    pub site: Site,
+    pub effect: Effect,
 }
 
 pub enum Effect {

@@ -12,7 +12,7 @@ const STRIP_FROM_ROWS: u16 = 7;
 const MIN_STACKED_DETAIL_ROWS: u16 = 6;
 
 /// The header lists one session for each so many rows of the screen.
-const ROWS_PER_SESSION: u16 = 12;
+const ROWS_PER_SESSION: u16 = 8;
 
 /// How a view divides its room.
 #[derive(Clone, Copy)]

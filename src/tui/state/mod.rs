@@ -1,5 +1,6 @@
 //! What the views read, and what they can ask for. Nothing here names a particular view, and nothing does I/O.
 
+pub mod branch_tag;
 pub mod checks;
 pub mod compared;
 pub mod data;

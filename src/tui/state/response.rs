@@ -106,6 +106,10 @@ impl Response {
         Self::Prompt { title: title.into(), purpose, text: text.into() }
     }
 
+    pub fn at(self, site: &Site) -> Self {
+        Self::At(site.clone(), Box::new(self))
+    }
+
     pub fn picker(picker: Picker) -> Self {
         Self::Open(Box::new(Overlay::Picker(picker)))
     }

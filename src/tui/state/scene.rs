@@ -2,6 +2,7 @@
 
 use ratatui::layout::Size;
 
+use crate::model::activity::worktree::Site;
 use crate::model::time::Time;
 use crate::project::Unseen;
 use crate::tui::action::Action;
@@ -48,6 +49,11 @@ impl<'a> Scene<'a> {
             pane,
             detail,
         }
+    }
+
+    /// The same with that site's data, for a row or a review that belongs to it. Neither outlasts its site.
+    pub fn at(&self, site: &Site) -> Self {
+        Self { data: self.data.at(site).unwrap_or(self.data), ..*self }
     }
 
     /// The position that the row under the cursor holds.

@@ -11,7 +11,7 @@ use crate::tui::state::event::Event;
 
 impl Dashboard {
     /// Takes in what the checks report, until the screen has the text.
-    fn await_checks(&mut self, text: &str) -> &mut Self {
+    pub(super) fn await_checks(&mut self, text: &str) -> &mut Self {
         while !self.screen().contains(text) {
             let news = self.check_news.1.recv_timeout(std::time::Duration::from_secs(60));
             self.send(Event::Checks(news.unwrap_or_else(|_| panic!("no {text:?}"))));

@@ -240,7 +240,7 @@ fn the_editor_opens_at_the_line_under_the_cursor() {
     let mut work = Work::done(60);
     work.open().press("j enter }");
     let mut effects = work.dashboard.app.update(Event::Terminal(TerminalEvent::Key(KeyCode::Char('e').into())));
-    let Effect::Edit(job) = effects.remove(0) else { panic!("no editor") };
+    let Effect::Edit(job) = effects.remove(0).effect else { panic!("no editor") };
     let opened = RefCell::new(None);
     editor::edit(work.dashboard.loader.project(), job, |path, line| {
         opened.replace(Some((path.ends_with("src/limit.py"), line)));

@@ -20,6 +20,8 @@ mod screens;
 mod secrets;
 mod supervision;
 mod teams;
+mod worktree_copies;
+mod worktrees;
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, Sender, channel};
@@ -44,7 +46,7 @@ use crate::tui::runtime::check_runner::CheckRunner;
 use crate::tui::runtime::loader::Loader;
 use crate::tui::runtime::{editor, inquiries};
 use crate::tui::state::checks::CheckNews;
-use crate::tui::state::event::{Effect, Event};
+use crate::tui::state::event::{Effect, Event, Order};
 use crate::tui::theme::Theme;
 
 type Editor = Box<dyn Fn(&Path) -> Result<()>>;
@@ -119,17 +121,17 @@ impl Dashboard {
     }
 
     fn send(&mut self, event: Event) {
-        for effect in self.app.update(event) {
-            self.perform(effect);
+        for order in self.app.update(event) {
+            self.perform(order);
         }
     }
 
     /// As the runtime would, but at once and on this thread.
-    fn perform(&mut self, effect: Effect) {
-        let project = self.loader.project();
+    fn perform(&mut self, Order { site, effect }: Order) {
+        let project = &self.app.shared.data.overview.other_project(&site).unwrap_or(self.loader.project()).clone();
         match effect {
             Effect::Perform(request, masking) => {
-                let performed = self.loader.perform(request, masking);
+                let performed = self.loader.perform(&site, request, masking);
                 self.send(performed);
             }
             Effect::FollowContexts(is_wanted) => {

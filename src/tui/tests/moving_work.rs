@@ -51,7 +51,7 @@ fn send_back(dashboard: &mut Dashboard, agent: &mut OpenCode, expected: &str) {
 
 fn line_edited(dashboard: &mut Dashboard) -> Option<usize> {
     let mut effects = dashboard.app.update(Event::Terminal(TerminalEvent::Key(KeyCode::Char('e').into())));
-    let Effect::Edit(job) = effects.remove(0) else { panic!("no editor") };
+    let Effect::Edit(job) = effects.remove(0).effect else { panic!("no editor") };
     let opened = Cell::new(None);
     editor::edit(dashboard.loader.project(), job, |_, line| {
         opened.set(line);

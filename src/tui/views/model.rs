@@ -8,6 +8,7 @@ use std::collections::HashSet;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect, Size};
 
+use crate::model::activity::worktree::Site;
 use crate::model::id::EntryId;
 use crate::model::time::Time;
 use crate::project::{Obstacle, OperationReport, Request};
@@ -65,8 +66,13 @@ pub trait ViewModel {
         true
     }
 
-    /// The task or memory that a row stands for.
+    /// The task or memory of this worktree that a row stands for.
     fn subject(&self, position: usize) -> Option<Subject>;
+
+    /// Whose files a row is read from, and what it stands for among those.
+    fn origin(&self, position: usize) -> (Site, Option<Subject>) {
+        (Site::Here, self.subject(position))
+    }
 
     /// Where a task or memory is among the view's own data, for a view that lists them.
     fn position_of(&self, _id: &EntryId, _data: &Data) -> Option<usize> {

@@ -12,3 +12,4 @@ mod starting;
 mod supervision;
 mod teams;
 mod triage;
+mod worktrees;

@@ -192,7 +192,7 @@ fn the_context_in_the_overview_is_what_the_next_request_carries() {
         if let Some(request) = change {
             opencode.person(request);
         }
-        let shown = opencode.overview().contexts.unwrap().swap_remove(0);
+        let shown = opencode.overview().contexts.unwrap().running.remove(opencode.session).unwrap();
         assert_eq!((shown.text.contains("Tabs, not"), &shown.text), (is_rebuilt, &opencode.context()));
         let sections: Vec<&str> = shown.sections.iter().map(|section| shown.section_text(section)).collect();
         assert_eq!(shown.text, format!("<meridian>\n{}\n</meridian>", sections.join("\n\n")));

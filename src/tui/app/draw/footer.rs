@@ -100,7 +100,11 @@ fn hints(app: &App) -> Vec<Hint> {
     let mut hints = if let Some(overlay) = app.overlays.current() {
         ranked_in_order(overlay_hints(overlay))
     } else if let Some(review) = &app.review {
-        offered(commands::of_review(), |action| review.offer(action, &app.scene()).unwrap_or(Offer::Idle), keymap)
+        offered(
+            commands::of_review(),
+            |action| review.offer(action, &app.review_scene()).unwrap_or(Offer::Idle),
+            keymap,
+        )
     } else {
         offered(commands::of(app.browser.view()), |action| offers::offer(action, &app.browser, &app.shared), keymap)
     };

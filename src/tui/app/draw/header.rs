@@ -10,8 +10,9 @@ use crate::model::activity::audit::PERSON;
 use crate::model::text::count;
 use crate::model::time;
 use crate::tui::action::Action;
+use crate::tui::app::App;
 use crate::tui::app::browser::Browser;
-use crate::tui::app::{App, news};
+use crate::tui::app::draw::sessions;
 use crate::tui::state::layout::Layout;
 use crate::tui::state::scene::{Scene, Shared};
 use crate::tui::theme::Theme;
@@ -127,11 +128,7 @@ fn draw_modes(modes: &[String], underline: Range<usize>, rule: Rect, theme: &The
 /// The last row counts those that have none of their own.
 fn draw_sessions(scene: &Scene<'_>, area: Rect, buffer: &mut Buffer) {
     let Scene { data, theme, .. } = *scene;
-    let mut rows = Vec::new();
-    for session in &data.overview.running {
-        let line = [news::session_state(session, theme), news::session_summary(session, data, theme)].concat();
-        rows.push((line, time::ago(session.last_action_at, scene.now)));
-    }
+    let mut rows = sessions::rows(scene, area.width.into());
     if let Some(id) = &data.overview.next_task {
         let line = vec![
             span("→ ", theme.accent),
@@ -144,7 +141,8 @@ fn draw_sessions(scene: &Scene<'_>, area: Rect, buffer: &mut Buffer) {
     let hidden = rows.len().saturating_sub(height);
     for (row, (line, when)) in rows.into_iter().enumerate() {
         let right = if hidden > 0 && row + 1 == height { format!("+{hidden} more") } else { when };
-        put(buffer, area, row, spread(line, vec![span(right, theme.muted)], 30, area.width.into()));
+        let right = if right.is_empty() { Vec::new() } else { vec![span(right, theme.muted)] };
+        put(buffer, area, row, spread(line, right, 30, area.width.into()));
     }
 }
 

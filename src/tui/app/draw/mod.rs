@@ -5,6 +5,7 @@ pub(super) mod footer;
 pub(super) mod header;
 mod overlay;
 mod search_line;
+mod sessions;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -35,7 +36,7 @@ pub fn draw(app: &App, buffer: &mut Buffer) {
     search_line::draw(&scene, app.overlays.search(), view.search_obstacle(scene.pane), inset(layout.search), buffer);
     draw_view(view, &scene, &layout, buffer);
     if let Some(review) = &app.review {
-        review.draw(&scene, app.overlays.search(), buffer);
+        review.draw(&app.review_scene(), app.overlays.search(), buffer);
     }
     scene.detail.draw(view.tabs(), &layout, theme, buffer);
     let covered = match app.overlays.current() {

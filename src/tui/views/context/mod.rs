@@ -11,6 +11,7 @@ use ratatui::layout::Rect;
 
 use crate::agent::{Block, Overview};
 use crate::model::activity::presence::Running;
+use crate::model::activity::worktree::Site;
 use crate::model::memory::Memory;
 use crate::project::{Document, Request};
 use crate::tui::action::Action;
@@ -40,6 +41,7 @@ use crate::tui::widgets::spans::span;
 /// Whose context shows.
 #[derive(Default)]
 enum Session {
+    /// Of this worktree, if it has one.
     #[default]
     FirstRunning,
     /// By its id. Once it has ended, a new one shows.
@@ -50,36 +52,42 @@ enum Session {
 #[derive(Default)]
 pub struct ContextView {
     session: Session,
+    /// The one that the entries were worked out for. Their positions are among the data of its site.
+    shown: Option<Running>,
     entries: Vec<Entry>,
 }
 
 impl ContextView {
-    /// Among the overview's blocks, where a new session's follows those of the running ones.
-    fn place(&self, overview: &Overview) -> usize {
-        let new_session = overview.running.len();
+    /// Nothing while a new session's context shows.
+    fn running<'a>(&self, overview: &'a Overview) -> Option<&'a Running> {
+        let mut running = overview.running.iter();
         match &self.session {
-            Session::FirstRunning => 0,
-            Session::Running(id) => {
-                overview.running.iter().position(|session| session.id == *id).unwrap_or(new_session)
-            }
-            Session::New => new_session,
+            Session::FirstRunning => running.min_by_key(|session| session.site != Site::Here),
+            Session::Running(id) => running.find(|session| session.id == *id),
+            Session::New => None,
         }
     }
 
-    fn block<'a>(&self, overview: &'a Overview) -> Option<&'a Block> {
-        overview.contexts.as_ref()?.get(self.place(overview))
-    }
-
-    fn running<'a>(&self, overview: &'a Overview) -> Option<&'a Running> {
-        overview.running.get(self.place(overview))
-    }
-
     fn next_session(&mut self, overview: &Overview) {
-        let place = (self.place(overview) + 1) % (overview.running.len() + 1);
-        self.session = match overview.running.get(place) {
+        let place = overview.running.iter().position(|session| Some(session) == self.shown.as_ref());
+        self.session = match overview.running.get(place.map_or(0, |place| place + 1)) {
             Some(session) => Session::Running(session.id.clone()),
             None => Session::New,
         };
+    }
+
+    /// Of the context that shows.
+    fn site(&self) -> Site {
+        self.shown.as_ref().map(|session| session.site.clone()).unwrap_or_default()
+    }
+
+    /// `overview` is that of its site.
+    fn block<'a>(&self, overview: &'a Overview) -> Option<&'a Block> {
+        let contexts = overview.contexts.as_ref()?;
+        match &self.shown {
+            Some(session) => contexts.running.get(&session.id),
+            None => Some(&contexts.new),
+        }
     }
 
     fn selected_entry(&self, scene: &Scene<'_>) -> Option<Entry> {
@@ -102,7 +110,7 @@ impl ContextView {
 
     fn describe_memory(&self, memory: &Memory, scene: &Scene<'_>) -> Description {
         let mut page = Page::default();
-        if let Some(session) = self.running(&scene.data.overview)
+        if let Some(session) = &self.shown
             && let Some(recalled) = session.recalled.iter().find(|recalled| recalled.id == memory.id)
         {
             page.text(&format!("Recalled because {}", recalled.why), scene.theme.accent);
@@ -130,10 +138,11 @@ impl ViewModel for ContextView {
     }
 
     fn refresh(&mut self, pane: &mut Pane, source: &RowSource<'_>, _: &mut Vec<Effect>) {
-        let data = source.data;
+        self.shown = self.running(&source.data.overview).cloned();
+        let data = source.data.at(&self.site()).unwrap_or(source.data);
         let search = MixedSearch::of(pane, data, source.now);
         let listing = match self.block(&data.overview) {
-            Some(block) => rows::list(block, self.running(&data.overview), data.memories(), &search),
+            Some(block) => rows::list(block, self.shown.as_ref(), data.memories(), &search),
             None => rows::Listing::default(),
         };
         self.entries = listing.entries;
@@ -142,18 +151,23 @@ impl ViewModel for ContextView {
     }
 
     fn subject(&self, position: usize) -> Option<Subject> {
+        let (site, subject) = self.origin(position);
+        if site == Site::Here { subject } else { None }
+    }
+
+    fn origin(&self, position: usize) -> (Site, Option<Subject>) {
         match self.entries[position] {
-            Entry::Memory(memory) => Some(Subject::Memory(memory)),
-            Entry::Section(_) => None,
+            Entry::Memory(memory) => (self.site(), Some(Subject::Memory(memory))),
+            Entry::Section(_) => (self.site(), None),
         }
     }
 
     fn offer(&self, action: Action, scene: &Scene<'_>) -> Option<Offer> {
+        let has_sessions = !scene.data.overview.running.is_empty();
+        let scene = &scene.at(&self.site());
         let offer = match ContextCommand::of(action, self.selected_entry(scene))? {
             ContextCommand::ChooseProjectType | ContextCommand::ToggleTdd => Offer::Available,
-            ContextCommand::NextSession => {
-                Offer::only_if(!scene.data.overview.running.is_empty(), "no session is running")
-            }
+            ContextCommand::NextSession => Offer::only_if(has_sessions, "no session is running"),
             ContextCommand::Memory(command) => command.offer(self.selected_memory(scene), scene),
             ContextCommand::EditGuide => {
                 Offer::only_if(self.selected_guide(scene).is_some(), "this section is not a guide")
@@ -165,6 +179,8 @@ impl ViewModel for ContextView {
     }
 
     fn run(&mut self, action: Action, scene: &Scene<'_>) -> Option<Response> {
+        let all_sites = &scene.data.overview;
+        let scene = &scene.at(&self.site());
         let overview = &scene.data.overview;
         let response = match ContextCommand::of(action, self.selected_entry(scene))? {
             ContextCommand::ChooseProjectType => Response::picker(commands::project_type_menu(&overview.settings)),
@@ -173,7 +189,7 @@ impl ViewModel for ContextView {
                 tdd_mode: Some(!overview.settings.tdd_mode),
             }),
             ContextCommand::NextSession => {
-                self.next_session(overview);
+                self.next_session(all_sites);
                 Response::Refresh
             }
             ContextCommand::Memory(command) => command.run(self.selected_memory(scene), scene),
@@ -182,10 +198,11 @@ impl ViewModel for ContextView {
             }
             ContextCommand::PinSection | ContextCommand::ArchiveSection => Response::Nothing,
         };
-        Some(response)
+        Some(response.at(&self.site()))
     }
 
     fn follow(&self, position: usize, scene: &Scene<'_>) -> Response {
+        let scene = &scene.at(&self.site());
         let links = match self.entries[position] {
             Entry::Memory(position) => {
                 let memory = scene.data.memory(position);
@@ -193,10 +210,11 @@ impl ViewModel for ContextView {
             }
             Entry::Section(_) => RowLinks::default(),
         };
-        links.follow(scene)
+        links.follow(scene).at(&self.site())
     }
 
     fn text_to_copy(&self, position: usize, scene: &Scene<'_>) -> String {
+        let scene = &scene.at(&self.site());
         match (self.entries[position], self.block(&scene.data.overview)) {
             (Entry::Memory(memory), _) => scene.data.memory(memory).summary.clone(),
             (Entry::Section(section), Some(block)) => block.section_text(&block.sections[section]).to_owned(),
@@ -209,6 +227,7 @@ impl ViewModel for ContextView {
     }
 
     fn draw(&self, scene: &Scene<'_>, layout: &Layout, buffer: &mut Buffer) {
+        let scene = &scene.at(&self.site());
         let Some(block) = self.block(&scene.data.overview) else { return };
         draw_list(scene, layout.list, buffer, |position, width| {
             let spans = match self.entries[position] {
@@ -220,6 +239,7 @@ impl ViewModel for ContextView {
     }
 
     fn draw_strip(&self, scene: &Scene<'_>, area: Rect, buffer: &mut Buffer) {
+        let scene = &scene.at(&self.site());
         let overview = &scene.data.overview;
         if let Some(block) = self.block(overview) {
             let width = usize::from(area.width.saturating_sub(1));
@@ -228,6 +248,7 @@ impl ViewModel for ContextView {
     }
 
     fn describe(&self, scene: &Scene<'_>, _: usize) -> Description {
+        let scene = &scene.at(&self.site());
         match (self.selected_entry(scene), self.block(&scene.data.overview)) {
             (Some(Entry::Memory(position)), _) => self.describe_memory(scene.data.memory(position), scene),
             (Some(Entry::Section(position)), Some(block)) => describe_section(block, position, scene.theme),
@@ -246,7 +267,12 @@ impl ViewModel for ContextView {
     }
 
     fn modes(&self, scene: &Scene<'_>) -> Vec<String> {
-        match self.running(&scene.data.overview) {
+        let overview = &scene.data.overview;
+        match &self.shown {
+            Some(session) if overview.has_sessions_elsewhere => {
+                vec![format!("for @{} {}", session.worktree.name(), session.topic)]
+            }
+            Some(session) if overview.running.len() > 1 => vec![format!("for {}: {}", session.agent, session.topic)],
             Some(session) => vec![format!("for {}", session.agent)],
             None => vec!["for a new session".to_owned()],
         }

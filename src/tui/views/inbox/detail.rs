@@ -17,7 +17,7 @@ use crate::tui::views::inbox::{prompt, proposal, work};
 use crate::tui::views::tasks::{evidence, plan};
 use crate::tui::views::{memory, tasks};
 use crate::tui::widgets::page::Page;
-use crate::tui::widgets::spans::span;
+use crate::tui::widgets::spans::{dotted, span};
 
 /// What to do about a fault, with `repair_key` in place of the command that repairs it.
 pub fn fault_hint(fault: &Fault, repair_key: &str) -> String {
@@ -29,6 +29,17 @@ pub fn fault_hint(fault: &Fault, repair_key: &str) -> String {
 }
 
 pub fn describe(item: &Item, width: usize, scene: &Scene<'_>) -> Description {
+    let mut description = describe_at_its_site(item, width, scene);
+    if let Some(worktree) = item.worktree()
+        && let Description::Row(row) = &mut description
+    {
+        let place = vec![span(format!("@{}", worktree.name()), scene.theme.link)];
+        row.facts = dotted(vec![place, std::mem::take(&mut row.facts)], scene.theme);
+    }
+    description
+}
+
+fn describe_at_its_site(item: &Item, width: usize, scene: &Scene<'_>) -> Description {
     let theme = scene.theme;
     let under_its_title = |fact, page| {
         Description::Row(RowDescription {

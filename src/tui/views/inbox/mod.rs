@@ -12,9 +12,11 @@ mod work;
 use chrono::TimeDelta;
 use ratatui::buffer::Buffer;
 
+use crate::model::activity::worktree::Site;
+use crate::model::id::TaskId;
 use crate::model::text::count;
 use crate::model::time::Time;
-use crate::project::inbox::{About, Item, Kind, is_older};
+use crate::project::inbox::{About, Item, Kind, TaskNeed, is_older};
 use crate::tui::action::Action;
 use crate::tui::state::data::{Change, Data, Subject};
 use crate::tui::state::detail::{Description, TaskTab};
@@ -45,6 +47,8 @@ pub struct InboxView {
     pub shifted_at: Option<Time>,
     /// An agent that was waiting before the dashboard opened is on its first frame, and needs no alert.
     gives_alerts: bool,
+    /// The same for the other worktrees, which are read after that frame.
+    gives_alerts_of_others: bool,
 }
 
 impl InboxView {
@@ -66,6 +70,13 @@ impl InboxView {
         self.items.get(list.selected()?)
     }
 
+    /// Where that task's work waits for a decision, which is here if it does not.
+    pub fn site_of_work(&self, id: &TaskId) -> Site {
+        let is_its_work =
+            |item: &&Item| item.kind.task_need() == Some(TaskNeed::WorkDecision) && item.id == id.as_str();
+        self.items.iter().find(is_its_work).map(|item| item.site.clone()).unwrap_or_default()
+    }
+
     fn current_items(&self, data: &Data) -> Vec<Item> {
         data.overview.inbox.items(&data.faults, data.memories(), self.shows_older)
     }
@@ -74,8 +85,12 @@ impl InboxView {
     fn alert(&self, items: &[Item]) -> Option<String> {
         let stops_an_agent = |item: &Item| item.holds.is_some() || item.kind == Kind::Blocked;
         for item in items.iter().filter(|item| item.counts() && stops_an_agent(item)) {
-            if !self.items.iter().any(|old| stops_an_agent(old) && old.key == item.key) {
-                let agent = item.holds.as_deref().unwrap_or("An agent");
+            let is_known = |old: &Item| stops_an_agent(old) && old.key == item.key;
+            if (item.site == Site::Here || self.gives_alerts_of_others) && !self.items.iter().any(is_known) {
+                let mut agent = item.holds.as_deref().unwrap_or("An agent").to_owned();
+                if let Some(worktree) = item.worktree() {
+                    agent += &format!(" in {}", worktree.name());
+                }
                 // A session's id tells a person nothing.
                 let id = if item.kind == Kind::Asking { String::new() } else { format!("{} ", item.id) };
                 return Some(format!("{agent} waits for you: {id}{}", item.title));
@@ -101,6 +116,15 @@ impl InboxView {
     }
 }
 
+/// Among the data of its site.
+fn subject_of(item: &Item) -> Option<Subject> {
+    match item.about {
+        About::Task(task) => Some(Subject::Task(task)),
+        About::Memory(memory) => Some(Subject::Memory(memory)),
+        About::Fault(_) | About::Proposal(_) | About::Prompt(_) => None,
+    }
+}
+
 impl ViewModel for InboxView {
     fn take_in(&mut self, change: Change, data: &Data, effects: &mut Vec<Effect>) -> bool {
         // New tasks and memories come with a new overview.
@@ -114,15 +138,27 @@ impl ViewModel for InboxView {
             effects.push(Effect::Alert(alert));
         }
         self.gives_alerts = true;
+        self.gives_alerts_of_others = !data.overview.is_partial;
         self.items = items;
         true
     }
 
     fn refresh(&mut self, pane: &mut Pane, source: &RowSource<'_>, _: &mut Vec<Effect>) {
         let search = MixedSearch::of(pane, source.data, source.now);
-        let is_admitted = |position: &usize| match self.subject(*position) {
-            Some(subject) => search.admits(subject),
-            None => search.admits_text(&self.items[*position].title),
+        let mut elsewhere = Vec::new();
+        for data in source.data.sites().skip(1) {
+            if self.items.iter().any(|item| item.site == data.site) {
+                elsewhere.push((&data.site, MixedSearch::of(pane, data, source.now)));
+            }
+        }
+        let is_admitted = |position: &usize| {
+            let item = &self.items[*position];
+            let search = elsewhere.iter().find(|(site, _)| **site == item.site).map_or(&search, |(_, search)| search);
+            let is_in_branch = item.worktree().is_some_and(|worktree| search.admits_text(&worktree.name()));
+            match subject_of(item) {
+                Some(subject) => search.admits(subject) || is_in_branch,
+                None => search.admits_text(&item.title) || is_in_branch,
+            }
         };
         let shown: Vec<usize> = (0..self.items.len()).filter(is_admitted).collect();
         let rows = rows::grouped(&self.items, &shown);
@@ -136,11 +172,12 @@ impl ViewModel for InboxView {
     }
 
     fn subject(&self, position: usize) -> Option<Subject> {
-        match self.items[position].about {
-            About::Task(task) => Some(Subject::Task(task)),
-            About::Memory(memory) => Some(Subject::Memory(memory)),
-            About::Fault(_) | About::Proposal(_) | About::Prompt(_) => None,
-        }
+        let item = &self.items[position];
+        if item.site == Site::Here { subject_of(item) } else { None }
+    }
+
+    fn origin(&self, position: usize) -> (Site, Option<Subject>) {
+        (self.items[position].site.clone(), subject_of(&self.items[position]))
     }
 
     fn offer(&self, action: Action, scene: &Scene<'_>) -> Option<Offer> {
@@ -149,7 +186,7 @@ impl ViewModel for InboxView {
             (InboxCommand::Search, _) => Offer::NotInFooter,
             (InboxCommand::ToggleOlder, _) => Offer::in_footer_if(selected.is_none() || self.shows_older),
             (InboxCommand::OnItem(_), None) => Offer::nothing_selected(),
-            (InboxCommand::OnItem(command), Some(item)) => command.offer(item, scene),
+            (InboxCommand::OnItem(command), Some(item)) => command.offer(item, &scene.at(&item.site)),
         };
         Some(offer)
     }
@@ -165,17 +202,21 @@ impl ViewModel for InboxView {
                 if !only_reads && self.shifted_at.is_some_and(|at| scene.now - at < REACTION) {
                     return Some(Response::Say(Tone::Warning, TOO_SOON.to_owned()));
                 }
-                command.run(selected?, scene)
+                let item = selected?;
+                Some(command.run(item, &scene.at(&item.site))?.at(&item.site))
             }
         }
     }
 
     fn follow(&self, position: usize, scene: &Scene<'_>) -> Response {
-        detail::links(&self.items[position], scene.data).follow(scene)
+        let item = &self.items[position];
+        let scene = &scene.at(&item.site);
+        detail::links(item, scene.data).follow(scene).at(&item.site)
     }
 
     fn text_to_copy(&self, position: usize, scene: &Scene<'_>) -> String {
         let item = &self.items[position];
+        let scene = &scene.at(&item.site);
         match item.about {
             About::Task(task) => {
                 let tab = if item.kind.is_plan() { TaskTab::Plan } else { TaskTab::Evidence };
@@ -202,13 +243,13 @@ impl ViewModel for InboxView {
     fn draw(&self, scene: &Scene<'_>, layout: &Layout, buffer: &mut Buffer) {
         draw_list(scene, layout.list, buffer, |position, width| ItemText {
             subject: self.subject(position),
-            spans: rows::line(&self.items[position], width, scene),
+            spans: rows::line(&self.items[position], width, &scene.at(&self.items[position].site)),
         });
     }
 
     fn describe(&self, scene: &Scene<'_>, width: usize) -> Description {
         match self.selected_item(&scene.pane.list) {
-            Some(item) => detail::describe(item, width, scene),
+            Some(item) => detail::describe(item, width, &scene.at(&item.site)),
             None => Description::EMPTY,
         }
     }

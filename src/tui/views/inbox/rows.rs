@@ -6,13 +6,14 @@ use ratatui::text::Span;
 use crate::model::host::HostId;
 use crate::model::text::count;
 use crate::project::inbox::{About, Item, Kind};
+use crate::tui::state::branch_tag::branch_tag;
 use crate::tui::state::scene::Scene;
 use crate::tui::theme::Theme;
 use crate::tui::views::common::rows::{highlighted, titled};
 use crate::tui::views::memory::rows::{When, memory_label, memory_line};
 use crate::tui::views::tasks::rows::task_label;
 use crate::tui::widgets::list::{Row, RowKey, key_of};
-use crate::tui::widgets::spans::{Spans, span};
+use crate::tui::widgets::spans::{Spans, fit, gap, span};
 
 const AGENT_WAITS: &str = "AN AGENT IS WAITING";
 
@@ -44,7 +45,7 @@ fn group_of(item: &Item) -> &'static str {
 fn row_key(item: &Item) -> RowKey {
     let fault = if let About::Fault(fault) = &item.about { Some((&fault.message, fault.line)) } else { None };
     let prompt = if let About::Prompt(prompt) = &item.about { Some(&prompt.id) } else { None };
-    key_of((&item.id, item.kind.task_need(), item.is_later, fault, prompt))
+    key_of((&item.id, item.kind.task_need(), item.is_later, fault, prompt, item.site.root()))
 }
 
 /// `shown` has positions among the items, in order.
@@ -84,7 +85,15 @@ fn remark(item: &Item, theme: &Theme) -> Option<Span<'static>> {
     }
 }
 
+/// Its branch stays, however narrow the pane is.
 pub fn line(item: &Item, width: usize, scene: &Scene<'_>) -> Spans {
+    let Some(worktree) = item.worktree() else { return untagged_line(item, width, scene) };
+    let tag = branch_tag(worktree, scene.theme);
+    let room = width.saturating_sub(tag.width() + 1);
+    [fit(untagged_line(item, room, scene), room), vec![gap(1), tag]].concat()
+}
+
+fn untagged_line(item: &Item, width: usize, scene: &Scene<'_>) -> Spans {
     let remark = remark(item, scene.theme);
     let label = match item.about {
         About::Task(position) => task_label(position, scene),
