@@ -9,7 +9,7 @@ use crate::merge::three::{Numbering, Three};
 use crate::model::query::Query;
 use crate::model::task::quick_add::NewTask;
 use crate::model::time;
-use crate::project::{Request, find_audit, read_source};
+use crate::project::{Request, find_audit, read_piped_tasks, read_source, read_tasks};
 use crate::store::backlog::{entry, task_edit, task_list};
 use crate::store::format::yaml;
 use crate::store::names::{BACKLOG, MEMORY, MEMORY_ARCHIVE};
@@ -253,6 +253,19 @@ let memories = sandbox.project().memories();
     fn an_import_is_refused_or_leaves_sound_files(text in scramble(NOTES), name in prop::sample::select(&["MEMORY.md", "export.json"][..])) {
         let sandbox = Sandbox::new(&[(name, &text)]);
         read_source(&sandbox.path(name)).and_then(|source| sandbox.project().perform(&Request::Import(source.memories))).ok();
+        prop_assert_eq!(sandbox.project().doctor(), []);
+    }
+
+    #[test]
+    fn imported_tasks_are_sound_and_come_once(head in scramble(YAML), body in scramble(NOTES), text in scramble(YAML)) {
+        let sandbox = Sandbox::new(&[("task-1.md", &format!("---\nid: task-1\nstatus: To Do\nassignee: []\n{head}\n---\n{body}"))]);
+        let issue = json!({"id": "bd-1", "title": text, "issue_type": text, "labels": [text], "description": body, "notes": text, &text: head});
+        let sources = [read_tasks(&sandbox.path("task-1.md")).unwrap().unwrap(), read_piped_tasks(issue.to_string().as_bytes()).unwrap()];
+        for source in sources {
+            let request = Request::ImportTasks(source.tasks);
+            sandbox.project().perform(&request).unwrap();
+            prop_assert!(!sandbox.project().perform(&request).unwrap().changed);
+        }
         prop_assert_eq!(sandbox.project().doctor(), []);
     }
 

@@ -7,6 +7,7 @@ mod embed;
 mod graph;
 mod history;
 mod import;
+mod import_tasks;
 mod input;
 mod invocation;
 mod manual;

@@ -41,6 +41,8 @@ use crate::project::roster::{Claims, Dispatcher};
 use crate::project::snapshot::parts::Part;
 use crate::project::snapshot::stale::Stale;
 use crate::project::snapshot::{parts, stale};
+use crate::project::task_import;
+use crate::project::task_import::plan::TaskImport;
 use crate::project::tasks::commits;
 use crate::project::tasks::files::TaskFiles;
 use crate::project::tasks::set::TaskSet;
@@ -48,6 +50,7 @@ use crate::project::tracking::Tracking;
 use crate::store::activity::audit_log::AuditLog;
 use crate::store::activity::metrics::Metrics;
 use crate::store::backlog::folders::Folder;
+use crate::store::backlog::import::foreign::ForeignTask;
 use crate::store::backlog::plan_files::read_plan;
 use crate::store::backlog::review_log;
 use crate::store::backlog::template;
@@ -298,6 +301,12 @@ impl Project {
     /// As [`Self::perform`] would, so that a preview shows what will be stored.
     pub fn mask_import(&self, memories: &mut [Foreign]) -> Result<Vec<Masked>> {
         self.masking.apply_to_import(&self.actor, memories)
+    }
+
+    /// What [`Self::perform`] would make of them, and what it would mask.
+    pub fn preview_task_import(&self, mut tasks: Vec<ForeignTask>) -> Result<(TaskImport, Vec<Masked>)> {
+        let masked = self.masking.apply_to_tasks(&self.actor, &mut tasks)?;
+        Ok((task_import::preview(&self.store, &tasks)?, masked))
     }
 
     /// Leaves out a lesson that a memory holds already.

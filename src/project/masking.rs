@@ -1,5 +1,7 @@
 //! Masking the secrets in a request before any of it is stored. Every text that a request brings passes here.
 
+use serde_json::Value;
+
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::activity::audit::Actor;
 use crate::model::secrets;
@@ -9,6 +11,7 @@ use crate::model::text::{BOM, MAX_TEXT_CHARS, count, one_line};
 use crate::project::drafts::document::{Document, Draft};
 use crate::project::request::{ListEdit, MemoryEdit, NewMemory, Request, TaskEdit, TaskText};
 use crate::store::backlog::brief;
+use crate::store::backlog::import::foreign::ForeignTask;
 use crate::store::memory::import::source::Foreign;
 
 /// How much of the text before a secret is quoted, to say which it was.
@@ -32,7 +35,7 @@ pub struct Masked {
     pub kind: Kind,
     /// Such as "title" or "plan".
     pub field: String,
-    /// In an import, the position of its memory.
+    /// In an import, the position of its memory or task.
     pub entry: Option<usize>,
     /// In the masked text, counted from 1.
     pub line: usize,
@@ -64,6 +67,10 @@ impl Masking {
 
     pub(super) fn apply_to_import(self, actor: &Actor, memories: &mut [Foreign]) -> Result<Vec<Masked>> {
         self.run(actor, |masker| masker.import(memories))
+    }
+
+    pub(super) fn apply_to_tasks(self, actor: &Actor, tasks: &mut [ForeignTask]) -> Result<Vec<Masked>> {
+        self.run(actor, |masker| masker.import_tasks(tasks))
     }
 
     fn run(self, actor: &Actor, mask: impl FnOnce(&mut Masker)) -> Result<Vec<Masked>> {
@@ -114,6 +121,7 @@ impl Masker {
                 self.text("summary", summary);
             }
             Request::Import(memories) => self.import(memories),
+            Request::ImportTasks(tasks) => self.import_tasks(tasks),
             Request::SaveDraft { draft, .. } => self.draft(draft),
             // These bring no text. They are listed so that a new request has to be thought about.
             Request::DecidePlan { note: None, .. }
@@ -210,6 +218,50 @@ impl Masker {
                 masked.entry = Some(position);
             }
         }
+    }
+
+    fn import_tasks(&mut self, tasks: &mut [ForeignTask]) {
+        for (position, task) in tasks.iter_mut().enumerate() {
+            let first = self.masked.len();
+            self.line("title", &mut task.title);
+            self.lines("type", task.kind.as_mut_slice());
+            self.lines("tags", &mut task.tags);
+            self.under(&task.title, "description", &mut task.description);
+            self.under("", "plan", &mut task.plan);
+            for note in &mut task.notes {
+                self.line("note", &mut note.label);
+                self.under("", "note", &mut note.text);
+            }
+            for (key, value) in task.facts.iter_mut().chain(&mut task.sections).chain(&mut task.rest) {
+                self.value(key, value);
+            }
+            for masked in &mut self.masked[first..] {
+                masked.field = format!("{} of {}", masked.field, task.origin.id);
+                masked.entry = Some(position);
+            }
+        }
+    }
+
+    fn value(&mut self, key: &str, value: &mut Value) {
+        match value {
+            Value::String(text) => self.under(key, key, text),
+            Value::Array(items) => {
+                for item in items {
+                    self.value(key, item);
+                }
+            }
+            Value::Object(record) => {
+                for (key, inner) in record {
+                    self.value(key, inner);
+                }
+            }
+            Value::Null | Value::Bool(_) | Value::Number(_) => {}
+        }
+    }
+
+    /// A text of any length, which `label` may say is a secret.
+    fn under(&mut self, label: &str, field: &str, text: &mut String) {
+        self.replace(field, &secrets::find_under(label, text), MASK, text);
     }
 
     /// Only what the person has added: a secret that the original holds was kept on purpose, or put there by hand.

@@ -7,6 +7,7 @@ use crate::model::fields;
 use crate::model::id::{MemoryId, TaskId};
 use crate::model::plan::Verdict;
 use crate::model::task::Status;
+use crate::model::task::imported::ID_KEY;
 use crate::store::backlog::folders::Folder;
 use crate::store::backlog::task_list::loose_fields;
 use crate::store::transaction::change::{Change, List};
@@ -41,6 +42,8 @@ fn add_events(change: &Change, events: &mut Vec<MetricEvent>) {
         Change::Remove { list: List::Memory, entry } => {
             events.push(MetricEvent::MemoryRemoved { memory: MemoryId::new(&entry.id) })
         }
+        // It was opened, and perhaps closed, at another time and place.
+        Change::Insert { list: List::Backlog, entry } if is_imported(&entry.text) => {}
         Change::Insert { list: List::Backlog, entry } => {
             events.push(MetricEvent::TaskOpened { task: TaskId::new(&entry.id) });
             add_status_change(&entry.id, &Status::Todo, &status(&entry.text), events);
@@ -83,6 +86,10 @@ fn add_status_change(task: &str, before: &Status, after: &Status, events: &mut V
     if after.is_closed() {
         events.push(MetricEvent::TaskClosed { task: TaskId::new(task), status: after.to_string() });
     }
+}
+
+fn is_imported(entry: &[u8]) -> bool {
+    loose_fields(&String::from_utf8_lossy(entry)).contains_key(ID_KEY)
 }
 
 fn status(entry: &[u8]) -> Status {

@@ -20,7 +20,7 @@ use crate::project::review::{handing_over, taking_back};
 use crate::project::roster::queueing;
 use crate::project::tasks::{adding, editing, notes, places, sending, writing};
 use crate::project::tracking::Tracking;
-use crate::project::{configure, metrics, undo};
+use crate::project::{configure, metrics, task_import, undo};
 use crate::store::activity::audit_log::AuditLog;
 use crate::store::activity::metrics::Metrics;
 use crate::store::config;
@@ -256,6 +256,7 @@ fn stage(tx: &mut Transaction<'_>, request: &Request) -> Result<OperationReport>
         Request::Accept { id, summary } => proposals::accept(tx, id, summary.as_deref()),
         Request::Dismiss(id) => proposals::dismiss(tx, id),
         Request::Import(memories) => importing::import(tx, memories),
+        Request::ImportTasks(tasks) => task_import::import(tx, tasks),
         Request::SaveDraft { draft, overwrite } => saving::save(tx, draft, *overwrite),
         Request::Reverse { direction, skip: false } => undo::reverse(tx, *direction),
         Request::Reverse { direction, skip: true } => undo::skip(tx, *direction),

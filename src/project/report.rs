@@ -5,6 +5,7 @@ use std::ops::Deref;
 use crate::model::id::{EntryId, MemoryId, TaskId};
 use crate::model::text;
 use crate::project::masking::Masked;
+use crate::project::task_import::plan::TaskImport;
 use crate::store::local::operation::{Direction, Renumbering};
 
 #[derive(Clone, Debug, Default)]
@@ -24,6 +25,8 @@ pub struct OperationReport {
     pub similar: Option<MemoryId>,
     /// Its id in the journal, if it is an agent's and can be taken back.
     pub operation: Option<String>,
+    /// What an import of tasks came to.
+    pub imported: Option<TaskImport>,
     /// Of what this checkout was working on.
     pub(super) renumbered: Vec<Renumbering>,
     pub(super) reverses: Option<(Direction, String)>,

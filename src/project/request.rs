@@ -7,6 +7,7 @@ use crate::model::review::comment::Place;
 use crate::model::task::quick_add::NewTask;
 use crate::model::task::{Priority, Status};
 use crate::project::drafts::document::{Document, Draft};
+use crate::store::backlog::import::foreign::ForeignTask;
 use crate::store::local::operation::{Direction, OperationName};
 use crate::store::memory::import::source::Foreign;
 
@@ -127,6 +128,7 @@ pub enum Request {
     },
     Dismiss(String),
     Import(Vec<Foreign>),
+    ImportTasks(Vec<ForeignTask>),
     /// Without `overwrite`, changes made since the draft was opened are merged in.
     SaveDraft {
         draft: Draft,
@@ -311,6 +313,7 @@ impl Request {
             Self::Accept { .. } => OperationName::AcceptProposal,
             Self::Dismiss(_) => OperationName::DismissProposal,
             Self::Import(_) => OperationName::ImportMemories,
+            Self::ImportTasks(_) => OperationName::ImportTasks,
             Self::SaveDraft { draft, .. } => match draft.document {
                 Document::Memory(_) => OperationName::EditMemory,
                 Document::File { .. } | Document::Scratch(_) => OperationName::EditFile,
@@ -334,6 +337,7 @@ impl Request {
             | Self::Accept { .. }
             | Self::Dismiss(_)
             | Self::Import(_)
+            | Self::ImportTasks(_)
             | Self::TakeBack(_)
             | Self::CommentOnPlan { .. }
             | Self::DecideWork { .. }

@@ -71,7 +71,7 @@ pub fn keep_taken(store: &Store, _lock: &Lock, numbers: Numbers) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn taken_elsewhere(store: &Store) -> Numbers {
+pub fn taken_elsewhere(store: &Store) -> Numbers {
     let mut highest = on_branches(store).unwrap_or_default().max(given(store));
     highest.task = highest.task.max(TaskRecords::of(store).highest_task());
     for worktree in other_worktrees(store) {

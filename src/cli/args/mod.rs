@@ -110,9 +110,10 @@ pub enum Command {
     },
     /// List the OpenCode sessions that are running
     Sessions,
-    /// Bring in another tool's memories, as one step that undo takes back; the source is left as it is
+    /// Bring in another tool's tasks or memories, as one step that undo takes back; the source is left as it is
     Import {
-        /// A MEMORY.md, a folder that holds a store, or memelord's table as JSON; by default, those in the usual places
+        /// Tasks of Backlog.md, beads, Task Master or `gh issue list --json`, with - for standard input; or a MEMORY.md, a
+        /// folder that holds a store, or memelord's table as JSON. By default, the memories in the usual places
         path: Option<PathBuf>,
         /// Only list what would come in
         #[arg(long)]

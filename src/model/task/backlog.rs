@@ -6,10 +6,11 @@ use crate::error::{Error, ErrorKind, NextStep, Remedy, Result};
 use crate::model::id::{Directory, TaskId};
 use crate::model::plan::PlanState;
 use crate::model::task::graph::Graph;
+use crate::model::task::imported::{OldIds, SOURCE_KEY};
 use crate::model::task::tree::Tree;
 use crate::model::task::{Place, Status, Task};
 use crate::model::text::truncate;
-use crate::model::{fault, id};
+use crate::model::{fault, fields, id};
 
 const LABEL_COLUMNS: usize = 40;
 
@@ -46,6 +47,7 @@ pub struct Backlog {
     live: Directory,
     archived: Directory,
     by_folder: Directory,
+    old_ids: OldIds,
 }
 
 impl Backlog {
@@ -60,6 +62,7 @@ impl Backlog {
             live: ids(false),
             archived: ids(true),
             by_folder: Directory::new(id::TASK_PREFIX, folders),
+            old_ids: OldIds::new(&tasks),
             ..Self::default()
         };
         backlog.tasks = tasks;
@@ -87,8 +90,24 @@ impl Backlog {
         Self { graph: Graph::new(waits_for), tree, progress, missing: all_missing, identities, ..backlog }
     }
 
-    /// Every task that an id could mean. A live task hides an archived one with the same id.
+    /// Every task that an id could mean. An old id from another tool counts only where it is none of Meridian's own.
     pub fn candidates(&self, typed: &str) -> Vec<usize> {
+        let imported = self.imported_as(typed);
+        // `#12` is how GitHub writes an id, and Meridian never does.
+        if !imported.is_empty() && typed.trim_start().starts_with('#') {
+            return imported;
+        }
+        let own = self.own_candidates(typed);
+        if own.is_empty() { imported } else { own }
+    }
+
+    /// The tasks that had this id in another tool.
+    pub fn imported_as(&self, typed: &str) -> Vec<usize> {
+        self.old_ids.find(typed)
+    }
+
+    /// A live task hides an archived one with the same id.
+    fn own_candidates(&self, typed: &str) -> Vec<usize> {
         for directory in [&self.live, &self.archived] {
             let exact = directory.find_exact(typed);
             if !exact.is_empty() {
@@ -161,7 +180,9 @@ impl Backlog {
 
     fn label(&self, position: usize) -> String {
         let task = &self.tasks[position];
-        format!("{} ({})", task.id, truncate(&task.title, LABEL_COLUMNS))
+        let source = fields::text(&task.fields, SOURCE_KEY).map(|source| format!(", from {source}"));
+        let place = if source.is_some() && task.place == Place::Archive { ", archived" } else { "" };
+        format!("{} ({}{}{place})", task.id, truncate(&task.title, LABEL_COLUMNS), source.unwrap_or_default())
     }
 
     fn same_id(&self, left: usize, right: usize) -> bool {

@@ -7,6 +7,7 @@ pub mod criteria;
 pub mod deadlocks;
 pub mod evidence;
 pub mod graph;
+pub mod imported;
 pub mod keys;
 pub mod log;
 pub mod next;
@@ -234,7 +235,7 @@ impl Task {
 
     /// The entry's keys that have no place of their own on screen, such as `phase` or `estimated_minutes`.
     pub fn other_fields(&self) -> impl Iterator<Item = (&String, &serde_json::Value)> {
-        self.fields.iter().filter(|(key, _)| TaskKey::of(key).is_none())
+        self.fields.iter().filter(|(key, _)| TaskKey::of(key).is_none() && *key != imported::MARKS_KEY)
     }
 }
 

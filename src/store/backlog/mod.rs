@@ -3,6 +3,7 @@
 pub mod brief;
 pub mod entry;
 pub mod folders;
+pub mod import;
 pub mod loaded;
 pub mod outline;
 pub mod plan_files;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{fs, io};
 
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempPath};
 
 use crate::error::{Error, Result};
 
@@ -102,13 +102,14 @@ fn temporary_file_beside(path: &Path) -> io::Result<NamedTempFile> {
 
 /// New content, already on disk beside its destination, so that a full disk shows before anything is replaced.
 pub struct Replacement {
-    file: NamedTempFile,
+    /// Closed, because one change may prepare more files than a process can have open.
+    file: TempPath,
     path: PathBuf,
 }
 
 impl Replacement {
     pub fn prepare(path: &Path, content: &[u8]) -> Result<Self> {
-        let write = || -> io::Result<NamedTempFile> {
+        let write = || -> io::Result<TempPath> {
             let mut file = temporary_file_beside(path)?;
             if let Ok(old) = fs::metadata(path) {
                 refuse_read_only(&old)?;
@@ -116,7 +117,7 @@ impl Replacement {
             }
             file.as_file_mut().write_all(content)?;
             file.as_file().sync_all()?;
-            Ok(file)
+            Ok(file.into_temp_path())
         };
         Ok(Self { file: write().map_err(|error| Error::io("write", path, &error))?, path: path.to_owned() })
     }

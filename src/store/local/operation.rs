@@ -42,6 +42,8 @@ pub enum OperationName {
     ArchiveTask,
     #[strum(serialize = "task.restore")]
     RestoreTask,
+    #[strum(serialize = "task.import")]
+    ImportTasks,
     #[strum(serialize = "task.send")]
     SendTask,
     #[strum(serialize = "task.queue")]
@@ -129,6 +131,7 @@ impl OperationName {
             | Self::AddNote
             | Self::ArchiveTask
             | Self::RestoreTask
+            | Self::ImportTasks
             | Self::SendTask
             | Self::EditQueue
             | Self::AcceptWork

@@ -20,10 +20,12 @@ const FOLDERS: [(&str, Section); 2] = [("active", Section::Active), ("retired", 
 
 /// Other tools' stores that lie in their usual places.
 pub fn usual_sources(store: &Store) -> Vec<PathBuf> {
-    let is_store = |path: &PathBuf| {
-        path.is_file() || path.join(INDEX).is_file() || FOLDERS.iter().any(|(name, _)| path.join(name).is_dir())
-    };
+    let is_store = |path: &PathBuf| path.is_file() || holds_memories(path);
     USUAL_PLACES.iter().map(|place| store.root.join(place)).filter(is_store).collect()
+}
+
+pub fn holds_memories(folder: &Path) -> bool {
+    folder.join(INDEX).is_file() || FOLDERS.iter().any(|(name, _)| folder.join(name).is_dir())
 }
 
 /// A file that a person named, or a folder that holds a store.

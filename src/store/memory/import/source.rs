@@ -142,11 +142,15 @@ pub(super) fn front_matter(text: &str) -> Option<(&str, &str)> {
     rest.split_once("\n---\n").or_else(|| Some((rest.trim_end().strip_suffix("\n---")?, "")))
 }
 
-pub(super) fn read_text(path: &Path) -> Result<String> {
+pub(in crate::store) fn read_text(path: &Path) -> Result<String> {
     let bytes = disk::read(path)?
         .ok_or_else(|| Error::new(format!("there is no {}", path.display())).hint("check the path"))?;
-    let text = yaml::text(&bytes).map_err(|error| {
-        Error::new(format!("{}:{}: not UTF-8 text", path.display(), error.line.unwrap_or(1))).hint("save it as UTF-8")
+    text_of(&path.display().to_string(), &bytes)
+}
+
+pub(in crate::store) fn text_of(file: &str, bytes: &[u8]) -> Result<String> {
+    let text = yaml::text(bytes).map_err(|error| {
+        Error::new(format!("{file}:{}: not UTF-8 text", error.line.unwrap_or(1))).hint("save it as UTF-8")
     })?;
     Ok(text.trim_start_matches(BOM).replace("\r\n", "\n").replace('\r', "\n"))
 }
