@@ -7,7 +7,7 @@ use crate::agent::context::active_task::{CATCH_UP, describe_task};
 use crate::agent::context::block::forget_block;
 use crate::agent::context::recall::Recall;
 use crate::agent::context::reviews;
-use crate::agent::context::unheard_decisions::UnheardDecisions;
+use crate::agent::context::unheard_decisions::take_decisions;
 use crate::agent::guard::gate::ReadingGate;
 use crate::agent::learning::turn_log::TurnLog;
 use crate::agent::learning::{lessons, reminders, upkeep};
@@ -35,7 +35,7 @@ pub fn prompt(request: &mut SessionRequest<'_>, text: &str) -> Result<Option<Str
     }
     begin_turn(request, text)?;
 
-    let mut notes = UnheardDecisions::of(request).take_news();
+    let mut notes = take_decisions(request)?;
     let is_resumed = !previous_run.is_empty() && previous_run != request.run_id;
     if let Some(typed) = typed_choice(text) {
         notes.push(take_choice(request, typed)?);

@@ -7,10 +7,11 @@ use crate::agent::tool_use::ToolPath;
 use crate::error::Result;
 use crate::model::activity::audit::Actor;
 use crate::model::id::TaskId;
-use crate::model::plan::Plan;
+use crate::model::plan::{GoverningPlan, Plan};
 use crate::model::settings::Settings;
 use crate::model::task::Task;
 use crate::model::task::backlog::Backlog;
+use crate::model::task::next;
 use crate::project::{FOLDER, InboxCount, MemorySet, OperationReport, Project, Request, Snapshot, TaskSet};
 
 pub struct ProjectView {
@@ -64,6 +65,23 @@ impl ProjectView {
         Some(self.project.plan(&self.open_task(id)?))
     }
 
+    pub fn governing_plan(&self, task: &Task) -> GoverningPlan {
+        governing_plan(&self.project, self.tasks().backlog(), task)
+    }
+
+    /// The features that it is part of, nearest first.
+    pub fn ancestors(&self, id: &TaskId) -> Vec<TaskId> {
+        let tasks = self.tasks();
+        let backlog = tasks.backlog();
+        let Ok(position) = backlog.find(id) else { return Vec::new() };
+        backlog.tree.ancestors(position).map(|feature| backlog.tasks[feature].id.clone()).collect()
+    }
+
+    pub fn has_open_subtasks(&self, id: &TaskId) -> bool {
+        let tasks = self.tasks();
+        tasks.backlog().find(id).is_ok_and(|position| !next::open_subtasks(tasks.backlog(), position).is_empty())
+    }
+
     /// The task whose folder holds a file, which is named from `.meridian/`.
     pub fn task_with_file(&self, file: &str) -> Option<TaskId> {
         let (folder, _) = file.rsplit_once('/')?;
@@ -87,6 +105,10 @@ impl ProjectView {
     pub fn project_path(&self, path: &ToolPath) -> Option<String> {
         self.project.files().path_in_project(&path.resolved)
     }
+}
+
+pub fn governing_plan(project: &Project, backlog: &Backlog, task: &Task) -> GoverningPlan {
+    GoverningPlan::of(backlog, task, |task| project.plan(task))
 }
 
 pub fn find_task<'a>(backlog: &'a Backlog, id: &str) -> Option<&'a Task> {

@@ -6,10 +6,12 @@ use similar::TextDiff;
 use crate::cli::args::plan::PlanCommand;
 use crate::cli::input::long_text;
 use crate::cli::output::{Output, facts, note, table};
+use crate::cli::task;
 use crate::error::{Error, Result};
 use crate::model::id::{TaskId, TaskRef};
 use crate::model::plan;
-use crate::model::plan::Comment;
+use crate::model::plan::{Comment, GoverningPlan, Plan};
+use crate::model::task::backlog::Backlog;
 use crate::model::text::{count, decode, one_line};
 use crate::project::{OperationReport, PlanAction, Project, Request, TaskFiles};
 
@@ -74,13 +76,32 @@ fn to_json(id: &str, TaskFiles { plan, comments, .. }: &TaskFiles) -> Value {
 
 fn show(project: &Project, id: &TaskRef, output: Output) -> Result<()> {
     let (id, files) = read(project, id, output)?;
-    output.print(|| to_json(&id, &files), || to_text(&id, &files))
+    let tasks = project.tasks();
+    let backlog = tasks.backlog();
+    let position = backlog.find(&id)?;
+    let json = || {
+        let mut object = to_json(&id, &files);
+        object["plan_owner"] = json!(backlog.tasks[backlog.plan_owner(position)].id);
+        let subtasks = plan::subtasks_of(backlog, position);
+        object["subtasks"] = subtasks.into_iter().map(|subtask| task::to_json(backlog, subtask)).collect();
+        object
+    };
+    output.print(json, || to_text(&id, &files, subtask_list(backlog, position, &files.plan)))
 }
 
-fn to_text(id: &TaskId, files: &TaskFiles) -> String {
+/// Empty for a task without any.
+pub fn subtask_list(backlog: &Backlog, position: usize, plan: &Plan) -> String {
+    let lines = plan::subtask_lines(backlog, position, plan);
+    if lines.is_empty() { String::new() } else { format!("Subtasks:\n{}", lines.join("\n")) }
+}
+
+fn to_text(id: &TaskId, files: &TaskFiles, subtasks: String) -> String {
     let plan = &files.plan;
     let summary = plan.summary();
     let mut pairs = vec![("task", id.to_string()), ("plan", summary.state.as_str().to_owned())];
+    if let Some(GoverningPlan { owner, plan }) = &files.inherited_plan {
+        pairs.push(("follows", format!("the plan of {}, which is {}", owner.id, plan.state().as_str())));
+    }
     if summary.steps > 0 {
         pairs.push(("steps", format!("{} of {}", summary.ticked, summary.steps)));
     }
@@ -91,6 +112,7 @@ fn to_text(id: &TaskId, files: &TaskFiles) -> String {
     if let Some(proposal) = &plan.proposal {
         parts.push(format!("Proposed amendment:\n\n{}", decode(proposal)));
     }
+    parts.push(subtasks);
     let parts: Vec<&str> = parts.iter().map(|part| part.trim_end()).filter(|part| !part.is_empty()).collect();
     parts.join("\n\n")
 }

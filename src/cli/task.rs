@@ -8,7 +8,7 @@ use crate::agent;
 use crate::cli::args::task::{TaskCommand, TaskFields};
 use crate::cli::input::long_text;
 use crate::cli::output::{Output, facts};
-use crate::cli::{queue, review};
+use crate::cli::{plan, queue, review};
 use crate::error::Result;
 use crate::model::fields;
 use crate::model::id::TaskRef;
@@ -16,10 +16,12 @@ use crate::model::plan::PlanState;
 use crate::model::query::{Query, Searched};
 use crate::model::review::changes::Scope;
 use crate::model::review::log::Event;
-use crate::model::task::backlog::{Backlog, Stage};
+use crate::model::task::backlog::Backlog;
 use crate::model::task::code::Code;
 use crate::model::task::evidence::Evidence;
+use crate::model::task::next;
 use crate::model::task::quick_add::NewTask;
+use crate::model::task::tree::indent;
 use crate::model::task::{Place, Task, names_a_dependency};
 use crate::model::text::{comma_list, one_line};
 use crate::project::{FOLDER, ListEdit, Project, Request, Side, TaskEdit, TaskFiles, WorkAction, linked_memories};
@@ -141,6 +143,8 @@ pub fn to_json(backlog: &Backlog, position: usize) -> Value {
         "priority": priority.word(),
         "depends_on": depends_on.iter().map(known).collect::<Vec<_>>(),
         "parent": parent.as_ref().map(known),
+        "children": backlog.ids(&children(backlog, position)),
+        "progress": backlog.progress(position).map(|progress| json!({"done": progress.done, "total": progress.total})),
         "ready": backlog.is_ready(position),
         "plan": plan.state.as_str(),
         "review": task.review(),
@@ -151,14 +155,27 @@ pub fn to_json(backlog: &Backlog, position: usize) -> Value {
     })
 }
 
+/// Those that were archived are listed only by a parent that was too.
+fn children(backlog: &Backlog, position: usize) -> Vec<usize> {
+    let is_archived = |task: usize| backlog.tasks[task].place == Place::Archive;
+    backlog
+        .tree
+        .children(position)
+        .iter()
+        .copied()
+        .filter(|&child| is_archived(position) || !is_archived(child))
+        .collect()
+}
+
 /// What a row adds after the title.
 fn remarks(backlog: &Backlog, position: usize) -> String {
     let task = &backlog.tasks[position];
     let mut remarks = Vec::new();
-    if backlog.stage(position) == Stage::Ready {
+    if next::can_be_built(backlog, position) {
         remarks.push("ready".to_owned());
     }
-    let blockers: Vec<&str> = backlog.blockers(position).map(|id| backlog.shown(id)).collect();
+    remarks.extend(next::feature_remarks(backlog, position));
+    let blockers: Vec<&str> = next::awaited(backlog, position).into_iter().map(|id| backlog.shown(id)).collect();
     if !blockers.is_empty() && !task.is_closed() {
         remarks.push(format!("waits for {}", blockers.join(" ")));
     }
@@ -182,12 +199,31 @@ fn list(project: &Project, query: &str, ready: bool, archived: bool, output: Out
     let tasks = project.tasks();
     let backlog = tasks.backlog();
     output.faults(&tasks.damage());
-    let query = if ready { format!("is:ready {query}") } else { query.to_owned() };
-    let found = tasks.find(&Query::parse_for(Searched::Tasks(backlog), &query, project.now())?, archived);
-    let row = |&position: &usize| {
+    let typed = if ready { format!("is:ready {query}") } else { query.to_owned() };
+    let query = Query::parse_for(Searched::Tasks(backlog), &typed, project.now())?;
+    let found = tasks.find(&query, archived);
+    // Scripts get the order of the file, and a search that of its matches.
+    let rows = if output.json || !query.words.is_empty() {
+        found.positions.iter().map(|&position| (position, 0)).collect()
+    } else {
+        backlog.tree.nest(&found.positions)
+    };
+    let row = |&(position, depth): &(usize, usize)| {
         let task = &backlog.tasks[position];
-        let remarks = remarks(backlog, position);
-        let title = if remarks.is_empty() { task.title.clone() } else { format!("{}  ({remarks})", task.title) };
+        let mut remarks = vec![remarks(backlog, position)];
+        if let Some(parent) = &task.parent
+            && depth == 0
+        {
+            remarks.push(format!("part of {}", one_line(backlog.shown(parent))));
+        }
+        remarks.retain(|remark| !remark.is_empty());
+        let mut title = indent(depth) + &task.title;
+        for tag in &task.tags {
+            title += &format!(" #{}", one_line(tag));
+        }
+        if !remarks.is_empty() {
+            title += &format!("  ({})", remarks.join(", "));
+        }
         vec![
             one_line(backlog.shown(&task.id)),
             task.status.to_string(),
@@ -195,13 +231,13 @@ fn list(project: &Project, query: &str, ready: bool, archived: bool, output: Out
             title,
         ]
     };
-    let empty = match (query.is_empty(), archived) {
+    let empty = match (typed.is_empty(), archived) {
         (false, _) => "No matches.",
         (true, true) => "No task is archived.",
         (true, false) if backlog.is_partial => "No task could be read.",
         (true, false) => "No tasks yet. Add one with `meridian-tui task add TITLE`.",
     };
-    output.list(&found.positions, |&position| to_json(backlog, position), row, empty)
+    output.list(&rows, |&(position, _)| to_json(backlog, position), row, empty)
 }
 
 fn show(project: &Project, id: &TaskRef, output: Output) -> Result<()> {
@@ -248,6 +284,7 @@ impl Details<'_> {
     fn to_json(&self) -> Value {
         let mut object = to_json(self.backlog, self.position);
         object["waits_for"] = self.backlog.blockers(self.position).collect();
+        object["plan_owner"] = json!(self.backlog.tasks[self.backlog.plan_owner(self.position)].id);
         object["unblocks"] = json!(self.unblocks);
         object["memories"] = json!(self.memories);
         object["folder"] = json!(self.folder);
@@ -263,9 +300,17 @@ impl Details<'_> {
 
     fn to_text(&self) -> String {
         let heading = format!("{}  {}", self.task().id, self.task().title);
-        let parts = [&heading, &self.facts(), &self.files.brief_text, &self.files.log];
+        let subtasks = plan::subtask_list(self.backlog, self.position, &self.files.plan);
+        let parts = [&heading, &self.facts(), &subtasks, &self.files.brief_text, &self.files.log];
         let parts: Vec<&str> = parts.iter().map(|part| part.trim()).filter(|part| !part.is_empty()).collect();
         parts.join("\n\n")
+    }
+
+    fn parent(&self, typed: &str) -> String {
+        match self.backlog.find(typed) {
+            Ok(parent) => format!("{} {}", self.backlog.tasks[parent].id, self.backlog.tasks[parent].title),
+            Err(error) => format!("{typed} ({})", error.cause),
+        }
     }
 
     fn facts(&self) -> String {
@@ -301,7 +346,7 @@ impl Details<'_> {
             ("checks", checks.collect::<Vec<_>>().join(", ")),
             ("changes", self.files.work.as_ref().map(|work| work.size()).unwrap_or_default()),
             ("unplanned", unplanned.collect::<Vec<_>>().join(", ")),
-            ("part of", parent.clone().unwrap_or_default()),
+            ("part of", parent.as_deref().map(|typed| self.parent(typed)).unwrap_or_default()),
             ("depends on", depends_on.join(", ")),
             ("unblocks", self.unblocks.join(", ")),
             ("memories", self.memories.join(", ")),

@@ -32,6 +32,7 @@ use serde::de::DeserializeOwned;
 
 use crate::error::{Error, Result};
 use crate::model::fault::{Fault, FaultKind};
+use crate::store::backlog::loaded::LoadedTasks;
 use crate::store::fs::disk;
 use crate::store::fs::disk::Listed;
 use crate::store::fs::links::Links;
@@ -141,6 +142,16 @@ impl Store {
     /// What lies in `.state/` and is not this machine's.
     pub fn state_faults(&self) -> Vec<Fault> {
         foreign::faults(&self.folder, self.links.tracked())
+    }
+
+    /// As the lists are now. Their plans may be missing or out of date.
+    pub fn tasks_without_plans(&self) -> Arc<LoadedTasks> {
+        backlog::tasks::without_plans(self, self.caches.latest_tasks(), |file| self.read_or_empty(file))
+    }
+
+    /// For whoever has a task from the last reading, and asks what it is part of. It spares reading the lists again.
+    pub fn tasks_last_read(&self) -> Arc<LoadedTasks> {
+        self.caches.latest_tasks().unwrap_or_else(|| self.tasks_without_plans())
     }
 
     pub fn exists(&self, file: impl AsRef<str>) -> bool {

@@ -19,7 +19,7 @@ pub(super) fn watch(request: &SessionRequest<'_>, call: &ToolUse, edited: &[Stri
     // Steps are often ticked with `sed`.
     if call.command().is_some_and(|command| command.text.contains("-plan.md"))
         && let Some(task) = request.active_task()
-        && let Ok(folder) = Folder::of(&task)
+        && let Ok(folder) = Folder::of(&request.view.governing_plan(&task).owner)
     {
         files.push(folder.plan());
     }

@@ -1,4 +1,6 @@
-//! Noticing that an agent has closed or blocked a task, in whatever way.
+//! Noticing that an agent has closed or blocked a task, or put one under a feature, in whatever way.
+
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +21,9 @@ pub(super) struct WatchedTasks {
     journal_length: u64,
     /// Each with whether it was blocked.
     open: Vec<(TaskId, bool)>,
+    /// The parent of each task that has one. Absent where the call may bring in other people's subtasks, or none at all.
+    #[serde(default)]
+    parents: Option<BTreeMap<TaskId, String>>,
 }
 
 /// The session's own, or all of them for a call that names the backlog or Meridian's command.
@@ -30,12 +35,16 @@ pub(super) fn watch(request: &SessionRequest<'_>, call: &ToolUse, edited: &[Stri
         None if !edits_backlog => return None,
         Some(_) | None => request.view.tasks().backlog().tasks.clone(),
     };
+    let is_own_edit = call.command().is_none_or(|command| names_tasks(&command.text) && !command.text.contains("git "));
+    let parents = tasks.iter().filter_map(|task| Some((task.id.clone(), task.parent.clone()?)));
+    let parents = if is_own_edit { Some(parents.collect()) } else { None };
     let open = tasks.into_iter().filter(|task| !task.is_closed());
     let project = &request.view.project;
     Some(WatchedTasks {
         stamp: project.stamp(&[Part::Tasks]),
         journal_length: project.journal().length(),
         open: open.map(|task| (task.id, task.status == Status::Blocked)).collect(),
+        parents,
     })
 }
 
@@ -53,7 +62,32 @@ pub(super) fn notice(request: &mut SessionRequest<'_>, watched: &WatchedTasks) -
             note(request, &task)?;
         }
     }
+    if let Some(parents) = &watched.parents {
+        let placed = newly_placed(request, parents, watched.journal_length);
+        if !placed.is_empty() {
+            project.note_subtasks_found(&placed)?;
+            request.view.forget();
+        }
+    }
     Ok(())
+}
+
+/// The tasks that have got another parent during the call, and not from a person.
+fn newly_placed(request: &SessionRequest<'_>, parents: &BTreeMap<TaskId, String>, journal_length: u64) -> Vec<TaskId> {
+    let tasks = request.view.tasks();
+    let backlog = tasks.backlog();
+    let mut placed = Vec::new();
+    for position in backlog.live() {
+        let task = &backlog.tasks[position];
+        if task.parent.is_some()
+            && task.parent.as_ref() != parents.get(&task.id)
+            && !backlog.is_duplicate(position)
+            && request.view.project.journal().parent_given_by_person(&task.id, journal_length).is_none()
+        {
+            placed.push(task.id.clone());
+        }
+    }
+    placed
 }
 
 /// For a task whose status the session has just set.
@@ -63,6 +97,10 @@ pub fn note(request: &mut SessionRequest<'_>, task: &Task) -> Result<()> {
     }
     if task.status != Status::Done {
         return Ok(());
+    }
+    // The person may send back the feature as a whole.
+    for feature in request.view.ancestors(&task.id) {
+        reviews::follow(request, &feature);
     }
     let was_on_it = request
         .lineage

@@ -4,7 +4,7 @@ use crate::agent::context::remarks::conditions;
 use crate::agent::context::reviews::standing_instructions;
 use crate::agent::guard::wording::{standstill, way_out};
 use crate::agent::text::{capped, clipped};
-use crate::model::plan::PlanState;
+use crate::model::plan::{GoverningPlan, PlanState};
 use crate::model::task::{Task, is_placeholder, log};
 use crate::model::text::printable;
 use crate::model::{fields, text};
@@ -15,6 +15,7 @@ pub const CATCH_UP: &str =
 
 // With the default guides and summary, these keep the block within its budget.
 const NAME_CHARS: usize = 200;
+const FEATURE_CHARS: usize = 60;
 const STATUS_CHARS: usize = 30;
 const OBJECTIVE_CHARS: usize = 400;
 const WAY_OUT_CHARS: usize = 800;
@@ -43,22 +44,34 @@ pub fn describe_task(project: &Project, task: &Task) -> String {
         parts.push(format!("Its brief cannot be read: {}", clipped(&fault.to_string(), OBJECTIVE_CHARS)));
     }
 
-    let state = files.plan.state();
-    if state.holds_edits() {
-        let way_out = clipped(&way_out(task, &files.plan), WAY_OUT_CHARS);
+    let (owner, plan) = match &files.inherited_plan {
+        Some(GoverningPlan { owner, plan }) => (owner, plan),
+        None => (task, &files.plan),
+    };
+    let plan_folder = Folder::of(owner).unwrap_or(Folder(String::new()));
+    if owner.id != task.id {
+        let feature = format!("{} {}", clipped(&owner.id, NAME_CHARS), clipped(&owner.title, FEATURE_CHARS));
+        parts.push(format!("It is part of {feature}, and follows that plan. Build and tick only its own part."));
+    } else if let Some(parent) = &task.parent {
+        parts.push(format!("It is part of {}.", clipped(parent, NAME_CHARS)));
+    }
+
+    let state = plan.state();
+    if state.holds_edits() && (owner.id == task.id || !owner.is_closed()) {
+        let way_out = clipped(&way_out(owner, plan), WAY_OUT_CHARS);
         parts.push(format!("{}: {way_out}.", standstill(project.settings().hold_edits)));
     }
-    if let Some(conditions) = conditions(&task.id, &files.plan) {
-        let where_else = format!("read {FOLDER}/{}", folder.decisions());
+    if let Some(conditions) = conditions(&owner.id, plan) {
+        let where_else = format!("read {FOLDER}/{}", plan_folder.decisions());
         parts.push(format!("Conditions: {}", capped(&conditions, CONDITIONS_CHARS, &where_else)));
     }
     if let Some(instructions) = standing_instructions(task, &files.reviews, REVIEW_CHARS) {
         parts.push(format!("Review: {instructions}"));
     }
     if state != PlanState::None {
-        let plan = files.plan.summary();
-        let text = quoted(&text::decode(&files.plan.text), PLAN_CHARS, &folder.plan());
-        parts.push(format!("Plan ({}, {} of {} steps ticked):\n{text}", state.as_str(), plan.ticked, plan.steps));
+        let summary = plan.summary();
+        let text = quoted(&text::decode(&plan.text), PLAN_CHARS, &plan_folder.plan());
+        parts.push(format!("Plan ({}, {} of {} steps ticked):\n{text}", state.as_str(), summary.ticked, summary.steps));
     }
 
     let notes: Vec<&str> =

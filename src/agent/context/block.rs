@@ -100,7 +100,7 @@ impl Block {
         writer.add_section("Active task", &active_task(project, task, session));
         if settings.review_gate
             && session.parent.is_none()
-            && let Some(list) = reading_list(project, task)
+            && let Some(list) = reading_list(project, backlog, task)
         {
             writer.add_section("Read before your first edit", &list);
         }
@@ -226,9 +226,13 @@ fn task_list(project: &Project, backlog: &Backlog) -> String {
     {
         parts.push(warning);
     }
-    let open = summary::open_tasks(backlog);
+    let assignments = &project.claims().assignments(backlog);
+    let open = summary::best_first(backlog, assignments);
     if !open.is_empty() {
-        parts.push(summary::task_lines(backlog, &open, TASKS_CHARS));
+        let next = summary::next_line(backlog, assignments);
+        let room = TASKS_CHARS - next.as_ref().map_or(0, |line| line.chars().count());
+        parts.push(summary::task_lines(backlog, assignments, &open, room));
+        parts.extend(next);
     }
     if parts.is_empty() { "None.".to_owned() } else { parts.join("\n") }
 }
@@ -244,8 +248,8 @@ fn active_task(project: &Project, task: Option<&Task>, session: &Session) -> Str
     description
 }
 
-fn reading_list(project: &Project, task: Option<&Task>) -> Option<String> {
-    let files = required_reading(project, task);
+fn reading_list(project: &Project, backlog: &Backlog, task: Option<&Task>) -> Option<String> {
+    let files = required_reading(project, backlog, task);
     let Fitted { mut lines, left_out } = fitting(files.iter().map(|file| format!("- {file}")), READING_CHARS);
     if lines.is_empty() {
         return None;

@@ -2,6 +2,7 @@
 
 pub mod active_task;
 pub mod block;
+pub mod next_work;
 pub mod recall;
 pub mod remarks;
 pub mod reviews;

@@ -1,15 +1,17 @@
 //! The memories and tasks that an agent is shown, one a line.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use crate::agent::text::{Fitted, clipped, fitting};
 use crate::model::fault::{Fault, FaultKind};
 use crate::model::memory::{Memories, Memory};
 use crate::model::plan::PlanState;
 use crate::model::review::log::Event;
-use crate::model::task::Status;
+use crate::model::roster::assignments::Assignments;
 use crate::model::task::backlog::{Backlog, Stage};
+use crate::model::task::tree::indent;
+use crate::model::task::{Status, next};
 use crate::project::linked_memories;
 
 const MEMORY_LINE_CHARS: usize = 180;
@@ -17,6 +19,8 @@ const TITLE_CHARS: usize = 90;
 const REST_CHARS: usize = 200;
 const FAULT_CHARS: usize = 400;
 const MAX_TOPICS: usize = 8;
+const TAG_CHARS: usize = 30;
+const MAX_TAGS: usize = 3;
 const MAX_BLOCKERS: usize = 4;
 
 /// What an agent has to know when entries are out of sight, so that it does not take them for absent.
@@ -88,17 +92,24 @@ fn topics(memories: &[&Memory]) -> String {
 
 /// Whether a task can start, and why not.
 pub fn task_facts(backlog: &Backlog, position: usize) -> String {
+    facts(backlog, &Assignments::default(), position)
+}
+
+fn facts(backlog: &Backlog, assignments: &Assignments, position: usize) -> String {
     let task = &backlog.tasks[position];
     let mut facts = Vec::new();
     if let Some(priority) = task.priority.word() {
         facts.push(priority.to_owned());
     }
-    if backlog.stage(position) == Stage::Ready {
+    if let Some(whereabouts) = assignments.whereabouts.get(&task.id) {
+        facts.push(whereabouts.describe());
+    } else if next::can_be_built(backlog, position) {
         facts.push("ready".to_owned());
     } else if task.status != Status::Todo {
         facts.push(task.status.to_string());
     }
-    let blockers: Vec<&str> = backlog.blockers(position).collect();
+    facts.extend(next::feature_remarks(backlog, position));
+    let blockers = next::awaited(backlog, position);
     if !blockers.is_empty() && !task.is_closed() {
         let (named, rest) = blockers.split_at(blockers.len().min(MAX_BLOCKERS));
         let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
@@ -112,24 +123,69 @@ pub fn task_facts(backlog: &Backlog, position: usize) -> String {
     if task.plan.state != PlanState::None {
         facts.push(format!("plan {}", task.plan.state.as_str()));
     }
+    if facts.is_empty() {
+        facts.push(task.status.to_string());
+    }
     clipped(&facts.join(", "), 2 * TITLE_CHARS)
 }
 
-pub fn task_line(backlog: &Backlog, position: usize) -> String {
+fn task_line(backlog: &Backlog, assignments: &Assignments, position: usize) -> String {
     let task = &backlog.tasks[position];
-    let facts = task_facts(backlog, position);
-    format!("- {} {} ({facts})", clipped(&task.id, TITLE_CHARS), clipped(&task.title, TITLE_CHARS))
+    let facts = facts(backlog, assignments, position);
+    let mut line = format!("- {} {} ({facts})", clipped(&task.id, TITLE_CHARS), clipped(&task.title, TITLE_CHARS));
+    for tag in task.tags.iter().take(MAX_TAGS) {
+        line += &format!(" #{}", clipped(tag, TAG_CHARS));
+    }
+    line
 }
 
-/// In progress, then ready, then waiting, each by priority.
 pub fn open_tasks(backlog: &Backlog) -> Vec<usize> {
-    let mut open: Vec<usize> = backlog.live().filter(|&position| !backlog.tasks[position].is_closed()).collect();
-    open.sort_by_key(|&position| (backlog.stage(position), &backlog.tasks[position].priority));
+    best_first(backlog, &Assignments::default())
+}
+
+/// In progress, then what can be built, best first, then the rest by priority. A feature comes with its first subtask.
+pub fn best_first(backlog: &Backlog, assignments: &Assignments) -> Vec<usize> {
+    let mut by_stage: Vec<usize> = backlog.live().collect();
+    by_stage.sort_by_key(|&position| (backlog.stage(position), &backlog.tasks[position].priority));
+    let started = by_stage.partition_point(|&position| backlog.stage(position) == Stage::InProgress);
+    let mut open = Vec::new();
+    let mut is_seen = vec![false; backlog.tasks.len()];
+    for &position in by_stage[..started].iter().chain(&next::order(backlog, assignments)).chain(&by_stage[started..]) {
+        if backlog.tasks[position].is_closed() {
+            continue;
+        }
+        let unseen: Vec<usize> = backlog.tree.lineage(position).take_while(|&task| !is_seen[task]).collect();
+        for task in unseen.into_iter().rev() {
+            is_seen[task] = true;
+            if !backlog.tasks[task].is_closed() {
+                open.push(task);
+            }
+        }
+    }
     open
 }
 
-pub fn task_lines(backlog: &Backlog, positions: &[usize], limit: usize) -> String {
-    let Fitted { mut lines, left_out } = fitting(positions.iter().map(|&position| task_line(backlog, position)), limit);
+/// The task to start next, and why.
+pub fn next_line(backlog: &Backlog, assignments: &Assignments) -> Option<String> {
+    let &first = next::order(backlog, assignments).first()?;
+    let line = format!("Next: {} ({}).", backlog.tasks[first].id, next::reason(backlog, assignments, first));
+    Some(clipped(&line, REST_CHARS))
+}
+
+/// The first that fit, each below the feature that it is part of.
+pub fn task_lines(backlog: &Backlog, assignments: &Assignments, positions: &[usize], limit: usize) -> String {
+    let listed: HashSet<usize> = positions.iter().copied().collect();
+    let line = |position: usize, depth: usize| {
+        let mut line = indent(depth) + &task_line(backlog, assignments, position);
+        if let Some(parent) = backlog.tree.parent(position).filter(|parent| !listed.contains(parent)) {
+            line += &format!(" in {}", clipped(&backlog.tasks[parent].id, TITLE_CHARS));
+        }
+        line
+    };
+    let at_full_depth = positions.iter().map(|&position| line(position, backlog.tree.ancestors(position).count()));
+    let Fitted { lines, left_out } = fitting(at_full_depth, limit);
+    let nested = backlog.tree.nest(&positions[..lines.len()]);
+    let mut lines: Vec<String> = nested.into_iter().map(|(position, depth)| line(position, depth)).collect();
     if left_out > 0 {
         lines.push(format!("{left_out} more left out; task-list with a query finds them."));
     }

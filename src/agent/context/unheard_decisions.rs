@@ -1,14 +1,17 @@
 //! What a person has decided since the agent last heard, so that nobody has to retype it. Each item is given once.
 
+use crate::agent::context::next_work::{first_to_build, how_to_build};
 use crate::agent::context::remarks::{conditions, remarks};
-use crate::agent::guard::hold::is_approved;
+use crate::agent::guard::hold::{is_approved, works_under};
 use crate::agent::host::Host;
 use crate::agent::session::lineage::Lineage;
 use crate::agent::session::request::SessionRequest;
 use crate::agent::session::state::{Followed, last_decision};
+use crate::agent::session::switching;
 use crate::agent::view::ProjectView;
+use crate::error::Result;
 use crate::model::id::TaskId;
-use crate::model::plan::{Decision, Plan, PlanState, Verdict};
+use crate::model::plan::{Decision, GoverningPlan, Plan, PlanState, Verdict};
 use crate::model::task::Task;
 use crate::project::Renumbering;
 
@@ -33,10 +36,30 @@ impl<'a> UnheardDecisions<'a> {
 
     /// From now on, decisions on this task's plan are news. Those that it has yet to hear of stay so.
     pub fn follow(&mut self, task: &Task) {
-        let now = up_to_date(&self.view.project.plan(task));
+        for (id, plan) in self.plans_of(task) {
+            self.follow_plan(id, &plan);
+        }
+    }
+
+    /// Its own, and the one that it inherits.
+    fn plans_of(&self, task: &Task) -> Vec<(TaskId, Plan)> {
+        let GoverningPlan { owner, plan } = self.view.governing_plan(task);
+        let mut plans = Vec::new();
+        if owner.id != task.id {
+            plans.push((task.id.clone(), self.view.project.plan(task)));
+        }
+        if owner.id == task.id || !owner.is_closed() {
+            plans.push((owner.id, plan));
+        }
+        plans
+    }
+
+    fn follow_plan(&mut self, id: TaskId, plan: &Plan) -> &mut Followed {
+        let now = up_to_date(plan);
         let is_awaited = now.is_awaited;
-        let followed = self.lineage.root_mut().followed.entry(task.id.clone()).or_insert(now);
+        let followed = self.lineage.root_mut().followed.entry(id).or_insert(now);
         followed.is_awaited |= is_awaited;
+        followed
     }
 
     /// For a session that is being told of the latest decision in another way.
@@ -47,13 +70,9 @@ impl<'a> UnheardDecisions<'a> {
 
     /// Follows a task that the agent turns to by itself, of which its block may say nothing.
     pub fn take_up(&mut self, task: &Task) {
-        let is_new = !self.lineage.sessions().any(|session| session.followed.contains_key(&task.id));
-        self.follow(task);
-        if is_new
-            && is_approved(&self.view.project.plan(task))
-            && let Some(followed) = self.lineage.root_mut().followed.get_mut(&task.id)
-        {
-            followed.lacks_conditions = true;
+        for (id, plan) in self.plans_of(task) {
+            let is_new = !self.lineage.sessions().any(|session| session.followed.contains_key(&id));
+            self.follow_plan(id, &plan).lacks_conditions |= is_new && is_approved(&plan);
         }
     }
 
@@ -62,7 +81,7 @@ impl<'a> UnheardDecisions<'a> {
         let session = &self.lineage.current;
         let mut answered = Vec::new();
         for (id, followed) in &session.followed {
-            if session.is_on(id)
+            if works_under(self.view, session, id)
                 && let Some(plan) = self.view.plan_of_open_task(id)
                 && (followed.is_awaited || was_undone(followed, &plan))
                 && !unheard(followed, &plan).is_empty()
@@ -120,17 +139,18 @@ impl<'a> UnheardDecisions<'a> {
     }
 
     fn next_step(&self, task: &TaskId, plan: &Plan, record: &Decision) -> String {
-        if !self.lineage.current.is_on(task) {
+        let session = &self.lineage.current;
+        if !works_under(self.view, session, task) {
             return "It is not your active task, so leave it until the user says.".to_owned();
         }
         let step = match record.decision {
-            Verdict::Approved if self.must_hand_over && !self.view.is_blocked(task) => {
+            Verdict::Approved if self.must_hand_over && first_to_build(self.view, session, task).is_some() => {
                 return format!(
                     "Call plan_exit with taskId {task}, which hands it to the {} agent.",
                     self.host.builder
                 );
             }
-            Verdict::Approved => return how_to_build(self.view, task),
+            Verdict::Approved => return how_to_build(self.view, session, task),
             Verdict::Confirmed => "Take that into account as you build it.",
             Verdict::ChangesRequested if plan.state() == PlanState::Submitted => {
                 "If the version that you just submitted does not answer that, submit another."
@@ -146,13 +166,29 @@ impl<'a> UnheardDecisions<'a> {
     }
 }
 
-/// What to do about a plan that is approved.
-pub fn how_to_build(view: &ProjectView, task: &TaskId) -> String {
-    let blockers = view.blockers(task);
-    if blockers.is_empty() {
-        return format!("Build it now: set {task} in_progress, and tick each step as you finish it.");
+/// The news for a session. One that waited on a feature which is now approved goes on to its first subtask.
+pub fn take_decisions(request: &mut SessionRequest<'_>) -> Result<Vec<String>> {
+    let view = request.view;
+    let active = request.active_task();
+    let mut decisions = UnheardDecisions::of(request);
+    let mut approved_feature = None;
+    if let Some(task) = active {
+        // Its feature may have got a plan since the session took it up.
+        if task.parent.is_some() {
+            decisions.take_up(&task);
+        }
+        if view.has_open_subtasks(&task.id)
+            && decisions.answered_tasks().contains(&task.id)
+            && is_approved(&view.project.plan(&task))
+        {
+            approved_feature = Some(task.id);
+        }
     }
-    format!("Do not build it yet: it waits for {}.", blockers.join(", "))
+    let news = decisions.take_news();
+    if let Some(first) = approved_feature.and_then(|id| first_to_build(view, &request.lineage.current, &id)) {
+        switching::activate(request, &first.id)?;
+    }
+    Ok(news)
 }
 
 fn describe(task: &TaskId, plan: &Plan, record: &Decision) -> String {

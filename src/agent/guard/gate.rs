@@ -6,10 +6,11 @@ use crate::agent::session::lineage::Lineage;
 use crate::agent::session::request::SessionRequest;
 use crate::agent::session::state::Gate;
 use crate::agent::tool_use::FileRead;
-use crate::agent::view::ProjectView;
+use crate::agent::view::{ProjectView, governing_plan};
 use crate::error::Result;
 use crate::model::plan;
 use crate::model::task::Task;
+use crate::model::task::backlog::Backlog;
 use crate::project::{FOLDER, Folder, Project};
 
 pub const MAX_REFUSALS: usize = 3;
@@ -22,9 +23,15 @@ fn task_documents(task: &Task) -> Vec<String> {
 }
 
 /// What has to be read before the first edit, from the project's root.
-pub fn required_reading(project: &Project, task: Option<&Task>) -> Vec<String> {
+pub fn required_reading(project: &Project, backlog: &Backlog, task: Option<&Task>) -> Vec<String> {
     let mut paths = project.guides().relevant_docs();
-    for file in task.map(task_documents).unwrap_or_default() {
+    let mut files = task.map(task_documents).unwrap_or_default();
+    if let Some(subtask) = task.filter(|task| task.parent.is_some())
+        && let Ok(folder) = Folder::of(&governing_plan(project, backlog, subtask).owner)
+    {
+        files.push(folder.plan());
+    }
+    for file in files {
         let content = project.files().read(&file).ok().flatten().unwrap_or_default();
         let path = format!("{FOLDER}/{file}");
         if !plan::is_blank(&content) && !paths.contains(&path) {
@@ -36,7 +43,7 @@ pub fn required_reading(project: &Project, task: Option<&Task>) -> Vec<String> {
 
 /// For a scripted agent, whose reads would only fill the audit log.
 pub fn skip_required_reading(request: &mut SessionRequest<'_>) -> Result<()> {
-    let paths = required_reading(&request.view.project, request.active_task().as_ref());
+    let paths = required_reading(&request.view.project, request.view.tasks().backlog(), request.active_task().as_ref());
     ReadingGate::of(request).count_as_read(paths)
 }
 
@@ -70,7 +77,11 @@ impl<'a> ReadingGate<'a> {
         if !self.is_shut() {
             return Vec::new();
         }
-        let mut paths = required_reading(&self.view.project, self.lineage.active_task(self.view).as_ref());
+        let mut paths = required_reading(
+            &self.view.project,
+            self.view.tasks().backlog(),
+            self.lineage.active_task(self.view).as_ref(),
+        );
         paths.retain(|path| !self.lineage.current.gate.read.contains(path));
         paths
     }

@@ -2,11 +2,12 @@
 //!
 //! A hold begins with a plan that waits, and only a person ends it: by deciding, by closing the task or by choosing another.
 
+use crate::agent::context::next_work::first_to_build;
 use crate::agent::guard::wording::way_out;
 use crate::agent::session::lineage::Lineage;
 use crate::agent::session::request::SessionRequest;
 use crate::agent::session::state::{Doubt, LastHold, Session, last_decision};
-use crate::agent::view::{ProjectView, find_open_task};
+use crate::agent::view::{ProjectView, find_open_task, governing_plan};
 use crate::model::id::TaskId;
 use crate::model::plan::{Plan, PlanState};
 use crate::model::settings::Settings;
@@ -74,10 +75,12 @@ impl<'a> Hold<'a> {
         doubted.or_else(|| self.reason_in_other_worktree())
     }
 
-    /// A task that the session left while it waited, and that may be built now.
+    /// A task that the session left while it waited, or a subtask of that, which may be built now.
     pub fn approved_and_ready(&self) -> Option<Task> {
-        let mut left = self.left_tasks().into_iter();
-        left.find(|task| may_be_built(&self.view.project, task) && !self.view.is_blocked(&task.id))
+        let tasks = self.view.tasks();
+        let may_be_built = |task: &Task| may_be_built(&self.view.project, tasks.backlog(), task);
+        let approved = self.left_tasks().into_iter().filter(may_be_built);
+        approved.filter_map(|task| first_to_build(self.view, &self.lineage.current, &task.id)).find(may_be_built)
     }
 
     /// The open tasks that the session left while their plans waited, oldest first.
@@ -121,20 +124,41 @@ pub fn is_approved(plan: &Plan) -> bool {
 }
 
 /// An approval is used up once its task is finished, so an agent gains nothing by reopening that.
-pub(super) fn may_be_built(project: &Project, task: &Task) -> bool {
-    is_approved(&project.plan(task)) && !project.journal().was_finished(&task.id)
+/// A feature's reaches only the subtasks that were approved with it, and those that a person has put there.
+pub(super) fn may_be_built(project: &Project, backlog: &Backlog, task: &Task) -> bool {
+    let governing = governing_plan(project, backlog, task);
+    let journal = project.journal();
+    if !is_approved(&governing.plan) || journal.was_finished(&task.id) {
+        return false;
+    }
+    let owner = &governing.owner;
+    if owner.id == task.id {
+        return true;
+    }
+    let is_covered = governing.was_approved_with(&task.id)
+        || journal.parent_given_by_person(&task.id, 0).is_some_and(|parent| parent == task.parent);
+    is_covered && !owner.is_closed() && !journal.was_finished(&owner.id)
 }
 
 fn builds_approved(session: &Session, project: &Project, backlog: &Backlog) -> bool {
-    session.open_task(backlog).is_some_and(|task| may_be_built(project, task))
+    session.open_task(backlog).is_some_and(|task| may_be_built(project, backlog, task))
+}
+
+/// Whether the session is on the task, or on a subtask that follows its plan.
+pub fn works_under(view: &ProjectView, session: &Session, id: &TaskId) -> bool {
+    if session.is_on(id) {
+        return true;
+    }
+    let active = session.task.as_ref().and_then(|active| view.open_task(active));
+    active.is_some_and(|task| task.parent.is_some() && view.governing_plan(&task).owner.id == *id)
 }
 
 /// The plans that the session left do not count while it builds an approved one.
 fn waiting_plan(session: &Session, project: &Project, backlog: &Backlog) -> Option<WaitingPlan> {
     if let Some(task) = session.open_task(backlog) {
-        let plan = project.plan(task);
-        if plan.state().holds_edits() {
-            return Some(WaitingPlan { task: task.clone(), plan });
+        let governing = governing_plan(project, backlog, task);
+        if governing.holds_edits() {
+            return Some(WaitingPlan { task: governing.owner, plan: governing.plan });
         }
     }
     let left = plan_left_waiting(session, project, backlog)?;

@@ -11,6 +11,7 @@ use crate::agent::session::presence::live_sessions;
 use crate::agent::session::state::{Doubt, LastHold, Session, last_decision};
 use crate::agent::view::ProjectView;
 use crate::error::Result;
+use crate::model::plan::GoverningPlan;
 use crate::model::settings::Settings;
 use crate::model::task::Task;
 use crate::project::{Folder, Project, SessionFile};
@@ -30,7 +31,9 @@ pub fn review(view: &ProjectView, settings: &Settings, open_calls: &OpenCalls, l
     let hold = Hold::new(view, settings, lineage);
     lineage.current.last_hold = if let Some(WaitingPlan { task, plan }) = hold.holding_plan() {
         let journal_length = view.project.journal().length();
-        Some(LastHold { task: task.id, decision: last_decision(&plan), journal_length, doubt: None })
+        let subtask = lineage.active_task(view).map(|active| active.id);
+        let subtask = subtask.filter(|active| view.ancestors(active).contains(&task.id));
+        Some(LastHold { task: task.id, subtask, decision: last_decision(&plan), journal_length, doubt: None })
     } else if hold.is_enabled()
         && let Some(last) = &lineage.current.last_hold
         && let Some(doubt) = doubt_about(view, open_calls, lineage, last)
@@ -81,10 +84,11 @@ pub fn end_holds(project: &Project, session: &mut Session) -> Result<()> {
 
 /// A plan that a child waits on holds those that started it too.
 pub fn hold_ancestors(view: &ProjectView, lineage: &mut Lineage, task: &Task) {
-    let plan = view.project.plan(task);
-    if !plan.state().holds_edits() {
+    let governing = view.governing_plan(task);
+    if !governing.holds_edits() {
         return;
     }
+    let GoverningPlan { owner: task, plan } = governing;
     let tasks = view.tasks();
     for ancestor in &mut lineage.ancestors {
         ancestor.left_held.retain(|(id, _)| *id != task.id);
@@ -112,11 +116,12 @@ fn may_be_writing(project: &Project, open_calls: &OpenCalls, session: &Session) 
 /// Why a hold that the files no longer show has to stand, if it does.
 fn doubt_about(view: &ProjectView, open_calls: &OpenCalls, lineage: &Lineage, last: &LastHold) -> Option<Doubt> {
     let project = &view.project;
-    if lineage.active_task(view).is_some_and(|task| may_be_built(project, &task)) {
+    if lineage.active_task(view).is_some_and(|task| may_be_built(project, view.tasks().backlog(), &task)) {
         return None;
     }
     // The person has chosen another task for the session that started this one.
-    if lineage.is_child() && !lineage.sessions().any(|session| session.is_on(&last.task)) {
+    let is_on_it = |session: &Session| last.subtask.iter().chain([&last.task]).any(|id| session.is_on(id));
+    if lineage.is_child() && !lineage.sessions().any(is_on_it) {
         return None;
     }
     let is_readable = match view.task(&last.task) {
@@ -130,6 +135,12 @@ fn doubt_about(view: &ProjectView, open_calls: &OpenCalls, lineage: &Lineage, la
         None => view.tasks().damage().is_empty(),
     };
     if project.journal().has_person_settled(&last.task, last.journal_length) {
+        return None;
+    }
+    if let Some(subtask) = &last.subtask
+        && (project.journal().has_person_settled(subtask, last.journal_length)
+            || project.journal().parent_given_by_person(subtask, last.journal_length).is_some())
+    {
         return None;
     }
     if last.doubt == Some(Doubt::ChangedByAgent) {

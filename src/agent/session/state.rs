@@ -96,6 +96,9 @@ pub struct Asking {
     pub task: TaskId,
     /// The fingerprint of the plan.
     pub shown: String,
+    /// Those that were listed with it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub subtasks: Vec<TaskId>,
     pub last_decision: Option<String>,
     /// Whether the host was told to close the prompt, so that its answer is not a person's.
     pub is_withdrawn: bool,
@@ -156,6 +159,9 @@ fn is_set<'de, D: Deserializer<'de>>(stored: D) -> Result<bool, D::Error> {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LastHold {
     pub task: TaskId,
+    /// The one that the session was on, where that is part of `task`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub subtask: Option<TaskId>,
     pub decision: Option<String>,
     /// What the journal holds past this came later.
     pub journal_length: u64,

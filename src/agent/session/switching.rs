@@ -24,9 +24,12 @@ pub fn activate(request: &mut SessionRequest<'_>, id: &TaskId) -> Result<()> {
         && left != *id
         && let Some(left) = view.task(&left)
     {
-        let plan = view.project.plan(&left);
-        if plan.state().holds_edits() {
-            session.left_held.push((left.id, last_decision(&plan)));
+        let governing = view.governing_plan(&left);
+        let owner = &governing.owner.id;
+        // A subtask that a person has closed leaves no hold behind.
+        if governing.plan.state().holds_edits() && (*owner == left.id || !left.is_closed()) {
+            session.left_held.retain(|(held, _)| held != owner);
+            session.left_held.push((owner.clone(), last_decision(&governing.plan)));
         } else if is_started_with(view, &left, id) {
             session.alongside.push(left.id);
         }
@@ -72,6 +75,7 @@ fn is_started_with(view: &ProjectView, left: &Task, id: &TaskId) -> bool {
     let is_untouched = view.project.task_records().work(left).is_some_and(|work| work.changes.is_empty());
     is_untouched
         && left.status == Status::InProgress
+        && !view.ancestors(id).contains(&left.id)
         && view.task(id).is_some_and(|task| task.status == Status::InProgress)
 }
 

@@ -2,11 +2,12 @@
 
 use crate::agent::calls::changes;
 use crate::agent::context::reviews;
-use crate::agent::context::unheard_decisions::UnheardDecisions;
+use crate::agent::context::unheard_decisions::{UnheardDecisions, take_decisions};
 use crate::agent::session::presence::live_sessions;
 use crate::agent::session::request::SessionRequest;
 use crate::agent::session::state::Session;
 use crate::agent::session::{claims, switching};
+use crate::agent::view::ProjectView;
 use crate::error::Result;
 use crate::model::activity::presence::SentTask;
 use crate::model::id::TaskId;
@@ -71,7 +72,7 @@ pub fn take_messages(request: &mut SessionRequest<'_>) -> Result<Vec<String>> {
     if request.lineage.is_child() {
         return Ok(messages);
     }
-    messages.extend(UnheardDecisions::of(request).take_news());
+    messages.extend(take_decisions(request)?);
     if let Some(task) = receive_during_work(request)? {
         messages.push(task);
     }
@@ -85,14 +86,21 @@ pub fn has_reason_to_wake(request: &mut SessionRequest<'_>) -> bool {
     let answered = UnheardDecisions::of(request).answered_tasks();
     let project = &request.view.project;
     let session = request.session_id();
-    answered.iter().any(|task| is_latest_to_await(project, session, task))
+    answered.iter().any(|task| is_latest_to_await(request.view, session, task))
         || addressed_to(&project.sent_tasks().all(), session).is_some()
         || reviews::is_worth_waking(request)
 }
 
 /// Two sessions that both woke would build the same plan.
-fn is_latest_to_await(project: &Project, session: &str, task: &TaskId) -> bool {
+fn is_latest_to_await(view: &ProjectView, session: &str, task: &TaskId) -> bool {
+    let project = &view.project;
+    // Those on different subtasks of a feature each have their own to build.
+    let own_task = Session::read(project, session).and_then(|own| own.task);
+    let subtask = own_task.filter(|own| view.ancestors(own).contains(task));
     let awaits = |other: &Session| {
+        if subtask.is_some() && other.task != subtask {
+            return false;
+        }
         let Some(followed) = other.followed.get(task) else { return false };
         followed.is_awaited || other.task.as_ref() == Some(task)
     };

@@ -2,8 +2,9 @@
 //!
 //! Only a prompt that was really raised decides anything, and only on the text that it showed.
 
+use crate::agent::context::next_work::{first_to_build, how_to_build};
 use crate::agent::context::remarks::{NOTE_CHARS, remarks};
-use crate::agent::context::unheard_decisions::{UnheardDecisions, how_to_build};
+use crate::agent::context::unheard_decisions::UnheardDecisions;
 use crate::agent::guard::hold::Hold;
 use crate::agent::guard::wording::way_out;
 use crate::agent::session::request::SessionRequest;
@@ -12,11 +13,12 @@ use crate::agent::session::switching;
 use crate::agent::text::{capped, clipped};
 use crate::agent::tools::catalog::AskForApproval;
 use crate::agent::tools::reply::{ApprovalRequest, ToolReply};
+use crate::agent::view::ProjectView;
 use crate::error::{Error, Result};
 use crate::model::activity::audit::{Actor, Via};
 use crate::model::id::TaskId;
-use crate::model::plan::{Plan, PlanState, Verdict, fingerprint};
-use crate::model::task::Task;
+use crate::model::plan::{GoverningPlan, Plan, PlanState, Verdict, fingerprint, subtask_lines, subtasks_of};
+use crate::model::task::{Task, next};
 use crate::model::text::{count, decode, printable};
 use crate::project::{Masked, PlanAction, Request};
 
@@ -47,13 +49,19 @@ pub(super) fn ask(request: &mut SessionRequest<'_>, arguments: AskForApproval) -
                 .hint("submit a plan with task-manager (planContent) first, or give taskId")
         })?,
     };
-    let plan = request.view.project.plan(&task);
+    let named = task.id.clone();
+    let GoverningPlan { owner: task, plan } = request.view.governing_plan(&task);
     match plan.state() {
         PlanState::None => {
             Err(Error::new(format!("{} has no plan", task.id)).hint("submit one with task-manager (planContent)"))
         }
         PlanState::ChangesRequested => Err(Error::new(way_out(&task, &plan))),
-        PlanState::Approved => hand_over(request, &task.id, &why_nothing_is_asked(&task.id, &plan)),
+        PlanState::Approved => {
+            if named != task.id && request.view.open_task(&named).is_some() && !request.view.is_blocked(&named) {
+                switching::activate(request, &named)?;
+            }
+            hand_over(request, &task.id, &why_nothing_is_asked(&task.id, &plan))
+        }
         PlanState::Draft | PlanState::Submitted | PlanState::Amended | PlanState::Drifted | PlanState::Unreadable => {
             Ok(ToolReply::Ask(begin_asking(request, task, &plan)))
         }
@@ -65,8 +73,8 @@ fn task_to_approve(request: &SessionRequest<'_>) -> Option<Task> {
     let view = request.view;
     let active = request.active_task();
     if let Some(task) = &active
-        && view.project.plan(task).state().is_frozen()
-        && !view.is_blocked(&task.id)
+        && view.governing_plan(task).plan.state().is_frozen()
+        && first_to_build(view, &request.lineage.current, &task.id).is_some()
     {
         return active;
     }
@@ -75,11 +83,22 @@ fn task_to_approve(request: &SessionRequest<'_>) -> Option<Task> {
         return Some(ready);
     }
     let mut waiting: Vec<Task> = active.iter().cloned().chain(hold.left_tasks()).collect();
-    waiting.retain(|task| view.project.plan(task).state().needs_a_person());
-    if let Some(task) = waiting.into_iter().min_by_key(|task| view.is_blocked(&task.id)) {
+    waiting.retain(|task| view.governing_plan(task).plan.state().needs_a_person());
+    if let Some(task) = waiting.into_iter().min_by_key(|task| waits_for_others(view, &task.id)) {
         return Some(task);
     }
     hold.waiting_plan().map(|waiting| waiting.task).or(active)
+}
+
+fn waits_for_others(view: &ProjectView, id: &TaskId) -> bool {
+    let tasks = view.tasks();
+    tasks.backlog().find(id).is_ok_and(|position| !next::awaited(tasks.backlog(), position).is_empty())
+}
+
+fn subtask_ids(view: &ProjectView, id: &TaskId) -> Vec<TaskId> {
+    let tasks = view.tasks();
+    let backlog = tasks.backlog();
+    backlog.find(id).map(|position| backlog.task_ids(&subtasks_of(backlog, position))).unwrap_or_default()
 }
 
 fn why_nothing_is_asked(task: &TaskId, approved: &Plan) -> String {
@@ -96,10 +115,15 @@ fn begin_asking(request: &mut SessionRequest<'_>, task: Task, plan: &Plan) -> Ap
     request.lineage.current.asking = Some(Asking {
         task: task.id.clone(),
         shown: fingerprint(plan.under_review()),
+        subtasks: subtask_ids(request.view, &task.id),
         last_decision: last_decision(plan),
         is_withdrawn: false,
     });
+    // Read afresh, for the states of their plans.
+    let tasks = request.view.project.tasks();
+    let subtasks = tasks.backlog().find(&task.id).map(|position| subtask_lines(tasks.backlog(), position, plan));
     ApprovalRequest {
+        subtasks: capped(&printable(&subtasks.unwrap_or_default().join("\n")), SHOWN_CHARS, "see the dashboard"),
         task: task.id,
         title: task.title,
         is_amendment: plan.state() == PlanState::Amended,
@@ -132,6 +156,10 @@ pub(super) fn answer(request: &mut SessionRequest<'_>, answer: ApprovalAnswer) -
         (Choice::NotAsked, _) => {
             let cause = format!("{} did not ask the user, so the plan of {id} is not approved", request.host.name);
             Err(Error::new(cause).hint("end your turn, and tell the user to approve it in the dashboard"))
+        }
+        (Choice::Approve, _) if subtask_ids(request.view, &id) != asking.subtasks => {
+            Err(Error::new(format!("the subtasks of {id} have changed since they were shown"))
+                .hint("call plan_exit again"))
         }
         (Choice::Approve, _) => {
             let remarks = decide(request, asking, PlanAction::Approve, None)?;
@@ -178,7 +206,7 @@ fn pass_on_decision(request: &mut SessionRequest<'_>, id: &TaskId, feedback: Opt
     let news = UnheardDecisions::of(request).while_handing_over().take_news().join(" ");
     let is_approved = request.view.plan_of_open_task(id).is_some_and(|plan| plan.state() == PlanState::Approved);
     let error = if is_approved {
-        switching::activate(request, id)?;
+        activate_first(request, id)?;
         let text = format!("Meanwhile {news}");
         if feedback.is_none() {
             return Ok(approved(request, text));
@@ -195,9 +223,14 @@ fn pass_on_decision(request: &mut SessionRequest<'_>, id: &TaskId, feedback: Opt
     }
 }
 
+fn activate_first(request: &mut SessionRequest<'_>, id: &TaskId) -> Result<()> {
+    let first = first_to_build(request.view, &request.lineage.current, id);
+    switching::activate(request, first.as_ref().map_or(id, |task| &task.id))
+}
+
 fn hand_over(request: &mut SessionRequest<'_>, id: &TaskId, outcome: &str) -> Result<ToolReply> {
-    switching::activate(request, id)?;
-    let mut text = format!("The plan of {id} {outcome}{}", how_to_build(request.view, id));
+    activate_first(request, id)?;
+    let mut text = format!("The plan of {id} {outcome}{}", how_to_build(request.view, &request.lineage.current, id));
     let mut waiting = Hold::of(request).left_tasks();
     waiting.retain(|task| request.view.project.plan(task).state().needs_a_person());
     if !waiting.is_empty() {

@@ -135,7 +135,7 @@ fn understand(parameter: &Parameter, given: &Fields) -> Result<Option<Value>> {
             let text = text()?;
             sloppy::with_line_ends(&text).unwrap_or(text).into()
         }
-        Reading::Number => value.clone(),
+        Reading::Number | Reading::Subtasks => value.clone(),
         Reading::Flag => fields::flag(given, name).ok_or_else(|| mistyped(name, "true or false"))?.into(),
         Reading::Words | Reading::Lines => as_list(parameter, value)?.into(),
     }))

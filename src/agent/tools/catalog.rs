@@ -4,6 +4,7 @@
 
 use schemars::{JsonSchema, Schema};
 use serde::Deserialize;
+use serde_json::Value;
 use strum::VariantArray;
 
 use crate::agent::host::Host;
@@ -96,7 +97,7 @@ impl Tool {
                 &["id", "taskId", "verdict", "supersedes"]
             }
             Self::MemoryRead => &["id", "taskId", "verdict", "supersedes", "query"],
-            Self::TaskManager => &["id", "taskId", "status", "priority", "type", "dependsOn", "blockedBy"],
+            Self::TaskManager => &["id", "taskId", "status", "priority", "type", "dependsOn", "blockedBy", "parent"],
         }
     }
 
@@ -122,12 +123,12 @@ impl Tool {
             Self::MemoryRead => plain("Read one memory in full by its id, search by words, or list the newest."),
             Self::TaskManager => Wording {
                 for_all: "Create a task, or with taskId update one. Give only what changes. Submitting a plan or setting in_progress makes it the active task.",
-                for_planner: " Save every plan here, then call plan_exit.",
+                for_planner: " Save every plan here, a large one with its subtasks, then call plan_exit.",
                 for_others: " Log progress here as you work, and set done when it is.",
             },
             Self::TaskDeleter => plain("Archive a task with its folder. The user can restore it."),
             Self::TaskList => plain(
-                "List open tasks: which are ready, and what the others wait for. An id as the query shows that task.",
+                "List open tasks as a tree: which are ready, which is next, and what the others wait for. An id as the query shows that task.",
             ),
             Self::PlanExit => Wording {
                 for_all: "Show the user a task's submitted plan and ask for approval. Nothing else approves a plan.",
@@ -250,7 +251,7 @@ pub struct WriteTask {
     pub status: Option<String>,
     /// P0 (most urgent) to P3, or none
     pub priority: Option<String>,
-    /// feature, bugfix, refactor or spike
+    /// Such as feature, bugfix, refactor or spike
     #[serde(rename = "type")]
     pub kind: Option<String>,
     /// All the task ids that it waits for, or none
@@ -258,6 +259,13 @@ pub struct WriteTask {
     /// Further task ids that it waits for
     #[serde(default)]
     pub blocked_by: Vec<String>,
+    /// The id of the task that it is part of, or none
+    pub parent: Option<String>,
+    /// All its tags, or none
+    pub tags: Option<Vec<String>>,
+    /// The whole list of its parts, each built and closed alone. The plan's one approval covers them
+    #[schemars(extend("reading" = Reading::Subtasks))]
+    pub subtasks: Option<Value>,
     /// Instead of title and priority: one line, or a YAML entry
     #[schemars(extend("reading" = Reading::Prose))]
     pub backlog_entry: Option<String>,

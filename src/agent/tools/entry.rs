@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::model::fields::Fields;
 use crate::model::task::keys::{DEPENDENCY_KEYS, TaskKey};
 use crate::model::task::quick_add::NewTask;
-use crate::model::task::{Priority, Status, dependencies_under, is_placeholder};
+use crate::model::task::{Priority, Status, dependencies_under, is_placeholder, names_a_dependency};
 use crate::model::text::{accept_line, one_line};
 use crate::model::{fields, id};
 use crate::project::{ListEdit, TaskEdit, TaskText, brief, loose_fields, yaml};
@@ -55,10 +55,11 @@ fn combine(arguments: &WriteTask, records: &[Fields], mistakes: &mut Mistakes) -
         priority: mistakes.usable("priority", priority)?,
         kind: value(&arguments.kind, TaskKey::Type),
         depends_on: ListEdit { set: arguments.depends_on.clone(), add: further_dependencies, remove: Vec::new() },
-        parent: value(&None, TaskKey::Parent).map(Some),
+        parent: value(&arguments.parent, TaskKey::Parent).map(|id| Some(id).filter(|id| names_a_dependency(id))),
         tags: ListEdit {
             add: records.iter().flat_map(|record| fields::words(record, TaskKey::Tags.name())).collect(),
-            ..ListEdit::default()
+            set: arguments.tags.clone(),
+            remove: Vec::new(),
         },
         stops_at_failing_checks: false,
     })

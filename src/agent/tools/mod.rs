@@ -10,6 +10,7 @@ mod memory_search;
 mod parameters;
 pub mod reply;
 mod sloppy;
+mod subtasks;
 mod task;
 mod task_list;
 mod which_task;

@@ -9,6 +9,7 @@ use schemars::{JsonSchema, Schema, json_schema};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
+use crate::agent::tools::subtasks::SubtaskArguments;
 use crate::error::{Error, Result};
 use crate::model::fields;
 
@@ -26,6 +27,8 @@ pub enum Reading {
     Words,
     /// A list whose items may hold commas.
     Lines,
+    /// A list of tasks, which is taken apart where it is used.
+    Subtasks,
 }
 
 impl Reading {
@@ -109,6 +112,7 @@ impl Parameters {
                 Reading::Number => json!({"type": "number"}),
                 Reading::Flag => json!({"type": "boolean"}),
                 Reading::Words | Reading::Lines => json!({"type": "array", "items": {"type": "string"}}),
+                Reading::Subtasks => json!({"type": "array", "items": Self::of::<SubtaskArguments>().schema()}),
             };
             property["description"] = parameter.description.as_str().into();
             properties.insert(parameter.name.clone(), property);

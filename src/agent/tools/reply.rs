@@ -29,6 +29,8 @@ pub struct ApprovalRequest {
     pub is_amendment: bool,
     /// Safe to print.
     pub plan: String,
+    /// A list of those that the approval would cover, which is safe to print too. Empty without any.
+    pub subtasks: String,
 }
 
 impl ToolReply {

@@ -2,6 +2,7 @@
 
 use crate::agent::calls::edits::log_activity;
 use crate::agent::calls::handing_over;
+use crate::agent::context::next_work::{after_subtask, how_to_build};
 use crate::agent::guard::gate::ReadingGate;
 use crate::agent::guard::hold::Hold;
 use crate::agent::guard::wording::{standstill, way_out};
@@ -11,7 +12,7 @@ use crate::agent::text::capped;
 use crate::agent::tools::arguments::Mistakes;
 use crate::agent::tools::catalog::{ArchiveTask, WriteTask};
 use crate::agent::tools::change::CallChange;
-use crate::agent::tools::{entry, which_task};
+use crate::agent::tools::{entry, subtasks, which_task};
 use crate::agent::view::ProjectView;
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::id::TaskRef;
@@ -47,7 +48,10 @@ impl TaskWrite {
     }
 
     fn is_only_a_note(&self) -> bool {
-        self.edit == TaskEdit::default() && self.text.brief.is_none() && self.text.plan.is_none()
+        self.edit == TaskEdit::default()
+            && self.text.brief.is_none()
+            && self.text.plan.is_none()
+            && self.text.subtasks.is_empty()
     }
 
     /// The plan, with the values that have been checked already.
@@ -99,7 +103,7 @@ pub fn write(
         brief: arguments.task_brief.clone(),
         plan: arguments.plan_content.clone(),
         note: arguments.context_content.clone(),
-        subtasks: Vec::new(),
+        subtasks: mistakes.usable("subtasks", arguments.subtasks.as_ref().map(subtasks::parse))?.unwrap_or_default(),
     };
     let mut target = which_task::named(request, arguments, mistakes);
     let mut namesakes = Vec::new();
@@ -107,7 +111,7 @@ pub fn write(
         entry::for_existing_task(arguments, mistakes)?
     } else {
         let edit = entry::for_new_task(arguments, mistakes)?;
-        namesakes = which_task::open_tasks_titled(view.tasks().backlog(), &entry::new_task(&edit, &text)?.title);
+        namesakes = which_task::open_namesakes(view.tasks().backlog(), &entry::new_task(&edit, &text)?);
         target = which_task::meant_by_title(&view.project, &request.lineage.current, &namesakes, &text);
         edit
     };
@@ -137,7 +141,7 @@ pub fn write(
     if request.lineage.current.task.as_ref() == Some(&task.id) && !task.is_closed() {
         answer += "It is the active task. ";
     }
-    answer += &next_step(request, &write, &task, &plan);
+    answer += &next_step(request, &write, &task);
     if let Some(lines) = lost_lines(&old_plan, &plan) {
         answer += "\nYours leaves out these lines of the amendment that was waiting. Any that you did not write are the user's, so put those back:\n";
         answer += &lines;
@@ -166,6 +170,10 @@ fn save(
         let part = TaskWrite { target: target.clone(), force: write.force, ..part };
         match request.perform(&part.as_request()?) {
             Ok(more) => {
+                if !part.text.subtasks.is_empty() {
+                    report.warnings.push(more.summary);
+                    report.subjects.extend(more.subjects.into_iter().skip(1));
+                }
                 report.warnings.extend(more.warnings);
                 report.masked.extend(more.masked);
             }
@@ -207,17 +215,23 @@ fn note_in_session(request: &mut SessionRequest<'_>, write: &TaskWrite, task: &T
     Ok(())
 }
 
-fn next_step(request: &mut SessionRequest<'_>, write: &TaskWrite, task: &Task, plan: &Plan) -> String {
+fn next_step(request: &mut SessionRequest<'_>, write: &TaskWrite, task: &Task) -> String {
+    let view = request.view;
+    let what_next = || {
+        after_subtask(view, &request.lineage.current, &task.id)
+            .unwrap_or_else(|| "task-list shows what is ready next.".to_owned())
+    };
     if task.awaits_acceptance() {
-        return "The user will review its changes and checks. task-list shows what is ready next.".to_owned();
+        return format!("The user will review its changes and checks. {}", what_next());
     }
     if task.review() == Some(Event::Blocked) && write.edit.status.is_some() {
         return "The user sees its latest note in their inbox, so that should say what you need. You are told when they reply.".to_owned();
     }
     if task.is_closed() {
-        return "task-list shows what is ready next.".to_owned();
+        return what_next();
     }
-    let state = plan.state();
+    let governing = view.governing_plan(task);
+    let state = governing.plan.state();
     let hold = Hold::of(request);
     if write.text.plan.is_some() && state == PlanState::Submitted {
         let wait = if hold.is_enabled() { "Code edits are held" } else { "Do not edit code" };
@@ -229,9 +243,12 @@ fn next_step(request: &mut SessionRequest<'_>, write: &TaskWrite, task: &Task, p
         return "Keep to the approved plan until the user accepts the amendment. Ask for approval next: call plan_exit."
             .to_owned();
     }
-    if state.holds_edits() {
-        let is_held = hold.holding_plan().is_some_and(|holding| holding.task.id == task.id);
-        return format!("{}: {}.", standstill(is_held), way_out(task, plan));
+    if governing.holds_edits() {
+        let is_held = hold.holding_plan().is_some_and(|holding| holding.task.id == governing.owner.id);
+        return format!("{}: {}.", standstill(is_held), way_out(&governing.owner, &governing.plan));
+    }
+    if write.starts_work() && view.has_open_subtasks(&task.id) {
+        return how_to_build(view, &request.lineage.current, &task.id);
     }
     if write.starts_work() {
         let unread = ReadingGate::of(request).unread();

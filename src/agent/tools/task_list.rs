@@ -7,34 +7,48 @@ use crate::agent::tools::catalog::ListTasks;
 use crate::agent::tools::reply::BODY_CHARS;
 use crate::error::Result;
 use crate::model::memory::link::is_id;
+use crate::model::plan::subtasks_of;
 use crate::model::query::{Query, Searched};
-use crate::model::task::Status;
+use crate::model::task::{Status, next};
 use crate::model::text::squash;
 use crate::model::{id, query};
+
+/// Leaves room for the task's plan and notes.
+const FAMILY_CHARS: usize = 1_500;
 
 pub fn list(request: &SessionRequest<'_>, arguments: ListTasks) -> Result<String> {
     let project = &request.view.project;
     // Read afresh, for the states of their plans.
     let tasks = project.tasks();
     let backlog = tasks.backlog();
+    let assignments = &project.claims().assignments(backlog);
     let positions = match arguments.query {
         Some(typed) if is_task_id(typed.trim()) => {
             let position = backlog.find(&typed)?;
             let description = describe_task(project, &backlog.tasks[position]);
-            return Ok(format!("{}\n{description}", summary::task_line(backlog, position)));
+            let mut family = vec![position];
+            family.extend(subtasks_of(backlog, position));
+            return Ok(format!("{}\n{description}", summary::task_lines(backlog, assignments, &family, FAMILY_CHARS)));
         }
         Some(words) => {
-            let query = Query::parse_for(Searched::Tasks(backlog), &as_filter(&words), project.now())?;
-            tasks.find(&query, false).positions
+            let filter = as_filter(&words);
+            let query = Query::parse_for(Searched::Tasks(backlog), &filter, project.now())?;
+            let mut positions = tasks.find(&query, false).positions;
+            // An agent that asks for these means to build one.
+            if filter.split_whitespace().any(|term| term.eq_ignore_ascii_case("is:ready")) {
+                let matches = std::mem::replace(&mut positions, next::order(backlog, assignments));
+                positions.retain(|position| matches.contains(position));
+            }
+            positions
         }
-        None => summary::open_tasks(backlog),
+        None => summary::best_first(backlog, assignments),
     };
     let damage = match tasks.damage().first() {
         Some(fault) => format!("The list may be incomplete: {fault}. Tell the user.\n"),
         None => String::new(),
     };
     if positions.is_empty() {
-        return Ok(match summary::open_tasks(backlog).len() {
+        return Ok(match summary::best_first(backlog, assignments).len() {
             0 => format!("{damage}No such tasks, and none is open. task-manager creates one."),
             open => format!("{damage}No matches. Leave the query out to see the {open} that are open."),
         });
@@ -43,8 +57,9 @@ pub fn list(request: &SessionRequest<'_>, arguments: ListTasks) -> Result<String
         Some(task) => format!("{} is active.", task.id),
         None => "No task is active.".to_owned(),
     };
-    let lines = summary::task_lines(backlog, &positions, BODY_CHARS);
-    Ok(format!("{damage}{lines}\n{active} Set a ready task in_progress to start it."))
+    let next = summary::next_line(backlog, assignments).map(|line| line + " ").unwrap_or_default();
+    let lines = summary::task_lines(backlog, assignments, &positions, BODY_CHARS - next.chars().count());
+    Ok(format!("{damage}{lines}\n{active} {next}Set a ready task in_progress to start it."))
 }
 
 fn is_task_id(text: &str) -> bool {

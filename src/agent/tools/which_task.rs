@@ -12,6 +12,7 @@ use crate::model::id::TaskRef;
 use crate::model::plan::{Plan, PlanState, is_blank, same_wording};
 use crate::model::task::backlog::Backlog;
 use crate::model::task::keys::TaskKey;
+use crate::model::task::quick_add::NewTask;
 use crate::model::task::{Task, is_placeholder};
 use crate::project::{Project, TaskFiles, TaskText, brief, yaml};
 
@@ -30,12 +31,28 @@ pub fn named(request: &SessionRequest<'_>, arguments: &WriteTask, mistakes: &Mis
     {
         return None;
     }
+    // A plan that was asked for again, or that comes with subtasks, is the feature's.
+    let governing = request.view.governing_plan(&active);
+    let is_for_feature = governing.holds_edits() || (arguments.subtasks.is_some() && !governing.owner.is_closed());
+    if arguments.plan_content.is_some() && is_for_feature {
+        return Some(TaskRef::from(&governing.owner.id));
+    }
     Some(TaskRef::from(&active.id))
 }
 
-pub fn open_tasks_titled(backlog: &Backlog, title: &str) -> Vec<Task> {
-    let open = backlog.tasks.iter().filter(|task| !task.is_closed());
-    open.filter(|task| task.title.eq_ignore_ascii_case(title.trim())).cloned().collect()
+/// Two features can each have a subtask with one title.
+pub fn open_namesakes(backlog: &Backlog, new: &NewTask) -> Vec<Task> {
+    let parent = new.parent.as_ref().map(|typed| backlog.find(typed).ok());
+    let mut namesakes = Vec::new();
+    for (position, task) in backlog.tasks.iter().enumerate() {
+        if !task.is_closed()
+            && task.title.eq_ignore_ascii_case(new.title.trim())
+            && parent.is_none_or(|parent| parent == backlog.tree.parent(position))
+        {
+            namesakes.push(task.clone());
+        }
+    }
+    namesakes
 }
 
 /// A model that forgets the id of its task gives the title again, which is no reason for a second task.

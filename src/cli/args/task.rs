@@ -10,7 +10,7 @@ use crate::model::task::{Priority, Status};
 
 #[derive(Debug, Subcommand)]
 pub enum TaskCommand {
-    /// List the backlog in file order, or the best matches first
+    /// List the backlog as a tree in file order, or the best matches first
     #[command(after_help = QUERY_HELP)]
     List {
         #[command(flatten)]
@@ -65,7 +65,7 @@ pub enum TaskCommand {
         #[arg(allow_hyphen_values = true, value_parser = not_a_flag)]
         text: String,
     },
-    /// Print what agents changed for a task, as git shows a diff
+    /// Print what agents changed for a task and its subtasks, as git shows a diff
     Diff {
         #[command(flatten)]
         task: OneTask,
@@ -90,7 +90,7 @@ pub enum TaskCommand {
         #[arg(long)]
         removed: bool,
     },
-    /// Accept the work on a task
+    /// Accept the work on a task and its subtasks
     Accept(WorkDecision),
     /// Send the work back with your comments, which reopens the task and wakes the agent
     Reject(WorkDecision),
@@ -111,7 +111,7 @@ pub enum TaskCommand {
         #[arg(allow_hyphen_values = true, value_parser = not_a_flag)]
         text: String,
     },
-    /// Move tasks and their folders to the archive
+    /// Move tasks, their subtasks and their folders to the archive
     Archive(SomeTasks),
     /// Bring tasks back from the archive
     Restore(SomeTasks),

@@ -36,9 +36,13 @@ pub fn parse_answer(Answer { prompted, approved, feedback }: Answer) -> Approval
     ApprovalAnswer { choice, feedback }
 }
 
-fn prompt_for(ApprovalRequest { task, title, is_amendment, plan }: &ApprovalRequest) -> Ask {
+fn prompt_for(ApprovalRequest { task, title, is_amendment, plan, subtasks }: &ApprovalRequest) -> Ask {
     // OpenCode matches the name against patterns, in which these would be wildcards.
     let name = clipped(&format!("{task}: {title}"), NAME_CHARS).replace(['*', '?'], "");
     let subject = if *is_amendment { "Amended plan" } else { "Plan" };
-    Ask { permission: format!("{PREFIX}{name}"), show: format!("{subject} for {name}\n\n{plan}") }
+    let mut show = format!("{subject} for {name}\n\n{plan}");
+    if !subtasks.is_empty() {
+        show = format!("{}\n\n## Subtasks\n\n{subtasks}\n", show.trim_end());
+    }
+    Ask { permission: format!("{PREFIX}{name}"), show }
 }

@@ -186,8 +186,10 @@ impl Renames {
                     add.push(new.clone());
                 }
             }
-            if !add.is_empty() {
-                edits.push((key.to_owned(), Edit::List { remove, add }));
+            match add.first() {
+                Some(new) if key == TaskKey::Parent.name() => edits.push((key.to_owned(), Edit::Word(new.clone()))),
+                Some(_) => edits.push((key.to_owned(), Edit::List { remove, add })),
+                None => {}
             }
         }
         edits

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::activity::audit::Via;
 use crate::model::host::HostId;
+use crate::model::id::TaskId;
 use crate::model::plan::fingerprint::fingerprint;
 use crate::model::plan::wording::same_wording;
 use crate::model::text::squash;
@@ -98,6 +99,9 @@ pub struct Decision {
     pub note: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub comments: Vec<Comment>,
+    /// Of an approval: the tasks that were part of this one then, at any depth.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub subtasks: Vec<TaskId>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub undoes: Option<String>,
     #[serde(default)]
@@ -119,6 +123,7 @@ impl Decision {
             via: String::new(),
             undoes: None,
             comments: Vec::new(),
+            subtasks: Vec::new(),
             sha256: fingerprint(text),
             text: String::from_utf8_lossy(text).into_owned(),
             base64: str::from_utf8(text).is_err().then(|| BASE64.encode(text)),

@@ -3,7 +3,9 @@
 mod code;
 mod decision;
 mod fingerprint;
+mod governing;
 mod steps;
+mod subtasks;
 mod wording;
 
 use std::collections::HashSet;
@@ -15,7 +17,9 @@ use crate::model::fault::Fault;
 use crate::model::host::HostId;
 pub use crate::model::plan::decision::{Comment, Decision, Verdict};
 pub use crate::model::plan::fingerprint::{comparable, fingerprint, is_blank};
+pub use crate::model::plan::governing::GoverningPlan;
 pub use crate::model::plan::steps::{Step, keep_ticks};
+pub use crate::model::plan::subtasks::{subtask_lines, subtasks_of};
 pub use crate::model::plan::wording::same_wording;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -55,6 +59,11 @@ impl PlanState {
             Self::Drifted => "drifted",
             Self::Unreadable => "unreadable",
         }
+    }
+
+    /// A draft is not, since a template or an agent can write one that nobody has seen.
+    pub fn was_put_to_a_person(self) -> bool {
+        !matches!(self, Self::None | Self::Draft)
     }
 
     pub fn is_frozen(self) -> bool {

@@ -34,6 +34,9 @@ pub struct Work {
     pub check_commands: BTreeMap<Check, String>,
     /// Why changes may be missing.
     pub gap: Option<String>,
+    /// Of a feature: sentences on how its subtasks' changes were put together.
+    #[serde(skip)]
+    pub assembly: Vec<String>,
 }
 
 /// The changes since the work was sent back.
@@ -100,6 +103,7 @@ impl Work {
         if let Some(gap) = &self.gap {
             notes.push(format!("Changes may be missing: {gap}."));
         }
+        notes.extend_from_slice(&self.assembly);
         if !self.left_out.is_empty() {
             notes.push(format!(
                 "Left out, as the agent changed them while it was on no task: {}.",

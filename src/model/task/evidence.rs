@@ -86,7 +86,9 @@ pub struct Concern {
 /// What evidence is gathered from.
 pub struct Sources<'a> {
     pub brief: Option<&'a Fields>,
+    /// Its own, since a subtask does not answer for its feature's steps.
     pub plan: &'a Plan,
+    pub planned: &'a PlannedFiles,
     pub log: &'a EvidenceLog,
     pub work: Option<&'a Work>,
     pub check_commands: &'a BTreeMap<Check, String>,
@@ -121,14 +123,13 @@ pub fn brief_commands(brief: &Fields) -> Vec<String> {
 
 impl Evidence {
     pub fn gather(sources: &Sources<'_>) -> Self {
-        let Sources { brief, plan, log, work, check_commands, tree } = *sources;
+        let Sources { brief, plan, planned, log, work, check_commands, tree } = *sources;
         let changes_known = work.is_some_and(|work| work.gap.is_none());
         let mut touched: BTreeSet<&String> = work.iter().flat_map(|work| work.changes.keys()).collect();
         if !changes_known {
             touched.extend(&log.files);
         }
         let touched = Vec::from_iter(touched);
-        let planned = PlannedFiles::of(plan);
         let renamed = work.and_then(|work| work.tally.clone()).unwrap_or_default().renamed;
         let former_paths: BTreeSet<&String> = renamed.values().collect();
         let mut files = Vec::new();

@@ -1,11 +1,12 @@
 //! The one answer to "what next?", for the dashboard, the command line, the agent and the queue.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::model::id::TaskId;
 use crate::model::roster::assignments::{Assignments, ClaimState};
-use crate::model::task::backlog::Backlog;
+use crate::model::task::backlog::{Backlog, Progress};
 use crate::model::task::{Priority, Status};
+use crate::model::text::count;
 
 /// The tasks that can be built now and that no session has, best first: the queued, those left unfinished, the rest.
 pub fn order(backlog: &Backlog, assignments: &Assignments) -> Vec<usize> {
@@ -52,12 +53,56 @@ pub fn can_be_built(backlog: &Backlog, task: usize) -> bool {
 
 /// A feature is built through its subtasks, and one that was blocked or cancelled takes them with it.
 fn is_unhindered(backlog: &Backlog, task: usize) -> bool {
-    let is_stopped = |ancestor: usize| matches!(backlog.tasks[ancestor].status, Status::Blocked | Status::Cancelled);
     backlog.blockers(task).next().is_none()
         && !backlog.is_duplicate(task)
-        && !backlog.tasks[backlog.plan_owner(task)].plan.state.holds_edits()
+        && !is_held(backlog, task)
         && backlog.progress(task).is_none()
-        && !backlog.tree.ancestors(task).any(is_stopped)
+        && stopped_feature(backlog, task).is_none()
+}
+
+/// Whether its plan, or the one that it inherits, waits for a person or was sent back.
+pub fn is_held(backlog: &Backlog, task: usize) -> bool {
+    let owner = &backlog.tasks[backlog.plan_owner(task)];
+    owner.plan.state.holds_edits() && !owner.is_closed()
+}
+
+fn stopped_feature(backlog: &Backlog, task: usize) -> Option<usize> {
+    let is_stopped = |&feature: &usize| matches!(backlog.tasks[feature].status, Status::Blocked | Status::Cancelled);
+    backlog.tree.ancestors(task).find(is_stopped)
+}
+
+/// The ids that it waits for, without its own subtasks.
+pub fn awaited(backlog: &Backlog, task: usize) -> Vec<&str> {
+    let subtasks: HashSet<&str> = backlog.ids(backlog.tree.children(task)).into_iter().collect();
+    let mut seen = HashSet::new();
+    backlog.blockers(task).filter(|id| !subtasks.contains(id) && seen.insert(*id)).collect()
+}
+
+/// At any depth, each before its own.
+pub fn open_subtasks(backlog: &Backlog, feature: usize) -> Vec<usize> {
+    let mut subtasks = backlog.tree.descendants(feature);
+    subtasks.retain(|&subtask| !backlog.tasks[subtask].is_closed());
+    subtasks
+}
+
+/// What a list says of a task's subtasks, and of the features that keep it from being built.
+pub fn feature_remarks(backlog: &Backlog, task: usize) -> Vec<String> {
+    let shown = |position: usize| backlog.shown(&backlog.tasks[position].id);
+    let mut remarks = Vec::new();
+    if let Some(Progress { done, total }) = backlog.progress(task) {
+        remarks.push(format!("{done} of {} done", count(total, "subtask")));
+    }
+    if backlog.tasks[task].is_closed() {
+        return remarks;
+    }
+    if let Some(feature) = stopped_feature(backlog, task) {
+        remarks.push(format!("{} is {}", shown(feature), backlog.tasks[feature].status));
+    }
+    let owner = backlog.plan_owner(task);
+    if owner != task && is_held(backlog, task) {
+        remarks.push(format!("held by the plan of {}", shown(owner)));
+    }
+    remarks
 }
 
 /// What gives the task its place in the order.

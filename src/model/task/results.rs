@@ -146,6 +146,12 @@ impl Results {
         }
     }
 
+    /// With another task's runs too, each in its place in time.
+    pub fn include(&mut self, other: Self) {
+        self.0.extend(other.0);
+        self.0.sort_by_key(|run| run.at);
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

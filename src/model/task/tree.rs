@@ -2,6 +2,10 @@
 //!
 //! It is always a forest, whatever the files say, so no walk over it needs a guard.
 
+use std::collections::HashMap;
+
+const MAX_INDENTS: usize = 8;
+
 #[derive(Debug, Default)]
 pub struct Tree {
     parents: Vec<Option<usize>>,
@@ -55,6 +59,33 @@ impl Tree {
         }
         found
     }
+
+    pub fn is_under(&self, task: usize, feature: usize) -> bool {
+        self.ancestors(task).any(|ancestor| ancestor == feature)
+    }
+
+    /// Puts each task below its nearest ancestor in the list, and gives its depth there. Otherwise the order stays.
+    pub fn nest(&self, tasks: &[usize]) -> Vec<(usize, usize)> {
+        let mut below: HashMap<usize, Vec<usize>> = tasks.iter().map(|&task| (task, Vec::new())).collect();
+        let mut to_visit = Vec::new();
+        for &task in tasks.iter().rev() {
+            match self.ancestors(task).find(|ancestor| below.contains_key(ancestor)) {
+                Some(ancestor) => below.entry(ancestor).or_default().push(task),
+                None => to_visit.push((task, 0)),
+            }
+        }
+        let mut nested = Vec::with_capacity(tasks.len());
+        while let Some((task, depth)) = to_visit.pop() {
+            nested.push((task, depth));
+            to_visit.extend(below[&task].iter().map(|&child| (child, depth + 1)));
+        }
+        nested
+    }
+}
+
+/// What goes before a task at that depth of a list. It is bounded, so that a long chain leaves room for its titles.
+pub fn indent(depth: usize) -> String {
+    "  ".repeat(depth.min(MAX_INDENTS))
 }
 
 fn cut_cycles(parents: &mut [Option<usize>]) -> Vec<usize> {
@@ -80,6 +111,12 @@ fn cut_cycles(parents: &mut [Option<usize>]) -> Vec<usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_task_whose_parent_is_not_listed_moves_up() {
+        let tree = Tree::new(vec![None, Some(0), Some(1), None, Some(0)]);
+        assert_eq!(tree.nest(&[4, 3, 2, 0]), [(3, 0), (0, 0), (4, 1), (2, 1)]);
+    }
 
     #[test]
     fn a_cycle_is_cut_once_and_hides_no_task() {

@@ -4,6 +4,7 @@ pub mod entries;
 mod merging;
 pub mod repair;
 mod task_folders;
+pub(super) mod tree;
 
 use crate::model::fault::{Fault, FaultKind};
 use crate::project::installation::Installation;
@@ -28,6 +29,7 @@ pub fn examine(store: &Store, hosts: Hosts, tasks: &TaskSet, memories: &MemorySe
         let message = format!("these wait for each other: {}", backlog.ids(&cycle).join(" → "));
         faults.push(entries::at_entry(&backlog.tasks[cycle[0]], FaultKind::Cycle, message));
     }
+    faults.extend(tree::faults(backlog));
     faults.extend(task_folders::faults(store, backlog));
     faults.extend(config_faults(store));
     faults.extend(Guides::of(store).faults(&config::settings(store)));

@@ -2,13 +2,16 @@
 
 use crate::error::Result;
 use crate::model::fault::conflicts;
+use crate::model::id::TaskRef;
 use crate::model::task::Place;
 use crate::model::text;
 use crate::project::doctor::merging;
 use crate::project::doctor::task_folders::stale_fields;
+use crate::project::doctor::tree::has_lost_its_parent;
 use crate::project::report::OperationReport;
 use crate::project::tasks::adding::ensure_entry;
 use crate::project::tasks::briefs::{brief_fields, mirror};
+use crate::project::tasks::places;
 use crate::store::backlog::folders::Folder;
 use crate::store::backlog::{folders, task_edit, task_list};
 use crate::store::format::yaml::patch::Edit;
@@ -67,6 +70,8 @@ fn repair_in_stages(tx: &mut Transaction<'_>, backup: &Backup<'_>, report: &mut 
     // A backlog that is still damaged is no authority on anything.
     if tx.ledger(List::Backlog).is_ok() {
         repair_entries(tx, report)?;
+        commit_stage(tx, backup)?;
+        restore_parents(tx, report)?;
     }
     commit_stage(tx, backup)
 }
@@ -93,6 +98,17 @@ fn repair_list(tx: &mut Transaction<'_>, file: &'static str, folders: &[String])
     let Some(bytes) = tx.read(file)? else { return Ok(()) };
     let mended = task_list::read(file, &bytes, folders, Some(tx.store)).repaired.map_or(bytes, String::into_bytes);
     tx.write_mergeable(file, Some(task_edit::without_copies(file, &mended).unwrap_or(mended)))
+}
+
+fn restore_parents(tx: &mut Transaction<'_>, report: &mut OperationReport) -> Result<()> {
+    let backlog = &tx.tasks().backlog;
+    let lost = backlog.live().filter(|&position| has_lost_its_parent(backlog, position));
+    let parents = lost.filter_map(|position| backlog.tree.parent(position));
+    let ids: Vec<TaskRef> = parents.map(|parent| TaskRef::from(&backlog.tasks[parent].id)).collect();
+    if !ids.is_empty() {
+        report.warnings.push(places::restore(tx, &ids)?.summary);
+    }
+    Ok(())
 }
 
 fn repair_entries(tx: &mut Transaction<'_>, report: &mut OperationReport) -> Result<()> {

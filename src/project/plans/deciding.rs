@@ -6,6 +6,7 @@ use crate::model::plan::{Decision, Plan, PlanState, PlanSummary, Verdict};
 use crate::model::text::MAX_TEXT_CHARS;
 use crate::model::{plan, text};
 use crate::project::plans::comments;
+use crate::project::plans::reading::governing_plan;
 use crate::project::plans::submitting::keep_on_record;
 use crate::project::report::OperationReport;
 use crate::project::request::PlanAction;
@@ -96,7 +97,8 @@ pub fn decide(
     shown: Option<&str>,
 ) -> Result<OperationReport> {
     let backlog = &tx.tasks().backlog;
-    let task = &backlog.tasks[backlog.find_unique(id)?];
+    let position = backlog.find_unique(id)?;
+    let task = &backlog.tasks[position];
     refuse_archived(task)?;
     let id = &task.id;
     let folder = Folder::of(task)?;
@@ -111,6 +113,10 @@ pub fn decide(
     }
     if let Some(obstacle) = action.obstacle(plan.summary()) {
         let refusal = Error::new(format!("the plan of {id} {obstacle}"));
+        let owner = governing_plan(tx.store, backlog, task).owner;
+        if owner.id != *id {
+            return Err(refusal.hint(format!("it follows the plan of {}, so decide on that", owner.id)));
+        }
         if state == PlanState::None {
             return Err(refusal.hint(format!("write it in .meridian/{}", folder.plan())));
         }
@@ -140,6 +146,12 @@ pub fn decide(
         record.comments = comments::take(tx, task, plan.under_review())?;
     }
     let mut report = OperationReport::new(format!("{} of {id}", outcome.summary), vec![id.clone()]);
+    if outcome.verdict == Verdict::Approved {
+        record.subtasks = backlog.task_ids(&plan::subtasks_of(backlog, position));
+    }
+    if !record.subtasks.is_empty() {
+        report.summary.push_str(&format!(" and its {}", text::count(record.subtasks.len(), "subtask")));
+    }
     if !record.comments.is_empty() {
         report.summary.push_str(&format!(", with {}", text::count(record.comments.len(), "comment")));
     }

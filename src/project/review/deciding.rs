@@ -4,18 +4,21 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::model::id::TaskRef;
 use crate::model::review::changes::fingerprint_of;
 use crate::model::review::log::{Event, Record};
-use crate::model::task::{Status, Task};
+use crate::model::task::backlog::Backlog;
+use crate::model::task::{Place, Status, Task};
 use crate::model::text;
 use crate::model::text::{MAX_TEXT_CHARS, count};
 use crate::project::report::OperationReport;
 use crate::project::request::WorkAction;
 use crate::project::review::comments;
-use crate::project::review::handing_over::{append, as_it_stands, new_record};
+use crate::project::review::handing_over::{append, as_it_stands, new_record, note_status};
 use crate::project::review::reading::known_work;
 use crate::project::tasks::checks::refuse_archived;
 use crate::project::tasks::files::TaskFiles;
+use crate::project::tasks::parents::refuse_open_subtasks;
 use crate::project::tasks::{editing, notes};
 use crate::project::tracking::Tracking;
+use crate::store::local::task_records::TaskRecords;
 use crate::store::transaction::Transaction;
 
 impl WorkAction {
@@ -31,6 +34,16 @@ impl WorkAction {
             (Self::Accept | Self::SendBack, _) => None,
         }
     }
+
+    /// As [`Self::obstacle`], for a task that may be a feature. That has been started once one of its subtasks is done.
+    pub fn obstacle_in(self, backlog: &Backlog, task: &Task) -> Option<&'static str> {
+        let progress = backlog.find(&task.id).ok().and_then(|position| backlog.progress(position));
+        let is_unclosed = matches!(task.status, Status::Todo | Status::InProgress);
+        if is_unclosed && progress.is_some_and(|progress| progress.done > 0) {
+            return None;
+        }
+        self.obstacle(task)
+    }
 }
 
 /// `shown` stands for the changes that the person read.
@@ -42,15 +55,19 @@ pub fn decide(
     shown: Option<&str>,
 ) -> Result<OperationReport> {
     let backlog = &tx.tasks().backlog;
-    let task = &as_it_stands(tx, &backlog.tasks[backlog.find_unique(id)?]);
+    let position = backlog.find_unique(id)?;
+    let task = &as_it_stands(tx, &backlog.tasks[position]);
     let id = &task.id;
     refuse_archived(task)?;
-    if let Some(obstacle) = action.obstacle(task) {
+    if let Some(obstacle) = action.obstacle_in(backlog, task) {
         let sentence = format!("{id} {obstacle}");
         if task.review() == Some(Event::Accepted) {
             return Ok(OperationReport::new(sentence, vec![id.clone()]));
         }
         return Err(Error::new(sentence).hint("`meridian-tui inbox` lists the work that waits for you"));
+    }
+    if action == WorkAction::Accept {
+        refuse_open_subtasks(backlog, position, &[])?;
     }
     let work = known_work(tx.store, task, tx.now).ok();
     let changes = work.as_ref().map(|work| work.changes.clone()).unwrap_or_default();
@@ -84,11 +101,69 @@ pub fn decide(
     comments::update_draft(tx, task, |draft| draft.comments.clear())?;
     editing::set_status(tx, task, status, &mut report)?;
     match action {
-        WorkAction::Accept => report.warnings.extend(record.concerns),
-        WorkAction::SendBack if work.is_some() => Tracking::of(tx.store, tx.now).begin_round(id, &record.id)?,
-        WorkAction::SendBack => {}
+        WorkAction::Accept => {
+            report.warnings.extend(record.concerns);
+            accept_subtasks(tx, backlog, position, &mut report)?;
+        }
+        WorkAction::SendBack => {
+            reopen_features(tx, backlog, position, &mut report)?;
+            let recorded = TaskRecords::of(tx.store).tasks_with_evidence();
+            for member in backlog.tree.descendants(position).into_iter().chain([position]) {
+                if work.is_some() && recorded.has(&backlog.tasks[member]) {
+                    Tracking::of(tx.store, tx.now).begin_round(&backlog.tasks[member].id, &record.id)?;
+                }
+            }
+        }
     }
     Ok(report)
+}
+
+/// Their changes were part of the feature's diff.
+fn accept_subtasks(
+    tx: &mut Transaction<'_>,
+    backlog: &Backlog,
+    feature: usize,
+    report: &mut OperationReport,
+) -> Result<()> {
+    let mut accepted = 0;
+    for position in backlog.tree.descendants(feature) {
+        let subtask = &as_it_stands(tx, &backlog.tasks[position]);
+        if !subtask.awaits_acceptance() {
+            continue;
+        }
+        let record = Record {
+            note: Some(format!("With {}", backlog.tasks[feature].id)),
+            comments: comments::placed(tx.store, subtask, None),
+            ..new_record(tx, subtask, Event::Accepted)
+        };
+        append(tx, subtask, &record)?;
+        comments::update_draft(tx, subtask, |draft| draft.comments.clear())?;
+        report.subjects.push(subtask.id.clone().into());
+        accepted += 1;
+    }
+    if accepted > 0 {
+        report.summary += &format!(", and {}", count(accepted, "subtask"));
+    }
+    Ok(())
+}
+
+/// A feature is not done while a part of it is being worked on again.
+fn reopen_features(
+    tx: &mut Transaction<'_>,
+    backlog: &Backlog,
+    subtask: usize,
+    report: &mut OperationReport,
+) -> Result<()> {
+    for position in backlog.tree.ancestors(subtask) {
+        let feature = &backlog.tasks[position];
+        if feature.status == Status::Done && feature.place != Place::Archive {
+            editing::set_status(tx, feature, Status::InProgress, report)?;
+            note_status(tx, feature, &Status::InProgress)?;
+            report.subjects.push(feature.id.clone().into());
+            report.summary += &format!("; {} is in progress again", feature.id);
+        }
+    }
+    Ok(())
 }
 
 pub fn reply(tx: &mut Transaction<'_>, id: &TaskRef, typed: &str) -> Result<OperationReport> {

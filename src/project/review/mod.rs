@@ -2,6 +2,8 @@
 
 pub(super) mod comments;
 pub(super) mod deciding;
+pub(super) mod feature;
 pub(super) mod handing_over;
+mod joining;
 pub(super) mod reading;
 pub(super) mod taking_back;

@@ -10,11 +10,12 @@ use crate::model::task::Task;
 use crate::model::task::planned_files::PlannedFiles;
 use crate::model::time::Time;
 use crate::project::review::comments;
+use crate::project::review::feature::Parts;
 use crate::project::review::taking_back::tells_of_taking_back;
+use crate::project::tasks::files::TaskFiles;
 use crate::project::tracking::Tracking;
 use crate::store::Store;
 use crate::store::backlog::folders::Folder;
-use crate::store::backlog::plan_files::read_plan;
 use crate::store::backlog::review_log;
 use crate::store::git::trees::{Blobs, Comparison, Difference, Trees};
 use crate::store::local::checkout;
@@ -24,10 +25,18 @@ use crate::store::local::task_records::{FilesRead, TaskRecords};
 /// Of one side of a file that is shown as text.
 const MAX_SHOWN_BYTES: u64 = 8 << 20;
 
+/// A feature's are also those of its subtasks.
+fn recorded_work(store: &Store, task: &Task) -> Result<Option<Work>> {
+    match Parts::of(store, &store.tasks_without_plans().backlog, task) {
+        Some(parts) => parts.join(),
+        None => Ok(TaskRecords::of(store).work(task)),
+    }
+}
+
 /// The task's changes after a fresh look, or why they are not known.
 pub fn known_work(store: &Store, task: &Task, now: Time) -> Result<Work> {
     let looked = Tracking::of(store, now).look();
-    match TaskRecords::of(store).work(task) {
+    match recorded_work(store, task)? {
         Some(work) => Ok(work),
         None => {
             looked?;
@@ -52,7 +61,7 @@ pub fn review_of(store: &Store, task: &Task, now: Time) -> Result<Review> {
     let lister = Lister {
         trees: checkout::trees(store)?,
         tree: checkout::last_tree(store),
-        planned: PlannedFiles::of(&read_plan(store, &folder).unwrap_or_default()),
+        planned: TaskFiles::read(store, task).planned_files(),
         read: records.files_read(task),
     };
     let log = review_log::read(store, &folder);
@@ -147,7 +156,7 @@ impl Lister {
 
 /// As `git diff` prints them.
 pub fn patch_of(store: &Store, task: &Task, scope: Scope) -> Result<String> {
-    let work = TaskRecords::of(store).work(task).unwrap_or_default();
+    let work = recorded_work(store, task)?.unwrap_or_default();
     let log = review_log::read(store, &Folder::of(task)?);
     let _checkout = Checkout::lock(store)?;
     Comparison::of(&checkout::trees(store)?, work.changes_in(scope, &log))?.patch()

@@ -8,13 +8,14 @@ use crate::model::task::quick_add::NewTask;
 use crate::model::task::{Place, Status, Task};
 use crate::model::{id, text};
 use crate::project::memories::lists::edit_tags;
+use crate::project::plans::additions;
 use crate::project::report::OperationReport;
 use crate::project::request::ListEdit;
 use crate::project::review::handing_over;
 use crate::project::tasks::briefs::{brief_fields, mirror};
 use crate::project::tasks::checks::{accept_kind, find_all};
 use crate::project::tasks::dependencies::{check_start, dependency_key_of, usual_dependency_key};
-use crate::project::tasks::parents::{accept_parent, refuse_new_deadlock};
+use crate::project::tasks::parents::{accept_parent, notes_on_parents, refuse_new_deadlock};
 use crate::store::backlog::folders::Folder;
 use crate::store::backlog::loaded::LoadedTasks;
 use crate::store::backlog::template::{NewFile, new_task_files};
@@ -30,6 +31,15 @@ pub struct Added {
 
 /// With `force`, it may start although what it waits for is open.
 pub fn add(tx: &mut Transaction<'_>, new: &NewTask, force: bool) -> Result<Added> {
+    let mut added = add_without_plan(tx, new, force)?;
+    if new.parent.is_some() {
+        added.report.warnings.extend(additions::put_to_a_person(tx, None, std::slice::from_ref(&added.id))?);
+    }
+    Ok(added)
+}
+
+/// For a caller that may yet give it a plan, and so sees to [`additions`] itself.
+pub(super) fn add_without_plan(tx: &mut Transaction<'_>, new: &NewTask, force: bool) -> Result<Added> {
     let loaded = tx.tasks();
     let backlog = &loaded.backlog;
     let dependencies = find_all(backlog, &new.depends_on)?;
@@ -61,6 +71,9 @@ pub fn add(tx: &mut Transaction<'_>, new: &NewTask, force: bool) -> Result<Added
         handing_over::note_status(tx, &backlog.tasks[backlog.find_unique(&id)?], &task.status)?;
     }
     let mut report = OperationReport::new(format!("Added {id}: {}", task.title), vec![id.clone()]);
+    if task.parent.is_some() && !task.status.is_closed() {
+        report.warnings.extend(notes_on_parents(&tx.tasks().backlog, std::slice::from_ref(&id)));
+    }
     if let Some(key) = brief_fields(tx, &folder).as_ref().and_then(dependency_key_of) {
         let dependencies = Edit::List { remove: Vec::new(), add: task.depends_on };
         mirror(tx, &folder, &[(key.to_owned(), dependencies)], &mut report)?;
@@ -68,9 +81,11 @@ pub fn add(tx: &mut Transaction<'_>, new: &NewTask, force: bool) -> Result<Added
     Ok(Added { id, report })
 }
 
-/// One that a dependency names without a task would silently tie a new task to it.
+/// One that a dependency or a parent names without a task would silently tie a new task to it.
 pub fn awaited_numbers(backlog: &Backlog) -> Vec<u64> {
-    backlog.missing.iter().flatten().filter_map(|id| id::number(id)).collect()
+    let parents = backlog.tasks.iter().filter_map(|task| task.parent.as_ref());
+    let missing_parents = parents.filter(|id| backlog.candidates(id).is_empty());
+    backlog.missing.iter().flatten().chain(missing_parents).filter_map(|id| id::number(id)).collect()
 }
 
 fn next_number(tx: &mut Transaction<'_>, loaded: &LoadedTasks) -> u64 {

@@ -6,6 +6,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::model::task::backlog::Backlog;
 use crate::model::task::{Place, Task};
 use crate::model::text;
+use crate::project::plans::reading::governing_plan;
 use crate::project::tasks::files::TaskFiles;
 use crate::store::backlog::folders::Folder;
 use crate::store::backlog::plan_files::read_plan;
@@ -33,17 +34,25 @@ pub fn refuse_archived(task: &Task) -> Result<()> {
         .hint(format!("restore it first: `meridian-tui task restore {}`", task.id)))
 }
 
-/// Closing or archiving a task would end its hold, which is a person's to end.
-pub(super) fn refuse_escape(tx: &Transaction<'_>, task: &Task) -> Result<()> {
+/// Closing or archiving a task would end its hold, which is a person's to end. So would taking it out of its feature.
+pub(super) fn refuse_escape(tx: &Transaction<'_>, backlog: &Backlog, task: &Task, act: &str) -> Result<()> {
     if tx.actor.agent.is_none() || task.is_closed() || !config::settings(tx.store).hold_edits {
         return Ok(());
     }
-    let state = read_plan(tx.store, &Folder::of(task)?)?.state();
-    if !state.holds_edits() {
+    let governing = governing_plan(tx.store, backlog, task);
+    let owner = &governing.owner;
+    // A plan that cannot be read may be waiting.
+    read_plan(tx.store, &Folder::of(owner)?)?;
+    if !governing.holds_edits() {
         return Ok(());
     }
-    Err(Error::new(format!("the plan of {} is {}, so only a person can close or archive it", task.id, state.as_str()))
-        .hint("ask the user to decide on the plan first"))
+    let state = governing.plan.state().as_str();
+    if owner.id == task.id {
+        return Err(Error::new(format!("the plan of {} is {state}, so only a person can {act} it", owner.id))
+            .hint("ask the user to decide on the plan first"));
+    }
+    Err(Error::new(format!("the plan of {} is {state}, so only a person can {act} its subtask {}", owner.id, task.id))
+        .hint("ask the user to decide on the plan first, or submit it again with the subtasks that it should have"))
 }
 
 /// One that has a template, or that the backlog already uses, keeps its spelling there.

@@ -7,6 +7,7 @@ use crate::model::task::keys::{DEPENDENCY_KEYS, TaskKey};
 use crate::model::task::{Status, Task};
 use crate::model::text;
 use crate::project::memories::lists::edit_tags;
+use crate::project::plans::additions;
 use crate::project::report::{OperationReport, name_all};
 use crate::project::request::{ListEdit, TaskEdit};
 use crate::project::review::handing_over;
@@ -15,7 +16,9 @@ use crate::project::tasks::briefs::{brief_fields, mirror};
 use crate::project::tasks::checks::{accept_kind, check_done, find_all, refuse_archived, refuse_escape};
 use crate::project::tasks::commits;
 use crate::project::tasks::dependencies::{check_start, dependency_edits, new_dependencies, usual_dependency_key};
-use crate::project::tasks::parents::{accept_parent, refuse_new_deadlock};
+use crate::project::tasks::parents::{
+    accept_parent, notes_on_parents, refuse_leaving_hold, refuse_new_deadlock, refuse_open_subtasks,
+};
 use crate::project::tracking::Tracking;
 use crate::store::backlog::folders::Folder;
 use crate::store::format::yaml::patch::{Edit, Edits};
@@ -25,6 +28,22 @@ use crate::store::transaction::change::{Change, List};
 
 /// With `force`, a task may start although what it waits for is open, and close although its checks fail.
 pub fn edit(tx: &mut Transaction<'_>, ids: &[TaskRef], edit: &TaskEdit, force: bool) -> Result<OperationReport> {
+    let before = &tx.tasks().backlog;
+    let mut report = edit_entries(tx, ids, edit, force)?;
+    if edit.parent.is_some() {
+        let moved = before.task_ids(&find_all(before, ids)?);
+        report.warnings.extend(additions::put_to_a_person(tx, Some(before), &moved)?);
+    }
+    Ok(report)
+}
+
+/// For a caller that may yet give them plans, and so sees to [`additions`] itself.
+pub(super) fn edit_entries(
+    tx: &mut Transaction<'_>,
+    ids: &[TaskRef],
+    edit: &TaskEdit,
+    force: bool,
+) -> Result<OperationReport> {
     let backlog = &tx.tasks().backlog;
     let positions = find_all(backlog, ids)?;
     let edit = TaskEdit {
@@ -50,7 +69,10 @@ pub fn edit(tx: &mut Transaction<'_>, ids: &[TaskRef], edit: &TaskEdit, force: b
         let task = &backlog.tasks[position];
         refuse_archived(task)?;
         if closes(&edit) {
-            refuse_escape(tx, task)?;
+            refuse_escape(tx, backlog, task, "close or archive")?;
+        }
+        if closes(&edit) && !task.is_closed() {
+            refuse_open_subtasks(backlog, position, &positions)?;
         }
         if edit.status == Some(Status::Done) && task.status != Status::Done {
             let is_strict = edit.stops_at_failing_checks && !force;
@@ -74,6 +96,14 @@ pub fn edit(tx: &mut Transaction<'_>, ids: &[TaskRef], edit: &TaskEdit, force: b
     }
     if edit.parent.is_some() || !edit.depends_on.is_empty() {
         refuse_new_deadlock(backlog, &tx.tasks().backlog, &ids)?;
+    }
+    if edit.parent.is_some() {
+        refuse_leaving_hold(tx, backlog, &positions)?;
+    }
+    let has_parent =
+        edit.parent.is_some() || positions.iter().any(|&position| backlog.tasks[position].parent.is_some());
+    if has_parent && (edit.status.is_some() || edit.parent.is_some()) && !tx.changes.is_empty() {
+        report.warnings.extend(notes_on_parents(&tx.tasks().backlog, &ids));
     }
     let names = name_all(&ids, "task");
     report.summary = if tx.changes.is_empty() {

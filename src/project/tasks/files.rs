@@ -5,14 +5,17 @@ use std::collections::BTreeMap;
 use crate::error::Error;
 use crate::model::fault::Fault;
 use crate::model::fields::Fields;
-use crate::model::plan::{Comment, Plan};
+use crate::model::plan::{Comment, GoverningPlan, Plan};
 use crate::model::review::log::ReviewLog;
 use crate::model::review::work::Work;
 use crate::model::task::Task;
 use crate::model::task::checks::Check;
 use crate::model::task::evidence::{Evidence, EvidenceLog, Sources};
+use crate::model::task::planned_files::PlannedFiles;
 use crate::model::text::decode;
 use crate::project::plans::comments;
+use crate::project::plans::reading::{governing_plan, own_plan};
+use crate::project::review::feature::Parts;
 use crate::store::Store;
 use crate::store::backlog::folders::Folder;
 use crate::store::backlog::plan_files::read_plan_noting;
@@ -31,12 +34,16 @@ pub struct TaskFiles {
     pub plan: Plan,
     /// Why `plan` is empty, if it could not be read.
     pub plan_error: Option<Error>,
+    /// The feature's, where that holds or frees this task.
+    pub inherited_plan: Option<GoverningPlan>,
+    /// Those of the subtasks that have changed something.
+    pub subtask_plans: Vec<Plan>,
     pub log: String,
     /// On the plan, and not sent yet.
     pub comments: Vec<Comment>,
     pub evidence_log: EvidenceLog,
     pub reviews: ReviewLog,
-    /// Absent where its changes are not known.
+    /// Absent where its changes are not known. A feature's has every file that its subtasks changed.
     pub work: Option<Work>,
     /// How many comments on its code are not sent yet.
     pub code_comments: usize,
@@ -60,6 +67,7 @@ impl TaskFiles {
             tree: checkout::last_tree(store),
             ..Self::default()
         };
+        files.read_relatives(store, task);
         let Some(folder) = Folder::existing(task) else { return files };
         let brief = files.read_or_note(store, &folder.brief());
         files.brief_text = decode(&brief);
@@ -87,16 +95,39 @@ impl TaskFiles {
         files
     }
 
+    fn read_relatives(&mut self, store: &Store, task: &Task) {
+        let backlog = &store.tasks_last_read().backlog;
+        if task.parent.is_some() {
+            self.inherited_plan = Some(governing_plan(store, backlog, task)).filter(|plan| plan.owner.id != task.id);
+        }
+        let Some(parts) = Parts::of(store, backlog, task) else { return };
+        for subtask in parts.subtasks_at_work() {
+            self.subtask_plans.push(own_plan(store, subtask));
+        }
+        parts.add_evidence_to(&mut self.evidence_log);
+        self.work = parts.outline();
+    }
+
     fn read_or_note(&mut self, store: &Store, file: &str) -> Vec<u8> {
         store.read_or_empty(file).unwrap_or_else(|error| {
             self.faults.push(Fault::from_error(file, error));
             Vec::new()
         })
     }
+
+    pub fn planned_files(&self) -> PlannedFiles {
+        let planned = match &self.inherited_plan {
+            Some(feature) => PlannedFiles::of(&feature.plan).inherited(),
+            None => PlannedFiles::of(&self.plan),
+        };
+        planned.with_subtasks(&self.subtask_plans)
+    }
+
     pub fn evidence(&self) -> Evidence {
         Evidence::gather(&Sources {
             brief: self.brief.as_ref(),
             plan: &self.plan,
+            planned: &self.planned_files(),
             log: &self.evidence_log,
             work: self.work.as_ref(),
             check_commands: &self.check_commands,

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use crate::error::{Error, Result};
-use crate::model::id::{TaskId, TaskRef};
+use crate::model::id::TaskRef;
+use crate::model::task::backlog::Backlog;
 use crate::model::task::{Place, Task};
 use crate::project::former_places::FormerPlaces;
 use crate::project::report::{OperationReport, name_all};
@@ -14,6 +15,7 @@ use crate::project::tasks::checks::{find_all, refuse_archived, refuse_escape};
 use crate::store::backlog::entry::KEPT_BY_MERGE;
 use crate::store::backlog::folders::Folder;
 use crate::store::format::ledger::Placed;
+use crate::store::local::journal::Journal;
 use crate::store::names::{ARCHIVED_TASKS, TASKS};
 use crate::store::transaction::Transaction;
 use crate::store::transaction::change::{Change, List};
@@ -53,20 +55,51 @@ pub fn reorder(tx: &mut Transaction<'_>, id: &TaskRef, side: Side, other: &TaskR
     Ok(OperationReport::new(format!("Moved {} {word} {}", task.id, other.id), vec![task.id.clone()]))
 }
 
+/// A feature takes its subtasks along.
 pub fn archive(tx: &mut Transaction<'_>, ids: &[TaskRef]) -> Result<OperationReport> {
     let backlog = &tx.tasks().backlog;
-    let positions = find_all(backlog, ids)?;
-    let mut report = OperationReport::default();
-    let staying = backlog.live().filter(|position| !positions.contains(position));
-    let mut settled = staying.filter_map(|position| backlog.tasks[position].folder.as_deref()).collect();
-    for &position in &positions {
+    let named = find_all(backlog, ids)?;
+    let mut positions = named.clone();
+    for &position in &named {
         let task = &backlog.tasks[position];
         if task.place == Place::Archive {
             return Err(Error::new(format!("{} is archived already", task.id))
                 .hint("`meridian-tui task list --archived` shows it"));
         }
-        refuse_escape(tx, task)?;
-        handing_over::refuse_to_hide(tx, task)?;
+        for subtask in backlog.tree.descendants(position) {
+            if backlog.tasks[subtask].place != Place::Archive && !positions.contains(&subtask) {
+                positions.push(backlog.find_unique(&backlog.tasks[subtask].id)?);
+            }
+        }
+    }
+    for &position in &positions {
+        refuse_escape(tx, backlog, &backlog.tasks[position], "close or archive")?;
+        handing_over::refuse_to_hide(tx, &backlog.tasks[position])?;
+    }
+    let mut report = move_to_archive(tx, backlog, &positions)?;
+    report.summary = format!("Archived {}", name_with_others(backlog, &named, &positions));
+    Ok(report)
+}
+
+/// `all` begins with the tasks that were `named`.
+fn name_with_others(backlog: &Backlog, named: &[usize], all: &[usize]) -> String {
+    let names = name_all(&backlog.ids(named), "task");
+    match &all[named.len()..] {
+        [] => names,
+        others => format!("{names}, with {}", name_all(&backlog.ids(others), "related task")),
+    }
+}
+
+pub(super) fn move_to_archive(
+    tx: &mut Transaction<'_>,
+    backlog: &Backlog,
+    positions: &[usize],
+) -> Result<OperationReport> {
+    let mut report = OperationReport::default();
+    let staying = backlog.live().filter(|position| !positions.contains(position));
+    let mut settled = staying.filter_map(|position| backlog.tasks[position].folder.as_deref()).collect();
+    for &position in positions {
+        let task = &backlog.tasks[position];
         ensure_entry(tx, backlog, task)?;
         if task.fields.contains_key(KEPT_BY_MERGE)
             && let Ok(outdated) = tx.position(List::TaskArchive, &task.id)
@@ -88,25 +121,43 @@ pub fn archive(tx: &mut Transaction<'_>, ids: &[TaskRef]) -> Result<OperationRep
         }
         report.subjects.push(task.id.clone().into());
     }
-    Ok(OperationReport { summary: format!("Archived {}", name_all(&report.subjects, "task")), ..report })
+    Ok(report)
 }
 
+/// A task comes back with the features that it is part of, and with the subtasks that it took along.
 pub fn restore(tx: &mut Transaction<'_>, ids: &[TaskRef]) -> Result<OperationReport> {
     let backlog = &tx.tasks().backlog;
-    let mut former = FormerPlaces::read(tx.store, List::Backlog)?;
-    let mut tasks: Vec<&Task> = find_all(backlog, ids)?.into_iter().map(|position| &backlog.tasks[position]).collect();
-    let ids: Vec<TaskId> = tasks.iter().map(|task| task.id.clone()).collect();
-    tasks.sort_by_key(|task| former.recency(&task.id));
-    let mut settled = HashSet::new();
-    for task in tasks {
+    let named = find_all(backlog, ids)?;
+    let mut positions = named.clone();
+    for &position in &named {
+        let task = &backlog.tasks[position];
         if task.place != Place::Archive {
             return Err(Error::new(format!("{} is not archived", task.id))
                 .hint("`meridian-tui task list --archived` shows what is"));
         }
+        let mut related = backlog.tree.descendants(position);
+        if !related.is_empty()
+            && let Some(along) = Journal::of(tx.store).archived_with(&task.id)
+        {
+            related.retain(|&subtask| along.iter().any(|id| id == backlog.tasks[subtask].id.as_str()));
+        }
+        related.extend(backlog.tree.ancestors(position));
+        for other in related {
+            if backlog.tasks[other].place == Place::Archive && !positions.contains(&other) {
+                positions.push(other);
+            }
+        }
+    }
+    let mut former = FormerPlaces::read(tx.store, List::Backlog)?;
+    let mut tasks: Vec<&Task> = positions.iter().map(|&position| &backlog.tasks[position]).collect();
+    tasks.sort_by_key(|task| former.recency(&task.id));
+    let mut settled = HashSet::new();
+    for task in tasks {
         transfer(tx, task, List::TaskArchive, List::Backlog, former.take(&task.id))?;
         move_folder(tx, task, TASKS, &mut settled)?;
     }
-    Ok(OperationReport::new(format!("Restored {}", name_all(&ids, "task")), ids))
+    let summary = format!("Restored {}", name_with_others(backlog, &named, &positions));
+    Ok(OperationReport::new(summary, backlog.task_ids(&positions)))
 }
 
 /// Comments above the entry stay behind, because most are banners over a group of tasks.

@@ -8,18 +8,19 @@ use crate::model::task::Task;
 use crate::model::task::quick_add::NewTask;
 use crate::model::text;
 use crate::model::text::MAX_TEXT_CHARS;
+use crate::project::plans::additions;
 use crate::project::plans::submitting::submit;
 use crate::project::report::OperationReport;
-use crate::project::request::{ListEdit, Subtask, TaskEdit, TaskText};
+use crate::project::request::{TaskEdit, TaskText};
 use crate::project::tasks::adding::Added;
-use crate::project::tasks::{adding, editing, notes};
+use crate::project::tasks::{adding, editing, notes, subtasks};
 use crate::store::backlog::folders::Folder;
 use crate::store::backlog::{brief, template};
 use crate::store::format::yaml;
 use crate::store::transaction::Transaction;
 
 #[derive(Clone, Copy)]
-enum OldBrief {
+pub(super) enum OldBrief {
     /// A brief in YAML takes its place.
     Template,
     /// A brief in YAML sets only the keys that it names.
@@ -27,8 +28,12 @@ enum OldBrief {
 }
 
 pub fn create(tx: &mut Transaction<'_>, task: &NewTask, text: &TaskText, force: bool) -> Result<OperationReport> {
-    let Added { id, report } = adding::add(tx, task, force)?;
-    write_text(tx, &id, report, text, OldBrief::Template)
+    let Added { id, report } = adding::add_without_plan(tx, task, force)?;
+    let mut report = write_text(tx, &id, report, text, OldBrief::Template)?;
+    let mut added = vec![id.clone()];
+    added.extend(subtasks::write(tx, &id, text, &mut report)?);
+    report.warnings.extend(additions::put_to_a_person(tx, None, &added)?);
+    Ok(report)
 }
 
 pub fn update(
@@ -40,11 +45,15 @@ pub fn update(
 ) -> Result<OperationReport> {
     let backlog = &tx.tasks().backlog;
     let id = &backlog.tasks[backlog.find_unique(id)?].id;
-    let mut report = editing::edit(tx, &[id.into()], edit, force)?;
+    let mut report = editing::edit_entries(tx, &[id.into()], edit, force)?;
     if tx.changes.is_empty() && *text != TaskText::default() {
         report.summary = format!("Updated {id}");
     }
-    write_text(tx, id, report, text, OldBrief::Written)
+    let mut report = write_text(tx, id, report, text, OldBrief::Written)?;
+    let mut placed = vec![id.clone()];
+    placed.extend(subtasks::write(tx, id, text, &mut report)?);
+    report.warnings.extend(additions::put_to_a_person(tx, Some(backlog), &placed)?);
+    Ok(report)
 }
 
 fn write_text(
@@ -67,41 +76,11 @@ fn write_text(
         notes::add_note(tx, &TaskRef::from(&task.id), note)?;
         report.summary.push_str("; added to its log");
     }
-    if !text.subtasks.is_empty() {
-        let ids = add_subtasks(tx, id, &text.subtasks)?;
-        report.summary.push_str(&format!("; added the subtasks {}", ids.join(", ")));
-        report.subjects.extend(ids.into_iter().map(Into::into));
-    }
     Ok(report)
 }
 
-fn add_subtasks(tx: &mut Transaction<'_>, parent: &TaskId, subtasks: &[Subtask]) -> Result<Vec<TaskId>> {
-    let mut ids = Vec::new();
-    for subtask in subtasks {
-        let task = NewTask { parent: Some(parent.to_string()), ..subtask.task.clone() };
-        let Added { id, report } = adding::add(tx, &task, false)?;
-        write_text(
-            tx,
-            &id,
-            report,
-            &TaskText { brief: subtask.brief.clone(), ..TaskText::default() },
-            OldBrief::Template,
-        )?;
-        ids.push(id);
-    }
-    for (subtask, id) in subtasks.iter().zip(&ids) {
-        let add: Vec<String> =
-            subtask.after.iter().filter_map(|&place| ids.get(place)).map(TaskId::to_string).collect();
-        if !add.is_empty() {
-            let edit = TaskEdit { depends_on: ListEdit { add, ..ListEdit::default() }, ..TaskEdit::default() };
-            editing::edit(tx, &[id.into()], &edit, false)?;
-        }
-    }
-    Ok(ids)
-}
-
 /// Prose sets the objective. Whether it is prose or YAML, the backlog's values win over the brief's own.
-fn write_brief(tx: &mut Transaction<'_>, task: &Task, text: &str, old_brief: OldBrief) -> Result<()> {
+pub(super) fn write_brief(tx: &mut Transaction<'_>, task: &Task, text: &str, old_brief: OldBrief) -> Result<()> {
     let text = text::accept("brief", &brief::dedented(text), MAX_TEXT_CHARS)? + "\n";
     let file = Folder::of(task)?.brief();
     let is_meant_as_yaml = brief::looks_like_yaml(&text);

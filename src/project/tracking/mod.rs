@@ -23,6 +23,7 @@ use crate::model::time::Time;
 pub use crate::project::tracking::calls::{Aftermath, Calls, Written};
 use crate::project::tracking::looking::look;
 use crate::project::tracking::loose::LooseChanges;
+pub(super) use crate::project::tracking::tidying::blobs_of;
 use crate::store::Store;
 use crate::store::config;
 use crate::store::git::trees::differences;

@@ -66,7 +66,7 @@ fn clear_away(checkout: &Checkout<'_>, trees: &Trees) -> Result<()> {
     sweep(trees, &checkout.all_trees(), blobs)
 }
 
-fn blobs_of(work: &Work) -> HashSet<String> {
+pub fn blobs_of(work: &Work) -> HashSet<String> {
     let changes = work.all_changes().flat_map(|changes| changes.values());
     let versions = changes.flat_map(|change| change.before.iter().chain(&change.after));
     versions.filter(|version| version.mode != Mode::Submodule).map(|version| version.blob.clone()).collect()

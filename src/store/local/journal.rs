@@ -68,6 +68,24 @@ impl<'a> Journal<'a> {
         standing::is_finished_after(&self.operations_on(task, 0), task)
     }
 
+    /// The last parent that a person gave the task, or took from it, since the journal had that length.
+    pub fn parent_given_by_person(self, task: &TaskId, length: u64) -> Option<Option<String>> {
+        self.operations_on(task, length).iter().rev().find_map(|operation| standing::parent_given_by(operation, task))
+    }
+
+    /// Whether an agent added the task here, and no person has changed it since.
+    pub fn is_agents_alone(self, task: &TaskId) -> bool {
+        let operations = self.operations_on(task, 0);
+        operations.iter().any(|operation| standing::adds(operation, task))
+            && operations.iter().all(|operation| operation.agent.is_some())
+    }
+
+    /// The ids that went into the archive in one step with the task. Nothing if that is not on record.
+    pub fn archived_with(self, task: &TaskId) -> Option<Vec<String>> {
+        let step = self.operations_on(task, 0).into_iter().rfind(|operation| standing::archives(operation, task))?;
+        Some(step.subjects)
+    }
+
     /// Oldest first, from where the journal had that length.
     fn operations_on(self, task: &str, length: u64) -> Vec<Operation> {
         let later = self.store.source(StateFile::Journal).and_then(|path| disk::read_from(&path, length));

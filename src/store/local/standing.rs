@@ -1,21 +1,28 @@
 //! What operations did to a task's status and place.
 
-use crate::model::fields;
+use crate::model::fields::Fields;
 use crate::model::plan::Verdict;
 use crate::model::task::Status;
+use crate::model::task::keys::TaskKey;
 use crate::store::format::yaml;
 use crate::store::local::operation::Operation;
 use crate::store::transaction::change::{Change, List};
 
-#[derive(PartialEq)]
 struct Standing {
     list: List,
     status: Status,
+    parent: Option<String>,
 }
 
 impl Standing {
     fn of(list: List, entry: &[u8]) -> Self {
-        Self { list, status: status_in(entry).unwrap_or(Status::Todo) }
+        let fields = fields_in(entry).unwrap_or_default();
+        let status = TaskKey::Status.text_in(&fields).map_or(Status::Todo, |word| Status::read(&word));
+        Self { list, status, parent: TaskKey::Parent.text_in(&fields) }
+    }
+
+    fn list_and_status(self) -> (List, Status) {
+        (self.list, self.status)
     }
 
     fn is_closed(&self) -> bool {
@@ -24,11 +31,10 @@ impl Standing {
 }
 
 /// An entry's text is an item of a block list, or of one in brackets.
-fn status_in(entry: &[u8]) -> Option<Status> {
+fn fields_in(entry: &[u8]) -> Option<Fields> {
     let text = yaml::text(entry).ok()?.trim_end().trim_end_matches(',');
     let value = yaml::to_json(yaml::parse(text).ok()?);
-    let entry = value.get(0).unwrap_or(&value).as_object()?;
-    Some(Status::read(&fields::text(entry, "status")?))
+    value.get(0).unwrap_or(&value).as_object().cloned()
 }
 
 fn approves(change: &Change) -> bool {
@@ -70,7 +76,27 @@ impl Transition {
 
 pub(super) fn is_settled_by(operation: &Operation, task: &str) -> bool {
     let Transition { before, after } = Transition::of(operation, task);
-    operation.agent.is_none() && (before != after || operation.changes.iter().any(decides))
+    let has_moved_on = before.map(Standing::list_and_status) != after.map(Standing::list_and_status);
+    operation.agent.is_none() && (has_moved_on || operation.changes.iter().any(decides))
+}
+
+/// The parent that a person's operation gave the task, or took from it.
+pub(super) fn parent_given_by(operation: &Operation, task: &str) -> Option<Option<String>> {
+    let Transition { before, after } = Transition::of(operation, task);
+    let parent = after?.parent;
+    let is_new = parent != before.and_then(|standing| standing.parent);
+    if is_new && operation.agent.is_none() { Some(parent) } else { None }
+}
+
+/// Moving an entry inserts it too, but also removes it.
+pub(super) fn adds(operation: &Operation, task: &str) -> bool {
+    let inserts = |change: &Change| matches!(change, Change::Insert { entry, .. } if entry.id == task);
+    let removes = |change: &Change| matches!(change, Change::Remove { entry, .. } if entry.id == task);
+    operation.changes.iter().any(inserts) && !operation.changes.iter().any(removes)
+}
+
+pub(super) fn archives(operation: &Operation, task: &str) -> bool {
+    Transition::of(operation, task).after.is_some_and(|standing| standing.list == List::TaskArchive)
 }
 
 pub(super) fn is_finished_after(operations: &[Operation], task: &str) -> bool {

@@ -2,6 +2,7 @@
 
 mod collisions;
 mod decisions;
+mod features;
 mod histories;
 mod merging;
 mod numbers;

@@ -7,6 +7,8 @@ mod checks;
 mod claims;
 mod commits;
 mod context;
+mod feature_reviews;
+mod features;
 mod guardrails;
 mod holds;
 mod install;

@@ -180,6 +180,8 @@ fn an_update_keeps_what_it_does_not_name() {
 #[test]
 fn a_bare_status_is_a_filter() {
     let mut opencode = OpenCode::planned();
+    assert_contains(opencode.tool("task-list", json!({"query": "ready"})), "No matches");
+    opencode.decide(PlanAction::Approve, None);
     for query in ["ready", "Open", "todo", "all"] {
         assert_contains(opencode.tool("task-list", json!({"query": query})), "TASK-001");
     }

@@ -20,6 +20,8 @@ pub struct PlannedFiles {
     named: Vec<String>,
     /// Those that the plan says to leave alone, and nowhere plans to change.
     forbidden: Vec<String>,
+    /// Whether other tasks are to change some of them.
+    is_shared: bool,
 }
 
 impl PlannedFiles {
@@ -29,12 +31,30 @@ impl PlannedFiles {
         Self::in_text(&approval.map(|record| decode(&record.bytes())).unwrap_or_default())
     }
 
+    /// A subtask's own plan adds to its feature's, but does not narrow one that names no file.
+    pub fn with_subtasks(mut self, plans: &[Plan]) -> Self {
+        if self.named.is_empty() {
+            return self;
+        }
+        for name in plans.iter().flat_map(|plan| Self::of(plan).named) {
+            if !self.named.contains(&name) {
+                self.named.push(name);
+            }
+        }
+        self
+    }
+
+    /// For a subtask, which leaves the rest of its feature's files to the others.
+    pub fn inherited(self) -> Self {
+        Self { is_shared: true, ..self }
+    }
+
     fn in_text(plan: &str) -> Self {
         let mentions = mentions::in_plan(plan);
         let named = with_intent(&mentions, Intent::Change);
         let mut forbidden = with_intent(&mentions, Intent::Leave);
         forbidden.retain(|name| !named.iter().any(|other| other == name || is_short_for(name, other)));
-        Self { named, forbidden }
+        Self { named, forbidden, is_shared: false }
     }
 
     /// The narrower name decides: a forbidden file in a planned folder is not planned, and the reverse is. A plan that
@@ -53,6 +73,9 @@ impl PlannedFiles {
     }
 
     pub fn untouched(&self, touched: &[&String]) -> Vec<String> {
+        if self.is_shared {
+            return Vec::new();
+        }
         self.named.iter().filter(|name| !touched.iter().any(|path| covers(name, path))).cloned().collect()
     }
 }

@@ -19,7 +19,7 @@ use crate::store::git::checkout::Git;
 use crate::store::git::process;
 pub use crate::store::git::trees::blobs::Blobs;
 pub use crate::store::git::trees::comparing::{Comparison, Difference, differences};
-pub use crate::store::git::trees::sweeping::{keep_copies, sweep};
+pub use crate::store::git::trees::sweeping::{copy_from, keep_copies, sweep};
 pub use crate::store::git::trees::taking::{Taken, take};
 use crate::store::names::FOLDER;
 

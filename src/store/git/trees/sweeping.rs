@@ -28,6 +28,13 @@ pub fn keep_copies(trees: &Trees, blobs: &HashSet<String>) -> Result<()> {
     Ok(())
 }
 
+/// Copies objects from the snapshots of another worktree.
+pub fn copy_from(other: &Trees, trees: &Trees, blobs: &[String]) -> Result<()> {
+    let list: String = blobs.iter().map(|blob| format!("{blob}\n")).collect();
+    let pack = other.run(&["pack-objects", "--quiet", "--stdout", "--window=0"], list.as_bytes())?;
+    trees.run(&["unpack-objects", "-q"], &pack).map(drop)
+}
+
 /// Git files each object under the first two digits of its hash.
 fn object_file(objects: &Path, hash: &str) -> PathBuf {
     objects.join(&hash[..2]).join(&hash[2..])
