@@ -11,12 +11,14 @@ use crate::model::time;
 use crate::model::time::Time;
 use crate::store::Store;
 use crate::store::fs::disk;
-use crate::store::names::{CONFIG, MANUAL};
+use crate::store::names::{BACKLOG, CONFIG, MANUAL};
 use crate::store::setup::built_in::PROJECT_FILES;
 
 static DEMO: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/fixtures/demo");
-/// The code that the demo's agent works on.
+/// The code that the demo's agent works on, and the folders of the tasks in [`FEATURE`].
 static START: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/fixtures/demo-story/start");
+/// Entries for the end of the backlog: a feature and its subtasks.
+const FEATURE: &[u8] = include_bytes!("../../../fixtures/demo-story/feature.yaml");
 const TEST_COMMAND: &[u8] = b"\n# What `meridian-tui check` runs.\ntest_command: sh scripts/test.sh\n";
 const DEMO_NAME: &str = "shop-api";
 /// Just after the last thing that happens in the sample project.
@@ -50,6 +52,7 @@ pub fn unpack(now: Time) -> Result<(Store, TempDir)> {
             disk::replace_quickly(&path, guide.contents())?;
         }
     }
+    disk::append(&store.path(BACKLOG), FEATURE)?;
     disk::append(&store.path(CONFIG), TEST_COMMAND)?;
     // Without git, the demo shows a project outside a repository.
     store.git().output(&["init", "--quiet", "--template="]);

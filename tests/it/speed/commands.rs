@@ -65,8 +65,8 @@ pub fn measure(project: &Sandbox, change: Target, peer: Option<&Path>) {
         },
         Comparison {
             name: "task set --status",
-            lines: &["task set 900 --status done", "task set 900 --status todo"],
-            peers_lines: &["task edit 900 -s Done", "task edit 900 -s 'To Do'"],
+            lines: &["task set 899 --status done", "task set 899 --status todo"],
+            peers_lines: &["task edit 899 -s Done", "task edit 899 -s 'To Do'"],
             target: change,
             factor: 25.0,
         },

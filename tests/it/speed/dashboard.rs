@@ -153,6 +153,23 @@ fn measure_keys(pty: &mut Pty, target: Target) {
     report::times("palette", typing(pty, ":"), target);
 }
 
+/// It leaves the lists as they were.
+fn measure_folds_and_groups(pty: &mut Pty, target: Target) {
+    settle(pty.send("1g"));
+    report::times("fold one feature", press_often(pty, "."), target);
+    report::times("fold all", press_often(pty, "_"), target);
+    let mut times = Vec::new();
+    // By tag, priority, phase, nothing and parent.
+    for choice in ["t", "r", "1", "n", "p"].repeat(PRESSES / 10) {
+        times.push(press(pty, "%"));
+        times.push(press(pty, choice));
+    }
+    report::times("group", times, target);
+    settle(pty.send("2"));
+    report::times("fold all in the graph", press_often(pty, "_"), target);
+    settle(pty.send("1"));
+}
+
 fn measure_status_changes(pty: &mut Pty, target: Target) {
     settle(pty.send("g"));
     let mut times = Vec::new();
@@ -216,6 +233,7 @@ pub fn measure_use(project: &Sandbox, size: Size, targets: &Targets) -> Pty {
     let mut pty = Pty::spawn(project.terminal_command(""));
     settle(pty.see("TASK-"));
     measure_keys(&mut pty, Target::Tail(targets.key));
+    measure_folds_and_groups(&mut pty, Target::Tail(targets.key));
     measure_status_changes(&mut pty, Target::Median(targets.change));
     measure_outside_changes(project, &mut pty, Target::Median(targets.outside_change));
     measure_submissions(project, &mut pty, size);

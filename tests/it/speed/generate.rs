@@ -21,6 +21,8 @@ pub const STAMP_AGE: Duration = Duration::from_secs(2);
 pub const PEER_FOLDER: &str = "peer";
 
 const MEMORY_CHARS: usize = 1_000;
+const FEATURE_TASKS: usize = 50;
+const PART_TASKS: usize = 10;
 const SEED: u64 = 0x9e37_79b9_7f4a_7c15;
 /// 2026-01-01T00:00:00Z.
 const EPOCH: i64 = 1_767_225_600;
@@ -70,12 +72,23 @@ fn task_id(number: usize) -> String {
     format!("TASK-{number:03}")
 }
 
+/// Every fiftieth task is a feature, and every tenth a part of one. Each comes after its subtasks, and has no
+/// dependency of its own, so nothing waits in a circle.
+fn parent_of(number: usize, size: Size) -> Option<usize> {
+    let parent = number.next_multiple_of(if is_parent(number) { FEATURE_TASKS } else { PART_TASKS });
+    if parent == number || parent > size.tasks { None } else { Some(parent) }
+}
+
+fn is_parent(number: usize) -> bool {
+    number.is_multiple_of(PART_TASKS)
+}
+
 /// Writes the task's folder and the same task for Backlog.md, and returns its backlog entry.
 fn task(project: &Sandbox, dice: &mut Dice, size: Size, number: usize) -> String {
     let id = task_id(number);
     let title = dice.words(6);
     let priority = dice.pick("P0 P1 P2 P2 P3");
-    let status =
+    let mut status =
         dice.pick(if number < size.tasks / 2 { "done done done todo" } else { "todo todo todo in_progress blocked" });
     let earlier_tasks = number - 1;
     let mut waits_for = Vec::new();
@@ -83,6 +96,10 @@ fn task(project: &Sandbox, dice: &mut Dice, size: Size, number: usize) -> String
         waits_for.push(task_id(earlier_tasks - dice.below(earlier_tasks.min(20))));
     }
     waits_for.dedup();
+    if is_parent(number) {
+        status = "todo";
+        waits_for.clear();
+    }
 
     let file = |suffix: &str| format!("tasks/{id}/{id}{suffix}");
     let objective = dice.words(40);
@@ -114,11 +131,14 @@ fn task(project: &Sandbox, dice: &mut Dice, size: Size, number: usize) -> String
         peers_dependencies.join(", ")
     );
     write(&project.home.join(format!("{PEER_FOLDER}/backlog/tasks/task-{number} - Task.md")), peers_task);
+    let parent = parent_of(number, size).map(|parent| format!("    parent: {}\n", task_id(parent))).unwrap_or_default();
     format!(
         "  - id: {id}\n    title: \"{title}\"\n    priority: {priority}\n    status: {status}\n    \
-         path: \".meridian/tasks/{id}/\"\n    tags: [{}]\n    depends_on: [{}]\n",
+         path: \".meridian/tasks/{id}/\"\n    tags: [{}, area-{}]\n    depends_on: [{}]\n    phase: {}\n{parent}",
         dice.pick("auth api money ops"),
-        waits_for.join(", ")
+        number / FEATURE_TASKS,
+        waits_for.join(", "),
+        1 + number % 12
     )
 }
 

@@ -62,10 +62,13 @@ pub fn serve(session: &mut Session) -> Option<()> {
 /// Does the next thing that the active task needs, and says whether there may be more.
 fn step(session: &mut Session) -> Option<bool> {
     let Some(task) = session.active_task() else { return Some(false) };
-    let plan = session.project.plan(&task);
+    let tasks = session.project.tasks();
+    let backlog = tasks.backlog();
+    let owner = &backlog.tasks[backlog.plan_owner(backlog.find(&task.id).ok()?)];
+    let plan = session.project.plan(owner);
     let summary = plan.summary();
     if matches!(summary.state, PlanState::None | PlanState::Draft | PlanState::ChangesRequested) {
-        session.tool("task-manager", json!({"taskId": task.id, "planContent": revised(&task, &plan)}))?;
+        session.tool("task-manager", json!({"taskId": owner.id, "planContent": revised(owner, &plan)}))?;
         return Some(false);
     }
     if summary.state != PlanState::Approved {
@@ -78,6 +81,9 @@ fn step(session: &mut Session) -> Option<bool> {
     let log = session.project.review_log(&task);
     if let Some(review) = log.0.last().filter(|record| record.event == Event::SentBack) {
         answer_review(session, &task, &review.comments)?;
+    } else if owner.id != task.id {
+        // The steps of a feature's plan are not those of one subtask.
+        session.edit("src/app.ts", |text| format!("{text}// {}\n", task.title))?;
     } else if let Some(step) = plan.steps().into_iter().find(|step| !step.is_ticked) {
         build_step(session, &task, &step.words)?;
         return Some(true);
