@@ -57,6 +57,12 @@ impl Deadlocks {
         Self { events: Graph::new(events(backlog, &HashSet::new())) }
     }
 
+    /// For each task, whether it cannot finish before this one has started, and so cannot be its dependency.
+    pub fn finishing_after(&self, task: usize) -> Vec<bool> {
+        let steps = self.events.downstream(start(task));
+        (0..steps.len() / 2).map(|other| steps[finish(other)].is_some()).collect()
+    }
+
     /// One way round, which starts and ends at the task.
     pub fn around(&self, task: usize) -> Option<Vec<usize>> {
         for event in [start(task), finish(task)] {

@@ -1,12 +1,14 @@
 //! The part of the dependency graph that gets drawn.
 //!
-//! A feature waits for its subtasks, so an edge leads to it from each one that no other of them waits for.
+//! A feature waits for its subtasks, and they wait for what it depends on. So edges lead from its prerequisites to its
+//! first subtasks, and from its last subtasks to it.
 
 use petgraph::unionfind::UnionFind;
 
 use crate::model::task::Place;
 use crate::model::task::backlog::Backlog;
 use crate::model::task::graph::Graph;
+use crate::model::task::tree::Tree;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Scope<'a> {
@@ -43,13 +45,9 @@ impl Scope<'_> {
             }
         }
         let mut drawn_as: Vec<usize> = (0..backlog.tasks.len()).collect();
-        for top in (0..backlog.tasks.len()).filter(|&task| tree.parent(task).is_none()) {
-            for task in tree.descendants(top) {
-                if let Some(parent) = tree.parent(task)
-                    && is_folded[drawn_as[parent]]
-                {
-                    drawn_as[task] = drawn_as[parent];
-                }
+        for (task, parent) in with_parents(tree, backlog.tasks.len()) {
+            if is_folded[drawn_as[parent]] {
+                drawn_as[task] = drawn_as[parent];
             }
         }
         drawn_as
@@ -78,6 +76,12 @@ impl Scope<'_> {
     }
 }
 
+/// Every subtask with its parent, each before its own subtasks.
+fn with_parents(tree: &Tree, size: usize) -> Vec<(usize, usize)> {
+    let tops = (0..size).filter(|&task| tree.parent(task).is_none());
+    tops.flat_map(|top| tree.descendants(top)).filter_map(|task| Some((task, tree.parent(task)?))).collect()
+}
+
 fn drawn_graph(backlog: &Backlog, drawn_as: &[usize]) -> Graph {
     let tree = &backlog.tree;
     let mut waits_for = vec![Vec::new(); drawn_as.len()];
@@ -90,18 +94,21 @@ fn drawn_graph(backlog: &Backlog, drawn_as: &[usize]) -> Graph {
         }
     }
     let mut leads_to_sibling = vec![false; drawn_as.len()];
+    let mut follows_sibling = vec![false; drawn_as.len()];
     for (task, dependencies) in waits_for.iter().enumerate() {
-        for &dependency in dependencies {
-            leads_to_sibling[dependency] |= tree.parent(dependency) == tree.parent(task);
+        for &dependency in dependencies.iter().filter(|&&other| tree.parent(other) == tree.parent(task)) {
+            leads_to_sibling[dependency] = true;
+            follows_sibling[task] = true;
         }
     }
-    for task in 0..drawn_as.len() {
-        if let Some(parent) = tree.parent(task)
-            && drawn_as[task] == task
-            && !leads_to_sibling[task]
-        {
-            waits_for[parent].push(task);
-        }
+    let mut subtasks = with_parents(tree, drawn_as.len());
+    subtasks.retain(|&(task, _)| drawn_as[task] == task);
+    for &(task, parent) in subtasks.iter().filter(|(task, _)| !follows_sibling[*task]) {
+        let inherited = waits_for[parent].clone();
+        waits_for[task].extend(inherited);
+    }
+    for &(task, parent) in subtasks.iter().filter(|(task, _)| !leads_to_sibling[*task]) {
+        waits_for[parent].push(task);
     }
     for dependencies in &mut waits_for {
         dependencies.sort_unstable();

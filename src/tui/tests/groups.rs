@@ -1,5 +1,7 @@
 //! Tags, types and groups, and what the backlog remembers of them.
 
+use crossterm::event::{MouseButton, MouseEventKind};
+
 use crate::model::task::Priority;
 use crate::tui::tests::Dashboard;
 use crate::tui::tests::subtasks::{feature, listed};
@@ -22,8 +24,11 @@ fn a_task_under_two_tags_is_one_task_and_the_cursor_stays_in_its_group() {
     assert_eq!(dashboard.task("5").priority, Priority::P0);
     dashboard.press("*").shows("9 marked").press("esc");
     let (column, row) = dashboard.locate("#database");
-    let click = crossterm::event::MouseEventKind::Down(crossterm::event::MouseButton::Left);
-    dashboard.mouse(click, column, row + 1).is_on("TASK-002").press("j").is_on("TASK-004");
+    dashboard
+        .mouse(MouseEventKind::Down(MouseButton::Left), column, row + 1)
+        .is_on("TASK-002")
+        .press("j")
+        .is_on("TASK-004");
 }
 
 #[test]
@@ -51,7 +56,7 @@ fn sort_grouping_filter_and_folds_outlast_a_restart() {
     assert_eq!(listed(&dashboard), "[#cards] 5 [#Money] 4 5");
     dashboard.shows("/ tag:money").shows("7 filtered out · tag groups · by title").press("esc % p");
     let dashboard = Dashboard::open(dashboard.files, 60, 40);
-    assert_eq!(listed(&dashboard), "[READY] 1 6 3 2 7 9 [WAITING] 8");
+    assert_eq!(listed(&dashboard), "[READY] 7 1 6 3 2 9 [WAITING] 8");
 
     dashboard.files.write(".state/choices.json", "{\"backlog\": 3");
     assert_eq!(listed(&Dashboard::open(dashboard.files, 60, 40)), listed(&feature(60, 40)));

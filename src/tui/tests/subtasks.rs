@@ -4,6 +4,7 @@ use crate::model::plan::PlanState;
 use crate::model::task::{Place, Priority};
 use crate::testing::Sandbox;
 use crate::tui::tests::Dashboard;
+use crate::tui::widgets::list::Row;
 
 const BACKLOG: &str = "tasks:
 - {id: TASK-001, title: Sell gift cards, priority: P1, status: todo, tags: [cards]}
@@ -24,7 +25,6 @@ pub(super) fn feature(width: u16, height: u16) -> Dashboard {
 
 /// The numbers of the tasks in the list, with the headings between them.
 pub(super) fn listed(dashboard: &Dashboard) -> String {
-    use crate::tui::widgets::list::Row;
     let word = |row: &Row| match row {
         Row::Heading { label, .. } => format!("[{}]", label.trim_end_matches(" ·")),
         Row::Item { position, .. } | Row::Excerpt(position) => {
@@ -77,7 +77,7 @@ fn a_match_shows_under_its_ancestors_which_are_not_marked_with_it() {
     dashboard.press("esc /").write("tag:money").press("enter").is_on("TASK-004").press("* p 0");
     let priorities = ["1", "3", "4", "5"].map(|id| dashboard.task(id).priority);
     assert_eq!(priorities, [Priority::P1, Priority::Unset, Priority::P0, Priority::P0]);
-    assert_eq!(listed(dashboard.press("esc").is_on("TASK-001")), "[READY] 1 7 9 [WAITING] 8");
+    assert_eq!(listed(dashboard.press("esc").is_on("TASK-001")), "[READY] 7 1 9 [WAITING] 8");
 }
 
 #[test]
@@ -120,7 +120,7 @@ fn the_parent_picker_offers_no_cycle_and_serves_marks() {
     dashboard.jump("TASK-003").press(".").jump("TASK-009").press("space").jump("TASK-006").press("space ^");
     dashboard.write("spend").press("enter").shows("▾ Spend a card");
     assert_eq!(["6", "9"].map(|id| dashboard.task(id).parent.unwrap()), ["TASK-003"; 2]);
-    dashboard.jump("TASK-009").press("^ enter").is_on("TASK-009");
+    dashboard.jump("TASK-009").press("^ up enter").is_on("TASK-009");
     assert_eq!(dashboard.task("9").parent, None);
 }
 
@@ -158,6 +158,20 @@ fn plan_keys_on_a_subtask_act_on_the_plan_above() {
 }
 
 #[test]
+fn a_fold_does_not_hide_that_a_subtask_needs_you() {
+    let mut dashboard = Dashboard::demo(60, 40);
+    dashboard.jump("TASK-017").press("^").write("split").press("enter .").is_on("TASK-027").shows("0/1 needs you");
+}
+
+#[test]
+fn dependencies_count_through_the_tree() {
+    let mut dashboard = feature(80, 40);
+    dashboard.jump("TASK-006").press("d").write("sell gift").shows("cycle").press("esc");
+    dashboard.jump("TASK-001").press("d").write("mailer").press("enter");
+    dashboard.jump("TASK-006").shows("← 009").press("<").is_on("TASK-009");
+}
+
+#[test]
 fn an_archived_subtask_names_its_parent_and_closed_ones_hide() {
     let mut dashboard = feature(60, 40);
     assert_eq!(listed(dashboard.press("c")), "[READY] 1 6 3 4 5 7 9 [WAITING] 8");
@@ -170,7 +184,8 @@ fn a_deep_chain_keeps_its_titles_and_a_cycle_hides_no_task() {
     let mut backlog = "tasks:\n- {id: TASK-001, title: Top, parent: TASK-300}\n".to_owned();
     for number in 2..=300 {
         let parent = number - 1;
-        backlog += &format!("- {{id: TASK-{number:03}, title: A title of 28 characters {number:03}, parent: {parent}}}\n");
+        backlog +=
+            &format!("- {{id: TASK-{number:03}, title: A title of 28 characters {number:03}, parent: {parent}}}\n");
     }
     let mut dashboard = Dashboard::open(Sandbox::new(&[("task-backlog.yaml", &backlog)]), 60, 40);
     dashboard.shows("Its parent TASK-300 is part of it").shows("└ ▾ A title of 28 characters 012");

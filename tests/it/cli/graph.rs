@@ -30,6 +30,17 @@ fn a_folded_feature_has_the_edges_of_its_subtasks_once() {
 }
 
 #[test]
+fn the_first_subtask_waits_for_what_its_feature_waits_for() {
+    let project = project();
+    project.append(BACKLOG, "- {id: TASK-006, title: Earlier}\n");
+    project.replace(BACKLOG, "title: Feature", "title: Feature, depends_on: [TASK-006]");
+    assert_eq!(
+        column(&project.json("graph 3 --depth 1")["nodes"], "id"),
+        ["TASK-001", "TASK-003", "TASK-004", "TASK-006"]
+    );
+}
+
+#[test]
 fn a_feature_shows_alone_or_with_its_neighbours() {
     let project = project();
     let nodes = |line| column(&project.json(line)["nodes"], "id");

@@ -30,7 +30,7 @@ use crate::tui::views::graph::commands::GraphCommand;
 use crate::tui::views::graph::draw::Picture;
 use crate::tui::views::model::{RowSource, ViewHelp, ViewModel};
 use crate::tui::views::tasks;
-use crate::tui::views::tasks::commands::follow_edge;
+use crate::tui::views::tasks::commands::{Edge, follow_edge};
 use crate::tui::widgets::list::List;
 
 /// About as much as a box takes, for turning a page.
@@ -249,7 +249,12 @@ impl ViewModel for GraphView {
                 let next = scene.selected().and_then(|task| self.arrangement.neighbour(task, across, down));
                 next.map_or(Response::Nothing, Response::Select)
             }
-            GraphCommand::StepAlong(edge) => follow_edge(edge, &self.arrangement.subgraph.graph, scene),
+            GraphCommand::StepAlong(edge) => {
+                let Some(task) = scene.selected() else { return Some(Response::Nothing) };
+                let graph = &self.arrangement.subgraph.graph;
+                let others = if edge == Edge::WaitsFor { &graph.waits_for[task] } else { &graph.unblocks[task] };
+                follow_edge(edge, task, others, scene)
+            }
         };
         Some(response)
     }

@@ -3,7 +3,7 @@
 use crate::model::id::TaskRef;
 use crate::model::plan::PlanState;
 use crate::model::review::log::Event;
-use crate::model::task::graph::Graph;
+use crate::model::task::backlog::Backlog;
 use crate::model::task::{Place, Status, Task};
 use crate::project::{Document, PlanAction, Request, TaskEdit, TaskFiles};
 use crate::tui::action::Action;
@@ -163,7 +163,7 @@ impl TaskCommand {
             Self::SendBack => Response::Plan(PlanCommand::Decide(PlanAction::SendBack), owner.id.clone()),
             Self::UnfreezePlan => Response::Plan(PlanCommand::Decide(PlanAction::Unfreeze), owner.id.clone()),
             Self::RevertPlan => Response::Plan(PlanCommand::Decide(PlanAction::Revert), owner.id.clone()),
-            Self::Follow(edge) => follow_edge(edge, &scene.data.backlog().graph, scene),
+            Self::Follow(edge) => follow_edge(edge, position, &neighbours(edge, scene.data.backlog(), position), scene),
         }
     }
 }
@@ -244,13 +244,23 @@ pub fn edit_task_file(task: &Task, tab: TaskTab) -> Response {
     }
 }
 
-/// From the selected task, along the edges of `graph`.
-pub fn follow_edge(edge: Edge, graph: &Graph, scene: &Scene<'_>) -> Response {
-    let Some(position) = scene.selected() else { return Response::Nothing };
+/// With what its ancestors wait for, since that holds it up too.
+fn neighbours(edge: Edge, backlog: &Backlog, position: usize) -> Vec<usize> {
+    let mut others = match edge {
+        Edge::WaitsFor => backlog.prerequisites(position).collect(),
+        Edge::Unblocks => backlog.graph.unblocks[position].clone(),
+    };
+    others.sort_unstable();
+    others.dedup();
+    others
+}
+
+/// `others` are at the far ends of the task's edges of that kind.
+pub fn follow_edge(edge: Edge, position: usize, others: &[usize], scene: &Scene<'_>) -> Response {
     let backlog = scene.data.backlog();
-    let (others, verb) = match edge {
-        Edge::WaitsFor => (&graph.waits_for[position], "waits for"),
-        Edge::Unblocks => (&graph.unblocks[position], "unblocks"),
+    let verb = match edge {
+        Edge::WaitsFor => "waits for",
+        Edge::Unblocks => "unblocks",
     };
     let id = &backlog.tasks[position].id;
     let items = others.iter().map(|&other| references::task_picker_item(backlog, other, scene.theme)).collect();

@@ -3,6 +3,7 @@
 use crate::model::id::{TaskId, TaskRef};
 use crate::model::task::Place;
 use crate::model::task::backlog::Backlog;
+use crate::model::task::deadlocks::Deadlocks;
 use crate::tui::action::Target;
 use crate::tui::state::overlay::picker::{Picker, PickerItem, PickerKind};
 use crate::tui::state::overlay::then::Then;
@@ -38,12 +39,12 @@ pub fn picker(tasks: Vec<TaskRef>, scene: &Scene<'_>) -> Picker {
 
 /// The likeliest come first.
 fn candidates(backlog: &Backlog, chosen: &[usize]) -> Vec<Candidate> {
-    let downstream = if let [only] = chosen { backlog.graph.downstream(*only) } else { Vec::new() };
+    let comes_after = if let [only] = chosen { Deadlocks::of(backlog).finishing_after(*only) } else { Vec::new() };
     let mut candidates = Vec::new();
     for (position, task) in backlog.tasks.iter().enumerate() {
         let is_ticked = chosen.iter().all(|&waiting| backlog.graph.waits_for[waiting].contains(&position));
         if is_ticked || (!chosen.contains(&position) && task.place != Place::Archive) {
-            let makes_cycle = !is_ticked && downstream.get(position).is_some_and(Option::is_some);
+            let makes_cycle = !is_ticked && comes_after.get(position) == Some(&true);
             candidates.push(Candidate { position, is_ticked, makes_cycle });
         }
     }

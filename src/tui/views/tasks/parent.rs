@@ -37,5 +37,6 @@ pub fn picker(tasks: &[TaskRef], scene: &Scene<'_>) -> Picker {
         });
     }
     let title = format!("Parent of {}", references::chosen_name(tasks, "task"));
-    Picker::typed(title, "id or title", items, scene.theme)
+    let cursor = items.iter().position(|item| item.is_ticked).unwrap_or(0);
+    Picker { cursor, ..Picker::typed(title, "id or title", items, scene.theme) }
 }

@@ -11,7 +11,7 @@ use crate::tui::state::scene::Scene;
 use crate::tui::theme::Theme;
 use crate::tui::views::common::references;
 use crate::tui::views::common::rows::{MAX_ID_COLUMNS, TITLE_COLUMNS, highlighted, short_id, suffix_room};
-use crate::tui::views::tasks::branch::Branch;
+use crate::tui::views::tasks::branch::{Branch, Fold};
 use crate::tui::views::tasks::plan;
 use crate::tui::widgets::list::Row;
 use crate::tui::widgets::spans;
@@ -52,12 +52,23 @@ pub fn task_line(position: usize, branch: Option<Branch>, is_context: bool, widt
     if branch.depth == 0 {
         right.push(whereabouts(position, scene));
     }
-    right.push(task_remark(backlog, position, theme));
+    if branch.fold == Fold::Closed
+        && backlog.tree.descendants(position).into_iter().any(|below| needs_you(data.task(below)))
+    {
+        right.push(vec![span("needs you", theme.warning)]);
+    } else {
+        right.push(task_remark(backlog, position, theme));
+    }
     let is_alone = backlog.tree.parent(position).is_none() && backlog.tree.children(position).is_empty();
     let least = spans::width(&label) + if is_alone { TITLE_COLUMNS } else { TITLE_COLUMNS_IN_FEATURE };
     let title = highlighted(&task.title, style, scene);
     let room = width.saturating_sub(least.min(spans::width(&label) + spans::width(&title)) + 1);
     spread([label, title].concat(), first_that_fit(right, room), least, width)
+}
+
+fn needs_you(task: &Task) -> bool {
+    (!task.is_closed() && task.plan.state.needs_a_person())
+        || matches!(task.review(), Some(Event::Closed | Event::Blocked))
 }
 
 /// For the right side of a card's first line.
