@@ -142,7 +142,7 @@ fn the_detail_links_parent_and_subtasks() {
 fn a_pending_plan_holds_its_subtasks_out_of_what_is_next() {
     let mut dashboard = with_plan();
     assert_eq!(listed(&dashboard), "[READY] 7 9 [PLAN PENDING] 1 6 3 4 5 2 [WAITING] 8");
-    dashboard.shows("◌ 006").shows("Next 007 Round taxes per line · TASK-001 (P1) waits for it");
+    dashboard.shows("◌ 006").shows("Next 007 Round taxes per line · 001 (P1) waits for it");
     dashboard.press("0").is_on("TASK-007");
 }
 

@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use crate::model::fields;
 use crate::model::task::backlog::Backlog;
+use crate::model::task::keys::TaskKey;
 use crate::model::task::{Priority, Task};
 use crate::model::text::{count, one_line, squash, truncate};
 use crate::tui::choices::Grouping;
@@ -130,11 +131,19 @@ fn can_head_a_group(value: &Value) -> bool {
 
 /// The file's own keys, each with how many tasks have it, the commonest first.
 fn keys_in_use(backlog: &Backlog) -> Vec<(&str, usize)> {
-    let mut keys: BTreeMap<String, (&str, usize)> = BTreeMap::new();
-    for (key, value) in backlog.tasks.iter().flat_map(Task::other_fields) {
+    let mut spellings: BTreeMap<&str, usize> = BTreeMap::new();
+    for (key, value) in backlog.tasks.iter().flat_map(|task| task.fields.iter()) {
         if can_head_a_group(value) {
-            keys.entry(squash(key)).or_insert((key, 0)).1 += 1;
+            *spellings.entry(key).or_default() += 1;
         }
+    }
+    let mut spellings: Vec<(&str, usize)> = spellings.into_iter().collect();
+    spellings.retain(|(key, _)| TaskKey::of(key).is_none());
+    // The commonest spelling names the key.
+    spellings.sort_by_key(|(_, tasks)| Reverse(*tasks));
+    let mut keys: BTreeMap<String, (&str, usize)> = BTreeMap::new();
+    for (key, tasks) in spellings {
+        keys.entry(squash(key)).or_insert((key, 0)).1 += tasks;
     }
     let mut keys: Vec<(&str, usize)> = keys.into_values().collect();
     keys.sort_by_key(|(_, tasks)| Reverse(*tasks));

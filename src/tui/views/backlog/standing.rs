@@ -2,6 +2,7 @@
 
 use ratatui::style::Style;
 
+use crate::model::id;
 use crate::model::task::backlog::{Backlog, Stage};
 use crate::model::task::next;
 use crate::tui::state::data::Data;
@@ -74,7 +75,7 @@ impl Standings {
             return line;
         };
         line.push(short_id(&data.task(task).id, theme.accent, data));
-        let reason = span(format!(" · {}", self.reason), theme.muted);
+        let reason = span(format!(" · {}", id::replace_in(&self.reason, id::short)), theme.muted);
         let room = width.saturating_sub(line[0].width() + line[1].width() + reason.width());
         if room >= MIN_TITLE_COLUMNS {
             line.extend(cut(vec![gap(1), span(&data.task(task).title, Style::new())], room));
