@@ -59,7 +59,7 @@ fn the_demo_works_on_a_copy_and_removes_it() {
     let before = project.read(BACKLOG);
     for is_signalled in [false, true] {
         let mut pty = open(project.terminal_command("demo"));
-        pty.send("nTry it\r").see("Added TASK-028");
+        pty.send("nTry it\r").see("Added TASK-036");
         assert_eq!(entries(&project.temp), 1);
         if is_signalled {
             pty.signal("TERM");
