@@ -2,7 +2,7 @@
 
 use crate::merge::format::Format;
 use crate::merge::three::{Numbering, Policy, Side, Three};
-use crate::merge::{decisions, json, log, text, yaml};
+use crate::merge::{decisions, json, log, plan, text, yaml};
 use crate::model::text::BOM;
 use crate::store::backlog::entry::closed;
 use crate::store::fs::disk;
@@ -43,6 +43,7 @@ fn merge_text(format: Format, files: Three<&str>, policy: Policy) -> Option<Stri
         Format::Decisions => decisions::merge(plain),
         Format::Reviews => json::merge_records(plain),
         Format::Log => log::merge(plain),
+        Format::Plan => String::from_utf8(plan::merge(plain.map(str::as_bytes), policy.prefer)).ok()?,
         Format::Text => String::from_utf8(text::merge_lines(plain.map(str::as_bytes), &[policy.prefer])).ok()?,
     };
     let bom = if files.map(|text| text.starts_with(BOM)).settle(Side::Ours) { BOM } else { "" };

@@ -13,6 +13,7 @@ pub enum Format {
     MemoryArchive,
     Decisions,
     Reviews,
+    Plan,
     Text,
 }
 
@@ -25,6 +26,7 @@ impl Format {
             name if name.ends_with(DECISIONS_ENDING) => Self::Decisions,
             name if name.ends_with(REVIEWS_ENDING) => Self::Reviews,
             name if name.ends_with(LOG_ENDING) => Self::Log,
+            name if name.ends_with("-plan.md") => Self::Plan,
             name if name.ends_with(".yaml") => Self::Brief,
             _ => Self::Text,
         }

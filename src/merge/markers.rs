@@ -18,7 +18,8 @@ use crate::store::format::yaml;
 /// The file with markers only around what the sides say differently. Nothing if that is how it stands already.
 pub fn merged(file: &str, marked: &[u8]) -> Option<Vec<u8>> {
     let format = Format::of(file);
-    if format == Format::Text || conflicts(file, marked).is_empty() || !has_whole_markers(marked) {
+    if matches!(format, Format::Text | Format::Plan) || conflicts(file, marked).is_empty() || !has_whole_markers(marked)
+    {
         return None;
     }
     let ours = text::side_of(marked, Side::Ours);

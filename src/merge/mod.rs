@@ -14,8 +14,9 @@ mod identity;
 mod json;
 mod log;
 pub mod markers;
+pub mod plan;
 pub mod repair;
-pub mod replay;
+mod replay;
 mod sequence;
 #[cfg(test)]
 mod tests;

@@ -218,3 +218,15 @@ fn a_file_that_is_not_understood_merges_by_lines() {
     let merged = merge_alone(MEMORY, Three { base: b"\xff", ours: b"\xffa", theirs: b"\xffb" }, &WITHOUT_ARCHIVES);
     assert_eq!(merged.content, b"<<<<<<< ours\n\xffa\n=======\n\xffb\n>>>>>>> theirs\n");
 }
+
+#[test]
+fn ticks_on_neighbouring_steps_merge_and_other_overlaps_do_not() {
+    let path = "tasks/TASK-001/TASK-001-plan.md";
+    let plan = "- [x] One\n- [ ] Two\n- [ ] Three\n";
+    let (two, three) = (("[ ] Two", "[x] Two"), ("[ ] Three", "[x] Three"));
+    assert_independent(path, plan, two, three, &[two, three]);
+    assert_independent(path, plan, two, ("Three", "Four"), &[two, ("Three", "Four")]);
+    for other in [("Two", "Second"), ("[x] One", "[ ] One")] {
+        assert!(run(path, plan, &edited(plan, &[two]), &edited(plan, &[other])).has_conflicts, "{other:?}");
+    }
+}

@@ -17,7 +17,16 @@ export function findProject(directory: string): string | undefined {
 /** The path that `init` recorded comes before PATH, which is often stale in OpenCode 2's background service. */
 export function findBinary(project: string, env: NodeJS.ProcessEnv = process.env): string | undefined {
   const named = [env.MERIDIAN_BIN, recorded(project)].find((path) => path && isProgram(path));
-  return named ?? findOnPath([env.PATH ?? "", join(env.HOME ?? homedir(), ".cargo", "bin")].join(delimiter));
+  const path = [env.PATH ?? "", join(env.HOME ?? homedir(), ".cargo", "bin")].join(delimiter);
+  return named ?? findOnPath(path) ?? recordedInMainWorktree(project);
+}
+
+/** A new worktree has no `.state/`, since git does not track that. */
+function recordedInMainWorktree(project: string): string | undefined {
+  const top = topOf(project);
+  const first = top && git(top, ["worktree", "list", "--porcelain"])?.match(/^worktree (.+)/)?.[1];
+  const program = first && recorded(join(first, relative(top, project)));
+  return program && isProgram(program) ? program : undefined;
 }
 
 export function findOnPath(path: string): string | undefined {
@@ -45,21 +54,29 @@ function recorded(project: string): string | undefined {
   }
 }
 
-/** What git tracks at or below `folder`, from there and in lower case. Nothing where git cannot say. */
-function trackedIn(folder: string): string[] | undefined {
-  let top = dirname(folder);
-  while (!existsSync(join(top, ".git"))) {
-    if (top === dirname(top)) return undefined;
-    top = dirname(top);
-  }
-  const name = relative(top, folder).replaceAll(sep, "/");
-  const args = ["-C", top, "-c", "core.fsmonitor=false", "ls-files", "-z", "--", `:(icase,literal)${name}`];
+function topOf(folder: string): string | undefined {
+  if (existsSync(join(folder, ".git"))) return folder;
+  return folder === dirname(folder) ? undefined : topOf(dirname(folder));
+}
+
+/** What it prints, if it succeeds. */
+function git(top: string, args: string[]): string | undefined {
   // Git's own variables could point it at another index. Windows looks for a program in the working folder first.
   const env = Object.fromEntries(Object.entries(process.env).filter(([key]) => !key.startsWith("GIT_")));
-  const git = spawnSync("git", args, { cwd: dirname(top), env, encoding: "utf8", timeout: 5000, windowsHide: true });
-  if (git.status !== 0) return undefined;
-  const files = git.stdout.split("\0").filter(Boolean);
-  return files.map((file) => file.slice(name.length + 1).toLowerCase());
+  const options = { cwd: dirname(top), env, encoding: "utf8", timeout: 5000, windowsHide: true } as const;
+  const { status, stdout } = spawnSync("git", ["-C", top, "-c", "core.fsmonitor=false", ...args], options);
+  return status === 0 ? stdout : undefined;
+}
+
+/** What git tracks at or below `folder`, from there and in lower case. Nothing where git cannot say. */
+function trackedIn(folder: string): string[] | undefined {
+  const top = topOf(dirname(folder));
+  if (!top) return undefined;
+  const name = relative(top, folder).replaceAll(sep, "/");
+  const files = git(top, ["ls-files", "-z", "--", `:(icase,literal)${name}`])
+    ?.split("\0")
+    .filter(Boolean);
+  return files?.map((file) => file.slice(name.length + 1).toLowerCase());
 }
 
 /** Safe to run whoever named it, as when the project came in an archive. */

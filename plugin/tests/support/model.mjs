@@ -13,6 +13,7 @@ export const HANG = { hang: true };
 export class Model {
   requests = [];
   #scripts = new Map();
+  #responders = new Map();
   calls = 0;
   #server = createServer(async (request, response) => this.#answer(request.headers, await json(request), response));
 
@@ -32,18 +33,23 @@ export class Model {
     this.#scripts.set(session, [...steps]);
   }
 
+  /** Whenever the session's steps have run out, `stepsFor` gives the next from the request. */
+  respond(session, stepsFor) {
+    this.#responders.set(session, stepsFor);
+  }
+
   /** For a session whose id is not known yet, such as a child. */
   scriptNext(steps) {
     this.script(undefined, steps);
   }
 
-  #answer(headers, body, response) {
+  async #answer(headers, body, response) {
     // In OpenCode 2 a child shares `x-session-id` with its parent.
     const request = describe(headers["x-opencode-session-id"] ?? headers["x-session-id"], body);
     this.requests.push(request);
-    const step = request.kind === "loop" ? this.#next(request.session) : say("## Objective\nCarry on.");
+    const step = request.kind === "loop" ? this.#next(request) : say("## Objective\nCarry on.");
     // What the person does while the model thinks.
-    step.before?.();
+    await step.before?.();
     if (step.hang) return;
     if (step.status) {
       response.writeHead(step.status, { "content-type": "application/json" });
@@ -66,11 +72,13 @@ export class Model {
     response.end(`${chunks.map((chunk) => `data: ${JSON.stringify(chunk)}\n\n`).join("")}data: [DONE]\n\n`);
   }
 
-  #next(session) {
+  #next(request) {
+    const { session } = request;
     if (!this.#scripts.has(session)) {
       this.script(session, this.#scripts.get(undefined) ?? []);
       this.#scripts.delete(undefined);
     }
+    if (this.#scripts.get(session).length === 0) this.script(session, this.#responders.get(session)?.(request) ?? []);
     return this.#scripts.get(session).shift() ?? say("Done.");
   }
 }

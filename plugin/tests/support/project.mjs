@@ -21,12 +21,17 @@ export const scratch = () => realpathSync(mkdtempSync(join(tmpdir(), "meridian-"
 export class Project {
   #taps = new Set();
 
-  constructor(root) {
+  /** With `main`, it is a new worktree of that project, on a branch that is named as its folder is. */
+  constructor(root, main) {
     this.root = root;
     this.tap = `${root}-tap`;
     this.env = { HOME: dirname(root), PATH: process.env.PATH, LANG: "C.UTF-8" };
-    execFileSync("git", ["init", "--quiet", "--initial-branch=main", root], { env: this.env });
-    this.run("init");
+    if (main) {
+      main.git("worktree", "add", "--quiet", root);
+    } else {
+      execFileSync("git", ["init", "--quiet", "--initial-branch=main", root], { env: this.env });
+      this.run("init");
+    }
     // Spares OpenCode 1 an npm install that cannot succeed here. Indented, so that `init` does not take it for its own.
     const lock = { packages: { "": { dependencies: { "@opencode-ai/plugin": "*" } } } };
     this.write(".opencode/package-lock.json", JSON.stringify(lock, null, 2));

@@ -12,6 +12,7 @@ export const BUILDER = { agent: "build", model: "chosen" };
 export class Stage {
   model = new Model();
   #terminals = [];
+  #otherServers = [];
 
   constructor(opencode) {
     this.opencode = opencode;
@@ -26,13 +27,20 @@ export class Stage {
 
   async stop() {
     for (const terminal of this.#terminals) terminal.close();
-    await this.opencode.kill();
+    for (const server of [this.opencode, ...this.#otherServers]) await server.kill();
     this.model.stop();
     rmSync(this.folder, { recursive: true, force: true, maxRetries: 10 });
   }
 
-  newProject(name) {
-    return new Project(join(this.folder, name));
+  /** Another OpenCode of the same version, with a home of its own, which can be killed alone. */
+  startAnother() {
+    const server = new this.opencode.constructor();
+    this.#otherServers.push(server);
+    return server.start(join(this.folder, `home-${this.#otherServers.length}`), this.model);
+  }
+
+  newProject(name, main) {
+    return new Project(join(this.folder, name), main);
   }
 
   /** One that `turn` can be used in. */

@@ -98,6 +98,7 @@ impl Renames {
             | Format::MemoryArchive
             | Format::Decisions
             | Format::Reviews
+            | Format::Plan
             | Format::Text => None,
         }
     }

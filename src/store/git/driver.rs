@@ -12,8 +12,13 @@ use crate::store::git::checkout::Git;
 use crate::store::names::{ATTRIBUTES, LISTS};
 
 const HEADING: &str = "# Merged by entry and field. In a new clone, run `meridian-tui init` to register the driver.";
-const TASK_FILES: [&str; 4] =
-    ["tasks/**/*.yaml", "tasks/**/*-context.md", "tasks/**/*-approvals.jsonl", "tasks/**/*-reviews.jsonl"];
+const TASK_FILES: [&str; 5] = [
+    "tasks/**/*.yaml",
+    "tasks/**/*-context.md",
+    "tasks/**/*-approvals.jsonl",
+    "tasks/**/*-reviews.jsonl",
+    "tasks/**/*-plan.md",
+];
 const ATTRIBUTE: &str = "merge=meridian";
 const SETTING: &str = "merge.meridian.driver";
 
