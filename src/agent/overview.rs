@@ -80,8 +80,8 @@ impl Overview {
         }
         Self {
             inbox: project.inbox(backlog, memories, &running),
-            assignments: project.claims().assignments(backlog),
-            queue: queue_status(project, backlog),
+            assignments: Assignments::default(),
+            queue: QueueStatus::default(),
             settings: project.settings(),
             next_task: next.map(|task| task.id.clone()),
             progress: Progress::of_unread(project, backlog, &unread),
@@ -102,6 +102,12 @@ impl Overview {
         }
         let inboxes: Vec<_> = others.iter().map(|other| (&other.reading, &other.overview.inbox)).collect();
         Self { inbox: self.inbox.join(here, &inboxes), others, ..self }
+    }
+
+    /// Adds the claims and the queue, which are the whole repository's.
+    pub fn with_roster(self, project: &Project, backlog: &Backlog) -> Self {
+        let queue = queue_status(project, backlog);
+        Self { inbox: self.inbox.with_queue(&queue), assignments: project.claims().assignments(backlog), queue, ..self }
     }
 
     /// Nothing for this site, and for one that is gone.
@@ -160,6 +166,7 @@ impl Glance {
             items.iter().filter(|item| item.counts()).count()
         };
         let tasks = here.tasks;
+        let waiting = waiting + run.project().count_queue_items(&queue_status(run.project(), tasks.backlog()));
         let state = session.and_then(|id| Session::read(run.project(), id)).unwrap_or_default();
         let active_task = state.open_task(tasks.backlog()).cloned();
         Self { next_task: next_task(run.project(), session), tasks, active_task, waiting }
@@ -169,22 +176,25 @@ impl Glance {
 /// The inbox of every worktree, from files read afresh, and how many proposals are still to come.
 pub fn waiting(project: &Project, everything: bool) -> (Vec<Item>, usize) {
     let others: Vec<Reading> = project.other_sites().into_iter().map(Reading::elsewhere).collect();
-    waiting_with(project, &others, everything)
+    waiting_with(project, &others, true, everything)
 }
 
-/// The same for this project's own files alone.
+/// The same for this project's own files alone. The queue counts as the main worktree's.
 pub fn waiting_here(project: &Project, everything: bool) -> (Vec<Item>, usize) {
-    waiting_with(project, &[], everything)
+    waiting_with(project, &[], project.is_in_main_worktree(), everything)
 }
 
-fn waiting_with(project: &Project, others: &[Reading], everything: bool) -> (Vec<Item>, usize) {
+fn waiting_with(project: &Project, others: &[Reading], with_queue: bool, everything: bool) -> (Vec<Item>, usize) {
     let here = Reading::here(project);
     for Reading { project, tasks, .. } in [&here].into_iter().chain(others) {
         project.tracking().look_for(tasks.backlog().tasks.iter().filter(|task| task.is_under_way()));
     }
     // In a read-only folder, the last findings serve.
     project.refresh_findings(&here.memories).ok();
-    let inbox = worktrees::inbox(&here, others);
+    let mut inbox = worktrees::inbox(&here, others);
+    if with_queue {
+        inbox = inbox.with_queue(&queue_status(project, here.tasks.backlog()));
+    }
     let mut items = inbox.items(&project.examine(&here.tasks, &here.memories), here.memories.memories(), everything);
     items.retain(|item| everything || item.counts());
     (items, inbox.queued)

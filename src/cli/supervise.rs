@@ -35,7 +35,9 @@ fn command_there(item: &Item) -> String {
         Some(Accept::KeepMemory(id)) => format!("memory review {id}"),
         Some(Accept::Proposal { id, .. }) => format!("memory accept {id}"),
         Some(Accept::Repair) => "doctor --fix".to_owned(),
+        Some(Accept::ResumeQueue) => "task queue --resume".to_owned(),
         None => match item.about {
+            About::Queue => "task queue".to_owned(),
             About::Fault(_) | About::Proposal(_) => "doctor".to_owned(),
             About::Task(_) => format!("task show {}", item.id),
             About::Memory(_) => format!("memory show {}", item.id),
@@ -65,7 +67,11 @@ fn to_json(item: &Item, here: &Worktree) -> Value {
 }
 
 fn row(item: &Item) -> Vec<String> {
-    let mut title = truncate(&one_line(&item.title), TITLE_COLUMNS).into_owned();
+    let mut title = one_line(&item.title);
+    // The queue's says what to do, and is no use in part.
+    if item.about != About::Queue {
+        title = truncate(&title, TITLE_COLUMNS).into_owned();
+    }
     if let About::Prompt(prompt) = &item.about {
         title.push_str(&format!(" ({} asks; answer in {})", one_line(&prompt.agent), prompt.host.name()));
     } else if let Some(agent) = &item.holds {

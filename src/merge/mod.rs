@@ -14,9 +14,9 @@ mod identity;
 mod json;
 mod log;
 pub mod markers;
-pub mod plan;
+mod plan;
 pub mod repair;
-mod replay;
+pub mod replay;
 mod sequence;
 #[cfg(test)]
 mod tests;

@@ -2,14 +2,25 @@
 
 use crate::merge::text::merge_lines;
 use crate::merge::three::{Side, Three};
-use crate::model::plan::keep_ticks;
+use crate::model::plan::{keep_ticks, steps};
 
 pub(super) fn merge(plans: Three<&[u8]>, prefer: Side) -> Vec<u8> {
-    // Sharing the ticks would put back one that a side has taken away.
-    let has_unticked = |side: Side| keep_ticks(plans.side(side), plans.base) != plans.side(side);
-    if Side::BOTH.into_iter().any(has_unticked) {
+    if Side::BOTH.into_iter().any(|side| disputes_a_tick(plans, side)) {
         return merge_lines(plans, &[prefer]);
     }
     let ticked = plans.map(|plan| keep_ticks(&keep_ticks(plan, plans.ours), plans.theirs));
     merge_lines(ticked.as_ref().map(Vec::as_slice), &[prefer])
+}
+
+/// Whether the side has taken a tick away, or has reworded or removed a step that the other has ticked since.
+fn disputes_a_tick(plans: Three<&[u8]>, side: Side) -> bool {
+    let own = plans.side(side);
+    if keep_ticks(own, plans.base) != own {
+        return true;
+    }
+    let kept = steps(own);
+    let base = steps(plans.base);
+    let base_with_their_ticks = steps(&keep_ticks(plans.base, plans.side(side.other())));
+    let mut newly_ticked = base.iter().zip(&base_with_their_ticks).filter(|(old, new)| new.is_ticked && !old.is_ticked);
+    newly_ticked.any(|(step, _)| kept.iter().all(|other| other.words != step.words))
 }

@@ -18,6 +18,7 @@ use crate::model::review::changes::{Scope, Version};
 use crate::model::review::comment::CodeComment;
 use crate::model::review::log::ReviewLog;
 use crate::model::review::{ChangedFile, Contents, Review};
+use crate::model::roster::assignments::QueueStatus;
 use crate::model::settings::Settings;
 use crate::model::task::Task;
 use crate::model::task::backlog::Backlog;
@@ -28,7 +29,7 @@ use crate::project::doctor;
 use crate::project::drafts::document::{Document, Draft};
 use crate::project::files::Files;
 use crate::project::host_undo::HostUndos;
-use crate::project::inbox::{Inbox, asking};
+use crate::project::inbox::{Inbox, asking, queue};
 use crate::project::installation::Installation;
 use crate::project::masking::Masked;
 use crate::project::memories::importing::Imports;
@@ -336,6 +337,10 @@ impl Project {
     /// The part of the inbox's number that depends on which sessions are running.
     pub fn count_prompts(&self, running: &[Running]) -> usize {
         asking::count(&self.store, running, self.now())
+    }
+
+    pub fn count_queue_items(&self, status: &QueueStatus) -> usize {
+        queue::count(&self.store, status, self.now())
     }
 
     /// For what an agent changes with its own tools rather than Meridian's.

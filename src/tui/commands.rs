@@ -26,6 +26,7 @@ const BROWSED: &[View] = &[View::Backlog, View::Graph, View::Memory, View::Audit
 const WITH_ROWS: &[View] = &[View::Backlog, View::Graph, View::Memory, View::Audit, View::Inbox, View::Context];
 const STATS: &[View] = &[View::Stats];
 const PLANS: &[View] = &[View::Backlog, View::Graph, View::Inbox];
+const QUEUE: &[View] = &[View::Queue];
 const INBOX: &[View] = &[View::Inbox];
 const CONTEXT: &[View] = &[View::Context];
 const BACKLOG: &[View] = &[View::Backlog];
@@ -58,7 +59,7 @@ impl Command {
 }
 
 #[rustfmt::skip]
-pub static SECTIONS: [(&str, &[Command]); 10] = [
+pub static SECTIONS: [(&str, &[Command]); 11] = [
     ("Inbox", &[
         row(Approve,            "approve",        "a",           INBOX,   "Approve, keep, accept, close or repair it").footer(0, "approve"),
         row(Open,               "open",           "enter",       INBOX,   "Review the plan line by line, or read the detail").footer(1, "detail"),
@@ -136,6 +137,15 @@ pub static SECTIONS: [(&str, &[Command]); 10] = [
         row(ShiftColumn(-1),    "move-left",      "H",           BACKLOG, "Move the card one column left"),
         row(ShiftColumn(1),     "move-right",     "L",           BACKLOG, "Move the card one column right"),
     ]),
+    ("Queue", &[
+        row(Queue,              "queue",          "Q",           TASKS,   "Queue the task or feature, or take it out").footer(5, "queue"),
+        row(Queue,              "queue",          "Q",           QUEUE,   "Take it out of the queue").footer(1, "take out"),
+        row(Reorder(-1),        "move-up",        "K",           QUEUE,   "Run it earlier").footer(2, "earlier"),
+        row(Reorder(1),         "move-down",      "J",           QUEUE,   "Run it later").footer(2, "later"),
+        row(Follow,             "follow",         "o",           QUEUE,   "Go to the task").footer(4, "task"),
+        row(PauseQueue,         "pause-queue",    "E",           ALL,     "Pause or resume the queue").footer(1, "pause"),
+        row(ClearQueue,         "clear-queue",    "",            ALL,     "Clear the queue"),
+    ]),
     ("Memories", &[
         row(Approve,            "approve",        "a",           MEMORY,  "Keep the memory, as reviewed").footer(1, "keep"),
         row(Merge,              "merge",          "m",           MEMORY,  "Merge the marked memories").footer(1, "merge"),
@@ -197,6 +207,7 @@ pub static SECTIONS: [(&str, &[Command]); 10] = [
         row(Show(View::Inbox),  "inbox",          "5",           ALL,     "Show the inbox").also_in_review(),
         row(Show(View::Context), "context",       "6",           ALL,     "Show what the agent is given").also_in_review(),
         row(Show(View::Stats),  "stats",          "7",           ALL,     "Show the statistics").also_in_review(),
+        row(Show(View::Queue),  "show-queue",     "8",           ALL,     "Show the queue").also_in_review(),
         row(CycleView(1),       "next-view",      "tab",         ALL,     "Next view").footer(6, "view").also_in_review(),
         row(CycleView(-1),      "previous-view",  "shift-tab",   ALL,     "Previous view").also_in_review(),
     ]),

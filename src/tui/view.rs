@@ -13,11 +13,13 @@ pub enum View {
     Inbox,
     Context,
     Stats,
+    /// It has a tab only while something is queued.
+    Queue,
 }
 
 impl View {
     pub const ALL: [Self; Self::COUNT] =
-        [Self::Backlog, Self::Graph, Self::Memory, Self::Audit, Self::Inbox, Self::Context, Self::Stats];
+        [Self::Backlog, Self::Graph, Self::Memory, Self::Audit, Self::Inbox, Self::Context, Self::Stats, Self::Queue];
 
     /// What the command line and the key reference call it.
     pub fn name(self) -> &'static str {
@@ -29,6 +31,7 @@ impl View {
             Self::Inbox => "inbox",
             Self::Context => "context",
             Self::Stats => "stats",
+            Self::Queue => "queue",
         }
     }
 
@@ -41,11 +44,18 @@ impl View {
             Self::Inbox => "Inbox",
             Self::Context => "Context",
             Self::Stats => "Stats",
+            Self::Queue => "Queue",
         }
     }
 
+    /// The views that have a tab while this one shows.
+    pub fn tabs(self, has_queue: bool) -> &'static [Self] {
+        if has_queue || self == Self::Queue { &Self::ALL } else { &Self::ALL[..Self::Queue as usize] }
+    }
+
     /// The view that many tabs away, counting round.
-    pub fn cycled(self, by: isize) -> Self {
-        Self::ALL[(self as isize + by).rem_euclid(Self::ALL.len() as isize) as usize]
+    pub fn cycled(self, by: isize, has_queue: bool) -> Self {
+        let tabs = self.tabs(has_queue);
+        tabs[(self as isize + by).rem_euclid(tabs.len() as isize) as usize]
     }
 }

@@ -49,7 +49,6 @@ impl Lineage {
             current.agent = agent_name(&agent);
         }
         current.is_planning = current.agent == host.planner;
-        current.root = Some(project.root().to_owned());
         if caller.parent.is_some() {
             current.parent = caller.parent;
         }

@@ -38,9 +38,10 @@ fn worker(project: &Project, backlog: &Backlog, session: &Session, all: &[Sessio
         let is_reserved = || project.claims().latest(&task.id).is_some_and(|claim| claim.by.session == session.id);
         !is_feature && (task.status == Status::InProgress || (task.status == Status::Todo && is_reserved()))
     });
+    let run = project.bridges().live().into_iter().find(|run| run.name == session.running_in);
     Worker {
         session: session.id.clone(),
-        root: session.root.clone().unwrap_or_else(|| project.root().to_owned()),
+        root: run.map_or_else(|| project.root().to_owned(), |run| run.root),
         is_busy: session.is_busy && !is_asking,
         is_available: is_in_use && !is_held && !is_asking && !session.is_planning,
         task: unfinished.map(|task| task.id.clone()),
@@ -50,7 +51,7 @@ fn worker(project: &Project, backlog: &Backlog, session: &Session, all: &[Sessio
 pub fn queue_status(project: &Project, backlog: &Backlog) -> QueueStatus {
     project.dispatcher().status(backlog, || {
         let mut workers = workers_in(project, Some(backlog));
-        for other in project.other_worktrees() {
+        for other in project.other_sites() {
             workers.extend(workers_in(&other, None));
         }
         workers

@@ -4,7 +4,6 @@
 //! A host's plugin reads `parent` and `last_hold.task` when it cannot reach Meridian, and a purge blanks some keys.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
 
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
@@ -32,8 +31,6 @@ pub struct Session {
     pub agent: String,
     /// Whether that is the host's agent that only plans.
     pub is_planning: bool,
-    /// The project's root in its worktree, since several can share these files.
-    pub root: Option<PathBuf>,
     /// The host's run that last took a prompt for it.
     #[serde(rename = "instance")]
     pub prompted_in: String,

@@ -18,7 +18,7 @@ use crate::model::host::HostId;
 pub use crate::model::plan::decision::{Comment, Decision, Verdict};
 pub use crate::model::plan::fingerprint::{comparable, fingerprint, is_blank};
 pub use crate::model::plan::governing::GoverningPlan;
-pub use crate::model::plan::steps::{Step, keep_ticks};
+pub use crate::model::plan::steps::{Step, keep_ticks, steps};
 pub use crate::model::plan::subtasks::{subtask_lines, subtasks_of};
 pub use crate::model::plan::wording::same_wording;
 

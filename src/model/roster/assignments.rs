@@ -8,12 +8,19 @@ use crate::model::activity::worktree::Worktree;
 use crate::model::id::TaskId;
 use crate::model::roster::queue::Stop;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Assignments {
     /// The tasks that are open here, and that a session has or had.
     pub whereabouts: BTreeMap<TaskId, Whereabouts>,
     /// Those that have yet to run, in their order.
     pub queued: Vec<TaskId>,
+}
+
+impl Assignments {
+    /// What has become of the task in another worktree, of which this one's files know nothing.
+    pub fn elsewhere(&self, task: &TaskId) -> Option<ClaimState> {
+        self.whereabouts.get(task).filter(|found| found.is_elsewhere).map(|found| found.state)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -22,6 +29,9 @@ pub struct Whereabouts {
     pub session: String,
     #[serde(flatten)]
     pub worktree: Worktree,
+    /// Whether that is another than the one that it is seen from.
+    #[serde(skip)]
+    pub is_elsewhere: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -222,6 +222,14 @@ impl Backlog {
         Some(self.progress[position]).filter(|progress| progress.total > 0)
     }
 
+    /// The open subtasks that have none of their own, or for a task without subtasks the task itself.
+    pub fn parts_to_build(&self, position: usize) -> Vec<usize> {
+        let mut parts =
+            if self.progress(position).is_some() { self.tree.descendants(position) } else { vec![position] };
+        parts.retain(|&part| !self.tasks[part].is_closed() && self.progress(part).is_none());
+        parts
+    }
+
     /// The task whose plan holds or frees this one: itself, or the nearest ancestor that has put a plan to a person.
     pub fn plan_owner(&self, position: usize) -> usize {
         let has_plan = |task: &usize| !matches!(self.tasks[*task].plan.state, PlanState::None | PlanState::Draft);

@@ -29,7 +29,7 @@ pub fn is_behind(item: &Item, source: &Reading, other: &Reading) -> bool {
             }
         }
         About::Memory(position) => is_memory_behind(&source.memories.memories().all[position], source, other),
-        About::Fault(_) | About::Proposal(_) | About::Prompt(_) => false,
+        About::Fault(_) | About::Proposal(_) | About::Prompt(_) | About::Queue => false,
     }
 }
 

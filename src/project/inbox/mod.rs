@@ -4,6 +4,7 @@ pub(super) mod asking;
 mod copies;
 mod joining;
 pub(super) mod postponing;
+pub(super) mod queue;
 mod resolutions;
 mod task_items;
 
@@ -41,6 +42,8 @@ pub enum Kind {
     /// The code changed while a plan held edits.
     HoldBypassed,
     Blocked,
+    /// The queue has stopped, or no agent can start any of its tasks.
+    QueueStopped,
     Drifted,
     Submitted,
     Amended,
@@ -65,6 +68,7 @@ impl Kind {
             Self::Damage | Self::Fault => "fault",
             Self::HoldBypassed => "hold_bypassed",
             Self::Blocked => "task_blocked",
+            Self::QueueStopped => "queue_stopped",
             Self::ToAccept => "task_to_accept",
             Self::Drifted => "plan_drifted",
             Self::Submitted => "plan_submitted",
@@ -88,6 +92,7 @@ impl Kind {
             Self::HoldBypassed => Some(TaskNeed::HoldDecision),
             Self::Asking
             | Self::Damage
+            | Self::QueueStopped
             | Self::Pending
             | Self::Unreviewed
             | Self::Suggestion
@@ -119,6 +124,7 @@ pub enum About {
     Fault(Fault),
     Proposal(Proposal),
     Prompt(OpenPrompt),
+    Queue,
 }
 
 #[derive(Clone, Debug)]

@@ -21,6 +21,7 @@ pub enum Accept {
         verb: &'static str,
     },
     Repair,
+    ResumeQueue,
 }
 
 /// Saying no to an item.

@@ -21,7 +21,8 @@ pub(super) fn whereabouts(
 ) -> Option<Whereabouts> {
     let claim = roster.claims.get(id)?;
     let state = state_of(claim, workplaces, workplace, id)?;
-    Some(Whereabouts { state, session: claim.by.session.clone(), worktree: claim.worktree.clone() })
+    let is_elsewhere = state == ClaimState::Finished || claim.worktree.root != workplace.store.root();
+    Some(Whereabouts { state, is_elsewhere, session: claim.by.session.clone(), worktree: claim.worktree.clone() })
 }
 
 fn state_of(claim: &Claim, workplaces: &Workplaces<'_>, workplace: Workplace<'_>, id: &TaskId) -> Option<ClaimState> {

@@ -110,12 +110,8 @@ fn tasks_to_build(backlog: &Backlog, named: &[usize]) -> Result<Vec<usize>> {
         if task.is_closed() {
             return Err(Error::new(format!("{} is closed", task.id)).hint("open it again first"));
         }
-        let mut parts = vec![position];
-        if backlog.progress(position).is_some() {
-            parts = backlog.tree.descendants(position);
-            parts.retain(|&part| !backlog.tasks[part].is_closed() && backlog.progress(part).is_none());
-            next::sort(backlog, &mut parts);
-        }
+        let mut parts = backlog.parts_to_build(position);
+        next::sort(backlog, &mut parts);
         if parts.is_empty() {
             return Err(Error::new(format!("all subtasks of {} are closed", task.id)).hint("review it, or add one"));
         }

@@ -2,7 +2,7 @@
 
 use crate::model::id::EntryId;
 use crate::model::text::printable;
-use crate::project::{Direction, Masking, Request};
+use crate::project::{Direction, Masking, QueueEdit, Request};
 use crate::tui::action::{Action, Target};
 use crate::tui::app::{App, help, menus, news, offers};
 use crate::tui::review::work;
@@ -15,6 +15,7 @@ use crate::tui::state::overlay::dialog::Dialog;
 use crate::tui::state::overlay::then::Then;
 use crate::tui::state::response::{Offer, Response};
 use crate::tui::views::common::references;
+use crate::tui::views::queue;
 use crate::tui::widgets::input::Input;
 
 impl App {
@@ -37,7 +38,9 @@ impl App {
         match action {
             Action::Move(motion) => self.browser.move_by(motion, &self.layout()),
             Action::Show(view) => self.browser.switch_to(view, shared),
-            Action::CycleView(by) => self.browser.switch_to(self.browser.view().cycled(by), shared),
+            Action::CycleView(by) => {
+                self.browser.switch_to(self.browser.view().cycled(by, shared.data.has_queue()), shared)
+            }
             Action::CycleTab(by) => self.browser.cycle_tab(by),
             Action::ScrollDetail(by) => self.browser.detail.scroll_half_pages(by, self.layout().detail),
             Action::Open => self.browser.detail.is_focused = true,
@@ -71,6 +74,8 @@ impl App {
             Action::News => self.respond(news::dialog(&self.scene())),
             Action::Problems => self.respond(menus::problems(&shared.data, &shared.preferences.theme)),
             Action::RunChecks => self.run_checks(),
+            Action::PauseQueue => self.perform(queue::pause_or_resume(&shared.data.overview.queue)),
+            Action::ClearQueue => self.perform(Request::EditQueue(QueueEdit::Clear)),
             Action::Repair => self.perform(Request::Repair),
             Action::Theme => self.respond(menus::themes(&shared.preferences)),
             Action::Reload => {
@@ -126,6 +131,7 @@ impl App {
             | Action::Merge
             | Action::Purge
             | Action::Send
+            | Action::Queue
             | Action::Later
             | Action::ToggleOlder
             | Action::ToggleTdd => {}

@@ -172,7 +172,9 @@ impl App {
     fn layout(&self) -> Layout {
         let data = &self.shared.data;
         let demands = Demands {
-            session_rows: data.overview.running.len() + usize::from(data.overview.next_task.is_some()),
+            session_rows: data.overview.running.len()
+                + usize::from(data.overview.next_task.is_some())
+                + usize::from(data.has_queue()),
             has_banner: data.damage().next().is_some(),
             has_search_line: self.shows_search(),
             is_detail_focused: self.browser.detail.is_focused,

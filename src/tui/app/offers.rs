@@ -4,6 +4,7 @@ use crate::tui::action::Action;
 use crate::tui::app::browser::Browser;
 use crate::tui::state::response::Offer;
 use crate::tui::state::scene::Shared;
+use crate::tui::views::queue;
 
 /// The view has the first say.
 pub fn offer(action: Action, browser: &Browser, shared: &Shared) -> Offer {
@@ -23,6 +24,8 @@ pub fn offer(action: Action, browser: &Browser, shared: &Shared) -> Offer {
         Action::Return => Offer::only_if(browser.can_go_back(), "there is no jump to go back from"),
         Action::Suspend => Offer::only_if(cfg!(unix), "only Unix can suspend a program"),
         Action::Repair => Offer::only_if(shared.data.can_repair(), "nothing can be repaired automatically"),
+        Action::PauseQueue => queue::offer_to_pause(&shared.data.overview.queue, Offer::NotInFooter),
+        Action::ClearQueue => Offer::only_if(shared.data.has_queue(), "nothing is queued"),
         _ => Offer::Available,
     }
 }

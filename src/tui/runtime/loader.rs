@@ -58,7 +58,8 @@ impl Loader {
             let here = self.snapshot.last_reading(Site::Here);
             let mut own = Overview::read(project, here.tasks.backlog(), here.memories.memories(), self.wants_contexts);
             own.is_partial = !self.others.are_listed;
-            overview = Some(Box::new(own.with_others(&here, self.others.last())));
+            overview =
+                Some(Box::new(own.with_others(&here, self.others.last()).with_roster(project, here.tasks.backlog())));
         }
         Loaded { tasks, memories: refreshed.memories, audit: refreshed.audit, overview }
     }

@@ -164,6 +164,10 @@ impl Data {
         self.faults.iter().filter(|fault| fault.kind.is_damage())
     }
 
+    pub fn has_queue(&self) -> bool {
+        !self.overview.queue.rows.is_empty()
+    }
+
     pub fn can_repair(&self) -> bool {
         self.faults.iter().any(|fault| fault.fixable)
     }

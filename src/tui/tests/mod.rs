@@ -12,6 +12,7 @@ mod moving_work;
 mod past_hold;
 mod plans;
 mod preferences;
+mod queue;
 mod reference;
 mod reload;
 mod review;

@@ -11,6 +11,7 @@ mod graph;
 pub mod inbox;
 mod memory;
 pub mod model;
+pub mod queue;
 mod stats;
 pub mod tasks;
 
@@ -22,6 +23,7 @@ use crate::tui::views::graph::GraphView;
 use crate::tui::views::inbox::InboxView;
 use crate::tui::views::memory::MemoryView;
 use crate::tui::views::model::ViewModel;
+use crate::tui::views::queue::QueueView;
 use crate::tui::views::stats::StatsView;
 
 #[derive(Default)]
@@ -33,6 +35,7 @@ pub struct Views {
     pub inbox: InboxView,
     pub context: ContextView,
     pub stats: StatsView,
+    pub queue: QueueView,
 }
 
 impl Views {
@@ -45,6 +48,7 @@ impl Views {
             View::Inbox => &self.inbox,
             View::Context => &self.context,
             View::Stats => &self.stats,
+            View::Queue => &self.queue,
         }
     }
 
@@ -57,6 +61,7 @@ impl Views {
             View::Inbox => &mut self.inbox,
             View::Context => &mut self.context,
             View::Stats => &mut self.stats,
+            View::Queue => &mut self.queue,
         }
     }
 }

@@ -209,7 +209,9 @@ impl OpenCode {
 
     pub fn overview(&self) -> Overview {
         let project = self.files.project();
-        Overview::read(&project, project.tasks().backlog(), project.memories().memories(), true)
+        let tasks = project.tasks();
+        Overview::read(&project, tasks.backlog(), project.memories().memories(), true)
+            .with_roster(&project, tasks.backlog())
     }
 
     pub fn inbox(&self) -> Vec<(Kind, String)> {

@@ -18,6 +18,7 @@ use crate::tui::state::scene::{Scene, Shared};
 use crate::tui::theme::Theme;
 use crate::tui::view::View;
 use crate::tui::views::model::{TabCount, ViewModel};
+use crate::tui::views::queue;
 use crate::tui::widgets::area::{inset, skip_columns};
 use crate::tui::widgets::paint::{put, put_rule};
 use crate::tui::widgets::spans;
@@ -28,6 +29,7 @@ const WIDE_FROM_COLUMNS: u16 = 80;
 const GAPS_FROM_COLUMNS: u16 = 59;
 const NAMES_FROM_COLUMNS: u16 = 53;
 const THREE_LETTERS_FROM_COLUMNS: u16 = 32;
+const QUEUE_TAB_COLUMNS: u16 = 7;
 
 struct ViewTab {
     view: View,
@@ -36,12 +38,13 @@ struct ViewTab {
 }
 
 fn tabs(browser: &Browser, shared: &Shared) -> Vec<ViewTab> {
-    let width = shared.size.width;
+    let views = browser.view().tabs(shared.data.has_queue());
+    let width = shared.size.width.saturating_sub(if views.contains(&View::Queue) { QUEUE_TAB_COLUMNS } else { 0 });
     let gap = 1 + usize::from(width >= GAPS_FROM_COLUMNS) + usize::from(width >= WIDE_FROM_COLUMNS);
     let mut tabs = Vec::new();
     let mut start = 1;
-    for view in View::ALL {
-        let label = tab_label(view, browser, shared);
+    for &view in views {
+        let label = tab_label(view, width, browser, shared);
         let end = start + spans::width(&label);
         tabs.push(ViewTab { view, columns: start..end, label });
         start = end + gap;
@@ -49,9 +52,8 @@ fn tabs(browser: &Browser, shared: &Shared) -> Vec<ViewTab> {
     tabs
 }
 
-fn tab_label(view: View, browser: &Browser, shared: &Shared) -> Spans {
+fn tab_label(view: View, width: u16, browser: &Browser, shared: &Shared) -> Spans {
     let theme = &shared.preferences.theme;
-    let width = shared.size.width;
     let name = match width {
         NAMES_FROM_COLUMNS.. => view.title(),
         THREE_LETTERS_FROM_COLUMNS.. => &view.title()[..3],
@@ -136,6 +138,11 @@ fn draw_sessions(scene: &Scene<'_>, area: Rect, buffer: &mut Buffer) {
             span(" waits for the next session", theme.muted),
         ];
         rows.push((line, String::new()));
+    }
+    if data.has_queue() {
+        // It comes before the rows that have no room.
+        let place = rows.len().min(usize::from(area.height).saturating_sub(1));
+        rows.insert(place, (queue::summary(scene), String::new()));
     }
     let height = usize::from(area.height);
     let hidden = rows.len().saturating_sub(height);

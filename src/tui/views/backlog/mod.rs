@@ -120,9 +120,10 @@ impl BacklogView {
 }
 
 impl ViewModel for BacklogView {
-    fn take_in(&mut self, change: Change, _: &Data, _: &mut Vec<Effect>) -> bool {
-        self.are_standings_stale |= change == Change::Tasks;
-        change == Change::Tasks
+    fn take_in(&mut self, change: Change, data: &Data, _: &mut Vec<Effect>) -> bool {
+        let is_reassigned = change == Change::Overview && self.standings.assignments != data.overview.assignments;
+        self.are_standings_stale |= change == Change::Tasks || is_reassigned;
+        change == Change::Tasks || is_reassigned
     }
 
     fn refresh(&mut self, pane: &mut Pane, source: &RowSource<'_>, _: &mut Vec<Effect>) {

@@ -3,6 +3,7 @@
 use ratatui::style::Style;
 
 use crate::model::id;
+use crate::model::roster::assignments::{Assignments, ClaimState};
 use crate::model::task::backlog::{Backlog, Stage};
 use crate::model::task::next;
 use crate::tui::state::data::Data;
@@ -46,6 +47,8 @@ pub struct Standings {
     pub all: Vec<Standing>,
     pub next: Option<usize>,
     reason: String,
+    /// As they were when these were worked out.
+    pub assignments: Assignments,
 }
 
 impl Standings {
@@ -53,6 +56,13 @@ impl Standings {
         let backlog = data.backlog();
         let order = next::order(backlog, &data.overview.assignments);
         let mut all: Vec<Standing> = (0..backlog.tasks.len()).map(|task| unranked(backlog, task)).collect();
+        for (standing, task) in all.iter_mut().zip(&backlog.tasks) {
+            match data.overview.assignments.elsewhere(&task.id) {
+                Some(ClaimState::Claimed) => *standing = Standing::InProgress,
+                Some(ClaimState::Finished) => *standing = Standing::Closed,
+                Some(ClaimState::Left) | None => {}
+            }
+        }
         for (rank, &task) in order.iter().enumerate() {
             if let Standing::Ready(_) = all[task] {
                 all[task] = Standing::Ready(rank);
@@ -61,6 +71,7 @@ impl Standings {
         let next = order.first().copied();
         Self {
             all,
+            assignments: data.overview.assignments.clone(),
             next,
             reason: next.map(|task| next::reason(backlog, &data.overview.assignments, task)).unwrap_or_default(),
         }

@@ -8,7 +8,7 @@ use crate::model::memory::Memory;
 use crate::model::review::changes::fingerprint_of;
 use crate::model::task::{Status, Task};
 use crate::project::inbox::{About, Accept, Amend, Decline, Item, Resolutions, TaskNeed};
-use crate::project::{Document, PlanAction, Request, WorkAction};
+use crate::project::{Document, PlanAction, QueueEdit, Request, WorkAction};
 use crate::tui::action::Action;
 use crate::tui::state::data::Data;
 use crate::tui::state::detail::TaskTab;
@@ -152,7 +152,9 @@ fn offer_to_accept(item: &Item, task: Option<&Task>) -> Offer {
         Some(Accept::KeepMemory(_)) => Offer::Worded("keep"),
         Some(Accept::Proposal { verb, .. }) => Offer::Worded(verb),
         Some(Accept::Repair) => Offer::Worded("repair"),
+        Some(Accept::ResumeQueue) => Offer::Worded("resume"),
         None => match item.about {
+            About::Queue => Offer::refused("the queue goes on by itself once that is done"),
             About::Fault(_) => Offer::refused("it cannot be repaired automatically"),
             About::Prompt(ref prompt) => Offer::Refused(format!("answer it in {}", prompt.host.name())),
             About::Task(_) | About::Memory(_) | About::Proposal(_) => Offer::refused("there is nothing to accept"),
@@ -177,6 +179,7 @@ fn run_accept(accept: &Accept, scene: &Scene<'_>) -> Response {
         Accept::KeepMemory(id) => keep_memories(vec![MemoryRef::from(id)]),
         Accept::Proposal { id, .. } => Response::perform(Request::Accept { id: id.clone(), summary: None }),
         Accept::Repair => Response::perform(Request::Repair),
+        Accept::ResumeQueue => Response::perform(Request::EditQueue(QueueEdit::Resume)),
     }
 }
 
@@ -219,7 +222,7 @@ fn offer_to_amend(item: &Item) -> Offer {
         }
         None => match item.about {
             About::Fault(_) => Offer::refused("it is not on a line of a file"),
-            About::Task(_) | About::Memory(_) | About::Proposal(_) | About::Prompt(_) => {
+            About::Task(_) | About::Memory(_) | About::Proposal(_) | About::Prompt(_) | About::Queue => {
                 Offer::refused("it has no text to edit")
             }
         },

@@ -15,7 +15,7 @@ use crate::tui::state::scene::Scene;
 use crate::tui::views::common::links::RowLinks;
 use crate::tui::views::inbox::{prompt, proposal, work};
 use crate::tui::views::tasks::{evidence, plan};
-use crate::tui::views::{memory, tasks};
+use crate::tui::views::{memory, queue, tasks};
 use crate::tui::widgets::page::Page;
 use crate::tui::widgets::spans::{dotted, span};
 
@@ -58,6 +58,7 @@ fn describe_at_its_site(item: &Item, width: usize, scene: &Scene<'_>) -> Descrip
             let memory = scene.data.memory(*position);
             memory::detail::describe_with(memory, Vec::new(), memory_page(memory, scene), scene)
         }
+        About::Queue => queue::describe_stop(item, scene),
         About::Prompt(open) => prompt::describe(open, &item.id, scene),
         About::Fault(fault) => under_its_title(span(fault.location(), theme.link), fault_page(fault, scene)),
         About::Proposal(proposal) => {
@@ -81,7 +82,7 @@ pub fn links<'a>(item: &Item, data: &'a Data) -> RowLinks<'a> {
             let links = proposal.change.memories().iter().map(MemoryId::to_string).collect();
             RowLinks { links, ..RowLinks::default() }
         }
-        About::Fault(_) | About::Prompt(_) => RowLinks::default(),
+        About::Fault(_) | About::Prompt(_) | About::Queue => RowLinks::default(),
     }
 }
 

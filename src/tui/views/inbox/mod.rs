@@ -83,10 +83,14 @@ impl InboxView {
 
     /// For the first of these items that an agent waits on, and did not before.
     fn alert(&self, items: &[Item]) -> Option<String> {
-        let stops_an_agent = |item: &Item| item.holds.is_some() || item.kind == Kind::Blocked;
+        let stops_an_agent =
+            |item: &Item| item.holds.is_some() || matches!(item.kind, Kind::Blocked | Kind::QueueStopped);
         for item in items.iter().filter(|item| item.counts() && stops_an_agent(item)) {
             let is_known = |old: &Item| stops_an_agent(old) && old.key == item.key;
             if (item.site == Site::Here || self.gives_alerts_of_others) && !self.items.iter().any(is_known) {
+                if item.kind == Kind::QueueStopped {
+                    return Some(format!("The queue has stopped: {}", item.title));
+                }
                 let mut agent = item.holds.as_deref().unwrap_or("An agent").to_owned();
                 if let Some(worktree) = item.worktree() {
                     agent += &format!(" in {}", worktree.name());
@@ -121,7 +125,7 @@ fn subject_of(item: &Item) -> Option<Subject> {
     match item.about {
         About::Task(task) => Some(Subject::Task(task)),
         About::Memory(memory) => Some(Subject::Memory(memory)),
-        About::Fault(_) | About::Proposal(_) | About::Prompt(_) => None,
+        About::Fault(_) | About::Proposal(_) | About::Prompt(_) | About::Queue => None,
     }
 }
 
@@ -223,7 +227,7 @@ impl ViewModel for InboxView {
                 item.text.clone().unwrap_or_else(|| tasks::detail::text_of_tab(tab, scene.data.task(task), scene))
             }
             About::Memory(memory) => scene.data.memory(memory).summary.clone(),
-            About::Fault(_) | About::Proposal(_) | About::Prompt(_) => item.title.clone(),
+            About::Fault(_) | About::Proposal(_) | About::Prompt(_) | About::Queue => item.title.clone(),
         }
     }
 

@@ -31,6 +31,7 @@ fn group_of(item: &Item) -> &'static str {
         Kind::Unconfirmed(HostId::OpenCode) => "APPROVED IN OPENCODE",
         Kind::HoldBypassed => "CHANGED WHILE HELD",
         Kind::Blocked => "BLOCKED",
+        Kind::QueueStopped => "THE QUEUE HAS STOPPED",
         Kind::ToAccept => "WORK TO REVIEW",
         Kind::Finished => "LOOKS FINISHED",
         Kind::Pending | Kind::Unreviewed => "NEW MEMORIES",
@@ -45,7 +46,8 @@ fn group_of(item: &Item) -> &'static str {
 fn row_key(item: &Item) -> RowKey {
     let fault = if let About::Fault(fault) = &item.about { Some((&fault.message, fault.line)) } else { None };
     let prompt = if let About::Prompt(prompt) = &item.about { Some(&prompt.id) } else { None };
-    key_of((&item.id, item.kind.task_need(), item.is_later, fault, prompt, item.site.root()))
+    let stop = if item.about == About::Queue { Some(&item.title) } else { None };
+    key_of((&item.id, stop, item.kind.task_need(), item.is_later, fault, prompt, item.site.root()))
 }
 
 /// `shown` has positions among the items, in order.
@@ -81,7 +83,7 @@ fn remark(item: &Item, theme: &Theme) -> Option<Span<'static>> {
         Kind::Finished => Some(span("finished?", theme.success)),
         Kind::Pending => Some(span("pending", theme.warning)),
         Kind::Suggestion | Kind::Upkeep => Some(span(item.proposal()?.change.verb(), theme.muted)),
-        Kind::Damage | Kind::Fault | Kind::Unreviewed | Kind::Older => None,
+        Kind::QueueStopped | Kind::Damage | Kind::Fault | Kind::Unreviewed | Kind::Older => None,
     }
 }
 
@@ -103,6 +105,7 @@ fn untagged_line(item: &Item, width: usize, scene: &Scene<'_>) -> Spans {
         About::Memory(position) => memory_label(scene.data.memory(position), scene),
         About::Proposal(_) => vec![span("◇", scene.theme.accent)],
         About::Prompt(_) => vec![span("?", scene.theme.warning)],
+        About::Queue => vec![span("■", scene.theme.warning)],
         About::Fault(_) => vec![span("!", scene.theme.error)],
     };
     let title = highlighted(&scene.data.with_shown_ids(&item.title), Style::new(), scene);

@@ -14,6 +14,7 @@ use crate::tui::state::response::{Offer, PlanCommand, Response};
 use crate::tui::state::scene::Scene;
 use crate::tui::views::common::links::go_or_ask;
 use crate::tui::views::common::references;
+use crate::tui::views::queue;
 use crate::tui::views::tasks::{dependencies, menus, parent};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +32,7 @@ pub enum TaskCommand {
     EditFile,
     ArchiveOrRestore,
     SendToAgent,
+    Queue,
     /// Opens the review, where the same key approves.
     ReadAndApprove,
     OpenReview,
@@ -62,6 +64,7 @@ impl TaskCommand {
             Action::Edit => Self::EditFile,
             Action::Archive => Self::ArchiveOrRestore,
             Action::Send => Self::SendToAgent,
+            Action::Queue => Self::Queue,
             Action::Approve => Self::ReadAndApprove,
             Action::Diff => Self::OpenReview,
             Action::SendBack => Self::SendBack,
@@ -97,6 +100,13 @@ impl TaskCommand {
                     return Offer::refused("it is closed");
                 }
                 Offer::in_footer_if(!scene.data.overview.running.is_empty())
+            }),
+            Self::Queue => offer_on_live_task(scene, |task| {
+                if task.is_closed() {
+                    return Offer::refused("it is closed");
+                }
+                let is_feature = scene.selected().is_some_and(|task| scene.data.backlog().progress(task).is_some());
+                Offer::in_footer_if(is_feature || scene.pane.list.has_marks())
             }),
             Self::ReadAndApprove => offer_on_live_task(scene, |task| {
                 if task.awaits_acceptance() {
@@ -156,6 +166,7 @@ impl TaskCommand {
             }
             Self::ArchiveOrRestore => Response::perform(Request::ArchiveTasks(chosen_tasks(scene))),
             Self::SendToAgent => menus::send(&id, &scene.data.overview, scene.now),
+            Self::Queue => Response::perform(queue::toggle(&scene.pane.list.chosen(), scene.data)),
             Self::ReadAndApprove if task.awaits_acceptance() => Response::ReviewWork(id),
             Self::OpenReview if has_work_to_show(task, scene) => Response::ReviewWork(id),
             Self::SendBack if task.awaits_acceptance() => Response::SendWorkBack(id),

@@ -25,19 +25,20 @@ use crate::tui::views::common::filters::{Filter, filters_by_frequency, fixed_fil
 use crate::tui::widgets::list::{List, RowKey};
 
 /// A list of tasks uses the first [`LIST_SYMBOLS`], and the graph all.
-pub const SYMBOLS: [(&str, &str); 10] = [
+pub const SYMBOLS: [(&str, &str); 11] = [
     ("•", "changed by an agent since you looked at it"),
     ("◐  ○  ◌", "in progress, ready, waiting"),
     ("⊘  ✓  ✗", "blocked, done, cancelled"),
     ("← 017", "waits for TASK-017"),
     ("▾  ▸  3/6", "a feature, open or folded, with three of six subtasks done"),
     ("in 028", "a subtask of TASK-028"),
+    ("»  @side", "queued; being built or done in the worktree of that branch"),
     ("◆", "on the critical path: the longest chain of open tasks"),
     ("↑  ↓", "the selected task waits for it, or unblocks it"),
     ("↺  ╎", "in a cycle, and the edge that closes it"),
     ("┊", "more lanes than fit"),
 ];
-pub const LIST_SYMBOLS: usize = 6;
+pub const LIST_SYMBOLS: usize = 7;
 pub const FILTER_EXAMPLES: &str =
     "status:todo,blocked  priority:P1  type:bugfix  tag:auth  parent:12  plan:submitted  is:ready  is:open";
 

@@ -4,9 +4,11 @@ use ratatui::style::Style;
 
 use crate::model::id;
 use crate::model::review::log::Event;
+use crate::model::roster::assignments::ClaimState;
 use crate::model::task::backlog::{Backlog, Progress};
 use crate::model::task::{Place, Priority, Status, Task};
 use crate::model::text::truncate;
+use crate::tui::state::branch_tag::branch_tag;
 use crate::tui::state::scene::Scene;
 use crate::tui::theme::Theme;
 use crate::tui::views::common::references;
@@ -57,7 +59,7 @@ pub fn task_line(position: usize, branch: Option<Branch>, is_context: bool, widt
     {
         right.push(vec![span("needs you", theme.warning)]);
     } else {
-        right.push(task_remark(backlog, position, theme));
+        right.push(assigned_remark(position, scene));
     }
     let is_alone = backlog.tree.parent(position).is_none() && backlog.tree.children(position).is_empty();
     let least = spans::width(&label) + if is_alone { TITLE_COLUMNS } else { TITLE_COLUMNS_IN_FEATURE };
@@ -74,7 +76,7 @@ fn needs_you(task: &Task) -> bool {
 /// For the right side of a card's first line.
 pub fn card_remarks(position: usize, room: usize, scene: &Scene<'_>) -> Spans {
     let backlog = scene.data.backlog();
-    let remark = task_remark(backlog, position, scene.theme);
+    let remark = assigned_remark(position, scene);
     first_that_fit(vec![tally(backlog, position, scene.theme), remark, whereabouts(position, scene)], room)
 }
 
@@ -127,7 +129,11 @@ pub fn tight_task_label(position: usize, scene: &Scene<'_>) -> Spans {
 }
 
 fn glyph_and_id(position: usize, scene: &Scene<'_>) -> Spans {
-    let (glyph, style) = references::task_glyph(scene.data.backlog(), position, scene.theme);
+    let (glyph, style) = match scene.data.overview.assignments.elsewhere(&scene.data.task(position).id) {
+        Some(ClaimState::Claimed) => ("◐", scene.theme.warning),
+        Some(ClaimState::Finished) => ("✓", scene.theme.success),
+        Some(ClaimState::Left) | None => references::task_glyph(scene.data.backlog(), position, scene.theme),
+    };
     vec![span(glyph, style), gap(1), short_id(&scene.data.task(position).id, scene.theme.muted, scene.data)]
 }
 
@@ -146,8 +152,22 @@ pub fn review_badge(task: &Task, theme: &Theme) -> Spans {
     }
 }
 
+/// What an agent is doing with a task matters more than what this worktree's files say of it.
+fn assigned_remark(position: usize, scene: &Scene<'_>) -> Spans {
+    let Scene { data, theme, .. } = *scene;
+    let id = &data.task(position).id;
+    let assignments = &data.overview.assignments;
+    let remark = task_remark(data.backlog(), position, theme);
+    match assignments.whereabouts.get(id) {
+        Some(found) if found.state == ClaimState::Left => vec![span("unfinished", theme.warning)],
+        Some(found) if found.is_elsewhere => vec![branch_tag(&found.worktree, theme)],
+        None if assignments.queued.contains(id) => spans::join([remark, vec![span("»", theme.accent)]], &gap(1)),
+        Some(_) | None => remark,
+    }
+}
+
 /// What most needs saying about a task, in a word.
-pub fn task_remark(backlog: &Backlog, position: usize, theme: &Theme) -> Spans {
+fn task_remark(backlog: &Backlog, position: usize, theme: &Theme) -> Spans {
     let task = &backlog.tasks[position];
     if backlog.is_duplicate(position) {
         return vec![span("same id", theme.error)];
