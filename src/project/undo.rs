@@ -4,6 +4,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::model::task::backlog::Backlog;
 use crate::project::memories::lines;
 use crate::project::report::OperationReport;
+use crate::project::tasks::parents::check_tree;
 use crate::store::backlog::folders::Folder;
 use crate::store::fs::disk::Listed;
 use crate::store::local::journal::Journal;
@@ -156,6 +157,7 @@ fn apply_inverse(tx: &mut Transaction<'_>, step: &Operation, reason: &str) -> Re
         return Ok(());
     }
     check_graph(tx, &before.backlog, step)?;
+    check_tree(&before.backlog, &tx.tasks().backlog, &step.subjects)?;
     numbers::keep_taken(tx.store, tx.lock(), Numbers::of(&step.subjects))
 }
 

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use crate::error::{Error, ErrorKind, NextStep, Remedy, Result};
 use crate::model::id::{Directory, TaskId};
-use crate::model::plan::PlanState;
 use crate::model::task::graph::Graph;
 use crate::model::task::imported::{OldIds, SOURCE_KEY};
 use crate::model::task::tree::Tree;
@@ -232,7 +231,7 @@ impl Backlog {
 
     /// The task whose plan holds or frees this one: itself, or the nearest ancestor that has put a plan to a person.
     pub fn plan_owner(&self, position: usize) -> usize {
-        let has_plan = |task: &usize| !matches!(self.tasks[*task].plan.state, PlanState::None | PlanState::Draft);
+        let has_plan = |task: &usize| self.tasks[*task].plan.state.was_put_to_a_person();
         self.tree.lineage(position).find(has_plan).unwrap_or(position)
     }
 

@@ -6,6 +6,7 @@ mod dependencies;
 mod dialects;
 mod doctor;
 mod drafts;
+mod features;
 #[cfg(unix)]
 mod files;
 mod ids;

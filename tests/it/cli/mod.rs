@@ -7,6 +7,7 @@ mod concurrency;
 mod crashes;
 mod discovery;
 mod faults;
+mod graph;
 mod import;
 mod json;
 #[cfg(unix)]
