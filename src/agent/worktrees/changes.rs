@@ -1,5 +1,7 @@
 //! Which worktrees a person's request has to land in. An agent only ever reads its own worktree's files.
 
+use std::collections::BTreeSet;
+
 use crate::agent::view::find_task;
 use crate::agent::worktrees::{running, running_in};
 use crate::error::{Error, Result};
@@ -68,6 +70,18 @@ fn repeat(step: &mut Step<'_>, site: &Site, request: &Request, report: &mut Oper
     }
 }
 
+/// The person's own and the main one, whose copies of a plan or of work would otherwise go on waiting.
+fn is_lasting(site: &Site, project: &Project) -> bool {
+    *site == Site::Here || project.is_in_main_worktree()
+}
+
+fn subtasks_of(id: &TaskId, project: &Project) -> BTreeSet<TaskId> {
+    let tasks = project.tasks();
+    let backlog = tasks.backlog();
+    let Ok(position) = backlog.find(id) else { return BTreeSet::new() };
+    backlog.tree.descendants(position).into_iter().map(|subtask| backlog.tasks[subtask].id.clone()).collect()
+}
+
 fn task_named(project: &Project, id: &TaskRef) -> Result<Task> {
     let tasks = project.tasks();
     Ok(tasks.backlog().tasks[tasks.backlog().find_unique(id)?].clone())
@@ -112,7 +126,7 @@ struct PlanDecision<'a> {
 }
 
 impl PlanDecision<'_> {
-    /// Also where the very same text holds an agent, or waits in the person's own worktree. Comments go to each.
+    /// Also where the very same text holds an agent, or waits in a lasting worktree. Comments go to each.
     fn make(
         &self,
         step: &mut Step<'_>,
@@ -126,12 +140,14 @@ impl PlanDecision<'_> {
         let mut copies = Vec::new();
         for (other_site, other) in others {
             let holds_an_agent = || running_in(other).iter().any(|session| session.held_by.as_ref() == Some(&task.id));
-            if (*other_site == Site::Here || holds_an_agent())
+            if (is_lasting(other_site, other) || holds_an_agent())
                 && let Some(copy) = copy_of(&task.id, other).filter(|copy| !copy.is_closed())
                 && matches!(copy.plan.state, PlanState::Submitted | PlanState::Drifted | PlanState::Amended)
             {
                 let theirs = other.task_files(&copy);
-                if fingerprint(theirs.plan.under_review()) == text {
+                // An approval covers the subtasks too, and the person has seen only these.
+                let has_no_others = subtasks_of(&task.id, other).is_subset(&subtasks_of(&task.id, project));
+                if fingerprint(theirs.plan.under_review()) == text && has_no_others {
                     copies.push((other_site, theirs.comments));
                 }
             }
@@ -171,7 +187,7 @@ fn copies_of_work(project: &Project, id: &TaskRef, others: &[(Site, Project)]) -
     let mut sites = Vec::new();
     for (site, other) in others {
         if task.awaits_acceptance()
-            && (*site == Site::Here || other.is_in_main_worktree())
+            && is_lasting(site, other)
             && let Some(copy) = copy_of(&task.id, other).filter(Task::awaits_acceptance)
             && other.review_log(&copy).0.pop() == closing
         {

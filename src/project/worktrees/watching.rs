@@ -61,7 +61,8 @@ impl RepositoryWatcher {
 
 fn stale_by(path: &Path, common: &Path) -> Stale {
     if path.parent().is_some_and(|parent| parent.starts_with(common.join(SHARED))) {
-        return Stale { overview: true, ..Stale::default() };
+        // Taking a lock changes nothing, and a reader may do so.
+        return Stale { overview: path.extension().is_none_or(|ending| ending != "lock"), ..Stale::default() };
     }
     let is_a_worktree = path.parent() == Some(&common.join(WORKTREES));
     if is_a_worktree || TELLING_NAMES.iter().any(|name| path.ends_with(name)) {

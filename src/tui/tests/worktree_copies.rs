@@ -99,6 +99,18 @@ fn an_approval_does_not_reach_another_text() {
 }
 
 #[test]
+fn an_approval_does_not_reach_subtasks_that_the_person_has_not_seen() {
+    let main = with_a_waiting_plan();
+    let login = worktree(&main, "login");
+    login.append("task-backlog.yaml", "- {id: TASK-003, title: Drop the tests, status: todo, parent: TASK-001}\n");
+    let _agent = agent_in(&login, "ses_1", "Work on this Meridian task: 1");
+    let mut dashboard = Dashboard::open(main.clone(), 100, 40);
+    dashboard.jump("TASK-001").press("a a");
+    assert_eq!([&main, &login].map(|files| first_task(files).plan.state), [PlanState::Approved, PlanState::Submitted]);
+    assert_eq!(dashboard.inbox_branches(), ["login"]);
+}
+
+#[test]
 fn merged_work_is_one_item_with_its_diff_and_stays_accepted() {
     let main = repository();
     let login = worktree(&main, "login");
