@@ -49,13 +49,17 @@ pub fn submit(agent: &mut OpenCode, plan: &str) {
     agent.tool("task-manager", json!({"taskId": "1", "planContent": plan})).unwrap();
 }
 
-/// Starts TASK-001, changes its file and closes it.
-pub fn finish(agent: &mut OpenCode) {
-    agent.tool("task-manager", json!({"taskId": "1", "status": "in_progress"})).unwrap();
+fn edit_by_command(agent: &mut OpenCode) {
     let call = json!({"call": "edit", "tool": "bash", "args": {"command": "./edit"}, "exit": 0});
     assert!(agent.send("before", call.clone())["refuse"].is_null());
     fs::write(agent.files.root().join("limit.py"), "TRIES = 5\n").unwrap();
     agent.send("after", call);
+}
+
+/// Starts TASK-001, changes its file and closes it.
+pub fn finish(agent: &mut OpenCode) {
+    agent.tool("task-manager", json!({"taskId": "1", "status": "in_progress"})).unwrap();
+    edit_by_command(agent);
     agent.tool("task-manager", json!({"status": "done"})).unwrap();
     agent.send("rest", json!({}));
 }
@@ -88,7 +92,7 @@ fn four_sessions_are_told_apart_at_sixty_columns() {
     let mut dashboard = Dashboard::open(main, 60, 40);
     let screen = dashboard.screen();
     let header: Vec<&str> = screen.lines().skip(1).take(4).collect();
-    assert!(header[0].starts_with(" ■ @login") && header[0].contains("held by TASK-001"), "{screen}");
+    assert!(header[0].starts_with(" ■ @login") && header[0].ends_with("held by TASK-001"), "{screen}");
     for (branch, topic) in [("@export-invoic", "Export invoices"), ("@docs", "Proofread"), ("@main", "Why is CI")] {
         assert!(header.iter().any(|row| row.contains(branch) && row.contains(topic)), "{screen}");
     }
@@ -182,6 +186,35 @@ fn a_blocked_agent_gets_its_reply_and_its_memory_is_kept_there() {
     dashboard.press("a");
     assert!(login.project().memories().memories().all[0].is_reviewed());
     assert!(main.project().memories().memories().all.is_empty());
+}
+
+#[test]
+fn changes_past_a_hold_are_taken_back_in_that_worktree() {
+    let main = repository();
+    let login = worktree(&main, "login");
+    let mut agent = agent_in(&login, "ses_1", "Limit logins");
+    submit(&mut agent, PLAN);
+    edit_by_command(&mut agent);
+    let code = || [&main, &login].map(|files| fs::read_to_string(files.root().join("limit.py")).unwrap());
+    let mut dashboard = Dashboard::open(main.clone(), 100, 40);
+    dashboard.press("5 j").shows("past hold @login").press("enter").shows("TRIES = 5").press("esc a");
+    assert_eq!(code(), ["TRIES = 0\n"; 2]);
+    dashboard.press("u");
+    assert_eq!(code(), ["TRIES = 0\n", "TRIES = 5\n"]);
+}
+
+#[test]
+fn a_prompt_there_rings_and_can_be_put_off() {
+    let main = repository();
+    let login = worktree(&main, "login");
+    let mut agent = agent_in(&login, "ses_1", "Limit logins");
+    let mut dashboard = Dashboard::open(main, 100, 40);
+    let prompt = json!({"id": "per_1", "kind": "permission", "permission": "bash", "patterns": ["make deploy"]});
+    agent.send("asking", json!({"prompts": [prompt]}));
+    assert_eq!(dashboard.inbox_branches(), ["login"]);
+    assert_eq!(dashboard.alerts, ["build in login waits for you: Allow bash: make deploy"]);
+    assert!(dashboard.press("5").shows("@login · just now · Limit logins").press("Z").inbox_branches().is_empty());
+    assert_eq!(dashboard.press("u").inbox_branches(), ["login"]);
 }
 
 #[test]

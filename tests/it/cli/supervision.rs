@@ -11,7 +11,7 @@ fn the_inbox_names_the_command_that_settles_each_item() {
     let first = json!({
         "kind": "plan_drifted", "id": "TASK-015", "title": "Apply each payment webhook only once",
         "holds": null, "later": false, "command": "plan approve TASK-015", "proposal": null, "loss": null,
-        "concerns": [], "text": null, "prompt": null,
+        "concerns": [], "text": null, "prompt": null, "worktree": sandbox.root, "branch": null,
     });
     assert_eq!(sandbox.json("inbox")[0], first);
     for command in sandbox.column("inbox", "command") {

@@ -53,6 +53,6 @@ fn the_command_line_lists_them_and_gives_a_command_that_works() {
     }
     assert_eq!(main.column("inbox --all", "id"), ["TASK-001"]);
     main.run(&main.column("inbox", "command")[0]).success();
-    assert_eq!(login.json("plan show 1")["state"], "approved");
+    assert_eq!(login.json("plan show 1")["plan"], "approved");
     assert_eq!(main.git("status --porcelain"), "");
 }

@@ -54,7 +54,12 @@ pub fn rows(scene: &Scene<'_>, width: usize) -> Vec<(Spans, String)> {
             line.extend(news::session_summary(session, data, theme));
             rows.push((line, when(session)));
         } else {
-            line.extend(news::session_activity(session, data, theme));
+            let mut activity = news::session_activity(session, data, theme);
+            // Its hold fills the row.
+            if session.held_by.is_some() && session.asking.is_empty() {
+                activity.truncate(1);
+            }
+            line.extend(activity);
             rows.push((line, String::new()));
         }
     }
