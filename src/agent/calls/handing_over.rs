@@ -1,12 +1,12 @@
-//! Noticing that an agent has closed or blocked a task, or put one under a feature, in whatever way.
+//! Noticing that an agent has started, closed or blocked a task, or put one under a feature, in whatever way.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
 use crate::agent::context::reviews;
-use crate::agent::session::loose_edits;
 use crate::agent::session::request::SessionRequest;
+use crate::agent::session::{claims, loose_edits};
 use crate::agent::tool_use::ToolUse;
 use crate::agent::view::in_folder;
 use crate::error::Result;
@@ -24,6 +24,9 @@ pub(super) struct WatchedTasks {
     /// The parent of each task that has one. Absent where the call may bring in other people's subtasks, or none at all.
     #[serde(default)]
     parents: Option<BTreeMap<TaskId, String>>,
+    /// The open ones that were not in progress. Empty in the same case.
+    #[serde(default)]
+    unstarted: Vec<TaskId>,
 }
 
 /// The session's own, or all of them for a call that names the backlog or Meridian's command.
@@ -38,6 +41,8 @@ pub(super) fn watch(request: &SessionRequest<'_>, call: &ToolUse, edited: &[Stri
     let is_own_edit = call.command().is_none_or(|command| names_tasks(&command.text) && !command.text.contains("git "));
     let parents = tasks.iter().filter_map(|task| Some((task.id.clone(), task.parent.clone()?)));
     let parents = if is_own_edit { Some(parents.collect()) } else { None };
+    let is_unstarted = |task: &&Task| is_own_edit && !task.is_closed() && task.status != Status::InProgress;
+    let unstarted = tasks.iter().filter(is_unstarted).map(|task| task.id.clone()).collect();
     let open = tasks.into_iter().filter(|task| !task.is_closed());
     let project = &request.view.project;
     Some(WatchedTasks {
@@ -45,13 +50,15 @@ pub(super) fn watch(request: &SessionRequest<'_>, call: &ToolUse, edited: &[Stri
         journal_length: project.journal().length(),
         open: open.map(|task| (task.id, task.status == Status::Blocked)).collect(),
         parents,
+        unstarted,
     })
 }
 
-pub(super) fn notice(request: &mut SessionRequest<'_>, watched: &WatchedTasks) -> Result<()> {
+/// Gives what the agent has to hear of a task that it started, and that is another session's.
+pub(super) fn notice(request: &mut SessionRequest<'_>, watched: &WatchedTasks) -> Result<Vec<String>> {
     let project = request.view.project.acting_as(request.actor());
     if project.stamp(&[Part::Tasks]) == watched.stamp {
-        return Ok(());
+        return Ok(Vec::new());
     }
     for (id, was_blocked) in &watched.open {
         if let Some(task) = request.view.task(id)
@@ -69,7 +76,16 @@ pub(super) fn notice(request: &mut SessionRequest<'_>, watched: &WatchedTasks) -
             request.view.forget();
         }
     }
-    Ok(())
+    let mut notices = Vec::new();
+    for id in &watched.unstarted {
+        if request.view.task(id).is_some_and(|task| task.status == Status::InProgress)
+            && !project.journal().has_person_settled(id, watched.journal_length)
+            && let Some(whose) = claims::claim_started(request, id)
+        {
+            notices.push(format!("{whose}. Set it back to todo, and leave it."));
+        }
+    }
+    Ok(notices)
 }
 
 /// The tasks that have got another parent during the call, and not from a person.

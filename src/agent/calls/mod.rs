@@ -119,9 +119,10 @@ pub fn after_call(request: &mut SessionRequest<'_>, call: &ToolUse, end: &CallEn
     let edited = edited_paths(view, call);
     let written = changes::end(request, call, &edited, end, goes_on)?;
     background::note_call(request, call, end, began, Around { before: watch.tree.clone(), written: written.as_ref() });
-    if let Some(tasks) = &watch.tasks {
-        handing_over::notice(request, tasks)?;
-    }
+    let of_claims = match &watch.tasks {
+        Some(tasks) => handing_over::notice(request, tasks)?,
+        None => Vec::new(),
+    };
     let success = ending.success;
     Audit::of(request).ended_call(call, &edited, ending);
     if let Some(bookmark) = &watch.bookmark {
@@ -130,6 +131,7 @@ pub fn after_call(request: &mut SessionRequest<'_>, call: &ToolUse, end: &CallEn
 
     // Only a result that succeeded, and that goes to the model, can be added to.
     let mut notices = if end.error.is_none() && !call.is_nested { take_news(request, call)? } else { Vec::new() };
+    notices.extend(of_claims);
     if (call.command().is_some() || !edited.is_empty())
         && view.project.authorship().notice_agents_changes()?
         && request.settings.backlog_check

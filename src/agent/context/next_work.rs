@@ -44,9 +44,6 @@ pub fn how_to_build(view: &ProjectView, session: &Session, id: &TaskId) -> Strin
 /// For a subtask that has just been closed. Nothing where no feature is left open above it.
 pub fn after_subtask(view: &ProjectView, session: &Session, subtask: &TaskId) -> Option<String> {
     let feature = view.ancestors(subtask).into_iter().find(|feature| view.open_task(feature).is_some())?;
-    if session.work.queued_task.as_ref() == Some(subtask) {
-        return Some("End your turn; the user's queue chooses what comes next.".to_owned());
-    }
     if !view.has_open_subtasks(&feature) {
         return Some(format!("Check {feature} as a whole, tick its steps, and set it done."));
     }

@@ -218,6 +218,9 @@ fn note_in_session(request: &mut SessionRequest<'_>, write: &TaskWrite, task: &T
 fn next_step(request: &mut SessionRequest<'_>, write: &TaskWrite, task: &Task) -> String {
     let view = request.view;
     let what_next = || {
+        if request.lineage.root().work.queued_task.is_some() || view.project.dispatcher().is_queued(&task.id) {
+            return "End your turn; the user's queue chooses what comes next.".to_owned();
+        }
         after_subtask(view, &request.lineage.current, &task.id)
             .unwrap_or_else(|| "task-list shows what is ready next.".to_owned())
     };

@@ -155,3 +155,12 @@ fn subagents_and_forks_work_under_the_same_claim() {
     assert_eq!(opencode.send("prompt", json!({"text": "hm", "forked_from": ["ses_a"]}))["attach"], json!(null));
     opencode.start("1").unwrap();
 }
+
+#[test]
+fn a_start_by_editing_the_backlog_claims_too() {
+    let mut first = OpenCode::with_tasks(&["One"]);
+    let mut other = first.on_side_branch();
+    let start = "sed -i s/todo/in_progress/ .meridian/task-backlog.yaml";
+    assert_eq!(first.run(start), None);
+    assert_contains(other.run(start), "claimed by another session");
+}
