@@ -86,12 +86,38 @@ impl TaskSet {
         if query.words.is_empty() {
             return Found::unranked(query, (0..tasks.len()).filter(|&position| admit(position)).collect());
         }
+        if let Some(mut named) = self.named_by_old_id(query.words.trim()) {
+            named.retain(|&position| admit(position));
+            return Found::unranked(query, named);
+        }
         let mut ranking = self.index().search(&query.words, admit);
         // A list is being filtered, so partial matches show only when nothing has every word.
         if ranking.hits.iter().any(|hit| hit.has_every_word) {
             ranking.hits.retain(|hit| hit.has_every_word);
         }
         Found::ranked(query, ranking)
+    }
+
+    /// For the id that a task had in another tool: whichever it may mean, and those whose title mentions it.
+    fn named_by_old_id(&self, typed: &str) -> Option<Vec<usize>> {
+        let backlog = self.backlog();
+        let imported = backlog.imported_as(typed);
+        if imported.is_empty() {
+            return None;
+        }
+        let named = [imported, backlog.candidates(typed)].concat();
+        let is_typed = |word: &str| word.trim_matches(['(', ')', ',', ':', '.']).eq_ignore_ascii_case(typed);
+        let is_found =
+            |position: &usize| named.contains(position) || backlog.tasks[*position].title.split(' ').any(is_typed);
+        Some((0..backlog.tasks.len()).filter(is_found).collect())
+    }
+
+    fn is_named(&self, typed: &str, position: usize) -> bool {
+        let backlog = self.backlog();
+        if backlog.imported_as(typed).is_empty() {
+            return names_task(typed, &backlog.tasks[position].id);
+        }
+        backlog.candidates(typed).contains(&position)
     }
 
     fn matches(&self, position: usize, filter: &Filter) -> bool {
@@ -108,10 +134,11 @@ impl TaskSet {
             }
             Filter::Type(wanted) => task.kind.as_ref().is_some_and(|kind| equals(kind, wanted)),
             Filter::Plan(state) => task.plan.state == *state,
-            Filter::Task(id) => names_task(id, &task.id),
+            Filter::Task(id) => self.is_named(id, position),
             Filter::Parent(id) if id == "none" => backlog.tree.parent(position).is_none(),
-            Filter::Parent(id) => {
-                backlog.tree.ancestors(position).any(|above| names_task(id, &backlog.tasks[above].id))
+            Filter::Parent(id) => backlog.tree.ancestors(position).any(|above| self.is_named(id, above)),
+            Filter::Link(id) if !backlog.imported_as(id).is_empty() => {
+                backlog.graph.waits_for[position].iter().any(|&other| self.is_named(id, other))
             }
             Filter::Link(id) => task.depends_on.iter().any(|dependency| names_task(id, dependency)),
             Filter::Since(since) => query::dates(task).any(|time| time >= *since),

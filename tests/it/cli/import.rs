@@ -218,6 +218,25 @@ fn an_old_id_never_takes_a_number_of_meridians() {
 }
 
 #[test]
+fn a_search_finds_old_ids() {
+    let sandbox = project();
+    for source in SOURCES {
+        sandbox.run(&format!("import {source}")).success();
+    }
+    for (query, titles) in [
+        ("shop-4.1", &["Send the receipt"][..]),
+        ("bd-a1b2", &["Search"]),
+        ("'#7'", &["Reports"]),
+        ("2.1", &["Sign up", "Draw it"]),
+        ("parent:bd-a1b2", &["Rank the results"]),
+        ("'link:#3'", &["Export as CSV"]),
+        ("task:SHOP-4.1", &["Send the receipt"]),
+    ] {
+        assert_eq!(sandbox.column(&format!("task list {query}"), "title"), titles, "{query}");
+    }
+}
+
+#[test]
 fn a_repeat_adds_what_is_new_and_links_it_both_ways() {
     let sandbox = project();
     piped(&sandbox, &[bead("bd-1", &[]), bead("bd-2", &[("parent-child", "bd-4")])].concat()).success();
