@@ -31,7 +31,7 @@ pub use crate::agent::host::Host;
 pub use crate::agent::host_run::HostRun;
 pub use crate::agent::overview::{Glance, OtherSite, Overview, Progress, waiting, waiting_here};
 pub use crate::agent::session::lineage::{Caller, tasks_of_session};
-pub use crate::agent::session::presence::{recipient, running};
+pub use crate::agent::session::presence::recipient;
 pub use crate::agent::session::prompts::{HostPrompt, note_open_prompts};
 pub use crate::agent::session::queue::{Interruption, queue_status};
 pub use crate::agent::session::request::SessionRequest;

@@ -3,11 +3,13 @@
 use serde_json::{Value, json};
 use similar::TextDiff;
 
+use crate::agent::worktrees;
 use crate::cli::args::plan::PlanCommand;
 use crate::cli::input::long_text;
 use crate::cli::output::{Output, facts, note, table};
 use crate::cli::task;
 use crate::error::{Error, Result};
+use crate::model::activity::worktree::Site;
 use crate::model::id::{TaskId, TaskRef};
 use crate::model::plan;
 use crate::model::plan::{Comment, GoverningPlan, Plan};
@@ -25,7 +27,8 @@ pub fn run(project: &Project, command: PlanCommand, output: Output) -> Result<()
         PlanCommand::Unfreeze(decision) => (PlanAction::Unfreeze, decision, None),
         PlanCommand::Revert(decision) => (PlanAction::Revert, decision, None),
     };
-    let report = project.perform(&Request::DecidePlan { id: decision.task.id, action, note: decision.note, shown })?;
+    let request = Request::DecidePlan { id: decision.task.id, action, note: decision.note, shown };
+    let report = worktrees::perform(project, &Site::Here, &request)?;
     print_change(project, &report, output)
 }
 

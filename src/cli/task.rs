@@ -10,6 +10,7 @@ use crate::cli::input::long_text;
 use crate::cli::output::{Output, facts};
 use crate::cli::{plan, queue, review};
 use crate::error::Result;
+use crate::model::activity::worktree::Site;
 use crate::model::fields;
 use crate::model::id::TaskRef;
 use crate::model::plan::PlanState;
@@ -74,7 +75,7 @@ pub fn run(project: &Project, directory: &Path, command: TaskCommand, output: Ou
         TaskCommand::Note { task, text } => Request::AddNote { id: task.id, text: long_text(text)? },
         TaskCommand::Send { cancel: true, .. } => Request::SendTask { id: None, session: None },
         TaskCommand::Send { id, session, .. } => {
-            let running = agent::running(project, project.tasks().backlog());
+            let running = agent::worktrees::running(project);
             Request::SendTask { id, session: agent::recipient(&running, session.as_deref())? }
         }
         TaskCommand::Diff { task, stat, since_review } => {
@@ -99,7 +100,7 @@ pub fn run(project: &Project, directory: &Path, command: TaskCommand, output: Ou
         TaskCommand::Archive(tasks) => Request::ArchiveTasks(tasks.ids),
         TaskCommand::Restore(tasks) => Request::RestoreTasks(tasks.ids),
     };
-    output.change(&project.perform(&request)?, |id| {
+    output.change(&agent::worktrees::perform(project, &Site::Here, &request)?, |id| {
         let tasks = project.tasks();
         Ok(to_json(tasks.backlog(), tasks.backlog().find(id)?))
     })

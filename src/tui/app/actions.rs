@@ -165,7 +165,6 @@ impl App {
                 self.browser.list_mut().select(position);
             }
             Response::Refresh => self.browser.redo_rows(&self.shared),
-            Response::CopyId(id) => self.copy(&id, &id),
             Response::At(site, response) => self.respond_at(site, *response),
             Response::Several(responses) => {
                 for response in responses {

@@ -77,7 +77,6 @@ pub enum Response {
     Select(usize),
     /// The view has changed a switch, and its rows have to be worked out again.
     Refresh,
-    CopyId(String),
     /// For a row that stands for something in that site's files.
     At(Site, Box<Response>),
     /// One after the other.

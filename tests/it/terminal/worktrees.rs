@@ -56,3 +56,27 @@ fn the_command_line_lists_them_and_gives_a_command_that_works() {
     assert_eq!(login.json("plan show 1")["plan"], "approved");
     assert_eq!(main.git("status --porcelain"), "");
 }
+
+#[test]
+fn one_command_decides_for_both_and_one_undo_takes_it_back() {
+    let main = repository();
+    Bridge::start(&main).submit("TASK-001", "- [ ] Count tries");
+    main.git("add .");
+    main.git("commit -qm plan");
+    let login = worktree(&main, "login");
+    let mut bridge = Bridge::start(&login);
+    bridge.submit("TASK-001", "- [ ] Count tries");
+    let states = || [&main, &login].map(|files| files.json("plan show 1")["plan"].clone());
+    main.run("plan approve 1").success();
+    assert_eq!(states(), ["approved"; 2]);
+    main.run_as("build", "undo").refusal();
+    main.run("undo").success();
+    assert_eq!(states(), ["submitted"; 2]);
+    main.run(&main.column("inbox", "command")[0]).success();
+    assert_eq!(states(), ["approved"; 2]);
+
+    main.run("task add 'Only here'").success();
+    assert!(main.run("task send 2 --session login").refusal().contains("git merge main"));
+    main.run("task send 1 --session login").success();
+    assert!(login.read(".state/sent.json").contains("ses_a"));
+}

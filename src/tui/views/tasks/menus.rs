@@ -88,7 +88,11 @@ pub fn send(id: &TaskId, overview: &Overview, now: Time) -> Response {
     let mut items = Vec::new();
     for session in &overview.running {
         let task = session.task.as_deref().unwrap_or("no task");
-        let label = format!("{} · {task} · {}", session.agent, session.topic);
+        let label = if overview.has_sessions_elsewhere {
+            format!("@{} · {} · {task}", session.worktree, session.topic)
+        } else {
+            format!("{} · {task} · {}", session.agent, session.topic)
+        };
         let note = format!("{}, {}", session.state(), time::ago(session.last_action_at, now));
         items.push(PickerItem::new(label, Then::Perform(send_to(Some(session.id.clone())))).note(note));
     }
