@@ -47,6 +47,9 @@ pub fn after_subtask(view: &ProjectView, session: &Session, subtask: &TaskId) ->
     if !view.has_open_subtasks(&feature) {
         return Some(format!("Check {feature} as a whole, tick its steps, and set it done."));
     }
+    if session.work.queued_task.is_some() {
+        return Some("End your turn; the user's queue chooses what comes next.".to_owned());
+    }
     Some(match first_to_build(view, session, &feature) {
         Some(next) => format!("Next in {feature} is {} ({}).", next.id, clipped(&next.title, TITLE_CHARS)),
         None => format!("No other subtask of {feature} is ready; task-list shows why."),

@@ -232,6 +232,11 @@ fn hand_over(request: &mut SessionRequest<'_>, id: &TaskId, outcome: &str) -> Re
     activate_first(request, id)?;
     let mut text = format!("The plan of {id} {outcome}{}", how_to_build(request.view, &request.lineage.current, id));
     let mut waiting = Hold::of(request).left_tasks();
+    for subtask in subtask_ids(request.view, id) {
+        if waiting.iter().all(|left| left.id != subtask) {
+            waiting.extend(request.view.open_task(&subtask));
+        }
+    }
     waiting.retain(|task| request.view.project.plan(task).state().needs_a_person());
     if !waiting.is_empty() {
         let ids: Vec<&str> = waiting.iter().map(|task| task.id.as_str()).collect();

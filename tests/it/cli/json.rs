@@ -10,7 +10,7 @@ fn a_task_has_the_promised_keys() {
     let sandbox = Sandbox::fixture("dialects/hand-typed");
     let expected = json!({
         "id": "TASK-003", "title": "Renew a loan online", "status": "in_progress", "priority": "P3",
-        "depends_on": ["TASK-001"], "ready": false, "plan": "none",
+        "depends_on": ["TASK-001"], "parent": null, "children": [], "progress": null, "ready": false, "plan": "none",
         "review": null, "type": null, "tags": [], "archived": false, "has_entry": true,
     });
     assert_eq!(sandbox.json("task list")[2], expected);

@@ -22,7 +22,8 @@ fn a_parent_that_one_side_archives_comes_back_for_the_others_subtask() {
     ann.push();
     let form = bob.add("task add Form --parent 1");
     bob.commit();
-    bob.catch_up(Way::Merge);
+    assert!(bob.pull(Way::Merge));
+    assert_eq!(bob.count("task list"), 2);
     bob.run("doctor --fix");
     let login = bob.json("task show 1");
     assert_eq!([&login["archived"], &login["children"]], [&json!(false), &json!([form])]);

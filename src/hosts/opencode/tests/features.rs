@@ -319,3 +319,16 @@ fn lists_show_the_tree_and_offer_only_what_can_be_built() {
     opencode.decide(PlanAction::Approve, None);
     assert_contains(opencode.context(), "Next: TASK-003 (its plan is approved).");
 }
+
+#[test]
+fn an_amendment_with_a_new_subtask_names_it_when_it_hands_over() {
+    let mut opencode = feature();
+    opencode.decide(PlanAction::Approve, None);
+    let amendment = json!({"taskId": "1", "planContent": "- [ ] More", "subtasks": ["Form", "Extra"]});
+    opencode.tool("task-manager", amendment).unwrap();
+    assert_eq!(live_tasks(&opencode).len(), 4);
+    let asked = opencode.send("tool", json!({"tool": "plan_exit", "args": {"taskId": "1"}}));
+    assert_contains(&asked["ask"]["show"], "Extra (its own plan is submitted, added since the approval)");
+    let answer = opencode.send("answer", json!({"prompted": true, "approved": true}));
+    assert_contains(&answer["text"], "Not approved yet: TASK-004");
+}
