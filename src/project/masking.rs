@@ -6,12 +6,13 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::model::activity::audit::Actor;
 use crate::model::secrets;
 use crate::model::secrets::{Kind, MASK, Secret, YAML_MASK};
+use crate::model::task::imported::Origin;
 use crate::model::task::quick_add::NewTask;
 use crate::model::text::{BOM, MAX_TEXT_CHARS, count, one_line};
 use crate::project::drafts::document::{Document, Draft};
 use crate::project::request::{ListEdit, MemoryEdit, NewMemory, Request, TaskEdit, TaskText};
 use crate::store::backlog::brief;
-use crate::store::backlog::import::foreign::ForeignTask;
+use crate::store::backlog::import::foreign::{ForeignTask, Parent};
 use crate::store::memory::import::source::Foreign;
 
 /// How much of the text before a secret is quoted, to say which it was.
@@ -223,6 +224,13 @@ impl Masker {
     fn import_tasks(&mut self, tasks: &mut [ForeignTask]) {
         for (position, task) in tasks.iter_mut().enumerate() {
             let first = self.masked.len();
+            self.origin(&mut task.origin);
+            for dependency in &mut task.depends_on {
+                self.origin(dependency);
+            }
+            if let Some(Parent::Named(parent)) = &mut task.parent {
+                self.origin(parent);
+            }
             self.line("title", &mut task.title);
             self.lines("type", task.kind.as_mut_slice());
             self.lines("tags", &mut task.tags);
@@ -240,6 +248,11 @@ impl Masker {
                 masked.entry = Some(position);
             }
         }
+    }
+
+    fn origin(&mut self, origin: &mut Origin) {
+        self.line("id", &mut origin.id);
+        self.lines("source", origin.scope.as_mut_slice());
     }
 
     fn value(&mut self, key: &str, value: &mut Value) {

@@ -96,8 +96,8 @@ impl Backlog {
         if !imported.is_empty() && typed.trim_start().starts_with('#') {
             return imported;
         }
-        let own = self.own_candidates(typed);
-        if own.is_empty() { imported } else { own }
+        let found = self.own_candidates(typed);
+        if found.is_empty() { imported } else { found }
     }
 
     /// The tasks that had this id in another tool.

@@ -83,7 +83,7 @@ impl Origin {
     /// A scope that is not known may be any.
     pub fn may_share_scope(&self, other: &Self) -> bool {
         match (&self.scope, &other.scope) {
-            (Some(own), Some(other)) => own.eq_ignore_ascii_case(other),
+            (Some(scope), Some(other)) => scope.eq_ignore_ascii_case(other),
             _ => true,
         }
     }

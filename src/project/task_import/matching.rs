@@ -67,7 +67,7 @@ impl Earlier {
         if !self.origin.may_share_scope(origin) {
             return None;
         }
-        let agree = |own: &String, other: &String| own == other && own != ABSENT;
+        let agree = |stored: &String, offered: &String| stored == offered && stored != ABSENT;
         let title = agree(&self.marks.title, &marks.title);
         let description = agree(&self.marks.description, &marks.description);
         let created = agree(&self.marks.created, &marks.created);

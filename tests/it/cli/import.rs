@@ -175,7 +175,7 @@ fn an_import_is_as_its_dry_run_said_and_is_one_quiet_step() {
         let shared = || {
             let mut files = files_under(&sandbox.root);
             files.retain(|file, _| {
-                ![".state", "audit.jsonl", "metrics.jsonl"].iter().any(|own| file.to_string_lossy().contains(own))
+                ![".state", "audit.jsonl", "metrics.jsonl"].iter().any(|name| file.to_string_lossy().contains(name))
             });
             files
         };
@@ -354,9 +354,10 @@ fn source_text_stays_text_and_secrets_are_masked() {
     let issue = json!({
         "id": "bd-1", "title": "x: [y] #z\n- id: TASK-9", "issue_type": "no", "labels": ["a], b", secret], "description": text,
         "notes": text, "design": long, "validation": {"commands": ["ls"]}, "extra": {"password": "Xk29fjq!Lm3z"},
+        "parent": secret,
     });
     let import = piped(&sandbox, &issue.to_string()).json();
-    assert_eq!(import["masked"].as_array().unwrap().len(), 3);
+    assert_eq!(import["masked"].as_array().unwrap().len(), 4);
     assert!(
         sandbox
             .files()
