@@ -41,6 +41,8 @@ class Adapter {
   readonly #sessions = new SessionMap<{ turn: Turn; origin: Origin }>();
   readonly #rewinds: Rewinds;
   readonly #busy = new SessionMap<Context["descriptions"] | undefined>();
+  /** A turn that fails goes idle before its last message has the error. */
+  readonly #errors = new SessionMap<Stopped>();
   readonly #sidePrompts = Object.values(SIDE_PROMPTS);
   #hello: Hello | undefined;
 
@@ -168,6 +170,7 @@ class Adapter {
   async #onMessage(message: UserMessage, parts: Part[]): Promise<void> {
     const { sessionID } = message;
     this.#waker.onBusy(sessionID);
+    this.#errors.delete(sessionID);
     await this.#rewinds.done();
     await this.#track(message);
     const texts = parts.filter((part) => part.type === "text");
@@ -216,6 +219,9 @@ class Adapter {
       this.#rewinds.onKept(id);
       this.#busy.delete(id);
       if (this.#sessions.delete(id)) await this.#waker.onDeleted(id);
+    } else if (event.type === "session.error") {
+      const { sessionID, error } = event.properties;
+      if (sessionID && error) this.#errors.set(sessionID, stoppedBy(error));
     } else if (event.type === "session.idle") {
       await this.#onIdle(event.properties.sessionID);
     }
@@ -250,7 +256,7 @@ class Adapter {
       if (result?.remind) return this.#waker.deliver(this.#caller(id), result.remind);
     }
     // The person's next message may have come meanwhile.
-    if (!this.#busy.has(id)) await this.#waker.rest(this.#caller(id), stopped);
+    if (!this.#busy.has(id)) await this.#waker.rest(this.#caller(id), stopped && (this.#errors.get(id) ?? stopped));
   }
 
   #startTurn(id: string, text: string): Promise<unknown> {
@@ -314,12 +320,15 @@ function completeResult(messages: { parts: Part[] }[], call: string, text: strin
   part.state.output += `\n\n${text}`;
 }
 
+function stoppedBy({ name, data }: { name: string; data?: { message?: unknown } }): Stopped {
+  return name === "MessageAbortedError" ? { by: "person" } : { by: "error", message: String(data?.message ?? name) };
+}
+
 /** How a turn ended, from its last message. A manual compaction and a `!command` end well, but with no reply. */
 function ending(last: { info: Message; parts: Part[] } | undefined): { stopped?: Stopped; reply?: string } {
   if (last?.info.role !== "assistant") return { stopped: { by: "host" } };
   const { error, summary, finish, time } = last.info;
-  if (error?.name === "MessageAbortedError") return { stopped: { by: "person" } };
-  if (error) return { stopped: { by: "error", message: String(error.data?.message ?? error.name) } };
+  if (error) return { stopped: stoppedBy(error) };
   // A turn that ends on a tool call was stopped by a rejected permission.
   if (finish === "tool-calls" || !(finish || time.completed)) return { stopped: { by: "host" } };
   if (summary || !finish) return {};

@@ -64,7 +64,7 @@ export function feature(stage) {
     const planContent = NAMES.map((name) => `- [ ] Write \`src/${name}.txt\`\n`).join("");
     const subtasks = Object.values(PARTS).map(({ name, needs }) => ({
       title: `Export ${name}`,
-      dependsOn: needs.map((needed) => NAMES.indexOf(needed) + 1),
+      dependsOn: needs.map((needed) => String(NAMES.indexOf(needed) + 1)),
     }));
     const planner = await stage.open(main);
     await stage.turn(planner, PLANNER, [call("task-manager", { title: "Export orders", planContent, subtasks })]);
@@ -102,6 +102,8 @@ export function feature(stage) {
   it("says what to merge once an agent is killed, and then the other takes its task over", async () => {
     await left.server.kill();
     dashboard.press("5");
+    await dashboard.shows(/THE QUEUE HAS STOPPED/);
+    dashboard.press("g");
     await dashboard.shows(
       /TASK-005 needs the code of TASK-003: commit it in\s+left,\s+and\s+merge\s+that\s+into\s+right/,
     );

@@ -158,7 +158,12 @@ pub fn keep_up(request: &mut SessionRequest<'_>) -> Result<Option<String>> {
     let latest = project.claims().latest(&task.id);
     let is_started = matches!(task.status, Status::InProgress | Status::Blocked);
     let lost_to = match latest {
-        Some(claim) if claim.by == by && (claim.phase == Phase::Started || !is_started) => None,
+        Some(claim) if claim.by == by => {
+            if is_started && claim.phase != Phase::Started {
+                project.claims().note_started(&task.id, &by).ok();
+            }
+            None
+        }
         None if !is_started => None,
         _ if is_started => claim_started(request, &task.id),
         _ => {

@@ -49,7 +49,7 @@ pub struct SubtaskArguments {
     /// Short topics
     #[serde(default)]
     tags: Vec<String>,
-    /// What it waits for: places in this list, from 1, or ids such as TASK-014
+    /// What it waits for: places in this list, as in ["1", "3"], or ids such as TASK-014
     #[schemars(extend("reading" = Reading::Lines))]
     #[serde(default)]
     depends_on: Vec<String>,

@@ -46,6 +46,8 @@ pub enum Phase {
     /// The session has been given the task, and has yet to set it in progress.
     Reserved,
     Started,
+    /// Its turn has ended with the task open.
+    Resting,
     /// The turn in which it closed the task is over.
     Closed,
 }

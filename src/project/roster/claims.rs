@@ -45,7 +45,7 @@ fn state_of(claim: &Claim, workplaces: &Workplaces<'_>, workplace: Workplace<'_>
     // A person who reopens a finished task does not give it back to the session.
     let is_held = match claim.phase {
         Phase::Reserved => true,
-        Phase::Started => is_under_way,
+        Phase::Started | Phase::Resting => is_under_way,
         Phase::Closed => false,
     };
     if is_held && there.is_running(&claim.by.run) {

@@ -101,6 +101,9 @@ impl<'a> Dispatcher<'a> {
                 return None;
             }
             claim.prompts += 1;
+            if claim.phase == Phase::Resting {
+                claim.phase = Phase::Started;
+            }
             for entry in roster.queue.entries.iter_mut().filter(|entry| entry.task == id) {
                 entry.is_waived = false;
             }
@@ -121,8 +124,13 @@ impl<'a> Dispatcher<'a> {
         }
         self.update(|roster, workplaces| {
             for (id, claim) in &mut roster.claims {
-                if claim.by.session == session && workplaces.here.task(id).is_some_and(|task| task.is_closed()) {
+                if claim.by.session != session {
+                    continue;
+                }
+                if workplaces.here.task(id).is_some_and(|task| task.is_closed()) {
                     claim.phase = Phase::Closed;
+                } else if claim.phase == Phase::Started {
+                    claim.phase = Phase::Resting;
                 }
             }
             stops::settle(roster, workplaces);

@@ -3,7 +3,7 @@
 use crate::model::roster::assignments::ClaimState;
 use crate::model::roster::queue::{Cause, Entry, Stop};
 use crate::model::roster::{Phase, Roster};
-use crate::model::task::Status;
+use crate::model::task::{Status, Task};
 use crate::project::roster::claims::whereabouts;
 use crate::project::roster::workplaces::Workplaces;
 use crate::project::tasks::files::TaskFiles;
@@ -32,11 +32,14 @@ fn is_over(roster: &Roster, workplaces: &Workplaces<'_>, entry: &Entry) -> bool 
         return is_closed_at(&entry.home) == Some(true);
     }
     // Agents close early, and run their checks afterwards.
-    let is_still_at_it = claim.phase != Phase::Closed
-        && workplaces.at(&claim.worktree.root).is_some_and(|workplace| {
-            workplace.is_running(&claim.by.run)
-                && workplace.task(&entry.task).is_some_and(|task| task.awaits_acceptance())
-        });
+    let is_still_at_it = workplaces.at(&claim.worktree.root).is_some_and(|there| {
+        let is_in_turn = match claim.phase {
+            Phase::Started => true,
+            Phase::Reserved => there.task(&entry.task).is_some_and(Task::awaits_acceptance),
+            Phase::Resting | Phase::Closed => false,
+        };
+        is_in_turn && there.is_running(&claim.by.run)
+    });
     !is_still_at_it && in_task(roster, workplaces, entry).is_none()
 }
 

@@ -148,6 +148,18 @@ fn failed_checks_stop_it_until_the_person_decides() {
 }
 
 #[test]
+fn a_closed_task_is_over_once_its_turn_is() {
+    let mut opencode = on_first_of_two();
+    opencode.files.replace("task-backlog.yaml", "status: in_progress", "status: done");
+    assert_eq!(opencode.queued(), ["1 working", "2 ready"]);
+    assert_eq!(opencode.next_turn().as_deref(), Some("2"));
+    opencode.set_status("2", "in_progress");
+    opencode.end_turn();
+    opencode.files.replace("task-backlog.yaml", "status: in_progress", "status: done");
+    assert_eq!(opencode.queue().state(), QueueState::Finished);
+}
+
+#[test]
 fn a_block_stops_it_and_resuming_skips_the_task() {
     let mut opencode = on_first_of_two();
     opencode.set_status("1", "blocked");
