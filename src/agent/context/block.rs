@@ -227,7 +227,7 @@ fn task_list(project: &Project, backlog: &Backlog) -> String {
         parts.push(warning);
     }
     let assignments = &project.claims().assignments(backlog);
-    let open = summary::best_first(backlog, assignments);
+    let open = summary::open_tasks(backlog, assignments);
     if !open.is_empty() {
         let next = summary::next_line(backlog, assignments);
         let room = TASKS_CHARS - next.as_ref().map_or(0, |line| line.chars().count());

@@ -91,11 +91,7 @@ fn topics(memories: &[&Memory]) -> String {
 }
 
 /// Whether a task can start, and why not.
-pub fn task_facts(backlog: &Backlog, position: usize) -> String {
-    facts(backlog, &Assignments::default(), position)
-}
-
-fn facts(backlog: &Backlog, assignments: &Assignments, position: usize) -> String {
+pub fn task_facts(backlog: &Backlog, assignments: &Assignments, position: usize) -> String {
     let task = &backlog.tasks[position];
     let mut facts = Vec::new();
     if let Some(priority) = task.priority.word() {
@@ -131,7 +127,7 @@ fn facts(backlog: &Backlog, assignments: &Assignments, position: usize) -> Strin
 
 fn task_line(backlog: &Backlog, assignments: &Assignments, position: usize) -> String {
     let task = &backlog.tasks[position];
-    let facts = facts(backlog, assignments, position);
+    let facts = task_facts(backlog, assignments, position);
     let mut line = format!("- {} {} ({facts})", clipped(&task.id, TITLE_CHARS), clipped(&task.title, TITLE_CHARS));
     for tag in task.tags.iter().take(MAX_TAGS) {
         line += &format!(" #{}", clipped(tag, TAG_CHARS));
@@ -139,12 +135,8 @@ fn task_line(backlog: &Backlog, assignments: &Assignments, position: usize) -> S
     line
 }
 
-pub fn open_tasks(backlog: &Backlog) -> Vec<usize> {
-    best_first(backlog, &Assignments::default())
-}
-
 /// In progress, then what can be built, best first, then the rest by priority. A feature comes with its first subtask.
-pub fn best_first(backlog: &Backlog, assignments: &Assignments) -> Vec<usize> {
+pub fn open_tasks(backlog: &Backlog, assignments: &Assignments) -> Vec<usize> {
     let mut by_stage: Vec<usize> = backlog.live().collect();
     by_stage.sort_by_key(|&position| (backlog.stage(position), &backlog.tasks[position].priority));
     let started = by_stage.partition_point(|&position| backlog.stage(position) == Stage::InProgress);

@@ -40,6 +40,12 @@ pub fn guard(
         Request::ArchiveTasks(ids) => {
             for id in ids {
                 refuse_anothers(request, id)?;
+                // Its subtasks would go with it.
+                let tasks = request.view.tasks();
+                let backlog = tasks.backlog();
+                for subtask in backlog.find(id).map(|task| next::open_subtasks(backlog, task)).unwrap_or_default() {
+                    refuse_anothers(request, &TaskRef::from(&backlog.tasks[subtask].id))?;
+                }
             }
         }
         Request::CreateTask { task, .. } if task.status == Status::InProgress => {

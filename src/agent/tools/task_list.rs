@@ -41,14 +41,14 @@ pub fn list(request: &SessionRequest<'_>, arguments: ListTasks) -> Result<String
             }
             positions
         }
-        None => summary::best_first(backlog, assignments),
+        None => summary::open_tasks(backlog, assignments),
     };
     let damage = match tasks.damage().first() {
         Some(fault) => format!("The list may be incomplete: {fault}. Tell the user.\n"),
         None => String::new(),
     };
     if positions.is_empty() {
-        return Ok(match summary::best_first(backlog, assignments).len() {
+        return Ok(match summary::open_tasks(backlog, assignments).len() {
             0 => format!("{damage}No such tasks, and none is open. task-manager creates one."),
             open => format!("{damage}No matches. Leave the query out to see the {open} that are open."),
         });

@@ -6,7 +6,7 @@ use crate::hosts::opencode::protocol::{Panel, PanelLine, Picker, PickerOption, T
 use crate::model::activity::audit::{Actor, Via};
 use crate::model::host::HostId;
 use crate::model::id::TaskRef;
-use crate::model::plan::{Plan, PlanState};
+use crate::model::plan::{GoverningPlan, Plan, PlanState};
 use crate::model::task::Task;
 use crate::model::task::backlog::Backlog;
 use crate::model::text::{count, printable};
@@ -21,7 +21,9 @@ pub fn panel(run: &HostRun, session: Option<&str>) -> Panel {
     match &glance.active_task {
         Some(task) => {
             lines.push(line(&label(task), Tone::Normal));
-            lines.push(plan_line(&run.project().plan(task)));
+            lines.push(plan_line(
+                &GoverningPlan::of(glance.tasks.backlog(), task, |task| run.project().plan(task)).plan,
+            ));
         }
         None => lines.push(line("No active task", Tone::Muted)),
     }
@@ -32,7 +34,7 @@ pub fn panel(run: &HostRun, session: Option<&str>) -> Panel {
         0 => line("Inbox empty", Tone::Muted),
         waiting => line(&format!("Inbox: {}", count(waiting, "item")), Tone::Warning),
     });
-    Panel { title: "Meridian", lines, picker: picker(glance.tasks.backlog()) }
+    Panel { title: "Meridian", lines, picker: picker(run.project(), glance.tasks.backlog()) }
 }
 
 /// Queues the task that the person picked for the session, or without one for the next. Gives the text of a toast.
@@ -65,14 +67,15 @@ fn plan_line(plan: &Plan) -> PanelLine {
     }
 }
 
-fn picker(backlog: &Backlog) -> Picker {
+fn picker(project: &Project, backlog: &Backlog) -> Picker {
+    let assignments = project.claims().assignments(backlog);
     let mut options = Vec::new();
-    for position in open_tasks(backlog).into_iter().take(MAX_OPTIONS) {
+    for position in open_tasks(backlog, &assignments).into_iter().take(MAX_OPTIONS) {
         let task = &backlog.tasks[position];
         options.push(PickerOption {
             title: printable(&label(task)).into_owned(),
             value: task.id.to_string(),
-            description: printable(&task_facts(backlog, position)).into_owned(),
+            description: printable(&task_facts(backlog, &assignments, position)).into_owned(),
         });
     }
     Picker { title: "Work on a task", command: "Meridian: work on a task", empty: "No task is open", options }

@@ -5,6 +5,7 @@ use crate::model::plan::PlanState;
 use crate::model::review::changes::fingerprint_of;
 use crate::model::review::log::Event;
 use crate::model::task::backlog::Backlog;
+use crate::model::task::next;
 use crate::model::task::{Place, Status, Task, log};
 use crate::model::text::some_of;
 use crate::project::inbox::{About, Item, Kind, Resolutions};
@@ -24,7 +25,7 @@ pub fn find(store: &Store, backlog: &Backlog, running: &[Running]) -> Vec<Item> 
         if task.place == Place::Archive || task.status == Status::Cancelled {
             continue;
         }
-        let finder = Finder { store, task, position, running, has_records: with_records.has(task) };
+        let finder = Finder { store, backlog, task, position, running, has_records: with_records.has(task) };
         let plan = finder.plan_item();
         // A plan that waits is the next thing to decide, however many of its steps are ticked.
         let finished = if plan.is_none() { finder.finished_item() } else { None };
@@ -38,6 +39,7 @@ pub fn find(store: &Store, backlog: &Backlog, running: &[Running]) -> Vec<Item> 
 
 struct Finder<'a> {
     store: &'a Store,
+    backlog: &'a Backlog,
     task: &'a Task,
     position: usize,
     running: &'a [Running],
@@ -108,12 +110,29 @@ impl Finder<'_> {
         Some(item)
     }
 
+    /// Its subtasks are done, and accepting it accepts them.
+    fn finished_feature(&self) -> Option<Item> {
+        if !next::open_subtasks(self.backlog, self.position).is_empty() {
+            return None;
+        }
+        let files = TaskFiles::read(self.store, self.task);
+        let evidence = files.evidence();
+        let item = self.item(Kind::Finished, files.plan.under_review(), Resolutions::of_closed_work(&self.task.id));
+        Some(Item { concerns: if evidence.has_touched_any() { evidence.concerns() } else { Vec::new() }, ..item })
+    }
+
     /// Every step is ticked or, where there are none, the tests have passed on its changes.
     fn finished_item(&self) -> Option<Item> {
         let task = self.task;
         // Its steps were ticked before it was sent back, and the agent says when that has been answered.
         let is_being_revised = task.review() == Some(Event::SentBack);
         if task.is_closed() || task.status == Status::Blocked || task.plan.state.holds_edits() || is_being_revised {
+            return None;
+        }
+        if let Some(progress) = self.backlog.progress(self.position) {
+            return if progress.done == progress.total { self.finished_feature() } else { None };
+        }
+        if next::is_held(self.backlog, self.position) {
             return None;
         }
         let has_steps = task.plan.steps > 0;

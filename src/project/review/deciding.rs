@@ -23,8 +23,11 @@ use crate::store::transaction::Transaction;
 
 impl WorkAction {
     /// Why this cannot be done to the task, in words that follow its id.
-    pub fn obstacle(self, task: &Task) -> Option<&'static str> {
+    pub fn obstacle(self, backlog: &Backlog, task: &Task) -> Option<&'static str> {
+        let progress = backlog.find(&task.id).ok().and_then(|position| backlog.progress(position));
         match (self, &task.status) {
+            // A feature is built through its subtasks, whatever its own status says.
+            (_, Status::Todo | Status::InProgress) if progress.is_some_and(|progress| progress.done > 0) => None,
             (_, Status::Todo) => Some("has not been started"),
             (_, Status::Cancelled) => Some("is cancelled"),
             (Self::Accept, _) if task.review() == Some(Event::Accepted) => Some("is accepted already"),
@@ -33,16 +36,6 @@ impl WorkAction {
             }
             (Self::Accept | Self::SendBack, _) => None,
         }
-    }
-
-    /// As [`Self::obstacle`], for a task that may be a feature. That has been started once one of its subtasks is done.
-    pub fn obstacle_in(self, backlog: &Backlog, task: &Task) -> Option<&'static str> {
-        let progress = backlog.find(&task.id).ok().and_then(|position| backlog.progress(position));
-        let is_unclosed = matches!(task.status, Status::Todo | Status::InProgress);
-        if is_unclosed && progress.is_some_and(|progress| progress.done > 0) {
-            return None;
-        }
-        self.obstacle(task)
     }
 }
 
@@ -59,7 +52,7 @@ pub fn decide(
     let task = &as_it_stands(tx, &backlog.tasks[position]);
     let id = &task.id;
     refuse_archived(task)?;
-    if let Some(obstacle) = action.obstacle_in(backlog, task) {
+    if let Some(obstacle) = action.obstacle(backlog, task) {
         let sentence = format!("{id} {obstacle}");
         if task.review() == Some(Event::Accepted) {
             return Ok(OperationReport::new(sentence, vec![id.clone()]));

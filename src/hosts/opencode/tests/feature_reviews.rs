@@ -63,6 +63,7 @@ fn a_feature_is_one_diff_and_one_acceptance() {
     build(&mut opencode, "2", "sed -i s/^18$/eighteen/ src/a.py && rm scratch");
     assert_eq!(opencode.lines(), ["src/a.py -2", "src/a.py +two", "src/a.py -18", "src/a.py +eighteen"]);
 
+    assert!(opencode.inbox().contains(&(Kind::Finished, "TASK-001".into())));
     decide_on(&opencode, "1", WorkAction::Accept).unwrap();
     assert_eq!(["1", "2", "3"].map(|id| opencode.task(id).review()), [Some(Event::Accepted); 3]);
     assert_eq!(opencode.inbox(), []);

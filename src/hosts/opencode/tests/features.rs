@@ -332,3 +332,13 @@ fn an_amendment_with_a_new_subtask_names_it_when_it_hands_over() {
     let answer = opencode.send("answer", json!({"prompted": true, "approved": true}));
     assert_contains(&answer["text"], "Not approved yet: TASK-004");
 }
+
+#[test]
+fn a_feature_is_not_archived_from_under_a_session_that_builds_a_subtask() {
+    let mut opencode = feature();
+    opencode.decide(PlanAction::Approve, None);
+    opencode.set_status("3", "in_progress");
+    opencode.switch_to("ses_b");
+    opencode.prompt("hello");
+    assert_contains(opencode.tool("task-deleter", json!({"taskId": "1"})).unwrap_err(), "TASK-003 is claimed");
+}

@@ -157,6 +157,7 @@ impl Subject for PlanReview {
 
     fn criteria(&self, scene: &Scene<'_>) -> Page {
         let mut page = Page::default();
+        evidence::add_subtasks(&mut page, scene.data.backlog(), &self.id, &self.plan, scene.theme);
         evidence::add_criteria(&mut page, &scene.detail.files().evidence(), scene.theme);
         page
     }

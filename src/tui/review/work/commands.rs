@@ -38,10 +38,10 @@ pub fn offer(work: &WorkReview, action: Action, scene: &Scene<'_>) -> Option<Off
     let offer = match action {
         Action::Approve | Action::SendBack if work.is_being_read => Offer::refused("the changes are still being read"),
         Action::Approve => {
-            task.map_or(Offer::Idle, |task| offer_decision(WorkAction::Accept, task, Offer::Worded("accept")))
+            task.map_or(Offer::Idle, |task| offer_decision(WorkAction::Accept, task, scene, Offer::Worded("accept")))
         }
         Action::SendBack => {
-            task.map_or(Offer::Idle, |task| offer_decision(WorkAction::SendBack, task, Offer::Available))
+            task.map_or(Offer::Idle, |task| offer_decision(WorkAction::SendBack, task, scene, Offer::Available))
         }
         Action::Diff => offer_to_open_plan(task),
         Action::Back if pane.has_range() => Offer::Worded("cancel"),
@@ -82,8 +82,8 @@ pub fn offer(work: &WorkReview, action: Action, scene: &Scene<'_>) -> Option<Off
     Some(offer)
 }
 
-fn offer_decision(action: WorkAction, task: &Task, if_allowed: Offer) -> Offer {
-    match action.obstacle(task) {
+fn offer_decision(action: WorkAction, task: &Task, scene: &Scene<'_>, if_allowed: Offer) -> Offer {
+    match action.obstacle(scene.data.backlog(), task) {
         _ if task.place == task::Place::Archive => Offer::archived(),
         Some(obstacle) => Offer::Refused(format!("{} {obstacle}", task.id)),
         None => if_allowed,

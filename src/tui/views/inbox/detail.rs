@@ -135,6 +135,7 @@ fn plan_page(item: &Item, id: &TaskId, scene: &Scene<'_>) -> Page {
         page.append(plan::changes(baseline.name, &baseline.text, &comparable(text.as_bytes()), theme));
     }
     page.append(plan::rendered(&text, theme).unwrap_or_else(|| plan::source(&text, theme)));
+    evidence::add_subtasks(&mut page, scene.data.backlog(), id, &files.plan, theme);
     let criteria = files.evidence().criteria;
     if !criteria.is_empty() {
         evidence::add_points(&mut page, "Acceptance criteria", &criteria, "", theme);

@@ -2,6 +2,8 @@
 
 use ratatui::style::Style;
 
+use crate::model::plan::{Plan, subtask_lines};
+use crate::model::task::backlog::Backlog;
 use crate::model::task::checks::Check;
 use crate::model::task::criteria::Point;
 use crate::model::task::evidence::{BriefCheck, Concern, Evidence};
@@ -89,6 +91,18 @@ fn add_check(page: &mut Page, name: &str, verdict: Option<&Verdict>, if_none: &s
 
 pub fn add_criteria(page: &mut Page, evidence: &Evidence, theme: &Theme) {
     add_points(page, "Acceptance criteria", &evidence.criteria, "The brief names none.", theme);
+}
+
+/// Those that an approval of the task's plan covers. Nothing for a task without any.
+pub fn add_subtasks(page: &mut Page, backlog: &Backlog, id: &str, plan: &Plan, theme: &Theme) {
+    let lines = backlog.find(id).map(|position| subtask_lines(backlog, position, plan)).unwrap_or_default();
+    if !lines.is_empty() {
+        page.heading("Subtasks", theme);
+    }
+    for line in &lines {
+        let (indent, text) = line.split_once("- ").unwrap_or_default();
+        page.hanging(vec![span(format!("{indent}· "), theme.muted)], vec![span(text.to_owned(), Style::new())]);
+    }
 }
 
 pub fn add_points(page: &mut Page, heading: &str, points: &[Point], if_none: &str, theme: &Theme) {
