@@ -160,8 +160,8 @@ impl PlanDecision<'_> {
         }
         let id = TaskRef::from(&task.id);
         // A line has one comment, and one that is there already stays.
-        let lacking = |own: &[Comment]| -> Vec<Request> {
-            let new = comments.iter().filter(|comment| own.iter().all(|known| known.line != comment.line));
+        let lacking = |present: &[Comment]| -> Vec<Request> {
+            let new = comments.iter().filter(|comment| present.iter().all(|known| known.line != comment.line));
             new.map(|&comment| Request::CommentOnPlan { id: id.clone(), comment: comment.clone() }).collect()
         };
         let decision =
@@ -171,8 +171,8 @@ impl PlanDecision<'_> {
             step.perform(site, &comment)?;
         }
         let mut report = step.perform(site, &decision(self.shown.clone().or(Some(text.clone()))))?;
-        for (other_site, own) in &copies {
-            for request in lacking(own).into_iter().chain([decision(Some(text.clone()))]) {
+        for (other_site, present) in &copies {
+            for request in lacking(present).into_iter().chain([decision(Some(text.clone()))]) {
                 repeat(step, other_site, &request, &mut report);
             }
         }

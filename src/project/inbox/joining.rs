@@ -43,8 +43,8 @@ impl Inbox {
         let damage_here: HashSet<String> = damage(here).into_iter().map(|item| item.key).collect();
         for &(source, inbox) in others {
             // Upkeep finds the same in each copy of the memories.
-            let own = inbox.items.iter().filter(|item| item.kind != Kind::Upkeep).cloned();
-            for item in own.chain(damage(source).into_iter().filter(|item| !damage_here.contains(&item.key))) {
+            let theirs = inbox.items.iter().filter(|item| item.kind != Kind::Upkeep).cloned();
+            for item in theirs.chain(damage(source).into_iter().filter(|item| !damage_here.contains(&item.key))) {
                 let is_later = inbox.later.contains_key(&item.key);
                 found.push(Found { item: Item { site: source.site.clone(), is_later, ..item }, source });
             }

@@ -56,10 +56,11 @@ impl Loader {
         let mut overview = None;
         if refreshed.overview {
             let here = self.snapshot.last_reading(Site::Here);
-            let mut own = Overview::read(project, here.tasks.backlog(), here.memories.memories(), self.wants_contexts);
-            own.is_partial = !self.others.are_listed;
+            let mut local =
+                Overview::read(project, here.tasks.backlog(), here.memories.memories(), self.wants_contexts);
+            local.is_partial = !self.others.are_listed;
             overview =
-                Some(Box::new(own.with_others(&here, self.others.last()).with_roster(project, here.tasks.backlog())));
+                Some(Box::new(local.with_others(&here, self.others.last()).with_roster(project, here.tasks.backlog())));
         }
         Loaded { tasks, memories: refreshed.memories, audit: refreshed.audit, overview }
     }
