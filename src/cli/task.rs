@@ -17,6 +17,7 @@ use crate::model::plan::PlanState;
 use crate::model::query::{Query, Searched};
 use crate::model::review::changes::Scope;
 use crate::model::review::log::Event;
+use crate::model::roster::assignments::Assignments;
 use crate::model::task::backlog::Backlog;
 use crate::model::task::code::Code;
 use crate::model::task::evidence::Evidence;
@@ -169,11 +170,18 @@ fn children(backlog: &Backlog, position: usize) -> Vec<usize> {
 }
 
 /// What a row adds after the title.
-fn remarks(backlog: &Backlog, position: usize) -> String {
+fn remarks(backlog: &Backlog, assignments: &Assignments, position: usize) -> String {
     let task = &backlog.tasks[position];
     let mut remarks = Vec::new();
-    if next::can_be_built(backlog, position) {
+    if let Some(whereabouts) = assignments.whereabouts.get(&task.id) {
+        remarks.push(whereabouts.describe());
+    } else if let Some(worktree) = assignments.plan_elsewhere(backlog, position) {
+        remarks.push(format!("plan waits in {worktree}"));
+    } else if next::can_be_built(backlog, position) {
         remarks.push("ready".to_owned());
+    }
+    if assignments.queued.contains(&task.id) {
+        remarks.push("queued".to_owned());
     }
     remarks.extend(next::feature_remarks(backlog, position));
     let blockers: Vec<&str> = next::awaited(backlog, position).into_iter().map(|id| backlog.shown(id)).collect();
@@ -203,6 +211,7 @@ fn list(project: &Project, query: &str, ready: bool, archived: bool, output: Out
     let typed = if ready { format!("is:ready {query}") } else { query.to_owned() };
     let query = Query::parse_for(Searched::Tasks(backlog), &typed, project.now())?;
     let found = tasks.find(&query, archived);
+    let assignments = project.claims().assignments(backlog);
     // Scripts get the order of the file, and a search that of its matches.
     let rows = if output.json || !query.words.is_empty() {
         found.positions.iter().map(|&position| (position, 0)).collect()
@@ -211,7 +220,7 @@ fn list(project: &Project, query: &str, ready: bool, archived: bool, output: Out
     };
     let row = |&(position, depth): &(usize, usize)| {
         let task = &backlog.tasks[position];
-        let mut remarks = vec![remarks(backlog, position)];
+        let mut remarks = vec![remarks(backlog, &assignments, position)];
         if let Some(parent) = &task.parent
             && depth == 0
         {
@@ -259,6 +268,7 @@ fn show(project: &Project, id: &TaskRef, output: Output) -> Result<()> {
         folder: task.folder.as_ref().map(|folder| format!("{FOLDER}/{folder}")),
         evidence: files.evidence(),
         code: project.code_of(task),
+        assignments: project.claims().assignments(backlog),
         files,
     };
     output.print(|| details.to_json(), || details.to_text())
@@ -275,6 +285,7 @@ struct Details<'a> {
     files: TaskFiles,
     evidence: Evidence,
     code: Code,
+    assignments: Assignments,
 }
 
 impl Details<'_> {
@@ -286,6 +297,7 @@ impl Details<'_> {
         let mut object = to_json(self.backlog, self.position);
         object["waits_for"] = self.backlog.blockers(self.position).collect();
         object["plan_owner"] = json!(self.backlog.tasks[self.backlog.plan_owner(self.position)].id);
+        object["claim"] = json!(self.assignments.whereabouts.get(&self.task().id));
         object["unblocks"] = json!(self.unblocks);
         object["memories"] = json!(self.memories);
         object["folder"] = json!(self.folder);
@@ -339,7 +351,7 @@ impl Details<'_> {
             self.evidence.files.iter().filter(|file| file.planned == Some(false)).map(|file| file.path.as_str());
         let mut pairs = vec![
             ("status", status.to_string()),
-            ("state", remarks(self.backlog, self.position)),
+            ("state", remarks(self.backlog, &self.assignments, self.position)),
             ("priority", priority.word().unwrap_or_default().to_owned()),
             ("type", kind.clone().unwrap_or_default()),
             ("tags", tags.join(", ")),

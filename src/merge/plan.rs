@@ -14,11 +14,11 @@ pub(super) fn merge(plans: Three<&[u8]>, prefer: Side) -> Vec<u8> {
 
 /// Whether the side has taken a tick away, or has reworded or removed a step that the other has ticked since.
 fn disputes_a_tick(plans: Three<&[u8]>, side: Side) -> bool {
-    let own = plans.side(side);
-    if keep_ticks(own, plans.base) != own {
+    let text = plans.side(side);
+    if keep_ticks(text, plans.base) != text {
         return true;
     }
-    let kept = steps(own);
+    let kept = steps(text);
     let base = steps(plans.base);
     let base_with_their_ticks = steps(&keep_ticks(plans.base, plans.side(side.other())));
     let mut newly_ticked = base.iter().zip(&base_with_their_ticks).filter(|(old, new)| new.is_ticked && !old.is_ticked);

@@ -6,11 +6,13 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
+use crate::model::id::TaskId;
 use crate::model::plan::fingerprint;
 use crate::model::roster::Roster;
 use crate::store::Store;
 use crate::store::fs::disk;
 use crate::store::local::files::StateFile;
+use crate::store::local::operation::Renumbering;
 
 const SHARED_FOLDER: &str = "meridian";
 
@@ -34,6 +36,26 @@ fn path(store: &Store) -> Result<PathBuf> {
 pub fn read(store: &Store) -> Roster {
     let content = path(store).and_then(|path| disk::read(&path)).ok().flatten();
     content.and_then(|content| serde_json::from_slice(&content).ok()).unwrap_or_default()
+}
+
+/// The claims and queued tasks of this worktree take their new ids. Another's mean whatever has the old one there.
+pub(super) fn follow(store: &Store, renumberings: &[Renumbering]) -> Result<()> {
+    if read(store) == Roster::default() {
+        return Ok(());
+    }
+    let mut locked = LockedRoster::open(store)?;
+    let Roster { claims, queue, plans: _ } = &mut locked.roster;
+    for Renumbering { old, new } in renumberings.iter().rev() {
+        if claims.get(old.as_str()).is_some_and(|claim| claim.worktree.root == store.root())
+            && let Some(claim) = claims.remove(old.as_str())
+        {
+            claims.insert(TaskId::new(new), claim);
+        }
+        for entry in queue.entries.iter_mut().filter(|entry| entry.task == old.as_str() && entry.home == store.root()) {
+            entry.task = TaskId::new(new);
+        }
+    }
+    locked.save()
 }
 
 pub struct LockedRoster {

@@ -32,6 +32,12 @@ pub fn guard(
     change: &Request,
     perform: impl FnOnce() -> Result<OperationReport>,
 ) -> Result<OperationReport> {
+    if let Request::UpdateTask { id, text, .. } = change
+        && text.plan.is_some()
+        && let Some(task) = request.view.task(id)
+    {
+        request.view.project.claims().note_plan_submitted(&task.id).ok();
+    }
     match change {
         Request::UpdateTask { id, edit, force, .. } if edit.status == Some(Status::InProgress) => {
             return start(request, id, *force, perform);

@@ -120,7 +120,7 @@ pub enum TaskCommand {
         /// Such as TASK-014, or 14
         #[arg(required_unless_present = "cancel")]
         id: Option<TaskRef>,
-        /// Which one, where several are running: its id, or the end of it
+        /// Which one, where several are running: its id, the end of that, or its branch
         #[arg(long, value_name = "ID")]
         session: Option<String>,
         /// Take back a task that still waits for a session

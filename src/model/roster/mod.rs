@@ -18,6 +18,8 @@ use crate::model::roster::queue::Queue;
 pub struct Roster {
     /// The latest for each task. One that has ended still says where the work is.
     pub claims: BTreeMap<TaskId, Claim>,
+    /// Where an agent last submitted a plan for a task that existed before.
+    pub plans: BTreeMap<TaskId, Worktree>,
     pub queue: Queue,
 }
 

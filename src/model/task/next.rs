@@ -17,7 +17,7 @@ pub fn order(backlog: &Backlog, assignments: &Assignments) -> Vec<usize> {
             Some(ClaimState::Left) => is_unhindered(backlog, position),
             Some(ClaimState::Claimed | ClaimState::Finished) => false,
         };
-        if is_offered {
+        if is_offered && assignments.plan_elsewhere(backlog, position).is_none() {
             tasks.push(position);
         }
     }

@@ -1,6 +1,7 @@
 //! Taking a task for a session, and telling what has become of a claim.
 
 use crate::error::Result;
+use crate::model::activity::worktree::Worktree;
 use crate::model::id::TaskId;
 use crate::model::review::log::Event;
 use crate::model::roster::assignments::{Assignments, ClaimState, Obstacle, Whereabouts};
@@ -70,11 +71,25 @@ fn has_seen_closing(workplace: Workplace<'_>, there: Workplace<'_>, task: &Task)
     closing.is_some_and(|closing| known.iter().any(|record| record.id == closing.id))
 }
 
+pub(super) fn has_plan_waiting_elsewhere(
+    roster: &Roster,
+    workplaces: &Workplaces<'_>,
+    workplace: Workplace<'_>,
+    id: &TaskId,
+) -> bool {
+    let waits_there = |worktree: &Worktree| {
+        let task = workplaces.at(&worktree.root).and_then(|there| there.task(id));
+        task.is_some_and(|task| !task.is_closed() && task.plan.state.holds_edits())
+    };
+    workplace.task(id).is_some_and(|task| !task.is_closed() && !task.plan.state.was_put_to_a_person())
+        && roster.plans.get(id).is_some_and(waits_there)
+}
+
 /// Ends the session's other reservations. It keeps what it has started.
 pub(super) fn reserve(roster: &mut Roster, store: &Store, id: &TaskId, by: &Claimant) {
     roster.claims.retain(|task, claim| task == id || claim.phase != Phase::Reserved || claim.by.session != by.session);
-    let own = roster.claims.get(id).filter(|claim| claim.by.session == by.session);
-    let prompts = own.map_or(0, |claim| claim.prompts);
+    let earlier = roster.claims.get(id).filter(|claim| claim.by.session == by.session);
+    let prompts = earlier.map_or(0, |claim| claim.prompts);
     let claim = Claim { by: by.clone(), worktree: worktree(store), phase: Phase::Reserved, prompts };
     roster.claims.insert(id.clone(), claim);
 }
@@ -103,6 +118,11 @@ impl<'a> Claims<'a> {
                 && let Some(whereabouts) = whereabouts(&roster, &workplaces, workplaces.here, id)
             {
                 assignments.whereabouts.insert(id.clone(), whereabouts);
+            }
+        }
+        for (id, worktree) in &roster.plans {
+            if has_plan_waiting_elsewhere(&roster, &workplaces, workplaces.here, id) {
+                assignments.plans_elsewhere.insert(id.clone(), worktree.clone());
             }
         }
         assignments.queued = roster.queue.open_entries().map(|entry| entry.task.clone()).collect();
@@ -138,6 +158,15 @@ impl<'a> Claims<'a> {
     /// For a person's choice, which no other claim stands against.
     pub fn hand_over(self, id: &TaskId, to: &Claimant) -> Result<()> {
         self.update(|roster| reserve(roster, self.store, id, to))
+    }
+
+    pub fn note_plan_submitted(self, id: &TaskId) -> Result<()> {
+        if self.store.git().other_checkouts().is_empty() {
+            return Ok(());
+        }
+        self.update(|roster| {
+            roster.plans.insert(id.clone(), worktree(self.store));
+        })
     }
 
     pub fn note_started(self, id: &TaskId, by: &Claimant) -> Result<()> {
@@ -194,6 +223,7 @@ fn forget_finished(roster: &mut Roster, workplaces: &Workplaces<'_>) {
         let mut dependants = backlog.tree.lineage(position).flat_map(|task| &backlog.graph.unblocks[task]);
         !backlog.tasks[position].is_closed() || dependants.any(|&dependant| !backlog.tasks[dependant].is_closed())
     };
+    roster.plans.retain(|id, _| workplaces.all().any(|workplace| is_of_use(workplace, id)));
     let queue = &roster.queue;
     roster.claims.retain(|id, _| {
         queue.entries.iter().any(|entry| entry.task == *id)

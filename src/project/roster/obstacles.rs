@@ -5,7 +5,7 @@ use crate::model::roster::Roster;
 use crate::model::roster::assignments::{ClaimState, Lack, Obstacle};
 use crate::model::roster::queue::Entry;
 use crate::model::task::Status;
-use crate::project::roster::claims::whereabouts;
+use crate::project::roster::claims::{has_plan_waiting_elsewhere, whereabouts};
 use crate::project::roster::presence_of_code::has_code;
 use crate::project::roster::workplaces::{Workplace, Workplaces};
 
@@ -42,6 +42,11 @@ pub(super) fn find(
     }
     if let Some(obstacle) = in_plan(workplace, home.unwrap_or(workplace), entry) {
         return Some(obstacle);
+    }
+    for above in workplace.backlog.tree.lineage(position).map(|above| &workplace.backlog.tasks[above].id) {
+        if has_plan_waiting_elsewhere(roster, workplaces, workplace, above) {
+            return Some(Obstacle::PlanWaits(above.clone()));
+        }
     }
     if let Some(obstacle) = among_prerequisites(roster, workplaces, workplace, position) {
         return Some(obstacle);

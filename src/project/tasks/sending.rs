@@ -3,7 +3,9 @@
 use crate::error::{Error, Result};
 use crate::model::activity::presence::SentTask;
 use crate::model::id::{TaskId, TaskRef};
+use crate::model::roster::assignments::ClaimState;
 use crate::project::report::OperationReport;
+use crate::project::roster::Claims;
 use crate::store::local::files::StateFile;
 use crate::store::local::sent_tasks::SentTasks;
 use crate::store::transaction::Transaction;
@@ -32,6 +34,15 @@ pub fn send(tx: &mut Transaction<'_>, id: &TaskRef, session: Option<&str>) -> Re
     let blockers: Vec<&str> = backlog.blockers(position).collect();
     if !blockers.is_empty() {
         report.warnings.push(format!("it waits for {}", blockers.join(", ")));
+    }
+    match Claims::of(tx.store).assignments(backlog).whereabouts.get(&task.id) {
+        Some(found) if found.state == ClaimState::Finished => {
+            report.warnings.push(format!("it is {}", found.describe()))
+        }
+        Some(found) if found.state == ClaimState::Claimed && Some(found.session.as_str()) != session => {
+            report.warnings.push(format!("that takes it from the session in {}", found.worktree));
+        }
+        Some(_) | None => {}
     }
     Ok(report)
 }

@@ -6,7 +6,7 @@ use crate::store::fs::disk;
 use crate::store::local::files::StateFile;
 use crate::store::local::operation::Renumbering;
 use crate::store::local::task_records::{RECORDS, record_file};
-use crate::store::{Lock, Store};
+use crate::store::{Lock, Store, roster};
 
 /// Of this checkout's own work, oldest first.
 pub fn all(store: &Store) -> Vec<Renumbering> {
@@ -27,6 +27,7 @@ pub fn follow(store: &Store, _lock: &Lock, renumberings: &[Renumbering]) -> Resu
             replace_id(store, file, renumbering)?;
         }
     }
+    roster::follow(store, renumberings)?;
     let mut known = all(store);
     known.extend_from_slice(renumberings);
     store.write_state(StateFile::Renumbered, &known)

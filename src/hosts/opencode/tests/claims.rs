@@ -164,3 +164,11 @@ fn a_start_by_editing_the_backlog_claims_too() {
     assert_eq!(first.run(start), None);
     assert_contains(other.run(start), "claimed by another session");
 }
+
+#[test]
+fn a_task_whose_plan_waits_in_another_worktree_is_not_next() {
+    let first = OpenCode::with_tasks(&["One", "Part of one parent:1", "Other"]);
+    let mut other = first.on_side_branch();
+    other.tool("task-manager", json!({"taskId": "1", "planContent": "- [ ] Do it\n"})).unwrap();
+    assert_eq!(first.next_tasks(), ["TASK-003"]);
+}

@@ -271,3 +271,11 @@ fn it_works_outside_git() {
     opencode.edit_queue(QueueEdit::Add(ids(&["1"])));
     assert_eq!(opencode.next_turn().as_deref(), Some("1"));
 }
+
+#[test]
+fn it_follows_a_task_that_a_merge_has_renumbered() {
+    let opencode = on_first_of_two();
+    opencode.files.replace("task-backlog.yaml", "id: TASK-002", "id: TASK-002-x7k3");
+    opencode.files.project().follow_renumbering("TASK-002", "TASK-002-x7k3").unwrap();
+    assert_eq!(opencode.queued(), ["1 working", "2-x7k3 ready"]);
+}

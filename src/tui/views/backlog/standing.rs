@@ -56,7 +56,12 @@ impl Standings {
         let backlog = data.backlog();
         let order = next::order(backlog, &data.overview.assignments);
         let mut all: Vec<Standing> = (0..backlog.tasks.len()).map(|task| unranked(backlog, task)).collect();
-        for (standing, task) in all.iter_mut().zip(&backlog.tasks) {
+        for (position, (standing, task)) in all.iter_mut().zip(&backlog.tasks).enumerate() {
+            if let Standing::Ready(_) = standing
+                && data.overview.assignments.plan_elsewhere(backlog, position).is_some()
+            {
+                *standing = Standing::PlanPending;
+            }
             match data.overview.assignments.elsewhere(&task.id) {
                 Some(ClaimState::Claimed) => *standing = Standing::InProgress,
                 Some(ClaimState::Finished) => *standing = Standing::Closed,

@@ -226,7 +226,7 @@ impl Painter<'_> {
         }
         let is_folded = self.picture.arrangement.subgraph.is_folded(self.backlog, position);
         let sign = span(if is_folded { Fold::Closed } else { Fold::Open }.sign(), self.theme.accent);
-        [vec![sign], spans::join([tally(self.backlog, position, self.theme), title], &gap(1))].concat()
+        [vec![sign], spans::join([tally(self.scene.data, position, self.theme), title], &gap(1))].concat()
     }
 
     fn draw_lane(&self, buffer: &mut Buffer, item: ListItem, slot: Slot) {

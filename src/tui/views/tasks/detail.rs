@@ -3,6 +3,7 @@
 use strum::VariantArray;
 
 use crate::model::id;
+use crate::model::roster::assignments::ClaimState;
 use crate::model::task::backlog::{Backlog, Stage};
 use crate::model::task::{Status, Task};
 use crate::model::text::decode;
@@ -57,12 +58,17 @@ pub fn describe_with(position: usize, tabs: Vec<String>, page: Page, scene: &Sce
     } = scene.data.task(position);
 
     let mut facts = vec![state(scene.data.backlog(), position, status, theme)];
+    if let Some(whereabouts) = scene.data.overview.assignments.whereabouts.get(id)
+        && (whereabouts.is_elsewhere || whereabouts.state == ClaimState::Left)
+    {
+        facts.push(vec![span(whereabouts.describe(), theme.link)]);
+    }
     facts.push(review_badge(scene.data.task(position), theme));
     if let Some(word) = priority.word() {
         facts.push(vec![span(word, priority_style(priority, theme))]);
     }
     let backlog = scene.data.backlog();
-    if let Some(tally) = subtask_tally(backlog, position) {
+    if let Some(tally) = subtask_tally(scene.data, position) {
         facts.push(vec![span(format!("{tally} subtasks"), theme.accent)]);
     }
     if let Some(owner) = plan_above(backlog, position) {

@@ -33,7 +33,7 @@ pub fn picker(tasks: &[TaskRef], scene: &Scene<'_>) -> Picker {
         items.push(PickerItem {
             is_ticked: is_current(parent),
             then: set_to(Some(backlog.tasks[parent].id.to_string())),
-            ..item.note(subtask_tally(backlog, parent).unwrap_or_default())
+            ..item.note(subtask_tally(scene.data, parent).unwrap_or_default())
         });
     }
     let title = format!("Parent of {}", references::chosen_name(tasks, "task"));

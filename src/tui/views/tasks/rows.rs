@@ -9,6 +9,7 @@ use crate::model::task::backlog::{Backlog, Progress};
 use crate::model::task::{Place, Priority, Status, Task};
 use crate::model::text::truncate;
 use crate::tui::state::branch_tag::branch_tag;
+use crate::tui::state::data::Data;
 use crate::tui::state::scene::Scene;
 use crate::tui::theme::Theme;
 use crate::tui::views::common::references;
@@ -46,7 +47,7 @@ pub fn task_line(position: usize, branch: Option<Branch>, is_context: bool, widt
     label.extend([gap(1), span(branch.lines(width), theme.muted), span(branch.fold.sign(), theme.accent)]);
     let style = if is_context { theme.muted } else { references::title_style(task, theme) };
 
-    let mut right = vec![tally(backlog, position, theme)];
+    let mut right = vec![tally(data, position, theme)];
     if right[0].is_empty() && task.status == Status::InProgress && task.plan.steps > 0 && width >= PROGRESS_FROM_COLUMNS
     {
         right[0] = vec![span(format!("{}/{}", task.plan.ticked, task.plan.steps), theme.muted)];
@@ -75,9 +76,8 @@ fn needs_you(task: &Task) -> bool {
 
 /// For the right side of a card's first line.
 pub fn card_remarks(position: usize, room: usize, scene: &Scene<'_>) -> Spans {
-    let backlog = scene.data.backlog();
     let remark = assigned_remark(position, scene);
-    first_that_fit(vec![tally(backlog, position, scene.theme), remark, whereabouts(position, scene)], room)
+    first_that_fit(vec![tally(scene.data, position, scene.theme), remark, whereabouts(position, scene)], room)
 }
 
 /// The last parts go first.
@@ -92,14 +92,14 @@ fn first_that_fit(mut parts: Vec<Spans>, room: usize) -> Spans {
 }
 
 /// Such as `3/6`.
-pub fn subtask_tally(backlog: &Backlog, position: usize) -> Option<String> {
-    let Progress { done, total } = backlog.progress(position)?;
+pub fn subtask_tally(data: &Data, position: usize) -> Option<String> {
+    let Progress { done, total } = data.overview.assignments.progress(data.backlog(), position)?;
     Some(format!("{done}/{total}"))
 }
 
-pub fn tally(backlog: &Backlog, position: usize, theme: &Theme) -> Spans {
-    let style = if backlog.tasks[position].is_closed() { theme.muted } else { theme.accent };
-    subtask_tally(backlog, position).map(|text| span(text, style)).into_iter().collect()
+pub fn tally(data: &Data, position: usize, theme: &Theme) -> Spans {
+    let style = if data.task(position).is_closed() { theme.muted } else { theme.accent };
+    subtask_tally(data, position).map(|text| span(text, style)).into_iter().collect()
 }
 
 /// The parent, for a row that does not stand under it.
