@@ -95,8 +95,8 @@ pub fn has_reason_to_wake(request: &mut SessionRequest<'_>) -> bool {
 fn is_latest_to_await(view: &ProjectView, session: &str, task: &TaskId) -> bool {
     let project = &view.project;
     // Those on different subtasks of a feature each have their own to build.
-    let own_task = Session::read(project, session).and_then(|own| own.task);
-    let subtask = own_task.filter(|own| view.ancestors(own).contains(task));
+    let own_task = Session::read(project, session).and_then(|stored| stored.task);
+    let subtask = own_task.filter(|active| view.ancestors(active).contains(task));
     let awaits = |other: &Session| {
         if subtask.is_some() && other.task != subtask {
             return false;

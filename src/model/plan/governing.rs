@@ -14,8 +14,8 @@ pub struct GoverningPlan {
 impl GoverningPlan {
     /// As [`Backlog::plan_owner`], for a backlog whose plan states may be out of date.
     pub fn of(backlog: &Backlog, task: &Task, read: impl Fn(&Task) -> Plan) -> Self {
-        let own = read(task);
-        if !own.state().was_put_to_a_person()
+        let own_plan = read(task);
+        if !own_plan.state().was_put_to_a_person()
             && let Ok(position) = backlog.find(&task.id)
         {
             for ancestor in backlog.tree.ancestors(position) {
@@ -26,7 +26,7 @@ impl GoverningPlan {
                 }
             }
         }
-        Self { owner: task.clone(), plan: own }
+        Self { owner: task.clone(), plan: own_plan }
     }
 
     /// Closing a task ends the hold of its plan.
