@@ -99,6 +99,8 @@ pub fn task_facts(backlog: &Backlog, assignments: &Assignments, position: usize)
     }
     if let Some(whereabouts) = assignments.whereabouts.get(&task.id) {
         facts.push(whereabouts.describe());
+    } else if let Some(worktree) = assignments.plan_elsewhere(backlog, position) {
+        facts.push(format!("its plan waits in {worktree}"));
     } else if next::can_be_built(backlog, position) {
         facts.push("ready".to_owned());
     } else if task.status != Status::Todo {

@@ -10,6 +10,7 @@ use crate::agent::session::state::{Session, Work};
 use crate::agent::session::switching;
 use crate::agent::text::{clipped, message};
 use crate::error::Result;
+use crate::model::id::TaskId;
 use crate::model::roster::assignments::{QueueStatus, Whereabouts};
 use crate::model::task::Status;
 use crate::model::task::backlog::Backlog;
@@ -80,7 +81,17 @@ pub fn take_next(request: &mut SessionRequest<'_>) -> Result<Option<String>> {
         return Ok(None);
     }
     let Some(dispatch) = project.dispatcher().take_next(&worker, &claimant(request))? else { return Ok(None) };
+    let is_feature = |id: &TaskId| {
+        let tasks = request.view.tasks();
+        tasks.backlog().find(id).is_ok_and(|position| tasks.backlog().progress(position).is_some())
+    };
     let (id, text) = match &dispatch {
+        Dispatch::New(id) if is_feature(id) => (
+            id,
+            format!(
+                "the user's queue gives you {id}, which is now the active task. Its subtasks are done and other tasks wait for it, so check it as a whole."
+            ),
+        ),
         Dispatch::New(id) => (
             id,
             format!(

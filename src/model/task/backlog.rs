@@ -221,12 +221,20 @@ impl Backlog {
         Some(self.progress[position]).filter(|progress| progress.total > 0)
     }
 
-    /// The open subtasks that have none of their own, or for a task without subtasks the task itself.
+    /// What has to be closed for the task: the open subtasks that have none of their own, or else the task itself.
+    ///
+    /// A feature that another task waits for has to be closed too.
     pub fn parts_to_build(&self, position: usize) -> Vec<usize> {
-        let mut parts =
-            if self.progress(position).is_some() { self.tree.descendants(position) } else { vec![position] };
-        parts.retain(|&part| !self.tasks[part].is_closed() && self.progress(part).is_none());
+        let is_awaited = |part: usize| self.graph.unblocks[part].iter().any(|&other| !self.tasks[other].is_closed());
+        let mut parts = self.tree.descendants(position);
+        parts.push(position);
+        parts.retain(|&part| !self.tasks[part].is_closed() && (self.progress(part).is_none() || is_awaited(part)));
         parts
+    }
+
+    /// Its prerequisites, and then its subtasks.
+    pub fn awaited(&self, position: usize) -> impl Iterator<Item = usize> {
+        self.prerequisites(position).chain(self.tree.descendants(position))
     }
 
     /// The task whose plan holds or frees this one: itself, or the nearest ancestor that has put a plan to a person.

@@ -52,7 +52,7 @@ pub(super) fn choose<'r>(
     // Until its turn is over, a closed task's checks may yet fail.
     let is_settled = |entry: &&Entry| {
         let mut prerequisites =
-            workplace.position(&entry.task).into_iter().flat_map(|task| workplace.backlog.prerequisites(task));
+            workplace.position(&entry.task).into_iter().flat_map(|task| workplace.backlog.awaited(task));
         prerequisites.all(|task| roster.queue.open_entry(&workplace.backlog.tasks[task].id).is_none())
     };
     roster.queue.open_entries().filter(is_settled).find(can_start)

@@ -130,7 +130,7 @@ fn after_prerequisites(backlog: &Backlog, tasks: &[usize]) -> Vec<usize> {
     let mut left = tasks.to_vec();
     let mut ordered = Vec::new();
     while !left.is_empty() {
-        let is_free = |&task: &usize| backlog.prerequisites(task).all(|prerequisite| !is_left[prerequisite]);
+        let is_free = |&task: &usize| backlog.awaited(task).all(|prerequisite| !is_left[prerequisite]);
         let next = left.remove(left.iter().position(is_free).unwrap_or_default());
         is_left[next] = false;
         ordered.push(next);

@@ -62,7 +62,7 @@ fn a_dotted_id_keeps_its_spelling_or_is_refused() {
 #[test]
 fn a_plan_is_saved_whatever_is_odd_beside_it() {
     for (name, value, remark) in [
-        ("type", json!("docs"), "not a task type"),
+        ("parent", json!("TASK-043"), "no task TASK-043"),
         ("description", json!("Let people in"), "no argument description"),
         ("id", json!("TASK-001"), "no argument id"),
         ("status", json!("planning"), "not a status"),
@@ -86,7 +86,7 @@ fn a_plan_is_saved_whatever_is_odd_beside_it() {
 #[test]
 fn a_call_that_is_saved_in_parts_still_says_what_was_masked() {
     let mut opencode = OpenCode::new();
-    let call = json!({"planContent": PLAN, "type": "docs", "contextContent": "**Password:** Kq7vLm29xTz"});
+    let call = json!({"planContent": PLAN, "parent": "TASK-043", "contextContent": "**Password:** Kq7vLm29xTz"});
     assert_contains(opencode.tool("task-manager", call), "Masked 1 secret");
 }
 

@@ -279,3 +279,14 @@ fn it_follows_a_task_that_a_merge_has_renumbered() {
     opencode.files.project().follow_renumbering("TASK-002", "TASK-002-x7k3").unwrap();
     assert_eq!(opencode.queued(), ["1 working", "2-x7k3 ready"]);
 }
+
+#[test]
+fn a_feature_that_a_queued_task_waits_for_is_closed_on_the_way() {
+    let mut opencode = OpenCode::with_tasks(&["All", "Phase parent:1", "Part parent:2", "Then parent:1 after:2"]);
+    opencode.edit_queue(QueueEdit::Add(ids(&["1"])));
+    opencode.gets_and_builds("3");
+    assert_eq!(opencode.next_turn().as_deref(), Some("2"));
+    opencode.set_status("2", "done");
+    opencode.gets_and_builds("4");
+    assert_eq!((opencode.next_turn(), opencode.queue().state()), (None, QueueState::Finished));
+}

@@ -101,7 +101,7 @@ pub fn add_subtasks(page: &mut Page, backlog: &Backlog, id: &str, plan: &Plan, t
     }
     for line in &lines {
         let (indent, text) = line.split_once("- ").unwrap_or_default();
-        page.hanging(vec![span(format!("{indent}· "), theme.muted)], vec![span(text.to_owned(), Style::new())]);
+        page.hanging(vec![span(format!("{indent}· "), theme.muted)], vec![span(text, Style::new())]);
     }
 }
 
