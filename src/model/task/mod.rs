@@ -206,6 +206,14 @@ impl Task {
         NewTask { title, status, priority, kind, depends_on, parent, tags }
     }
 
+    /// What it is picked from a list by: its id and title, and the id that it had in another tool.
+    pub fn headline(&self) -> String {
+        match fields::text(&self.fields, imported::ID_KEY) {
+            Some(old_id) => format!("{} {} ({old_id})", self.id, self.title),
+            None => format!("{} {}", self.id, self.title),
+        }
+    }
+
     /// An archived task holds nothing up, whatever status it left with.
     pub fn is_closed(&self) -> bool {
         self.status.is_closed() || self.place == Place::Archive

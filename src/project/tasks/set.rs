@@ -56,9 +56,7 @@ impl TaskSet {
 
     /// Each one's id and title, to pick it from a list by.
     pub fn headlines(&self) -> &[Folded] {
-        self.headlines.get_or_init(|| {
-            self.backlog().tasks.iter().map(|task| Folded::of(&format!("{} {}", task.id, task.title))).collect()
-        })
+        self.headlines.get_or_init(|| self.backlog().tasks.iter().map(|task| Folded::of(&task.headline())).collect())
     }
 
     pub fn index(&self) -> &WordIndex {

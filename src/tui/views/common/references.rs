@@ -68,7 +68,7 @@ pub fn detail_title(id: &str, title: &str, scene: &Scene<'_>) -> Spans {
 
 pub fn task_picker_item(backlog: &Backlog, position: usize, theme: &Theme) -> PickerItem {
     let task = &backlog.tasks[position];
-    let item = PickerItem::new(format!("{} {}", task.id, task.title), Then::Go(Target::Task(task.id.clone())));
+    let item = PickerItem::new(task.headline(), Then::Go(Target::Task(task.id.clone())));
     PickerItem { glyph: Some(task_glyph(backlog, position, theme)), ..item }
 }
 
