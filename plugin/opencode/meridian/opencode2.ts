@@ -123,7 +123,7 @@ class Adapter {
           const caller = await this.#caller(context.sessionID, context.agent);
           return { content: await this.#tools.run(caller, name, args, this.#host(name, context)) };
         };
-        tools.add({ name, description, input: schema, options: { codemode: false }, execute });
+        tools.add({ name, description, input: unchecked(schema), options: { codemode: false }, execute });
       }
     });
   }
@@ -369,6 +369,14 @@ class Adapter {
   #tell(sessionID: string, text: string): Promise<unknown> {
     return this.#ctx.session.synthetic({ sessionID, text: SHOWN, description: text, resume: false });
   }
+}
+
+/** OpenCode would refuse a whole call, plan and all, for a number in place of a string. The bridge reads those. */
+function unchecked(schema: unknown) {
+  const jsonSchema = { input: () => schema, output: () => schema };
+  return {
+    "~standard": { version: 1, vendor: "meridian", validate: (value: unknown) => ({ value }), jsonSchema },
+  } as const;
 }
 
 /** A rejected permission has no message. */

@@ -54,6 +54,18 @@ export function feature(stage) {
     return { project, server };
   }
 
+  it("offers the schema of subtasks, and takes them also where they do not match it", async () => {
+    const project = stage.tappedProject("loose");
+    const subtasks = ["Schema", { name: "Form", priority: 1, dependsOn: [1] }];
+    const submit = call("task-manager", { title: "Login", planContent: "- [ ] Write it", subtasks });
+    const planner = await stage.open(project);
+    const { last } = await stage.turn(planner, PLANNER, [submit]);
+    await planner.remove();
+    assert.deepEqual(last.tools["task-manager"].parameters.properties.subtasks.items.required, ["title"]);
+    const { title, priority, depends_on } = project.run("task", "list").at(-1);
+    assert.deepEqual([title, priority, depends_on], ["Form", "P1", ["TASK-002"]]);
+  });
+
   it("takes a plan with six subtasks, and one approval", async () => {
     main = stage.tappedProject("featured");
     main.git("config", "user.name", "Test");
