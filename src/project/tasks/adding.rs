@@ -7,7 +7,6 @@ use crate::model::task::keys::TaskKey;
 use crate::model::task::quick_add::NewTask;
 use crate::model::task::{Place, Status, Task};
 use crate::model::{id, text};
-use crate::project::memories::lists::edit_tags;
 use crate::project::plans::additions;
 use crate::project::report::OperationReport;
 use crate::project::request::ListEdit;
@@ -16,6 +15,7 @@ use crate::project::tasks::briefs::{brief_fields, mirror};
 use crate::project::tasks::checks::{accept_kind, find_all};
 use crate::project::tasks::dependencies::{check_start, dependency_key_of, usual_dependency_key};
 use crate::project::tasks::parents::{accept_parent, notes_on_parents, refuse_new_deadlock};
+use crate::project::tasks::tags;
 use crate::store::backlog::folders::Folder;
 use crate::store::backlog::loaded::LoadedTasks;
 use crate::store::backlog::template::{NewFile, new_task_files};
@@ -50,7 +50,7 @@ pub(super) fn add_without_plan(tx: &mut Transaction<'_>, new: &NewTask, force: b
         status: new.status.clone(),
         priority: new.priority.clone(),
         parent: new.parent.as_deref().map(|typed| accept_parent(backlog, typed, &[])).transpose()?,
-        tags: edit_tags(&[], &ListEdit { add: new.tags.clone(), ..ListEdit::default() })?,
+        tags: tags::edited(&[], &ListEdit { add: new.tags.clone(), ..ListEdit::default() })?,
     };
     let number = next_number(tx, &loaded);
     let id = tx.new_task_id(number);

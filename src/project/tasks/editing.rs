@@ -6,7 +6,6 @@ use crate::model::task::backlog::Backlog;
 use crate::model::task::keys::{DEPENDENCY_KEYS, TaskKey};
 use crate::model::task::{Status, Task};
 use crate::model::text;
-use crate::project::memories::lists::edit_tags;
 use crate::project::plans::additions;
 use crate::project::report::{OperationReport, name_all};
 use crate::project::request::{ListEdit, TaskEdit};
@@ -14,11 +13,11 @@ use crate::project::review::handing_over;
 use crate::project::tasks::adding::ensure_entry;
 use crate::project::tasks::briefs::{brief_fields, mirror};
 use crate::project::tasks::checks::{accept_kind, check_done, find_all, refuse_archived, refuse_escape};
-use crate::project::tasks::commits;
 use crate::project::tasks::dependencies::{check_start, dependency_edits, new_dependencies, usual_dependency_key};
 use crate::project::tasks::parents::{
     accept_parent, notes_on_parents, refuse_leaving_hold, refuse_new_deadlock, refuse_open_subtasks,
 };
+use crate::project::tasks::{commits, tags};
 use crate::project::tracking::Tracking;
 use crate::store::backlog::folders::Folder;
 use crate::store::format::yaml::patch::{Edit, Edits};
@@ -56,7 +55,7 @@ pub(super) fn edit_entries(
             Some(Some(typed)) => Some(Some(accept_parent(backlog, typed, &positions)?)),
             other => other.clone(),
         },
-        tags: edit.tags.clone(),
+        tags: tags::without_marks(&edit.tags),
         stops_at_failing_checks: edit.stops_at_failing_checks,
     };
     let ids = backlog.task_ids(&positions);
@@ -207,7 +206,7 @@ fn describe(edit: &TaskEdit, dependencies: &[String]) -> String {
 
 /// A value that already means the same, such as `completed` for `done`, is left as it is spelled.
 fn field_edits(task: &Task, edit: &TaskEdit) -> Result<Edits> {
-    let tags = if edit.tags.is_empty() { task.tags.clone() } else { edit_tags(&task.tags, &edit.tags)? };
+    let tags = if edit.tags.is_empty() { task.tags.clone() } else { tags::edited(&task.tags, &edit.tags)? };
     let mut edits = Edits::new();
     for &key in TaskKey::ALL {
         if let Some(change) = change_to(key, task, edit, &tags) {

@@ -13,4 +13,5 @@ pub mod places;
 pub mod sending;
 pub mod set;
 mod subtasks;
+mod tags;
 pub mod writing;

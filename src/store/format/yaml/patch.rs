@@ -113,7 +113,9 @@ fn edit_list(text: &str, value: &mut Mapping, key: &str, remove: &[String], add:
     value.insert(key.into(), items.into());
 
     let is_flow = node.is_flow_style();
-    if is_flow && !place.source().contains('#') {
+    let marks_in_items: usize = spans.iter().map(|item| text[item.clone()].matches('#').count()).sum();
+    let has_comments = place.source().matches('#').count() > marks_in_items;
+    if is_flow && !has_comments {
         written.extend(added);
         return place.set(&rebuild_flow_list(text, span(text, place.value.as_ref()?), &spans, written));
     }
@@ -328,6 +330,7 @@ mod tests {
                 .replace("\n  z: 1\n", "")
         };
         assert_eq!(after(" [\"A\",\"B\"] # c", list(&["A"], &["C"])), " [\"B\",\"C\"] # c");
+        assert_eq!(after(" [c#, '#1']", list(&["c#"], &["B"])), " ['#1', 'B']");
         assert_eq!(after(" []", list(&[], &["A", "B"])), " [A, B]");
         assert_eq!(after(" [A]", list(&["A"], &[])), " []");
         assert_eq!(after(" A", list(&[], &["B"])), " [A, B]");
