@@ -30,6 +30,10 @@ const SPELLINGS: [&[&str]; 5] = [
     &["dependsOn", "dependencies", "blockedBy", "after", "deps"],
 ];
 
+/// These say where a subtask stands, which its list and its feature decide.
+const PLACING_KEYS: [&str; 6] = ["id", "taskId", "type", "status", "parent", "order"];
+const NESTING_KEYS: [&str; 2] = ["subtasks", "children"];
+
 /// What makes a line an item of a list.
 static MARKS: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^\s*(?:[-*]\s+|\d{1,2}[.)]\s+)?(?:\[[ xX]\]\s+)?").expect("it is valid"));
@@ -157,7 +161,13 @@ fn from_object(object: &Fields) -> Result<Item> {
             known[spellings[0]] = value.clone();
         }
     }
+    let mut brief_keys = further_keys(object)?;
+    if let Some(keys) = known["brief"].as_object() {
+        brief_keys.extend(keys.clone());
+        known["brief"] = Value::Null;
+    }
     let SubtaskArguments { title, brief, priority, tags, depends_on } = arguments::parse(&known)?;
+    let brief = if brief_keys.is_empty() { brief } else { Some(yaml_brief(&title, brief, brief_keys)) };
     let task = NewTask {
         priority: Priority::parse(&priority.unwrap_or_default())?,
         kind: fields::text(object, "type"),
@@ -166,6 +176,35 @@ fn from_object(object: &Fields) -> Result<Item> {
         ..NewTask::titled(checked_title(&MARKS.replace(&title, ""))?)
     };
     Ok(Item { task, brief, label: fields::text(object, "id") })
+}
+
+/// Those that are no argument, such as `acceptanceCriteria` or `files`. They are for whoever builds it.
+fn further_keys(object: &Fields) -> Result<Fields> {
+    let mut further = Fields::new();
+    for (key, value) in object {
+        let is_among = |names: &[&str]| names.iter().any(|name| fields::same_key(name, key));
+        let text = fields::flatten(value);
+        if is_among(&SPELLINGS.concat()) || is_among(&PLACING_KEYS) || text.is_empty() || sloppy::is_nothing(&text) {
+            continue;
+        }
+        if is_among(&NESTING_KEYS) {
+            return Err(Error::new("there are subtasks of its own")
+                .hint("send one level, and then each subtask's own with its taskId"));
+        }
+        let key = if is_among(&["acceptance_criteria", "criteria"]) { "acceptance_criteria" } else { key };
+        further.insert(key.to_owned(), value.clone());
+    }
+    Ok(further)
+}
+
+/// The title comes first, since a brief is known for YAML by its keys.
+fn yaml_brief(title: &str, objective: Option<String>, keys: Fields) -> String {
+    let mut brief = Fields::from_iter([("title".to_owned(), title.into())]);
+    if let Some(objective) = objective {
+        brief.insert("objective".to_owned(), objective.into());
+    }
+    brief.extend(keys);
+    serde_yaml::to_string(&brief).expect("any JSON can be written as YAML")
 }
 
 fn checked_title(title: &str) -> Result<String> {
