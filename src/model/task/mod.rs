@@ -243,7 +243,11 @@ impl Task {
 
     /// The entry's keys that have no place of their own on screen, such as `phase` or `estimated_minutes`.
     pub fn other_fields(&self) -> impl Iterator<Item = (&String, &serde_json::Value)> {
-        self.fields.iter().filter(|(key, _)| TaskKey::of(key).is_none() && *key != imported::MARKS_KEY)
+        self.fields.iter().filter(|(key, value)| match TaskKey::of(key) {
+            None => *key != imported::MARKS_KEY,
+            // Such a value names no parent, so nothing else shows it.
+            Some(known) => known == TaskKey::Parent && (value.is_array() || value.is_object()),
+        })
     }
 }
 

@@ -1,6 +1,7 @@
 //! The faults in how tasks are part of each other, which a hand or a merge can leave. None of them hides a task.
 
 use crate::model::fault::{Fault, FaultKind};
+use crate::model::id::TASK_PREFIX;
 use crate::model::task::Place;
 use crate::model::task::backlog::Backlog;
 use crate::model::task::deadlocks::Deadlocks;
@@ -51,7 +52,10 @@ fn parent_fault(backlog: &Backlog, position: usize) -> Option<Fault> {
         Ok(parent) => &backlog.tasks[parent],
         Err(_) if backlog.candidates(typed).is_empty() => {
             let message = format!("{id} is part of {typed}, which does not exist");
-            return Some(at_entry(task, FaultKind::MissingDependency, message).hint(change_it()));
+            // A backlog may have used the key for an epic's name, or for another tool's id. That holds nothing up.
+            let is_an_id = typed.to_lowercase().starts_with(TASK_PREFIX) || typed.parse::<u64>().is_ok();
+            let kind = if is_an_id { FaultKind::MissingDependency } else { FaultKind::Lint };
+            return Some(at_entry(task, kind, message).hint(change_it()));
         }
         Err(error) => {
             let message = format!("the parent of {id} is not known: {}", error.cause);

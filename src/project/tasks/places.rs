@@ -78,6 +78,12 @@ pub fn archive(tx: &mut Transaction<'_>, ids: &[TaskRef]) -> Result<OperationRep
     }
     let mut report = move_to_archive(tx, backlog, &positions)?;
     report.summary = format!("Archived {}", name_with_others(backlog, &named, &positions));
+    let mut open = positions[named.len()..].to_vec();
+    open.retain(|&subtask| !backlog.tasks[subtask].is_closed());
+    // Whoever tidies up finished tasks does not expect that.
+    if !open.is_empty() && named.iter().all(|&task| backlog.tasks[task].is_closed()) {
+        report.warnings.push(format!("still open, and archived too: {}", backlog.ids(&open).join(", ")));
+    }
     Ok(report)
 }
 
