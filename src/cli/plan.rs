@@ -35,7 +35,7 @@ pub fn run(project: &Project, command: PlanCommand, output: Output) -> Result<()
 fn print_change(project: &Project, report: &OperationReport, output: Output) -> Result<()> {
     output.change(report, |id| {
         let (id, files) = read(project, id, output)?;
-        Ok(to_json(&id, &files))
+        Ok(to_json(project.tasks().backlog(), &id, &files))
     })
 }
 
@@ -62,14 +62,14 @@ fn read(project: &Project, id: &str, output: Output) -> Result<(TaskId, TaskFile
     Ok((task.id.clone(), files))
 }
 
-fn to_json(id: &str, TaskFiles { plan, comments, .. }: &TaskFiles) -> Value {
+fn to_json(backlog: &Backlog, id: &str, TaskFiles { plan, comments, .. }: &TaskFiles) -> Value {
     let summary = plan.summary();
     json!({
         "id": id,
         "plan": summary.state.as_str(),
         "steps": summary.steps,
         "steps_done": summary.ticked,
-        "sha256": plan::fingerprint(plan.under_review()),
+        "sha256": plan::review_fingerprint(backlog, id, plan),
         "text": decode(&plan.text),
         "proposal": plan.proposal.as_deref().map(decode),
         "decisions": plan.decisions,
@@ -83,13 +83,16 @@ fn show(project: &Project, id: &TaskRef, output: Output) -> Result<()> {
     let backlog = tasks.backlog();
     let position = backlog.find(&id)?;
     let json = || {
-        let mut object = to_json(&id, &files);
+        let mut object = to_json(backlog, &id, &files);
         object["plan_owner"] = json!(backlog.tasks[backlog.plan_owner(position)].id);
-        let subtasks = plan::subtasks_of(backlog, position);
-        object["subtasks"] = subtasks.into_iter().map(|subtask| task::to_json(backlog, subtask)).collect();
+        object["subtasks"] = subtasks_json(backlog, position);
         object
     };
-    output.print(json, || to_text(&id, &files, subtask_list(backlog, position, &files.plan)))
+    output.print(json, || to_text(backlog, position, &files))
+}
+
+fn subtasks_json(backlog: &Backlog, position: usize) -> Value {
+    plan::subtasks_of(backlog, position).into_iter().map(|subtask| task::to_json(backlog, subtask)).collect()
 }
 
 /// Empty for a task without any.
@@ -98,7 +101,8 @@ pub fn subtask_list(backlog: &Backlog, position: usize, plan: &Plan) -> String {
     if lines.is_empty() { String::new() } else { format!("Subtasks:\n{}", lines.join("\n")) }
 }
 
-fn to_text(id: &TaskId, files: &TaskFiles, subtasks: String) -> String {
+fn to_text(backlog: &Backlog, position: usize, files: &TaskFiles) -> String {
+    let id = &backlog.tasks[position].id;
     let plan = &files.plan;
     let summary = plan.summary();
     let mut pairs = vec![("task", id.to_string()), ("plan", summary.state.as_str().to_owned())];
@@ -109,13 +113,13 @@ fn to_text(id: &TaskId, files: &TaskFiles, subtasks: String) -> String {
         pairs.push(("steps", format!("{} of {}", summary.ticked, summary.steps)));
     }
     if !plan::is_blank(plan.under_review()) {
-        pairs.push(("sha256", plan::fingerprint(plan.under_review())));
+        pairs.push(("sha256", plan::review_fingerprint(backlog, id, plan)));
     }
     let mut parts = vec![facts(pairs), decisions_table(files), decode(&plan.text)];
     if let Some(proposal) = &plan.proposal {
         parts.push(format!("Proposed amendment:\n\n{}", decode(proposal)));
     }
-    parts.push(subtasks);
+    parts.push(subtask_list(backlog, position, plan));
     let parts: Vec<&str> = parts.iter().map(|part| part.trim_end()).filter(|part| !part.is_empty()).collect();
     parts.join("\n\n")
 }
@@ -145,7 +149,17 @@ fn diff(project: &Project, id: &TaskRef, output: Output) -> Result<()> {
     if diff.is_empty() && !output.json {
         note("No differences from the approved text.");
     }
-    let hash = plan::fingerprint(plan.under_review());
-    let json = || json!({"id": id, "plan": plan.state().as_str(), "sha256": hash, "diff": diff});
-    output.print(json, || diff.clone())
+    let tasks = project.tasks();
+    let backlog = tasks.backlog();
+    let position = backlog.find(&id)?;
+    let json = || {
+        json!({
+            "id": id,
+            "plan": plan.state().as_str(),
+            "sha256": plan::review_fingerprint(backlog, &id, &plan),
+            "diff": diff,
+            "subtasks": subtasks_json(backlog, position),
+        })
+    };
+    output.print(json, || diff.clone() + &subtask_list(backlog, position, &plan))
 }

@@ -14,6 +14,13 @@ pub fn may_commit(command: &str) -> bool {
     !command.split(['&', '|', ';', '\n']).all(is_harmless)
 }
 
+/// The reflog does not show all that do, such as `git stash pop`.
+pub fn may_bring_files(command: &str) -> bool {
+    let words: Vec<&str> = command.split(|mark: char| mark.is_whitespace() || "&|;()".contains(mark)).collect();
+    let leaves_files = |verb: &str| LOOKING.contains(&verb) || ["add", "commit", "push"].contains(&verb);
+    words.windows(2).any(|pair| pair[0] == "git" && !leaves_files(pair[1]))
+}
+
 fn is_harmless(step: &str) -> bool {
     let words: Vec<&str> = step.split_whitespace().collect();
     match words[..] {

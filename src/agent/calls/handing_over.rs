@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::agent::calls::commits;
 use crate::agent::context::reviews;
 use crate::agent::session::request::SessionRequest;
 use crate::agent::session::{claims, loose_edits};
@@ -12,7 +13,7 @@ use crate::agent::view::in_folder;
 use crate::error::Result;
 use crate::model::id::TaskId;
 use crate::model::task::{Status, Task};
-use crate::project::{FileRole, Part};
+use crate::project::{Bookmark, FileRole, Part};
 
 /// The tasks that a call may close or block without `task-manager`, as they were before it.
 #[derive(Serialize, Deserialize)]
@@ -24,7 +25,7 @@ pub(super) struct WatchedTasks {
     /// The parent of each task that has one. Absent where the call may bring in other people's subtasks, or none at all.
     #[serde(default)]
     parents: Option<BTreeMap<TaskId, String>>,
-    /// The open ones that were not in progress. Empty in the same case.
+    /// The open ones that were not in progress. Empty unless the call itself names the tasks.
     #[serde(default)]
     unstarted: Vec<TaskId>,
 }
@@ -39,8 +40,11 @@ pub(super) fn watch(request: &SessionRequest<'_>, call: &ToolUse, edited: &[Stri
         Some(_) | None => request.view.tasks().backlog().tasks.clone(),
     };
     let is_own_edit = call.command().is_none_or(|command| names_tasks(&command.text) && !command.text.contains("git "));
-    let parents = tasks.iter().filter_map(|task| Some((task.id.clone(), task.parent.clone()?)));
-    let parents = if is_own_edit { Some(parents.collect()) } else { None };
+    // Any script may add a subtask.
+    let may_add_subtasks = call.command().is_none_or(|command| {
+        (names_tasks(&command.text) || commits::may_commit(&command.text)) && !commits::may_bring_files(&command.text)
+    });
+    let parents = if may_add_subtasks { Some(parents_now(request)) } else { None };
     let is_unstarted = |task: &&Task| is_own_edit && !task.is_closed() && task.status != Status::InProgress;
     let unstarted = tasks.iter().filter(is_unstarted).map(|task| task.id.clone()).collect();
     let open = tasks.into_iter().filter(|task| !task.is_closed());
@@ -54,8 +58,17 @@ pub(super) fn watch(request: &SessionRequest<'_>, call: &ToolUse, edited: &[Stri
     })
 }
 
+fn parents_now(request: &SessionRequest<'_>) -> BTreeMap<TaskId, String> {
+    let tasks = request.view.tasks();
+    tasks.backlog().tasks.iter().filter_map(|task| Some((task.id.clone(), task.parent.clone()?))).collect()
+}
+
 /// Gives what the agent has to hear of a task that it started, and that is another session's.
-pub(super) fn notice(request: &mut SessionRequest<'_>, watched: &WatchedTasks) -> Result<Vec<String>> {
+pub(super) fn notice(
+    request: &mut SessionRequest<'_>,
+    watched: &WatchedTasks,
+    bookmark: Option<&Bookmark>,
+) -> Result<Vec<String>> {
     let project = request.view.project.acting_as(request.actor());
     if project.stamp(&[Part::Tasks]) == watched.stamp {
         return Ok(Vec::new());
@@ -71,7 +84,7 @@ pub(super) fn notice(request: &mut SessionRequest<'_>, watched: &WatchedTasks) -
     }
     if let Some(parents) = &watched.parents {
         let placed = newly_placed(request, parents, watched.journal_length);
-        if !placed.is_empty() {
+        if !placed.is_empty() && !bookmark.is_some_and(|bookmark| project.commits().has_brought_files_since(bookmark)) {
             project.note_subtasks_found(&placed)?;
             request.view.forget();
         }

@@ -120,7 +120,7 @@ pub fn after_call(request: &mut SessionRequest<'_>, call: &ToolUse, end: &CallEn
     let written = changes::end(request, call, &edited, end, goes_on)?;
     background::note_call(request, call, end, began, Around { before: watch.tree.clone(), written: written.as_ref() });
     let of_claims = match &watch.tasks {
-        Some(tasks) => handing_over::notice(request, tasks)?,
+        Some(tasks) => handing_over::notice(request, tasks, watch.bookmark.as_ref())?,
         None => Vec::new(),
     };
     let success = ending.success;
@@ -167,7 +167,7 @@ pub fn end_unreported(request: &mut SessionRequest<'_>) -> Result<()> {
     changes::end_turn(request)?;
     for Watch { bookmark, files, tasks, tree: _ } in watches {
         if let Some(tasks) = tasks {
-            handing_over::notice(request, &tasks)?;
+            handing_over::notice(request, &tasks, bookmark.as_ref())?;
         }
         edits::journal(request, files)?;
         if let Some(bookmark) = bookmark {

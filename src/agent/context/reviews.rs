@@ -75,7 +75,8 @@ pub fn take_news(request: &mut SessionRequest<'_>) -> Result<Vec<String>> {
         if sentences.is_empty() {
             continue;
         }
-        if request.active_task().is_none() {
+        // A feature cannot be brought to a stop before its subtask.
+        if request.active_task().is_none_or(|active| request.view.ancestors(id).contains(&active.id)) {
             switching::activate(request, id)?;
         }
         let next_step = match request.active_task() {

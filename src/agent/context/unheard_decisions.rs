@@ -48,6 +48,12 @@ impl<'a> UnheardDecisions<'a> {
         if owner.id != task.id {
             plans.push((task.id.clone(), self.view.project.plan(task)));
         }
+        // The feature's next approval frees an addition too.
+        if plan.is_addition()
+            && let Some(parent) = self.view.ancestors(&owner.id).first().and_then(|id| self.view.task(id))
+        {
+            plans.extend(self.plans_of(&parent));
+        }
         if owner.id == task.id || !owner.is_closed() {
             plans.push((owner.id, plan));
         }

@@ -91,11 +91,8 @@ pub struct Session {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Asking {
     pub task: TaskId,
-    /// The fingerprint of the plan.
+    /// The fingerprint of the plan with its subtasks.
     pub shown: String,
-    /// Those that were listed with it.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub subtasks: Vec<TaskId>,
     pub last_decision: Option<String>,
     /// Whether the host was told to close the prompt, so that its answer is not a person's.
     pub is_withdrawn: bool,

@@ -17,7 +17,7 @@ use crate::agent::view::ProjectView;
 use crate::error::{Error, Result};
 use crate::model::activity::audit::{Actor, Via};
 use crate::model::id::TaskId;
-use crate::model::plan::{GoverningPlan, Plan, PlanState, Verdict, fingerprint, subtask_lines, subtasks_of};
+use crate::model::plan::{GoverningPlan, Plan, PlanState, Verdict, review_fingerprint, subtask_lines, subtasks_of};
 use crate::model::task::{Task, next};
 use crate::model::text::{count, decode, printable};
 use crate::project::{Masked, PlanAction, Request};
@@ -112,15 +112,14 @@ fn why_nothing_is_asked(task: &TaskId, approved: &Plan) -> String {
 
 fn begin_asking(request: &mut SessionRequest<'_>, task: Task, plan: &Plan) -> ApprovalRequest {
     UnheardDecisions::of(request).follow(&task);
+    // Read afresh, for the states of the subtasks' plans.
+    let tasks = request.view.project.tasks();
     request.lineage.current.asking = Some(Asking {
         task: task.id.clone(),
-        shown: fingerprint(plan.under_review()),
-        subtasks: subtask_ids(request.view, &task.id),
+        shown: review_fingerprint(tasks.backlog(), &task.id, plan),
         last_decision: last_decision(plan),
         is_withdrawn: false,
     });
-    // Read afresh, for the states of their plans.
-    let tasks = request.view.project.tasks();
     let subtasks = tasks.backlog().find(&task.id).map(|position| subtask_lines(tasks.backlog(), position, plan));
     ApprovalRequest {
         subtasks: capped(&printable(&subtasks.unwrap_or_default().join("\n")), SHOWN_CHARS, "see the dashboard"),
@@ -156,10 +155,6 @@ pub(super) fn answer(request: &mut SessionRequest<'_>, answer: ApprovalAnswer) -
         (Choice::NotAsked, _) => {
             let cause = format!("{} did not ask the user, so the plan of {id} is not approved", request.host.name);
             Err(Error::new(cause).hint("end your turn, and tell the user to approve it in the dashboard"))
-        }
-        (Choice::Approve, _) if subtask_ids(request.view, &id) != asking.subtasks => {
-            Err(Error::new(format!("the subtasks of {id} have changed since they were shown"))
-                .hint("call plan_exit again"))
         }
         (Choice::Approve, _) => {
             let remarks = decide(request, asking, PlanAction::Approve, None)?;

@@ -7,7 +7,7 @@ use crate::agent::worktrees::{running, running_in};
 use crate::error::{Error, Result};
 use crate::model::activity::worktree::{Site, Worktree};
 use crate::model::id::{TaskId, TaskRef};
-use crate::model::plan::{Comment, PlanState, fingerprint};
+use crate::model::plan::{Comment, PlanState, fingerprint, review_fingerprint};
 use crate::model::task::Task;
 use crate::project::worktrees::Step;
 use crate::project::{OperationReport, PlanAction, Project, Request, WorkAction};
@@ -137,6 +137,8 @@ impl PlanDecision<'_> {
         let task = task_named(project, self.id)?;
         let files = project.task_files(&task);
         let text = fingerprint(files.plan.under_review());
+        let shown_in = |project: &Project| review_fingerprint(project.tasks().backlog(), &task.id, &files.plan);
+        let shown = self.shown.clone().unwrap_or_else(|| shown_in(project));
         let mut copies = Vec::new();
         for (other_site, other) in others {
             let holds_an_agent = || running_in(other).iter().any(|session| session.held_by.as_ref() == Some(&task.id));
@@ -148,12 +150,12 @@ impl PlanDecision<'_> {
                 // An approval covers the subtasks too, and the person has seen only these.
                 let has_no_others = subtasks_of(&task.id, other).is_subset(&subtasks_of(&task.id, project));
                 if fingerprint(theirs.plan.under_review()) == text && has_no_others {
-                    copies.push((other_site, theirs.comments));
+                    copies.push((other_site, theirs.comments, shown_in(other)));
                 }
             }
         }
         let mut comments: Vec<&Comment> = files.comments.iter().collect();
-        for comment in copies.iter().flat_map(|(_, theirs)| theirs) {
+        for comment in copies.iter().flat_map(|(_, theirs, _)| theirs) {
             if comments.iter().all(|known| known.line != comment.line) {
                 comments.push(comment);
             }
@@ -170,9 +172,9 @@ impl PlanDecision<'_> {
         for comment in lacking(&files.comments) {
             step.perform(site, &comment)?;
         }
-        let mut report = step.perform(site, &decision(self.shown.clone().or(Some(text.clone()))))?;
-        for (other_site, present) in &copies {
-            for request in lacking(present).into_iter().chain([decision(Some(text.clone()))]) {
+        let mut report = step.perform(site, &decision(Some(shown)))?;
+        for (other_site, present, shown_there) in &copies {
+            for request in lacking(present).into_iter().chain([decision(Some(shown_there.clone()))]) {
                 repeat(step, other_site, &request, &mut report);
             }
         }

@@ -102,6 +102,9 @@ pub struct Decision {
     /// Of an approval: the tasks that were part of this one then, at any depth.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub subtasks: Vec<TaskId>,
+    /// Of a submission: Meridian wrote the text, for a task that an agent added to an approved feature.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub addition: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub undoes: Option<String>,
     #[serde(default)]
@@ -124,6 +127,7 @@ impl Decision {
             undoes: None,
             comments: Vec::new(),
             subtasks: Vec::new(),
+            addition: false,
             sha256: fingerprint(text),
             text: String::from_utf8_lossy(text).into_owned(),
             base64: str::from_utf8(text).is_err().then(|| BASE64.encode(text)),

@@ -19,7 +19,7 @@ pub use crate::model::plan::decision::{Comment, Decision, Verdict};
 pub use crate::model::plan::fingerprint::{comparable, fingerprint, is_blank};
 pub use crate::model::plan::governing::GoverningPlan;
 pub use crate::model::plan::steps::{Step, keep_ticks, steps};
-pub use crate::model::plan::subtasks::{subtask_lines, subtasks_of};
+pub use crate::model::plan::subtasks::{review_fingerprint, subtask_lines, subtasks_of};
 pub use crate::model::plan::wording::same_wording;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -87,6 +87,8 @@ pub struct PlanSummary {
     pub steps: usize,
     /// Approved at this host's prompt, which may have answered by itself, and not confirmed since.
     pub unconfirmed_in: Option<HostId>,
+    /// See [`Plan::is_addition`].
+    pub is_addition: bool,
 }
 
 impl PlanSummary {
@@ -182,6 +184,12 @@ impl Plan {
         }
     }
 
+    /// Whether it waits, and says no more than that an agent added the task to an approved feature.
+    pub fn is_addition(&self) -> bool {
+        self.in_force().is_some_and(|record| record.addition && record.is_about(&self.text))
+            && self.state() == PlanState::Submitted
+    }
+
     /// The text that a decision made now would be about.
     pub fn under_review(&self) -> &[u8] {
         match &self.proposal {
@@ -223,7 +231,7 @@ impl Plan {
                 self.standing().find(|record| matches!(record.decision, Verdict::Approved | Verdict::Confirmed));
             unconfirmed_in = latest.and_then(Decision::prompted_by);
         }
-        PlanSummary { state, ticked, steps: steps.len(), unconfirmed_in }
+        PlanSummary { state, ticked, steps: steps.len(), unconfirmed_in, is_addition: self.is_addition() }
     }
 }
 
@@ -234,6 +242,9 @@ mod tests {
     #[test]
     fn steps_in_code_and_links_do_not_count() {
         let plan = Plan { text: b"- [x] a\n1. [ ] b\n```\n- [ ] c\n```\n- [x](url)\n".to_vec(), ..Plan::default() };
-        assert_eq!(plan.summary(), PlanSummary { state: PlanState::Draft, ticked: 1, steps: 2, unconfirmed_in: None });
+        assert_eq!(
+            plan.summary(),
+            PlanSummary { state: PlanState::Draft, ticked: 1, steps: 2, ..PlanSummary::default() }
+        );
     }
 }

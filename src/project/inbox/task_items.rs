@@ -68,10 +68,20 @@ impl Finder<'_> {
         };
         let plan = Folder::of(task).and_then(|folder| read_plan(self.store, &folder)).unwrap_or_default();
         let held = self.running.iter().find(|session| session.held_by.as_ref() == Some(&task.id));
+        if held.is_none() && self.waits_with_an_amendment() {
+            return None;
+        }
         Some(Item {
             holds: held.map(|session| session.agent.clone()),
             ..self.item(kind, plan.under_review(), resolutions)
         })
+    }
+
+    /// The amendment's item lists the task then, and its approval covers it.
+    fn waits_with_an_amendment(&self) -> bool {
+        let Some(parent) = self.backlog.tree.parent(self.position) else { return false };
+        let feature = &self.backlog.tasks[self.backlog.plan_owner(parent)];
+        self.task.plan.is_addition && feature.plan.state == PlanState::Amended && !feature.is_closed()
     }
 
     fn hold_item(&self) -> Option<Item> {

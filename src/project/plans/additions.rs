@@ -1,6 +1,7 @@
 //! Tasks that an agent puts under a plan which is approved already.
 //!
 //! The approval does not cover them, so each gets a short plan of its own, which waits for a person like any other.
+//! The feature's next approval covers them, and takes those plans away again.
 
 use crate::error::Result;
 use crate::model::fields;
@@ -12,7 +13,7 @@ use crate::model::text::{decode, truncate};
 use crate::project::files::Files;
 use crate::project::opening::Project;
 use crate::project::plans::reading::{governing_plan, own_plan};
-use crate::project::plans::submitting::submit;
+use crate::project::plans::submitting::submit_as;
 use crate::project::tasks::briefs::brief_fields;
 use crate::store::backlog::folders::Folder;
 use crate::store::transaction::Transaction;
@@ -42,14 +43,34 @@ pub fn put_to_a_person(tx: &mut Transaction<'_>, before: Option<&Backlog>, ids: 
         if was_under_it || lineage.take_while(|above| above.id != feature.id).any(|above| is_submitted_in(tx, above)) {
             continue;
         }
-        let plan = plan_for(tx, task, feature)?;
-        submit(tx, task, &plan)?;
-        warnings.push(format!(
-            "{id} was not approved with the plan of {}, so it waits for an approval of its own",
-            feature.id
-        ));
+        submit_short_plan(tx, task, feature)?;
+        warnings.push(format!("{id} was not approved with the plan of {}, so it waits for the user", feature.id));
     }
     Ok(warnings)
+}
+
+/// For an approval of the feature: its additions follow its plan from now on. Gives their ids.
+pub(super) fn take_in(tx: &mut Transaction<'_>, backlog: &Backlog, feature: usize) -> Result<Vec<TaskId>> {
+    let mut ids = Vec::new();
+    let mut to_visit = backlog.tree.children(feature).to_vec();
+    while let Some(position) = to_visit.pop() {
+        let task = &backlog.tasks[position];
+        let plan = own_plan(tx.store, task);
+        if plan.is_addition()
+            && !task.is_closed()
+            && let Some(record) = plan.standing().next()
+        {
+            let folder = Folder::of(task)?;
+            let follows = plan.standing().nth(1).map(|earlier| earlier.id.clone());
+            tx.apply(Change::Undecide { file: folder.decisions(), record: record.clone(), follows })?;
+            tx.write(&folder.plan(), Some(Vec::new()))?;
+            ids.push(task.id.clone());
+        } else if plan.state().was_put_to_a_person() {
+            continue;
+        }
+        to_visit.extend(backlog.tree.children(position));
+    }
+    Ok(ids)
 }
 
 /// The files do not show that yet.
@@ -58,7 +79,7 @@ fn is_submitted_in(tx: &Transaction<'_>, task: &Task) -> bool {
     tx.changes.iter().any(|change| matches!(change, Change::Decide { file, .. } if *file == folder.decisions()))
 }
 
-fn plan_for(tx: &mut Transaction<'_>, task: &Task, feature: &Task) -> Result<String> {
+fn submit_short_plan(tx: &mut Transaction<'_>, task: &Task, feature: &Task) -> Result<()> {
     let mut parts = vec![
         format!("# {}", task.title),
         format!("An agent added this to {} ({}) after that plan was approved.", feature.id, feature.title),
@@ -70,10 +91,13 @@ fn plan_for(tx: &mut Transaction<'_>, task: &Task, feature: &Task) -> Result<Str
         parts.push(truncate(&objective, OBJECTIVE_COLUMNS).into_owned());
     }
     let draft = own_plan(tx.store, task).text;
-    if !is_blank(&draft) && !Files::of(tx.store).is_from_template(task, &draft) {
+    // That makes it a plan in its own right, which the feature's approval does not show.
+    let has_draft = !is_blank(&draft) && !Files::of(tx.store).is_from_template(task, &draft);
+    if has_draft {
         parts.push(decode(&draft));
     }
-    Ok(parts.join("\n\n"))
+    submit_as(tx, task, &parts.join("\n\n"), !has_draft)?;
+    Ok(())
 }
 
 impl Project {

@@ -5,9 +5,9 @@ use crate::model::id::TaskRef;
 use crate::model::plan::{Decision, Plan, PlanState, PlanSummary, Verdict};
 use crate::model::text::MAX_TEXT_CHARS;
 use crate::model::{plan, text};
-use crate::project::plans::comments;
 use crate::project::plans::reading::governing_plan;
 use crate::project::plans::submitting::keep_on_record;
+use crate::project::plans::{additions, comments};
 use crate::project::report::OperationReport;
 use crate::project::request::PlanAction;
 use crate::project::tasks::checks::refuse_archived;
@@ -88,7 +88,7 @@ impl Outcome {
     }
 }
 
-/// `shown` is the fingerprint of the text that the person read.
+/// `shown` is the [`plan::review_fingerprint`] of what the person read.
 pub fn decide(
     tx: &mut Transaction<'_>,
     id: &TaskRef,
@@ -106,8 +106,9 @@ pub fn decide(
     plan.text = tx.read(&folder.plan())?.unwrap_or_default();
     let state = plan.state();
 
-    if shown.is_some_and(|shown| !shown.eq_ignore_ascii_case(&plan::fingerprint(plan.under_review()))) {
-        return Err(Error::new(format!("the plan of {id} has changed since it was shown"))
+    if shown.is_some_and(|shown| !shown.eq_ignore_ascii_case(&plan::review_fingerprint(backlog, id, &plan))) {
+        let or_list = if backlog.tree.children(position).is_empty() { "" } else { ", or its list of subtasks," };
+        return Err(Error::new(format!("the plan of {id}{or_list} has changed since it was shown"))
             .hint("read it again")
             .kind(ErrorKind::ChangedMeanwhile));
     }
@@ -148,6 +149,7 @@ pub fn decide(
     let mut report = OperationReport::new(format!("{} of {id}", outcome.summary), vec![id.clone()]);
     if outcome.verdict == Verdict::Approved {
         record.subtasks = backlog.task_ids(&plan::subtasks_of(backlog, position));
+        report.subjects.extend(additions::take_in(tx, backlog, position)?.into_iter().map(Into::into));
     }
     if !record.subtasks.is_empty() {
         report.summary.push_str(&format!(" and its {}", text::count(record.subtasks.len(), "subtask")));

@@ -12,6 +12,11 @@ use crate::store::transaction::change::Change;
 
 /// On a frozen plan the text becomes a proposal. Returns what happened, to end a summary with.
 pub fn submit(tx: &mut Transaction<'_>, task: &Task, text: &str) -> Result<String> {
+    submit_as(tx, task, text, false)
+}
+
+/// See [`Decision::addition`].
+pub(super) fn submit_as(tx: &mut Transaction<'_>, task: &Task, text: &str, addition: bool) -> Result<String> {
     let text = (text::accept("plan", text, MAX_TEXT_CHARS)? + "\n").into_bytes();
     let folder = Folder::of(task)?;
     let current = read_plan(tx.store, &folder)?;
@@ -32,7 +37,7 @@ pub fn submit(tx: &mut Transaction<'_>, task: &Task, text: &str) -> Result<Strin
         if state.is_frozen() {
             tx.write(&folder.plan(), Some(plan::keep_ticks(&text, &current.text)))?;
         } else {
-            let record = Decision::new(Verdict::Submitted, &text, None);
+            let record = Decision { addition, ..Decision::new(Verdict::Submitted, &text, None) };
             let follows = current.standing().next().map(|last| last.id.clone());
             tx.write(&folder.plan(), Some(text))?;
             tx.apply(Change::Decide { file: folder.decisions(), record, follows })?;

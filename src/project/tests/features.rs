@@ -1,6 +1,7 @@
 //! Parents and subtasks: what is refused, and that archive, undo and repair keep the tree whole.
 
 use super::*;
+use crate::model::plan::review_fingerprint;
 
 const BACKLOG: &str = "task-backlog.yaml";
 
@@ -111,4 +112,55 @@ fn undo_stops_where_others_have_built_on_the_tree() {
     files.run(Request::ArchiveTasks(typed("4")));
     files.agent().perform(&Request::ArchiveTasks(typed("3"))).unwrap();
     assert_eq!(files.refuse(UNDO).kind, ErrorKind::StepBlocked);
+}
+
+#[test]
+fn an_approval_is_refused_once_the_subtasks_are_not_those_that_were_shown() {
+    let files = tree();
+    for id in ["1", "2"] {
+        files.write(&format!("tasks/TASK-00{id}/TASK-00{id}-plan.md"), "- [ ] Do it\n");
+    }
+    let approve_as_shown = |id: &str| {
+        let project = files.project();
+        let shown = review_fingerprint(project.tasks().backlog(), id, &project.plan(&files.task(id)));
+        Request::DecidePlan { id: id.into(), action: PlanAction::Approve, note: None, shown: Some(shown) }
+    };
+    for (id, change) in [("1", add("Unseen parent:3")), ("1", set_title("4", "Drop")), ("2", add("First parent:2"))] {
+        let approval = approve_as_shown(id);
+        files.run(change);
+        assert_eq!(files.refuse(approval).kind, crate::error::ErrorKind::ChangedMeanwhile);
+    }
+    let approval = approve_as_shown("1");
+    files.run(set_status("4", Status::Done));
+    files.run(reorder("3", Side::Before, "2"));
+    files.run(approval);
+}
+
+#[test]
+fn a_tag_is_the_same_with_its_mark() {
+    let files = Sandbox::new(&[(BACKLOG, "tasks:\n  - {id: TASK-001, title: A, tags: ['#old', '#ui', c#]}\n")]);
+    let tags = ListEdit { set: None, add: vec!["#a #b, ui".to_owned()], remove: words("old") };
+    files.run(edit("1", TaskEdit { tags, ..TaskEdit::default() }));
+    assert_eq!(files.task("1").tags, ["#ui", "c#", "a", "b"]);
+}
+
+#[test]
+fn a_parent_key_that_means_something_else_is_no_fault_and_stays_in_sight() {
+    let entries = "tasks:
+  - {id: TASK-001, title: A, parent: Auth epic}
+  - {id: TASK-002, title: B, parent: PROJ-1}
+  - {id: TASK-003, title: C, parent: [web, api]}
+";
+    let files = Sandbox::new(&[(BACKLOG, entries)]);
+    assert!(files.project().doctor().iter().all(|fault| !fault.counts()));
+    assert_eq!(files.task("3").other_fields().map(|(key, _)| key).collect::<Vec<_>>(), ["parent"]);
+}
+
+#[test]
+fn archiving_a_finished_task_names_the_open_ones_that_go_with_it() {
+    let files = tree();
+    files.run(set_status("3 4", Status::Done));
+    files.run(add("Late parent:3"));
+    let report = files.run(Request::ArchiveTasks(typed("3")));
+    assert_eq!(report.warnings, ["still open, and archived too: TASK-005"]);
 }

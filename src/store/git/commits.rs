@@ -72,6 +72,12 @@ impl<'a> Commits<'a> {
         self.by_hash(made.map(|[hash, _, _]| hash.as_str()))
     }
 
+    /// Whether git has put other files in the working tree since, as a pull or a checkout does.
+    pub fn has_brought_files_since(self, bookmark: &Bookmark) -> bool {
+        self.git.repository().is_some_and(|repository| repository.has_stopped())
+            || self.steps_since(bookmark).iter().any(|[_, why, _]| !why.starts_with("commit"))
+    }
+
     /// Newest first.
     pub(super) fn steps_since(self, bookmark: &Bookmark) -> Vec<ReflogStep> {
         match bookmark {

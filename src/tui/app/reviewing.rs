@@ -3,6 +3,7 @@
 use crate::error::Result;
 use crate::model::activity::worktree::Site;
 use crate::model::id::TaskId;
+use crate::model::plan::review_fingerprint;
 use crate::model::review;
 use crate::model::review::comment::CodeComment;
 use crate::model::task::Task;
@@ -163,8 +164,12 @@ impl App {
 
     fn decide_plan(&mut self, action: PlanAction, id: TaskId) {
         let files = self.browser.detail.plan_files();
-        let plan = self.review.as_ref().and_then(Review::plan).map_or(&files.plan, PlanReview::shown);
-        let shown = ShownPlan { id, plan, comments: files.comments.len() };
+        let review = self.review.as_ref().and_then(Review::plan);
+        let plan = review.map_or(&files.plan, PlanReview::shown);
+        let backlog = self.browser.scene(&self.shared).at(&self.site).data.backlog();
+        let fingerprint =
+            review.and_then(PlanReview::fingerprint).unwrap_or_else(|| review_fingerprint(backlog, &id, plan));
+        let shown = ShownPlan { id, plan, fingerprint, comments: files.comments.len() };
         let response = shown.decide(action, &mut self.shared.seen_plans, &self.shared.preferences);
         // The plan should be in sight while a note on it is written.
         if matches!(response, Response::Prompt { .. }) && self.review.is_none() && self.browser.shows_tasks() {

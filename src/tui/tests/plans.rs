@@ -35,6 +35,16 @@ fn a_plan_that_changes_while_it_is_read_is_shown_again() {
 }
 
 #[test]
+fn so_is_one_that_gains_a_subtask() {
+    let mut dashboard = on_submitted_plan();
+    dashboard.press("a").shows("second");
+    dashboard.files.replace("task-backlog.yaml", "- id: TASK-024\n", "- id: TASK-024\n    parent: TASK-017\n");
+    dashboard.reload().press("a").shows("changed while you were reading").shows("TASK-024");
+    assert_eq!(dashboard.task("17").plan.state, PlanState::Submitted);
+    assert_eq!(dashboard.press("a").task("17").plan.state, PlanState::Approved);
+}
+
+#[test]
 fn a_drifted_plan_shows_its_diff_and_reverts() {
     let mut dashboard = Dashboard::demo(100, 40);
     dashboard.jump("TASK-015").press("V").shows("+ Processed events are kept for 7 days").press("enter");

@@ -10,12 +10,12 @@ use crate::project::TaskEdit;
 
 const BACKLOG: &str = "task-backlog.yaml";
 
-fn submit(opencode: &mut OpenCode, subtasks: Value) -> String {
+pub(super) fn submit(opencode: &mut OpenCode, subtasks: Value) -> String {
     opencode.tool("task-manager", json!({"title": "Login", "planContent": PLAN, "subtasks": subtasks})).unwrap()
 }
 
 /// TASK-001 waits, with Form (TASK-002), which comes after Schema (TASK-003).
-fn feature() -> OpenCode {
+pub(super) fn feature() -> OpenCode {
     let mut opencode = OpenCode::new();
     opencode.set("review_gate", "false");
     submit(&mut opencode, json!([{"title": "Form", "dependsOn": ["2"]}, {"title": "Schema", "brief": "Add users"}]));
@@ -36,7 +36,7 @@ fn live_tasks(opencode: &OpenCode) -> Vec<(String, Vec<String>)> {
     live.iter().map(|task| (task.title.clone(), task.depends_on.clone())).collect()
 }
 
-fn active_task(opencode: &OpenCode) -> Option<String> {
+pub(super) fn active_task(opencode: &OpenCode) -> Option<String> {
     let running = opencode.overview().running;
     running.iter().find(|session| session.id == opencode.session)?.task.as_ref().map(|id| id.to_string())
 }
@@ -45,12 +45,16 @@ fn edit_as_person(opencode: &OpenCode, id: &str, edit: TaskEdit) {
     opencode.person(Request::EditTasks { ids: vec![id.into()], edit, force: false });
 }
 
-fn command_doing(opencode: &mut OpenCode, command: &str, effect: impl FnOnce(&OpenCode)) {
+pub(super) fn command_doing(opencode: &mut OpenCode, command: &str, effect: impl FnOnce(&OpenCode)) {
     let run = |opencode: &mut OpenCode| {
         effect(opencode);
         json!({"exit": 0})
     };
     opencode.call("bash", json!({"command": command}), run).unwrap();
+}
+
+fn append_subtask(opencode: &OpenCode) {
+    opencode.files.append(BACKLOG, "  - {id: TASK-005, title: Extra, parent: 1}\n");
 }
 
 #[test]
@@ -192,18 +196,15 @@ fn an_approved_subtask_is_built_while_another_plan_waits_and_only_once() {
 
 #[test]
 fn what_an_agent_puts_under_an_approved_feature_waits_for_a_person() {
-    let ways: [fn(&mut OpenCode); 4] = [
+    let ways: [fn(&mut OpenCode); 5] = [
         |opencode| drop(opencode.tool("task-manager", json!({"title": "Extra", "parent": "1"})).unwrap()),
         |opencode| drop(opencode.tool("task-manager", json!({"taskId": "1", "subtasks": ["Form", "Extra"]})).unwrap()),
         |opencode| {
             opencode.tool("task-manager", json!({"title": "Extra"})).unwrap();
             opencode.tool("task-manager", json!({"taskId": "5", "parent": "3"})).unwrap();
         },
-        |opencode| {
-            let add =
-                |opencode: &OpenCode| opencode.files.append(BACKLOG, "  - {id: TASK-005, title: Extra, parent: 1}\n");
-            command_doing(opencode, "echo >> .meridian/task-backlog.yaml", add);
-        },
+        |opencode| command_doing(opencode, "echo >> .meridian/task-backlog.yaml", append_subtask),
+        |opencode| command_doing(opencode, "./script && git add -A", append_subtask),
     ];
     for way in ways {
         let mut opencode = held_beside_a_feature();
@@ -217,10 +218,9 @@ fn what_an_agent_puts_under_an_approved_feature_waits_for_a_person() {
 }
 
 #[test]
-fn a_parent_that_a_script_slips_in_borrows_no_approval() {
+fn a_subtask_that_git_brings_borrows_no_approval() {
     let mut opencode = held_beside_a_feature();
-    let add = |opencode: &OpenCode| opencode.files.append(BACKLOG, "  - {id: TASK-005, title: Extra, parent: 1}\n");
-    command_doing(&mut opencode, "./script", add);
+    command_doing(&mut opencode, "git stash pop", append_subtask);
     opencode.set_status("5", "in_progress");
     assert_contains(opencode.edit("a.ts"), "the plan of TASK-004 is waiting");
 }
@@ -251,6 +251,7 @@ fn a_plan_is_saved_when_its_subtasks_are_unusable() {
         json!([1, 2]),
         json!(["A", "a"]),
         json!([{"brief": "No title"}]),
+        json!([{"title": "A", "subtasks": ["A1"]}]),
         json!([{"title": "A", "dependsOn": ["2"]}, {"title": "B", "dependsOn": ["1"]}]),
         json!([{"title": "A", "dependsOn": ["TASK-001"]}]),
         json!([{"title": "A", "dependsOn": ["Nothing like it"]}]),
@@ -318,19 +319,6 @@ fn lists_show_the_tree_and_offer_only_what_can_be_built() {
     assert_eq!(tasks_in(opencode.tool("task-list", json!({"query": "ready"})).unwrap()).len(), 1);
     opencode.decide(PlanAction::Approve, None);
     assert_contains(opencode.context(), "Next: TASK-003 (its plan is approved).");
-}
-
-#[test]
-fn an_amendment_with_a_new_subtask_names_it_when_it_hands_over() {
-    let mut opencode = feature();
-    opencode.decide(PlanAction::Approve, None);
-    let amendment = json!({"taskId": "1", "planContent": "- [ ] More", "subtasks": ["Form", "Extra"]});
-    opencode.tool("task-manager", amendment).unwrap();
-    assert_eq!(live_tasks(&opencode).len(), 4);
-    let asked = opencode.send("tool", json!({"tool": "plan_exit", "args": {"taskId": "1"}}));
-    assert_contains(&asked["ask"]["show"], "Extra (its own plan is submitted, added since the approval)");
-    let answer = opencode.send("answer", json!({"prompted": true, "approved": true}));
-    assert_contains(&answer["text"], "Not approved yet: TASK-004");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Deciding on a plan, in a review or outside one. Each decision is tied to the text that was on screen.
 
 use crate::model::id::{TaskId, TaskRef};
-use crate::model::plan::{Plan, fingerprint};
+use crate::model::plan::Plan;
 use crate::project::{PlanAction, Request};
 use crate::tui::action::Action;
 use crate::tui::keymap::Key;
@@ -17,6 +17,8 @@ use crate::tui::widgets::page::diff;
 pub struct ShownPlan<'a> {
     pub id: TaskId,
     pub plan: &'a Plan,
+    /// Of its text and its subtasks.
+    pub fingerprint: String,
     /// How many of the person's comments wait to go with a decision.
     pub comments: usize,
 }
@@ -38,7 +40,7 @@ impl ShownPlan<'_> {
     /// Notes that the text has been seen, and gives its fingerprint.
     fn take_as_read(&self, seen_plans: &mut SeenPlans) -> String {
         seen_plans.note(&self.id, self.plan);
-        fingerprint(self.plan.under_review())
+        self.fingerprint.clone()
     }
 
     fn request(&self, action: PlanAction, seen_plans: &mut SeenPlans) -> Request {

@@ -10,7 +10,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 
 use crate::model::id::{TaskId, TaskRef};
-use crate::model::plan::{Comment, Plan};
+use crate::model::plan::{Comment, Plan, review_fingerprint};
 use crate::model::text::{count, decode, truncate};
 use crate::project::{PlanAction, Request};
 use crate::tui::action::{Action, Motion};
@@ -37,6 +37,8 @@ const QUOTE_COLUMNS: usize = 60;
 pub struct PlanReview {
     id: TaskId,
     plan: Plan,
+    /// Of the text and the subtasks that were first drawn.
+    fingerprint: Option<String>,
     /// Empty until the plan has been read.
     tabs: Vec<PlanTab>,
     tab: usize,
@@ -63,6 +65,10 @@ impl PlanReview {
 
     pub fn shown(&self) -> &Plan {
         &self.plan
+    }
+
+    pub fn fingerprint(&self) -> Option<String> {
+        self.fingerprint.clone()
     }
 
     /// For when the task's files have been read. Only the first reading gives the text; later ones bring comments.
@@ -248,6 +254,9 @@ impl Subject for PlanReview {
 
     fn settle(&mut self, area: Rect, scene: &Scene<'_>) {
         self.area = area;
+        if self.fingerprint.is_none() && !self.tabs.is_empty() {
+            self.fingerprint = Some(review_fingerprint(scene.data.backlog(), &self.id, &self.plan));
+        }
         if self.wrapped_at != Some(area.width) {
             self.wrapped_at = Some(area.width);
             let is_first_text = self.reader.lines().is_empty();
