@@ -43,6 +43,8 @@ pub struct Overview {
     /// Absent unless they were asked for.
     pub contexts: Option<Contexts>,
     pub others: Vec<OtherSite>,
+    /// The other worktrees that have this one's files, and their own code.
+    pub sharing: Vec<Project>,
     /// Whether there may be other worktrees that have not been read yet.
     pub is_partial: bool,
     /// Whether a session runs outside the worktree that was opened.
@@ -86,6 +88,7 @@ impl Overview {
             next_task: next.map(|task| task.id.clone()),
             progress: Progress::of_unread(project, backlog, &unread),
             others: Vec::new(),
+            sharing: Vec::new(),
             is_partial: false,
             has_sessions_elsewhere: running.iter().any(|session| session.worktree.root != project.root()),
             contexts,
@@ -101,7 +104,8 @@ impl Overview {
             self.has_sessions_elsewhere |= !overview.running.is_empty();
         }
         let inboxes: Vec<_> = others.iter().map(|other| (&other.reading, &other.overview.inbox)).collect();
-        Self { inbox: self.inbox.join(here, &inboxes), others, ..self }
+        let sharing = here.project.worktrees_sharing_files();
+        Self { inbox: self.inbox.join(here, &inboxes), others, sharing, ..self }
     }
 
     /// Adds the claims and the queue, which are the whole repository's.
@@ -112,8 +116,8 @@ impl Overview {
 
     /// Nothing for this site, and for one that is gone.
     pub fn other_project(&self, site: &Site) -> Option<&Project> {
-        let other = self.others.iter().find(|other| other.reading.site.root() == site.root())?;
-        Some(&other.reading.project)
+        let mut projects = self.others.iter().map(|other| &other.reading.project).chain(&self.sharing);
+        projects.find(|project| Some(project.root()) == site.root())
     }
 }
 

@@ -12,18 +12,22 @@ use crate::model::task::next;
 use crate::model::task::subgraph::{Scope, Subgraph};
 use crate::model::text::one_line;
 use crate::project::Project;
+use crate::project::worktrees::Elsewhere;
 
 const MAX_GUTTER: usize = 60;
 
 struct Drawing<'a> {
     backlog: &'a Backlog,
+    elsewhere: Elsewhere,
     graph: Subgraph,
     critical_path: Vec<usize>,
 }
 
 pub fn run(project: &Project, arguments: &GraphArgs, output: Output) -> Result<()> {
     let tasks = project.tasks();
-    let backlog = tasks.backlog();
+    let elsewhere = if output.json { Elsewhere::default() } else { Elsewhere::read(project, tasks.backlog()) };
+    let furthest = if elsewhere.is_empty() { None } else { Some(elsewhere.apply(tasks.backlog())) };
+    let backlog = furthest.as_ref().unwrap_or(tasks.backlog());
     output.faults(&tasks.damage());
     let around = match (&arguments.id, &arguments.feature) {
         (Some(id), _) => Some((backlog.find(id)?, arguments.depth.unwrap_or(usize::MAX))),
@@ -35,7 +39,7 @@ pub fn run(project: &Project, arguments: &GraphArgs, output: Output) -> Result<(
         folded.extend((0..backlog.tasks.len()).filter(|&task| around.is_none_or(|(centre, _)| centre != task)));
     }
     let graph = Subgraph::of(backlog, Scope { hide_closed: arguments.open, around, folded: &folded });
-    let drawing = Drawing { backlog, critical_path: graph.critical_path(backlog), graph };
+    let drawing = Drawing { backlog, elsewhere, critical_path: graph.critical_path(backlog), graph };
     if drawing.graph.tasks.is_empty() && !output.json {
         note("No tasks to draw.");
     }
@@ -112,6 +116,9 @@ impl Drawing<'_> {
             let slot = diagram.slots[node];
             let task = &self.backlog.tasks[position];
             let mut label = format!("{}  {}", one_line(self.backlog.shown(&task.id)), self.title(position));
+            if let Some(worktree) = self.elsewhere.worktree_of(position) {
+                label.push_str(&format!("  @{worktree}"));
+            }
             let marks = self.marks(node, position);
             if !marks.is_empty() {
                 label.push_str(&format!("  ({})", marks.join(", ")));

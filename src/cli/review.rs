@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
+use crate::agent::worktrees::site_of_work;
 use crate::cli::args::task::WorkDecision;
 use crate::cli::input::long_text;
 use crate::cli::output::{Output, note, table};
@@ -25,6 +26,7 @@ pub fn path_typed_in(project: &Project, directory: &Path, typed: &str) -> String
 }
 
 pub fn diff(project: &Project, id: &TaskRef, only_files: bool, scope: Scope, output: Output) -> Result<()> {
+    let project = &project.at(&site_of_work(project, id))?;
     let tasks = project.tasks();
     let task = &tasks.backlog().tasks[tasks.backlog().find(id)?];
     let review = project.review_of(task)?;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::agent::view::find_task;
-use crate::agent::worktrees::{running, running_in};
+use crate::agent::worktrees::{running, running_in, work};
 use crate::error::{Error, Result};
 use crate::model::activity::worktree::{Site, Worktree};
 use crate::model::id::{TaskId, TaskRef};
@@ -18,7 +18,11 @@ pub fn may_reach_others(request: &Request) -> bool {
         request,
         Request::SendTask { id: Some(_), session: Some(_) }
             | Request::DecidePlan { action: PlanAction::Approve | PlanAction::SendBack, .. }
-            | Request::DecideWork { action: WorkAction::Accept, .. }
+            | Request::DecideWork { .. }
+            | Request::CommentOnCode { .. }
+            | Request::TakeBackFile { .. }
+            | Request::SettleHold { .. }
+            | Request::ReplyToTask { .. }
             | Request::Reverse { .. }
     )
 }
@@ -26,10 +30,12 @@ pub fn may_reach_others(request: &Request) -> bool {
 /// As [`Project::perform`] at that site, and wherever else the request is needed. All of it is one step of undo here.
 pub fn perform(project: &Project, site: &Site, request: &Request) -> Result<OperationReport> {
     let is_a_persons = project.actor().agent.is_none();
-    let others = if is_a_persons && may_reach_others(request) { project.other_sites() } else { Vec::new() };
-    if others.is_empty() && *site == Site::Here {
+    let reaches_others = is_a_persons && may_reach_others(request) && !project.other_worktrees().is_empty();
+    if !reaches_others && *site == Site::Here {
         return project.perform(request);
     }
+    let others = if reaches_others { project.other_sites() } else { Vec::new() };
+    let site = &if *site == Site::Here { work::site_for(project, request)? } else { site.clone() };
     let mut step = Step::begin(project);
     let report = match request {
         Request::Reverse { direction, skip: false } => return step.reverse(*direction),

@@ -1,12 +1,14 @@
 //! The sessions and the inbox of a whole repository, and a person's changes to any of its worktrees.
 
 mod changes;
+mod work;
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use crate::agent::session::presence;
 pub use crate::agent::worktrees::changes::{may_reach_others, perform};
+pub use crate::agent::worktrees::work::site_of_work;
 use crate::model::activity::presence::Running;
 use crate::model::activity::worktree::Site;
 use crate::project::Project;

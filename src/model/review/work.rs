@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+use crate::model::activity::worktree::Worktree;
 use crate::model::review::LineCounts;
 use crate::model::review::changes::{Changes, Scope};
 use crate::model::review::log::ReviewLog;
@@ -20,6 +21,8 @@ pub struct Work {
     pub past_hold: Changes,
     /// The snapshot after the last of them.
     pub tree: Option<String>,
+    /// Where that one was made, since worktrees can share this record.
+    pub worktree: Option<Worktree>,
     /// Absent until they have been counted since.
     pub tally: Option<Tally>,
     /// Whether a command made any. Nothing tells its changes from those of a person at the same moment.

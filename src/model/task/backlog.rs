@@ -1,5 +1,6 @@
 //! All tasks together: who waits for whom, and what is ready.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use crate::error::{Error, ErrorKind, NextStep, Remedy, Result};
@@ -42,6 +43,8 @@ pub struct Backlog {
     pub identities: Vec<u64>,
     /// Whether some of its files could not be read.
     pub is_partial: bool,
+    /// The tasks that are closed only in another worktree. What waits for them here still does.
+    pub unmerged: BTreeSet<usize>,
     progress: Vec<Progress>,
     live: Directory,
     archived: Directory,
@@ -209,7 +212,7 @@ impl Backlog {
     pub fn blockers(&self, position: usize) -> impl Iterator<Item = &str> {
         let open_id = |other: usize| {
             let task = &self.tasks[other];
-            if task.is_closed() { None } else { Some(task.id.as_str()) }
+            if task.is_closed() && !self.unmerged.contains(&other) { None } else { Some(task.id.as_str()) }
         };
         let missing = self.tree.lineage(position).flat_map(|task| &self.missing[task]).map(String::as_str);
         let subtasks = self.tree.children(position).iter().copied().filter_map(open_id);

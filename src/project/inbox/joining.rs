@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::model::activity::worktree::Site;
-use crate::project::inbox::{About, Inbox, Item, Kind, TaskNeed, copies};
+use crate::project::inbox::{About, Inbox, Item, Kind, TaskNeed, copies, task_items};
 use crate::project::worktrees::Reading;
 
 /// An item, and the site that it was found in.
@@ -49,6 +49,10 @@ impl Inbox {
                 found.push(Found { item: Item { site: source.site.clone(), is_later, ..item }, source });
             }
         }
+        found.sort_by_cached_key(|Found { item, source }| match item.about {
+            About::Task(task) => Some(task_items::rank(source.tasks.backlog(), task)),
+            About::Memory(_) | About::Fault(_) | About::Proposal(_) | About::Prompt(_) | About::Queue => None,
+        });
         let readings: Vec<&Reading> = [here].into_iter().chain(others.iter().map(|(source, _)| *source)).collect();
         for copies in grouped(found) {
             let lacks_it = |reading: &&&Reading| copies.iter().all(|copy| copy.source.site != reading.site);

@@ -6,16 +6,23 @@ use crate::model::review::changes::fingerprint_of;
 use crate::model::review::log::Event;
 use crate::model::task::backlog::Backlog;
 use crate::model::task::next;
-use crate::model::task::{Place, Status, Task, log};
+use crate::model::task::{Place, Priority, Status, Task, log};
 use crate::model::text::some_of;
 use crate::project::inbox::{About, Item, Kind, Resolutions};
 use crate::project::tasks::files::TaskFiles;
+use crate::project::worktrees::files_as_built;
 use crate::store::Store;
 use crate::store::backlog::folders::Folder;
 use crate::store::backlog::plan_files::read_plan;
 use crate::store::local::task_records::TaskRecords;
 
-/// By priority.
+/// By priority. A feature comes before its subtasks, since a decision on it settles theirs.
+pub(super) fn rank(backlog: &Backlog, task: usize) -> (&Priority, usize) {
+    let priority = backlog.tree.lineage(task).map(|above| &backlog.tasks[above].priority).min();
+    (priority.unwrap_or(&Priority::Unset), backlog.tree.ancestors(task).count())
+}
+
+/// In the order of [`rank`].
 pub fn find(store: &Store, backlog: &Backlog, running: &[Running]) -> Vec<Item> {
     let with_records = TaskRecords::of(store).tasks_with_evidence();
     let mut items = Vec::new();
@@ -30,10 +37,10 @@ pub fn find(store: &Store, backlog: &Backlog, running: &[Running]) -> Vec<Item> 
         // A plan that waits is the next thing to decide, however many of its steps are ticked.
         let finished = if plan.is_none() { finder.finished_item() } else { None };
         for item in [finder.hold_item(), finder.handed_over_item(), plan, finished].into_iter().flatten() {
-            items.push((&task.priority, item));
+            items.push((rank(backlog, position), item));
         }
     }
-    items.sort_by_key(|(priority, _)| *priority);
+    items.sort_by_key(|(rank, _)| *rank);
     items.into_iter().map(|(_, item)| item).collect()
 }
 
@@ -106,7 +113,7 @@ impl Finder<'_> {
             Event::Blocked => (Kind::Blocked, Resolutions::of_blocked_task(&task.id)),
             Event::Accepted | Event::SentBack | Event::Replied | Event::Withdrawn => return None,
         };
-        let files = TaskFiles::read(self.store, task);
+        let files = files_as_built(self.store, task);
         let record = files.reviews.0.last()?;
         let mut item = self.item(kind, record.id.as_bytes(), resolutions);
         if kind == Kind::ToAccept {
@@ -154,7 +161,7 @@ impl Finder<'_> {
         if !may_be_finished {
             return None;
         }
-        let files = TaskFiles::read(self.store, task);
+        let files = files_as_built(self.store, task);
         let evidence = files.evidence();
         let is_tested = evidence.has_touched_any() && evidence.has_passed();
         if !has_steps && !is_tested {

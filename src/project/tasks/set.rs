@@ -34,6 +34,11 @@ impl TaskSet {
         if Arc::ptr_eq(&loaded, &self.loaded) { self.clone() } else { Self { loaded, ..Self::default() } }
     }
 
+    /// For the same tasks in other states. Their words are the same, so the index is shared.
+    pub fn with_backlog(&self, backlog: Backlog) -> Self {
+        Self { loaded: Arc::new(self.loaded.with_backlog(backlog)), ..self.clone() }
+    }
+
     pub fn backlog(&self) -> &Backlog {
         &self.loaded.backlog
     }

@@ -11,6 +11,7 @@ use crate::project::tracking::blame::{Blame, blame, is_during_work, was_under_wa
 use crate::project::tracking::loose::loose_changes;
 use crate::project::tracking::own_changes::{OwnChanges, own_changes};
 use crate::project::tracking::recording;
+use crate::project::worktrees::worktree_at;
 use crate::store::fs::disk;
 use crate::store::fs::stamp::changed_at;
 use crate::store::git::incoming::Position;
@@ -83,6 +84,7 @@ fn take_and_share_out(checkout: &mut Checkout<'_>, works: &mut Works) -> Result<
 }
 
 fn share_out(checkout: &mut Checkout<'_>, works: &mut Works, blobs: Blobs<'_>, made: OwnChanges, tree: &str) {
+    let worktree = worktree_at(checkout.store().root());
     for (path, change) in made.changes {
         let file = checkout.store().root().join(&path);
         let at = if is_ignored_now(checkout, &path, &change) { None } else { changed_at(&file) };
@@ -118,6 +120,7 @@ fn share_out(checkout: &mut Checkout<'_>, works: &mut Works, blobs: Blobs<'_>, m
                 recording::add(blobs, &mut work.past_hold, &path, &change);
             }
             work.tree = Some(tree.to_owned());
+            work.worktree = Some(worktree.clone());
             work.has_command_changes |= is_commands;
             checkout.watch.uncounted.insert(task);
         }

@@ -53,6 +53,7 @@ impl LooseChanges<'_> {
             }
             recording::add_to_work(Blobs::of(&trees), &mut work, &path, &change);
             work.tree.clone_from(&loose.tree);
+            work.worktree.clone_from(&loose.worktree);
             work.has_command_changes |= loose.has_command_changes;
         }
         if let (Some(closed), Some(closed_work)) = (closed, &closed_work) {

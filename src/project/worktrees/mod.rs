@@ -1,5 +1,7 @@
 //! The same project in the repository's other worktrees: reading it there, changing it there, and noticing its changes.
 
+mod built;
+mod elsewhere;
 mod steps;
 mod watching;
 
@@ -11,6 +13,8 @@ use crate::model::activity::worktree::{Site, Worktree};
 use crate::project::memories::set::MemorySet;
 use crate::project::opening::Project;
 use crate::project::tasks::set::TaskSet;
+pub(in crate::project) use crate::project::worktrees::built::files_as_built;
+pub use crate::project::worktrees::elsewhere::Elsewhere;
 pub use crate::project::worktrees::steps::Step;
 pub use crate::project::worktrees::watching::{OtherPanels, RepositoryWatcher};
 use crate::store::git::checkout::Git;

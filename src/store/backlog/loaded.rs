@@ -18,6 +18,13 @@ pub struct LoadedTasks {
     pub(super) key: Option<u64>,
 }
 
+impl LoadedTasks {
+    /// With tasks that are not the files' own, so that no cache takes them for those.
+    pub fn with_backlog(&self, backlog: Backlog) -> Self {
+        Self { backlog, faults: self.faults.clone(), highest_number: self.highest_number, key: None }
+    }
+}
+
 /// What a task takes from the files in its folder.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct FolderSummary {

@@ -1,7 +1,6 @@
 //! Opening and closing the reviewer, and keeping it supplied with what it shows.
 
 use crate::error::Result;
-use crate::model::activity::worktree::Site;
 use crate::model::id::TaskId;
 use crate::model::plan::review_fingerprint;
 use crate::model::review;
@@ -31,17 +30,9 @@ impl App {
     }
 
     pub(super) fn review_work(&mut self, work: WorkReview) {
-        self.review = Some(Review::of_work(self.site_of_work(work.id()), work));
+        self.review = Some(Review::of_work(self.site_that_built(self.site.clone()), work));
         self.browser.detail.forget_files();
         self.ask_for_work(Occasion::Reload);
-    }
-
-    /// Once its branch is merged, a task's changes are still known only to the worktree that the inbox has it from.
-    fn site_of_work(&self, id: &TaskId) -> Site {
-        if self.site != Site::Here || self.browser.detail.files().work.is_some() || !self.browser.shows_tasks() {
-            return self.site.clone();
-        }
-        self.browser.views.inbox.site_of_work(id)
     }
 
     /// For work that changed under a decision.

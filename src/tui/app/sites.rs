@@ -71,6 +71,13 @@ impl App {
         }
         let Some(position) = self.browser.pane().list.selected() else { return (Site::Here, None) };
         match self.browser.model().origin(position) {
+            (Site::Here, Some(Subject::Task(position))) if self.browser.shows_tasks() => {
+                let task = data.task(position);
+                match data.site_of_task(position) {
+                    Site::Here => (Site::Here, Some(task)),
+                    site => (site.clone(), data.at(&site).and_then(|there| there.find_task(&task.id))),
+                }
+            }
             (site, Some(Subject::Task(position))) => {
                 let task = data.at(&site).map(|data| data.task(position));
                 (site, task)
@@ -82,14 +89,10 @@ impl App {
     /// Asks for the files that the detail pane or the review shows.
     pub(super) fn request_details(&mut self) {
         let (site, task) = self.shown_task();
-        if site == Site::Here {
-            self.browser.request_details(&self.shared.data, self.review.as_ref().map(|review| review.id()));
-        } else if let Some(task) = task.cloned() {
-            let row = self.browser.pane().list.selected_key().unwrap_or_default();
-            let mut effects = Vec::new();
-            self.browser.detail.request_files(row, &task, None, &mut effects);
-            self.orders.extend(effects.into_iter().map(|effect| Order { site: site.clone(), effect }));
-        }
+        let task = task.cloned();
+        let Some(data) = self.shared.data.at(&site) else { return };
+        let effects = self.browser.request_details(data, task.as_ref(), self.review.is_some());
+        self.orders.extend(effects.into_iter().map(|effect| Order { site: site.clone(), effect }));
     }
 
     pub(super) fn close_review_of_a_gone_site(&mut self) {
@@ -109,9 +112,20 @@ impl App {
         }
     }
 
+    /// For the task whose files were last read, at `site`. Its changes and its code may be another worktree's.
+    pub(super) fn site_that_built(&self, site: Site) -> Site {
+        if self.shown_task().1.is_none() {
+            return site;
+        }
+        let work = self.browser.detail.files().work.as_ref();
+        let built = work.and_then(|work| work.worktree.clone()).map(Site::Other);
+        built.filter(|built| self.shared.data.at(built).is_some()).unwrap_or(site)
+    }
+
     pub(super) fn run_checks(&mut self) {
         let (site, task) = self.shown_task();
         let task = task.cloned();
+        let site = self.site_that_built(site);
         let response = self.checking.run_or_show(&site, task.as_ref(), &self.shared);
         self.respond_at(self.checking.site.clone(), response);
     }

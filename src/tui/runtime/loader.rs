@@ -1,7 +1,10 @@
 //! Reading the project for the dashboard, and making its changes. The snapshot decides what has to be read again.
 
+use std::sync::Arc;
+
 use crate::agent::{Overview, worktrees};
 use crate::model::activity::worktree::Site;
+use crate::project::worktrees::Elsewhere;
 use crate::project::{Masking, Project, Refreshed, Request, Snapshot, Stale};
 use crate::tui::runtime::other_sites::OtherSites;
 use crate::tui::state::data::{Loaded, LoadedTasks};
@@ -10,13 +13,20 @@ use crate::tui::state::event::Event;
 pub struct Loader {
     snapshot: Snapshot,
     pub others: OtherSites,
+    /// As the dashboard last got it.
+    elsewhere: Elsewhere,
     /// Whether the agents' context blocks are wanted. They take longer than the rest of the overview.
     pub wants_contexts: bool,
 }
 
 impl Loader {
     pub fn new(project: Project) -> Self {
-        Self { snapshot: Snapshot::new(project), others: OtherSites::default(), wants_contexts: false }
+        Self {
+            snapshot: Snapshot::new(project),
+            others: OtherSites::default(),
+            elsewhere: Elsewhere::default(),
+            wants_contexts: false,
+        }
     }
 
     pub fn snapshot(&self) -> &Snapshot {
@@ -50,18 +60,33 @@ impl Loader {
     }
 
     /// Adds what only the dashboard needs.
-    fn complete(&self, refreshed: Refreshed) -> Loaded {
-        let project = self.project();
-        let tasks = refreshed.tasks.map(|set| LoadedTasks { set, types: project.task_types() });
+    fn complete(&mut self, refreshed: Refreshed) -> Loaded {
+        let project = self.snapshot.project();
+        let mut are_tasks_new = refreshed.tasks.is_some();
         let mut overview = None;
         if refreshed.overview {
             let here = self.snapshot.last_reading(Site::Here);
-            let mut local =
-                Overview::read(project, here.tasks.backlog(), here.memories.memories(), self.wants_contexts);
+            let backlog = here.tasks.backlog();
+            let mut local = Overview::read(project, backlog, here.memories.memories(), self.wants_contexts);
             local.is_partial = !self.others.are_listed;
-            overview =
-                Some(Box::new(local.with_others(&here, self.others.last()).with_roster(project, here.tasks.backlog())));
+            let whole = local.with_others(&here, self.others.last()).with_roster(project, backlog);
+            let others: Vec<_> = whole.others.iter().map(|other| other.reading.clone()).collect();
+            let elsewhere = Elsewhere::find(project, backlog, &whole.assignments, &others);
+            are_tasks_new |= elsewhere != self.elsewhere;
+            self.elsewhere = elsewhere;
+            overview = Some(Box::new(whole));
         }
+        let tasks = if are_tasks_new { Some(self.tasks()) } else { None };
         Loaded { tasks, memories: refreshed.memories, audit: refreshed.audit, overview }
+    }
+
+    fn tasks(&self) -> LoadedTasks {
+        let own = Arc::clone(self.snapshot.last_tasks());
+        let set = if self.elsewhere.is_empty() {
+            Arc::clone(&own)
+        } else {
+            Arc::new(own.with_backlog(self.elsewhere.apply(own.backlog())))
+        };
+        LoadedTasks { set, own, elsewhere: self.elsewhere.clone(), types: self.project().task_types() }
     }
 }

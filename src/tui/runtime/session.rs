@@ -219,10 +219,13 @@ impl<'a> Session<'a> {
                 self.send(Job::Reload(Stale::ALL));
                 self.screen.clear()?;
             }
-            Effect::ReadAbove(task) => self.update(Event::FilesAbove(Box::new(self.project.task_files(&task))))?,
+            Effect::ReadAbove(task) => {
+                let Some(project) = self.project_at(&site)? else { return Ok(()) };
+                self.update(Event::FilesAbove(Box::new(project.task_files(&task))))?;
+            }
             Effect::ReadTask(task) => {
                 let Some(project) = self.project_at(&site)? else { return Ok(()) };
-                self.update(Event::TaskFiles(Box::new(project.task_files(&task))))?;
+                self.update(Event::TaskFiles(Box::new(project.task_files_as_built(&task))))?;
             }
             Effect::Interpret(words) => self.inquiries.interpret(words),
             Effect::Ask(question) => {

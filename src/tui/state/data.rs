@@ -11,6 +11,7 @@ use crate::model::id;
 use crate::model::memory::{Memories, Memory};
 use crate::model::task::Task;
 use crate::model::task::backlog::Backlog;
+use crate::project::worktrees::Elsewhere;
 use crate::project::{AuditLines, MemorySet, TaskSet};
 
 /// The parts of the project that were read again.
@@ -25,6 +26,8 @@ pub struct Loaded {
 
 pub struct LoadedTasks {
     pub set: Arc<TaskSet>,
+    pub own: Arc<TaskSet>,
+    pub elsewhere: Elsewhere,
     /// The types that a task can be given.
     pub types: Vec<String>,
 }
@@ -66,7 +69,11 @@ impl AuditLog {
 
 #[derive(Default)]
 pub struct Data {
+    /// Each task as it stands in the worktree where it has come furthest.
     pub task_set: Arc<TaskSet>,
+    /// The same tasks in the same positions, as this worktree's files have them.
+    pub own_tasks: Arc<TaskSet>,
+    pub elsewhere: Elsewhere,
     pub memory_set: Arc<MemorySet>,
     pub task_types: Vec<String>,
     pub audit: AuditLog,
@@ -83,6 +90,7 @@ impl Data {
     fn of_other(OtherSite { reading, overview }: &OtherSite) -> Self {
         Self {
             task_set: Arc::clone(&reading.tasks),
+            own_tasks: Arc::clone(&reading.tasks),
             memory_set: Arc::clone(&reading.memories),
             overview: Arc::clone(overview),
             site: reading.site.clone(),
@@ -92,7 +100,26 @@ impl Data {
 
     /// Nothing for a worktree that is gone.
     pub fn at(&self, site: &Site) -> Option<&Self> {
+        if self.overview.sharing.iter().any(|project| Some(project.root()) == site.root()) {
+            return Some(self);
+        }
         self.sites().find(|data| data.site.root() == site.root())
+    }
+
+    /// Whose files have the task's state, plan, log and changes.
+    pub fn site_of_task(&self, position: usize) -> Site {
+        let own = self.own_tasks.backlog();
+        if own.tasks[own.plan_owner(position)].plan.state.needs_a_person() {
+            return Site::Here;
+        }
+        let owner = self.backlog().plan_owner(position);
+        let mut worktree = self.elsewhere.worktree_of(position);
+        if worktree.is_none() && self.task(owner).plan.state.holds_edits() {
+            worktree = self.elsewhere.worktree_of(owner);
+        }
+        let has_task =
+            |site: &Site| self.at(site).is_some_and(|data| data.find_task(&self.task(position).id).is_some());
+        worktree.cloned().map(Site::Other).filter(has_task).unwrap_or_default()
     }
 
     /// This one first.
@@ -105,6 +132,8 @@ impl Data {
         let mut changes = Vec::new();
         if let Some(tasks) = loaded.tasks {
             self.task_set = tasks.set;
+            self.own_tasks = tasks.own;
+            self.elsewhere = tasks.elsewhere;
             self.task_types = tasks.types;
             changes.push(Change::Tasks);
         }

@@ -24,6 +24,7 @@ mod subtasks;
 mod supervision;
 mod teams;
 mod worktree_copies;
+mod worktree_states;
 mod worktrees;
 
 use std::path::{Path, PathBuf};
@@ -142,7 +143,7 @@ impl Dashboard {
                 let loaded = self.loader.load(Stale { overview: true, ..Stale::default() });
                 self.send(Event::Loaded(loaded));
             }
-            Effect::ReadTask(task) => self.send(Event::TaskFiles(Box::new(project.task_files(&task)))),
+            Effect::ReadTask(task) => self.send(Event::TaskFiles(Box::new(project.task_files_as_built(&task)))),
             Effect::ReadAbove(task) => self.send(Event::FilesAbove(Box::new(project.task_files(&task)))),
             Effect::KeepChoices(choices) => project.marks().keep_choices(&choices).unwrap(),
             Effect::Edit(job) => self.send(editor::edit(project, job, |path, _| (self.editor)(path))),

@@ -202,3 +202,9 @@ fn the_graph_folds_a_feature_into_its_edges_and_focuses_on_it() {
     assert_eq!(listed(&dashboard), "4 5 3");
     dashboard.press("+").shows("Round taxes").shows("Announce").press("1").is_on("TASK-003");
 }
+
+#[test]
+fn focus_on_a_folded_feature_shows_its_subtasks() {
+    let mut dashboard = feature(100, 50);
+    dashboard.press("2").jump("TASK-001").press(".").shows("▸").press("z").shows("▾").lacks("▸");
+}

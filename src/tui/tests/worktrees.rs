@@ -49,7 +49,7 @@ pub fn submit(agent: &mut OpenCode, plan: &str) {
     agent.tool("task-manager", json!({"taskId": "1", "planContent": plan})).unwrap();
 }
 
-fn edit_by_command(agent: &mut OpenCode) {
+pub fn edit_by_command(agent: &mut OpenCode) {
     let call = json!({"call": "edit", "tool": "bash", "args": {"command": "./edit"}, "exit": 0});
     assert!(agent.send("before", call.clone())["refuse"].is_null());
     fs::write(agent.files.root().join("limit.py"), "TRIES = 5\n").unwrap();

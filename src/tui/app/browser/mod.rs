@@ -197,23 +197,18 @@ impl Browser {
     }
 
     /// Asks for what the detail pane or the review needs and has not got. Git is asked only while its tab is open.
-    pub fn request_details(&mut self, data: &Data, reviewed: Option<&TaskId>) {
-        let selected = self.selected_task(data);
-        let task = match reviewed {
-            Some(id) => data.find_task(id),
-            None => selected,
-        };
+    pub fn request_details(&mut self, data: &Data, task: Option<&Task>, is_reviewed: bool) -> Vec<Effect> {
+        let mut effects = Vec::new();
         if let Some(task) = task {
             // A review can outlast the last row.
             let row = self.pane().list.selected_key().unwrap_or_default();
-            let above = match self.selected_subject() {
-                Some(Subject::Task(position)) if reviewed.is_none() => plan_above(data.backlog(), position),
-                Some(_) | None => None,
-            };
-            self.detail.request_files(row, task, above, &mut self.effects);
+            let position = if is_reviewed { None } else { data.backlog().find(&task.id).ok() };
+            let above = position.and_then(|position| plan_above(data.backlog(), position));
+            self.detail.request_files(row, task, above, &mut effects);
         }
-        let shows_git = self.shows_tasks() && self.detail.task_tab == TaskTab::Git;
-        self.detail.request_code(if shows_git { selected } else { None }, &mut self.effects);
+        let shows_git = self.shows_tasks() && self.detail.task_tab == TaskTab::Git && !is_reviewed;
+        self.detail.request_code(if shows_git { task } else { None }, &mut effects);
+        effects
     }
 
     /// Scrolls to the cursor, and builds the detail's text if that has changed.

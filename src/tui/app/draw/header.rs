@@ -130,7 +130,8 @@ fn draw_modes(modes: &[String], underline: Range<usize>, rule: Rect, theme: &The
 /// The last row counts those that have none of their own.
 fn draw_sessions(scene: &Scene<'_>, area: Rect, buffer: &mut Buffer) {
     let Scene { data, theme, .. } = *scene;
-    let mut rows = sessions::rows(scene, area.width.into());
+    let in_sight = usize::from(area.height).saturating_sub(data.has_queue().into());
+    let mut rows = sessions::rows(scene, area.width.into(), in_sight);
     if let Some(id) = &data.overview.next_task {
         let line = vec![
             span("→ ", theme.accent),

@@ -17,8 +17,8 @@ const NARROW_ACTIVITY_COLUMNS: usize = 20;
 const WIDE_ACTIVITY_COLUMNS: usize = 44;
 const MAX_TOPIC_COLUMNS: usize = 40;
 
-/// Each with the text for its right end.
-pub fn rows(scene: &Scene<'_>, width: usize) -> Vec<(Spans, String)> {
+/// Each with the text for its right end. The first `in_sight` have room.
+pub fn rows(scene: &Scene<'_>, width: usize, in_sight: usize) -> Vec<(Spans, String)> {
     let Scene { data, theme, .. } = *scene;
     let overview = &data.overview;
     let when = |session: &Running| time::ago(session.last_action_at, scene.now);
@@ -45,7 +45,13 @@ pub fn rows(scene: &Scene<'_>, width: usize) -> Vec<(Spans, String)> {
     let topic_columns = widest(&topic).min(width.saturating_sub(taken)).min(MAX_TOPIC_COLUMNS);
 
     let mut rows = Vec::new();
-    for session in &overview.running {
+    // Agents act in turns, and their rows should not swap each time.
+    let mut sessions: Vec<&Running> = overview.running.iter().collect();
+    let in_sight = in_sight.min(sessions.len());
+    sessions[..in_sight].sort_by_key(|session| {
+        (session.asking.is_empty(), session.held_by.is_none(), session.worktree.name(), session.id.clone())
+    });
+    for session in sessions {
         let mut line = news::session_state(session, theme);
         line.extend(fit(branch(session), branch_columns));
         line.extend(fit(topic(session), topic_columns));

@@ -11,7 +11,7 @@ use crate::tui::state::scene::Scene;
 use crate::tui::views::backlog::outline::Outline;
 use crate::tui::views::backlog::rows::{COLUMNS, column_of};
 use crate::tui::views::backlog::standing::Standing;
-use crate::tui::views::tasks::commands::{chosen_tasks, set_status};
+use crate::tui::views::tasks::commands::{chosen_tasks, set_status, site_of_chosen};
 use crate::tui::widgets::list::List;
 
 /// Swaps with the neighbour on screen, which a heading between them rules out. In a tree that is the next sibling.
@@ -58,7 +58,7 @@ pub fn shift_card(by: isize, scene: &Scene<'_>) -> Response {
     let Some(selected) = scene.selected() else { return Response::Nothing };
     let column = column_of(&scene.data.task(selected).status).checked_add_signed(by);
     match column.and_then(|column| COLUMNS.get(column)) {
-        Some((_, status)) => set_status(chosen_tasks(scene), status.clone()),
+        Some((_, status)) => set_status(chosen_tasks(scene), status.clone()).at(&site_of_chosen(scene)),
         None => Response::Nothing,
     }
 }

@@ -3,7 +3,7 @@
 use ratatui::style::Style;
 
 use crate::model::id;
-use crate::model::roster::assignments::{Assignments, ClaimState};
+use crate::model::roster::assignments::Assignments;
 use crate::model::task::backlog::{Backlog, Stage};
 use crate::model::task::next;
 use crate::tui::state::data::Data;
@@ -54,20 +54,10 @@ pub struct Standings {
 impl Standings {
     pub fn of(data: &Data) -> Self {
         let backlog = data.backlog();
-        let order = next::order(backlog, &data.overview.assignments);
+        // The command line and the agents go by the files, and all give one answer.
+        let own = data.own_tasks.backlog();
+        let order = next::order(own, &data.overview.assignments);
         let mut all: Vec<Standing> = (0..backlog.tasks.len()).map(|task| unranked(backlog, task)).collect();
-        for (position, (standing, task)) in all.iter_mut().zip(&backlog.tasks).enumerate() {
-            if let Standing::Ready(_) = standing
-                && data.overview.assignments.plan_elsewhere(backlog, position).is_some()
-            {
-                *standing = Standing::PlanPending;
-            }
-            match data.overview.assignments.elsewhere(&task.id) {
-                Some(ClaimState::Claimed) => *standing = Standing::InProgress,
-                Some(ClaimState::Finished) => *standing = Standing::Closed,
-                Some(ClaimState::Left) | None => {}
-            }
-        }
         for (rank, &task) in order.iter().enumerate() {
             if let Standing::Ready(_) = all[task] {
                 all[task] = Standing::Ready(rank);
@@ -78,7 +68,7 @@ impl Standings {
             all,
             assignments: data.overview.assignments.clone(),
             next,
-            reason: next.map(|task| next::reason(backlog, &data.overview.assignments, task)).unwrap_or_default(),
+            reason: next.map(|task| next::reason(own, &data.overview.assignments, task)).unwrap_or_default(),
         }
     }
 

@@ -115,9 +115,12 @@ impl GraphView {
     fn toggle_focus(&mut self, scene: &Scene<'_>) {
         let selected = scene.selected().map(|position| scene.data.task(position).id.clone());
         self.switches.focus = if selected == self.switches.focus { None } else { selected };
-        // A feature shows alone at first.
-        if self.is_on_feature(scene.data.backlog()) {
+        // A feature shows alone at first, with its subtasks.
+        if let Some(feature) = scene.selected()
+            && self.is_on_feature(scene.data.backlog())
+        {
             self.switches.reach = 0;
+            self.switches.folds.unfold(scene.data.backlog(), feature);
         }
     }
 

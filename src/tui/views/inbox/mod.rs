@@ -13,10 +13,9 @@ use chrono::TimeDelta;
 use ratatui::buffer::Buffer;
 
 use crate::model::activity::worktree::Site;
-use crate::model::id::TaskId;
 use crate::model::text::count;
 use crate::model::time::Time;
-use crate::project::inbox::{About, Item, Kind, TaskNeed, is_older};
+use crate::project::inbox::{About, Item, Kind, is_older};
 use crate::tui::action::Action;
 use crate::tui::state::data::{Change, Data, Subject};
 use crate::tui::state::detail::{Description, TaskTab};
@@ -68,13 +67,6 @@ impl InboxView {
     /// For this view's own list.
     pub fn selected_item(&self, list: &List) -> Option<&Item> {
         self.items.get(list.selected()?)
-    }
-
-    /// Where that task's work waits for a decision, which is here if it does not.
-    pub fn site_of_work(&self, id: &TaskId) -> Site {
-        let is_its_work =
-            |item: &&Item| item.kind.task_need() == Some(TaskNeed::WorkDecision) && item.id == id.as_str();
-        self.items.iter().find(is_its_work).map(|item| item.site.clone()).unwrap_or_default()
     }
 
     fn current_items(&self, data: &Data) -> Vec<Item> {

@@ -1,5 +1,6 @@
 //! What the keys mean in a view whose rows hold the positions of tasks.
 
+use crate::model::activity::worktree::Site;
 use crate::model::id::TaskRef;
 use crate::model::plan::PlanState;
 use crate::model::review::log::Event;
@@ -136,7 +137,35 @@ impl TaskCommand {
         }
     }
 
+    /// What concerns a task's state, its folder or its changes is done in the worktree whose state the row shows.
     pub fn run(self, scene: &Scene<'_>) -> Response {
+        let response = self.response(scene);
+        let Some(position) = scene.selected() else { return response };
+        match self {
+            Self::SetStatus => response.at(&site_of_chosen(scene)),
+            Self::AddNote
+            | Self::EditFile
+            | Self::ReadAndApprove
+            | Self::OpenReview
+            | Self::SendBack
+            | Self::UnfreezePlan
+            | Self::RevertPlan => response.at(&scene.data.site_of_task(position)),
+            Self::New
+            | Self::NewSubtask
+            | Self::SetPriority
+            | Self::SetType
+            | Self::ChooseDependencies
+            | Self::ChooseParent
+            | Self::EditTags
+            | Self::Rename
+            | Self::ArchiveOrRestore
+            | Self::SendToAgent
+            | Self::Queue
+            | Self::Follow(_) => response,
+        }
+    }
+
+    fn response(self, scene: &Scene<'_>) -> Response {
         let ask_for_new = || Response::prompt("New task", Purpose::NewTask, "");
         let Some(position) = scene.selected() else {
             return if self == Self::New { ask_for_new() } else { Response::Nothing };
@@ -236,6 +265,13 @@ pub fn offer_to_revert(task: &Task, files: &TaskFiles) -> Offer {
 /// What a change applies to: the marked tasks, else the selected one.
 pub fn chosen_tasks(scene: &Scene<'_>) -> Vec<TaskRef> {
     scene.pane.list.chosen().into_iter().map(|position| TaskRef::from(&scene.data.task(position).id)).collect()
+}
+
+/// This one, unless all the chosen tasks are in the same other.
+pub fn site_of_chosen(scene: &Scene<'_>) -> Site {
+    let mut sites: Vec<Site> = scene.pane.list.chosen().into_iter().map(|task| scene.data.site_of_task(task)).collect();
+    sites.dedup();
+    if sites.len() == 1 { sites.remove(0) } else { Site::Here }
 }
 
 pub fn set_status(ids: Vec<TaskRef>, status: Status) -> Response {

@@ -9,6 +9,7 @@ use crate::model::task::{Status, Task};
 use crate::model::text::decode;
 use crate::project::linked_memories;
 use crate::tui::action::{Action, Target};
+use crate::tui::state::branch_tag::branch_tag;
 use crate::tui::state::data::Data;
 use crate::tui::state::detail::{Description, RowDescription, TaskTab};
 use crate::tui::state::response::Response;
@@ -58,8 +59,10 @@ pub fn describe_with(position: usize, tabs: Vec<String>, page: Page, scene: &Sce
     } = scene.data.task(position);
 
     let mut facts = vec![state(scene.data.backlog(), position, status, theme)];
-    if let Some(whereabouts) = scene.data.overview.assignments.whereabouts.get(id)
-        && (whereabouts.is_elsewhere || whereabouts.state == ClaimState::Left)
+    if let Some(worktree) = scene.data.elsewhere.worktree_of(position) {
+        facts.insert(0, vec![branch_tag(worktree, theme)]);
+    } else if let Some(whereabouts) = scene.data.overview.assignments.whereabouts.get(id)
+        && whereabouts.state == ClaimState::Left
     {
         facts.push(vec![span(whereabouts.describe(), theme.link)]);
     }

@@ -29,7 +29,7 @@ pub const SYMBOLS: [(&str, &str); 11] = [
     ("•", "changed by an agent since you looked at it"),
     ("◐  ○  ◌", "in progress, ready, waiting"),
     ("⊘  ✓  ✗", "blocked, done, cancelled"),
-    ("← 017", "waits for TASK-017"),
+    ("← 017", "waits for TASK-017, or for a merge that brings it"),
     ("▾  ▸  3/6", "a feature, open or folded, with three of six subtasks done"),
     ("in 028", "a subtask of TASK-028"),
     ("»  @side", "queued; being built or done in the worktree of that branch"),

@@ -6,7 +6,7 @@ use crate::model::id;
 use crate::model::review::log::Event;
 use crate::model::roster::assignments::ClaimState;
 use crate::model::task::backlog::{Backlog, Progress};
-use crate::model::task::{Place, Priority, Status, Task};
+use crate::model::task::{Place, Priority, Status, Task, next};
 use crate::model::text::truncate;
 use crate::tui::state::branch_tag::branch_tag;
 use crate::tui::state::data::Data;
@@ -93,7 +93,7 @@ fn first_that_fit(mut parts: Vec<Spans>, room: usize) -> Spans {
 
 /// Such as `3/6`.
 pub fn subtask_tally(data: &Data, position: usize) -> Option<String> {
-    let Progress { done, total } = data.overview.assignments.progress(data.backlog(), position)?;
+    let Progress { done, total } = data.backlog().progress(position)?;
     Some(format!("{done}/{total}"))
 }
 
@@ -129,11 +129,7 @@ pub fn tight_task_label(position: usize, scene: &Scene<'_>) -> Spans {
 }
 
 fn glyph_and_id(position: usize, scene: &Scene<'_>) -> Spans {
-    let (glyph, style) = match scene.data.overview.assignments.elsewhere(&scene.data.task(position).id) {
-        Some(ClaimState::Claimed) => ("◐", scene.theme.warning),
-        Some(ClaimState::Finished) => ("✓", scene.theme.success),
-        Some(ClaimState::Left) | None => references::task_glyph(scene.data.backlog(), position, scene.theme),
-    };
+    let (glyph, style) = references::task_glyph(scene.data.backlog(), position, scene.theme);
     vec![span(glyph, style), gap(1), short_id(&scene.data.task(position).id, scene.theme.muted, scene.data)]
 }
 
@@ -158,9 +154,13 @@ fn assigned_remark(position: usize, scene: &Scene<'_>) -> Spans {
     let id = &data.task(position).id;
     let assignments = &data.overview.assignments;
     let remark = task_remark(data.backlog(), position, theme);
-    match assignments.whereabouts.get(id) {
+    let whereabouts = assignments.whereabouts.get(id);
+    if let Some(worktree) = data.elsewhere.worktree_of(position) {
+        let need = if needs_you(data.task(position)) { remark } else { Vec::new() };
+        return spans::join([need, vec![branch_tag(worktree, theme)]], &gap(1));
+    }
+    match whereabouts {
         Some(found) if found.state == ClaimState::Left => vec![span("unfinished", theme.warning)],
-        Some(found) if found.is_elsewhere => vec![branch_tag(&found.worktree, theme)],
         None if assignments.queued.contains(id) => spans::join([remark, vec![span("»", theme.accent)]], &gap(1)),
         Some(_) | None => remark,
     }
@@ -190,16 +190,28 @@ fn task_remark(backlog: &Backlog, position: usize, theme: &Theme) -> Spans {
     if let Status::Other(word) = &task.status {
         return vec![span(truncate(word, MAX_ID_COLUMNS), theme.warning)];
     }
-    // Open subtasks come last, and the tally speaks for them.
-    let mut blockers: Vec<&str> = backlog.blockers(position).collect();
-    let subtasks = backlog.tree.children(position).iter().filter(|&&child| !backlog.tasks[child].is_closed()).count();
-    blockers.truncate(blockers.len().saturating_sub(subtasks));
+    // The tally speaks for open subtasks.
+    let mut blockers = next::awaited(backlog, position);
+    blockers.retain(|id| !backlog.find(id).is_ok_and(|task| backlog.unmerged.contains(&task)));
     let mut blockers = blockers.into_iter();
-    let Some(first) = blockers.next() else { return plan::badge(task.plan.state, theme) };
+    let Some(first) = blockers.next() else {
+        if lacks_only_a_merge(backlog, position) {
+            return vec![span("← merge", theme.muted)];
+        }
+        return plan::badge(task.plan.state, theme);
+    };
     let mut text = format!("← {}", id::short(backlog.shown(first)));
     let more = blockers.count();
     if more > 0 {
         text += &format!(" +{more}");
     }
     vec![span(text, if backlog.missing[position].is_empty() { theme.muted } else { theme.error })]
+}
+
+/// All that it waits for is done, but in other worktrees.
+fn lacks_only_a_merge(backlog: &Backlog, position: usize) -> bool {
+    let is_unmerged = |id: &str| backlog.find(id).is_ok_and(|task| backlog.unmerged.contains(&task));
+    !backlog.unmerged.is_empty()
+        && backlog.blockers(position).next().is_some()
+        && backlog.blockers(position).all(is_unmerged)
 }
