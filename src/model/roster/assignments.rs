@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::model::activity::worktree::Worktree;
 use crate::model::id::TaskId;
 use crate::model::roster::queue::Stop;
-use crate::model::task::backlog::{Backlog, Progress};
+use crate::model::task::backlog::Backlog;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Assignments {
@@ -23,24 +23,6 @@ impl Assignments {
     /// Where the plan of the task, or of a feature above it, waits.
     pub fn plan_elsewhere(&self, backlog: &Backlog, task: usize) -> Option<&Worktree> {
         backlog.tree.lineage(task).find_map(|above| self.plans_elsewhere.get(&backlog.tasks[above].id))
-    }
-
-    /// As [`Backlog::progress`], with the subtasks that are done in other worktrees.
-    pub fn progress(&self, backlog: &Backlog, feature: usize) -> Option<Progress> {
-        let mut progress = backlog.progress(feature)?;
-        for (id, found) in &self.whereabouts {
-            if found.state == ClaimState::Finished
-                && backlog.find(id).is_ok_and(|task| backlog.tree.is_under(task, feature))
-            {
-                progress.done += 1;
-            }
-        }
-        Some(progress)
-    }
-
-    /// What has become of the task in another worktree, of which this one's files know nothing.
-    pub fn elsewhere(&self, task: &TaskId) -> Option<ClaimState> {
-        self.whereabouts.get(task).filter(|found| found.is_elsewhere).map(|found| found.state)
     }
 }
 

@@ -133,7 +133,7 @@ pub struct Item {
     pub about: About,
     /// Whose files it is read from and decided in.
     pub site: Site,
-    /// The worktree of the session that waits for it, if that is not this one.
+    /// The worktree of the session that waits for it, or of its changes, if that is not this one.
     pub waits_in: Option<Worktree>,
     /// A task's, memory's, proposal's or session's id, or a fault's file.
     pub id: String,

@@ -10,7 +10,7 @@ use crate::model::task::{Place, Priority, Status, Task, log};
 use crate::model::text::some_of;
 use crate::project::inbox::{About, Item, Kind, Resolutions};
 use crate::project::tasks::files::TaskFiles;
-use crate::project::worktrees::files_as_built;
+use crate::project::worktrees::{files_as_built, worktree_that_built};
 use crate::store::Store;
 use crate::store::backlog::folders::Folder;
 use crate::store::backlog::plan_files::read_plan;
@@ -36,7 +36,10 @@ pub fn find(store: &Store, backlog: &Backlog, running: &[Running]) -> Vec<Item> 
         let plan = finder.plan_item();
         // A plan that waits is the next thing to decide, however many of its steps are ticked.
         let finished = if plan.is_none() { finder.finished_item() } else { None };
-        for item in [finder.hold_item(), finder.handed_over_item(), plan, finished].into_iter().flatten() {
+        for mut item in [finder.hold_item(), finder.handed_over_item(), plan, finished].into_iter().flatten() {
+            if !item.kind.is_plan() && finder.has_records {
+                item.waits_in = worktree_that_built(store, task);
+            }
             items.push((rank(backlog, position), item));
         }
     }

@@ -50,10 +50,14 @@ pub(in crate::project) fn files_as_built(store: &Store, task: &Task) -> TaskFile
     TaskFiles { evidence_log, work, code_comments, tree, ..files }
 }
 
+/// Nothing where that is this one, or not known.
+pub(in crate::project) fn worktree_that_built(store: &Store, task: &Task) -> Option<Worktree> {
+    Some(worktree_at(builder(store, task)?.root()))
+}
+
 impl Project {
-    /// Nothing where that is this one, or not known.
     pub fn worktree_that_built(&self, task: &Task) -> Option<Worktree> {
-        Some(worktree_at(builder(&self.store, task)?.root()))
+        worktree_that_built(&self.store, task)
     }
 
     pub fn task_files_as_built(&self, task: &Task) -> TaskFiles {

@@ -72,7 +72,7 @@ impl Elsewhere {
                 Some(state)
             } else if let Some(worktree) = assignments.plans_elsewhere.get(&task.id) {
                 copy_in(worktree, task).map(|copy| State { plan: copy.plan, ..State::of(task, worktree) })
-            } else if task.awaits_acceptance() {
+            } else if task.is_closed() && task.last_review.is_some() {
                 others.iter().find_map(|other| reopened_in(other, project, task))
             } else {
                 None
@@ -140,7 +140,13 @@ impl Elsewhere {
 /// Merged work is sent back in the worktree that built it, and this one's copy stays closed.
 fn reopened_in(other: &Reading, here: &Project, task: &Task) -> Option<State> {
     let copy = other.copy_of(task).filter(|copy| !copy.is_closed() && copy.last_review.is_some())?;
+    let log = here.review_log(task).0;
+    let closing = log.iter().rfind(|record| record.event == Event::Closed)?;
     let their_log = other.project.review_log(copy).0;
-    let is_ahead = here.review_log(task).0.iter().all(|record| their_log.contains(record));
-    if is_ahead && copy.last_review != task.last_review { Some(State::of(copy, other.site.other()?)) } else { None }
+    let mut since = their_log.iter().skip_while(|record| *record != closing);
+    if since.any(|record| record.event == Event::SentBack && !log.contains(record)) {
+        Some(State::of(copy, other.site.other()?))
+    } else {
+        None
+    }
 }

@@ -13,7 +13,7 @@ use crate::model::activity::worktree::{Site, Worktree};
 use crate::project::memories::set::MemorySet;
 use crate::project::opening::Project;
 use crate::project::tasks::set::TaskSet;
-pub(in crate::project) use crate::project::worktrees::built::files_as_built;
+pub(in crate::project) use crate::project::worktrees::built::{files_as_built, worktree_that_built};
 pub use crate::project::worktrees::elsewhere::Elsewhere;
 pub use crate::project::worktrees::steps::Step;
 pub use crate::project::worktrees::watching::{OtherPanels, RepositoryWatcher};

@@ -118,6 +118,7 @@ fn merged_work_keeps_its_diff_and_shows_when_it_is_sent_back() {
     dashboard.press("R").write("Make it ten").press("enter");
     assert_eq!(first_task(&login).status, Status::InProgress);
     dashboard.shows("@login · ◐ in progress · sent back").lacks("to accept");
+    dashboard.press("u a a D R").write("One more thing").press("enter").shows("@login · ◐ in progress · sent back");
 }
 
 #[cfg(unix)]
@@ -143,11 +144,27 @@ fn with_a_shared_folder_checks_and_take_backs_act_where_the_work_was_done() {
     dashboard.press("g a");
     finish(&mut agent);
     dashboard.reload().press("g B").await_checks("They come from login").press("y").await_checks("✓ tests passed");
-    dashboard.press("esc").reload().lacks("outdated").lacks("concern");
+    dashboard.press("esc").reload().shows("1 concern @login").shows("tests passed");
     dashboard.press("enter").shows("@login TASK-001").lacks("changed since").press("V");
     assert_eq!(code(), ["TRIES = 0\n"; 2]);
     dashboard.press("u");
     assert_eq!(code(), ["TRIES = 0\n", "TRIES = 5\n"]);
     dashboard.press("ctrl-r");
     assert_eq!(code(), ["TRIES = 0\n"; 2]);
+}
+
+#[test]
+fn a_feature_leads_its_subtasks_in_the_inbox_and_the_header_keeps_its_order() {
+    let (main, [left, right]) = with_a_feature();
+    let mut agents = [agent_in(&left, "ses_1", "Back end"), agent_in(&right, "ses_2", "Tooling")];
+    finish(&mut agents[0]);
+    right.write("task-backlog.yaml", &FEATURE.replacen("todo", "done", 1));
+    for id in ["2", "4"] {
+        agents[1].tool("task-manager", json!({"taskId": id, "status": "done"})).unwrap();
+    }
+    let mut dashboard = Dashboard::open(main, 60, 40);
+    let screen = dashboard.press("5").screen();
+    let place = |text: &str| screen.find(text).unwrap_or_else(|| panic!("no {text} in\n{screen}"));
+    assert!(place("✓ 004") < place("✓ 001") && place("✓ 004") < place("✓ 002"), "{screen}");
+    assert!(place("Back end") < place("Tooling"), "{screen}");
 }

@@ -6,7 +6,6 @@ mod cursor;
 mod jumps;
 mod trail;
 
-use crate::model::id::TaskId;
 use crate::model::task::Task;
 use crate::tui::action::Action;
 use crate::tui::app::browser::trail::Trail;
@@ -105,13 +104,6 @@ impl Browser {
 
     pub fn selected_subject(&self) -> Option<Subject> {
         self.model().subject(self.pane().list.selected()?)
-    }
-
-    pub fn selected_task<'a>(&self, data: &'a Data) -> Option<&'a Task> {
-        match self.selected_subject()? {
-            Subject::Task(position) => Some(data.task(position)),
-            Subject::Memory(_) => None,
-        }
     }
 
     /// Stands for the text that a key in the inbox would decide on.

@@ -191,11 +191,10 @@ fn task_remark(backlog: &Backlog, position: usize, theme: &Theme) -> Spans {
         return vec![span(truncate(word, MAX_ID_COLUMNS), theme.warning)];
     }
     // The tally speaks for open subtasks.
-    let mut blockers = next::awaited(backlog, position);
-    blockers.retain(|id| !backlog.find(id).is_ok_and(|task| backlog.unmerged.contains(&task)));
-    let mut blockers = blockers.into_iter();
+    let is_unmerged = |id: &str| backlog.find(id).is_ok_and(|task| backlog.unmerged.contains(&task));
+    let mut blockers = next::awaited(backlog, position).into_iter().filter(|id| !is_unmerged(id));
     let Some(first) = blockers.next() else {
-        if lacks_only_a_merge(backlog, position) {
+        if backlog.blockers(position).next().is_some() && backlog.blockers(position).all(is_unmerged) {
             return vec![span("← merge", theme.muted)];
         }
         return plan::badge(task.plan.state, theme);
@@ -206,12 +205,4 @@ fn task_remark(backlog: &Backlog, position: usize, theme: &Theme) -> Spans {
         text += &format!(" +{more}");
     }
     vec![span(text, if backlog.missing[position].is_empty() { theme.muted } else { theme.error })]
-}
-
-/// All that it waits for is done, but in other worktrees.
-fn lacks_only_a_merge(backlog: &Backlog, position: usize) -> bool {
-    let is_unmerged = |id: &str| backlog.find(id).is_ok_and(|task| backlog.unmerged.contains(&task));
-    !backlog.unmerged.is_empty()
-        && backlog.blockers(position).next().is_some()
-        && backlog.blockers(position).all(is_unmerged)
 }
