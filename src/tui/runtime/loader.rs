@@ -81,12 +81,12 @@ impl Loader {
     }
 
     fn tasks(&self) -> LoadedTasks {
-        let own = Arc::clone(self.snapshot.last_tasks());
+        let own_set = Arc::clone(self.snapshot.last_tasks());
         let set = if self.elsewhere.is_empty() {
-            Arc::clone(&own)
+            Arc::clone(&own_set)
         } else {
-            Arc::new(own.with_backlog(self.elsewhere.apply(own.backlog())))
+            Arc::new(own_set.with_backlog(self.elsewhere.apply(own_set.backlog())))
         };
-        LoadedTasks { set, own, elsewhere: self.elsewhere.clone(), types: self.project().task_types() }
+        LoadedTasks { set, own_set, elsewhere: self.elsewhere.clone(), types: self.project().task_types() }
     }
 }

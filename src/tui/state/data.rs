@@ -26,7 +26,7 @@ pub struct Loaded {
 
 pub struct LoadedTasks {
     pub set: Arc<TaskSet>,
-    pub own: Arc<TaskSet>,
+    pub own_set: Arc<TaskSet>,
     pub elsewhere: Elsewhere,
     /// The types that a task can be given.
     pub types: Vec<String>,
@@ -108,8 +108,8 @@ impl Data {
 
     /// Whose files have the task's state, plan, log and changes.
     pub fn site_of_task(&self, position: usize) -> Site {
-        let own = self.own_tasks.backlog();
-        if own.tasks[own.plan_owner(position)].plan.state.needs_a_person() {
+        let here = self.own_tasks.backlog();
+        if here.tasks[here.plan_owner(position)].plan.state.needs_a_person() {
             return Site::Here;
         }
         let owner = self.backlog().plan_owner(position);
@@ -132,7 +132,7 @@ impl Data {
         let mut changes = Vec::new();
         if let Some(tasks) = loaded.tasks {
             self.task_set = tasks.set;
-            self.own_tasks = tasks.own;
+            self.own_tasks = tasks.own_set;
             self.elsewhere = tasks.elsewhere;
             self.task_types = tasks.types;
             changes.push(Change::Tasks);

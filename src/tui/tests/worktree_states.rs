@@ -98,7 +98,7 @@ fn a_feature_is_accepted_where_its_subtasks_have_come_together() {
     commit(&left);
     commit(&right);
     right.git("merge -q --no-edit -X ours left");
-    right.write("task-backlog.yaml", &FEATURE.replacen("todo", "done", 2));
+    right.write("task-backlog.yaml", FEATURE.replacen("todo", "done", 2));
     dashboard.reload().jump("TASK-004").press("D").shows("@right TASK-004").shows("TRIES = 5").press("a");
     assert_eq!(line_with(&mut dashboard, "▾ Export"), "✓ 004 ▾ Export 2/2 @right");
     assert!(dashboard.inbox_branches().is_empty());
@@ -158,7 +158,7 @@ fn a_feature_leads_its_subtasks_in_the_inbox_and_the_header_keeps_its_order() {
     let (main, [left, right]) = with_a_feature();
     let mut agents = [agent_in(&left, "ses_1", "Back end"), agent_in(&right, "ses_2", "Tooling")];
     finish(&mut agents[0]);
-    right.write("task-backlog.yaml", &FEATURE.replacen("todo", "done", 1));
+    right.write("task-backlog.yaml", FEATURE.replacen("todo", "done", 1));
     for id in ["2", "4"] {
         agents[1].tool("task-manager", json!({"taskId": id, "status": "done"})).unwrap();
     }

@@ -55,8 +55,8 @@ impl Standings {
     pub fn of(data: &Data) -> Self {
         let backlog = data.backlog();
         // The command line and the agents go by the files, and all give one answer.
-        let own = data.own_tasks.backlog();
-        let order = next::order(own, &data.overview.assignments);
+        let here = data.own_tasks.backlog();
+        let order = next::order(here, &data.overview.assignments);
         let mut all: Vec<Standing> = (0..backlog.tasks.len()).map(|task| unranked(backlog, task)).collect();
         for (rank, &task) in order.iter().enumerate() {
             if let Standing::Ready(_) = all[task] {
@@ -68,7 +68,7 @@ impl Standings {
             all,
             assignments: data.overview.assignments.clone(),
             next,
-            reason: next.map(|task| next::reason(own, &data.overview.assignments, task)).unwrap_or_default(),
+            reason: next.map(|task| next::reason(here, &data.overview.assignments, task)).unwrap_or_default(),
         }
     }
 
