@@ -177,5 +177,7 @@ pub fn wake(request: &mut SessionRequest<'_>) -> Result<Option<String>> {
 /// For a session that was deleted, which no longer counts as running.
 pub fn end_session(request: &mut SessionRequest<'_>) -> Result<()> {
     request.lineage.current.running_in.clear();
+    // The session that was used before it may now join the queue.
+    request.view.project.dispatcher().nudge().ok();
     request.view.project.claims().release_all(request.session_id())
 }

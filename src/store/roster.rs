@@ -44,7 +44,7 @@ pub(super) fn follow(store: &Store, renumberings: &[Renumbering]) -> Result<()> 
         return Ok(());
     }
     let mut locked = LockedRoster::open(store)?;
-    let Roster { claims, queue, plans: _ } = &mut locked.roster;
+    let Roster { claims, queue, plans: _, nudges: _ } = &mut locked.roster;
     for Renumbering { old, new } in renumberings.iter().rev() {
         if claims.get(old.as_str()).is_some_and(|claim| claim.worktree.root == store.root())
             && let Some(claim) = claims.remove(old.as_str())

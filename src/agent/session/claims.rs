@@ -4,6 +4,7 @@
 
 use crate::agent::guard::gate::ReadingGate;
 use crate::agent::guard::hold::Hold;
+use crate::agent::session::queue;
 use crate::agent::session::request::SessionRequest;
 use crate::agent::session::state::Session;
 use crate::error::{Error, Result};
@@ -32,6 +33,7 @@ pub fn guard(
     change: &Request,
     perform: impl FnOnce() -> Result<OperationReport>,
 ) -> Result<OperationReport> {
+    queue::refuse_other_work(request, change)?;
     if let Request::UpdateTask { id, text, .. } = change
         && text.plan.is_some()
         && let Some(task) = request.view.task(id)
@@ -54,9 +56,6 @@ pub fn guard(
                 }
             }
         }
-        Request::CreateTask { task, .. } if task.status == Status::InProgress => {
-            refuse_unqueued(request, task.parent.as_deref())?;
-        }
         _ => {}
     }
     perform()
@@ -71,7 +70,6 @@ fn start(
     let tasks = request.view.tasks();
     let backlog = tasks.backlog();
     let Some((position, id)) = claimable(backlog, typed) else { return perform() };
-    refuse_unqueued(request, Some(&id))?;
     let claims = request.view.project.claims();
     if !force && let Some(merge) = claims.missing_merge(backlog, position) {
         return Err(Error::new(format!("{id} {}", merge.describe())).hint("tell the user, or take another task"));
@@ -96,19 +94,6 @@ fn refuse_anothers(request: &SessionRequest<'_>, typed: &TaskRef) -> Result<()> 
         Some(rival) => Err(refusal(request, &id, &rival)),
         None => Ok(()),
     }
-}
-
-/// In a turn that the queue began, nobody is there to have asked for other work.
-fn refuse_unqueued(request: &SessionRequest<'_>, task: Option<&str>) -> Result<()> {
-    let Some(given) = &request.lineage.root().work.queued_task else { return Ok(()) };
-    let tasks = request.view.tasks();
-    let backlog = tasks.backlog();
-    let position = task.and_then(|task| backlog.find(task).ok());
-    if position.is_some_and(|task| backlog.tree.lineage(task).any(|above| backlog.tasks[above].id == *given)) {
-        return Ok(());
-    }
-    Err(Error::new(format!("the user's queue gave you {given}, and chooses what comes after it"))
-        .hint("end your turn once that is closed or blocked, and you will get the next task"))
 }
 
 fn refusal(request: &SessionRequest<'_>, id: &TaskId, rival: &Whereabouts) -> Error {

@@ -36,6 +36,7 @@ impl Rewinds {
         }
         let changed = run.host_undos().follow_redo(session, |other| works_for(project, other, session))?;
         run.host_undos().keep_watch(&mut self.watch)?;
+        project.dispatcher().nudge().ok();
         note_new_code(&run.view, session, &changed)
     }
 

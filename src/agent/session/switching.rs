@@ -58,6 +58,7 @@ pub fn choose(request: &mut SessionRequest<'_>, id: &TaskId) -> Result<()> {
     hold_review::end_holds(&view.project, session)?;
     session.task = Some(id.clone());
     session.alongside.clear();
+    session.work.queued_task = None;
     session.has_loose_plan = false;
     claims::hand_over(request, id);
     if let Some(task) = view.task(id) {

@@ -68,11 +68,13 @@ pub enum Obstacle {
     },
     GitHasStopped(Worktree),
     PlanWaits(TaskId),
-    /// The task or a feature above it has this status.
+    /// The task has this status, or else that feature above it.
     Status {
-        task: TaskId,
+        feature: Option<TaskId>,
         status: String,
     },
+    /// Its code and the person's comments are there.
+    SentBack(Worktree),
     WaitsFor(String),
     Taken(Whereabouts),
     Gone,
@@ -83,6 +85,8 @@ pub enum Lack {
     Task,
     Approval(TaskId),
     Code(TaskId),
+    /// It is on a branch that its worktree has left.
+    CommittedCode(TaskId),
 }
 
 impl Obstacle {
@@ -93,15 +97,44 @@ impl Obstacle {
                     Lack::Task => "the task".to_owned(),
                     Lack::Approval(owner) => format!("the approval of {owner}"),
                     Lack::Code(task) => format!("the code of {task}"),
+                    Lack::CommittedCode(task) => return format!("needs the code of {task}: merge {from} into {into}"),
                 };
                 format!("needs {what}: commit it in {from}, and merge that into {into}")
             }
             Self::GitHasStopped(worktree) => format!("waits for the merge or rebase in {worktree} to be finished"),
             Self::PlanWaits(owner) => format!("waits for a decision on the plan of {owner}"),
-            Self::Status { task, status } => format!("waits while {task} is {status}"),
+            Self::Status { feature: None, status } => format!("is {status}"),
+            Self::Status { feature: Some(feature), status } => format!("waits while {feature} is {status}"),
+            Self::SentBack(worktree) => format!("was sent back, and waits for the agent in {worktree}"),
             Self::WaitsFor(task) => format!("waits for {task}"),
             Self::Taken(whereabouts) => format!("is {}", whereabouts.describe()),
             Self::Gone => "is in no worktree's backlog".to_owned(),
+        }
+    }
+}
+
+/// Why the queue may not prompt a session.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Hindrance {
+    /// The person has gone on to another session of its host.
+    Left,
+    Asking,
+    /// A message would make its undo final.
+    Undone,
+    Held,
+    Planning,
+    UnqueuedTask(TaskId),
+}
+
+impl Hindrance {
+    pub fn describe(&self) -> String {
+        match self {
+            Self::Left => "is not the session that you used last; send it any message".to_owned(),
+            Self::Asking => "waits for your answer".to_owned(),
+            Self::Undone => "waits after /undo; send it any message, or /redo".to_owned(),
+            Self::Held => "is held until its plan is approved".to_owned(),
+            Self::Planning => "is planning; switch it to build, and send it any message".to_owned(),
+            Self::UnqueuedTask(task) => format!("has {task} open; queue or close that, or send it a queued task"),
         }
     }
 }

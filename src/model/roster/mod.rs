@@ -21,6 +21,8 @@ pub struct Roster {
     /// Where an agent last submitted a plan for a task that existed before.
     pub plans: BTreeMap<TaskId, Worktree>,
     pub queue: Queue,
+    /// Goes up when a session has become free in a way that no watched file shows, so that its host asks for work.
+    pub nudges: usize,
 }
 
 /// A session that a person talks to. Its subagents work under its claims.
@@ -38,7 +40,7 @@ pub struct Claim {
     pub by: Claimant,
     pub worktree: Worktree,
     pub phase: Phase,
-    /// How often the queue has prompted the session for it, since it last stopped there.
+    /// How often the queue has prompted for it, since it was last closed or stopped there.
     pub prompts: usize,
 }
 
@@ -47,9 +49,17 @@ pub struct Claim {
 pub enum Phase {
     /// The session has been given the task, and has yet to set it in progress.
     Reserved,
+    /// The queue's turn has ended without a start. The task is the session's only while it is queued.
+    Unstarted,
     Started,
     /// Its turn has ended with the task open.
     Resting,
     /// The turn in which it closed the task is over.
     Closed,
+}
+
+impl Phase {
+    pub fn is_reservation(self) -> bool {
+        matches!(self, Self::Reserved | Self::Unstarted)
+    }
 }

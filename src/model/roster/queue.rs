@@ -21,7 +21,7 @@ pub struct Entry {
     pub task: TaskId,
     /// The project's root in the worktree where it was queued.
     pub home: PathBuf,
-    /// It does not run again, even if it is reopened.
+    /// It does not run again, unless a person sends the work back while the queue lasts.
     pub is_done: bool,
     /// A person has resumed the queue past this task's failed checks, block or plan.
     pub is_waived: bool,

@@ -21,17 +21,17 @@ pub(super) fn whereabouts(
     id: &TaskId,
 ) -> Option<Whereabouts> {
     let claim = roster.claims.get(id)?;
-    let state = state_of(claim, workplaces, workplace, id)?;
+    let state = state_of(roster, workplaces, workplace, id)?;
     let is_elsewhere = state == ClaimState::Finished || claim.worktree.root != workplace.store.root();
     Some(Whereabouts { state, is_elsewhere, session: claim.by.session.clone(), worktree: claim.worktree.clone() })
 }
 
-fn state_of(claim: &Claim, workplaces: &Workplaces<'_>, workplace: Workplace<'_>, id: &TaskId) -> Option<ClaimState> {
+fn state_of(roster: &Roster, workplaces: &Workplaces<'_>, workplace: Workplace<'_>, id: &TaskId) -> Option<ClaimState> {
+    let claim = roster.claims.get(id)?;
     let there = workplaces.at(&claim.worktree.root);
     let task = there.and_then(|there| there.task(id));
     let is_open_here = workplace.task(id).is_some_and(|task| !task.is_closed());
-    let has_left_its_branch = there.is_none_or(|there| there.worktree() != claim.worktree);
-    if claim.phase == Phase::Closed && has_left_its_branch && is_open_here && is_on_unmerged_branch(claim, workplace) {
+    if claim.phase == Phase::Closed && is_open_here && workplaces.has_left_unmerged_branch(&claim.worktree, workplace) {
         return Some(ClaimState::Finished);
     }
     let (there, task) = (there?, task?);
@@ -46,6 +46,7 @@ fn state_of(claim: &Claim, workplaces: &Workplaces<'_>, workplace: Workplace<'_>
     // A person who reopens a finished task does not give it back to the session.
     let is_held = match claim.phase {
         Phase::Reserved => true,
+        Phase::Unstarted => is_under_way || roster.queue.open_entry(id).is_some(),
         Phase::Started | Phase::Resting => is_under_way,
         Phase::Closed => false,
     };
@@ -53,13 +54,6 @@ fn state_of(claim: &Claim, workplaces: &Workplaces<'_>, workplace: Workplace<'_>
         return Some(ClaimState::Claimed);
     }
     if task.status == Status::InProgress && is_open_here { Some(ClaimState::Left) } else { None }
-}
-
-fn is_on_unmerged_branch(claim: &Claim, workplace: Workplace<'_>) -> bool {
-    let Some(branch) = &claim.worktree.branch else { return false };
-    let unmerged =
-        workplace.store.git().line(&["rev-list", "--max-count=1", &format!("HEAD..refs/heads/{branch}"), "--"]);
-    unmerged.is_some_and(|commit| !commit.is_empty())
 }
 
 /// If so, the task is open here because it was reopened.
@@ -87,8 +81,9 @@ pub(super) fn has_plan_waiting_elsewhere(
 
 /// Ends the session's other reservations. It keeps what it has started.
 pub(super) fn reserve(roster: &mut Roster, store: &Store, id: &TaskId, by: &Claimant) {
-    roster.claims.retain(|task, claim| task == id || claim.phase != Phase::Reserved || claim.by.session != by.session);
-    let earlier = roster.claims.get(id).filter(|claim| claim.by.session == by.session);
+    roster.claims.retain(|task, claim| task == id || !claim.phase.is_reservation() || claim.by.session != by.session);
+    // Turns count across sessions, or two agents could pass a task to and fro for ever.
+    let earlier = roster.claims.get(id).filter(|claim| claim.by.session == by.session || !claim.phase.is_reservation());
     let prompts = earlier.map_or(0, |claim| claim.prompts);
     let claim = Claim { by: by.clone(), worktree: worktree(store), phase: Phase::Reserved, prompts };
     roster.claims.insert(id.clone(), claim);

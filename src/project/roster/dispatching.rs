@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use crate::error::Result;
 use crate::model::id::TaskId;
-use crate::model::roster::assignments::{ClaimState, QueueStatus, Whereabouts};
+use crate::model::roster::assignments::{ClaimState, Obstacle, QueueStatus, Whereabouts};
 use crate::model::roster::queue::{Cause, Entry, MAX_PROMPTS, Stop};
 use crate::model::roster::{Claimant, Phase, Roster};
 use crate::model::task::backlog::Backlog;
@@ -38,16 +38,21 @@ pub enum TurnEnd {
     CutShort,
 }
 
-/// The session's own task if that is queued, else the first that can start in its worktree.
+/// The session's own task, unless that has come to wait for another. Else the first that can start in its worktree.
 pub(super) fn choose<'r>(
     roster: &'r Roster,
     workplaces: &Workplaces<'_>,
     workplace: Workplace<'_>,
     worker: &Worker,
 ) -> Option<&'r Entry> {
-    let can_start = |entry: &&Entry| obstacles::find(roster, workplaces, workplace, entry, &worker.session).is_none();
+    let obstacle = |entry: &Entry| obstacles::find(roster, workplaces, workplace, entry, &worker.session);
     if let Some(task) = &worker.task {
-        return roster.queue.open_entry(task).filter(can_start);
+        let entry = roster.queue.open_entry(task)?;
+        match obstacle(entry) {
+            None => return Some(entry),
+            Some(Obstacle::WaitsFor(_)) => {}
+            Some(_) => return None,
+        }
     }
     // Until its turn is over, a closed task's checks may yet fail.
     let is_settled = |entry: &&Entry| {
@@ -55,7 +60,7 @@ pub(super) fn choose<'r>(
             workplace.position(&entry.task).into_iter().flat_map(|task| workplace.backlog.awaited(task));
         prerequisites.all(|task| roster.queue.open_entry(&workplace.backlog.tasks[task].id).is_none())
     };
-    roster.queue.open_entries().filter(is_settled).find(can_start)
+    roster.queue.open_entries().filter(is_settled).find(|entry| obstacle(entry).is_none())
 }
 
 #[derive(Clone, Copy)]
@@ -76,6 +81,22 @@ impl<'a> Dispatcher<'a> {
         roster::read(self.store).queue.open_entry(task).is_some()
     }
 
+    /// Whether the session has or had one of the tasks that are in the queue now.
+    pub fn has_joined(self, session: &str) -> bool {
+        let Roster { claims, queue, .. } = roster::read(self.store);
+        queue.entries.iter().filter_map(|entry| claims.get(&entry.task)).any(|claim| claim.by.session == session)
+    }
+
+    /// Makes the hosts ask for work for their idle sessions.
+    pub fn nudge(self) -> Result<()> {
+        if !self.has_work() {
+            return Ok(());
+        }
+        let mut locked = LockedRoster::open(self.store)?;
+        locked.roster.nudges += 1;
+        locked.save()
+    }
+
     /// `workers` is asked only if something is queued.
     pub fn status(self, backlog: &Backlog, workers: impl FnOnce() -> Vec<Worker>) -> QueueStatus {
         let roster = roster::read(self.store);
@@ -91,19 +112,21 @@ impl<'a> Dispatcher<'a> {
                 return None;
             }
             let id = choose(roster, workplaces, workplaces.here, worker)?.task.clone();
+            if roster.claims.get(&id).is_some_and(|claim| claim.prompts >= MAX_PROMPTS) {
+                stop(roster, Some(id), Cause::Unfinished);
+                return None;
+            }
             let earlier = whereabouts(roster, workplaces, workplaces.here, &id);
             if earlier.as_ref().is_none_or(|earlier| earlier.state != ClaimState::Claimed) {
                 reserve(roster, self.store, &id, by);
             }
             let claim = roster.claims.get_mut(&id)?;
-            if claim.prompts >= MAX_PROMPTS {
-                stop(roster, Some(id), Cause::Unfinished);
-                return None;
-            }
             claim.prompts += 1;
-            if claim.phase == Phase::Resting {
-                claim.phase = Phase::Started;
-            }
+            claim.phase = match claim.phase {
+                Phase::Resting => Phase::Started,
+                Phase::Unstarted => Phase::Reserved,
+                phase => phase,
+            };
             for entry in roster.queue.entries.iter_mut().filter(|entry| entry.task == id) {
                 entry.is_waived = false;
             }
@@ -129,8 +152,11 @@ impl<'a> Dispatcher<'a> {
                 }
                 if workplaces.here.task(id).is_some_and(|task| task.is_closed()) {
                     claim.phase = Phase::Closed;
+                    claim.prompts = 0;
                 } else if claim.phase == Phase::Started {
                     claim.phase = Phase::Resting;
+                } else if claim.phase == Phase::Reserved && claim.prompts > 0 {
+                    claim.phase = Phase::Unstarted;
                 }
             }
             stops::settle(roster, workplaces);
@@ -143,6 +169,11 @@ impl<'a> Dispatcher<'a> {
             let cause = match end {
                 TurnEnd::Interrupted if roster.queue.has_work() => Cause::Interrupted,
                 TurnEnd::Failed(error) if task.is_some() => Cause::ModelError(error),
+                // After such an end the host does not ask for work by itself.
+                TurnEnd::Failed(_) | TurnEnd::CutShort if task.is_none() => {
+                    roster.nudges += 1;
+                    return;
+                }
                 _ if task.is_none() || is_explained => return,
                 TurnEnd::CutShort => Cause::CutShort,
                 TurnEnd::Replied { has_changed_files: false } if !roster.queue.is_paused => Cause::NoProgress,

@@ -1,9 +1,10 @@
 //! What keeps a queued task from starting in one worktree.
 
+use crate::model::id::TaskId;
 use crate::model::plan::PlanState;
-use crate::model::roster::Roster;
 use crate::model::roster::assignments::{ClaimState, Lack, Obstacle};
 use crate::model::roster::queue::Entry;
+use crate::model::roster::{Claim, Roster};
 use crate::model::task::Status;
 use crate::project::roster::claims::{has_plan_waiting_elsewhere, whereabouts};
 use crate::project::roster::presence_of_code::has_code;
@@ -22,6 +23,9 @@ pub(super) fn find(
         match whereabouts.state {
             ClaimState::Claimed if whereabouts.session == session => {}
             ClaimState::Claimed | ClaimState::Finished => return Some(Obstacle::Taken(whereabouts)),
+            ClaimState::Left if is_for_another_to_rework(roster, workplaces, workplace, id, session) => {
+                return Some(Obstacle::SentBack(whereabouts.worktree));
+            }
             // The work so far is there, so an agent there would be better, but none may come.
             ClaimState::Left => {}
         }
@@ -57,6 +61,19 @@ pub(super) fn find(
     None
 }
 
+/// Work that was sent back stays in its worktree, and with its session while that lives.
+fn is_for_another_to_rework(
+    roster: &Roster,
+    workplaces: &Workplaces<'_>,
+    workplace: Workplace<'_>,
+    id: &TaskId,
+    session: &str,
+) -> bool {
+    let Some(claim) = roster.claims.get(id) else { return false };
+    let Some(there) = workplaces.at(&claim.worktree.root).filter(|there| there.is_sent_back(id)) else { return false };
+    !workplace.is(there) || (claim.by.session != session && there.is_running(&claim.by.run))
+}
+
 fn in_status(workplace: Workplace<'_>, position: usize) -> Option<Obstacle> {
     for above in workplace.backlog.tree.lineage(position) {
         let task = &workplace.backlog.tasks[above];
@@ -66,7 +83,8 @@ fn in_status(workplace: Workplace<'_>, position: usize) -> Option<Obstacle> {
             Status::Done | Status::Other(_) => above == position,
         };
         if is_stopped {
-            return Some(Obstacle::Status { task: task.id.clone(), status: task.status.to_string() });
+            let feature = if above == position { None } else { Some(task.id.clone()) };
+            return Some(Obstacle::Status { feature, status: task.status.to_string() });
         }
     }
     None
@@ -108,20 +126,23 @@ pub(super) fn among_prerequisites(
     }
     let mut merge = None;
     for task in awaited.into_iter().map(|position| &backlog.tasks[position]) {
-        let waits = Some(Obstacle::WaitsFor(task.id.to_string()));
-        let from = match whereabouts(roster, workplaces, workplace, &task.id) {
-            Some(whereabouts) if whereabouts.state == ClaimState::Finished => whereabouts.worktree,
-            Some(_) => return waits,
-            None if !task.is_closed() => return waits,
-            None => {
-                let claim = roster.claims.get(&task.id);
-                match claim.and_then(|claim| workplaces.at(&claim.worktree.root)) {
-                    Some(there) if merge.is_none() && !has_code(workplace, there, &task.id) => there.worktree(),
-                    Some(_) | None => continue,
-                }
-            }
+        let is_unmerged = match whereabouts(roster, workplaces, workplace, &task.id) {
+            Some(whereabouts) if whereabouts.state == ClaimState::Finished => true,
+            None if task.is_closed() => false,
+            Some(_) | None => return Some(Obstacle::WaitsFor(task.id.to_string())),
         };
-        merge.get_or_insert(Obstacle::Merge { lacks: Lack::Code(task.id.clone()), from, into: workplace.worktree() });
+        if merge.is_none()
+            && let Some(Claim { worktree: source, .. }) = roster.claims.get(&task.id)
+            && (is_unmerged || !has_code(workplaces, workplace, source, &task.id))
+        {
+            let (lacks, from) = match workplaces.at(&source.root) {
+                Some(there) if !workplaces.has_left_unmerged_branch(source, workplace) => {
+                    (Lack::Code(task.id.clone()), there.worktree())
+                }
+                Some(_) | None => (Lack::CommittedCode(task.id.clone()), source.clone()),
+            };
+            merge = Some(Obstacle::Merge { lacks, from, into: workplace.worktree() });
+        }
     }
     merge
 }

@@ -9,6 +9,7 @@ use crate::model::text::count;
 use crate::project::find::names_task;
 use crate::project::report::{OperationReport, name_all};
 use crate::project::request::QueueEdit;
+use crate::project::roster::claims::whereabouts;
 use crate::project::roster::stops;
 use crate::project::roster::workplaces::Workplaces;
 use crate::project::tasks::checks::find_all;
@@ -50,6 +51,12 @@ pub fn edit(tx: &mut Transaction<'_>, edit: &QueueEdit) -> Result<OperationRepor
             OperationReport::general(format!("Cleared {} from the queue", count(before.entries.len(), "task")))
         }
     };
+    // Where a task was once built says nothing of it, now that it has been queued afresh.
+    for entry in queue.open_entries().filter(|entry| before.open_entry(&entry.task).is_none()) {
+        if whereabouts(roster, &workplaces, workplaces.here, &entry.task).is_none() {
+            roster.claims.remove(&entry.task);
+        }
+    }
     if queue != before {
         tx.apply(Change::Queue { before, after: queue })?;
     }
@@ -161,7 +168,10 @@ fn put(
 ) -> Result<OperationReport> {
     let mut ids = Vec::new();
     for id in typed {
-        if queued_under(queue, backlog, id).is_err() {
+        let is_closed = backlog.find(id).is_ok_and(|task| backlog.tasks[task].is_closed());
+        let has_a_place = queued_under(queue, backlog, id)
+            .is_ok_and(|queued| is_closed || queued.iter().any(|id| queue.open_entry(id).is_some()));
+        if !has_a_place {
             add(queue, store, backlog, std::slice::from_ref(id))?;
         }
         ids.extend(queued_under(queue, backlog, id)?);

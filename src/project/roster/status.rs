@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::model::id::TaskId;
 use crate::model::roster::Roster;
-use crate::model::roster::assignments::{ClaimState, Obstacle, QueueStatus, Row, RowState};
+use crate::model::roster::assignments::{ClaimState, Hindrance, Obstacle, QueueStatus, Row, RowState};
 use crate::model::roster::queue::{Entry, Stop};
 use crate::project::roster::claims::whereabouts;
 use crate::project::roster::dispatching::choose;
@@ -17,8 +17,8 @@ pub struct Worker {
     /// The project's root in its worktree.
     pub root: PathBuf,
     pub is_busy: bool,
-    /// Whether the queue may prompt it once it is idle.
-    pub is_available: bool,
+    /// Nothing if the queue may prompt it once it is idle.
+    pub hindrance: Option<Hindrance>,
     /// The task that it has yet to finish.
     pub task: Option<TaskId>,
 }
@@ -27,7 +27,7 @@ pub(super) fn read(mut roster: Roster, workplaces: &Workplaces<'_>, workers: &[W
     stops::settle(&mut roster, workplaces);
     let stops = stops::all(&roster, workplaces);
     let mut rows = Vec::new();
-    for entry in &roster.queue.entries {
+    for entry in roster.queue.entries.iter().filter(|entry| !was_reopened(&roster, workplaces, entry)) {
         let task = workplaces.here.task(&entry.task).or_else(|| workplaces.at(&entry.home)?.task(&entry.task));
         let title = task.map(|task| task.title.clone()).unwrap_or_default();
         rows.push(Row {
@@ -42,12 +42,20 @@ pub(super) fn read(mut roster: Roster, workplaces: &Workplaces<'_>, workers: &[W
                 .at(&worker.root)
                 .is_some_and(|workplace| choose(&roster, workplaces, workplace, worker).is_some())
         };
-        worker.is_busy || (worker.is_available && has_a_task())
+        worker.is_busy || (worker.hindrance.is_none() && has_a_task())
     };
     let is_stalled =
         roster.queue.has_work() && !roster.queue.is_paused && stops.is_empty() && !workers.iter().any(can_go_on);
-    let stall = if is_stalled { Some(why_stalled(&roster, &rows, workers)) } else { None };
+    let stall = if is_stalled { Some(why_stalled(&roster, workplaces, &rows, workers)) } else { None };
     QueueStatus { rows, is_paused: roster.queue.is_paused, stops, stall }
+}
+
+/// Such a task is neither done nor queued.
+fn was_reopened(roster: &Roster, workplaces: &Workplaces<'_>, entry: &Entry) -> bool {
+    let Some(home) = workplaces.at(&entry.home) else { return false };
+    entry.is_done
+        && home.task(&entry.task).is_some_and(|task| !task.is_closed())
+        && whereabouts(roster, workplaces, home, &entry.task).is_none_or(|found| found.state != ClaimState::Finished)
 }
 
 fn state_of(
@@ -78,7 +86,10 @@ fn state_of(
         let obstacle = obstacles::find(roster, workplaces, there, entry, &claim.by.session);
         return obstacle.map_or_else(|| RowState::Working(claim.worktree.clone()), RowState::Waiting);
     }
-    let mut places: Vec<_> = workers.iter().filter_map(|worker| workplaces.at(&worker.root)).collect();
+    // What a free agent lacks matters more than what a planner could do.
+    let is_any_free = workers.iter().any(|worker| worker.hindrance.is_none());
+    let candidates = workers.iter().filter(|worker| !is_any_free || worker.hindrance.is_none());
+    let mut places: Vec<_> = candidates.filter_map(|worker| workplaces.at(&worker.root)).collect();
     if places.is_empty() {
         places.push(workplaces.at(&entry.home).unwrap_or(workplaces.here));
     }
@@ -93,7 +104,11 @@ fn state_of(
 }
 
 /// Waiting for another queued task is never the cause.
-fn why_stalled(roster: &Roster, rows: &[Row], workers: &[Worker]) -> String {
+fn why_stalled(roster: &Roster, workplaces: &Workplaces<'_>, rows: &[Row], workers: &[Worker]) -> String {
+    let could_run = rows.iter().any(|row| matches!(row.state, RowState::Ready | RowState::Working(_)));
+    if could_run && let Some(reason) = why_no_agent(roster, workplaces, workers) {
+        return reason;
+    }
     let mut first_waiting = None;
     for row in rows {
         let RowState::Waiting(obstacle) = &row.state else { continue };
@@ -106,10 +121,22 @@ fn why_stalled(roster: &Roster, rows: &[Row], workers: &[Worker]) -> String {
             _ => return reason,
         }
     }
-    let could_run = rows.iter().any(|row| matches!(row.state, RowState::Ready | RowState::Working(_)));
-    match first_waiting {
-        Some(reason) if !could_run => reason,
-        Some(_) | None if workers.is_empty() => "no agent is running; start one, and send it any message".to_owned(),
-        Some(_) | None => "no agent is free: each is planning, held, asking, or has another task open".to_owned(),
+    first_waiting.unwrap_or_else(|| "no agent is free".to_owned())
+}
+
+/// A session that has a queued task says most, and one that the person has left least.
+fn why_no_agent(roster: &Roster, workplaces: &Workplaces<'_>, workers: &[Worker]) -> Option<String> {
+    if workers.is_empty() {
+        return Some("no agent is running; start one, and send it any message".to_owned());
     }
+    let has_queued_task = |worker: &&Worker| {
+        let mut claims = roster.queue.open_entries().filter_map(|entry| roster.claims.get(&entry.task));
+        claims.any(|claim| claim.by.session == worker.session)
+    };
+    let mut hindered = workers.iter().filter(|worker| worker.hindrance.is_some());
+    let worker = hindered
+        .clone()
+        .find(has_queued_task)
+        .or_else(|| hindered.find(|worker| worker.hindrance != Some(Hindrance::Left)))?;
+    Some(format!("the agent in {} {}", workplaces.at(&worker.root)?.worktree(), worker.hindrance.as_ref()?.describe()))
 }

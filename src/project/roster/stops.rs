@@ -10,7 +10,17 @@ use crate::project::tasks::files::TaskFiles;
 
 /// Marks the entries that are done, and drops the stops that have lifted.
 pub(super) fn settle(roster: &mut Roster, workplaces: &Workplaces<'_>) {
+    let is_under_way = roster.queue.has_work();
     for index in 0..roster.queue.entries.len() {
+        let entry = &mut roster.queue.entries[index];
+        if entry.is_done
+            && is_under_way
+            && let Some(there) = roster.claims.get(&entry.task).and_then(|claim| workplaces.at(&claim.worktree.root))
+            && there.is_sent_back(&entry.task)
+        {
+            entry.is_done = false;
+            entry.is_waived = false;
+        }
         let entry = &roster.queue.entries[index];
         if !entry.is_done && is_over(roster, workplaces, entry) {
             roster.queue.entries[index].is_done = true;
@@ -35,7 +45,7 @@ fn is_over(roster: &Roster, workplaces: &Workplaces<'_>, entry: &Entry) -> bool 
     let is_still_at_it = workplaces.at(&claim.worktree.root).is_some_and(|there| {
         let is_in_turn = match claim.phase {
             Phase::Started => true,
-            Phase::Reserved => there.task(&entry.task).is_some_and(Task::awaits_acceptance),
+            Phase::Reserved | Phase::Unstarted => there.task(&entry.task).is_some_and(Task::awaits_acceptance),
             Phase::Resting | Phase::Closed => false,
         };
         is_in_turn && there.is_running(&claim.by.run)

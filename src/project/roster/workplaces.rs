@@ -1,11 +1,12 @@
 //! The repository's worktrees with their tasks. Another's are read only when they are asked for.
 
-use std::cell::OnceCell;
-use std::path::Path;
+use std::cell::{OnceCell, RefCell};
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 
 use crate::model::activity::worktree::Worktree;
 use crate::model::id::TaskId;
-use crate::model::review::log::ReviewLog;
+use crate::model::review::log::{Event, ReviewLog};
 use crate::model::task::Task;
 use crate::model::task::backlog::Backlog;
 use crate::project::tasks::set::TaskSet;
@@ -42,6 +43,12 @@ impl<'a> Workplace<'a> {
         Folder::existing(task).map(|folder| review_log::read(self.store, &folder)).unwrap_or_default()
     }
 
+    /// Whether the task is open because a person sent its work back.
+    pub fn is_sent_back(self, id: &TaskId) -> bool {
+        let Some(task) = self.task(id).filter(|task| !task.is_closed()) else { return false };
+        self.review_log(task).instructions().iter().any(|record| record.event == Event::SentBack)
+    }
+
     pub fn is_running(self, run: &str) -> bool {
         Bridges::of(self.store).live().iter().any(|bridge| bridge.name == run)
     }
@@ -70,11 +77,13 @@ impl Other {
 pub struct Workplaces<'a> {
     pub here: Workplace<'a>,
     others: OnceCell<Vec<Other>>,
+    /// What git has answered, by worktree and branch.
+    unmerged: RefCell<HashMap<(PathBuf, String), bool>>,
 }
 
 impl<'a> Workplaces<'a> {
     pub fn around(store: &'a Store, backlog: &'a Backlog) -> Self {
-        Self { here: Workplace { store, backlog }, others: OnceCell::new() }
+        Self { here: Workplace { store, backlog }, others: OnceCell::new(), unmerged: RefCell::default() }
     }
 
     fn others(&self) -> &[Other] {
@@ -90,6 +99,19 @@ impl<'a> Workplaces<'a> {
             return Some(self.here);
         }
         self.others().iter().find(|other| other.store.root() == root).map(Other::workplace)
+    }
+
+    /// Whether `source` has been removed or has switched, and has left commits on its branch that `workplace` lacks.
+    pub fn has_left_unmerged_branch(&self, source: &Worktree, workplace: Workplace<'_>) -> bool {
+        let Some(branch) = &source.branch else { return false };
+        if self.at(&source.root).is_some_and(|there| there.worktree() == *source) {
+            return false;
+        }
+        *self.unmerged.borrow_mut().entry((workplace.store.root().to_owned(), branch.clone())).or_insert_with(|| {
+            let range = format!("HEAD..refs/heads/{branch}");
+            let commit = workplace.store.git().line(&["rev-list", "--max-count=1", &range, "--"]);
+            commit.is_some_and(|commit| !commit.is_empty())
+        })
     }
 
     /// This one first.

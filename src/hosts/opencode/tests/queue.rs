@@ -1,5 +1,7 @@
 //! The queue: what it hands out, where, and when it stops.
 
+mod changes_of_course;
+
 use serde_json::{Value, json};
 
 use super::{OpenCode, assert_contains};
@@ -167,7 +169,7 @@ fn a_block_stops_it_and_resuming_skips_the_task() {
     opencode.edit_queue(QueueEdit::Resume);
     opencode.gets_and_builds("2");
     assert_eq!(opencode.next_turn(), None);
-    assert_eq!(opencode.queue().stall.as_deref(), Some("TASK-001 waits while TASK-001 is blocked"));
+    assert_eq!(opencode.queue().stall.as_deref(), Some("TASK-001 is blocked"));
 }
 
 #[test]
@@ -224,12 +226,13 @@ fn a_planner_a_left_session_and_one_with_other_work_get_nothing() {
     opencode.prompt("think");
     opencode.edit_queue(QueueEdit::Add(ids(&["1"])));
     assert_eq!(opencode.next_turn(), None);
+    assert_contains(opencode.queue().stall, "the agent in main is planning");
     opencode.agent = "build";
     opencode.set_status("2", "in_progress");
     assert_eq!(opencode.next_turn(), None);
     opencode.switch_to("ses_a");
     assert_eq!(opencode.next_turn(), None);
-    assert_contains(opencode.queue().stall, "no agent is free");
+    assert_contains(opencode.queue().stall, "the agent in main has TASK-002 open");
 }
 
 #[test]
@@ -240,6 +243,9 @@ fn a_task_that_is_reopened_does_not_run_again() {
     opencode.end_turn();
     opencode.files.replace("task-backlog.yaml", "status: done", "status: todo");
     assert_eq!(opencode.next_turn(), None);
+    assert!(!opencode.queued().contains(&"1 done".to_owned()));
+    opencode.edit_queue(QueueEdit::Put { ids: ids(&["1"]), before: None });
+    assert_eq!(opencode.next_turn().as_deref(), Some("1"));
 }
 
 #[test]
