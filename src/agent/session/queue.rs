@@ -2,6 +2,8 @@
 
 use crate::agent::calls::changes;
 use crate::agent::calls::redaction::redacted_text;
+use crate::agent::context::remarks::NOTE_CHARS;
+use crate::agent::context::reviews;
 use crate::agent::guard::hold::{Hold, held_by};
 use crate::agent::session::claims::claimant;
 use crate::agent::session::presence::live_sessions;
@@ -9,6 +11,7 @@ use crate::agent::session::request::SessionRequest;
 use crate::agent::session::state::{Session, Work};
 use crate::agent::session::switching;
 use crate::agent::text::{clipped, message};
+use crate::agent::view::find_task;
 use crate::error::{Error, Result};
 use crate::model::host::HostId;
 use crate::model::id::TaskId;
@@ -135,7 +138,7 @@ fn instruction(request: &SessionRequest<'_>, dispatch: &Dispatch, id: &TaskId) -
         ),
         Dispatch::TakeOver(_, earlier) => format!(
             "{given} {} Read its brief, plan and log, set it in_progress, and finish it.",
-            earlier_work(&request.view.project, earlier)
+            earlier_work(&request.view.project, id, earlier)
         ),
     }
 }
@@ -189,14 +192,22 @@ pub fn refuse_other_work(request: &SessionRequest<'_>, change: &Request) -> Resu
         .hint("end your turn once that is closed or blocked, and you will get the next task"))
 }
 
-fn earlier_work(project: &Project, earlier: &Whereabouts) -> String {
+fn earlier_work(project: &Project, id: &TaskId, earlier: &Whereabouts) -> String {
     if earlier.worktree.root == project.root() {
         return "Another session began it here and has ended, so look at what it left first.".to_owned();
     }
-    format!(
+    let mut text = format!(
         "Another session began it in the worktree {} and has ended. What it did there is not here, so build the whole task in this one.",
         earlier.worktree.root.display()
-    )
+    );
+    // The answer to a block is in that worktree's files.
+    if let Some(there) = project.other_worktrees().iter().find(|other| other.root() == earlier.worktree.root)
+        && let Some(task) = find_task(there.tasks().backlog(), id)
+        && let Some(said) = reviews::standing_instructions(task, &there.review_log(task), NOTE_CHARS)
+    {
+        text += &format!(" There, {said}");
+    }
+    text
 }
 
 /// Once for each turn of a session that a person talks to.

@@ -23,12 +23,12 @@ pub(super) fn find(
         match whereabouts.state {
             ClaimState::Claimed if whereabouts.session == session => {}
             ClaimState::Claimed | ClaimState::Finished => return Some(Obstacle::Taken(whereabouts)),
-            ClaimState::Left if is_for_another_to_rework(roster, workplaces, workplace, id, session) => {
-                return Some(Obstacle::SentBack(whereabouts.worktree));
-            }
             // The work so far is there, so an agent there would be better, but none may come.
             ClaimState::Left => {}
         }
+    }
+    if let Some(obstacle) = in_rework(roster, workplaces, workplace, id, session) {
+        return Some(obstacle);
     }
     let home = workplaces.at(&entry.home).filter(|home| home.task(id).is_some());
     let Some(position) = workplace.position(id) else {
@@ -62,16 +62,17 @@ pub(super) fn find(
 }
 
 /// Work that was sent back stays in its worktree, and with its session while that lives.
-fn is_for_another_to_rework(
+fn in_rework(
     roster: &Roster,
     workplaces: &Workplaces<'_>,
     workplace: Workplace<'_>,
     id: &TaskId,
     session: &str,
-) -> bool {
-    let Some(claim) = roster.claims.get(id) else { return false };
-    let Some(there) = workplaces.at(&claim.worktree.root).filter(|there| there.is_sent_back(id)) else { return false };
-    !workplace.is(there) || (claim.by.session != session && there.is_running(&claim.by.run))
+) -> Option<Obstacle> {
+    let claim = roster.claims.get(id)?;
+    let there = workplaces.at(&claim.worktree.root).filter(|there| there.is_sent_back(id))?;
+    let is_anothers = !workplace.is(there) || (claim.by.session != session && there.is_running(&claim.by.run));
+    if is_anothers { Some(Obstacle::SentBack(there.worktree())) } else { None }
 }
 
 fn in_status(workplace: Workplace<'_>, position: usize) -> Option<Obstacle> {

@@ -2,24 +2,18 @@
 
 use crate::model::roster::assignments::ClaimState;
 use crate::model::roster::queue::{Cause, Entry, Stop};
-use crate::model::roster::{Phase, Roster};
+use crate::model::roster::{Claim, Claimant, Phase, Roster};
 use crate::model::task::{Status, Task};
 use crate::project::roster::claims::whereabouts;
-use crate::project::roster::workplaces::Workplaces;
+use crate::project::roster::workplaces::{Workplace, Workplaces};
 use crate::project::tasks::files::TaskFiles;
 
 /// Marks the entries that are done, and drops the stops that have lifted.
 pub(super) fn settle(roster: &mut Roster, workplaces: &Workplaces<'_>) {
     let is_under_way = roster.queue.has_work();
     for index in 0..roster.queue.entries.len() {
-        let entry = &mut roster.queue.entries[index];
-        if entry.is_done
-            && is_under_way
-            && let Some(there) = roster.claims.get(&entry.task).and_then(|claim| workplaces.at(&claim.worktree.root))
-            && there.is_sent_back(&entry.task)
-        {
-            entry.is_done = false;
-            entry.is_waived = false;
+        if is_under_way && roster.queue.entries[index].is_done {
+            reopen_if_sent_back(roster, workplaces, index);
         }
         let entry = &roster.queue.entries[index];
         if !entry.is_done && is_over(roster, workplaces, entry) {
@@ -34,12 +28,31 @@ pub(super) fn settle(roster: &mut Roster, workplaces: &Workplaces<'_>) {
     }
 }
 
+fn reopen_if_sent_back(roster: &mut Roster, workplaces: &Workplaces<'_>, index: usize) {
+    let Entry { task, home, .. } = roster.queue.entries[index].clone();
+    let Some(claim) = roster.claims.get(&task) else { return };
+    if !workplaces.at(&claim.worktree.root).is_some_and(|there| there.is_sent_back(&task)) {
+        // A person may merge the work first, and review it where they queued it. Then it is reworked there.
+        let Some(home) = workplaces.at(&home).filter(|home| home.is_sent_back(&task)) else { return };
+        if whereabouts(roster, workplaces, home, &task).is_some() {
+            return;
+        }
+        let by = Claimant { run: String::new(), ..claim.by.clone() };
+        roster.claims.insert(task, Claim { by, worktree: home.worktree(), ..claim.clone() });
+    }
+    roster.queue.entries[index].is_done = false;
+    roster.queue.entries[index].is_waived = false;
+}
+
 fn is_over(roster: &Roster, workplaces: &Workplaces<'_>, entry: &Entry) -> bool {
-    let is_closed_at =
-        |root| workplaces.at(root).and_then(|workplace| workplace.task(&entry.task)).map(|task| task.is_closed());
-    let Some(claim) = roster.claims.get(&entry.task) else { return is_closed_at(&entry.home) == Some(true) };
-    if !is_closed_at(&claim.worktree.root).unwrap_or(claim.phase == Phase::Closed) {
-        return is_closed_at(&entry.home) == Some(true);
+    let is_closed_in = |workplace: Workplace<'_>| workplace.task(&entry.task).map(Task::is_closed);
+    let is_closed_at_home = || match workplaces.at(&entry.home) {
+        Some(home) => is_closed_in(home) == Some(true),
+        None => workplaces.all().any(|workplace| is_closed_in(workplace) == Some(true)),
+    };
+    let Some(claim) = roster.claims.get(&entry.task) else { return is_closed_at_home() };
+    if !workplaces.at(&claim.worktree.root).and_then(is_closed_in).unwrap_or(claim.phase == Phase::Closed) {
+        return is_closed_at_home();
     }
     // Agents close early, and run their checks afterwards.
     let is_still_at_it = workplaces.at(&claim.worktree.root).is_some_and(|there| {

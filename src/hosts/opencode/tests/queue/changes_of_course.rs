@@ -176,3 +176,44 @@ fn a_missing_agent_is_named_before_a_task_that_was_skipped() {
     opencode.restart();
     assert_contains(opencode.queue().stall, "no agent is running");
 }
+
+#[test]
+fn work_that_is_merged_and_then_sent_back_is_reworked_where_it_was_queued() {
+    let mut main = OpenCode::with_tasks(&["One", "Two after:1"]);
+    let mut side = main.on_side_branch();
+    main.edit_queue(QueueEdit::Add(ids(&["1", "2"])));
+    side.gets_and_builds("1");
+    side.end_turn();
+    side.commit();
+    main.by_hand("git merge -q side");
+    main.decide_work(WorkAction::SendBack, Some("wrong colour"));
+    main.restart();
+    assert_eq!(side.next_turn(), None);
+    assert_eq!(side.queue().stall.as_deref(), Some("TASK-001 was sent back, and waits for the agent in main"));
+    main.prompt("back again");
+    assert_eq!(main.next_turn().as_deref(), Some("1"));
+}
+
+#[test]
+fn an_agent_that_takes_over_hears_the_answer_to_a_block() {
+    let mut main = OpenCode::with_tasks(&["One"]);
+    let mut side = main.on_side_branch();
+    main.edit_queue(QueueEdit::Add(ids(&["1"])));
+    main.next_turn();
+    main.set_status("1", "blocked");
+    main.end_turn();
+    main.restart();
+    main.person(Request::ReplyToTask { id: "1".into(), text: "use SQLite".into() });
+    side.end_turn();
+    assert_contains(side.wake(), "use SQLite");
+}
+
+#[test]
+fn it_outlives_the_worktree_where_it_was_made() {
+    let main = OpenCode::with_tasks(&["One", "Two after:1"]);
+    let side = main.on_side_branch();
+    side.edit_queue(QueueEdit::Add(ids(&["1", "2"])));
+    main.files.git(&format!("worktree remove --force {}", side.files.root().display()));
+    main.files.replace("task-backlog.yaml", "status: todo", "status: done");
+    assert_eq!(main.queued()[0], "1 done");
+}
