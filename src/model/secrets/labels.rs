@@ -66,7 +66,7 @@ pub(super) fn find(text: &str) -> Vec<Secret> {
 
 /// An address's user, a part of an Amazon resource name or of a path in code, a macro, the verb "pass", or a test's verdict.
 fn is_part_of_something_else(before: &str, name: &str, after: &str) -> bool {
-    if ["::", "![", "!("].iter().any(|code| after.starts_with(code)) {
+    if ["::", "![", "!("].iter().any(|code| after.starts_with(code)) || is_between_paths(before, after) {
         return true;
     }
     match name {
@@ -76,6 +76,15 @@ fn is_part_of_something_else(before: &str, name: &str, after: &str) -> bool {
         }
         _ => before.ends_with("://") || (before.ends_with(':') && after.starts_with(':')) || after.starts_with(">@"),
     }
+}
+
+/// The last folder of one path in a list of them: `PATH=/opt/pw:/usr/bin`, `-v ./secret:/run/secret`.
+fn is_between_paths(before: &str, after: &str) -> bool {
+    let Some(next) = after.strip_prefix(":/") else { return false };
+    // A password can begin with a slash too, but hardly with a whole word between two.
+    let rest = next.trim_start_matches(|character: char| character.is_ascii_lowercase());
+    let is_folder = (next.len() - rest.len() >= 3 && rest.starts_with(['/', ':'])) || next.starts_with("Users/");
+    before.ends_with('/') && is_folder
 }
 
 fn secret_at(text: &str, at: usize, label: Label, tie: Tie) -> Option<Secret> {
