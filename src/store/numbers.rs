@@ -71,6 +71,18 @@ pub fn keep_taken(store: &Store, _lock: &Lock, numbers: Numbers) -> Result<()> {
     Ok(())
 }
 
+/// For each number that an import gave out in this checkout, the fingerprint of the task that got it.
+pub type ImportedNumbers = BTreeMap<u64, u64>;
+
+pub fn imported(store: &Store) -> ImportedNumbers {
+    store.read_state(StateFile::ImportedNumbers).unwrap_or_default()
+}
+
+/// An undo leaves them, as it leaves the highest number.
+pub fn keep_imported(store: &Store, _lock: &Lock, numbers: &ImportedNumbers) -> Result<()> {
+    store.write_state(StateFile::ImportedNumbers, numbers)
+}
+
 pub fn taken_elsewhere(store: &Store) -> Numbers {
     let mut highest = on_branches(store).unwrap_or_default().max(given(store));
     highest.task = highest.task.max(TaskRecords::of(store).highest_task());

@@ -66,12 +66,7 @@ pub fn memory(number: u64) -> String {
     format!("mem-{number:04}")
 }
 
-/// The id with a random ending, such as `TASK-014-x7k3`, so that no other clone gives out the same one.
-pub fn with_random_suffix(id: &str) -> String {
-    with_seeded_suffix(id, fastrand::u64(..))
-}
-
-/// As [`with_random_suffix`], but always the same for one `seed`.
+/// The id with an ending drawn from `seed`, such as `TASK-014-x7k3`, so that no other clone gives it to something else.
 pub fn with_seeded_suffix(id: &str, seed: u64) -> String {
     // No vowels, so that it spells nothing, and none of the characters that look alike.
     const LETTERS: &[u8] = b"bcdfghjkmnpqrstvwxz";

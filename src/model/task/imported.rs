@@ -69,15 +69,18 @@ impl Origin {
 
     /// Equal for all the ways in which its tool writes one id.
     pub fn key(&self) -> (Tool, String) {
-        let id = self.id.to_lowercase();
-        if self.tool != Tool::BacklogMd {
-            return (self.tool, id);
-        }
+        let Spelling { ending, prefix, whole } = Spelling::of(&self.id);
         // A project that has changed its prefix still says `task-4.1` for `BACK-4.1`. Drafts count apart.
-        let numbers = id.rsplit('-').next().unwrap_or_default().split('.');
-        let numbers: Vec<&str> = numbers.map(|number| number.trim_start_matches('0')).collect();
-        let family = if id.starts_with("draft-") { "draft-" } else { "" };
-        (self.tool, format!("{family}{}", numbers.join(".")))
+        match self.tool {
+            Tool::BacklogMd if prefix == "draft" => (self.tool, format!("draft-{ending}")),
+            Tool::BacklogMd => (self.tool, ending),
+            Tool::Beads | Tool::TaskMaster | Tool::GitHub => (self.tool, whole),
+        }
+    }
+
+    /// What a tool puts before each id of one project, in lower case.
+    pub fn prefix(&self) -> String {
+        Spelling::of(&self.id).prefix
     }
 
     /// A scope that is not known may be any.
@@ -89,10 +92,37 @@ impl Origin {
     }
 }
 
-/// Positions by old id, in any letter case.
+/// Positions by old id, in any letter case, and by the shorter ways in which the tools let one be written.
 #[derive(Debug, Default)]
 pub struct OldIds {
-    sorted: Vec<(String, usize)>,
+    sorted: Vec<(Spelling, usize)>,
+}
+
+/// An old id in lower case. `BACK-04.1` has the prefix `back` and the ending `4.1`.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Spelling {
+    ending: String,
+    prefix: String,
+    whole: String,
+}
+
+impl Spelling {
+    fn of(id: &str) -> Self {
+        let whole = id.to_lowercase();
+        let (prefix, ending) = whole.rsplit_once('-').unwrap_or(("", whole.trim_start_matches('#')));
+        let unpadded = |part: &str| part.parse::<u64>().map_or(part.to_owned(), |number| number.to_string());
+        let ending = ending.split('.').map(unpadded).collect::<Vec<_>>().join(".");
+        Self { ending, prefix: prefix.to_owned(), whole }
+    }
+
+    /// Without its own prefix, a mere number is Meridian's and a mere word is a word, unless [`OLD`] is before it.
+    fn is_short_for(&self, id: &Self, is_marked_old: bool) -> bool {
+        if !self.prefix.is_empty() && self.prefix != "task" {
+            return self.prefix == id.prefix;
+        }
+        let is_distinct = self.ending.contains(char::is_numeric) && !self.ending.chars().all(char::is_numeric);
+        id.prefix != "draft" && (is_marked_old || is_distinct)
+    }
 }
 
 impl OldIds {
@@ -100,20 +130,29 @@ impl OldIds {
         let mut sorted = Vec::new();
         for (position, task) in tasks.iter().enumerate() {
             if let Some(id) = fields::text(&task.fields, ID_KEY) {
-                sorted.push((id.to_lowercase(), position));
+                sorted.push((Spelling::of(&id), position));
             }
         }
         sorted.sort();
         Self { sorted }
     }
 
+    /// An id that is written in full means nothing else.
     pub fn find(&self, typed: &str) -> Vec<usize> {
         if self.sorted.is_empty() {
             return Vec::new();
         }
         let typed = typed.trim().to_lowercase();
-        let wanted = typed.strip_prefix(OLD).unwrap_or(&typed);
-        let from = &self.sorted[self.sorted.partition_point(|(id, _)| id.as_str() < wanted)..];
-        from.iter().take_while(|(id, _)| id == wanted).map(|(_, position)| *position).collect()
+        let wanted = Spelling::of(typed.strip_prefix(OLD).unwrap_or(&typed));
+        let from = &self.sorted[self.sorted.partition_point(|(id, _)| id.ending < wanted.ending)..];
+        let (mut exact, mut loose) = (Vec::new(), Vec::new());
+        for (id, position) in from.iter().take_while(|(id, _)| id.ending == wanted.ending) {
+            if id.whole == wanted.whole {
+                exact.push(*position);
+            } else if wanted.is_short_for(id, typed.starts_with(OLD)) {
+                loose.push(*position);
+            }
+        }
+        if exact.is_empty() { loose } else { exact }
     }
 }

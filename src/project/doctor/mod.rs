@@ -1,6 +1,7 @@
 //! Finding what is wrong with a project's files.
 
 pub mod entries;
+mod imports;
 mod merging;
 pub mod repair;
 mod task_folders;
@@ -30,6 +31,7 @@ pub fn examine(store: &Store, hosts: Hosts, tasks: &TaskSet, memories: &MemorySe
         faults.push(entries::at_entry(&backlog.tasks[cycle[0]], FaultKind::Cycle, message));
     }
     faults.extend(tree::faults(backlog));
+    faults.extend(imports::faults(backlog));
     faults.extend(task_folders::faults(store, backlog));
     faults.extend(config_faults(store));
     faults.extend(Guides::of(store).faults(&config::settings(store)));

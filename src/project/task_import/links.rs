@@ -28,6 +28,7 @@ pub(super) struct Linker<'a> {
     tasks: &'a [ForeignTask],
     /// Beside `tasks`.
     nodes: &'a [usize],
+    new_tasks: &'a [&'a ForeignTask],
     by_key: HashMap<(Tool, String), Vec<usize>>,
     /// Each task's start and finish, with an edge to whatever that waits for.
     events: DiGraph<(), ()>,
@@ -49,9 +50,10 @@ impl<'a> Linker<'a> {
         earlier: &'a EarlierImports,
         tasks: &'a [ForeignTask],
         nodes: &'a [usize],
+        new_tasks: &'a [&'a ForeignTask],
     ) -> Self {
         let known = backlog.tasks.len();
-        let total = known + nodes.iter().filter(|&&node| node >= known).count();
+        let total = known + new_tasks.len();
         let mut events = DiGraph::new();
         events.extend_with_edges((0..total).map(|node| (finish(node), start(node))));
         for node in 0..known {
@@ -69,6 +71,7 @@ impl<'a> Linker<'a> {
             earlier,
             tasks,
             nodes,
+            new_tasks,
             by_key,
             events,
             links: vec![Links::default(); total],
@@ -101,6 +104,25 @@ impl<'a> Linker<'a> {
 
     fn is_new(&self, node: usize) -> bool {
         node >= self.backlog.tasks.len()
+    }
+
+    /// Nothing for a task that is here, of which the backlog knows better.
+    fn arriving(&self, node: usize) -> Option<&ForeignTask> {
+        Some(self.new_tasks[node.checked_sub(self.backlog.tasks.len())?])
+    }
+
+    fn is_archived(&self, node: usize) -> bool {
+        match self.arriving(node) {
+            Some(task) => task.is_archived,
+            None => self.backlog.tasks[node].place == Place::Archive,
+        }
+    }
+
+    fn is_closed(&self, node: usize) -> bool {
+        match self.arriving(node) {
+            Some(task) => task.is_closed(),
+            None => self.backlog.tasks[node].is_closed(),
+        }
     }
 
     /// What a person has done with the tasks that are here stands, so only a link to or from a new one is made.
@@ -138,7 +160,7 @@ impl<'a> Linker<'a> {
         if found.is_empty() && origin.tool != Tool::TaskMaster {
             for earlier in self.earlier.with_id_of(origin) {
                 if earlier.origin.may_share_scope(origin) {
-                    found.push((earlier.position, self.backlog.tasks[earlier.position].place == Place::Archive));
+                    found.push((earlier.position, self.is_archived(earlier.position)));
                 }
             }
         }
@@ -155,6 +177,9 @@ impl<'a> Linker<'a> {
     fn add_parent(&mut self, node: usize, parent: usize) -> Result<(), String> {
         if !self.may_link(node, parent) || (!self.is_new(node) && self.backlog.tasks[node].parent.is_some()) {
             return Ok(());
+        }
+        if self.is_archived(parent) && !self.is_closed(node) {
+            return Err("which is archived, and can have no open subtask".to_owned());
         }
         self.check(start(node), start(parent))?;
         let first = self.events.add_edge(start(node), start(parent), ());

@@ -2,6 +2,7 @@
 //!
 //! An id is not enough: tools give a freed id out again, and two projects share ids. Nor is a title, which may have been
 //! changed on either side. So an entry keeps hashes of what its source said, and one of them has to agree as well.
+//! A source may also have been renamed, and then the moment of creation has to agree too.
 
 use std::collections::{HashMap, HashSet};
 
@@ -29,6 +30,13 @@ fn mark(text: &str) -> String {
     Sha256::digest(one_line(text)).iter().take(3).map(|byte| format!("{byte:02x}")).collect()
 }
 
+/// The same for one task of one source, in whichever clone and however often it is imported.
+pub(super) fn fingerprint(task: &ForeignTask) -> u64 {
+    let Marks { title, created, .. } = Marks::of(task);
+    let digest = Sha256::digest(format!("{}\n{}\n{title} {created}", task.origin.source(), task.origin.id));
+    digest.iter().take(8).fold(0, |number, &byte| number << 8 | u64::from(byte))
+}
+
 impl Marks {
     pub fn of(task: &ForeignTask) -> Self {
         let created = task.created.as_deref().unwrap_or_default();
@@ -45,7 +53,7 @@ impl Marks {
     }
 }
 
-/// Why two with one id are the same task, the surest first.
+/// Why two are the same task, the surest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Likeness {
     Everything,
@@ -53,6 +61,8 @@ enum Likeness {
     Title,
     Description,
     Creation,
+    /// Its project has another name now, or in beads another prefix.
+    Renamed,
 }
 
 /// A task of the backlog that an import brought.
@@ -63,14 +73,17 @@ pub(super) struct Earlier {
 }
 
 impl Earlier {
-    fn likeness(&self, origin: &Origin, marks: &Marks) -> Option<Likeness> {
-        if !self.origin.may_share_scope(origin) {
-            return None;
-        }
+    fn likeness(&self, task: &ForeignTask, marks: &Marks) -> Option<Likeness> {
+        let origin = &task.origin;
         let agree = |stored: &String, offered: &String| stored == offered && stored != ABSENT;
         let title = agree(&self.marks.title, &marks.title);
         let description = agree(&self.marks.description, &marks.description);
         let created = agree(&self.marks.created, &marks.created);
+        if !self.origin.may_share_scope(origin) || self.origin.key() != origin.key() {
+            let has_time_of_day = task.created.as_ref().is_some_and(|created| created.contains(':'));
+            let is_same = created && if has_time_of_day { title || description } else { title && description };
+            return is_same.then_some(Likeness::Renamed);
+        }
         let is_dated_apart = !created && self.marks.created != ABSENT && marks.created != ABSENT;
         let date_tells = match origin.tool {
             Tool::Beads | Tool::GitHub => true,
@@ -116,11 +129,22 @@ impl EarlierImports {
 
     /// For each of `tasks`, where it is in the backlog already. No entry stands for two of them.
     pub fn positions_of(&self, tasks: &[ForeignTask]) -> Vec<Option<usize>> {
+        // When beads changes its prefix, the rest of an id may change with it.
+        let mut beads: HashMap<_, Vec<&Earlier>> = HashMap::new();
+        for earlier in self.0.values().flatten().filter(|earlier| earlier.origin.tool == Tool::Beads) {
+            beads.entry((earlier.marks.title.clone(), earlier.marks.created.clone())).or_default().push(earlier);
+        }
         let mut pairs = Vec::new();
         for (index, task) in tasks.iter().enumerate() {
             let marks = Marks::of(task);
-            for earlier in self.with_id_of(&task.origin) {
-                if let Some(likeness) = earlier.likeness(&task.origin, &marks) {
+            let mut candidates: Vec<&Earlier> = self.with_id_of(&task.origin).iter().collect();
+            if task.origin.tool == Tool::Beads
+                && let Some(alike) = beads.get(&(marks.title.clone(), marks.created.clone()))
+            {
+                candidates.extend(alike.iter().filter(|earlier| earlier.origin.prefix() != task.origin.prefix()));
+            }
+            for earlier in candidates {
+                if let Some(likeness) = earlier.likeness(task, &marks) {
                     pairs.push((likeness, index, earlier.position));
                 }
             }

@@ -2,6 +2,7 @@
 
 mod links;
 mod matching;
+mod numbering;
 pub mod plan;
 
 use crate::error::Result;
@@ -13,6 +14,7 @@ use crate::model::task::imported::{ID_KEY, MARKS_KEY, SOURCE_KEY};
 use crate::project::report::OperationReport;
 use crate::project::request::TaskEdit;
 use crate::project::task_import::matching::Marks;
+use crate::project::task_import::numbering::Numbering;
 use crate::project::task_import::plan::{Arrival, Relinked, TaskImport};
 use crate::project::tasks::adding::{entry_pairs, insert_entry};
 use crate::project::tasks::editing::write_edit;
@@ -27,14 +29,15 @@ use crate::store::transaction::Transaction;
 use crate::store::transaction::change::List;
 use crate::store::{Store, numbers};
 
-/// It is refused where the real import would be. Its ids lack the random ending that those may get.
+/// It is refused where the real import would be. Its ids lack the suffix that those may get.
 pub(super) fn preview(store: &Store, foreign: &[ForeignTask]) -> Result<TaskImport> {
     for list in LISTS {
         task_edit::open(list.file(), &store.read_or_empty(list.file())?, Some(store))?;
     }
     let loaded = tasks::load(store);
     let highest = loaded.highest_number.max(numbers::taken_elsewhere(store).task);
-    TaskImport::of(foreign, &loaded.backlog, highest, |number| TaskId::new(id::task(number)))
+    let mut numbering = Numbering { highest, imported: numbers::imported(store) };
+    TaskImport::of(foreign, &loaded.backlog, &mut numbering, |number, _| TaskId::new(id::task(number)))
 }
 
 /// A task that a damaged one hides would be imported again.
@@ -47,7 +50,8 @@ pub(super) fn import(tx: &mut Transaction<'_>, foreign: &[ForeignTask]) -> Resul
     let loaded = tx.tasks();
     let backlog = &loaded.backlog;
     let highest = loaded.highest_number.max(tx.numbers_elsewhere().task);
-    let import = TaskImport::of(foreign, backlog, highest, |number| tx.new_task_id(number))?;
+    let mut numbering = Numbering { highest, imported: numbers::imported(tx.store) };
+    let import = TaskImport::of(foreign, backlog, &mut numbering, |number, seed| tx.seeded_task_id(number, seed))?;
     // Folders before entries, so that a crash leaves no task without its text.
     for arrival in &import.new {
         let files =
@@ -63,6 +67,9 @@ pub(super) fn import(tx: &mut Transaction<'_>, foreign: &[ForeignTask]) -> Resul
     let mut report = OperationReport::new(import.describe("Imported"), ids);
     for relinked in &import.relinked {
         add_links(tx, backlog, relinked, &mut report)?;
+    }
+    if !import.new.is_empty() {
+        numbers::keep_imported(tx.store, tx.lock(), &numbering.imported)?;
     }
     Ok(OperationReport { imported: Some(import), ..report })
 }

@@ -10,12 +10,9 @@ use crate::model::task::imported::{OLD, Origin};
 use crate::model::task::quick_add::NewTask;
 use crate::model::text::{MAX_LINE_CHARS, count, some_of, truncate};
 use crate::project::task_import::links::{Linker, Links};
-use crate::project::task_import::matching::EarlierImports;
-use crate::project::tasks::adding::awaited_numbers;
+use crate::project::task_import::matching::{EarlierImports, fingerprint};
+use crate::project::task_import::numbering::Numbering;
 use crate::store::backlog::import::foreign::ForeignTask;
-
-/// A higher one is a date or a hash, and no count of tasks.
-const HIGHEST_KEPT_NUMBER: u64 = 999_999;
 
 #[derive(Clone, Debug, Default)]
 pub struct TaskImport {
@@ -47,12 +44,12 @@ pub struct Relinked {
 }
 
 impl TaskImport {
-    /// No number up to `highest` is free.
+    /// `new_id` is given a number and the task's fingerprint.
     pub(super) fn of(
         tasks: &[ForeignTask],
         backlog: &Backlog,
-        highest: u64,
-        mut new_id: impl FnMut(u64) -> TaskId,
+        numbering: &mut Numbering,
+        mut new_id: impl FnMut(u64, u64) -> TaskId,
     ) -> Result<Self> {
         let earlier = EarlierImports::of(backlog);
         let mut new = Vec::new();
@@ -65,13 +62,14 @@ impl TaskImport {
         }
         let new_tasks: Vec<&ForeignTask> = new.iter().map(|&index| &tasks[index]).collect();
         refuse_to_redirect(backlog, &new_tasks)?;
-        let numbers = numbers_for(&new_tasks, highest, &awaited_numbers(backlog));
+        let numbers = numbering.give_out(backlog, &new_tasks);
         let mut ids: Vec<TaskId> = backlog.tasks.iter().map(|task| task.id.clone()).collect();
-        ids.extend(numbers.iter().map(|&number| new_id(number)));
+        ids.extend(numbers.iter().zip(&new_tasks).map(|(&number, task)| new_id(number, fingerprint(task))));
 
-        let (links, mut warnings) = Linker::new(backlog, &earlier, tasks, &nodes).run();
+        let (links, mut warnings) = Linker::new(backlog, &earlier, tasks, &nodes, &new_tasks).run();
         warnings.extend(repeated_ids(tasks, &new_tasks));
         warnings.extend(shadowed_ids(backlog, &new_tasks, &numbers));
+        warnings.extend(finished_meanwhile(backlog, tasks, &nodes));
         let mut import = Self { repeats: tasks.len() - new.len(), warnings, ..Self::default() };
         for (node, Links { parent, depends_on, left_out }) in links.into_iter().enumerate() {
             let id = ids[node].clone();
@@ -129,23 +127,21 @@ impl TaskImport {
     }
 }
 
-/// A task keeps its number where that is free, so that `12` goes on meaning what it meant. The others come after.
-fn numbers_for(tasks: &[&ForeignTask], highest: u64, awaited: &[u64]) -> Vec<u64> {
-    let mut taken: HashSet<u64> = awaited.iter().copied().collect();
-    let mut kept = vec![None; tasks.len()];
-    let mut by_claim: Vec<usize> = (0..tasks.len()).collect();
-    by_claim.sort_by_key(|&place| tasks[place].is_archived);
-    for place in by_claim {
-        if let Some(number) = tasks[place].number.map(u64::from)
-            && (highest + 1..=HIGHEST_KEPT_NUMBER).contains(&number)
-            && taken.insert(number)
+/// A repeat changes no status, so this is work that an agent might be sent to do again.
+fn finished_meanwhile(backlog: &Backlog, tasks: &[ForeignTask], nodes: &[usize]) -> Option<String> {
+    let mut ids = Vec::new();
+    for (foreign, &node) in tasks.iter().zip(nodes) {
+        if let Some(task) = backlog.tasks.get(node)
+            && foreign.is_closed()
+            && !task.is_closed()
         {
-            kept[place] = Some(number);
+            ids.push(task.id.to_string());
         }
     }
-    let last = kept.iter().flatten().copied().max().unwrap_or(highest);
-    let mut free = (last + 1..).filter(|number| !taken.contains(number));
-    kept.into_iter().filter_map(|number| number.or_else(|| free.next())).collect()
+    if ids.is_empty() {
+        return None;
+    }
+    Some(format!("closed or archived in the source, and left open here: {}", some_of(&ids)))
 }
 
 /// `#12` is a loose way to write `TASK-012` until there is an issue of that name.

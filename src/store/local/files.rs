@@ -65,6 +65,7 @@ pub enum StateFile {
     Versions,
     LastTaskNumber,
     LastMemoryNumber,
+    ImportedNumbers,
     /// By the commit at each branch's tip.
     BranchNumbers,
     Renumbered,
@@ -146,6 +147,7 @@ impl StateFile {
             Self::Versions => Row(".state/rewind/files", Nowhere, CopiesOnly),
             Self::LastTaskNumber => Row(".state/last-task-number", Nowhere, CopiesOnly),
             Self::LastMemoryNumber => Row(".state/last-memory-number", Nowhere, CopiesOnly),
+            Self::ImportedNumbers => Row(".state/imported-numbers.json", Nowhere, CopiesOnly),
             Self::BranchNumbers => Row(".state/branch-numbers.json", Nowhere, CopiesOnly),
             Self::Renumbered => Row(".state/renumbered.json", Nowhere, CopiesOnly),
             Self::RepairedMerge => Row(".state/repaired-merge", Nowhere, CopiesOnly),

@@ -250,11 +250,16 @@ impl<'a> Transaction<'a> {
     }
 
     pub fn new_task_id(&mut self, number: u64) -> TaskId {
-        TaskId::new(self.new_ids.give_out(self.store, id::task(number)))
+        self.seeded_task_id(number, fastrand::u64(..))
+    }
+
+    /// For a task that other clones may add too. With one `seed` they agree on its id, and a merge makes it one task.
+    pub fn seeded_task_id(&mut self, number: u64, seed: u64) -> TaskId {
+        TaskId::new(self.new_ids.give_out(self.store, id::task(number), seed))
     }
 
     pub fn new_memory_id(&mut self, number: u64) -> MemoryId {
-        MemoryId::new(self.new_ids.give_out(self.store, id::memory(number)))
+        MemoryId::new(self.new_ids.give_out(self.store, id::memory(number), fastrand::u64(..)))
     }
 
     pub fn changed_files(&self) -> impl Iterator<Item = &str> {

@@ -26,9 +26,9 @@ impl NewNumbers {
     }
 
     /// Only other clones make a suffix necessary.
-    pub(super) fn give_out(&mut self, store: &Store, plain_id: String) -> String {
+    pub(super) fn give_out(&mut self, store: &Store, plain_id: String, seed: u64) -> String {
         self.highest_given = self.highest_given.max(Numbers::of(&[&plain_id]));
         let has_remote = *self.has_remote.get_or_insert_with(|| store.git().has_remote());
-        if has_remote { id::with_random_suffix(&plain_id) } else { plain_id }
+        if has_remote { id::with_seeded_suffix(&plain_id, seed) } else { plain_id }
     }
 }

@@ -10,29 +10,29 @@ use crate::support::files::{files_under, write};
 use crate::support::outcome::{Outcome, column};
 use crate::support::sandbox::Sandbox;
 
-const SOURCES: [&str; 4] = ["backlog-md", "beads", "task-master", "github.json"];
+pub(super) const SOURCES: [&str; 4] = ["backlog-md", "beads", "task-master", "github.json"];
 
 /// An empty project, with the sources in its root.
-fn project() -> Sandbox {
+pub(super) fn project() -> Sandbox {
     let sandbox = Sandbox::fixture("imports");
     sandbox.write("task-backlog.yaml", "tasks: []\n");
     sandbox
 }
 
-fn piped(sandbox: &Sandbox, input: &str) -> Outcome {
+pub(super) fn piped(sandbox: &Sandbox, input: &str) -> Outcome {
     let mut child = sandbox.command("import - --json").stdin(Stdio::piped()).spawn().unwrap();
     child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
     Outcome::wait_for(child)
 }
 
-fn change(sandbox: &Sandbox, file: &str, old: &str, new: &str) {
+pub(super) fn change(sandbox: &Sandbox, file: &str, old: &str, new: &str) {
     let text = fs::read_to_string(sandbox.root.join(file)).unwrap();
     assert!(text.contains(old), "{file} has no {old:?}");
     write(&sandbox.root.join(file), text.replacen(old, new, 1));
 }
 
 /// A line for each new task.
-fn outline(import: &Value) -> Vec<String> {
+pub(super) fn outline(import: &Value) -> Vec<String> {
     let line = |task: &Value| {
         let keys = ["imported_id", "id", "status", "priority", "type", "tags", "parent", "depends_on"];
         keys.map(|key| task[key].to_string().replace('"', "").replace("null", "-").replace("TASK-0", "")).join(" ")
@@ -45,7 +45,7 @@ fn criteria(task: &Value) -> Vec<(&str, bool)> {
     points.iter().map(|point| (point["text"].as_str().unwrap(), point["done"] == true)).collect()
 }
 
-fn bead(id: &str, links: &[(&str, &str)]) -> String {
+pub(super) fn bead(id: &str, links: &[(&str, &str)]) -> String {
     let links: Value = links.iter().map(|(kind, other)| json!({"depends_on_id": other, "type": kind})).collect();
     format!(
         "{}\n",
@@ -265,6 +265,8 @@ fn a_task_is_known_again_by_more_than_its_id() {
     change(&sandbox, "backlog-md/backlog/tasks/shop-4 - Checkout.md", "pay and confirm", "pay");
     assert_eq!(sandbox.json("import backlog-md/backlog")["repeats"], 1);
     change(&sandbox, "backlog-md/backlog/config.yml", "Shop", "Another project");
+    change(&sandbox, "backlog-md/backlog/tasks/shop-4 - Checkout.md", "2026-01-10 09:00", "2026-01-10 09:30");
+    change(&sandbox, "backlog-md/backlog/completed/shop-1 - Store-carts.md", "outlive", "survive");
     assert_eq!(sandbox.json("import backlog-md")["repeats"], 0);
 
     let tasks = "task-master/.taskmaster/tasks/tasks.json";

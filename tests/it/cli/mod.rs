@@ -9,6 +9,7 @@ mod discovery;
 mod faults;
 mod graph;
 mod import;
+mod import_ids;
 mod json;
 #[cfg(unix)]
 mod limits;

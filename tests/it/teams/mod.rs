@@ -4,6 +4,7 @@ mod collisions;
 mod decisions;
 mod features;
 mod histories;
+mod importing;
 mod merging;
 mod numbers;
 mod purging;

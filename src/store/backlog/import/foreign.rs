@@ -93,6 +93,10 @@ impl ForeignTask {
         }
     }
 
+    pub fn is_closed(&self) -> bool {
+        self.is_archived || self.status.is_closed()
+    }
+
     /// A word that Meridian lacks is kept beside the nearest status. Where none is near, that is said.
     pub(super) fn set_status(&mut self, word: Option<String>, otherwise: Option<Status>, warnings: &mut Vec<String>) {
         let word = word.unwrap_or_default();
