@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::model::activity::worktree::Worktree;
 use crate::model::plan::PlanSummary;
 use crate::model::review::log::Event;
-use crate::model::roster::assignments::{Assignments, ClaimState};
+use crate::model::roster::assignments::{Assignments, ClaimState, Whereabouts};
 use crate::model::task::backlog::Backlog;
 use crate::model::task::{Status, Task};
 use crate::project::opening::Project;
@@ -52,26 +52,17 @@ impl Elsewhere {
     }
 
     pub fn find(project: &Project, backlog: &Backlog, assignments: &Assignments, others: &[Reading]) -> Self {
-        let copy_in = |worktree: &Worktree, task: &Task| {
-            others.iter().find(|other| other.project.root() == worktree.root)?.copy_of(task)
-        };
+        let reading_of = |worktree: &Worktree| others.iter().find(|other| other.project.root() == worktree.root);
         let mut found = Self::default();
         for (position, task) in backlog.tasks.iter().enumerate() {
             let state = if let Some(whereabouts) = assignments.whereabouts.get(&task.id)
                 && whereabouts.is_elsewhere
                 && whereabouts.state != ClaimState::Left
             {
-                let copy = copy_in(&whereabouts.worktree, task).unwrap_or(task);
-                let mut state = State::of(copy, &whereabouts.worktree);
-                // The claim knows best: its task may only be reserved, and its worktree may have left the branch.
-                if whereabouts.state == ClaimState::Finished && !copy.is_closed() {
-                    state.status = Status::Done;
-                } else if copy.status == Status::Todo {
-                    state.status = Status::InProgress;
-                }
-                Some(state)
+                Some(as_claimed(task, whereabouts, reading_of(&whereabouts.worktree), others))
             } else if let Some(worktree) = assignments.plans_elsewhere.get(&task.id) {
-                copy_in(worktree, task).map(|copy| State { plan: copy.plan, ..State::of(task, worktree) })
+                let copy = reading_of(worktree).and_then(|there| there.copy_of(task));
+                copy.map(|copy| State { plan: copy.plan, ..State::of(task, worktree) })
             } else if task.is_closed() && task.last_review.is_some() {
                 others.iter().find_map(|other| reopened_in(other, project, task))
             } else {
@@ -135,6 +126,32 @@ impl Elsewhere {
         applied.unmerged = self.unmerged(backlog).collect();
         applied
     }
+}
+
+/// `there` is the claim's worktree, unless that is gone or shares this one's files.
+fn as_claimed(task: &Task, whereabouts: &Whereabouts, there: Option<&Reading>, others: &[Reading]) -> State {
+    let copy = there.and_then(|there| there.copy_of(task)).unwrap_or(task);
+    if let Some(there) = there
+        && copy.awaits_acceptance()
+        && let Some(accepted) = others.iter().find_map(|other| accepted_in(other, there, copy))
+    {
+        return accepted;
+    }
+    let mut state = State::of(copy, &whereabouts.worktree);
+    // The claim knows best: its task may only be reserved, and its worktree may have left the branch.
+    if whereabouts.state == ClaimState::Finished && !copy.is_closed() {
+        state.status = Status::Done;
+    } else if copy.status == Status::Todo {
+        state.status = Status::InProgress;
+    }
+    state
+}
+
+/// A subtask is accepted with its feature, in a worktree that has merged it.
+fn accepted_in(other: &Reading, source: &Reading, task: &Task) -> Option<State> {
+    let copy = other.copy_of(task).filter(|copy| copy.review() == Some(Event::Accepted))?;
+    let closing = source.project.review_log(task).0.pop()?;
+    if other.project.review_log(copy).0.contains(&closing) { Some(State::of(copy, other.site.other()?)) } else { None }
 }
 
 /// Merged work is sent back in the worktree that built it, and this one's copy stays closed.

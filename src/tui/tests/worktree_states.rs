@@ -102,6 +102,7 @@ fn a_feature_is_accepted_where_its_subtasks_have_come_together() {
     dashboard.reload().jump("TASK-004").press("D").shows("@right TASK-004").shows("TRIES = 5").press("a");
     assert_eq!(line_with(&mut dashboard, "▾ Export"), "✓ 004 ▾ Export 2/2 @right");
     assert!(dashboard.inbox_branches().is_empty());
+    dashboard.lacks("to accept").jump("TASK-003").shows("◌ waiting for a merge");
 }
 
 #[test]

@@ -28,6 +28,15 @@ pub fn is_ready_in_name_only(backlog: &Backlog, position: usize) -> bool {
     backlog.is_ready(position) && !next::can_be_built(backlog, position) && backlog.progress(position).is_none()
 }
 
+pub fn is_unmerged(backlog: &Backlog, id: &str) -> bool {
+    backlog.find(id).is_ok_and(|task| backlog.unmerged.contains(&task))
+}
+
+/// All that it waits for is done, but in other worktrees.
+pub fn lacks_only_a_merge(backlog: &Backlog, position: usize) -> bool {
+    backlog.blockers(position).next().is_some() && backlog.blockers(position).all(|id| is_unmerged(backlog, id))
+}
+
 pub fn task_glyph(backlog: &Backlog, position: usize, theme: &Theme) -> (&'static str, Style) {
     if is_ready_in_name_only(backlog, position) {
         return ("◌", theme.muted);

@@ -97,6 +97,9 @@ fn state(backlog: &Backlog, position: usize, status: &Status, theme: &Theme) -> 
     let state = match backlog.stage(position) {
         Stage::Ready if references::is_ready_in_name_only(backlog, position) => "waiting".to_owned(),
         Stage::Ready => "ready".to_owned(),
+        Stage::Waiting if *status == Status::Todo && references::lacks_only_a_merge(backlog, position) => {
+            "waiting for a merge".to_owned()
+        }
         Stage::Waiting if *status == Status::Todo => "waiting".to_owned(),
         Stage::Archived => format!("{status}, archived"),
         Stage::InProgress | Stage::Waiting | Stage::Closed => status.as_str().replace("in_progress", "in progress"),

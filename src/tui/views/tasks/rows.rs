@@ -191,10 +191,9 @@ fn task_remark(backlog: &Backlog, position: usize, theme: &Theme) -> Spans {
         return vec![span(truncate(word, MAX_ID_COLUMNS), theme.warning)];
     }
     // The tally speaks for open subtasks.
-    let is_unmerged = |id: &str| backlog.find(id).is_ok_and(|task| backlog.unmerged.contains(&task));
-    let mut blockers = next::awaited(backlog, position).into_iter().filter(|id| !is_unmerged(id));
+    let mut blockers = next::awaited(backlog, position).into_iter().filter(|id| !references::is_unmerged(backlog, id));
     let Some(first) = blockers.next() else {
-        if backlog.blockers(position).next().is_some() && backlog.blockers(position).all(is_unmerged) {
+        if references::lacks_only_a_merge(backlog, position) {
             return vec![span("← merge", theme.muted)];
         }
         return plan::badge(task.plan.state, theme);
