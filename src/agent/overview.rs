@@ -109,9 +109,10 @@ impl Overview {
     }
 
     /// Adds the claims and the queue, which are the whole repository's.
-    pub fn with_roster(self, project: &Project, backlog: &Backlog) -> Self {
-        let queue = queue_status(project, backlog);
-        Self { inbox: self.inbox.with_queue(&queue), assignments: project.claims().assignments(backlog), queue, ..self }
+    pub fn with_roster(self, project: &Project, backlog: &Backlog, others: &[Reading]) -> Self {
+        let queue = queue_status(project, backlog, others);
+        let assignments = project.claims().assignments_knowing(backlog, others);
+        Self { inbox: self.inbox.with_queue(&queue), assignments, queue, ..self }
     }
 
     /// Nothing for this site, and for one that is gone.
@@ -170,7 +171,7 @@ impl Glance {
             items.iter().filter(|item| item.counts()).count()
         };
         let tasks = here.tasks;
-        let waiting = waiting + run.project().count_queue_items(&queue_status(run.project(), tasks.backlog()));
+        let waiting = waiting + run.project().count_queue_items(&queue_status(run.project(), tasks.backlog(), &others));
         let state = session.and_then(|id| Session::read(run.project(), id)).unwrap_or_default();
         let active_task = state.open_task(tasks.backlog()).cloned();
         Self { next_task: next_task(run.project(), session), tasks, active_task, waiting }
@@ -197,7 +198,7 @@ fn waiting_with(project: &Project, others: &[Reading], with_queue: bool, everyth
     project.refresh_findings(&here.memories).ok();
     let mut inbox = worktrees::inbox(&here, others);
     if with_queue {
-        inbox = inbox.with_queue(&queue_status(project, here.tasks.backlog()));
+        inbox = inbox.with_queue(&queue_status(project, here.tasks.backlog(), others));
     }
     let mut items = inbox.items(&project.examine(&here.tasks, &here.memories), here.memories.memories(), everything);
     items.retain(|item| everything || item.counts());

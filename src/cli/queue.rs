@@ -62,7 +62,7 @@ fn edit_of(QueueArgs { ids, first, before, remove, pause, resume, clear }: Queue
 
 pub fn queue(project: &Project, arguments: QueueArgs, output: Output) -> Result<()> {
     let report = edit_of(arguments).map(|edit| project.perform(&Request::EditQueue(edit))).transpose()?;
-    let status = agent::queue_status(project, project.tasks().backlog());
+    let status = agent::queue_status(project, project.tasks().backlog(), &[]);
     let Some(report) = report else {
         if status.rows.is_empty() && !output.json {
             note("Nothing is queued. Queue a task or a feature with `meridian-tui task queue ID`.");

@@ -7,13 +7,13 @@ use serde::{Deserialize, Serialize};
 use crate::agent::calls::commits;
 use crate::agent::context::reviews;
 use crate::agent::session::request::SessionRequest;
-use crate::agent::session::{claims, loose_edits};
+use crate::agent::session::{claims, loose_edits, queue};
 use crate::agent::tool_use::ToolUse;
 use crate::agent::view::in_folder;
 use crate::error::Result;
 use crate::model::id::TaskId;
 use crate::model::task::{Status, Task};
-use crate::project::{Bookmark, FileRole, Part};
+use crate::project::{Bookmark, FileRole, Part, Request, TaskEdit, TaskText};
 
 /// The tasks that a call may close or block without `task-manager`, as they were before it.
 #[derive(Serialize, Deserialize)]
@@ -25,9 +25,9 @@ pub(super) struct WatchedTasks {
     /// The parent of each task that has one. Absent where the call may bring in other people's subtasks, or none at all.
     #[serde(default)]
     parents: Option<BTreeMap<TaskId, String>>,
-    /// The open ones that were not in progress. Empty unless the call itself names the tasks.
+    /// The open ones that were not in progress, with their status. Empty unless the call itself names the tasks.
     #[serde(default)]
-    unstarted: Vec<TaskId>,
+    unstarted: Vec<(TaskId, String)>,
 }
 
 /// The session's own, or all of them for a call that names the backlog or Meridian's command.
@@ -46,7 +46,7 @@ pub(super) fn watch(request: &SessionRequest<'_>, call: &ToolUse, edited: &[Stri
     });
     let parents = if may_add_subtasks { Some(parents_now(request)) } else { None };
     let is_unstarted = |task: &&Task| is_own_edit && !task.is_closed() && task.status != Status::InProgress;
-    let unstarted = tasks.iter().filter(is_unstarted).map(|task| task.id.clone()).collect();
+    let unstarted = tasks.iter().filter(is_unstarted).map(|task| (task.id.clone(), task.status.to_string())).collect();
     let open = tasks.into_iter().filter(|task| !task.is_closed());
     let project = &request.view.project;
     Some(WatchedTasks {
@@ -63,7 +63,7 @@ fn parents_now(request: &SessionRequest<'_>) -> BTreeMap<TaskId, String> {
     tasks.backlog().tasks.iter().filter_map(|task| Some((task.id.clone(), task.parent.clone()?))).collect()
 }
 
-/// Gives what the agent has to hear of a task that it started, and that is another session's.
+/// Gives what the agent has to hear of a task that it started, and was not to.
 pub(super) fn notice(
     request: &mut SessionRequest<'_>,
     watched: &WatchedTasks,
@@ -90,15 +90,29 @@ pub(super) fn notice(
         }
     }
     let mut notices = Vec::new();
-    for id in &watched.unstarted {
+    for (id, status) in &watched.unstarted {
         if request.view.task(id).is_some_and(|task| task.status == Status::InProgress)
             && !project.journal().has_person_settled(id, watched.journal_length)
-            && let Some(whose) = claims::claim_started(request, id)
+            && let Some(objection) = objection_to_start(request, id)
         {
-            notices.push(format!("{whose}. Set it back to todo, and leave it."));
+            request.view.perform(request.actor(), request.session_id(), &set_status(id, Status::read(status)))?;
+            notices.push(format!("{objection}. {id} is {status} again, so leave it."));
         }
     }
     Ok(notices)
+}
+
+/// What `task-manager` would have refused it for. Otherwise the task is claimed.
+fn objection_to_start(request: &SessionRequest<'_>, id: &TaskId) -> Option<String> {
+    match queue::refuse_other_work(request, &set_status(id, Status::InProgress)) {
+        Ok(()) => claims::claim_started(request, id),
+        Err(refusal) => Some(refusal.cause),
+    }
+}
+
+fn set_status(id: &TaskId, status: Status) -> Request {
+    let edit = TaskEdit { status: Some(status), ..TaskEdit::default() };
+    Request::UpdateTask { id: id.into(), edit, text: TaskText::default(), force: false }
 }
 
 /// The tasks that have got another parent during the call, and not from a person.

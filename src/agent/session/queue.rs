@@ -20,7 +20,8 @@ use crate::model::roster::assignments::{Hindrance, QueueStatus, Whereabouts};
 use crate::model::task::backlog::Backlog;
 use crate::model::task::{Status, Task};
 use crate::model::text::one_line;
-use crate::project::{Dispatch, Project, Request, TurnEnd, Worker};
+use crate::project::worktrees::Reading;
+use crate::project::{Dispatch, Project, Request, TaskSet, TurnEnd, Worker};
 
 const ERROR_CHARS: usize = 200;
 const FINISH: &str = "Run the checks (`meridian-tui check`), set it done, and end your turn. If you cannot go on, log why and set it blocked. Start no other task.";
@@ -80,11 +81,13 @@ fn is_feature(backlog: &Backlog, id: &TaskId) -> bool {
     backlog.find(id).is_ok_and(|position| backlog.progress(position).is_some())
 }
 
-pub fn queue_status(project: &Project, backlog: &Backlog) -> QueueStatus {
-    project.dispatcher().status(backlog, || {
+/// `known` are the other worktrees that the caller has read already.
+pub fn queue_status(project: &Project, backlog: &Backlog, known: &[Reading]) -> QueueStatus {
+    project.dispatcher().status(backlog, known, || {
         let mut workers = workers_in(project, Some(backlog));
         for other in project.other_sites() {
-            workers.extend(workers_in(&other, None));
+            let reading = known.iter().find(|reading| reading.project.root() == other.root());
+            workers.extend(workers_in(&other, reading.map(|reading| reading.tasks.backlog())));
         }
         workers
     })
@@ -95,7 +98,7 @@ fn workers_in(project: &Project, backlog: Option<&Backlog>) -> Vec<Worker> {
     if sessions.is_empty() {
         return Vec::new();
     }
-    let tasks = if backlog.is_none() { project.tasks() } else { Default::default() };
+    let tasks = if backlog.is_none() { project.tasks() } else { TaskSet::default() };
     let backlog = backlog.unwrap_or(tasks.backlog());
     sessions.iter().map(|session| worker(project, backlog, session, &sessions)).collect()
 }

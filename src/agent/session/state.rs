@@ -82,8 +82,6 @@ pub struct Session {
     /// How many of this checkout's renumberings are no news to it.
     pub known_renumberings: usize,
     pub was_compacted: bool,
-    /// Whether the queue has given it a task.
-    pub works_on_queue: bool,
     pub work: Work,
 }
 
@@ -187,7 +185,6 @@ impl Session {
         Self {
             parent: None,
             original: self.original.or_else(|| Some(self.id.clone())),
-            works_on_queue: false,
             is_busy: false,
             asking: None,
             open_prompts: OpenPrompts::default(),

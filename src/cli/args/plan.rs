@@ -15,7 +15,7 @@ pub enum PlanCommand {
     Approve {
         #[command(flatten)]
         decision: DecisionArgs,
-        /// Refuse unless the text still has this hash, as `plan show` printed it
+        /// Refuse unless the text and the subtasks still have this hash, as `plan show` printed it
         #[arg(long, value_name = "HASH")]
         sha256: Option<String>,
     },

@@ -10,6 +10,7 @@ use crate::model::task::backlog::Backlog;
 use crate::model::task::{Status, Task};
 use crate::project::roster::obstacles;
 use crate::project::roster::workplaces::{Workplace, Workplaces, worktree};
+use crate::project::worktrees::Reading;
 use crate::store::roster::LockedRoster;
 use crate::store::{Store, roster};
 
@@ -105,8 +106,13 @@ impl<'a> Claims<'a> {
     }
 
     pub fn assignments(self, backlog: &Backlog) -> Assignments {
+        self.assignments_knowing(backlog, &[])
+    }
+
+    /// For a caller that has read other worktrees already.
+    pub fn assignments_knowing(self, backlog: &Backlog, known: &[Reading]) -> Assignments {
         let roster = roster::read(self.store);
-        let workplaces = Workplaces::around(self.store, backlog);
+        let workplaces = Workplaces::around(self.store, backlog).knowing(known);
         let mut assignments = Assignments::default();
         for id in roster.claims.keys() {
             if workplaces.here.task(id).is_some_and(|task| !task.is_closed())

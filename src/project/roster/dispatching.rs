@@ -13,6 +13,7 @@ use crate::project::roster::status::{self, Worker};
 use crate::project::roster::workplaces::{Workplace, Workplaces};
 use crate::project::roster::{obstacles, stops};
 use crate::project::tasks::set::TaskSet;
+use crate::project::worktrees::Reading;
 use crate::store::fs::stamp::Stamp;
 use crate::store::local::files::StateFile;
 use crate::store::local::live::Bridges;
@@ -98,10 +99,10 @@ impl<'a> Dispatcher<'a> {
     }
 
     /// `workers` is asked only if something is queued.
-    pub fn status(self, backlog: &Backlog, workers: impl FnOnce() -> Vec<Worker>) -> QueueStatus {
+    pub fn status(self, backlog: &Backlog, known: &[Reading], workers: impl FnOnce() -> Vec<Worker>) -> QueueStatus {
         let roster = roster::read(self.store);
         let workers = if roster.queue.has_work() { workers() } else { Vec::new() };
-        status::read(roster, &Workplaces::around(self.store, backlog), &workers)
+        status::read(roster, &Workplaces::around(self.store, backlog).knowing(known), &workers)
     }
 
     /// Reserves the task for the session, so that no other gets it.

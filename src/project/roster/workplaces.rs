@@ -10,6 +10,7 @@ use crate::model::review::log::{Event, ReviewLog};
 use crate::model::task::Task;
 use crate::model::task::backlog::Backlog;
 use crate::project::tasks::set::TaskSet;
+use crate::project::worktrees::Reading;
 use crate::store::backlog::folders::Folder;
 use crate::store::backlog::review_log;
 use crate::store::local::live::Bridges;
@@ -77,19 +78,30 @@ impl Other {
 pub struct Workplaces<'a> {
     pub here: Workplace<'a>,
     others: OnceCell<Vec<Other>>,
+    known: &'a [Reading],
     /// What git has answered, by worktree and branch.
     unmerged: RefCell<HashMap<(PathBuf, String), bool>>,
 }
 
 impl<'a> Workplaces<'a> {
     pub fn around(store: &'a Store, backlog: &'a Backlog) -> Self {
-        Self { here: Workplace { store, backlog }, others: OnceCell::new(), unmerged: RefCell::default() }
+        Self { here: Workplace { store, backlog }, others: OnceCell::new(), known: &[], unmerged: RefCell::default() }
+    }
+
+    /// Spares reading those worktrees' tasks again.
+    pub fn knowing(self, known: &'a [Reading]) -> Self {
+        Self { known, ..self }
     }
 
     fn others(&self) -> &[Other] {
         self.others.get_or_init(|| {
-            let stores = discovery::other_worktrees(self.here.store);
-            stores.into_iter().map(|store| Other { store, tasks: OnceCell::new() }).collect()
+            let mut others = Vec::new();
+            for store in discovery::other_worktrees(self.here.store) {
+                let known = self.known.iter().find(|reading| reading.project.root() == store.root());
+                let tasks = known.map_or_else(OnceCell::new, |reading| OnceCell::from(TaskSet::clone(&reading.tasks)));
+                others.push(Other { store, tasks });
+            }
+            others
         })
     }
 

@@ -48,7 +48,7 @@ impl Elsewhere {
     /// From files read afresh.
     pub fn read(project: &Project, backlog: &Backlog) -> Self {
         let others: Vec<Reading> = project.other_sites().into_iter().map(Reading::elsewhere).collect();
-        Self::find(project, backlog, &project.claims().assignments(backlog), &others)
+        Self::find(project, backlog, &project.claims().assignments_knowing(backlog, &others), &others)
     }
 
     pub fn find(project: &Project, backlog: &Backlog, assignments: &Assignments, others: &[Reading]) -> Self {

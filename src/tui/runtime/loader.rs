@@ -69,8 +69,12 @@ impl Loader {
             let backlog = here.tasks.backlog();
             let mut local = Overview::read(project, backlog, here.memories.memories(), self.wants_contexts);
             local.is_partial = !self.others.are_listed;
-            let whole = local.with_others(&here, self.others.last()).with_roster(project, backlog);
+            let mut whole = local.with_others(&here, self.others.last());
             let others: Vec<_> = whole.others.iter().map(|other| other.reading.clone()).collect();
+            // The roster would have the other worktrees read for the first frame.
+            if self.others.are_listed || project.git().other_checkouts().is_empty() {
+                whole = whole.with_roster(project, backlog, &others);
+            }
             let elsewhere = Elsewhere::find(project, backlog, &whole.assignments, &others);
             are_tasks_new |= elsewhere != self.elsewhere;
             self.elsewhere = elsewhere;

@@ -163,6 +163,7 @@ fn a_start_by_editing_the_backlog_claims_too() {
     let start = "sed -i s/todo/in_progress/ .meridian/task-backlog.yaml";
     assert_eq!(first.run(start), None);
     assert_contains(other.run(start), "claimed by another session");
+    assert_eq!(other.task("1").status, Status::Todo);
 }
 
 #[test]

@@ -24,7 +24,7 @@ impl OpenCode {
 
     fn queue(&self) -> QueueStatus {
         let project = self.files.project();
-        agent::queue_status(&project, project.tasks().backlog())
+        agent::queue_status(&project, project.tasks().backlog(), &[])
     }
 
     fn queued(&self) -> Vec<String> {
@@ -295,4 +295,14 @@ fn a_feature_that_a_queued_task_waits_for_is_closed_on_the_way() {
     opencode.set_status("2", "done");
     opencode.gets_and_builds("4");
     assert_eq!((opencode.next_turn(), opencode.queue().state()), (None, QueueState::Finished));
+}
+
+#[test]
+fn an_unqueued_task_that_a_command_starts_is_put_back() {
+    let mut opencode = on_first_of_two();
+    assert_contains(
+        opencode.run("sed -i '/Not queued/,$s/todo/in_progress/' .meridian/task-backlog.yaml"),
+        "chooses what comes",
+    );
+    assert_eq!(["1", "3"].map(|id| opencode.task(id).status.to_string()), ["in_progress", "todo"]);
 }
