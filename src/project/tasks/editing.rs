@@ -15,7 +15,7 @@ use crate::project::tasks::briefs::{brief_fields, mirror};
 use crate::project::tasks::checks::{accept_kind, check_done, find_all, refuse_archived, refuse_escape};
 use crate::project::tasks::dependencies::{check_start, dependency_edits, new_dependencies, usual_dependency_key};
 use crate::project::tasks::parents::{
-    accept_parent, notes_on_parents, refuse_leaving_hold, refuse_new_deadlock, refuse_open_subtasks,
+    accept_parent, may_need_a_note, notes_on_parents, refuse_leaving_hold, refuse_new_deadlock, refuse_open_subtasks,
 };
 use crate::project::tasks::{commits, tags};
 use crate::project::tracking::Tracking;
@@ -99,9 +99,9 @@ pub(super) fn edit_entries(
     if edit.parent.is_some() {
         refuse_leaving_hold(tx, backlog, &positions)?;
     }
-    let has_parent =
-        edit.parent.is_some() || positions.iter().any(|&position| backlog.tasks[position].parent.is_some());
-    if has_parent && (edit.status.is_some() || edit.parent.is_some()) && !tx.changes.is_empty() {
+    // Reading the tasks again takes as long as the rest of the change.
+    let concerns_a_parent = edit.parent.is_some() || (edit.status.is_some() && may_need_a_note(backlog, &positions));
+    if concerns_a_parent && !tx.changes.is_empty() {
         report.warnings.extend(notes_on_parents(&tx.tasks().backlog, &ids));
     }
     let names = name_all(&ids, "task");

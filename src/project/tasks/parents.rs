@@ -75,6 +75,13 @@ pub(super) fn refuse_leaving_hold(tx: &Transaction<'_>, before: &Backlog, moved:
     Ok(())
 }
 
+/// Whether [`notes_on_parents`] can have anything to say once these tasks have another status.
+pub(super) fn may_need_a_note(before: &Backlog, changed: &[usize]) -> bool {
+    changed.iter().filter_map(|&task| before.tree.parent(task)).any(|parent| {
+        before.tasks[parent].is_closed() || open_subtasks(before, parent).iter().all(|open| changed.contains(open))
+    })
+}
+
 /// What a change to these tasks leaves to be done about their parents, whose status never follows by itself.
 pub(super) fn notes_on_parents(backlog: &Backlog, changed: &[TaskId]) -> Vec<String> {
     let mut notes = Vec::new();

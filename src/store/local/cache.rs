@@ -66,6 +66,14 @@ impl Caches {
         tasks
     }
 
+    /// For tasks without their plans, which serve only where nobody holds any.
+    pub fn offer_tasks(&self, tasks: &Arc<LoadedTasks>) {
+        let mut latest = self.tasks.lock().unwrap_or_else(PoisonError::into_inner);
+        if latest.strong_count() == 0 {
+            *latest = Arc::downgrade(tasks);
+        }
+    }
+
     pub fn latest_tasks(&self) -> Option<Arc<LoadedTasks>> {
         self.tasks.lock().unwrap_or_else(PoisonError::into_inner).upgrade()
     }

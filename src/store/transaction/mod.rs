@@ -231,6 +231,9 @@ impl<'a> Transaction<'a> {
         let known = self.last_tasks.take().or_else(|| self.store.caches.latest_tasks());
         let tasks = tasks::without_plans(self.store, known, |file| self.list_text(file));
         self.last_tasks.replace(Some(Arc::clone(&tasks)));
+        if self.changes.is_empty() {
+            self.store.caches.offer_tasks(&tasks);
+        }
         tasks
     }
 
