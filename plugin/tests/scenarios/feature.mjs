@@ -130,7 +130,9 @@ export function feature(stage) {
   });
 
   it("has the whole feature waiting as one diff, under the one approval", async () => {
+    await dashboard.shows(/WORK TO REVIEW 7\n.*Export orders/);
     main.git("merge", "--quiet", "right");
+    assert.equal(main.run("task", "show", "TASK-001").evidence.checks.tests.outcome, "passed");
     const { files } = main.run("task", "diff", "TASK-001");
     assert.deepEqual(files.map(({ path }) => path).sort(), NAMES.map((name) => `src/${name}.txt`).sort());
     assert.doesNotMatch(main.read(PLAN_FILE), /\[ ]/);

@@ -204,6 +204,16 @@ impl Item {
         self.waits_in.as_ref().or(self.site.other())
     }
 
+    /// Its subtasks are done, and accepting it accepts them.
+    fn is_finished_feature(&self) -> bool {
+        self.kind == Kind::Finished && matches!(self.resolutions.accept, Some(Accept::Work(_)))
+    }
+
+    /// The kind that it is listed with. A finished feature leads the work that it stands for.
+    pub fn shown_as(&self) -> Kind {
+        if self.is_finished_feature() { Kind::ToAccept } else { self.kind }
+    }
+
     /// Whether it adds to the number that the header shows.
     pub fn counts(&self) -> bool {
         !self.is_later && self.kind != Kind::Older
@@ -276,7 +286,7 @@ impl Inbox {
         for item in items.iter_mut().filter(|item| item.site == Site::Here) {
             item.is_later = self.later.contains_key(&item.key);
         }
-        items.sort_by_key(|item| (item.is_later, item.holds.is_none(), item.kind));
+        items.sort_by_key(|item| (item.is_later, item.holds.is_none(), item.shown_as(), !item.is_finished_feature()));
         items
     }
 }

@@ -119,12 +119,17 @@ impl<'a> Parts<'a> {
         self.parts.iter().map(|part| part.task).filter(|task| task.id != self.feature.id)
     }
 
-    /// A check speaks for the code that it ran on, whichever task it was run for.
+    /// A check speaks for the code that it ran on, whichever task and worktree it was run for.
     pub fn add_evidence_to(&self, log: &mut EvidenceLog) {
         for subtask in &self.with_evidence {
             let EvidenceLog { files, results, commits: _ } = TaskRecords::of(self.store).evidence(subtask);
             log.files.extend(files);
             log.results.include(results);
+        }
+        for part in &self.parts {
+            if let Some(other) = &part.elsewhere {
+                log.results.include(TaskRecords::of(other).evidence(part.task).results);
+            }
         }
     }
 

@@ -140,3 +140,12 @@ fn an_attempt_that_another_worktree_took_over_is_left_out() {
     assert_eq!(opencode.lines(), ["src/a.py -2", "src/a.py +two"]);
     assert_contains(opencode.review("1").notes, "an unfinished attempt at TASK-002");
 }
+
+#[test]
+fn a_check_in_another_worktree_counts_for_the_feature() {
+    let opencode = approved_feature();
+    let mut other = in_other_worktree(&opencode);
+    build(&mut other, "2", "sed -i s/^2$/two/ src/a.py");
+    other.shell("pytest", 1);
+    assert_eq!(opencode.evidence().check_concerns()[0].text, "tests failed, now outdated");
+}

@@ -24,7 +24,7 @@ fn group_of(item: &Item) -> &'static str {
     if item.holds.is_some() {
         return AGENT_WAITS;
     }
-    match item.kind {
+    match item.shown_as() {
         Kind::Asking => AGENT_WAITS,
         Kind::Damage => "BROKEN FILES",
         Kind::Drifted | Kind::Submitted | Kind::Amended => "PLANS",
@@ -67,7 +67,7 @@ fn remark(item: &Item, theme: &Theme) -> Option<Span<'static>> {
     if item.holds.is_some() && item.kind.is_plan() {
         return Some(span("held", theme.heading.patch(theme.warning)));
     }
-    match item.kind {
+    match item.shown_as() {
         Kind::Asking => Some(span("asks", theme.heading.patch(theme.warning))),
         Kind::Drifted => Some(span("drifted", theme.error)),
         Kind::Submitted => Some(span("submitted", theme.warning)),

@@ -51,7 +51,7 @@ pub fn page(evidence: &Evidence, now: Time, theme: &Theme) -> Page {
     let mut page = Page::default();
     add_checks(&mut page, evidence, now, theme);
     add_criteria(&mut page, evidence, theme);
-    add_points(&mut page, "Plan steps", &evidence.steps, "There are none.", theme);
+    add_points(&mut page, "Plan steps", &evidence.steps, "It has none of its own.", theme);
     add_files(&mut page, evidence, theme);
     page
 }
