@@ -46,6 +46,7 @@ pub fn perform(project: &Project, site: &Site, request: &Request) -> Result<Oper
             decision.make(&mut step, &project.at(site)?, site, &besides(site, project, others))?
         }
         Request::DecideWork { id, action: WorkAction::Accept, note, .. } => {
+            work::refuse_reworked_subtasks(&project.at(site)?, id)?;
             let (id, copies) = copies_of_work(&project.at(site)?, id, &besides(site, project, others))?;
             let mut report = step.perform(site, request)?;
             let action = WorkAction::Accept;

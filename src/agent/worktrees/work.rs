@@ -55,3 +55,25 @@ fn refuse_unmerged_subtasks(project: &Project, id: &TaskRef) -> Result<()> {
     let cause = format!("{} has subtasks that are done only in {}", backlog.tasks[feature].id, branches.join(" and "));
     Err(Error::new(cause).hint("commit them there and merge them here, then accept it"))
 }
+
+/// The worktree where a feature came together has only the earlier work of a subtask that was sent back since.
+pub(super) fn refuse_reworked_subtasks(project: &Project, id: &TaskRef) -> Result<()> {
+    let tasks = project.tasks();
+    let backlog = tasks.backlog();
+    let subtasks = backlog.tree.descendants(backlog.find_unique(id)?);
+    if subtasks.is_empty() {
+        return Ok(());
+    }
+    let elsewhere = Elsewhere::read(project, backlog);
+    let furthest = elsewhere.apply(backlog);
+    for subtask in subtasks {
+        if backlog.tasks[subtask].is_closed()
+            && !furthest.tasks[subtask].is_closed()
+            && let Some(worktree) = elsewhere.worktree_of(subtask)
+        {
+            return Err(Error::new(format!("its subtask {} is open again in {worktree}", backlog.tasks[subtask].id))
+                .hint("accept the feature once that is done and merged"));
+        }
+    }
+    Ok(())
+}

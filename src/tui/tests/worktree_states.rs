@@ -106,6 +106,21 @@ fn a_feature_is_accepted_where_its_subtasks_have_come_together() {
 }
 
 #[test]
+fn a_feature_is_not_accepted_while_a_merged_subtask_is_reworked_elsewhere() {
+    let (main, [left, _]) = with_a_feature();
+    let mut agent = agent_in(&left, "ses_1", "Back end");
+    finish(&mut agent);
+    set_second(&mut agent, "done");
+    commit(&left);
+    main.git("merge -q left");
+    let decide = |id: &str, action, note| {
+        perform(&main.project(), &Site::Here, &Request::DecideWork { id: id.into(), action, note, shown: None })
+    };
+    decide("1", WorkAction::SendBack, Some("Make it ten".to_owned())).unwrap();
+    assert_eq!(decide("4", WorkAction::Accept, None).unwrap_err().cause, "its subtask TASK-001 is open again in left");
+}
+
+#[test]
 fn merged_work_keeps_its_diff_and_shows_when_it_is_sent_back() {
     let main = repository();
     let login = worktree(&main, "login");
