@@ -76,7 +76,10 @@ fn begin_turn(request: &mut SessionRequest<'_>, text: &str) -> Result<()> {
     let turn_log = if is_first { TurnLog::of_first_message(text) } else { TurnLog::of_reply(text) };
     session.work = Work { turn_log, ..Work::default() };
     if is_first {
-        session.topic = clipped(session.work.turn_log.prompt(), TOPIC_CHARS);
+        // Every `/work` begins alike, so its task tells such sessions apart.
+        let chosen = typed_choice(text).and_then(|typed| chosen_task(request.view, typed));
+        let topic = chosen.as_ref().map_or(session.work.turn_log.prompt(), |task| &task.title);
+        session.topic = clipped(topic, TOPIC_CHARS);
         // Starts the count of uses.
         project.note_use(&[], Use::Recalled)?;
     }

@@ -173,3 +173,12 @@ fn a_task_whose_plan_waits_in_another_worktree_is_not_next() {
     other.tool("task-manager", json!({"taskId": "1", "planContent": "- [ ] Do it\n"})).unwrap();
     assert_eq!(first.next_tasks(), ["TASK-003"]);
 }
+
+#[test]
+fn a_session_that_begins_with_work_is_named_by_its_task() {
+    let mut opencode = OpenCode::with_tasks(&["Export orders"]);
+    opencode.switch_to("ses_b");
+    opencode.prompt("Work on this Meridian task: 1");
+    let running = opencode.overview().running;
+    assert_eq!(running.iter().find(|session| session.id == "ses_b").unwrap().topic, "Export orders");
+}

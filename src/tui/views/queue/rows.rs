@@ -19,10 +19,10 @@ const TITLE_COLUMNS: usize = 20;
 
 fn glyph(state: &RowState, theme: &Theme) -> Span<'static> {
     match state {
-        RowState::Done(_) => span("✓", theme.success),
-        RowState::Working(_) => span("◐", theme.warning),
+        RowState::Done(_) => span("✓", theme.muted),
+        RowState::Working(_) => span("◐", theme.accent),
         RowState::Stopped(_) => span("■", theme.error),
-        RowState::Ready => span("○", theme.accent),
+        RowState::Ready => span("○", theme.success),
         RowState::Waiting(_) => span("◌", theme.muted),
     }
 }
