@@ -102,6 +102,11 @@ impl Store {
         &self.root
     }
 
+    /// Where git ignores `.meridian/`, worktrees have one backlog, and still their own code.
+    pub fn shares_files_with(&self, other: &Self) -> bool {
+        self.path("").canonicalize().ok() == other.path("").canonicalize().ok()
+    }
+
     pub fn git(&self) -> Git<'_> {
         Git::at(&self.root)
     }

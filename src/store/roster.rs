@@ -14,7 +14,7 @@ use crate::store::fs::disk;
 use crate::store::local::files::StateFile;
 use crate::store::local::operation::Renumbering;
 
-const SHARED_FOLDER: &str = "meridian";
+pub const SHARED_FOLDER: &str = "meridian";
 
 /// Each project of a monorepo has its own.
 fn in_repository(store: &Store) -> Option<PathBuf> {

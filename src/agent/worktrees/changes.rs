@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use crate::agent::view::find_task;
 use crate::agent::worktrees::{running, running_in, work};
 use crate::error::{Error, Result};
 use crate::model::activity::worktree::{Site, Worktree};
@@ -94,9 +93,8 @@ fn task_named(project: &Project, id: &TaskRef) -> Result<Task> {
     Ok(tasks.backlog().tasks[tasks.backlog().find_unique(id)?].clone())
 }
 
-/// By its whole id, since a number alone may be another task's there.
 fn copy_of(id: &TaskId, project: &Project) -> Option<Task> {
-    find_task(project.tasks().backlog(), id).filter(|task| task.id == *id).cloned()
+    project.tasks().backlog().task_with(id).cloned()
 }
 
 fn send(step: &mut Step<'_>, project: &Project, id: &TaskRef, session: &str) -> Result<OperationReport> {

@@ -166,6 +166,15 @@ impl Backlog {
         }
     }
 
+    /// For an id from another worktree, where a number alone may be another task's.
+    pub fn position_of(&self, id: &TaskId) -> Option<usize> {
+        self.find(id).ok().filter(|&position| self.tasks[position].id == *id)
+    }
+
+    pub fn task_with(&self, id: &TaskId) -> Option<&Task> {
+        Some(&self.tasks[self.position_of(id)?])
+    }
+
     /// The task to change. An id that two entries share is refused.
     pub fn find_unique(&self, typed: &str) -> Result<usize> {
         let position = self.find(typed)?;

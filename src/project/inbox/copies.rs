@@ -15,12 +15,10 @@ pub fn is_behind(item: &Item, source: &Reading, other: &Reading) -> bool {
     match item.about {
         About::Task(position) => {
             let task = &source.tasks.backlog().tasks[position];
-            let backlog = other.tasks.backlog();
-            let Some(theirs) = backlog.find(&task.id).ok().map(|position| &backlog.tasks[position]) else {
+            let Some(theirs) = other.tasks.backlog().task_with(&task.id) else {
                 return false;
             };
             match item.kind.task_need() {
-                _ if theirs.id != task.id => false,
                 Some(TaskNeed::PlanDecision) => is_plan_behind(item.kind, (task, source), (theirs, other)),
                 Some(TaskNeed::WorkDecision | TaskNeed::Answer) => {
                     is_review_behind(item.kind, (task, source), (theirs, other))

@@ -46,8 +46,7 @@ impl<'a> Parts<'a> {
             return None;
         }
         let mut others = discovery::other_worktrees(store);
-        // Worktrees can share one `.meridian/`.
-        others.retain(|other| other.path("").canonicalize().ok() != store.path("").canonicalize().ok());
+        others.retain(|other| !other.shares_files_with(store));
         let recorded_here = TaskRecords::of(store).tasks_with_evidence();
         let recorded_there: Vec<_> = others.iter().map(|other| TaskRecords::of(other).tasks_with_evidence()).collect();
 

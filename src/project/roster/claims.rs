@@ -9,8 +9,9 @@ use crate::model::roster::{Claim, Claimant, Phase, Roster};
 use crate::model::task::backlog::Backlog;
 use crate::model::task::{Status, Task};
 use crate::project::roster::obstacles;
-use crate::project::roster::workplaces::{Workplace, Workplaces, worktree};
+use crate::project::roster::workplaces::{Workplace, Workplaces};
 use crate::project::worktrees::Reading;
+use crate::project::worktrees::worktree_at;
 use crate::store::roster::LockedRoster;
 use crate::store::{Store, roster};
 
@@ -86,7 +87,7 @@ pub(super) fn reserve(roster: &mut Roster, store: &Store, id: &TaskId, by: &Clai
     // Turns count across sessions, or two agents could pass a task to and fro for ever.
     let earlier = roster.claims.get(id).filter(|claim| claim.by.session == by.session || !claim.phase.is_reservation());
     let prompts = earlier.map_or(0, |claim| claim.prompts);
-    let claim = Claim { by: by.clone(), worktree: worktree(store), phase: Phase::Reserved, prompts };
+    let claim = Claim { by: by.clone(), worktree: worktree_at(store.root()), phase: Phase::Reserved, prompts };
     roster.claims.insert(id.clone(), claim);
 }
 
@@ -166,7 +167,7 @@ impl<'a> Claims<'a> {
             return Ok(());
         }
         self.update(|roster| {
-            roster.plans.insert(id.clone(), worktree(self.store));
+            roster.plans.insert(id.clone(), worktree_at(self.store.root()));
         })
     }
 

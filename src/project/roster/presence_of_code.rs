@@ -48,7 +48,7 @@ fn has_change(workplace: Workplace<'_>, there: Workplace<'_>, path: &str, change
         (before, Some(after), Some(here)) => match replay_in_text(&before.unwrap_or_default(), &after, &here.content) {
             Some(with_change) => same_lines(&with_change, &here.content),
             // The same lines have changed since. A closing that came through git came with them.
-            None => !workplace.shares_files_with(there),
+            None => !workplace.store.shares_files_with(there.store),
         },
     }
 }

@@ -10,7 +10,7 @@ use crate::model::review::log::{Event, ReviewLog};
 use crate::model::task::Task;
 use crate::model::task::backlog::Backlog;
 use crate::project::tasks::set::TaskSet;
-use crate::project::worktrees::Reading;
+use crate::project::worktrees::{Reading, worktree_at};
 use crate::store::backlog::folders::Folder;
 use crate::store::backlog::review_log;
 use crate::store::local::live::Bridges;
@@ -22,22 +22,17 @@ pub struct Workplace<'a> {
     pub backlog: &'a Backlog,
 }
 
-pub fn worktree(store: &Store) -> Worktree {
-    Worktree { root: store.root().to_owned(), branch: store.git().branch() }
-}
-
 impl<'a> Workplace<'a> {
     pub fn worktree(self) -> Worktree {
-        worktree(self.store)
+        worktree_at(self.store.root())
     }
 
-    /// By its whole id, since another task here may have its number.
     pub fn position(self, id: &TaskId) -> Option<usize> {
-        self.backlog.find(id).ok().filter(|&position| self.backlog.tasks[position].id == *id)
+        self.backlog.position_of(id)
     }
 
     pub fn task(self, id: &TaskId) -> Option<&'a Task> {
-        Some(&self.backlog.tasks[self.position(id)?])
+        self.backlog.task_with(id)
     }
 
     pub fn review_log(self, task: &Task) -> ReviewLog {
@@ -56,11 +51,6 @@ impl<'a> Workplace<'a> {
 
     pub fn is(self, other: Self) -> bool {
         self.store.root() == other.store.root()
-    }
-
-    /// Where git ignores `.meridian/`, worktrees have one backlog, and still their own code.
-    pub fn shares_files_with(self, other: Self) -> bool {
-        self.store.path("").canonicalize().ok() == other.store.path("").canonicalize().ok()
     }
 }
 

@@ -22,7 +22,7 @@ fn builder(store: &Store, task: &Task) -> Option<Store> {
         let root = work.worktree?.root;
         return discovery::other_worktrees(store)
             .into_iter()
-            .find(|other| other.root() == root && shares(store, other));
+            .find(|other| other.root() == root && store.shares_files_with(other));
     }
     if !task.is_closed() || task.last_review.is_none() {
         return None;
@@ -33,10 +33,6 @@ fn builder(store: &Store, task: &Task) -> Option<Store> {
     others.retain(|other| work_in(other, task).is_some() && review_log::read(other, &folder).0.contains(&closing));
     // One may have an attempt that it gave up, and the closing only through a merge.
     others.into_iter().max_by_key(|other| work_in(other, task).is_some_and(|work| work.tree == closing.signature.tree))
-}
-
-fn shares(store: &Store, other: &Store) -> bool {
-    store.path("").canonicalize().ok() == other.path("").canonicalize().ok()
 }
 
 /// This worktree's files, with the changes and the checks that the worktree which built the task has seen.
@@ -67,7 +63,7 @@ impl Project {
     /// The other worktrees whose `.meridian/` is a link to this one's, or the other way round.
     pub fn worktrees_sharing_files(&self) -> Vec<Self> {
         let mut others = self.other_worktrees();
-        others.retain(|other| shares(&self.store, &other.store));
+        others.retain(|other| self.store.shares_files_with(&other.store));
         others
     }
 }

@@ -33,14 +33,8 @@ impl State {
 pub struct Elsewhere(BTreeMap<usize, State>);
 
 impl Reading {
-    /// By its whole id, since a number alone may be another task's there.
-    fn position_of(&self, task: &Task) -> Option<usize> {
-        let backlog = self.tasks.backlog();
-        backlog.find(&task.id).ok().filter(|&position| backlog.tasks[position].id == task.id)
-    }
-
     fn copy_of(&self, task: &Task) -> Option<&Task> {
-        Some(&self.tasks.backlog().tasks[self.position_of(task)?])
+        self.tasks.backlog().task_with(&task.id)
     }
 }
 
@@ -84,7 +78,8 @@ impl Elsewhere {
             }
             let total = backlog.progress(feature).unwrap_or_default().total;
             for other in others {
-                let progress = other.position_of(task).and_then(|position| other.tasks.backlog().progress(position));
+                let theirs = other.tasks.backlog();
+                let progress = theirs.position_of(&task.id).and_then(|position| theirs.progress(position));
                 if progress.is_some_and(|progress| progress.done == progress.total && progress.total >= total)
                     && let (Some(copy), Some(worktree)) = (other.copy_of(task), other.site.other())
                 {

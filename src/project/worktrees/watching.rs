@@ -10,12 +10,12 @@ use crate::store::fs::disk;
 use crate::store::fs::stamp::cache_key;
 use crate::store::fs::watch::FolderWatcher;
 use crate::store::names::FOLDER;
+use crate::store::roster::SHARED_FOLDER;
 
-/// In git's common folder: its own list of linked worktrees, and Meridian's files for the whole repository.
+/// In git's common folder: its own list of linked worktrees.
 const WORKTREES: &str = "worktrees";
-const SHARED: &str = "meridian";
 /// Git writes these when a worktree is added, moved or switched, and removes `locked` once a new one is checked out.
-const TELLING_NAMES: [&str; 6] = ["HEAD", "gitdir", "locked", WORKTREES, SHARED, FOLDER];
+const TELLING_NAMES: [&str; 6] = ["HEAD", "gitdir", "locked", WORKTREES, SHARED_FOLDER, FOLDER];
 
 /// Watches until it is dropped.
 pub struct RepositoryWatcher {
@@ -47,7 +47,7 @@ impl RepositoryWatcher {
     pub fn renew(&mut self) {
         let worktrees = self.common.join(WORKTREES);
         self.folders.add(&self.common);
-        self.folders.add_with_subfolders(&self.common.join(SHARED));
+        self.folders.add_with_subfolders(&self.common.join(SHARED_FOLDER));
         self.folders.add(&worktrees);
         for entry in disk::entries(&worktrees) {
             self.folders.add(&worktrees.join(entry.name));
@@ -60,7 +60,7 @@ impl RepositoryWatcher {
 }
 
 fn stale_by(path: &Path, common: &Path) -> Stale {
-    if path.parent().is_some_and(|parent| parent.starts_with(common.join(SHARED))) {
+    if path.parent().is_some_and(|parent| parent.starts_with(common.join(SHARED_FOLDER))) {
         // Taking a lock changes nothing, and a reader may do so.
         return Stale { overview: path.extension().is_none_or(|ending| ending != "lock"), ..Stale::default() };
     }
