@@ -73,6 +73,12 @@ pub enum Obstacle {
         feature: Option<TaskId>,
         status: String,
     },
+    /// Since it was queued, the task or a feature above it has got this status in another worktree.
+    CalledOff {
+        task: TaskId,
+        status: String,
+        worktree: Worktree,
+    },
     /// Its code and the person's comments are there.
     SentBack(Worktree),
     WaitsFor(String),
@@ -105,6 +111,7 @@ impl Obstacle {
             Self::PlanWaits(owner) => format!("waits for a decision on the plan of {owner}"),
             Self::Status { feature: None, status } => format!("is {status}"),
             Self::Status { feature: Some(feature), status } => format!("waits while {feature} is {status}"),
+            Self::CalledOff { task, status, worktree } => format!("waits while {task} is {status} in {worktree}"),
             Self::SentBack(worktree) => format!("was sent back, and waits for the agent in {worktree}"),
             Self::WaitsFor(task) => format!("waits for {task}"),
             Self::Taken(whereabouts) => format!("is {}", whereabouts.describe()),

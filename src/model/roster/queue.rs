@@ -21,6 +21,8 @@ pub struct Entry {
     pub task: TaskId,
     /// The project's root in the worktree where it was queued.
     pub home: PathBuf,
+    /// The roots of the worktrees that had it cancelled or blocked by then. Queueing it was the later word.
+    pub overruled: Vec<PathBuf>,
     /// It does not run again, unless a person sends the work back while the queue lasts.
     pub is_done: bool,
     /// A person has resumed the queue past this task's failed checks, block or plan.

@@ -5,7 +5,7 @@ use crate::model::plan::PlanState;
 use crate::model::roster::assignments::{ClaimState, Lack, Obstacle};
 use crate::model::roster::queue::Entry;
 use crate::model::roster::{Claim, Roster};
-use crate::model::task::Status;
+use crate::model::task::{Status, Task};
 use crate::project::roster::claims::{has_plan_waiting_elsewhere, whereabouts};
 use crate::project::roster::presence_of_code::has_code;
 use crate::project::roster::workplaces::{Workplace, Workplaces};
@@ -55,6 +55,10 @@ pub(super) fn find(
     if let Some(obstacle) = among_prerequisites(roster, workplaces, workplace, position) {
         return Some(obstacle);
     }
+    // Last, since it reads every worktree's tasks.
+    if let Some(obstacle) = called_off_elsewhere(roster, workplaces, entry) {
+        return Some(obstacle);
+    }
     if workplace.store.git().repository().is_some_and(|repository| repository.has_stopped()) {
         return Some(Obstacle::GitHasStopped(workplace.worktree()));
     }
@@ -86,6 +90,27 @@ fn in_status(workplace: Workplace<'_>, position: usize) -> Option<Obstacle> {
         if is_stopped {
             let feature = if above == position { None } else { Some(task.id.clone()) };
             return Some(Obstacle::Status { feature, status: task.status.to_string() });
+        }
+    }
+    None
+}
+
+/// The task, or the feature above it, that is cancelled or blocked there.
+pub(super) fn called_off<'a>(workplace: Workplace<'a>, id: &TaskId) -> Option<&'a Task> {
+    let lineage = workplace.backlog.tree.lineage(workplace.position(id)?);
+    lineage
+        .map(|above| &workplace.backlog.tasks[above])
+        .find(|task| matches!(task.status, Status::Blocked | Status::Cancelled))
+}
+
+fn called_off_elsewhere(roster: &Roster, workplaces: &Workplaces<'_>, entry: &Entry) -> Option<Obstacle> {
+    for place in workplaces.all() {
+        let Some(task) = called_off(place, &entry.task) else { continue };
+        // An agent's block stays behind in its worktree when the task is handed to another.
+        let was_left_behind = task.status == Status::Blocked && roster.claims.contains_key(&task.id);
+        if !was_left_behind && !entry.overruled.iter().any(|root| root == place.store.root()) {
+            let (task, status) = (task.id.clone(), task.status.to_string());
+            return Some(Obstacle::CalledOff { task, status, worktree: place.worktree() });
         }
     }
     None

@@ -10,8 +10,8 @@ use crate::project::find::names_task;
 use crate::project::report::{OperationReport, name_all};
 use crate::project::request::QueueEdit;
 use crate::project::roster::claims::whereabouts;
-use crate::project::roster::stops;
 use crate::project::roster::workplaces::Workplaces;
+use crate::project::roster::{obstacles, stops};
 use crate::project::tasks::checks::find_all;
 use crate::project::tasks::set::TaskSet;
 use crate::store::Store;
@@ -51,8 +51,11 @@ pub fn edit(tx: &mut Transaction<'_>, edit: &QueueEdit) -> Result<OperationRepor
             OperationReport::general(format!("Cleared {} from the queue", count(before.entries.len(), "task")))
         }
     };
-    // Where a task was once built says nothing of it, now that it has been queued afresh.
-    for entry in queue.open_entries().filter(|entry| before.open_entry(&entry.task).is_none()) {
+    let is_new = |entry: &&mut Entry| !entry.is_done && before.open_entry(&entry.task).is_none();
+    for entry in queue.entries.iter_mut().filter(is_new) {
+        let calling_off = workplaces.all().filter(|place| obstacles::called_off(*place, &entry.task).is_some());
+        entry.overruled = calling_off.map(|place| place.store.root().to_owned()).collect();
+        // Where a task was once built says nothing of it, now that it has been queued afresh.
         if whereabouts(roster, &workplaces, workplaces.here, &entry.task).is_none() {
             roster.claims.remove(&entry.task);
         }
@@ -84,7 +87,7 @@ fn add(queue: &mut Queue, store: &Store, backlog: &Backlog, typed: &[TaskRef]) -
     queue.entries.retain(|entry| !ids.contains(&entry.task));
     for id in &ids {
         let home = store.root().to_owned();
-        queue.entries.push(Entry { task: id.clone(), home, is_done: false, is_waived: false });
+        queue.entries.push(Entry { task: id.clone(), home, overruled: Vec::new(), is_done: false, is_waived: false });
     }
     let mut report = OperationReport::new(format!("Queued {}", name_all(&ids, "task")), ids);
     report.warnings = warnings(queue, backlog, &named);

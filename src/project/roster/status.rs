@@ -52,9 +52,15 @@ pub(super) fn read(mut roster: Roster, workplaces: &Workplaces<'_>, workers: &[W
 
 /// Such a task is neither done nor queued.
 fn was_reopened(roster: &Roster, workplaces: &Workplaces<'_>, entry: &Entry) -> bool {
+    if !entry.is_done {
+        return false;
+    }
+    let built_at = roster.claims.get(&entry.task).and_then(|claim| workplaces.at(&claim.worktree.root));
+    if built_at.is_some_and(|there| there.is_sent_back(&entry.task)) {
+        return true;
+    }
     let Some(home) = workplaces.at(&entry.home) else { return false };
-    entry.is_done
-        && home.task(&entry.task).is_some_and(|task| !task.is_closed())
+    home.task(&entry.task).is_some_and(|task| !task.is_closed())
         && whereabouts(roster, workplaces, home, &entry.task).is_none_or(|found| found.state != ClaimState::Finished)
 }
 

@@ -39,7 +39,9 @@ fn remark(state: &RowState, scene: &Scene<'_>) -> Span<'static> {
         RowState::Waiting(Obstacle::Merge { from, .. }) => span(format!("merge {from}"), theme.warning),
         RowState::Waiting(Obstacle::SentBack(_)) => span("sent back", theme.warning),
         RowState::Waiting(Obstacle::PlanWaits(_)) => span("plan waits", theme.warning),
-        RowState::Waiting(Obstacle::Status { status, .. }) => span(status, theme.warning),
+        RowState::Waiting(Obstacle::Status { status, .. } | Obstacle::CalledOff { status, .. }) => {
+            span(status, theme.warning)
+        }
         RowState::Waiting(Obstacle::GitHasStopped(_) | Obstacle::Taken(_) | Obstacle::Gone) => {
             span("waits", theme.warning)
         }

@@ -6,7 +6,8 @@ use super::{ids, on_first_of_two};
 use crate::hosts::opencode::tests::{OpenCode, assert_contains};
 use crate::model::roster::assignments::QueueState;
 use crate::model::roster::queue::Cause;
-use crate::project::{QueueEdit, Request, WorkAction};
+use crate::model::task::Status;
+use crate::project::{QueueEdit, Request, TaskEdit, WorkAction};
 
 #[test]
 fn work_that_is_sent_back_is_reworked_before_its_dependant() {
@@ -216,4 +217,37 @@ fn it_outlives_the_worktree_where_it_was_made() {
     main.files.git(&format!("worktree remove --force {}", side.files.root().display()));
     main.files.replace("task-backlog.yaml", "status: todo", "status: done");
     assert_eq!(main.queued()[0], "1 done");
+}
+
+#[test]
+fn a_task_that_is_called_off_in_any_worktree_waits_until_it_is_queued_afresh() {
+    for (id, status) in [("2", Status::Cancelled), ("2", Status::Blocked), ("1", Status::Blocked)] {
+        let mut main = OpenCode::with_tasks(&["Feature", "One parent:1"]);
+        let mut side = main.on_side_branch();
+        side.restart();
+        main.edit_queue(QueueEdit::Add(ids(&["2"])));
+        let reason = format!("TASK-002 waits while TASK-00{id} is {status} in side");
+        let edit = TaskEdit { status: Some(status), ..TaskEdit::default() };
+        side.person(Request::EditTasks { ids: vec![id.into()], edit, force: false });
+        assert_eq!(main.next_turn(), None);
+        assert_eq!(main.queue().stall, Some(reason));
+        main.edit_queue(QueueEdit::Remove(ids(&["2"])));
+        main.edit_queue(QueueEdit::Add(ids(&["2"])));
+        assert_eq!(main.next_turn().as_deref(), Some("2"));
+    }
+}
+
+#[test]
+fn a_finished_queue_drops_a_merged_task_that_is_sent_back_where_it_was_built() {
+    let main = OpenCode::with_tasks(&["One"]);
+    let mut side = main.on_side_branch();
+    main.edit_queue(QueueEdit::Add(ids(&["1"])));
+    side.gets_and_builds("1");
+    assert_eq!(side.next_turn(), None);
+    side.files.git("add -A");
+    side.files.git("commit -qm one");
+    main.files.git("merge -q side");
+    assert_eq!(main.queue().done(), 1);
+    side.decide_work(WorkAction::SendBack, Some("wrong colour"));
+    assert_eq!(main.queue().done(), 0);
 }
