@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::agent::learning::remark;
 use crate::agent::learning::step::Step;
 use crate::agent::learning::turn_log::{TurnLog, masked_words};
 use crate::agent::session::request::SessionRequest;
@@ -18,6 +19,8 @@ use crate::model::secrets;
 const RETRIED_WITHIN: usize = 4;
 const REPEATS: usize = 3;
 const LONG_EXPLORATION: usize = 12;
+/// With fewer, as in "go on" or "Done.", a later reader cannot tell what it is about.
+const NAMED_THINGS: usize = 2;
 const TITLE_CHARS: usize = 100;
 
 /// A memory to suggest.
@@ -87,7 +90,7 @@ fn in_turn(turn_log: &TurnLog, reply: &str) -> Vec<Lesson> {
 fn lasting_failures(steps: &[Step]) -> Vec<(usize, &Step)> {
     let mut failures = Vec::new();
     for (place, step) in steps.iter().enumerate() {
-        if step.failure.is_none() || step.is_probe() {
+        if step.failure.is_none() || step.is_probe() || step.is_one_off() {
             continue;
         }
         let ever_worked = steps.iter().any(|other| other.failure.is_none() && other.text == step.text);
@@ -151,7 +154,7 @@ fn repeats(failures: &[&Step]) -> Vec<Lesson> {
     let mut lessons = Vec::new();
     for (place, step) in failures.iter().enumerate() {
         let times = failures.iter().filter(|other| *other == step).count();
-        if times < REPEATS || failures[..place].contains(step) {
+        if times < REPEATS || failures[..place].contains(step) || step.is_failing_check() {
             continue;
         }
         let failure = step.failure.as_deref().unwrap_or_default();
@@ -166,47 +169,39 @@ fn repeats(failures: &[&Step]) -> Vec<Lesson> {
     lessons
 }
 
-fn corrects_for_good(sentence: &str) -> bool {
-    static CORRECTS: LazyLock<Regex> = LazyLock::new(|| {
-        let objection = r"(?:no|nope|(?:that['’]?s )?wrong)[,:] +\S+ +\S+|actually,? +(?:we|use|it|the|our)\b";
-        let rule = r"(?:please )?(?:don['’]?t|do not|never|always|stop) +\S+ +\S+";
-        let anywhere = r"\bI (?:already )?told you\b|\bfrom now on\b|\bwe (?:never|always|don['’]?t) \S+";
-        Regex::new(&format!("(?i)^(?:{objection}|{rule})|{anywhere}")).expect("it is valid")
-    });
-    static PASSES: LazyLock<Regex> = LazyLock::new(|| {
-        let for_the_moment =
-            r"for now|this time|this once|for the moment|today|\b(?:yet|still|again|one)\W*$|\bstill\b";
-        let conversation = r"never mind|don['’]?t (?:worry|know|think|mind|understand)|that['’]?s (?:fine|all|ok)|go (?:on|ahead)|thanks";
-        Regex::new(&format!(r"(?i){for_the_moment}|{conversation}|\?$|\[redacted]")).expect("it is valid")
-    });
-    CORRECTS.is_match(sentence) && !PASSES.is_match(sentence.trim_end())
-}
-
-/// Only the sentences that correct, since the others are orders for the moment.
 fn correction(turn_log: &TurnLog) -> Option<Lesson> {
     if !turn_log.is_reply {
         return None;
     }
-    let words: Vec<&str> = turn_log.prompt.split_inclusive(' ').collect();
-    let sentences = words.split_inclusive(|word| word.trim_end().ends_with(['.', '!', '?'])).map(<[&str]>::concat);
-    let said: String = sentences.filter(|sentence| corrects_for_good(sentence)).collect();
-    let said = said.trim_end();
+    let said = remark::lasting_part(&turn_log.prompt);
     if said.is_empty() {
         return None;
     }
     Some(Lesson {
-        finding: format!("said {}", gist(said)),
+        finding: format!("said {}", gist(&said)),
         reason: "You corrected the agent, and it saved nothing".to_owned(),
-        summary: said.to_owned(),
+        summary: said,
         evidence: vec![format!("you said: {}", turn_log.prompt)],
         links: Vec::new(),
         is_correction: true,
     })
 }
 
+/// The answer to "where" or "how" lasts. A review, a diagnosis or a question back is about the moment.
+fn explains_the_project(prompt: &str, reply: &str) -> bool {
+    static ASKS: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?i)\b(?:where|explain|how (?:do|does|is|are)|which \S+|what (?:does|calls|handles))\b")
+            .expect("it is valid")
+    });
+    ASKS.is_match(prompt) && remark::named_things(reply) >= NAMED_THINGS && !reply.trim_end().ends_with('?')
+}
+
 fn exploration(turn_log: &TurnLog, reply: &str) -> Option<Lesson> {
     let TurnLog { prompt, lookups, files, .. } = turn_log;
-    if *lookups < LONG_EXPLORATION || prompt.is_empty() || (files.is_empty() && reply.trim().is_empty()) {
+    if *lookups < LONG_EXPLORATION || remark::named_things(prompt) < NAMED_THINGS {
+        return None;
+    }
+    if files.is_empty() && !explains_the_project(prompt, reply) {
         return None;
     }
     let (subject, answer) = match files.first() {
@@ -246,11 +241,17 @@ fn marked_texts(log: &str) -> Vec<String> {
 }
 
 fn marked_in_log(task: &TaskId, log: &str) -> Vec<Lesson> {
+    static NO_LESSON: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(
+            r"(?i)^\W*(?:n/a|none (?:needed|yet|this|for)|nothing (?:new|to|worth)|no (?:new )?(?:lesson|memor))",
+        )
+        .expect("it is valid")
+    });
     let mut lessons = Vec::new();
     for text in marked_texts(log) {
         let text = text.trim();
         // One word is no lesson, and `<…>` is a template's placeholder.
-        if !text.contains(' ') || text.starts_with('<') {
+        if !text.contains(' ') || text.starts_with('<') || NO_LESSON.is_match(text) {
             continue;
         }
         lessons.push(Lesson {

@@ -1,6 +1,7 @@
 //! What a turn leaves behind: a log of what was tried, the lessons in it, reminders, and upkeep.
 
 pub mod lessons;
+mod remark;
 pub mod reminders;
 mod step;
 pub mod turn_log;

@@ -8,6 +8,15 @@ use crate::model::task::checks::{Check, exit_code_is_its_own, is_narrower};
 const PROBES: [&str; 14] =
     ["grep", "rg", "ls", "cat", "find", "test", "[", "diff", "cmp", "which", "command", "stat", "head", "pgrep"];
 
+/// These work alike in every project, so their failure is about the arguments or the state of the moment.
+const EVERYDAY_PROGRAMS: [&str; 20] = [
+    "git", "cd", "cp", "mv", "rm", "rmdir", "mkdir", "touch", "chmod", "ln", "sed", "awk", "tail", "wc", "echo", "jq",
+    "curl", "kill", "ps", "lsof",
+];
+const INTERPRETERS: [&str; 7] = ["python", "python3", "node", "ruby", "perl", "sh", "bash"];
+/// The shell's codes for a program that cannot be started.
+const NOT_RUNNABLE: [&str; 2] = ["exit 126", "exit 127"];
+
 /// What gets past a refusal, rather than answering it.
 const OVERRIDES: [&str; 9] =
     ["--force", "-f", "--force-with-lease", "--no-verify", "sudo", "--insecure", "-k", "--hard", "stash"];
@@ -30,9 +39,28 @@ impl Step {
         format!("{}: {}", self.failure.as_deref().unwrap_or("worked"), self.text)
     }
 
-    pub fn is_probe(&self) -> bool {
+    /// The one whose exit code the command has.
+    fn last_program(&self) -> &str {
         let last = self.text.rsplit(['&', '|', ';']).next().unwrap_or_default();
-        self.is_command && last.split_whitespace().next().is_some_and(|program| PROBES.contains(&program))
+        last.split_whitespace().next().unwrap_or_default()
+    }
+
+    pub fn is_probe(&self) -> bool {
+        self.is_command && PROBES.contains(&self.last_program())
+    }
+
+    /// Whether nobody will run it again: an everyday chore, a script written on the spot, or one in a scratch folder.
+    pub fn is_one_off(&self) -> bool {
+        let words: Vec<&str> = self.text.split_whitespace().collect();
+        let is_script = words.windows(2).any(|pair| INTERPRETERS.contains(&pair[0]) && ["-c", "-e"].contains(&pair[1]));
+        let is_scratch = self.text.contains("<<") || words.iter().any(|word| word.starts_with("/tmp/"));
+        self.is_command && (is_script || is_scratch || EVERYDAY_PROGRAMS.contains(&self.last_program()))
+    }
+
+    /// Tests that run and fail tell of the code as it is now.
+    pub fn is_failing_check(&self) -> bool {
+        let has_run = self.failure.as_deref().is_some_and(|failure| !NOT_RUNNABLE.contains(&failure));
+        self.is_command && has_run && !Check::in_command(&self.text).is_empty()
     }
 
     /// The same aim in other words, and not just less of it.

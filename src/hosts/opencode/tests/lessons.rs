@@ -45,7 +45,15 @@ fn a_command_that_worked_in_another_form_is_a_lesson() {
 
 #[test]
 fn ordinary_work_is_no_lesson() {
-    let cases: [&[(&str, i64)]; 13] = [
+    let cases: [&[(&str, i64)]; 21] = [
+        &[("git add src/a.ts", 128), ("git add src/b.ts", 0)],
+        &[("git push origin fix", 1), ("git push -u origin fix", 0)],
+        &[("mkdir a/b", 1), ("mkdir -p a/b", 0)],
+        &[("sed -n 1,9p a.ts", 2), ("sed -n 1,9p src/a.ts", 0)],
+        &[("python3 -c 'import a'", 1), ("python3 -c 'import b'", 0)],
+        &[("node /tmp/try.js a", 1), ("node /tmp/try.js b", 0)],
+        &[("curl localhost:3000", 7); 3],
+        &[("npm test", 1); 3],
         &[("git push", 1), ("git push --force", 0)],
         &[("git chekout main", 1), ("git checkout main", 0)],
         &[("npx jest", 1), ("sed -i s/a/b/ x.js", 0), ("npx jest --verbose", 0)],
@@ -103,6 +111,8 @@ fn a_lasting_correction_that_was_not_saved_is_suggested() {
         "Stop",
         "never mind the rest",
         "no, the other one",
+        "no, revert that.",
+        "nope, wrong file",
         "No, it still fails",
         "No, the password is swordfish",
     ] {
@@ -142,4 +152,22 @@ fn a_long_search_and_a_marked_line_are_suggested_and_recalled_once_accepted() {
     opencode.session = "ses_b";
     assert_contains(opencode.prompt("Where is invoice rounding done?"), "the code is in src/money.ts");
     assert_contains(opencode.prompt("Cookies vanish behind the proxy"), "the proxy strips cookies");
+}
+
+#[test]
+fn a_long_search_is_a_lesson_only_with_a_subject_and_a_lasting_answer() {
+    for (prompt, reply, is_lesson) in [
+        ("Where is invoice rounding done?", "In roundCents, in src/money.ts.", true),
+        ("Where is invoice rounding done?", "Do you mean invoices or credit notes?", false),
+        ("Review my staged diff", "Two typos, otherwise sound.", false),
+        ("ok, where were we", "In roundCents, in src/money.ts.", false),
+    ] {
+        let mut opencode = OpenCode::new();
+        opencode.prompt(prompt);
+        for number in 0..12 {
+            opencode.read(&format!("src/{number}.ts"));
+        }
+        opencode.send("idle", json!({"reply": reply}));
+        assert_eq!(opencode.inbox().len(), usize::from(is_lesson), "{prompt} {reply}");
+    }
 }
