@@ -3,7 +3,7 @@
 use crate::model::id;
 use crate::model::id::Directory;
 use crate::model::query::Query;
-use crate::search::{Highlighter, Hit, Ranking};
+use crate::search::{Highlighter, Hit, Ranking, fold};
 
 #[derive(Clone, Default)]
 pub struct Found {
@@ -33,12 +33,12 @@ impl Found {
     }
 }
 
-pub(super) fn holds(text: &str, lower_case_phrase: &str) -> bool {
-    text.to_lowercase().contains(lower_case_phrase)
+pub(super) fn holds(text: &str, phrase: &str) -> bool {
+    fold(text).contains(&fold(phrase))
 }
 
-pub(super) fn equals(text: &str, lower_case: &str) -> bool {
-    text.to_lowercase() == lower_case
+pub(super) fn equals(text: &str, other: &str) -> bool {
+    fold(text) == fold(other)
 }
 
 /// Whether a typed id such as `14` means this task id.

@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 
-use crate::search::english::is_stop_word;
 use crate::search::fuzzy::Matcher;
 use crate::search::spelling::{Outline, is_misspelling, looks_abbreviated, may_abbreviate, slips_allowed};
 use crate::search::tokens::is_unspaced;
@@ -19,6 +18,8 @@ const MOST_ABBREVIATED_WORDS: usize = 3;
 /// How an indexed term relates to the typed word.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Relation {
+    /// The word with the marks that it was typed with, as in `--force`.
+    AsWritten,
     Literal,
     SameStem,
     /// The word joined to its neighbour in the query.
@@ -48,7 +49,7 @@ impl Relation {
     pub fn weight(self) -> f32 {
         match self {
             Self::Joined => 1.2,
-            Self::Literal => 1.0,
+            Self::AsWritten | Self::Literal => 1.0,
             Self::SameStem => 0.9,
             Self::SureTypo | Self::Typo => 0.85,
             Self::Prefix | Self::Initials => 0.7,
@@ -59,7 +60,7 @@ impl Relation {
 
     pub fn trust(self) -> Trust {
         match self {
-            Self::Literal | Self::SameStem | Self::Joined | Self::SureTypo => Trust::Firm,
+            Self::AsWritten | Self::Literal | Self::SameStem | Self::Joined | Self::SureTypo => Trust::Firm,
             Self::Prefix => Trust::Likely,
             Self::StopWord | Self::Initials | Self::Infix | Self::Typo | Self::Remote => Trust::Guess,
         }
@@ -95,7 +96,7 @@ pub fn expand(vocabulary: &Vocabulary, word: &str, typing: Typing) -> Vec<Readin
     let mut readings = Vec::new();
     if word.starts_with(is_unspaced) {
         add_reading(&mut readings, Relation::Literal, literal);
-    } else if is_stop_word(word) {
+    } else if vocabulary.is_stop_word(word) {
         if is_being_typed {
             add_completions(&mut readings, vocabulary, word);
         }
@@ -107,8 +108,7 @@ pub fn expand(vocabulary: &Vocabulary, word: &str, typing: Typing) -> Vec<Readin
         }
     } else {
         add_reading(&mut readings, Relation::Literal, literal);
-        let forms = vocabulary.forms_of(word).iter().copied();
-        add_reading(&mut readings, Relation::SameStem, forms);
+        add_reading(&mut readings, Relation::SameStem, vocabulary.forms_of(word));
         if is_being_typed || word.chars().count() >= SHORTEST_PREFIX {
             add_completions(&mut readings, vocabulary, word);
         }

@@ -7,8 +7,8 @@ use fuzzy_matcher::FuzzyMatcher;
 use fuzzy_matcher::skim::SkimMatcherV2;
 use memchr::memmem::Finder;
 
+use crate::search::folding::{fold, folded_chars};
 use crate::search::ranges::tidy;
-use crate::search::tokens::fold_char;
 
 /// Two letters are the initials of too many titles.
 const SHORTEST_TITLE_ABBREVIATION: usize = 3;
@@ -34,13 +34,13 @@ pub struct Folded(Box<str>);
 
 impl Folded {
     pub fn of(label: &str) -> Self {
-        Self(label.chars().map(fold_char).collect())
+        Self(fold(label).into())
     }
 }
 
 /// The positions of those that can match, the ones with the earliest match first. It is quick enough for every key.
 pub fn likeliest<'a>(pattern: &str, candidates: impl IntoIterator<Item = &'a Folded>) -> Vec<usize> {
-    let words: Vec<String> = pattern.split_whitespace().map(|word| word.chars().map(fold_char).collect()).collect();
+    let words: Vec<String> = pattern.split_whitespace().map(fold).collect();
     let finders: Vec<Finder<'_>> = words.iter().map(Finder::new).collect();
     // Most words are scattered somewhere in a long label, which is noise beside a label that spells them out.
     let is_long_pattern = pattern.trim().len() > SHORTEST_TITLE_ABBREVIATION;
@@ -80,7 +80,7 @@ fn is_subsequence(word: &str, label: &str) -> bool {
 pub fn fuzzy_ranges(pattern: &str, text: &str) -> Vec<Range<usize>> {
     let matcher = Matcher::new(pattern);
     let comparable = fold_beyond_ascii(text);
-    let chars: Vec<_> = text.char_indices().map(|(at, c)| at..at + c.len_utf8()).collect();
+    let chars: Vec<_> = folded_chars(text).map(|(place, _)| place).collect();
     let mut ranges = Vec::new();
     for word in &matcher.words {
         let Some((_, positions)) = matcher.skim.fuzzy_indices(&comparable, word) else { continue };
@@ -128,7 +128,14 @@ impl Matcher {
 
 /// fuzzy-matcher ignores only ASCII case, and needs ASCII capitals to see camelCase.
 fn fold_beyond_ascii(text: &str) -> String {
-    text.chars().map(|c| if c.is_ascii() { c } else { fold_char(c) }).collect()
+    if text.is_ascii() {
+        return text.to_owned();
+    }
+    let comparable = |(place, folded): (Range<usize>, char)| match text.as_bytes()[place] {
+        [ascii] => char::from(ascii),
+        _ => folded,
+    };
+    folded_chars(text).map(comparable).collect()
 }
 
 /// Whether `short` can be spelt from the starts of consecutive words, as `rlle` and

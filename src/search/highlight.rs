@@ -3,12 +3,13 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use crate::search::english::is_stop_word;
 use crate::search::expansion::Relation;
+use crate::search::folding::{fold, folded_chars};
 use crate::search::fuzzy::{abbreviates, fuzzy_ranges};
+use crate::search::language::is_stop_word;
 use crate::search::query::Word;
 use crate::search::ranges::tidy;
-use crate::search::tokens::{fold, folded_chars, for_each_token, word_ranges};
+use crate::search::tokens::{for_each_token, word_ranges};
 use crate::search::vocabulary::Vocabulary;
 
 /// Finds a query's matches in any text. The default marks nothing.
@@ -28,7 +29,8 @@ impl Highlighter {
     pub(super) fn for_query(vocabulary: &Vocabulary, query: &[Word]) -> Self {
         let mut highlighter = Self::default();
         for word in query {
-            if word.is_essential {
+            // The `a` of `ls -a` does not stand for every "a".
+            if word.is_essential && word.as_written().is_none() {
                 highlighter.mark_term(&word.text);
             }
             for reading in &word.readings {
@@ -38,7 +40,8 @@ impl Highlighter {
                         highlighter.prefixes.push(word.text.clone());
                     }
                     Relation::Infix => highlighter.phrases.push(word.text.clone()),
-                    Relation::Literal
+                    Relation::AsWritten
+                    | Relation::Literal
                     | Relation::SameStem
                     | Relation::Joined
                     | Relation::SureTypo

@@ -1,6 +1,7 @@
 //! The inverted index, and the two factors of BM25 that it gives a word: its rarity, and its weight in one document.
 
 use crate::search::ids::Ids;
+use crate::search::language::Language;
 use crate::search::tokens::{TokenKind, compound, for_each_token};
 use crate::search::vocabulary::{Posting, TermId, Vocabulary};
 
@@ -16,6 +17,8 @@ const OPENING_BYTES: f32 = 150.0;
 
 /// BM25's `k1`: how long repeats of a word keep adding to the score.
 const SATURATION: f32 = 2.0;
+/// What no number of occurrences is worth.
+pub(super) const MOST_SATURATED: f32 = SATURATION + 1.0;
 /// BM25's `b`: how much a long document is discounted.
 const LENGTH_DISCOUNT: f32 = 0.9;
 
@@ -50,10 +53,8 @@ impl WordIndex {
     pub fn build<'a>(documents: impl IntoIterator<Item = Document<'a>>) -> Self {
         let mut index =
             Self { vocabulary: Vocabulary::default(), ids: Ids::default(), entries: Vec::new(), average_length: 0.0 };
-        for document in documents {
-            index.add(&document);
-        }
-        index.vocabulary.shrink();
+        let languages: Vec<_> = documents.into_iter().map(|document| index.add(&document)).collect();
+        index.vocabulary.finish(&languages);
         let total_length: usize = index.entries.iter().map(|entry| entry.length).sum();
         index.average_length = total_length.max(1) as f32 / index.entries.len().max(1) as f32;
         index
@@ -68,15 +69,16 @@ impl WordIndex {
     pub(super) fn saturate(&self, document: usize, frequency: f32) -> f32 {
         let relative_length = self.entries[document].length as f32 / self.average_length;
         let damping = SATURATION * (1.0 - LENGTH_DISCOUNT + LENGTH_DISCOUNT * relative_length);
-        frequency * (SATURATION + 1.0) / (frequency + damping)
+        frequency * MOST_SATURATED / (frequency + damping)
     }
 
     /// The score that no number of occurrences of one word can reach.
     pub(super) fn score_ceiling(&self) -> f32 {
-        self.rarity(1) * (SATURATION + 1.0)
+        self.rarity(1) * MOST_SATURATED
     }
 
-    fn add(&mut self, document: &Document) {
+    /// Returns the document's language, if its words show it.
+    fn add(&mut self, document: &Document) -> Option<Language> {
         self.ids.push(document.id);
 
         let mut heading = document.title.to_owned();
@@ -98,7 +100,9 @@ impl WordIndex {
             }
         }
 
+        let language = self.vocabulary.language_of(heading_words.iter().chain(&body_words).copied());
         self.entries.push(Entry { length, heading, heading_words });
+        language
     }
 
     /// Records one field of the document being added, and returns its words in order.

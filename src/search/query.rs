@@ -1,20 +1,16 @@
 //! Turns what was typed into words, each with the terms it may stand for.
 
 use std::collections::HashSet;
-use std::ops::Range;
 
-use crate::search::english::is_stop_word;
 use crate::search::expansion::{Reading, Relation, Typing, add_reading, expand};
 use crate::search::index::WordIndex;
-use crate::search::tokens::{are_joined, compound, fold, is_unspaced, word_ranges};
-use crate::search::vocabulary::Vocabulary;
+use crate::search::tokens::{TokenKind, are_joined, compound, for_each_token, spell, word_ranges};
+use crate::search::unspaced::{is_grammar, is_unspaced};
+use crate::search::vocabulary::{TermId, Vocabulary};
 
 /// The shortest half that a run-together word such as `darkmode` is split into.
 const SHORTEST_HALF: usize = 3;
 const LONGEST_SPLIT_WORD: usize = 30;
-
-/// Japanese writes its grammar in this script, so it plays the part of stop words.
-const HIRAGANA: Range<char> = '\u{3040}'..'\u{30A0}';
 
 pub struct Word {
     /// Folded.
@@ -27,13 +23,19 @@ pub struct Word {
 }
 
 impl Word {
-    fn new(text: String, readings: Vec<Reading>) -> Self {
+    fn new(vocabulary: &Vocabulary, text: String, readings: Vec<Reading>) -> Self {
         Self {
-            is_essential: !is_stop_word(&text) && !text.contains(|c| HIRAGANA.contains(&c)),
+            is_essential: !vocabulary.is_stop_word(&text) && !text.contains(is_grammar),
             text,
             readings,
             names: Vec::new(),
         }
+    }
+
+    /// The term that spells it with its marks, if it was typed so and is indexed so.
+    pub fn as_written(&self) -> Option<TermId> {
+        let reading = self.readings.iter().find(|reading| reading.relation == Relation::AsWritten)?;
+        reading.terms.first().copied()
     }
 }
 
@@ -54,7 +56,7 @@ pub fn parse(index: &WordIndex, query: &str) -> Vec<Word> {
     join_neighbours(&index.vocabulary, &mut words);
 
     let mut seen = HashSet::new();
-    words.retain(|word| seen.insert(word.text.clone()));
+    words.retain(|word| seen.insert((word.text.clone(), word.as_written())));
     if !words.iter().any(|word| word.is_essential) {
         for word in &mut words {
             word.is_essential = true;
@@ -78,26 +80,38 @@ fn id_word(index: &WordIndex, id: &str) -> Word {
         // `task-` may be on its way to `task-list` as well as to an id.
         readings = expand(&index.vocabulary, &key, Typing::Finished);
     }
-    Word { names, ..Word::new(key, readings) }
+    Word { names, ..Word::new(&index.vocabulary, key, readings) }
 }
 
 /// `typing` holds for the chunk's end.
 fn text_words(vocabulary: &Vocabulary, chunk: &str, typing: Typing) -> Vec<Word> {
     let mut words = Vec::new();
+    let mut marked = Vec::new();
+    for_each_token(chunk, |token| {
+        if token.kind == TokenKind::Marked
+            && let Some(term) = vocabulary.find(token.text)
+        {
+            marked.push((token.range, term));
+        }
+    });
     let ranges: Vec<_> = word_ranges(chunk).collect();
     for name in ranges.chunk_by(|left, right| are_joined(chunk, left, right)) {
         let use_bigrams = name.len() > 1 && chunk[name[0].start..].starts_with(is_unspaced);
         for span in name.windows(if use_bigrams { 2 } else { 1 }) {
             let range = span[0].start..span[span.len() - 1].end;
             let typing = if range.end == chunk.len() { typing } else { Typing::Finished };
-            let text = fold(&chunk[range]);
-            let readings = expand(vocabulary, &text, typing);
-            if readings.is_empty()
+            let text = spell(&chunk[range.clone()]);
+            let mut readings = expand(vocabulary, &text, typing);
+            if let Some((_, term)) = marked.iter().find(|(place, _)| place.contains(&range.start)) {
+                // The `a` of `ls -a` is no stop word.
+                readings.insert(0, Reading { relation: Relation::AsWritten, terms: vec![*term] });
+                words.push(Word { text, is_essential: true, readings, names: Vec::new() });
+            } else if readings.is_empty()
                 && let Some(halves) = split_in_two(vocabulary, &text)
             {
                 words.extend(halves);
             } else {
-                words.push(Word::new(text, readings));
+                words.push(Word::new(vocabulary, text, readings));
             }
         }
     }
@@ -121,10 +135,10 @@ fn split_in_two(vocabulary: &Vocabulary, text: &str) -> Option<[Word; 2]> {
 
 fn half_word(vocabulary: &Vocabulary, text: &str) -> Option<Word> {
     let term = vocabulary.find(text)?;
-    if is_stop_word(text) {
+    if vocabulary.is_stop_word(text) {
         return None;
     }
-    Some(Word::new(text.to_owned(), vec![Reading { relation: Relation::Remote, terms: vec![term] }]))
+    Some(Word::new(vocabulary, text.to_owned(), vec![Reading { relation: Relation::Remote, terms: vec![term] }]))
 }
 
 /// Lets `GitHub` and `git hub` find `github`, and ranks `refresh_token` above a text

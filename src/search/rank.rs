@@ -1,10 +1,10 @@
 //! Scores documents with BM25 and decides which of them are worth showing.
 
-use crate::search::expansion::{Reading, Trust};
+use crate::search::expansion::{Reading, Relation, Trust};
 use crate::search::fuzzy::{Matcher, abbreviates};
 use crate::search::highlight::Highlighter;
 use crate::search::hit::Hit;
-use crate::search::index::WordIndex;
+use crate::search::index::{MOST_SATURATED, WordIndex};
 use crate::search::query::{Word, parse};
 use crate::search::semantic::meaning;
 use crate::search::tokens::fold;
@@ -100,7 +100,11 @@ impl WordIndex {
             // completion would outscore the very word that was typed.
             let rarity = self.rarity(reached);
             for (document, frequency) in frequencies {
-                let score = reading.relation.weight() * rarity * self.saturate(document, frequency);
+                let mut score = reading.relation.weight() * rarity * self.saturate(document, frequency);
+                if reading.relation == Relation::AsWritten {
+                    // One `--force` counts for more than any number of "force".
+                    score += rarity * MOST_SATURATED;
+                }
                 let found = &mut evidence[document];
                 found.score = found.score.max(score);
                 found.words = 1;

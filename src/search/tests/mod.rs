@@ -1,5 +1,8 @@
 //! What queries find and mark, and what they do not.
 
+mod as_written;
+mod languages;
+
 use std::ops::Range;
 
 use proptest::prelude::*;
@@ -305,7 +308,7 @@ fn the_palette_ranks_words_in_any_order() {
 }
 
 /// Few letters, so that queries often match, and many that are awkward to fold or split.
-const AWKWARD_TEXT: &str = "[abeAB01 ._İßéς認の😀\u{301}\u{200d}-]{0,24}";
+const AWKWARD_TEXT: &str = "[abevAB01 ._:+#İßéςｶﾞー認の😀\u{301}\u{200d}-]{0,24}";
 
 proptest! {
     #[test]
