@@ -77,6 +77,8 @@ pub struct Session {
     pub recalled: Vec<Recalled>,
     /// Since then too: the memories that it saved or read itself, and the files whose memories it was given.
     pub known: BTreeSet<String>,
+    /// The last few that it read or edited, the latest last.
+    pub recent_files: Vec<String>,
     /// The memories that it saved while they need review first.
     pub pending: BTreeSet<MemoryId>,
     /// How many of this checkout's renumberings are no news to it.
