@@ -52,6 +52,9 @@ pub fn for_each_token(text: &str, mut visit: impl FnMut(Token)) {
         let (first, last) = (&name[0], &name[name.len() - 1]);
         for word in name {
             emit(word.clone(), TokenKind::Word);
+            if let Some(start) = version_start(&text[word.clone()]) {
+                emit(word.start + start..word.end, TokenKind::Marked);
+            }
         }
         for pair in name.windows(2) {
             emit(pair[0].start..pair[1].end, TokenKind::Compound);
@@ -74,6 +77,12 @@ pub fn for_each_token(text: &str, mut visit: impl FnMut(Token)) {
         }
         previous = Some(last);
     }
+}
+
+/// Where the `3.11` of `python3.11` starts. A lone `v` is dropped from the word itself.
+fn version_start(word: &str) -> Option<usize> {
+    let start = word.bytes().position(|byte| byte.is_ascii_digit())?;
+    (start > 1 && word[start..].contains('.')).then_some(start)
 }
 
 /// The runs of katakana that are longer than a pair.

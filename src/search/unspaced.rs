@@ -114,7 +114,8 @@ fn add_pairs(text: &str, piece: &[Range<usize>], terms: &mut Vec<(Range<usize>, 
         terms.push((lone.clone(), listed_role(&text[lone.clone()]).unwrap_or(Role::Chatter)));
     }
     for pair in piece.windows(2) {
-        let is_two_words = pair.iter().all(|character| listed_role(&text[character.clone()]).is_some());
+        let is_two_words = !Listing::of(&text[span(pair)]).is_telling
+            && pair.iter().all(|character| listed_role(&text[character.clone()]).is_some());
         terms.push((span(pair), if is_two_words { Role::Chatter } else { Role::Subject }));
     }
 }

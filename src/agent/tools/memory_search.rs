@@ -53,10 +53,11 @@ pub fn search(request: &mut SessionRequest<'_>, arguments: &SearchMemories) -> R
 
     let view = request.view;
     let set = view.memories();
-    // The space marks the last word as complete.
-    let query = Query::parse_for(Searched::Memories, &format!("{query} "), view.project.now())?;
+    let tasks = view.tasks();
+    let finds = |query: &Query| !set.find(query, false, tasks.backlog()).positions.is_empty();
+    let query = Query::parse_text(Searched::Memories, query, view.project.now(), finds)?;
     let meaning = view.project.meaning_of(&query.words);
-    let found = set.find_with_meaning(&query, &meaning, false, view.tasks().backlog());
+    let found = set.find_with_meaning(&query, &meaning, false, tasks.backlog());
     let total = if found.is_ranked {
         let least = found.scores.first().map_or(0.0, |best| best * share);
         found.scores.iter().filter(|score| **score >= least).count()

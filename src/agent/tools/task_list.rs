@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::model::memory::link::is_id;
 use crate::model::plan::subtasks_of;
 use crate::model::query::{Query, Searched};
-use crate::model::task::{Status, next};
+use crate::model::task::{Status, Task, next};
 use crate::model::text::squash;
 use crate::model::{id, query};
 
@@ -22,8 +22,14 @@ pub fn list(request: &SessionRequest<'_>, arguments: ListTasks) -> Result<String
     let tasks = project.tasks();
     let backlog = tasks.backlog();
     let assignments = &project.claims().assignments(backlog);
+    let finds = |query: &Query| !tasks.find(query, false).positions.is_empty();
+    // A number that names no task may be a status code or a port.
+    let is_in_a_title = |number: &str| {
+        let has_it = |task: &Task| task.title.split(|c: char| !c.is_alphanumeric()).any(|word| word == number);
+        backlog.candidates(number).is_empty() && backlog.tasks.iter().any(has_it)
+    };
     let positions = match arguments.query {
-        Some(typed) if is_task_id(typed.trim()) => {
+        Some(typed) if is_task_id(typed.trim()) && !is_in_a_title(typed.trim()) => {
             let position = backlog.find(&typed)?;
             let description = describe_task(project, &backlog.tasks[position]);
             let mut family = vec![position];
@@ -32,7 +38,7 @@ pub fn list(request: &SessionRequest<'_>, arguments: ListTasks) -> Result<String
         }
         Some(words) => {
             let filter = as_filter(&words);
-            let query = Query::parse_for(Searched::Tasks(backlog), &filter, project.now())?;
+            let query = Query::parse_text(Searched::Tasks(backlog), &filter, project.now(), finds)?;
             let mut positions = tasks.find(&query, false).positions;
             // An agent that asks for these means to build one.
             if filter.split_whitespace().any(|term| term.eq_ignore_ascii_case("is:ready")) {
@@ -75,6 +81,6 @@ fn as_filter(query: &str) -> String {
         word if Status::KNOWN.iter().any(|status| squash(status.as_str()) == squash(word)) => {
             query::term("status", word)
         }
-        _ => format!("{query} "),
+        _ => query.to_owned(),
     }
 }

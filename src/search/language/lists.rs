@@ -43,11 +43,12 @@ macro_rules! stop_words {
     };
 }
 
-/// Stop words by the libraries, which in a note on software say something.
+/// Stop words by the libraries, or pairs of them, which in a note on software say something.
 pub const TELLING_WORDS: &str = "
     above after below between down during few further own under until won
     estado estados
     任务 安全 应用 限制 移动 范围 允许 处理 规定 转变 练习 行为 结果 加入 避免 防止 说明 反应 战斗 复杂 最大 扩大 集中 每天 适用
+    上下 中间 一致 存在 上升 个人 严格 代替 保持 有效 特殊 相似 相对 相等 绝对 组成 结合 最高 大量 多数 本地 并行 对比 归并 自行
     시간 설치 기준 시각
 ";
 

@@ -81,6 +81,8 @@ pub struct Listing {
     chatter: u32,
     /// It is as likely a command or a name, so it shows no language.
     is_ambiguous: bool,
+    /// It names a subject, whatever the lists say of it or of its characters.
+    pub is_telling: bool,
 }
 
 static LISTINGS: LazyLock<HashMap<String, Listing>> = LazyLock::new(|| {
@@ -100,7 +102,7 @@ static LISTINGS: LazyLock<HashMap<String, Listing>> = LazyLock::new(|| {
         listings.entry(word.to_owned()).or_default().is_ambiguous = true;
     }
     for word in TELLING_WORDS.split_whitespace() {
-        listings.remove(word);
+        listings.insert(word.to_owned(), Listing { is_telling: true, ..Listing::default() });
     }
     listings
 });
@@ -137,8 +139,8 @@ pub fn is_stop_word(word: &str) -> bool {
     Listing::of(word).is_grammar(&[])
 }
 
-/// Whether a stem is that of a word of conversation. English has few forms, so its list spells them out: "fixes" may be
-/// chatter where "changed" and "tests" are not.
+/// Whether a stem is that of a word of conversation. English has few forms, so its list spells them out, and "changes" can
+/// be chatter where "changed" is not.
 pub fn is_chatter_stem(language: Language, stem: &str) -> bool {
     static STEMS: LazyLock<Vec<HashSet<String>>> = LazyLock::new(|| {
         let stems = |language: Language| {

@@ -37,8 +37,8 @@ fn a_name_with_marks_outranks_its_bare_word() {
 #[test]
 fn a_version_is_found_with_or_without_its_v() {
     assert_finds(
-        &notes(&["Pinned to v2.4.1.", "Fixed in 3.0.2", "Not 2.4.10 or 2.41", "The v2 API"]),
-        &[("2.4.1", &[0]), ("v2.4.1", &[0]), ("V3.0.2", &[1]), ("２．４．１", &[0]), ("v2 ", &[3])],
+        &notes(&["Pinned to v2.4.1.", "Fixed in 3.0.2", "Not 2.4.10 or 2.41", "The v2 API", "On python3.11"]),
+        &[("2.4.1", &[0]), ("v2.4.1", &[0]), ("V3.0.2", &[1]), ("２．４．１", &[0]), ("v2 ", &[3]), ("3.11", &[4])],
     );
 }
 

@@ -101,6 +101,7 @@ fn a_question_keeps_its_subject() {
     assert_eq!(subjects("Почему падает сборка?"), ["падает", "сборка"]);
     assert_eq!(subjects("デプロイの手順を教えてください"), ["デプロイ", "手順"]);
     assert_eq!(subjects("鍵はどこですか"), ["鍵"]);
+    assert_eq!(subjects("本地的缓存在哪里"), ["本地", "缓存"]);
     assert_eq!(subjects("用户的密码是怎么加密的？"), ["用户", "密码", "加密"]);
 }
 

@@ -23,6 +23,7 @@ mod records;
 mod reminders;
 mod repository;
 mod reviews;
+mod searches;
 mod shells;
 mod supervision;
 mod tools;

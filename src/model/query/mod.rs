@@ -1,5 +1,7 @@
 //! The query language that the dashboard and the command line share.
 
+mod text;
+
 use crate::error::{Error, Result};
 use crate::model::plan::PlanState;
 use crate::model::task::backlog::Backlog;
@@ -138,6 +140,25 @@ struct Term {
     typed: String,
     negated: bool,
     any_of: Vec<Filter>,
+    /// What holds one of these passes in any case.
+    unless: Vec<Filter>,
+}
+
+impl Term {
+    fn new(typed: &str, negated: bool, any_of: Vec<Filter>) -> Self {
+        Self { typed: typed.to_owned(), negated, any_of, unless: Vec::new() }
+    }
+
+    fn phrase(phrase: String) -> Self {
+        Self::new("", false, vec![Filter::Phrase(phrase)])
+    }
+
+    /// `-rf` leaves out what has "rf", but not what has that very flag.
+    fn without_word(word: &str) -> Self {
+        let word = unquote(word);
+        let unless = [' ', '`'].map(|gap| Filter::Phrase(format!("{gap}-{word}"))).into();
+        Self { unless, ..Self::new("", true, vec![Filter::Phrase(word)]) }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -153,12 +174,15 @@ impl Query {
         let mut terms = Vec::new();
         let mut words = Vec::new();
         for token in tokens(text) {
-            // `--force` is a word to look for, not a negation.
-            let negation = token.strip_prefix('-').filter(|rest| !rest.is_empty() && !rest.starts_with('-'));
+            let negation = negated_part(token);
             let body = negation.unwrap_or(token);
             let any_of = match keyed(body, now)? {
                 Some(filters) => filters,
-                None if negation.is_some() || body.starts_with(QUOTES) => {
+                None if negation.is_some() && !body.starts_with(QUOTES) => {
+                    terms.push(Term::without_word(body));
+                    continue;
+                }
+                None if body.starts_with(QUOTES) => {
                     let phrase = unquote(body);
                     if phrase.is_empty() { Vec::new() } else { vec![Filter::Phrase(phrase)] }
                 }
@@ -168,7 +192,7 @@ impl Query {
                 }
             };
             if !any_of.is_empty() {
-                terms.push(Term { typed: body.to_owned(), negated: negation.is_some(), any_of });
+                terms.push(Term::new(body, negation.is_some(), any_of));
             }
         }
         // A space after the last word tells the search that it is no longer being typed.
@@ -188,7 +212,9 @@ impl Query {
     }
 
     pub fn admits(&self, matches: impl Fn(&Filter) -> bool) -> bool {
-        self.terms.iter().all(|term| term.any_of.iter().any(&matches) != term.negated)
+        self.terms
+            .iter()
+            .all(|term| term.any_of.iter().any(&matches) != term.negated || term.unless.iter().any(&matches))
     }
 
     /// For text that has no index and no keys: it has to hold every word and phrase.
@@ -229,6 +255,13 @@ pub fn tokens(text: &str) -> impl Iterator<Item = &str> {
 /// `key:value` as it has to be typed.
 pub fn term(key: &str, value: &str) -> String {
     if value.contains(char::is_whitespace) { format!("{key}:\"{value}\"") } else { format!("{key}:{value}") }
+}
+
+/// What a leading `-` negates. `--force` and `-x` are flags to look for: nobody means to leave out every text with an x.
+fn negated_part(token: &str) -> Option<&str> {
+    let rest = token.strip_prefix('-')?;
+    let is_flag = rest.starts_with('-') || (rest.len() == 1 && !rest.starts_with(QUOTES));
+    (!rest.is_empty() && !is_flag).then_some(rest)
 }
 
 fn unquote(text: &str) -> String {
@@ -290,6 +323,16 @@ mod tests {
         assert!(has(&[phrase.clone(), tag.clone()]));
         assert!(!has(std::slice::from_ref(&phrase)));
         assert!(!has(&[phrase, tag, Filter::Status(Status::Done)]));
+    }
+
+    #[test]
+    fn a_negation_spares_the_flag_that_it_spells() {
+        let query = parse("rm -rf").unwrap();
+        assert!(
+            query.admits_text("never rm -rf it") && query.admits_text("rm takes `-rf`") && query.admits_text("rm it")
+        );
+        assert!(!query.admits_text("rm the RF module"));
+        assert_eq!(parse("pytest -x").unwrap().words, "pytest -x");
     }
 
     #[test]
