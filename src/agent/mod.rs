@@ -29,6 +29,7 @@ pub use crate::agent::context::{Context, context};
 pub use crate::agent::guard::gate::skip_required_reading;
 pub use crate::agent::host::Host;
 pub use crate::agent::host_run::HostRun;
+pub use crate::agent::learning::survey::is_surveying;
 pub use crate::agent::overview::{Glance, OtherSite, Overview, Progress, waiting, waiting_here};
 pub use crate::agent::session::lineage::{Caller, tasks_of_session};
 pub use crate::agent::session::presence::recipient;

@@ -10,7 +10,7 @@ use crate::agent::context::reviews;
 use crate::agent::context::unheard_decisions::take_decisions;
 use crate::agent::guard::gate::ReadingGate;
 use crate::agent::learning::turn_log::TurnLog;
-use crate::agent::learning::{lessons, reminders, upkeep};
+use crate::agent::learning::{lessons, reminders, survey, upkeep};
 use crate::agent::session::queue::Interruption;
 use crate::agent::session::request::SessionRequest;
 use crate::agent::session::state::Work;
@@ -30,6 +30,8 @@ const TOPIC_CHARS: usize = 60;
 pub fn prompt(request: &mut SessionRequest<'_>, text: &str) -> Result<Option<String>> {
     request.view.project.authorship().notice_outside_changes()?;
     let previous_run = std::mem::replace(&mut request.lineage.current.prompted_in, request.run_id.to_owned());
+    let is_survey = survey::goes_on_after(&request.lineage, text);
+    request.lineage.current.work.is_survey = is_survey;
     if request.lineage.is_child() {
         return Ok(None);
     }
@@ -61,7 +63,8 @@ pub fn prompt(request: &mut SessionRequest<'_>, text: &str) -> Result<Option<Str
     if let Some(retractions) = recall.retractions() {
         notes.push(retractions);
     }
-    if let Some(memories) = recall.for_prompt(subject)? {
+    // Those of `/learn` are about no memory in particular.
+    if !is_survey && let Some(memories) = recall.for_prompt(subject)? {
         notes.push(memories);
     }
     ReadingGate::of(request).update_flag()?;
@@ -74,7 +77,7 @@ fn begin_turn(request: &mut SessionRequest<'_>, text: &str) -> Result<()> {
     request.open_calls.forget_ended(&session.id);
     let is_first = session.last_action.is_none();
     let turn_log = if is_first { TurnLog::of_first_message(text) } else { TurnLog::of_reply(text) };
-    session.work = Work { turn_log, ..Work::default() };
+    session.work = Work { turn_log, is_survey: session.work.is_survey, ..Work::default() };
     if is_first {
         // Every `/work` begins alike, so its task tells such sessions apart.
         let chosen = typed_choice(text).and_then(|typed| chosen_task(request.view, typed));

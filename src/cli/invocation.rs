@@ -22,6 +22,8 @@ impl Invocation {
     /// The process is about to end, and freeing a large project's caches would be a tenth of a command's time.
     pub fn project(&self) -> Result<&'static Project> {
         let project = Project::discover(&self.directory, self.actor(Via::CommandLine), hosts::ALL)?;
+        let is_surveying = session().is_some_and(|session| agent::is_surveying(&project, &session));
+        let project = project.proposing_memories(is_surveying);
         let project = project.in_session(session()).used_by(Personal::of_this_user()).with_masking(self.masking);
         Ok(Box::leak(Box::new(project)))
     }

@@ -45,6 +45,7 @@ pub struct Project {
     pub(super) masking: Masking,
     /// The agent's, where an agent acts.
     session: Option<String>,
+    only_proposes_memories: bool,
     personal: Personal,
     /// See [`SampleHome`].
     _sample_use: Option<Sender<Infallible>>,
@@ -59,6 +60,7 @@ impl Project {
             clock: time::now,
             masking: Masking::default(),
             session: None,
+            only_proposes_memories: false,
             personal: Personal::default(),
             _sample_use: None,
         }
@@ -133,6 +135,11 @@ impl Project {
         Self { session, ..self }
     }
 
+    /// Whether all that the agent does to the memories waits for a person, whatever the settings say.
+    pub fn proposing_memories(self, only_proposes_memories: bool) -> Self {
+        Self { only_proposes_memories, ..self }
+    }
+
     /// From now on each change puts it first among this person's recent projects.
     pub fn used_by(self, personal: Personal) -> Self {
         Self { personal, ..self }
@@ -176,6 +183,8 @@ impl Project {
     }
 
     pub(super) fn begin(&self) -> Result<Transaction<'_>> {
-        Transaction::begin(&self.store, &self.actor, self.clock)
+        let mut tx = Transaction::begin(&self.store, &self.actor, self.clock)?;
+        tx.only_proposes_memories = self.only_proposes_memories;
+        Ok(tx)
     }
 }

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { it } from "node:test";
 import { call } from "../support/model.mjs";
+import { BINARY } from "../support/project.mjs";
 import { BUILDER } from "../support/stage.mjs";
 
 const LESSON = "Use `sh seed.sh --offline`; `sh seed.sh` fails in this project.";
@@ -36,5 +37,27 @@ export function learning(stage) {
     assert.match(second.results[0], /ranks higher/);
     const titles = stage.model.requests.filter(({ kind }) => kind === "title");
     assert.ok(titles.length > 0 && titles.every(({ text }) => !text.includes(LESSON)));
+  });
+
+  it("keeps what /learn proposes in the inbox, a subagent's and a command's too", async () => {
+    const fresh = stage.tappedProject("surveyed");
+    fresh.write("auth.js", "const LIFETIME = 900;\nconst TRIES = 5;\n");
+    const add = (title, content, line) => call("memory_add", { title, content, links: [`auth.js:${line}`] });
+    const session = await stage.open(fresh);
+    stage.model.scriptNext([add("Lockout", "Five failed tries lock an account.", 2)]);
+    const steps = [
+      add("Tokens", "A token lasts fifteen minutes.", 1),
+      opencode.delegate("Read auth.js"),
+      opencode.shell(`'${BINARY}' memory add 'Sessions are kept in memory.'`),
+    ];
+    const { last } = await stage.turn(session, BUILDER, steps, () => session.command("learn", "", BUILDER));
+    assert.match(last.text, /^Propose memories for Meridian/m);
+    const kinds = fresh.run("inbox").map(({ kind }) => kind);
+    assert.deepEqual([kinds, fresh.read(".meridian/memory.jsonl")], [["pending", "pending", "pending"], ""]);
+
+    const elsewhere = await stage.turn(await stage.open(fresh), BUILDER, [call("memory_read", { query: "token" })]);
+    assert.doesNotMatch(JSON.stringify(elsewhere.last), /fifteen minutes/);
+    await stage.turn(session, BUILDER, [add("Logs", "Logs are written to var.", 1)]);
+    assert.match(fresh.read(".meridian/memory.jsonl"), /Logs are written/);
   });
 }

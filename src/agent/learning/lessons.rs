@@ -51,6 +51,10 @@ pub fn suggest(request: &mut SessionRequest<'_>, reply: &str) -> Result<()> {
     let view = request.view;
     let session = &mut request.lineage.current;
     let turn_log = std::mem::take(&mut session.work.turn_log);
+    // Such a turn proposes its own memories, and its message is Meridian's.
+    if session.work.is_survey {
+        return Ok(());
+    }
     let mut lessons = in_turn(&turn_log, reply);
     for id in turn_log.logs.iter().chain(&session.task) {
         if let Some(task) = view.task(id) {

@@ -4,5 +4,6 @@ pub mod lessons;
 mod remark;
 pub mod reminders;
 mod step;
+pub mod survey;
 pub mod turn_log;
 pub mod upkeep;

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use crate::agent::calls::open::OpenCalls;
 use crate::agent::host::Host;
+use crate::agent::learning::survey;
 use crate::agent::session::claims;
 use crate::agent::session::lineage::Lineage;
 use crate::agent::view::ProjectView;
@@ -43,6 +44,11 @@ impl SessionRequest<'_> {
 
     /// As the session's agent.
     pub(in crate::agent) fn perform(&self, change: &Request) -> Result<OperationReport> {
-        claims::guard(self, change, || self.view.perform(self.actor(), self.session_id(), change))
+        let project = self.view.project.acting_as(self.actor()).in_session(Some(self.session_id().to_owned()));
+        let project = project.proposing_memories(survey::is_under_way(&self.lineage));
+        claims::guard(self, change, || {
+            self.view.forget();
+            project.perform(change)
+        })
     }
 }

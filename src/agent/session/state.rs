@@ -127,6 +127,8 @@ pub struct Gate {
 pub struct Work {
     /// What the queue began this turn for.
     pub queued_task: Option<TaskId>,
+    /// Whether a `/learn` command began it.
+    pub is_survey: bool,
     pub has_changed_files: bool,
     pub has_unlogged_edits: bool,
     pub has_unsaved_lesson: bool,

@@ -1,6 +1,7 @@
 //! The tools that change memories.
 
 use crate::agent::context::summary::memory_line;
+use crate::agent::learning::survey;
 use crate::agent::session::request::SessionRequest;
 use crate::agent::text::clipped;
 use crate::agent::tools::catalog::{AddMemory, ArchiveMemory, GiveFeedback, RecordDecision, UpdateMemory};
@@ -26,7 +27,10 @@ pub fn add(request: &mut SessionRequest<'_>, change: &mut CallChange, arguments:
 
 fn save(request: &mut SessionRequest<'_>, change: &mut CallChange, mut memory: NewMemory) -> Result<String> {
     memory.links = request.view.project.links_typed_in(request.directory, &memory.links);
-    if let Some(task) = request.active_task() {
+    // What `/learn` finds is about the repository, whichever task is active.
+    if !survey::is_under_way(&request.lineage)
+        && let Some(task) = request.active_task()
+    {
         memory.links.push(task.id.to_string());
     }
     let report = write(request, change, &Request::AddMemory(memory))?;

@@ -1,5 +1,6 @@
 //! What an agent may not do to the memories by itself waits until a person keeps it: a change to one that is pinned or
 //! not an agent's own, bringing back what a person archived, and with `memory_review: before` anything that it would add.
+//! In a `/learn` turn it changes nothing by itself.
 
 use crate::error::{Error, Result};
 use crate::model::activity::audit::PERSON;
@@ -16,6 +17,7 @@ use crate::store::transaction::change::{Change, List};
 pub(super) fn destination(tx: &Transaction<'_>, replaced: &[&Memory]) -> List {
     let waits = || {
         replaced.iter().any(|memory| memory.is_guarded() || memory.is_pending())
+            || tx.only_proposes_memories
             || config::settings(tx.store).reviews_memory_first
     };
     if tx.actor.agent.is_some() && waits() { List::PendingMemory } else { List::Memory }
@@ -56,7 +58,7 @@ pub enum Retirement {
 
 pub(super) fn retire(tx: &mut Transaction<'_>, memory: &Memory, reason: &str) -> Result<Retirement> {
     if let Some(agent) = &tx.actor.agent
-        && memory.is_guarded()
+        && (memory.is_guarded() || (tx.only_proposes_memories && memory.is_live()))
     {
         tx.proposals.push(doubt(memory, agent, reason));
         return Ok(Retirement::Asked);

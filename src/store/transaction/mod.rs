@@ -37,6 +37,8 @@ use crate::store::{Lock, Store};
 pub struct Transaction<'a> {
     pub store: &'a Store,
     pub actor: &'a Actor,
+    /// Whether all that the agent does to the memories waits for a person.
+    pub only_proposes_memories: bool,
     pub now: Time,
     /// As they were really made, so that their inverses take the operation back.
     pub changes: Vec<Change>,
@@ -101,6 +103,7 @@ impl<'a> Transaction<'a> {
             now: now(),
             store,
             actor,
+            only_proposes_memories: false,
             changes: Vec::new(),
             files: HashMap::new(),
             lists: HashMap::new(),

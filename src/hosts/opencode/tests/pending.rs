@@ -96,3 +96,53 @@ fn an_agents_change_to_a_reviewed_memory_needs_review_again() {
     opencode.tool("memory_update", json!({"id": "1", "content": "Listen on 9090"})).unwrap();
     assert_eq!(opencode.inbox(), [(Kind::Unreviewed, "mem-0001".into())]);
 }
+
+const LEARN: &str = include_str!("../../../../plugin/opencode/commands/learn.md");
+
+fn start_learning(opencode: &mut OpenCode) {
+    opencode.prompt(&LEARN.rsplit("---\n").next().unwrap().replace("$ARGUMENTS", ""));
+}
+
+fn save(opencode: &mut OpenCode, content: &str) {
+    opencode.tool("memory_add", json!({"title": content, "content": content})).unwrap();
+}
+
+fn live(opencode: &OpenCode) -> Vec<String> {
+    opencode.files.project().memories().memories().live().map(|memory| memory.summary.clone()).collect()
+}
+
+#[test]
+fn all_that_a_learn_turn_does_to_the_memories_waits() {
+    let mut opencode = OpenCode::new();
+    save(&mut opencode, "Indent with tabs");
+    start_learning(&mut opencode);
+    save(&mut opencode, "Listen on 8080");
+    opencode.prompt("Look at the queue too");
+    opencode.restart();
+    opencode.tool("memory-curator", json!({"summary": "Jobs are retried"})).unwrap();
+    opencode.tool("memory_update", json!({"id": "1", "content": "Indent with spaces"})).unwrap();
+    assert_contains(opencode.tool("memory_delete", json!({"id": "1"})), "Asked the user");
+    while opencode.idle().is_some() {}
+    assert_eq!(live(&opencode), ["Indent with tabs"]);
+    assert_eq!(opencode.inbox().iter().filter(|(kind, _)| *kind == Kind::Pending).count(), 3);
+
+    opencode.prompt("Remember where the logs are");
+    save(&mut opencode, "Logs are in var");
+    assert_eq!(live(&opencode), ["Indent with tabs", "Logs are in var"]);
+    assert_lacks(elsewhere(&mut opencode), "Listen on");
+}
+
+#[test]
+fn so_does_what_its_subagent_saves_after_the_turn() {
+    let mut opencode = OpenCode::new();
+    start_learning(&mut opencode);
+    opencode.switch_to_child();
+    opencode.prompt("Read the server");
+    save(&mut opencode, "Listen on 8080");
+    opencode.switch_to("ses_a");
+    while opencode.idle().is_some() {}
+    opencode.prompt("Thanks");
+    opencode.switch_to_child();
+    save(&mut opencode, "Jobs are retried");
+    assert_eq!((live(&opencode).len(), opencode.inbox().len()), (0, 2));
+}
