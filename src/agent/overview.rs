@@ -190,7 +190,10 @@ pub fn waiting_here(project: &Project, everything: bool) -> (Vec<Item>, usize) {
 }
 
 fn waiting_with(project: &Project, others: &[Reading], with_queue: bool, everything: bool) -> (Vec<Item>, usize) {
-    let here = Reading::here(project);
+    let mut here = Reading::here(project);
+    if project.settings().upkeep && project.check_against_code(&here.memories) {
+        here = Reading::here(project);
+    }
     for Reading { project, tasks, .. } in [&here].into_iter().chain(others) {
         project.tracking().look_for(tasks.backlog().tasks.iter().filter(|task| task.is_under_way()));
     }

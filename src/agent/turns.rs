@@ -8,6 +8,7 @@ use crate::agent::context::block::forget_block;
 use crate::agent::context::recall::Recall;
 use crate::agent::context::reviews;
 use crate::agent::context::unheard_decisions::take_decisions;
+use crate::agent::context::verification;
 use crate::agent::guard::gate::ReadingGate;
 use crate::agent::learning::turn_log::TurnLog;
 use crate::agent::learning::{lessons, reminders, survey, upkeep};
@@ -52,6 +53,7 @@ pub fn prompt(request: &mut SessionRequest<'_>, text: &str) -> Result<Option<Str
     changes::begin_turn(request);
     notes.extend(changes::take_news_of_hold(request));
     notes.extend(reviews::take_news(request)?);
+    notes.extend(verification::receive_at_prompt(request)?);
     if let Some(question) = reminders::about_loose_plan(request) {
         notes.push(question);
     }
@@ -134,6 +136,9 @@ pub fn idle(request: &mut SessionRequest<'_>, reply: &str) -> Result<Option<Stri
     if let Some(reminder) = reminders::before_stopping(request, reply) {
         return Ok(Some(escaped(&reminder)));
     }
+    if let Some(asked) = message(&Vec::from_iter(verification::receive_between_turns(request)?)) {
+        return Ok(Some(asked));
+    }
     // The host may exit before it reports the end.
     finish_turn(request, reply, None)?;
     Ok(None)
@@ -170,10 +175,15 @@ pub fn wake(request: &mut SessionRequest<'_>) -> Result<Option<String>> {
     if project.host_undos(request.host.id).is_open(request.session_id()) {
         return Ok(None);
     }
-    if !task_dispatch::has_reason_to_wake(request) {
+    let has_to_verify = project.verifications().wait_for(request.session_id());
+    let notes = if task_dispatch::has_reason_to_wake(request) {
+        task_dispatch::take_messages(request)?
+    } else if has_to_verify {
+        Vec::from_iter(verification::receive_between_turns(request)?)
+    } else {
         return queue::take_next(request);
-    }
-    let Some(text) = message(&task_dispatch::take_messages(request)?) else { return Ok(None) };
+    };
+    let Some(text) = message(&notes) else { return Ok(None) };
     request.lineage.current.work = Work::default();
     changes::begin_turn(request);
     request.lineage.note_action(project.now(), "woken by you");

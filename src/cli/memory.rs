@@ -3,16 +3,20 @@
 use std::io;
 use std::io::{IsTerminal, Write};
 use std::path::Path;
+use std::sync::Arc;
 
 use serde_json::{Value, json};
 
+use crate::agent;
 use crate::cli::args::memory::{ListFormat, MemoryCommand};
 use crate::cli::input::long_text;
 use crate::cli::output::{Output, facts, note};
 use crate::error::{Error, Result};
+use crate::model::activity::worktree::Site;
 use crate::model::id::MemoryRef;
+use crate::model::memory::staleness::CodeState;
 use crate::model::memory::{ArchiveRecord, Memories, Memory, sections};
-use crate::model::query::{Query, Searched};
+use crate::model::query::{Flag, Query, Searched};
 use crate::model::text::{one_line, printable, truncate};
 use crate::model::time;
 use crate::project::{ListEdit, MemoryEdit, NewMemory, Project, Request, to_markdown};
@@ -70,6 +74,13 @@ pub fn run(project: &Project, directory: &Path, command: MemoryCommand, output: 
         MemoryCommand::Review(memories) => {
             edit_all(memories.ids, MemoryEdit { reviewed: true, ..MemoryEdit::default() })
         }
+        MemoryCommand::Confirm(memories) => edit_all(memories.ids, MemoryEdit::still_true()),
+        MemoryCommand::Verify { ids, session } => {
+            project.checked_memories();
+            let mut running = agent::worktrees::running(project);
+            running.retain(|session| session.site == Site::Here);
+            Request::VerifyMemories { ids, session: agent::recipient(&running, session.as_deref())? }
+        }
         MemoryCommand::Merge { memories, summary } => {
             Request::MergeMemories { ids: memories.ids, summary: summary.map(long_text).transpose()? }
         }
@@ -78,7 +89,11 @@ pub fn run(project: &Project, directory: &Path, command: MemoryCommand, output: 
 }
 
 fn to_json(memory: &Memory) -> Value {
-    memory.to_json().into()
+    let mut json = memory.to_json();
+    if let Some(code) = &memory.code {
+        json.insert("code".to_owned(), json!(code));
+    }
+    json.into()
 }
 
 fn headline(memory: &Memory) -> String {
@@ -88,6 +103,8 @@ fn headline(memory: &Memory) -> String {
 fn state_word(memory: &Memory) -> &'static str {
     if memory.is_pending() {
         "pending"
+    } else if memory.is_stale() {
+        "stale"
     } else if memory.pinned {
         "pinned"
     } else {
@@ -103,11 +120,11 @@ fn list(
     format: ListFormat,
     output: Output,
 ) -> Result<()> {
-    let set = project.memories();
+    let parsed = Query::parse_for(Searched::Memories, query, project.now())?;
+    let set = if parsed.asks_about(Flag::Stale) { project.checked_memories() } else { project.memories() };
     output.faults(set.faults());
     // Only a filter can name a task, so plain words are spared the reading of the backlog.
     let tasks = if query.contains(':') { project.tasks() } else { Default::default() };
-    let parsed = Query::parse_for(Searched::Memories, query, project.now())?;
     let meaning = project.meaning_of(&parsed.words);
     if let Some(obstacle) = meaning.obstacle() {
         note(&format!("note: searching by words only, because {}; {}", obstacle.cause, obstacle.remedy));
@@ -135,8 +152,12 @@ fn list(
 fn show(project: &Project, id: &MemoryRef, output: Output) -> Result<()> {
     let set = project.memories();
     output.faults(set.faults());
-    let memory = set.memories().find(id)?;
-    output.print(|| to_json(memory), || format!("{}\n{}", memory_facts(set.memories(), memory), body(memory)))
+    let mut memory = set.memories().find(id)?.clone();
+    if !memory.is_archived() {
+        let state = project.code_states(set.memories(), &[&memory]).remove(&memory.id);
+        memory.code = state.filter(|state| *state != CodeState::default()).map(Arc::new);
+    }
+    output.print(|| to_json(&memory), || format!("{}\n{}", memory_facts(set.memories(), &memory), body(&memory)))
 }
 
 fn memory_facts(memories: &Memories, memory: &Memory) -> String {
@@ -149,7 +170,12 @@ fn memory_facts(memories: &Memories, memory: &Memory) -> String {
         ("tags", memory.tags.join(", ")),
     ];
     for link in &memory.links {
-        pairs.push(("link", link.clone()));
+        let moved = memory.code.iter().flat_map(|code| &code.moved).find(|moved| moved.link == *link);
+        pairs.push(("link", moved.map_or(link.clone(), |moved| format!("{link} (now {})", moved.to))));
+    }
+    for change in memory.code.iter().flat_map(|code| &code.changes) {
+        let commit = change.commit.as_ref().map(|commit| format!(", in {commit}")).unwrap_or_default();
+        pairs.push(("stale", format!("{}{commit}", change.describe())));
     }
     for record in memories.versions(&memory.id).filter_map(|old| old.archive_record()) {
         pairs.push(("history", record.describe()));

@@ -33,6 +33,7 @@ fn command_there(item: &Item) -> String {
         Some(Accept::Reply(id)) => format!("task reply {id} TEXT"),
         Some(Accept::TakeBackChanges(id)) => format!("task revert {id}"),
         Some(Accept::KeepMemory(id)) => format!("memory review {id}"),
+        Some(Accept::ConfirmMemory(id)) => format!("memory confirm {id}"),
         Some(Accept::Proposal { id, .. }) => format!("memory accept {id}"),
         Some(Accept::Repair) => "doctor --fix".to_owned(),
         Some(Accept::ResumeQueue) => "task queue --resume".to_owned(),

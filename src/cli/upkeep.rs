@@ -8,9 +8,10 @@ use crate::model::text::count;
 use crate::project::Project;
 
 pub fn run(project: &Project, output: Output) -> Result<()> {
-    let proposals = project.keep_up()?;
+    let tally = project.keep_up()?;
+    let stale = if tally.stale == 0 { String::new() } else { format!(" and {}", count(tally.stale, "stale memory")) };
     output.print(
-        || json!({"proposals": proposals}),
-        || format!("{}; the inbox shows a few at a time.", count(proposals, "proposal")),
+        || json!({"proposals": tally.proposals, "stale": tally.stale}),
+        || format!("{}{stale}; the inbox shows a few at a time.", count(tally.proposals, "proposal")),
     )
 }

@@ -10,9 +10,9 @@ use crate::model::activity::stats::Stats;
 use crate::model::fault::Fault;
 use crate::model::host::HostId;
 use crate::model::id::MemoryId;
-use crate::model::memory::Memories;
 use crate::model::memory::proposal::Proposal;
 use crate::model::memory::usage::Use;
+use crate::model::memory::{Memories, Memory};
 use crate::model::plan::Plan;
 use crate::model::review::changes::{Scope, Version};
 use crate::model::review::comment::CodeComment;
@@ -32,9 +32,13 @@ use crate::project::host_undo::HostUndos;
 use crate::project::inbox::{Inbox, asking, queue};
 use crate::project::installation::Installation;
 use crate::project::masking::Masked;
+use crate::project::memories::code::checking;
+use crate::project::memories::code::checking::CodeStates;
+use crate::project::memories::code::verifying::Verifications;
 use crate::project::memories::importing::Imports;
 use crate::project::memories::meaning::{Meaning, SemanticSearch};
 use crate::project::memories::set::MemorySet;
+use crate::project::memories::upkeep::Tally;
 use crate::project::memories::{links, proposals, upkeep};
 use crate::project::opening::Project;
 use crate::project::review::{comments, reading};
@@ -315,8 +319,29 @@ impl Project {
         proposals::suggest(&self.store, new, memories)
     }
 
-    /// Looks the memories over now, and gives how many proposals there are.
-    pub fn keep_up(&self) -> Result<usize> {
+    /// Checks those whose code has changed since, and says whether that makes this reading of them out of date.
+    pub fn check_against_code(&self, memories: &MemorySet) -> bool {
+        let is_thorough = false;
+        checking::check_all(&self.store, memories.memories(), is_thorough)
+    }
+
+    /// As [`Self::memories`], each with its state against the code as that is now.
+    pub fn checked_memories(&self) -> MemorySet {
+        let memories = self.memories();
+        if self.check_against_code(&memories) { self.memories() } else { memories }
+    }
+
+    /// For a few that are about to be given to an agent. One whose check takes long is left out.
+    pub fn code_states(&self, memories: &Memories, wanted: &[&Memory]) -> CodeStates {
+        checking::check_briefly(&self.store, memories, wanted)
+    }
+
+    pub fn verifications(&self) -> Verifications<'_> {
+        Verifications::of(&self.store)
+    }
+
+    /// Looks the memories over now.
+    pub fn keep_up(&self) -> Result<Tally> {
         upkeep::keep_up(&self.store, self.now())
     }
 

@@ -136,6 +136,7 @@ impl Masker {
             | Request::ArchiveTasks(_)
             | Request::RestoreTasks(_)
             | Request::SendTask { .. }
+            | Request::VerifyMemories { .. }
             | Request::EditQueue(_)
             | Request::Postpone { .. }
             | Request::Configure { .. }

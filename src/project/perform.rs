@@ -10,6 +10,7 @@ use crate::model::time;
 use crate::project::doctor::repair;
 use crate::project::drafts::saving;
 use crate::project::inbox::postponing;
+use crate::project::memories::code::verifying;
 use crate::project::memories::{changes, edits, importing, proposals, purge};
 use crate::project::opening::Project;
 use crate::project::plans::{comments, deciding};
@@ -253,6 +254,7 @@ fn stage(tx: &mut Transaction<'_>, request: &Request) -> Result<OperationReport>
         Request::RestoreMemories(ids) => changes::restore(tx, ids),
         Request::MergeMemories { ids, summary } => changes::merge(tx, ids, summary.as_deref()),
         Request::PurgeMemories(ids) => purge::purge(tx, ids),
+        Request::VerifyMemories { ids, session } => verifying::send(tx, ids, session.as_deref()),
         Request::Accept { id, summary } => proposals::accept(tx, id, summary.as_deref()),
         Request::Dismiss(id) => proposals::dismiss(tx, id),
         Request::Import(memories) => importing::import(tx, memories),

@@ -14,6 +14,8 @@ pub struct OperationReport {
     /// The ids of the tasks or memories concerned, the main one first.
     pub subjects: Vec<EntryId>,
     pub warnings: Vec<String>,
+    /// Those among the warnings that are about a memory's links.
+    pub link_warnings: Vec<String>,
     /// The secrets that were not stored. Whoever shows the outcome tells the writer of them.
     pub masked: Vec<Masked>,
     /// False where everything already was as asked.
@@ -33,6 +35,11 @@ pub struct OperationReport {
 }
 
 impl OperationReport {
+    pub(super) fn warn_of_links(&mut self, warnings: Vec<String>) {
+        self.warnings.extend(warnings.clone());
+        self.link_warnings = warnings;
+    }
+
     /// The summary with its warnings.
     pub fn told(&self) -> String {
         [std::slice::from_ref(&self.summary), &self.warnings].concat().join("; ")

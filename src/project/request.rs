@@ -121,6 +121,11 @@ pub enum Request {
         summary: Option<String>,
     },
     PurgeMemories(Vec<MemoryRef>),
+    /// Asks an agent whether they still hold. Without ids it sends the stale ones, and without a session to the next.
+    VerifyMemories {
+        ids: Vec<MemoryRef>,
+        session: Option<String>,
+    },
     /// `summary` rewords the memory that a proposal would add or merge.
     Accept {
         id: String,
@@ -248,10 +253,19 @@ pub struct MemoryEdit {
     pub links: ListEdit,
     pub pinned: Option<bool>,
     pub reviewed: bool,
+    /// It is still true of the code as that is now.
+    pub confirmed: bool,
     /// Other spellings of a tag, and the one to give them.
     pub respell: Option<(Vec<String>, String)>,
     /// Memories to archive, because this one takes their place.
     pub supersedes: Vec<MemoryRef>,
+}
+
+impl MemoryEdit {
+    /// Whoever says so has read it too.
+    pub fn still_true() -> Self {
+        Self { confirmed: true, reviewed: true, ..Self::default() }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -303,6 +317,7 @@ impl Request {
             Self::EditMemories { edit, .. } => match edit.pinned {
                 Some(true) => OperationName::PinMemory,
                 Some(false) => OperationName::UnpinMemory,
+                None if edit.confirmed => OperationName::ConfirmMemory,
                 None if edit.reviewed => OperationName::ReviewMemory,
                 None => OperationName::EditMemory,
             },
@@ -310,6 +325,7 @@ impl Request {
             Self::RestoreMemories(_) => OperationName::RestoreMemory,
             Self::MergeMemories { .. } => OperationName::MergeMemories,
             Self::PurgeMemories(_) => OperationName::PurgeMemory,
+            Self::VerifyMemories { .. } => OperationName::VerifyMemories,
             Self::Accept { .. } => OperationName::AcceptProposal,
             Self::Dismiss(_) => OperationName::DismissProposal,
             Self::Import(_) => OperationName::ImportMemories,
@@ -331,8 +347,9 @@ impl Request {
     pub(super) fn needs_a_person(&self) -> bool {
         match self {
             Self::DecidePlan { action, .. } => *action != PlanAction::Revert,
-            Self::EditMemories { edit, .. } => edit.reviewed,
+            Self::EditMemories { edit, .. } => edit.reviewed || edit.confirmed,
             Self::PurgeMemories(_)
+            | Self::VerifyMemories { .. }
             | Self::Reverse { .. }
             | Self::Accept { .. }
             | Self::Dismiss(_)
@@ -377,6 +394,7 @@ impl Request {
                 | Self::TakeBackFile { .. }
                 | Self::Postpone { .. }
                 | Self::SendTask { .. }
+                | Self::VerifyMemories { .. }
                 | Self::EditQueue(_)
         )
     }

@@ -61,11 +61,12 @@ impl Command {
 #[rustfmt::skip]
 pub static SECTIONS: [(&str, &[Command]); 11] = [
     ("Inbox", &[
-        row(Approve,            "approve",        "a",           INBOX,   "Approve, keep, accept, close or repair it").footer(0, "approve"),
+        row(Approve,            "approve",        "a",           INBOX,   "Approve, keep, confirm, accept, close or repair it").footer(0, "approve"),
         row(Open,               "open",           "enter",       INBOX,   "Review the plan line by line, or read the detail").footer(1, "detail"),
         row(SendBack,           "send-back",      "R",           INBOX,   "Send the plan back with a note").footer(2, "send back"),
         row(Archive,            "archive",        "x",           INBOX,   "Archive the memory or finished task, or dismiss the proposal").footer(1, "archive"),
         row(Edit,               "edit",           "e",           INBOX,   "Edit it").footer(4, "edit"),
+        row(Send,               "send",           "w",           INBOX,   "Send the stale memories to the agent to verify").footer(1, "verify"),
         row(Revert,             "revert",         "V",           INBOX,   "Revert the plan to the approved text").footer(2, "revert"),
         row(Later,              "later",          "Z",           INBOX,   "Put it off for a day, or bring it back").footer(1, "later"),
         row(Pin,                "pin",            "P",           INBOX,   "Pin or unpin the memory"),
@@ -147,7 +148,7 @@ pub static SECTIONS: [(&str, &[Command]); 11] = [
         row(ClearQueue,         "clear-queue",    "",            ALL,     "Clear the queue"),
     ]),
     ("Memories", &[
-        row(Approve,            "approve",        "a",           MEMORY,  "Keep the memory, as reviewed").footer(1, "keep"),
+        row(Approve,            "approve",        "a",           MEMORY,  "Keep the memory as reviewed, or a stale one as still true").footer(1, "keep"),
         row(Merge,              "merge",          "m",           MEMORY,  "Merge the marked memories").footer(1, "merge"),
         row(New,                "new",            "n",           MEMORY,  "Add a memory").footer(5, "new"),
         row(Edit,               "edit",           "e",           MEMORY,  "Edit the memory in $EDITOR").footer(4, "edit"),
@@ -155,6 +156,7 @@ pub static SECTIONS: [(&str, &[Command]); 11] = [
         row(Pin,                "pin",            "P",           MEMORY,  "Pin or unpin").footer(7, "pin"),
         row(Rename,             "rename",         "r",           MEMORY,  "Give the memory a title"),
         row(Tags,               "tags",           "t",           MEMORY,  "Edit the tags"),
+        row(Send,               "send",           "w",           MEMORY,  "Send the memory to the agent to verify"),
         row(Links,              "links",          "@",           MEMORY,  "Edit the links"),
         row(Purge,              "purge",          "X",           MEMORY,  "Purge: erase for good, for a leaked secret"),
     ]),

@@ -94,7 +94,7 @@ impl Block {
         writer.add_section("When to save a memory", include_str!("policy.md").trim());
 
         let position = task.and_then(|task| backlog.find(&task.id).ok());
-        let summary = summary::memory_summary(memories, backlog, position, settings.max_summary_chars);
+        let summary = summary::memory_summary(project, memories, backlog, position, settings.max_summary_chars);
         writer.add_list("Memories", &memory_list(project, memories, summary.text), settings.max_summary_chars);
         writer.add_list("Open tasks", &task_list(project, backlog), TASKS_CHARS);
         writer.add_section("Active task", &active_task(project, task, session));

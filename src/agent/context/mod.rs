@@ -2,12 +2,14 @@
 
 pub mod active_task;
 pub mod block;
+pub mod cautions;
 pub mod next_work;
 pub mod recall;
 pub mod remarks;
 pub mod reviews;
 pub mod summary;
 pub mod unheard_decisions;
+pub mod verification;
 
 use crate::agent::guard::gate::ReadingGate;
 use crate::agent::session::request::SessionRequest;

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
+use crate::agent::context::cautions::Cautions;
 use crate::agent::text::{Fitted, clipped, fitting};
 use crate::model::fault::{Fault, FaultKind};
 use crate::model::memory::{Memories, Memory};
@@ -12,7 +13,7 @@ use crate::model::roster::assignments::Assignments;
 use crate::model::task::backlog::{Backlog, Stage};
 use crate::model::task::tree::indent;
 use crate::model::task::{Status, next};
-use crate::project::linked_memories;
+use crate::project::{Project, linked_memories};
 
 const MEMORY_LINE_CHARS: usize = 180;
 const TITLE_CHARS: usize = 90;
@@ -29,13 +30,17 @@ pub fn unread_warning(faults: &[Fault]) -> Option<String> {
     Some(format!("Some cannot be read: {}. Tell the user.", clipped(&fault.to_string(), FAULT_CHARS)))
 }
 
-pub fn memory_line(memory: &Memory, limit: usize) -> String {
+pub fn memory_line(memory: &Memory, cautions: &Cautions, limit: usize) -> String {
     let text = match &memory.title {
         Some(title) => format!("{title}: {}", memory.opening()),
         None => memory.opening(),
     };
-    let pin = if memory.pinned { " (pinned)" } else { "" };
-    format!("- {}{pin} {}", clipped(&memory.id, TITLE_CHARS), clipped(&text, limit))
+    let mut states = cautions.words(memory);
+    if memory.pinned {
+        states.insert(0, "pinned");
+    }
+    let states = if states.is_empty() { String::new() } else { format!(" ({})", states.join(", ")) };
+    format!("- {}{states} {}", clipped(&memory.id, TITLE_CHARS), clipped(&text, limit))
 }
 
 /// Pinned first, then those linked to the task, each by usefulness, which without any use means newest first.
@@ -58,16 +63,21 @@ pub struct MemorySummary<'a> {
 
 /// At most `limit` characters. `task` is the active one's position.
 pub fn memory_summary<'a>(
+    project: &Project,
     memories: &'a Memories,
     backlog: &Backlog,
     task: Option<usize>,
     limit: usize,
 ) -> MemorySummary<'a> {
     let mut ranked = by_importance(memories, backlog, task);
-    let within = |room| fitting(ranked.iter().map(|memory| memory_line(memory, MEMORY_LINE_CHARS)), room).lines;
-    let mut lines = within(limit);
+    let within = |room, cautions: &Cautions| {
+        fitting(ranked.iter().map(|memory| memory_line(memory, cautions, MEMORY_LINE_CHARS)), room).lines
+    };
+    // Only those that may be shown are checked.
+    let cautions = Cautions::about(project, memories, &ranked[..within(limit, &Cautions::default()).len()]);
+    let mut lines = within(limit, &cautions);
     if lines.len() < ranked.len() {
-        lines = within(limit.saturating_sub(REST_CHARS));
+        lines = within(limit.saturating_sub(REST_CHARS), &cautions);
     }
     let rest = ranked.split_off(lines.len());
     if !rest.is_empty() && limit > 1 {

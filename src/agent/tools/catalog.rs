@@ -118,7 +118,9 @@ impl Tool {
             Self::MemoryUpdate => {
                 plain("Correct a memory. What you give replaces what it had; the old version stays in its history.")
             }
-            Self::MemoryFeedback => plain("Say that a memory you were given helped, or is wrong."),
+            Self::MemoryFeedback => {
+                plain("Say that a memory you were given helped or is wrong, or that a stale one holds.")
+            }
             Self::MemoryDelete => plain("Archive a memory that no longer holds."),
             Self::MemoryRead => plain("Read one memory in full by its id, search by words, or list the newest."),
             Self::TaskManager => Wording {
@@ -147,7 +149,7 @@ pub struct RecordDecision {
     /// Short topics
     #[serde(default)]
     pub tags: Vec<String>,
-    /// Related files, task ids, memory ids or URLs
+    /// Cite the code that shows it as path:10-20; also files, task ids, memory ids or URLs
     #[schemars(extend("reading" = Reading::Lines))]
     #[serde(default)]
     pub links: Vec<String>,
@@ -175,7 +177,7 @@ pub struct AddMemory {
     /// Short topics
     #[serde(default)]
     pub tags: Vec<String>,
-    /// Related files, task ids, memory ids or URLs
+    /// Cite the code that shows it as path:10-20; also files, task ids, memory ids or URLs
     #[schemars(extend("reading" = Reading::Lines))]
     #[serde(default)]
     pub links: Vec<String>,
@@ -196,6 +198,9 @@ pub struct UpdateMemory {
     pub content: Option<String>,
     /// Short topics
     pub tags: Option<Vec<String>>,
+    /// Cite the code that shows it now, as path:10-20
+    #[schemars(extend("reading" = Reading::Lines))]
+    pub links: Option<Vec<String>>,
     /// Ids of memories that it replaces, which are archived
     #[serde(default)]
     #[schemars(with = "Vec<String>")]
@@ -207,11 +212,13 @@ pub struct GiveFeedback {
     /// Such as mem-0007
     #[schemars(with = "String")]
     pub id: MemoryRef,
-    /// helped or wrong
+    /// helped, wrong, or holds if you have verified it
     pub verdict: String,
     /// If it is wrong: what is right, which replaces it
     #[schemars(extend("reading" = Reading::Prose))]
     pub correction: Option<String>,
+    /// What you saw in the code
+    pub reason: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]

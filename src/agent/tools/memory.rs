@@ -1,5 +1,6 @@
 //! The tools that change memories.
 
+use crate::agent::context::cautions::Cautions;
 use crate::agent::context::summary::memory_line;
 use crate::agent::learning::survey;
 use crate::agent::session::request::SessionRequest;
@@ -9,8 +10,13 @@ use crate::agent::tools::change::CallChange;
 use crate::agent::tools::memory_search::{HIT_CHARS, LISTED_CHARS, visible_memory};
 use crate::error::{Error, Result};
 use crate::model::id::{EntryId, MemoryId, MemoryRef};
+use crate::model::memory::link::is_id;
 use crate::model::memory::usage::Use;
-use crate::project::{ListEdit, MemoryEdit, NewMemory, OperationReport, Request, doubt};
+use crate::model::secrets;
+use crate::model::text::squash;
+use crate::project::{ListEdit, MemoryEdit, NewMemory, OperationReport, Request, doubt, vouch};
+
+const MAX_LINK_WARNINGS: usize = 3;
 
 pub fn record_decision(
     request: &mut SessionRequest<'_>,
@@ -39,16 +45,27 @@ fn save(request: &mut SessionRequest<'_>, change: &mut CallChange, mut memory: N
         _ => return Ok(format!("{}. Carry on.", report.summary)),
     };
     let waits = if report.is_pending { ", which other sessions get once the user has kept it" } else { "" };
+    let unrecorded = unrecorded(&report);
     if let Some(similar) = &report.similar
         && let Ok(similar) = request.view.memories().memories().find(similar)
     {
         return Ok(format!(
-            "Saved as {id}{waits}. It is much like this one:\n{}\nIf yours corrects it, call memory_update with id {id} and supersedes {}.",
-            memory_line(similar, HIT_CHARS),
+            "Saved as {id}{waits}.{unrecorded} It is much like this one:\n{}\nIf yours corrects it, call memory_update with id {id} and supersedes {}.",
+            memory_line(similar, &Cautions::default(), HIT_CHARS),
             similar.id
         ));
     }
-    Ok(format!("Saved as {id}{waits}. Carry on; memory_update corrects it if need be."))
+    Ok(format!("Saved as {id}{waits}.{unrecorded} Carry on; memory_update corrects it if need be."))
+}
+
+/// The citations that will not be checked, so that the agent can mend them.
+fn unrecorded(report: &OperationReport) -> String {
+    report
+        .link_warnings
+        .iter()
+        .take(MAX_LINK_WARNINGS)
+        .map(|why| format!(" But {}.", clipped(why, HIT_CHARS / 2)))
+        .collect()
 }
 
 /// A session needs no reminder of what it saved, and may read it back while it is pending.
@@ -83,11 +100,11 @@ fn rewrite(
     } else {
         "Only the new version is used from now on."
     };
-    Ok(format!("{}. {next}", report.summary))
+    Ok(format!("{}.{} {next}", report.summary, unrecorded(&report)))
 }
 
 pub fn update(request: &mut SessionRequest<'_>, change: &mut CallChange, arguments: UpdateMemory) -> Result<String> {
-    let UpdateMemory { id, title, content, tags, supersedes } = arguments;
+    let UpdateMemory { id, title, content, tags, links, supersedes } = arguments;
     let mut replaced = Vec::new();
     for typed in &supersedes {
         replaced.push(MemoryRef::from(&visible_memory(request, typed)?.id));
@@ -95,7 +112,13 @@ pub fn update(request: &mut SessionRequest<'_>, change: &mut CallChange, argumen
     let memory = visible_memory(request, &id)?;
     let keeps_title = title.is_none() && content.as_ref().is_some_and(|new| new.trim() != memory.summary);
     let tags = ListEdit { set: tags, ..ListEdit::default() };
-    let edit = MemoryEdit { summary: content, title, tags, supersedes: replaced, ..MemoryEdit::default() };
+    let links = links.filter(|links| !links.is_empty()).map(|typed| {
+        // What ties it to tasks and memories stays.
+        let ids = memory.links.iter().filter(|link| is_id(link)).cloned();
+        request.view.project.links_typed_in(request.directory, &typed).into_iter().chain(ids).collect()
+    });
+    let links = ListEdit { set: links, ..ListEdit::default() };
+    let edit = MemoryEdit { summary: content, title, tags, links, supersedes: replaced, ..MemoryEdit::default() };
     let mut answer = rewrite(request, change, &memory.id, edit)?;
     if keeps_title && let Some(title) = &memory.title {
         let title = clipped(title, LISTED_CHARS);
@@ -116,10 +139,31 @@ pub fn archive(request: &mut SessionRequest<'_>, change: &mut CallChange, argume
     Ok(format!("{}. Stop relying on it; {why}.", report.summary))
 }
 
+#[derive(Clone, Copy)]
+enum Verdict {
+    Helped,
+    Holds,
+    Wrong,
+}
+
+impl Verdict {
+    /// An agent that was asked to verify a memory means by "helped" that it holds.
+    fn read(typed: &str, was_asked: bool) -> Option<Self> {
+        match squash(typed).as_str() {
+            "helped" if !was_asked => Some(Self::Helped),
+            "helped" | "holds" | "stillholds" | "true" | "stilltrue" | "correct" | "valid" | "verified" => {
+                Some(Self::Holds)
+            }
+            "wrong" | "false" | "incorrect" | "outdated" | "stale" => Some(Self::Wrong),
+            _ => None,
+        }
+    }
+}
+
 pub fn take_feedback(
     request: &mut SessionRequest<'_>,
     change: &mut CallChange,
-    GiveFeedback { id, verdict, correction }: GiveFeedback,
+    GiveFeedback { id, verdict, correction, reason }: GiveFeedback,
 ) -> Result<String> {
     let view = request.view;
     let memory = visible_memory(request, &id)?;
@@ -129,25 +173,39 @@ pub fn take_feedback(
     }
     // A mere use changes no stamp, and feedback has to change the ranking at once.
     view.forget();
-    match (verdict.trim().to_lowercase().as_str(), correction) {
-        ("helped", None) => {
+    let agent = request.lineage.current.agent.clone();
+    let reason = clipped(&secrets::mask(&reason.unwrap_or_default()), HIT_CHARS / 2);
+    let was_asked = view.project.verifications().state_of(&memory).is_some();
+    match (Verdict::read(&verdict, was_asked), correction) {
+        // Models fill in every argument.
+        (Some(Verdict::Holds), _) => {
+            let is_stale =
+                || !Cautions::about(&view.project, view.memories().memories(), &[&memory]).lines(&memory).is_empty();
+            if !was_asked && !is_stale() {
+                return Ok(format!("Noted; nothing speaks against {id}."));
+            }
+            view.project
+                .suggest(vec![vouch(&memory, &agent, &reason, view.project.now())], view.memories().memories())?;
+            Ok(format!("Noted; the user is asked to confirm {id}."))
+        }
+        (Some(Verdict::Helped), None) => {
             view.project.note_use(std::slice::from_ref(id), Use::Helped)?;
             Ok(format!("Noted; {id} ranks higher now."))
         }
-        ("wrong", Some(correction)) => {
+        (Some(Verdict::Wrong), Some(correction)) => {
             // The old title may say the very thing that was wrong.
             let edit = MemoryEdit { summary: Some(correction), title: Some(String::new()), ..MemoryEdit::default() };
             rewrite(request, change, id, edit)
         }
-        ("wrong", None) => {
+        (Some(Verdict::Wrong), None) => {
             view.project.note_use(std::slice::from_ref(id), Use::Wrong)?;
-            let proposal = doubt(&memory, &request.lineage.current.agent, "");
+            let proposal = doubt(&memory, &agent, &reason);
             view.project.suggest(vec![proposal], view.memories().memories())?;
             Ok(format!(
                 "Noted; the user is asked whether to archive {id}. If you know what is right, give it as correction."
             ))
         }
-        _ => Err(Error::new("verdict must be helped, or wrong with an optional correction")
+        _ => Err(Error::new("verdict must be helped, holds, or wrong with an optional correction")
             .hint("nothing was changed; call again")),
     }
 }

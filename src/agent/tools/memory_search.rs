@@ -1,17 +1,22 @@
 //! The tools that read memories: the newest, one by its id, or those that match a query.
 
+use std::sync::Arc;
+
+use crate::agent::context::cautions::Cautions;
 use crate::agent::context::summary::{memory_line, unread_warning};
 use crate::agent::session::request::SessionRequest;
 use crate::agent::text::{Fitted, capped, clipped, fitting};
 use crate::agent::tools::catalog::{ReadMemories, SearchMemories};
 use crate::agent::tools::reply::BODY_CHARS;
+use crate::agent::view::ProjectView;
 use crate::error::Result;
 use crate::model::fault::PARTLY_READ;
 use crate::model::id::{MemoryId, MemoryRef};
 use crate::model::memory::usage::Use;
 use crate::model::memory::{Memories, Memory};
-use crate::model::query::{Query, Searched};
+use crate::model::query::{Flag, Query, Searched};
 use crate::model::{id, time};
+use crate::project::{MemorySet, Project};
 
 const DEFAULT_LIMIT: usize = 5;
 pub const HIT_CHARS: usize = 700;
@@ -33,7 +38,7 @@ pub fn visible_memory(request: &SessionRequest<'_>, typed: &MemoryRef) -> Result
 pub fn read(request: &mut SessionRequest<'_>, arguments: ReadMemories) -> Result<String> {
     match arguments.query {
         Some(query) => search(request, &SearchMemories { query, limit: None, min_score: None }),
-        None => Ok(list_newest(request.view.memories().memories())),
+        None => Ok(list_newest(&request.view.project, request.view.memories().memories())),
     }
 }
 
@@ -52,10 +57,10 @@ pub fn search(request: &mut SessionRequest<'_>, arguments: &SearchMemories) -> R
     };
 
     let view = request.view;
-    let set = view.memories();
     let tasks = view.tasks();
-    let finds = |query: &Query| !set.find(query, false, tasks.backlog()).positions.is_empty();
+    let finds = |query: &Query| !set_for(view, query).find(query, false, tasks.backlog()).positions.is_empty();
     let query = Query::parse_text(Searched::Memories, query, view.project.now(), finds)?;
+    let set = set_for(view, &query);
     let meaning = view.project.meaning_of(&query.words);
     let found = set.find_with_meaning(&query, &meaning, false, tasks.backlog());
     let total = if found.is_ranked {
@@ -66,7 +71,8 @@ pub fn search(request: &mut SessionRequest<'_>, arguments: &SearchMemories) -> R
     };
     let all = &set.memories().all;
     let best: Vec<&Memory> = found.positions.iter().take(limit.min(total)).map(|&position| &all[position]).collect();
-    let hits = fitting(best.iter().map(|memory| hit(memory)), BODY_CHARS).lines;
+    let fitted = |cautions: &Cautions| fitting(best.iter().map(|memory| hit(memory, cautions)), BODY_CHARS).lines;
+    let hits = fitted(&Cautions::about(&view.project, set.memories(), &best[..fitted(&Cautions::default()).len()]));
     if !hits.is_empty() {
         note_read(request, &best[0].id)?;
     }
@@ -90,16 +96,25 @@ pub fn search(request: &mut SessionRequest<'_>, arguments: &SearchMemories) -> R
     Ok(lines.join("\n"))
 }
 
-fn list_newest(memories: &Memories) -> String {
-    let live: Vec<&Memory> = memories.live().collect();
+/// The view's reading is not renewed for a use, or for a change to the code.
+fn set_for(view: &ProjectView, query: &Query) -> Arc<MemorySet> {
+    let is_about_state = query.asks_about(Flag::Stale) || query.asks_about(Flag::Unused);
+    if is_about_state { Arc::new(view.project.checked_memories()) } else { view.memories() }
+}
+
+fn list_newest(project: &Project, memories: &Memories) -> String {
+    let live: Vec<&Memory> = memories.live().rev().collect();
     if live.is_empty() && memories.is_partial {
         return format!("None to show: {PARTLY_READ}.");
     }
     if live.is_empty() {
         return "No memories yet. memory_add saves one.".to_owned();
     }
+    let listed = |cautions: &Cautions| {
+        fitting(live.iter().map(|memory| memory_line(memory, cautions, LISTED_CHARS)), BODY_CHARS)
+    };
     let Fitted { lines, left_out } =
-        fitting(live.iter().rev().map(|memory| memory_line(memory, LISTED_CHARS)), BODY_CHARS);
+        listed(&Cautions::about(project, memories, &live[..listed(&Cautions::default()).lines.len()]));
     if left_out == 0 {
         return format!("{}\nGive an id to read one in full.", lines.join("\n"));
     }
@@ -115,7 +130,8 @@ fn show(request: &mut SessionRequest<'_>, typed: &MemoryRef) -> Result<String> {
         return Ok(format!("{} was {}. Do not rely on it.", memory.id, clipped(&record.describe(), HIT_CHARS)));
     }
     let where_else = format!("`meridian-tui memory show {}`", memory.id);
-    Ok(format!("{}\n{}", heading(&memory), capped(&memory.summary, BODY_CHARS - HIT_CHARS, &where_else)))
+    let cautions = Cautions::about(&request.view.project, request.view.memories().memories(), &[&memory]);
+    Ok(format!("{}\n{}", heading(&memory, &cautions), capped(&memory.summary, BODY_CHARS - HIT_CHARS, &where_else)))
 }
 
 /// Counts as a use once between compactions.
@@ -126,17 +142,17 @@ fn note_read(request: &mut SessionRequest<'_>, id: &MemoryId) -> Result<()> {
     Ok(())
 }
 
-fn hit(memory: &Memory) -> String {
-    format!("{}\n{}\n", heading(memory), clipped(&memory.summary, HIT_CHARS))
+fn hit(memory: &Memory, cautions: &Cautions) -> String {
+    format!("{}\n{}\n", heading(memory, cautions), clipped(&memory.summary, HIT_CHARS))
 }
 
-fn heading(memory: &Memory) -> String {
+fn heading(memory: &Memory, cautions: &Cautions) -> String {
     let mut facts = vec![
         memory.title.clone().unwrap_or_default(),
         memory.time.map(|at| time::local(at).date().to_string()).unwrap_or_default(),
         memory.tags.join(", "),
-        memory.links.join(", "),
+        cautions.links(memory).join(", "),
     ];
     facts.retain(|fact| !fact.is_empty());
-    clipped(&format!("{} | {}", memory.id, facts.join(" | ")), HIT_CHARS / 2)
+    clipped(&format!("{} | {}", memory.id, facts.join(" | ")), HIT_CHARS / 2) + &cautions.lines(memory)
 }

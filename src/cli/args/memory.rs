@@ -92,6 +92,17 @@ pub enum MemoryCommand {
     Unpin(SomeMemories),
     /// Record that you have read memories and keep them
     Review(SomeMemories),
+    /// Say that stale memories are still true of the code as it is now
+    Confirm(SomeMemories),
+    /// Ask an agent whether memories still hold; its answers wait in the inbox
+    Verify {
+        /// Memories, such as mem-0007 or 7; by default the stale ones
+        #[arg(value_name = "ID")]
+        ids: Vec<MemoryRef>,
+        /// The end of a running session's id; needed where several run
+        #[arg(long, value_name = "ID")]
+        session: Option<String>,
+    },
     /// Replace several memories with a new one that has all their tags and links
     Merge {
         #[command(flatten)]
@@ -131,7 +142,7 @@ pub struct MemoryFields {
     /// Add a tag; can be repeated
     #[arg(long = "tag", value_name = "TAG")]
     pub tags: Vec<String>,
-    /// Add a link to a file, task, memory or URL; can be repeated
+    /// Add a link to a file, to lines such as src/auth.ts:10-20, or to a task, memory or URL; can be repeated
     #[arg(long = "link", value_name = "LINK")]
     pub links: Vec<String>,
 }

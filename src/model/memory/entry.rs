@@ -11,6 +11,7 @@ use crate::model::activity::audit::PERSON;
 use crate::model::fields::Fields;
 use crate::model::id::MemoryId;
 use crate::model::memory::sections::{Section, sections};
+use crate::model::memory::staleness::CodeState;
 use crate::model::text::{one_line, squash, truncate};
 use crate::model::time::Time;
 use crate::model::{fields, time};
@@ -43,6 +44,10 @@ pub struct Memory {
     pub state: MemoryState,
     /// See [`crate::model::memory::usage`]. It is 0 until the usage figures have been read.
     pub usefulness: f64,
+    /// Whether an agent on this machine has been given it or has read it.
+    pub is_used: bool,
+    /// What the last check found, if that was anything.
+    pub code: Option<Arc<CodeState>>,
 }
 
 /// Which file a memory's line is in.
@@ -143,7 +148,12 @@ impl Content {
 
 impl Memory {
     pub fn new(content: Arc<Content>, line: usize) -> Self {
-        Self { content, line, state: MemoryState::Live, usefulness: 0.0 }
+        Self { content, line, state: MemoryState::Live, usefulness: 0.0, is_used: false, code: None }
+    }
+
+    /// As of its last check against the code.
+    pub fn is_stale(&self) -> bool {
+        self.code.as_ref().is_some_and(|code| code.is_stale())
     }
 
     pub fn is_live(&self) -> bool {
@@ -211,6 +221,9 @@ impl Memory {
         let mut states = Vec::new();
         if self.is_archived() {
             states.push("archived");
+        }
+        if self.is_stale() {
+            states.push("stale");
         }
         if self.pinned {
             states.push("pinned");

@@ -1,10 +1,13 @@
 //! Memories: their lines and states, what they link to, how useful they are, and what is proposed about them.
 
+pub mod citation;
+pub mod code_names;
 mod collection;
 mod entry;
 pub mod link;
 pub mod proposal;
 mod sections;
+pub mod staleness;
 pub mod usage;
 pub mod vector;
 

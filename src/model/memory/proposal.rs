@@ -24,6 +24,11 @@ pub enum ProposedChange {
         to: Option<String>,
     },
     Archive(MemoryId),
+    /// This version of it is still true.
+    Confirm {
+        id: MemoryId,
+        version: String,
+    },
     Respell {
         tags: Vec<String>,
         to: String,
@@ -34,7 +39,7 @@ impl ProposedChange {
     pub fn memories(&self) -> &[MemoryId] {
         match self {
             Self::Merge(ids) => ids,
-            Self::Relink { id, .. } | Self::Archive(id) => std::slice::from_ref(id),
+            Self::Relink { id, .. } | Self::Archive(id) | Self::Confirm { id, .. } => std::slice::from_ref(id),
             Self::Add { .. } | Self::Respell { .. } => &[],
         }
     }
@@ -46,6 +51,7 @@ impl ProposedChange {
             Self::Relink { to: Some(_), .. } => "relink",
             Self::Relink { .. } => "unlink",
             Self::Archive(_) => "archive",
+            Self::Confirm { .. } => "still true",
             Self::Respell { .. } => "respell",
         }
     }

@@ -71,6 +71,10 @@ impl Usage {
         self.memories.retain(|id, record| !is_absent(id) || record.at.is_some_and(|at| now - at < KEPT_WHILE_ABSENT));
     }
 
+    pub fn is_used(&self, id: &MemoryId) -> bool {
+        self.memories.get(id).is_some_and(|record| record.uses > 0)
+    }
+
     /// 1 for a new memory. An imported `weight` takes the place of that 1.
     pub fn usefulness(&self, memory: &Memory, now: Time) -> f64 {
         let weight = fields::text(&memory.fields, "weight")

@@ -19,9 +19,11 @@ pub enum Flag {
     Failed,
     Pinned,
     Unreviewed,
+    Stale,
+    Unused,
 }
 
-const FLAGS: [(&str, Flag); 7] = [
+const FLAGS: [(&str, Flag); 9] = [
     ("ready", Flag::Ready),
     ("waiting", Flag::Waiting),
     ("open", Flag::Open),
@@ -29,6 +31,8 @@ const FLAGS: [(&str, Flag); 7] = [
     ("failed", Flag::Failed),
     ("pinned", Flag::Pinned),
     ("unreviewed", Flag::Unreviewed),
+    ("stale", Flag::Stale),
+    ("unused", Flag::Unused),
 ];
 
 /// Text in a filter is in lower case.
@@ -66,17 +70,23 @@ impl Searched<'_> {
         use Flag::*;
         let (fits, noun, filters) = match self {
             Self::Tasks(_) => (
-                !matches!(filter, Agent(_) | Tool(_) | Is(Failed | Pinned)),
+                !matches!(filter, Agent(_) | Tool(_) | Is(Failed | Pinned | Stale | Unused)),
                 "tasks",
                 "status:, priority:, type:, tag:, plan:, parent:, task:, link:, is:ready, is:waiting, is:open or is:closed",
             ),
             Self::Memories => (
                 matches!(
                     filter,
-                    Phrase(_) | Tag(_) | Link(_) | Task(_) | Agent(_) | Since(_) | Is(Pinned | Unreviewed)
+                    Phrase(_)
+                        | Tag(_)
+                        | Link(_)
+                        | Task(_)
+                        | Agent(_)
+                        | Since(_)
+                        | Is(Pinned | Unreviewed | Stale | Unused)
                 ),
                 "memories",
-                "tag:, link:, task:, agent:, since:, is:pinned or is:unreviewed",
+                "tag:, link:, task:, agent:, since:, is:pinned, is:unreviewed, is:stale or is:unused",
             ),
             Self::Audit => (
                 matches!(filter, Phrase(_) | Link(_) | Agent(_) | Tool(_) | Task(_) | Since(_) | Is(Failed)),
@@ -215,6 +225,11 @@ impl Query {
         self.terms
             .iter()
             .all(|term| term.any_of.iter().any(&matches) != term.negated || term.unless.iter().any(&matches))
+    }
+
+    /// Whether it filters by this, for or against.
+    pub fn asks_about(&self, flag: Flag) -> bool {
+        self.terms.iter().any(|term| term.any_of.contains(&Filter::Is(flag)))
     }
 
     /// For text that has no index and no keys: it has to hold every word and phrase.

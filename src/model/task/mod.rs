@@ -12,7 +12,7 @@ pub mod keys;
 pub mod log;
 pub mod next;
 pub mod planned_files;
-mod prose;
+pub(in crate::model) mod prose;
 pub mod quick_add;
 pub mod results;
 pub mod subgraph;

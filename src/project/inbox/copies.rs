@@ -26,6 +26,8 @@ pub fn is_behind(item: &Item, source: &Reading, other: &Reading) -> bool {
                 Some(TaskNeed::HoldDecision) | None => false,
             }
         }
+        // Code that has changed only in another worktree makes it stale here once it is merged.
+        About::Memory(_) if item.kind == Kind::Stale => other.site == Site::Here,
         About::Memory(position) => is_memory_behind(&source.memories.memories().all[position], source, other),
         About::Fault(_) | About::Proposal(_) | About::Prompt(_) | About::Queue => false,
     }

@@ -22,15 +22,19 @@ use crate::model::task::backlog::Backlog;
 use crate::model::task::evidence::Concern;
 use crate::model::time::Time;
 pub use crate::project::inbox::resolutions::{Accept, Amend, Decline, Resolutions};
+use crate::project::memories::code::verifying;
+use crate::project::memories::code::verifying::{Verification, Verifications};
 use crate::project::memories::proposals;
 use crate::project::memories::proposals::OpenProposals;
 use crate::store::Store;
+use crate::store::config;
 use crate::store::local::later;
 use crate::store::local::later::Later;
 
 /// The next comes up as one is settled.
 const SUGGESTIONS_AT_ONCE: usize = 5;
 const FINDINGS_AT_ONCE: usize = 3;
+const STALE_AT_ONCE: usize = 10;
 
 /// In order of urgency.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -51,6 +55,8 @@ pub enum Kind {
     /// An agent has closed it.
     ToAccept,
     Finished,
+    /// The code that a memory rests on has changed.
+    Stale,
     Pending,
     Unreviewed,
     /// A lesson from a session, or an agent's doubt about a memory.
@@ -76,6 +82,7 @@ impl Kind {
             Self::Unconfirmed(_) => "approval_to_confirm",
             Self::Finished => "task_finished",
             Self::Pending => "memory_pending",
+            Self::Stale => "memory_stale",
             Self::Unreviewed => "memory_unreviewed",
             Self::Suggestion => "suggestion",
             Self::Upkeep => "upkeep",
@@ -94,6 +101,7 @@ impl Kind {
             | Self::Damage
             | Self::QueueStopped
             | Self::Pending
+            | Self::Stale
             | Self::Unreviewed
             | Self::Suggestion
             | Self::Fault
@@ -146,8 +154,9 @@ pub struct Item {
     pub loss: Option<String>,
     /// What speaks against a task's work, worst first.
     pub concerns: Vec<Concern>,
-    /// What an agent asks, or did.
+    /// What an agent asks or did, or why a memory is stale.
     pub text: Option<String>,
+    pub verification: Option<Verification>,
     pub is_later: bool,
     pub resolutions: Resolutions,
 }
@@ -167,6 +176,7 @@ impl Item {
             loss: None,
             concerns: Vec::new(),
             text: None,
+            verification: None,
             is_later: false,
             resolutions,
         }
@@ -181,6 +191,14 @@ impl Item {
             memory.summary.as_bytes(),
             Resolutions::of_memory(&memory.id),
         )
+    }
+
+    fn of_stale(position: usize, memory: &Memory) -> Self {
+        let reason = memory.code.as_ref().map(|code| code.reason());
+        let about = About::Memory(position);
+        let resolutions = Resolutions::of_stale_memory(&memory.id);
+        let item = Self::new(Kind::Stale, about, &memory.id, memory.headline(), memory.summary.as_bytes(), resolutions);
+        Self { text: reason, ..item }
     }
 
     fn of_fault(fault: &Fault) -> Self {
@@ -242,8 +260,11 @@ impl Inbox {
     pub(super) fn read(store: &Store, backlog: &Backlog, memories: &Memories, running: &[Running], now: Time) -> Self {
         let mut inbox =
             Self { items: task_items::find(store, backlog, running), later: later::read(store, now), queued: 0 };
+        let open = OpenProposals::read(store, memories);
+        let stale = inbox.add_stale(store, memories, &open.suggestions);
         for (position, memory) in memories.all.iter().enumerate().rev() {
-            if memory.awaits_review() {
+            // To confirm a memory is to review it.
+            if memory.awaits_review() && !stale.contains(&position) {
                 let kind = if memory.is_pending() { Kind::Pending } else { Kind::Unreviewed };
                 inbox.items.push(Item::of_memory(kind, position, memory));
             }
@@ -253,26 +274,51 @@ impl Inbox {
             let waiting = running.iter().find(|session| waits_for(session, item));
             item.waits_in = waiting.map(|session| session.worktree.clone()).filter(|other| other.root != store.root());
         }
-        let open = OpenProposals::read(store, memories);
         inbox.add_proposals(Kind::Suggestion, &open.suggestions, SUGGESTIONS_AT_ONCE, memories);
         inbox.add_proposals(Kind::Upkeep, &open.findings, FINDINGS_AT_ONCE, memories);
         inbox
     }
 
-    /// Those that are put off take none of the `room`.
+    /// Gives the positions of those that it has added.
+    fn add_stale(&mut self, store: &Store, memories: &Memories, suggestions: &[Proposal]) -> Vec<usize> {
+        let mut stale = verifying::unanswered(memories, suggestions);
+        if !stale.is_empty() && !config::settings(store).upkeep {
+            stale.clear();
+        }
+        let mut added = Vec::new();
+        let mut room = STALE_AT_ONCE;
+        for memory in stale {
+            let [position] = memories.candidates(&memory.id)[..] else { continue };
+            let item = Item::of_stale(position, memory);
+            if self.make_room(&item, &mut room) {
+                self.items.push(Item { verification: Verifications::of(store).state_of(memory), ..item });
+                added.push(position);
+            }
+        }
+        added
+    }
+
+    /// One that is put off takes none of the `room`, and one that finds none is counted as queued.
+    fn make_room(&mut self, item: &Item, room: &mut usize) -> bool {
+        if self.later.contains_key(&item.key) {
+            return true;
+        }
+        if *room == 0 {
+            self.queued += 1;
+            return false;
+        }
+        *room -= 1;
+        true
+    }
+
     fn add_proposals(&mut self, kind: Kind, open: &[Proposal], mut room: usize, memories: &Memories) {
         for proposal in open {
             let about = About::Proposal(proposal.clone());
             let item =
                 Item::new(kind, about, &proposal.id, proposal.title.clone(), &[], Resolutions::of_proposal(proposal));
-            if !self.later.contains_key(&item.key) {
-                if room == 0 {
-                    self.queued += 1;
-                    continue;
-                }
-                room -= 1;
+            if self.make_room(&item, &mut room) {
+                self.items.push(Item { loss: proposals::loss(proposal, memories), ..item });
             }
-            self.items.push(Item { loss: proposals::loss(proposal, memories), ..item });
         }
     }
 

@@ -16,6 +16,8 @@ pub enum Accept {
     /// The changes that got round the task's hold.
     TakeBackChanges(TaskId),
     KeepMemory(MemoryId),
+    /// It is stale, and still true.
+    ConfirmMemory(MemoryId),
     Proposal {
         id: String,
         verb: &'static str,
@@ -102,9 +104,14 @@ impl Resolutions {
         }
     }
 
+    pub(super) fn of_stale_memory(id: &MemoryId) -> Self {
+        Self { accept: Some(Accept::ConfirmMemory(id.clone())), ..Self::of_memory(id) }
+    }
+
     pub(super) fn of_proposal(proposal: &Proposal) -> Self {
         let amend = match proposal.change {
             ProposedChange::Add { .. } | ProposedChange::Merge(_) => Some(Amend::Proposal(proposal.id.clone())),
+            ProposedChange::Confirm { ref id, .. } => Some(Amend::Memory(id.clone())),
             ProposedChange::Relink { .. } | ProposedChange::Archive(_) | ProposedChange::Respell { .. } => None,
         };
         Self {

@@ -7,6 +7,7 @@ use crate::model::memory::{Memory, wording};
 use crate::model::text;
 use crate::model::text::MAX_TEXT_CHARS;
 use crate::project::former_places::FormerPlaces;
+use crate::project::memories::code::recording;
 use crate::project::memories::lines::{append, change_on_record, find_all, find_live, ids_of, remove, succession};
 use crate::project::memories::links::{stored_link, with_whole_ids};
 use crate::project::memories::pending::Retirement;
@@ -32,6 +33,7 @@ pub fn add(tx: &mut Transaction<'_>, new: &NewMemory) -> Result<OperationReport>
     let list = pending::destination(tx, &[]);
     let id = append(tx, list, &new, Fields::new())?;
     let mut report = pending::report(list, format!("Added {id}"), vec![id]);
+    report.warn_of_links(recording::warnings(tx.store, &as_stored.links));
     if let Some(similar) = similar_memories::similar(&memories, &as_stored.summary) {
         report.warnings.push(format!("it is much like {}", similar.id));
         report.similar = Some(similar.id.clone());

@@ -6,17 +6,20 @@ use crate::error::{Error, Result};
 use crate::model::activity::audit::{Actor, PERSON};
 use crate::model::id::{MemoryId, MemoryRef};
 use crate::model::memory::proposal::{BASED_ON, based_on, has_changed_since, version_of};
+use crate::model::memory::staleness::CONFIRMED_AT;
 use crate::model::memory::{Memories, Memory, wording};
 use crate::model::text::MAX_TEXT_CHARS;
 use crate::model::{text, time};
+use crate::project::memories::code::editing::EditedGrounds;
+use crate::project::memories::code::recording::CodeRecord;
+use crate::project::memories::code::verifying;
 use crate::project::memories::lines::{append, change_on_record, find_live, ids_of, list_of, succession};
 use crate::project::memories::links::with_whole_ids;
-use crate::project::memories::lists::{edit_links, edit_tags};
+use crate::project::memories::lists::edit_tags;
 use crate::project::memories::pending;
 use crate::project::memories::pending::Retirement;
 use crate::project::report::{OperationReport, name_all};
 use crate::project::request::{ListEdit, MemoryEdit, NewMemory};
-use crate::store::Store;
 use crate::store::format::json_line;
 use crate::store::memory::memory_file::load_memories;
 use crate::store::transaction::Transaction;
@@ -25,6 +28,7 @@ use crate::store::transaction::change::{Change, List};
 /// What an edit is called after the first thing that it changes.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Aspect {
+    Confirm,
     Summary,
     Title,
     Tags,
@@ -38,6 +42,7 @@ enum Aspect {
 impl Aspect {
     fn verb(self) -> &'static str {
         match self {
+            Self::Confirm => "Confirmed",
             Self::Summary => "Edited",
             Self::Title => "Retitled",
             Self::Tags => "Retagged",
@@ -65,16 +70,25 @@ struct LineEdit {
 
 impl LineEdit {
     /// `edit.supersedes` holds whole ids.
-    fn of(tx: &Transaction<'_>, memory: &Memory, edit: &MemoryEdit) -> Result<Self> {
+    fn of(tx: &Transaction<'_>, memory: &Memory, edit: &MemoryEdit, grounds: &EditedGrounds) -> Result<Self> {
         let now = time::stamp(tx.now);
         let mut line = Self::default();
         line.reword(tx.actor, memory, edit)?;
-        line.edit_lists(tx.store, memory, edit)?;
+        line.edit_lists(memory, edit, grounds)?;
         if line.first.is_some() {
             line.keys.push(KeyEdit::Set("updated_at", now.as_str().into()));
             // The review was of what it said before.
             if tx.actor.agent.is_some() && memory.is_reviewed() {
                 line.keys.push(KeyEdit::Remove("reviewed_at"));
+            }
+        }
+        if edit.confirmed {
+            line.first = Some(Aspect::Confirm);
+            line.keys.push(KeyEdit::Set(CONFIRMED_AT, now.as_str().into()));
+        }
+        if grounds.record != CodeRecord::in_line(&memory.fields) {
+            for (key, value) in grounds.record.keys() {
+                line.keys.push(value.map_or(KeyEdit::Remove(key), |value| KeyEdit::Set(key, value)));
             }
         }
         let mut supersedes = memory.supersedes();
@@ -131,17 +145,16 @@ impl LineEdit {
         Ok(())
     }
 
-    fn edit_lists(&mut self, store: &Store, memory: &Memory, edit: &MemoryEdit) -> Result<()> {
+    fn edit_lists(&mut self, memory: &Memory, edit: &MemoryEdit, grounds: &EditedGrounds) -> Result<()> {
         let mut tags = edit_tags(&memory.tags, &edit.tags)?;
-        let links = edit_links(store, &memory.links, &edit.links)?;
         if let Some((others, to)) = &edit.respell {
             tags = respelled(&tags, others, to);
         }
         if (!edit.tags.is_empty() || edit.respell.is_some()) && tags != memory.tags {
             self.change(Aspect::Tags, KeyEdit::Set("tags", tags.into()));
         }
-        if !edit.links.is_empty() && links != memory.links {
-            self.change(Aspect::Links, KeyEdit::Set("links", links.into()));
+        if grounds.links != memory.links {
+            self.change(Aspect::Links, KeyEdit::Set("links", grounds.links.clone().into()));
         }
         Ok(())
     }
@@ -185,12 +198,15 @@ pub fn edit(tx: &mut Transaction<'_>, ids: &[MemoryRef], edit: &MemoryEdit) -> R
     let mut action = "Nothing to change in";
     let mut proposals = Vec::new();
     let mut proposed_for = Vec::new();
+    let mut warnings = Vec::new();
     for memory in &memories {
-        let line_edit = LineEdit::of(tx, memory, &editing.edit)?;
+        let grounds = EditedGrounds::of(tx.store, &all, memory, &editing.edit)?;
+        let line_edit = LineEdit::of(tx, memory, &editing.edit, &grounds)?;
         let Some(aspect) = line_edit.first else { continue };
+        warnings.extend(grounds.warnings.clone());
         if editing.has_to_wait(tx, memory, aspect)? {
             let replaced = [&[*memory], &editing.replaced[..]].concat();
-            proposals.push(editing.propose(tx, memory, &replaced)?);
+            proposals.push(editing.propose(tx, memory, &replaced, grounds)?);
             proposed_for.extend(ids_of(&replaced));
         } else {
             editing.write(tx, memory, &line_edit, aspect)?;
@@ -199,10 +215,13 @@ pub fn edit(tx: &mut Transaction<'_>, ids: &[MemoryRef], edit: &MemoryEdit) -> R
     }
     if !proposals.is_empty() {
         let summary = format!("Proposed {} in place of {}", proposals.join(", "), name_all(&proposed_for, "memory"));
-        return Ok(pending::report(List::PendingMemory, summary, proposals));
+        let mut report = pending::report(List::PendingMemory, summary, proposals);
+        report.warn_of_links(warnings);
+        return Ok(report);
     }
     let ids = ids_of(&memories);
     let mut report = OperationReport::new(format!("{action} {}", name_all(&ids, "memory")), ids.clone());
+    report.warn_of_links(warnings);
     // One that is pending archives what it supersedes when it is kept.
     if !edit.reviewed && memories.iter().any(|memory| memory.is_pending()) {
         return Ok(OperationReport { is_pending: true, ..report });
@@ -253,6 +272,9 @@ impl<'a> Editing<'a> {
         if memory.is_pending() {
             return Ok(false);
         }
+        if verifying::was_sent(tx.store, memory) {
+            return Ok(true);
+        }
         let is_rewrite = matches!(aspect, Aspect::Summary | Aspect::Title);
         let replaces_guarded = self.replaced.iter().any(|old| old.is_guarded());
         Ok(replaces_guarded || (is_rewrite && pending::destination(tx, &[]) == List::PendingMemory))
@@ -285,13 +307,19 @@ impl<'a> Editing<'a> {
     }
 
     /// Saves the edited memory as a pending one that replaces others when it is kept, and gives its id.
-    fn propose(&self, tx: &mut Transaction<'_>, memory: &Memory, replaced: &[&Memory]) -> Result<MemoryId> {
+    fn propose(
+        &self,
+        tx: &mut Transaction<'_>,
+        memory: &Memory,
+        replaced: &[&Memory],
+        grounds: EditedGrounds,
+    ) -> Result<MemoryId> {
         let edit = &self.edit;
         let new = NewMemory {
             summary: edit.summary.clone().unwrap_or(memory.summary.clone()),
             title: edit.title.clone().or(memory.title.clone()).filter(|title| !title.trim().is_empty()),
             tags: edit_tags(&memory.tags, &edit.tags)?,
-            links: edit_links(tx.store, &memory.links, &edit.links)?,
+            links: grounds.links,
             is_correction: memory.is_correction(),
         };
         let earlier = self.all.all.iter().find(|other| {
@@ -303,9 +331,11 @@ impl<'a> Editing<'a> {
                 && other.tags == new.tags
                 && other.links == new.links
         });
-        match earlier {
-            Some(earlier) => Ok(earlier.id.clone()),
-            None => append(tx, List::PendingMemory, &new, succession(List::PendingMemory, replaced)),
+        if let Some(earlier) = earlier {
+            return Ok(earlier.id.clone());
         }
+        let mut keys = succession(List::PendingMemory, replaced);
+        grounds.record.write_to(&mut keys);
+        append(tx, List::PendingMemory, &new, keys)
     }
 }

@@ -10,6 +10,7 @@ use chrono::TimeDelta;
 use crate::model::memory::Memory;
 use crate::model::memory::link::{is_id, linked_path};
 use crate::model::memory::proposal::{Proposal, ProposedChange};
+use crate::model::memory::staleness::Moved;
 use crate::model::memory::usage::FADED;
 use crate::model::text::{count, squash};
 use crate::model::time::Time;
@@ -45,14 +46,30 @@ pub(super) fn stale_links(store: &Store, live: &[&Memory]) -> Vec<Proposal> {
     let moves = LazyCell::new(|| Moves::read(store.git()));
     let mut proposals = Vec::new();
     for memory in live {
-        for link in memory.links.iter().filter(|link| names_a_missing_file(store, link)) {
+        for link in &memory.links {
             let (path, _) = linked_path(link);
-            if let Some(fate) = Fate::of(store, moves.as_ref(), path) {
+            if let Some(code) = memory.code.as_deref().filter(|code| code.concerns(link)) {
+                // Where its lines have changed or gone, the memory is stale, and that is put to the person.
+                let moved = code.moved.iter().find(|moved| moved.link == *link && linked_path(&moved.to).0 != path);
+                proposals.extend(moved.map(|moved| follow_lines(memory, moved)));
+            } else if names_a_missing_file(store, link)
+                && let Some(fate) = Fate::of(store, moves.as_ref(), path)
+            {
                 proposals.push(mend_link(store, memory, link, fate));
             }
         }
     }
     proposals
+}
+
+/// Recall by file goes by the link as it is stored.
+fn follow_lines(memory: &Memory, Moved { link, to }: &Moved) -> Proposal {
+    Proposal::new(
+        &format!("lines {} {link} {}", memory.id, linked_path(to).0),
+        format!("Relink {} to {to}", memory.id),
+        format!("The lines that it cites in {} have moved there, unchanged", linked_path(link).0),
+        ProposedChange::Relink { id: memory.id.clone(), from: link.clone(), to: Some(to.clone()) },
+    )
 }
 
 /// What became of a missing file.
@@ -123,8 +140,11 @@ pub(super) fn faded(store: &Store, live: &[&Memory], now: Time) -> Vec<Proposal>
     let Some(since) = usage.since.filter(|since| now - *since >= COUNTED_LONG_ENOUGH) else { return Vec::new() };
     let mut faded = live.to_vec();
     faded.retain(|memory| {
-        let is_unused = usage.memories.get(&memory.id).is_none_or(|record| record.uses == 0);
-        is_unused && memory.time.is_some() && memory.usefulness < FADED && !memory.pinned && !memory.is_correction()
+        !memory.is_used
+            && memory.time.is_some()
+            && memory.usefulness < FADED
+            && !memory.pinned
+            && !memory.is_correction()
     });
     faded.sort_by(|left, right| right.by_usefulness(left));
     let days = count((now - since).num_days() as usize, "day");

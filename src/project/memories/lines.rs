@@ -9,6 +9,7 @@ use crate::model::memory::proposal::{BASED_ON, version_of};
 use crate::model::memory::{Memories, Memory, RecordKind, without_archive_keys};
 use crate::model::text::MAX_TEXT_CHARS;
 use crate::model::{id, text, time};
+use crate::project::memories::code::recording::CodeRecord;
 use crate::project::memories::lists::{edit_links, edit_tags};
 use crate::project::request::{ListEdit, NewMemory};
 use crate::store::format::json_line;
@@ -81,7 +82,12 @@ pub fn next_number(tx: &mut Transaction<'_>) -> Result<u64> {
     Ok(tx.numbers_elsewhere().memory.max(load_memories(tx.store).highest_number).max(staged) + 1)
 }
 
-pub fn append(tx: &mut Transaction<'_>, list: List, new: &NewMemory, more: Fields) -> Result<MemoryId> {
+/// It records what the code holds of the memory, beyond what `more` says of that.
+pub fn append(tx: &mut Transaction<'_>, list: List, new: &NewMemory, mut more: Fields) -> Result<MemoryId> {
+    let links = edit_links(tx.store, &[], &ListEdit { add: new.links.clone(), ..ListEdit::default() })?;
+    let text = format!("{}: {}", new.title.as_deref().unwrap_or_default(), new.summary);
+    let record = CodeRecord::in_line(&more).with_links(tx.store, &[], &links).with_names(tx.store, &text, &links);
+    record.write_to(&mut more);
     let number = next_number(tx)?;
     let id = tx.new_memory_id(number);
     let line = new_line(tx, &id, new, more)?;
@@ -128,6 +134,7 @@ pub(super) fn succession(list: List, memories: &[&Memory]) -> Fields {
     if list == List::PendingMemory {
         keys.insert(BASED_ON.to_owned(), memories.iter().map(|memory| version_of(memory)).collect());
     }
+    CodeRecord::of_all(memories).write_to(&mut keys);
     keys
 }
 

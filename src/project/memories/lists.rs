@@ -12,7 +12,7 @@ pub fn edit_tags(old: &[String], edit: &ListEdit) -> Result<Vec<String>> {
     accept_new("tag", old, edit.apply(old, |left, right| left.to_lowercase() == right.to_lowercase()))
 }
 
-pub(super) fn edit_links(store: &Store, old: &[String], edit: &ListEdit) -> Result<Vec<String>> {
+pub fn edit_links(store: &Store, old: &[String], edit: &ListEdit) -> Result<Vec<String>> {
     let stored = |link: &String| if old.contains(link) { link.clone() } else { stored_link(store, store.root(), link) };
     let all = |links: &[String]| links.iter().map(stored).collect();
     let edit = ListEdit { set: edit.set.as_deref().map(all), add: all(&edit.add), remove: all(&edit.remove) };

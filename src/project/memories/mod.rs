@@ -1,6 +1,7 @@
 //! Reading and changing memories.
 
 pub mod changes;
+pub mod code;
 pub mod edits;
 mod findings;
 pub(super) mod importing;

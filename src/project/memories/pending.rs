@@ -7,6 +7,7 @@ use crate::model::activity::audit::PERSON;
 use crate::model::id::MemoryId;
 use crate::model::memory::proposal::{Proposal, ProposedChange, based_on, has_changed_since};
 use crate::model::memory::{Memories, Memory, RecordKind};
+use crate::project::memories::code::verifying;
 use crate::project::memories::lines::{list_of, put_last, remove};
 use crate::project::report::OperationReport;
 use crate::store::config;
@@ -58,7 +59,9 @@ pub enum Retirement {
 
 pub(super) fn retire(tx: &mut Transaction<'_>, memory: &Memory, reason: &str) -> Result<Retirement> {
     if let Some(agent) = &tx.actor.agent
-        && (memory.is_guarded() || (tx.only_proposes_memories && memory.is_live()))
+        && (memory.is_guarded()
+            || (tx.only_proposes_memories && memory.is_live())
+            || verifying::was_sent(tx.store, memory))
     {
         tx.proposals.push(doubt(memory, agent, reason));
         return Ok(Retirement::Asked);

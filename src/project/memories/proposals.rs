@@ -5,6 +5,7 @@ use crate::model::id::{MemoryId, MemoryRef};
 use crate::model::memory::Memories;
 use crate::model::memory::proposal::{Proposal, ProposedChange};
 use crate::model::text::MAX_LINE_CHARS;
+use crate::project::memories::code::verifying;
 use crate::project::memories::{changes, edits, similar_memories};
 use crate::project::report::OperationReport;
 use crate::project::request::{ListEdit, MemoryEdit, NewMemory};
@@ -28,8 +29,11 @@ impl OpenProposals {
         let stored = Proposals::of(store);
         let settled = stored.settled();
         let is_live = |id: &MemoryId| memories.find_unique(id).is_ok_and(|memory| !memory.is_archived());
-        let is_open =
-            |proposal: &Proposal| !settled.contains(&proposal.id) && proposal.change.memories().iter().all(is_live);
+        let is_open = |proposal: &Proposal| {
+            !settled.contains(&proposal.id)
+                && proposal.change.memories().iter().all(is_live)
+                && !verifying::is_outdated(proposal, memories)
+        };
         let mut findings = if config::settings(store).upkeep { stored.findings().proposals } else { Vec::new() };
         let suggestions: Vec<Proposal> = stored.suggestions().into_iter().rev().filter(is_open).collect();
         findings.retain(|finding| is_open(finding) && suggestions.iter().all(|suggestion| suggestion.id != finding.id));
@@ -122,6 +126,7 @@ pub fn accept(tx: &mut Transaction<'_>, id: &str, wording: Option<&str>) -> Resu
             let reason: String = proposal.reason.chars().take(MAX_LINE_CHARS).collect();
             changes::archive(tx, &ids, Some(&reason))
         }
+        ProposedChange::Confirm { .. } => edits::edit(tx, &ids, &MemoryEdit::still_true()),
         ProposedChange::Respell { tags, to } => {
             let holders = all.live().filter(|memory| memory.tags.iter().any(|tag| tags.contains(tag)));
             let ids: Vec<MemoryRef> = holders.map(|memory| MemoryRef::from(&memory.id)).collect();

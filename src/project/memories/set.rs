@@ -10,6 +10,7 @@ use crate::model::query::{Filter, Flag, Query};
 use crate::model::task::backlog::Backlog;
 use crate::model::time::Time;
 use crate::project::find::{Found, equals, holds, names_task};
+use crate::project::memories::code::checking;
 use crate::project::memories::links::linked_task;
 use crate::project::memories::meaning::Meaning;
 use crate::project::snapshot::parts;
@@ -24,7 +25,7 @@ use crate::store::memory::memory_file::{LoadedMemories, load_memories};
 #[derive(Default)]
 pub struct MemorySet {
     loaded: LoadedMemories,
-    /// Of `memory.jsonl`, just before it was read.
+    /// Of `memory.jsonl` and the last checks against the code, just before they were read.
     pub(super) stamp: u64,
     index: OnceLock<WordIndex>,
     keys: OnceLock<Vec<Key>>,
@@ -41,12 +42,14 @@ impl MemorySet {
     }
 
     fn weighed(store: &Store, load: fn(&Store) -> LoadedMemories, now: Time) -> Self {
-        let stamp = parts::stamp(store, &[Part::LiveMemories]);
+        let stamp = parts::stamp(store, &[Part::LiveMemories, Part::CodeStates]);
         let mut loaded = load(store);
         let usage = usage::read(store);
         for memory in &mut loaded.memories.all {
             memory.usefulness = usage.usefulness(memory, now);
+            memory.is_used = usage.is_used(&memory.id);
         }
+        checking::attach_last_states(store, &mut loaded.memories.all);
         Self { loaded, stamp, ..Self::default() }
     }
 
@@ -129,6 +132,8 @@ fn memory_matches(memory: &Memory, filter: &Filter, backlog: &Backlog) -> bool {
         Filter::Since(since) => memory.time.is_some_and(|time| time >= *since),
         Filter::Is(Flag::Pinned) => memory.pinned,
         Filter::Is(Flag::Unreviewed) => memory.awaits_review(),
+        Filter::Is(Flag::Stale) => memory.is_stale(),
+        Filter::Is(Flag::Unused) => !memory.is_used,
         Filter::Is(_)
         | Filter::Status(_)
         | Filter::Priority(_)

@@ -6,6 +6,7 @@ use std::time::Duration;
 use crate::error::Result;
 use crate::model::memory::Memory;
 use crate::model::time::Time;
+use crate::project::memories::code::checking;
 use crate::project::memories::findings;
 use crate::project::memories::meaning::embed_missing;
 use crate::project::memories::set::MemorySet;
@@ -37,13 +38,22 @@ pub fn keep_up_when_due(store: &Store, clock: fn() -> Time) -> Result<()> {
     Ok(())
 }
 
-/// Also embeds what is new and forgets the figures of memories that are long gone. Gives how many proposals there are.
-pub fn keep_up(store: &Store, now: Time) -> Result<usize> {
+/// How much a look over the memories has left for a person.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tally {
+    pub proposals: usize,
+    pub stale: usize,
+}
+
+/// Also embeds what is new and forgets the figures of memories that are long gone.
+pub fn keep_up(store: &Store, now: Time) -> Result<Tally> {
+    let is_thorough = true;
+    checking::check_all(store, MemorySet::load(store, now).memories(), is_thorough);
     let set = MemorySet::load(store, now);
     usage::update(store, |usage| usage.forget(|id| set.memories().candidates(id).is_empty(), now))?;
-    let open = look_over(store, &set, now)?;
+    let proposals = look_over(store, &set, now)?;
     embed_missing(store)?;
-    Ok(open)
+    Ok(Tally { proposals, stale: set.memories().live().filter(|memory| memory.is_stale()).count() })
 }
 
 pub fn refresh_findings(store: &Store, set: &MemorySet, now: Time) -> Result<()> {

@@ -247,7 +247,7 @@ impl Snapshot {
 
     /// With their usefulness up to date, which a person sees. Says whether it had to read them.
     fn renew_weighed_memories(&mut self) -> bool {
-        let stamp = parts::settled_stamp(&self.project.store, &[Part::Memories, Part::Usage]);
+        let stamp = parts::settled_stamp(&self.project.store, &[Part::Memories, Part::Usage, Part::CodeStates]);
         self.memories.renew(stamp, || Arc::new(self.project.memories()))
     }
 

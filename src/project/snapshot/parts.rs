@@ -21,7 +21,10 @@ pub enum Part {
     Inbox,
     /// Changes with each operation of a person's that an agent should hear of.
     PersonsChanges,
+    /// And the memories that were sent to be verified.
     SentTasks,
+    /// Which memories are stale, or cite lines that have moved.
+    CodeStates,
     Sessions,
 }
 
@@ -38,7 +41,7 @@ impl Part {
             Self::Memories => &MEMORY_FILES,
             Self::LiveMemories => &[MEMORY],
             Self::Inbox => &[BACKLOG, MEMORY, MEMORY_PENDING],
-            Self::Usage | Self::PersonsChanges | Self::SentTasks | Self::Sessions => &[],
+            Self::Usage | Self::CodeStates | Self::PersonsChanges | Self::SentTasks | Self::Sessions => &[],
         }
     }
 
@@ -48,13 +51,15 @@ impl Part {
             Self::Inbox => &[
                 StateFile::Suggestions,
                 StateFile::Findings,
+                StateFile::CodeStates,
                 StateFile::Journal,
                 StateFile::Later,
                 StateFile::Unread,
                 StateFile::Work,
             ],
             Self::PersonsChanges => &[StateFile::PersonsChange],
-            Self::SentTasks => &[StateFile::SentTasks],
+            Self::SentTasks => &[StateFile::SentTasks, StateFile::SentMemories],
+            Self::CodeStates => &[StateFile::CodeStates],
             Self::Sessions => &[StateFile::Sessions],
             Self::Settings | Self::Tasks | Self::Memories | Self::LiveMemories => &[],
         }

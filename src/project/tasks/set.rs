@@ -150,7 +150,9 @@ impl TaskSet {
             Filter::Is(Flag::Open) => !task.is_closed(),
             Filter::Is(Flag::Closed) => task.is_closed(),
             Filter::Is(Flag::Unreviewed) => task.plan.state.needs_a_person(),
-            Filter::Is(Flag::Failed | Flag::Pinned) | Filter::Agent(_) | Filter::Tool(_) => false,
+            Filter::Is(Flag::Failed | Flag::Pinned | Flag::Stale | Flag::Unused)
+            | Filter::Agent(_)
+            | Filter::Tool(_) => false,
         }
     }
 }

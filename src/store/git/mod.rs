@@ -5,6 +5,7 @@
 pub mod checkout;
 pub mod commits;
 pub mod driver;
+pub mod history;
 pub mod incoming;
 pub mod moves;
 pub mod objects;
@@ -13,3 +14,4 @@ mod process;
 pub mod repository;
 pub mod snapshots;
 pub mod trees;
+pub mod working_files;

@@ -31,12 +31,16 @@ pub enum StateFile {
     /// The ids of the proposals that were accepted or dismissed.
     Settled,
     UpkeepDue,
+    /// For each worktree, the last look at the code that memories rest on, and what came of it.
+    CodeChecks,
+    CodeStates,
     Later,
     Unread,
     LastLook,
     /// How the dashboard's tasks are sorted, grouped, filtered and folded.
     Choices,
     SentTasks,
+    SentMemories,
     /// Outside git. In a repository, these two lie where all worktrees find them.
     Roster,
     RosterLock,
@@ -93,6 +97,8 @@ pub enum Scrub {
     AsDraft,
     /// It goes if it may hold the text, since it can be made again.
     AsCache,
+    /// It goes, since it holds single words of memories and can be made again.
+    Always,
     /// A context that names the memory goes, and what was said in the session is blanked.
     AsSession,
     /// It holds nothing of `.meridian/`, and is in git's formats.
@@ -103,7 +109,7 @@ struct Row(&'static str, Shown, Scrub);
 
 impl StateFile {
     const fn row(self) -> Row {
-        use self::Scrub::{AsBackup, AsCache, AsDraft, AsJournal, AsSession, CopiesOnly, Never};
+        use self::Scrub::{Always, AsBackup, AsCache, AsDraft, AsJournal, AsSession, CopiesOnly, Never};
         use self::Shown::{InOverview, Nowhere, WithMemories};
         match self {
             Self::Lock => Row(".state/lock", Nowhere, CopiesOnly),
@@ -121,11 +127,14 @@ impl StateFile {
             Self::Findings => Row(".state/findings.json", InOverview, CopiesOnly),
             Self::Settled => Row(".state/settled.json", InOverview, CopiesOnly),
             Self::UpkeepDue => Row(".state/upkeep-due", Nowhere, CopiesOnly),
+            Self::CodeChecks => Row(".state/code-checks", Nowhere, Always),
+            Self::CodeStates => Row(".state/code-states", WithMemories, Always),
             Self::Later => Row(".state/later.json", InOverview, CopiesOnly),
             Self::Unread => Row(".state/unread.json", InOverview, CopiesOnly),
             Self::LastLook => Row(".state/last-look", Nowhere, CopiesOnly),
             Self::Choices => Row(".state/choices.json", Nowhere, CopiesOnly),
             Self::SentTasks => Row(".state/sent.json", InOverview, CopiesOnly),
+            Self::SentMemories => Row(".state/sent-memories.json", InOverview, CopiesOnly),
             Self::Roster => Row(".state/roster.json", InOverview, CopiesOnly),
             Self::RosterLock => Row(".state/roster-lock", Nowhere, CopiesOnly),
             Self::Comments => Row(".state/comments", InOverview, CopiesOnly),

@@ -80,6 +80,10 @@ pub enum OperationName {
     UnpinMemory,
     #[strum(serialize = "memory.review")]
     ReviewMemory,
+    #[strum(serialize = "memory.confirm")]
+    ConfirmMemory,
+    #[strum(serialize = "memory.verify")]
+    VerifyMemories,
     #[strum(serialize = "memory.archive")]
     ArchiveMemory,
     #[strum(serialize = "memory.restore")]
@@ -150,6 +154,8 @@ impl OperationName {
             | Self::PinMemory
             | Self::UnpinMemory
             | Self::ReviewMemory
+            | Self::ConfirmMemory
+            | Self::VerifyMemories
             | Self::ArchiveMemory
             | Self::RestoreMemory
             | Self::MergeMemories

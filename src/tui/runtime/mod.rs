@@ -4,6 +4,7 @@
 
 mod channel;
 pub mod check_runner;
+mod code_watch;
 mod colourer;
 pub mod editor;
 pub mod inquiries;

@@ -13,6 +13,7 @@ use crate::model::activity::worktree::Site;
 use crate::project::worktrees::RepositoryWatcher;
 use crate::project::{Masking, MemorySet, Project, Request, Snapshot, Stale, TaskSet, Unread, Watcher};
 use crate::tui::runtime::channel::Outbox;
+use crate::tui::runtime::code_watch;
 use crate::tui::runtime::loader::Loader;
 use crate::tui::runtime::lookout::{Lookout, Order};
 use crate::tui::state::event::{Event, FileMark};
@@ -79,6 +80,7 @@ fn work(
     is_searching: &AtomicBool,
 ) {
     let examiner = start_examiner(loader.project().clone(), outbox.clone());
+    let code_watch = code_watch::start(loader.project().clone());
     let mut watcher = start_watcher(loader.project(), jobs.clone(), outbox);
     let mut repository_watcher = start_repository_watcher(loader.project(), jobs.clone());
     loader.others.watch(move |root, stale| {
@@ -96,6 +98,7 @@ fn work(
             outbox.tell(Event::Loaded(loaded));
         }
         lookout.send(Order::Watch(Arc::clone(loader.snapshot().last_tasks()))).ok();
+        code_watch.send(Arc::clone(loader.snapshot().last_memories())).ok();
         examiner.send(Entries::last_in(loader.snapshot())).ok();
 
         let mut next_job = if watcher.is_none() {

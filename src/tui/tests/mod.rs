@@ -20,6 +20,7 @@ mod review;
 mod robustness;
 mod screens;
 mod secrets;
+mod staleness;
 mod subtasks;
 mod supervision;
 mod teams;

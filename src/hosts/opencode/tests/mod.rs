@@ -25,6 +25,7 @@ mod repository;
 mod reviews;
 mod searches;
 mod shells;
+mod staleness;
 mod supervision;
 mod tools;
 mod typescript;

@@ -180,6 +180,7 @@ impl<'a> Scrubber<'a> {
             Scrub::AsDraft if traces.owns_draft(name) => return self.store.remove(file),
             Scrub::AsDraft if name.starts_with("memory") && name.ends_with(".jsonl") => self.take_out_of_copy(file)?,
             Scrub::AsBackup if MEMORY_FILES.contains(&name) => self.take_out_of_copy(file)?,
+            Scrub::Always => return self.store.remove(file),
             Scrub::AsCache if traces.may_be_in(&read()?) => return self.store.remove(file),
             Scrub::AsSession if name.ends_with(SessionFile::Block.ending()) && traces.is_named_in(&read()?) => {
                 return self.store.remove(file);

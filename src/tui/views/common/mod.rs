@@ -6,4 +6,5 @@ pub mod links;
 pub mod mixed_search;
 pub mod references;
 pub mod rows;
+pub mod sessions;
 pub mod timeline;

@@ -56,6 +56,8 @@ pub fn memory_glyph(memory: &Memory, theme: &Theme) -> (&'static str, Style) {
         ("✗", theme.muted)
     } else if memory.is_pending() {
         ("◌", theme.warning)
+    } else if memory.is_stale() {
+        ("!", theme.warning)
     } else if memory.pinned {
         ("★", theme.accent)
     } else if memory.awaits_review() {

@@ -7,7 +7,7 @@ use crate::model::id::{MemoryRef, TaskRef};
 use crate::model::memory::Memory;
 use crate::model::review::changes::fingerprint_of;
 use crate::model::task::{Status, Task};
-use crate::project::inbox::{About, Accept, Amend, Decline, Item, Resolutions, TaskNeed};
+use crate::project::inbox::{About, Accept, Amend, Decline, Item, Kind, Resolutions, TaskNeed};
 use crate::project::{Document, PlanAction, QueueEdit, Request, WorkAction};
 use crate::tui::action::Action;
 use crate::tui::state::data::Data;
@@ -16,7 +16,7 @@ use crate::tui::state::overlay::prompt::Purpose;
 use crate::tui::state::response::{Offer, PlanCommand, Response};
 use crate::tui::state::scene::Scene;
 use crate::tui::views::inbox::proposal;
-use crate::tui::views::memory::commands::{MemoryCommand, keep_memories};
+use crate::tui::views::memory::commands::{MemoryCommand, confirm_memories, keep_memories, send_to_verify};
 use crate::tui::views::tasks::commands::{
     edit_task_file, offer_decision, offer_to_open_plan, offer_to_revert, set_status,
 };
@@ -37,6 +37,8 @@ pub enum ItemCommand {
     Amend,
     Postpone,
     TogglePin,
+    /// Sends the stale memories to an agent.
+    Verify,
     /// Opens a plan that waits for a decision.
     Review,
     /// Opens a task's changes.
@@ -64,6 +66,7 @@ impl InboxCommand {
             Action::Edit => ItemCommand::Amend,
             Action::Later => ItemCommand::Postpone,
             Action::Pin => ItemCommand::TogglePin,
+            Action::Send => ItemCommand::Verify,
             Action::Open if selected.is_some_and(|item| item.kind.is_plan()) => ItemCommand::Review,
             Action::Open | Action::Diff if selected.is_some_and(is_about_changes) => ItemCommand::ReviewWork,
             Action::Diff => ItemCommand::OpenPlan,
@@ -84,6 +87,7 @@ impl ItemCommand {
             Self::Postpone if item.is_later => Offer::Worded("now"),
             Self::Postpone => Offer::Available,
             Self::TogglePin => Offer::only_if(memory_of(item, scene.data).is_some(), "only a memory can be pinned"),
+            Self::Verify => Offer::only_if(item.kind == Kind::Stale, "only stale memories are sent from here"),
             Self::Review if scene.detail.is_focused => Offer::Idle,
             Self::Review => Offer::Worded("review"),
             Self::ReviewWork => Offer::Worded("review"),
@@ -109,6 +113,7 @@ impl ItemCommand {
                 is_later: !item.is_later,
             }),
             Self::TogglePin => MemoryCommand::TogglePin.run(memory_of(item, data), scene),
+            Self::Verify => send_to_verify(Vec::new(), scene),
             Self::Review | Self::OpenPlan => Response::Plan(PlanCommand::Review, task_of(item, data)?.id.clone()),
             Self::ReviewWork if item.kind.task_need() == Some(TaskNeed::HoldDecision) => {
                 Response::ReviewPastHold(task_of(item, data)?.id.clone())
@@ -150,6 +155,7 @@ fn offer_to_accept(item: &Item, task: Option<&Task>) -> Offer {
         Some(Accept::Reply(_)) => Offer::Worded("reply"),
         Some(Accept::TakeBackChanges(_)) => Offer::Worded("take back"),
         Some(Accept::KeepMemory(_)) => Offer::Worded("keep"),
+        Some(Accept::ConfirmMemory(_)) => Offer::Worded("still true"),
         Some(Accept::Proposal { verb, .. }) => Offer::Worded(verb),
         Some(Accept::Repair) => Offer::Worded("repair"),
         Some(Accept::ResumeQueue) => Offer::Worded("resume"),
@@ -177,6 +183,7 @@ fn run_accept(accept: &Accept, scene: &Scene<'_>) -> Response {
         Accept::Reply(id) => Response::prompt(format!("Reply on {id}"), Purpose::Reply(id.clone()), ""),
         Accept::TakeBackChanges(id) => Response::perform(Request::SettleHold { id: TaskRef::from(id), keeps: false }),
         Accept::KeepMemory(id) => keep_memories(vec![MemoryRef::from(id)]),
+        Accept::ConfirmMemory(id) => confirm_memories(vec![MemoryRef::from(id)]),
         Accept::Proposal { id, .. } => Response::perform(Request::Accept { id: id.clone(), summary: None }),
         Accept::Repair => Response::perform(Request::Repair),
         Accept::ResumeQueue => Response::perform(Request::EditQueue(QueueEdit::Resume)),

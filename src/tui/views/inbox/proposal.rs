@@ -57,7 +57,13 @@ pub fn page(proposal: &Proposal, loss: Option<&str>, width: usize, scene: &Scene
                 }
             }
         }
-        (ProposedChange::Merge(_) | ProposedChange::Relink { .. } | ProposedChange::Archive(_), concerned) => {
+        (
+            ProposedChange::Merge(_)
+            | ProposedChange::Relink { .. }
+            | ProposedChange::Archive(_)
+            | ProposedChange::Confirm { .. },
+            concerned,
+        ) => {
             for memory in concerned {
                 page.append(memory::detail::text_page(memory, scene));
             }

@@ -5,6 +5,7 @@ use ratatui::text::Span;
 
 use crate::model::host::HostId;
 use crate::model::text::count;
+use crate::project::Verification;
 use crate::project::inbox::{About, Item, Kind};
 use crate::tui::state::branch_tag::branch_tag;
 use crate::tui::state::scene::Scene;
@@ -35,6 +36,7 @@ fn group_of(item: &Item) -> &'static str {
         Kind::ToAccept => "WORK TO REVIEW",
         Kind::Finished => "LOOKS FINISHED",
         Kind::Pending | Kind::Unreviewed => "NEW MEMORIES",
+        Kind::Stale => "THE CODE HAS CHANGED",
         Kind::Fault => "PROBLEMS",
         Kind::Suggestion => "SUGGESTED",
         Kind::Upkeep => "UPKEEP",
@@ -82,6 +84,11 @@ fn remark(item: &Item, theme: &Theme) -> Option<Span<'static>> {
         }),
         Kind::Finished => Some(span("finished?", theme.success)),
         Kind::Pending => Some(span("pending", theme.warning)),
+        Kind::Stale => Some(match item.verification {
+            Some(Verification::Waiting) => span("to be sent", theme.muted),
+            Some(Verification::Taken) => span("agent asked", theme.muted),
+            None => span("stale", theme.warning),
+        }),
         Kind::Suggestion | Kind::Upkeep => Some(span(item.proposal()?.change.verb(), theme.muted)),
         Kind::QueueStopped | Kind::Damage | Kind::Fault | Kind::Unreviewed | Kind::Older => None,
     }

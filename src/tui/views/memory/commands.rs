@@ -1,5 +1,8 @@
 //! What the keys mean on a memory. A change applies to the marked memories, else to the selected one.
 
+use crate::agent::recipient;
+use crate::model::activity::presence::Running;
+use crate::model::activity::worktree::Site;
 use crate::model::id::MemoryRef;
 use crate::model::memory::Memory;
 use crate::project::{Document, MemoryEdit, Request, merged_summary};
@@ -8,12 +11,14 @@ use crate::tui::state::overlay::prompt::Purpose;
 use crate::tui::state::response::{Offer, Response};
 use crate::tui::state::scene::Scene;
 use crate::tui::views::common::references;
+use crate::tui::views::common::sessions::choose_session;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MemoryCommand {
     New,
-    /// Marks it as reviewed, which also makes a pending one live.
+    /// Marks it as reviewed, which also makes a pending one live. A stale one is confirmed.
     Keep,
+    Verify,
     Edit,
     Retitle,
     EditTags,
@@ -29,6 +34,7 @@ impl MemoryCommand {
         let command = match action {
             Action::New => Self::New,
             Action::Approve => Self::Keep,
+            Action::Send => Self::Verify,
             Action::Edit => Self::Edit,
             Action::Rename => Self::Retitle,
             Action::Tags => Self::EditTags,
@@ -50,6 +56,7 @@ impl MemoryCommand {
             return Offer::archived();
         }
         match self {
+            Self::Keep if are_all_stale(&chosen_memories(memory, scene)) => Offer::Worded("still true"),
             Self::Keep => {
                 let needs_review =
                     chosen_memories(memory, scene).iter().any(|memory| memory.is_pending() || !memory.is_reviewed());
@@ -59,6 +66,7 @@ impl MemoryCommand {
             Self::TogglePin if memory.pinned => Offer::Worded("unpin"),
             Self::ArchiveOrRestore if scene.pane.shows_archive => Offer::Worded("restore"),
             Self::New
+            | Self::Verify
             | Self::Edit
             | Self::Retitle
             | Self::EditTags
@@ -79,7 +87,9 @@ impl MemoryCommand {
         let name = references::chosen_name(&ids, "memory");
         match self {
             Self::New => ask_for_new(),
+            Self::Keep if are_all_stale(&chosen) => confirm_memories(ids),
             Self::Keep => keep_memories(ids),
+            Self::Verify => send_to_verify(ids, scene),
             Self::Edit => Response::edit(Document::Memory(memory.id.clone()), None),
             Self::Retitle => {
                 let title = memory.title.clone().unwrap_or_default();
@@ -115,6 +125,25 @@ impl MemoryCommand {
 
 pub fn keep_memories(ids: Vec<MemoryRef>) -> Response {
     Response::perform(Request::EditMemories { ids, edit: MemoryEdit { reviewed: true, ..MemoryEdit::default() } })
+}
+
+fn are_all_stale(memories: &[&Memory]) -> bool {
+    memories.iter().all(|memory| memory.is_stale())
+}
+
+pub fn confirm_memories(ids: Vec<MemoryRef>) -> Response {
+    Response::perform(Request::EditMemories { ids, edit: MemoryEdit::still_true() })
+}
+
+/// Without ids, the stale ones. Only a session in this worktree sees the code that they are stale against.
+pub fn send_to_verify(ids: Vec<MemoryRef>, scene: &Scene<'_>) -> Response {
+    let overview = &scene.data.overview;
+    let running: Vec<Running> = overview.running.iter().filter(|session| session.site == Site::Here).cloned().collect();
+    let send_to = |session| Request::VerifyMemories { ids: ids.clone(), session };
+    match recipient(&running, None) {
+        Ok(session) => Response::perform(send_to(session)),
+        Err(_) => choose_session("Have them verified by".to_owned(), &running, overview, scene.now, send_to),
+    }
 }
 
 /// Of the views that show memories only their own has marks, so a marked position is a memory's.

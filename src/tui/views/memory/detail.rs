@@ -11,6 +11,7 @@ use crate::tui::state::scene::Scene;
 use crate::tui::theme::Theme;
 use crate::tui::views::common::links::RowLinks;
 use crate::tui::views::common::references;
+use crate::tui::views::memory::code;
 use crate::tui::widgets::page::{Page, diff};
 use crate::tui::widgets::spans;
 use crate::tui::widgets::spans::{Spans, span};
@@ -58,7 +59,7 @@ fn facts(memory: &Memory, theme: &Theme) -> Spans {
     spans::dotted(facts, theme)
 }
 
-/// Its links, what it replaced, and what replaced it.
+/// Its links as they lead now, what it replaced, and what replaced it.
 fn links(memory: &Memory, memories: &Memories) -> Vec<String> {
     let mut related = memory.supersedes();
     if memory.is_archived() {
@@ -66,6 +67,9 @@ fn links(memory: &Memory, memories: &Memories) -> Vec<String> {
         related.extend(successors.map(|other| other.id.clone()));
     }
     let mut links = memory.links.clone();
+    if let Some(code) = &memory.code {
+        links = links.iter().map(|link| code.followed(link).to_owned()).collect();
+    }
     for id in related {
         if !memory.links.iter().any(|link| id == link.as_str()) {
             links.push(id.to_string());
@@ -91,6 +95,7 @@ pub fn text_page(memory: &Memory, scene: &Scene<'_>) -> Page {
         }
         page.markdown(section.text, theme);
     }
+    page.append(code::changes_page(memory, scene));
     references::add_links(&mut page, &links(memory, scene.data.memories()), scene);
     page
 }

@@ -2,6 +2,7 @@
 //!
 //! The inbox and the Context view show memories too, with the commands, rows and detail from here.
 
+pub mod code;
 pub mod commands;
 pub mod detail;
 mod refinement;
@@ -42,7 +43,7 @@ pub const HELP: ViewHelp = ViewHelp {
         ("✗", "archived"),
         ("•", "changed by an agent since you looked at it"),
     ],
-    filters: Some("tag:auth  link:src/auth  task:14  since:7d  is:pinned  is:unreviewed"),
+    filters: Some("tag:auth  link:src/auth  task:14  since:7d  is:pinned  is:unreviewed  is:stale  is:unused"),
 };
 
 #[derive(Default)]
@@ -109,7 +110,8 @@ impl ViewModel for MemoryView {
 
     fn filters(&self, scene: &Scene<'_>) -> Vec<Filter> {
         let shown = scene.data.memories().all.iter().filter(|memory| memory.is_archived() == scene.pane.shows_archive);
-        let mut filters = fixed_filters(&["is:unreviewed", "is:pinned", "since:7d", "since:30d"]);
+        let mut filters =
+            fixed_filters(&["is:unreviewed", "is:pinned", "is:stale", "is:unused", "since:7d", "since:30d"]);
         filters.extend(filters_by_frequency("tag", shown.flat_map(|memory| &memory.tags).map(String::as_str)));
         filters
     }

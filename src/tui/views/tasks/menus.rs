@@ -7,7 +7,6 @@ use std::collections::HashSet;
 use crate::agent::{Overview, recipient};
 use crate::model::id::{TaskId, TaskRef};
 use crate::model::task::{Priority, Status, Task};
-use crate::model::time;
 use crate::model::time::Time;
 use crate::project::{Request, TaskEdit};
 use crate::tui::state::data::Data;
@@ -16,6 +15,7 @@ use crate::tui::state::overlay::prompt::Purpose;
 use crate::tui::state::overlay::then::Then;
 use crate::tui::state::response::Response;
 use crate::tui::views::common::references;
+use crate::tui::views::common::sessions::choose_session;
 
 /// In the order of the values.
 const STATUS_KEYS: &str = "tibdc";
@@ -85,17 +85,5 @@ pub fn send(id: &TaskId, overview: &Overview, now: Time) -> Response {
         }
         return Response::perform(send_to(session));
     }
-    let mut items = Vec::new();
-    for session in &overview.running {
-        let task = session.task.as_deref().unwrap_or("no task");
-        let label = if overview.has_sessions_elsewhere {
-            format!("@{} · {} · {task}", session.worktree, session.topic)
-        } else {
-            format!("{} · {task} · {}", session.agent, session.topic)
-        };
-        let note = format!("{}, {}", session.state(), time::ago(session.last_action_at, now));
-        items.push(PickerItem::new(label, Then::Perform(send_to(Some(session.id.clone())))).note(note));
-    }
-    items.push(PickerItem::new("The next session to get a message", Then::Perform(send_to(None))));
-    Response::picker(Picker::numbered(format!("Send {id} to"), items))
+    choose_session(format!("Send {id} to"), &overview.running, overview, now, send_to)
 }
