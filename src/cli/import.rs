@@ -9,35 +9,71 @@ use serde_json::{Value, json};
 use crate::cli::import_tasks;
 use crate::cli::output::{Output, note, table, warn_of_each};
 use crate::error::{Error, Result};
-use crate::model::text::{one_line, truncate};
+use crate::model::text::{count, one_line, truncate};
 use crate::model::time;
 use crate::project::{
-    Foreign, Import, Project, Request, Source, holds_memories, read_piped_tasks, read_source, read_tasks,
-    task_sources_in,
+    Foreign, Import, Project, Request, Source, holds_memories, read_piped_memories, read_piped_tasks, read_source,
+    read_tasks, task_sources_in,
 };
 
 const HEADLINE_COLUMNS: usize = 80;
 
+#[derive(Clone, Copy)]
+pub struct Options {
+    pub dry_run: bool,
+    pub personal: bool,
+}
+
 /// A relative `path` is from `directory`, as `-C` has it.
-pub fn run(project: &Project, directory: &Path, path: Option<PathBuf>, dry_run: bool, output: Output) -> Result<()> {
-    let mut offered = match path {
+pub fn run(project: &Project, directory: &Path, path: Option<PathBuf>, options: Options, output: Output) -> Result<()> {
+    let sources = match path {
         Some(path) if path.as_os_str() == "-" => {
-            return import_tasks::run(project, read_piped_tasks(&standard_input()?)?, dry_run, output);
+            let input = standard_input()?;
+            let Some(source) = read_piped_memories(&input) else {
+                return import_tasks::run(project, read_piped_tasks(&input)?, options.dry_run, output);
+            };
+            vec![("standard input".to_owned(), source)]
         }
         Some(path) => {
             let path = if directory == Path::new(".") { path } else { directory.join(path) };
             if holds_memories(&path) {
                 point_to_tasks(&path);
             } else if let Some(source) = read_tasks(&path)? {
-                return import_tasks::run(project, source, dry_run, output);
+                return import_tasks::run(project, source, options.dry_run, output);
             }
-            memories_of(&path, read_source(&path)?)
+            vec![(path.display().to_string(), read_source(&path)?)]
         }
         None => read_usual_sources(project, directory)?,
     };
+    import_memories(project, joined(sources, options), options.dry_run, output)
+}
+
+/// Each comes with its name, for its warnings. What stays in `personal` is left out.
+fn joined(sources: Vec<(String, Source)>, options: Options) -> Source {
+    let mut all = Source::default();
+    for (name, Source { memories, personal, mut warnings }) in sources {
+        if memories.is_empty() && personal.is_empty() && warnings.is_empty() {
+            warnings.push("it holds no memories or tasks".to_owned());
+        }
+        all.memories.extend(memories);
+        if options.personal {
+            all.memories.extend(personal);
+        } else if !personal.is_empty() {
+            let number = count(personal.len(), "personal memory");
+            warnings.push(format!("left out {number}, since memories are committed; --personal takes them too"));
+            all.personal.extend(personal);
+        }
+        all.warnings.extend(warnings.iter().map(|warning| format!("{name}: {warning}")));
+    }
+    all
+}
+
+fn import_memories(project: &Project, source: Source, dry_run: bool, output: Output) -> Result<()> {
+    let Source { memories: mut offered, personal, mut warnings } = source;
     let masked = project.mask_import(&mut offered)?;
     let mut foreign = offered.clone();
-    warn_of_each(&project.imports().leave_out_purged(&mut foreign));
+    warnings.extend(project.imports().leave_out_purged(&mut foreign));
+    warn_of_each(&warnings);
     let preview = project.imports().preview(&foreign);
     let masked = preview.masked_in_new(&offered, masked);
     let mut object = json!({
@@ -45,6 +81,8 @@ pub fn run(project: &Project, directory: &Path, path: Option<PathBuf>, dry_run: 
         "ids": [],
         "memories": preview.new.iter().map(|entry| to_json(entry)).collect::<Value>(),
         "repeats": preview.repeats,
+        "personal_left_out": personal.len(),
+        "warnings": warnings,
         "dry_run": dry_run,
     });
     if dry_run {
@@ -71,29 +109,22 @@ fn point_to_tasks(folder: &Path) {
     }
 }
 
-fn read_usual_sources(project: &Project, directory: &Path) -> Result<Vec<Foreign>> {
+fn read_usual_sources(project: &Project, directory: &Path) -> Result<Vec<(String, Source)>> {
     point_to_tasks(directory);
-    let paths = project.imports().usual_sources();
-    if paths.is_empty() {
-        return Err(Error::new("there is no store in .opencode/memory or .agents/memory, and no MEMORY.md")
-            .hint("give the path of one, or of a backlog; `-` reads standard input"));
+    let imports = project.imports();
+    for advice in imports.advice_on_other_stores() {
+        note(&format!("hint: {advice}"));
     }
-    let mut memories = Vec::new();
-    for path in &paths {
-        memories.extend(memories_of(path, project.imports().read_found(path)?));
+    let mut sources = Vec::new();
+    for path in imports.usual_sources() {
+        let name = path.strip_prefix(project.root()).unwrap_or(&path).display().to_string();
+        sources.push((name, imports.read_found(&path)?));
     }
-    Ok(memories)
-}
-
-/// Prints the source's warnings on the way.
-fn memories_of(path: &Path, source: Source) -> Vec<Foreign> {
-    for warning in &source.warnings {
-        note(&format!("warning: {}: {warning}", path.display()));
+    if sources.is_empty() {
+        return Err(Error::new("there are no notes or decision records in the usual places, and no MEMORY.md")
+            .hint("give the path of a file or folder of them, or of a backlog; `-` reads standard input"));
     }
-    if source.memories.is_empty() {
-        note(&format!("warning: {} holds no memories or tasks", path.display()));
-    }
-    source.memories
+    Ok(sources)
 }
 
 fn to_json(entry: &Foreign) -> Value {

@@ -107,7 +107,9 @@ fn dispatch(cli: Cli, output: Output) -> Result<ExitCode> {
             supervise::all_inboxes(&invocation.all_projects(), everything, output)?
         }
         Command::Stats { since } => stats::run(project()?, &since, output)?,
-        Command::Import { path, dry_run } => import::run(project()?, directory, path, dry_run, output)?,
+        Command::Import { path, dry_run, personal } => {
+            import::run(project()?, directory, path, import::Options { dry_run, personal }, output)?
+        }
         Command::Upkeep { when_due: true } => project()?.keep_up_when_due()?,
         Command::Upkeep { when_due: false } => upkeep::run(project()?, output)?,
         Command::Sessions => supervise::sessions(project()?, output)?,

@@ -29,6 +29,9 @@ pub fn init(directory: &Path, actor: Actor, options: InitOptions<'_>, output: Ou
     for manifest in &installed.checks.unreadable {
         note(&format!("note: {manifest} cannot be read, so no checks are proposed from it"));
     }
+    for advice in project.imports().advice_on_other_stores() {
+        note(&format!("hint: {advice}"));
+    }
     let sources = sources_worth_importing(&project);
     let json = || {
         let mut object = json!(installed);
@@ -51,9 +54,9 @@ fn sources_worth_importing(project: &Project) -> Vec<String> {
     let mut names = Vec::new();
     for path in imports.usual_sources() {
         let name = path.strip_prefix(project.root()).unwrap_or(&path).display().to_string();
-        match imports.read_found(&path) {
-            Ok(source) if imports.preview(&source.memories).new.is_empty() => {}
-            Ok(_) => names.push(name),
+        match imports.has_news(&path) {
+            Ok(false) => {}
+            Ok(true) => names.push(name),
             Err(error) => note(&format!("warning: {name} cannot be imported: {}", error.cause)),
         }
     }

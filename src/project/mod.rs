@@ -82,6 +82,7 @@ pub use crate::store::local::marks::{Unread, Unseen};
 pub use crate::store::local::operation::{Direction, Renumbering};
 pub use crate::store::local::sessions::SessionFile;
 pub use crate::store::memory::import::entries::to_markdown;
+pub use crate::store::memory::import::memelord::read_piped_memories;
 pub use crate::store::memory::import::source::{Foreign, Source};
 pub use crate::store::memory::import::{holds_memories, read_source};
 pub use crate::store::names::{FOLDER, FileRole, MANUAL, REVIEW_FLAG};

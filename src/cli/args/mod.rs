@@ -112,12 +112,15 @@ pub enum Command {
     Sessions,
     /// Bring in another tool's tasks or memories, as one step that undo takes back; the source is left as it is
     Import {
-        /// Tasks of Backlog.md, beads, Task Master or `gh issue list --json`, with - for standard input; or a MEMORY.md, a
-        /// folder that holds a store, or memelord's table as JSON. By default, the memories in the usual places
+        /// Tasks of Backlog.md, beads, Task Master or `gh issue list --json`, with - for standard input; or a file or
+        /// folder of notes or decision records, another tool's store, or memelord's table as JSON. By default, the memories in the usual places
         path: Option<PathBuf>,
         /// Only list what would come in
         #[arg(long)]
         dry_run: bool,
+        /// Also take Claude Code's memories about you, which will then be committed with the others
+        #[arg(long)]
+        personal: bool,
     },
     /// Look for duplicate, stale and faded memories now, and propose what to do in the inbox
     Upkeep {

@@ -85,7 +85,10 @@ impl Usage {
         if memory.pinned {
             return start + record.points;
         }
-        let rewritten = fields::text(&memory.fields, "updated_at").and_then(|text| time::parse(&text));
-        (faded(start, memory.time.max(rewritten), now) + faded(record.points, record.at, now)).max(0.0)
+        // An old note has had no chance to be of use before its import.
+        let moment = |key| fields::text(&memory.fields, key).and_then(|text| time::parse(&text));
+        (faded(start, memory.time.max(moment("updated_at")).max(moment("imported_at")), now)
+            + faded(record.points, record.at, now))
+        .max(0.0)
     }
 }

@@ -11,14 +11,17 @@ use crate::model::id::MemoryId;
 use crate::model::memory::proposal::{Proposal, ProposedChange};
 use crate::model::memory::{Memories, Memory, RecordKind, wording};
 use crate::model::text::{MAX_LINE_CHARS, accept_line, count, one_line, truncate};
+use crate::model::time::Time;
 use crate::model::{secrets, time};
 use crate::project::masking::Masked;
+use crate::project::memories::import_repeats::{FORMAT_KEY, KnownTexts, Words};
 use crate::project::memories::lines::{new_line, next_number, put_last};
 use crate::project::report::OperationReport;
 use crate::project::request::NewMemory;
 use crate::store::Store;
 use crate::store::local::operation::Direction;
 use crate::store::memory::import::source::{Foreign, Source};
+use crate::store::memory::import::{memelord, places};
 use crate::store::memory::memory_file::load_memories;
 use crate::store::memory::purge::shape::purged_shapes;
 use crate::store::memory::{import, memory_file};
@@ -47,6 +50,26 @@ impl<'a> Imports<'a> {
         import::read_found_source(self.store, path)
     }
 
+    /// Whether one of [`Self::usual_sources`] holds anything that is not here.
+    pub fn has_news(self, path: &Path) -> Result<bool> {
+        Ok(!self.preview(&import::skim_found_source(self.store, path)?.memories).new.is_empty())
+    }
+
+    /// How to bring in the stores of this project that no import takes unasked.
+    pub fn advice_on_other_stores(self) -> Vec<String> {
+        let mut advice = Vec::new();
+        if let Some(database) = memelord::database_in(self.store.root()) {
+            advice.push(memelord::advice(&database));
+        }
+        // That folder is one person's, and the memories will be committed.
+        if let Some(folder) = places::claude_codes_folder(self.store.root()) {
+            let folder = folder.to_string_lossy();
+            let folder = shlex::try_quote(&folder).unwrap_or_default();
+            advice.push(format!("import your Claude Code memories of this project with: meridian-tui import {folder}"));
+        }
+        advice
+    }
+
     /// Takes out what was purged before, and gives a warning for each.
     pub fn leave_out_purged(self, foreign: &mut Vec<Foreign>) -> Vec<String> {
         leave_out_purged(&load_memories(self.store).memories, foreign)
@@ -70,14 +93,15 @@ impl<'a> Import<'a> {
         let mut known = KnownTexts::default();
         for memory in memories.all.iter().chain(&memories.history) {
             if !was_undone(memories, &memory.id) {
-                known.add(memory.title.as_deref(), &memory.summary);
+                known.add_stored(memory);
             }
         }
         // Of two with one text, the live one is the one to keep.
         let mut positions: Vec<usize> = (0..foreign.len()).collect();
         positions.sort_by_key(|&position| foreign[position].is_archived);
-        positions
-            .retain(|&position| known.add(stored_title(&foreign[position]).as_deref(), &foreign[position].summary));
+        positions.retain(|&position| {
+            known.add(&Words::of(stored_title(&foreign[position]).as_deref(), &foreign[position].summary))
+        });
         positions.sort_by_key(|&position| (foreign[position].added, position));
         let new: Vec<&Foreign> = positions.into_iter().map(|position| &foreign[position]).collect();
         Self { repeats: foreign.len() - new.len(), new }
@@ -113,22 +137,6 @@ fn stored_title(entry: &Foreign) -> Option<String> {
     Some(truncate(&one_line(entry.title.as_deref()?), MAX_LINE_CHARS).into_owned())
 }
 
-/// The titles that each text is known under. Both are masked, because either side may have had its secrets kept.
-#[derive(Default)]
-struct KnownTexts(HashMap<String, HashSet<String>>);
-
-impl KnownTexts {
-    /// Says whether it is new. The same text under another title, such as "Read-only.", is about something else.
-    fn add(&mut self, title: Option<&str>, summary: &str) -> bool {
-        let title = secrets::mask(title.unwrap_or_default());
-        let summary = secrets::replace(summary, &secrets::find_under(&title, summary), secrets::MASK);
-        let title = wording(&title);
-        let titles = self.0.entry(wording(&summary)).or_default();
-        let is_told_apart = titles.is_empty() || !title.is_empty();
-        titles.insert(title) && is_told_apart
-    }
-}
-
 fn leave_out_purged(memories: &Memories, foreign: &mut Vec<Foreign>) -> Vec<String> {
     let purged = purged_shapes(memories);
     if purged.is_empty() {
@@ -161,7 +169,8 @@ pub fn import(tx: &mut Transaction<'_>, offered: &[Foreign]) -> Result<Operation
     for (entry, id) in import.new.iter().zip(&ids) {
         batch.add(tx, entry, id)?;
     }
-    let outdated = batch.outdated(&foreign, &memories);
+    let mut outdated = batch.outdated(&foreign, &memories);
+    outdated.extend(retired_since(&foreign, &memories));
     let mut report = OperationReport::new(import.describe("Imported"), ids.clone());
     report.changed = !ids.is_empty();
     if !outdated.is_empty() {
@@ -173,21 +182,53 @@ pub fn import(tx: &mut Transaction<'_>, offered: &[Foreign]) -> Result<Operation
     Ok(report)
 }
 
+/// Earlier imports that are live here, while their source has retired them.
+fn retired_since(at_source: &[Foreign], memories: &Memories) -> Vec<Proposal> {
+    let titles = |are_archived: bool| -> HashSet<String> {
+        at_source.iter().filter(|entry| entry.is_archived == are_archived).filter_map(stored_title).collect()
+    };
+    let retired = &titles(true) - &titles(false);
+    let mut proposals = Vec::new();
+    for old in memories.live() {
+        if old.source().as_deref() == Some("import") && old.title.as_ref().is_some_and(|title| retired.contains(title))
+        {
+            proposals.push(Proposal::new(
+                &format!("retired {}", old.id),
+                format!("Archive {}: {}", old.id, old.headline()),
+                "Its source has retired it since it was imported".to_owned(),
+                ProposedChange::Archive(old.id.clone()),
+            ));
+        }
+    }
+    proposals
+}
+
 /// The new entries with their ids here.
 struct Batch<'a> {
     entries: &'a [&'a Foreign],
     ids: &'a [MemoryId],
-    by_former_id: HashMap<&'a String, &'a MemoryId>,
+    /// Nothing for an id that several had, as the records of two folders may.
+    by_former_id: HashMap<&'a String, Option<&'a MemoryId>>,
+    /// By the former id of the one that took their place.
+    replaced: HashMap<&'a String, Vec<&'a MemoryId>>,
 }
 
 impl<'a> Batch<'a> {
     fn new(entries: &'a [&'a Foreign], ids: &'a [MemoryId]) -> Self {
-        let by_former_id = entries.iter().zip(ids).filter_map(|(entry, id)| Some((entry.id.as_ref()?, id))).collect();
-        Self { entries, ids, by_former_id }
+        let mut batch = Self { entries, ids, by_former_id: HashMap::new(), replaced: HashMap::new() };
+        for (entry, id) in entries.iter().zip(ids) {
+            if let Some(former) = &entry.id {
+                batch.by_former_id.entry(former).and_modify(|shared| *shared = None).or_insert(Some(id));
+            }
+            if let Some(successor) = &entry.superseded_by {
+                batch.replaced.entry(successor).or_default().push(id);
+            }
+        }
+        batch
     }
 
     fn renamed(&self, link: &String) -> String {
-        self.by_former_id.get(link).map_or_else(|| link.clone(), |id| id.to_string())
+        self.by_former_id.get(link).copied().flatten().map_or_else(|| link.clone(), |id| id.to_string())
     }
 
     fn add(&self, tx: &mut Transaction<'_>, entry: &Foreign, id: &MemoryId) -> Result<()> {
@@ -198,7 +239,7 @@ impl<'a> Batch<'a> {
             links: entry.links.iter().map(|link| self.renamed(link)).collect(),
             is_correction: entry.is_correction,
         };
-        let line = new_line(tx, id, &new, self.further_keys(entry, id)).map_err(|error| {
+        let line = new_line(tx, id, &new, self.further_keys(entry, id, tx.now)).map_err(|error| {
             let name = one_line(entry.title.as_deref().or(entry.id.as_deref()).unwrap_or(&entry.summary));
             error.introduced_by(&format!("nothing was imported, because in \"{}\"", truncate(&name, 60)))
         })?;
@@ -215,13 +256,15 @@ impl<'a> Batch<'a> {
         Ok(())
     }
 
-    fn further_keys(&self, entry: &Foreign, id: &MemoryId) -> Fields {
+    fn further_keys(&self, entry: &Foreign, id: &MemoryId, now: Time) -> Fields {
         let mut keys = Fields::new();
         let mut set = |key: &str, value: Value| keys.insert(key.to_owned(), value);
         if let Some(added) = entry.added {
             set("timestamp", time::stamp(added).into());
         }
         set("source", "import".into());
+        set(FORMAT_KEY, <&str>::from(entry.format).into());
+        set("imported_at", time::stamp(now).into());
         // A row's number is no id.
         if let Some(former) = &entry.id
             && former != id.as_str()
@@ -238,10 +281,11 @@ impl<'a> Batch<'a> {
         if let Some(weight) = entry.weight {
             set("weight", weight.into());
         }
-        let replaced = self.entries.iter().filter(|old| old.superseded_by.is_some() && old.superseded_by == entry.id);
-        let supersedes: Vec<String> = replaced.filter_map(|old| old.id.as_ref()).map(|old| self.renamed(old)).collect();
-        if !supersedes.is_empty() {
-            set("supersedes", supersedes.into());
+        if let Some(former) = &entry.id
+            && self.by_former_id[former].is_some()
+            && let Some(replaced) = self.replaced.get(former)
+        {
+            set("supersedes", replaced.iter().map(|old| old.as_str()).collect());
         }
         keys
     }

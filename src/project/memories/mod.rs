@@ -4,6 +4,7 @@ pub mod changes;
 pub mod code;
 pub mod edits;
 mod findings;
+mod import_repeats;
 pub(super) mod importing;
 pub mod lines;
 pub mod links;

@@ -23,7 +23,11 @@ fn all(files: &Sandbox) -> Vec<Memory> {
 }
 
 fn texts(files: &Sandbox) -> Vec<(String, String)> {
-    all(files).into_iter().map(|memory| (memory.title.clone().unwrap_or_default(), memory.summary.clone())).collect()
+    let text = |memory: Memory| (memory.title.clone().unwrap_or_default(), memory.summary.clone());
+    let mut texts: Vec<_> = all(files).into_iter().map(text).collect();
+    // They come in the order in which their files were saved.
+    texts.sort();
+    texts
 }
 
 #[test]
@@ -41,9 +45,11 @@ fn a_store_keeps_dates_tags_state_and_its_ids() {
         ]);
         assert_eq!(import(&files).unwrap(), "Imported 2 memories, 1 of them into the archive");
         let line: Value = serde_json::from_str(files.read("memory.jsonl").lines().nth(1).unwrap()).unwrap();
+        let now = crate::model::time::stamp(files.project().now());
         let expected = json!({
             "id": "mem-0003", "timestamp": "2026-02-03T00:00:00Z", "summary": "Overdue loans come first.\n- tags: only in the body",
             "tags": ["lists", "ux"], "links": [], "title": "Sort by due date", "source": "import", "imported_id": "MEM-007", "supersedes": ["mem-0002"],
+            "imported_from": "entries", "imported_at": now,
         });
         assert_eq!(line, expected);
         let set = files.project().memories();
@@ -106,11 +112,11 @@ fn notes_come_by_heading_and_by_linked_file() {
     ]);
     import(&files).unwrap();
     let expected = [
-        ("Notes", "Kept by hand."),
         ("Build: CI", "```sh\n# not a heading\n```"),
-        ("Never lend the atlas", "Never lend the atlas"),
         ("Fines", "why\n\nNone."),
         ("Index", "- [Gone](gone.md)\n- [Out](../../x.md)"),
+        ("Never lend the atlas", "Never lend the atlas"),
+        ("Notes", "Kept by hand."),
     ];
     assert_eq!(texts(&files), expected.map(|(title, text)| (title.to_owned(), text.to_owned())));
 }

@@ -1,5 +1,6 @@
 //! A file seen as entries and the text between them, so that one entry can change, leave or come back alone.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
@@ -21,6 +22,8 @@ pub struct Ledger {
     pub head: Vec<u8>,
     pub newline: &'static str,
     items: Vec<Item>,
+    /// Those that it has or has had, in lower case, so that adding many entries needs no search for each.
+    ids: HashSet<String>,
     tail: Vec<u8>,
     lacks_final_newline: bool,
 }
@@ -79,6 +82,7 @@ impl Ledger {
         Self {
             head: text[..start].to_vec(),
             newline: disk::newline(text),
+            ids: items.iter().filter_map(|item| Some(item.id.as_ref()?.to_ascii_lowercase())).collect(),
             items,
             tail: text[end..].to_vec(),
             lacks_final_newline,
@@ -119,9 +123,10 @@ impl Ledger {
         self.items.is_empty()
     }
 
-    pub fn positions<'a>(&'a self, id: &'a str) -> impl Iterator<Item = usize> + 'a {
+    pub fn positions<'a>(&'a self, id: &'a str) -> impl DoubleEndedIterator<Item = usize> + 'a {
         let has_id = move |item: &Item| item.id.as_ref().is_some_and(|written| written.eq_ignore_ascii_case(id));
-        (0..self.items.len()).filter(move |&position| has_id(&self.items[position]))
+        let searched = if self.ids.contains(&id.to_ascii_lowercase()) { self.items.len() } else { 0 };
+        (0..searched).filter(move |&position| has_id(&self.items[position]))
     }
 
     pub fn entry(&self, position: usize) -> &[u8] {
@@ -190,11 +195,13 @@ impl Ledger {
 
     /// The place after every line of the file, so that adding there is a plain append.
     pub fn place_at_end(&self, id: &str, text: Vec<u8>) -> Placed {
-        let last = self.place_last(id, text);
+        let end = self.items.len();
         Placed {
-            above: Blob::default(),
-            lines_after_previous: last.lines_after_previous + lines(&self.tail).count(),
-            ..last
+            id: id.to_owned(),
+            text: text.into(),
+            previous: self.id_before(end),
+            lines_after_previous: self.unnamed_lines(end) + lines(&self.tail).count(),
+            ..Placed::default()
         }
     }
 
@@ -267,7 +274,7 @@ impl Ledger {
     }
 
     pub fn insert(&mut self, placed: &Placed) {
-        let find = |id: &Option<String>| self.positions(id.as_ref()?).last();
+        let find = |id: &Option<String>| self.positions(id.as_ref()?).next_back();
         let (mut position, mut skip) = match (find(&placed.previous), find(&placed.next)) {
             (Some(previous), _) => (previous + 1, placed.lines_after_previous),
             (None, _) if placed.previous.is_none() => (0, placed.lines_after_previous),
@@ -287,6 +294,7 @@ impl Ledger {
         let (above, below) = gap.split_at(fillers.iter().take(skip.max(deep)).map(|line| line.len()).sum());
         *self.gap_mut(position) = [&placed.below, below].concat();
         let gap = [above, &placed.above].concat();
+        self.ids.insert(placed.id.to_ascii_lowercase());
         self.items.insert(position, Item { gap, id: Some(placed.id.clone()), text: placed.text.to_vec() });
         // At most one entry followed it then; with more, the file has grown and keeps its ending.
         if placed.ended_open && self.items.len() <= position + 2 {

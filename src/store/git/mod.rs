@@ -6,6 +6,7 @@ pub mod checkout;
 pub mod commits;
 pub mod driver;
 pub mod history;
+pub mod file_dates;
 pub mod incoming;
 pub mod moves;
 pub mod objects;

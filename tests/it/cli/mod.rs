@@ -10,6 +10,7 @@ mod faults;
 mod graph;
 mod import;
 mod import_ids;
+mod import_notes;
 mod json;
 #[cfg(unix)]
 mod limits;

@@ -65,7 +65,10 @@ pub(super) fn read_folder(source: &mut TaskSource, folder: &Path) {
     read_files(source, &files);
     for other in ["docs", "decisions"].map(|name| folder.join(name)) {
         if !markdown_in(&other).is_empty() {
-            source.warnings.push(format!("{}: left out, because those are no tasks", other.display()));
+            source.warnings.push(format!(
+                "{}: left out, because those are no tasks; give that path to import them as memories",
+                other.display()
+            ));
         }
     }
 }

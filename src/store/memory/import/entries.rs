@@ -1,5 +1,6 @@
 //! `### [MEM-001] Title` entries under `## Active` and `## Archived`: opencode-plugin-memory's format, and our export.
 
+use std::path::Path;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -9,7 +10,8 @@ use crate::model::fields::Fields;
 use crate::model::memory::Memory;
 use crate::model::text::one_line;
 use crate::model::{fields, time};
-use crate::store::memory::import::source::{Section, Source};
+use crate::store::memory::import::dates::Place;
+use crate::store::memory::import::source::{Format, Reading, State};
 
 /// The first six are opencode-plugin-memory's.
 const KEYS: [&str; 10] = [
@@ -34,12 +36,12 @@ fn heading(line: &str) -> Option<(&str, &str)> {
 }
 
 /// The one that the line opens.
-fn section(line: &str) -> Option<Section> {
+fn section(line: &str) -> Option<State> {
     let name = line.strip_prefix("##")?.trim();
     if name.eq_ignore_ascii_case("active") {
-        Some(Section::Active)
+        Some(State::Active)
     } else if name.eq_ignore_ascii_case("archived") {
-        Some(Section::Archived)
+        Some(State::Archived)
     } else {
         None
     }
@@ -66,7 +68,7 @@ pub(super) fn is_that_format(text: &str) -> bool {
 struct Draft {
     record: Fields,
     body: String,
-    section: Section,
+    section: State,
 }
 
 impl Draft {
@@ -89,9 +91,9 @@ impl Draft {
     }
 }
 
-pub(super) fn read(source: &mut Source, text: &str) {
+pub(super) fn read(reading: &mut Reading, file: &Path, text: &str) {
     let mut entries: Vec<Draft> = Vec::new();
-    let mut open_section = Section::Active;
+    let mut open_section = State::Active;
     let mut is_in_entry = false;
     for (line, number) in text.lines().zip(1..) {
         if let Some((id, title)) = heading(line) {
@@ -104,11 +106,11 @@ pub(super) fn read(source: &mut Source, text: &str) {
         } else if is_in_entry && let Some(entry) = entries.last_mut() {
             entry.add_line(line);
         } else if !line.trim().is_empty() && !line.starts_with('#') && !line.starts_with("<!--") {
-            source.warnings.push(format!("line {number} belongs to no entry, and was left out"));
+            reading.warn(file, &format!("line {number} belongs to no entry, and was left out"));
         }
     }
     for entry in entries {
-        source.add(&entry.record, &entry.body, entry.section);
+        reading.add(Format::Entries, Place::whole(file), &entry.record, &entry.body, entry.section);
     }
 }
 

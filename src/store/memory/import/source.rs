@@ -1,20 +1,40 @@
 //! The memories that have been read from another tool's files, whatever their format.
 
-use std::path::Path;
+use std::cell::OnceCell;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
+use crate::model::fields;
 use crate::model::fields::Fields;
 use crate::model::text::BOM;
 use crate::model::time::Time;
-use crate::model::{fields, time};
 use crate::store::Store;
-use crate::store::backlog::task_list::loose_fields;
 use crate::store::format::yaml;
 use crate::store::fs::disk;
+use crate::store::git::file_dates;
+use crate::store::memory::import::dates;
+use crate::store::memory::import::dates::{FileDates, Place};
+use crate::store::memory::import::folder;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Format {
+    #[default]
+    Notes,
+    DecisionRecord,
+    ClaudeCode,
+    /// Numbered entries in one file.
+    Entries,
+    #[strum(serialize = "opencode-plugin-memory")]
+    MemoryPlugin,
+    Memelord,
+}
 
 /// One memory as its source has it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Foreign {
+    pub format: Format,
     pub id: Option<String>,
     pub title: Option<String>,
     pub summary: String,
@@ -24,6 +44,8 @@ pub struct Foreign {
     pub updated: Option<Time>,
     pub is_pinned: bool,
     pub is_correction: bool,
+    /// Whether it describes the person, not the project.
+    pub is_personal: bool,
     pub weight: Option<f64>,
     pub is_archived: bool,
     pub archived_at: Option<Time>,
@@ -34,117 +56,198 @@ pub struct Foreign {
 #[derive(Debug, Default)]
 pub struct Source {
     pub memories: Vec<Foreign>,
+    /// Apart from the others, since they come in only on request.
+    pub personal: Vec<Foreign>,
     pub warnings: Vec<String>,
-    /// The project in which Meridian came upon it. Nobody chose such a source, and a clone may have brought it.
-    pub(super) found_in: Option<Store>,
 }
 
 /// Whether its source counts a memory as current.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Section {
+pub(super) enum State {
     Active,
     Archived,
 }
 
-/// What an index says of a file that it links to.
-#[derive(Clone, Copy)]
-pub(super) struct Listing<'a> {
-    pub label: &'a str,
-    pub remark: &'a str,
+/// A source while it is being read. Its paths are absolute, and lead through no link.
+#[derive(Default)]
+pub(super) struct Reading {
+    /// The file or folder that was named.
+    pub start: PathBuf,
+    /// That folder, or the file's.
+    base: PathBuf,
+    /// The folder of notes that is being read, which in a project is one of several.
+    pub folder: PathBuf,
+    pub warnings: Vec<String>,
+    memories: Vec<(Foreign, Place)>,
+    files: HashSet<PathBuf>,
+    tracked: OnceCell<HashSet<PathBuf>>,
+    /// The project in which Meridian came upon it. Nobody chose such a source, and a clone may have brought it.
+    found_in: Option<Store>,
 }
 
-impl Source {
+impl Reading {
+    pub fn of(path: &Path, found_in: Option<&Store>) -> Result<Self> {
+        let reading = Self { found_in: found_in.cloned(), ..Self::default() };
+        reading.check(path)?;
+        // A link to a folder is judged by the files that it leads to.
+        if found_in.is_some() && path.canonicalize().is_ok_and(|end| end != path) {
+            for file in folder::notes_below(path) {
+                reading.check(&file)?;
+            }
+        }
+        let start = path.canonicalize().map_err(|error| match error.kind() {
+            std::io::ErrorKind::NotFound => missing(path),
+            _ => Error::io("open", path, &error),
+        })?;
+        let base = if start.is_dir() { &start } else { start.parent().unwrap_or(&start) }.to_owned();
+        Ok(Self { folder: base.clone(), base, start, ..reading })
+    }
+
     /// The formats name the same things differently, and none clashes with another.
-    pub(super) fn add(&mut self, record: &Fields, body: &str, section: Section) {
+    pub fn add(
+        &mut self,
+        format: Format,
+        place: Place,
+        record: &Fields,
+        body: &str,
+        state: State,
+    ) -> Option<&mut Foreign> {
         let text = |keys: &[&str]| keys.iter().find_map(|key| fields::text(record, key));
         let title = text(&["title", "name"]);
         let summary = match &title {
             Some(title) if body.trim().is_empty() => title.clone(),
             None if body.trim().is_empty() => {
                 let name = text(&["id"]).unwrap_or("an entry".to_owned());
-                self.warnings.push(format!("{name} has no text, and was left out"));
-                return;
+                self.warn(&place.file, &format!("{name} has no text, and was left out"));
+                return None;
             }
             _ => body.trim().to_owned(),
         };
+        let mut date = |keys: &[&str]| self.date(&place.file, text(keys));
+        let added = date(&["added", "created_at", "created", "date", "proposed_at", "approved_at"]);
+        let updated = date(&["updated", "updated_at", "last_updated", "modified"]);
         let foreign = Foreign {
-            added: self.date(text(&["added", "created_at", "proposed_at", "approved_at"])),
-            updated: self.date(text(&["updated", "updated_at"])),
-            archived_at: self.date(text(&["archived_at", "retired_at"])),
+            format,
+            added: added.or(updated),
+            updated,
+            archived_at: date(&["archived_at", "retired_at"]),
             id: text(&["id"]),
             tags: [fields::words(record, "tags"), fields::words(record, "category")].concat(),
             links: fields::list(record, "link"),
             is_pinned: fields::flag(record, "pinned") == Some(true),
-            // memelord files what a user said under `user`.
-            is_correction: fields::flag(record, "correction") == Some(true)
-                || text(&["category"]).as_deref() == Some("user"),
+            is_correction: fields::flag(record, "correction") == Some(true),
+            is_personal: false,
             weight: text(&["weight"]).and_then(|weight| weight.parse().ok()),
             reason: text(&["archived_reason", "retired_reason"]),
             superseded_by: text(&["superseded_by"]),
             title,
             summary,
-            is_archived: section == Section::Archived,
+            is_archived: state == State::Archived,
         };
-        self.memories.push(foreign);
+        self.memories.push((foreign, place));
+        self.memories.last_mut().map(|(memory, _)| memory)
     }
 
-    fn date(&mut self, written: Option<String>) -> Option<Time> {
+    fn date(&mut self, file: &Path, written: Option<String>) -> Option<Time> {
         let written = written?;
-        let time = time::parse(&written);
+        let time = dates::parse(&written);
         if time.is_none() {
-            self.warnings.push(format!("\"{written}\" is not a date that can be read only one way, and was left out"));
+            self.warn(file, &format!("\"{written}\" is not a date that can be read only one way, and was left out"));
         }
         time
     }
 
-    /// A Markdown file that is one memory, with or without YAML front matter.
-    pub(super) fn add_file(&mut self, path: &Path, listing: Option<Listing<'_>>, section: Section) -> Result<()> {
-        let text = read_text(path)?;
-        let mut record = Fields::new();
-        let mut body = text.trim().to_owned();
-        if let Some((head, rest)) = front_matter(&text) {
-            // Other tools write these by hand, and not always as valid YAML.
-            record = yaml::read_fields(head.as_bytes()).unwrap_or_else(|_| loose_fields(head));
-            body = rest.trim().to_owned();
+    /// From the folder that was named.
+    pub fn name(&self, file: &Path) -> String {
+        file.strip_prefix(&self.base).unwrap_or(file).display().to_string()
+    }
+
+    /// The sections of one file may all have the same to say.
+    pub fn warn(&mut self, file: &Path, text: &str) {
+        let is_whole_source = file == self.start || file.as_os_str().is_empty();
+        let warning = if is_whole_source { text.to_owned() } else { format!("{}: {text}", self.name(file)) };
+        if self.warnings.last() != Some(&warning) {
+            self.warnings.push(warning);
         }
-        if let Some(description) = fields::text(&record, "description") {
-            body = led_by(&description, body);
-        }
-        if let Some(Listing { label, remark }) = listing {
-            body = led_by(remark, body);
-            if fields::text(&record, "title").is_none() {
-                record.insert("title".to_owned(), label.into());
-            }
-        }
-        self.add(&record, &body, section);
-        Ok(())
+    }
+
+    pub fn warn_of_unreadable(&mut self, file: &Path, error: &Error) {
+        let cause = error.cause.replace(&file.display().to_string(), &self.name(file));
+        self.warnings.push(format!("{cause}, so it was left out"));
+    }
+
+    pub fn note_read(&mut self, file: &Path) {
+        self.files.insert(file.to_owned());
+    }
+
+    pub fn has_read(&self, file: &Path) -> bool {
+        self.files.contains(file)
+    }
+
+    pub fn has_followed_links(&self) -> bool {
+        self.files.len() > 1
+    }
+
+    fn tracked(&self) -> &HashSet<PathBuf> {
+        self.tracked.get_or_init(|| file_dates::tracked_in(&self.base))
+    }
+
+    pub fn is_tracked_below(&self, folder: &Path) -> bool {
+        self.tracked().iter().any(|file| file.starts_with(folder) && folder::is_note(file))
     }
 
     /// A source that nobody chose is held to the project's rules for links.
-    pub(super) fn check(&self, path: &Path) -> Result<()> {
+    pub fn check(&self, path: &Path) -> Result<()> {
         match &self.found_in {
             Some(store) => store.links.check_found(path),
             None => Ok(()),
         }
     }
 
-    pub(super) fn may_follow(&self, index: &Path, file: &Path) -> bool {
-        self.found_in.as_ref().is_none_or(|store| store.links.may_name(index, file))
+    pub fn may_follow(&self, index: &Path, file: &Path) -> bool {
+        let Some(store) = &self.found_in else { return true };
+        self.tracked().contains(file) || store.links.may_name(index, file)
+    }
+
+    /// With only the dates that the notes give themselves.
+    pub fn undated(self) -> Source {
+        let (personal, memories) =
+            self.memories.into_iter().map(|(memory, _)| memory).partition(|memory| memory.is_personal);
+        Source { memories, personal, warnings: self.warnings }
+    }
+
+    pub fn dated(mut self) -> Source {
+        let undated = self.memories.iter().filter(|(memory, _)| memory.added.is_none());
+        let mut dates = FileDates::read(&self.base, &undated.map(|(_, place)| place).collect::<Vec<_>>());
+        for (memory, place) in &mut self.memories {
+            memory.added = memory.added.or_else(|| dates.of(place));
+        }
+        self.undated()
     }
 }
 
-fn led_by(lead: &str, body: String) -> String {
-    if body.contains(lead) { body } else { format!("{lead}\n\n{body}") }
+/// Its text and what follows it. Editors leave spaces after the dashes, and blank lines before them.
+pub(super) fn front_matter(text: &str) -> Option<(&str, &str)> {
+    let (first, rest) = text.trim_start().split_once('\n')?;
+    if first.trim_end() != "---" {
+        return None;
+    }
+    let mut start = 0;
+    for line in rest.split_inclusive('\n') {
+        if line.trim_end() == "---" {
+            return Some((rest[..start].strip_suffix('\n').unwrap_or_default(), &rest[start + line.len()..]));
+        }
+        start += line.len();
+    }
+    None
 }
 
-pub(super) fn front_matter(text: &str) -> Option<(&str, &str)> {
-    let rest = text.strip_prefix("---\n")?;
-    rest.split_once("\n---\n").or_else(|| Some((rest.trim_end().strip_suffix("\n---")?, "")))
+fn missing(path: &Path) -> Error {
+    Error::new(format!("there is no {}", path.display())).hint("check the path")
 }
 
 pub(in crate::store) fn read_text(path: &Path) -> Result<String> {
-    let bytes = disk::read(path)?
-        .ok_or_else(|| Error::new(format!("there is no {}", path.display())).hint("check the path"))?;
+    let bytes = disk::read(path)?.ok_or_else(|| missing(path))?;
     text_of(&path.display().to_string(), &bytes)
 }
 
