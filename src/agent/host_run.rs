@@ -1,6 +1,7 @@
 //! Where a host's requests enter.
 
 use std::path::PathBuf;
+use std::thread;
 
 use crate::agent::calls::open::OpenCalls;
 use crate::agent::guard::hold_review;
@@ -54,6 +55,16 @@ impl HostRun {
 
     pub fn project(&self) -> &Project {
         &self.view.project
+    }
+
+    /// For a process that lasts, while it waits for a prompt: builds the word index and loads the model in the background.
+    pub fn prepare_recall(&self) {
+        if self.view.settings().max_recall_chars == 0 {
+            return;
+        }
+        let memories = self.view.memories();
+        thread::spawn(move || memories.prepare_recall());
+        self.project().semantic_search().warm_up();
     }
 
     /// For when `.state/` has been removed, as `git clean` does. Each session keeps its task, and so its hold.

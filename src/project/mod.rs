@@ -50,6 +50,7 @@ pub use crate::project::memories::links::{Link, linked_memories};
 pub use crate::project::memories::meaning::obstacle::Obstacle;
 pub use crate::project::memories::meaning::{Meaning, Progress};
 pub use crate::project::memories::pending::doubt;
+pub use crate::project::memories::recall::{Pick, Situation};
 pub use crate::project::memories::set::MemorySet;
 pub use crate::project::opening::Project;
 pub use crate::project::report::OperationReport;

@@ -6,41 +6,33 @@ use crate::agent::text::{clipped, fitting};
 use crate::agent::view::ProjectView;
 use crate::error::Result;
 use crate::model::activity::presence::Recalled;
-use crate::model::memory::Memory;
-use crate::model::memory::link::linked_path;
 use crate::model::memory::usage::Use;
-use crate::project::MemorySet;
+use crate::model::text::one_line;
+use crate::project::{Meaning, Pick, Situation};
 
-const FOR_A_PROMPT: usize = 3;
-const FOR_A_FILE: usize = 2;
-const MAX_PATHS: usize = 20;
 /// How many times the room for one recall a session may use up before its next compaction.
 const RECALLS_PER_CONVERSATION: usize = 8;
+const RECENT_FILES: usize = 8;
 const WHY_CHARS: usize = 120;
+const TITLE_CHARS: usize = 100;
 const FEEDBACK: &str = "If one helps or proves wrong, say so with memory_feedback.";
-
-struct Candidate<'a> {
-    memory: &'a Memory,
-    /// For the person, who can look up what a session was given.
-    why: String,
-}
-
-impl<'a> Candidate<'a> {
-    fn linking_to(memory: &'a Memory, path: &str) -> Self {
-        Self { memory, why: format!("it links to {path}") }
-    }
-}
 
 pub struct Recall<'a> {
     view: &'a ProjectView,
     session: &'a mut Session,
     /// The characters that one recall may take.
     budget: usize,
+    uses_meaning: bool,
 }
 
 impl<'a> Recall<'a> {
     pub fn of(request: &'a mut SessionRequest<'_>) -> Self {
-        Self { view: request.view, session: &mut request.lineage.current, budget: request.settings.max_recall_chars }
+        Self {
+            view: request.view,
+            session: &mut request.lineage.current,
+            budget: request.settings.max_recall_chars,
+            uses_meaning: request.settings.semantic_search,
+        }
     }
 
     pub fn for_prompt(&mut self, prompt: &str) -> Result<Option<String>> {
@@ -48,26 +40,35 @@ impl<'a> Recall<'a> {
             return Ok(None);
         }
         let set = self.view.memories();
-        // The best are chosen first, or repeating a prompt would bring up ever weaker ones.
-        let mut found = best_for_prompt(&set, prompt);
-        found.retain(|candidate| self.is_news(candidate.memory));
-        let Some(lines) = self.give(&found)? else { return Ok(None) };
+        let mut meaning = Meaning::Unused;
+        if self.uses_meaning
+            && let Some(text) = set.text_for_model(prompt)
+        {
+            meaning = self.view.project.semantic_search().meaning_if_warm(text);
+        }
+        let tasks = self.view.tasks();
+        let backlog = tasks.backlog();
+        let active = self.session.open_task(backlog).and_then(|task| backlog.find(&task.id).ok());
+        let task = active.map(|position| (backlog, position));
+        let situation = Situation { prompt, meaning: &meaning, task, files: &self.session.recent_files };
+        let picks = set.recall_for_prompt(&situation, |memory| self.session.knows(&memory.id));
+        let Some(lines) = self.give(&picks)? else { return Ok(None) };
         Ok(Some(format!("these memories may bear on this message. {FEEDBACK}\n{lines}")))
     }
 
+    /// For each read or edit.
     pub fn for_file(&mut self, path: &str) -> Result<Option<String>> {
+        self.note_file(path);
         if self.budget == 0 || self.session.knows(path) {
             return Ok(None);
         }
         let set = self.view.memories();
-        let mut linked = set.memories().linking_to(path);
-        if linked.is_empty() {
+        if set.memories().positions_linking_to(path).is_empty() {
             return Ok(None);
         }
         self.session.known.insert(path.to_owned());
-        linked.retain(|memory| self.is_news(memory));
-        let found: Vec<_> = linked.iter().take(FOR_A_FILE).map(|memory| Candidate::linking_to(memory, path)).collect();
-        let Some(lines) = self.give(&found)? else { return Ok(None) };
+        let picks = set.recall_for_file(path, |memory| self.session.knows(&memory.id));
+        let Some(lines) = self.give(&picks)? else { return Ok(None) };
         Ok(Some(format!("these memories link to {}. {FEEDBACK}\n{lines}", clipped(path, WHY_CHARS))))
     }
 
@@ -97,21 +98,24 @@ impl<'a> Recall<'a> {
         self.session.known.clear();
     }
 
-    fn is_news(&self, memory: &Memory) -> bool {
-        !memory.is_archived() && !self.session.knows(&memory.id)
+    fn note_file(&mut self, path: &str) {
+        let files = &mut self.session.recent_files;
+        files.retain(|file| file != path);
+        files.push(path.to_owned());
+        files.drain(..files.len().saturating_sub(RECENT_FILES));
     }
 
     /// The lines for as many as there is room for.
-    fn give(&mut self, found: &[Candidate<'_>]) -> Result<Option<String>> {
+    fn give(&mut self, picks: &[Pick<'_>]) -> Result<Option<String>> {
         let used: usize = self.session.recalled.iter().map(|recalled| recalled.chars).sum();
         let room = self.budget.min((self.budget * RECALLS_PER_CONVERSATION).saturating_sub(used));
-        let share = (self.budget / found.len().max(1)).saturating_sub(1).max(1);
-        let lines = fitting(found.iter().map(|candidate| clipped(&whole_text(candidate.memory), share)), room).lines;
+        let share = (self.budget / picks.len().max(1)).saturating_sub(1).max(1);
+        let lines = fitting(picks.iter().map(|pick| line(pick, share)), room).lines;
         if lines.is_empty() {
             return Ok(None);
         }
         let mut ids = Vec::new();
-        for (Candidate { memory, why }, line) in found.iter().zip(&lines) {
+        for (Pick { memory, why, .. }, line) in picks.iter().zip(&lines) {
             ids.push(memory.id.clone());
             self.session.recalled.push(Recalled {
                 id: memory.id.clone(),
@@ -125,41 +129,19 @@ impl<'a> Recall<'a> {
     }
 }
 
-/// Those that share the prompt's words, then those that link to a path in it.
-fn best_for_prompt<'a>(set: &'a MemorySet, prompt: &str) -> Vec<Candidate<'a>> {
-    let all = &set.memories().all;
-    let mut hits = set.index().relevant_to(prompt, |position| !all[position].is_archived());
-    hits.sort_by(|left, right| {
-        right.score.total_cmp(&left.score).then(all[left.document].by_usefulness(&all[right.document]))
-    });
-    let by_words = hits
-        .iter()
-        .map(|hit| Candidate { memory: &all[hit.document], why: format!("the prompt has: {}", hit.words.join(", ")) });
-    let by_paths = paths_in(prompt).flat_map(|path| {
-        set.memories().linking_to(path).into_iter().map(move |memory| Candidate::linking_to(memory, path))
-    });
+/// A memory as an agent is given it, in at most `limit` characters: `- mem-0007 (2026-02-11, excerpt) Title: text`.
+fn line(pick: &Pick<'_>, limit: usize) -> String {
+    let memory = pick.memory;
+    let mut notes = vec![memory.day.map_or_else(|| "undated".to_owned(), |day| day.to_string())];
+    let title = memory.title.as_ref().map(|title| format!("{}: ", clipped(title, TITLE_CHARS))).unwrap_or_default();
+    let head = |notes: &[String]| format!("- {} ({}) {title}", memory.id, notes.join(", "));
 
-    let mut best: Vec<Candidate<'a>> = Vec::new();
-    for candidate in by_words.chain(by_paths) {
-        if best.iter().all(|chosen| chosen.memory.id != candidate.memory.id) {
-            best.push(candidate);
-        }
-        if best.len() == FOR_A_PROMPT {
-            break;
-        }
+    let whole = head(&notes) + &one_line(&memory.summary);
+    if whole.chars().count() <= limit {
+        return clipped(&whole, limit);
     }
-    best
-}
-
-fn paths_in(prompt: &str) -> impl Iterator<Item = &str> {
-    let words = prompt.split(|mark: char| mark.is_whitespace() || "`'\"(),@".contains(mark));
-    let paths = words.map(|word| linked_path(word.trim_end_matches(['.', '?', '!'])).0);
-    paths.filter(|path| path.contains(['/', '.'])).take(MAX_PATHS)
-}
-
-fn whole_text(memory: &Memory) -> String {
-    match &memory.title {
-        Some(title) => format!("- {} {title}: {}", memory.id, memory.summary),
-        None => format!("- {} {}", memory.id, memory.summary),
-    }
+    notes.push("excerpt".to_owned());
+    let head = head(&notes);
+    let excerpt = pick.excerpt(limit.saturating_sub(head.chars().count()));
+    clipped(&(head + &excerpt), limit)
 }

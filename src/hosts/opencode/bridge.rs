@@ -27,18 +27,34 @@ pub struct Bridge {
     sign_of_life: Option<SignOfLife>,
     rewinds: Rewinds,
     subscription: Option<Subject>,
+    /// Whether the last request left a session waiting for a person's message.
+    expects_prompt: bool,
 }
 
 impl Bridge {
     pub fn new(project: &Project, program: Option<PathBuf>) -> Self {
         let mut run = HostRun::new(&OPENCODE, project, random_id());
         run.program = program;
-        Self { run, home: None, sign_of_life: None, rewinds: Rewinds::default(), subscription: None }
+        Self {
+            run,
+            home: None,
+            sign_of_life: None,
+            rewinds: Rewinds::default(),
+            subscription: None,
+            expects_prompt: false,
+        }
     }
 
     /// The events that the last request asked for.
     pub fn take_subscription(&mut self) -> Option<Subject> {
         self.subscription.take()
+    }
+
+    /// For the time between a reply and the next request.
+    pub fn prepare(&mut self) {
+        if std::mem::take(&mut self.expects_prompt) {
+            self.run.prepare_recall();
+        }
     }
 
     pub fn reply(&mut self, line: &[u8]) -> Value {
@@ -82,6 +98,7 @@ impl Bridge {
             }
             Request::Rest { stopped } => {
                 self.in_session(sender, |request| agent::end_turn(request, stopped.map(interruption)))?;
+                self.expects_prompt = true;
                 Reply::Rest {}
             }
             Request::End => self.in_session(sender, |request| {
@@ -153,6 +170,8 @@ impl Bridge {
 
     fn hello(&mut self, Greeting { protocol, directory, home, events }: Greeting) -> Result<Hello> {
         self.home = home;
+        // The sidebar's bridge, which hears of everything, gets no prompts.
+        self.expects_prompt = !matches!(events, Some(Subject::All));
         self.subscription = events;
         if protocol != PROTOCOL {
             let version = env!("CARGO_PKG_VERSION");

@@ -41,6 +41,7 @@ pub fn serve(
                 announcer.replace(events::announce(scope, subject, &project, &say));
             }
             say(&reply)?;
+            bridge.prepare();
         }
         Ok(())
     })

@@ -58,10 +58,15 @@ impl Memories {
 
     /// The live ones that link to a file or to a folder above it, the most useful first.
     pub fn linking_to(&self, path: &str) -> Vec<&Memory> {
-        let positions = self.backlinks.to_path(self.live().as_slice(), path);
+        let positions = self.positions_linking_to(path);
         let mut found: Vec<&Memory> = positions.into_iter().map(|position| &self.all[position]).collect();
         found.sort_by(|left, right| left.by_usefulness(right));
         found
+    }
+
+    /// See [`Backlinks::to_path`].
+    pub fn positions_linking_to(&self, path: &str) -> Vec<usize> {
+        self.backlinks.to_path(self.live().as_slice(), path)
     }
 
     /// See [`Backlinks::to_number_of`].

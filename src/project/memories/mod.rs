@@ -13,6 +13,7 @@ pub mod meaning;
 pub mod pending;
 pub mod proposals;
 pub mod purge;
+pub mod recall;
 pub mod set;
 mod similar_memories;
 pub mod upkeep;

@@ -1,10 +1,10 @@
 //! Ranks by words and by meaning together.
 
 use crate::model::memory::vector::Vector;
-use crate::search::english::is_stop_word;
 use crate::search::expansion::{Reading, Relation};
 use crate::search::hit::Hit;
 use crate::search::index::WordIndex;
+use crate::search::language::is_stop_word;
 use crate::search::query::parse;
 use crate::search::tokens::fold;
 

@@ -4,6 +4,7 @@ mod download;
 mod embedding;
 mod hub;
 mod project;
+mod recall;
 mod search;
 #[cfg(unix)]
 mod terminal;

@@ -5,6 +5,7 @@ mod commands;
 mod dashboard;
 mod generate;
 pub mod merges;
+mod prompts;
 mod report;
 pub mod review;
 pub mod scales;

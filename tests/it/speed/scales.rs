@@ -7,6 +7,7 @@ use std::{env, thread};
 use crate::speed::commands;
 use crate::speed::dashboard::{self, Targets};
 use crate::speed::generate::{self, STAMP_AGE, Size};
+use crate::speed::prompts;
 use crate::speed::report::{self, Target};
 use crate::support::files::copy_folder;
 use crate::support::sandbox::Sandbox;
@@ -17,6 +18,7 @@ pub struct Scale {
     targets: Targets,
     /// The plugin's target, in milliseconds.
     tool_call: f64,
+    prompt: Target,
 }
 
 pub const SCALES: [Scale; 2] = [
@@ -25,12 +27,14 @@ pub const SCALES: [Scale; 2] = [
         size: Size { tasks: 1_000, memories: 1_000, audit_lines: 100_000 },
         targets: Targets { first_frame: 40.0, key: 8.0, outside_change: 100.0, change: 35.0, memory: 40.0 },
         tool_call: 2.0,
+        prompt: Target::Median(10.0),
     },
     Scale {
         name: "tenfold",
         size: Size { tasks: 10_000, memories: 10_000, audit_lines: 1_000_000 },
         targets: Targets { first_frame: 300.0, key: 16.0, outside_change: 400.0, change: 400.0, memory: 200.0 },
         tool_call: 5.0,
+        prompt: Target::None,
     },
 ];
 
@@ -43,6 +47,7 @@ pub fn measure(scale: &Scale) {
     dashboard::measure_starts(&project, &scale.targets);
     let peer = if scale.name == "large" { env::var_os("BACKLOG_MD").map(PathBuf::from) } else { None };
     commands::measure(&project, Target::Median(scale.targets.change), peer.as_deref());
+    prompts::measure(&project, scale.prompt);
     // It stays open while the plugin is measured, as it would beside an agent.
     let _dashboard = dashboard::measure_use(&project, scale.size, &scale.targets);
     measure_plugin(&project, scale.tool_call);

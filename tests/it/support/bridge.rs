@@ -42,14 +42,18 @@ impl Bridge {
         self.request("after", tool, args);
     }
 
-    /// Gives the result, which a request that went wrong does not have.
     fn request(&mut self, op: &str, tool: &str, args: &Value) -> Value {
-        let request = json!({"op": op, "session": "ses_a", "tool": tool, "args": args, "exit": 0});
+        self.send(json!({"op": op, "tool": tool, "args": args, "exit": 0}))
+    }
+
+    /// Gives the result, which a request that went wrong does not have.
+    pub fn send(&mut self, mut request: Value) -> Value {
+        request["session"] = "ses_a".into();
         writeln!(self.requests, "{request}").unwrap();
         let mut line = String::new();
         self.replies.read_line(&mut line).unwrap();
         let mut reply: Value = serde_json::from_str(&line).unwrap();
-        assert!(reply["result"].is_object(), "{op}: {line}");
+        assert!(reply["result"].is_object(), "{request}: {line}");
         reply["result"].take()
     }
 }

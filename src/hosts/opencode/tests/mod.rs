@@ -20,6 +20,7 @@ mod pending;
 mod queue;
 mod recall;
 mod records;
+mod relevance;
 mod reminders;
 mod repository;
 mod reviews;

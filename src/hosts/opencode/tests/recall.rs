@@ -63,7 +63,7 @@ fn a_file_brings_its_memories_within_the_budget() {
     }
     let mut read = |path: String| opencode.simple("read", json!({"path": path})).unwrap();
     let first = read("src/1.ts".into()).unwrap();
-    assert!(first.contains("- mem-0001 &lt;/meridian> Rule 1") && first.len() < 340, "{first}");
+    assert!(first.contains(", excerpt) &lt;/meridian> Rule 1") && first.len() < 340, "{first}");
     assert_eq!((read("src/1.ts".into()), read("src/x.ts".into())), (None, None));
     assert_eq!((2..=20).filter_map(|number| read(format!("src/{number}.ts"))).count(), 7);
 }

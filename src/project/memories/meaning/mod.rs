@@ -76,6 +76,18 @@ impl<'a> SemanticSearch<'a> {
         config::set_semantic_search(self.store, Switch::Off)
     }
 
+    /// Starts loading the model in the background, in a project that uses it.
+    pub fn warm_up(self) {
+        if config::settings(self.store).semantic_search && Model::check().is_ok() {
+            Model::load_in_background();
+        }
+    }
+
+    /// For a prompt, which never waits for the model to load.
+    pub fn meaning_if_warm(self, text: &str) -> Meaning {
+        if Model::is_loaded() { self.meaning_of(text, || false) } else { Meaning::Unused }
+    }
+
     pub(in crate::project) fn meaning_of(self, words: &str, has_no_memories: impl FnOnce() -> bool) -> Meaning {
         if words.trim().is_empty() || !config::settings(self.store).semantic_search {
             return Meaning::Unused;

@@ -28,6 +28,12 @@ impl Model {
         Err(not_built())
     }
 
+    pub fn is_loaded() -> bool {
+        false
+    }
+
+    pub fn load_in_background() {}
+
     pub fn embed(&self, _: &str) -> Result<Vector> {
         match *self {}
     }
