@@ -15,7 +15,6 @@ use crate::agent::worktrees;
 use crate::model::activity::presence::Running;
 use crate::model::activity::worktree::Site;
 use crate::model::id::TaskId;
-use crate::model::memory::Memories;
 use crate::model::review::work::Work;
 use crate::model::roster::assignments::{Assignments, QueueStatus};
 use crate::model::settings::Settings;
@@ -23,6 +22,7 @@ use crate::model::task::backlog::Backlog;
 use crate::model::task::checks::Check;
 use crate::model::task::results::Verdict;
 use crate::model::task::{Task, log};
+use crate::project::MemorySet;
 use crate::project::inbox::{Inbox, Item};
 use crate::project::worktrees::Reading;
 use crate::project::{InboxCount, Project, TaskSet, Unread};
@@ -67,17 +67,18 @@ pub struct OtherSite {
 
 impl Overview {
     /// Of this project's own files.
-    pub fn read(project: &Project, backlog: &Backlog, memories: &Memories, with_contexts: bool) -> Self {
+    pub fn read(project: &Project, backlog: &Backlog, set: &MemorySet, with_contexts: bool) -> Self {
+        let memories = set.memories();
         let running = running(project, backlog);
         let next = next_task(project, None).and_then(|id| find_open_task(backlog, &id));
         let mut unread = project.marks().unread();
         unread.retain(|id, _| !backlog.candidates(id).is_empty() || !memories.candidates(id).is_empty());
         let mut contexts = None;
         if with_contexts {
-            let block_of = |id: &String| (id.clone(), Block::of_session(project, backlog, memories, id));
+            let block_of = |id: &String| (id.clone(), Block::of_session(project, backlog, set, id));
             contexts = Some(Contexts {
                 running: running.iter().map(|session| block_of(&session.id)).collect(),
-                new: Block::fresh(project, backlog, memories, next),
+                new: Block::fresh(project, backlog, set, next),
             });
         }
         Self {

@@ -8,12 +8,14 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use crate::agent;
-use crate::cli::args::memory::{ListFormat, MemoryCommand};
+use crate::cli::args::memory::{Kept, ListFormat, MemoryCommand};
 use crate::cli::input::long_text;
 use crate::cli::output::{Output, facts, note};
+use crate::cli::{disputes, supervise};
 use crate::error::{Error, Result};
 use crate::model::activity::worktree::Site;
 use crate::model::id::MemoryRef;
+use crate::model::memory::dispute::Verdict;
 use crate::model::memory::staleness::CodeState;
 use crate::model::memory::{ArchiveRecord, Memories, Memory, sections};
 use crate::model::query::{Flag, Query, Searched};
@@ -29,10 +31,25 @@ pub fn run(project: &Project, directory: &Path, command: MemoryCommand, output: 
         MemoryCommand::List { query, archived, format } => {
             return list(project, &query.text(), archived, usize::MAX, format, output);
         }
-        MemoryCommand::Accept { id, summary } => Request::Accept { id, summary: summary.map(long_text).transpose()? },
-        MemoryCommand::Dismiss { id } => {
-            let report = project.perform(&Request::Dismiss(id.clone()))?;
-            return output.print(|| json!({"id": id}), || report.summary.clone());
+        MemoryCommand::Accept { ids, summary: Some(_) } if ids.len() > 1 => {
+            return Err(Error::new("--summary words one memory").hint("accept that proposal by itself"));
+        }
+        MemoryCommand::Accept { ids, summary } => {
+            let summary = summary.map(long_text).transpose()?;
+            Request::all_of(ids.into_iter().map(|id| Request::Accept { id, summary: summary.clone() }).collect())
+        }
+        MemoryCommand::Dismiss { ids } => {
+            let report = project.perform(&Request::all_of(ids.iter().cloned().map(Request::Dismiss).collect()))?;
+            return output.print(|| json!({"id": ids[0], "ids": ids}), || report.summary.clone());
+        }
+        MemoryCommand::Disputes { id } => return disputes::list(project, id.as_ref(), output),
+        MemoryCommand::Settle { ids, keep } => {
+            let verdict = match keep {
+                Kept::Newer => Verdict::Newer,
+                Kept::Older => Verdict::Older,
+                Kept::Both => Verdict::Both,
+            };
+            disputes::settling(project, &ids, verdict)?
         }
         MemoryCommand::Search { query, limit, archived } => {
             return list(project, &query.text(), archived, limit, ListFormat::Text, output);
@@ -71,9 +88,8 @@ pub fn run(project: &Project, directory: &Path, command: MemoryCommand, output: 
         MemoryCommand::Unpin(memories) => {
             edit_all(memories.ids, MemoryEdit { pinned: Some(false), ..MemoryEdit::default() })
         }
-        MemoryCommand::Review(memories) => {
-            edit_all(memories.ids, MemoryEdit { reviewed: true, ..MemoryEdit::default() })
-        }
+        MemoryCommand::Review { all: true, .. } => supervise::keeping_all(project)?,
+        MemoryCommand::Review { ids, .. } => edit_all(ids, MemoryEdit { reviewed: true, ..MemoryEdit::default() }),
         MemoryCommand::Confirm(memories) => edit_all(memories.ids, MemoryEdit::still_true()),
         MemoryCommand::Verify { ids, session } => {
             project.checked_memories();
@@ -85,7 +101,15 @@ pub fn run(project: &Project, directory: &Path, command: MemoryCommand, output: 
             Request::MergeMemories { ids: memories.ids, summary: summary.map(long_text).transpose()? }
         }
     };
-    output.change(&project.perform(&request)?, |id| project.memories_with_pending().memories().find(id).map(to_json))
+    let mut report = project.perform(&request)?;
+    let has_new_text = matches!(
+        request,
+        Request::AddMemory(_) | Request::EditMemories { edit: MemoryEdit { summary: Some(_), .. }, .. }
+    );
+    if report.changed && has_new_text {
+        disputes::warn(project, &mut report);
+    }
+    output.change(&report, |id| project.memories_with_pending().memories().find(id).map(to_json))
 }
 
 fn to_json(memory: &Memory) -> Value {

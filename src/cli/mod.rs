@@ -2,6 +2,7 @@
 
 mod args;
 mod check;
+mod disputes;
 mod doctor;
 mod embed;
 mod graph;

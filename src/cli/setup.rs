@@ -115,7 +115,7 @@ pub fn context(project: &Project, task: Option<&str>, session: Option<&str>, out
                 Some(id) => Some(&tasks.backlog().tasks[tasks.backlog().find(id)?]),
                 None => None,
             };
-            Block::fresh(project, tasks.backlog(), project.memories().memories(), task)
+            Block::fresh(project, tasks.backlog(), &project.memories(), task)
         }
     };
     let json = || {

@@ -3,14 +3,15 @@
 use serde_json::{Value, json};
 
 use crate::agent;
+use crate::cli::disputes;
 use crate::cli::output::{Output, note, table};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::activity::presence::Running;
 use crate::model::activity::worktree::{Site, Worktree};
 use crate::model::text::{count, one_line, printable, truncate};
 use crate::model::time;
-use crate::project::Project;
-use crate::project::inbox::{About, Accept, Item};
+use crate::project::inbox::{About, Accept, Answer, Bulk, Item, Kind};
+use crate::project::{Project, Request};
 
 const TITLE_COLUMNS: usize = 70;
 
@@ -32,7 +33,8 @@ fn command_there(item: &Item) -> String {
         Some(Accept::Work(id)) => format!("task accept {id}"),
         Some(Accept::Reply(id)) => format!("task reply {id} TEXT"),
         Some(Accept::TakeBackChanges(id)) => format!("task revert {id}"),
-        Some(Accept::KeepMemory(id)) => format!("memory review {id}"),
+        Some(Accept::KeepMemory(id) | Accept::KeepReplacement(id)) => format!("memory review {id}"),
+        Some(Accept::KeepNewer(dispute)) => format!("memory settle {} --keep newer", dispute.id),
         Some(Accept::ConfirmMemory(id)) => format!("memory confirm {id}"),
         Some(Accept::Proposal { id, .. }) => format!("memory accept {id}"),
         Some(Accept::Repair) => "doctor --fix".to_owned(),
@@ -42,6 +44,7 @@ fn command_there(item: &Item) -> String {
             About::Fault(_) | About::Proposal(_) => "doctor".to_owned(),
             About::Task(_) => format!("task show {}", item.id),
             About::Memory(_) => format!("memory show {}", item.id),
+            About::Dispute(_) => "memory disputes".to_owned(),
             About::Prompt(_) => "sessions".to_owned(),
         },
     }
@@ -58,6 +61,7 @@ fn to_json(item: &Item, here: &Worktree) -> Value {
         "later": item.is_later,
         "command": command(item),
         "proposal": item.proposal(),
+        "dispute": if let About::Dispute(dispute) = &item.about { Some(disputes::to_json(dispute)) } else { None },
         "loss": item.loss,
         "concerns": item.concerns.iter().map(|concern| &concern.text).collect::<Vec<_>>(),
         "text": item.text,
@@ -72,6 +76,11 @@ fn row(item: &Item) -> Vec<String> {
     // The queue's says what to do, and is no use in part.
     if item.about != About::Queue {
         title = truncate(&title, TITLE_COLUMNS).into_owned();
+    }
+    if let About::Dispute(dispute) = &item.about {
+        let [older, newer] = &dispute.memories;
+        let said = truncate(&one_line(&dispute.disagreement.sides[0].statement), TITLE_COLUMNS).into_owned();
+        title = format!("Which is true? {}: \"{said}\" or {}: \"{title}\"", one_line(older), one_line(newer));
     }
     if let About::Prompt(prompt) = &item.about {
         title.push_str(&format!(" ({} asks; answer in {})", one_line(&prompt.agent), prompt.host.name()));
@@ -106,6 +115,19 @@ pub fn inbox(project: &Project, everything: bool, output: Output) -> Result<()> 
     }
     let here = project.worktree();
     output.list(&items, |item| to_json(item, &here), row, "Nothing needs you.")
+}
+
+/// For the memories that wait in this worktree's inbox.
+pub(super) fn keeping_all(project: &Project) -> Result<Request> {
+    let (items, _) = agent::waiting_here(project, false);
+    let new: Vec<&Item> = items.iter().filter(|item| matches!(item.kind, Kind::Pending | Kind::Unreviewed)).collect();
+    let bulk = Bulk::of(&new, Answer::Keep);
+    let left = bulk.as_ref().map_or(new.len(), |bulk| bulk.left);
+    if left > 0 {
+        note(&format!("note: leaving {}, to be kept by id", count(left, "replacement")));
+    }
+    let bulk = bulk.ok_or_else(|| Error::new("no new memory waits").hint("`meridian-tui inbox` shows what does"))?;
+    Ok(bulk.request())
 }
 
 struct ProjectInbox<'a> {

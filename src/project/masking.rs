@@ -124,6 +124,11 @@ impl Masker {
             Request::Import(memories) => self.import(memories),
             Request::ImportTasks(tasks) => self.import_tasks(tasks),
             Request::SaveDraft { draft, .. } => self.draft(draft),
+            Request::Several(requests) => {
+                for request in requests {
+                    self.request(request);
+                }
+            }
             // These bring no text. They are listed so that a new request has to be thought about.
             Request::DecidePlan { note: None, .. }
             | Request::DecideWork { note: None, .. }
@@ -143,6 +148,7 @@ impl Masker {
             | Request::RestoreMemories(_)
             | Request::PurgeMemories(_)
             | Request::Dismiss(_)
+            | Request::SettleDispute { .. }
             | Request::Reverse { .. }
             | Request::TakeBack(_)
             | Request::Rewind { .. }

@@ -9,9 +9,9 @@ use crate::model::task::Task;
 use crate::model::time;
 use crate::project::doctor::repair;
 use crate::project::drafts::saving;
-use crate::project::inbox::postponing;
+use crate::project::inbox::{postponing, several};
 use crate::project::memories::code::verifying;
-use crate::project::memories::{changes, edits, importing, proposals, purge};
+use crate::project::memories::{changes, disputes, edits, importing, proposals, purge};
 use crate::project::opening::Project;
 use crate::project::plans::{comments, deciding};
 use crate::project::report::OperationReport;
@@ -257,6 +257,8 @@ fn stage(tx: &mut Transaction<'_>, request: &Request) -> Result<OperationReport>
         Request::VerifyMemories { ids, session } => verifying::send(tx, ids, session.as_deref()),
         Request::Accept { id, summary } => proposals::accept(tx, id, summary.as_deref()),
         Request::Dismiss(id) => proposals::dismiss(tx, id),
+        Request::SettleDispute { dispute, verdict } => disputes::settle(tx, dispute, *verdict),
+        Request::Several(requests) => several::stage_all(tx, requests, stage),
         Request::Import(memories) => importing::import(tx, memories),
         Request::ImportTasks(tasks) => task_import::import(tx, tasks),
         Request::SaveDraft { draft, overwrite } => saving::save(tx, draft, *overwrite),

@@ -1,6 +1,7 @@
 //! Every change that can be asked of a project.
 
 use crate::model::id::{MemoryRef, TaskRef};
+use crate::model::memory::dispute::{Dispute, Verdict};
 use crate::model::plan::Comment;
 use crate::model::review::changes::{Scope, Version};
 use crate::model::review::comment::Place;
@@ -132,6 +133,12 @@ pub enum Request {
         summary: Option<String>,
     },
     Dismiss(String),
+    SettleDispute {
+        dispute: Dispute,
+        verdict: Verdict,
+    },
+    /// Answers to inbox items.
+    Several(Vec<Request>),
     Import(Vec<Foreign>),
     ImportTasks(Vec<ForeignTask>),
     /// Without `overwrite`, changes made since the draft was opened are merged in.
@@ -287,6 +294,14 @@ pub struct Subtask {
 }
 
 impl Request {
+    pub fn settling(dispute: &Dispute, verdict: Verdict) -> Self {
+        Self::SettleDispute { dispute: dispute.clone(), verdict }
+    }
+
+    pub fn all_of(requests: Vec<Self>) -> Self {
+        <[Self; 1]>::try_from(requests).map_or_else(Self::Several, |[only]| only)
+    }
+
     /// In the journal and the audit log.
     pub(super) fn name(&self) -> OperationName {
         match self {
@@ -328,6 +343,8 @@ impl Request {
             Self::VerifyMemories { .. } => OperationName::VerifyMemories,
             Self::Accept { .. } => OperationName::AcceptProposal,
             Self::Dismiss(_) => OperationName::DismissProposal,
+            Self::SettleDispute { .. } => OperationName::SettleDispute,
+            Self::Several(_) => OperationName::SettleSeveral,
             Self::Import(_) => OperationName::ImportMemories,
             Self::ImportTasks(_) => OperationName::ImportTasks,
             Self::SaveDraft { draft, .. } => match draft.document {
@@ -353,6 +370,8 @@ impl Request {
             | Self::Reverse { .. }
             | Self::Accept { .. }
             | Self::Dismiss(_)
+            | Self::SettleDispute { .. }
+            | Self::Several(_)
             | Self::Import(_)
             | Self::ImportTasks(_)
             | Self::TakeBack(_)
@@ -386,6 +405,9 @@ impl Request {
 
     /// These change nothing that an agent is given, so its context can stay as it is.
     pub(super) fn is_private(&self) -> bool {
+        if let Self::Several(requests) = self {
+            return requests.iter().all(Self::is_private);
+        }
         matches!(
             self,
             Self::Dismiss(_)

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use crate::search::english::is_stop_word;
+use crate::search::language::is_stop_word;
 use crate::search::tokens::{fold, word_ranges};
 
 /// The share of their words that two texts have in common, from which they count as alike.

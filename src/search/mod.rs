@@ -9,7 +9,7 @@
 //! Documents, queries and highlights all go through `tokens`, so they agree on what a word is. `folding` spells
 //! a word, `language` knows its stem and whether it is a stop word, and `terms` gives the words of a whole message.
 
-mod english;
+mod disagreement;
 mod expansion;
 mod folding;
 mod fuzzy;
@@ -32,6 +32,7 @@ mod tokens;
 mod unspaced;
 mod vocabulary;
 
+pub use crate::search::disagreement::{Finding, Neighbourhood, disagreement};
 pub use crate::search::folding::fold;
 pub use crate::search::fuzzy::{Folded, MOST_SCORED, fuzzy_ranges, fuzzy_rank, likeliest};
 pub use crate::search::highlight::Highlighter;

@@ -54,6 +54,7 @@ pub enum Action {
     Reorder(isize),
     ShiftColumn(isize),
     Approve,
+    KeepAll,
     SendBack,
     Unfreeze,
     Revert,

@@ -21,6 +21,7 @@ pub struct Command {
 const ALL: &[View] = &View::ALL;
 const TASKS: &[View] = &[View::Backlog, View::Graph];
 const CURATED: &[View] = &[View::Backlog, View::Graph, View::Memory];
+const MARKED: &[View] = &[View::Backlog, View::Graph, View::Memory, View::Inbox];
 const LISTS: &[View] = &[View::Backlog, View::Graph, View::Memory, View::Audit];
 const BROWSED: &[View] = &[View::Backlog, View::Graph, View::Memory, View::Audit, View::Context];
 const WITH_ROWS: &[View] = &[View::Backlog, View::Graph, View::Memory, View::Audit, View::Inbox, View::Context];
@@ -61,13 +62,14 @@ impl Command {
 #[rustfmt::skip]
 pub static SECTIONS: [(&str, &[Command]); 11] = [
     ("Inbox", &[
-        row(Approve,            "approve",        "a",           INBOX,   "Approve, keep, confirm, accept, close or repair it").footer(0, "approve"),
+        row(Approve,            "approve",        "a",           INBOX,   "Approve, keep, confirm, accept, close or repair it; of two, keep the newer").footer(0, "approve"),
+        row(KeepAll,            "keep-all",       "&",           INBOX,   "Keep all the new memories under this heading").footer(2, "keep all"),
         row(Open,               "open",           "enter",       INBOX,   "Review the plan line by line, or read the detail").footer(1, "detail"),
         row(SendBack,           "send-back",      "R",           INBOX,   "Send the plan back with a note").footer(2, "send back"),
-        row(Archive,            "archive",        "x",           INBOX,   "Archive the memory or finished task, or dismiss the proposal").footer(1, "archive"),
+        row(Archive,            "archive",        "x",           INBOX,   "Archive it, or dismiss the proposal; of two, keep both").footer(1, "archive"),
         row(Edit,               "edit",           "e",           INBOX,   "Edit it").footer(4, "edit"),
         row(Send,               "send",           "w",           INBOX,   "Send the stale memories to the agent to verify").footer(1, "verify"),
-        row(Revert,             "revert",         "V",           INBOX,   "Revert the plan to the approved text").footer(2, "revert"),
+        row(Revert,             "revert",         "V",           INBOX,   "Revert the plan to the approved text; of two, keep the older").footer(2, "revert"),
         row(Later,              "later",          "Z",           INBOX,   "Put it off for a day, or bring it back").footer(1, "later"),
         row(Pin,                "pin",            "P",           INBOX,   "Pin or unpin the memory"),
         row(ToggleOlder,        "older",          "O",           INBOX,   "Walk through memories with no source, or stop").footer(8, "older"),
@@ -214,8 +216,8 @@ pub static SECTIONS: [(&str, &[Command]); 11] = [
         row(CycleView(-1),      "previous-view",  "shift-tab",   ALL,     "Previous view").also_in_review(),
     ]),
     ("General", &[
-        row(Mark,               "mark",           "space",       CURATED, "Mark, to change several at once").footer(10, "mark"),
-        row(MarkAll,            "mark-all",       "*",           CURATED, "Mark all that show, or none"),
+        row(Mark,               "mark",           "space",       MARKED,  "Mark, to change several at once").footer(10, "mark"),
+        row(MarkAll,            "mark-all",       "*",           MARKED,  "Mark all that show, or none"),
         row(Undo,               "undo",           "u",           ALL,     "Undo your last change").footer(3, "undo").also_in_review(),
         row(Redo,               "redo",           "ctrl-r",      ALL,     "Redo").also_in_review(),
         row(Revert,             "revert",         "V",           AUDIT,   "Take back this change of an agent's").footer(1, "take back"),

@@ -19,7 +19,7 @@ use crate::model::settings::Settings;
 use crate::model::task::Task;
 use crate::model::task::backlog::Backlog;
 use crate::model::text;
-use crate::project::{FOLDER, Guide, MANUAL, Part, Project, SessionFile, built_in_manual};
+use crate::project::{FOLDER, Guide, MANUAL, MemorySet, Part, Project, SessionFile, built_in_manual};
 
 // With the default guides and summary, these keep the block within its budget.
 const GUIDE_CHARS: usize = 30_000;
@@ -56,16 +56,16 @@ impl Block {
     }
 
     /// What a new session would get, with `task` as its active one.
-    pub fn fresh(project: &Project, backlog: &Backlog, memories: &Memories, task: Option<&Task>) -> Self {
+    pub fn fresh(project: &Project, backlog: &Backlog, memories: &MemorySet, task: Option<&Task>) -> Self {
         Self::build(project, backlog, memories, task, &Session::default())
     }
 
     /// What a session's next request will carry.
-    pub fn of_session(project: &Project, backlog: &Backlog, memories: &Memories, id: &str) -> Self {
+    pub fn of_session(project: &Project, backlog: &Backlog, memories: &MemorySet, id: &str) -> Self {
         if let Some(block) = current_block(project, id)
             && block.inputs == project.context_stamp(&project.settings())
             && !project.authorship().has_unnoticed_changes()
-            && block.still_holds(memories)
+            && block.still_holds(memories.memories())
         {
             return block;
         }
@@ -82,7 +82,7 @@ impl Block {
     fn build(
         project: &Project,
         backlog: &Backlog,
-        memories: &Memories,
+        memories: &MemorySet,
         task: Option<&Task>,
         session: &Session,
     ) -> Self {
@@ -95,7 +95,11 @@ impl Block {
 
         let position = task.and_then(|task| backlog.find(&task.id).ok());
         let summary = summary::memory_summary(project, memories, backlog, position, settings.max_summary_chars);
-        writer.add_list("Memories", &memory_list(project, memories, summary.text), settings.max_summary_chars);
+        writer.add_list(
+            "Memories",
+            &memory_list(project, memories.memories(), summary.text),
+            settings.max_summary_chars,
+        );
         writer.add_list("Open tasks", &task_list(project, backlog), TASKS_CHARS);
         writer.add_section("Active task", &active_task(project, task, session));
         if settings.review_gate
@@ -136,7 +140,7 @@ pub(super) fn text_for(view: &ProjectView, settings: &Settings, lineage: &Lineag
         Some(block) if block.still_holds(view.memories().memories()) => block,
         _ => {
             let task = lineage.active_task(view);
-            Block::build(project, project.tasks().backlog(), project.memories().memories(), task.as_ref(), session)
+            Block::build(project, project.tasks().backlog(), &project.memories(), task.as_ref(), session)
         }
     };
     let block = Block { inputs, memory_stamp, ..block };

@@ -1,31 +1,43 @@
-//! What an agent has to know of a memory before it relies on it. The code is checked as the memory is given.
+//! What an agent has to know of a memory before it relies on it. It is checked as the memory is given.
+
+use std::collections::HashMap;
 
 use crate::agent::text::clipped;
+use crate::model::id::MemoryId;
+use crate::model::memory::Memory;
 use crate::model::memory::staleness::CodeState;
-use crate::model::memory::{Memories, Memory};
-use crate::project::{CodeStates, Project};
+use crate::project::{CodeStates, MemorySet, Project};
 
 const REASON_CHARS: usize = 300;
 
 #[derive(Default)]
 pub struct Cautions {
     code: CodeStates,
+    /// What the surest of those that disagree says.
+    objections: HashMap<MemoryId, String>,
 }
 
 impl Cautions {
-    pub fn about(project: &Project, memories: &Memories, given: &[&Memory]) -> Self {
-        Self { code: project.code_states(memories, given) }
+    pub fn about(project: &Project, set: &MemorySet, given: &[&Memory]) -> Self {
+        let mut objections = HashMap::new();
+        for memory in given {
+            objections.extend(objection_to(memory, set).map(|objection| (memory.id.clone(), objection)));
+        }
+        Self { code: project.code_states(set.memories(), given), objections }
     }
 
-    pub fn code_of(&self, memory: &Memory) -> Option<&CodeState> {
-        self.code.get(&memory.id)
+    pub fn is_stale(&self, memory: &Memory) -> bool {
+        self.code.get(&memory.id).is_some_and(CodeState::is_stale)
     }
 
     /// For a list, where each memory has one line.
     pub fn words(&self, memory: &Memory) -> Vec<&'static str> {
         let mut words = Vec::new();
-        if self.code_of(memory).is_some_and(CodeState::is_stale) {
+        if self.is_stale(memory) {
             words.push("stale");
+        }
+        if self.objections.contains_key(&memory.id) {
+            words.push("disputed");
         }
         words
     }
@@ -33,16 +45,26 @@ impl Cautions {
     /// Lines to put under the memory, each after a line break.
     pub fn lines(&self, memory: &Memory) -> String {
         let mut lines = String::new();
-        if let Some(code) = self.code_of(memory).filter(|code| code.is_stale()) {
+        if let Some(code) = self.code.get(&memory.id).filter(|code| code.is_stale()) {
             lines +=
                 &format!("\n  Stale, so check it against the code first: {}.", clipped(&code.reason(), REASON_CHARS));
+        }
+        if let Some(objection) = self.objections.get(&memory.id) {
+            lines += &format!("\n  Disputed, so check which is true: {}", clipped(objection, REASON_CHARS));
         }
         lines
     }
 
     /// As they lead now.
     pub fn links<'a>(&'a self, memory: &'a Memory) -> Vec<&'a str> {
-        let code = self.code_of(memory);
+        let code = self.code.get(&memory.id);
         memory.links.iter().map(|link| code.map_or(link.as_str(), |code| code.followed(link))).collect()
     }
+}
+
+fn objection_to(memory: &Memory, set: &MemorySet) -> Option<String> {
+    let dispute = set.disputes_of(memory).into_iter().next()?;
+    let (other, side) = dispute.other(&memory.id);
+    let age = if *other == dispute.memories[0] { "older" } else { "newer" };
+    Some(format!("the {age} {other} says {}", side.quoted()))
 }

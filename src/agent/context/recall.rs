@@ -1,14 +1,16 @@
 //! Giving a session the memories that bear on a prompt or a file, each once between compactions.
 
+use crate::agent::context::cautions::Cautions;
 use crate::agent::session::request::SessionRequest;
 use crate::agent::session::state::Session;
 use crate::agent::text::{clipped, fitting};
 use crate::agent::view::ProjectView;
 use crate::error::Result;
 use crate::model::activity::presence::Recalled;
+use crate::model::memory::Memory;
 use crate::model::memory::usage::Use;
 use crate::model::text::one_line;
-use crate::project::{Meaning, Pick, Situation};
+use crate::project::{Meaning, MemorySet, Pick, Situation};
 
 /// How many times the room for one recall a session may use up before its next compaction.
 const RECALLS_PER_CONVERSATION: usize = 8;
@@ -52,7 +54,7 @@ impl<'a> Recall<'a> {
         let task = active.map(|position| (backlog, position));
         let situation = Situation { prompt, meaning: &meaning, task, files: &self.session.recent_files };
         let picks = set.recall_for_prompt(&situation, |memory| self.session.knows(&memory.id));
-        let Some(lines) = self.give(&picks)? else { return Ok(None) };
+        let Some(lines) = self.give(&set, &picks)? else { return Ok(None) };
         Ok(Some(format!("these memories may bear on this message. {FEEDBACK}\n{lines}")))
     }
 
@@ -68,7 +70,7 @@ impl<'a> Recall<'a> {
         }
         self.session.known.insert(path.to_owned());
         let picks = set.recall_for_file(path, |memory| self.session.knows(&memory.id));
-        let Some(lines) = self.give(&picks)? else { return Ok(None) };
+        let Some(lines) = self.give(&set, &picks)? else { return Ok(None) };
         Ok(Some(format!("these memories link to {}. {FEEDBACK}\n{lines}", clipped(path, WHY_CHARS))))
     }
 
@@ -106,11 +108,16 @@ impl<'a> Recall<'a> {
     }
 
     /// The lines for as many as there is room for.
-    fn give(&mut self, picks: &[Pick<'_>]) -> Result<Option<String>> {
+    fn give(&mut self, set: &MemorySet, picks: &[Pick<'_>]) -> Result<Option<String>> {
+        if picks.is_empty() {
+            return Ok(None);
+        }
         let used: usize = self.session.recalled.iter().map(|recalled| recalled.chars).sum();
         let room = self.budget.min((self.budget * RECALLS_PER_CONVERSATION).saturating_sub(used));
         let share = (self.budget / picks.len().max(1)).saturating_sub(1).max(1);
-        let lines = fitting(picks.iter().map(|pick| line(pick, share)), room).lines;
+        let memories: Vec<&Memory> = picks.iter().map(|pick| pick.memory).collect();
+        let cautions = Cautions::about(&self.view.project, set, &memories);
+        let lines = fitting(picks.iter().map(|pick| entry(pick, &cautions, share)), room).lines;
         if lines.is_empty() {
             return Ok(None);
         }
@@ -129,10 +136,21 @@ impl<'a> Recall<'a> {
     }
 }
 
-/// A memory as an agent is given it, in at most `limit` characters: `- mem-0007 (2026-02-11, excerpt) Title: text`.
-fn line(pick: &Pick<'_>, limit: usize) -> String {
+/// A memory and its warnings, in at most `limit` characters. Where their reasons would crowd it out, a word stands for each.
+fn entry(pick: &Pick<'_>, cautions: &Cautions, limit: usize) -> String {
+    let warnings = cautions.lines(pick.memory);
+    let length = warnings.chars().count();
+    if length > limit / 2 {
+        return line(pick, &cautions.words(pick.memory), limit);
+    }
+    line(pick, &[], limit - length) + &warnings
+}
+
+/// Such as `- mem-0007 (2026-02-11, excerpt) Title: text`.
+fn line(pick: &Pick<'_>, states: &[&str], limit: usize) -> String {
     let memory = pick.memory;
     let mut notes = vec![memory.day.map_or_else(|| "undated".to_owned(), |day| day.to_string())];
+    notes.extend(states.iter().map(|&state| state.to_owned()));
     let title = memory.title.as_ref().map(|title| format!("{}: ", clipped(title, TITLE_CHARS))).unwrap_or_default();
     let head = |notes: &[String]| format!("- {} ({}) {title}", memory.id, notes.join(", "));
 

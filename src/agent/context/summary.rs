@@ -13,7 +13,7 @@ use crate::model::roster::assignments::Assignments;
 use crate::model::task::backlog::{Backlog, Stage};
 use crate::model::task::tree::indent;
 use crate::model::task::{Status, next};
-use crate::project::{Project, linked_memories};
+use crate::project::{MemorySet, Project, linked_memories};
 
 const MEMORY_LINE_CHARS: usize = 180;
 const TITLE_CHARS: usize = 90;
@@ -64,17 +64,17 @@ pub struct MemorySummary<'a> {
 /// At most `limit` characters. `task` is the active one's position.
 pub fn memory_summary<'a>(
     project: &Project,
-    memories: &'a Memories,
+    set: &'a MemorySet,
     backlog: &Backlog,
     task: Option<usize>,
     limit: usize,
 ) -> MemorySummary<'a> {
-    let mut ranked = by_importance(memories, backlog, task);
+    let mut ranked = by_importance(set.memories(), backlog, task);
     let within = |room, cautions: &Cautions| {
         fitting(ranked.iter().map(|memory| memory_line(memory, cautions, MEMORY_LINE_CHARS)), room).lines
     };
     // Only those that may be shown are checked.
-    let cautions = Cautions::about(project, memories, &ranked[..within(limit, &Cautions::default()).len()]);
+    let cautions = Cautions::about(project, set, &ranked[..within(limit, &Cautions::default()).len()]);
     let mut lines = within(limit, &cautions);
     if lines.len() < ranked.len() {
         lines = within(limit.saturating_sub(REST_CHARS), &cautions);

@@ -34,7 +34,7 @@ fn receive(request: &SessionRequest<'_>, is_meant: impl Fn(Option<&str>) -> bool
         return Ok(None);
     }
     let memories: Vec<&Memory> = memories.iter().collect();
-    let cautions = Cautions::about(project, request.view.memories().memories(), &memories);
+    let cautions = Cautions::about(project, &request.view.memories(), &memories);
     let mut text = ASK.to_owned();
     for memory in memories {
         text += &format!("\n- {} {}", memory.id, clipped(&memory.titled_text(), MEMORY_CHARS));

@@ -14,7 +14,7 @@ use crate::model::memory::link::is_id;
 use crate::model::memory::usage::Use;
 use crate::model::secrets;
 use crate::model::text::squash;
-use crate::project::{ListEdit, MemoryEdit, NewMemory, OperationReport, Request, doubt, vouch};
+use crate::project::{ListEdit, MemoryEdit, NewMemory, OperationReport, Request, TOLD_DISPUTES, doubt, vouch};
 
 const MAX_LINK_WARNINGS: usize = 3;
 
@@ -46,6 +46,9 @@ fn save(request: &mut SessionRequest<'_>, change: &mut CallChange, mut memory: N
     };
     let waits = if report.is_pending { ", which other sessions get once the user has kept it" } else { "" };
     let unrecorded = unrecorded(&report);
+    if let Some(notice) = dispute_notice(request, id) {
+        return Ok(format!("Saved as {id}{waits}.{unrecorded} {notice}"));
+    }
     if let Some(similar) = &report.similar
         && let Ok(similar) = request.view.memories().memories().find(similar)
     {
@@ -66,6 +69,24 @@ fn unrecorded(report: &OperationReport) -> String {
         .take(MAX_LINK_WARNINGS)
         .map(|why| format!(" But {}.", clipped(why, HIT_CHARS / 2)))
         .collect()
+}
+
+/// What disagrees with a memory that was just written, and what to do about it.
+fn dispute_notice(request: &SessionRequest<'_>, id: &MemoryId) -> Option<String> {
+    let memory = visible_memory(request, &MemoryRef::from(id)).ok()?;
+    let set = request.view.memories();
+    let mut lines = String::new();
+    let mut others = Vec::new();
+    for dispute in set.disputes_of(&memory).iter().take(TOLD_DISPUTES) {
+        let (other, side) = dispute.other(id);
+        let day = set.memories().find(other).ok()?.day.map(|day| format!(" ({day})")).unwrap_or_default();
+        lines += &format!("- {}{day} {}\n", clipped(other, LISTED_CHARS), side.quoted());
+        others.push(clipped(other, LISTED_CHARS).to_string());
+    }
+    let other = others.first()?;
+    Some(format!(
+        "It seems to disagree with:\n{lines}If yours corrects all of one, call memory_update with id {id} and supersedes {other}; if only that sentence, update that memory instead. If both are true, carry on; the user is asked."
+    ))
 }
 
 /// A session needs no reminder of what it saved, and may read it back while it is pending.
@@ -92,6 +113,7 @@ fn rewrite(
     id: &MemoryId,
     edit: MemoryEdit,
 ) -> Result<String> {
+    let has_new_text = edit.summary.is_some();
     let report = write(request, change, &Request::EditMemories { ids: vec![id.into()], edit })?;
     let next = if !report.changed {
         "Give a new title, content or tags."
@@ -100,7 +122,14 @@ fn rewrite(
     } else {
         "Only the new version is used from now on."
     };
-    Ok(format!("{}.{} {next}", report.summary, unrecorded(&report)))
+    let mut answer = format!("{}.{} {next}", report.summary, unrecorded(&report));
+    if report.changed
+        && has_new_text
+        && let Some(notice) = report.memory().and_then(|id| dispute_notice(request, id))
+    {
+        answer += &format!(" {notice}");
+    }
+    Ok(answer)
 }
 
 pub fn update(request: &mut SessionRequest<'_>, change: &mut CallChange, arguments: UpdateMemory) -> Result<String> {
@@ -179,8 +208,7 @@ pub fn take_feedback(
     match (Verdict::read(&verdict, was_asked), correction) {
         // Models fill in every argument.
         (Some(Verdict::Holds), _) => {
-            let is_stale =
-                || !Cautions::about(&view.project, view.memories().memories(), &[&memory]).lines(&memory).is_empty();
+            let is_stale = || Cautions::about(&view.project, &view.memories(), &[&memory]).is_stale(&memory);
             if !was_asked && !is_stale() {
                 return Ok(format!("Noted; nothing speaks against {id}."));
             }

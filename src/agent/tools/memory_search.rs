@@ -12,8 +12,8 @@ use crate::agent::view::ProjectView;
 use crate::error::Result;
 use crate::model::fault::PARTLY_READ;
 use crate::model::id::{MemoryId, MemoryRef};
+use crate::model::memory::Memory;
 use crate::model::memory::usage::Use;
-use crate::model::memory::{Memories, Memory};
 use crate::model::query::{Flag, Query, Searched};
 use crate::model::{id, time};
 use crate::project::{MemorySet, Project};
@@ -38,7 +38,7 @@ pub fn visible_memory(request: &SessionRequest<'_>, typed: &MemoryRef) -> Result
 pub fn read(request: &mut SessionRequest<'_>, arguments: ReadMemories) -> Result<String> {
     match arguments.query {
         Some(query) => search(request, &SearchMemories { query, limit: None, min_score: None }),
-        None => Ok(list_newest(&request.view.project, request.view.memories().memories())),
+        None => Ok(list_newest(&request.view.project, &request.view.memories())),
     }
 }
 
@@ -72,7 +72,7 @@ pub fn search(request: &mut SessionRequest<'_>, arguments: &SearchMemories) -> R
     let all = &set.memories().all;
     let best: Vec<&Memory> = found.positions.iter().take(limit.min(total)).map(|&position| &all[position]).collect();
     let fitted = |cautions: &Cautions| fitting(best.iter().map(|memory| hit(memory, cautions)), BODY_CHARS).lines;
-    let hits = fitted(&Cautions::about(&view.project, set.memories(), &best[..fitted(&Cautions::default()).len()]));
+    let hits = fitted(&Cautions::about(&view.project, &set, &best[..fitted(&Cautions::default()).len()]));
     if !hits.is_empty() {
         note_read(request, &best[0].id)?;
     }
@@ -102,7 +102,8 @@ fn set_for(view: &ProjectView, query: &Query) -> Arc<MemorySet> {
     if is_about_state { Arc::new(view.project.checked_memories()) } else { view.memories() }
 }
 
-fn list_newest(project: &Project, memories: &Memories) -> String {
+fn list_newest(project: &Project, set: &MemorySet) -> String {
+    let memories = set.memories();
     let live: Vec<&Memory> = memories.live().rev().collect();
     if live.is_empty() && memories.is_partial {
         return format!("None to show: {PARTLY_READ}.");
@@ -114,7 +115,7 @@ fn list_newest(project: &Project, memories: &Memories) -> String {
         fitting(live.iter().map(|memory| memory_line(memory, cautions, LISTED_CHARS)), BODY_CHARS)
     };
     let Fitted { lines, left_out } =
-        listed(&Cautions::about(project, memories, &live[..listed(&Cautions::default()).lines.len()]));
+        listed(&Cautions::about(project, set, &live[..listed(&Cautions::default()).lines.len()]));
     if left_out == 0 {
         return format!("{}\nGive an id to read one in full.", lines.join("\n"));
     }
@@ -130,7 +131,7 @@ fn show(request: &mut SessionRequest<'_>, typed: &MemoryRef) -> Result<String> {
         return Ok(format!("{} was {}. Do not rely on it.", memory.id, clipped(&record.describe(), HIT_CHARS)));
     }
     let where_else = format!("`meridian-tui memory show {}`", memory.id);
-    let cautions = Cautions::about(&request.view.project, request.view.memories().memories(), &[&memory]);
+    let cautions = Cautions::about(&request.view.project, &request.view.memories(), &[&memory]);
     Ok(format!("{}\n{}", heading(&memory, &cautions), capped(&memory.summary, BODY_CHARS - HIT_CHARS, &where_else)))
 }
 

@@ -19,18 +19,34 @@ pub enum MemoryCommand {
         #[arg(long, value_enum, default_value_t)]
         format: ListFormat,
     },
-    /// Do what a suggestion or an upkeep item of the inbox proposes
+    /// Do what suggestions or upkeep items of the inbox propose
     Accept {
         /// Such as s-1a2b3c4d
-        id: String,
+        #[arg(value_name = "ID", required = true)]
+        ids: Vec<String>,
         /// Your own words for the memory that it adds or merges
         #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = not_a_flag)]
         summary: Option<String>,
     },
-    /// Turn such a proposal down for good
+    /// Turn such proposals down for good
     Dismiss {
         /// Such as s-1a2b3c4d
-        id: String,
+        #[arg(value_name = "ID", required = true)]
+        ids: Vec<String>,
+    },
+    /// List the memories that disagree, the surest first
+    Disputes {
+        /// Only those of this memory, such as mem-0007 or 7
+        id: Option<MemoryRef>,
+    },
+    /// Say which of two memories that disagree is true; the other is archived
+    Settle {
+        /// Disputes, such as d-1a2b3c4d
+        #[arg(value_name = "ID", required = true)]
+        ids: Vec<String>,
+        /// The one that is true; with both, you are not asked again until a statement changes
+        #[arg(long, value_enum, value_name = "WHICH", ignore_case = true)]
+        keep: Kept,
     },
     /// Find memories, best first; typos and whole questions are fine
     #[command(after_help = QUERY_HELP, mut_arg("query", |query| query.required(true)))]
@@ -91,7 +107,14 @@ pub enum MemoryCommand {
     /// Remove that mark
     Unpin(SomeMemories),
     /// Record that you have read memories and keep them
-    Review(SomeMemories),
+    Review {
+        /// Memories, such as mem-0007 or 7
+        #[arg(value_name = "ID", required_unless_present = "all")]
+        ids: Vec<MemoryRef>,
+        /// All the pending and unreviewed ones in the inbox, except those that replace another
+        #[arg(long, conflicts_with = "ids")]
+        all: bool,
+    },
     /// Say that stale memories are still true of the code as it is now
     Confirm(SomeMemories),
     /// Ask an agent whether memories still hold; its answers wait in the inbox
@@ -145,6 +168,13 @@ pub struct MemoryFields {
     /// Add a link to a file, to lines such as src/auth.ts:10-20, or to a task, memory or URL; can be repeated
     #[arg(long = "link", value_name = "LINK")]
     pub links: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub enum Kept {
+    Newer,
+    Older,
+    Both,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]

@@ -7,7 +7,8 @@ use crate::error::Result;
 pub(super) const QUERY_HELP: &str = "\
 A query is free words, \"a phrase\", and filters; put - before any of them to negate it, and commas between alternatives:
   tag:auth  status:todo,blocked  priority:P1  type:bugfix  plan:submitted  link:src/auth  task:14  parent:9
-  agent:build  tool:bash  since:7d  is:ready|waiting|open|closed|failed|pinned|unreviewed";
+  agent:build  tool:bash  since:7d  is:ready|waiting|open|closed|failed|unreviewed
+  is:pinned|stale|disputed|unused";
 
 #[derive(Debug, Args)]
 pub struct QueryArgs {

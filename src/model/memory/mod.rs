@@ -3,6 +3,7 @@
 pub mod citation;
 pub mod code_names;
 mod collection;
+pub mod dispute;
 mod entry;
 pub mod link;
 pub mod proposal;

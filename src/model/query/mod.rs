@@ -20,10 +20,11 @@ pub enum Flag {
     Pinned,
     Unreviewed,
     Stale,
+    Disputed,
     Unused,
 }
 
-const FLAGS: [(&str, Flag); 9] = [
+const FLAGS: [(&str, Flag); 10] = [
     ("ready", Flag::Ready),
     ("waiting", Flag::Waiting),
     ("open", Flag::Open),
@@ -32,6 +33,7 @@ const FLAGS: [(&str, Flag); 9] = [
     ("pinned", Flag::Pinned),
     ("unreviewed", Flag::Unreviewed),
     ("stale", Flag::Stale),
+    ("disputed", Flag::Disputed),
     ("unused", Flag::Unused),
 ];
 
@@ -70,7 +72,7 @@ impl Searched<'_> {
         use Flag::*;
         let (fits, noun, filters) = match self {
             Self::Tasks(_) => (
-                !matches!(filter, Agent(_) | Tool(_) | Is(Failed | Pinned | Stale | Unused)),
+                !matches!(filter, Agent(_) | Tool(_) | Is(Failed | Pinned | Stale | Disputed | Unused)),
                 "tasks",
                 "status:, priority:, type:, tag:, plan:, parent:, task:, link:, is:ready, is:waiting, is:open or is:closed",
             ),
@@ -83,10 +85,10 @@ impl Searched<'_> {
                         | Task(_)
                         | Agent(_)
                         | Since(_)
-                        | Is(Pinned | Unreviewed | Stale | Unused)
+                        | Is(Pinned | Unreviewed | Stale | Disputed | Unused)
                 ),
                 "memories",
-                "tag:, link:, task:, agent:, since:, is:pinned, is:unreviewed, is:stale or is:unused",
+                "tag:, link:, task:, agent:, since:, is:pinned, is:unreviewed, is:stale, is:disputed or is:unused",
             ),
             Self::Audit => (
                 matches!(filter, Phrase(_) | Link(_) | Agent(_) | Tool(_) | Task(_) | Since(_) | Is(Failed)),

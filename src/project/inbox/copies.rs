@@ -29,7 +29,7 @@ pub fn is_behind(item: &Item, source: &Reading, other: &Reading) -> bool {
         // Code that has changed only in another worktree makes it stale here once it is merged.
         About::Memory(_) if item.kind == Kind::Stale => other.site == Site::Here,
         About::Memory(position) => is_memory_behind(&source.memories.memories().all[position], source, other),
-        About::Fault(_) | About::Proposal(_) | About::Prompt(_) | About::Queue => false,
+        About::Fault(_) | About::Proposal(_) | About::Dispute(_) | About::Prompt(_) | About::Queue => false,
     }
 }
 

@@ -43,7 +43,7 @@ impl Inbox {
         let damage_here: HashSet<String> = damage(here).into_iter().map(|item| item.key).collect();
         for &(source, inbox) in others {
             // Upkeep finds the same in each copy of the memories.
-            let theirs = inbox.items.iter().filter(|item| item.kind != Kind::Upkeep).cloned();
+            let theirs = inbox.items.iter().filter(|item| !matches!(item.kind, Kind::Upkeep | Kind::Dispute)).cloned();
             for item in theirs.chain(damage(source).into_iter().filter(|item| !damage_here.contains(&item.key))) {
                 let is_later = inbox.later.contains_key(&item.key);
                 found.push(Found { item: Item { site: source.site.clone(), is_later, ..item }, source });
@@ -51,7 +51,12 @@ impl Inbox {
         }
         found.sort_by_cached_key(|Found { item, source }| match item.about {
             About::Task(task) => Some(task_items::rank(source.tasks.backlog(), task)),
-            About::Memory(_) | About::Fault(_) | About::Proposal(_) | About::Prompt(_) | About::Queue => None,
+            About::Memory(_)
+            | About::Fault(_)
+            | About::Proposal(_)
+            | About::Dispute(_)
+            | About::Prompt(_)
+            | About::Queue => None,
         });
         let readings: Vec<&Reading> = [here].into_iter().chain(others.iter().map(|(source, _)| *source)).collect();
         for copies in grouped(found) {

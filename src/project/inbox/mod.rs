@@ -1,11 +1,13 @@
 //! Everything that waits for a person, most urgent first.
 
 pub(super) mod asking;
+mod bulk;
 mod copies;
 mod joining;
 pub(super) mod postponing;
 pub(super) mod queue;
 mod resolutions;
+pub(super) mod several;
 mod task_items;
 
 use std::hash::Hash;
@@ -15,13 +17,16 @@ use crate::model::activity::prompt::OpenPrompt;
 use crate::model::activity::worktree::{Site, Worktree};
 use crate::model::fault::Fault;
 use crate::model::host::HostId;
+use crate::model::memory::dispute::Dispute;
 use crate::model::memory::proposal::Proposal;
 use crate::model::memory::{Memories, Memory};
 use crate::model::plan::fingerprint;
 use crate::model::task::backlog::Backlog;
 use crate::model::task::evidence::Concern;
+use crate::model::text::one_line;
 use crate::model::time::Time;
-pub use crate::project::inbox::resolutions::{Accept, Amend, Decline, Resolutions};
+pub use crate::project::inbox::bulk::{Answer, Bulk};
+pub use crate::project::inbox::resolutions::{Accept, Amend, Decline, Resolutions, Revert};
 use crate::project::memories::code::verifying;
 use crate::project::memories::code::verifying::{Verification, Verifications};
 use crate::project::memories::proposals;
@@ -59,6 +64,8 @@ pub enum Kind {
     Stale,
     Pending,
     Unreviewed,
+    /// Two memories disagree.
+    Dispute,
     /// A lesson from a session, or an agent's doubt about a memory.
     Suggestion,
     Fault,
@@ -84,6 +91,7 @@ impl Kind {
             Self::Pending => "memory_pending",
             Self::Stale => "memory_stale",
             Self::Unreviewed => "memory_unreviewed",
+            Self::Dispute => "memory_disputed",
             Self::Suggestion => "suggestion",
             Self::Upkeep => "upkeep",
             Self::Older => "memory_without_source",
@@ -103,6 +111,7 @@ impl Kind {
             | Self::Pending
             | Self::Stale
             | Self::Unreviewed
+            | Self::Dispute
             | Self::Suggestion
             | Self::Fault
             | Self::Upkeep
@@ -131,6 +140,7 @@ pub enum About {
     Memory(usize),
     Fault(Fault),
     Proposal(Proposal),
+    Dispute(Dispute),
     Prompt(OpenPrompt),
     Queue,
 }
@@ -189,16 +199,31 @@ impl Item {
             &memory.id,
             memory.headline(),
             memory.summary.as_bytes(),
-            Resolutions::of_memory(&memory.id),
+            Resolutions::of_memory(memory),
         )
     }
 
     fn of_stale(position: usize, memory: &Memory) -> Self {
         let reason = memory.code.as_ref().map(|code| code.reason());
         let about = About::Memory(position);
-        let resolutions = Resolutions::of_stale_memory(&memory.id);
+        let resolutions = Resolutions::of_stale_memory(memory);
         let item = Self::new(Kind::Stale, about, &memory.id, memory.headline(), memory.summary.as_bytes(), resolutions);
         Self { text: reason, ..item }
+    }
+
+    fn of_dispute(dispute: &Dispute, memories: &Memories) -> Self {
+        let title = one_line(&dispute.disagreement.sides[1].statement);
+        let about = About::Dispute(dispute.clone());
+        let item = Self::new(Kind::Dispute, about, &dispute.id, title, &[], Resolutions::of_dispute(dispute));
+        let mut saying_more = Vec::new();
+        for (id, side) in dispute.memories.iter().zip(&dispute.disagreement.sides) {
+            if memories.find(id).is_ok_and(|memory| memory.summary.len() > 2 * side.statement.len()) {
+                saying_more.push(memories.shown(id));
+            }
+        }
+        let loss =
+            (!saying_more.is_empty()).then(|| format!("Archiving {} drops more than this", saying_more.join(" or ")));
+        Self { loss, ..item }
     }
 
     fn of_fault(fault: &Fault) -> Self {
@@ -274,6 +299,8 @@ impl Inbox {
             let waiting = running.iter().find(|session| waits_for(session, item));
             item.waits_in = waiting.map(|session| session.worktree.clone()).filter(|other| other.root != store.root());
         }
+        inbox.items.extend(open.disputes.iter().map(|dispute| Item::of_dispute(dispute, memories)));
+        inbox.queued += open.more_disputes;
         inbox.add_proposals(Kind::Suggestion, &open.suggestions, SUGGESTIONS_AT_ONCE, memories);
         inbox.add_proposals(Kind::Upkeep, &open.findings, FINDINGS_AT_ONCE, memories);
         inbox

@@ -8,6 +8,7 @@ use std::path::Path;
 use chrono::TimeDelta;
 
 use crate::model::memory::Memory;
+use crate::model::memory::dispute::Dispute;
 use crate::model::memory::link::{is_id, linked_path};
 use crate::model::memory::proposal::{Proposal, ProposedChange};
 use crate::model::memory::staleness::Moved;
@@ -15,8 +16,8 @@ use crate::model::memory::usage::FADED;
 use crate::model::text::{count, squash};
 use crate::model::time::Time;
 use crate::project::memories::links::stored_link;
-use crate::project::memories::similar_memories::are_two_facts;
-use crate::search::{Words, similar_pairs};
+use crate::project::memories::similar_memories::{are_at_odds, are_two_facts};
+use crate::search::{Words, disagreement, similar_pairs};
 use crate::store::Store;
 use crate::store::fs::paths;
 use crate::store::git::moves::Moves;
@@ -167,17 +168,20 @@ fn words_to_compare(memory: &Memory) -> Words {
     Words::of(&format!("{title} {}", memory.summary))
 }
 
-pub(super) fn duplicates(live: &[&Memory]) -> Vec<Proposal> {
+pub(super) fn duplicates(live: &[&Memory], disputes: &[Dispute]) -> Vec<Proposal> {
     let texts: Vec<Words> = live.iter().map(|memory| words_to_compare(memory)).collect();
     let mut pairs = similar_pairs(&texts);
     pairs.sort_by(|(.., left), (.., right)| right.total_cmp(left));
     pairs.truncate(MAX_COMPARED_PAIRS);
     let mut proposals = Vec::new();
     for (first, second, likeness) in pairs {
-        if are_two_facts(&live[first].summary, &live[second].summary) {
+        let mut pair = [live[first], live[second]];
+        if are_two_facts(&pair[0].summary, &pair[1].summary)
+            || are_at_odds(pair, disputes)
+            || disagreement(pair[0], pair[1]).is_some()
+        {
             continue;
         }
-        let mut pair = [live[first], live[second]];
         pair.sort_by_key(|memory| memory.time);
         let [older, newer] = pair;
         proposals.push(Proposal::new(

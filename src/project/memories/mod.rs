@@ -2,6 +2,7 @@
 
 pub mod changes;
 pub mod code;
+pub mod disputes;
 pub mod edits;
 mod findings;
 mod import_repeats;

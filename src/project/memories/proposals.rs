@@ -1,8 +1,11 @@
 //! Adding, accepting and dismissing proposals.
 
+use std::collections::BTreeSet;
+
 use crate::error::{Error, Result};
 use crate::model::id::{MemoryId, MemoryRef};
 use crate::model::memory::Memories;
+use crate::model::memory::dispute::Dispute;
 use crate::model::memory::proposal::{Proposal, ProposedChange};
 use crate::model::text::MAX_LINE_CHARS;
 use crate::project::memories::code::verifying;
@@ -11,7 +14,7 @@ use crate::project::report::OperationReport;
 use crate::project::request::{ListEdit, MemoryEdit, NewMemory};
 use crate::search::Words;
 use crate::store::local::files::StateFile;
-use crate::store::local::proposals::Proposals;
+use crate::store::local::proposals::{Findings, Proposals};
 use crate::store::memory::memory_file::load_memories;
 use crate::store::transaction::Transaction;
 use crate::store::{Store, config};
@@ -22,6 +25,10 @@ pub struct OpenProposals {
     pub suggestions: Vec<Proposal>,
     /// Best first.
     pub findings: Vec<Proposal>,
+    /// The surest first.
+    pub disputes: Vec<Dispute>,
+    /// How many come up as those are settled.
+    pub more_disputes: usize,
 }
 
 impl OpenProposals {
@@ -29,15 +36,27 @@ impl OpenProposals {
         let stored = Proposals::of(store);
         let settled = stored.settled();
         let is_live = |id: &MemoryId| memories.find_unique(id).is_ok_and(|memory| !memory.is_archived());
+        let Findings { proposals: mut findings, mut disputes, more_disputes, .. } =
+            if config::settings(store).upkeep { stored.findings() } else { Findings::default() };
+        disputes.retain(|dispute| dispute.open_in(memories).is_some());
+        let merges_two_facts = |change: &ProposedChange| {
+            let ProposedChange::Merge([older, newer]) = change else { return false };
+            let (Ok(older), Ok(newer)) = (memories.find(older), memories.find(newer)) else { return false };
+            similar_memories::are_at_odds([older, newer], &disputes)
+        };
         let is_open = |proposal: &Proposal| {
             !settled.contains(&proposal.id)
                 && proposal.change.memories().iter().all(is_live)
+                && !merges_two_facts(&proposal.change)
                 && !verifying::is_outdated(proposal, memories)
         };
-        let mut findings = if config::settings(store).upkeep { stored.findings().proposals } else { Vec::new() };
         let suggestions: Vec<Proposal> = stored.suggestions().into_iter().rev().filter(is_open).collect();
         findings.retain(|finding| is_open(finding) && suggestions.iter().all(|suggestion| suggestion.id != finding.id));
-        Self { suggestions, findings }
+        Self { suggestions, findings, disputes, more_disputes }
+    }
+
+    pub fn find(&self, typed: &str) -> Option<&Proposal> {
+        self.suggestions.iter().chain(&self.findings).find(|open| open.id.eq_ignore_ascii_case(typed.trim()))
     }
 }
 
@@ -76,13 +95,13 @@ pub fn suggest(store: &Store, mut new: Vec<Proposal>, memories: &Memories) -> Re
 }
 
 fn settle(tx: &mut Transaction<'_>, memories: &Memories, id: &str) -> Result<Proposal> {
-    let OpenProposals { suggestions, findings } = OpenProposals::read(tx.store, memories);
-    let Some(proposal) = suggestions.into_iter().chain(findings).find(|open| open.id.eq_ignore_ascii_case(id.trim()))
-    else {
+    let Some(proposal) = OpenProposals::read(tx.store, memories).find(id).cloned() else {
         return Err(Error::new(format!("no proposal {id} is open")).hint("`meridian-tui inbox` shows the ids"));
     };
-    let mut settled = Proposals::of(tx.store).settled();
-    settled.insert(proposal.id.clone());
+    let mut settled: BTreeSet<String> = tx.read_state(StateFile::Settled)?;
+    if !settled.insert(proposal.id.clone()) {
+        return Err(Error::new(format!("{} is named twice", proposal.id)).hint("name it once"));
+    }
     tx.write_state(StateFile::Settled, &settled)?;
     Ok(proposal)
 }

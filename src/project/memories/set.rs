@@ -11,6 +11,7 @@ use crate::model::task::backlog::Backlog;
 use crate::model::time::Time;
 use crate::project::find::{Found, equals, holds, names_task};
 use crate::project::memories::code::checking;
+use crate::project::memories::disputes::DisputeCache;
 use crate::project::memories::links::linked_task;
 use crate::project::memories::meaning::Meaning;
 use crate::project::snapshot::parts;
@@ -30,6 +31,7 @@ pub struct MemorySet {
     index: OnceLock<WordIndex>,
     keys: OnceLock<Vec<Key>>,
     headlines: OnceLock<Vec<Folded>>,
+    pub(super) disputes: DisputeCache,
 }
 
 impl MemorySet {
@@ -88,7 +90,7 @@ impl MemorySet {
         let all = &self.memories().all;
         let admit = |position: usize| {
             all[position].is_archived() == archived
-                && query.admits(|filter| memory_matches(&all[position], filter, backlog))
+                && query.admits(|filter| self.matches(&all[position], filter, backlog))
         };
         if query.words.is_empty() {
             return Found::unranked(query, (0..all.len()).filter(|&position| admit(position)).collect());
@@ -109,38 +111,39 @@ impl MemorySet {
         }
         found
     }
-}
 
-fn memory_matches(memory: &Memory, filter: &Filter, backlog: &Backlog) -> bool {
-    let links_to_task = |typed: &str| {
-        memory.links.iter().any(|link| match linked_task(link, backlog) {
-            Some(task) => names_task(typed, &backlog.tasks[task].id),
-            None => names_task(typed, link),
-        })
-    };
-    match filter {
-        Filter::Phrase(phrase) => {
-            holds(&memory.summary, phrase)
-                || holds(&memory.id, phrase)
-                || memory.title.iter().chain(&memory.tags).any(|text| holds(text, phrase))
+    fn matches(&self, memory: &Memory, filter: &Filter, backlog: &Backlog) -> bool {
+        let links_to_task = |typed: &str| {
+            memory.links.iter().any(|link| match linked_task(link, backlog) {
+                Some(task) => names_task(typed, &backlog.tasks[task].id),
+                None => names_task(typed, link),
+            })
+        };
+        match filter {
+            Filter::Phrase(phrase) => {
+                holds(&memory.summary, phrase)
+                    || holds(&memory.id, phrase)
+                    || memory.title.iter().chain(&memory.tags).any(|text| holds(text, phrase))
+            }
+            Filter::Tag(wanted) => memory.tags.iter().any(|tag| equals(tag, wanted)),
+            Filter::Link(wanted) if is_task_id(wanted) => links_to_task(wanted),
+            Filter::Link(wanted) => memory.links.iter().any(|link| holds(link, wanted)),
+            Filter::Task(id) => links_to_task(id),
+            Filter::Agent(wanted) => memory.source().is_some_and(|source| source == *wanted),
+            Filter::Since(since) => memory.time.is_some_and(|time| time >= *since),
+            Filter::Is(Flag::Pinned) => memory.pinned,
+            Filter::Is(Flag::Unreviewed) => memory.awaits_review(),
+            Filter::Is(Flag::Stale) => memory.is_stale(),
+            Filter::Is(Flag::Disputed) => self.is_disputed(&memory.id),
+            Filter::Is(Flag::Unused) => !memory.is_used,
+            Filter::Is(_)
+            | Filter::Status(_)
+            | Filter::Priority(_)
+            | Filter::Type(_)
+            | Filter::Plan(_)
+            | Filter::Parent(_)
+            | Filter::Tool(_) => false,
         }
-        Filter::Tag(wanted) => memory.tags.iter().any(|tag| equals(tag, wanted)),
-        Filter::Link(wanted) if is_task_id(wanted) => links_to_task(wanted),
-        Filter::Link(wanted) => memory.links.iter().any(|link| holds(link, wanted)),
-        Filter::Task(id) => links_to_task(id),
-        Filter::Agent(wanted) => memory.source().is_some_and(|source| source == *wanted),
-        Filter::Since(since) => memory.time.is_some_and(|time| time >= *since),
-        Filter::Is(Flag::Pinned) => memory.pinned,
-        Filter::Is(Flag::Unreviewed) => memory.awaits_review(),
-        Filter::Is(Flag::Stale) => memory.is_stale(),
-        Filter::Is(Flag::Unused) => !memory.is_used,
-        Filter::Is(_)
-        | Filter::Status(_)
-        | Filter::Priority(_)
-        | Filter::Type(_)
-        | Filter::Plan(_)
-        | Filter::Parent(_)
-        | Filter::Tool(_) => false,
     }
 }
 

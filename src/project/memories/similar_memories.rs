@@ -2,6 +2,7 @@
 
 use similar::{Algorithm, DiffOp};
 
+use crate::model::memory::dispute::{Dispute, are_both_true};
 use crate::model::memory::link::is_id;
 use crate::model::memory::{Memories, Memory, wording};
 use crate::model::text::{count, truncate};
@@ -31,6 +32,12 @@ pub fn similar<'a>(memories: &'a Memories, summary: &str) -> Option<&'a Memory> 
         memories.live().filter(|memory| (summary.len() / 3..=summary.len() * 3).contains(&memory.summary.len()));
     let alike = candidates.filter_map(|memory| Some((memory, words.likeness(&Words::of(&memory.summary))?)));
     alike.max_by(|(_, left), (_, right)| left.total_cmp(right)).map(|(memory, _)| memory)
+}
+
+/// Whether they are disputed, or were until a person found both true. Either way they are not one fact.
+pub(super) fn are_at_odds(pair: [&Memory; 2], disputes: &[Dispute]) -> bool {
+    are_both_true(pair)
+        || disputes.iter().any(|dispute| pair.iter().all(|memory| dispute.memories.contains(&memory.id)))
 }
 
 /// A run of the older text's words, and what the newer has in its place.

@@ -17,6 +17,7 @@ use crate::store::{Store, config};
 
 /// Of each kind, which keeps the file small that the dashboard reads again and again.
 const MAX_OF_A_KIND: usize = 25;
+const MAX_DISPUTES: usize = 50;
 /// How soon a waiting process notices a later request, or that its project is gone.
 const LONGEST_SLEEP: Duration = Duration::from_secs(1);
 
@@ -76,7 +77,7 @@ fn look_over(store: &Store, set: &MemorySet, now: Time) -> Result<usize> {
     let kinds = [
         findings::stale_links(store, &live),
         findings::absolute_links(store, &live),
-        findings::duplicates(&live),
+        findings::duplicates(&live, set.disputes()),
         findings::spellings(&live),
         findings::faded(store, &live, now),
     ];
@@ -95,6 +96,9 @@ fn look_over(store: &Store, set: &MemorySet, now: Time) -> Result<usize> {
             proposals.push(proposal);
         }
     }
-    Proposals::of(store).keep_findings(&Findings { stamp: findings_stamp(set, now), proposals })?;
-    Ok(open)
+    let disputes: Vec<_> = set.disputes().iter().take(MAX_DISPUTES).cloned().collect();
+    let more_disputes = set.disputes().len() - disputes.len();
+    let findings = Findings { stamp: findings_stamp(set, now), proposals, disputes, more_disputes };
+    Proposals::of(store).keep_findings(&findings)?;
+    Ok(open + set.disputes().len())
 }

@@ -150,7 +150,7 @@ impl TaskSet {
             Filter::Is(Flag::Open) => !task.is_closed(),
             Filter::Is(Flag::Closed) => task.is_closed(),
             Filter::Is(Flag::Unreviewed) => task.plan.state.needs_a_person(),
-            Filter::Is(Flag::Failed | Flag::Pinned | Flag::Stale | Flag::Unused)
+            Filter::Is(Flag::Failed | Flag::Pinned | Flag::Stale | Flag::Disputed | Flag::Unused)
             | Filter::Agent(_)
             | Filter::Tool(_) => false,
         }

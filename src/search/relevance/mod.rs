@@ -107,7 +107,6 @@ impl WordIndex {
         for members in pool.groups {
             shortlist.extend(highest(members, |document| message.strengths[document]));
         }
-        if let Ok(path) = std::env::var("DUMP") { shortlist.extend(std::fs::read_to_string(path).unwrap().split_whitespace().map(|n| n.parse::<usize>().unwrap())); } //TEMP
         shortlist.sort_unstable();
         shortlist.dedup();
 
@@ -121,7 +120,6 @@ impl WordIndex {
             let (rivals, group) = pool.rivals(document, current.len());
             let evidence = measure(self, &message, document, memory);
             let score = score::score(&evidence, similarity, rivals) - handicap;
-            if std::env::var_os("DUMP").is_some() { eprintln!("{document} {handicap} {} {} {} {} {} {} {rivals} {}", evidence.strength, evidence.of_message, evidence.of_opening, evidence.rarest, evidence.name, evidence.unknown, similarity.unwrap_or(-9.0)); } //TEMP
             if score > 0.0 && !memory.is_archived() {
                 let is_near_in_meaning = similarity.is_some_and(|similarity| similarity >= NEAR);
                 found.push(Relevance {

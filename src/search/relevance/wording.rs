@@ -60,7 +60,7 @@ impl Wording {
     }
 
     fn has(&self, stem: &str) -> bool {
-        self.stems.iter().any(|own| own.text == stem)
+        self.stems.iter().any(|known| known.text == stem)
     }
 
     /// From 0 to 1: the share of all their words that both have.
@@ -76,10 +76,11 @@ impl Wording {
         if self.sequence.len() != other.sequence.len() {
             return false;
         }
-        let changed: Vec<_> = self.sequence.iter().zip(&other.sequence).filter(|(own, its)| own.0 != its.0).collect();
+        let changed: Vec<_> =
+            self.sequence.iter().zip(&other.sequence).filter(|(left, right)| left.0 != right.0).collect();
         !changed.is_empty()
             && changed.len() * 2 < self.sequence.len()
-            && changed.iter().all(|(own, its)| own.1 != Role::Grammar && its.1 != Role::Grammar)
-            && changed.iter().any(|(own, its)| own.1 == Role::Subject && its.1 == Role::Subject)
+            && changed.iter().all(|(left, right)| left.1 != Role::Grammar && right.1 != Role::Grammar)
+            && changed.iter().any(|(left, right)| left.1 == Role::Subject && right.1 == Role::Subject)
     }
 }

@@ -5,8 +5,8 @@
 pub mod checkout;
 pub mod commits;
 pub mod driver;
-pub mod history;
 pub mod file_dates;
+pub mod history;
 pub mod incoming;
 pub mod moves;
 pub mod objects;

@@ -96,10 +96,14 @@ pub enum OperationName {
     AcceptProposal,
     #[strum(serialize = "memory.dismiss")]
     DismissProposal,
+    #[strum(serialize = "memory.settle")]
+    SettleDispute,
     #[strum(serialize = "memory.import")]
     ImportMemories,
     #[strum(serialize = "inbox.later")]
     Postpone,
+    #[strum(serialize = "inbox.settle")]
+    SettleSeveral,
     #[strum(serialize = "config.set")]
     Configure,
     #[strum(serialize = "file.edit")]
@@ -162,8 +166,10 @@ impl OperationName {
             | Self::PurgeMemory
             | Self::AcceptProposal
             | Self::DismissProposal
+            | Self::SettleDispute
             | Self::ImportMemories => Reach::Memories,
             Self::Postpone
+            | Self::SettleSeveral
             | Self::Configure
             | Self::EditFile
             | Self::Undo

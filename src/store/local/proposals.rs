@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::error::Result;
+use crate::model::memory::dispute::Dispute;
 use crate::model::memory::proposal::Proposal;
 use crate::store::local::files::StateFile;
 use crate::store::{Lock, Store};
@@ -19,6 +20,12 @@ pub struct Findings {
     pub stamp: u64,
     /// Best first.
     pub proposals: Vec<Proposal>,
+    /// The surest first.
+    #[serde(default)]
+    pub disputes: Vec<Dispute>,
+    /// How many were found beside those.
+    #[serde(default)]
+    pub more_disputes: usize,
 }
 
 #[derive(Clone, Copy)]

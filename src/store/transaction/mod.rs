@@ -13,6 +13,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use crate::error::{Error, NextStep, Remedy, Result};
 use crate::model::activity::audit::Actor;
@@ -155,6 +156,11 @@ impl<'a> Transaction<'a> {
     /// As [`Self::write`], but an undo spares later edits to other lines.
     pub fn write_mergeable(&mut self, file: &str, content: Option<Vec<u8>>) -> Result<()> {
         self.replace_whole(file, content, LaterEdits::Merge)
+    }
+
+    /// As this transaction will leave it. One that is missing or broken is empty.
+    pub fn read_state<Value: DeserializeOwned + Default>(&mut self, file: impl AsRef<str>) -> Result<Value> {
+        Ok(self.read(file.as_ref())?.and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default())
     }
 
     /// For a file of `.state/` whose changes a person can undo.

@@ -17,9 +17,10 @@ pub(super) struct NewNumbers {
 }
 
 impl NewNumbers {
+    /// With those that this transaction has given out.
     pub fn taken_elsewhere(&mut self, store: &Store) -> Numbers {
         if let Some(known) = self.elsewhere {
-            return known;
+            return known.max(self.highest_given);
         }
         self.repository_lock = numbers::lock_across_worktrees(store);
         *self.elsewhere.insert(numbers::taken_elsewhere(store))

@@ -121,6 +121,7 @@ impl App {
             | Action::Reorder(_)
             | Action::ShiftColumn(_)
             | Action::Approve
+            | Action::KeepAll
             | Action::SendBack
             | Action::Unfreeze
             | Action::Revert

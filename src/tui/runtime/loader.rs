@@ -67,7 +67,7 @@ impl Loader {
         if refreshed.overview {
             let here = self.snapshot.last_reading(Site::Here);
             let backlog = here.tasks.backlog();
-            let mut local = Overview::read(project, backlog, here.memories.memories(), self.wants_contexts);
+            let mut local = Overview::read(project, backlog, &here.memories, self.wants_contexts);
             local.is_partial = !self.others.are_listed;
             let mut whole = local.with_others(&here, self.others.last());
             let others: Vec<_> = whole.others.iter().map(|other| other.reading.clone()).collect();

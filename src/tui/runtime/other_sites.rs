@@ -60,7 +60,7 @@ impl Followed {
     fn read_overview(&mut self, wants_contexts: bool) {
         let project = self.snapshot.project();
         let reading = self.snapshot.last_reading(Site::Other(project.worktree()));
-        let overview = Overview::read(project, reading.tasks.backlog(), reading.memories.memories(), wants_contexts);
+        let overview = Overview::read(project, reading.tasks.backlog(), &reading.memories, wants_contexts);
         if let Some(lookout) = &self.lookout {
             lookout.orders.send(Order::Watch(Arc::clone(&reading.tasks))).ok();
         }

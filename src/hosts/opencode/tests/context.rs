@@ -242,7 +242,7 @@ fn a_guide_in_utf16_is_left_out() {
     let opencode = OpenCode::new();
     opencode.files.write("CODE_GUIDE.md", "Our rules".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>());
     let project = opencode.files.project();
-    let block = crate::agent::Block::fresh(&project, project.tasks().backlog(), project.memories().memories(), None);
+    let block = crate::agent::Block::fresh(&project, project.tasks().backlog(), &project.memories(), None);
     assert_eq!(block.sections.iter().filter(|section| section.is_guide).count(), 1, "only the manual");
     assert_contains(project.doctor(), "is not UTF-8 text");
 }

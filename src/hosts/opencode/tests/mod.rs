@@ -214,11 +214,7 @@ impl OpenCode {
     pub fn overview(&self) -> Overview {
         let project = self.files.project();
         let tasks = project.tasks();
-        Overview::read(&project, tasks.backlog(), project.memories().memories(), true).with_roster(
-            &project,
-            tasks.backlog(),
-            &[],
-        )
+        Overview::read(&project, tasks.backlog(), &project.memories(), true).with_roster(&project, tasks.backlog(), &[])
     }
 
     pub fn inbox(&self) -> Vec<(Kind, String)> {

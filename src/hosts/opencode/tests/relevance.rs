@@ -236,7 +236,7 @@ fn any_budget_is_kept_with_any_text() {
     let summary = format!("{} Zookeeper 需要法定人数。{}", "é".repeat(90), "字".repeat(300));
     let mut opencode = with_entries([json!({"summary": summary, "title": "Zookeeper"})]);
     for budget in (2..260).step_by(7) {
-        opencode.files.write("config.yaml", &format!("max_recall_chars: {budget}\n"));
+        opencode.files.write("config.yaml", format!("max_recall_chars: {budget}\n"));
         opencode.send("compacting", json!({}));
         assert!(opencode.prompt("Zookeeper 法定人数").is_some());
         assert!(opencode.overview().running[0].recalled[0].chars <= budget);

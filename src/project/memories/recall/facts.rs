@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use crate::model::memory::Memory;
 use crate::project::memories::recall::Pick;
-
+use crate::search::disagreement;
 use crate::search::relevance::Wording;
 
 /// A memory whose wording is worked out once it is needed.
@@ -68,4 +68,3 @@ impl<'a> Known<'a> {
         });
     }
 }
-fn disagreement(_: &Memory, _: &Memory) -> Option<()> { None } //TEMP

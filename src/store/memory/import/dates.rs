@@ -72,8 +72,8 @@ impl<'a> FileDates<'a> {
                 .lines
                 .entry(place.file.clone())
                 .or_insert_with(|| file_dates::line_dates(self.folder, &place.file));
-            let own = place.lines.iter().flat_map(Range::clone).filter_map(|line| *dates.get(line)?);
-            if let Some(latest) = own.max() {
+            let committed = place.lines.iter().flat_map(Range::clone).filter_map(|line| *dates.get(line)?);
+            if let Some(latest) = committed.max() {
                 return Some(latest);
             }
         }

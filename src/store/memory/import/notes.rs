@@ -223,7 +223,7 @@ impl<'a> Note<'a> {
             if position == 0 {
                 text = self.introduced(&text);
             } else {
-                record.retain(|key, _| !["id", "name"].iter().any(|own| fields::same_key(key, own)));
+                record.retain(|key, _| !["id", "name"].iter().any(|taken| fields::same_key(key, taken)));
             }
             if !text.contains(char::is_alphanumeric) {
                 if section.has_subsections || written.contains(char::is_alphanumeric) {

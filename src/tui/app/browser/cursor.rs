@@ -164,7 +164,8 @@ impl Browser {
             }
         }
         // Several marks outlast a change to one entry alone.
-        if report.subjects.len() > 1 || self.pane().list.marked().len() < 2 {
+        let is_bulk = self.view == View::Inbox && !matches!(request, Request::SaveDraft { .. });
+        if is_bulk || report.subjects.len() > 1 || self.pane().list.marked().len() < 2 {
             self.list_mut().clear_marks();
         }
         if self.pane().list.selected().is_none() || self.view == View::Inbox {

@@ -5,9 +5,10 @@
 
 use crate::model::id::{MemoryRef, TaskRef};
 use crate::model::memory::Memory;
+use crate::model::memory::dispute::Verdict;
 use crate::model::review::changes::fingerprint_of;
 use crate::model::task::{Status, Task};
-use crate::project::inbox::{About, Accept, Amend, Decline, Item, Kind, Resolutions, TaskNeed};
+use crate::project::inbox::{About, Accept, Amend, Decline, Item, Kind, Resolutions, Revert, TaskNeed};
 use crate::project::{Document, PlanAction, QueueEdit, Request, WorkAction};
 use crate::tui::action::Action;
 use crate::tui::state::data::Data;
@@ -15,7 +16,7 @@ use crate::tui::state::detail::TaskTab;
 use crate::tui::state::overlay::prompt::Purpose;
 use crate::tui::state::response::{Offer, PlanCommand, Response};
 use crate::tui::state::scene::Scene;
-use crate::tui::views::inbox::proposal;
+use crate::tui::views::inbox::{dispute, proposal};
 use crate::tui::views::memory::commands::{MemoryCommand, confirm_memories, keep_memories, send_to_verify};
 use crate::tui::views::tasks::commands::{
     edit_task_file, offer_decision, offer_to_open_plan, offer_to_revert, set_status,
@@ -27,6 +28,7 @@ const NO_PLAN: &str = "there is no plan to decide on here";
 pub enum InboxCommand {
     Search,
     ToggleOlder,
+    KeepAll,
     OnItem(ItemCommand),
 }
 
@@ -45,7 +47,7 @@ pub enum ItemCommand {
     ReviewWork,
     /// Opens the plan of any task that has one.
     OpenPlan,
-    RevertPlan,
+    Revert,
 }
 
 /// Saying no has two keys: one for what goes back to an agent, and one for what is put away.
@@ -60,6 +62,7 @@ impl InboxCommand {
         let command = match action {
             Action::Search => return Some(Self::Search),
             Action::ToggleOlder => return Some(Self::ToggleOlder),
+            Action::KeepAll => return Some(Self::KeepAll),
             Action::Approve => ItemCommand::Accept,
             Action::SendBack => ItemCommand::Decline(DeclineKey::SendBack),
             Action::Archive => ItemCommand::Decline(DeclineKey::Archive),
@@ -70,7 +73,7 @@ impl InboxCommand {
             Action::Open if selected.is_some_and(|item| item.kind.is_plan()) => ItemCommand::Review,
             Action::Open | Action::Diff if selected.is_some_and(is_about_changes) => ItemCommand::ReviewWork,
             Action::Diff => ItemCommand::OpenPlan,
-            Action::Revert => ItemCommand::RevertPlan,
+            Action::Revert => ItemCommand::Revert,
             _ => return None,
         };
         Some(Self::OnItem(command))
@@ -92,9 +95,10 @@ impl ItemCommand {
             Self::Review => Offer::Worded("review"),
             Self::ReviewWork => Offer::Worded("review"),
             Self::OpenPlan => offer_to_open_plan(task),
-            Self::RevertPlan => match task {
-                Some(task) if item.kind.is_plan() => offer_to_revert(task, scene.detail.files()),
-                Some(_) | None => Offer::refused(NO_PLAN),
+            Self::Revert => match (&item.resolutions.revert, task) {
+                (Some(Revert::KeepOlder(_)), _) => Offer::Worded("older"),
+                (None, Some(task)) if item.kind.is_plan() => offer_to_revert(task, scene.detail.files()),
+                (None, _) => Offer::refused(NO_PLAN),
             },
         }
     }
@@ -102,11 +106,11 @@ impl ItemCommand {
     /// Nothing for a command that was not on offer.
     pub fn run(self, item: &Item, scene: &Scene<'_>) -> Option<Response> {
         let data = scene.data;
-        let Resolutions { accept, decline, amend } = &item.resolutions;
+        let Resolutions { accept, decline, amend, revert } = &item.resolutions;
         let response = match self {
             Self::Accept => run_accept(accept.as_ref()?, scene),
             Self::Decline(_) => run_decline(decline.as_ref()?),
-            Self::Amend => run_amend(amend.as_ref()?, item, data)?,
+            Self::Amend => run_amend(amend.as_ref()?, item, scene)?,
             Self::Postpone => Response::perform(Request::Postpone {
                 key: item.key.clone(),
                 name: item.id.clone(),
@@ -119,9 +123,10 @@ impl ItemCommand {
                 Response::ReviewPastHold(task_of(item, data)?.id.clone())
             }
             Self::ReviewWork => Response::ReviewWork(task_of(item, data)?.id.clone()),
-            Self::RevertPlan => {
-                Response::Plan(PlanCommand::Decide(PlanAction::Revert), task_of(item, data)?.id.clone())
-            }
+            Self::Revert => match revert {
+                Some(Revert::KeepOlder(dispute)) => Response::perform(Request::settling(dispute, Verdict::Older)),
+                None => Response::Plan(PlanCommand::Decide(PlanAction::Revert), task_of(item, data)?.id.clone()),
+            },
         };
         Some(response)
     }
@@ -154,7 +159,8 @@ fn offer_to_accept(item: &Item, task: Option<&Task>) -> Offer {
         Some(Accept::Work(_)) => Offer::Worded("accept"),
         Some(Accept::Reply(_)) => Offer::Worded("reply"),
         Some(Accept::TakeBackChanges(_)) => Offer::Worded("take back"),
-        Some(Accept::KeepMemory(_)) => Offer::Worded("keep"),
+        Some(Accept::KeepMemory(_) | Accept::KeepReplacement(_)) => Offer::Worded("keep"),
+        Some(Accept::KeepNewer(_)) => Offer::Worded("newer"),
         Some(Accept::ConfirmMemory(_)) => Offer::Worded("still true"),
         Some(Accept::Proposal { verb, .. }) => Offer::Worded(verb),
         Some(Accept::Repair) => Offer::Worded("repair"),
@@ -163,7 +169,9 @@ fn offer_to_accept(item: &Item, task: Option<&Task>) -> Offer {
             About::Queue => Offer::refused("the queue goes on by itself once that is done"),
             About::Fault(_) => Offer::refused("it cannot be repaired automatically"),
             About::Prompt(ref prompt) => Offer::Refused(format!("answer it in {}", prompt.host.name())),
-            About::Task(_) | About::Memory(_) | About::Proposal(_) => Offer::refused("there is nothing to accept"),
+            About::Task(_) | About::Memory(_) | About::Proposal(_) | About::Dispute(_) => {
+                Offer::refused("there is nothing to accept")
+            }
         },
     }
 }
@@ -182,7 +190,8 @@ fn run_accept(accept: &Accept, scene: &Scene<'_>) -> Response {
         }),
         Accept::Reply(id) => Response::prompt(format!("Reply on {id}"), Purpose::Reply(id.clone()), ""),
         Accept::TakeBackChanges(id) => Response::perform(Request::SettleHold { id: TaskRef::from(id), keeps: false }),
-        Accept::KeepMemory(id) => keep_memories(vec![MemoryRef::from(id)]),
+        Accept::KeepMemory(id) | Accept::KeepReplacement(id) => keep_memories(vec![MemoryRef::from(id)]),
+        Accept::KeepNewer(dispute) => Response::perform(Request::settling(dispute, Verdict::Newer)),
         Accept::ConfirmMemory(id) => confirm_memories(vec![MemoryRef::from(id)]),
         Accept::Proposal { id, .. } => Response::perform(Request::Accept { id: id.clone(), summary: None }),
         Accept::Repair => Response::perform(Request::Repair),
@@ -198,6 +207,7 @@ fn offer_to_decline(pressed: DeclineKey, item: &Item, task: Option<&Task>) -> Of
             Decline::SendWorkBack(_) => (DeclineKey::SendBack, Offer::Worded("send back")),
             Decline::KeepChanges(_) => (DeclineKey::Archive, Offer::Worded("keep")),
             Decline::DismissProposal(_) => (DeclineKey::Archive, Offer::Worded("dismiss")),
+            Decline::KeepBoth(_) => (DeclineKey::Archive, Offer::Worded("both")),
         };
         if key == pressed {
             return offer;
@@ -219,28 +229,39 @@ fn run_decline(decline: &Decline) -> Response {
             Response::perform(Request::ArchiveMemories { ids: vec![MemoryRef::from(id)], reason: None })
         }
         Decline::DismissProposal(id) => Response::perform(Request::Dismiss(id.clone())),
+        Decline::KeepBoth(dispute) => Response::perform(Request::settling(dispute, Verdict::Both)),
     }
 }
 
 fn offer_to_amend(item: &Item) -> Offer {
     match &item.resolutions.amend {
-        Some(Amend::Plan(_) | Amend::Brief(_) | Amend::Memory(_) | Amend::Proposal(_) | Amend::File { .. }) => {
-            Offer::Worded("edit")
-        }
+        Some(
+            Amend::Plan(_)
+            | Amend::Brief(_)
+            | Amend::Memory(_)
+            | Amend::Either(_)
+            | Amend::Proposal(_)
+            | Amend::File { .. },
+        ) => Offer::Worded("edit"),
         None => match item.about {
             About::Fault(_) => Offer::refused("it is not on a line of a file"),
-            About::Task(_) | About::Memory(_) | About::Proposal(_) | About::Prompt(_) | About::Queue => {
-                Offer::refused("it has no text to edit")
-            }
+            About::Task(_)
+            | About::Memory(_)
+            | About::Proposal(_)
+            | About::Dispute(_)
+            | About::Prompt(_)
+            | About::Queue => Offer::refused("it has no text to edit"),
         },
     }
 }
 
-fn run_amend(amend: &Amend, item: &Item, data: &Data) -> Option<Response> {
+fn run_amend(amend: &Amend, item: &Item, scene: &Scene<'_>) -> Option<Response> {
+    let data = scene.data;
     let response = match amend {
         Amend::Plan(id) => edit_task_file(data.find_task(id)?, TaskTab::Plan),
         Amend::Brief(id) => edit_task_file(data.find_task(id)?, TaskTab::Brief),
         Amend::Memory(id) => Response::edit(Document::Memory(id.clone()), None),
+        Amend::Either(dispute) => Response::dialog(dispute::which_to_edit(dispute, scene)),
         Amend::Proposal(id) => {
             let text = proposal::text_to_reword(&item.proposal()?.change, data.memories());
             Response::prompt(format!("Accept {id} in your own words"), Purpose::AcceptReworded(id.clone()), text)

@@ -13,7 +13,7 @@ use crate::tui::state::data::Data;
 use crate::tui::state::detail::{Description, RowDescription};
 use crate::tui::state::scene::Scene;
 use crate::tui::views::common::links::RowLinks;
-use crate::tui::views::inbox::{prompt, proposal, work};
+use crate::tui::views::inbox::{dispute, prompt, proposal, work};
 use crate::tui::views::tasks::{evidence, plan};
 use crate::tui::views::{memory, queue, tasks};
 use crate::tui::widgets::page::Page;
@@ -58,6 +58,12 @@ fn describe_at_its_site(item: &Item, width: usize, scene: &Scene<'_>) -> Descrip
             let memory = scene.data.memory(*position);
             memory::detail::describe_with(memory, Vec::new(), memory_page(memory, scene), scene)
         }
+        About::Dispute(open) => Description::Row(RowDescription {
+            title: vec![span("Which is true?", theme.heading)],
+            facts: vec![span(open.disagreement.how.describe(), theme.warning)],
+            tabs: Vec::new(),
+            page: dispute::page(open, item.loss.as_deref(), width, scene),
+        }),
         About::Queue => queue::describe_stop(item, scene),
         About::Prompt(open) => prompt::describe(open, &item.id, scene),
         About::Fault(fault) => under_its_title(span(fault.location(), theme.link), fault_page(fault, scene)),
@@ -81,6 +87,9 @@ pub fn links<'a>(item: &Item, data: &'a Data) -> RowLinks<'a> {
         About::Proposal(proposal) => {
             let links = proposal.change.memories().iter().map(MemoryId::to_string).collect();
             RowLinks { links, ..RowLinks::default() }
+        }
+        About::Dispute(dispute) => {
+            RowLinks { links: dispute.memories.iter().map(MemoryId::to_string).collect(), ..RowLinks::default() }
         }
         About::Fault(_) | About::Prompt(_) | About::Queue => RowLinks::default(),
     }

@@ -2,8 +2,11 @@
 //!
 //! A key never lands on an item that has only just come under the cursor by itself.
 
+mod columns;
 mod commands;
 mod detail;
+mod dispute;
+mod marks;
 mod prompt;
 mod proposal;
 mod rows;
@@ -30,6 +33,8 @@ use crate::tui::views::common::mixed_search::MixedSearch;
 use crate::tui::views::common::rows::{ItemText, draw_list};
 use crate::tui::views::inbox::commands::{InboxCommand, ItemCommand};
 pub use crate::tui::views::inbox::detail::fault_hint;
+use crate::tui::views::inbox::marks::{Lot, marked_stale};
+use crate::tui::views::memory::commands::send_to_verify;
 use crate::tui::views::model::{RowSource, TabCount, ViewHelp, ViewModel};
 use crate::tui::views::{memory, tasks};
 use crate::tui::widgets::list::List;
@@ -117,8 +122,13 @@ fn subject_of(item: &Item) -> Option<Subject> {
     match item.about {
         About::Task(task) => Some(Subject::Task(task)),
         About::Memory(memory) => Some(Subject::Memory(memory)),
-        About::Fault(_) | About::Proposal(_) | About::Prompt(_) | About::Queue => None,
+        About::Fault(_) | About::Proposal(_) | About::Dispute(_) | About::Prompt(_) | About::Queue => None,
     }
+}
+
+fn searched_text(item: &Item) -> String {
+    let About::Dispute(dispute) = &item.about else { return item.title.clone() };
+    format!("{} {} {}", dispute.memories.join(" "), dispute.disagreement.sides[0].statement, item.title)
 }
 
 impl ViewModel for InboxView {
@@ -153,7 +163,7 @@ impl ViewModel for InboxView {
             let is_in_branch = item.worktree().is_some_and(|worktree| search.admits_text(&worktree.name()));
             match subject_of(item) {
                 Some(subject) => search.admits(subject) || is_in_branch,
-                None => search.admits_text(&item.title) || is_in_branch,
+                None => search.admits_text(&searched_text(item)) || is_in_branch,
             }
         };
         let shown: Vec<usize> = (0..self.items.len()).filter(is_admitted).collect();
@@ -177,25 +187,40 @@ impl ViewModel for InboxView {
     }
 
     fn offer(&self, action: Action, scene: &Scene<'_>) -> Option<Offer> {
+        if let Some(lot) = Lot::of(action, &self.items, &scene.pane.list) {
+            return Some(lot.offer());
+        }
+        if action == Action::Send && marked_stale(&self.items, &scene.pane.list).is_some() {
+            return Some(Offer::Available);
+        }
         let selected = self.selected_item(&scene.pane.list);
         let offer = match (InboxCommand::of(action, selected)?, selected) {
             (InboxCommand::Search, _) => Offer::NotInFooter,
             (InboxCommand::ToggleOlder, _) => Offer::in_footer_if(selected.is_none() || self.shows_older),
-            (InboxCommand::OnItem(_), None) => Offer::nothing_selected(),
+            (InboxCommand::KeepAll, _) | (InboxCommand::OnItem(_), None) => Offer::nothing_selected(),
             (InboxCommand::OnItem(command), Some(item)) => command.offer(item, &scene.at(&item.site)),
         };
         Some(offer)
     }
 
     fn run(&mut self, action: Action, scene: &Scene<'_>) -> Option<Response> {
+        let is_too_soon = self.shifted_at.is_some_and(|at| scene.now - at < REACTION);
+        if let Some(lot) = Lot::of(action, &self.items, &scene.pane.list) {
+            return if is_too_soon { Some(Response::Say(Tone::Warning, TOO_SOON.to_owned())) } else { lot.run() };
+        }
+        if action == Action::Send
+            && let Some(ids) = marked_stale(&self.items, &scene.pane.list)
+        {
+            return Some(send_to_verify(ids, scene));
+        }
         let selected = self.selected_item(&scene.pane.list);
         match InboxCommand::of(action, selected)? {
-            InboxCommand::Search => None,
+            InboxCommand::Search | InboxCommand::KeepAll => None,
             InboxCommand::ToggleOlder => Some(self.toggle_older(scene.data)),
             InboxCommand::OnItem(command) => {
                 let only_reads =
                     matches!(command, ItemCommand::Review | ItemCommand::ReviewWork | ItemCommand::OpenPlan);
-                if !only_reads && self.shifted_at.is_some_and(|at| scene.now - at < REACTION) {
+                if !only_reads && is_too_soon {
                     return Some(Response::Say(Tone::Warning, TOO_SOON.to_owned()));
                 }
                 let item = selected?;
@@ -219,6 +244,9 @@ impl ViewModel for InboxView {
                 item.text.clone().unwrap_or_else(|| tasks::detail::text_of_tab(tab, scene.data.task(task), scene))
             }
             About::Memory(memory) => scene.data.memory(memory).summary.clone(),
+            About::Dispute(ref dispute) => {
+                dispute.disagreement.sides.each_ref().map(|side| &*side.statement).join("\n")
+            }
             About::Fault(_) | About::Proposal(_) | About::Prompt(_) | About::Queue => item.title.clone(),
         }
     }

@@ -6,15 +6,13 @@ use similar::{ChangeTag, TextDiff};
 use crate::model::memory::proposal::{Proposal, ProposedChange};
 use crate::model::memory::{Memories, Memory};
 use crate::model::text::one_line;
-use crate::model::time;
 use crate::project::merged_summary;
 use crate::tui::state::scene::Scene;
 use crate::tui::views::common::references;
+use crate::tui::views::inbox::columns;
 use crate::tui::views::memory;
-use crate::tui::widgets::page::{Page, PageLine};
-use crate::tui::widgets::spans::{Spans, fit, span};
-
-const DIVIDER: &str = " │ ";
+use crate::tui::widgets::page::Page;
+use crate::tui::widgets::spans::span;
 
 /// Those that are still there.
 fn memories_of<'a>(change: &ProposedChange, memories: &'a Memories) -> Vec<&'a Memory> {
@@ -95,28 +93,11 @@ fn side_by_side(older: &Memory, newer: &Memory, width: usize, scene: &Scene<'_>)
             ChangeTag::Insert => new_words.push(span(word.value(), theme.added.add_modifier(Modifier::UNDERLINED))),
         }
     }
-    let column_width = width.saturating_sub(DIVIDER.chars().count()) / 2;
-    let left = column(older, old_words, scene).wrap(column_width);
-    let right = column(newer, new_words, scene).wrap(column_width);
-    let cell = |column: &[PageLine], row: usize| column.get(row).map(|line| line.spans.clone()).unwrap_or_default();
-    let mut page = Page::default();
-    for row in 0..left.len().max(right.len()) {
-        page.line([fit(cell(&left, row), column_width), vec![span(DIVIDER, theme.rule)], cell(&right, row)].concat());
-    }
-    page
-}
-
-fn column(memory: &Memory, words: Spans, scene: &Scene<'_>) -> Page {
-    let theme = scene.theme;
-    let mut origin = vec![span(scene.data.shown_id(&memory.id), theme.link)];
-    if let Some(saved) = memory.time {
-        origin.push(span(format!(" {}", time::local(saved).date()), theme.muted));
-    }
-    if let Some(source) = memory.source() {
-        origin.push(span(format!(" {source}"), theme.muted));
-    }
-    let mut page = Page::default();
-    page.line(origin);
-    page.line(words);
-    page
+    let column = |memory: &Memory, words| {
+        let mut page = Page::default();
+        page.line(columns::origin(memory, scene));
+        page.line(words);
+        page
+    };
+    columns::side_by_side(&column(older, old_words), &column(newer, new_words), width, scene)
 }

@@ -37,6 +37,7 @@ fn group_of(item: &Item) -> &'static str {
         Kind::Finished => "LOOKS FINISHED",
         Kind::Pending | Kind::Unreviewed => "NEW MEMORIES",
         Kind::Stale => "THE CODE HAS CHANGED",
+        Kind::Dispute => "WHICH IS TRUE?",
         Kind::Fault => "PROBLEMS",
         Kind::Suggestion => "SUGGESTED",
         Kind::Upkeep => "UPKEEP",
@@ -90,7 +91,7 @@ fn remark(item: &Item, theme: &Theme) -> Option<Span<'static>> {
             None => span("stale", theme.warning),
         }),
         Kind::Suggestion | Kind::Upkeep => Some(span(item.proposal()?.change.verb(), theme.muted)),
-        Kind::QueueStopped | Kind::Damage | Kind::Fault | Kind::Unreviewed | Kind::Older => None,
+        Kind::QueueStopped | Kind::Damage | Kind::Fault | Kind::Unreviewed | Kind::Dispute | Kind::Older => None,
     }
 }
 
@@ -111,6 +112,7 @@ fn untagged_line(item: &Item, width: usize, scene: &Scene<'_>) -> Spans {
         }
         About::Memory(position) => memory_label(scene.data.memory(position), scene),
         About::Proposal(_) => vec![span("◇", scene.theme.accent)],
+        About::Dispute(_) => vec![span("≠", scene.theme.warning)],
         About::Prompt(_) => vec![span("?", scene.theme.warning)],
         About::Queue => vec![span("■", scene.theme.warning)],
         About::Fault(_) => vec![span("!", scene.theme.error)],

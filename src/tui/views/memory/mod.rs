@@ -43,7 +43,9 @@ pub const HELP: ViewHelp = ViewHelp {
         ("✗", "archived"),
         ("•", "changed by an agent since you looked at it"),
     ],
-    filters: Some("tag:auth  link:src/auth  task:14  since:7d  is:pinned  is:unreviewed  is:stale  is:unused"),
+    filters: Some(
+        "tag:auth  link:src/auth  task:14  since:7d  is:pinned  is:unreviewed  is:stale  is:disputed  is:unused",
+    ),
 };
 
 #[derive(Default)]
@@ -110,8 +112,15 @@ impl ViewModel for MemoryView {
 
     fn filters(&self, scene: &Scene<'_>) -> Vec<Filter> {
         let shown = scene.data.memories().all.iter().filter(|memory| memory.is_archived() == scene.pane.shows_archive);
-        let mut filters =
-            fixed_filters(&["is:unreviewed", "is:pinned", "is:stale", "is:unused", "since:7d", "since:30d"]);
+        let mut filters = fixed_filters(&[
+            "is:unreviewed",
+            "is:pinned",
+            "is:stale",
+            "is:disputed",
+            "is:unused",
+            "since:7d",
+            "since:30d",
+        ]);
         filters.extend(filters_by_frequency("tag", shown.flat_map(|memory| &memory.tags).map(String::as_str)));
         filters
     }
