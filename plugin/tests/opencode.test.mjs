@@ -6,6 +6,7 @@ import { context } from "./scenarios/context.mjs";
 import { feature } from "./scenarios/feature.mjs";
 import { holds } from "./scenarios/holds.mjs";
 import { learning } from "./scenarios/learning.mjs";
+import { staleness } from "./scenarios/staleness.mjs";
 import { outages } from "./scenarios/outages.mjs";
 import { permissions } from "./scenarios/permissions.mjs";
 import { queue } from "./scenarios/queue.mjs";
@@ -48,6 +49,7 @@ for (const opencode of [new OpenCode1(), new OpenCode2()]) {
     describe("context and records", () => context(stage));
     describe("waking", () => waking(stage));
     describe("learning and recall", () => learning(stage));
+    describe("stale and disputed memories", () => staleness(stage));
     describe("commits", () => commits(stage));
     describe("the agent's shell", () => shells(stage));
     describe("the sidebar", () => sidebar(stage));

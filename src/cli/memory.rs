@@ -178,8 +178,8 @@ fn show(project: &Project, id: &MemoryRef, output: Output) -> Result<()> {
     output.faults(set.faults());
     let mut memory = set.memories().find(id)?.clone();
     if !memory.is_archived() {
-        let state = project.code_states(set.memories(), &[&memory]).remove(&memory.id);
-        memory.code = state.filter(|state| *state != CodeState::default()).map(Arc::new);
+        let state = project.code_state(set.memories(), &memory);
+        memory.code = (state != CodeState::default()).then(|| Arc::new(state));
     }
     output.print(|| to_json(&memory), || format!("{}\n{}", memory_facts(set.memories(), &memory), body(&memory)))
 }

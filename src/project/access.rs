@@ -11,6 +11,7 @@ use crate::model::fault::Fault;
 use crate::model::host::HostId;
 use crate::model::id::MemoryId;
 use crate::model::memory::proposal::Proposal;
+use crate::model::memory::staleness::CodeState;
 use crate::model::memory::usage::Use;
 use crate::model::memory::{Memories, Memory};
 use crate::model::plan::Plan;
@@ -334,6 +335,10 @@ impl Project {
     /// For a few that are about to be given to an agent. One whose check takes long is left out.
     pub fn code_states(&self, memories: &Memories, wanted: &[&Memory]) -> CodeStates {
         checking::check_briefly(&self.store, memories, wanted)
+    }
+
+    pub fn code_state(&self, memories: &Memories, memory: &Memory) -> CodeState {
+        checking::check_one(&self.store, memories, memory)
     }
 
     pub fn verifications(&self) -> Verifications<'_> {

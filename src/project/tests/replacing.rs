@@ -99,10 +99,10 @@ fn an_import_keeps_them_all_too() {
 }
 
 fn timeouts(newer_title: Option<&str>) -> Sandbox {
-    let text = |seconds| format!("Calls to the payment gateway time out after {seconds} seconds");
+    let text = |opening| format!("{opening} to the payment gateway time out after 60 seconds");
     holding(&[
-        json!({"title": "Timeout is 30 seconds", "summary": text(30)}),
-        json!({"title": newer_title, "summary": text(60)}),
+        json!({"title": "Gateway timeout", "summary": text("Calls")}),
+        json!({"title": newer_title, "summary": text("Requests")}),
     ])
 }
 
@@ -111,8 +111,8 @@ fn a_merged_text_keeps_its_own_title_and_says_what_it_drops() {
     for title in [Some("Timeout is 60 seconds"), None] {
         let sandbox = timeouts(title);
         let item = inbox(&sandbox).remove(0);
-        assert_eq!(item.loss.unwrap(), r#"Merging drops "Timeout is 30 seconds", "30" from mem-0001"#);
-        assert!(sandbox.run(Request::Accept { id: item.id, summary: None }).told().contains(r#""30""#));
+        assert_eq!(item.loss.unwrap(), r#"Merging drops "Gateway timeout", "Calls" from mem-0001"#);
+        assert!(sandbox.run(Request::Accept { id: item.id, summary: None }).told().contains(r#""Calls""#));
         let merged = sandbox.memory("3");
         assert_eq!((merged.title.as_deref(), &merged.summary), (title, &sandbox.memory("2").summary));
     }

@@ -4,6 +4,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
+use crate::project::inbox::Kind;
 use crate::project::{Direction, Request};
 use crate::store::local::usage;
 use crate::testing::Sandbox;
@@ -26,7 +27,7 @@ fn proposed(files: &Sandbox) -> Vec<(String, String)> {
     let memories = project.memories();
     let items =
         project.inbox(project.tasks().backlog(), memories.memories(), &[]).items(&[], memories.memories(), false);
-    items.into_iter().map(|item| (item.id, item.title)).collect()
+    items.into_iter().filter(|item| item.kind == Kind::Upkeep).map(|item| (item.id, item.title)).collect()
 }
 
 /// Accepts each in turn, checks that undo gives every byte back, and returns the titles with the outcome.
@@ -47,15 +48,15 @@ fn accept_all(files: &Sandbox) -> (Vec<String>, Vec<Value>) {
 
 #[test]
 fn duplicates_merge_into_the_newer_text() {
-    let text = |day: &str| format!("The staging database is reset every {day} night");
+    let text = |verb: &str| format!("The staging database is {verb} every Monday night");
     let files = project(&[
-        json!({"summary": text("Monday"), "tags": ["db"]}),
+        json!({"summary": text("reset"), "tags": ["db"]}),
         json!({"summary": "Staging is shared"}),
-        json!({"summary": text("Friday")}),
+        json!({"summary": text("wiped")}),
     ]);
     let (titles, after) = accept_all(&files);
-    assert_eq!(titles, [format!("Merge mem-0001 and mem-0003: {}", text("Friday"))]);
-    assert_eq!((&after[1]["summary"], &after[1]["tags"]), (&json!(text("Friday")), &json!(["db"])));
+    assert_eq!(titles, [format!("Merge mem-0001 and mem-0003: {}", text("wiped"))]);
+    assert_eq!((&after[1]["summary"], &after[1]["tags"]), (&json!(text("wiped")), &json!(["db"])));
 }
 
 #[test]
@@ -101,18 +102,13 @@ fn links_follow_what_git_saw() {
     for step in steps {
         git(step);
     }
-    std::fs::remove_file(files.root().join("moving.md")).unwrap();
     let (titles, after) = accept_all(&files);
-    assert_eq!(
-        titles,
-        [
-            "Relink mem-0001 to src/new.ts",
-            "Archive mem-0002: src/gone.ts is gone",
-            "Unlink src/gone.ts from mem-0003",
-            "Relink mem-0005 to core/"
-        ]
-    );
-    assert_eq!([&after[0]["links"], &after[1]["links"]], [&json!(["src/new.ts:12"]), &json!(["kept.md"])]);
+    assert_eq!(titles, ["Relink mem-0001 to src/new.ts", "Relink mem-0005 to core/"]);
+    assert_eq!(after[0]["links"], json!(["src/new.ts:12"]));
+    let set = files.project().memories();
+    let stale: Vec<&str> =
+        set.memories().live().filter(|memory| memory.is_stale()).map(|memory| memory.id.as_str()).collect();
+    assert_eq!(stale, ["mem-0002", "mem-0003"]);
 }
 
 #[test]

@@ -92,12 +92,12 @@ fn closing_asks_while_a_check_fails() {
 
 #[test]
 fn duplicates_show_side_by_side_and_merge_in_ones_own_words() {
-    let line = |id: u8, day: &str| {
-        json!({"id": format!("mem-000{id}"), "summary": format!("Staging is reset every {day} night at ten")})
+    let line = |id: u8, time: &str| {
+        json!({"id": format!("mem-000{id}"), "summary": format!("Staging is reset every Friday {time} at ten")})
             .to_string()
             + "\n"
     };
-    let files = Sandbox::new(&[("memory.jsonl", &(line(1, "Monday") + &line(2, "Friday")))]);
+    let files = Sandbox::new(&[("memory.jsonl", &(line(1, "evening") + &line(2, "night")))]);
     files.project().keep_up().unwrap();
     let mut dashboard = Dashboard::open(files, 60, 30);
     dashboard

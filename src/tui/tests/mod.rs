@@ -4,6 +4,7 @@ mod asking;
 mod backlog;
 mod checks;
 mod code_review;
+mod disputes;
 mod graph;
 mod groups;
 mod inbox;

@@ -10,8 +10,8 @@ fn the_inbox_names_the_command_that_settles_each_item() {
     let sandbox = Sandbox::fixture("demo");
     let first = json!({
         "kind": "plan_drifted", "id": "TASK-015", "title": "Apply each payment webhook only once",
-        "holds": null, "later": false, "command": "plan approve TASK-015", "proposal": null, "loss": null,
-        "concerns": [], "text": null, "prompt": null, "worktree": sandbox.root, "branch": null,
+        "holds": null, "later": false, "command": "plan approve TASK-015", "proposal": null, "dispute": null,
+        "loss": null, "concerns": [], "text": null, "prompt": null, "worktree": sandbox.root, "branch": null,
     });
     assert_eq!(sandbox.json("inbox")[0], first);
     for command in sandbox.column("inbox", "command") {
@@ -57,4 +57,20 @@ fn a_tui_config_of_ones_own_is_kept_and_told_what_it_lacks() {
     write(&sandbox.root.join(".opencode/tui.json"), r#"{"theme": "nord"}"#);
     assert_eq!(sandbox.json("init")["kept"], json!([".opencode/tui.json"]));
     assert!(sandbox.run("doctor").success().contains("./meridian/sidebar1.tsx"));
+}
+
+#[test]
+fn two_memories_that_disagree_are_named_at_once_and_settled_by_one_command() {
+    let sandbox = Sandbox::fixture("demo");
+    assert_eq!(sandbox.json("memory disputes"), json!([]));
+    let older = sandbox.json("memory add 'Run the linters with tox'")["id"].clone();
+    assert!(sandbox.run("memory add 'Do not run the linters with tox'").stderr.contains("it disagrees with"));
+    assert_eq!(sandbox.column("memory list is:disputed", "id").len(), 2);
+
+    let dispute = sandbox.json("memory disputes")[0].clone();
+    assert_eq!((&dispute["older"]["id"], &dispute["how"]), (&older, &json!("negation")));
+    let settle = format!("memory settle {} --keep older", dispute["id"].as_str().unwrap());
+    sandbox.json(&settle);
+    assert_eq!(sandbox.column("memory list tox", "summary"), ["Run the linters with tox"]);
+    assert!(sandbox.run(&settle).refusal().contains("is open"));
 }

@@ -7,6 +7,7 @@ mod checks;
 mod claims;
 mod commits;
 mod context;
+mod disputes;
 mod feature_changes;
 mod feature_reviews;
 mod features;

@@ -63,8 +63,16 @@ pub fn check_all(store: &Store, memories: &Memories, is_thorough: bool) -> bool 
     differs
 }
 
-/// As the code is now.
-pub fn check_some(store: &Store, memories: &Memories, wanted: &[&Memory]) -> CodeStates {
+/// As the code is now. It writes nothing.
+pub fn check_one(store: &Store, memories: &Memories, memory: &Memory) -> CodeState {
+    let mut checker = Checker::open(store, memories);
+    if checker.current(memory).is_none() {
+        checker.check(&[memory]);
+    }
+    checker.checks.remove(&memory.id).map(|check| check.state).unwrap_or_default()
+}
+
+fn check_some(store: &Store, memories: &Memories, wanted: &[&Memory]) -> CodeStates {
     let mut checker = Checker::open(store, memories);
     let due: Vec<&Memory> = wanted.iter().copied().filter(|memory| checker.current(memory).is_none()).collect();
     if checker.check(&due) {
@@ -73,7 +81,7 @@ pub fn check_some(store: &Store, memories: &Memories, wanted: &[&Memory]) -> Cod
     wanted.iter().filter_map(|memory| Some((memory.id.clone(), checker.checks.remove(&memory.id)?.state))).collect()
 }
 
-/// As [`check_some`], for someone who cannot wait long. A memory whose check is late is left out.
+/// As the code is now, for someone who cannot wait long. A memory whose check is late is left out.
 pub fn check_briefly(store: &Store, memories: &Memories, wanted: &[&Memory]) -> CodeStates {
     let mut checker = Checker::open(store, memories);
     let mut states = CodeStates::new();

@@ -33,7 +33,7 @@ impl EditedGrounds {
             return Ok(Self { record: record.with_links(store, &memory.links, &links), links, warnings });
         }
 
-        let state = checking::check_some(store, memories, &[memory]).remove(&memory.id).unwrap_or_default();
+        let state = checking::check_one(store, memories, memory);
         // Links that are given afresh mean the lines as they are now.
         if edit.links.set.is_none() {
             links = followed_links(store, &links, &state, &mut warnings);
