@@ -128,7 +128,7 @@ fn measure(repository: &Path, span: usize) -> Result<()> {
     for commit in &commits[1..] {
         run(folder, "git", &["reset", "--quiet", "--hard", commit])?;
         let start = Instant::now();
-        let listed = meridian(folder, &["memory", "list", "is:stale", "--limit", "1000", "--json"])?;
+        let listed = meridian(folder, &["memory", "list", "is:stale", "--json"])?;
         times.push(start.elapsed());
         stale = serde_json::from_str::<Vec<Listed>>(&listed)?.into_iter().map(|memory| memory.id).collect();
     }

@@ -215,7 +215,7 @@ impl<'a> Checker<'a> {
             self.stamps.file(link.citation.path);
             check.watched.push(link.citation.path.to_owned());
             let finding = cited_lines::look_for(sources, &memory.id, &link);
-            check.needs_history |= link.record.is_none() || matches!(finding, Finding::Changed(_) | Finding::Unknown);
+            check.needs_history |= link.record.is_none() || finding.may_change_with_a_commit();
             match finding {
                 Finding::Moved(to) => check.state.moved.push(Moved { link: link.link.to_owned(), to }),
                 Finding::Changed(change) => check.state.changes.push(change),

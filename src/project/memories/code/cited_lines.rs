@@ -26,6 +26,16 @@ pub enum Finding {
     Unknown,
 }
 
+impl Finding {
+    pub fn may_change_with_a_commit(&self) -> bool {
+        match self {
+            Self::InPlace | Self::Moved(_) => false,
+            Self::Changed(change) => change.commit.is_none(),
+            Self::Unknown => true,
+        }
+    }
+}
+
 pub fn look_for(sources: &Sources<'_>, memory: &MemoryId, link: &CitedLink<'_>) -> Finding {
     let Some(cited) = link.record.clone().or_else(|| record_from_history(sources, memory, link)) else {
         return Finding::Unknown;
