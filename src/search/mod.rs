@@ -9,6 +9,7 @@
 //! Documents, queries and highlights all go through `tokens`, so they agree on what a word is. `folding` spells
 //! a word, `language` knows its stem and whether it is a stop word, and `terms` gives the words of a whole message.
 
+mod compounds;
 mod disagreement;
 mod expansion;
 mod folding;

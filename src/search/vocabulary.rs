@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use crate::search::compounds::Compounds;
 use crate::search::language::{Clues, Language, Listing};
 use crate::search::spelling::Outline;
 use crate::search::tokens::TokenKind;
@@ -37,6 +38,7 @@ pub struct Vocabulary {
     terms: Vec<Term>,
     by_text: HashMap<String, TermId>,
     by_stem: HashMap<(Language, String), Vec<TermId>>,
+    compounds: Compounds,
     /// The terms in katakana.
     loanwords: Vec<TermId>,
     /// Those that documents are written in, English aside.
@@ -92,6 +94,7 @@ impl Vocabulary {
         let by_document: Vec<Language> = detected.iter().map(|language| language.unwrap_or(usual)).collect();
         self.languages = Language::all().filter(|it| *it != Language::ENGLISH && by_document.contains(it)).collect();
 
+        let mut compounding = Vec::new();
         self.terms.shrink_to_fit();
         for (id, term) in self.terms.iter_mut().enumerate() {
             term.postings.shrink_to_fit();
@@ -108,10 +111,14 @@ impl Vocabulary {
             }
             if !term.is_stop_word {
                 for stem in Language::stems(&term.text, &written_in) {
+                    if stem.0.runs_words_together() {
+                        compounding.push((stem.1.clone(), id));
+                    }
                     self.by_stem.entry(stem).or_insert_with(|| Vec::with_capacity(1)).push(id);
                 }
             }
         }
+        self.compounds = Compounds::of(compounding);
     }
 
     pub fn languages(&self) -> &[Language] {
@@ -149,6 +156,9 @@ impl Vocabulary {
             }
         }
         for stem in Language::stems(word, &self.languages) {
+            if stem.0.runs_words_together() {
+                forms.extend(self.compounds.akin_to(&stem.1));
+            }
             forms.extend(self.by_stem.get(&stem).into_iter().flatten());
         }
         forms.sort_unstable();

@@ -9,7 +9,7 @@ mod lists;
 use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
-use rust_stemmers::Stemmer;
+use rust_stemmers::{Algorithm, Stemmer};
 
 use crate::search::folding::fold;
 use crate::search::language::lists::{LANGUAGES, Lists, PROGRAMMERS_WORDS, Script, TELLING_WORDS};
@@ -67,6 +67,10 @@ impl Language {
             }
         }
         stems
+    }
+
+    pub fn runs_words_together(self) -> bool {
+        matches!(self.lists().stemmer, Some(Algorithm::German | Algorithm::Dutch | Algorithm::Swedish))
     }
 
     fn always_applies(self) -> bool {
