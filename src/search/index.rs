@@ -45,7 +45,8 @@ pub struct WordIndex {
     pub(super) vocabulary: Vocabulary,
     pub(super) ids: Ids,
     pub(super) entries: Vec<Entry>,
-    average_length: f32,
+    /// In words.
+    pub(super) average_length: f32,
 }
 
 impl WordIndex {

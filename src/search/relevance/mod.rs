@@ -119,7 +119,7 @@ impl WordIndex {
             }
             let (rivals, group) = pool.rivals(document, current.len());
             let evidence = measure(self, &message, document, memory);
-            let score = score::score(&evidence, similarity, rivals) - handicap;
+            let score = score::score(&evidence, similarity, rivals, self.average_length) - handicap;
             if score > 0.0 && !memory.is_archived() {
                 let is_near_in_meaning = similarity.is_some_and(|similarity| similarity >= NEAR);
                 found.push(Relevance {

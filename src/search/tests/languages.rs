@@ -57,6 +57,13 @@ fn a_word_finds_its_other_forms_in_the_language_of_the_note() {
 }
 
 #[test]
+fn words_that_german_runs_together_are_found_by_their_parts() {
+    let index = notes(&["Die Rechnungsnummern sind immer lückenlos.", "Der Bestand wird nicht reserviert."]);
+    assert_finds(&index, &[("Nummer ", &[0]), ("Lagerbestand ", &[1])]);
+    assert!(notes(&["The backlog is a list of the tasks."]).vocabulary.forms_of("backlogger").is_empty());
+}
+
+#[test]
 fn a_stop_word_of_one_language_is_a_word_in_another() {
     assert_eq!(subjects("Why do the workers die in the war room?"), ["workers", "die", "war", "room"]);
     assert_eq!(subjects("MIT man page in bin"), ["mit", "man", "page", "bin"]);
