@@ -65,7 +65,7 @@ pub fn warn(project: &Project, report: &mut OperationReport) {
     for dispute in set.disputes_of(memory).iter().take(TOLD_DISPUTES) {
         let (other, side) = dispute.other(id);
         report.warnings.push(format!(
-            "it disagrees with {other}, which says {}; `meridian-tui memory edit {id} --supersedes {other}` archives that one",
+            "it seems to disagree with {other}, which says {}; `meridian-tui memory edit {id} --supersedes {other}` archives that one",
             side.quoted()
         ));
     }

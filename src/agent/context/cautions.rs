@@ -50,7 +50,7 @@ impl Cautions {
                 &format!("\n  Stale, so check it against the code first: {}.", clipped(&code.reason(), REASON_CHARS));
         }
         if let Some(objection) = self.objections.get(&memory.id) {
-            lines += &format!("\n  Disputed, so check which is true: {}", clipped(objection, REASON_CHARS));
+            lines += &format!("\n  Disputed: {}", clipped(objection, REASON_CHARS));
         }
         lines
     }
@@ -66,5 +66,5 @@ fn objection_to(memory: &Memory, set: &MemorySet) -> Option<String> {
     let dispute = set.disputes_of(memory).into_iter().next()?;
     let (other, side) = dispute.other(&memory.id);
     let age = if *other == dispute.memories[0] { "older" } else { "newer" };
-    Some(format!("the {age} {other} says {}", side.quoted()))
+    Some(format!("the {age} {other} seems to disagree, saying {}", side.quoted()))
 }

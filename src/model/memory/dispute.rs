@@ -30,11 +30,11 @@ pub enum How {
 impl How {
     pub fn describe(self) -> &'static str {
         match self {
-            Self::Value => "They give different values",
+            Self::Value => "They seem to give different values",
             Self::Opposite => "They use opposite words",
-            Self::Negation => "One denies what the other says",
-            Self::Order => "They give opposite orders",
-            Self::Change => "One says that this has changed",
+            Self::Negation => "One seems to deny what the other says",
+            Self::Order => "They seem to give opposite orders",
+            Self::Change => "One seems to say that this has changed",
         }
     }
 }

@@ -1,8 +1,9 @@
 //! The places where two statements clash, if they are about one thing. Whether they are is for `evidence` to weigh.
 
 use crate::search::disagreement::cues;
-use crate::search::disagreement::denials::{Denial, Manner};
+use crate::search::disagreement::denials::Denial;
 use crate::search::disagreement::reading::{Number, Reading, Shape, Statement, Term, Terms, Word, terms_of};
+use crate::search::disagreement::signs::Sign;
 
 /// Most of a denial's force falls on its first words.
 pub const HEAD_WORDS: usize = 3;
@@ -12,27 +13,6 @@ pub const HEAD_WORDS: usize = 3;
 pub struct Claim<'a> {
     pub statement: &'a Statement,
     pub memory: &'a Reading,
-}
-
-/// How two words clash.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Clash {
-    /// Of the same dimension or the same things.
-    Amounts,
-    /// After or before the same word.
-    Numbers,
-    Opposites,
-    /// "Only" against "all".
-    Extent,
-    /// Names that share a part, as SHA-1 and SHA-256 do.
-    Variants,
-    /// After the same words.
-    NamesInOnePlace,
-    WordsInOnePlace,
-    /// Each beside the word "default".
-    Defaults,
-    /// Near the same word.
-    Names,
 }
 
 impl<'a> Claim<'a> {
@@ -46,11 +26,8 @@ impl<'a> Claim<'a> {
         for word in self.statement.words[..at].iter().rev().take_while(|word| word.clause == self.word(at).clause) {
             if word.key.is_some() {
                 return (Some(word), link);
-            } else if cues::USES.has(&word.text) {
-                link = link.or(Some("use"));
-            } else if cues::PREPOSITIONS.has(&word.text) {
-                link = link.or(Some(word.text.as_str()));
             }
+            link = link.or(word.as_link());
         }
         (None, link)
     }
@@ -66,6 +43,9 @@ impl<'a> Claim<'a> {
 
     /// As in "defaults to X", "the default is X" and "X by default".
     fn is_default(self, at: usize) -> bool {
+        if !self.statement.names_a_default {
+            return false;
+        }
         let text = |by: isize| {
             at.checked_add_signed(by).and_then(|at| self.statement.words.get(at)).map_or("", |word| word.text.as_str())
         };
@@ -120,7 +100,7 @@ impl<'a> Claim<'a> {
         let known = &self.memory.terms;
         if word.is_identifier() {
             let mut words = self.memory.statements.iter().flat_map(|statement| &statement.words);
-            return !words.any(|held| held.key == word.key || held.text.ends_with(&word.text));
+            return !words.any(|held| held.parts == word.parts || held.text.ends_with(&word.text));
         }
         !word.parts.iter().all(|part| known.contains(part))
     }
@@ -132,9 +112,9 @@ impl<'a> Claim<'a> {
             let is_known = |term: &Term| other.memory.terms.contains(term);
             position != at
                 && word.clause == self.word(at).clause
-                && word.is_topical()
+                && word.is_topical
                 && word.number.is_none()
-                && cues::unit(&word.text).is_none()
+                && !word.is_unit
                 && !word.key.as_ref().is_some_and(is_known)
                 && (word.shape.is_some() || !word.parts.iter().any(is_known))
         })
@@ -167,13 +147,6 @@ pub fn contested(claim: Claim<'_>, denial: &Denial, other: Claim<'_>) -> Vec<usi
     words
 }
 
-/// Whether `other` has put away something that `claim` asserts, as in "A, not B" against "B instead of A".
-pub fn is_reversed(claim: Claim<'_>, other: Claim<'_>) -> bool {
-    let replaced = other.statement.denials.iter().filter(|denial| denial.manner == Manner::Replaced);
-    let terms = terms_of(replaced.flat_map(|denial| &denial.words).map(|&at| other.word(at)));
-    terms.iter().any(|term| claim.statement.asserted.contains(term) && !claim.statement.denied.contains(term))
-}
-
 /// The words of each that name two things, if they put those in opposite orders.
 pub fn swapped(claim: Claim<'_>, other: Claim<'_>) -> Option<[Vec<usize>; 2]> {
     let ([first, later], [their_first, their_later]) = (claim.order()?, other.order()?);
@@ -191,7 +164,8 @@ pub fn swapped(claim: Claim<'_>, other: Claim<'_>) -> Option<[Vec<usize>; 2]> {
     Some([naming(claim), naming(other)])
 }
 
-pub fn clash(claim: Claim<'_>, at: usize, other: Claim<'_>, other_at: usize) -> Option<Clash> {
+/// How two words clash, if they do.
+pub fn clash(claim: Claim<'_>, at: usize, other: Claim<'_>, other_at: usize) -> Option<Sign> {
     let (word, theirs) = (claim.word(at), other.word(other_at));
     if word.is_denied || theirs.is_denied || (word.text == theirs.text && word.number.is_none()) {
         return None;
@@ -203,47 +177,53 @@ pub fn clash(claim: Claim<'_>, at: usize, other: Claim<'_>, other_at: usize) -> 
         }
         return match (number.measure, their_number.measure) {
             (Some((dimension, _)), Some((their_dimension, _))) => {
-                (dimension == their_dimension).then_some(Clash::Amounts)
+                (dimension == their_dimension).then_some(Sign::Amounts)
             }
-            (None, None) if number.noun.is_some() && number.noun == their_number.noun => Some(Clash::Amounts),
+            (None, None) if number.noun.is_some() && number.noun == their_number.noun => Some(Sign::Amounts),
             (None, None) if word.text != "one" && theirs.text != "one" => {
                 // Ports and versions are told by their form.
                 let have_one_form = number.digits.len() > 3 && number.digits.len() == their_number.digits.len();
-                (have_one_form || are_near_one_word()).then_some(Clash::Numbers)
+                Some(if have_one_form || are_near_one_word() { Sign::Numbers } else { Sign::FarNumbers })
             }
+            _ if word.text != "one" && theirs.text != "one" => Some(Sign::FarNumbers),
             _ => None,
         };
     }
     if are_opposites(claim, word, other, theirs) {
-        return Some(if word.text == "only" || theirs.text == "only" { Clash::Extent } else { Clash::Opposites });
+        return Some(if word.text == "only" || theirs.text == "only" { Sign::Extent } else { Sign::Opposites });
     }
-    let is_value = |word: &Word| word.is_topical() && word.number.is_none() && word.shape != Some(Shape::Label);
+    let is_value = |word: &Word| word.is_topical && word.number.is_none() && word.shape != Some(Shape::Label);
     if !is_value(word) || !is_value(theirs) {
         return None;
     }
     if claim.is_default(at) && other.is_default(other_at) && other.lacks(word) && claim.lacks(theirs) {
-        return Some(Clash::Defaults);
+        return Some(Sign::Defaults);
     }
-    if word.shape.is_some() != theirs.shape.is_some() {
+    if word.shape.is_none() && theirs.shape.is_none() && claim.lead(at).1.is_none() {
         return None;
     }
     let place = claim.place(at);
     let is_one_place = place != (None, None) && place == other.place(other_at);
-    let is_default = |claim: Claim<'_>| claim.statement.words.iter().any(|word| word.text.starts_with("default"));
-    let clash = match word.shape {
-        None if is_one_place && place.1.is_some() => Clash::WordsInOnePlace,
-        None => return None,
-        shape if shape == theirs.shape && word.parts.iter().any(|part| theirs.parts.contains(part)) => Clash::Variants,
-        _ if is_one_place => Clash::NamesInOnePlace,
-        shape if shape == theirs.shape && (are_near_one_word() || is_default(claim) && is_default(other)) => {
-            Clash::Names
-        }
+    let clash = match (word.shape, theirs.shape) {
+        (Some(one), Some(their)) if one == their && are_variants(word, theirs) => Sign::Variants,
+        _ if is_one_place => Sign::InOnePlace,
+        (Some(one), Some(their)) if one == their => Sign::Names,
+        // At the start of a sentence, a name looks like any other word.
+        (Some(Shape::Name), None) if other_at == 0 => Sign::Names,
+        (None, Some(Shape::Name)) if at == 0 => Sign::Names,
         _ => return None,
     };
     let is_one_of_many = claim.lead(at).0.is_some_and(|lead| cues::COLLECTING.has(&lead.text));
     let is_within = |whole: &Word, part: &Word| whole.shape == Some(Shape::Path) && whole.text.contains(&part.text);
     let is_one_file = is_within(word, theirs) || is_within(theirs, word);
     (!is_one_of_many && !is_one_file && other.lacks(word) && claim.lacks(theirs)).then_some(clash)
+}
+
+/// "Fuse-based" and "Fuse-backed" are mere wordings, and `default_assignee` is `defaultAssignee`.
+fn are_variants(word: &Word, theirs: &Word) -> bool {
+    let is_adjective =
+        |word: &Word| word.shape == Some(Shape::Name) && word.text.contains('-') && word.text.ends_with("ed");
+    word.parts != theirs.parts && !is_adjective(word) && word.parts.iter().any(|part| theirs.parts.contains(part))
 }
 
 /// A statement that has both, as "horizontal or vertical" does, takes no side.
@@ -257,7 +237,8 @@ fn are_opposites(claim: Claim<'_>, word: &Word, other: Claim<'_>, theirs: &Word)
         return !other.holds(word, false) && own_clause().all(|neighbour| neighbour.text != theirs.text);
     }
     // What is part of a function's name says nothing.
-    if word.shape == Some(Shape::Code) && word.parts.len() > 2 && !word.text.contains('=') {
+    let is_function = word.shape == Some(Shape::Code) && word.parts.len() > 2 && !word.text.contains('=');
+    if is_function || !word.has_opposite || !theirs.has_opposite {
         return false;
     }
     word.stems.iter().any(|stem| {

@@ -83,6 +83,9 @@ pub fn number_in_words(word: &str) -> Option<usize> {
         "twenty" => Some(20),
         "thirty" => Some(30),
         "sixty" => Some(60),
+        "third" => Some(3),
+        "fifth" => Some(5),
+        "tenth" => Some(10),
         _ => NUMBERS.split(' ').position(|number| number == word),
     }
 }
@@ -119,11 +122,11 @@ pub fn unit(word: &str) -> Option<(Dimension, f64)> {
 }
 
 /// Each word on the one side is the opposite of each on the other.
-const OPPOSITES: [(&str, &str); 38] = [
-    ("true enabled", "false disabled off optin"),
+const OPPOSITES: [(&str, &str); 40] = [
+    ("true enabled available", "false disabled off optin"),
     ("before", "after"),
     ("first", "last"),
-    ("ascending asc oldest", "descending desc newest"),
+    ("ascending asc oldest earliest", "descending desc newest latest recently"),
     ("highest", "lowest"),
     ("optional", "required mandatory"),
     ("synchronous sync", "asynchronous async"),
@@ -141,7 +144,7 @@ const OPPOSITES: [(&str, &str); 38] = [
     ("public", "private"),
     ("sensitive", "insensitive"),
     ("tabs", "spaces"),
-    ("automatic", "manual"),
+    ("automatic automatically generated", "manual manually"),
     ("absolute", "relative"),
     ("parallel concurrently", "sequential serially"),
     ("eager eagerly", "lazy lazily"),
@@ -153,10 +156,12 @@ const OPPOSITES: [(&str, &str); 38] = [
     ("readonly", "writable"),
     ("mutable", "immutable"),
     ("optin", "optout"),
-    ("works", "fails"),
+    ("succeeds", "fails"),
     ("append", "overwrite"),
     ("skip", "replace overwrite"),
     ("squash", "rebase"),
+    ("soft", "hard"),
+    ("persistent permanent", "transient temporary"),
     ("only", "all both every any whatever regardless"),
 ];
 

@@ -1,19 +1,15 @@
-//! How sure it is that a clash between two statements is a disagreement.
-//!
-//! Points are log-odds, fitted to model-written contradictions and near misses and then rounded. `benches/disputes.rs`
-//! measures a change to them.
+//! Measuring the signs that a clash between two statements is a disagreement.
 
 use std::collections::HashMap;
 
 use crate::model::memory::dispute::{Disagreement, How, Side};
 use crate::model::memory::link::{is_id, linked_path};
 use crate::model::memory::{Memory, gist};
-use crate::search::disagreement::conflicts::{
-    Claim, Clash, HEAD_WORDS, clash, contested, differ_elsewhere, is_reversed, swapped,
-};
+use crate::search::disagreement::conflicts::{Claim, HEAD_WORDS, clash, contested, differ_elsewhere, swapped};
 use crate::search::disagreement::cues;
 use crate::search::disagreement::denials::{Denial, Manner};
 use crate::search::disagreement::reading::{Reading, Statement, Term, Terms, Word, terms_of};
+use crate::search::disagreement::signs::{LEAST_POINTS, Sign, Signs};
 
 /// A term that two memories hold weighs 1. This is for one whose rarity is not known, or that nothing else holds.
 pub const USUAL_WEIGHT: f32 = 0.6;
@@ -21,21 +17,30 @@ pub const USUAL_WEIGHT: f32 = 0.6;
 const ONE_FACT: f32 = 7.0;
 const MANY_FACTS: f32 = 30.0;
 /// Statements that share this much of their words are too alike for a second difference to be mere wording.
-const ALIKE: f32 = 0.3;
+const ALIKE: f32 = 0.45;
+const ALIKE_BESIDE_NUMBERS: f32 = 0.3;
 /// How many telling words on each side of a clash are its surroundings.
 const REACH: usize = 4;
-const LEAST_POINTS: f32 = 9.7;
+/// A statement is compared only with those that share this much of what the closest one does.
+const CLOSE: f32 = 0.25;
+/// No other signs make up for a size that costs more.
+const HOPELESS_POINTS: f32 = -4.0;
 
-/// Whether they have one title, or link to one file or page.
 pub fn have_one_subject(memory: &Memory, other: &Memory) -> bool {
-    let places = |memory: &'_ Memory| -> Vec<String> {
-        let place = |link: &String| if link.contains("://") { link.clone() } else { linked_path(link).0.to_owned() };
-        memory.links.iter().filter(|link| !is_id(link)).map(place).collect()
-    };
-    let title = memory.title.as_deref().map(gist);
-    let theirs = places(other);
-    (title.is_some() && title == other.title.as_deref().map(gist))
-        || places(memory).iter().any(|place| theirs.contains(place))
+    have_one_title(memory, other) || have_one_link(memory, other)
+}
+
+pub fn have_one_title(memory: &Memory, other: &Memory) -> bool {
+    memory.title.is_some() && memory.title.as_deref().map(gist) == other.title.as_deref().map(gist)
+}
+
+/// To a file or a page.
+fn have_one_link(memory: &Memory, other: &Memory) -> bool {
+    fn places(memory: &Memory) -> impl Iterator<Item = &str> {
+        let links = memory.links.iter().filter(|link| !is_id(link));
+        links.map(|link| if link.contains("://") { link } else { linked_path(link).0 })
+    }
+    places(memory).any(|place| places(other).any(|theirs| theirs == place))
 }
 
 /// The shorter memory of a pair.
@@ -49,14 +54,10 @@ pub struct Probe<'a> {
 /// One way in which two statements may disagree. Positions are among the words of the probe's statement, then the other's.
 struct Conflict {
     how: How,
-    points: f32,
+    signs: Signs,
     /// Where its surroundings are compared.
     centres: Option<[usize; 2]>,
     words: [Vec<usize>; 2],
-}
-
-fn when(holds: bool, points: f32) -> f32 {
-    if holds { points } else { 0.0 }
 }
 
 impl<'a> Probe<'a> {
@@ -66,6 +67,11 @@ impl<'a> Probe<'a> {
             reading.terms.iter().map(|term| (*term, weigh(&reading.spellings[term]))).collect();
         let size = reading.terms.iter().map(|term| weights[term]).sum();
         Self { memory, reading, weights, size }
+    }
+
+    /// Of its terms, as the index has them.
+    pub fn spellings(&self) -> impl Iterator<Item = &str> {
+        self.reading.terms.iter().map(|term| self.reading.spellings[term].as_str())
     }
 
     /// What a memory has to share with this one to count as near, however little any other does.
@@ -99,26 +105,25 @@ impl<'a> Probe<'a> {
         if !has_one_subject && self.share(&reading.terms, &other.terms) < least_share {
             return None;
         }
-        let opening = terms_of(reading.statements.first()?.words.iter().filter(|word| word.is_topical()).take(3));
-        let is_report =
-            |statement: &&Statement| statement.opens_with(&cues::REPORTS) || statement.opens_with(&cues::CHECKS);
-        let reports = reading.statements.iter().filter(is_report).count();
-        let pair_points = 6.3 * if has_one_subject { 1.0 } else { nearness }
-            + when(has_one_subject, 2.5)
-            + 2.5 * self.share(&opening, &other.terms)
-            - 1.4 * (self.size.clamp(ONE_FACT, MANY_FACTS) / ONE_FACT).ln()
-            - 1.5 * reports.min(2) as f32;
+        let own_claims = claims(reading, other);
+        let mut of_pair = self.signs_of_pair(&own_claims, other, if has_one_subject { 1.0 } else { nearness })?;
+        of_pair.set(Sign::OneSubject, has_one_subject);
 
         let mut best: Option<(f32, Disagreement)> = None;
         let their_claims = claims(other, reading);
-        for claim in claims(reading, other) {
+        for (position, claim) in own_claims.into_iter().enumerate() {
+            of_pair.set(Sign::Opens, position == 0);
+            let shared = |theirs: &Claim<'_>| self.shared(&claim.statement.terms, &theirs.statement.terms);
+            let most_shared = their_claims.iter().map(shared).fold(0.0, f32::max);
             for &theirs in &their_claims {
-                if !has_one_subject && !share_a_topic(claim.statement, theirs.statement) {
+                let is_close = shared(&theirs) >= CLOSE * most_shared;
+                if !is_close || !(has_one_subject || share_a_topic(claim.statement, theirs.statement)) {
                     continue;
                 }
-                for conflict in self.conflicts(claim, theirs) {
-                    let Some(points) = self.points(claim, theirs, &conflict) else { continue };
-                    let points = points + pair_points;
+                let signs = self.with_statements(of_pair, claim, theirs);
+                for conflict in self.conflicts(signs, claim, theirs) {
+                    let Some(signs) = self.with_surroundings(&conflict, claim, theirs) else { continue };
+                    let points = signs.points();
                     if points >= LEAST_POINTS && best.as_ref().is_none_or(|(most, _)| points > *most) {
                         let [words, their_words] = &conflict.words;
                         let sides = [side(self.memory, claim, words), side(memory, theirs, their_words)];
@@ -130,33 +135,67 @@ impl<'a> Probe<'a> {
         best
     }
 
-    /// Nothing for statements that are about two things.
-    fn points(&self, claim: Claim<'_>, theirs: Claim<'_>, conflict: &Conflict) -> Option<f32> {
-        let (terms, their_terms) = (&claim.statement.terms, &theirs.statement.terms);
-        let mut points =
-            conflict.points + 0.9 * self.shared(terms, their_terms).ln_1p() + 1.5 * self.share(terms, their_terms)
-                - when(claim.statement.has(&cues::ADDITIONS), 1.5);
-        if let Some([at, their_at]) = conflict.centres {
-            if differ_elsewhere(claim, at, theirs, their_at) {
-                if self.share(terms, their_terms).min(self.share(their_terms, terms)) >= ALIKE {
-                    return None;
-                }
-                points -= 0.8;
-            }
-            let surroundings = claim.statement.around(at, REACH);
-            points += 1.5 * self.shared(&surroundings, &theirs.statement.around(their_at, REACH)).ln_1p();
-            points -= when(claim.word(at).is_in_condition != theirs.word(their_at).is_in_condition, 0.8);
-        }
-        Some(points)
+    /// Whether it says too much to disagree with any memory that does not repeat most of it.
+    pub fn is_about_many_things(&self) -> bool {
+        let statements: Vec<&Statement> = self.reading.statements.iter().collect();
+        self.signs_of_size(&statements).points() < HOPELESS_POINTS
     }
 
-    fn conflicts(&self, claim: Claim<'_>, theirs: Claim<'_>) -> Vec<Conflict> {
+    fn signs_of_size(&self, statements: &[&Statement]) -> Signs {
+        let size = self.weight(&terms_of(statements.iter().flat_map(|statement| &statement.words)));
+        let reports = statements.iter().filter(|statement| statement.opens_with(&cues::REPORTS));
+        let mut signs = Signs::NONE;
+        signs.set(Sign::ManyFacts, (size.clamp(ONE_FACT, MANY_FACTS) / ONE_FACT).ln());
+        signs.set(Sign::Reports, reports.take(2).count() as f32);
+        signs
+    }
+
+    fn signs_of_pair(&self, claims: &[Claim<'_>], other: &Reading, nearness: f32) -> Option<Signs> {
+        let statements: Vec<&Statement> = claims.iter().map(|claim| claim.statement).collect();
+        let opening = terms_of(statements.first()?.words.iter().filter(|word| word.is_topical).take(3));
+        let mut signs = self.signs_of_size(&statements);
+        if signs.points() < HOPELESS_POINTS {
+            return None;
+        }
+        signs.set(Sign::Nearness, nearness);
+        signs.set(Sign::OpeningShared, self.share(&opening, &other.terms));
+        signs.set(Sign::AllShared, self.share(&self.reading.terms, &other.terms));
+        Some(signs)
+    }
+
+    fn with_statements(&self, mut signs: Signs, claim: Claim<'_>, theirs: Claim<'_>) -> Signs {
+        let (statement, other) = (claim.statement, theirs.statement);
+        signs.set(Sign::Shared, self.shared(&statement.terms, &other.terms).ln_1p());
+        signs.set(Sign::TheirsShared, self.share(&other.terms, &statement.terms));
+
+        signs.set(Sign::Adds, statement.has(&cues::ADDITIONS));
+        signs.set(Sign::AnyDenial, !statement.denials.is_empty() || !other.denials.is_empty());
+        signs
+    }
+
+    /// Nothing for statements that are about two things.
+    fn with_surroundings(&self, conflict: &Conflict, claim: Claim<'_>, theirs: Claim<'_>) -> Option<Signs> {
+        let mut signs = conflict.signs;
+        let Some([at, their_at]) = conflict.centres else { return Some(signs) };
+        let (terms, their_terms) = (&claim.statement.terms, &theirs.statement.terms);
+        let likeness = self.share(terms, their_terms).min(self.share(their_terms, terms));
+        let alike = if claim.word(at).number.is_some() { ALIKE_BESIDE_NUMBERS } else { ALIKE };
+        if likeness >= alike && differ_elsewhere(claim, at, theirs, their_at) {
+            return None;
+        }
+        let shared = self.shared(&claim.statement.around(at, REACH), &theirs.statement.around(their_at, REACH));
+        signs.set(Sign::Surroundings, shared.ln_1p());
+        signs.set(Sign::OneInCondition, claim.word(at).is_in_condition != theirs.word(their_at).is_in_condition);
+        Some(signs)
+    }
+
+    fn conflicts(&self, signs: Signs, claim: Claim<'_>, theirs: Claim<'_>) -> Vec<Conflict> {
         let mut found = Vec::new();
         for denial in &claim.statement.denials {
-            found.extend(self.denied(claim, denial, theirs));
+            found.extend(self.denied(signs, claim, denial, theirs));
         }
         for denial in &theirs.statement.denials {
-            if let Some(mut conflict) = self.denied(theirs, denial, claim) {
+            if let Some(mut conflict) = self.denied(signs, theirs, denial, claim) {
                 conflict.centres = conflict.centres.map(|[their_at, at]| [at, their_at]);
                 conflict.words.reverse();
                 found.push(conflict);
@@ -165,28 +204,27 @@ impl<'a> Probe<'a> {
         for at in 0..claim.statement.words.len() {
             for their_at in 0..theirs.statement.words.len() {
                 let Some(clash) = clash(claim, at, theirs, their_at) else { continue };
-                let (how, points) = match clash {
-                    Clash::Amounts => (How::Value, 1.9),
-                    Clash::WordsInOnePlace => (How::Value, 1.6),
-                    Clash::Opposites => (How::Opposite, 1.2),
-                    Clash::Defaults => (How::Value, 0.5),
-                    Clash::Extent => (How::Opposite, 0.3),
-                    Clash::Numbers | Clash::Variants | Clash::NamesInOnePlace => (How::Value, 0.0),
-                    Clash::Names => (How::Value, -1.7),
-                };
-                let is_said_elsewhere = claim.word(at).key.is_some_and(|key| theirs.memory.asserts(key));
-                let points = points - when(is_said_elsewhere, 1.4);
-                found.push(Conflict { how, points, centres: Some([at, their_at]), words: [vec![at], vec![their_at]] });
+                let how = if matches!(clash, Sign::Opposites | Sign::Extent) { How::Opposite } else { How::Value };
+                let mut signs = signs.with(clash);
+                signs.set(Sign::SaidElsewhere, claim.word(at).key.is_some_and(|key| theirs.memory.asserts(key)));
+                found.push(Conflict { how, signs, centres: Some([at, their_at]), words: [vec![at], vec![their_at]] });
             }
         }
         if let Some(words) = swapped(claim, theirs) {
-            found.push(Conflict { how: How::Order, points: 2.0, centres: None, words });
+            found.push(Conflict { how: How::Order, signs: signs.with(Sign::Order), centres: None, words });
         }
-        found.extend(changed(claim, theirs));
+        if let Some(words) = changed(claim, theirs) {
+            found.push(Conflict {
+                how: How::Change,
+                signs: signs.with(Sign::Change),
+                centres: None,
+                words: [words, Vec::new()],
+            });
+        }
         found
     }
 
-    fn denied(&self, claim: Claim<'_>, denial: &Denial, other: Claim<'_>) -> Option<Conflict> {
+    fn denied(&self, mut signs: Signs, claim: Claim<'_>, denial: &Denial, other: Claim<'_>) -> Option<Conflict> {
         let contested = contested(claim, denial, other);
         let &first = contested.first()?;
         let weight = |words: &[usize]| -> f32 {
@@ -199,7 +237,7 @@ impl<'a> Probe<'a> {
         if in_head.iter().any(|&at| claim.word(at).is_identifier()) {
             share = share.max(0.7);
         }
-        if share < if denial.manner == Manner::Negated { 0.3 } else { 0.45 } {
+        if share < if denial.manner == Manner::Negated { 0.15 } else { 0.3 } {
             return None;
         }
 
@@ -214,19 +252,18 @@ impl<'a> Probe<'a> {
         let all = terms_of(denial.words.iter().map(|&at| claim.word(at)));
         let agreement =
             other.memory.statements.iter().map(|statement| self.share(&all, &statement.denied)).fold(0.0, f32::max);
-        let is_beside_a_denial = other.statement.denials.iter().any(|theirs| other.word(theirs.cue).clause == clause);
-        let manner_points = match denial.manner {
-            Manner::Replaced => 0.2,
-            Manner::Negated => -1.4,
-            Manner::Lacking => -1.6,
+        let manner = match denial.manner {
+            Manner::Replaced => Sign::Replaced,
+            Manner::Negated => Sign::Negated,
+            Manner::Lacking => Sign::Lacking,
         };
-        let points =
-            manner_points + 0.9 * share + 0.8 * self.weight(&terms).min(2.0) + when(is_reversed(claim, other), 0.8)
-                - 0.7 * agreement
-                - when(is_beside_a_denial, 0.7);
+        signs.set(manner, true);
+        signs.set(Sign::DeniedFirst, first == denial.words[0]);
+        signs.set(Sign::DeniedAll, contested.len() == denial.words.len());
+        signs.set(Sign::DeniedThereToo, agreement);
         let asserting = asserting.into_iter().filter(|&at| other.word(at).clause == clause).collect();
         let words = [[vec![denial.cue], contested].concat(), asserting];
-        Some(Conflict { how: How::Negation, points, centres: Some([first, centre]), words })
+        Some(Conflict { how: How::Negation, signs, centres: Some([first, centre]), words })
     }
 }
 
@@ -244,22 +281,22 @@ fn claims<'a>(memory: &'a Reading, other: &Reading) -> Vec<Claim<'a>> {
 
 /// More than a number or its unit.
 fn share_a_topic(statement: &Statement, other: &Statement) -> bool {
-    let mut topical = statement.words.iter().filter(|word| word.number.is_none() && cues::unit(&word.text).is_none());
+    let mut topical = statement.words.iter().filter(|word| word.number.is_none() && !word.is_unit);
     topical.any(|word| word.terms().any(|term| other.terms.contains(&term)))
 }
 
 /// A statement with "now" or "renamed" that names something which the other memory lacks.
-fn changed(claim: Claim<'_>, theirs: Claim<'_>) -> Option<Conflict> {
+fn changed(claim: Claim<'_>, theirs: Claim<'_>) -> Option<Vec<usize>> {
     let words = &claim.statement.words;
     let cue = words.iter().position(|word| word.shape.is_none() && cues::CHANGES.has(&word.text))?;
-    let is_new = |word: &Word| word.is_topical() && word.terms().any(|term| !theirs.memory.terms.contains(&term));
+    let is_new = |word: &Word| word.is_topical && word.terms().any(|term| !theirs.memory.terms.contains(&term));
     let mut new: Vec<usize> =
         (0..words.len()).filter(|&at| words[at].clause == words[cue].clause && is_new(&words[at])).collect();
     if new.is_empty() || claim.statement.has(&cues::ADDITIONS) {
         return None;
     }
     new.push(cue);
-    Some(Conflict { how: How::Change, points: -0.4, centres: None, words: [new, Vec::new()] })
+    Some(new)
 }
 
 fn side(memory: &Memory, claim: Claim<'_>, words: &[usize]) -> Side {

@@ -1,7 +1,7 @@
 //! Telling, by words alone, that two memories disagree.
 //!
 //! `reading` cuts a memory into statements and words, `denials` marks what each statement denies, and `conflicts` finds the
-//! places where two statements clash. Few of those are disagreements, so `evidence` weighs how sure it is that both speak of
+//! places where two statements clash. Few of those are disagreements, so `evidence` measures the `signs` that both speak of
 //! one thing. `related` finds the few memories that are worth reading beside a given one.
 
 mod conflicts;
@@ -10,6 +10,7 @@ mod denials;
 mod evidence;
 mod reading;
 mod related;
+mod signs;
 #[cfg(test)]
 mod tests;
 

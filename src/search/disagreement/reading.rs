@@ -61,6 +61,12 @@ pub struct Word {
     /// Stands for the whole. A word of grammar has none.
     pub key: Option<Term>,
     pub is_compound: bool,
+    /// Whether it names something, rather than telling what became of it.
+    pub is_topical: bool,
+    pub is_unit: bool,
+    pub has_opposite: bool,
+    is_preposition: bool,
+    is_use: bool,
     pub shape: Option<Shape>,
     pub number: Option<Number>,
 }
@@ -81,9 +87,9 @@ impl Word {
         cues::REMOVALS.has(&self.text) || cues::REFUSALS.has(&self.text)
     }
 
-    /// Whether it names something, rather than telling what became of it.
-    pub fn is_topical(&self) -> bool {
-        self.key.is_some() && !self.removes_or_refuses() && !cues::CHANGES.has(&self.text)
+    /// How it leads to the next word: as a preposition, or as any form of "use".
+    pub fn as_link(&self) -> Option<&str> {
+        if self.is_use { Some("use") } else { self.is_preposition.then_some(&self.text) }
     }
 
     pub fn is_identifier(&self) -> bool {
@@ -103,6 +109,7 @@ pub struct Statement {
     pub asserted: Terms,
     pub denied: Terms,
     pub denials: Vec<Denial>,
+    pub names_a_default: bool,
 }
 
 impl Statement {
@@ -114,6 +121,7 @@ impl Statement {
             asserted: terms_of(words.iter().filter(|word| !word.is_denied)),
             denied: terms_of(words.iter().filter(|word| word.is_denied)),
             denials,
+            names_a_default: words.iter().any(|word| word.text.starts_with("default")),
             words,
         }
     }
@@ -231,6 +239,11 @@ impl Reading {
         let mut word = Word {
             number: number(&folded),
             shape: None,
+            is_topical: false,
+            is_unit: cues::unit(&folded).is_some(),
+            has_opposite: false,
+            is_preposition: cues::PREPOSITIONS.has(&folded),
+            is_use: cues::USES.has(&folded),
             text: folded,
             clause: 0,
             is_in_condition: false,
@@ -261,6 +274,8 @@ impl Reading {
             word.key = Some(self.note(&whole, &whole));
             word.stems.extend(word.key);
         }
+        word.is_topical = word.key.is_some() && !word.removes_or_refuses() && !cues::CHANGES.has(&word.text);
+        word.has_opposite = word.stems.iter().any(|&stem| !cues::opposites_of(stem).is_empty());
         word
     }
 }

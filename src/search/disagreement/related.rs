@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use crate::model::memory::Memory;
 use crate::model::memory::dispute::Disagreement;
 use crate::model::memory::link::{is_id, linked_path};
-use crate::search::disagreement::evidence::{Probe, USUAL_WEIGHT, have_one_subject};
+use crate::search::disagreement::evidence::{Probe, USUAL_WEIGHT, have_one_subject, have_one_title};
 use crate::search::disagreement::is_shorter;
 use crate::search::disagreement::reading::Reading;
 use crate::search::index::WordIndex;
@@ -19,10 +19,10 @@ const MAX_HOLDERS: usize = 400;
 const MAX_READ: usize = 8;
 /// A memory that shares less than this of what the nearest shares has never been seen to reach enough points.
 const LEAST_NEARNESS: f32 = 0.5;
-/// A longer text is compared only with one that repeats it or has its subject, which its rarest words suffice to find.
-const SHORT_BYTES: usize = 700;
+/// A longer text is compared only with one that repeats it or has its title, which its rarest words suffice to find.
+const SHORT_BYTES: usize = 600;
 const RAREST_TERMS: usize = 16;
-const REPEATED: f32 = 0.6;
+const REPEATED: f32 = 0.7;
 /// A text of this length shares twice as much by chance.
 const CHANCE_BYTES: f32 = 3000.0;
 /// In a smaller store, counting would make common words look rare and rare ones common.
@@ -50,11 +50,18 @@ impl Neighbourhood<'_> {
     /// The longer ones that disagree with it. `position` is its own, if the index has it as it is.
     pub fn longer_ones_against(self, memory: &Memory, position: Option<usize>) -> Vec<Finding> {
         let mut shared = Shared::new();
-        let is_short = memory.summary.len() <= SHORT_BYTES;
         let mut probe = None;
-        let enough = if is_short {
-            let weigh = |spelling: &str| self.add_holders(&self.forms_of(spelling), position, &mut shared);
-            probe.insert(Probe::new(memory, Reading::of(memory), weigh)).enough_shared()
+        if memory.summary.len() <= SHORT_BYTES {
+            let weigh = |spelling: &str| self.weight(&self.forms_of(spelling), position);
+            probe = Some(Probe::new(memory, Reading::of(memory), weigh));
+        }
+        let short = probe.as_ref().filter(|probe| !probe.is_about_many_things());
+        let is_short = short.is_some();
+        let enough = if let Some(probe) = short {
+            for spelling in probe.spellings() {
+                self.add_holders(&self.forms_of(spelling), position, &mut shared);
+            }
+            probe.enough_shared()
         } else {
             let rarest = self.rarest_terms(&memory.titled_text(), RAREST_TERMS, position);
             rarest.iter().map(|&term| self.add_holders(&[term], position, &mut shared)).sum()
@@ -67,7 +74,8 @@ impl Neighbourhood<'_> {
             );
         let most = near.first().map_or(0.0, |(_, weight)| *weight).max(enough);
         let least = most * if is_short { LEAST_NEARNESS } else { REPEATED };
-        let namesakes = self.namesakes(memory);
+        let mut namesakes = self.namesakes(memory);
+        namesakes.retain(|&other| is_short || have_one_title(memory, &self.memories[other]));
         near.retain(|&(other, weight)| {
             is_shorter(memory, &self.memories[other]) && (weight >= least || namesakes.contains(&other))
         });

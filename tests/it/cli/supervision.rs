@@ -64,7 +64,7 @@ fn two_memories_that_disagree_are_named_at_once_and_settled_by_one_command() {
     let sandbox = Sandbox::fixture("demo");
     assert_eq!(sandbox.json("memory disputes"), json!([]));
     let older = sandbox.json("memory add 'Run the linters with tox'")["id"].clone();
-    assert!(sandbox.run("memory add 'Do not run the linters with tox'").stderr.contains("it disagrees with"));
+    assert!(sandbox.run("memory add 'Do not run the linters with tox'").stderr.contains("it seems to disagree with"));
     assert_eq!(sandbox.column("memory list is:disputed", "id").len(), 2);
 
     let dispute = sandbox.json("memory disputes")[0].clone();

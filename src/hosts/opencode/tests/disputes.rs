@@ -30,8 +30,8 @@ fn each_comes_with_what_the_other_says() {
     opencode.switch_to("ses_b");
     assert_contains(opencode.context(), "- mem-0001 (disputed) Webhook signing");
     let recalled = opencode.prompt("How are webhooks signed?");
-    assert_contains(&recalled, "the newer mem-0002 says \"Webhooks are signed with SHA-256.\"");
-    assert_contains(&recalled, "the older mem-0001 says \"Webhooks are signed with SHA-1.\"");
+    assert_contains(&recalled, "the newer mem-0002 seems to disagree, saying \"Webhooks are signed with SHA-256.\"");
+    assert_contains(&recalled, "the older mem-0001 seems to disagree, saying \"Webhooks are signed with SHA-1.\"");
     let found = opencode.tool("memory-search", json!({"query": "is:disputed"}));
     assert_contains(&found, "mem-0002 | Webhook signing");
     assert_lacks(found, "Fridays");
