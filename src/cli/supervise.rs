@@ -94,7 +94,7 @@ fn row(item: &Item) -> Vec<String> {
         let concerns: Vec<&str> = item.concerns.iter().map(|concern| concern.text.as_str()).collect();
         title.push_str(&format!(" ({})", one_line(&concerns.join("; "))));
     } else if let Some(text) = &item.text {
-        title.push_str(&format!(": {}", truncate(&one_line(text), 3 * TITLE_COLUMNS)));
+        title = format!("{}: {}", title.trim_end_matches('.'), truncate(&one_line(text), 3 * TITLE_COLUMNS));
     }
     if item.is_later {
         title.push_str(" (later)");
@@ -111,7 +111,7 @@ fn row(item: &Item) -> Vec<String> {
 pub fn inbox(project: &Project, everything: bool, output: Output) -> Result<()> {
     let (items, queued) = agent::waiting(project, everything);
     if queued > 0 && !output.json {
-        note(&format!("note: {} more to come, as these are settled", count(queued, "proposal")));
+        note(&format!("note: {queued} more to come, as these are settled"));
     }
     let here = project.worktree();
     output.list(&items, |item| to_json(item, &here), row, "Nothing needs you.")

@@ -22,6 +22,8 @@ pub(super) const MOST_SATURATED: f32 = SATURATION + 1.0;
 /// BM25's `b`: how much a long document is discounted.
 const LENGTH_DISCOUNT: f32 = 0.9;
 
+const LONG_WORDS: usize = 200;
+
 /// The searchable fields of a memory or a task.
 pub struct Document<'a> {
     pub id: &'a str,
@@ -45,20 +47,32 @@ pub struct WordIndex {
     pub(super) vocabulary: Vocabulary,
     pub(super) ids: Ids,
     pub(super) entries: Vec<Entry>,
-    /// In words.
-    pub(super) average_length: f32,
+    average_length: f32,
+    /// The average in words, where one long document among short ones counts for little.
+    pub(super) usual_length: f32,
 }
 
 impl WordIndex {
     /// Indexes the documents. Hits refer to them by their position here.
     pub fn build<'a>(documents: impl IntoIterator<Item = Document<'a>>) -> Self {
-        let mut index =
-            Self { vocabulary: Vocabulary::default(), ids: Ids::default(), entries: Vec::new(), average_length: 0.0 };
+        let mut index = Self {
+            vocabulary: Vocabulary::default(),
+            ids: Ids::default(),
+            entries: Vec::new(),
+            average_length: 0.0,
+            usual_length: 0.0,
+        };
         let languages: Vec<_> = documents.into_iter().map(|document| index.add(&document)).collect();
         index.vocabulary.finish(&languages);
         let total_length: usize = index.entries.iter().map(|entry| entry.length).sum();
         index.average_length = total_length.max(1) as f32 / index.entries.len().max(1) as f32;
+        let usual_total: usize = index.entries.iter().map(|entry| entry.length.min(LONG_WORDS)).sum();
+        index.usual_length = usual_total.max(1) as f32 / index.entries.len().max(1) as f32;
         index
+    }
+
+    pub(super) fn is_long(&self, document: usize) -> bool {
+        self.entries[document].length > LONG_WORDS
     }
 
     /// What a word is worth that this many documents hold.

@@ -71,6 +71,8 @@ impl WordIndex {
                 kept.push(term.clone());
             }
         }
+        // A few words may show no language, and then its grammar has passed for subjects.
+        kept.retain(|term| !self.vocabulary.is_stop_word(&term.text));
         distinct_subjects(kept)
     }
 }

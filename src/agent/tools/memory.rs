@@ -164,7 +164,7 @@ pub fn archive(request: &mut SessionRequest<'_>, change: &mut CallChange, argume
             recalled.is_retracted = true;
         }
     }
-    let why = if report.is_pending { "it is theirs, so it stays until they agree" } else { "the user can restore it" };
+    let why = if report.is_pending { "it stays until they agree" } else { "the user can restore it" };
     Ok(format!("{}. Stop relying on it; {why}.", report.summary))
 }
 
@@ -208,12 +208,14 @@ pub fn take_feedback(
     match (Verdict::read(&verdict, was_asked), correction) {
         // Models fill in every argument.
         (Some(Verdict::Holds), _) => {
-            let is_stale = || Cautions::about(&view.project, &view.memories(), &[&memory]).is_stale(&memory);
-            if !was_asked && !is_stale() {
+            let code = view.project.code_state(view.memories().memories(), &memory);
+            if !was_asked && !code.is_stale() {
                 return Ok(format!("Noted; nothing speaks against {id}."));
             }
-            view.project
-                .suggest(vec![vouch(&memory, &agent, &reason, view.project.now())], view.memories().memories())?;
+            view.project.suggest(
+                vec![vouch(&memory, &code, &agent, &reason, view.project.now())],
+                view.memories().memories(),
+            )?;
             Ok(format!("Noted; the user is asked to confirm {id}."))
         }
         (Some(Verdict::Helped), None) => {

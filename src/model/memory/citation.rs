@@ -1,6 +1,6 @@
 //! A link such as `src/auth.ts:10-20` cites lines of code. A memory keeps a hash of them, never the code itself.
 //!
-//! Spacing and blank lines do not count, so lines that were only indented, wrapped or moved are still the same.
+//! What a formatter changes does not count, so lines that were only indented, wrapped or moved are still the same.
 
 use std::ops::Range;
 
@@ -17,6 +17,10 @@ pub const CITED: &str = "cited";
 pub const MAX_CITED_LINES: usize = 500;
 /// How many lines on each side may be taken in to tell a passage from its copies.
 const MAX_MARGIN: usize = 5;
+/// Fewer bytes could stand somewhere else by chance.
+const DISTINCTIVE_BYTES: usize = 40;
+/// In these files, indentation has a meaning.
+const NESTED_BY_INDENT: [&str; 3] = [".py", ".yaml", ".yml"];
 
 /// Lines are counted from 0.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,14 +53,20 @@ impl<'a> Citation<'a> {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cited {
     pub link: String,
-    /// In bytes, without spacing.
-    pub size: usize,
+    /// In bytes, as they are compared.
+    size: usize,
     hash: String,
     /// Where the file had the same lines twice, the hash takes in this many more.
     #[serde(default, skip_serializing_if = "is_zero")]
     above: usize,
     #[serde(default, skip_serializing_if = "is_zero")]
     below: usize,
+    /// For a short passage, a byte for the line on each side. It has moved only if one of them came along.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    beside: Option<[u8; 2]>,
+    /// Where indentation has a meaning: how many lines they were, and a hash of their levels.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    nesting: Option<(usize, String)>,
 }
 
 fn is_zero(count: &usize) -> bool {
@@ -68,6 +78,10 @@ impl Cited {
     pub fn all_in(line: &Fields) -> Vec<Self> {
         let records = fields::get(line, CITED).and_then(|records| records.as_array());
         records.into_iter().flatten().filter_map(|record| Self::deserialize(record).ok()).collect()
+    }
+
+    pub fn is_distinctive(&self) -> bool {
+        self.size >= DISTINCTIVE_BYTES
     }
 
     /// The same lines, for another link.
@@ -84,20 +98,24 @@ pub struct Place {
     pub with_margin: Range<usize>,
 }
 
-/// A file's text as it is compared. A row is a line that is not blank.
+/// A file's text as it is compared. A row is a line of which something is left.
 pub struct Listing {
     packed: String,
     /// Where each row starts in `packed`, and then where the last one ends.
     offsets: Vec<usize>,
     line_of_row: Vec<usize>,
+    indent_of_row: Vec<usize>,
 }
 
 impl Listing {
     pub fn of(text: &str) -> Self {
-        let mut listing = Self { packed: String::new(), offsets: vec![0], line_of_row: Vec::new() };
+        let mut listing =
+            Self { packed: String::new(), offsets: vec![0], line_of_row: Vec::new(), indent_of_row: Vec::new() };
         for (number, line) in text.lines().enumerate() {
-            if !line.trim().is_empty() {
-                listing.packed.extend(line.split_whitespace());
+            let row = without_layout(line);
+            if !row.is_empty() {
+                listing.packed += &row;
+                listing.indent_of_row.push(line.len() - line.trim_start().len());
                 listing.offsets.push(listing.packed.len());
                 listing.line_of_row.push(number);
             }
@@ -116,6 +134,36 @@ impl Listing {
 
     fn text(&self, rows: &Range<usize>) -> &str {
         &self.packed[self.offsets[rows.start]..self.offsets[rows.end]]
+    }
+
+    fn beside(&self, rows: &Range<usize>) -> [u8; 2] {
+        let byte = |row: Option<usize>| {
+            let text = row.filter(|&row| row < self.line_of_row.len()).map_or("", |row| self.text(&(row..row + 1)));
+            Sha256::digest(text)[0]
+        };
+        [byte(rows.start.checked_sub(1)), byte(Some(rows.end))]
+    }
+
+    fn nesting(&self, rows: &Range<usize>) -> (usize, String) {
+        let indents = &self.indent_of_row[rows.clone()];
+        // Each line's level is its rank among the widths, which stays when four spaces become two.
+        let mut widths = indents.to_vec();
+        widths.sort_unstable();
+        widths.dedup();
+        let levels: Vec<usize> = indents.iter().map(|indent| widths.partition_point(|width| width < indent)).collect();
+        (rows.len(), hash(&format!("{levels:?}")))
+    }
+
+    fn is_passage(&self, run: &Range<usize>, cited: &Cited, expected: &Range<usize>) -> bool {
+        let is_accompanied = |[above, below]: [u8; 2]| {
+            let now = self.beside(run);
+            run.start == expected.start || now[0] == above || now[1] == below
+        };
+        // Wrapped otherwise, they cannot be compared line by line.
+        let is_nested_alike = |nesting: &(usize, String)| nesting.0 != run.len() || *nesting == self.nesting(run);
+        hash(self.text(run)) == cited.hash
+            && cited.beside.is_none_or(is_accompanied)
+            && cited.nesting.as_ref().is_none_or(is_nested_alike)
     }
 
     /// Each run of whole rows that has this many bytes.
@@ -146,7 +194,10 @@ impl Listing {
             hashed = hashed.start.saturating_sub(1)..(hashed.end + 1).min(self.line_of_row.len());
         }
         let text = self.text(&hashed);
+        let is_nested = hashed.len() > 1 && NESTED_BY_INDENT.iter().any(|ending| linked_path(link).0.ends_with(ending));
         Some(Cited {
+            beside: (text.len() < DISTINCTIVE_BYTES && hashed == rows).then(|| self.beside(&rows)),
+            nesting: is_nested.then(|| self.nesting(&hashed)),
             link: link.to_owned(),
             size: text.len(),
             hash: hash(text),
@@ -161,13 +212,36 @@ impl Listing {
         let expected = self.rows(&linked);
         let mut runs = self.runs(cited.size);
         runs.sort_by_key(|run| run.start.saturating_add(cited.above).abs_diff(expected.start));
-        let run = runs.into_iter().find(|run| hash(self.text(run)) == cited.hash)?;
+        let run = runs.into_iter().find(|run| self.is_passage(run, cited, &expected))?;
         let first = run.start.saturating_add(cited.above).min(run.end - 1);
         let rows = first..run.end.saturating_sub(cited.below).max(first + 1);
         // A link may take in blank lines at its ends, and then they have not moved.
         let lines = if rows == expected { linked } else { self.lines(&rows) };
         Some(Place { lines, with_margin: self.lines(&run) })
     }
+}
+
+/// Without spaces, commas and semicolons, and with one kind of quotes. What stands in quotes stays as it is.
+fn without_layout(line: &str) -> String {
+    let mut row = String::new();
+    let mut rest = line;
+    while let Some(mark) = rest.chars().next() {
+        rest = &rest[mark.len_utf8()..];
+        // An apostrophe follows a word, and a string at most a prefix such as `f`.
+        let opens = mark == '"' || (mark == '\'' && !is_apostrophe(&line[..line.len() - rest.len() - 1], rest));
+        if opens && let Some((quoted, after)) = rest.split_once(mark) {
+            row.extend(["\"", quoted, "\""]);
+            rest = after;
+        } else if !mark.is_whitespace() && !matches!(mark, ',' | ';') {
+            row.push(mark);
+        }
+    }
+    row
+}
+
+fn is_apostrophe(before: &str, after: &str) -> bool {
+    before.chars().rev().take_while(|letter| letter.is_alphabetic()).count() > 1
+        && after.starts_with(char::is_alphabetic)
 }
 
 fn hash(text: &str) -> String {
@@ -201,6 +275,25 @@ mod tests {
         assert_eq!(found(old, "a:2", "// new\nfn a() {\n  call(\n    one, two\n  );\n}\n"), Some(2..5));
         assert_eq!(found(old, "a:1-3", "fn a() {\n    call(one, six);\n}\n"), None);
         assert_eq!(found(old, "a:1-3", "fn a() {\n    first();\n    call(one, two);\n}\n"), None);
+    }
+
+    #[test]
+    fn a_formatter_changes_nothing_but_a_string_or_a_level_does() {
+        let old = "const a = call('x', f'y')\n";
+        assert_eq!(found(old, "a.js:1", "const a = call(\n  \"x\",\n  f\"y\",\n);\n"), Some(0..4));
+        assert_eq!(found("SEP = ' '\n", "a.py:1", "SEP = ''\n"), None);
+        assert_eq!(found("SEP = ','\n", "a.py:1", "SEP = ';'\n"), None);
+
+        let old = "if admin:\n    log()\n    purge()\n";
+        assert_eq!(found(old, "a.py:1-3", "if admin:\n    log()\npurge()\n"), None);
+        assert_eq!(found(old, "a.py:1-3", "try:\n  if admin:\n    log()\n    purge()\n"), Some(1..4));
+    }
+
+    #[test]
+    fn a_short_line_has_moved_only_if_a_neighbour_came_along() {
+        let old = "prod:\n  debug: false\ndev:\n  debug: true\n";
+        assert_eq!(found(old, "a.yml:2", "prod:\n  debug: true\ndev:\n  debug: false\n"), None);
+        assert_eq!(found(old, "a.yml:2", "dev:\n  debug: true\nprod:\n  debug: false\n"), Some(3..4));
     }
 
     #[test]

@@ -221,8 +221,12 @@ impl Item {
                 saying_more.push(memories.shown(id));
             }
         }
-        let loss =
-            (!saying_more.is_empty()).then(|| format!("Archiving {} drops more than this", saying_more.join(" or ")));
+        let pinned = dispute.memories.iter().find(|id| memories.find(id).is_ok_and(|memory| memory.pinned));
+        let loss = match pinned {
+            Some(id) => Some(format!("{} is pinned, and archiving it drops that", memories.shown(id))),
+            None if saying_more.is_empty() => None,
+            None => Some(format!("Archiving {} drops more than this", saying_more.join(" or "))),
+        };
         Self { loss, ..item }
     }
 

@@ -17,6 +17,7 @@ use crate::model::text::{count, squash};
 use crate::model::time::Time;
 use crate::project::memories::links::stored_link;
 use crate::project::memories::similar_memories::{are_at_odds, are_two_facts};
+use crate::search::relevance::Wording;
 use crate::search::{Words, disagreement, similar_pairs};
 use crate::store::Store;
 use crate::store::fs::paths;
@@ -177,6 +178,7 @@ pub(super) fn duplicates(live: &[&Memory], disputes: &[Dispute]) -> Vec<Proposal
     for (first, second, likeness) in pairs {
         let mut pair = [live[first], live[second]];
         if are_two_facts(&pair[0].summary, &pair[1].summary)
+            || Wording::of(pair[0]).is_parallel_to(&Wording::of(pair[1]))
             || are_at_odds(pair, disputes)
             || disagreement(pair[0], pair[1]).is_some()
         {

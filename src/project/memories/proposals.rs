@@ -48,7 +48,7 @@ impl OpenProposals {
             !settled.contains(&proposal.id)
                 && proposal.change.memories().iter().all(is_live)
                 && !merges_two_facts(&proposal.change)
-                && !verifying::is_outdated(proposal, memories)
+                && !verifying::is_outdated(store, proposal, memories)
         };
         let suggestions: Vec<Proposal> = stored.suggestions().into_iter().rev().filter(is_open).collect();
         findings.retain(|finding| is_open(finding) && suggestions.iter().all(|suggestion| suggestion.id != finding.id));

@@ -3,12 +3,12 @@
 use std::sync::OnceLock;
 
 use crate::model::fault::Fault;
-use crate::model::id;
 use crate::model::memory::vector::{Key, key_of};
 use crate::model::memory::{Memories, Memory};
 use crate::model::query::{Filter, Flag, Query};
 use crate::model::task::backlog::Backlog;
 use crate::model::time::Time;
+use crate::model::{fields, id};
 use crate::project::find::{Found, equals, holds, names_task};
 use crate::project::memories::code::checking;
 use crate::project::memories::disputes::DisputeCache;
@@ -65,11 +65,17 @@ impl MemorySet {
 
     pub fn index(&self) -> &WordIndex {
         self.index.get_or_init(|| {
-            WordIndex::build(self.memories().all.iter().map(|memory| Document {
+            let all = &self.memories().all;
+            // An old id is found as a link to it would be.
+            let with_old_id = |memory: &Memory| {
+                memory.links.iter().cloned().chain(fields::text(&memory.fields, "imported_id")).collect()
+            };
+            let links: Vec<Vec<String>> = all.iter().map(with_old_id).collect();
+            WordIndex::build(all.iter().zip(&links).map(|(memory, links)| Document {
                 id: &memory.id,
                 title: memory.title.as_deref().unwrap_or_default(),
                 tags: &memory.tags,
-                links: &memory.links,
+                links,
                 body: &memory.summary,
             }))
         })

@@ -102,7 +102,7 @@ fn timeouts(newer_title: Option<&str>) -> Sandbox {
     let text = |opening| format!("{opening} to the payment gateway time out after 60 seconds");
     holding(&[
         json!({"title": "Gateway timeout", "summary": text("Calls")}),
-        json!({"title": newer_title, "summary": text("Requests")}),
+        json!({"title": newer_title, "summary": text("All requests")}),
     ])
 }
 
@@ -134,10 +134,7 @@ fn two_facts_in_the_same_words_are_no_duplicates() {
     let worker = |name, times| json!({"summary": format!("The {name} worker retries failed jobs {times} times with exponential backoff")});
     assert!(inbox(&holding(&[worker("billing", "three"), worker("email", "five")])).is_empty());
     let loss = |pair: [Value; 2]| inbox(&holding(&pair)).remove(0).loss;
-    assert_eq!(
-        loss([worker("billing", "3"), worker("email", "3")]).unwrap(),
-        r#"Merging drops "billing" from mem-0001"#
-    );
+    assert!(inbox(&holding(&[worker("billing", "3"), worker("email", "3")])).is_empty());
     assert_eq!(loss([worker("email", "3"), worker("nightly email", "3")]), None);
 }
 

@@ -52,11 +52,11 @@ fn duplicates_merge_into_the_newer_text() {
     let files = project(&[
         json!({"summary": text("reset"), "tags": ["db"]}),
         json!({"summary": "Staging is shared"}),
-        json!({"summary": text("wiped")}),
+        json!({"summary": text("wiped clean")}),
     ]);
     let (titles, after) = accept_all(&files);
-    assert_eq!(titles, [format!("Merge mem-0001 and mem-0003: {}", text("wiped"))]);
-    assert_eq!((&after[1]["summary"], &after[1]["tags"]), (&json!(text("wiped")), &json!(["db"])));
+    assert_eq!(titles, [format!("Merge mem-0001 and mem-0003: {}", text("wiped clean"))]);
+    assert_eq!((&after[1]["summary"], &after[1]["tags"]), (&json!(text("wiped clean")), &json!(["db"])));
 }
 
 #[test]

@@ -98,7 +98,7 @@ impl<'a> Claim<'a> {
     /// Whether a word of another statement is not to be found in this memory, not even as the end of a path.
     fn lacks(self, word: &Word) -> bool {
         let known = &self.memory.terms;
-        if word.is_identifier() {
+        if word.is_identifier() || (word.shape.is_some() && word.is_compound) {
             let mut words = self.memory.statements.iter().flat_map(|statement| &statement.words);
             return !words.any(|held| held.parts == word.parts || held.text.ends_with(&word.text));
         }

@@ -23,6 +23,7 @@ const ALIKE_BESIDE_NUMBERS: f32 = 0.3;
 const REACH: usize = 4;
 /// A statement is compared only with those that share this much of what the closest one does.
 const CLOSE: f32 = 0.25;
+const FEW_WORDS: usize = 4;
 /// No other signs make up for a size that costs more.
 const HOPELESS_POINTS: f32 = -4.0;
 
@@ -32,6 +33,11 @@ pub fn have_one_subject(memory: &Memory, other: &Memory) -> bool {
 
 pub fn have_one_title(memory: &Memory, other: &Memory) -> bool {
     memory.title.is_some() && memory.title.as_deref().map(gist) == other.title.as_deref().map(gist)
+}
+
+/// As "Backend: Deploy" and "Mobile app: Deploy" are, or two sections of one file.
+fn are_filed_apart(memory: &Memory, other: &Memory) -> bool {
+    [memory, other].iter().all(|memory| memory.title.as_deref().is_some_and(|title| title.contains(": ")))
 }
 
 /// To a file or a page.
@@ -102,7 +108,9 @@ impl<'a> Probe<'a> {
         let reading = &self.reading;
         let has_one_subject = have_one_subject(self.memory, memory);
         let least_share = if self.size > MANY_FACTS { 0.6 } else { 0.15 };
-        if !has_one_subject && self.share(&reading.terms, &other.terms) < least_share {
+        if !has_one_subject
+            && (self.share(&reading.terms, &other.terms) < least_share || are_filed_apart(self.memory, memory))
+        {
             return None;
         }
         let own_claims = claims(reading, other);
@@ -279,10 +287,14 @@ fn claims<'a>(memory: &'a Reading, other: &Reading) -> Vec<Claim<'a>> {
     claims
 }
 
-/// More than a number or its unit.
+/// Two words, or in a very short statement one. A number or its unit is none.
 fn share_a_topic(statement: &Statement, other: &Statement) -> bool {
-    let mut topical = statement.words.iter().filter(|word| word.number.is_none() && !word.is_unit);
-    topical.any(|word| word.terms().any(|term| other.terms.contains(&term)))
+    let topical = statement.words.iter().filter(|word| word.key.is_some() && word.number.is_none() && !word.is_unit);
+    let shared: Vec<&Word> =
+        topical.clone().filter(|word| word.terms().any(|term| other.terms.contains(&term))).collect();
+    shared.len() >= 2
+        || shared.iter().any(|word| word.is_identifier())
+        || (!shared.is_empty() && topical.count() <= FEW_WORDS)
 }
 
 /// A statement with "now" or "renamed" that names something which the other memory lacks.

@@ -159,7 +159,13 @@ impl Reading {
         let text = &memory.summary;
         let pieces = terms(text);
         let mut reading = Self { statements: Vec::new(), terms: Terms::new(), spellings: HashMap::new() };
-        for range in sentences(text).into_iter().take(MAX_STATEMENTS) {
+        let fences: Vec<usize> = text.match_indices("```").map(|(at, _)| at).collect();
+        // Code and diagrams state nothing.
+        let is_prose = |range: &Range<usize>| {
+            fences.partition_point(|&fence| fence <= range.start) % 2 == 0
+                && !text[range.clone()].contains(|mark| matches!(mark, '─'..='╿' | '↓' | '↑'))
+        };
+        for range in sentences(text).into_iter().filter(is_prose).take(MAX_STATEMENTS) {
             let start = pieces.partition_point(|piece| piece.range.start < range.start);
             let end = pieces.partition_point(|piece| piece.range.start < range.end);
             let words = reading.words(text, range.clone(), &pieces[start..end]);

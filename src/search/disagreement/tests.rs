@@ -25,6 +25,7 @@ fn a_changed_value_a_negation_and_an_opposite_disagree() {
         ("Webhooks are signed with SHA-1.", "Webhooks are signed with SHA-256.", How::Value),
         ("Gateway calls time out after 30 seconds.", "Gateway calls time out after 2 minutes.", How::Value),
         ("Staging is reset every Monday night.", "Staging is reset every Friday night.", How::Value),
+        ("The database is PostgreSQL.", "The database is MySQL.", How::Value),
         ("Use tox to run the tests.", "Do not use tox to run the tests.", How::Negation),
         ("Use tox.", "Don’t use tox.", How::Negation),
         ("The search results are sorted ascending.", "The search results are sorted descending.", How::Opposite),
@@ -44,6 +45,11 @@ fn rewordings_additions_and_other_subjects_do_not() {
         ("The billing worker retries 3 times.", "The email worker retries 5 times."),
         ("Exports support CSV.", "Exports also support JSON."),
         ("Use pnpm, never npm.", "Never deploy on Fridays."),
+        (
+            "Filter GitHub issues with is:open and Label.",
+            "Decisions are hyperlinked by hosts like GitHub and Bitbucket.",
+        ),
+        ("Layout:\n```\ntracks/ holds 2 files\n```", "Layout:\n```\ntracks/ holds 3 files\n```"),
         ("", "…"),
     ];
     for (left, right) in cases {

@@ -11,6 +11,9 @@ const OPENING_WORDS: f32 = 16.0;
 /// A word of the opening counts half after so many others.
 const FADING_WORDS: f32 = 4.0;
 
+/// What a word is worth there, beside one in a memory of average length.
+const IN_A_SENTENCE: f32 = 0.75;
+
 /// The measures, or what each is worth.
 #[derive(Debug)]
 pub struct Evidence {
@@ -39,8 +42,13 @@ pub fn measure(index: &WordIndex, message: &Message<'_>, document: usize, memory
             rarest = rarest.max(word.rarity);
         }
     }
+    let mut strength = message.strengths[document];
+    // BM25 discounts a long memory as a whole, though one sentence of it may be just what is asked.
+    if index.is_long(document) {
+        strength = strength.max(IN_A_SENTENCE * message.weight_in_a_sentence(document, &memory.summary));
+    }
     Evidence {
-        strength: message.strengths[document] / f32::sqrt(total),
+        strength: strength / f32::sqrt(total),
         of_message: shared / total,
         of_opening: if message.shares_a_subject_with(document) {
             share_of_opening(index, message, memory)

@@ -105,6 +105,19 @@ impl<'a> Message<'a> {
         shared.next().is_some_and(|first| !is_everyday(&first.term.text)) || shared.next().is_some()
     }
 
+    /// The most weight that one sentence of the document's text shares with it, in at least two words.
+    pub fn weight_in_a_sentence(&self, document: usize, text: &str) -> f32 {
+        let shared: Vec<&Word> = self.words.iter().filter(|word| word.is_in(document)).collect();
+        let mut most = 0.0_f32;
+        for sentence in text.to_lowercase().split(['.', '\n', '。']) {
+            let held: Vec<&&Word> = shared.iter().filter(|word| sentence.contains(&word.term.stem)).collect();
+            if held.len() > 1 {
+                most = most.max(held.iter().map(|word| word.weight).sum());
+            }
+        }
+        most
+    }
+
     pub fn shared_with(&self, document: usize) -> Vec<SharedWord> {
         let shared = self.words.iter().filter(|word| word.is_in(document));
         shared

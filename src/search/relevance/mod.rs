@@ -117,9 +117,12 @@ impl WordIndex {
             if similarity.is_some() && !is_english_memory(self, memory) {
                 similarity = None;
             }
+            if similarity.is_none() && !message.shares_a_subject_with(document) {
+                continue;
+            }
             let (rivals, group) = pool.rivals(document, current.len());
             let evidence = measure(self, &message, document, memory);
-            let score = score::score(&evidence, similarity, rivals, self.average_length) - handicap;
+            let score = score::score(&evidence, similarity, rivals, self.usual_length) - handicap;
             if score > 0.0 && !memory.is_archived() {
                 let is_near_in_meaning = similarity.is_some_and(|similarity| similarity >= NEAR);
                 found.push(Relevance {

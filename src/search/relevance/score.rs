@@ -72,11 +72,11 @@ impl Weights {
     }
 }
 
-/// In log-odds, from the point where a memory is worth giving. `average_length` is that of the store's memories, in words.
-pub fn score(evidence: &Evidence, similarity: Option<f32>, rivals: usize, average_length: f32) -> f32 {
+/// In log-odds, from the point where a memory is worth giving. `usual_length` is that of the store's memories, in words.
+pub fn score(evidence: &Evidence, similarity: Option<f32>, rivals: usize, usual_length: f32) -> f32 {
     let model = if similarity.is_some() { &WITH_MEANING } else { &BY_WORDS };
     let Range { start, end } = FACTS_TO_NOTES;
-    let of_notes = ((average_length - start) / (end - start)).clamp(0.0, 1.0);
+    let of_notes = ((usual_length - start) / (end - start)).clamp(0.0, 1.0);
     (1.0 - of_notes) * model.facts.sum(evidence, similarity, rivals)
         + of_notes * model.notes.sum(evidence, similarity, rivals)
 }

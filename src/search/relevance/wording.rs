@@ -32,14 +32,24 @@ pub struct Wording {
 impl Wording {
     pub fn of(memory: &Memory) -> Self {
         let mut wording = Self { stems: Vec::new(), numbers: BTreeSet::new(), sequence: Vec::new() };
-        for term in terms(start_of(&memory.titled_text(), MAX_BYTES)) {
+        let text = memory.titled_text();
+        let mut previous_end = None;
+        for term in terms(start_of(&text, MAX_BYTES)) {
             if term.text.starts_with(|first: char| first.is_ascii_digit()) {
                 wording.numbers.insert(term.text.clone());
             }
             if term.role == Role::Subject && !wording.has(&term.stem) {
                 wording.stems.push(Stem { text: term.stem.clone(), is_everyday: is_everyday(&term.text) });
             }
-            wording.sequence.push((term.stem, term.role));
+            let between = previous_end.replace(term.range.end).and_then(|end| text.get(end..term.range.start));
+            let is_joined = between.is_some_and(|between| !between.contains(char::is_whitespace));
+            match wording.sequence.last_mut() {
+                // "iOS" and "MySQL" are one word each, and a name whatever their parts are.
+                Some(last) if is_joined && term.text.is_ascii() => {
+                    *last = (format!("{} {}", last.0, term.stem), Role::Subject)
+                }
+                _ => wording.sequence.push((term.stem, term.role)),
+            }
         }
         wording
     }
@@ -72,7 +82,7 @@ impl Wording {
     }
 
     /// Whether they are one sentence about two things, as "the billing worker retries" and "the email worker retries" are.
-    fn is_parallel_to(&self, other: &Self) -> bool {
+    pub fn is_parallel_to(&self, other: &Self) -> bool {
         if self.sequence.len() != other.sequence.len() {
             return false;
         }

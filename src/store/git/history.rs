@@ -51,10 +51,10 @@ impl Timeline {
         Some(&self.commits.get(self.count_until(time.timestamp()))?.1)
     }
 
-    /// The last of those that were made in the day after `time`.
-    pub fn last_in_next_day(&self, time: Time) -> Option<&str> {
-        let day = self.count_until(time.timestamp())..self.count_until(time.timestamp() + DAY_SECONDS);
-        Some(&self.commits[day].last()?.1)
+    /// The last of those that were made within so many days after `time`.
+    pub fn last_within(&self, time: Time, days: i64) -> Option<&str> {
+        let span = self.count_until(time.timestamp())..self.count_until(time.timestamp() + days * DAY_SECONDS);
+        Some(&self.commits[span].last()?.1)
     }
 }
 

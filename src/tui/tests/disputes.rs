@@ -41,7 +41,7 @@ fn one_key_says_which_is_true_and_none_merges() {
 #[test]
 fn marked_items_are_settled_and_undone_together_and_one_key_keeps_the_rest() {
     let texts = ["Use pnpm", "Never deploy on Fridays", "Amounts are cents", "Redis is only a cache"];
-    let mut dashboard = inbox_of(&texts.map(|text| json!({"summary": text, "source": "agent:build"})));
+    let mut dashboard = inbox_of(&texts.map(|text| json!({"summary": text, "source": "agent"})));
     dashboard.shows("NEW MEMORIES 4").press("space space x").shows("NEW MEMORIES 2");
     assert_eq!(archived(&dashboard, 4).len(), 2);
     dashboard.press("u").shows("NEW MEMORIES 4").press("&").shows("Nothing needs you");

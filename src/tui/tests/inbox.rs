@@ -97,7 +97,7 @@ fn duplicates_show_side_by_side_and_merge_in_ones_own_words() {
             .to_string()
             + "\n"
     };
-    let files = Sandbox::new(&[("memory.jsonl", &(line(1, "evening") + &line(2, "night")))]);
+    let files = Sandbox::new(&[("memory.jsonl", &(line(1, "late evening") + &line(2, "night")))]);
     files.project().keep_up().unwrap();
     let mut dashboard = Dashboard::open(files, 60, 30);
     dashboard

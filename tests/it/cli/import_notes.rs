@@ -265,3 +265,38 @@ fn what_an_earlier_import_cut_at_other_headings_does_not_come_again() {
     }
     assert_eq!(listed(&sandbox.json("import notes"), "summary"), ["Backend: Replica | Accepted"]);
 }
+
+#[test]
+fn what_an_index_says_of_a_personal_note_stays_out_with_it() {
+    let index = "- [Health](user_health.md) — has asthma\n  and a cat\n- See [more](user_health.md): asthma\n\
+        - [[user_health]] asthma\n\n| user_health.md | asthma |\n\nDeploys are made by hand.\n";
+    let note = "---\nname: Health\ntype: user\n---\nIs often ill.\n";
+    let sandbox = project(&[(".claude/memory/MEMORY.md", index), (".claude/memory/user_health.md", note)]);
+    sandbox.json("import");
+    assert_eq!(sandbox.column("memory list", "summary"), ["Deploys are made by hand."]);
+    assert!(sandbox.json("import --personal").to_string().contains("has asthma and a cat"));
+}
+
+#[test]
+fn a_record_is_retired_however_it_says_so_and_is_found_by_its_old_id() {
+    let sandbox = project(&[
+        ("docs/adr/0001-a.md", "---\nstatus: accepted\nsuperseded_by: 4\n---\n# Use Mongo\nIt is quick.\n"),
+        ("docs/adr/0002-b.md", "# Use Redis\nDate: 2020-01-01 | Status: Superseded by 4\n\nIt is small.\n"),
+        ("docs/adr/0003-c.md", "# MySQL nutzen\n## Status\nErsetzt durch ADR 4\n## Kontext\nEs ist da.\n"),
+        ("docs/adr/0004-d.md", "---\nstatus: accepted\nsuperseded_by: none\n---\n# Use Postgres\nIt is safe.\n"),
+    ]);
+    sandbox.json("import");
+    assert_eq!(sandbox.column("memory list", "title"), ["ADR 4: Use Postgres"]);
+    assert_eq!(sandbox.column("memory search ADR-0004", "title"), ["ADR 4: Use Postgres"]);
+}
+
+#[test]
+fn one_heading_under_two_subjects_is_no_dispute_and_a_comment_in_plain_text_is_no_heading() {
+    let sandbox = project(&[
+        ("notes/a.md", "# Backend\n## Deploy\nUse helm to deploy.\n"),
+        ("notes/b.md", "# Mobile app\n## Deploy\nUse fastlane to deploy.\n"),
+        ("notes/reset.txt", "Run this:\n# wipes the database\nmake reset\n"),
+    ]);
+    assert_eq!(sandbox.json("import notes")["ids"].as_array().unwrap().len(), 3);
+    assert_eq!(sandbox.json("inbox"), json!([]));
+}

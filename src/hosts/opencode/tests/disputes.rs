@@ -14,7 +14,7 @@ fn whoever_saves_one_is_told_of_the_other() {
     let mut opencode = OpenCode::new();
     assert_lacks(save(&mut opencode, "SHA-1"), "disagree");
     let answer = save(&mut opencode, "SHA-256");
-    assert_contains(&answer, "\"Webhooks are signed with SHA-1.\"");
+    assert_contains(&answer, "\\\"Webhooks are signed with SHA-1.");
     assert_contains(&answer, "supersedes mem-0001");
 
     opencode.tool("memory_update", json!({"id": "mem-0002", "supersedes": "mem-0001"})).unwrap();
@@ -30,8 +30,8 @@ fn each_comes_with_what_the_other_says() {
     opencode.switch_to("ses_b");
     assert_contains(opencode.context(), "- mem-0001 (disputed) Webhook signing");
     let recalled = opencode.prompt("How are webhooks signed?");
-    assert_contains(&recalled, "the newer mem-0002 seems to disagree, saying \"Webhooks are signed with SHA-256.\"");
-    assert_contains(&recalled, "the older mem-0001 seems to disagree, saying \"Webhooks are signed with SHA-1.\"");
+    assert_contains(&recalled, "the newer mem-0002 seems to disagree, saying \\\"Webhooks are signed with SHA-256.");
+    assert_contains(&recalled, "the older mem-0001 seems to disagree, saying \\\"Webhooks are signed with SHA-1.");
     let found = opencode.tool("memory-search", json!({"query": "is:disputed"}));
     assert_contains(&found, "mem-0002 | Webhook signing");
     assert_lacks(found, "Fridays");

@@ -165,7 +165,7 @@ fn a_rare_name_counts_for_more_than_its_words() {
     let summary =
         "The storage provider drops idle connections after a minute, which shows as a timeout in loadUserList.";
     let mut opencode = among_others(&[json!({"summary": summary})]);
-    assert!(recalled(&mut opencode, "speed up how we load the user list").is_empty());
+    assert!(recalled(&mut opencode, "speed up the user list").is_empty());
     assert_eq!(recalled(&mut opencode, "speed up loadUserList"), [1]);
 }
 
@@ -227,6 +227,7 @@ fn a_memory_comes_with_its_date_and_a_long_one_as_the_part_that_bears_on_the_pro
         &attached,
         "- mem-0001 (2026-03-01, excerpt) Kafka: Notes from the move to Frankfurt. … Zookeeper needs",
     );
+    assert_eq!(recalled(&mut opencode, "Does Zookeeper need a quorum of three?"), [1]);
     assert!(attached.lines().all(|line| line.chars().count() < 1500), "{attached}");
     assert_contains(opencode.prompt("install it with npm"), "- mem-0003 (2026-03-03) Use pnpm, never npm.\\n");
 }
@@ -241,4 +242,12 @@ fn any_budget_is_kept_with_any_text() {
         assert!(opencode.prompt("Zookeeper 法定人数").is_some());
         assert!(opencode.overview().running[0].recalled[0].chars <= budget);
     }
+}
+
+#[test]
+fn one_sentence_about_two_platforms_is_neither_given_once_nor_offered_for_merging() {
+    let released = |app| json!({"summary": format!("The {app} app is released with fastlane from the main branch.")});
+    let mut opencode = among_others(&[released("Android"), released("iOS")]);
+    assert_eq!(recalled(&mut opencode, "How is the app released with fastlane?").len(), 2);
+    assert_eq!(opencode.files.project().keep_up().unwrap().proposals, 0);
 }

@@ -109,3 +109,17 @@ fn without_a_session_the_next_one_is_asked_once() {
     opencode.switch_to("ses_c");
     assert_eq!(opencode.prompt("hello"), None);
 }
+
+#[test]
+fn an_agents_word_for_a_memory_lapses_when_its_code_changes_again() {
+    let mut opencode = with_a_stale_memory();
+    let kinds = |opencode: &OpenCode| {
+        let project = opencode.files.project();
+        project.keep_up().unwrap();
+        crate::agent::waiting(&project, false).0.iter().map(|item| item.kind).collect::<Vec<_>>()
+    };
+    opencode.tool("memory_feedback", json!({"id": "mem-0001", "verdict": "holds"})).unwrap();
+    assert!(kinds(&opencode).contains(&Kind::Suggestion));
+    opencode.write_file("src/auth.ts", &CODE.replace("sha1", "md5"));
+    assert_eq!(kinds(&opencode), [Kind::Stale]);
+}

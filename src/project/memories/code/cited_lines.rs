@@ -13,8 +13,6 @@ use crate::store::git::history::OldFile;
 use crate::store::git::working_files;
 use crate::store::names::{FOLDER, MEMORY};
 
-/// Fewer bytes could be in another file by chance.
-const DISTINCTIVE_BYTES: usize = 40;
 const MAX_OTHER_FILES: usize = 30;
 
 pub enum Finding {
@@ -112,7 +110,9 @@ fn compare(
 ) -> Finding {
     let Some(place) = Listing::of(&old.text).find(cited) else { return Finding::Unknown };
     let before = excerpt::text_of(&old.text, &place.with_margin);
-    if let Some(link) = in_another_file(sources, cited, &before, &old.commit) {
+    if (cited.is_distinctive() || present.is_none())
+        && let Some(link) = in_another_file(sources, cited, &before, &old.commit)
+    {
         return Finding::Moved(link);
     }
     let mut change = CodeChange::new(ChangeKind::Lines, &cited.link);
@@ -135,9 +135,6 @@ fn compare(
 
 /// A file that had them in `commit` already holds a copy, which says nothing of the original.
 fn in_another_file(sources: &Sources<'_>, cited: &Cited, lines: &str, commit: &str) -> Option<String> {
-    if cited.size < DISTINCTIVE_BYTES {
-        return None;
-    }
     let longest = lines.lines().map(str::trim).max_by_key(|line| line.len())?;
     let files = working_files::files_holding(sources.store.git(), longest);
     for path in files.iter().filter(|path| !path.starts_with(FOLDER)).take(MAX_OTHER_FILES) {

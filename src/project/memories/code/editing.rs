@@ -3,6 +3,8 @@
 //! Whoever rewrites or confirms a memory speaks of the code as it is now, so it is stale no longer. No other edit does that.
 
 use crate::error::Result;
+use crate::model::id::MemoryId;
+use crate::model::memory::code_names;
 use crate::model::memory::link::linked_path;
 use crate::model::memory::staleness::CodeState;
 use crate::model::memory::{Memories, Memory};
@@ -36,16 +38,29 @@ impl EditedGrounds {
         let state = checking::check_one(store, memories, memory);
         // Links that are given afresh mean the lines as they are now.
         if edit.links.set.is_none() {
-            links = followed_links(store, &links, &state, &mut warnings);
+            links = followed_links(store, &memory.id, &links, &state, &mut warnings);
         }
         let title = edit.title.as_deref().or(memory.title.as_deref()).unwrap_or_default();
-        let record = record.without(&state).with_links(store, &[], &links);
+        let mut still_named = Vec::new();
+        // A text that still gives a name that is gone is as stale as it was, unless it tells of that.
+        if !edit.confirmed && !code_names::speaks_of_removal(summary) {
+            let named = code_names::in_text(summary);
+            still_named =
+                state.changes.iter().map(|change| change.subject.clone()).filter(|name| named.contains(name)).collect();
+        }
+        let record = record.without(&state).keeping(still_named).with_links(store, &[], &links);
         Ok(Self { record: record.with_names(store, &format!("{title}: {summary}"), &links), links, warnings })
     }
 }
 
 /// The links as they lead now. One to lines that are gone keeps only its file, and one to a file that is gone goes.
-fn followed_links(store: &Store, links: &[String], state: &CodeState, warnings: &mut Vec<String>) -> Vec<String> {
+fn followed_links(
+    store: &Store,
+    id: &MemoryId,
+    links: &[String],
+    state: &CodeState,
+    warnings: &mut Vec<String>,
+) -> Vec<String> {
     let sources = Sources::of(store);
     let mut followed: Vec<String> = Vec::new();
     for link in links {
@@ -54,7 +69,7 @@ fn followed_links(store: &Store, links: &[String], state: &CodeState, warnings: 
         if now == link && state.change_to(link).or(state.change_to(path)).is_some_and(|change| change.now_at.is_none())
         {
             if !sources.exists(path) {
-                warnings.push(format!("it no longer links to {link}, which is gone"));
+                warnings.push(format!("{id} no longer links to {link}, which is gone"));
                 continue;
             }
             now = path;

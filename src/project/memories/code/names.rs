@@ -9,6 +9,8 @@ use crate::project::memories::code::name_search::{NameSearch, holds_word};
 use crate::project::memories::code::sources::Sources;
 use crate::store::local::code_checks::Absence;
 
+/// The work that a memory reports is often merged days after it.
+const DAYS_TO_MERGE: i64 = 7;
 const CONTEXT_LINES: usize = 2;
 const DEFINING_WORDS: [&str; 14] = [
     "fn",
@@ -82,10 +84,13 @@ impl<'a> MissingNames<'a> {
         let mut commits = Vec::new();
         if let Some(time) = name.written {
             let before = timeline.last_before(time);
-            let that_day = timeline.last_in_next_day(time);
             commits = match name.basis {
-                Basis::DatedAfterwards => vec![that_day.or(before).or(timeline.first_after(time))],
-                Basis::Recorded | Basis::Dated | Basis::Linked => vec![that_day, timeline.first_after(time), before],
+                Basis::DatedAfterwards => {
+                    vec![timeline.last_within(time, DAYS_TO_MERGE).or(before).or(timeline.first_after(time))]
+                }
+                Basis::Recorded | Basis::Dated | Basis::Linked => {
+                    vec![timeline.last_within(time, 1), timeline.first_after(time), before]
+                }
             };
         }
         if matches!(name.basis, Basis::Recorded | Basis::Linked) {

@@ -54,6 +54,13 @@ impl CodeRecord {
         self
     }
 
+    pub fn keeping(mut self, names: Vec<String>) -> Self {
+        if !names.is_empty() {
+            self.names.get_or_insert_default().extend(names);
+        }
+        self
+    }
+
     pub fn write_to(&self, line: &mut Fields) {
         for (key, value) in self.keys() {
             match value {

@@ -276,3 +276,23 @@ fn a_purge_leaves_no_name_among_the_checks() {
     repository.perform(Request::PurgeMemories(vec!["1".into()]));
     assert!(!holds_it());
 }
+
+#[test]
+fn a_new_text_that_still_gives_a_missing_name_is_still_stale() {
+    let repository = Repository::new();
+    repository.save("Sign with sign_token.", &[]);
+    repository.write("src/auth.py", &AUTH.replace("sign_token", "sign")).commit("Rename it", "04-01");
+    repository.edit(MemoryEdit { summary: Some("Always sign with sign_token.".into()), ..MemoryEdit::default() });
+    assert_eq!(repository.reason(), "sign_token is no longer in the code");
+    repository.edit(MemoryEdit { summary: Some("sign_token was renamed.".into()), ..MemoryEdit::default() });
+    assert_eq!(repository.reason(), "");
+}
+
+#[test]
+fn a_short_line_is_followed_into_a_file_that_was_moved_without_git() {
+    let repository = Repository::new();
+    repository.save("The digest is SHA-1.", &["src/auth.py:5"]);
+    fs::rename(repository.0.root().join("src/auth.py"), repository.0.root().join("src/sign.py")).unwrap();
+    assert_eq!(repository.state().followed("src/auth.py:5"), "src/sign.py:5");
+    assert_eq!(repository.reason(), "");
+}

@@ -3,14 +3,17 @@
 use crate::error::{Error, Result};
 use crate::model::id::MemoryRef;
 use crate::model::memory::proposal::{Proposal, ProposedChange};
+use crate::model::memory::staleness::CodeState;
 use crate::model::memory::{Memories, Memory};
 use crate::model::time::Time;
+use crate::project::memories::code::checking;
 use crate::project::memories::code::grounds::version_of;
 use crate::project::memories::lines::{find_live, ids_of};
 use crate::project::memories::proposals::OpenProposals;
 use crate::project::memories::set::MemorySet;
 use crate::project::report::{OperationReport, name_all};
 use crate::store::Store;
+use crate::store::fs::stamp::cache_key;
 use crate::store::local::files::StateFile;
 use crate::store::local::sent_memories;
 use crate::store::local::sent_memories::SentMemory;
@@ -119,18 +122,24 @@ pub fn send(tx: &mut Transaction<'_>, ids: &[MemoryRef], session: Option<&str>) 
 }
 
 /// An agent's word that a memory still holds.
-pub fn vouch(memory: &Memory, agent: &str, reason: &str, now: Time) -> Proposal {
+pub fn vouch(memory: &Memory, code: &CodeState, agent: &str, reason: &str, now: Time) -> Proposal {
     let because = if reason.is_empty() { String::new() } else { format!(": {reason}") };
     Proposal::new(
-        &format!("vouch {} {} {} {reason}", memory.id, version_of(memory), now.date_naive()),
+        &format!("vouch {} {} {} {reason}", memory.id, seen(memory, code), now.date_naive()),
         format!("Confirm {}: {}", memory.id, memory.headline()),
         format!("The {agent} agent says that it still holds{because}"),
-        ProposedChange::Confirm { id: memory.id.clone(), version: format!("{:x}", version_of(memory)) },
+        ProposedChange::Confirm { id: memory.id.clone(), version: seen(memory, code) },
     )
 }
 
-/// An agent's word for a memory lapses once that has been changed or confirmed.
-pub fn is_outdated(proposal: &Proposal, memories: &Memories) -> bool {
+/// Stands for a memory and what has changed under it.
+fn seen(memory: &Memory, code: &CodeState) -> String {
+    let changes: Vec<_> = code.changes.iter().map(|change| (&change.subject, &change.after)).collect();
+    format!("{:x}", cache_key((version_of(memory), changes)))
+}
+
+/// An agent's word for a memory lapses once that or its code has changed again.
+pub fn is_outdated(store: &Store, proposal: &Proposal, memories: &Memories) -> bool {
     let ProposedChange::Confirm { id, version } = &proposal.change else { return false };
-    memories.find(id).is_ok_and(|memory| format!("{:x}", version_of(memory)) != *version)
+    memories.find(id).is_ok_and(|memory| seen(memory, &checking::check_one(store, memories, memory)) != *version)
 }

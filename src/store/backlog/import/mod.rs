@@ -42,6 +42,10 @@ pub fn read_piped_tasks(bytes: &[u8]) -> Result<TaskSource> {
     const NAME: &str = "standard input";
     let text = text_of(NAME, bytes)?;
     let mut source = TaskSource::default();
+    // `sqlite3 -json` prints nothing for an empty table.
+    if text.trim().is_empty() {
+        return Err(Error::new(format!("{NAME} is empty")).hint("the command before the pipe found nothing, or failed"));
+    }
     if text.trim() == "[]" || json::read(&mut source, NAME, &text)? {
         return Ok(source);
     }

@@ -96,7 +96,12 @@ fn labelled(body: &str, label: &Regex) -> Option<String> {
         if let Some(value) = in_column(&lines[position..], label) {
             return Some(value);
         }
-        let Some(found) = label.captures(line) else { continue };
+        // Several labels may share a line.
+        let Some(found) = label.captures(line).or_else(|| {
+            line.split(['|', '·']).skip(1).find_map(|part| label.captures(part).filter(|found| found.get(1).is_some()))
+        }) else {
+            continue;
+        };
         let rest = found.get(1).map_or("", |rest| rest.as_str()).trim_end_matches(['|', ' ']);
         if rest.contains(char::is_alphanumeric) {
             return Some(rest.to_owned());
@@ -128,7 +133,15 @@ fn id(number: u32) -> String {
 fn retirement(status: &str) -> Option<&'static str> {
     static STRUCK: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?s)~~.*?~~|<!--.*?-->"));
     static LIMITED: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\b(?:part|partly|partially|not)\b"));
+    static ELSEWHERE: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r"(?i)^\W*(?:ersetzt durch|abgelöst durch|veraltet|abgelehnt|remplacée? par|obsolète|rejeté|reemplazad[oa] por|obsolet[oa]|rechazad|замен[её]н|устарел|отклон[её]н|已?(?:废弃|弃用|拒绝)|已?被.*(?:取代|替代)|廃止|却下|非推奨)",
+        )
+    });
     let status = STRUCK.replace_all(status, "");
+    if status.lines().any(|line| ELSEWHERE.is_match(line)) {
+        return Some("retired");
+    }
     for (position, line) in status.trim().lines().enumerate() {
         let words = plain(line);
         let first = words.split(' ').next().unwrap_or_default();
@@ -183,6 +196,14 @@ pub(super) fn read(record: &mut Fields, names: &[&str], body: &str) -> (String, 
         Some(status) => (status.clone(), format!("Status: {status}\n\n{}", body.trim())),
         None => (labelled(body, &STATUS).unwrap_or_default(), body.to_owned()),
     };
+    // A template leaves "none" or a dash there.
+    if let Some(named) =
+        fields::list(record, "superseded_by").into_iter().find(|named| named.contains(char::is_numeric))
+    {
+        let successor = successor(&format!("superseded by {named}")).unwrap_or(named);
+        record.insert("superseded_by".to_owned(), successor.into());
+        return (text, State::Archived);
+    }
     let Some(word) = retirement(&status) else { return (text, State::Active) };
     match successor(&status) {
         Some(successor) => record.insert("superseded_by".to_owned(), successor.into()),

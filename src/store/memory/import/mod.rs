@@ -4,6 +4,7 @@ mod dates;
 mod decision_records;
 pub mod entries;
 mod folder;
+mod index;
 pub mod memelord;
 mod notes;
 pub mod places;

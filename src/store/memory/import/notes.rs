@@ -4,7 +4,7 @@
 //! other has a memory for each heading.
 
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -15,20 +15,14 @@ use crate::model::text::{MAX_TEXT_CHARS, squash};
 use crate::store::backlog::task_list::loose_fields;
 use crate::store::format::yaml;
 use crate::store::memory::import::dates::Place;
+use crate::store::memory::import::index::{Listing, take_listed_files};
 use crate::store::memory::import::sections::{Heading, names_a_subject, top_heading};
 use crate::store::memory::import::source::{Format, Reading, State, front_matter, read_text};
 use crate::store::memory::import::{decision_records, entries, sections};
 
-const SENTENCE_WORDS: usize = 4;
+const SENTENCE_WORDS: usize = 3;
 const CLAUDE_CODE_TYPES: [&str; 4] = ["user", "feedback", "project", "reference"];
 const ARCHIVE_FOLDERS: [&str; 3] = ["retired", "archive", "archived"];
-
-/// What an index says of a file that it links to.
-#[derive(Clone, Copy)]
-pub(super) struct Listing<'a> {
-    label: &'a str,
-    remark: &'a str,
-}
 
 struct Note<'a> {
     file: &'a Path,
@@ -54,6 +48,10 @@ pub(super) fn read_file(reading: &mut Reading, file: &Path, listing: Option<List
         Ok(text) => read(reading, Note { listing, ..Note::of(file, &text) }, &text),
         Err(error) => reading.warn_of_unreadable(file, &error),
     }
+}
+
+pub(super) fn is_personal(file: &Path) -> bool {
+    read_text(file).is_ok_and(|text| Note::of(file, &text).claude_code_type().as_deref() == Some("user"))
 }
 
 fn read(reading: &mut Reading, note: Note<'_>, text: &str) {
@@ -89,7 +87,11 @@ impl<'a> Note<'a> {
             }
         }
         let head_lines = text[..text.len() - body.len()].matches('\n').count();
-        Self { file, head, body, head_lines, headings: sections::headings(body), listing: None, is_index: false }
+        // In plain text, a `#` is as likely a shell's comment.
+        let is_plain = file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("txt"));
+        let headings =
+            if is_plain && body.chars().count() <= MAX_TEXT_CHARS { Vec::new() } else { sections::headings(body) };
+        Self { file, head, body, head_lines, headings, listing: None, is_index: false }
     }
 
     /// Its file's name, as words.
@@ -216,7 +218,8 @@ impl<'a> Note<'a> {
         let sections = sections::split(self.body, &self.headings, !path.is_empty());
         for (position, section) in sections.iter().enumerate() {
             let written: String = section.places.iter().map(|place| &self.body[place.clone()]).collect();
-            let mut text = self.take_listed_files(reading, &written);
+            let mut text =
+                if self.is_index { take_listed_files(reading, self.file, &written) } else { written.clone() };
             let mut record = self.head.clone();
             let top = top_heading(&self.headings).map(|top| &top.text);
             let heading = section.headings.last().or(top).map_or("", String::as_str);
@@ -254,36 +257,6 @@ impl<'a> Note<'a> {
             reading.add(Format::Notes, place, &record, &text, self.state());
         }
     }
-
-    /// Adds the files that an index's text links to, and gives its other lines.
-    fn take_listed_files(&self, reading: &mut Reading, text: &str) -> String {
-        let mut rest = String::new();
-        for line in text.lines() {
-            if self.is_index
-                && let Some((listing, target)) = listed_file(line)
-            {
-                match sibling(self.file, target) {
-                    Some(file) if reading.may_follow(self.file, &file) => {
-                        if !reading.has_read(&file) {
-                            read_file(reading, &file, Some(listing));
-                        }
-                        continue;
-                    }
-                    Some(file) => {
-                        reading.note_read(&file);
-                        reading.warn(self.file, &format!("{target} may be private, so only its line was taken"));
-                    }
-                    None => {
-                        reading
-                            .warn(self.file, &format!("{target} is not a file beside it, so only its line was taken"));
-                    }
-                }
-            }
-            rest.push_str(line);
-            rest.push('\n');
-        }
-        rest
-    }
 }
 
 /// `code_style`, `code-style` and `codeStyle` are all "Code style". A date keeps its dashes.
@@ -299,24 +272,4 @@ fn as_words(name: &str) -> String {
     });
     let mut letters = words.trim().chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
-
-/// A list item that starts with a link to a Markdown file, and that link's target.
-fn listed_file(line: &str) -> Option<(Listing<'_>, &str)> {
-    let item = line.trim_start().strip_prefix(['-', '*', '+'])?.trim_start();
-    let (label, rest) = item.strip_prefix('[')?.split_once("](")?;
-    let (target, remark) = rest.split_once(')')?;
-    let target = target.trim_matches(['<', '>']);
-    if !target.to_lowercase().ends_with(".md") || target.contains("://") {
-        return None;
-    }
-    let remark = remark.trim_start_matches([' ', '-', '–', '—', ':']).trim_end();
-    Some((Listing { label, remark }, target))
-}
-
-/// A link must not bring in a file from outside the folder that was named.
-fn sibling(index: &Path, target: &str) -> Option<PathBuf> {
-    let index = index.canonicalize().ok()?;
-    let file = index.parent()?.join(target.replace("%20", " ")).canonicalize().ok()?;
-    if file.starts_with(index.parent()?) && file.is_file() && file != index { Some(file) } else { None }
 }

@@ -160,6 +160,9 @@ fn memory_page(memory: &Memory, scene: &Scene<'_>) -> Page {
                 add_replacement(&mut page, old, memory, scene);
             }
         }
+        if !memory.supersedes().is_empty() {
+            page.heading("The new text", scene.theme);
+        }
     }
     page.append(memory::detail::text_page(memory, scene));
     page

@@ -296,7 +296,7 @@ impl ViewModel for InboxView {
         let queued = scene.data.overview.inbox.queued;
         let mut modes = Vec::new();
         if queued > 0 {
-            modes.push(format!("{} more to come", count(queued, "proposal")));
+            modes.push(format!("{queued} more to come"));
         }
         if self.shows_older {
             modes.push("with older".to_owned());

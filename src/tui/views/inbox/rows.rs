@@ -91,7 +91,11 @@ fn remark(item: &Item, theme: &Theme) -> Option<Span<'static>> {
             None => span("stale", theme.warning),
         }),
         Kind::Suggestion | Kind::Upkeep => Some(span(item.proposal()?.change.verb(), theme.muted)),
-        Kind::QueueStopped | Kind::Damage | Kind::Fault | Kind::Unreviewed | Kind::Dispute | Kind::Older => None,
+        Kind::QueueStopped | Kind::Damage | Kind::Fault | Kind::Unreviewed | Kind::Older => None,
+        Kind::Dispute => {
+            let About::Dispute(dispute) = &item.about else { return None };
+            Some(span(format!("or {}", dispute.memories[0]), theme.muted))
+        }
     }
 }
 

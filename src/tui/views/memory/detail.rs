@@ -17,6 +17,8 @@ use crate::tui::widgets::spans;
 use crate::tui::widgets::spans::{Spans, span};
 use crate::tui::widgets::tabs::counted_tab;
 
+const LONG_BYTES: usize = 200;
+
 pub(super) fn describe(memory: &Memory, scene: &Scene<'_>) -> Description {
     let tabs = MemoryTab::VARIANTS.iter().map(|tab| tab_name(*tab, memory, scene.data.memories())).collect();
     let page = match scene.detail.memory_tab {
@@ -87,6 +89,10 @@ pub fn text_page(memory: &Memory, scene: &Scene<'_>) -> Page {
     let mut page = Page::default();
     if let Some(record) = memory.archive_record() {
         page.text(&record.describe(), theme.warning);
+    }
+    // Below a long text, the change would be out of sight.
+    if let Some(code) = memory.code.as_deref().filter(|code| code.is_stale() && memory.summary.len() > LONG_BYTES) {
+        page.text(&format!("Stale: {}. The change is below.", code.reason()), theme.warning);
     }
     for section in sections(&memory.summary) {
         page.space();
