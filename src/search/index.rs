@@ -2,7 +2,7 @@
 
 use crate::search::ids::Ids;
 use crate::search::language::Language;
-use crate::search::tokens::{TokenKind, compound, for_each_token};
+use crate::search::tokens::{TokenKind, compound, for_each_token, is_unspaced};
 use crate::search::vocabulary::{Posting, TermId, Vocabulary};
 
 /// How many occurrences in the body one occurrence in another field is worth.
@@ -37,9 +37,18 @@ pub struct Document<'a> {
 pub(super) struct Entry {
     /// In words, over all fields.
     length: usize,
+    /// How many of those are characters, or pairs of them, of a script without spaces.
+    unspaced: usize,
     /// The title followed by the tags: the text that may be abbreviated.
     pub heading: String,
     pub heading_words: Vec<TermId>,
+}
+
+impl Entry {
+    /// About as many as it would have in English.
+    fn words(&self) -> usize {
+        self.length - self.unspaced / 3
+    }
 }
 
 /// An index over a fixed list of documents. Build a new one when they change.
@@ -66,13 +75,13 @@ impl WordIndex {
         index.vocabulary.finish(&languages);
         let total_length: usize = index.entries.iter().map(|entry| entry.length).sum();
         index.average_length = total_length.max(1) as f32 / index.entries.len().max(1) as f32;
-        let usual_total: usize = index.entries.iter().map(|entry| entry.length.min(LONG_WORDS)).sum();
+        let usual_total: usize = index.entries.iter().map(|entry| entry.words().min(LONG_WORDS)).sum();
         index.usual_length = usual_total.max(1) as f32 / index.entries.len().max(1) as f32;
         index
     }
 
     pub(super) fn is_long(&self, document: usize) -> bool {
-        self.entries[document].length > LONG_WORDS
+        self.entries[document].words() > LONG_WORDS
     }
 
     /// What a word is worth that this many documents hold.
@@ -116,7 +125,9 @@ impl WordIndex {
         }
 
         let language = self.vocabulary.language_of(heading_words.iter().chain(&body_words).copied());
-        self.entries.push(Entry { length, heading, heading_words });
+        let is_piece = |term: &&TermId| self.vocabulary.term(**term).text.starts_with(is_unspaced);
+        let unspaced = heading_words.iter().chain(&body_words).filter(is_piece).count();
+        self.entries.push(Entry { length, unspaced, heading, heading_words });
         language
     }
 

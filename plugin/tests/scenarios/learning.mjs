@@ -53,7 +53,7 @@ export function learning(stage) {
     const { last } = await stage.turn(session, BUILDER, steps, () => session.command("learn", "", BUILDER));
     assert.match(last.text, /^Propose memories for Meridian/m);
     const kinds = fresh.run("inbox").map(({ kind }) => kind);
-    assert.deepEqual([kinds, fresh.read(".meridian/memory.jsonl")], [["pending", "pending", "pending"], ""]);
+    assert.deepEqual([kinds, fresh.read(".meridian/memory.jsonl")], [Array(3).fill("memory_pending"), ""]);
 
     const elsewhere = await stage.turn(await stage.open(fresh), BUILDER, [call("memory_read", { query: "token" })]);
     assert.doesNotMatch(JSON.stringify(elsewhere.last), /fifteen minutes/);

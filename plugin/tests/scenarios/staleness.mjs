@@ -15,7 +15,6 @@ export function staleness(stage) {
       add("Payment retries", "A payment is tried three times.", "retry.js#L2"),
       opencode.shell("sed -i 's/3/5/' retry.js"),
     ]);
-    project.run("memory", "review", "--all");
     assert.deepEqual(kinds(), ["memory_stale"]);
 
     const session = await stage.open(project);
@@ -26,7 +25,7 @@ export function staleness(stage) {
     const answer = call("memory_feedback", { id: "mem-0001", verdict: "wrong", correction, reason: "It says 5." });
     const verify = () => project.run("memory", "verify", "--session", session.id);
     const { requests } = await stage.turn(session, BUILDER, [answer], verify);
-    assert.match(requests[0].messages.at(-1).text, /asks you to verify[^]*mem-0001/);
+    assert.match(requests[0].messages.at(-1).text, /asks you to verify.*mem-0001/s);
     assert.deepEqual(kinds(), ["memory_pending"]);
     assert.doesNotMatch(project.read(".meridian/memory.jsonl"), /five times/);
 
