@@ -290,10 +290,13 @@ impl Inbox {
         let mut inbox =
             Self { items: task_items::find(store, backlog, running), later: later::read(store, now), queued: 0 };
         let open = OpenProposals::read(store, memories);
-        let stale = inbox.add_stale(store, memories, &open.suggestions);
+        let shows_stale = config::settings(store).upkeep;
+        if shows_stale {
+            inbox.add_stale(store, memories, &open.suggestions);
+        }
         for (position, memory) in memories.all.iter().enumerate().rev() {
-            // To confirm a memory is to review it.
-            if memory.awaits_review() && !stale.contains(&position) {
+            // Whatever settles a stale one also reviews it, or puts it away.
+            if memory.awaits_review() && !(shows_stale && memory.is_live() && memory.is_stale()) {
                 let kind = if memory.is_pending() { Kind::Pending } else { Kind::Unreviewed };
                 inbox.items.push(Item::of_memory(kind, position, memory));
             }
@@ -310,23 +313,15 @@ impl Inbox {
         inbox
     }
 
-    /// Gives the positions of those that it has added.
-    fn add_stale(&mut self, store: &Store, memories: &Memories, suggestions: &[Proposal]) -> Vec<usize> {
-        let mut stale = verifying::unanswered(memories, suggestions);
-        if !stale.is_empty() && !config::settings(store).upkeep {
-            stale.clear();
-        }
-        let mut added = Vec::new();
+    fn add_stale(&mut self, store: &Store, memories: &Memories, suggestions: &[Proposal]) {
         let mut room = STALE_AT_ONCE;
-        for memory in stale {
+        for memory in verifying::unanswered(memories, suggestions) {
             let [position] = memories.candidates(&memory.id)[..] else { continue };
             let item = Item::of_stale(position, memory);
             if self.make_room(&item, &mut room) {
                 self.items.push(Item { verification: Verifications::of(store).state_of(memory), ..item });
-                added.push(position);
             }
         }
-        added
     }
 
     /// One that is put off takes none of the `room`, and one that finds none is counted as queued.

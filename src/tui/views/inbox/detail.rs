@@ -180,7 +180,7 @@ fn add_replacement(page: &mut Page, old: &Memory, new: &Memory, scene: &Scene<'_
     }
     let heading = if old.is_archived() { format!("Against {old_id}") } else { format!("Keeping it archives {old_id}") };
     page.append(plan::changes(&heading, &lines_to_compare(old), &lines_to_compare(new), theme));
-    page.append(memory::code::changes_page(old, scene));
+    memory::code::add_changes(page, old, theme);
 }
 
 fn lines_to_compare(memory: &Memory) -> String {

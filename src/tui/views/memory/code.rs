@@ -2,26 +2,21 @@
 
 use crate::model::memory::Memory;
 use crate::model::memory::staleness::{ChangeKind, CodeChange};
-use crate::tui::state::scene::Scene;
 use crate::tui::theme::Theme;
 use crate::tui::widgets::page::{Page, diff};
 use crate::tui::widgets::spans::span;
 
-/// Empty unless it is stale.
-pub fn changes_page(memory: &Memory, scene: &Scene<'_>) -> Page {
-    let theme = scene.theme;
-    let mut page = Page::default();
-    let Some(code) = memory.code.as_deref().filter(|code| code.is_stale()) else { return page };
-    page.space();
+/// Nothing unless it is stale.
+pub fn add_changes(page: &mut Page, memory: &Memory, theme: &Theme) {
+    let Some(code) = memory.code.as_deref().filter(|code| code.is_stale()) else { return };
     page.heading("In the code", theme);
     for (number, change) in code.changes.iter().enumerate() {
         if number > 0 {
             page.space();
         }
         page.hanging(vec![span("! ", theme.warning)], vec![span(change.describe(), theme.warning)]);
-        add_evidence(&mut page, change, theme);
+        add_evidence(page, change, theme);
     }
-    page
 }
 
 fn add_evidence(page: &mut Page, change: &CodeChange, theme: &Theme) {

@@ -101,7 +101,7 @@ pub fn text_page(memory: &Memory, scene: &Scene<'_>) -> Page {
         }
         page.markdown(section.text, theme);
     }
-    page.append(code::changes_page(memory, scene));
+    code::add_changes(&mut page, memory, theme);
     references::add_links(&mut page, &links(memory, scene.data.memories()), scene);
     page
 }
