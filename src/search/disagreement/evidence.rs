@@ -14,7 +14,7 @@ use crate::search::disagreement::signs::{LEAST_POINTS, Sign, Signs};
 /// A term that two memories hold weighs 1. This is for one whose rarity is not known, or that nothing else holds.
 pub const USUAL_WEIGHT: f32 = 0.6;
 /// The weight of a memory that states one fact, and of one that states too many to be about any of them.
-const ONE_FACT: f32 = 7.0;
+const ONE_FACT: f32 = 10.0;
 const MANY_FACTS: f32 = 30.0;
 /// Statements that share this much of their words are too alike for a second difference to be mere wording.
 const ALIKE: f32 = 0.45;
@@ -25,7 +25,7 @@ const REACH: usize = 4;
 const CLOSE: f32 = 0.25;
 const FEW_WORDS: usize = 4;
 /// No other signs make up for a size that costs more.
-const HOPELESS_POINTS: f32 = -4.0;
+const HOPELESS_POINTS: f32 = -3.5;
 
 pub fn have_one_subject(memory: &Memory, other: &Memory) -> bool {
     have_one_title(memory, other) || have_one_link(memory, other)

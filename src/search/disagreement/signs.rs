@@ -5,8 +5,8 @@
 
 use strum::{EnumCount, VariantArray};
 
-/// Lower, it would find few more, and flag half of all that merely add to a memory.
-pub const LEAST_POINTS: f32 = 7.8;
+/// Any lower, and most notes that merely add to a memory would be flagged.
+pub const LEAST_POINTS: f32 = 7.2;
 
 /// "It" is the shorter memory of a pair, or its statement.
 #[derive(Clone, Copy, EnumCount, VariantArray)]
@@ -73,37 +73,37 @@ pub enum Sign {
 impl Sign {
     fn points(self) -> f32 {
         match self {
-            Self::Nearness => 4.9,
-            Self::OneSubject => 0.7,
-            Self::OpeningShared => 1.4,
-            Self::AllShared => 1.5,
-            Self::ManyFacts => -6.3,
-            Self::Reports => -3.0,
-            Self::Shared => 0.7,
-            Self::TheirsShared => 0.4,
-            Self::Opens => 1.3,
-            Self::Adds => -1.9,
-            Self::AnyDenial => -0.7,
+            Self::Nearness => 4.8,
+            Self::OneSubject => 0.5,
+            Self::OpeningShared => 1.5,
+            Self::AllShared => 1.2,
+            Self::ManyFacts => -6.4,
+            Self::Reports => -3.7,
+            Self::Shared => 0.4,
+            Self::TheirsShared => 1.0,
+            Self::Opens => 0.7,
+            Self::Adds => -0.6,
+            Self::AnyDenial => -0.3,
             Self::Surroundings => 0.6,
-            Self::OneInCondition => -1.2,
-            Self::SaidElsewhere => -1.2,
-            Self::Amounts => -0.3,
-            Self::Numbers => 1.3,
-            Self::FarNumbers => -0.6,
-            Self::Opposites => 1.5,
-            Self::Extent => -0.4,
-            Self::Variants => 0.7,
-            Self::InOnePlace => 0.1,
-            Self::Defaults => 1.1,
-            Self::Names => -0.8,
-            Self::Order => 1.9,
-            Self::Change => -2.0,
-            Self::Replaced => 0.1,
+            Self::OneInCondition => -0.5,
+            Self::SaidElsewhere => -1.3,
+            Self::Amounts => 0.7,
+            Self::Numbers => 1.0,
+            Self::FarNumbers => -1.2,
+            Self::Opposites => 1.1,
+            Self::Extent => -0.2,
+            Self::Variants => 0.3,
+            Self::InOnePlace => -0.5,
+            Self::Defaults => 1.2,
+            Self::Names => -0.9,
+            Self::Order => 1.4,
+            Self::Change => -1.0,
+            Self::Replaced => -0.2,
             Self::Negated => -0.4,
-            Self::Lacking => -1.0,
-            Self::DeniedFirst => 0.4,
-            Self::DeniedAll => 0.8,
-            Self::DeniedThereToo => -1.1,
+            Self::Lacking => -1.2,
+            Self::DeniedFirst => 0.2,
+            Self::DeniedAll => 1.0,
+            Self::DeniedThereToo => -0.9,
         }
     }
 }
