@@ -12,7 +12,7 @@ const FIRST_PAUSE: Duration = Duration::from_millis(500);
 const SHORTEST_PAUSE: Duration = Duration::from_secs(3);
 const LONGEST_PAUSE: Duration = Duration::from_secs(30);
 /// With many memories, the pause is this many times as long as a check.
-const PAUSE_FOR_EACH_CHECK: u32 = 500;
+const PAUSE_FOR_EACH_CHECK: u32 = 5_000;
 
 /// Send it the memories whenever they have been read. It ends with the sender.
 pub fn start(project: Project) -> Sender<Arc<MemorySet>> {
