@@ -5,8 +5,8 @@
 
 use strum::{EnumCount, VariantArray};
 
-/// Any lower, and most notes that merely add to a memory would be flagged.
-pub const LEAST_POINTS: f32 = 7.2;
+/// About even odds. Lower, it flags more harmless notes than it gains contradictions, and each casts doubt on a true memory.
+pub const LEAST_POINTS: f32 = 7.9;
 
 /// "It" is the shorter memory of a pair, or its statement.
 #[derive(Clone, Copy, EnumCount, VariantArray)]
