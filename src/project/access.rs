@@ -10,6 +10,7 @@ use crate::model::activity::stats::Stats;
 use crate::model::fault::Fault;
 use crate::model::host::HostId;
 use crate::model::id::MemoryId;
+use crate::model::memory::dispute::Dispute;
 use crate::model::memory::proposal::Proposal;
 use crate::model::memory::staleness::CodeState;
 use crate::model::memory::usage::Use;
@@ -71,6 +72,7 @@ use crate::store::local::journal::Journal;
 use crate::store::local::live::Bridges;
 use crate::store::local::marks::{Marks, Unread};
 use crate::store::local::operation::Renumbering;
+use crate::store::local::proposals::Proposals;
 use crate::store::local::review_flag::ReviewFlag;
 use crate::store::local::schedule::Schedule;
 use crate::store::local::sent_tasks::SentTasks;
@@ -339,6 +341,13 @@ impl Project {
 
     pub fn code_state(&self, memories: &Memories, memory: &Memory) -> CodeState {
         checking::check_one(&self.store, memories, memory)
+    }
+
+    /// Those that upkeep last found, and that are still open.
+    pub fn known_disputes(&self, memories: &Memories) -> Vec<Dispute> {
+        let mut disputes = Proposals::of(&self.store).findings().disputes;
+        disputes.retain(|dispute| dispute.open_in(memories).is_some());
+        disputes
     }
 
     pub fn verifications(&self) -> Verifications<'_> {

@@ -31,7 +31,7 @@ export function staleness(stage) {
 
     project.run("memory", "review", "2");
     const memories = project.run("memory", "list").map(({ summary, links }) => [summary, links]);
-    assert.deepEqual([kinds(), memories], [[], [[correction, ["retry.js#L2"]]]]);
+    assert.deepEqual([kinds(), memories], [[], [[correction, ["retry.js:2"]]]]);
   });
 
   it("tells an agent at once of a memory that disagrees with the one that it saves", async () => {

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use crate::agent::text::clipped;
 use crate::model::id::MemoryId;
 use crate::model::memory::Memory;
+use crate::model::memory::dispute::Dispute;
 use crate::model::memory::staleness::CodeState;
 use crate::project::{CodeStates, MemorySet, Project};
 
@@ -21,8 +22,15 @@ impl Cautions {
     pub fn about(project: &Project, set: &MemorySet, given: &[&Memory]) -> Self {
         let mut objections = HashMap::new();
         for memory in given {
-            objections.extend(objection_to(memory, set).map(|objection| (memory.id.clone(), objection)));
+            objections.extend(objection_to(memory, &set.disputes_of(memory)));
         }
+        Self { code: project.code_states(set.memories(), given), objections }
+    }
+
+    /// For a list, which is too long to compare afresh. It has the disputes that upkeep found, and that are still open.
+    pub fn about_many(project: &Project, set: &MemorySet, given: &[&Memory]) -> Self {
+        let disputes = project.known_disputes(set.memories());
+        let objections = given.iter().filter_map(|memory| objection_to(memory, &disputes)).collect();
         Self { code: project.code_states(set.memories(), given), objections }
     }
 
@@ -62,9 +70,9 @@ impl Cautions {
     }
 }
 
-fn objection_to(memory: &Memory, set: &MemorySet) -> Option<String> {
-    let dispute = set.disputes_of(memory).into_iter().next()?;
+fn objection_to(memory: &Memory, disputes: &[Dispute]) -> Option<(MemoryId, String)> {
+    let dispute = disputes.iter().find(|dispute| dispute.memories.contains(&memory.id))?;
     let (other, side) = dispute.other(&memory.id);
     let age = if *other == dispute.memories[0] { "older" } else { "newer" };
-    Some(format!("the {age} {other} seems to disagree, saying {}", side.quoted()))
+    Some((memory.id.clone(), format!("the {age} {other} seems to disagree, saying {}", side.quoted())))
 }

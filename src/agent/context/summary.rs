@@ -74,7 +74,7 @@ pub fn memory_summary<'a>(
         fitting(ranked.iter().map(|memory| memory_line(memory, cautions, MEMORY_LINE_CHARS)), room).lines
     };
     // Only those that may be shown are checked.
-    let cautions = Cautions::about(project, set, &ranked[..within(limit, &Cautions::default()).len()]);
+    let cautions = Cautions::about_many(project, set, &ranked[..within(limit, &Cautions::default()).len()]);
     let mut lines = within(limit, &cautions);
     if lines.len() < ranked.len() {
         lines = within(limit.saturating_sub(REST_CHARS), &cautions);

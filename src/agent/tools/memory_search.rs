@@ -115,7 +115,7 @@ fn list_newest(project: &Project, set: &MemorySet) -> String {
         fitting(live.iter().map(|memory| memory_line(memory, cautions, LISTED_CHARS)), BODY_CHARS)
     };
     let Fitted { lines, left_out } =
-        listed(&Cautions::about(project, set, &live[..listed(&Cautions::default()).lines.len()]));
+        listed(&Cautions::about_many(project, set, &live[..listed(&Cautions::default()).lines.len()]));
     if left_out == 0 {
         return format!("{}\nGive an id to read one in full.", lines.join("\n"));
     }

@@ -11,11 +11,12 @@ use crate::search::disagreement::evidence::{Probe, USUAL_WEIGHT, have_one_subjec
 use crate::search::disagreement::is_shorter;
 use crate::search::disagreement::reading::Reading;
 use crate::search::index::WordIndex;
-use crate::search::tokens::for_each_token;
+use crate::search::tokens::{TokenKind, for_each_token};
 use crate::search::vocabulary::TermId;
 
 /// Of a term's holders, so many of the latest are looked at.
 const MAX_HOLDERS: usize = 400;
+const MANY_HOLDERS: usize = 100;
 const MAX_READ: usize = 8;
 /// A memory that shares less than this of what the nearest shares has never been seen to reach enough points.
 const LEAST_NEARNESS: f32 = 0.5;
@@ -49,6 +50,9 @@ type Shared = HashMap<usize, f32>;
 impl Neighbourhood<'_> {
     /// The longer ones that disagree with it. `position` is its own, if the index has it as it is.
     pub fn longer_ones_against(self, memory: &Memory, position: Option<usize>) -> Vec<Finding> {
+        if self.is_one_of_many(memory) {
+            return Vec::new();
+        }
         let mut shared = Shared::new();
         let mut probe = None;
         if memory.summary.len() <= SHORT_BYTES {
@@ -97,6 +101,19 @@ impl Neighbourhood<'_> {
             }
         }
         found
+    }
+
+    /// Whether each of its words is in very many others, as in lines from one template. Those name no one subject.
+    fn is_one_of_many(self, memory: &Memory) -> bool {
+        let vocabulary = &self.index.vocabulary;
+        let mut is_common = self.memories.len() > MANY_HOLDERS;
+        for_each_token(&memory.titled_text(), |token| {
+            if is_common && token.kind == TokenKind::Word && !token.text.contains(char::is_numeric) {
+                let holders = vocabulary.find(token.text).map_or(0, |term| vocabulary.term(term).postings.len());
+                is_common = holders > MANY_HOLDERS;
+            }
+        });
+        is_common
     }
 
     /// For a memory that the index does not have as it is.

@@ -27,6 +27,7 @@ fn each_comes_with_what_the_other_says() {
     save(&mut opencode, "SHA-1");
     save(&mut opencode, "SHA-256");
     opencode.tool("memory_add", json!({"title": "Deploys", "content": "Never deploy on Fridays."})).unwrap();
+    opencode.files.project().keep_up().unwrap();
     opencode.switch_to("ses_b");
     assert_contains(opencode.context(), "- mem-0001 (disputed) Webhook signing");
     let recalled = opencode.prompt("How are webhooks signed?");

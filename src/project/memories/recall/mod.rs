@@ -56,7 +56,6 @@ impl MemorySet {
     pub fn prepare_recall(&self) {
         let situation = Situation { prompt: "word lists", meaning: &Meaning::Unused, task: None, files: &[] };
         self.recall_for_prompt(&situation, |_| false);
-        self.disputes();
     }
 
     /// The part of a prompt whose meaning is worth knowing.
