@@ -20,6 +20,8 @@ export function undo(stage) {
   }
 
   const say = (session, text, steps) => stage.turn(session, BUILDER, steps, () => session.prompt(text, BUILDER));
+  // An approval wakes the session, and that turn must not take the next one's steps.
+  const approve = (session) => stage.turn(session, BUILDER, [], () => session.project.run("plan", "approve", "1"));
   const summaries = (project) =>
     project
       .run("memory", "list")
@@ -45,7 +47,7 @@ export function undo(stage) {
       call("task-manager", { title: "Limit logins", planContent: PLAN }),
     ]);
     project.run("memory", "add", "A person saved this.");
-    project.run("plan", "approve", "1");
+    await approve(session);
     await say(other, "Remember.", [remember("Another session saved this.")]);
     const backlog = ".meridian/task-backlog.yaml";
     project.write(backlog, `${project.read(backlog)}# Typed by hand.\n`);
@@ -81,7 +83,7 @@ export function undo(stage) {
     const { project, session } = await begin("undo-turns");
     const plan = ".meridian/tasks/TASK-001/TASK-001-plan.md";
     await say(session, "Plan it.", [call("task-manager", { title: "Limit logins", planContent: PLAN })]);
-    project.run("plan", "approve", "1");
+    await approve(session);
     const before = statuses(project);
     await say(session, "Build it.", [
       opencode.shell(`sed -i.old 's/\\[ \\] Count/[x] Count/' ${plan} && rm ${plan}.old`),
