@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::fs;
 use std::path::Path;
-use std::process::{Command, ExitCode};
+use std::process::{Command, ExitCode, Output};
 
 use serde::Deserialize;
 use serde_json::json;
@@ -62,19 +62,38 @@ struct Tally {
     besides: usize,
     harmless: usize,
     flagged: usize,
+    /// Contradictions whose writer is shown the right memory, and harmless ones whose writer is shown any.
+    told: usize,
+    told_needlessly: usize,
+}
+
+fn run(folder: &Path, memories: &str, arguments: &[&str]) -> Result<Output> {
+    fs::write(folder.join(".meridian/memory.jsonl"), memories)?;
+    let output =
+        Command::new(env!("CARGO_BIN_EXE_meridian-tui")).arg("--json").args(arguments).current_dir(folder).output()?;
+    if !output.status.success() {
+        return Err(String::from_utf8_lossy(&output.stderr).into());
+    }
+    Ok(output)
 }
 
 /// All that are open, as the inbox is given them.
 fn disputes(folder: &Path, memories: &str) -> Result<Vec<Dispute>> {
-    fs::write(folder.join(".meridian/memory.jsonl"), memories)?;
-    let output = Command::new(env!("CARGO_BIN_EXE_meridian-tui"))
-        .args(["memory", "disputes", "--json"])
-        .current_dir(folder)
-        .output()?;
-    if !output.status.success() {
-        return Err(String::from_utf8_lossy(&output.stderr).into());
+    Ok(serde_json::from_slice(&run(folder, memories, &["memory", "disputes"])?.stdout)?)
+}
+
+/// What whoever saves it is shown of other memories.
+fn quotations(folder: &Path, memories: &str, planted: &Planted) -> Result<Vec<String>> {
+    let mut arguments = vec!["memory", "add"];
+    if let Some(title) = &planted.title {
+        arguments.extend(["--title", title]);
     }
-    Ok(serde_json::from_slice(&output.stdout)?)
+    for link in planted.links.iter().flatten() {
+        arguments.extend(["--link", link]);
+    }
+    arguments.extend(["--", &planted.summary]);
+    let warnings = String::from_utf8(run(folder, memories, &arguments)?.stderr)?;
+    Ok(warnings.lines().filter(|line| line.contains(", which says ")).map(str::to_owned).collect())
 }
 
 fn measure(source: &Path, is_verbose: bool) -> Result<()> {
@@ -91,7 +110,9 @@ fn measure(source: &Path, is_verbose: bool) -> Result<()> {
 
     let mut tally = Tally::default();
     for planted in serde_json::Deserializer::from_str(&planted).into_iter::<Planted>() {
-        let Planted { contradicts, title, summary, links, tags } = planted?;
+        let planted = planted?;
+        let quotations = quotations(copy.path(), &memories, &planted)?;
+        let Planted { contradicts, title, summary, links, tags } = planted;
         let (links, tags) = (links.unwrap_or_default(), tags.unwrap_or_default());
         let line = json!({
             "id": PLANTED_ID, "timestamp": "2999-01-01T00:00:00Z", "title": title, "summary": summary, "links": links, "tags": tags,
@@ -101,6 +122,7 @@ fn measure(source: &Path, is_verbose: bool) -> Result<()> {
         if let Some(id) = contradicts {
             let is_found = found.iter().any(|dispute| dispute.involves(&id));
             tally.contradictions += 1;
+            tally.told += usize::from(quotations.iter().any(|text| text.contains(&format!("with {id},"))));
             tally.found += usize::from(is_found);
             tally.besides += found.len() - usize::from(is_found);
             if is_verbose && !is_found {
@@ -108,6 +130,7 @@ fn measure(source: &Path, is_verbose: bool) -> Result<()> {
             }
         } else {
             tally.harmless += 1;
+            tally.told_needlessly += usize::from(!quotations.is_empty());
             tally.flagged += usize::from(!found.is_empty());
             if is_verbose && let Some(dispute) = found.first() {
                 dispute.print("harmless, but flagged");
@@ -118,6 +141,8 @@ fn measure(source: &Path, is_verbose: bool) -> Result<()> {
     println!("contradictions found            {} of {}", tally.found, tally.contradictions);
     println!("their disputes with others      {}", tally.besides);
     println!("harmless ones flagged           {} of {}", tally.flagged, tally.harmless);
+    println!("shown on saving a contradiction {} of {}", tally.told, tally.contradictions);
+    println!("shown on saving a harmless one  {} of {}", tally.told_needlessly, tally.harmless);
     Ok(())
 }
 

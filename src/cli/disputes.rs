@@ -9,7 +9,7 @@ use crate::model::memory::Memories;
 use crate::model::memory::dispute::{Dispute, Verdict};
 use crate::model::text::one_line;
 use crate::model::time;
-use crate::project::{OperationReport, Project, Request, TOLD_DISPUTES};
+use crate::project::{Objections, OperationReport, Project, Request};
 
 pub fn to_json(dispute: &Dispute) -> Value {
     let side = |at: usize| {
@@ -62,10 +62,15 @@ pub fn warn(project: &Project, report: &mut OperationReport) {
     let set = project.memories_with_pending();
     let Some(memory) = report.memory().and_then(|id| set.memories().find(id).ok()) else { return };
     let id = &memory.id;
-    for dispute in set.disputes_of(memory).iter().take(TOLD_DISPUTES) {
+    let (disputes, opening) = match set.objections_to(memory) {
+        Objections::None => return,
+        Objections::Disputes(disputes) => (disputes, "it seems to disagree with"),
+        Objections::Differences(differences) => (differences, "compare it with"),
+    };
+    for dispute in &disputes {
         let (other, side) = dispute.other(id);
         report.warnings.push(format!(
-            "it seems to disagree with {other}, which says {}; `meridian-tui memory edit {id} --supersedes {other}` archives that one",
+            "{opening} {other}, which says {}; `meridian-tui memory edit {id} --supersedes {other}` archives that one",
             side.quoted()
         ));
     }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use regex::Regex;
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
@@ -114,6 +115,11 @@ pub fn accept_line(what: &str, text: &str) -> Result<String> {
 
 pub const MAX_LINE_CHARS: usize = 500;
 pub const MAX_TEXT_CHARS: usize = 50_000;
+
+/// For one that is written in the source.
+pub fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("a valid pattern")
+}
 
 #[cfg(test)]
 mod tests {

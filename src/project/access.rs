@@ -39,6 +39,7 @@ use crate::project::memories::code::checking::CodeStates;
 use crate::project::memories::code::verifying::Verifications;
 use crate::project::memories::importing::Imports;
 use crate::project::memories::meaning::{Meaning, SemanticSearch};
+use crate::project::memories::proposals::OpenProposals;
 use crate::project::memories::set::MemorySet;
 use crate::project::memories::upkeep::Tally;
 use crate::project::memories::{links, proposals, upkeep};
@@ -72,7 +73,6 @@ use crate::store::local::journal::Journal;
 use crate::store::local::live::Bridges;
 use crate::store::local::marks::{Marks, Unread};
 use crate::store::local::operation::Renumbering;
-use crate::store::local::proposals::Proposals;
 use crate::store::local::review_flag::ReviewFlag;
 use crate::store::local::schedule::Schedule;
 use crate::store::local::sent_tasks::SentTasks;
@@ -345,9 +345,7 @@ impl Project {
 
     /// Those that upkeep last found, and that are still open.
     pub fn known_disputes(&self, memories: &Memories) -> Vec<Dispute> {
-        let mut disputes = Proposals::of(&self.store).findings().disputes;
-        disputes.retain(|dispute| dispute.open_in(memories).is_some());
-        disputes
+        OpenProposals::known_disputes(&self.store, memories)
     }
 
     pub fn verifications(&self) -> Verifications<'_> {

@@ -45,7 +45,7 @@ pub use crate::project::masking::{Masked, Masking};
 pub use crate::project::memories::changes::merged_summary;
 pub use crate::project::memories::code::checking::CodeStates;
 pub use crate::project::memories::code::verifying::{Verification, vouch};
-pub use crate::project::memories::disputes::TOLD_DISPUTES;
+pub use crate::project::memories::disputes::Objections;
 pub use crate::project::memories::importing::Import;
 pub use crate::project::memories::links::{Link, linked_memories};
 pub use crate::project::memories::meaning::obstacle::Obstacle;

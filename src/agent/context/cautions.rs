@@ -35,7 +35,11 @@ impl Cautions {
     }
 
     pub fn is_stale(&self, memory: &Memory) -> bool {
-        self.code.get(&memory.id).is_some_and(CodeState::is_stale)
+        self.stale_code(memory).is_some()
+    }
+
+    fn stale_code(&self, memory: &Memory) -> Option<&CodeState> {
+        self.code.get(&memory.id).filter(|code| code.is_stale())
     }
 
     /// For a list, where each memory has one line.
@@ -53,7 +57,7 @@ impl Cautions {
     /// Lines to put under the memory, each after a line break.
     pub fn lines(&self, memory: &Memory) -> String {
         let mut lines = String::new();
-        if let Some(code) = self.code.get(&memory.id).filter(|code| code.is_stale()) {
+        if let Some(code) = self.stale_code(memory) {
             lines +=
                 &format!("\n  Stale, so check it against the code first: {}.", clipped(&code.reason(), REASON_CHARS));
         }

@@ -3,9 +3,10 @@
 //! Most objections are about the last step, so an objection alone is no evidence. A clause has to have the form of a
 //! rule, or of a fact about the project, and has to name its subject without pointing at the conversation.
 
+use crate::model::text::pattern;
 use std::sync::LazyLock;
 
-use regex::{Regex, RegexBuilder};
+use regex::Regex;
 
 /// A longer sentence is a task or something pasted.
 const MAX_WORDS: usize = 45;
@@ -23,14 +24,14 @@ const EMPTY_WORDS: &str = "a about actually add again ago ahead all already also
     touching try two up us use using version very want was way we were what whatever when where which why will with work \
     would wrong yes you your yours";
 
-fn pattern(text: &str) -> Regex {
-    RegexBuilder::new(text).case_insensitive(true).build().expect("it is valid")
+fn any_case(text: &str) -> Regex {
+    pattern(&format!("(?i){text}"))
 }
 
 /// The sentences of a message that state something lasting. The others are orders for the moment.
 pub fn lasting_part(message: &str) -> String {
     static OBJECTS: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r"^(?:(?:no|nope|nah|(?:that['’]?s |that is )?(?:wrong|incorrect|not right))\s*[,:.!;—–-]|actually\b)")
+        any_case(r"^(?:(?:no|nope|nah|(?:that['’]?s |that is )?(?:wrong|incorrect|not right))\s*[,:.!;—–-]|actually\b)")
     });
     let words: Vec<&str> = message.split_inclusive(' ').collect();
     let mut lasting = String::new();
@@ -58,12 +59,12 @@ fn is_lasting(sentence: &str, objects: bool) -> bool {
     static LIMITED: LazyLock<Regex> = LazyLock::new(|| {
         let moment = r"(?:for|right|just) now|this (?:time|once)|(?:for|at) the moment|today|tonight|yet|until|while I";
         let work = r"(?:for|in|on|with) this (?:one|task|pr|change|commit|case|fix|run|test|step|branch|session)";
-        pattern(&format!(r"\b(?:{moment}|{work}|line \d+)\b|\?\W*$|\[redacted]"))
+        any_case(&format!(r"\b(?:{moment}|{work}|line \d+)\b|\?\W*$|\[redacted]"))
     });
-    static BREAK: LazyLock<Regex> = LazyLock::new(|| pattern(r"[,;:]\s+|\s+[-–—]+\s+|—|\s(?:but|so|because)\s"));
+    static BREAK: LazyLock<Regex> = LazyLock::new(|| any_case(r"[,;:]\s+|\s+[-–—]+\s+|—|\s(?:but|so|because)\s"));
     static STANDING: LazyLock<Regex> = LazyLock::new(|| {
         let time = r"from now on|going forward|in (?:the )?future|as a rule|by convention|I (?:already )?told you";
-        pattern(&format!(r"\b(?:{time}|(?:in|for) (?:this|our) (?:repo|repository|project|codebase|team))\b"))
+        any_case(&format!(r"\b(?:{time}|(?:in|for) (?:this|our) (?:repo|repository|project|codebase|team))\b"))
     });
     if LIMITED.is_match(sentence) {
         return false;
@@ -80,7 +81,7 @@ struct Clause<'a>(&'a str);
 impl<'a> Clause<'a> {
     fn of(text: &'a str) -> Self {
         static LEAD: LazyLock<Regex> = LazyLock::new(|| {
-            pattern(r"^(?:(?:and|also|actually|please|just|remember(?: that| to)?|you should|to)\s+)*")
+            any_case(r"^(?:(?:and|also|actually|please|just|remember(?: that| to)?|you should|to)\s+)*")
         });
         let text = text.trim().trim_end_matches(['.', '!']);
         Self(&text[LEAD.find(text).map_or(0, |lead| lead.end())..])
@@ -105,7 +106,7 @@ impl<'a> Clause<'a> {
             let talk = r"\b(?:never ?mind|still|I (?:meant|said|gave|sent|pasted|mentioned)|revert|undo)\b";
             let manners =
                 r"^(?:don'?t|do not|stop) (?:worry|bother|forget|know|think|mind|understand|apologi|be\b|get\b)";
-            pattern(&[pronoun, pointer, earlier, talk, manners].join("|"))
+            any_case(&[pronoun, pointer, earlier, talk, manners].join("|"))
         });
         POINTS.is_match(self.0)
     }
@@ -121,20 +122,22 @@ impl<'a> Clause<'a> {
             let habit =
                 r"^we (?:never|always) \w*[^\Wd] \S|^we (?:do not|don'?t) (?:allow|commit|mock|do|push|edit|ship) \S";
             let duty = r"\b(?:must|should) (?:always|never)\b|^(?:all|every) .+ (?:must|should|needs?|ha(?:s|ve) to)\b";
-            pattern(&[order, &custom, habit, duty, r"^(?:our|the) (?:convention|rule|policy) (?:here )?is\b"].join("|"))
+            any_case(
+                &[order, &custom, habit, duty, r"^(?:our|the) (?:convention|rule|policy) (?:here )?is\b"].join("|"),
+            )
         });
         static REPORT: LazyLock<Regex> = LazyLock::new(|| {
-            pattern(r"^(?:we )?(?:never|always) (?:saw|seen|heard|got|had|said|did|thought|been|was)\b")
+            any_case(r"^(?:we )?(?:never|always) (?:saw|seen|heard|got|had|said|did|thought|been|was)\b")
         });
         RULE.is_match(self.0) && !REPORT.is_match(self.0)
     }
 
     /// "Don't add comments" is about a kind of thing, and "don't change the signature" about the one at hand.
     fn is_general_ban(&self) -> bool {
-        static BAN: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:(?:don'?t|do not) (\S+)|stop (\S+ing)) (.+)"));
+        static BAN: LazyLock<Regex> = LazyLock::new(|| any_case(r"^(?:(?:don'?t|do not) (\S+)|stop (\S+ing)) (.+)"));
         static ONE_THING: LazyLock<Regex> =
-            LazyLock::new(|| pattern(r"^(?:the|an?|my|your|any\w*|so|too|me|up|there|now|\S+\.\w+$)(?:\s|$)"));
-        static PRACTICE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:us(?:e|ing)|mock|hard-?cod|import|log)"));
+            LazyLock::new(|| any_case(r"^(?:the|an?|my|your|any\w*|so|too|me|up|there|now|\S+\.\w+$)(?:\s|$)"));
+        static PRACTICE: LazyLock<Regex> = LazyLock::new(|| any_case(r"^(?:us(?:e|ing)|mock|hard-?cod|import|log)"));
         let Some(ban) = BAN.captures(self.0) else { return false };
         let verb = ban.get(1).or(ban.get(2)).map_or("", |verb| verb.as_str());
         let object = &ban[3];
@@ -143,8 +146,8 @@ impl<'a> Clause<'a> {
 
     /// Which tool or way to take. "Use a loop" and "use 30" are for the code at hand.
     fn is_choice(&self) -> bool {
-        static CHOICE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:use|prefer) (\S+)"));
-        static ONE_THING: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:an?|my|your|what\w*|option|\d.*)$"));
+        static CHOICE: LazyLock<Regex> = LazyLock::new(|| any_case(r"^(?:use|prefer) (\S+)"));
+        static ONE_THING: LazyLock<Regex> = LazyLock::new(|| any_case(r"^(?:an?|my|your|what\w*|option|\d.*)$"));
         CHOICE.captures(self.0).is_some_and(|choice| !ONE_THING.is_match(&choice[1]))
     }
 
@@ -155,7 +158,7 @@ impl<'a> Clause<'a> {
                 r"lives?|belongs?|go(?:es)? (?:in|under|through)|runs? (?:on|in|with|through)|uses|requires?|must";
             let states =
                 "generated|deprecated|managed|stored|kept|shared|owned|read-only|vendored|pinned|deployed|always|never";
-            pattern(&format!(r"^(.+?) (?:{verbs}|(?:is|are) (?:auto-?)?(?:{states}))\b"))
+            any_case(&format!(r"^(.+?) (?:{verbs}|(?:is|are) (?:auto-?)?(?:{states}))\b"))
         });
         FACT.captures(self.0).is_some_and(|fact| named_things(&fact[1]) > 0)
     }

@@ -14,7 +14,7 @@ use crate::model::memory::link::is_id;
 use crate::model::memory::usage::Use;
 use crate::model::secrets;
 use crate::model::text::squash;
-use crate::project::{ListEdit, MemoryEdit, NewMemory, OperationReport, Request, TOLD_DISPUTES, doubt, vouch};
+use crate::project::{ListEdit, MemoryEdit, NewMemory, Objections, OperationReport, Request, doubt, vouch};
 
 const MAX_LINK_WARNINGS: usize = 3;
 
@@ -75,9 +75,14 @@ fn unrecorded(report: &OperationReport) -> String {
 fn dispute_notice(request: &SessionRequest<'_>, id: &MemoryId) -> Option<String> {
     let memory = visible_memory(request, &MemoryRef::from(id)).ok()?;
     let set = request.view.memories();
+    let (disputes, opening, ending) = match set.objections_to(&memory) {
+        Objections::None => return None,
+        Objections::Disputes(disputes) => (disputes, "It seems to disagree with", "; the user is asked"),
+        Objections::Differences(differences) => (differences, "Compare it with", ""),
+    };
     let mut lines = String::new();
     let mut others = Vec::new();
-    for dispute in set.disputes_of(&memory).iter().take(TOLD_DISPUTES) {
+    for dispute in &disputes {
         let (other, side) = dispute.other(id);
         let day = set.memories().find(other).ok()?.day.map(|day| format!(" ({day})")).unwrap_or_default();
         lines += &format!("- {}{day} {}\n", clipped(other, LISTED_CHARS), side.quoted());
@@ -85,7 +90,7 @@ fn dispute_notice(request: &SessionRequest<'_>, id: &MemoryId) -> Option<String>
     }
     let other = others.first()?;
     Some(format!(
-        "It seems to disagree with:\n{lines}If yours corrects all of one, call memory_update with id {id} and supersedes {other}; if only that sentence, update that memory instead. If both are true, carry on; the user is asked."
+        "{opening}:\n{lines}If yours corrects all of one, call memory_update with id {id} and supersedes {other}; if only that sentence, update that memory instead. If both are true, carry on{ending}."
     ))
 }
 

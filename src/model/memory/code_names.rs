@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::model::memory::link::{is_id, linked_path};
-use crate::model::task::prose::pattern;
+use crate::model::text::pattern;
 
 /// The key of a memory's line that lists those of its names that the repository had when it was written.
 pub const CODE_NAMES: &str = "code_names";

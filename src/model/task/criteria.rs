@@ -8,9 +8,10 @@ use serde_json::Value;
 
 use crate::model::fields;
 use crate::model::fields::Fields;
-use crate::model::task::prose::{self, Block, Kind, pattern};
+use crate::model::task::prose::{self, Block, Kind};
 use crate::model::task::{Status, is_placeholder};
 use crate::model::text::one_line;
+use crate::model::text::pattern;
 
 const KEYS: [&str; 4] = ["acceptance_criteria", "success_criteria", "done_when", "definition_of_done"];
 

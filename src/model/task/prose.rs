@@ -3,6 +3,7 @@
 //! It goes by lines, because people and models write looser than Markdown allows. To a Markdown parser, a label right
 //! after a list is more of the last item.
 
+use crate::model::text::pattern;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -54,10 +55,6 @@ impl Block {
             Kind::Heading { .. } | Kind::Code { .. } => false,
         }
     }
-}
-
-pub fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("a valid pattern")
 }
 
 fn starts_with_label(text: &str) -> bool {

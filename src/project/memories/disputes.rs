@@ -16,8 +16,8 @@ use crate::store::memory::memory_file::load_memories;
 use crate::store::transaction::Transaction;
 use crate::store::transaction::change::{Change, List};
 
-/// Whoever saves a memory hears of so many of its disputes.
-pub const TOLD_DISPUTES: usize = 2;
+/// Whoever saves a memory hears of so many others.
+const MAX_TOLD: usize = 2;
 
 /// Each part is worked out when it is first needed.
 #[derive(Default)]
@@ -29,8 +29,20 @@ pub(super) struct DisputeCache {
     all: OnceLock<Vec<Dispute>>,
 }
 
-/// A dispute, and how sure it is.
-type Weighed = (f32, Dispute);
+struct Weighed {
+    points: f32,
+    is_dispute: bool,
+    dispute: Dispute,
+}
+
+/// What whoever has just saved a memory is told of others.
+pub enum Objections {
+    None,
+    /// These go to the inbox too.
+    Disputes(Vec<Dispute>),
+    /// Too uncertain to ask anyone else about.
+    Differences(Vec<Dispute>),
+}
 
 impl MemorySet {
     /// Those that nobody has settled, the surest first.
@@ -40,6 +52,7 @@ impl MemorySet {
             for (position, memory) in self.memories().live().enumerate() {
                 found.extend(self.findings(position).iter().filter_map(|finding| self.if_open(memory, finding)));
             }
+            found.retain(|weighed| weighed.is_dispute);
             surest_first(found)
         })
     }
@@ -50,22 +63,38 @@ impl MemorySet {
 
     /// The same for one memory, which may be pending, or newer than this set.
     pub fn disputes_of(&self, memory: &Memory) -> Vec<Dispute> {
+        if let Some(all) = self.disputes.all.get()
+            && self.position_of(memory).is_some()
+        {
+            return all.iter().filter(|dispute| dispute.memories.contains(&memory.id)).cloned().collect();
+        }
+        let mut found = self.weighed_against(memory);
+        found.retain(|weighed| weighed.is_dispute);
+        surest_first(found)
+    }
+
+    pub fn objections_to(&self, memory: &Memory) -> Objections {
+        let (disputes, differences): (Vec<Weighed>, Vec<Weighed>) =
+            self.weighed_against(memory).into_iter().partition(|weighed| weighed.is_dispute);
+        let first_few = |found: Vec<Weighed>| surest_first(found).into_iter().take(MAX_TOLD).collect();
+        if !disputes.is_empty() {
+            Objections::Disputes(first_few(disputes))
+        } else if !differences.is_empty() {
+            Objections::Differences(first_few(differences))
+        } else {
+            Objections::None
+        }
+    }
+
+    fn weighed_against(&self, memory: &Memory) -> Vec<Weighed> {
         if memory.is_archived() {
             return Vec::new();
         }
         let live = self.memories().live().as_slice();
-        let is_it = |&position: &usize| {
-            live.get(position).is_some_and(|known| {
-                (&known.summary, &known.title, &known.links) == (&memory.summary, &memory.title, &memory.links)
-            })
-        };
-        let Some(position) = self.memories().candidates(&memory.id).into_iter().find(is_it) else {
+        let Some(position) = self.position_of(memory) else {
             let findings = self.neighbourhood().all_against(memory);
-            return surest_first(findings.iter().filter_map(|finding| self.if_open(memory, finding)).collect());
+            return findings.iter().filter_map(|finding| self.if_open(memory, finding)).collect();
         };
-        if let Some(all) = self.disputes.all.get() {
-            return all.iter().filter(|dispute| dispute.memories.contains(&memory.id)).cloned().collect();
-        }
         let mut found: Vec<Weighed> =
             self.findings(position).iter().filter_map(|finding| self.if_open(memory, finding)).collect();
         let near = &self.disputes.near.get_or_init(|| vec![OnceLock::new(); live.len()])[position];
@@ -73,7 +102,18 @@ impl MemorySet {
             let against_it = self.findings(shorter).iter().filter(|finding| finding.position == position);
             found.extend(against_it.filter_map(|finding| self.if_open(&live[shorter], finding)));
         }
-        surest_first(found)
+        found
+    }
+
+    /// Among the live ones, if this set has it as it is.
+    fn position_of(&self, memory: &Memory) -> Option<usize> {
+        let live = self.memories().live().as_slice();
+        let is_it = |&position: &usize| {
+            live.get(position).is_some_and(|known| {
+                (&known.summary, &known.title, &known.links) == (&memory.summary, &memory.title, &memory.links)
+            })
+        };
+        self.memories().candidates(&memory.id).into_iter().find(is_it)
     }
 
     fn neighbourhood(&self) -> Neighbourhood<'_> {
@@ -91,13 +131,16 @@ impl MemorySet {
         let dispute = Dispute::between([memory, other], finding.disagreement.clone());
         // A replacement that waits is meant to differ.
         let is_replacement = memory.is_pending() && memory.supersedes().contains(&other.id);
-        (!is_replacement && !dispute.is_settled([memory, other])).then_some((finding.points, dispute))
+        if is_replacement || dispute.is_settled([memory, other]) {
+            return None;
+        }
+        Some(Weighed { points: finding.points, is_dispute: finding.is_dispute(), dispute })
     }
 }
 
 fn surest_first(mut found: Vec<Weighed>) -> Vec<Dispute> {
-    found.sort_by(|(left, _), (right, _)| right.total_cmp(left));
-    found.into_iter().map(|(_, dispute)| dispute).collect()
+    found.sort_by(|left, right| right.points.total_cmp(&left.points));
+    found.into_iter().map(|weighed| weighed.dispute).collect()
 }
 
 pub fn settle(tx: &mut Transaction<'_>, dispute: &Dispute, verdict: Verdict) -> Result<OperationReport> {

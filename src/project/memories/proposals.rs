@@ -31,14 +31,26 @@ pub struct OpenProposals {
     pub more_disputes: usize,
 }
 
+/// Without the disputes that have been settled since.
+fn current_findings(store: &Store, memories: &Memories) -> Findings {
+    if !config::settings(store).upkeep {
+        return Findings::default();
+    }
+    let mut findings = Proposals::of(store).findings();
+    findings.disputes.retain(|dispute| dispute.open_in(memories).is_some());
+    findings
+}
+
 impl OpenProposals {
+    pub fn known_disputes(store: &Store, memories: &Memories) -> Vec<Dispute> {
+        current_findings(store, memories).disputes
+    }
+
     pub fn read(store: &Store, memories: &Memories) -> Self {
         let stored = Proposals::of(store);
         let settled = stored.settled();
         let is_live = |id: &MemoryId| memories.find_unique(id).is_ok_and(|memory| !memory.is_archived());
-        let Findings { proposals: mut findings, mut disputes, more_disputes, .. } =
-            if config::settings(store).upkeep { stored.findings() } else { Findings::default() };
-        disputes.retain(|dispute| dispute.open_in(memories).is_some());
+        let Findings { proposals: mut findings, disputes, more_disputes, .. } = current_findings(store, memories);
         let merges_two_facts = |change: &ProposedChange| {
             let ProposedChange::Merge([older, newer]) = change else { return false };
             let (Ok(older), Ok(newer)) = (memories.find(older), memories.find(newer)) else { return false };

@@ -26,7 +26,10 @@ pub fn disagreement(left: &Memory, right: &Memory) -> Option<Disagreement> {
     let (shorter, longer) = if is_left_shorter { (left, right) } else { (right, left) };
     let probe = Probe::new(shorter, Reading::of(shorter), |_| evidence::USUAL_WEIGHT);
     let other = Reading::of(longer);
-    let (_, mut found) = probe.against(longer, &other, probe.nearness_by_itself(&other))?;
+    let (points, mut found) = probe.against(longer, &other, probe.nearness_by_itself(&other))?;
+    if points < signs::DISPUTE_POINTS {
+        return None;
+    }
     if !is_left_shorter {
         found.sides.reverse();
     }

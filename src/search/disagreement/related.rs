@@ -10,6 +10,7 @@ use crate::model::memory::link::{is_id, linked_path};
 use crate::search::disagreement::evidence::{Probe, USUAL_WEIGHT, have_one_subject, have_one_title};
 use crate::search::disagreement::is_shorter;
 use crate::search::disagreement::reading::Reading;
+use crate::search::disagreement::signs::DISPUTE_POINTS;
 use crate::search::index::WordIndex;
 use crate::search::tokens::{TokenKind, for_each_token};
 use crate::search::vocabulary::TermId;
@@ -29,12 +30,19 @@ const CHANCE_BYTES: f32 = 3000.0;
 /// In a smaller store, counting would make common words look rare and rare ones common.
 const FEWEST_COUNTED: usize = 20;
 
-/// A memory that disagrees with the one that was asked about, whose side comes first.
+/// A memory that may disagree with the one that was asked about, whose side comes first.
 #[derive(Clone)]
 pub struct Finding {
     pub position: usize,
     pub points: f32,
     pub disagreement: Disagreement,
+}
+
+impl Finding {
+    /// Otherwise they are on one subject, and differ in a way that is as often harmless.
+    pub fn is_dispute(&self) -> bool {
+        self.points >= DISPUTE_POINTS
+    }
 }
 
 /// Memories, and an index that has them in the same order. Only live ones are found.

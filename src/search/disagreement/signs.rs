@@ -6,7 +6,9 @@
 use strum::{EnumCount, VariantArray};
 
 /// About even odds. Lower, it flags more harmless notes than it gains contradictions, and each casts doubt on a true memory.
-pub const LEAST_POINTS: f32 = 7.9;
+pub const DISPUTE_POINTS: f32 = 7.9;
+/// Worth a line to whoever is saving one of the two, who can read both and judge at no cost to anyone else.
+pub const LEAST_POINTS: f32 = 5.0;
 
 /// "It" is the shorter memory of a pair, or its statement.
 #[derive(Clone, Copy, EnumCount, VariantArray)]

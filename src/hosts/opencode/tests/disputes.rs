@@ -37,3 +37,14 @@ fn each_comes_with_what_the_other_says() {
     assert_contains(&found, "mem-0002 | Webhook signing");
     assert_lacks(found, "Fridays");
 }
+
+#[test]
+fn a_weaker_difference_is_shown_only_to_whoever_saves_it() {
+    let mut opencode = OpenCode::new();
+    let mut save = |content: &str| opencode.tool("memory-curator", json!({"summary": content})).unwrap();
+    save("The export job writes its report as CSV to the billing bucket.");
+    let answer = save("The export job now uploads Parquet files.");
+    assert_contains(&answer, "Compare it with:\\n- mem-0001");
+    assert_lacks(answer, "the user is asked");
+    assert!(opencode.files.project().memories().disputes().is_empty());
+}

@@ -6,7 +6,8 @@ use regex::Regex;
 
 use crate::model::task::checks::Check;
 use crate::model::task::planned_files::names::{self, Written};
-use crate::model::task::prose::{self, Block, Kind, pattern};
+use crate::model::task::prose::{self, Block, Kind};
+use crate::model::text::pattern;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Intent {

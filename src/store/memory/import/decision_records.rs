@@ -8,6 +8,7 @@ use regex::Regex;
 
 use crate::model::fields;
 use crate::model::fields::Fields;
+use crate::model::text::pattern;
 use crate::store::memory::import::places::RECORD_FOLDERS;
 use crate::store::memory::import::sections::{Heading, plain};
 use crate::store::memory::import::source::State;
@@ -26,10 +27,6 @@ const RETIRED: [&str; 11] = [
     "declined",
     "reverted",
 ];
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("it is valid")
-}
 
 /// Its number and the rest, for `ADR-12: Title`, `12. Title` or `0012-title`. A date is no number.
 fn numbered(name: &str) -> Option<(u32, &str)> {
