@@ -15,8 +15,13 @@ use crate::model::task::Task;
 use crate::project::{PlanAction, Request, SignOfLife};
 use crate::testing::Sandbox;
 
-const HOST: Host =
-    Host { id: HostId::OpenCode, name: "Testbed", planner: "architect", builder: "worker", read_tool: "View" };
+const HOST: Host = Host {
+    id: HostId::OpenCode,
+    planner: Some("architect"),
+    builder: "worker",
+    read_tool: Some("View"),
+    reports_late: true,
+};
 const RUN: &str = "run-1";
 const PLAN: &str = "# Add login\n\n- [ ] Write it\n- [ ] Test it\n";
 const PLAN_FILE: &str = "tasks/TASK-001/TASK-001-plan.md";
@@ -361,11 +366,11 @@ fn a_childs_call_outlasts_its_parents_turn_but_not_its_own() {
 #[test]
 fn texts_have_the_hosts_own_words() {
     let mut testbed = Testbed::planned(Processes::One);
-    testbed.caller.agent = Some(HOST.planner.to_owned());
+    testbed.caller.agent = Some(HOST.planner.unwrap().to_owned());
     testbed.run_tool(Tool::PlanExit, &Value::Null);
     let answer = ApprovalAnswer { choice: Choice::NotAsked, feedback: None };
     let reply = testbed.request(|request| Ok(agent::answer_approval(request, answer)));
-    assert!(matches!(&reply, ToolReply::Refused(text) if text.starts_with("Testbed did not ask")), "{reply:?}");
+    assert!(matches!(&reply, ToolReply::Refused(text) if text.starts_with("OpenCode did not ask")), "{reply:?}");
 
     let context = testbed.request(agent::context);
     let (_, description) = context.descriptions.iter().find(|(tool, _)| *tool == Tool::PlanExit).unwrap();

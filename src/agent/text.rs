@@ -62,6 +62,11 @@ pub fn message(notes: &[String]) -> Option<String> {
     Some(format!("{OPENING}Meridian: {}{CLOSING}", escaped(&notes.join("\n\n"))))
 }
 
+/// Whether a text holds one of those, as when a host hands a message back as a prompt.
+pub fn is_meridians(text: &str) -> bool {
+    text.contains(OPENING)
+}
+
 /// Every text that reaches the model goes through this, since it could otherwise pass for Meridian's or the host's.
 pub fn escaped(text: &str) -> String {
     static TAG: LazyLock<Regex> = LazyLock::new(|| {

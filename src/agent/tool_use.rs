@@ -103,6 +103,10 @@ pub struct CallEnd {
     pub exit_code: Option<i64>,
     /// The call has returned and its command goes on, so it has neither succeeded nor failed yet.
     pub is_running: bool,
+    /// It has ended, and the host does not say how.
+    pub is_unknown: bool,
+    /// What a command printed, where the host passes that on. It is not stored.
+    pub output: Option<String>,
 }
 
 impl ToolUse {
@@ -116,6 +120,10 @@ impl ToolUse {
 
     pub(super) fn edits(&self) -> &[FileEdit] {
         if let Action::Edit(edits) = &self.action { edits } else { &[] }
+    }
+
+    pub fn changes_files(&self) -> bool {
+        !self.edits().is_empty()
     }
 
     /// False for tools that only look, or that wait for the person.

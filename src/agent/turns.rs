@@ -5,6 +5,7 @@ use crate::agent::calls::audit::Audit;
 use crate::agent::calls::changes;
 use crate::agent::context::active_task::{CATCH_UP, describe_task};
 use crate::agent::context::block::forget_block;
+use crate::agent::context::note_new_message;
 use crate::agent::context::recall::Recall;
 use crate::agent::context::reviews;
 use crate::agent::context::unheard_decisions::take_decisions;
@@ -22,6 +23,7 @@ use crate::error::Result;
 use crate::model::activity::metric::MetricEvent;
 use crate::model::memory::usage::Use;
 use crate::model::task::Task;
+use crate::project::{Part, Project};
 
 /// How the message of Meridian's `/work` command begins.
 const CHOICE: &str = "Work on this Meridian task:";
@@ -47,7 +49,7 @@ pub fn prompt(request: &mut SessionRequest<'_>, text: &str) -> Result<Option<Str
     } else if let Some(lost) = claims::keep_up(request)? {
         notes.push(lost);
     } else if is_resumed && let Some(task) = request.active_task() {
-        let task = describe_task(&request.view.project, &task);
+        let task = describe_task(&request.view.project, &task, &request.lineage.current);
         notes.push(format!("this session has been resumed. {CATCH_UP}\n\n{task}"));
     }
     changes::begin_turn(request);
@@ -128,6 +130,12 @@ pub fn compacting(request: &mut SessionRequest<'_>) -> Result<Option<String>> {
     ))))
 }
 
+/// For a host that can speak between two messages of the model. Gives what no call's result has carried.
+pub fn between_messages(request: &mut SessionRequest<'_>) -> Result<Option<String>> {
+    note_new_message(request);
+    Ok(message(&task_dispatch::take_messages(request)?))
+}
+
 /// For a turn that is about to end well, with `reply`. Gives text to go on with instead.
 pub fn idle(request: &mut SessionRequest<'_>, reply: &str) -> Result<Option<String>> {
     if let Some(messages) = message(&task_dispatch::take_messages(request)?) {
@@ -166,6 +174,11 @@ fn finish_turn(request: &mut SessionRequest<'_>, reply: &str, interruption: Opti
         upkeep::schedule(&request.view.project, &request.settings, program)?;
     }
     Ok(())
+}
+
+/// Changes whenever an idle session may have got a reason to wake.
+pub fn waking_stamp(project: &Project) -> u64 {
+    project.stamp(Part::DECISIONS) ^ project.dispatcher().stamp()
 }
 
 /// Gives the text to start a turn with, if this idle session has what it waited for, or a new task.

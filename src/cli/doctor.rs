@@ -62,9 +62,9 @@ pub fn run(project: &Project, fix: bool, output: Output) -> Result<ExitCode> {
     let Examination { faults, fixed, notes } = &examination;
     let json = || json!({"ok": is_sound, "faults": faults, "fixed": fixed, "notes": notes, "plugin": has_plugin});
     match output.print(json, || examination.to_text()) {
-        Ok(()) if !has_plugin && !output.json => {
-            note("note: the OpenCode plugin is not installed; `meridian-tui init` adds it")
-        }
+        Ok(()) if !has_plugin && !output.json => note(
+            "note: the OpenCode plugin is not installed; `meridian-tui init` adds it, and `--host` sets up another host",
+        ),
         Ok(()) => {}
         // The verdict stands even if the reader has gone, as in `doctor | head`.
         Err(error) if error.kind == ErrorKind::ClosedPipe => {}

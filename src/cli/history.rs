@@ -45,6 +45,7 @@ fn row(entry: &AuditEntry) -> Vec<String> {
         AuditOutcome::Succeeded => "",
         AuditOutcome::Failed => "failed",
         AuditOutcome::Started => "started",
+        AuditOutcome::Unknown => "not known",
     };
     vec![
         entry.time.map(time::short).unwrap_or_default(),

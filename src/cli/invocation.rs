@@ -1,6 +1,6 @@
 //! Who runs this command and where, from its flags and its environment.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::error::Result;
 use crate::model::activity::audit::{Actor, Via};
@@ -28,12 +28,19 @@ impl Invocation {
         Ok(Box::leak(Box::new(project)))
     }
 
+    /// For a command that serves a host. Each request names its own session, whatever the environment says.
+    pub fn project_of_host(directory: &Path) -> Result<Project> {
+        let project =
+            Project::discover(directory, Actor { agent: Some("agent".to_owned()), via: Via::Tool }, hosts::ALL)?;
+        Ok(project.used_by(Personal::of_this_user()))
+    }
+
     /// This one, if there is one, its other worktrees, and the person's recent ones.
     pub(super) fn all_projects(&self) -> Vec<Project> {
         Project::all_known(self.project().ok(), &Personal::of_this_user(), &self.actor(Via::CommandLine), hosts::ALL)
     }
 
-    /// OpenCode 2 marks an agent's shell by itself, so there this holds even while the plugin is down.
+    /// All hosts but OpenCode 1 mark an agent's shell by themselves, so there this holds without the plugin or the hooks.
     pub fn actor(&self, via: Via) -> Actor {
         let Some(session) = session() else { return Actor { agent: variable(AGENT_VARIABLE), via } };
         let project = Project::discover(&self.directory, Actor { agent: None, via }, hosts::ALL).ok();

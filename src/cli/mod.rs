@@ -17,6 +17,7 @@ mod output;
 mod plan;
 mod queue;
 mod review;
+mod serving;
 mod setup;
 mod stats;
 mod supervise;
@@ -24,17 +25,15 @@ mod task;
 mod upkeep;
 
 use std::ffi::OsString;
-use std::io;
 use std::path::Path;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use crate::cli::args::{Cli, Command, DashboardArgs};
 use crate::cli::invocation::Invocation;
 use crate::cli::output::Output;
 use crate::error::Result;
-use crate::hosts::opencode;
 use crate::model::activity::audit::Via;
 use crate::project::{Direction, InitOptions, Masking, Request, Three};
 use crate::tui;
@@ -50,12 +49,18 @@ pub fn run() -> ExitCode {
         // The complaint quotes the argument, which may hold anything.
         Err(complaint) if complaint.use_stderr() => {
             output::note(complaint.to_string().trim_end());
-            return ExitCode::from(WRONG_USAGE);
+            // To a host, that status would refuse the call or the prompt.
+            return if is_hook() { ExitCode::FAILURE } else { ExitCode::from(WRONG_USAGE) };
         }
         Err(help) => help.exit(),
     };
     let output = Output { json: cli.json };
     dispatch(cli, output).unwrap_or_else(|error| output.failure(&error))
+}
+
+fn is_hook() -> bool {
+    let matches = Cli::command().ignore_errors(true).try_get_matches();
+    matches.is_ok_and(|matches| matches.subcommand_name() == Some("hook"))
 }
 
 /// `-status:done` is a negated filter, which clap would take for a run of short flags unless a space comes first.
@@ -87,16 +92,15 @@ fn dispatch(cli: Cli, output: Output) -> Result<ExitCode> {
         Command::MergeDriver { base, ours, theirs, path } => {
             return setup::merge_driver(&path, Three { base: &base, ours: &ours, theirs: &theirs });
         }
-        Command::Init { project_type, tdd } => {
-            let options = InitOptions { project_type: project_type.as_deref(), tdd };
+        Command::Init { project_type, tdd, hosts } => {
+            let options = InitOptions { project_type: project_type.as_deref(), tdd, hosts: &hosts };
             setup::init(directory, invocation.actor(Via::CommandLine), options, output)?;
         }
         Command::Context { task, session } => setup::context(project()?, task.as_deref(), session.as_deref(), output)?,
-        Command::Bridge => {
-            let project = project()?;
-            project.note_visit();
-            opencode::serve(project.clone(), std::env::current_exe().ok(), io::stdin().lock(), io::stdout())?;
-        }
+        Command::Bridge => serving::bridge(&invocation)?,
+        Command::Mcp => serving::mcp(&invocation)?,
+        Command::Hook(arguments) => return serving::hook(&invocation, &arguments),
+        Command::Keep(arguments) => serving::keep(&invocation, &arguments)?,
         Command::Task(command) => task::run(project()?, directory, command, output)?,
         Command::Plan(command) => plan::run(project()?, command, output)?,
         Command::Memory(command) => memory::run(project()?, directory, command, output)?,

@@ -32,6 +32,18 @@ pub fn init(directory: &Path, actor: Actor, options: InitOptions<'_>, output: Ou
     for advice in project.imports().advice_on_other_stores() {
         note(&format!("hint: {advice}"));
     }
+    for host in project.installation().other_hosts() {
+        note(&format!(
+            "hint: this project has settings for {}; `meridian-tui init --host {}` adds Meridian to them",
+            host.name(),
+            host.key()
+        ));
+    }
+    let commands: Vec<String> = hosts::ALL
+        .iter()
+        .filter(|host| options.is_for(host.id()))
+        .map(|host| format!("`{}`", host.id().command()))
+        .collect();
     let sources = sources_worth_importing(&project);
     let json = || {
         let mut object = json!(installed);
@@ -39,7 +51,7 @@ pub fn init(directory: &Path, actor: Actor, options: InitOptions<'_>, output: Ou
         object["root"] = project.root().to_string_lossy().into();
         object
     };
-    output.print(json, || describe(&installed, &sources, project.root()))
+    output.print(json, || describe(&installed, &sources, project.root(), &commands.join(" or ")))
 }
 
 pub(super) fn warn_with_hints(faults: &[Fault]) {
@@ -63,11 +75,15 @@ fn sources_worth_importing(project: &Project) -> Vec<String> {
     names
 }
 
-fn describe(installed: &Installed, sources: &[String], root: &Path) -> String {
-    let moved = format!("Moved the earlier port's files to {}", installed.backup.as_deref().unwrap_or_default());
+fn describe(installed: &Installed, sources: &[String], root: &Path, start: &str) -> String {
+    let backup = installed.backup.as_deref().unwrap_or_default();
+    let moved = format!("Moved the earlier port's files to {backup}");
+    let switched_off = format!("Switched off, with a backup in {backup}");
     let groups = [
         ("Created", &installed.created),
         ("Upgraded", &installed.upgraded),
+        ("Added Meridian to", &installed.added_to),
+        (&switched_off, &installed.switched_off),
         ("Removed", &installed.removed),
         ("Kept your own version of", &installed.kept),
         (&moved, &installed.moved),
@@ -96,9 +112,9 @@ fn describe(installed: &Installed, sources: &[String], root: &Path) -> String {
     for source in sources {
         lines.push(format!("Found memories in {source}; `meridian-tui import --dry-run` lists them."));
     }
-    let state =
-        if installed.created.is_empty() && installed.upgraded.is_empty() { "is up to date" } else { "is ready" };
-    lines.push(format!("{} {state}. Start `opencode` there, and `meridian-tui` beside it.", root.display()));
+    let is_unchanged = installed.created.is_empty() && installed.upgraded.is_empty() && installed.added_to.is_empty();
+    let state = if is_unchanged { "is up to date" } else { "is ready" };
+    lines.push(format!("{} {state}. Start {start} there, and `meridian-tui` beside it.", root.display()));
     lines.join("\n")
 }
 

@@ -67,6 +67,11 @@ impl Fault {
         }
     }
 
+    /// In a file that is named from the project's root.
+    pub fn in_root(kind: FaultKind, file: &str, message: impl Into<String>) -> Self {
+        Self { file: file.to_owned(), ..Self::new(kind, "", None, message) }
+    }
+
     pub fn from_error(file: &str, error: Error) -> Self {
         let fault = Self::new(FaultKind::Unreadable, file, None, "");
         Self { message: error.cause_after_naming(&fault.file), hint: error.hint.unwrap_or_default(), ..fault }

@@ -3,9 +3,14 @@
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, VariantArray)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, VariantArray)]
 pub enum HostId {
+    #[default]
     OpenCode,
+    ClaudeCode,
+    Codex,
+    /// Any program that has Meridian's tools, and none of its hooks.
+    McpClient,
 }
 
 impl HostId {
@@ -14,13 +19,45 @@ impl HostId {
     pub const fn name(self) -> &'static str {
         match self {
             Self::OpenCode => "OpenCode",
+            Self::ClaudeCode => "Claude Code",
+            Self::Codex => "Codex",
+            Self::McpClient => "the MCP client",
         }
     }
 
-    /// The way of running it in which it answers its own prompts.
-    pub fn unattended_command(self) -> &'static str {
+    /// As commands and JSON spell it.
+    pub const fn key(self) -> &'static str {
         match self {
-            Self::OpenCode => "opencode run --auto",
+            Self::OpenCode => "opencode",
+            Self::ClaudeCode => "claude-code",
+            Self::Codex => "codex",
+            Self::McpClient => "mcp",
+        }
+    }
+
+    /// What a person types to start it, which is also its shortest name.
+    pub const fn command(self) -> &'static str {
+        match self {
+            Self::ClaudeCode => "claude",
+            Self::OpenCode | Self::Codex | Self::McpClient => self.key(),
+        }
+    }
+
+    /// Without them no edit is seen or held, and no turn can be started.
+    pub fn has_hooks(self) -> bool {
+        self != Self::McpClient
+    }
+
+    /// Whether a tool of Meridian's can raise the host's own prompt.
+    pub fn has_approval_tool(self) -> bool {
+        self == Self::OpenCode
+    }
+
+    /// The way of running it in which it answers a plan's prompt by itself.
+    pub fn unattended_command(self) -> Option<&'static str> {
+        match self {
+            Self::OpenCode => Some("opencode run --auto"),
+            Self::ClaudeCode | Self::Codex | Self::McpClient => None,
         }
     }
 }

@@ -67,6 +67,7 @@ use crate::store::fs::watch::Watcher;
 use crate::store::git::checkout::Git;
 use crate::store::git::commits::Commits;
 use crate::store::guides::Guides;
+use crate::store::held_sessions::HeldSessions;
 use crate::store::local::authorship::Authorship;
 use crate::store::local::check_records::CheckRecords;
 use crate::store::local::journal::Journal;
@@ -152,6 +153,10 @@ impl Project {
 
     pub fn upkeep(&self) -> Schedule<'_> {
         Schedule::of(&self.store)
+    }
+
+    pub fn held_sessions(&self) -> HeldSessions<'_> {
+        HeldSessions::of(&self.store)
     }
 
     pub fn host_undos(&self, host: HostId) -> HostUndos<'_> {

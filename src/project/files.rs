@@ -6,6 +6,7 @@ use crate::error::Result;
 use crate::model::fields::Fields;
 use crate::model::plan::Plan;
 use crate::model::task::Task;
+use crate::model::text::decode;
 use crate::store::Store;
 use crate::store::backlog::brief;
 use crate::store::backlog::folders::Folder;
@@ -43,6 +44,11 @@ impl<'a> Files<'a> {
     }
 
     /// `path` is from the project's root.
+    pub fn text_in_project(self, path: &str) -> Option<String> {
+        Some(decode(&disk::read(&self.store.root().join(path)).ok()??))
+    }
+
+    /// Likewise.
     pub fn count_lines(self, path: &str) -> Option<u64> {
         let content = disk::read(&self.store.root().join(path)).ok()??;
         Some(content.trim_ascii_end().split(|&byte| byte == b'\n').count() as u64)

@@ -1,6 +1,7 @@
 //! Whether the hosts' files and git's merge driver are installed as this version expects.
 
 use crate::model::fault::Fault;
+use crate::model::host::HostId;
 use crate::store::Store;
 use crate::store::git::driver;
 use crate::store::setup::host::{Hosts, ProjectRoot};
@@ -19,6 +20,13 @@ impl<'a> Installation<'a> {
     /// For any host.
     pub fn has_plugin(self) -> bool {
         self.hosts.iter().any(|host| host.is_installed(ProjectRoot::of(self.store)))
+    }
+
+    /// Those that have a folder in the project, and not Meridian.
+    pub fn other_hosts(self) -> Vec<HostId> {
+        let root = ProjectRoot::of(self.store);
+        let others = self.hosts.iter().filter(|host| root.exists(host.folder()) && !host.is_installed(root));
+        others.map(|host| host.id()).collect()
     }
 
     /// What can still be wrong just after `init`.

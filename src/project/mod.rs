@@ -91,5 +91,7 @@ pub use crate::store::names::{FOLDER, FileRole, MANUAL, REVIEW_FLAG};
 pub use crate::store::personal::Personal;
 pub use crate::store::random_id::random_id;
 pub use crate::store::setup::built_in::{ShippedFile, built_in_manual};
-pub use crate::store::setup::host::{HostSetup, Hosts, Leftover, Manifest, ProjectRoot};
+pub use crate::store::setup::host::{
+    EditedSettings, HostSetup, Hosts, Leftover, MANIFEST, Manifest, ProjectRoot, persons_text,
+};
 pub use crate::store::setup::install::{InitOptions, Installed};

@@ -207,7 +207,7 @@ fn add_to_metrics(tx: &Transaction<'_>, report: &OperationReport) -> Result<()> 
 fn add_to_audit(tx: &Transaction<'_>, request: &Request, report: &OperationReport) -> Result<()> {
     let shared = tx.changed_files().filter(|file| !file.starts_with(STATE));
     AuditLog::of(tx.store).add(&AuditLine {
-        via: Some(tx.actor.via.as_str()),
+        via: Some(tx.actor.via.name()),
         task: report.task().cloned(),
         summary: Some(report.summary.clone()),
         args: json!({"ids": &report.subjects[..report.subjects.len().min(MAX_AUDITED_IDS)]}),

@@ -12,6 +12,7 @@ pub mod format;
 pub mod fs;
 pub mod git;
 pub mod guides;
+pub mod held_sessions;
 pub mod local;
 pub mod memory;
 pub mod names;

@@ -1,4 +1,4 @@
-//! The release binary, measured from outside: `cargo bench --bench speed [-- large|tenfold|merges|calls|review]`.
+//! The release binary, measured from outside: `cargo bench --bench speed [-- large|tenfold|merges|calls|hooks|review]`.
 //! It needs Linux.
 //!
 //! `MERIDIAN_BIN` names another binary to measure, so that two builds can be compared. With `BACKLOG_MD` set to that
@@ -13,7 +13,7 @@ pub mod support;
 use std::env;
 
 use crate::speed::scales::{SCALES, measure};
-use crate::speed::{calls, merges, review};
+use crate::speed::{calls, hooks, merges, review};
 
 fn is_asked_for(name: &str) -> bool {
     env::args().any(|argument| argument == name)
@@ -26,6 +26,10 @@ fn main() {
     }
     if is_asked_for("calls") {
         calls::measure();
+        return;
+    }
+    if is_asked_for("hooks") {
+        hooks::measure();
         return;
     }
     if is_asked_for("review") {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::agent::calls::open::ToolChange;
+use crate::agent::calls::open::{OpenCall, ToolChange};
 use crate::agent::calls::redaction::{redacted_arguments, redacted_text};
 use crate::agent::session::lineage::Lineage;
 use crate::agent::session::request::SessionRequest;
@@ -38,7 +38,8 @@ impl<'a> Audit<'a> {
 
     pub(super) fn ended_call(&self, call: &ToolUse, edited: &[String], ending: Ending<'_>) {
         let mut line = AuditLine {
-            success: if ending.end.is_running { None } else { Some(ending.success) },
+            success: if ending.end.is_running || ending.end.is_unknown { None } else { Some(ending.success) },
+            outcome_unknown: ending.end.is_unknown,
             background: ending.end.is_running,
             exit_code: ending.end.exit_code,
             duration_ms: ending.duration.map(|duration| duration.as_millis()),
@@ -54,6 +55,15 @@ impl<'a> Audit<'a> {
             }
         }
         self.add_call(line);
+    }
+
+    pub(super) fn unreported_call(&self, call: &OpenCall) {
+        self.add_call(AuditLine {
+            success: None,
+            outcome_unknown: true,
+            summary: call.object.clone(),
+            ..self.line(&call.tool)
+        });
     }
 
     /// A second line for a call, about how its command ended. `task` is the one that it was started under.

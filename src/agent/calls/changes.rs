@@ -74,7 +74,7 @@ pub(super) fn begin(request: &SessionRequest<'_>, call: &ToolUse, edited: &[Stri
 }
 
 /// Only a hint at which files to look at more closely.
-fn mentioned(request: &SessionRequest<'_>, call: &ToolUse, edited: &[String]) -> Vec<String> {
+pub(super) fn mentioned(request: &SessionRequest<'_>, call: &ToolUse, edited: &[String]) -> Vec<String> {
     let mut paths = edited.to_vec();
     if let Some(command) = call.command() {
         let words = command.text.split(|mark: char| mark.is_whitespace() || "'\"()<>|&;=,".contains(mark));

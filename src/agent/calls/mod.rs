@@ -33,6 +33,8 @@ use crate::error::Result;
 use crate::project::FileRole;
 
 const MAX_TOLD: usize = 20;
+/// Where files are read through the shell, so many of those that a command names bring their memories.
+const MAX_NAMED_FILES: usize = 4;
 
 /// Gives the refusal, if the call may not go ahead.
 pub fn before_call(request: &mut SessionRequest<'_>, call: &ToolUse) -> Result<Option<String>> {
@@ -40,13 +42,14 @@ pub fn before_call(request: &mut SessionRequest<'_>, call: &ToolUse) -> Result<O
     view.project.authorship().notice_outside_changes()?;
     let refusal = guard::refusal(request, call)?;
     let edited = edited_paths(view, call);
-    let action = format!("{} {}", call.name, object_of(view, call).unwrap_or_default());
+    let object = object_of(view, call);
+    let action = format!("{} {}", call.name, object.as_deref().unwrap_or_default());
 
     if let Some(reason) = refusal {
         let refusal = format!("Meridian: {reason}.");
         request.lineage.note_action(view.project.now(), &format!("refused: {action}"));
         Audit::of(request).refused_call(call, &edited, &refusal);
-        open(request, call, CallState::Refused, Watch::default());
+        open(request, call, object, CallState::Refused, Watch::default());
         return Ok(Some(escaped(&refusal)));
     }
 
@@ -72,15 +75,16 @@ pub fn before_call(request: &mut SessionRequest<'_>, call: &ToolUse) -> Result<O
         watch.bookmark = view.project.commits().bookmark();
     }
     let state = if call.may_write() { CallState::MayBeWriting } else { CallState::Looking };
-    open(request, call, state, watch);
+    open(request, call, object, state, watch);
     Ok(None)
 }
 
-fn open(request: &mut SessionRequest<'_>, call: &ToolUse, state: CallState, watch: Watch) {
+fn open(request: &mut SessionRequest<'_>, call: &ToolUse, object: Option<String>, state: CallState, watch: Watch) {
     request.open_calls.begin(OpenCall {
         session: request.lineage.current.id.clone(),
         id: call.id.clone(),
         tool: call.name.clone(),
+        object,
         began: SystemTime::now(),
         state,
         watch,
@@ -147,6 +151,9 @@ pub fn after_call(request: &mut SessionRequest<'_>, call: &ToolUse, end: &CallEn
         notices.push(suggestion);
     }
     add_to_turn_log(request, call, end);
+    if let Some(output) = &end.output {
+        ReadingGate::of(request).note_output(output)?;
+    }
     if success {
         notices.extend(note_files(request, call, &edited, written.is_some())?);
     }
@@ -156,6 +163,11 @@ pub fn after_call(request: &mut SessionRequest<'_>, call: &ToolUse, end: &CallEn
 /// Ends the session's calls whose end was not reported. What they did is recorded; how they ended is not known.
 pub fn end_unreported(request: &mut SessionRequest<'_>) -> Result<()> {
     let view = request.view;
+    if !request.host.reports_late {
+        for call in request.open_calls.under_way(&request.lineage.current.id) {
+            Audit::of(request).unreported_call(call);
+        }
+    }
     let watches = request.open_calls.end_turn(&request.lineage.current.id);
     let prefix = writing_call_key(request.session_id(), "");
     let writing_calls = &mut request.lineage.root_mut().work.writing_calls;
@@ -207,7 +219,7 @@ fn has_succeeded(call: &ToolUse, end: &CallEnd) -> bool {
 
 /// Whether part of the command may go on after its call has ended.
 fn goes_on(command: &ShellCommand, end: &CallEnd) -> bool {
-    if command.is_background || (end.exit_code.is_none() && end.error.is_none()) {
+    if command.is_background || (end.exit_code.is_none() && end.error.is_none() && !end.is_unknown) {
         return true;
     }
     let without_other_uses = command.text.replace("&&", "").replace(">&", "").replace("&>", "").replace("|&", "");
@@ -277,8 +289,13 @@ fn note_files(
     is_in_git: bool,
 ) -> Result<Vec<String>> {
     let read_path = call.read().and_then(|read| request.view.project_path(&read.path));
+    let mut named = Vec::new();
+    if request.host.read_tool.is_none() && call.command().is_some() {
+        named = changes::mentioned(request, call, &[]);
+        named.truncate(MAX_NAMED_FILES);
+    }
     let mut recalled = Vec::new();
-    for path in edited.iter().chain(&read_path) {
+    for path in edited.iter().chain(&read_path).chain(&named) {
         if let Some(memories) = Recall::of(request).for_file(path)? {
             recalled.push(memories + "\n");
         }

@@ -30,6 +30,8 @@ pub(super) struct OpenCall {
     pub session: String,
     pub id: String,
     pub tool: String,
+    /// Its command or file, redacted.
+    pub object: Option<String>,
     pub began: SystemTime,
     pub state: CallState,
     pub watch: Watch,
@@ -97,6 +99,11 @@ impl OpenCalls {
     pub(super) fn end(&mut self, session: &str, id: &str) -> Option<OpenCall> {
         let position = self.calls.iter().position(|call| call.session == session && call.id == id)?;
         Some(self.calls.remove(position))
+    }
+
+    pub(super) fn under_way<'a>(&'a self, session: &'a str) -> impl Iterator<Item = &'a OpenCall> {
+        let is_under_way = |call: &OpenCall| matches!(call.state, CallState::Looking | CallState::MayBeWriting);
+        self.calls.iter().filter(move |call| call.session == session && is_under_way(call))
     }
 
     /// Ends the session's calls with its turn, and gives what each was watched for.

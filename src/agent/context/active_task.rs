@@ -2,7 +2,8 @@
 
 use crate::agent::context::remarks::conditions;
 use crate::agent::context::reviews::standing_instructions;
-use crate::agent::guard::wording::{standstill, way_out};
+use crate::agent::guard::wording::{Approach, standstill, way_out};
+use crate::agent::session::state::Session;
 use crate::agent::text::{capped, clipped};
 use crate::model::plan::{GoverningPlan, PlanState};
 use crate::model::task::{Task, is_placeholder, log};
@@ -24,7 +25,7 @@ const REVIEW_CHARS: usize = 1_500;
 const PLAN_CHARS: usize = 1_800;
 const NOTES_CHARS: usize = 900;
 
-pub fn describe_task(project: &Project, task: &Task) -> String {
+pub fn describe_task(project: &Project, task: &Task, reader: &Session) -> String {
     let files = project.task_files(task);
     let folder = Folder::of(task).unwrap_or(Folder(String::new()));
     let mut parts = vec![format!(
@@ -58,8 +59,8 @@ pub fn describe_task(project: &Project, task: &Task) -> String {
 
     let state = plan.state();
     if state.holds_edits() && (owner.id == task.id || !owner.is_closed()) {
-        let way_out = clipped(&way_out(owner, plan), WAY_OUT_CHARS);
-        parts.push(format!("{}: {way_out}.", standstill(project.settings().hold_edits)));
+        let way_out = clipped(&way_out(owner, plan, Approach::of(reader)), WAY_OUT_CHARS);
+        parts.push(format!("{}: {way_out}.", standstill(project.settings().hold_edits && reader.host.has_hooks())));
     }
     if let Some(conditions) = conditions(&owner.id, plan) {
         let where_else = format!("read {FOLDER}/{}", plan_folder.decisions());

@@ -129,14 +129,14 @@ pub fn forget_block(project: &Project, session: &str) -> Result<()> {
 }
 
 /// The session's last block, unless a person has changed something or one of its memories no longer holds.
-pub(super) fn text_for(view: &ProjectView, settings: &Settings, lineage: &Lineage) -> Result<String> {
+pub(super) fn block_for(view: &ProjectView, settings: &Settings, lineage: &Lineage) -> Result<Block> {
     let project = &view.project;
     let session = &lineage.current;
     // Stamped first, so that a change made while the files are read is not missed.
     let memory_stamp = project.stamp(&[Part::LiveMemories]);
     let inputs = project.context_stamp(settings);
     let block = match current_block(project, &session.id).filter(|block| block.inputs == inputs) {
-        Some(block) if block.memory_stamp == memory_stamp => return Ok(block.text),
+        Some(block) if block.memory_stamp == memory_stamp => return Ok(block),
         Some(block) if block.still_holds(view.memories().memories()) => block,
         _ => {
             let task = lineage.active_task(view);
@@ -145,7 +145,7 @@ pub(super) fn text_for(view: &ProjectView, settings: &Settings, lineage: &Lineag
     };
     let block = Block { inputs, memory_stamp, ..block };
     project.sessions().write(&session.id, SessionFile::Block, &block)?;
-    Ok(block.text)
+    Ok(block)
 }
 
 fn memory_fingerprint(memory: &Memory) -> String {
@@ -198,7 +198,7 @@ fn write_guides(writer: &mut Writer, guides: Vec<Guide>) {
     let mut explains_the_tools = false;
     for Guide { file, content } in guides {
         let content = capped(text::decode(&content).trim(), GUIDE_CHARS, &format!("read {FOLDER}/{file}"));
-        explains_the_tools |= file == MANUAL && content.contains("planContent") && content.contains("plan_exit");
+        explains_the_tools |= file == MANUAL && content.contains("planContent") && content.contains("task-list");
         writer.add_guide(file, &content);
     }
     // The manual may be another Meridian's, which has other tools or none.
@@ -245,7 +245,7 @@ fn active_task(project: &Project, task: Option<&Task>, session: &Session) -> Str
     let Some(task) = task else {
         return "None when this was written; later tool results take precedence. If the user names no task and no other work, offer the ready ones.".to_owned();
     };
-    let description = describe_task(project, task);
+    let description = describe_task(project, task, session);
     if session.was_compacted {
         return format!("{description}\nThe conversation was compacted. {CATCH_UP}");
     }

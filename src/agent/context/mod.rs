@@ -4,6 +4,7 @@ pub mod active_task;
 pub mod block;
 pub mod cautions;
 pub mod next_work;
+pub mod parts;
 pub mod recall;
 pub mod remarks;
 pub mod reviews;
@@ -30,11 +31,30 @@ pub struct Context {
 /// For each request that repeats the conversation.
 pub fn context(request: &mut SessionRequest<'_>) -> Result<Context> {
     request.view.project.authorship().notice_outside_changes()?;
-    ReadingGate::of(request).note_new_message();
-    request.lineage.root_mut().loose_edits.note_new_message();
-    let block = block::text_for(request.view, &request.settings, &request.lineage)?;
+    note_new_message(request);
+    let block = block::block_for(request.view, &request.settings, &request.lineage)?.text;
     let session = &request.lineage.current;
     let descriptions =
         Tool::ALL.iter().map(|&tool| (tool, tool.description_for(request.host, &session.agent))).collect();
     Ok(Context { block, descriptions, told: session.told.clone() })
+}
+
+/// The model is about to write another message.
+pub fn note_new_message(request: &mut SessionRequest<'_>) {
+    ReadingGate::of(request).note_new_message();
+    request.lineage.root_mut().loose_edits.note_new_message();
+}
+
+/// For a host in which the block joins the conversation once, and cannot be replaced.
+pub fn lasting_context(request: &mut SessionRequest<'_>) -> Result<String> {
+    request.view.project.authorship().notice_outside_changes()?;
+    let block = block::block_for(request.view, &request.settings, &request.lineage)?;
+    request.lineage.current.listed = block.memories.into_iter().map(|(id, _)| id).collect();
+    Ok(block.text)
+}
+
+/// For an agent that asks for it, and so gets the tasks and memories as they are now.
+pub fn fresh_context(request: &mut SessionRequest<'_>) -> Result<String> {
+    block::forget_block(&request.view.project, request.session_id())?;
+    lasting_context(request)
 }

@@ -7,6 +7,7 @@ use crate::agent::text::{clipped, fitting};
 use crate::agent::view::ProjectView;
 use crate::error::Result;
 use crate::model::activity::presence::Recalled;
+use crate::model::id::MemoryId;
 use crate::model::memory::Memory;
 use crate::model::memory::usage::Use;
 use crate::model::text::one_line;
@@ -76,18 +77,21 @@ impl<'a> Recall<'a> {
 
     /// What was recalled stays in the conversation, so the agent has to hear when it no longer holds.
     pub fn retractions(&mut self) -> Option<String> {
-        if self.session.recalled.iter().all(|recalled| recalled.is_retracted) {
+        if self.session.listed.is_empty() && self.session.recalled.iter().all(|recalled| recalled.is_retracted) {
             return None;
         }
         let set = self.view.memories();
-        let mut gone = Vec::new();
+        let is_gone = |id: &MemoryId| !set.memories().find(id).is_ok_and(|memory| !memory.is_archived());
+        let mut gone: Vec<MemoryId> = self.session.listed.extract_if(.., is_gone).collect();
         for recalled in &mut self.session.recalled {
-            if recalled.is_retracted || set.memories().find(&recalled.id).is_ok_and(|memory| !memory.is_archived()) {
-                continue;
+            if !recalled.is_retracted && is_gone(&recalled.id) {
+                recalled.is_retracted = true;
+                if !gone.contains(&recalled.id) {
+                    gone.push(recalled.id.clone());
+                }
             }
-            recalled.is_retracted = true;
-            gone.push(recalled.id.as_str());
         }
+        let gone: Vec<&str> = gone.iter().map(MemoryId::as_str).collect();
         if gone.is_empty() {
             return None;
         }
@@ -98,6 +102,7 @@ impl<'a> Recall<'a> {
     pub fn forget_all(&mut self) {
         self.session.recalled.clear();
         self.session.known.clear();
+        self.session.listed.clear();
     }
 
     fn note_file(&mut self, path: &str) {

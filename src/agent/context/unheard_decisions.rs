@@ -3,6 +3,7 @@
 use crate::agent::context::next_work::{first_to_build, how_to_build};
 use crate::agent::context::remarks::{conditions, remarks};
 use crate::agent::guard::hold::{is_approved, works_under};
+use crate::agent::guard::wording::Approach;
 use crate::agent::host::Host;
 use crate::agent::session::lineage::Lineage;
 use crate::agent::session::request::SessionRequest;
@@ -151,6 +152,9 @@ impl<'a> UnheardDecisions<'a> {
         }
         let step = match record.decision {
             Verdict::Approved if self.must_hand_over && first_to_build(self.view, session, task).is_some() => {
+                if Approach::of(session) == Approach::PlanMode {
+                    return "Leave plan mode with that same plan, and build it.".to_owned();
+                }
                 return format!(
                     "Call plan_exit with taskId {task}, which hands it to the {} agent.",
                     self.host.builder
@@ -161,7 +165,7 @@ impl<'a> UnheardDecisions<'a> {
             Verdict::ChangesRequested if plan.state() == PlanState::Submitted => {
                 "If the version that you just submitted does not answer that, submit another."
             }
-            Verdict::ChangesRequested => "Revise it and submit it again with task-manager (planContent).",
+            Verdict::ChangesRequested => return format!("{}.", Approach::of(session).to_revise()),
             Verdict::AmendmentRejected => "Keep to the approved plan.",
             Verdict::Unfrozen => "It no longer holds edits, and may be changed.",
             Verdict::Reverted | Verdict::Submitted | Verdict::Replaced | Verdict::Undone | Verdict::Unknown => {

@@ -62,7 +62,8 @@ pub struct ReadingGate<'a> {
 
 impl<'a> ReadingGate<'a> {
     pub fn of(request: &'a mut SessionRequest<'_>) -> Self {
-        Self { view: request.view, lineage: &mut request.lineage, is_enabled: request.settings.review_gate }
+        let is_enabled = request.settings.review_gate && request.host.id.has_hooks();
+        Self { view: request.view, lineage: &mut request.lineage, is_enabled }
     }
 
     fn state(&mut self) -> &mut Gate {
@@ -123,6 +124,16 @@ impl<'a> ReadingGate<'a> {
         {
             paths.push(path.to_owned());
         }
+        self.count_as_read(paths)
+    }
+
+    /// A file has been read if a command's output has its lines, whatever the command was.
+    pub fn note_output(&mut self, output: &str) -> Result<()> {
+        let mut paths = self.unread();
+        paths.retain(|path| {
+            let Some(text) = self.view.project.files().text_in_project(path) else { return false };
+            text.lines().take(ENOUGH_LINES as usize).all(|line| output.contains(line.trim()))
+        });
         self.count_as_read(paths)
     }
 

@@ -3,7 +3,7 @@
 //! A hold begins with a plan that waits, and only a person ends it: by deciding, by closing the task or by choosing another.
 
 use crate::agent::context::next_work::first_to_build;
-use crate::agent::guard::wording::way_out;
+use crate::agent::guard::wording::{Approach, way_out};
 use crate::agent::session::lineage::Lineage;
 use crate::agent::session::request::SessionRequest;
 use crate::agent::session::state::{Doubt, LastHold, Session, last_decision};
@@ -33,8 +33,8 @@ impl<'a> Hold<'a> {
     }
 
     pub(super) fn new(view: &'a ProjectView, settings: &Settings, lineage: &'a Lineage) -> Self {
-        let is_enabled = settings.hold_edits || lineage.sessions().any(|session| session.outlasts_setting);
-        Self { view, lineage, is_enabled }
+        let is_wanted = settings.hold_edits || lineage.sessions().any(|session| session.outlasts_setting);
+        Self { view, lineage, is_enabled: is_wanted && lineage.current.host.has_hooks() }
     }
 
     pub fn is_enabled(&self) -> bool {
@@ -65,7 +65,7 @@ impl<'a> Hold<'a> {
             return None;
         }
         if let Some(WaitingPlan { task, plan }) = self.waiting_plan() {
-            let mut reason = way_out(&task, &plan);
+            let mut reason = way_out(&task, &plan, Approach::of(&self.lineage.current));
             if let Some(ready) = self.approved_and_ready() {
                 reason += &format!(". {} is approved: set it in_progress to build that meanwhile", ready.id);
             }
@@ -112,6 +112,9 @@ impl<'a> Hold<'a> {
 
 /// The task that holds a session, for those who only look on.
 pub fn held_by(session: &Session, project: &Project, backlog: &Backlog) -> Option<TaskId> {
+    if !session.host.has_hooks() {
+        return None;
+    }
     if let Some(waiting) = waiting_plan(session, project, backlog) {
         return Some(waiting.task.id);
     }

@@ -108,10 +108,12 @@ fn refusal_of_edits(request: &mut SessionRequest<'_>, edits: &[FileEdit]) -> Res
 fn refusal_at_gate(request: &mut SessionRequest<'_>) -> Result<Option<String>> {
     match ReadingGate::of(request).try_to_pass()? {
         Passage::Open => Ok(None),
-        Passage::Refused { unread } => Ok(Some(format!(
-            "edits wait until you have read these with the {} tool: {unread}. Read them, then repeat the edit. The user can lift this by deleting {FOLDER}/{REVIEW_FLAG}",
-            request.host.read_tool
-        ))),
+        Passage::Refused { unread } => {
+            let way = request.host.read_tool.map_or("cat".to_owned(), |tool| format!("the {tool} tool"));
+            Ok(Some(format!(
+                "edits wait until you have read these with {way}: {unread}. Read them, then repeat the edit. The user can lift this by deleting {FOLDER}/{REVIEW_FLAG}"
+            )))
+        }
         Passage::RefusedForTheLastTime { unread } => {
             let summary = format!("Lifted the review gate after {MAX_REFUSALS} refusals; unread: {unread}");
             Audit::of(request).event("gate.lifted", &summary);

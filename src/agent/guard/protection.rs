@@ -24,7 +24,7 @@ pub fn against_editing(project: &Project, file: &str, change: &FileChange) -> Op
             Some("is a record that only Meridian writes. Use contextContent in task-manager for notes")
         }
         FileRole::Guide => Some("is one of the user's guides. Tell the user what you would change"),
-        FileRole::DecisionLog => Some("records a person's decisions. Call plan_exit to ask for one"),
+        FileRole::DecisionLog => Some("records a person's decisions. Submit a plan with task-manager to ask for one"),
         FileRole::ReviewLog => Some("records a person's reviews. Close the task with task-manager to ask for one"),
         FileRole::State => Some("is Meridian's own state. Nothing in it needs editing"),
         FileRole::Backlog => None,

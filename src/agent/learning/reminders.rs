@@ -32,9 +32,9 @@ pub fn about_loose_plan(request: &mut SessionRequest<'_>) -> Option<String> {
     if !has_loose_plan || !request.settings.task_prompt {
         return None;
     }
+    let planner = request.host.planner?;
     Some(format!(
-        "the plan from {} is not saved in any task. Before editing, ask whether to track it; if so, call task-manager with a title and that plan as planContent.",
-        request.host.planner
+        "the plan from {planner} is not saved in any task. Before editing, ask whether to track it; if so, call task-manager with a title and that plan as planContent."
     ))
 }
 

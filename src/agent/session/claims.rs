@@ -108,9 +108,7 @@ fn whose(project: &Project, id: &TaskId, rival: &Whereabouts) -> String {
     let worktrees = project.other_worktrees();
     let there = worktrees.iter().find(|other| other.root() == place.root).unwrap_or(project);
     let topic = Session::read(there, &rival.session).map(|session| session.topic).unwrap_or_default();
-    format!(
-        "{id} is claimed by another session (\"{topic}\", in {place}), and only the user can hand it over, with /work"
-    )
+    format!("{id} is claimed by another session (\"{topic}\", in {place}), and only the user can hand it over")
 }
 
 fn offer(request: &SessionRequest<'_>) -> String {

@@ -6,6 +6,7 @@ use crate::agent::text::clipped;
 use crate::agent::view::ProjectView;
 use crate::error::Result;
 use crate::model::activity::audit::PERSON;
+use crate::model::id::TaskId;
 use crate::model::review::log::Event;
 use crate::model::task::{Status, Task};
 use crate::model::text::one_line;
@@ -41,14 +42,15 @@ impl Lineage {
         let stored = Session::read(project, &caller.session);
         let mut current = match &stored {
             Some(stored) => stored.clone(),
-            None => new_session(project, &caller.forked_from, host),
+            None => new_session(project, &caller, host),
         };
         current.id = caller.session;
         run_id.clone_into(&mut current.running_in);
         if let Some(agent) = caller.agent {
             current.agent = agent_name(&agent);
         }
-        current.is_planning = current.agent == host.planner;
+        current.host = host.id;
+        current.is_planning = Some(current.agent.as_str()) == host.planner;
         if caller.parent.is_some() {
             current.parent = caller.parent;
         }
@@ -71,6 +73,11 @@ impl Lineage {
         for (session, stored) in self.sessions().zip(&self.stored) {
             if session != stored {
                 write(project, session)?;
+            }
+            let hold = session.hold_alone();
+            if hold != stored.hold_alone() {
+                // A sandbox may forbid it, and the session's own file has the same.
+                project.held_sessions().keep(&session.id, hold.as_ref()).ok();
             }
         }
         Ok(())
@@ -130,6 +137,15 @@ impl Lineage {
     }
 }
 
+/// The hold that a session or its parent was last seen under, for when a request of theirs has failed.
+pub fn last_known_hold(project: &Project, caller: &Caller) -> Option<TaskId> {
+    let mut ids = std::iter::once(&caller.session).chain(&caller.parent);
+    ids.find_map(|id| match Session::read(project, id) {
+        Some(session) => Some(session.last_hold?.task),
+        None => project.held_sessions().read::<Session>(id)?.task,
+    })
+}
+
 /// For a command run in a session's shell.
 pub fn tasks_of_session(project: &Project, id: &str) -> Vec<Task> {
     let Some(current) = Session::read(project, id) else { return Vec::new() };
@@ -141,8 +157,11 @@ fn write(project: &Project, session: &Session) -> Result<()> {
     project.sessions().write(&session.id, SessionFile::State, session)
 }
 
-fn new_session(project: &Project, forked_from: &[String], host: &Host) -> Session {
-    if let Some(origin) = forked_from.iter().find_map(|origin| Session::read(project, origin)) {
+fn new_session(project: &Project, caller: &Caller, host: &Host) -> Session {
+    if let Some(held) = project.held_sessions().read(&caller.session) {
+        return held;
+    }
+    if let Some(origin) = caller.forked_from.iter().find_map(|origin| Session::read(project, origin)) {
         return origin.fork();
     }
     Session { agent: host.builder.to_owned(), known_renumberings: project.renumberings().len(), ..Session::default() }

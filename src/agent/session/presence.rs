@@ -47,6 +47,7 @@ pub fn running(project: &Project, backlog: &Backlog) -> Vec<Running> {
                 worktree: worktree_at(run.map_or(project.root(), |run| &run.root)),
                 site: Site::Here,
                 id: session.id.clone(),
+                host: session.host,
                 agent: session.agent.clone(),
                 task: session.open_task(backlog).map(|task| task.id.clone()),
                 is_busy: session.is_busy,

@@ -100,7 +100,11 @@ fn workers_in(project: &Project, backlog: Option<&Backlog>) -> Vec<Worker> {
     }
     let tasks = if backlog.is_none() { project.tasks() } else { TaskSet::default() };
     let backlog = backlog.unwrap_or(tasks.backlog());
-    sessions.iter().map(|session| worker(project, backlog, session, &sessions)).collect()
+    sessions
+        .iter()
+        .filter(|session| session.host.has_hooks())
+        .map(|session| worker(project, backlog, session, &sessions))
+        .collect()
 }
 
 /// Gives the text to start a turn with, if the queue has a task for this idle session.

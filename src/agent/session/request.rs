@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::agent::calls::open::OpenCalls;
+use crate::agent::guard::wording::Approach;
 use crate::agent::host::Host;
 use crate::agent::learning::survey;
 use crate::agent::session::claims;
@@ -36,6 +37,10 @@ impl SessionRequest<'_> {
 
     pub(in crate::agent) fn is_planner(&self) -> bool {
         self.lineage.current.is_planning
+    }
+
+    pub(in crate::agent) fn approach(&self) -> Approach {
+        Approach::of(&self.lineage.current)
     }
 
     pub(in crate::agent) fn actor(&self) -> Actor {

@@ -13,6 +13,7 @@ use crate::agent::session::loose_edits::LooseEdits;
 use crate::agent::session::prompts::OpenPrompts;
 use crate::agent::view::find_open_task;
 use crate::model::activity::presence::Recalled;
+use crate::model::host::HostId;
 use crate::model::id::{MemoryId, TaskId};
 use crate::model::plan::Plan;
 use crate::model::task::Task;
@@ -28,6 +29,7 @@ pub struct Session {
     pub parent: Option<String>,
     /// The first of the sessions that it is a copy of.
     pub original: Option<String>,
+    pub host: HostId,
     pub agent: String,
     /// Whether that is the host's agent that only plans.
     pub is_planning: bool,
@@ -77,6 +79,8 @@ pub struct Session {
     pub recalled: Vec<Recalled>,
     /// Since then too: the memories that it saved or read itself, and the files whose memories it was given.
     pub known: BTreeSet<String>,
+    /// Those in a context that the host cannot replace, until the session has heard that they are archived.
+    pub listed: BTreeSet<MemoryId>,
     /// The last few that it read or edited, the latest last.
     pub recent_files: Vec<String>,
     /// The memories that it saved while they need review first.
@@ -199,6 +203,20 @@ impl Session {
             work: Work::default(),
             ..self
         }
+    }
+
+    /// No more than it takes to go on under the same hold, and nothing that was said. Nothing unless it is held.
+    pub fn hold_alone(&self) -> Option<Self> {
+        self.last_hold.as_ref()?;
+        Some(Self {
+            id: self.id.clone(),
+            parent: self.parent.clone(),
+            agent: self.agent.clone(),
+            task: self.task.clone(),
+            left_held: self.left_held.clone(),
+            followed: self.followed.clone(),
+            ..Self::default()
+        })
     }
 
     /// Whether the task is its active one, or one that it left without getting out of the hold.

@@ -82,6 +82,9 @@ fn is_started_with(view: &ProjectView, left: &Task, id: &TaskId) -> bool {
 
 fn take_up_work(request: &mut SessionRequest<'_>, task: &Task) {
     // Outside git, its changes are simply not known.
-    request.view.project.tracking().take_up(task, request.run_id).ok();
+    let tracking = request.view.project.tracking();
+    if tracking.take_up(task, request.run_id).is_ok() && !request.host.id.has_hooks() {
+        tracking.note_unwatched(&task.id).ok();
+    }
     reviews::follow(request, &task.id);
 }

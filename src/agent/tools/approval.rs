@@ -6,7 +6,7 @@ use crate::agent::context::next_work::{first_to_build, how_to_build};
 use crate::agent::context::remarks::{NOTE_CHARS, remarks};
 use crate::agent::context::unheard_decisions::UnheardDecisions;
 use crate::agent::guard::hold::Hold;
-use crate::agent::guard::wording::way_out;
+use crate::agent::guard::wording::{Approach, way_out};
 use crate::agent::session::request::SessionRequest;
 use crate::agent::session::state::{Asking, last_decision};
 use crate::agent::session::switching;
@@ -55,7 +55,7 @@ pub(super) fn ask(request: &mut SessionRequest<'_>, arguments: AskForApproval) -
         PlanState::None => {
             Err(Error::new(format!("{} has no plan", task.id)).hint("submit one with task-manager (planContent)"))
         }
-        PlanState::ChangesRequested => Err(Error::new(way_out(&task, &plan))),
+        PlanState::ChangesRequested => Err(Error::new(way_out(&task, &plan, request.approach()))),
         PlanState::Approved => {
             if named != task.id && request.view.open_task(&named).is_some() && !request.view.is_blocked(&named) {
                 switching::activate(request, &named)?;
@@ -143,8 +143,9 @@ pub fn is_overtaken(request: &mut SessionRequest<'_>) -> bool {
 pub(super) fn answer(request: &mut SessionRequest<'_>, answer: ApprovalAnswer) -> Result<ToolReply> {
     let ApprovalAnswer { choice, feedback } = answer;
     let is_overtaken = is_overtaken(request);
+    let approach = request.approach();
     let Some(asking) = request.lineage.current.asking.take() else {
-        return Err(Error::new("nothing was asked").hint("call plan_exit"));
+        return Err(Error::new("nothing was asked").hint(approach.to_ask()));
     };
     let id = asking.task.clone();
     // Nobody reads the result after an abort or a bare rejection, so then the news has to keep.
@@ -153,7 +154,7 @@ pub(super) fn answer(request: &mut SessionRequest<'_>, answer: ApprovalAnswer) -
     }
     match (choice, feedback.filter(|note| !note.trim().is_empty())) {
         (Choice::NotAsked, _) => {
-            let cause = format!("{} did not ask the user, so the plan of {id} is not approved", request.host.name);
+            let cause = format!("{} did not ask the user, so the plan of {id} is not approved", request.host.id.name());
             Err(Error::new(cause).hint("end your turn, and tell the user to approve it in the dashboard"))
         }
         (Choice::Approve, _) => {
@@ -162,9 +163,8 @@ pub(super) fn answer(request: &mut SessionRequest<'_>, answer: ApprovalAnswer) -
         }
         (Choice::Reject, Some(note)) => {
             let remarks = decide(request, asking, PlanAction::SendBack, Some(note))?;
-            Err(Error::new(format!(
-                "the user sent the plan of {id} back{remarks}Revise it, submit it with task-manager (planContent), and call plan_exit again"
-            )))
+            let then = if approach == Approach::ApprovalTool { ", and call plan_exit again" } else { "" };
+            Err(Error::new(format!("the user sent the plan of {id} back{remarks}{}{then}", approach.to_revise())))
         }
         // A bare rejection is also what a host gives by itself when nobody is there, so it is no decision.
         (Choice::Reject, None) => Err(Error::new(format!("the plan of {id} was not approved, and is still waiting"))
@@ -183,8 +183,9 @@ fn decide(
     let id = &asking.task;
     let decision = Request::DecidePlan { id: id.into(), action, note, shown: Some(asking.shown) };
     let person = Actor { agent: None, via: Via::HostPrompt(request.host.id) };
-    let report =
-        view.perform(person, request.session_id(), &decision).map_err(|error| error.hint("call plan_exit again"))?;
+    let report = view
+        .perform(person, request.session_id(), &decision)
+        .map_err(|error| error.hint(request.approach().to_ask()))?;
     let task = view.task(id).ok_or_else(|| Error::new(format!("{id} is gone")))?;
     UnheardDecisions::of(request).count_as_heard(&task);
     let mut words = view.project.plan(&task).persons_decision().map(|record| remarks(id, record)).unwrap_or_default();
@@ -235,7 +236,10 @@ fn hand_over(request: &mut SessionRequest<'_>, id: &TaskId, outcome: &str) -> Re
     waiting.retain(|task| request.view.project.plan(task).state().needs_a_person());
     if !waiting.is_empty() {
         let ids: Vec<&str> = waiting.iter().map(|task| task.id.as_str()).collect();
-        text += &format!(" Not approved yet: {}. To ask, call plan_exit with taskId.", ids.join(", "));
+        text += &format!(" Not approved yet: {}.", ids.join(", "));
+        if request.approach() == Approach::ApprovalTool {
+            text += " To ask, call plan_exit with taskId.";
+        }
     }
     Ok(approved(request, text))
 }

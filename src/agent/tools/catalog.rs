@@ -10,6 +10,7 @@ use strum::VariantArray;
 use crate::agent::host::Host;
 use crate::agent::tools::parameters::{Number, Parameters, Reading};
 use crate::model::activity::stats::APPROVAL_TOOL;
+use crate::model::host::HostId;
 use crate::model::id::{MemoryRef, TaskRef};
 
 /// In the order that they are offered in.
@@ -40,6 +41,14 @@ struct Wording {
 impl Tool {
     pub const ALL: &[Self] = Self::VARIANTS;
 
+    pub fn offered_in(host: HostId) -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied().filter(move |&tool| tool != Self::PlanExit || host.has_approval_tool())
+    }
+
+    pub fn only_reads(self) -> bool {
+        matches!(self, Self::MemorySearch | Self::MemoryRead | Self::TaskList)
+    }
+
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|tool| tool.name() == name)
     }
@@ -67,7 +76,7 @@ impl Tool {
 
     pub(in crate::agent) fn description_for(self, host: &Host, agent: &str) -> String {
         let Wording { for_all, for_planner, for_others } = self.wording();
-        let addition = if agent == host.planner { for_planner } else { for_others };
+        let addition = if Some(agent) == host.planner { for_planner } else { for_others };
         format!("{for_all}{}", addition.replace("{builder}", host.builder))
     }
 

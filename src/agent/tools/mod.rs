@@ -8,6 +8,7 @@ mod entry;
 mod memory;
 mod memory_search;
 mod parameters;
+pub mod plan_mode;
 pub mod reply;
 mod sloppy;
 mod subtasks;
@@ -27,7 +28,7 @@ use crate::error::{Error, Result};
 
 /// `arguments` are as the model sent them.
 pub fn run_tool(request: &mut SessionRequest<'_>, name: &str, arguments: &Value) -> ToolReply {
-    let Some(tool) = Tool::named(name) else {
+    let Some(tool) = Tool::offered_in(request.host.id).find(|tool| tool.name() == name) else {
         return finished(Err(Error::new(format!("Meridian has no tool {name}"))));
     };
     let mut change = CallChange::default();

@@ -238,17 +238,17 @@ fn next_step(request: &mut SessionRequest<'_>, write: &TaskWrite, task: &Task) -
     let hold = Hold::of(request);
     if write.text.plan.is_some() && state == PlanState::Submitted {
         let wait = if hold.is_enabled() { "Code edits are held" } else { "Do not edit code" };
-        return format!(
-            "{wait} until the plan is approved. Ask for approval next: call plan_exit, or tell the user to approve it in the dashboard."
-        );
+        return format!("{wait} until the plan is approved. {}.", request.approach().to_ask());
     }
     if write.text.plan.is_some() && state == PlanState::Amended {
-        return "Keep to the approved plan until the user accepts the amendment. Ask for approval next: call plan_exit."
-            .to_owned();
+        return format!(
+            "Keep to the approved plan until the user accepts the amendment. {}.",
+            request.approach().to_ask()
+        );
     }
     if governing.holds_edits() {
         let is_held = hold.holding_plan().is_some_and(|holding| holding.task.id == governing.owner.id);
-        return format!("{}: {}.", standstill(is_held), way_out(&governing.owner, &governing.plan));
+        return format!("{}: {}.", standstill(is_held), way_out(&governing.owner, &governing.plan, request.approach()));
     }
     if write.starts_work() && view.has_open_subtasks(&task.id) {
         return how_to_build(view, &request.lineage.current, &task.id);

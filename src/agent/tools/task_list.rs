@@ -31,7 +31,7 @@ pub fn list(request: &SessionRequest<'_>, arguments: ListTasks) -> Result<String
     let positions = match arguments.query {
         Some(typed) if is_task_id(typed.trim()) && !is_in_a_title(typed.trim()) => {
             let position = backlog.find(&typed)?;
-            let description = describe_task(project, &backlog.tasks[position]);
+            let description = describe_task(project, &backlog.tasks[position], &request.lineage.current);
             let mut family = vec![position];
             family.extend(subtasks_of(backlog, position));
             return Ok(format!("{}\n{description}", summary::task_lines(backlog, assignments, &family, FAMILY_CHARS)));

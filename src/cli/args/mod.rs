@@ -14,6 +14,7 @@ use crate::cli::args::memory::MemoryCommand;
 use crate::cli::args::plan::PlanCommand;
 use crate::cli::args::query::{QUERY_HELP, QueryArgs};
 use crate::cli::args::task::TaskCommand;
+use crate::model::host::HostId;
 use crate::model::id::TaskRef;
 use crate::model::settings::PROJECT_TYPES;
 use crate::tui::View;
@@ -63,11 +64,20 @@ fn view_parser() -> impl clap::builder::TypedValueParser<Value = View> {
     names.map(|name| View::ALL.into_iter().find(|view| view.name().eq_ignore_ascii_case(&name)).unwrap_or_default())
 }
 
+const INSTALLABLE: [HostId; 3] = [HostId::OpenCode, HostId::ClaudeCode, HostId::Codex];
+const HOOKED: [HostId; 2] = [HostId::ClaudeCode, HostId::Codex];
+
+fn host_parser(hosts: &'static [HostId]) -> impl clap::builder::TypedValueParser<Value = HostId> {
+    use clap::builder::TypedValueParser;
+    let keys = clap::builder::PossibleValuesParser::new(hosts.iter().map(|host| host.key()));
+    keys.map(|key| hosts.iter().copied().find(|host| host.key() == key).unwrap_or_default())
+}
+
 #[derive(Debug, Subcommand)]
 pub enum Command {
     /// Open the dashboard on a throw-away copy of a sample project
     Demo(DashboardArgs),
-    /// Install or upgrade .meridian/ and the OpenCode plugin; files you changed are kept
+    /// Install or upgrade .meridian/ and the OpenCode plugin, or another host's hooks; files you changed are kept
     Init {
         /// How strict the project's rules are
         #[arg(long = "type", value_name = "TYPE", value_parser = PROJECT_TYPES)]
@@ -75,6 +85,9 @@ pub enum Command {
         /// Turn on test-driven development
         #[arg(long)]
         tdd: bool,
+        /// Set up this host instead of OpenCode; can be repeated
+        #[arg(long = "host", value_name = "HOST", value_delimiter = ',', value_parser = host_parser(&INSTALLABLE))]
+        hosts: Vec<HostId>,
     },
     /// List, add and change tasks
     #[command(subcommand)]
@@ -108,7 +121,7 @@ pub enum Command {
         #[arg(long, value_name = "TIME", default_value = "30d")]
         since: String,
     },
-    /// List the OpenCode sessions that are running
+    /// List the agents' sessions that are running
     Sessions,
     /// Bring in another tool's tasks or memories, as one step that undo takes back; the source is left as it is
     Import {
@@ -133,10 +146,17 @@ pub enum Command {
         /// As if this task were the active one
         #[arg(long, value_name = "ID")]
         task: Option<String>,
-        /// What this OpenCode session was last given instead
+        /// What this session was last given instead
         #[arg(long, value_name = "ID", conflicts_with = "task")]
         session: Option<String>,
     },
+    /// Serve Meridian's tools to an MCP client, on standard input and output
+    Mcp,
+    /// Answer one event of a host, which calls this once `init --host` has set it up; never exits 2
+    Hook(HookArgs),
+    /// Show that a session of a host with hooks is running, until it ends
+    #[command(hide = true)]
+    Keep(KeepArgs),
     /// Serve the OpenCode plugin on standard input and output
     #[command(hide = true)]
     Bridge,
@@ -239,4 +259,31 @@ pub struct EmbedArgs {
     /// Go back to searching by words only
     #[arg(long, conflicts_with = "model")]
     pub off: bool,
+}
+
+#[derive(Debug, Args)]
+pub struct HookArgs {
+    /// The host whose event is on standard input
+    #[arg(value_parser = host_parser(&HOOKED))]
+    pub host: HostId,
+    /// The host's process; by default, the parent of this one
+    #[arg(long, hide = true)]
+    pub pid: Option<String>,
+    /// Give this part of the context
+    #[arg(long, hide = true, conflicts_with = "wait")]
+    pub part: Option<usize>,
+    /// Wait for a reason to wake the session
+    #[arg(long, hide = true)]
+    pub wait: bool,
+}
+
+#[derive(Debug, Args)]
+pub struct KeepArgs {
+    #[arg(value_parser = host_parser(&HOOKED))]
+    pub host: HostId,
+    pub run: String,
+    #[arg(long)]
+    pub session: String,
+    #[arg(long)]
+    pub pid: Option<u32>,
 }

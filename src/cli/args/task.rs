@@ -115,7 +115,7 @@ pub enum TaskCommand {
     Archive(SomeTasks),
     /// Bring tasks back from the archive
     Restore(SomeTasks),
-    /// Make a task the active one in the running OpenCode session, or in the next
+    /// Make a task the active one in the running session, or in the next
     Send {
         /// Such as TASK-014, or 14
         #[arg(required_unless_present = "cancel")]

@@ -12,8 +12,8 @@ use crate::hosts::opencode::protocol::{
     Call, Context, Envelope, Greeting, Hello, Outcome, PROTOCOL, Reply, Request, Sender, Stopped, Subject, Told,
     ToolDefinition,
 };
-use crate::hosts::opencode::tool_use::PathBases;
 use crate::hosts::opencode::{approval, panel, prompts, tool_use, undo};
+use crate::hosts::paths::PathBases;
 use crate::model::fields::Fields;
 use crate::model::id::TaskRef;
 use crate::model::secrets;
@@ -126,7 +126,7 @@ impl Bridge {
             }
             Request::Exited { call, outcome: Outcome { error, exit, .. } } => {
                 let call = self.parse(call);
-                let end = CallEnd { error, exit_code: exit, is_running: false };
+                let end = CallEnd { error, exit_code: exit, ..CallEnd::default() };
                 self.in_session(sender, |request| agent::after_background_command(request, &call, &end))?;
                 Reply::Exited {}
             }

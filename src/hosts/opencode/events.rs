@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
+use crate::agent;
 use crate::hosts::opencode::protocol::Subject;
 use crate::project::worktrees::OtherPanels;
 use crate::project::{Part, Project};
@@ -23,7 +24,7 @@ pub fn announce<'scope>(
 ) -> Sender<()> {
     let mut others = OtherPanels::of(project);
     let mut look = move || match subject {
-        Subject::Decisions => (project.stamp(Part::DECISIONS) ^ project.dispatcher().stamp(), Vec::new()),
+        Subject::Decisions => (agent::waking_stamp(project), Vec::new()),
         // A bridge that is killed changes no file, and takes its sessions' prompts out of the inbox.
         Subject::All => (project.stamp(Part::PANEL) ^ others.stamp(), project.bridges().live()),
     };

@@ -7,7 +7,6 @@ mod bridge;
 mod events;
 mod names;
 mod panel;
-mod patch;
 mod prompts;
 mod protocol;
 mod serving;

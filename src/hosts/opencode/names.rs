@@ -5,10 +5,10 @@ use crate::model::host::HostId;
 
 pub const OPENCODE: Host = Host {
     id: HostId::OpenCode,
-    name: HostId::OpenCode.name(),
-    planner: "meridian-plan",
+    planner: Some("meridian-plan"),
     builder: "build",
-    read_tool: "read",
+    read_tool: Some("read"),
+    reports_late: true,
 };
 
 /// The tools that change files.

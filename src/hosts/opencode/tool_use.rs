@@ -1,7 +1,5 @@
 //! Reading a call of one of OpenCode's tools, whichever version made it.
 
-use std::path::{Component, Path, PathBuf};
-
 use serde_json::Value;
 
 use crate::agent::{
@@ -9,48 +7,14 @@ use crate::agent::{
     ToolUse,
 };
 use crate::hosts::opencode::names::SHELL_TOOLS;
-use crate::hosts::opencode::patch;
 use crate::hosts::opencode::protocol::{Call, Outcome};
+use crate::hosts::patch;
+use crate::hosts::paths::PathBases;
 
 /// Each version of OpenCode reads one of these, and a call may hold both.
 const PATH_KEYS: [&str; 2] = ["filePath", "path"];
 /// These say what a call acted on, in any tool.
 const PLACE_KEYS: [&str; 8] = ["filePath", "file_path", "path", "workdir", "directory", "url", "id", "taskId"];
-
-/// Where OpenCode takes the paths in a tool's arguments to start.
-pub struct PathBases<'a> {
-    /// Where it was opened.
-    pub directory: &'a Path,
-    /// What a leading `~` stands for, where it expands that.
-    pub home: Option<&'a Path>,
-}
-
-impl PathBases<'_> {
-    fn resolve(&self, written: &str) -> ToolPath {
-        let absolute = match (self.home, Path::new(written).strip_prefix("~")) {
-            (Some(home), Ok(rest)) => home.join(rest),
-            _ => self.directory.join(written),
-        };
-        let resolved = without_dots(&absolute);
-        let unresolved = if absolute == resolved { None } else { Some(absolute) };
-        ToolPath { written: written.to_owned(), resolved, unresolved }
-    }
-}
-
-/// With each `..` taking off the name before it, even a link's, as Node's `path.resolve` does.
-fn without_dots(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::ParentDir => {
-                plain.pop();
-            }
-            Component::CurDir => {}
-            Component::Prefix(_) | Component::RootDir | Component::Normal(_) => plain.push(part),
-        }
-    }
-    plain
-}
 
 pub fn parse(call: Call, bases: &PathBases<'_>) -> ToolUse {
     let Call { call: id, tool, args, nested } = call;
@@ -73,7 +37,7 @@ pub fn parse_end(call: &ToolUse, Outcome { error, exit, running }: Outcome) -> C
     // A plugin that `init` has yet to upgrade sends no `running`.
     let was_asked_for = matches!(&call.action, Action::Shell(command) if command.is_background);
     let is_running = running || (was_asked_for && error.is_none() && exit.is_none());
-    CallEnd { error, exit_code: exit, is_running }
+    CallEnd { error, exit_code: exit, is_running, ..CallEnd::default() }
 }
 
 fn action(tool: &str, args: &Value, path: Option<&ToolPath>, bases: &PathBases<'_>) -> Action {
@@ -102,10 +66,7 @@ fn action(tool: &str, args: &Value, path: Option<&ToolPath>, bases: &PathBases<'
             let change = FileChange::Replace { old: text("oldString").to_owned(), new: text("newString").to_owned() };
             edit_of_named_file(args, &change, bases)
         }
-        "patch" | "apply_patch" => {
-            let files = patch::parse(text("patchText")).into_iter();
-            Action::Edit(files.map(|file| FileEdit { path: bases.resolve(file.path), change: file.change }).collect())
-        }
+        "patch" | "apply_patch" => Action::Edit(patch::edits(text("patchText"), bases)),
         "read" | "grep" | "glob" => Action::Search,
         "webfetch" | "websearch" | "question" | "skill" | "todowrite" | "todoread" => {
             Action::Other(Reach::ChangesNothing)

@@ -37,14 +37,14 @@ pub enum Via {
 
 impl Via {
     /// As the audit log and the decision logs store it.
-    pub fn as_str(self) -> &'static str {
+    pub fn name(self) -> String {
         match self {
-            Self::CommandLine => "cli",
-            Self::Dashboard => "dashboard",
-            Self::Tool => "tool",
-            Self::HostPrompt(HostId::OpenCode) => "opencode-prompt",
-            Self::HostPicker(HostId::OpenCode) => "opencode-picker",
-            Self::HostUndo(HostId::OpenCode) => "opencode-undo",
+            Self::CommandLine => "cli".to_owned(),
+            Self::Dashboard => "dashboard".to_owned(),
+            Self::Tool => "tool".to_owned(),
+            Self::HostPrompt(host) => format!("{}-prompt", host.key()),
+            Self::HostPicker(host) => format!("{}-picker", host.key()),
+            Self::HostUndo(host) => format!("{}-undo", host.key()),
         }
     }
 }
@@ -62,13 +62,15 @@ pub struct AuditLine {
     pub agent: String,
     /// A host's tool, or the name of one of Meridian's own operations.
     pub tool: String,
-    /// Nothing for a command that is still running.
+    /// Nothing for a command that is still running, or where the host did not say.
     pub success: Option<bool>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub outcome_unknown: bool,
     /// Whether the command outlasted its call. A later line says how it ended, if the host does.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub background: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub via: Option<&'static str>,
+    pub via: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub session: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -112,6 +114,8 @@ pub enum AuditOutcome {
     Failed,
     /// A command went on in the background, and this line does not know how it ended.
     Started,
+    /// The host did not say how the call ended.
+    Unknown,
 }
 
 /// What lists and filters need. The rest stays in `raw` until a row is opened, which keeps a long log small.
@@ -175,6 +179,7 @@ fn outcome_of(line: &Fields) -> AuditOutcome {
     match fields::flag(line, "success") {
         Some(false) => AuditOutcome::Failed,
         None if fields::flag(line, "background") == Some(true) => AuditOutcome::Started,
+        None if fields::flag(line, "outcome_unknown") == Some(true) => AuditOutcome::Unknown,
         Some(true) | None => AuditOutcome::Succeeded,
     }
 }
@@ -185,7 +190,7 @@ fn summary_of(line: &Fields, arguments: Option<&Fields>) -> String {
         return summary;
     }
     if let Some(arguments) = arguments {
-        for key in ["command", "filePath", "path", "pattern", "query", "summary"] {
+        for key in ["command", "filePath", "file_path", "path", "pattern", "query", "summary"] {
             if let Some(object) = fields::text(arguments, key) {
                 return object;
             }

@@ -1,15 +1,18 @@
 //! An agent's session that is running, and a task on its way to one.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::model::activity::prompt::OpenPrompt;
 use crate::model::activity::worktree::{Site, Worktree};
+use crate::model::host::HostId;
 use crate::model::id::{MemoryId, TaskId};
 use crate::model::time::Time;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Running {
     pub id: String,
+    #[serde(serialize_with = "host_key")]
+    pub host: HostId,
     pub agent: String,
     /// How its first message began.
     pub topic: String,
@@ -32,6 +35,10 @@ pub struct Running {
     pub site: Site,
 }
 
+fn host_key<S: Serializer>(host: &HostId, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(host.key())
+}
+
 /// A memory that a session was given without asking.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Recalled {
@@ -46,6 +53,10 @@ impl Running {
     pub fn state(&self) -> &'static str {
         if !self.asking.is_empty() {
             return "asking";
+        }
+        // Nothing shows what it does between its calls.
+        if !self.host.has_hooks() {
+            return "connected";
         }
         match (&self.held_by, self.is_busy) {
             (Some(_), _) => "held",

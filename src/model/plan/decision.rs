@@ -138,7 +138,7 @@ impl Decision {
 
     /// The host at whose prompt it was made. A host can answer its own prompt, so nobody may have read the text.
     pub fn prompted_by(&self) -> Option<HostId> {
-        HostId::ALL.iter().copied().find(|&host| self.via == Via::HostPrompt(host).as_str())
+        HostId::ALL.iter().copied().find(|&host| self.via == Via::HostPrompt(host).name())
     }
 
     /// Such as `approved by person at OpenCode's prompt`.

@@ -229,7 +229,7 @@ impl Plan {
         if state == PlanState::Approved {
             let latest =
                 self.standing().find(|record| matches!(record.decision, Verdict::Approved | Verdict::Confirmed));
-            unconfirmed_in = latest.and_then(Decision::prompted_by);
+            unconfirmed_in = latest.and_then(Decision::prompted_by).filter(|host| host.unattended_command().is_some());
         }
         PlanSummary { state, ticked, steps: steps.len(), unconfirmed_in, is_addition: self.is_addition() }
     }

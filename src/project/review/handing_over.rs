@@ -21,7 +21,7 @@ pub(super) fn signature(tx: &Transaction<'_>, work: Option<&Work>) -> Signature 
     Signature {
         timestamp: time::stamp(tx.now),
         by: tx.actor.name().to_owned(),
-        via: tx.actor.via.as_str().to_owned(),
+        via: tx.actor.via.name(),
         tree: work.and_then(|work| work.tree.clone()).or_else(|| checkout::last_tree(tx.store)),
         name,
     }

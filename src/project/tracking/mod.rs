@@ -37,6 +37,7 @@ const MAX_ROUNDS: usize = 4;
 /// How long a host may take to rewrite the files and report that.
 const REWIND_TIME: Duration = Duration::from_secs(10);
 const STATE_REMOVED: &str = "the earlier snapshots were removed with .meridian/.state/, as by `git clean`";
+const NO_HOOKS: &str = "an agent worked on it without Meridian's hooks, so none of its edits were seen";
 const BEGAN_EARLIER: &str = "work on it began before its changes were followed";
 
 /// Outside git, and where git fails, each method gives an error that says why.
@@ -107,6 +108,13 @@ impl<'a> Tracking<'a> {
     /// For a task whose session finds that `.state/` has been removed.
     pub fn start_again(self, task: &Task, run: &str) -> Result<()> {
         self.follow(task, run, Some(STATE_REMOVED))
+    }
+
+    /// For a session whose calls nothing reports.
+    pub fn note_unwatched(self, task: &TaskId) -> Result<()> {
+        let checkout = Checkout::lock(self.store)?;
+        let work = Work { gap: Some(NO_HOOKS.to_owned()), ..checkout.work(task).unwrap_or_default() };
+        checkout.set_work(task, &work)
     }
 
     /// `gap` is what may be missing, if nothing is on record yet.

@@ -36,6 +36,12 @@ impl<'a> Backup<'a> {
         }
     }
 
+    /// Of a file that is named from the project's root.
+    pub fn copy_from_root(&self, file: &str) -> Result<()> {
+        let content = disk::read(&self.store.root.join(file))?.unwrap_or_default();
+        disk::replace(&self.store.target(format!("{}/{file}", self.folder))?, &content)
+    }
+
     /// Moves in a file that is named from the project's root.
     pub fn take(&self, file: &str) -> Result<()> {
         disk::rename(&self.store.root.join(file), &self.store.target(format!("{}/{file}", self.folder))?)

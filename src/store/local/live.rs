@@ -76,6 +76,15 @@ impl<'a> Bridges<'a> {
         Ok(SignOfLife { path, _lock: file })
     }
 
+    pub fn is_live(self, name: &str) -> bool {
+        self.read_sign(name.to_owned()).is_some_and(|sign| sign.is_locked)
+    }
+
+    /// For a run that another process gives the sign for.
+    pub fn end(self, name: &str) -> Result<()> {
+        self.store.remove(StateFile::LiveBridges.entry(name))
+    }
+
     pub fn live(self) -> Vec<LiveBridge> {
         self.signs().filter(|sign| sign.is_locked).map(|sign| sign.bridge).collect()
     }

@@ -1,11 +1,12 @@
 //! What is kept of an agent's session between requests. It can all be made again, so none of it waits for the disk.
 
+use std::fs::{self, File};
 use std::time::{Duration, SystemTime};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::store::Store;
 use crate::store::fs::disk;
 use crate::store::local::files::StateFile;
@@ -18,6 +19,8 @@ pub enum SessionFile {
     State,
     /// The context that the session was last given.
     Block,
+    /// What passes from one hook to the next, in a host that starts a process for each.
+    Run,
 }
 
 impl SessionFile {
@@ -25,6 +28,7 @@ impl SessionFile {
         match self {
             Self::State => ".state.json",
             Self::Block => ".block.json",
+            Self::Run => ".run.json",
         }
     }
 
@@ -49,6 +53,18 @@ impl<'a> Sessions<'a> {
 
     pub fn write(self, session: &str, file: SessionFile, value: &impl Serialize) -> Result<()> {
         self.store.write_state(file.of(session), value)
+    }
+
+    /// Waits for it. A host runs the hooks of one session's calls side by side.
+    pub fn lock(self, session: &str) -> Result<File> {
+        self.store.create_state()?;
+        let folder = self.store.target(StateFile::SessionLocks)?;
+        let path = self.store.target(StateFile::SessionLocks.entry_for(session, ""))?;
+        let failure = |error| Error::io("lock", &path, &error);
+        fs::create_dir_all(folder).map_err(failure)?;
+        let file = disk::open_lock(&path).map_err(failure)?;
+        file.lock().map_err(failure)?;
+        Ok(file)
     }
 
     pub fn forget(self, session: &str, file: SessionFile) -> Result<()> {
@@ -76,6 +92,13 @@ impl<'a> Sessions<'a> {
             let age = disk::modified(&path).and_then(|time| time.elapsed().ok());
             if age > Some(LIFETIME) {
                 disk::remove(&path)?;
+            }
+        }
+        for lock in self.store.list(StateFile::SessionLocks) {
+            let file = StateFile::SessionLocks.entry(&lock.name);
+            let age = disk::modified(&self.store.path(&file)).and_then(|time| time.elapsed().ok());
+            if age > Some(LIFETIME) && !self.store.exists(SessionFile::Run.of(&lock.name)) {
+                self.store.remove(file)?;
             }
         }
         let flag = ReviewFlag::of(self.store);

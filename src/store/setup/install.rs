@@ -11,6 +11,7 @@ use serde_json::json;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::fields;
+use crate::model::host::HostId;
 use crate::model::plan::fingerprint;
 use crate::model::task::checks::Check;
 use crate::model::time::Time;
@@ -26,18 +27,24 @@ use crate::store::local::backups::Backup;
 use crate::store::local::files::StateFile;
 use crate::store::names::{ATTRIBUTES, BACKLOG, CONFIG, FOLDER, IGNORE, MEMORY, STATE};
 use crate::store::setup::built_in::{PROJECT_FILES, ShippedFile, built_in};
-use crate::store::setup::host::{Hosts, MANIFEST, ProjectRoot};
+use crate::store::setup::host::{EditedSettings, HostSetup, Hosts, MANIFEST, MANIFEST_WITHOUT_PLUGIN, ProjectRoot};
 use crate::store::setup::manifests;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct InitOptions<'a> {
     pub project_type: Option<&'a str>,
     pub tdd: bool,
+    /// With none, OpenCode.
+    pub hosts: &'a [HostId],
 }
 
 impl InitOptions<'_> {
     pub fn has_settings(self) -> bool {
         self.project_type.is_some() || self.tdd
+    }
+
+    pub fn is_for(self, host: HostId) -> bool {
+        if self.hosts.is_empty() { host == HostId::OpenCode } else { self.hosts.contains(&host) }
     }
 
     fn applied_to(self, config: &[u8]) -> Result<Vec<u8>> {
@@ -57,6 +64,10 @@ pub struct Installed {
     pub kept: Vec<String>,
     pub removed: Vec<String>,
     pub settings_changed: bool,
+    /// The hosts' own settings that were there already, and that Meridian was added to.
+    pub added_to: Vec<String>,
+    /// What was switched off in those. The `backup` has them as they were.
+    pub switched_off: Vec<String>,
     /// The files that were in a host's way, and the folder that they are in now.
     pub moved: Vec<String>,
     pub backup: Option<String>,
@@ -123,7 +134,9 @@ pub fn init(start: &Path, hosts: Hosts, options: InitOptions<'_>, now: Time) -> 
 fn install(store: &Store, hosts: Hosts, options: InitOptions<'_>, now: Time) -> Result<Installed> {
     let _lock = store.lock()?;
     let root = ProjectRoot::of(store);
-    let mut plan = Installation { store, hosts, writes: Vec::new(), installed: Installed::default() };
+    let hosts: &[&dyn HostSetup] = &hosts.iter().copied().filter(|host| options.is_for(host.id())).collect::<Vec<_>>();
+    let mut plan =
+        Installation { store, hosts, writes: Vec::new(), to_copy: Vec::new(), installed: Installed::default() };
     for file in hosts.iter().flat_map(|host| host.files_to_back_up(root)) {
         store.links.target_in_root(&file)?;
         plan.installed.moved.push(file);
@@ -131,6 +144,7 @@ fn install(store: &Store, hosts: Hosts, options: InitOptions<'_>, now: Time) -> 
     plan.add_settings(options)?;
     plan.add_data_files()?;
     plan.add_shipped_files()?;
+    plan.add_hosts_settings()?;
     let binary = std::env::current_exe().ok();
     if let Some(binary) = &binary {
         plan.write(store.target(StateFile::Binary)?, binary.to_string_lossy().as_bytes().to_vec());
@@ -138,9 +152,12 @@ fn install(store: &Store, hosts: Hosts, options: InitOptions<'_>, now: Time) -> 
     let replacements = plan.prepare()?;
 
     let mut installed = plan.installed;
-    installed.backup = move_to_backup(store, hosts, &installed.moved, now)?;
+    installed.backup = back_up(store, hosts, &installed.moved, &plan.to_copy, now)?;
     for replacement in replacements {
         replacement.install()?;
+    }
+    if root.exists(MANIFEST) {
+        disk::remove(&store.links.target_in_root(MANIFEST_WITHOUT_PLUGIN)?)?;
     }
     for leftover in hosts.iter().flat_map(|host| host.leftovers(root)) {
         disk::remove(&store.links.target_in_root(leftover.file)?)?;
@@ -153,13 +170,22 @@ fn install(store: &Store, hosts: Hosts, options: InitOptions<'_>, now: Time) -> 
     Ok(installed)
 }
 
-/// Gives the folder that they moved to, if there were any.
-fn move_to_backup(store: &Store, hosts: Hosts, files: &[String], now: Time) -> Result<Option<String>> {
-    if files.is_empty() {
+/// Gives the folder that they are in, if there were any.
+fn back_up(
+    store: &Store,
+    hosts: &[&dyn HostSetup],
+    to_move: &[String],
+    to_copy: &[&str],
+    now: Time,
+) -> Result<Option<String>> {
+    if to_move.is_empty() && to_copy.is_empty() {
         return Ok(None);
     }
     let backup = Backup::new(store, now);
-    for file in files {
+    for file in to_copy {
+        backup.copy_from_root(file)?;
+    }
+    for file in to_move {
         backup.take(file)?;
         for host in hosts {
             disk::prune(&store.root.join(file), &store.root.join(host.folder()));
@@ -176,8 +202,10 @@ struct PlannedWrite {
 /// What is to be written, and what will be said of it.
 struct Installation<'a> {
     store: &'a Store,
-    hosts: Hosts,
+    hosts: &'a [&'a dyn HostSetup],
     writes: Vec<PlannedWrite>,
+    /// To the backup, before they are written.
+    to_copy: Vec<&'static str>,
     installed: Installed,
 }
 
@@ -268,10 +296,46 @@ impl Installation<'_> {
             manifest.insert(file, wanted);
         }
         if manifest != before {
+            let has_plugin = self.hosts.iter().any(|host| host.id() == HostId::OpenCode);
+            let place =
+                if has_plugin || self.store.root.join(MANIFEST).exists() { MANIFEST } else { MANIFEST_WITHOUT_PLUGIN };
             let text = format!("{:#}\n", json!(manifest));
-            self.write(self.store.links.target_in_root(MANIFEST)?, text.into_bytes());
+            self.write(self.store.links.target_in_root(place)?, text.into_bytes());
         }
         Ok(())
+    }
+
+    fn add_hosts_settings(&mut self) -> Result<()> {
+        let root = ProjectRoot::of(self.store);
+        for host in self.hosts {
+            self.refuse_persons_folder(*host)?;
+            for EditedSettings { file, text, removal } in host.edited_settings(root)? {
+                if root.text(file)? == text {
+                    continue;
+                }
+                let list = if root.exists(file) { &mut self.installed.added_to } else { &mut self.installed.created };
+                list.push(file.to_owned());
+                if let Some(removal) = removal {
+                    self.installed.switched_off.push(format!("{removal} in {file}"));
+                    self.to_copy.push(file);
+                }
+                self.write(self.store.links.target_in_root(file)?, text.into_bytes());
+            }
+        }
+        Ok(())
+    }
+
+    /// In a home folder, the project's settings are the person's for every project.
+    fn refuse_persons_folder(&self, host: &dyn HostSetup) -> Result<()> {
+        let Some(persons) = host.persons_folder() else { return Ok(()) };
+        let real = |path: &Path| {
+            path.canonicalize().ok().or_else(|| Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?)))
+        };
+        if real(&persons) != real(&self.store.root.join(host.folder())) {
+            return Ok(());
+        }
+        Err(Error::new(format!("{} holds your own settings for {}", persons.display(), host.id().name()))
+            .hint("run `meridian-tui init` in a project's folder"))
     }
 
     /// Of what a host would load under that name.

@@ -168,7 +168,7 @@ impl Transaction<'_> {
             id: random_id(),
             timestamp: time::stamp(self.now),
             by: self.actor.name().to_owned(),
-            via: self.actor.via.as_str().to_owned(),
+            via: self.actor.via.name(),
             ..record
         };
         self.record(file, serde_json::to_string(&record).unwrap_or_default());

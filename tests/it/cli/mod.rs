@@ -8,12 +8,14 @@ mod crashes;
 mod discovery;
 mod faults;
 mod graph;
+mod hooks;
 mod import;
 mod import_ids;
 mod import_notes;
 mod json;
 #[cfg(unix)]
 mod limits;
+mod other_hosts;
 mod releases;
 mod review;
 mod safety;

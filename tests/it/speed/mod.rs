@@ -4,6 +4,7 @@ pub mod calls;
 mod commands;
 mod dashboard;
 mod generate;
+pub mod hooks;
 pub mod merges;
 mod prompts;
 mod report;

@@ -20,7 +20,7 @@ fn words(memory: &Value, count: usize) -> String {
     summary.split(' ').skip(1).take(count).collect::<Vec<_>>().join(" ")
 }
 
-fn request(memory: &Value) -> String {
+pub fn request(memory: &Value) -> String {
     format!("Why does the {} fail after a deploy? Look at src/orders/retry.ts first.", words(memory, 12))
 }
 

@@ -7,6 +7,7 @@ pub mod bridge;
 #[cfg(unix)]
 pub mod dashboard;
 pub mod files;
+pub mod hooks;
 pub mod outcome;
 #[cfg(unix)]
 pub mod pty;

@@ -5,9 +5,10 @@ mod earlier_port;
 use include_dir::{Dir, include_dir};
 
 use crate::model::fault::{Fault, FaultKind};
+use crate::model::host::HostId;
 use crate::model::plan::fingerprint;
 use crate::model::text::decode;
-use crate::project::{HostSetup, Leftover, Manifest, ProjectRoot, ShippedFile};
+use crate::project::{HostSetup, Leftover, MANIFEST, Manifest, ProjectRoot, ShippedFile};
 
 static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/plugin/opencode");
 
@@ -22,6 +23,10 @@ const SIDEBAR: &str = "./meridian/sidebar1.tsx";
 pub struct OpenCodeSetup;
 
 impl HostSetup for OpenCodeSetup {
+    fn id(&self) -> HostId {
+        HostId::OpenCode
+    }
+
     fn folder(&self) -> &'static str {
         OPENCODE
     }
@@ -48,15 +53,17 @@ impl HostSetup for OpenCodeSetup {
     }
 
     fn is_installed(&self, root: ProjectRoot<'_>) -> bool {
-        root.manifest().is_some() || plugin_code().iter().any(|shipped| root.exists(&shipped.file))
+        root.exists(MANIFEST) || plugin_code().iter().any(|shipped| root.exists(&shipped.file))
     }
 
     fn faults(&self, root: ProjectRoot<'_>) -> Vec<Fault> {
         let mut faults = Vec::new();
         for file in earlier_port::files(root) {
             let message = "left by the earlier OpenCode port, whose tools can break the backlog";
-            faults
-                .push(fault(FaultKind::Installation, &file, message).hint("`meridian-tui init` moves it to a backup"));
+            faults.push(
+                Fault::in_root(FaultKind::Installation, &file, message)
+                    .hint("`meridian-tui init` moves it to a backup"),
+            );
         }
         if self.is_installed(root) {
             let manifest = root.manifest().unwrap_or_default();
@@ -64,7 +71,7 @@ impl HostSetup for OpenCodeSetup {
         }
         if has_false_npm_lock(root) {
             let message = "left by an earlier `init`; it breaks your own tools in OpenCode 1";
-            faults.push(fault(FaultKind::Lint, NPM_LOCK, message).hint("`meridian-tui init` removes it"));
+            faults.push(Fault::in_root(FaultKind::Lint, NPM_LOCK, message).hint("`meridian-tui init` removes it"));
         }
         faults
     }
@@ -75,7 +82,7 @@ impl HostSetup for OpenCodeSetup {
         if !self.is_installed(root) || decode(&config).contains(SIDEBAR) {
             return Vec::new();
         }
-        let fault = fault(FaultKind::Lint, TUI_CONFIG, "OpenCode 1 will not show Meridian's sidebar");
+        let fault = Fault::in_root(FaultKind::Lint, TUI_CONFIG, "OpenCode 1 will not show Meridian's sidebar");
         vec![fault.hint(format!("add \"{SIDEBAR}\" to its \"plugin\" list"))]
     }
 }
@@ -89,7 +96,7 @@ fn plugin_code() -> Vec<ShippedFile> {
 fn code_fault(root: ProjectRoot<'_>, manifest: &Manifest, shipped: &ShippedFile) -> Option<Fault> {
     let file = &shipped.file;
     let Some(content) = root.read(file) else {
-        let missing = fault(FaultKind::Installation, file, "this part of the plugin is missing");
+        let missing = Fault::in_root(FaultKind::Installation, file, "this part of the plugin is missing");
         return Some(missing.hint("`meridian-tui init` puts it back"));
     };
     let hash = fingerprint(&content);
@@ -97,18 +104,13 @@ fn code_fault(root: ProjectRoot<'_>, manifest: &Manifest, shipped: &ShippedFile)
         return None;
     }
     if manifest.get(file) == Some(&hash) {
-        let outdated = fault(FaultKind::Lint, file, "from another version of Meridian");
+        let outdated = Fault::in_root(FaultKind::Lint, file, "from another version of Meridian");
         return Some(outdated.hint("`meridian-tui init` replaces it"));
     }
-    let edited = fault(FaultKind::Lint, file, "edited, so `init` does not upgrade it");
+    let edited = Fault::in_root(FaultKind::Lint, file, "edited, so `init` does not upgrade it");
     Some(edited.hint("delete it and run `meridian-tui init` to get this version's"))
 }
 
 fn has_false_npm_lock(root: ProjectRoot<'_>) -> bool {
     !root.is_link(NPM_LOCK) && root.read(NPM_LOCK).as_deref() == Some(FALSE_NPM_LOCK)
-}
-
-/// In a file that is named from the project's root.
-fn fault(kind: FaultKind, file: &str, message: &str) -> Fault {
-    Fault { file: file.to_owned(), ..Fault::new(kind, "", None, message) }
 }

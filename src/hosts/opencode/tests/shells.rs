@@ -5,7 +5,8 @@ use std::path::Path;
 use super::*;
 use crate::agent::Action;
 use crate::hosts::opencode::protocol::Call;
-use crate::hosts::opencode::tool_use::{self, PathBases};
+use crate::hosts::opencode::tool_use;
+use crate::hosts::paths::PathBases;
 use crate::model::activity::audit::{AuditEntry, AuditOutcome};
 use crate::model::task::results::Standing;
 

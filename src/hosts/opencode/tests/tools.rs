@@ -83,7 +83,7 @@ fn one_call_writes_brief_plan_and_log() {
     let brief = "  id: TASK-###\n  title: Add login\n  status: todo|done\n  priority: P1\n  objective: Let people in\n";
     assert_contains(
         opencode.tool("task-manager", json!({"taskBrief": brief, "planContent": PLAN, "contextContent": "Agreed"})),
-        "Ask for approval next",
+        "Call plan_exit to ask now",
     );
     assert_eq!(
         opencode.files.read("tasks/TASK-001/TASK-001.yaml"),

@@ -1,4 +1,4 @@
-//! The header's row for each running session. Several are told apart by their branch and topic, in columns.
+//! The header's row for each running session. Several are told apart by their host, branch and topic, in columns.
 
 use ratatui::style::Style;
 
@@ -33,6 +33,10 @@ pub fn rows(scene: &Scene<'_>, width: usize, in_sight: usize) -> Vec<(Spans, Str
     let branch = |session: &Running| {
         if overview.has_sessions_elsewhere { vec![branch_tag(&session.worktree, theme), gap(1)] } else { Vec::new() }
     };
+    let has_several_hosts = overview.running.iter().any(|session| session.host != overview.running[0].host);
+    let host = |session: &Running| {
+        if has_several_hosts { vec![span(session.host.command(), theme.muted), gap(1)] } else { Vec::new() }
+    };
     let topic = |session: &Running| {
         vec![span(if session.topic.is_empty() { &session.agent } else { &session.topic }, Style::new())]
     };
@@ -41,7 +45,9 @@ pub fn rows(scene: &Scene<'_>, width: usize, in_sight: usize) -> Vec<(Spans, Str
     };
     let is_wide = width >= WIDE_FROM_COLUMNS;
     let branch_columns = widest(&branch);
-    let taken = 4 + branch_columns + if is_wide { WIDE_ACTIVITY_COLUMNS } else { NARROW_ACTIVITY_COLUMNS };
+    let host_columns = widest(&host);
+    let taken =
+        4 + host_columns + branch_columns + if is_wide { WIDE_ACTIVITY_COLUMNS } else { NARROW_ACTIVITY_COLUMNS };
     let topic_columns = widest(&topic).min(width.saturating_sub(taken)).min(MAX_TOPIC_COLUMNS);
 
     let mut rows = Vec::new();
@@ -53,6 +59,7 @@ pub fn rows(scene: &Scene<'_>, width: usize, in_sight: usize) -> Vec<(Spans, Str
     });
     for session in sessions {
         let mut line = news::session_state(session, theme);
+        line.extend(fit(host(session), host_columns));
         line.extend(fit(branch(session), branch_columns));
         line.extend(fit(topic(session), topic_columns));
         line.push(gap(2));

@@ -35,6 +35,7 @@ fn facts(entry: &AuditEntry, now: Time, theme: &Theme) -> Spans {
         AuditOutcome::Succeeded => span("✓ ok", theme.success),
         AuditOutcome::Failed => span("✗ failed", theme.error),
         AuditOutcome::Started => span("→ started", theme.muted),
+        AuditOutcome::Unknown => span("? outcome not known", theme.muted),
     };
     let mut facts = vec![vec![outcome]];
     if let Some(at) = entry.time {

@@ -34,6 +34,7 @@ pub fn line(entry: &AuditEntry, width: usize, scene: &Scene<'_>) -> Spans {
         AuditOutcome::Succeeded => span("✓", theme.muted),
         AuditOutcome::Failed => span("✗", theme.error),
         AuditOutcome::Started => span("→", theme.muted),
+        AuditOutcome::Unknown => span("?", theme.muted),
     };
     let when = entry.time.map(|at| time::local(at).format("%H:%M").to_string()).unwrap_or_default();
     let mut label = vec![outcome, gap(1)];

@@ -118,8 +118,9 @@ fn plan_page(item: &Item, id: &TaskId, scene: &Scene<'_>) -> Page {
     let theme = scene.theme;
     let files = scene.detail.files();
     let mut page = Page::default();
-    if let Kind::Unconfirmed(host) = item.kind {
-        let command = host.unattended_command();
+    if let Kind::Unconfirmed(host) = item.kind
+        && let Some(command) = host.unattended_command()
+    {
         page.text(
             &format!("Approved at {}'s prompt, which `{command}` answers by itself.", host.name()),
             theme.warning,

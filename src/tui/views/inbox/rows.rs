@@ -3,7 +3,6 @@
 use ratatui::style::Style;
 use ratatui::text::Span;
 
-use crate::model::host::HostId;
 use crate::model::text::count;
 use crate::project::Verification;
 use crate::project::inbox::{About, Item, Kind};
@@ -29,7 +28,7 @@ fn group_of(item: &Item) -> &'static str {
         Kind::Asking => AGENT_WAITS,
         Kind::Damage => "BROKEN FILES",
         Kind::Drifted | Kind::Submitted | Kind::Amended => "PLANS",
-        Kind::Unconfirmed(HostId::OpenCode) => "APPROVED IN OPENCODE",
+        Kind::Unconfirmed(_) => "APPROVED IN OPENCODE",
         Kind::HoldBypassed => "CHANGED WHILE HELD",
         Kind::Blocked => "BLOCKED",
         Kind::QueueStopped => "THE QUEUE HAS STOPPED",

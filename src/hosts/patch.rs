@@ -1,14 +1,10 @@
-//! The format of OpenCode's patch tool: a `*** Verb: path` line for each file, and under it lines that begin with a sign.
+//! The patches of OpenCode and Codex: a `*** Verb: path` line for each file, and under it lines that begin with a sign.
 
-use crate::agent::FileChange;
+use crate::agent::{FileChange, FileEdit};
+use crate::hosts::paths::PathBases;
 
-pub struct PatchedFile<'a> {
-    pub path: &'a str,
-    pub change: FileChange,
-}
-
-pub fn parse(patch: &str) -> Vec<PatchedFile<'_>> {
-    let mut files: Vec<PatchedFile<'_>> = Vec::new();
+pub fn edits(patch: &str, bases: &PathBases<'_>) -> Vec<FileEdit> {
+    let mut files: Vec<FileEdit> = Vec::new();
     for line in patch.lines() {
         let header = line.trim_start().strip_prefix("*** ").and_then(|header| header.split_once(':'));
         let (verb, path) = header.unwrap_or_default();
@@ -29,7 +25,7 @@ pub fn parse(patch: &str) -> Vec<PatchedFile<'_>> {
                 continue;
             }
         };
-        files.push(PatchedFile { path: path.trim(), change });
+        files.push(FileEdit { path: bases.resolve(path.trim()), change });
     }
     files
 }

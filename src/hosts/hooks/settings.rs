@@ -1,0 +1,206 @@
+//! A host's JSON settings, edited so that all else in them stays as it was typed, and Meridian's hooks in them.
+
+use jsonc_parser::ParseOptions;
+use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstRootNode};
+use serde_json::{Value, json};
+
+use crate::error::{Error, Result};
+use crate::hosts::hooks::{Event, Role};
+use crate::model::fault::{Fault, FaultKind};
+use crate::model::host::HostId;
+use crate::project::{EditedSettings, ProjectRoot};
+
+pub const PROGRAM: &str = "meridian-tui";
+/// What a waiting hook exits with to wake its session. Its command line turns that into the host's 2.
+pub const WAKE_STATUS: u8 = 3;
+const BOM: &str = "\u{feff}";
+
+pub struct Handler {
+    pub event: Event,
+    pub role: Role,
+    pub matcher: Option<&'static str>,
+    /// Its keys beside `type` and `command`.
+    pub options: Value,
+}
+
+impl Handler {
+    pub fn usual(event: Event) -> Self {
+        Self { event, role: Role::Usual, matcher: None, options: json!({}) }
+    }
+
+    /// Codex asks for trust again whenever this changes. An earlier Meridian, which lacks the command, exits with 2, and
+    /// that would block the call.
+    fn command(&self, host: HostId) -> String {
+        let start = format!("{PROGRAM} hook {} --pid $PPID", host.key());
+        match self.role {
+            Role::Usual => format!("{start} || exit 1"),
+            Role::Part(part) => format!("{start} --part {part} || exit 0"),
+            Role::Wait => format!("{start} --wait; test $? = {WAKE_STATUS} || exit 0; exit 2"),
+        }
+    }
+
+    fn group(&self, host: HostId) -> Value {
+        let mut handler = json!({"type": "command", "command": self.command(host)});
+        for (key, value) in self.options.as_object().into_iter().flatten() {
+            handler[key] = value.clone();
+        }
+        match self.matcher {
+            Some(matcher) => json!({"matcher": matcher, "hooks": [handler]}),
+            None => json!({"hooks": [handler]}),
+        }
+    }
+
+    /// The positions of its group and of itself there. A person may have reworded its command, as with a full path.
+    pub fn place_in(&self, settings: &Value, host: HostId) -> Option<(usize, usize)> {
+        let groups = settings["hooks"][<&str>::from(self.event)].as_array()?;
+        let is_it = |handler: &Value| role_of(handler["command"].as_str().unwrap_or_default(), host) == Some(self.role);
+        groups.iter().enumerate().find_map(|(at, group)| Some((at, group["hooks"].as_array()?.iter().position(is_it)?)))
+    }
+}
+
+fn role_of(command: &str, host: HostId) -> Option<Role> {
+    let (program, flags) = command.split_once(&format!(" hook {}", host.key()))?;
+    if !program.contains(PROGRAM) {
+        return None;
+    }
+    Some(match flags.split_once("--part ") {
+        Some((_, rest)) => Role::Part(rest.split_whitespace().next()?.parse().ok()?),
+        None if flags.contains("--wait") => Role::Wait,
+        None => Role::Usual,
+    })
+}
+
+pub struct JsonSettings {
+    file: &'static str,
+    mark: &'static str,
+    root: CstRootNode,
+}
+
+impl JsonSettings {
+    /// One that is absent is empty.
+    pub fn read(root: ProjectRoot<'_>, file: &'static str) -> Result<Self> {
+        let text = root.text(file)?;
+        let mark = if text.starts_with(BOM) { BOM } else { "" };
+        let root = CstRootNode::parse(&text[mark.len()..], &ParseOptions::default())
+            .map_err(|error| unusable(file, &format!("is not valid JSON ({error})")))?;
+        Ok(Self { file, mark, root })
+    }
+
+    pub fn value(&self) -> Value {
+        self.root.to_serde_value().unwrap_or_default()
+    }
+
+    /// It is added if it is missing, as is a list by [`Self::list`].
+    pub fn object(&self, keys: &[&str]) -> Result<CstObject> {
+        let mut object =
+            self.root.object_value_or_create().ok_or_else(|| unusable(self.file, "is not a JSON object"))?;
+        for key in keys {
+            let wrong = || unusable(self.file, &format!("has a \"{key}\" that is not an object"));
+            object = object.object_value_or_create(key).ok_or_else(wrong)?;
+        }
+        Ok(object)
+    }
+
+    pub fn list(&self, keys: &[&str], key: &str) -> Result<CstArray> {
+        let wrong = || unusable(self.file, &format!("has a \"{key}\" that is not a list"));
+        self.object(keys)?.array_value_or_create(key).ok_or_else(wrong)
+    }
+
+    /// Each comes last, so that no other hook changes its position, by which Codex remembers a person's trust.
+    pub fn add_hooks(&self, host: HostId, handlers: &[Handler]) -> Result<()> {
+        let present = self.value();
+        for handler in handlers.iter().filter(|handler| handler.place_in(&present, host).is_none()) {
+            self.list(&["hooks"], handler.event.into())?.append(input(handler.group(host)));
+        }
+        Ok(())
+    }
+
+    /// With the groups and events that this empties.
+    pub fn remove_hooks(&self, goes: impl Fn(&str) -> bool) {
+        let Some(hooks) = self.root.object_value().and_then(|root| root.object_value("hooks")) else { return };
+        let has_to_go = |handler: &CstNode| {
+            handler.to_serde_value().is_some_and(|handler| handler["command"].as_str().is_some_and(&goes))
+        };
+        for event in hooks.properties() {
+            let Some(groups) = event.array_value() else { continue };
+            let had_groups = !groups.elements().is_empty();
+            for group in groups.elements() {
+                let handlers = group.as_object().and_then(|group| group.array_value("hooks"));
+                let (going, staying): (Vec<CstNode>, Vec<CstNode>) =
+                    handlers.map(|handlers| handlers.elements()).unwrap_or_default().into_iter().partition(has_to_go);
+                if staying.is_empty() && !going.is_empty() {
+                    group.remove();
+                    continue;
+                }
+                for handler in going {
+                    handler.remove();
+                }
+            }
+            if had_groups && groups.elements().is_empty() {
+                event.remove();
+            }
+        }
+    }
+
+    pub fn edited(&self) -> EditedSettings {
+        EditedSettings { file: self.file, text: format!("{}{}", self.mark, self.root), removal: None }
+    }
+}
+
+pub fn unusable(file: &str, predicate: &str) -> Error {
+    Error::about_file(file.to_owned(), predicate).hint("mend that, and run `meridian-tui init` again")
+}
+
+pub fn input(value: Value) -> CstInputValue {
+    match value {
+        Value::Null => CstInputValue::Null,
+        Value::Bool(flag) => CstInputValue::Bool(flag),
+        Value::Number(number) => CstInputValue::Number(number.to_string()),
+        Value::String(text) => CstInputValue::String(text),
+        Value::Array(items) => CstInputValue::Array(items.into_iter().map(input).collect()),
+        Value::Object(keys) => {
+            CstInputValue::Object(keys.into_iter().map(|(key, value)| (key, input(value))).collect())
+        }
+    }
+}
+
+pub fn has_hooks(root: ProjectRoot<'_>, file: &str, host: HostId) -> bool {
+    root.text(file).is_ok_and(|text| text.lines().any(|line| role_of(line, host).is_some()))
+}
+
+/// What both hosts need: every hook in the file, and the program on the `PATH`.
+pub fn hook_faults(root: ProjectRoot<'_>, file: &'static str, host: HostId, handlers: &[Handler]) -> Vec<Fault> {
+    let settings = match JsonSettings::read(root, file) {
+        Ok(settings) => settings.value(),
+        Err(error) => {
+            let message = format!("{}, so {} runs none of its hooks", error.cause_after_naming(file), host.name());
+            return vec![Fault::in_root(FaultKind::Installation, file, message).hint("mend it")];
+        }
+    };
+    let mut missing: Vec<&str> = handlers
+        .iter()
+        .filter(|handler| handler.place_in(&settings, host).is_none())
+        .map(|handler| handler.event.into())
+        .collect();
+    missing.dedup();
+    if missing.is_empty() {
+        return Vec::new();
+    }
+    let message = format!("lacks Meridian's hooks for {}", missing.join(", "));
+    vec![Fault::in_root(FaultKind::Installation, file, message).hint(repair(host))]
+}
+
+pub fn repair(host: HostId) -> String {
+    format!("`meridian-tui init --host {}` mends that", host.key())
+}
+
+/// The settings are shared, so they cannot name this machine's copy.
+pub fn path_fault(file: &str, host: HostId) -> Option<Fault> {
+    let name = format!("{PROGRAM}{}", std::env::consts::EXE_SUFFIX);
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    if std::env::split_paths(&path).any(|folder| folder.join(&name).is_file()) {
+        return None;
+    }
+    let message = format!("{PROGRAM} is not on the PATH, so {} can start neither the hooks nor the tools", host.name());
+    Some(Fault::in_root(FaultKind::Lint, file, message).hint("add its folder to the PATH"))
+}
