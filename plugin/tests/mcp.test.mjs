@@ -52,7 +52,7 @@ for (const [era, mode] of [
       assert.match(await call("task-list", {}), /the user approved the plan of TASK-001.*Mind the zebra/);
       project.write("moved.txt", "moved\n");
       await call("task-manager", { status: "done" });
-      assert.match(JSON.stringify(project.run("task", "diff", "1")), /without Meridian's hooks/);
+      assert.throws(() => project.run("task", "diff", "1"), /are not known: .* without Meridian's hooks/);
       await client.close();
       await until("the session to end", () => project.run("sessions").length === 0);
     });

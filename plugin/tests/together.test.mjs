@@ -23,6 +23,8 @@ before(async () => {
     await host.start(join(stage.folder, host.id));
     host.setUp(stage.project);
   }
+  // `init` has recorded the plain binary again.
+  stage.project.tapBridge();
 });
 
 after(async () => {

@@ -12,6 +12,7 @@ use crate::agent::session::state::Session;
 use crate::agent::view::ProjectView;
 use crate::error::Result;
 use crate::model::activity::audit::{Actor, Via};
+use crate::model::host::HostId;
 use crate::project::{HostUndos, Project, SessionFile};
 
 const MAX_RECENT_SESSIONS: usize = 50;
@@ -51,6 +52,10 @@ impl HostRun {
 
     pub(super) fn host_undos(&self) -> HostUndos<'_> {
         self.project().host_undos(self.host.id)
+    }
+
+    pub fn host(&self) -> HostId {
+        self.host.id
     }
 
     pub fn project(&self) -> &Project {

@@ -8,7 +8,7 @@ use crate::cli::invocation::Invocation;
 use crate::error::{Error, Result};
 use crate::hosts::hooks::keeper::Keeper;
 use crate::hosts::hooks::settings::WAKE_STATUS;
-use crate::hosts::hooks::{self, HookedHost, Payload, Process, Reply, Role};
+use crate::hosts::hooks::{self, Ending, HookedHost, Payload, Process, Role};
 use crate::hosts::{HOOKED, mcp, opencode};
 use crate::model::host::HostId;
 
@@ -38,13 +38,12 @@ pub fn hook(invocation: &Invocation, arguments: &HookArgs) -> Result<ExitCode> {
     let host_id = arguments.pid.as_deref().map_or_else(parent_id, |id| id.parse().ok());
     let process = Process { role, program: std::env::current_exe().ok(), host_id };
     let project = Invocation::project_of_host(&invocation.directory.join(host.directory(&payload)));
-    let reply = hooks::answer(host, &payload, &process, project);
-    if let Reply::Wake(text) = reply {
-        writeln!(io::stderr(), "{text}")?;
-        return Ok(ExitCode::from(WAKE_STATUS));
-    }
-    if let Some(output) = reply.output(payload.event) {
-        writeln!(io::stdout(), "{output}")?;
+    match hooks::handle(host, &input, &payload, &process, project) {
+        Ending::Print(output) => write!(io::stdout(), "{output}")?,
+        Ending::Wake(text) => {
+            writeln!(io::stderr(), "{text}")?;
+            return Ok(ExitCode::from(WAKE_STATUS));
+        }
     }
     Ok(ExitCode::SUCCESS)
 }

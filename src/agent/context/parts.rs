@@ -4,7 +4,7 @@ use crate::agent::text::{CLOSING, OPENING};
 
 /// For each part's tags and first line.
 const FRAME: usize = 250;
-const LEFT_OUT: &str = "[Some of the guides is left out here. `meridian-tui context` prints all of it.]\n";
+const LEFT_OUT: &str = "[Part of the guides is left out here. `meridian-tui context` prints all of it.]\n";
 
 /// For what a host has to say of itself.
 pub fn with_section(block: &str, heading: &str, text: &str) -> String {

@@ -66,7 +66,7 @@ fn context(hook: &Hook<'_>) -> Result<Reply> {
 }
 
 /// A call that was turned down at a prompt has no other end.
-fn after_batch(hook: &Hook<'_>, run: &mut LockedRun) -> Result<Reply> {
+fn after_batch(hook: &Hook<'_>, run: &mut LockedRun<'_>) -> Result<Reply> {
     let mut texts = Vec::new();
     for ended in &hook.payload.tool_calls {
         if !run.record.calls.contains_key(&ended.id) {
@@ -102,7 +102,7 @@ fn wait_to_wake(hook: &Hook<'_>) -> Result<Reply> {
         let is_current = |record: &RunRecord| record.waiter == name && project.bridges().is_live(&record.id);
         let Some(record) = RunRecord::read(project, session).filter(is_current) else { return Ok(Reply::Nothing) };
         if alarm.is_due(project, &record)
-            && let Ok(Some(text)) = LockedRun::with(project, hook.host.words(), session, Alarm::ring)
+            && let Ok(Some(text)) = hook.locked(Alarm::ring)
         {
             return Ok(Reply::Wake(text));
         }

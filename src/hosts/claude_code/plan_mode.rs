@@ -21,7 +21,7 @@ fn plan_in(value: &Value) -> Option<&str> {
     value["plan"].as_str().filter(|plan| !plan.trim().is_empty())
 }
 
-pub fn present(hook: &Hook<'_>, run: &mut LockedRun) -> Result<Reply> {
+pub fn present(hook: &Hook<'_>, run: &mut LockedRun<'_>) -> Result<Reply> {
     let call = &hook.payload.call;
     let reply = hook.before_call(run)?;
     run.record.plan_prompt = None;
@@ -74,7 +74,7 @@ fn with_plan(input: &Value, approved: String) -> Value {
 }
 
 /// For the call that succeeded. Gives what the agent is to hear.
-pub fn accepted(hook: &Hook<'_>, run: &mut LockedRun) -> Result<Option<String>> {
+pub fn accepted(hook: &Hook<'_>, run: &mut LockedRun<'_>) -> Result<Option<String>> {
     let Some(prompt) = run.record.plan_prompt.take() else { return Ok(None) };
     let approved = plan_in(&hook.payload.call.response);
     hook.in_session(run, |request| {
@@ -90,7 +90,7 @@ pub fn accepted(hook: &Hook<'_>, run: &mut LockedRun) -> Result<Option<String>> 
 }
 
 /// For any call that has not run. Gives what the agent is to hear, if it is the plan's.
-pub fn turned_down(hook: &Hook<'_>, run: &mut LockedRun, call: &Call) -> Result<Option<String>> {
+pub fn turned_down(hook: &Hook<'_>, run: &mut LockedRun<'_>, call: &Call) -> Result<Option<String>> {
     if run.record.plan_prompt.take_if(|prompt| prompt.call == call.id).is_none() {
         return Ok(None);
     }

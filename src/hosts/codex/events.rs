@@ -37,7 +37,7 @@ pub fn answer(hook: &Hook<'_>) -> Result<Reply> {
     }
 }
 
-fn after_call(hook: &Hook<'_>, run: &mut LockedRun) -> Result<Reply> {
+fn after_call(hook: &Hook<'_>, run: &mut LockedRun<'_>) -> Result<Reply> {
     let payload = hook.payload;
     let is_of_this_turn = run.record.calls.contains_key(&payload.call.id);
     let mut call = hook.take_call(run, &payload.call);

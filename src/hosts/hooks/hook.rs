@@ -1,6 +1,8 @@
 //! One hook at work, and the steps that both hosts translate their events into.
 
-use crate::agent::{self, Action, CallEnd, Caller, Interruption, SessionRequest, ToolUse};
+use std::cell::RefCell;
+
+use crate::agent::{self, Action, CallEnd, Caller, HostRun, Interruption, SessionRequest, ToolUse};
 use crate::error::Result;
 use crate::hosts::hooks::payload::{Call, Payload};
 use crate::hosts::hooks::reply::Reply;
@@ -15,6 +17,7 @@ pub struct Hook<'a> {
     pub project: &'a Project,
     pub payload: &'a Payload,
     pub process: &'a Process,
+    pub(super) host_run: &'a RefCell<HostRun>,
 }
 
 impl Hook<'_> {
@@ -34,12 +37,16 @@ impl Hook<'_> {
         Caller { session: session_id.clone(), agent: agent.map(str::to_owned), ..Caller::default() }
     }
 
+    pub fn locked<T>(&self, work: impl FnOnce(&mut LockedRun<'_>) -> Result<T>) -> Result<T> {
+        LockedRun::with(&mut self.host_run.borrow_mut(), &self.payload.session_id, work)
+    }
+
     /// The session counts as running from here on.
-    pub fn in_run<T>(&self, work: impl FnOnce(&mut LockedRun) -> Result<T>) -> Result<T> {
-        LockedRun::with(self.project, self.host.words(), &self.payload.session_id, |run| {
+    pub fn in_run<T>(&self, work: impl FnOnce(&mut LockedRun<'_>) -> Result<T>) -> Result<T> {
+        self.locked(|run| {
             if !self.project.bridges().is_live(&run.record.id) {
                 run.begin_anew(random_id());
-                keeper::start(self, &run.record.id)?;
+                run.record.socket = keeper::start(self, &run.record.id)?;
             }
             run.host_run.program.clone_from(&self.process.program);
             work(run)
@@ -48,7 +55,7 @@ impl Hook<'_> {
 
     pub fn in_session<T>(
         &self,
-        run: &mut LockedRun,
+        run: &mut LockedRun<'_>,
         work: impl FnOnce(&mut SessionRequest<'_>) -> Result<T>,
     ) -> Result<T> {
         run.host_run.in_session(self.caller(), work)
@@ -93,7 +100,7 @@ impl Hook<'_> {
         record.transcript.clone_from(&self.payload.transcript_path);
     }
 
-    pub fn before_call(&self, run: &mut LockedRun) -> Result<Reply> {
+    pub fn before_call(&self, run: &mut LockedRun<'_>) -> Result<Reply> {
         let Payload { call, cwd, .. } = self.payload;
         self.note_activity(&mut run.record);
         let tool_use = self.host.tool_use(call, cwd);
@@ -111,12 +118,12 @@ impl Hook<'_> {
     }
 
     /// The call as it was when it began, since a command can take the session to another folder.
-    pub fn take_call(&self, run: &mut LockedRun, call: &Call) -> ToolUse {
+    pub fn take_call(&self, run: &mut LockedRun<'_>, call: &Call) -> ToolUse {
         let origin = run.record.calls.remove(&call.id);
         self.host.tool_use(call, origin.as_ref().map_or(&self.payload.cwd, |origin| &origin.directory))
     }
 
-    pub fn after_call(&self, run: &mut LockedRun, call: &ToolUse, end: &CallEnd) -> Result<Option<String>> {
+    pub fn after_call(&self, run: &mut LockedRun<'_>, call: &ToolUse, end: &CallEnd) -> Result<Option<String>> {
         if is_meridians(call) {
             return Ok(None);
         }
@@ -158,7 +165,7 @@ impl Hook<'_> {
 
     /// It can be resumed, so it keeps its task and its hold.
     pub fn end_session(&self) -> Result<Reply> {
-        LockedRun::with(self.project, self.host.words(), &self.payload.session_id, |run| {
+        self.locked(|run| {
             if !self.project.bridges().is_live(&run.record.id) {
                 return Ok(Reply::Nothing);
             }

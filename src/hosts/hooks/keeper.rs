@@ -2,39 +2,41 @@
 //!
 //! The MCP server cannot do this: in Claude Code it outlives `/clear`, and in Codex it does not know its session.
 
-use std::io::{Read, Write};
+use std::io::{BufRead, BufReader, Write};
 use std::path::PathBuf;
 use std::process::Stdio;
 use std::thread;
 
-use crate::agent::{self, Interruption};
+use crate::agent::{self, HostRun, Interruption};
 use crate::error::{Error, Result};
+use crate::hosts::hooks::relay::Relay;
 use crate::hosts::hooks::run::{LockedRun, RunRecord, Turn};
 use crate::hosts::hooks::waking::{Alarm, PAUSE};
-use crate::hosts::hooks::{Hook, HookedHost, StartTurn, transcript};
+use crate::hosts::hooks::{Hook, HookedHost, Process, Role, StartTurn, transcript};
 use crate::project::Project;
 
 /// The end of a turn is among the last lines.
 const TAIL_BYTES: u64 = 256 << 10;
 
-/// Returns once the keeper gives its sign of life.
-pub(super) fn start(hook: &Hook<'_>, run: &str) -> Result<()> {
-    let Some(program) = &hook.process.program else { return Ok(()) };
+/// Returns once the keeper gives its sign of life, with its socket if it has one.
+pub(super) fn start(hook: &Hook<'_>, run: &str) -> Result<Option<PathBuf>> {
+    let Some(program) = &hook.process.program else { return Ok(None) };
     let mut command = agent::detached(program, hook.project.root());
     command.args(["keep", hook.host.words().id.key(), run, &format!("--session={}", hook.payload.session_id)]);
     if let Some(id) = hook.process.host_id {
         command.args(["--pid", &id.to_string()]);
     }
     let mut keeper = command.stdout(Stdio::piped()).spawn().map_err(|error| Error::io("start", program, &error))?;
+    let mut line = String::new();
     if let Some(output) = &mut keeper.stdout {
-        output.read_exact(&mut [0]).map_err(|error| Error::io("start", program, &error))?;
+        BufReader::new(output).read_line(&mut line)?;
     }
-    Ok(())
+    serde_json::from_str(&line).map_err(|_| Error::new(format!("cannot start {}", program.display())))
 }
 
 pub struct Keeper<'a> {
     pub project: &'a Project,
-    pub host: &'a dyn HookedHost,
+    pub host: &'static dyn HookedHost,
     pub session: &'a str,
     pub run: &'a str,
     /// The host's process.
@@ -46,7 +48,9 @@ impl Keeper<'_> {
     /// Until the session or its host ends. `ready` gets a line once the session counts as running.
     pub fn keep(&self, mut ready: impl Write) -> Result<()> {
         let sign = self.project.bridges().give_sign_of_life(self.run)?;
-        writeln!(ready)?;
+        let process = Process { role: Role::Usual, program: self.program.clone(), host_id: self.host_id };
+        let relay = Relay::start(self.project, self.host, process).ok();
+        writeln!(ready, "{}", serde_json::to_value(relay.as_ref().map(Relay::socket)).unwrap_or_default())?;
         self.project.note_visit();
         self.project.sessions().expire().ok();
         let mut alarm = Alarm::default();
@@ -71,8 +75,8 @@ impl Keeper<'_> {
         }
     }
 
-    fn in_run<T>(&self, work: impl FnOnce(&mut LockedRun) -> Result<T>) -> Result<T> {
-        LockedRun::with(self.project, self.host.words(), self.session, |run| {
+    fn in_run<T>(&self, work: impl FnOnce(&mut LockedRun<'_>) -> Result<T>) -> Result<T> {
+        LockedRun::with(&mut HostRun::new(self.host.words(), self.project, String::new()), self.session, |run| {
             run.host_run.program.clone_from(&self.program);
             work(run)
         })

@@ -29,14 +29,14 @@ impl Reply {
         text.map_or(Self::Nothing, Self::Context)
     }
 
-    pub fn output(self, event: Event) -> Option<String> {
+    pub fn output(self, event: Event) -> String {
         let specific = |mut output: Value| {
             output["hookEventName"] = <&str>::from(event).into();
             json!({"hookSpecificOutput": output})
         };
         let reply = match self {
-            Self::Nothing | Self::Wake(_) => return None,
-            Self::Plain(text) => return Some(text),
+            Self::Nothing | Self::Wake(_) => return String::new(),
+            Self::Plain(text) => return text,
             Self::Context(text) => specific(json!({"additionalContext": text})),
             Self::Refuse(text) => specific(json!({"permissionDecision": "deny", "permissionDecisionReason": text})),
             Self::GoOn(text) => json!({"decision": "block", "reason": text}),
@@ -44,6 +44,6 @@ impl Reply {
             Self::Allow(input) => specific(json!({"decision": {"behavior": "allow", "updatedInput": input}})),
             Self::Deny(text) => specific(json!({"decision": {"behavior": "deny", "message": text}})),
         };
-        Some(reply.to_string())
+        reply.to_string()
     }
 }

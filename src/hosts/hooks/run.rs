@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::agent::{self, Caller, Host, HostRun, Interruption, OpenCalls, SessionRequest};
+use crate::agent::{self, Caller, HostRun, Interruption, OpenCalls, SessionRequest};
 use crate::error::Result;
 use crate::model::host::HostId;
 use crate::project::{Project, SessionFile};
@@ -18,6 +18,8 @@ pub struct RunRecord {
     pub id: String,
     pub host: HostId,
     pub session: String,
+    /// Where its keeper answers hooks.
+    pub socket: Option<PathBuf>,
     pub turn: Turn,
     /// The host's name for the latest turn, and the file that it writes the conversation to.
     pub turn_id: Option<String>,
@@ -76,25 +78,21 @@ impl RunRecord {
 }
 
 /// A run that this process has to itself.
-pub struct LockedRun {
+pub struct LockedRun<'a> {
     pub record: RunRecord,
-    pub host_run: HostRun,
+    pub host_run: &'a mut HostRun,
     _lock: File,
 }
 
-impl LockedRun {
-    /// Saves what `work` changed, also if it fails.
-    pub fn with<T>(
-        project: &Project,
-        words: &'static Host,
-        session: &str,
-        work: impl FnOnce(&mut Self) -> Result<T>,
-    ) -> Result<T> {
+impl<'a> LockedRun<'a> {
+    /// Saves what `work` changed, also if it fails. Of `host_run`, only what it has read of the project is used.
+    pub fn with<T>(host_run: &'a mut HostRun, session: &str, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let project = &host_run.project().clone();
         let lock = project.sessions().lock(session)?;
         let stored = RunRecord::read(project, session).unwrap_or_default();
         let before = serde_json::to_vec(&stored).ok();
-        let mut record = RunRecord { host: words.id, session: session.to_owned(), ..stored };
-        let mut host_run = HostRun::new(words, project, record.id.clone());
+        let mut record = RunRecord { host: host_run.host(), session: session.to_owned(), ..stored };
+        host_run.id.clone_from(&record.id);
         host_run.open_calls = std::mem::take(&mut record.open_calls);
         let mut run = Self { record, host_run, _lock: lock };
         let outcome = work(&mut run);

@@ -41,7 +41,7 @@ impl Alarm {
     }
 
     /// Gives the text to start a turn with.
-    pub fn ring(run: &mut LockedRun) -> Result<Option<String>> {
+    pub fn ring(run: &mut LockedRun<'_>) -> Result<Option<String>> {
         if !is_idle(&run.record) {
             return Ok(None);
         }

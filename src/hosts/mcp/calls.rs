@@ -47,6 +47,8 @@ pub struct Calls {
     directory: PathBuf,
     program: Option<PathBuf>,
     session: Option<OwnSession>,
+    /// For the sessions with hooks, which are all of one host.
+    hooked: Option<HostRun>,
 }
 
 impl Calls {
@@ -55,7 +57,7 @@ impl Calls {
         directory: PathBuf,
         program: Option<PathBuf>,
     ) -> Self {
-        Self { find_project: Box::new(find_project), project: None, directory, program, session: None }
+        Self { find_project: Box::new(find_project), project: None, directory, program, session: None, hooked: None }
     }
 
     pub fn answer(&mut self, request: &Request<'_>) -> Answer {
@@ -72,11 +74,12 @@ impl Calls {
             && let Some(record) = RunRecord::with_call(&project, call)
             && let Some(host) = HOOKED.iter().find(|host| host.words().id == record.host)
         {
-            return LockedRun::with(&project, host.words(), &record.session, |run| {
+            let host_run = self.hooked.get_or_insert_with(|| HostRun::new(host.words(), &project, String::new()));
+            return LockedRun::with(host_run, &record.session, |run| {
                 let origin = run.record.calls.remove(call).ok_or_else(|| Error::new("the call's turn has ended"))?;
                 run.host_run.directory = origin.directory.canonicalize().unwrap_or(origin.directory);
                 let caller = Caller { session: origin.session, ..Caller::default() };
-                run_call(&mut run.host_run, &caller, call, request)
+                run_call(run.host_run, &caller, call, request)
             });
         }
         self.answer_without_hooks(&project, request)

@@ -165,3 +165,16 @@ fn a_memory_of_the_context_that_is_archived_is_taken_back_once() {
     assert!(prompt().to_string().contains("mem-0001 has been archived"));
     assert_eq!(prompt(), Value::Null);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_hook_that_cannot_reach_its_keeper_answers_by_itself() {
+    let project = project();
+    let hooks = claude(&project);
+    present(&hooks, PLAN);
+    let record: Value = serde_json::from_str(&project.read(".state/sessions/one.run.json")).unwrap();
+    let through_keeper = hooks.send("PreToolUse", edit());
+    fs::remove_file(record["socket"].as_str().unwrap()).unwrap();
+    assert!(is_refusal(&through_keeper));
+    assert_eq!(hooks.send("PreToolUse", edit()), through_keeper);
+}
