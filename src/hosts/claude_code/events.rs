@@ -84,7 +84,7 @@ fn joined(texts: &[String]) -> Reply {
     if texts.is_empty() { Reply::Nothing } else { Reply::Context(texts.join("\n\n")) }
 }
 
-/// Runs in the background from the start of a turn, so that it is there also if the turn is cut short.
+/// Runs in the background from the start of a turn, in case that is cut short, and anew from its end.
 fn wait_to_wake(hook: &Hook<'_>) -> Result<Reply> {
     // `claude -p` waits for this hook, and nobody is there to decide.
     if std::env::var("CLAUDE_CODE_ENTRYPOINT").is_ok_and(|entry| entry == "sdk-cli") || hook.is_in_subagent() {

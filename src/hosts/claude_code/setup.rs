@@ -31,10 +31,13 @@ fn handlers() -> Vec<Handler> {
         handlers.push(Handler::usual(event));
         handlers.extend((2..=CONTEXT_PARTS).map(|part| Handler { role: Role::Part(part), ..Handler::usual(event) }));
     }
-    let in_background = json!({"asyncRewake": true, "timeout": WEEK_SECONDS});
+    let waiting = |event: Event| {
+        let options = json!({"asyncRewake": true, "timeout": WEEK_SECONDS});
+        Handler { role: Role::Wait, options, ..Handler::usual(event) }
+    };
     handlers.extend([
         Handler::usual(Event::UserPromptSubmit),
-        Handler { role: Role::Wait, options: in_background, ..Handler::usual(Event::UserPromptSubmit) },
+        waiting(Event::UserPromptSubmit),
         Handler::usual(Event::PreToolUse),
         Handler {
             matcher: Some(plan_mode::TOOL),
@@ -46,6 +49,7 @@ fn handlers() -> Vec<Handler> {
         Handler::usual(Event::PostToolBatch),
         Handler::usual(Event::PreCompact),
         Handler::usual(Event::Stop),
+        waiting(Event::Stop),
         Handler::usual(Event::StopFailure),
         Handler::usual(Event::SubagentStop),
         Handler { matcher: Some(IDLE_NOTICE), ..Handler::usual(Event::Notification) },
