@@ -43,6 +43,11 @@ impl<'a> Files<'a> {
         paths::is_in_other_worktree(self.store, path)
     }
 
+    /// From that project's root. Nothing where the path is this worktree's, even if this one lies within that.
+    pub fn other_worktree_path(self, path: &Path) -> Option<String> {
+        paths::other_worktree_path(self.store, path)
+    }
+
     /// `path` is from the project's root.
     pub fn text_in_project(self, path: &str) -> Option<String> {
         Some(decode(&disk::read(&self.store.root().join(path)).ok()??))

@@ -20,7 +20,7 @@ pub fn discover(start: &Path) -> Result<Store> {
             return Ok(store);
         }
         roots.push(root);
-        if root.join(".git").exists() {
+        if Repository::begins_at(root) {
             break;
         }
     }

@@ -16,8 +16,10 @@ export function planMode(scene) {
   const decisions = () => project.lines(".meridian/tasks/TASK-001/TASK-001-approvals.jsonl");
   const build = () => host.create(join(project.root, "built.py"), "built\n");
 
-  async function begin(steps) {
+  async function begin(steps, settings = {}) {
     project = scene.newProject();
+    const local = ".claude/settings.local.json";
+    project.write(local, JSON.stringify({ ...JSON.parse(project.read(local)), ...settings }));
     terminal = await host.launch(project.root, ["--allowedTools", "Write", "--permission-mode", "plan"]);
     host.model.script(steps);
     await host.say(terminal, "Plan the limit");
@@ -81,6 +83,14 @@ export function planMode(scene) {
       ],
     );
     assert.deepEqual(project.run("inbox"), []);
+    terminal.close();
+  });
+
+  it("records a yes that clears the context, and gives the task to the new session", async () => {
+    await begin(host.present(plan("Count")), { showClearContextOnPlanAccept: true });
+    await host.turn([], () => choose("1", isClosed));
+    assert.equal(project.planState("TASK-001"), "approved");
+    assert.match(host.sent(), /# Active task\nTASK-001/);
     terminal.close();
   });
 

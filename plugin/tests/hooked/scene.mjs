@@ -39,4 +39,5 @@ export function hasSessions(project, ...states) {
   );
 }
 
-export const isIdle = (project) => until("every session to be idle", () => project.run("sessions").every(({ busy }) => !busy));
+export const isIdle = (project) =>
+  until("every session to be idle", () => project.run("sessions").every(({ busy }) => !busy));

@@ -17,6 +17,7 @@ use crate::project::{Aftermath, Writer, WriterReach, Written};
 /// More than this share one line of the task's log.
 const MAX_LOGGED_FILES: usize = 10;
 const MAX_MENTIONED: usize = 50;
+const ELSEWHERE: &str = "the agent worked in another worktree, whose changes are not followed from this one";
 
 /// What a person has changed while the agent was idle is not the task's.
 pub fn begin_turn(request: &SessionRequest<'_>) {
@@ -51,6 +52,11 @@ fn holding_task(request: &SessionRequest<'_>) -> Option<TaskId> {
 pub(super) fn begin(request: &SessionRequest<'_>, call: &ToolUse, edited: &[String]) {
     let Some(reach) = reach(call, edited) else { return };
     let at_work = request.lineage.tasks_at_work(request.view);
+    if is_in_other_worktree(request, call) {
+        for task in &at_work {
+            request.view.project.tracking().note_gap(&task.id, ELSEWHERE).ok();
+        }
+    }
     let mut is_loose = at_work.iter().all(|task| task.is_closed());
     let mut tasks: Vec<TaskId> = at_work.into_iter().map(|task| task.id).collect();
     // `git stash` can take a new task out of the backlog, until the very call that brings its changes back.
@@ -71,6 +77,13 @@ pub(super) fn begin(request: &SessionRequest<'_>, call: &ToolUse, edited: &[Stri
         reach,
     };
     request.view.project.tracking().calls().begin(writer, &mentioned(request, call, edited)).ok();
+}
+
+/// A host can move a session's shell and edits there, and leave its hooks here.
+fn is_in_other_worktree(request: &SessionRequest<'_>, call: &ToolUse) -> bool {
+    let edited = call.edits().iter().map(|edit| &edit.path.resolved);
+    let mut places = edited.chain(call.command().map(|command| &command.directory));
+    places.any(|place| request.view.project.files().other_worktree_path(place).is_some())
 }
 
 /// Only a hint at which files to look at more closely.

@@ -84,6 +84,15 @@ fn refusal_of_edits(request: &mut SessionRequest<'_>, edits: &[FileEdit]) -> Res
                 return Ok(Some(format!("{path} {reason}")));
             }
         }
+        // A merge would bring them here.
+        for FileEdit { path, change } in edits {
+            if let Some(there) = project.files().other_worktree_path(&path.resolved)
+                && let Some(file) = in_folder(&there)
+                && let Some(reason) = protection::against_editing(project, file, change)
+            {
+                return Ok(Some(format!("{there} {reason}")));
+            }
+        }
     }
 
     let hold = Hold::of(request);

@@ -13,6 +13,8 @@ use crate::error::Result;
 use crate::model::id::TaskId;
 use crate::model::task::{Status, Task};
 
+const NO_HOOKS: &str = "an agent worked on it without Meridian's hooks, so none of its edits were seen";
+
 /// The agent's own switch of task. A plan that it leaves waiting still holds it, unless the new task is approved.
 pub fn activate(request: &mut SessionRequest<'_>, id: &TaskId) -> Result<()> {
     let view = request.view;
@@ -84,7 +86,7 @@ fn take_up_work(request: &mut SessionRequest<'_>, task: &Task) {
     // Outside git, its changes are simply not known.
     let tracking = request.view.project.tracking();
     if tracking.take_up(task, request.run_id).is_ok() && !request.host.id.has_hooks() {
-        tracking.note_unwatched(&task.id).ok();
+        tracking.note_gap(&task.id, NO_HOOKS).ok();
     }
     reviews::follow(request, &task.id);
 }

@@ -4,6 +4,7 @@ use serde_json::json;
 
 use crate::agent::session::request::SessionRequest;
 use crate::agent::session::state::last_decision;
+use crate::agent::text::clipped;
 use crate::agent::tools::approval;
 use crate::agent::tools::arguments::parse_with_mistakes;
 use crate::agent::tools::catalog::AskForApproval;
@@ -14,9 +15,9 @@ use crate::error::{Error, Result};
 use crate::model::id::{TaskId, TaskRef};
 use crate::model::plan::{PlanState, Verdict, same_wording};
 use crate::model::task::Task;
-use crate::model::text::{decode, one_line, truncate};
+use crate::model::text::{decode, one_line, squash};
 
-const TITLE_COLUMNS: usize = 100;
+const TITLE_CHARS: usize = 100;
 /// A heading that names no subject.
 const PLAIN_HEADINGS: [&str; 4] = ["plan", "implementation plan", "context", "overview"];
 
@@ -29,25 +30,18 @@ pub enum Decided {
 
 /// `call` names the host's tool. Says whether there is anything to ask, which there is not for a plan that is approved.
 pub fn present_plan(request: &mut SessionRequest<'_>, call: &str, plan: &str) -> Result<bool> {
-    let title = title_of(plan).unwrap_or_else(|| request.lineage.root().topic.clone());
-    let id = match task_for(request, plan, &title) {
+    let id = match task_for(request, plan) {
         Some(task) if is_approved_as(request, &task, plan) => task.id,
-        task => submit(request, call, task.map(|task| task.id), &title, plan)?,
+        task => submit(request, call, task.map(|task| task.id), plan)?,
     };
     let reply = approval::ask(request, AskForApproval { task_id: Some(TaskRef::from(&id)) })?;
     Ok(matches!(reply, ToolReply::Ask(_)))
 }
 
-fn submit(
-    request: &mut SessionRequest<'_>,
-    call: &str,
-    task: Option<TaskId>,
-    title: &str,
-    plan: &str,
-) -> Result<TaskId> {
+fn submit(request: &mut SessionRequest<'_>, call: &str, task: Option<TaskId>, plan: &str) -> Result<TaskId> {
     let sent = match &task {
         Some(id) => json!({"taskId": id, "planContent": plan}),
-        None => json!({"title": title, "planContent": plan}),
+        None => json!({"title": new_title(request, plan), "planContent": plan}),
     };
     let (arguments, mut mistakes) = parse_with_mistakes(&sent)?;
     let mut change = CallChange::default();
@@ -60,7 +54,7 @@ fn submit(
 }
 
 /// The active task, unless that has an approved plan for something else.
-fn task_for(request: &SessionRequest<'_>, plan: &str, title: &str) -> Option<Task> {
+fn task_for(request: &SessionRequest<'_>, plan: &str) -> Option<Task> {
     if let Some(asking) = &request.lineage.current.asking
         && let Some(task) = request.view.open_task(&asking.task)
         && request.view.project.plan(&task).state().needs_a_person()
@@ -70,13 +64,31 @@ fn task_for(request: &SessionRequest<'_>, plan: &str, title: &str) -> Option<Tas
     }
     let task = request.active_task()?;
     let present = request.view.project.plan(&task);
-    let is_same_subject = title_of(&decode(&present.text)).is_some_and(|known| known.eq_ignore_ascii_case(title));
+    let is_same_subject = title_of(plan).is_some_and(|title| title_of(&decode(&present.text)) == Some(title));
     (!present.state().is_frozen() || is_same_subject || is_approved_as(request, &task, plan)).then_some(task)
 }
 
 fn is_approved_as(request: &SessionRequest<'_>, task: &Task, plan: &str) -> bool {
     let present = request.view.project.plan(task);
     present.state() == PlanState::Approved && same_wording(&present.text, plan.as_bytes())
+}
+
+/// One that no open task has, since that would be taken to mean that task.
+fn new_title(request: &SessionRequest<'_>, plan: &str) -> String {
+    let session = request.lineage.root();
+    let said = [session.work.turn_log.prompt(), &session.topic].into_iter().find(|text| !text.trim().is_empty());
+    let subject = title_of(plan).unwrap_or_else(|| clipped(said.unwrap_or("Plan"), TITLE_CHARS));
+    let tasks = request.view.tasks();
+    let is_taken = |title: &str| {
+        tasks.backlog().tasks.iter().any(|task| !task.is_closed() && squash(&task.title) == squash(title))
+    };
+    let mut title = subject.clone();
+    let mut number = 1;
+    while is_taken(&title) {
+        number += 1;
+        title = format!("{subject} ({number})");
+    }
+    title
 }
 
 /// From its first line, if that is a heading.
@@ -88,7 +100,7 @@ fn title_of(plan: &str) -> Option<String> {
         _ => heading,
     };
     let title = one_line(title);
-    if title.is_empty() || is_plain(&title) { None } else { Some(truncate(&title, TITLE_COLUMNS).into_owned()) }
+    if title.is_empty() || is_plain(&title) { None } else { Some(clipped(&title, TITLE_CHARS)) }
 }
 
 /// It tells the session nothing, since nobody may be listening any more.

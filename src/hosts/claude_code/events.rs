@@ -4,7 +4,7 @@ use std::thread;
 
 use crate::agent::{self, Interruption};
 use crate::error::Result;
-use crate::hosts::claude_code::{plan_mode, tool_use};
+use crate::hosts::claude_code::{clearing, plan_mode, tool_use};
 use crate::hosts::hooks::run::{LockedRun, RunRecord};
 use crate::hosts::hooks::waking::{Alarm, PAUSE};
 use crate::hosts::hooks::{Event, Hook, Reply, Role};
@@ -24,7 +24,12 @@ pub fn answer(hook: &Hook<'_>) -> Result<Reply> {
     let is_about_plan = payload.call.tool == plan_mode::TOOL && !hook.is_in_subagent();
     match payload.event {
         _ if hook.process.role == Role::Wait => wait_to_wake(hook),
-        Event::SessionStart | Event::SubagentStart => context(hook),
+        Event::SessionStart | Event::SubagentStart => {
+            if payload.source.as_deref() == Some(clearing::CLEAR) {
+                clearing::after(hook)?;
+            }
+            context(hook)
+        }
         Event::UserPromptSubmit => {
             hook.prompt(payload.prompt.as_deref().filter(|text| !text.starts_with(NOTIFICATION)).unwrap_or_default())
         }
@@ -53,7 +58,11 @@ pub fn answer(hook: &Hook<'_>) -> Result<Reply> {
         Event::Notification if payload.notification_type.as_deref() == Some(IDLE_NOTICE) => {
             hook.cut_short(Interruption::ByPerson)
         }
-        Event::SessionEnd => hook.end_session(),
+        Event::SessionEnd => {
+            let noted =
+                if payload.reason.as_deref() == Some(clearing::CLEAR) { clearing::before(hook) } else { Ok(()) };
+            hook.end_session().and_then(|reply| noted.map(|()| reply))
+        }
         Event::PermissionRequest | Event::Notification | Event::Interrupt | Event::Unknown => Ok(Reply::Nothing),
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! This only translates. Every rule is in `agent`.
 
+mod clearing;
 mod events;
 mod original;
 mod plan_mode;

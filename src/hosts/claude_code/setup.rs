@@ -73,7 +73,9 @@ impl HostSetup for ClaudeCodeSetup {
 
     fn edited_settings(&self, root: ProjectRoot<'_>) -> Result<Vec<EditedSettings>> {
         let servers = JsonSettings::read(root, SERVERS)?;
-        if servers.value()["mcpServers"][SERVER].is_null() {
+        let server = &servers.value()["mcpServers"][SERVER];
+        settings::refuse_namesake(SERVERS, server)?;
+        if server.is_null() {
             // Otherwise the model has to search for the tools first.
             let server = json!({"command": PROGRAM, "args": ["mcp"], "alwaysLoad": true});
             servers.object(&["mcpServers"])?.append(SERVER, input(server));
@@ -108,7 +110,7 @@ impl HostSetup for ClaudeCodeSetup {
     }
 
     fn faults(&self, root: ProjectRoot<'_>) -> Vec<Fault> {
-        let has_server = !value_of(root, SERVERS)["mcpServers"][SERVER].is_null();
+        let has_server = settings::is_our_server(&value_of(root, SERVERS)["mcpServers"][SERVER]);
         if !self.is_installed(root) && !has_server {
             return Vec::new();
         }

@@ -7,10 +7,11 @@ use serde_json::Value;
 use crate::agent::{
     Action, AuditedArguments, CallEnd, FileChange, FileEdit, FileRead, Reach, ShellCommand, Target, ToolPath, ToolUse,
 };
-use crate::hosts::claude_code::plan_mode;
+use crate::hosts::claude_code::{ClaudeCodeSetup, plan_mode};
 use crate::hosts::hooks::{Call, Payload};
 use crate::hosts::mcp;
 use crate::hosts::paths::PathBases;
+use crate::project::HostSetup;
 
 pub const EDIT_TOOLS: [&str; 4] = ["Edit", "MultiEdit", "Write", "NotebookEdit"];
 pub const SHELL_TOOLS: [&str; 2] = ["Bash", "PowerShell"];
@@ -54,6 +55,7 @@ fn action(tool: &str, input: &Value, path: Option<ToolPath>, directory: &Path) -
             directory: directory.to_owned(),
             is_background: input["run_in_background"] == true,
         }),
+        ("Write" | "Edit", Some(path)) if is_its_own_plan(&path) => Action::Other(Reach::ChangesNothing),
         ("Read", Some(path)) => {
             let is_from_top = input["offset"].as_u64().is_none_or(|offset| offset <= 1);
             Action::Read(FileRead { path, is_from_top, max_lines: input["limit"].as_u64() })
@@ -87,6 +89,12 @@ fn action(tool: &str, input: &Value, path: Option<ToolPath>, directory: &Path) -
         ("EnterWorktree", _) => Action::Other(Reach::MovesSession),
         _ => Action::Other(Reach::Unknown),
     }
+}
+
+/// In plan mode it drafts the plan in the person's own folder.
+fn is_its_own_plan(path: &ToolPath) -> bool {
+    ClaudeCodeSetup.persons_folder().is_some_and(|folder| path.resolved.parent() == Some(&folder.join("plans")))
+        && !path.resolved.is_symlink()
 }
 
 pub fn parse_end(call: &ToolUse, payload: &Payload) -> CallEnd {

@@ -92,6 +92,9 @@ impl HostSetup for CodexSetup {
         {
             add(file, "hooks are switched off under [features], so nothing holds an edit", "remove that key");
         }
+        if let Some((file, _)) = layers.iter().find(|(_, config)| config["mcp_servers"][SERVER]["enabled"] == false) {
+            add(file, "Codex is told not to start Meridian's tools", "remove `enabled = false` from its server");
+        }
         let folders = root.trust_folders();
         let level = |folder: &PathBuf| persons["projects"][&*folder.to_string_lossy()]["trust_level"].as_str();
         if folders.iter().find_map(level) != Some("trusted") {
@@ -137,13 +140,14 @@ fn project_config(root: ProjectRoot<'_>) -> Value {
 }
 
 fn has_server(config: &Value) -> bool {
-    config["mcp_servers"][SERVER].is_object()
+    settings::is_our_server(&config["mcp_servers"][SERVER])
 }
 
 /// A table at the end changes nothing before it.
 fn with_server(config: String) -> Result<String> {
     let present =
         parse(&config).map_err(|error| unusable(CONFIG, &format!("is not valid TOML ({})", error.message())))?;
+    settings::refuse_namesake(CONFIG, &present["mcp_servers"][SERVER])?;
     if has_server(&present) {
         return Ok(config);
     }

@@ -58,6 +58,8 @@ pub struct Payload {
     pub agent_type: Option<String>,
     /// Why a session starts.
     pub source: Option<String>,
+    /// Why it ends.
+    pub reason: Option<String>,
     pub prompt: Option<String>,
     pub last_assistant_message: Option<String>,
     #[serde(flatten)]

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::PathBuf;
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
@@ -33,7 +34,17 @@ pub struct RunRecord {
     /// Such a text that the host did not take. Each is handed out once, so it waits here for the next prompt.
     pub owed: Option<String>,
     pub plan_prompt: Option<PlanPrompt>,
+    pub cleared: Option<Cleared>,
     open_calls: OpenCalls,
+}
+
+/// The person has replaced the conversation with an empty one, under another id.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Cleared {
+    pub at: SystemTime,
+    pub host_id: Option<u32>,
+    /// Whether the next one goes on with its task.
+    pub passes_on: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

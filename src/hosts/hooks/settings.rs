@@ -164,6 +164,19 @@ pub fn input(value: Value) -> CstInputValue {
     }
 }
 
+pub fn is_our_server(server: &Value) -> bool {
+    server.to_string().contains(PROGRAM)
+}
+
+/// Its tools would get the rules and the permission that are meant for Meridian's.
+pub fn refuse_namesake(file: &str, server: &Value) -> Result<()> {
+    if server.is_null() || is_our_server(server) {
+        return Ok(());
+    }
+    Err(unusable(file, &format!("has a server named meridian that does not run {PROGRAM}"))
+        .hint("rename or remove it, and run `meridian-tui init` again"))
+}
+
 pub fn has_hooks(root: ProjectRoot<'_>, file: &str, host: HostId) -> bool {
     root.text(file).is_ok_and(|text| text.lines().any(|line| role_of(line, host).is_some()))
 }

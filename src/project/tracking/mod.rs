@@ -37,7 +37,6 @@ const MAX_ROUNDS: usize = 4;
 /// How long a host may take to rewrite the files and report that.
 const REWIND_TIME: Duration = Duration::from_secs(10);
 const STATE_REMOVED: &str = "the earlier snapshots were removed with .meridian/.state/, as by `git clean`";
-const NO_HOOKS: &str = "an agent worked on it without Meridian's hooks, so none of its edits were seen";
 const BEGAN_EARLIER: &str = "work on it began before its changes were followed";
 
 /// Outside git, and where git fails, each method gives an error that says why.
@@ -110,10 +109,10 @@ impl<'a> Tracking<'a> {
         self.follow(task, run, Some(STATE_REMOVED))
     }
 
-    /// For a session whose calls nothing reports.
-    pub fn note_unwatched(self, task: &TaskId) -> Result<()> {
+    /// For work that no snapshot here shows.
+    pub fn note_gap(self, task: &TaskId, why: &str) -> Result<()> {
         let checkout = Checkout::lock(self.store)?;
-        let work = Work { gap: Some(NO_HOOKS.to_owned()), ..checkout.work(task).unwrap_or_default() };
+        let work = Work { gap: Some(why.to_owned()), ..checkout.work(task).unwrap_or_default() };
         checkout.set_work(task, &work)
     }
 

@@ -9,6 +9,7 @@ use crate::model::id;
 use crate::store::fs::disk;
 use crate::store::fs::stamp::{Stamp, cache_key};
 use crate::store::fs::tracked::Tracked;
+use crate::store::git::repository::Repository;
 use crate::store::names::{AUDIT, METRICS, STATE};
 
 const REPLACE: &str = "replace the link with what it points to";
@@ -126,7 +127,7 @@ impl Links {
         }
         // A repository inside the project answers for its own files, and may be ignored as a whole.
         let folders = file.ancestors().skip(1).take_while(|part| part.starts_with(&self.root) && *part != self.root);
-        let mut repositories = folders.filter(|folder| folder.join(".git").exists());
+        let mut repositories = folders.filter(|folder| Repository::begins_at(folder));
         !tracked.is_ignored(&file) && !repositories.any(|repository| tracked.is_ignored(repository))
     }
 

@@ -3,6 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 
 use crate::store::Store;
+use crate::store::git::repository::Repository;
 use crate::store::names::FOLDER;
 
 /// Where the system takes the path, whose end need not exist yet.
@@ -34,6 +35,18 @@ fn with_links_followed(path: &Path) -> Option<PathBuf> {
 pub fn is_in_other_worktree(store: &Store, path: &Path) -> bool {
     let Some(real) = with_links_followed(path) else { return false };
     store.git().other_checkouts().iter().any(|root| real.starts_with(root))
+}
+
+pub fn other_worktree_path(store: &Store, path: &Path) -> Option<String> {
+    let real = with_links_followed(path)?;
+    // Finding the other worktrees costs more.
+    if Repository::around(&real)?.top == store.git().repository()?.top {
+        return None;
+    }
+    let others = store.git().other_checkouts();
+    let relative =
+        others.iter().filter_map(|root| real.strip_prefix(root).ok()).min_by_key(|rest| rest.as_os_str().len())?;
+    Some(relative.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/"))
 }
 
 /// The path from the project's root, with forward slashes and links followed. Nothing if it lies outside.

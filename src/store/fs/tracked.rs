@@ -7,6 +7,7 @@ use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::store::fs::stamp::{Stamp, cache_key};
+use crate::store::git::repository::Repository;
 
 /// Paths from the one that was asked about, in lower case. The empty path is that one itself.
 pub type Below = Arc<Vec<String>>;
@@ -78,7 +79,7 @@ impl Tracked {
 }
 
 fn top_of(path: &Path) -> Option<&Path> {
-    path.ancestors().skip(1).find(|folder| folder.join(".git").exists())
+    path.ancestors().skip(1).find(|folder| Repository::begins_at(folder))
 }
 
 fn name_from(top: &Path, path: &Path) -> String {

@@ -19,8 +19,14 @@ pub struct Repository {
 }
 
 impl Repository {
+    /// Codex's sandbox puts an empty, read-only `.git` into the folder that it works in.
+    pub fn begins_at(folder: &Path) -> bool {
+        let git = folder.join(".git");
+        git.metadata().is_ok_and(|it| !it.is_dir() || !it.permissions().readonly() || git.join("HEAD").exists())
+    }
+
     pub fn around(folder: &Path) -> Option<Self> {
-        let top = folder.ancestors().find(|folder| folder.join(".git").exists())?.to_owned();
+        let top = folder.ancestors().find(|folder| Self::begins_at(folder))?.to_owned();
         let git_folder = pointer(&top.join(".git")).unwrap_or_else(|| top.join(".git"));
         let common = pointer(&git_folder.join("commondir")).unwrap_or_else(|| git_folder.clone());
         Some(Self { top, git_folder, common })

@@ -178,3 +178,53 @@ fn a_hook_that_cannot_reach_its_keeper_answers_by_itself() {
     assert!(is_refusal(&through_keeper));
     assert_eq!(hooks.send("PreToolUse", edit()), through_keeper);
 }
+
+#[test]
+fn plans_without_a_title_do_not_replace_each_other() {
+    let project = project();
+    let hooks = claude(&project);
+    for plan in ["## Context\n- [ ] Login\n", "## Context\n- [ ] Billing\n"] {
+        approve_at_prompt(&hooks, present(&hooks, plan), plan);
+    }
+    assert_eq!(project.column("task list", "title"), ["Slow down guessing", "Slow down guessing (2)"]);
+}
+
+#[test]
+fn a_hold_outlasts_a_clear() {
+    let project = project();
+    let old = claude(&project);
+    present(&old, PLAN);
+    old.send("SessionEnd", json!({"reason": "clear"}));
+    let new = Hooks { session: "two", ..old };
+    new.send("SessionStart", json!({"source": "clear"}));
+    assert!(is_refusal(&new.send("PreToolUse", edit())));
+    assert_eq!(project.column("sessions", "id"), ["two"]);
+}
+
+#[test]
+fn work_in_another_worktree_is_not_called_unchanged_and_its_records_are_protected() {
+    let project = project();
+    project.git("add --all");
+    project.git("commit --quiet --message start");
+    project.git("worktree add --quiet .claude/worktrees/w");
+    project.run("task add Move").success();
+    project.run("task send 1").success();
+    project.write("config.yaml", "review_gate: false\n");
+    let hooks = claude(&project);
+    let write =
+        |file: &str| call("w", "Write", json!({"file_path": format!(".claude/worktrees/w/{file}"), "content": ""}));
+    assert!(is_refusal(&hooks.send("PreToolUse", write(".meridian/memory.jsonl"))));
+    assert_eq!(hooks.send("PreToolUse", write("login.py")), Value::Null);
+    assert!(project.run("task diff 1").stderr.contains("another worktree"));
+}
+
+#[test]
+fn the_empty_git_folder_of_a_sandbox_hides_no_project() {
+    let project = project();
+    let mask = project.root.join("src/.git");
+    fs::create_dir_all(&mask).unwrap();
+    let mut permissions = mask.metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(&mask, permissions).unwrap();
+    project.run("-C src task list").success();
+}

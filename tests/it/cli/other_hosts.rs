@@ -64,6 +64,7 @@ fn settings_that_it_cannot_add_to_are_refused_and_nothing_is_written() {
         (SETTINGS, "{\"hooks\": "),
         (SETTINGS, "{\"hooks\": {\"Stop\": 1}}"),
         (".mcp.json", "[]"),
+        (".mcp.json", "{\"mcpServers\": {\"meridian\": {\"command\": \"other\"}}}"),
         (".codex/config.toml", "model ="),
         (".codex/config.toml", "mcp_servers = { docs = { command = 'docs' } }"),
     ] {
