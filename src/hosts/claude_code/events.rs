@@ -43,7 +43,7 @@ pub fn answer(hook: &Hook<'_>) -> Result<Reply> {
             }
             let call = hook.take_call(run, &payload.call);
             texts.extend(hook.after_call(run, &call, &tool_use::parse_end(&call, payload))?);
-            Ok(joined(&texts))
+            Ok(Reply::joined(&texts))
         }),
         Event::PostToolBatch => hook.in_run(|run| after_batch(hook, run)),
         Event::PreCompact => Ok(hook.compacting()?.map_or(Reply::Nothing, Reply::Plain)),
@@ -86,11 +86,7 @@ fn after_batch(hook: &Hook<'_>, run: &mut LockedRun<'_>) -> Result<Reply> {
         texts.extend(hook.after_call(run, &call, &tool_use::not_run())?);
     }
     texts.extend(hook.in_session(run, agent::between_messages)?);
-    Ok(joined(&texts))
-}
-
-fn joined(texts: &[String]) -> Reply {
-    if texts.is_empty() { Reply::Nothing } else { Reply::Context(texts.join("\n\n")) }
+    Ok(Reply::joined(&texts))
 }
 
 /// Runs in the background from the start of a turn, in case that is cut short, and anew from its end.

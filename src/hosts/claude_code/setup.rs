@@ -111,15 +111,13 @@ impl HostSetup for ClaudeCodeSetup {
 
     fn faults(&self, root: ProjectRoot<'_>) -> Vec<Fault> {
         let has_server = settings::is_our_server(&value_of(root, SERVERS)["mcpServers"][SERVER]);
-        if !self.is_installed(root) && !has_server {
-            return Vec::new();
-        }
-        let mut faults = settings::hook_faults(root, SETTINGS, HOST, &handlers());
         if !self.is_installed(root) {
             // The server alone is a choice that a person can make.
             let message = "has Meridian's tools but Claude Code has none of its hooks, so nothing holds an edit";
-            return vec![Fault::in_root(FaultKind::Lint, SERVERS, message).hint(settings::repair(HOST))];
+            let fault = Fault::in_root(FaultKind::Lint, SERVERS, message).hint(settings::repair(HOST));
+            return if has_server { vec![fault] } else { Vec::new() };
         }
+        let mut faults = settings::hook_faults(root, SETTINGS, HOST, &handlers());
         let mut add = |file: &str, message: &str| {
             faults.push(Fault::in_root(FaultKind::Installation, file, message).hint(settings::repair(HOST)));
         };

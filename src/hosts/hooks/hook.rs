@@ -32,8 +32,11 @@ impl Hook<'_> {
             let agent = agent_type.as_ref().map(|kind| format!("{}/{kind}", words.builder));
             return Caller { session: subagent.clone(), agent, parent: Some(session_id.clone()), ..Caller::default() };
         }
-        let agent =
-            permission_mode.as_ref().map(|mode| words.planner.filter(|_| mode == PLAN_MODE).unwrap_or(words.builder));
+        let agent = match (permission_mode.as_deref(), words.planner) {
+            (None, _) => None,
+            (Some(PLAN_MODE), Some(planner)) => Some(planner),
+            (Some(_), _) => Some(words.builder),
+        };
         Caller { session: session_id.clone(), agent: agent.map(str::to_owned), ..Caller::default() }
     }
 
@@ -63,8 +66,8 @@ impl Hook<'_> {
 
     /// Nothing for a session that is resumed, whose conversation has it already.
     pub fn block(&self) -> Result<Option<String>> {
-        let is_known = agent::current_block(self.project, &self.caller().session).is_some();
-        let is_resumed = self.payload.source.as_deref() == Some("resume") && is_known;
+        let is_resumed = self.payload.source.as_deref() == Some("resume")
+            && agent::current_block(self.project, &self.caller().session).is_some();
         self.in_run(|run| if is_resumed { Ok(None) } else { self.in_session(run, agent::lasting_context).map(Some) })
     }
 
@@ -87,7 +90,7 @@ impl Hook<'_> {
             if !self.is_in_subagent() {
                 run.record.owed = None;
             }
-            Ok(if texts.is_empty() { Reply::Nothing } else { Reply::Context(texts.join("\n\n")) })
+            Ok(Reply::joined(&texts))
         })
     }
 

@@ -29,6 +29,10 @@ impl Reply {
         text.map_or(Self::Nothing, Self::Context)
     }
 
+    pub fn joined(texts: &[String]) -> Self {
+        if texts.is_empty() { Self::Nothing } else { Self::Context(texts.join("\n\n")) }
+    }
+
     pub fn output(self, event: Event) -> String {
         let specific = |mut output: Value| {
             output["hookEventName"] = <&str>::from(event).into();

@@ -21,13 +21,17 @@ const INSTRUCTIONS: &str = "This project's memory, tasks and plans. If you were 
 const CONTEXT_DESCRIPTION: &str =
     "The project's rules, memories and open tasks. Call it first if you were given no Meridian context.";
 
-struct Server(Mutex<Calls>);
+struct Server {
+    tools: Vec<Definition>,
+    calls: Mutex<Calls>,
+}
 
 /// Until the input ends.
 pub fn serve(calls: Calls) -> Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
     let outcome = runtime.block_on(async {
-        match Server(Mutex::new(calls)).serve(rmcp::transport::stdio()).await {
+        let server = Server { tools: definitions(), calls: Mutex::new(calls) };
+        match server.serve(rmcp::transport::stdio()).await {
             Ok(service) => service.waiting().await.map(drop).map_err(|error| Error::new(error.to_string())),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(Error::new(format!("the client does not speak MCP: {error}"))),
@@ -64,7 +68,7 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(definitions()))
+        Ok(ListToolsResult::with_all_items(self.tools.clone()))
     }
 
     /// It never yields, so calls run one at a time and in order.
@@ -73,7 +77,7 @@ impl ServerHandler for Server {
         call: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        if definitions().iter().all(|known| known.name != call.name) {
+        if self.tools.iter().all(|known| known.name != call.name) {
             return Err(ErrorData::invalid_params(format!("Meridian has no tool {}", call.name), None));
         }
         let request = Request {
@@ -82,7 +86,7 @@ impl ServerHandler for Server {
             meta: &context.meta,
             client: context.client_info().map(|client| client.name),
         };
-        let Answer { text, is_error } = self.0.lock().unwrap_or_else(PoisonError::into_inner).answer(&request);
+        let Answer { text, is_error } = self.calls.lock().unwrap_or_else(PoisonError::into_inner).answer(&request);
         let content = vec![ContentBlock::text(text)];
         Ok(if is_error { CallToolResult::error(content) } else { CallToolResult::success(content) }.into())
     }
