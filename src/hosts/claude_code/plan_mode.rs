@@ -1,5 +1,6 @@
 //! Claude Code's plan mode. Its prompt and the dashboard both ask, and the first answer decides.
 
+use std::path::PathBuf;
 use std::thread;
 
 use serde_json::Value;
@@ -10,7 +11,7 @@ use crate::hosts::hooks::run::{LockedRun, PlanPrompt, RunRecord};
 use crate::hosts::hooks::waking::PAUSE;
 use crate::hosts::hooks::{Call, Hook, Reply};
 use crate::model::plan::{fingerprint, same_wording};
-use crate::project::Part;
+use crate::project::{Part, persons_text};
 
 pub const TOOL: &str = "ExitPlanMode";
 /// What the result of a rejected call has before the person's words.
@@ -29,7 +30,8 @@ pub fn present(hook: &Hook<'_>, run: &mut LockedRun<'_>) -> Result<Reply> {
     match hook.in_session(run, |request| agent::present_plan(request, TOOL, plan)) {
         Ok(true) => {
             let presented = fingerprint(plan.as_bytes());
-            run.record.plan_prompt = Some(PlanPrompt { call: call.id.clone(), presented, was_raised: false });
+            let file = call.input["planFilePath"].as_str().map(PathBuf::from);
+            run.record.plan_prompt = Some(PlanPrompt { call: call.id.clone(), presented, file, was_raised: false });
             Ok(reply)
         }
         Ok(false) => Ok(reply),
@@ -76,13 +78,15 @@ fn with_plan(input: &Value, approved: String) -> Value {
 /// For the call that succeeded. Gives what the agent is to hear.
 pub fn accepted(hook: &Hook<'_>, run: &mut LockedRun<'_>) -> Result<Option<String>> {
     let Some(prompt) = run.record.plan_prompt.take() else { return Ok(None) };
-    let approved = plan_in(&hook.payload.call.response);
+    // A yes that clears the context gives the call no result.
+    let in_file = || prompt.file.as_deref().map(persons_text).filter(|plan| !plan.trim().is_empty());
+    let approved = plan_in(&hook.payload.call.response).map(str::to_owned).or_else(in_file);
     hook.in_session(run, |request| {
         // The person can edit it at the prompt, and their approval is of that text.
         if let Some(edited) = approved.filter(|plan| fingerprint(plan.as_bytes()) != prompt.presented)
             && agent::decided_elsewhere(request).is_none()
         {
-            agent::present_plan(request, TOOL, edited)?;
+            agent::present_plan(request, TOOL, &edited)?;
         }
         let choice = if prompt.was_raised { Choice::Approve } else { Choice::NotAsked };
         Ok(told(agent::answer_approval(request, ApprovalAnswer { choice, feedback: None })))

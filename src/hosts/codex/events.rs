@@ -44,7 +44,10 @@ fn after_call(hook: &Hook<'_>, run: &mut LockedRun<'_>) -> Result<Reply> {
     let end = tool_use::parse_end(&mut call, payload);
     // A command that outlasts its turn ends when the model next asks after it.
     if !is_of_this_turn && payload.call.tool == tool_use::SHELL_TOOL {
-        hook.in_session(run, |request| agent::after_background_command(request, &call, &end))?;
+        // The turn's end has put it down as not known already.
+        if !end.is_unknown {
+            hook.in_session(run, |request| agent::after_background_command(request, &call, &end))?;
+        }
         return Ok(Reply::Nothing);
     }
     Ok(Reply::context(hook.after_call(run, &call, &end)?))

@@ -69,6 +69,8 @@ pub struct PlanPrompt {
     pub call: String,
     /// The fingerprint of the plan that it presented.
     pub presented: String,
+    /// Where the host keeps it, and the person may edit it.
+    pub file: Option<PathBuf>,
     pub was_raised: bool,
 }
 

@@ -228,3 +228,34 @@ fn the_empty_git_folder_of_a_sandbox_hides_no_project() {
     fs::set_permissions(&mask, permissions).unwrap();
     project.run("-C src task list").success();
 }
+
+#[test]
+fn a_yes_that_clears_the_context_is_of_the_text_as_the_person_left_it() {
+    let project = project();
+    let hooks = claude(&project);
+    let file = project.home.join("plan.md");
+    let call = call("plan", "ExitPlanMode", json!({"plan": PLAN, "planFilePath": file}));
+    hooks.send("PreToolUse", call.clone());
+    let waiting = hooks.start("PermissionRequest", call);
+    while !project.read(".state/sessions/one.run.json").contains("\"was_raised\":true") {
+        std::thread::yield_now();
+    }
+    let edited = format!("{PLAN}- [ ] Tell the owner\n");
+    fs::write(&file, &edited).unwrap();
+    hooks.send("SessionEnd", json!({"reason": "clear"}));
+    Outcome::wait_for(waiting).success();
+    assert_eq!(project.column("task list", "plan"), ["approved"]);
+    assert_eq!(project.read("tasks/TASK-001/TASK-001-plan.md"), edited);
+}
+
+#[test]
+fn a_command_that_ends_after_its_turn_is_not_called_failed_without_its_exit_code() {
+    let project = project();
+    let hooks = Hooks { project: &project, host: "codex", session: "one" };
+    let command = call("run", "Bash", json!({"command": "sleep 60"}));
+    hooks.send("PreToolUse", command.clone());
+    hooks.send("Stop", json!({}));
+    hooks.send("PostToolUse", with(command, "tool_response", "".into()));
+    let line = last_audited(&project);
+    assert_eq!((&line["success"], &line["outcome_unknown"]), (&Value::Null, &json!(true)), "{line}");
+}
