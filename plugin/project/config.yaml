@@ -2,6 +2,8 @@
 project_type: standard
 # Adds the test-driven development add-on.
 tdd_mode: false
+# The sections of CODE_GUIDE.md that the agent is not sent. The security floor is always sent.
+skip_guide_sections: []
 
 # The room for memories in the agent's context, in characters.
 max_summary_chars: 2000
@@ -17,7 +19,7 @@ memory_review: after
 # Whether tool calls and changes are recorded in audit.jsonl.
 enable_log: true
 
-# Guardrails and reminders. docs/opencode.md in Meridian describes each.
+# Guardrails and reminders. Meridian's docs/settings.md describes each.
 review_gate: true
 protect_files: true
 hold_edits: true

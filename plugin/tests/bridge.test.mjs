@@ -6,11 +6,11 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { Bridge } from "../build/meridian/bridge.js";
-import { Hooks } from "../build/meridian/hooks.js";
-import { findBinary, findProject } from "../build/meridian/locate.js";
-import { Tools } from "../build/meridian/tools.js";
-import { Waker } from "../build/meridian/waker.js";
+import { Bridge } from "../build/bridge.js";
+import { Hooks } from "../build/hooks.js";
+import { findBinary, findProject } from "../build/locate.js";
+import { Tools } from "../build/tools.js";
+import { Waker } from "../build/waker.js";
 import { until } from "./support/wait.mjs";
 
 const FAKE = `exec "${process.execPath}" "${fileURLToPath(new URL("support/fake-bridge.mjs", import.meta.url))}" "$@"`;
@@ -150,7 +150,7 @@ test("a watched child is restarted unasked, with back-off, until it is closed", 
 
 test("waiting to restart keeps no process alive", () => {
   const script = `
-    import { Bridge } from "${new URL("../build/meridian/bridge.js", import.meta.url)}";
+    import { Bridge } from "${new URL("../build/bridge.js", import.meta.url)}";
     await new Bridge({ binary() {}, watch: { events: "all", onChanged() {} } }).hello();`;
   execFileSync(process.execPath, ["--input-type=module", "--eval", script], { timeout: 60_000 });
 });

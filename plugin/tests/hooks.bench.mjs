@@ -1,8 +1,8 @@
 // The time that `before` and `after` add to a tool call, through the real client and binary.
 // `cargo bench --bench speed` runs this, with the project that it made and the target in milliseconds.
 import assert from "node:assert/strict";
-import { Bridge } from "../build/meridian/bridge.js";
-import { Hooks } from "../build/meridian/hooks.js";
+import { Bridge } from "../build/bridge.js";
+import { Hooks } from "../build/hooks.js";
 import { BINARY, Project } from "./support/project.mjs";
 
 const WARM_UP = 50;

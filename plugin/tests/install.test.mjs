@@ -6,7 +6,7 @@ import { mkdirSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "nod
 import { createServer } from "node:http";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
-import { findBinary } from "../build/meridian/locate.js";
+import { findBinary } from "../build/locate.js";
 import { call, Model } from "./support/model.mjs";
 import { OpenCode1 } from "./support/opencode.mjs";
 import { BINARY, Project, scratch } from "./support/project.mjs";

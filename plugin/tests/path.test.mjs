@@ -5,7 +5,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { pathWith } from "../build/meridian/path.js";
+import { pathWith } from "../build/path.js";
 
 /** Two folders with the same two programs, each of which prints its folder's name. Only `usual` is on the PATH. */
 function machine(t) {

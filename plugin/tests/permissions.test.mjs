@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { listed, offerApproval, tabled } from "../build/meridian/permissions1.js";
-import { matches, narrowed } from "../build/meridian/rules.js";
+import { listed, offerApproval, tabled } from "../build/permissions1.js";
+import { matches, narrowed } from "../build/rules.js";
 
 const EFFECTS = ["allow", "ask", "deny"];
 const APPROVAL = { tool: "plan_exit", prefix: "approve " };

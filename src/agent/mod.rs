@@ -36,6 +36,7 @@ pub use crate::agent::host_run::HostRun;
 pub use crate::agent::learning::survey::is_surveying;
 pub use crate::agent::overview::{Glance, OtherSite, Overview, Progress, waiting, waiting_here};
 pub use crate::agent::session::lineage::{Caller, last_known_hold, tasks_of_session};
+pub use crate::agent::session::presence::note_shown;
 pub use crate::agent::session::presence::recipient;
 pub use crate::agent::session::prompts::{HostPrompt, note_open_prompts};
 pub use crate::agent::session::queue::{Interruption, queue_status};

@@ -14,6 +14,7 @@ use crate::agent::view::{find_open_task, find_task};
 use crate::agent::worktrees;
 use crate::model::activity::presence::Running;
 use crate::model::activity::worktree::Site;
+use crate::model::guide::GuideSection;
 use crate::model::id::TaskId;
 use crate::model::review::work::Work;
 use crate::model::roster::assignments::{Assignments, QueueStatus};
@@ -56,6 +57,8 @@ pub struct Contexts {
     /// By the session's id.
     pub running: HashMap<String, Block>,
     pub new: Block,
+    /// Of the code guide, whether they are sent or not.
+    pub guide: Vec<GuideSection>,
 }
 
 /// Another worktree that has files of its own, and the overview of those alone.
@@ -79,6 +82,7 @@ impl Overview {
             contexts = Some(Contexts {
                 running: running.iter().map(|session| block_of(&session.id)).collect(),
                 new: Block::fresh(project, backlog, set, next),
+                guide: project.guides().code_guide_sections(&project.settings()),
             });
         }
         Self {
@@ -146,7 +150,7 @@ impl Progress {
         Self {
             task: task.id.clone(),
             last_note: log::last_note(&files.log).map(str::to_owned),
-            size: files.work.as_ref().map(Work::size),
+            size: files.work.as_ref().filter(|work| !work.changes.is_empty() || task.is_closed()).map(Work::size),
             checks: files.evidence_log.results.verdicts(&files.check_commands, files.tree.as_deref()),
         }
     }

@@ -50,7 +50,8 @@ pub fn prompt(request: &mut SessionRequest<'_>, text: &str) -> Result<Option<Str
         notes.push(lost);
     } else if is_resumed && let Some(task) = request.active_task() {
         let task = describe_task(&request.view.project, &task, &request.lineage.current);
-        notes.push(format!("this session has been resumed. {CATCH_UP}\n\n{task}"));
+        ReadingGate::of(request).count_as_read(task.whole_files)?;
+        notes.push(format!("this session has been resumed. {CATCH_UP}\n\n{}", task.text));
     }
     changes::begin_turn(request);
     notes.extend(changes::take_news_of_hold(request));
@@ -71,6 +72,7 @@ pub fn prompt(request: &mut SessionRequest<'_>, text: &str) -> Result<Option<Str
     if !is_survey && let Some(memories) = recall.for_prompt(subject)? {
         notes.push(memories);
     }
+    ReadingGate::of(request).note_text(text)?;
     ReadingGate::of(request).update_flag()?;
     Ok(message(&notes))
 }

@@ -50,7 +50,11 @@ pub fn completions(shell: Shell, output: Output) -> Result<()> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut command, NAME, &mut script);
     // For bash it spells a program's dash in two ways, so that no case past the first word would match.
-    let script = decode(&script).replace(&NAME.replace('-', "__subcmd__"), &NAME.replace('-', "__"));
+    let mut script = decode(&script).replace(&NAME.replace('-', "__subcmd__"), &NAME.replace('-', "__"));
+    if shell == Shell::Bash {
+        script = script.replace("-F _meridian__tui ", "-F _meridian__tui__with_values ");
+        script += include_str!("completion.bash");
+    }
     output.print(|| json!({"shell": shell.to_string(), "script": script}), || script.clone())
 }
 

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::io::{IsTerminal, Write};
+use std::mem::ManuallyDrop;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -145,7 +146,15 @@ fn list(
     output: Output,
 ) -> Result<()> {
     let parsed = Query::parse_for(Searched::Memories, query, project.now())?;
-    let set = if parsed.asks_about(Flag::Stale) { project.checked_memories() } else { project.memories() };
+    let set = if parsed.asks_about(Flag::Stale) {
+        project.checked_memories()
+    } else if parsed.words.is_empty() {
+        project.memories()
+    } else {
+        project.memories_to_search()
+    };
+    // The process is about to end, and freeing a large index would be a tenth of its time.
+    let set = ManuallyDrop::new(set);
     output.faults(set.faults());
     // Only a filter can name a task, so plain words are spared the reading of the backlog.
     let tasks = if query.contains(':') { project.tasks() } else { Default::default() };

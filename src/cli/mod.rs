@@ -10,6 +10,7 @@ mod history;
 mod import;
 mod import_tasks;
 mod input;
+mod install;
 mod invocation;
 mod manual;
 mod memory;
@@ -92,10 +93,11 @@ fn dispatch(cli: Cli, output: Output) -> Result<ExitCode> {
         Command::MergeDriver { base, ours, theirs, path } => {
             return setup::merge_driver(&path, Three { base: &base, ours: &ours, theirs: &theirs });
         }
-        Command::Init { project_type, tdd, hosts } => {
-            let options = InitOptions { project_type: project_type.as_deref(), tdd, hosts: &hosts };
-            setup::init(directory, invocation.actor(Via::CommandLine), options, output)?;
+        Command::Init { project_type, tdd, hosts, restore } => {
+            let options = InitOptions { project_type: project_type.as_deref(), tdd, hosts: &hosts, restores: restore };
+            install::init(directory, invocation.actor(Via::CommandLine), options, output)?;
         }
+        Command::Uninstall { hosts } => install::uninstall(project()?, &hosts, output)?,
         Command::Context { task, session } => setup::context(project()?, task.as_deref(), session.as_deref(), output)?,
         Command::Bridge => serving::bridge(&invocation)?,
         Command::Mcp => serving::mcp(&invocation)?,

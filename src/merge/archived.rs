@@ -9,7 +9,7 @@ use crate::merge::entries::{Entry, Kind, List, aligned, subjects};
 use crate::merge::three::{Numbering, Side, Three};
 use crate::merge::values;
 use crate::model::memory::without_archive_keys;
-use crate::store::backlog::entry::KEPT_BY_MERGE;
+use crate::model::task::record::KEPT_BY_MERGE;
 use crate::store::format::yaml::patch::Edit;
 use crate::store::git::objects::Contents;
 use crate::store::memory::memory_file;

@@ -6,8 +6,8 @@ use crate::merge::identity::{Identity, align};
 use crate::merge::three::{Numbering, Three};
 use crate::model::id;
 use crate::model::plan::fingerprint;
+use crate::model::task::record::KEPT_BY_MERGE;
 use crate::model::text::{one_line, truncate};
-use crate::store::backlog::entry::KEPT_BY_MERGE;
 use crate::store::backlog::task_edit;
 use crate::store::backlog::task_edit::Checker;
 use crate::store::format::json_line;
@@ -71,7 +71,7 @@ impl List {
             let (ledger, checker) = task_edit::open(file, bytes, None).ok()?;
             return Some(Self { file, ledger, checker: Some(checker) });
         }
-        Some(Self { file, ledger: memory_file::open(file, bytes).ok()?, checker: None })
+        Some(Self { file, ledger: memory_file::open(file, bytes, None).ok()?, checker: None })
     }
 
     pub fn among(file: &'static str, files: &Contents) -> Option<Self> {

@@ -43,6 +43,24 @@ impl HostId {
         }
     }
 
+    /// What a person does once it has started.
+    pub fn way_to_a_plan(self) -> &'static str {
+        match self {
+            Self::OpenCode => "switch to its meridian-plan agent (Tab; Shift+Tab in version 2) and describe a change",
+            Self::ClaudeCode => "switch to its plan mode (Shift+Tab) and describe a change",
+            Self::Codex | Self::McpClient => "ask it to plan a change as a Meridian task",
+        }
+    }
+
+    /// The file in a project's root that it gives every session by itself.
+    pub fn instructions_file(self) -> Option<&'static str> {
+        match self {
+            Self::OpenCode | Self::Codex => Some("AGENTS.md"),
+            Self::ClaudeCode => Some("CLAUDE.md"),
+            Self::McpClient => None,
+        }
+    }
+
     /// Without them no edit is seen or held, and no turn can be started.
     pub fn has_hooks(self) -> bool {
         self != Self::McpClient

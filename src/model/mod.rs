@@ -3,6 +3,7 @@
 pub mod activity;
 pub mod fault;
 pub mod fields;
+pub mod guide;
 pub mod host;
 pub mod id;
 pub mod memory;

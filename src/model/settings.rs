@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use crate::model::fields;
 use crate::model::fields::Fields;
+use crate::model::guide::SKIP_SETTING;
 use crate::model::task::checks::Check;
 
 pub const PROJECT_TYPES: [&str; 3] = ["hackathon", "standard", "production"];
@@ -14,6 +15,8 @@ pub const PROJECT_TYPES: [&str; 3] = ["hackathon", "standard", "production"];
 pub struct Settings {
     pub project_type: &'static str,
     pub tdd_mode: bool,
+    /// The headings of the code guide's sections that the agent is not sent.
+    pub skipped_sections: Vec<String>,
     pub max_summary_chars: usize,
     pub max_recall_chars: usize,
     pub suggestions: bool,
@@ -34,6 +37,17 @@ pub struct Settings {
     pub check_commands: BTreeMap<Check, String>,
     /// Keys whose value was not understood and gave way to the default, each with what it takes.
     pub mistakes: Vec<(&'static str, &'static str)>,
+}
+
+/// A change to those settings that are given.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct SettingsEdit {
+    pub project_type: Option<String>,
+    pub tdd_mode: Option<bool>,
+    /// Sections of the code guide, by their headings.
+    pub skip_sections: Vec<String>,
+    pub send_sections: Vec<String>,
+    pub check_commands: BTreeMap<Check, String>,
 }
 
 impl Check {
@@ -72,6 +86,7 @@ impl Settings {
             upkeep: reader.switch("upkeep", true),
             upkeep_delay_seconds: reader.number("upkeep_delay_seconds", 90),
             tdd_mode: reader.switch("tdd_mode", false),
+            skipped_sections: fields::words(config, SKIP_SETTING),
             enable_log: reader.switch("enable_log", true),
             semantic_search: reader.switch("semantic_search", false),
             reviews_memory_first: reader.value("memory_review", "before or after", is_before).unwrap_or(false),

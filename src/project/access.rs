@@ -40,6 +40,7 @@ use crate::project::memories::code::verifying::Verifications;
 use crate::project::memories::importing::Imports;
 use crate::project::memories::meaning::{Meaning, SemanticSearch};
 use crate::project::memories::proposals::OpenProposals;
+use crate::project::memories::saved_index::Pending;
 use crate::project::memories::set::MemorySet;
 use crate::project::memories::upkeep::Tally;
 use crate::project::memories::{links, proposals, upkeep};
@@ -275,10 +276,16 @@ impl Project {
 
     /// An agent is not shown those that are pending.
     pub fn memories(&self) -> MemorySet {
-        match self.actor.agent {
-            Some(_) => MemorySet::load_without_pending(&self.store, self.now()),
-            None => self.memories_with_pending(),
-        }
+        MemorySet::read(&self.store, self.pending(), self.now())
+    }
+
+    /// The same, with their word index.
+    pub fn memories_to_search(&self) -> MemorySet {
+        MemorySet::read_with_index(&self.store, self.pending(), self.now())
+    }
+
+    fn pending(&self) -> Pending {
+        if self.actor.agent.is_some() { Pending::Hidden } else { Pending::Seen }
     }
 
     pub fn memories_with_pending(&self) -> MemorySet {

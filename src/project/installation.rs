@@ -17,16 +17,26 @@ impl<'a> Installation<'a> {
         Self { store, hosts }
     }
 
-    /// For any host.
-    pub fn has_plugin(self) -> bool {
-        self.hosts.iter().any(|host| host.is_installed(ProjectRoot::of(self.store)))
+    pub fn installed_hosts(self) -> Vec<HostId> {
+        let installed = self.hosts.iter().filter(|host| host.is_installed(ProjectRoot::of(self.store)));
+        installed.map(|host| host.id()).collect()
     }
 
-    /// Those that have a folder in the project, and not Meridian.
-    pub fn other_hosts(self) -> Vec<HostId> {
+    /// For any host.
+    pub fn has_plugin(self) -> bool {
+        !self.installed_hosts().is_empty()
+    }
+
+    /// Those that lack Meridian, each with the file which shows that the project is worked on there.
+    pub(super) fn other_hosts(self) -> Vec<(HostId, &'static str)> {
         let root = ProjectRoot::of(self.store);
-        let others = self.hosts.iter().filter(|host| root.exists(host.folder()) && !host.is_installed(root));
-        others.map(|host| host.id()).collect()
+        let mut others = Vec::new();
+        for host in self.hosts.iter().filter(|host| !host.is_installed(root)) {
+            if let Some(sign) = host.signs_of_use().iter().find(|sign| root.exists(sign)) {
+                others.push((host.id(), *sign));
+            }
+        }
+        others
     }
 
     /// What can still be wrong just after `init`.

@@ -144,7 +144,7 @@ impl Masker {
             | Request::VerifyMemories { .. }
             | Request::EditQueue(_)
             | Request::Postpone { .. }
-            | Request::Configure { .. }
+            | Request::Configure(_)
             | Request::RestoreMemories(_)
             | Request::PurgeMemories(_)
             | Request::Dismiss(_)

@@ -11,6 +11,7 @@ mod doctor;
 mod drafts;
 mod files;
 mod find;
+mod first_steps;
 mod former_places;
 mod host_undo;
 pub mod inbox;
@@ -40,6 +41,7 @@ pub use crate::project::audit_search::find_audit;
 pub use crate::project::checks::NamedCheck;
 pub use crate::project::drafts::document::{Document, Draft};
 pub use crate::project::find::Found;
+pub use crate::project::first_steps::FirstStep;
 pub use crate::project::host_undo::{HostUndos, Undo, UndoWatch};
 pub use crate::project::masking::{Masked, Masking};
 pub use crate::project::memories::changes::merged_summary;
@@ -87,11 +89,13 @@ pub use crate::store::memory::import::entries::to_markdown;
 pub use crate::store::memory::import::memelord::read_piped_memories;
 pub use crate::store::memory::import::source::{Foreign, Source};
 pub use crate::store::memory::import::{holds_memories, read_source};
-pub use crate::store::names::{FOLDER, FileRole, MANUAL, REVIEW_FLAG};
+pub use crate::store::names::{CODE_GUIDE, CONFIG, FOLDER, FileRole, MANUAL, REVIEW_FLAG};
 pub use crate::store::personal::Personal;
 pub use crate::store::random_id::random_id;
 pub use crate::store::setup::built_in::{ShippedFile, built_in_manual};
 pub use crate::store::setup::host::{
-    EditedSettings, HostSetup, Hosts, Leftover, MANIFEST, Manifest, ProjectRoot, persons_text,
+    EditedSettings, HostSetup, Hosts, Leftover, MANIFEST, Manifest, ProjectRoot, Withdrawal, persons_text,
 };
 pub use crate::store::setup::install::{InitOptions, Installed};
+pub use crate::store::setup::instructions::Mention;
+pub use crate::store::setup::uninstall::Uninstalled;

@@ -10,6 +10,7 @@ use tempfile::TempDir;
 
 use crate::error::Result;
 use crate::model::activity::audit::Actor;
+use crate::model::host::HostId;
 use crate::model::time;
 use crate::model::time::Time;
 use crate::project::configure::refuse_an_agent;
@@ -18,7 +19,8 @@ use crate::store::local::operation::Origin;
 use crate::store::personal::Personal;
 use crate::store::setup::host::Hosts;
 use crate::store::setup::install::{InitOptions, Installed};
-use crate::store::setup::{demo, install};
+use crate::store::setup::uninstall::Uninstalled;
+use crate::store::setup::{demo, install, uninstall};
 use crate::store::transaction::Transaction;
 use crate::store::{Store, discovery};
 
@@ -78,6 +80,12 @@ impl Project {
         }
         let (store, installed) = install::init(start, hosts, options, time::now())?;
         Ok((Self::new(store, actor, hosts), installed))
+    }
+
+    /// From the `chosen` hosts, or with none from all of them and from git.
+    pub fn uninstall(&self, chosen: &[HostId]) -> Result<Uninstalled> {
+        refuse_an_agent(&self.actor)?;
+        uninstall::uninstall(&self.store, self.hosts, chosen)
     }
 
     pub fn sample(actor: Actor, hosts: Hosts) -> Result<(Self, SampleHome)> {

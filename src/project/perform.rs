@@ -245,7 +245,7 @@ fn stage(tx: &mut Transaction<'_>, request: &Request) -> Result<OperationReport>
         Request::EditQueue(edit) => queueing::edit(tx, edit),
         Request::Postpone { key, name, is_later: true } => postponing::put_off(tx, key, name),
         Request::Postpone { key, name, is_later: false } => postponing::bring_back(tx, key, name),
-        Request::Configure { project_type, tdd_mode } => configure::configure(tx, *project_type, *tdd_mode),
+        Request::Configure(edit) => configure::configure(tx, edit),
         Request::Rewind { operation, direction } => undo::rewind(tx, operation, *direction),
         Request::TakeBack(operation) => undo::take_back(tx, operation),
         Request::AddMemory(memory) => changes::add(tx, memory),

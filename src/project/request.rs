@@ -5,6 +5,7 @@ use crate::model::memory::dispute::{Dispute, Verdict};
 use crate::model::plan::Comment;
 use crate::model::review::changes::{Scope, Version};
 use crate::model::review::comment::Place;
+use crate::model::settings::SettingsEdit;
 use crate::model::task::quick_add::NewTask;
 use crate::model::task::{Priority, Status};
 use crate::project::drafts::document::{Document, Draft};
@@ -103,10 +104,7 @@ pub enum Request {
         name: String,
         is_later: bool,
     },
-    Configure {
-        project_type: Option<&'static str>,
-        tdd_mode: Option<bool>,
-    },
+    Configure(SettingsEdit),
     AddMemory(NewMemory),
     EditMemories {
         ids: Vec<MemoryRef>,
@@ -327,7 +325,7 @@ impl Request {
             Self::SendTask { .. } => OperationName::SendTask,
             Self::EditQueue(_) => OperationName::EditQueue,
             Self::Postpone { .. } => OperationName::Postpone,
-            Self::Configure { .. } => OperationName::Configure,
+            Self::Configure(_) => OperationName::Configure,
             Self::AddMemory(_) => OperationName::AddMemory,
             Self::EditMemories { edit, .. } => match edit.pinned {
                 Some(true) => OperationName::PinMemory,
@@ -384,7 +382,7 @@ impl Request {
             | Self::SendTask { .. }
             | Self::EditQueue(_)
             | Self::Postpone { .. }
-            | Self::Configure { .. } => true,
+            | Self::Configure(_) => true,
             Self::AddTask { .. }
             | Self::EditTasks { .. }
             | Self::CreateTask { .. }

@@ -118,7 +118,7 @@ fn leaves_files_without_their_task(tx: &mut Transaction<'_>, folder: &Folder) ->
     if !tx.store.exists(folder.brief()) || tx.read(&folder.brief())?.is_some() {
         return Ok(false);
     }
-    for Listed { name, is_folder } in tx.store.list(&folder.0) {
+    for Listed { name, is_folder, .. } in tx.store.list(&folder.0) {
         let file = format!("{}/{name}", folder.0);
         if is_folder || (file != folder.decisions() && tx.read(&file)?.is_some()) {
             return Ok(true);

@@ -1,5 +1,7 @@
 //! Words that are run together, as German does: "Rechnung" and "Nummer" are both in "Rechnungsnummern".
 
+use serde::{Deserialize, Serialize};
+
 use crate::search::vocabulary::TermId;
 
 /// In bytes of a stem. A shorter part is in too many words by accident.
@@ -8,7 +10,7 @@ const SHORTEST_PART: usize = 5;
 const SHORTEST_REST: usize = 3;
 
 /// The stems of the terms in such a language, sorted from each end.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Compounds {
     forwards: Vec<(String, TermId)>,
     backwards: Vec<(String, TermId)>,

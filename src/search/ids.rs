@@ -1,8 +1,11 @@
 //! Finds documents by id, however the id is padded or punctuated.
 
+use serde::{Deserialize, Serialize};
+
 use crate::model::id::without_random_suffix;
 use crate::search::tokens::{compound, fold};
 
+#[derive(Serialize, Deserialize)]
 struct Id {
     /// Folded, but otherwise as written: `task-014`.
     written: String,
@@ -12,6 +15,7 @@ struct Id {
 }
 
 /// The parts of an id that has a random suffix.
+#[derive(Serialize, Deserialize)]
 struct Suffixed {
     /// The key of the id without it.
     plain_key: String,
@@ -19,7 +23,7 @@ struct Suffixed {
 }
 
 /// The ids of the documents, in document order, and the kinds of id they refer to.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Ids {
     ids: Vec<Id>,
     kinds: Vec<String>,
@@ -31,6 +35,11 @@ impl Ids {
         self.note_kind(plain.unwrap_or(id));
         let suffixed = plain.map(|plain| Suffixed { plain_key: compound(plain), suffix: fold(&id[plain.len() + 1..]) });
         self.ids.push(Id { written: fold(id), key: compound(id), suffixed });
+    }
+
+    /// `order` has the position that each document had before.
+    pub fn reorder(&mut self, order: &[usize]) {
+        self.ids = reordered(std::mem::take(&mut self.ids), order);
     }
 
     /// Learns from `TASK-014` that `task-` starts an id. Returns whether `text` has
@@ -100,4 +109,9 @@ fn kind_of(text: &str) -> Option<String> {
 
 fn is_number(text: &str) -> bool {
     text.chars().all(|c| c.is_ascii_digit() || c == '.')
+}
+
+pub fn reordered<T>(items: Vec<T>, order: &[usize]) -> Vec<T> {
+    let mut items: Vec<Option<T>> = items.into_iter().map(Some).collect();
+    order.iter().filter_map(|&position| items[position].take()).collect()
 }

@@ -1,6 +1,8 @@
 //! The inverted index, and the two factors of BM25 that it gives a word: its rarity, and its weight in one document.
 
-use crate::search::ids::Ids;
+use serde::{Deserialize, Serialize};
+
+use crate::search::ids::{Ids, reordered};
 use crate::search::language::Language;
 use crate::search::tokens::{TokenKind, compound, for_each_token, is_unspaced};
 use crate::search::vocabulary::{Posting, TermId, Vocabulary};
@@ -34,6 +36,7 @@ pub struct Document<'a> {
 }
 
 /// What ranking needs to know about one document.
+#[derive(Serialize, Deserialize)]
 pub(super) struct Entry {
     /// In words, over all fields.
     length: usize,
@@ -42,6 +45,8 @@ pub(super) struct Entry {
     /// The title followed by the tags: the text that may be abbreviated.
     pub heading: String,
     pub heading_words: Vec<TermId>,
+    /// If its words show it.
+    language: Option<Language>,
 }
 
 impl Entry {
@@ -51,7 +56,8 @@ impl Entry {
     }
 }
 
-/// An index over a fixed list of documents. Build a new one when they change.
+/// An index over a list of documents. They can be added to and reordered; for any other change, build a new one.
+#[derive(Default, Serialize, Deserialize)]
 pub struct WordIndex {
     pub(super) vocabulary: Vocabulary,
     pub(super) ids: Ids,
@@ -64,20 +70,38 @@ pub struct WordIndex {
 impl WordIndex {
     /// Indexes the documents. Hits refer to them by their position here.
     pub fn build<'a>(documents: impl IntoIterator<Item = Document<'a>>) -> Self {
-        let mut index = Self {
-            vocabulary: Vocabulary::default(),
-            ids: Ids::default(),
-            entries: Vec::new(),
-            average_length: 0.0,
-            usual_length: 0.0,
-        };
-        let languages: Vec<_> = documents.into_iter().map(|document| index.add(&document)).collect();
-        index.vocabulary.finish(&languages);
-        let total_length: usize = index.entries.iter().map(|entry| entry.length).sum();
-        index.average_length = total_length.max(1) as f32 / index.entries.len().max(1) as f32;
-        let usual_total: usize = index.entries.iter().map(|entry| entry.words().min(LONG_WORDS)).sum();
-        index.usual_length = usual_total.max(1) as f32 / index.entries.len().max(1) as f32;
+        let mut index = Self::default();
+        for document in documents {
+            index.add(&document);
+        }
+        index.finish();
         index
+    }
+
+    /// Adds the documents after those that it has, and then puts all in `order`, which has each one's position until then.
+    pub fn extend<'a>(&mut self, documents: impl IntoIterator<Item = Document<'a>>, order: &[usize]) {
+        for document in documents {
+            self.add(&document);
+        }
+        if !order.is_sorted() {
+            let mut places = vec![0; order.len()];
+            for (place, &position) in order.iter().enumerate() {
+                places[position] = place;
+            }
+            self.vocabulary.move_documents(&places);
+            self.ids.reorder(order);
+            self.entries = reordered(std::mem::take(&mut self.entries), order);
+        }
+        self.finish();
+    }
+
+    fn finish(&mut self) {
+        let languages: Vec<Option<Language>> = self.entries.iter().map(|entry| entry.language).collect();
+        self.vocabulary.finish(&languages);
+        let total_length: usize = self.entries.iter().map(|entry| entry.length).sum();
+        self.average_length = total_length.max(1) as f32 / self.entries.len().max(1) as f32;
+        let usual_total: usize = self.entries.iter().map(|entry| entry.words().min(LONG_WORDS)).sum();
+        self.usual_length = usual_total.max(1) as f32 / self.entries.len().max(1) as f32;
     }
 
     pub(super) fn is_long(&self, document: usize) -> bool {
@@ -101,8 +125,7 @@ impl WordIndex {
         self.rarity(1) * MOST_SATURATED
     }
 
-    /// Returns the document's language, if its words show it.
-    fn add(&mut self, document: &Document) -> Option<Language> {
+    fn add(&mut self, document: &Document) {
         self.ids.push(document.id);
 
         let mut heading = document.title.to_owned();
@@ -127,8 +150,7 @@ impl WordIndex {
         let language = self.vocabulary.language_of(heading_words.iter().chain(&body_words).copied());
         let is_piece = |term: &&TermId| self.vocabulary.term(**term).text.starts_with(is_unspaced);
         let unspaced = heading_words.iter().chain(&body_words).filter(is_piece).count();
-        self.entries.push(Entry { length, unspaced, heading, heading_words });
-        language
+        self.entries.push(Entry { length, unspaced, heading, heading_words, language });
     }
 
     /// Records one field of the document being added, and returns its words in order.

@@ -3,6 +3,7 @@
 //! Short words have many neighbours that are different words (`bake`, `make`, `base`),
 //! so the shorter the word, the fewer kinds of slip are believed.
 
+use serde::{Deserialize, Serialize};
 use strsim::osa_distance;
 
 /// Below this length the only slip believed is a swap of two letters.
@@ -22,7 +23,7 @@ const KEYBOARD_ROWS: [&str; 3] = ["qwertyuiop", "asdfghjkl", "zxcvbnm"];
 
 /// A word's length and set of letters, which rule out most of a vocabulary without
 /// reading its text.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Outline {
     length: usize,
     letters: u32,

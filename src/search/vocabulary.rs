@@ -1,6 +1,7 @@
 //! Every distinct term of the indexed documents, and where each occurs.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
+use serde::{Deserialize, Serialize};
 
 use crate::search::compounds::Compounds;
 use crate::search::language::{Clues, Language, Listing};
@@ -15,12 +16,14 @@ const SHORTEST_LOANWORD: usize = 3;
 pub type TermId = usize;
 
 /// The occurrences of one term in one document.
+#[derive(Serialize, Deserialize)]
 pub struct Posting {
     pub document: u32,
     /// Their number, each weighted by the field it is in.
     pub frequency: f32,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Term {
     pub text: String,
     pub outline: Outline,
@@ -33,7 +36,7 @@ pub struct Term {
     pub postings: Vec<Posting>,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Vocabulary {
     terms: Vec<Term>,
     by_text: HashMap<String, TermId>,
@@ -87,6 +90,16 @@ impl Vocabulary {
         clues.language()
     }
 
+    /// `places` has each document's new position.
+    pub fn move_documents(&mut self, places: &[usize]) {
+        for term in &mut self.terms {
+            for posting in &mut term.postings {
+                posting.document = places[posting.document as usize] as u32;
+            }
+            term.postings.sort_by_key(|posting| posting.document);
+        }
+    }
+
     /// Finds the stop words and the stems, once every document is recorded and its language is known.
     pub fn finish(&mut self, detected: &[Option<Language>]) {
         // A note that is too short to tell is taken to be written like most of the others.
@@ -95,9 +108,11 @@ impl Vocabulary {
         self.languages = Language::all().filter(|it| *it != Language::ENGLISH && by_document.contains(it)).collect();
 
         let mut compounding = Vec::new();
+        self.by_stem.clear();
         self.terms.shrink_to_fit();
         for (id, term) in self.terms.iter_mut().enumerate() {
             term.postings.shrink_to_fit();
+            term.is_stop_word = term.listing.is_grammar(&[]);
             if !term.stands_alone {
                 continue;
             }

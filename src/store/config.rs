@@ -3,7 +3,8 @@
 use crate::error::{Error, Result};
 use crate::model::fields;
 use crate::model::fields::Fields;
-use crate::model::settings::Settings;
+use crate::model::guide::SKIP_SETTING;
+use crate::model::settings::{Settings, SettingsEdit};
 use crate::store::Store;
 use crate::store::format::yaml;
 use crate::store::format::yaml::patch;
@@ -31,16 +32,25 @@ fn read_by_line(bytes: &[u8]) -> Fields {
     fields
 }
 
-/// `config.yaml` with those settings that are given.
-pub fn configured(config: &[u8], project_type: Option<&str>, tdd: Option<bool>) -> Result<Vec<u8>> {
+pub fn configured(config: &[u8], edit: &SettingsEdit) -> Result<Vec<u8>> {
+    let SettingsEdit { project_type, tdd_mode, skip_sections, send_sections, check_commands } = edit;
     let mut edits = Vec::new();
     if let Some(project_type) = project_type {
-        edits.push(("project_type".to_owned(), Edit::Word(project_type.to_owned())));
+        edits.push(("project_type".to_owned(), Edit::Word(project_type.clone())));
     }
-    if let Some(tdd) = tdd {
-        edits.push(("tdd_mode".to_owned(), Edit::Flag(tdd)));
+    if let Some(tdd_mode) = tdd_mode {
+        edits.push(("tdd_mode".to_owned(), Edit::Flag(*tdd_mode)));
     }
-    edited(config, &edits)
+    if !skip_sections.is_empty() || !send_sections.is_empty() {
+        let mut remove = Settings::read(&keys_in(config)).skipped_sections;
+        let add = skip_sections.iter().filter(|heading| !remove.contains(heading)).cloned().collect();
+        remove.retain(|written| send_sections.iter().any(|heading| fields::same_key(heading, written)));
+        edits.push((SKIP_SETTING.to_owned(), Edit::List { remove, add }));
+    }
+    for (check, command) in check_commands {
+        edits.push((check.setting().to_owned(), Edit::Text(command.clone())));
+    }
+    if edits.is_empty() { Ok(config.to_vec()) } else { edited(config, &edits) }
 }
 
 #[derive(PartialEq)]

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use crate::error::{Error, Result};
 use crate::model::fault::{Fault, FaultKind};
+use crate::model::guide::{self, GuideSection};
 use crate::model::settings::Settings;
 use crate::model::text::decode;
 use crate::store::Store;
@@ -19,7 +20,8 @@ const ROOT_VARIABLE: &str = "$CLAUDE_PROJECT_DIR/";
 
 pub struct Guide {
     pub file: String,
-    pub content: Vec<u8>,
+    /// As the agent gets it.
+    pub text: String,
 }
 
 /// The manual and the guides that these settings call for, in the order in which the agent gets them.
@@ -57,13 +59,22 @@ impl<'a> Guides<'a> {
     pub fn read_all(self, settings: &Settings) -> Vec<Guide> {
         let mut guides = Vec::new();
         for file in guide_files(settings) {
-            if let Ok(Some(content)) = self.read(&file) {
-                guides.push(Guide { file, content });
-            } else if file == MANUAL {
-                guides.push(Guide { file, content: built_in_manual().to_vec() });
+            let mut text = match self.read(&file) {
+                Ok(Some(content)) => decode(&content),
+                _ if file == MANUAL => decode(built_in_manual()),
+                _ => continue,
+            };
+            if file == CODE_GUIDE {
+                text = guide::as_sent(&text, &settings.skipped_sections, &format!("{FOLDER}/{file}"));
             }
+            guides.push(Guide { file, text });
         }
         guides
+    }
+
+    pub fn code_guide_sections(self, settings: &Settings) -> Vec<GuideSection> {
+        let content = self.read(CODE_GUIDE).ok().flatten().unwrap_or_default();
+        guide::sections(&decode(&content), &settings.skipped_sections)
     }
 
     /// From the project's root.

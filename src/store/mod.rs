@@ -226,6 +226,13 @@ impl Store {
         self.source(file)
     }
 
+    /// Nothing while anyone holds it, this process included.
+    pub fn try_lock(&self) -> Option<Lock> {
+        let file = disk::open_lock(&self.lock_path(StateFile::Lock).ok()?).ok()?;
+        file.try_lock().ok()?;
+        Some(Lock { _file: file })
+    }
+
     /// Waits for it. It is not re-entrant: a holder that asks again waits for ever.
     pub fn lock(&self) -> Result<Lock> {
         let path = self.lock_path(StateFile::Lock)?;

@@ -88,6 +88,7 @@ pub enum Action {
     Projects,
     Help,
     News,
+    SetUp,
     Problems,
     Repair,
     Theme,

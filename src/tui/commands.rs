@@ -14,7 +14,7 @@ pub struct Command {
     /// Whether it works in a review, which covers the view.
     pub in_review: bool,
     pub label: &'static str,
-    /// Its word in the footer. Those with the lowest rank stay longest as the pane narrows.
+    /// Its word in the footer. Those with the lowest rank come first, and stay longest as the pane narrows.
     pub footer: Option<(u8, &'static str)>,
 }
 
@@ -65,18 +65,18 @@ pub static SECTIONS: [(&str, &[Command]); 11] = [
         row(Approve,            "approve",        "a",           INBOX,   "Approve, keep, confirm, accept, close or repair it; of two, keep the newer").footer(0, "approve"),
         row(KeepAll,            "keep-all",       "&",           INBOX,   "Keep all the new memories under this heading").footer(2, "keep all"),
         row(Open,               "open",           "enter",       INBOX,   "Review the plan line by line, or read the detail").footer(1, "detail"),
-        row(SendBack,           "send-back",      "R",           INBOX,   "Send the plan back with a note").footer(2, "send back"),
+        row(SendBack,           "send-back",      "R",           INBOX,   "Send the plan back with a note").footer(1, "send back"),
         row(Archive,            "archive",        "x",           INBOX,   "Archive it, or dismiss the proposal; of two, keep both").footer(1, "archive"),
         row(Edit,               "edit",           "e",           INBOX,   "Edit it").footer(4, "edit"),
         row(Send,               "send",           "w",           INBOX,   "Send the stale memories to the agent to verify").footer(1, "verify"),
         row(Revert,             "revert",         "V",           INBOX,   "Revert the plan to the approved text; of two, keep the older").footer(2, "revert"),
-        row(Later,              "later",          "Z",           INBOX,   "Put it off for a day, or bring it back").footer(1, "later"),
+        row(Later,              "later",          "Z",           INBOX,   "Put it off for a day, or bring it back").footer(2, "later"),
         row(Pin,                "pin",            "P",           INBOX,   "Pin or unpin the memory"),
         row(ToggleOlder,        "older",          "O",           INBOX,   "Walk through memories with no source, or stop").footer(8, "older"),
     ]),
     ("Context", &[
         row(Pin,                "pin",            "P",           CONTEXT, "Pin or unpin the memory").footer(1, "pin"),
-        row(Archive,            "archive",        "x",           CONTEXT, "Archive the memory").footer(2, "archive"),
+        row(Archive,            "archive",        "x",           CONTEXT, "Switch the guide's section off or on, or archive the memory").footer(0, "archive"),
         row(Edit,               "edit",           "e",           CONTEXT, "Edit the guide or memory in $EDITOR").footer(1, "edit"),
         row(Type,               "type",           "T",           CONTEXT, "Set the project type").footer(2, "type"),
         row(ToggleTdd,          "tdd",            "M",           CONTEXT, "Switch TDD mode on or off").footer(2, "TDD"),
@@ -163,7 +163,7 @@ pub static SECTIONS: [(&str, &[Command]); 11] = [
         row(Purge,              "purge",          "X",           MEMORY,  "Purge: erase for good, for a leaked secret"),
     ]),
     ("Finding", &[
-        row(Search,             "search",         "/",           WITH_ROWS, "Search as you type").footer(1, "search"),
+        row(Search,             "search",         "/",           WITH_ROWS, "Search as you type").footer(2, "search"),
         row(Filter,             "filter",         "f",           LISTS,   "Choose a filter").footer(6, "filter"),
         row(FilterByTag,        "filter-tag",     "#",           CURATED, "Filter by tag"),
         row(ToggleFailed,       "failures",       "F",           AUDIT,   "Show only failures, or everything").footer(2, "failures"),
@@ -192,7 +192,7 @@ pub static SECTIONS: [(&str, &[Command]); 11] = [
         row(Move(Motion::Top),            "top",       "g home",   ALL,   "First").also_in_review(),
         row(Move(Motion::Bottom),         "bottom",    "G end",    ALL,   "Last").also_in_review(),
         row(Open,               "open",           "enter",       BROWSED, "Read the detail").footer(8, "detail"),
-        row(Back,               "back",           "esc",         ALL,     "Leave the detail, marks, filter or focus").footer(0, "back"),
+        row(Back,               "back",           "esc",         ALL,     "Leave the detail, marks, filter or focus").footer(1, "back"),
         row(CycleTab(-1),       "previous-tab",   "[",           CURATED, "Previous tab of the detail"),
         row(CycleTab(1),        "next-tab",       "]",           CURATED, "Next tab of the detail"),
         row(ScrollDetail(-1),   "scroll-up",      "ctrl-u",      ALL,     "Scroll the detail up").also_in_review(),
@@ -208,11 +208,11 @@ pub static SECTIONS: [(&str, &[Command]); 11] = [
         row(Show(View::Graph),  "graph",          "2",           ALL,     "Show the graph").also_in_review(),
         row(Show(View::Memory), "memory",         "3",           ALL,     "Show the memories").also_in_review(),
         row(Show(View::Audit),  "audit",          "4",           ALL,     "Show the audit log").also_in_review(),
-        row(Show(View::Inbox),  "inbox",          "5",           ALL,     "Show the inbox").also_in_review(),
+        row(Show(View::Inbox),  "inbox",          "5",           ALL,     "Show the inbox").footer(0, "inbox").also_in_review(),
         row(Show(View::Context), "context",       "6",           ALL,     "Show what the agent is given").also_in_review(),
         row(Show(View::Stats),  "stats",          "7",           ALL,     "Show the statistics").also_in_review(),
         row(Show(View::Queue),  "show-queue",     "8",           ALL,     "Show the queue").also_in_review(),
-        row(CycleView(1),       "next-view",      "tab",         ALL,     "Next view").footer(6, "view").also_in_review(),
+        row(CycleView(1),       "next-view",      "tab",         ALL,     "Next view").also_in_review(),
         row(CycleView(-1),      "previous-view",  "shift-tab",   ALL,     "Previous view").also_in_review(),
     ]),
     ("General", &[
@@ -224,6 +224,7 @@ pub static SECTIONS: [(&str, &[Command]); 11] = [
         row(News,               "news",           "W",           ALL,     "List the sessions, and what is new since you looked").also_in_review(),
         row(CopyId,             "copy-id",        "y",           CURATED, "Copy the id"),
         row(CopyText,           "copy-text",      "Y",           WITH_ROWS, "Copy the text of the detail"),
+        row(SetUp,              "set-up",         "9",           ALL,     "Set up: hosts, checks, and tasks or notes to import").footer(0, "set up"),
         row(Problems,           "problems",       "!",           ALL,     "List problems in the files"),
         row(Repair,             "repair",         "",            ALL,     "Repair the files, keeping a backup"),
         row(Projects,           "projects",       "C",           ALL,     "Switch to another project or worktree"),

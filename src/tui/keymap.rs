@@ -31,6 +31,14 @@ const NAMED: [(&str, KeyCode, &str); 15] = [
     ("pagedown", KeyCode::PageDown, "pagedown"),
 ];
 
+/// The letters of layouts that have no Latin ones, each above what its key types in the US layout.
+const OTHER_LAYOUTS: [(&str, &str); 4] = [
+    ("йцукенгшщзхъфывапролджэячсмитьбюёіїєў", "qwertyuiop[]asdfghjkl;'zxcvbnm,.`s]'o"),
+    ("ЙЦУКЕНГШЩЗХЪФЫВАПРОЛДЖЭЯЧСМИТЬБЮЁІЇЄЎ№", "QWERTYUIOP{}ASDFGHJKL:\"ZXCVBNM<>~S}\"O#"),
+    ("ςερτυθιοπασδφγηξκλζχψωβνμ", "wertyuiopasdfghjklzxcvbnm"),
+    ("ΕΡΤΥΘΙΟΠΑΣΔΦΓΗΞΚΛΖΧΨΩΒΝΜ", "ERTYUIOPASDFGHJKLZXCVBNM"),
+];
+
 const PREFIXES: [(&str, KeyModifiers); 2] = [("ctrl-", KeyModifiers::CONTROL), ("alt-", KeyModifiers::ALT)];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,6 +78,15 @@ impl Key {
         }
         let number = lower.strip_prefix('f')?.parse().ok()?;
         Some(Self::plain(KeyCode::F(number)))
+    }
+
+    /// The same key of the keyboard in the US layout, for where no text is being typed.
+    pub fn in_latin(self) -> Self {
+        let mut pairs = OTHER_LAYOUTS.iter().flat_map(|(others, latin)| others.chars().zip(latin.chars()));
+        match pairs.find(|(other, _)| self.code == KeyCode::Char(*other)) {
+            Some((_, latin)) => Self { code: KeyCode::Char(latin), ..self },
+            None => self,
+        }
     }
 
     /// Whether it closes whatever is open above a view, however the keys are bound.
@@ -155,6 +172,11 @@ impl Keymap {
 
     pub fn keys(&self, command: &Command) -> &[Key] {
         self.0.get(command.name).map_or(&[], Vec::as_slice)
+    }
+
+    /// A key that a person has bound means what they said, in any layout.
+    pub fn as_command(&self, key: Key) -> Key {
+        if self.0.values().any(|bound| bound.contains(&key)) { key } else { key.in_latin() }
     }
 
     pub fn action(&self, key: Key, view: View) -> Option<Action> {

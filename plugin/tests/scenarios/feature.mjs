@@ -130,7 +130,7 @@ export function feature(stage) {
   });
 
   it("has the whole feature waiting as one diff, under the one approval", async () => {
-    await dashboard.shows(/WORK TO REVIEW 7\n.*Export orders/);
+    await dashboard.shows(/WORK TO ACCEPT 7\n.*Export orders/);
     main.git("merge", "--quiet", "right");
     assert.equal(main.run("task", "show", "TASK-001").evidence.checks.tests.outcome, "passed");
     const { files } = main.run("task", "diff", "TASK-001");

@@ -44,9 +44,9 @@ export function review(stage) {
     const start = call("task-manager", { taskId: TASK, status: "in_progress" });
     const { results } = await stage.turn(session, BUILDER, [start, build, check, close], () => onFirstItem("a"));
     assert.match(results[2], /✗ tests failed with exit code 1/);
-    await dashboard.shows(/WORK TO REVIEW 1\n.*Allow five tries +check failed/);
+    await dashboard.shows(/WORK TO ACCEPT 1\n.*Allow five tries +check failed/);
     await dashboard.shows(
-      /✗ tests failed *.?\n ! 2 of 2 steps not ticked *.?\n ! 1 file outside the plan: settings\.ini/,
+      /✗ tests failed *.?\n ! 2 of 2 steps not ticked *.?\n ! 1 file not in the plan: settings\.ini/,
     );
     assert.equal(project.run("task", "show", TASK).status, "done");
   });

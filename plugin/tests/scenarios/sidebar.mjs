@@ -87,6 +87,10 @@ export function sidebar(stage) {
     await until("the task to reach the model", () => stage.model.requests.some(isGiven));
     await home.shows(/Done\./);
     assert.equal(alone.run("sessions")[0].task, id);
+    home.type("/new");
+    await home.shows(/\/new.*\/new/s);
+    home.press("Enter");
+    await until("the session that was left to go", () => alone.run("sessions").length === 0);
     home.type("/exit");
     await home.shows(/\/exit.*\/exit/s);
     home.press("Enter");

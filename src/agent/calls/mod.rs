@@ -151,8 +151,8 @@ pub fn after_call(request: &mut SessionRequest<'_>, call: &ToolUse, end: &CallEn
         notices.push(suggestion);
     }
     add_to_turn_log(request, call, end);
-    if let Some(output) = &end.output {
-        ReadingGate::of(request).note_output(output)?;
+    for seen in end.output.iter().chain(call.command().map(|command| &command.text)) {
+        ReadingGate::of(request).note_text(seen)?;
     }
     if success {
         notices.extend(note_files(request, call, &edited, written.is_some())?);

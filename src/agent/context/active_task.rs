@@ -1,11 +1,15 @@
 //! One task as an agent needs it to carry on: its objective, its plan and its latest notes.
 
+use serde_json::Value;
+
 use crate::agent::context::remarks::conditions;
 use crate::agent::context::reviews::standing_instructions;
 use crate::agent::guard::wording::{Approach, standstill, way_out};
 use crate::agent::session::state::Session;
 use crate::agent::text::{capped, clipped};
+use crate::model::fields::Fields;
 use crate::model::plan::{GoverningPlan, PlanState};
+use crate::model::task::keys::TaskKey;
 use crate::model::task::{Task, is_placeholder, log};
 use crate::model::text::printable;
 use crate::model::{fields, text};
@@ -25,7 +29,15 @@ const REVIEW_CHARS: usize = 1_500;
 const PLAN_CHARS: usize = 1_800;
 const NOTES_CHARS: usize = 900;
 
-pub fn describe_task(project: &Project, task: &Task, reader: &Session) -> String {
+#[derive(Default)]
+pub struct TaskDescription {
+    pub text: String,
+    /// The files that have nothing to add to it, from the project's root.
+    pub whole_files: Vec<String>,
+}
+
+pub fn describe_task(project: &Project, task: &Task, reader: &Session) -> TaskDescription {
+    let mut whole_files = Vec::new();
     let files = project.task_files(task);
     let folder = Folder::of(task).unwrap_or(Folder(String::new()));
     let mut parts = vec![format!(
@@ -40,6 +52,9 @@ pub fn describe_task(project: &Project, task: &Task, reader: &Session) -> String
         && !is_placeholder(&objective)
     {
         parts.push(format!("Objective: {}", clipped(&objective, OBJECTIVE_CHARS)));
+        if objective.chars().count() <= OBJECTIVE_CHARS && !says_more_than_its_objective(brief) {
+            whole_files.push(folder.brief());
+        }
     }
     if let Some(fault) = files.faults.iter().find(|fault| fault.file.ends_with(&folder.brief())) {
         parts.push(format!("Its brief cannot be read: {}", clipped(&fault.to_string(), OBJECTIVE_CHARS)));
@@ -71,21 +86,46 @@ pub fn describe_task(project: &Project, task: &Task, reader: &Session) -> String
     }
     if state != PlanState::None {
         let summary = plan.summary();
-        let text = quoted(&text::decode(&plan.text), PLAN_CHARS, &plan_folder.plan());
+        let text = quoted(&text::decode(&plan.text), PLAN_CHARS, plan_folder.plan(), &mut whole_files);
         parts.push(format!("Plan ({}, {} of {} steps ticked):\n{text}", state.as_str(), summary.ticked, summary.steps));
     }
 
     let notes: Vec<&str> =
         log::entries(&files.log).into_iter().rev().filter(|entry| !log::is_activity(entry)).collect();
     if !notes.is_empty() {
-        parts.push(format!("Notes, newest first:\n{}", quoted(&notes.join("\n"), NOTES_CHARS, &folder.log())));
+        let text = quoted(&notes.join("\n"), NOTES_CHARS, folder.log(), &mut whole_files);
+        parts.push(format!("Notes, newest first:\n{text}"));
     }
-    parts.join("\n")
+    TaskDescription {
+        text: parts.join("\n"),
+        whole_files: whole_files.iter().map(|file| format!("{FOLDER}/{file}")).collect(),
+    }
+}
+
+/// Beside the keys that it shares with the task's entry.
+fn says_more_than_its_objective(brief: &Fields) -> bool {
+    let is_shown = |key: &str| {
+        fields::same_key(key, "objective") || TaskKey::ALL.iter().any(|shared| fields::same_key(key, shared.name()))
+    };
+    brief.iter().any(|(key, value)| !is_shown(key) && has_words(value))
+}
+
+fn has_words(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.iter().any(has_words),
+        Value::Object(keys) => keys.values().any(has_words),
+        _ => fields::scalar(value).is_some_and(|text| !is_placeholder(&text)),
+    }
 }
 
 /// A file's text set off as a quotation, so that its headings do not pass for the block's own.
-fn quoted(text: &str, limit: usize, file: &str) -> String {
+fn quoted(text: &str, limit: usize, file: String, whole_files: &mut Vec<String>) -> String {
     let lines: Vec<String> =
         printable(text).lines().filter(|line| !line.trim().is_empty()).map(|line| format!("> {line}")).collect();
-    capped(&lines.join("\n"), limit, &format!("read {FOLDER}/{file}"))
+    let whole = lines.join("\n");
+    let shown = capped(&whole, limit, &format!("read {FOLDER}/{file}"));
+    if shown == whole {
+        whole_files.push(file);
+    }
+    shown
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::agent::context::active_task::{CATCH_UP, describe_task};
+use crate::agent::context::active_task::{CATCH_UP, TaskDescription, describe_task};
 use crate::agent::context::summary;
 use crate::agent::guard::gate::required_reading;
 use crate::agent::session::lineage::Lineage;
@@ -24,6 +24,8 @@ use crate::project::{FOLDER, Guide, MANUAL, MemorySet, Part, Project, SessionFil
 // With the default guides and summary, these keep the block within its budget.
 const GUIDE_CHARS: usize = 30_000;
 const TASKS_CHARS: usize = 1_500;
+/// Of those, for the line that counts the tasks without room.
+const LEFT_OUT_CHARS: usize = 60;
 const READING_CHARS: usize = 450;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -32,6 +34,9 @@ pub struct Block {
     pub sections: Vec<Section>,
     /// The id and fingerprint of each memory in it.
     pub memories: Vec<(MemoryId, String)>,
+    /// The files that a session with this block need not read, from the project's root.
+    #[serde(default)]
+    pub whole_files: Vec<String>,
     /// Stands for everything that only a person changes.
     inputs: String,
     memory_stamp: u64,
@@ -90,7 +95,8 @@ impl Block {
         let inputs = project.context_stamp(&settings);
         let memory_stamp = project.stamp(&[Part::LiveMemories]);
         let mut writer = Writer::new();
-        write_guides(&mut writer, project.guides().read_all(&settings));
+        let mut whole_files = write_guides(&mut writer, project.guides().read_all(&settings));
+        whole_files.extend(session.host.instructions_file().map(str::to_owned));
         writer.add_section("When to save a memory", include_str!("policy.md").trim());
 
         let position = task.and_then(|task| backlog.find(&task.id).ok());
@@ -101,10 +107,12 @@ impl Block {
             settings.max_summary_chars,
         );
         writer.add_list("Open tasks", &task_list(project, backlog), TASKS_CHARS);
-        writer.add_section("Active task", &active_task(project, task, session));
+        let active = active_task(project, task, session);
+        writer.add_section("Active task", &active.text);
+        whole_files.extend(active.whole_files);
         if settings.review_gate
             && session.parent.is_none()
-            && let Some(list) = reading_list(project, backlog, task)
+            && let Some(list) = reading_list(required_reading(project, backlog, task), &whole_files, session)
         {
             writer.add_section("Read before your first edit", &list);
         }
@@ -112,6 +120,7 @@ impl Block {
             text: writer.text + CLOSING,
             sections: writer.sections,
             memories: summary.shown.iter().map(|memory| (memory.id.clone(), memory_fingerprint(memory))).collect(),
+            whole_files,
             inputs,
             memory_stamp,
         }
@@ -194,10 +203,16 @@ impl Writer {
     }
 }
 
-fn write_guides(writer: &mut Writer, guides: Vec<Guide>) {
+/// Gives the paths of those that needed no cut.
+fn write_guides(writer: &mut Writer, guides: Vec<Guide>) -> Vec<String> {
     let mut explains_the_tools = false;
-    for Guide { file, content } in guides {
-        let content = capped(text::decode(&content).trim(), GUIDE_CHARS, &format!("read {FOLDER}/{file}"));
+    let mut whole_files = Vec::new();
+    for Guide { file, text } in guides {
+        let path = format!("{FOLDER}/{file}");
+        let content = capped(text.trim(), GUIDE_CHARS, &format!("read {path}"));
+        if content == text.trim() {
+            whole_files.push(path);
+        }
         explains_the_tools |= file == MANUAL && content.contains("planContent") && content.contains("task-list");
         writer.add_guide(file, &content);
     }
@@ -208,6 +223,7 @@ fn write_guides(writer: &mut Writer, guides: Vec<Guide>) {
         let body = format!("Where the manual above differs on tasks, plans or memory, this holds.\n\n{below_title}");
         writer.add_section("Meridian's tools", &body);
     }
+    whole_files
 }
 
 fn memory_list(project: &Project, memories: &Memories, summary: String) -> String {
@@ -234,26 +250,27 @@ fn task_list(project: &Project, backlog: &Backlog) -> String {
     let open = summary::open_tasks(backlog, assignments);
     if !open.is_empty() {
         let next = summary::next_line(backlog, assignments);
-        let room = TASKS_CHARS - next.as_ref().map_or(0, |line| line.chars().count());
+        let room = TASKS_CHARS - LEFT_OUT_CHARS - next.as_ref().map_or(0, |line| line.chars().count());
         parts.push(summary::task_lines(backlog, assignments, &open, room));
         parts.extend(next);
     }
     if parts.is_empty() { "None.".to_owned() } else { parts.join("\n") }
 }
 
-fn active_task(project: &Project, task: Option<&Task>, session: &Session) -> String {
+fn active_task(project: &Project, task: Option<&Task>, session: &Session) -> TaskDescription {
     let Some(task) = task else {
-        return "None when this was written; later tool results take precedence. If the user names no task and no other work, offer the ready ones.".to_owned();
+        let text = "None when this was written; later tool results take precedence.".to_owned();
+        return TaskDescription { text, ..TaskDescription::default() };
     };
-    let description = describe_task(project, task, session);
+    let mut description = describe_task(project, task, session);
     if session.was_compacted {
-        return format!("{description}\nThe conversation was compacted. {CATCH_UP}");
+        description.text += &format!("\nThe conversation was compacted. {CATCH_UP}");
     }
     description
 }
 
-fn reading_list(project: &Project, backlog: &Backlog, task: Option<&Task>) -> Option<String> {
-    let files = required_reading(project, backlog, task);
+fn reading_list(mut files: Vec<String>, whole_files: &[String], session: &Session) -> Option<String> {
+    files.retain(|file| !whole_files.contains(file) && !session.gate.read.contains(file));
     let Fitted { mut lines, left_out } = fitting(files.iter().map(|file| format!("- {file}")), READING_CHARS);
     if lines.is_empty() {
         return None;

@@ -12,6 +12,7 @@ pub mod summary;
 pub mod unheard_decisions;
 pub mod verification;
 
+use crate::agent::context::block::Block;
 use crate::agent::guard::gate::ReadingGate;
 use crate::agent::session::request::SessionRequest;
 use crate::agent::session::state::Told;
@@ -32,11 +33,17 @@ pub struct Context {
 pub fn context(request: &mut SessionRequest<'_>) -> Result<Context> {
     request.view.project.authorship().notice_outside_changes()?;
     note_new_message(request);
-    let block = block::block_for(request.view, &request.settings, &request.lineage)?.text;
+    let block = give_block(request)?.text;
     let session = &request.lineage.current;
     let descriptions =
         Tool::ALL.iter().map(|&tool| (tool, tool.description_for(request.host, &session.agent))).collect();
     Ok(Context { block, descriptions, told: session.told.clone() })
+}
+
+fn give_block(request: &mut SessionRequest<'_>) -> Result<Block> {
+    let block = block::block_for(request.view, &request.settings, &request.lineage)?;
+    ReadingGate::of(request).count_as_read(block.whole_files.clone())?;
+    Ok(block)
 }
 
 /// The model is about to write another message.
@@ -48,7 +55,7 @@ pub fn note_new_message(request: &mut SessionRequest<'_>) {
 /// For a host in which the block joins the conversation once, and cannot be replaced.
 pub fn lasting_context(request: &mut SessionRequest<'_>) -> Result<String> {
     request.view.project.authorship().notice_outside_changes()?;
-    let block = block::block_for(request.view, &request.settings, &request.lineage)?;
+    let block = give_block(request)?;
     request.lineage.current.listed = block.memories.into_iter().map(|(id, _)| id).collect();
     Ok(block.text)
 }

@@ -1,4 +1,4 @@
-//! The review gate: after a start or a compaction, edits wait until the required files have been read.
+//! The reading gate: after a start or a compaction, edits wait until the required files have been read.
 //!
 //! It never leaves an agent stuck. A person can lift it by deleting the flag file, and enough refusals lift it too.
 
@@ -9,8 +9,9 @@ use crate::agent::tool_use::FileRead;
 use crate::agent::view::{ProjectView, governing_plan};
 use crate::error::Result;
 use crate::model::plan;
-use crate::model::task::Task;
 use crate::model::task::backlog::Backlog;
+use crate::model::task::{Task, log};
+use crate::model::text::decode;
 use crate::project::{FOLDER, Folder, Project};
 
 pub const MAX_REFUSALS: usize = 3;
@@ -22,19 +23,36 @@ fn task_documents(task: &Task) -> Vec<String> {
     vec![folder.brief(), folder.plan(), folder.log()]
 }
 
+/// Those of the task's documents in which somebody has said something, from the project's root.
+pub fn written_documents(project: &Project, task: &Task) -> Vec<String> {
+    let Ok(folder) = Folder::of(task) else { return Vec::new() };
+    let mut paths = Vec::new();
+    for file in task_documents(task) {
+        let content = project.files().read(&file).ok().flatten().unwrap_or_default();
+        let has_no_notes = file == folder.log() && log::entries(&decode(&content)).into_iter().all(log::is_activity);
+        let is_unfilled = file == folder.brief() && project.files().is_from_template(task, &content);
+        if !plan::is_blank(&content) && !has_no_notes && !is_unfilled {
+            paths.push(format!("{FOLDER}/{file}"));
+        }
+    }
+    paths
+}
+
 /// What has to be read before the first edit, from the project's root.
 pub fn required_reading(project: &Project, backlog: &Backlog, task: Option<&Task>) -> Vec<String> {
     let mut paths = project.guides().relevant_docs();
-    let mut files = task.map(task_documents).unwrap_or_default();
-    if let Some(subtask) = task.filter(|task| task.parent.is_some())
-        && let Ok(folder) = Folder::of(&governing_plan(project, backlog, subtask).owner)
-    {
-        files.push(folder.plan());
+    let Some(task) = task else { return paths };
+    let mut documents = written_documents(project, task);
+    if task.parent.is_some() {
+        let governing = governing_plan(project, backlog, task);
+        if let Ok(folder) = Folder::of(&governing.owner)
+            && !plan::is_blank(&governing.plan.text)
+        {
+            documents.push(format!("{FOLDER}/{}", folder.plan()));
+        }
     }
-    for file in files {
-        let content = project.files().read(&file).ok().flatten().unwrap_or_default();
-        let path = format!("{FOLDER}/{file}");
-        if !plan::is_blank(&content) && !paths.contains(&path) {
+    for path in documents {
+        if !paths.contains(&path) {
             paths.push(path);
         }
     }
@@ -127,12 +145,12 @@ impl<'a> ReadingGate<'a> {
         self.count_as_read(paths)
     }
 
-    /// A file has been read if a command's output has its lines, whatever the command was.
-    pub fn note_output(&mut self, output: &str) -> Result<()> {
+    /// A file has been read if a prompt, a command or a call's output has its lines.
+    pub fn note_text(&mut self, seen: &str) -> Result<()> {
         let mut paths = self.unread();
         paths.retain(|path| {
             let Some(text) = self.view.project.files().text_in_project(path) else { return false };
-            text.lines().take(ENOUGH_LINES as usize).all(|line| output.contains(line.trim()))
+            text.lines().take(ENOUGH_LINES as usize).all(|line| seen.contains(line.trim()))
         });
         self.count_as_read(paths)
     }
@@ -145,12 +163,16 @@ impl<'a> ReadingGate<'a> {
         read.is_from_top && read.max_lines.is_none_or(is_enough)
     }
 
-    /// A session need not read what it wrote.
-    pub fn note_created(&mut self, task: &Task) -> Result<()> {
-        self.count_as_read(task_documents(task).iter().map(|file| format!("{FOLDER}/{file}")).collect())
+    /// A session need not read what it wrote, but it must read what `others_wrote` in the same file before.
+    pub fn note_written(&mut self, task: &Task, others_wrote: &[String]) -> Result<()> {
+        let paths = task_documents(task).into_iter().map(|file| format!("{FOLDER}/{file}"));
+        let mut paths: Vec<String> = paths.filter(|path| !others_wrote.contains(path)).collect();
+        let written = written_documents(&self.view.project, task);
+        paths.retain(|path| written.contains(path));
+        self.count_as_read(paths)
     }
 
-    fn count_as_read(&mut self, paths: Vec<String>) -> Result<()> {
+    pub fn count_as_read(&mut self, paths: Vec<String>) -> Result<()> {
         if !self.is_shut() {
             return Ok(());
         }

@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 use crate::model::activity::presence::Running;
 use crate::model::activity::worktree::Site;
 use crate::model::task::backlog::Backlog;
+use crate::model::time::Time;
 use crate::project::worktrees::worktree_at;
 use crate::project::{Project, SessionFile};
 
@@ -26,7 +27,17 @@ pub fn live_sessions(project: &Project) -> Vec<Session> {
     sessions
 }
 
-/// Of this site, those that wait for a person first. Each run's latest session is listed however long it has been quiet.
+/// For a host whose screen tells when a person turns to a session, or away from it.
+pub fn note_shown(project: &Project, session: &str, is_shown: bool) -> Result<()> {
+    if is_shown {
+        project.sessions().forget(session, SessionFile::Left)
+    } else {
+        project.sessions().write(session, SessionFile::Left, &project.now())
+    }
+}
+
+/// Of this site, those that wait for a person first. Until a person leaves it, each run's latest session is listed however
+/// long it has been quiet.
 pub fn running(project: &Project, backlog: &Backlog) -> Vec<Running> {
     let sessions = live_sessions(project);
     if sessions.is_empty() {
@@ -41,7 +52,9 @@ pub fn running(project: &Project, backlog: &Backlog) -> Vec<Running> {
         let is_latest = sessions[..position].iter().all(|newer| newer.running_in != session.running_in);
         let asking = session.open_prompts.in_run(&session.running_in).to_vec();
         let is_waiting = held_by.is_some() || !asking.is_empty();
-        if is_latest || session.is_busy || is_waiting || project.now() - last_action_at < LEFT_AFTER {
+        let left_at: Option<Time> = project.sessions().read(&session.id, SessionFile::Left);
+        let is_open = left_at < Some(last_action_at) && (is_latest || project.now() - last_action_at < LEFT_AFTER);
+        if is_open || session.is_busy || is_waiting {
             let run = runs.iter().find(|run| run.name == session.running_in);
             running.push(Running {
                 worktree: worktree_at(run.map_or(project.root(), |run| &run.root)),

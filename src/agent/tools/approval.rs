@@ -123,8 +123,8 @@ fn begin_asking(request: &mut SessionRequest<'_>, task: Task, plan: &Plan) -> Ap
     let subtasks = tasks.backlog().find(&task.id).map(|position| subtask_lines(tasks.backlog(), position, plan));
     ApprovalRequest {
         subtasks: capped(&printable(&subtasks.unwrap_or_default().join("\n")), SHOWN_CHARS, "see the dashboard"),
-        task: task.id,
-        title: task.title,
+        task: task.id.clone(),
+        title: task.title.clone(),
         is_amendment: plan.state() == PlanState::Amended,
         plan: capped(&printable(&decode(plan.under_review())), SHOWN_CHARS, "read it in the dashboard"),
     }

@@ -1,6 +1,7 @@
 //! Meridian's tools as the model is told of them: each one's name, description and arguments.
 //!
-//! An argument's doc comment is its description in the schema, so it is written for the model.
+//! An argument's doc comment is its description in the schema, so it is written for the model. Every request
+//! pays for these words, so an argument whose name says all has none.
 
 use schemars::{JsonSchema, Schema};
 use serde::Deserialize;
@@ -114,35 +115,29 @@ impl Tool {
         let plain = |for_all| Wording { for_all, ..Wording::default() };
         match self {
             Self::MemoryCurator => Wording {
-                for_all: "Record a decision that affects later work, is a pattern to repeat, or prevents a kind of mistake.",
+                for_all: "Record a decision that affects later work.",
                 for_planner: " Record only what the user has agreed to.",
                 for_others: "",
             },
             Self::MemorySearch => Wording {
-                for_all: "Search the project's memories, best first. Takes words or a question, and tag:, link: and since:7d filters.",
+                for_all: "Search memories by words, tag:, link: or since:7d.",
                 for_planner: " Search before you plan.",
                 for_others: "",
             },
             Self::MemoryAdd => plain("Save a lasting fact, convention or correction."),
-            Self::MemoryUpdate => {
-                plain("Correct a memory. What you give replaces what it had; the old version stays in its history.")
-            }
-            Self::MemoryFeedback => {
-                plain("Say that a memory you were given helped or is wrong, or that a stale one holds.")
-            }
+            Self::MemoryUpdate => plain("Correct a memory. What you give replaces what it had."),
+            Self::MemoryFeedback => plain("Judge a memory that you were given."),
             Self::MemoryDelete => plain("Archive a memory that no longer holds."),
-            Self::MemoryRead => plain("Read one memory in full by its id, search by words, or list the newest."),
+            Self::MemoryRead => plain("Read a memory by id, search by words, or list the newest."),
             Self::TaskManager => Wording {
-                for_all: "Create a task, or with taskId update one. Give only what changes. Submitting a plan or setting in_progress makes it the active task.",
+                for_all: "Create a task, or with taskId update one. Give only what changes. A plan or in_progress makes it the active task.",
                 for_planner: " Save every plan here, a large one with its subtasks, then call plan_exit.",
-                for_others: " Log progress here as you work, and set done when it is.",
+                for_others: " Log progress here.",
             },
-            Self::TaskDeleter => plain("Archive a task with its folder. The user can restore it."),
-            Self::TaskList => plain(
-                "List open tasks as a tree: which are ready, which is next, and what the others wait for. An id as the query shows that task.",
-            ),
+            Self::TaskDeleter => plain("Archive a task. To finish one, set it done instead."),
+            Self::TaskList => plain("List open tasks, and which are ready."),
             Self::PlanExit => Wording {
-                for_all: "Show the user a task's submitted plan and ask for approval. Nothing else approves a plan.",
+                for_all: "Show the user a submitted plan and ask for approval.",
                 for_planner: " On approval the {builder} agent takes over.",
                 for_others: " Use it when edits are held.",
             },
@@ -155,10 +150,9 @@ pub struct RecordDecision {
     /// **Decision:** … **Problem:** … **Alternatives:** … **Trade-offs:** … **Impact/Scope:** … **Pattern:** …
     #[schemars(extend("reading" = Reading::Prose))]
     pub summary: String,
-    /// Short topics
     #[serde(default)]
     pub tags: Vec<String>,
-    /// Cite the code that shows it as path:10-20; also files, task ids, memory ids or URLs
+    /// Code as path:10-20, files, ids or URLs
     #[schemars(extend("reading" = Reading::Lines))]
     #[serde(default)]
     pub links: Vec<String>,
@@ -167,26 +161,22 @@ pub struct RecordDecision {
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct SearchMemories {
-    /// What you want to know
     #[schemars(extend("reading" = Reading::Query))]
     pub query: String,
-    /// At most this many; 5 by default
     pub limit: Option<Number>,
-    /// 0 to 1, as a share of the best match's score
+    /// 0 to 1
     pub min_score: Option<Number>,
 }
 
 #[derive(Deserialize, JsonSchema)]
 pub struct AddMemory {
-    /// A few words
     pub title: String,
     /// What holds, and why
     #[schemars(extend("reading" = Reading::Prose))]
     pub content: String,
-    /// Short topics
     #[serde(default)]
     pub tags: Vec<String>,
-    /// Cite the code that shows it as path:10-20; also files, task ids, memory ids or URLs
+    /// Code as path:10-20, files, ids or URLs
     #[schemars(extend("reading" = Reading::Lines))]
     #[serde(default)]
     pub links: Vec<String>,
@@ -197,20 +187,15 @@ pub struct AddMemory {
 
 #[derive(Deserialize, JsonSchema)]
 pub struct UpdateMemory {
-    /// Such as mem-0007
     #[schemars(with = "String")]
     pub id: MemoryRef,
-    /// A few words
     pub title: Option<String>,
-    /// The whole new text
     #[schemars(extend("reading" = Reading::Prose))]
     pub content: Option<String>,
-    /// Short topics
     pub tags: Option<Vec<String>>,
-    /// Cite the code that shows it now, as path:10-20
     #[schemars(extend("reading" = Reading::Lines))]
     pub links: Option<Vec<String>>,
-    /// Ids of memories that it replaces, which are archived
+    /// Ids of memories to archive
     #[serde(default)]
     #[schemars(with = "Vec<String>")]
     pub supersedes: Vec<MemoryRef>,
@@ -218,12 +203,11 @@ pub struct UpdateMemory {
 
 #[derive(Deserialize, JsonSchema)]
 pub struct GiveFeedback {
-    /// Such as mem-0007
     #[schemars(with = "String")]
     pub id: MemoryRef,
     /// helped, wrong, or holds if you have verified it
     pub verdict: String,
-    /// If it is wrong: what is right, which replaces it
+    /// If wrong: the right text
     #[schemars(extend("reading" = Reading::Prose))]
     pub correction: Option<String>,
     /// What you saw in the code
@@ -232,16 +216,13 @@ pub struct GiveFeedback {
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ArchiveMemory {
-    /// Such as mem-0007
     #[schemars(with = "String")]
     pub id: MemoryRef,
-    /// Why
     pub reason: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ReadMemories {
-    /// An id or words
     #[schemars(extend("reading" = Reading::Query))]
     pub query: Option<String>,
 }
@@ -249,43 +230,40 @@ pub struct ReadMemories {
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct WriteTask {
-    /// The task to update; leave out to create one
     #[schemars(with = "Option<String>")]
     pub task_id: Option<TaskRef>,
-    /// One line
     pub title: Option<String>,
-    /// The objective in prose, or keys of the brief in YAML (objective, acceptance_criteria, constraints)
+    /// Prose, or YAML: objective, acceptance_criteria, constraints, out_of_scope
     #[schemars(extend("reading" = Reading::Prose))]
     pub task_brief: Option<String>,
-    /// The whole plan in Markdown, with - [ ] steps. It waits for approval; on an approved plan it becomes a proposal
+    /// The whole plan, in Markdown
     #[schemars(extend("reading" = Reading::Prose))]
     pub plan_content: Option<String>,
-    /// A note to append to the log
+    /// A note for the log
     #[schemars(extend("reading" = Reading::Prose))]
     pub context_content: Option<String>,
     /// todo, in_progress, blocked, done or cancelled
     pub status: Option<String>,
-    /// P0 (most urgent) to P3, or none
+    /// P0 (urgent) to P3
     pub priority: Option<String>,
-    /// Such as feature, bugfix, refactor or spike
+    /// feature, bugfix, refactor or spike
     #[serde(rename = "type")]
     pub kind: Option<String>,
-    /// All the task ids that it waits for, or none
+    /// All ids that it waits for
     pub depends_on: Option<Vec<String>>,
-    /// Further task ids that it waits for
+    /// Further ids
     #[serde(default)]
     pub blocked_by: Vec<String>,
-    /// The id of the task that it is part of, or none
+    /// A task id, or none
     pub parent: Option<String>,
-    /// All its tags, or none
     pub tags: Option<Vec<String>>,
-    /// The whole list of its parts, each built and closed alone. The plan's one approval covers them
+    /// All its parts
     #[schemars(extend("reading" = Reading::Subtasks))]
     pub subtasks: Option<Value>,
-    /// Instead of title and priority: one line, or a YAML entry
+    /// Instead of title
     #[schemars(extend("reading" = Reading::Prose))]
     pub backlog_entry: Option<String>,
-    /// Start it although it waits for open tasks; only if the user says so
+    /// Start despite open dependencies, if the user says so
     #[serde(default)]
     pub force: bool,
 }
@@ -293,14 +271,13 @@ pub struct WriteTask {
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ArchiveTask {
-    /// Such as TASK-014
     #[schemars(with = "String")]
     pub task_id: TaskRef,
 }
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ListTasks {
-    /// An id, words, or filters such as status:done
+    /// An id, words, or status:done
     #[schemars(extend("reading" = Reading::Query))]
     pub query: Option<String>,
 }
@@ -308,7 +285,6 @@ pub struct ListTasks {
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct AskForApproval {
-    /// The active task by default
     #[schemars(with = "Option<String>")]
     pub task_id: Option<TaskRef>,
 }

@@ -114,7 +114,9 @@ impl Parameters {
                 Reading::Words | Reading::Lines => json!({"type": "array", "items": {"type": "string"}}),
                 Reading::Subtasks => json!({"type": "array", "items": Self::of::<SubtaskArguments>().schema()}),
             };
-            property["description"] = parameter.description.as_str().into();
+            if !parameter.description.is_empty() {
+                property["description"] = parameter.description.as_str().into();
+            }
             properties.insert(parameter.name.clone(), property);
             if parameter.is_required {
                 required.push(&parameter.name);

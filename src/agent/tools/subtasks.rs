@@ -43,17 +43,14 @@ static PLACE: LazyLock<Regex> =
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct SubtaskArguments {
-    /// One line
     title: String,
-    /// Its objective, and which steps of the plan are its
+    /// Its objective and steps
     #[schemars(extend("reading" = Reading::Prose))]
     brief: Option<String>,
-    /// P0 to P3
     priority: Option<String>,
-    /// Short topics
     #[serde(default)]
     tags: Vec<String>,
-    /// What it waits for: places in this list, as in ["1", "3"], or ids such as TASK-014
+    /// Places in this list, from 1, or ids
     #[schemars(extend("reading" = Reading::Lines))]
     #[serde(default)]
     depends_on: Vec<String>,

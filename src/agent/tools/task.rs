@@ -3,7 +3,7 @@
 use crate::agent::calls::edits::log_activity;
 use crate::agent::calls::handing_over;
 use crate::agent::context::next_work::{after_subtask, how_to_build};
-use crate::agent::guard::gate::ReadingGate;
+use crate::agent::guard::gate::{ReadingGate, written_documents};
 use crate::agent::guard::hold::Hold;
 use crate::agent::guard::wording::{standstill, way_out};
 use crate::agent::session::request::SessionRequest;
@@ -18,8 +18,10 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::model::id::TaskRef;
 use crate::model::plan::{Plan, PlanState};
 use crate::model::review::log::Event;
+use crate::model::task::backlog::Backlog;
 use crate::model::task::{Status, Task};
 use crate::model::text::decode;
+use crate::project::Folder;
 use crate::project::{OperationReport, Request, TaskEdit, TaskText};
 
 const LOST_CHARS: usize = 2_000;
@@ -117,7 +119,9 @@ pub fn write(
     };
     let write = TaskWrite { target, edit, text, force: arguments.force };
     let old_task = write.target.as_ref().and_then(|id| view.task(id));
-    let old_plan = old_task.map(|task| view.project.plan(&task)).unwrap_or_default();
+    let old_plan = old_task.as_ref().map(|task| view.project.plan(task)).unwrap_or_default();
+    let old_documents = old_task.map(|task| written_documents(&view.project, &task)).unwrap_or_default();
+    let old_tasks = view.tasks();
 
     let mut report = save(request, change, &write, mistakes).map_err(|error| with_hint_on_id(view, &write, error))?;
     let Some(task) = report.task().and_then(|id| view.task(id)) else {
@@ -128,6 +132,7 @@ pub fn write(
     {
         report.warnings.push(format!("{} has the same title and is unchanged (taskId updates a task)", other.id));
     }
+    note_written(request, &write, &task, old_documents, old_tasks.backlog())?;
     note_in_session(request, &write, &task)?;
     if report.changed
         && !write.is_only_a_note()
@@ -192,12 +197,42 @@ fn with_hint_on_id(view: &ProjectView, write: &TaskWrite, error: Error) -> Error
     error
 }
 
+/// Of the task and of its new subtasks. `old_documents` are those of the task that had something in them before.
+fn note_written(
+    request: &mut SessionRequest<'_>,
+    write: &TaskWrite,
+    task: &Task,
+    mut old_documents: Vec<String>,
+    old_backlog: &Backlog,
+) -> Result<()> {
+    let view = request.view;
+    // A plan is replaced as a whole, unless the new text only waits beside it.
+    if write.text.plan.is_some()
+        && view.project.plan(task).proposal.is_none()
+        && let Ok(folder) = Folder::of(task)
+    {
+        old_documents.retain(|path| !path.ends_with(&folder.plan()));
+    }
+    ReadingGate::of(request).note_written(task, &old_documents)?;
+    if write.text.subtasks.is_empty() {
+        return Ok(());
+    }
+    let tasks = view.tasks();
+    let backlog = tasks.backlog();
+    for &position in backlog.tree.children(backlog.find(&task.id)?) {
+        let subtask = &backlog.tasks[position];
+        if old_backlog.find(&subtask.id).is_err() {
+            ReadingGate::of(request).note_written(subtask, &[])?;
+        }
+    }
+    Ok(())
+}
+
 fn note_in_session(request: &mut SessionRequest<'_>, write: &TaskWrite, task: &Task) -> Result<()> {
     if write.target.is_none() {
         request.lineage.current.created_tasks.insert(task.id.clone());
         // What it changes from here on is no longer an afterthought to the task that it closed.
         request.lineage.root_mut().work.closed_task = None;
-        ReadingGate::of(request).note_created(task)?;
     }
     if !task.is_closed() && (write.text.plan.is_some() || write.starts_work()) {
         switching::activate(request, &task.id)?;

@@ -2,6 +2,7 @@
 
 use crate::agent::context::active_task::describe_task;
 use crate::agent::context::summary;
+use crate::agent::guard::gate::ReadingGate;
 use crate::agent::session::request::SessionRequest;
 use crate::agent::tools::catalog::ListTasks;
 use crate::agent::tools::reply::BODY_CHARS;
@@ -16,7 +17,7 @@ use crate::model::{id, query};
 /// Leaves room for the task's plan and notes.
 const FAMILY_CHARS: usize = 1_500;
 
-pub fn list(request: &SessionRequest<'_>, arguments: ListTasks) -> Result<String> {
+pub fn list(request: &mut SessionRequest<'_>, arguments: ListTasks) -> Result<String> {
     let project = &request.view.project;
     // Read afresh, for the states of their plans.
     let tasks = project.tasks();
@@ -34,7 +35,9 @@ pub fn list(request: &SessionRequest<'_>, arguments: ListTasks) -> Result<String
             let description = describe_task(project, &backlog.tasks[position], &request.lineage.current);
             let mut family = vec![position];
             family.extend(subtasks_of(backlog, position));
-            return Ok(format!("{}\n{description}", summary::task_lines(backlog, assignments, &family, FAMILY_CHARS)));
+            let lines = summary::task_lines(backlog, assignments, &family, FAMILY_CHARS);
+            ReadingGate::of(request).count_as_read(description.whole_files)?;
+            return Ok(format!("{lines}\n{}", description.text));
         }
         Some(words) => {
             let filter = as_filter(&words);

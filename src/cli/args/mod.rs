@@ -88,6 +88,15 @@ pub enum Command {
         /// Set up this host instead of OpenCode; can be repeated
         #[arg(long = "host", value_name = "HOST", value_delimiter = ',', value_parser = host_parser(&INSTALLABLE))]
         hosts: Vec<HostId>,
+        /// Bring back the guides, templates, agents and commands that you deleted
+        #[arg(long)]
+        restore: bool,
+    },
+    /// Take Meridian out of the hosts and git; .meridian/ and files you changed are kept
+    Uninstall {
+        /// Only out of this host, and not out of git; can be repeated
+        #[arg(long = "host", value_name = "HOST", value_delimiter = ',', value_parser = host_parser(&INSTALLABLE))]
+        hosts: Vec<HostId>,
     },
     /// List, add and change tasks
     #[command(subcommand)]

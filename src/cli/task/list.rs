@@ -10,6 +10,7 @@ use crate::model::review::log::Event;
 use crate::model::roster::assignments::{Assignments, ClaimState};
 use crate::model::task::backlog::Backlog;
 use crate::model::task::next;
+use crate::model::task::record::Record;
 use crate::model::task::tree::indent;
 use crate::model::task::{Place, Task};
 use crate::model::text::one_line;
@@ -20,23 +21,23 @@ pub fn to_json(backlog: &Backlog, position: usize) -> Value {
     let known = |typed: &String| {
         backlog.candidates(typed).first().map_or(typed.clone(), |&other| backlog.tasks[other].id.to_string())
     };
-    let Task {
-        id,
+    let Task { id, status, place, plan, last_review: _, line: _, folder: _, record } = task;
+    let Record {
         title,
-        status,
         priority,
         kind,
         tags,
         depends_on,
         parent,
-        place,
-        plan,
-        last_review: _,
-        line: _,
-        folder: _,
         named_folder: _,
         fields: _,
-    } = task;
+        written_id: _,
+        written_status: _,
+        old_id: _,
+        description: _,
+        is_kept_by_merge: _,
+        has_numeric_title: _,
+    } = &**record;
     json!({
         "id": id,
         "title": title,

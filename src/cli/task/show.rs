@@ -13,6 +13,7 @@ use crate::model::task::Task;
 use crate::model::task::backlog::Backlog;
 use crate::model::task::code::Code;
 use crate::model::task::evidence::Evidence;
+use crate::model::task::record::Record;
 use crate::project::{FOLDER, Project, TaskFiles, linked_memories};
 
 pub fn run(project: &Project, id: &TaskRef, output: Output) -> Result<()> {
@@ -66,7 +67,7 @@ impl Details<'_> {
         object["unblocks"] = json!(self.unblocks);
         object["memories"] = json!(self.memories);
         object["folder"] = json!(self.folder);
-        object["entry"] = json!(self.task().fields);
+        object["entry"] = json!(*self.task().fields);
         object["brief"] = json!(self.files.brief);
         object["log"] = json!(self.files.log);
         object["evidence"] = json!(self.evidence);
@@ -93,23 +94,23 @@ impl Details<'_> {
 
     fn facts(&self) -> String {
         let task = self.task();
-        let Task {
-            id: _,
+        let Task { id: _, status, plan, last_review: _, place: _, line: _, folder: _, record } = task;
+        let Record {
             title: _,
-            status,
             priority,
             kind,
             tags,
             depends_on,
             parent,
-            plan,
-            last_review: _,
-            place: _,
-            line: _,
-            folder: _,
             named_folder: _,
             fields: _,
-        } = task;
+            written_id: _,
+            written_status: _,
+            old_id: _,
+            description: _,
+            is_kept_by_merge: _,
+            has_numeric_title: _,
+        } = &**record;
         let steps = if plan.steps > 0 { format!("{} of {}", plan.ticked, plan.steps) } else { String::new() };
         let checks = self.evidence.checks.iter().map(|(check, run)| format!("{} {}", check.label(), run.word()));
         let unplanned =

@@ -12,7 +12,7 @@ use crate::hosts::hooks::{Event, Role};
 use crate::hosts::mcp::SERVER;
 use crate::model::fault::{Fault, FaultKind};
 use crate::model::host::HostId;
-use crate::project::{EditedSettings, HostSetup, ProjectRoot, persons_text};
+use crate::project::{EditedSettings, HostSetup, ProjectRoot, Withdrawal, persons_text};
 
 const HOST: HostId = HostId::ClaudeCode;
 const SETTINGS: &str = ".claude/settings.json";
@@ -67,6 +67,10 @@ impl HostSetup for ClaudeCodeSetup {
         ".claude"
     }
 
+    fn signs_of_use(&self) -> &'static [&'static str] {
+        &[".claude", "CLAUDE.md"]
+    }
+
     fn persons_folder(&self) -> Option<PathBuf> {
         chosen_folder().or_else(|| Some(std::env::home_dir()?.join(self.folder())))
     }
@@ -97,12 +101,25 @@ impl HostSetup for ClaudeCodeSetup {
             removal = Some("the original Meridian");
         }
         // Only once, since a person may take the rule out again.
-        let rule = format!("mcp__{SERVER}");
+        let rule = tools_rule();
         if !self.is_installed(root) && !lists(&present["permissions"]["allow"], &rule) {
             settings.list(&["permissions"], "allow")?.append(rule.into());
         }
         settings.add_hooks(HOST, &handlers())?;
         Ok(vec![servers.edited(), EditedSettings { removal, ..settings.edited() }])
+    }
+
+    fn settings_without_meridian(&self, root: ProjectRoot<'_>) -> Result<Vec<Withdrawal>> {
+        let servers = JsonSettings::withdraw(root, SERVERS, |servers| {
+            if settings::is_our_server(&servers.value()["mcpServers"][SERVER]) {
+                servers.remove(&["mcpServers", SERVER]);
+            }
+        })?;
+        let settings = JsonSettings::withdraw(root, SETTINGS, |settings| {
+            settings.remove_own_hooks(HOST);
+            settings.remove_item(&["permissions", "allow"], &tools_rule());
+        })?;
+        Ok(servers.into_iter().chain(settings).collect())
     }
 
     fn is_installed(&self, root: ProjectRoot<'_>) -> bool {
@@ -181,6 +198,11 @@ impl ClaudeCodeSetup {
         let choice = |settings: &Value| settings["enabledPlugins"][original::PLUGIN].as_bool();
         choice(project).or_else(|| choice(&self.persons_settings())) == Some(true)
     }
+}
+
+/// It lets Meridian's own tools run without a question.
+fn tools_rule() -> String {
+    format!("mcp__{SERVER}")
 }
 
 fn chosen_folder() -> Option<PathBuf> {

@@ -11,7 +11,7 @@ use crate::hosts::hooks::settings::{self, Handler, JsonSettings, unusable};
 use crate::hosts::mcp::SERVER;
 use crate::model::fault::{Fault, FaultKind};
 use crate::model::host::HostId;
-use crate::project::{EditedSettings, HostSetup, ProjectRoot, persons_text};
+use crate::project::{EditedSettings, HostSetup, ProjectRoot, Withdrawal, persons_text};
 
 const HOST: HostId = HostId::Codex;
 const HOOKS: &str = ".codex/hooks.json";
@@ -46,6 +46,10 @@ impl HostSetup for CodexSetup {
         ".codex"
     }
 
+    fn signs_of_use(&self) -> &'static [&'static str] {
+        &[".codex"]
+    }
+
     fn persons_folder(&self) -> Option<PathBuf> {
         let chosen = std::env::var_os("CODEX_HOME").filter(|folder| !folder.is_empty()).map(PathBuf::from);
         chosen.or_else(|| Some(std::env::home_dir()?.join(self.folder())))
@@ -55,6 +59,11 @@ impl HostSetup for CodexSetup {
         let hooks = JsonSettings::read(root, HOOKS)?;
         hooks.add_hooks(HOST, &handlers())?;
         Ok(vec![EditedSettings { file: CONFIG, text: with_server(root.text(CONFIG)?)?, removal: None }, hooks.edited()])
+    }
+
+    fn settings_without_meridian(&self, root: ProjectRoot<'_>) -> Result<Vec<Withdrawal>> {
+        let hooks = JsonSettings::withdraw(root, HOOKS, |hooks| hooks.remove_own_hooks(HOST))?;
+        Ok(without_server(root)?.into_iter().chain(hooks).collect())
     }
 
     fn is_installed(&self, root: ProjectRoot<'_>) -> bool {
@@ -156,14 +165,48 @@ fn with_server(config: String) -> Result<String> {
         text if text.ends_with('\n') => "\n",
         _ => "\n\n",
     };
-    let mut table = format!("{gap}[mcp_servers.{SERVER}]\ncommand = \"{}\"\nargs = [\"mcp\"]\n", settings::PROGRAM);
-    if config.contains("\r\n") {
-        table = table.replace('\n', "\r\n");
-    }
-    let edited = config + &table;
+    let edited = format!("{config}{}", with_newlines_of(&config, &format!("{gap}{}", server_table())));
     parse(&edited).map_err(|_| {
         unusable(CONFIG, "has its mcp_servers on one line, which nothing can be added to")
             .hint("write each as a [mcp_servers.NAME] table, and run `meridian-tui init` again")
     })?;
     Ok(edited)
+}
+
+fn server_table() -> String {
+    format!("[mcp_servers.{SERVER}]\ncommand = \"{}\"\nargs = [\"mcp\"]\n", settings::PROGRAM)
+}
+
+fn with_newlines_of(config: &str, text: &str) -> String {
+    if config.contains("\r\n") { text.replace('\n', "\r\n") } else { text.to_owned() }
+}
+
+/// Only the table as it was written goes, and only if all else reads as before.
+fn without_server(root: ProjectRoot<'_>) -> Result<Option<Withdrawal>> {
+    let mut wanted = project_config(root);
+    if !has_server(&wanted) {
+        return Ok(None);
+    }
+    let config = root.text(CONFIG)?;
+    let Some((before, after)) = config.split_once(&with_newlines_of(&config, &server_table())) else {
+        return Ok(Some(Withdrawal::Keep(CONFIG)));
+    };
+    let gap = with_newlines_of(&config, "\n");
+    let before = before.strip_suffix(&gap).filter(|rest| rest.ends_with('\n')).unwrap_or(before);
+    let text = format!("{before}{after}");
+
+    if let Some(servers) = wanted["mcp_servers"].as_object_mut() {
+        servers.shift_remove(SERVER);
+    }
+    let mut left = parse(&text).unwrap_or_default();
+    if left["mcp_servers"].is_null() {
+        left["mcp_servers"] = json!({});
+    }
+    Ok(Some(if left != wanted {
+        Withdrawal::Keep(CONFIG)
+    } else if text.trim().is_empty() && !root.is_link(CONFIG) {
+        Withdrawal::Remove(CONFIG)
+    } else {
+        Withdrawal::Edit { file: CONFIG, text }
+    }))
 }

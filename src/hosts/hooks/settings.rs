@@ -1,14 +1,18 @@
 //! A host's JSON settings, edited so that all else in them stays as it was typed, and Meridian's hooks in them.
 
+use std::path::PathBuf;
+
 use jsonc_parser::ParseOptions;
-use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstRootNode};
+use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstObjectProp, CstRootNode};
 use serde_json::{Value, json};
 
 use crate::error::{Error, Result};
 use crate::hosts::hooks::{Event, Role};
+use crate::hosts::mcp::SERVER;
 use crate::model::fault::{Fault, FaultKind};
 use crate::model::host::HostId;
-use crate::project::{EditedSettings, ProjectRoot};
+use crate::model::text::decode;
+use crate::project::{EditedSettings, ProjectRoot, Withdrawal};
 
 pub const PROGRAM: &str = "meridian-tui";
 /// What a waiting hook exits with to wake its session. Its command line turns that into the host's 2.
@@ -142,13 +146,74 @@ impl JsonSettings {
         }
     }
 
+    pub fn remove_own_hooks(&self, host: HostId) {
+        let had_hooks = self.value()["hooks"].as_object().is_some_and(|hooks| !hooks.is_empty());
+        self.remove_hooks(|command| role_of(command, host).is_some());
+        if had_hooks {
+            self.remove_if_empty(&["hooks"]);
+        }
+    }
+
+    /// With the objects that this empties.
+    pub fn remove(&self, keys: &[&str]) {
+        let Some(property) = self.property(keys) else { return };
+        property.remove();
+        self.remove_if_empty(&keys[..keys.len() - 1]);
+    }
+
+    /// With the list and the objects that this empties.
+    pub fn remove_item(&self, keys: &[&str], item: &str) {
+        let Some(list) = self.property(keys).and_then(|property| property.array_value()) else { return };
+        for element in list.elements() {
+            if element.to_serde_value().is_some_and(|value| value == item) {
+                element.remove();
+                self.remove_if_empty(keys);
+            }
+        }
+    }
+
+    fn remove_if_empty(&self, keys: &[&str]) {
+        let value = self.property(keys).and_then(|property| property.value()?.to_serde_value());
+        if value == Some(json!({})) || value == Some(json!([])) {
+            self.remove(keys);
+        }
+    }
+
+    fn property(&self, keys: &[&str]) -> Option<CstObjectProp> {
+        let (last, parents) = keys.split_last()?;
+        let mut object = self.root.object_value()?;
+        for key in parents {
+            object = object.object_value(key)?;
+        }
+        object.get(last)
+    }
+
+    /// Nothing where `edit` finds nothing of Meridian's. A file that does not name it may be in any state.
+    pub fn withdraw(root: ProjectRoot<'_>, file: &'static str, edit: impl Fn(&Self)) -> Result<Option<Withdrawal>> {
+        if !decode(&root.read(file).unwrap_or_default()).contains(SERVER) {
+            return Ok(None);
+        }
+        let settings = Self::read(root, file)?;
+        edit(&settings);
+        let text = settings.edited().text;
+        if text == root.text(file)? {
+            return Ok(None);
+        }
+        let is_empty = text.trim_start_matches(BOM).split_whitespace().collect::<String>() == "{}";
+        Ok(Some(if is_empty && !root.is_link(file) {
+            Withdrawal::Remove(file)
+        } else {
+            Withdrawal::Edit { file, text }
+        }))
+    }
+
     pub fn edited(&self) -> EditedSettings {
         EditedSettings { file: self.file, text: format!("{}{}", self.mark, self.root), removal: None }
     }
 }
 
 pub fn unusable(file: &str, predicate: &str) -> Error {
-    Error::about_file(file.to_owned(), predicate).hint("mend that, and run `meridian-tui init` again")
+    Error::about_file(file.to_owned(), predicate).hint("mend that, and try again")
 }
 
 pub fn input(value: Value) -> CstInputValue {
@@ -211,7 +276,9 @@ pub fn repair(host: HostId) -> String {
 pub fn path_fault(file: &str, host: HostId) -> Option<Fault> {
     let name = format!("{PROGRAM}{}", std::env::consts::EXE_SUFFIX);
     let path = std::env::var_os("PATH").unwrap_or_default();
-    if std::env::split_paths(&path).any(|folder| folder.join(&name).is_file()) {
+    // npx puts its packages on the PATH for one run only.
+    let lasts = |folder: &PathBuf| !folder.iter().any(|part| part == "_npx");
+    if std::env::split_paths(&path).filter(lasts).any(|folder| folder.join(&name).is_file()) {
         return None;
     }
     let message = format!("{PROGRAM} is not on the PATH, so {} can start neither the hooks nor the tools", host.name());

@@ -83,6 +83,10 @@ impl Bridge {
             Request::Choose { task } => {
                 Reply::Choose { text: panel::choose(self.run.project(), TaskRef::new(task), sender.session)? }
             }
+            Request::Shown { is_shown } => {
+                agent::note_shown(self.run.project(), &caller(sender)?.session, is_shown)?;
+                Reply::Shown {}
+            }
             Request::Undone(report) => {
                 let session = caller(sender)?.session;
                 self.rewinds.undone(&self.run, &session, &undo::parse(self.run.project(), &report)?)?;

@@ -43,6 +43,10 @@ pub enum Request {
     Choose {
         task: String,
     },
+    #[serde(rename_all = "camelCase")]
+    Shown {
+        is_shown: bool,
+    },
     Undone(UndoReport),
     Redone,
     UndoKept,
@@ -89,6 +93,7 @@ pub enum Reply {
     Hello(Hello),
     Panel(Panel),
     Choose { text: String },
+    Shown {},
     Undone {},
     Redone {},
     UndoKept {},

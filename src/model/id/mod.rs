@@ -170,8 +170,8 @@ impl Directory {
     /// Those whose id is this text, in any letter case.
     pub fn find_exact(&self, typed: &str) -> Vec<usize> {
         let typed = typed.trim().to_lowercase();
-        let family = self.with_number(number(&typed));
-        let from = &family[family.partition_point(|listing| listing.lower_case < typed)..];
+        let wanted = (number(&typed), &typed);
+        let from = &self.listings[self.listings.partition_point(|it| (it.number, &it.lower_case) < wanted)..];
         from.iter().take_while(|listing| listing.lower_case == typed).map(|listing| listing.position).collect()
     }
 

@@ -1,15 +1,15 @@
 //! All memories together, and finding one from what was typed.
 
-use std::collections::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 use crate::error::{Error, NextStep, Remedy, Result};
 use crate::model::fault::PARTLY_READ;
+use crate::model::id;
 use crate::model::id::Directory;
 use crate::model::memory::entry::{LABEL_COLUMNS, Memory};
 use crate::model::memory::link::Backlinks;
 use crate::model::task::Task;
 use crate::model::text::truncate;
-use crate::model::{fields, id};
 
 /// The live memories and the archive, read together.
 #[derive(Debug, Default)]
@@ -43,7 +43,7 @@ impl Memories {
         let current = all.iter().enumerate().filter(|(_, memory)| !memory.is_archived());
         let mut former_ids = HashMap::new();
         for (position, memory) in archived.chain(current) {
-            if let Some(former) = fields::text(&memory.fields, "imported_id") {
+            if let Some(former) = &memory.imported_id {
                 former_ids.insert(former.to_lowercase(), position);
             }
         }

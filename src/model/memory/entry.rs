@@ -4,12 +4,12 @@ use std::cmp::Ordering;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use chrono::NaiveDate;
 use serde_json::Value;
 
 use crate::model::activity::audit::PERSON;
 use crate::model::fields::Fields;
 use crate::model::id::MemoryId;
+use crate::model::memory::content::Content;
 use crate::model::memory::sections::{Section, sections};
 use crate::model::memory::staleness::CodeState;
 use crate::model::text::{one_line, squash, truncate};
@@ -20,22 +20,6 @@ use crate::model::{fields, time};
 pub const ARCHIVE_KEYS: [&str; 4] = ["archived_at", "archived_by", "reason", "kind"];
 const HEADLINE_CHARS: usize = 240;
 pub(super) const LABEL_COLUMNS: usize = 80;
-
-/// What one line says. Readings of a file share it while the line stays the same.
-#[derive(Debug)]
-pub struct Content {
-    pub id: MemoryId,
-    pub time: Option<Time>,
-    /// The day of `time` on this machine.
-    pub day: Option<NaiveDate>,
-    pub title: Option<String>,
-    pub summary: String,
-    pub tags: Vec<String>,
-    pub links: Vec<String>,
-    pub pinned: bool,
-    /// Without the text of a summary that `summary` holds as it is. [`Self::stored`] has all.
-    pub fields: Fields,
-}
 
 #[derive(Clone, Debug)]
 pub struct Memory {
@@ -115,37 +99,6 @@ impl ArchiveRecord {
     }
 }
 
-impl Content {
-    /// Nothing where it has no id.
-    pub fn read(mut fields: Fields) -> Option<Self> {
-        let summary = match fields.get_mut("summary") {
-            Some(Value::String(text)) if text.trim().len() == text.len() => std::mem::take(text),
-            _ => fields::get(&fields, "summary").map(fields::flatten).unwrap_or_default(),
-        };
-        let time = fields::text(&fields, "timestamp").and_then(|text| time::parse(&text));
-        Some(Self {
-            id: MemoryId::new(fields::text(&fields, "id")?),
-            day: time.map(|time| time::local(time).date()),
-            title: fields::text(&fields, "title"),
-            tags: fields::words(&fields, "tags"),
-            links: fields::list(&fields, "links"),
-            pinned: fields::flag(&fields, "pinned").unwrap_or(false),
-            time,
-            summary,
-            fields,
-        })
-    }
-
-    /// Its line's keys and values.
-    pub fn stored(&self) -> Fields {
-        let mut stored = self.fields.clone();
-        if let Some(summary) = stored.get_mut("summary").filter(|summary| *summary == "") {
-            *summary = self.summary.clone().into();
-        }
-        stored
-    }
-}
-
 impl Memory {
     pub fn new(content: Arc<Content>, line: usize) -> Self {
         Self { content, line, state: MemoryState::Live, usefulness: 0.0, is_used: false, code: None }
@@ -176,7 +129,7 @@ impl Memory {
     }
 
     pub fn source(&self) -> Option<String> {
-        fields::text(&self.fields, "source").map(|source| source.to_lowercase())
+        self.content.source.clone()
     }
 
     pub fn is_purged(&self) -> bool {
@@ -184,7 +137,7 @@ impl Memory {
     }
 
     pub fn is_reviewed(&self) -> bool {
-        fields::text(&self.fields, "reviewed_at").is_some()
+        self.has_review
     }
 
     pub fn awaits_review(&self) -> bool {
@@ -193,11 +146,11 @@ impl Memory {
 
     /// Whether it holds a person's correction of how the agent works. An agent's word for that needs a review.
     pub fn is_correction(&self) -> bool {
-        fields::flag(&self.fields, "correction") == Some(true) && (!self.awaits_review() || self.is_persons_text())
+        self.is_marked_as_correction && (!self.awaits_review() || self.is_persons_text())
     }
 
     fn is_persons_text(&self) -> bool {
-        self.source().as_deref() == Some(PERSON) || fields::text(&self.fields, "edited_by").as_deref() == Some(PERSON)
+        self.source().as_deref() == Some(PERSON) || self.is_edited_by_a_person
     }
 
     /// An agent's change to such a memory waits for a person. Only what agents alone wrote is theirs to change.

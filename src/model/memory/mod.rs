@@ -3,6 +3,7 @@
 pub mod citation;
 pub mod code_names;
 mod collection;
+mod content;
 pub mod dispute;
 mod entry;
 pub mod link;
@@ -13,7 +14,8 @@ pub mod usage;
 pub mod vector;
 
 pub use crate::model::memory::collection::Memories;
+pub use crate::model::memory::content::Content;
 pub use crate::model::memory::entry::{
-    ARCHIVE_KEYS, ArchiveRecord, Content, Memory, MemoryState, RecordKind, gist, without_archive_keys, wording,
+    ARCHIVE_KEYS, ArchiveRecord, Memory, MemoryState, RecordKind, gist, without_archive_keys, wording,
 };
 pub use crate::model::memory::sections::sections;

@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 use crate::model::id::MemoryId;
 use crate::model::memory::entry::Memory;
 use crate::model::time::Time;
-use crate::model::{fields, time};
 
 const HALF_LIFE_DAYS: f64 = 30.0;
 /// What an unused memory has come to after three half-lives.
@@ -77,18 +76,12 @@ impl Usage {
 
     /// 1 for a new memory. An imported `weight` takes the place of that 1.
     pub fn usefulness(&self, memory: &Memory, now: Time) -> f64 {
-        let weight = fields::text(&memory.fields, "weight")
-            .and_then(|text| text.parse().ok())
-            .filter(|weight: &f64| weight.is_finite());
-        let start = weight.map_or(1.0, |weight| weight.clamp(FADED, MAX_POINTS));
+        let start = memory.weight.map_or(1.0, |weight| weight.clamp(FADED, MAX_POINTS));
         let record = self.memories.get(&memory.id).cloned().unwrap_or_default();
         if memory.pinned {
             return start + record.points;
         }
         // An old note has had no chance to be of use before its import.
-        let moment = |key| fields::text(&memory.fields, key).and_then(|text| time::parse(&text));
-        (faded(start, memory.time.max(moment("updated_at")).max(moment("imported_at")), now)
-            + faded(record.points, record.at, now))
-        .max(0.0)
+        (faded(start, memory.time.max(memory.renewed_at), now) + faded(record.points, record.at, now)).max(0.0)
     }
 }

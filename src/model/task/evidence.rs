@@ -222,7 +222,7 @@ impl Evidence {
         let unplanned = self.files.iter().filter(|file| file.planned == Some(false));
         let unplanned: Vec<&String> = unplanned.map(|file| &file.path).collect();
         if !unplanned.is_empty() {
-            texts.push(format!("{} outside the plan: {}", count(unplanned.len(), "file"), some_of(unplanned)));
+            texts.push(format!("{} not in the plan: {}", count(unplanned.len(), "file"), some_of(unplanned)));
         }
         if !self.left_out.is_empty() {
             texts.push(format!("also changed by the agent, outside the task: {}", some_of(&self.left_out)));

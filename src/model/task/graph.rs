@@ -1,6 +1,7 @@
 //! Walks over the dependency graph. Nodes are positions in the backlog.
 
 use std::collections::VecDeque;
+use std::sync::OnceLock;
 
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
@@ -9,31 +10,52 @@ use petgraph::graph::DiGraph;
 pub struct Graph {
     pub waits_for: Vec<Vec<usize>>,
     pub unblocks: Vec<Vec<usize>>,
-    /// Strongly connected groups, each after those it waits for.
-    groups: Vec<Vec<usize>>,
-    group_of: Vec<usize>,
+    /// Most commands need none.
+    groups: OnceLock<Groups>,
+}
+
+/// Strongly connected groups.
+#[derive(Debug)]
+struct Groups {
+    /// Each after those it waits for.
+    members: Vec<Vec<usize>>,
+    of_task: Vec<usize>,
+}
+
+impl Groups {
+    fn of(waits_for: &[Vec<usize>]) -> Self {
+        let mut directed = DiGraph::<(), ()>::new();
+        let nodes: Vec<_> = waits_for.iter().map(|_| directed.add_node(())).collect();
+        for (task, dependencies) in waits_for.iter().enumerate() {
+            for &dependency in dependencies {
+                directed.add_edge(nodes[task], nodes[dependency], ());
+            }
+        }
+        let members: Vec<Vec<usize>> =
+            kosaraju_scc(&directed).iter().map(|group| group.iter().map(|node| node.index()).collect()).collect();
+        let mut of_task = vec![0; waits_for.len()];
+        for (number, group) in members.iter().enumerate() {
+            for &node in group {
+                of_task[node] = number;
+            }
+        }
+        Self { members, of_task }
+    }
 }
 
 impl Graph {
     pub fn new(waits_for: Vec<Vec<usize>>) -> Self {
         let mut unblocks = vec![Vec::new(); waits_for.len()];
-        let mut directed = DiGraph::<(), ()>::new();
-        let nodes: Vec<_> = waits_for.iter().map(|_| directed.add_node(())).collect();
         for (task, dependencies) in waits_for.iter().enumerate() {
             for &dependency in dependencies {
                 unblocks[dependency].push(task);
-                directed.add_edge(nodes[task], nodes[dependency], ());
             }
         }
-        let groups: Vec<Vec<usize>> =
-            kosaraju_scc(&directed).iter().map(|group| group.iter().map(|node| node.index()).collect()).collect();
-        let mut group_of = vec![0; waits_for.len()];
-        for (number, group) in groups.iter().enumerate() {
-            for &node in group {
-                group_of[node] = number;
-            }
-        }
-        Self { waits_for, unblocks, groups, group_of }
+        Self { waits_for, unblocks, groups: OnceLock::new() }
+    }
+
+    fn groups(&self) -> &Groups {
+        self.groups.get_or_init(|| Groups::of(&self.waits_for))
     }
 
     pub fn has_edges(&self, task: usize) -> bool {
@@ -41,7 +63,7 @@ impl Graph {
     }
 
     pub fn is_cycle_edge(&self, dependency: usize, task: usize) -> bool {
-        self.group_of[dependency] == self.group_of[task]
+        self.groups().of_task[dependency] == self.groups().of_task[task]
     }
 
     pub fn in_cycle(&self, task: usize) -> bool {
@@ -50,7 +72,8 @@ impl Graph {
 
     /// One way round each group of tasks that wait for each other, starting and ending at its first task.
     pub fn cycles(&self) -> Vec<Vec<usize>> {
-        let mut cycles: Vec<Vec<usize>> = self.groups.iter().filter_map(|group| self.way_round(group)).collect();
+        let mut cycles: Vec<Vec<usize>> =
+            self.groups().members.iter().filter_map(|group| self.way_round(group)).collect();
         cycles.sort();
         cycles
     }
@@ -100,7 +123,7 @@ impl Graph {
                 .filter(|&other| length[other] > 0 && !self.is_cycle_edge(other, task))
                 .max_by_key(|&other| length[other])
         };
-        for &task in self.groups.iter().flatten().filter(|&&task| counts(task)) {
+        for &task in self.groups().members.iter().flatten().filter(|&&task| counts(task)) {
             length[task] = 1 + longest_before(&length, task).map_or(0, |other| length[other]);
         }
         let mut next = (0..length.len()).rev().filter(|&task| length[task] > 1).max_by_key(|&task| length[task]);

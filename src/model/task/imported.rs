@@ -129,8 +129,8 @@ impl OldIds {
     pub fn new(tasks: &[Task]) -> Self {
         let mut sorted = Vec::new();
         for (position, task) in tasks.iter().enumerate() {
-            if let Some(id) = fields::text(&task.fields, ID_KEY) {
-                sorted.push((Spelling::of(&id), position));
+            if let Some(id) = &task.old_id {
+                sorted.push((Spelling::of(id), position));
             }
         }
         sorted.sort();

@@ -14,12 +14,16 @@ pub mod next;
 pub mod planned_files;
 pub(in crate::model) mod prose;
 pub mod quick_add;
+pub mod record;
 pub mod results;
 pub mod subgraph;
 pub mod tree;
 
 use std::fmt;
+use std::ops::Deref;
 use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::model::fields;
@@ -27,15 +31,14 @@ use crate::model::fields::Fields;
 use crate::model::id::TaskId;
 use crate::model::plan::PlanSummary;
 use crate::model::review::log::Event;
-use crate::model::task::keys::{DEPENDENCY_KEYS, TaskKey};
+use crate::model::task::keys::TaskKey;
 use crate::model::task::quick_add::NewTask;
+use crate::model::task::record::Record;
 use crate::model::text::{one_line, squash};
 
-/// Other tools' keys, which serve where an entry has no title.
-const TITLE_STAND_INS: [&str; 3] = ["name", "summary", "description"];
 pub const TYPES: [&str; 4] = ["feature", "bugfix", "refactor", "spike"];
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Status {
     Todo,
     InProgress,
@@ -93,7 +96,7 @@ impl fmt::Display for Status {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Priority {
     P0,
     P1,
@@ -147,68 +150,60 @@ pub enum Place {
     FolderOnly,
 }
 
+/// It reads as its [`Record`], which readings of a list share while the entry stays the same.
 #[derive(Clone, Debug)]
 pub struct Task {
     pub id: TaskId,
-    pub title: String,
     pub status: Status,
-    pub priority: Priority,
-    pub kind: Option<String>,
-    pub tags: Vec<String>,
-    /// Ids as they are written, under any of the dependency keys.
-    pub depends_on: Vec<String>,
-    /// The id as it is written.
-    pub parent: Option<String>,
     pub place: Place,
     /// Where its entry starts; absent for a folder without one.
     pub line: Option<usize>,
     /// Its folder, from `.meridian/`, if that exists.
     pub folder: Option<String>,
-    /// The last part of its `path`, where that is not its id.
-    pub named_folder: Option<String>,
     pub plan: PlanSummary,
     /// The last line of its review log.
     pub last_review: Option<Event>,
-    pub fields: Arc<Fields>,
+    pub record: Arc<Record>,
+}
+
+impl Deref for Task {
+    type Target = Record;
+
+    fn deref(&self) -> &Record {
+        &self.record
+    }
 }
 
 impl Task {
-    pub fn read(id: TaskId, fields: Arc<Fields>, place: Place, line: Option<usize>) -> Self {
-        let stand_in = || TITLE_STAND_INS.iter().find_map(|key| fields::text(&fields, key));
-        let title = TaskKey::Title.text_in(&fields).or_else(stand_in);
-        let mut depends_on: Vec<String> = Vec::new();
-        for dependency in DEPENDENCY_KEYS.iter().flat_map(|key| dependencies_under(&fields, key)) {
-            if !depends_on.iter().any(|known| known.eq_ignore_ascii_case(&dependency)) {
-                depends_on.push(dependency);
-            }
-        }
-        Self {
-            title: title.map_or_else(|| id.to_string(), |title| one_line(&title)),
-            status: TaskKey::Status.text_in(&fields).map_or(Status::Todo, |word| Status::read(&word)),
-            priority: TaskKey::Priority.text_in(&fields).map_or(Priority::Unset, |word| Priority::read(&word)),
-            kind: TaskKey::Type.text_in(&fields),
-            tags: fields::words(&fields, TaskKey::Tags.name()),
-            parent: TaskKey::Parent.text_in(&fields).filter(|id| names_a_dependency(id)),
+    /// Nothing for a record without an id.
+    pub fn of(record: Arc<Record>, place: Place, line: Option<usize>) -> Option<Self> {
+        Some(Self {
+            id: record.written_id.clone()?,
+            status: record.written_status.clone(),
             folder: None,
-            named_folder: named_folder(&fields).filter(|name| *name != id.as_str()).map(str::to_owned),
             plan: PlanSummary::default(),
             last_review: None,
-            id,
-            depends_on,
             place,
             line,
-            fields,
-        }
+            record,
+        })
     }
 
     pub fn as_new(&self) -> NewTask {
-        let Self { title, status, priority, kind, depends_on, parent, tags, .. } = self.clone();
-        NewTask { title, status, priority, kind, depends_on, parent, tags }
+        NewTask {
+            title: self.title.clone(),
+            status: self.status.clone(),
+            priority: self.priority.clone(),
+            kind: self.kind.clone(),
+            depends_on: self.depends_on.clone(),
+            parent: self.parent.clone(),
+            tags: self.tags.clone(),
+        }
     }
 
     /// What it is picked from a list by: its id and title, and the id that it had in another tool.
     pub fn headline(&self) -> String {
-        match fields::text(&self.fields, imported::ID_KEY) {
+        match &self.old_id {
             Some(old_id) => format!("{} {} ({old_id})", self.id, self.title),
             None => format!("{} {}", self.id, self.title),
         }
@@ -249,10 +244,6 @@ impl Task {
             Some(known) => known == TaskKey::Parent && (value.is_array() || value.is_object()),
         })
     }
-}
-
-fn named_folder(fields: &Fields) -> Option<&str> {
-    fields::get(fields, TaskKey::Path.name())?.as_str()?.trim_end_matches(['/', '\\']).rsplit(['/', '\\']).next()
 }
 
 /// People write `none` or a dash where they mean an empty list.

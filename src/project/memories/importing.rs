@@ -50,11 +50,6 @@ impl<'a> Imports<'a> {
         import::read_found_source(self.store, path)
     }
 
-    /// Whether one of [`Self::usual_sources`] holds anything that is not here.
-    pub fn has_news(self, path: &Path) -> Result<bool> {
-        Ok(!self.preview(&import::skim_found_source(self.store, path)?.memories).new.is_empty())
-    }
-
     /// How to bring in the stores of this project that no import takes unasked.
     pub fn advice_on_other_stores(self) -> Vec<String> {
         let mut advice = Vec::new();

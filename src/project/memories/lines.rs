@@ -74,12 +74,13 @@ pub fn check_is_latest(memories: &Memories, id: &str, line: &[u8]) -> Result<()>
 
 /// The number for the next new memory.
 pub fn next_number(tx: &mut Transaction<'_>) -> Result<u64> {
+    let highest = load_memories(tx.store).highest_number;
     // Reading the files here turns a failure into a refusal, where loading would go on and reuse an id.
     tx.ledger(List::Memory)?;
     let waiting = tx.ledger(List::PendingMemory)?.entries().filter_map(memory_file::damaged_id);
     let staged = id::highest(waiting, id::MEMORY_PREFIX);
     memory_file::check_length(MEMORY_ARCHIVE, &tx.store.read_or_empty(MEMORY_ARCHIVE)?)?;
-    Ok(tx.numbers_elsewhere().memory.max(load_memories(tx.store).highest_number).max(staged) + 1)
+    Ok(tx.numbers_elsewhere().memory.max(highest).max(staged) + 1)
 }
 
 /// It records what the code holds of the memory, beyond what `more` says of that.

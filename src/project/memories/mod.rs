@@ -15,6 +15,7 @@ pub mod pending;
 pub mod proposals;
 pub mod purge;
 pub mod recall;
+pub(super) mod saved_index;
 pub mod set;
 mod similar_memories;
 pub mod upkeep;

@@ -1,33 +1,36 @@
 //! The memories as they were read at one moment, and queries over them.
 
 use std::sync::OnceLock;
+use std::thread;
 
 use crate::model::fault::Fault;
+use crate::model::id;
 use crate::model::memory::vector::{Key, key_of};
 use crate::model::memory::{Memories, Memory};
 use crate::model::query::{Filter, Flag, Query};
 use crate::model::task::backlog::Backlog;
 use crate::model::time::Time;
-use crate::model::{fields, id};
 use crate::project::find::{Found, equals, holds, names_task};
 use crate::project::memories::code::checking;
 use crate::project::memories::disputes::DisputeCache;
 use crate::project::memories::links::linked_task;
 use crate::project::memories::meaning::Meaning;
+use crate::project::memories::saved_index::{self, Origin, Pending};
 use crate::project::snapshot::parts;
 use crate::project::snapshot::parts::Part;
-use crate::search::{Document, Folded, WordIndex};
+use crate::search::{Folded, WordIndex};
 use crate::store::Store;
 use crate::store::local::usage;
 use crate::store::memory::memory_file;
 use crate::store::memory::memory_file::{LoadedMemories, load_memories};
 
-/// The word index is built when it is first needed.
+/// The word index is read or built when it is first needed.
 #[derive(Default)]
 pub struct MemorySet {
     loaded: LoadedMemories,
     /// Of `memory.jsonl` and the last checks against the code, just before they were read.
     pub(super) stamp: u64,
+    origin: Option<Origin>,
     index: OnceLock<WordIndex>,
     keys: OnceLock<Vec<Key>>,
     headlines: OnceLock<Vec<Folded>>,
@@ -36,23 +39,33 @@ pub struct MemorySet {
 
 impl MemorySet {
     pub(in crate::project) fn load(store: &Store, now: Time) -> Self {
-        Self::weighed(store, load_memories, now)
+        Self::read(store, Pending::Seen, now)
     }
 
-    pub(in crate::project) fn load_without_pending(store: &Store, now: Time) -> Self {
-        Self::weighed(store, memory_file::load_without_pending, now)
+    /// Reads the saved index beside the memories, for a process that is there for one search.
+    pub(in crate::project) fn read_with_index(store: &Store, pending: Pending, now: Time) -> Self {
+        let origin = Origin::before_reading(store, pending);
+        let (set, saved) = thread::scope(|scope| {
+            let saved = scope.spawn(|| origin.read_saved());
+            (Self::read(store, pending, now), saved.join().unwrap_or_default())
+        });
+        Self { index: origin.index_of(&set.memories().all, saved).into(), ..set }
     }
 
-    fn weighed(store: &Store, load: fn(&Store) -> LoadedMemories, now: Time) -> Self {
+    pub(in crate::project) fn read(store: &Store, pending: Pending, now: Time) -> Self {
         let stamp = parts::stamp(store, &[Part::LiveMemories, Part::CodeStates]);
-        let mut loaded = load(store);
+        let origin = Some(Origin::before_reading(store, pending));
+        let mut loaded = match pending {
+            Pending::Seen => load_memories(store),
+            Pending::Hidden => memory_file::load_without_pending(store),
+        };
         let usage = usage::read(store);
         for memory in &mut loaded.memories.all {
             memory.usefulness = usage.usefulness(memory, now);
             memory.is_used = usage.is_used(&memory.id);
         }
         checking::attach_last_states(store, &mut loaded.memories.all);
-        Self { loaded, stamp, ..Self::default() }
+        Self { loaded, stamp, origin, ..Self::default() }
     }
 
     pub fn memories(&self) -> &Memories {
@@ -64,20 +77,9 @@ impl MemorySet {
     }
 
     pub fn index(&self) -> &WordIndex {
-        self.index.get_or_init(|| {
-            let all = &self.memories().all;
-            // An old id is found as a link to it would be.
-            let with_old_id = |memory: &Memory| {
-                memory.links.iter().cloned().chain(fields::text(&memory.fields, "imported_id")).collect()
-            };
-            let links: Vec<Vec<String>> = all.iter().map(with_old_id).collect();
-            WordIndex::build(all.iter().zip(&links).map(|(memory, links)| Document {
-                id: &memory.id,
-                title: memory.title.as_deref().unwrap_or_default(),
-                tags: &memory.tags,
-                links,
-                body: &memory.summary,
-            }))
+        self.index.get_or_init(|| match &self.origin {
+            Some(origin) => origin.index_of(&self.memories().all, origin.read_saved()),
+            None => saved_index::built(&self.memories().all),
         })
     }
 

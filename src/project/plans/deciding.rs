@@ -13,6 +13,7 @@ use crate::project::request::PlanAction;
 use crate::project::tasks::checks::refuse_archived;
 use crate::store::backlog::folders::Folder;
 use crate::store::backlog::plan_files::read_plan;
+use crate::store::names::FOLDER;
 use crate::store::transaction::Transaction;
 use crate::store::transaction::change::Change;
 
@@ -68,10 +69,10 @@ impl Outcome {
                 (Verdict::Confirmed, "Confirmed the approval of the plan")
             }
             PlanAction::Approve => (Verdict::Approved, "Approved and froze the plan"),
-            PlanAction::SendBack if is_amended => (Verdict::AmendmentRejected, "Rejected the amendment to the plan"),
+            PlanAction::SendBack if is_amended => (Verdict::AmendmentRejected, "Sent back the amendment to the plan"),
             PlanAction::SendBack => (Verdict::ChangesRequested, "Sent back the plan"),
             PlanAction::Unfreeze => (Verdict::Unfrozen, "Unfroze the plan"),
-            PlanAction::Revert => (Verdict::Reverted, "Put back the approved plan"),
+            PlanAction::Revert => (Verdict::Reverted, "Reverted to the approved plan"),
         };
         let new_text = match action {
             PlanAction::Approve if is_amended => Some(plan::keep_ticks(plan.under_review(), &plan.text)),
@@ -171,6 +172,9 @@ pub fn decide(
         tx.write(&folder.proposal(), None)?;
     }
     tx.apply(holds(outcome.new_text.as_ref().unwrap_or(&plan.text)))?;
+    if action == PlanAction::Unfreeze && state == PlanState::Amended {
+        report.warnings.push(format!("its amendment no longer waits for you; it is in {FOLDER}/{}", folder.proposal()));
+    }
     if action == PlanAction::Revert && !state.is_frozen() {
         report.warnings.push("that approval was lifted since, so approve it again".to_owned());
     }

@@ -40,7 +40,9 @@ pub fn known_work(store: &Store, task: &Task, now: Time) -> Result<Work> {
         Some(work) => Ok(work),
         None => {
             looked?;
-            Err(Error::new("no agent has worked on it on this machine, or not in the last 90 days"))
+            Err(Error::new(
+                "this machine has no record of an agent's work on it; records last 90 days, or until .meridian/.state/ is deleted",
+            ))
         }
     }
 }

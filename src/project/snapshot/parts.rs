@@ -91,5 +91,6 @@ pub fn context_stamp(store: &Store, settings: &Settings) -> String {
     files.push(RELEVANT_DOCS.to_owned());
     let guides_stamp = store.stamp(&files);
     let persons_changes = Authorship::of(store).persons_changes();
-    format!("{persons_changes} {guides_stamp} {} {}", settings.max_summary_chars, settings.review_gate)
+    let Settings { max_summary_chars, review_gate, skipped_sections, .. } = settings;
+    format!("{persons_changes} {guides_stamp} {max_summary_chars} {review_gate} {skipped_sections:?}")
 }

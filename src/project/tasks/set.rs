@@ -4,10 +4,10 @@ use std::sync::{Arc, OnceLock};
 
 use crate::model::fault::Fault;
 use crate::model::id::EntryId;
+use crate::model::query;
 use crate::model::query::{Filter, Flag, Query};
 use crate::model::task::Place;
 use crate::model::task::backlog::{Backlog, Stage};
-use crate::model::{fields, query};
 use crate::project::doctor::entries::entry_faults;
 use crate::project::find::{Found, equals, holds, names_task};
 use crate::search::{Document, Folded, WordIndex};
@@ -66,16 +66,12 @@ impl TaskSet {
 
     pub fn index(&self) -> &WordIndex {
         self.index.get_or_init(|| {
-            let tasks = &self.backlog().tasks;
-            let bodies: Vec<String> =
-                tasks.iter().map(|task| fields::text(&task.fields, "description").unwrap_or_default()).collect();
-            let documents = tasks.iter().zip(&bodies);
-            WordIndex::build(documents.map(|(task, body)| Document {
+            WordIndex::build(self.backlog().tasks.iter().map(|task| Document {
                 id: &task.id,
                 title: &task.title,
                 tags: &task.tags,
                 links: &[],
-                body,
+                body: task.description.as_deref().unwrap_or_default(),
             }))
         })
     }

@@ -14,10 +14,15 @@ fn many() -> Sandbox {
 fn a_cached_backlog_follows_every_edit_and_survives_a_broken_cache() {
     let sandbox = many();
     assert_eq!(sandbox.task("7").title, "Number 7");
-    assert!(sandbox.read(".state/cache/backlog.json").contains("Number 7"));
+    assert!(sandbox.path(".state/cache/backlog").exists());
     sandbox.replace(BACKLOG, "Number 7", "Number 0");
     assert_eq!(sandbox.task("7").title, "Number 0");
-    sandbox.write(".state/cache/backlog.json", "{\"1\":");
+    let cache = sandbox.path(".state/cache/backlog");
+    let mut bytes = std::fs::read(&cache).unwrap();
+    let title = memchr::memmem::find(&bytes, b"Number 8").unwrap();
+    bytes[title] = b'L';
+    std::fs::write(&cache, bytes).unwrap();
+    assert!(sandbox.project().tasks().backlog().tasks.iter().all(|task| task.title.starts_with("Number")));
     sandbox.run(set_status("7", Status::Done));
     assert_eq!((sandbox.task("7").status, sandbox.task_ids().len()), (Status::Done, 60));
 }
@@ -33,7 +38,11 @@ fn entries_read_alone_mean_what_they_do_in_the_whole_file() {
     ] {
         let whole = yaml::to_json(yaml::parse(text).unwrap())["tasks"].clone();
         let entries = task_list::read(BACKLOG, text.as_bytes(), &[], None).entries;
-        assert_eq!(serde_json::json!(entries.iter().map(|entry| &entry.fields).collect::<Vec<_>>()), whole, "{text}");
+        assert_eq!(
+            serde_json::json!(entries.iter().map(|entry| &*entry.record.fields).collect::<Vec<_>>()),
+            whole,
+            "{text}"
+        );
     }
 }
 
@@ -104,4 +113,66 @@ fn memories_read_again_follow_edited_moved_and_archived_lines() {
     let read: Vec<_> =
         set.memories().all.iter().map(|memory| (memory.summary.as_str(), memory.line, memory.is_archived())).collect();
     assert_eq!(read, [("Uno", 2, false), ("Two", 1, true)]);
+}
+
+fn many_memories() -> Sandbox {
+    let topics =
+        ["Invoices are rounded", "Die Rechnungen sind nicht mit der Post", "Tokens are refreshed", "Retry the queue"];
+    let line = |number: usize| {
+        let summary = format!("{} in case {number}{}", topics[number % 4], " again".repeat(number % 7));
+        format!(
+            "{}\n",
+            serde_json::json!({"id": format!("mem-{number:04}"), "timestamp": "2026-01-01", "summary": summary})
+        )
+    };
+    Sandbox::new(&[(MEMORY, &(1..=60).map(line).collect::<String>())])
+}
+
+fn found(sandbox: &Sandbox) -> Vec<(String, String, f32)> {
+    let set = sandbox.project().memories();
+    let mut found = Vec::new();
+    for words in ["invoice", "Rechnung", "refersh token", "zebra", "mem-0007", "again queue"] {
+        for hit in set.index().search(words, |_| true).hits {
+            let memory = &set.memories().all[hit.document];
+            found.push((memory.id.to_string(), memory.summary.clone(), hit.score));
+        }
+    }
+    found
+}
+
+#[test]
+fn the_saved_index_finds_what_a_new_one_would_after_each_kind_of_change() {
+    let sandbox = many_memories();
+    let changes: [&dyn Fn(); 5] = [
+        &|| {},
+        &|| drop(sandbox.run(Request::ArchiveMemories { ids: typed("7"), reason: None })),
+        &|| drop(sandbox.run(remember("A zebra refreshed the invoice"))),
+        &|| sandbox.replace(MEMORY, "Retry the queue in case 3 ", "Retry the zebra in case 3 "),
+        &|| drop(sandbox.run(Request::RestoreMemories(typed("7")))),
+    ];
+    for change in changes {
+        found(&sandbox);
+        assert!(sandbox.path(".state/cache/words").exists());
+        change();
+        let from_saved = found(&sandbox);
+        std::fs::remove_dir_all(sandbox.path(".state/cache")).unwrap();
+        assert!(from_saved.len() > 40 && from_saved == found(&sandbox));
+    }
+}
+
+#[test]
+fn no_saved_index_keeps_a_word_of_a_purged_memory() {
+    let sandbox = many_memories();
+    sandbox.run(remember("The zebracrossing is by the school"));
+    let holds_it = || {
+        let index = std::fs::read(sandbox.path(".state/cache/words")).unwrap_or_default();
+        memchr::memmem::find(&index, b"zebracrossing").is_some()
+    };
+    let read_before = sandbox.project().memories();
+    assert!(read_before.memories().all.iter().all(|memory| !memory.summary.is_empty()));
+    found(&sandbox);
+    assert!(holds_it());
+    sandbox.run(Request::PurgeMemories(typed("61")));
+    read_before.index();
+    assert!(!holds_it());
 }

@@ -203,9 +203,9 @@ fn without_git_a_link_stays_with_the_older_entry_and_is_pointed_out() {
         told.contains("\"TASK-008\": it still refers to 7,") && told.contains("\"c\": it still refers to mem-5"),
         "{told}"
     );
-    assert_eq!([sandbox.task("TASK-007").title, sandbox.memory("mem-5").summary.clone()], ["A", "a"]);
+    assert_eq!([sandbox.task("TASK-007").title.clone(), sandbox.memory("mem-5").summary.clone()], ["A", "a"]);
     assert_eq!(sandbox.faults(), [(Lint, "task-backlog.yaml:4".into(), false)], "the bare number could be either");
-    assert_eq!((sandbox.task("8").depends_on, sandbox.memory("6").links.clone()), (words("7"), words("mem-5")));
+    assert_eq!((sandbox.task("8").depends_on.clone(), sandbox.memory("6").links.clone()), (words("7"), words("mem-5")));
 }
 
 #[test]

@@ -14,7 +14,10 @@ fn a_numbered_id_keeps_its_spelling() {
         "tasks:\n- {id: 5.1, title: One}\n- id: 5.10\n  title: Ten\n- id: 6\n  title: 1.50\n  depends_on: [5.10]\n";
     let sandbox = Sandbox::new(&[(BACKLOG, backlog)]);
     assert_eq!(sandbox.task_ids(), ["5.1", "5.10", "6"]);
-    assert_eq!((sandbox.task("6").title, sandbox.task("6").depends_on), ("1.50".to_owned(), words("5.10")));
+    assert_eq!(
+        (sandbox.task("6").title.clone(), sandbox.task("6").depends_on.clone()),
+        ("1.50".to_owned(), words("5.10"))
+    );
     let tasks = sandbox.project().tasks();
     assert_eq!(tasks.backlog().graph.unblocks[1], [2]);
     sandbox.run(set_dependencies("6", "5.10 5.1"));

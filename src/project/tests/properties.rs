@@ -175,7 +175,7 @@ let before = style.backlog(0);
 
         let task = sandbox.task(&id);
 let after = sandbox.read(BACKLOG);
-        prop_assert_eq!((task.title.as_str(), task.priority, task.depends_on), ("A: b", Priority::P3, wanted));
+        prop_assert_eq!((task.title.as_str(), task.priority.clone(), task.depends_on.clone()), ("A: b", Priority::P3, wanted));
         let start = before.find(&format!("Task {number}")).unwrap() - 1;
         let next = format!("{}TASK-{:03}", style.entries.get(number).map_or("", |entry| entry.quote), number + 1);
         let end = before.find(&format!("- id: {next}")).or(before.find("phases:")).unwrap_or(before.len());

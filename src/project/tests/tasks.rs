@@ -51,7 +51,7 @@ fn any_type_is_accepted_and_keeps_its_first_spelling() {
     let sandbox = Sandbox::new(&[]);
     sandbox.run(add_of_type("Chore"));
     sandbox.run(add_of_type("chore"));
-    assert_eq!(["1", "2"].map(|id| sandbox.task(id).kind.unwrap()), ["Chore", "Chore"]);
+    assert_eq!(["1", "2"].map(|id| sandbox.task(id).kind.clone().unwrap()), ["Chore", "Chore"]);
 }
 
 #[test]
@@ -88,7 +88,7 @@ fn any_title_reads_back_as_typed() {
     )]);
     for title in ["Fix: it", "it's #1", "a, b]", "null", "1.10", "\"x\" \\n", "日本語 🎉", "Plain again"] {
         sandbox.run(set_title("1 3", title));
-        assert_eq!([sandbox.task("1").title, sandbox.task("3").title], [title; 2]);
+        assert_eq!([sandbox.task("1").title.clone(), sandbox.task("3").title.clone()], [title; 2]);
         sandbox.run(set_title("2", title));
         assert_eq!(sandbox.task("2").title, title);
         sandbox.run(UNDO);
@@ -169,11 +169,11 @@ fn a_folder_without_an_entry_shows_and_gets_one_when_changed() {
     let sandbox = Sandbox::fixture("faults/folder-without-entry");
     let task = sandbox.task("2");
     assert_eq!(
-        (task.place, task.title.as_str(), task.status),
+        (task.place, task.title.as_str(), task.status.clone()),
         (Place::FolderOnly, "Search by author", Status::InProgress)
     );
     sandbox.run(set_status("2", Status::Done));
     let task = sandbox.task("2");
-    assert_eq!((task.place, task.priority, task.status), (Place::Backlog, Priority::P2, Status::Done));
+    assert_eq!((task.place, task.priority.clone(), task.status.clone()), (Place::Backlog, Priority::P2, Status::Done));
     assert_eq!(sandbox.faults(), []);
 }

@@ -10,6 +10,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use rust_stemmers::{Algorithm, Stemmer};
+use serde::{Deserialize, Serialize};
 
 use crate::search::folding::fold;
 use crate::search::language::lists::{LANGUAGES, Lists, PROGRAMMERS_WORDS, Script, TELLING_WORDS};
@@ -22,7 +23,7 @@ const FEWEST_CLUES: usize = 2;
 const MOST_CLUES: usize = 24;
 
 /// A position in [`LANGUAGES`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Language(u8);
 
 impl Language {
@@ -79,7 +80,7 @@ impl Language {
 }
 
 /// The languages whose lists have a word, as sets of bits.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Listing {
     grammar: u32,
     chatter: u32,

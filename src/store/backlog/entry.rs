@@ -1,22 +1,20 @@
 //! Single entries of a task list: taking them out of a parsed file, and writing one.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use serde_yaml::Value;
 
-use crate::model::fields::Fields;
+use crate::model::task::record::Record;
 use crate::model::text::BOM;
 use crate::model::{fields, id};
 use crate::store::format::yaml;
 use crate::store::fs::disk;
 
-/// The key that marks a task which one side of a merge archived and the other changed. It outdates the archive's copy.
-pub const KEPT_BY_MERGE: &str = "kept_by_merge";
-
 /// With a line ending after its last line.
-pub fn closed(text: &str) -> String {
+pub fn closed(text: &str) -> Cow<'_, str> {
     let is_open = !text.ends_with('\n') && !text.trim_start_matches(BOM).is_empty();
-    format!("{text}{}", if is_open { disk::newline(text.as_bytes()) } else { "" })
+    if is_open { format!("{text}{}", disk::newline(text.as_bytes())).into() } else { text.into() }
 }
 
 /// Takes the entries out of a parsed file, leaving its other keys. Nothing if `tasks` is not a list.
@@ -44,9 +42,9 @@ pub(super) fn take_entries(document: &mut Value) -> Option<Vec<Value>> {
 }
 
 /// A task pasted after the list can be valid YAML, as a top-level key.
-pub(super) fn has_stray_task(rest: &Value, listed: &[Option<String>]) -> bool {
+pub(super) fn has_stray_task(rest: &Value, listed: &[Option<&str>]) -> bool {
     let Some(mapping) = rest.as_mapping() else { return false };
-    let is_stray = |name: &str| id::has_prefix(name, id::TASK_PREFIX) && !listed.iter().flatten().any(|id| id == name);
+    let is_stray = |name: &str| id::has_prefix(name, id::TASK_PREFIX) && !listed.iter().flatten().any(|id| *id == name);
     mapping.iter().any(|(key, value)| {
         let name = if key == "id" { value.as_str() } else { key.as_str() };
         name.is_some_and(is_stray)
@@ -75,6 +73,10 @@ pub(super) fn parse_alone(entry: &str) -> Option<Value> {
     if items.len() == 1 { items.pop() } else { None }
 }
 
-pub(super) fn to_fields(entry: Value) -> Option<Arc<Fields>> {
-    if let serde_json::Value::Object(fields) = yaml::to_json(entry) { Some(Arc::new(fields)) } else { None }
+pub(super) fn to_record(entry: Value) -> Option<Arc<Record>> {
+    if let serde_json::Value::Object(fields) = yaml::to_json(entry) {
+        Some(Arc::new(Record::of_entry(fields)))
+    } else {
+        None
+    }
 }

@@ -5,6 +5,7 @@ use crate::model::fault::Fault;
 use crate::model::id;
 use crate::model::task::Task;
 use crate::store::fs::disk;
+use crate::store::local::saved_caches;
 use crate::store::names::{ARCHIVED_TASKS, DECISIONS_ENDING, FOLDER, LOG_ENDING, REVIEWS_ENDING, TASKS};
 use crate::store::{Lock, Store};
 
@@ -71,8 +72,26 @@ impl Folder {
 
 /// The names of the task folders in `parent`, leaving out templates and the archive.
 pub fn names_in(store: &Store, parent: &str) -> Vec<String> {
-    let folders = store.list(parent).into_iter().filter(|entry| entry.is_folder && names_a_task(&entry.name));
-    folders.map(|entry| entry.name).collect()
+    // A folder's stamp changes whenever a name in it does.
+    let key = store.settled_stamp(parent, &[parent]);
+    let cache = format!("names-in-{}", parent.replace('/', "-"));
+    if let Some((saved_key, names)) = saved_caches::read::<(u64, Vec<String>)>(store, &cache)
+        && Some(saved_key) == key
+    {
+        return names;
+    }
+    let entries = store.list(parent);
+    let has_links = entries.iter().any(|entry| entry.is_link);
+    let folders = entries.into_iter().filter(|entry| entry.is_folder && names_a_task(&entry.name));
+    let names: Vec<String> = folders.map(|entry| entry.name).collect();
+    // Where a link leads can change without that.
+    if let Some(key) = key
+        && names.len() >= saved_caches::WORTH_SAVING
+        && !has_links
+    {
+        saved_caches::write(store, &cache, &(key, &names)).ok();
+    }
+    names
 }
 
 fn names_a_task(name: &str) -> bool {

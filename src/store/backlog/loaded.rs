@@ -42,3 +42,15 @@ impl FolderSummary {
         task.last_review = self.last_review;
     }
 }
+
+/// Which of the files that its summary is read from a task's folder has.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct PresentFiles {
+    pub(super) plan: bool,
+    pub(super) decisions: bool,
+    pub(super) reviews: bool,
+}
+
+impl PresentFiles {
+    pub(super) const MAYBE_ALL: Self = Self { plan: true, decisions: true, reviews: true };
+}

@@ -58,14 +58,19 @@ impl<'a> Line<'a> {
 }
 
 pub fn lines(text: &str) -> Vec<Line<'_>> {
+    each_line(text).collect()
+}
+
+fn each_line(text: &str) -> impl Iterator<Item = Line<'_>> {
     let mut start = if text.starts_with(BOM) { BOM.len() } else { 0 };
-    let mut lines = Vec::new();
-    for (line, number) in text[start..].split_inclusive('\n').zip(1..) {
-        let indent = line.len() - line.trim_start_matches([' ', '\t']).len();
-        lines.push(Line { number, start, text: line, indent, content: line.trim() });
-        start += line.len();
-    }
-    lines
+    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).map(|newline| newline + 1).chain([text.len()]);
+    ends.zip(1..).filter_map(move |(end, number)| {
+        let line = &text[start..end];
+        let indent = line.bytes().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
+        let found = Line { number, start, text: line, indent, content: line[indent..].trim() };
+        start = end;
+        if line.is_empty() { None } else { Some(found) }
+    })
 }
 
 /// An entry without the comments and blank lines around it.
@@ -92,34 +97,35 @@ pub struct Outline<'a> {
 
 impl<'a> Outline<'a> {
     pub fn of(text: &'a str) -> Self {
-        let lines = lines(text);
-        let is_content = |line: &&Line<'_>| {
+        let is_content = |line: &Line<'_>| {
             !line.is_filler()
                 && line.content != "---"
                 && !line.content.starts_with('%')
                 && !is_conflict_marker(line.text.as_bytes())
         };
-        let Some(first) = lines.iter().find(is_content) else { return Self { start: text.len(), ..Self::default() } };
-        let is_heading = |line: &&Line<'_>| {
+        let Some(first) = each_line(text).find(is_content) else {
+            return Self { start: text.len(), ..Self::default() };
+        };
+        let is_heading = |line: &Line<'_>| {
             line.indent == first.indent
                 && !line.is_item()
                 && line.pair().is_some_and(|(key, _)| key.eq_ignore_ascii_case("tasks"))
         };
-        let heading = lines.iter().find(is_heading).copied();
+        let heading = each_line(text).find(is_heading);
         let start = match heading {
             Some(heading) => heading.end(),
             None if first.is_item() => first.start,
             None => text.len(),
         };
         let mut entries: Vec<OutlinedEntry<'a>> = Vec::new();
-        for line in lines.iter().filter(|line| line.start >= start && !line.content.is_empty()) {
+        for line in each_line(text).filter(|line| line.start >= start && !line.content.is_empty()) {
             let indent = entries.first().map_or(line.indent, |entry| entry.first_line.indent);
             if line.indent > indent
                 && let Some(open) = entries.last_mut()
             {
                 open.text = &text[open.first_line.start..line.end()];
             } else if line.is_item() && line.indent == indent {
-                entries.push(OutlinedEntry { first_line: *line, text: line.text });
+                entries.push(OutlinedEntry { first_line: line, text: line.text });
             } else if !line.is_filler() {
                 break;
             }

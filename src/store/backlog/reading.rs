@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use crate::model::fault::Fault;
-use crate::model::fields::Fields;
+use crate::model::task::record::Record;
 
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub line: usize,
-    pub fields: Arc<Fields>,
+    pub record: Arc<Record>,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -1,11 +1,11 @@
 //! Edits a task list only with proof that nothing else changed.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
+use foldhash::{HashMap, HashMapExt};
 use serde_yaml::Value;
 
 use crate::error::{Error, Result};
-use crate::model::fields;
 use crate::model::fields::Fields;
 use crate::store::Store;
 use crate::store::backlog::entry::{closed, entry_text, has_stray_task, id_of, parse_alone, take_entries};
@@ -52,7 +52,7 @@ fn open_if_understood(file: &'static str, bytes: &[u8], store: Option<&Store>) -
     let mut other_keys;
     let mut expected = HashMap::new();
     if let Some(parts) = task_parts::separate(file, &text, &outline, store) {
-        ids = parts.entries.iter().map(|entry| fields::text(entry, "id")).collect();
+        ids = parts.entries.iter().map(|entry| entry.written_id.as_deref().map(str::to_owned)).collect();
         other_keys = parts.rest;
     } else {
         other_keys = yaml::parse(&text).ok()?;
@@ -62,7 +62,9 @@ fn open_if_understood(file: &'static str, bytes: &[u8], store: Option<&Store>) -
             expected.insert(entry.text.as_bytes().to_vec(), value);
         }
     }
-    if outline.entries.len() != ids.len() || has_stray_task(&other_keys, &ids) {
+    if outline.entries.len() != ids.len()
+        || has_stray_task(&other_keys, &Vec::from_iter(ids.iter().map(Option::as_deref)))
+    {
         return None;
     }
     let opened_head = match (outline.heading, outline.opened_heading()) {

@@ -1,5 +1,6 @@
 //! `task-backlog.yaml` and its archive, read generously.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use serde_yaml::Value;
@@ -7,9 +8,10 @@ use serde_yaml::Value;
 use crate::error::Result;
 use crate::model::fault::{Fault, FaultKind};
 use crate::model::fields::Fields;
+use crate::model::task::record::Record;
 use crate::model::{fields, id};
 use crate::store::Store;
-use crate::store::backlog::entry::{closed, has_stray_task, id_of, take_entries, to_fields};
+use crate::store::backlog::entry::{closed, has_stray_task, id_of, take_entries, to_record};
 use crate::store::backlog::outline::Outline;
 use crate::store::backlog::reading::{Elsewhere, Entry, Reading};
 use crate::store::backlog::salvage::mend::plain_fields;
@@ -22,7 +24,9 @@ use crate::store::fs::disk;
 
 /// With a store, its cache is used.
 pub fn read(file: &str, bytes: &[u8], folders: &[String], store: Option<&Store>) -> Reading {
-    let text = closed(&String::from_utf8_lossy(bytes));
+    // The lossy reading alone is much slower on sound text.
+    let text = str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed);
+    let text = closed(&text);
     let reading = match read_within_limits(file, &text, folders, store) {
         Ok(reading) => reading,
         Err(error) => return Reading { faults: error.faults(file, &[]), ..Reading::default() },
@@ -67,30 +71,30 @@ fn read_sound(file: &str, text: &str, store: Option<&Store>) -> Option<Reading> 
                     fault
                 });
             }
-            Parts { rest, entries: values.into_iter().map(to_fields).collect::<Option<_>>()? }
+            Parts { rest, entries: values.into_iter().map(to_record).collect::<Option<_>>()? }
         }
     };
-    let ids: Vec<Option<String>> = entries.iter().map(|entry| fields::text(entry, "id")).collect();
+    let ids: Vec<Option<&str>> = entries.iter().map(|entry| entry.written_id.as_deref()).collect();
     if ids.iter().any(Option::is_none) || has_stray_task(&rest, &ids) {
         return None;
     }
     reading.elsewhere = tasks_elsewhere(&rest, text, &ids);
     let is_outlined = outline.entries.len() == entries.len();
-    for (position, mut fields) in entries.into_iter().enumerate() {
+    for (position, mut record) in entries.into_iter().enumerate() {
         let mut line = heading_line;
         if is_outlined {
             let source = &outline.entries[position];
             line = source.first_line.number;
-            if let Some(fault) = check_title(file, line, source.text, &mut fields) {
+            if let Some(fault) = check_title(file, line, source.text, &mut record) {
                 reading.faults.push(fault);
             }
         }
-        reading.entries.push(Entry { line, fields });
+        reading.entries.push(Entry { line, record });
     }
     Some(reading)
 }
 
-fn tasks_elsewhere(rest: &Value, text: &str, listed: &[Option<String>]) -> Vec<Elsewhere> {
+fn tasks_elsewhere(rest: &Value, text: &str, listed: &[Option<&str>]) -> Vec<Elsewhere> {
     // Phases and milestones have ids too, but of another family.
     let family = |id: &str| id::split(id).map(|(prefix, ..)| prefix.to_lowercase());
     let listed_family = listed.iter().flatten().next().and_then(|id| family(id));
@@ -164,15 +168,17 @@ fn end_of_value(text: &str, key: outline::Line<'_>) -> usize {
 }
 
 /// YAML reads `title: 0x1F` as 31, which can be put right, and `title: Fix #12` as `Fix`, which can only be pointed out.
-fn check_title(file: &str, first_line: usize, source: &str, entry: &mut Arc<Fields>) -> Option<Fault> {
-    let is_number = fields::get(entry, "title")?.is_number();
-    if !is_number && !source.contains(" #") {
+fn check_title(file: &str, first_line: usize, source: &str, entry: &mut Arc<Record>) -> Option<Fault> {
+    if !entry.has_numeric_title && !source.contains(" #") {
         return None;
     }
+    fields::get(&entry.fields, "title")?;
     let lines = outline::lines(source);
     let line = lines.iter().find(|line| line.pair().is_some_and(|(key, _)| fields::same_key(key, "title")))?;
-    if is_number {
-        Arc::make_mut(entry).extend(plain_fields(&[*line]));
+    if entry.has_numeric_title {
+        let mut fields = Fields::clone(&entry.fields);
+        fields.extend(plain_fields(&[*line]));
+        *entry = Arc::new(Record::of_entry(fields));
     }
     let (_, written) = line.pair()?;
     let (_, comment) = written.split_once(" #")?;

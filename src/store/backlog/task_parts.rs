@@ -4,12 +4,11 @@ use std::sync::Arc;
 
 use serde_yaml::Value;
 
-use crate::model::fields::Fields;
+use crate::model::task::record::Record;
 use crate::store::Store;
-use crate::store::backlog::entry::{parse_alone, take_entries, to_fields};
+use crate::store::backlog::entry::{parse_alone, take_entries, to_record};
 use crate::store::backlog::outline::Outline;
 use crate::store::format::yaml;
-use crate::store::fs::stamp::cache_key;
 use crate::store::local::cache::Pass;
 use crate::store::local::saved_caches::walk_cache;
 use crate::store::names::BACKLOG;
@@ -17,7 +16,7 @@ use crate::store::names::BACKLOG;
 pub struct Parts {
     /// The file's other top-level keys.
     pub rest: Value,
-    pub entries: Vec<Arc<Fields>>,
+    pub entries: Vec<Arc<Record>>,
 }
 
 /// Nothing unless that gives what parsing the whole text would.
@@ -32,11 +31,11 @@ pub(super) fn separate(file: &str, text: &str, outline: &Outline<'_>, store: Opt
         return None;
     }
     let rest = other_keys(text, outline)?;
-    let walk = |pass: &mut Pass<Arc<Fields>>| {
+    let walk = |pass: &mut Pass<Arc<Record>>| {
         // All of them, so that one broken entry does not cost the others their place in the cache.
         let mut parsed = Vec::with_capacity(outline.entries.len());
         for entry in &outline.entries {
-            parsed.push(pass.get(Some(cache_key(entry.text)), || to_fields(parse_alone(entry.text)?)));
+            parsed.push(pass.by_text(entry.text.as_bytes(), || to_record(parse_alone(entry.text)?)));
         }
         parsed
     };

@@ -1,28 +1,34 @@
 //! Puts the backlog, its archive and the task folders together.
 
-use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
+use std::collections::HashSet;
+use std::hash::BuildHasher;
+use std::sync::{Arc, LazyLock};
 use std::thread;
+
+use foldhash::quality::RandomState;
+use foldhash::{HashMap, HashMapExt};
 
 use crate::error::Result;
 use crate::model::fault::{Fault, FaultKind};
 use crate::model::id::{EntryId, TaskId};
 use crate::model::task::backlog::Backlog;
 use crate::model::task::keys::TaskKey;
+use crate::model::task::record::Record;
 use crate::model::task::{Place, Task, is_placeholder};
-use crate::model::{fault, fields, id};
+use crate::model::{fault, id};
 use crate::store::Store;
-use crate::store::backlog::entry::KEPT_BY_MERGE;
 use crate::store::backlog::folders::Folder;
-use crate::store::backlog::loaded::{FolderSummary, LoadedTasks};
+use crate::store::backlog::loaded::{FolderSummary, LoadedTasks, PresentFiles};
 use crate::store::backlog::plan_files::read_plan_noting;
 use crate::store::backlog::reading::Elsewhere;
 use crate::store::backlog::{brief, folders, review_log, task_list};
 use crate::store::fs::disk;
-use crate::store::fs::stamp::{Stamp, cache_key};
+use crate::store::fs::stamp::Stamp;
 use crate::store::local::cache::Pass;
 use crate::store::local::saved_caches::walk_cache;
 use crate::store::names::{ARCHIVED_TASKS, BACKLOG, TASK_ARCHIVE, TASKS};
+
+static HASHER: LazyLock<RandomState> = LazyLock::new(RandomState::default);
 
 /// One list, and the names of the folders that go with it.
 struct Source {
@@ -42,7 +48,7 @@ impl Sources {
         let live = Source { list: read_list(BACKLOG), folders: folders::names_in(store, TASKS) };
         let archived = Source { list: read_list(TASK_ARCHIVE), folders: folders::names_in(store, ARCHIVED_TASKS) };
         let key = match (&live.list, &archived.list) {
-            (Ok(backlog), Ok(archive)) => Some(cache_key((backlog, archive, &live.folders, &archived.folders))),
+            (Ok(backlog), Ok(archive)) => Some(HASHER.hash_one((backlog, archive, &live.folders, &archived.folders))),
             _ => None,
         };
         Self { live, archived, key }
@@ -97,7 +103,7 @@ pub fn reload(store: &Store, known: &Arc<LoadedTasks>, changed: &[EntryId]) -> A
         if let Some(plan) = known_plans.get(folder) {
             plan.give_to(task);
         } else {
-            let plan = look_into(store, &Folder(folder.clone()), &mut Pass::default());
+            let plan = look_into(store, &Folder(folder.clone()), &mut Pass::default(), &mut Pass::default());
             plan.summary.give_to(task);
             loaded.faults.extend(plan.faults);
         }
@@ -127,26 +133,48 @@ struct FolderLook {
 }
 
 fn look_into_all(store: &Store) -> HashMap<String, FolderLook> {
+    let look = |summaries: &mut Pass<FolderSummary>, present: &mut Pass<PresentFiles>| {
+        let mut plans = HashMap::new();
+        for folder in folders::all(store) {
+            let plan = look_into(store, &folder, summaries, present);
+            plans.insert(folder.0, plan);
+        }
+        plans
+    };
     walk_cache(
         store,
         |caches| &caches.plans,
-        |pass| {
-            let mut plans = HashMap::new();
-            for folder in folders::all(store) {
-                let plan = look_into(store, &folder, pass);
-                plans.insert(folder.0, plan);
-            }
-            plans
-        },
+        |summaries| walk_cache(store, |caches| &caches.present_files, |present| look(summaries, present)),
     )
 }
 
+/// A folder's own stamp says that it has the same files as before, which spares asking for those that it lacks.
+fn present_files(store: &Store, folder: &Folder, pass: &mut Pass<PresentFiles>) -> PresentFiles {
+    let Some(key) = Stamp::key(&folder.0, &[Stamp::of(&store.path(&folder.0))]) else { return PresentFiles::MAYBE_ALL };
+    let is_there = |file: String| !Stamp::of(&store.path(file)).is_absent();
+    let look = || PresentFiles {
+        plan: is_there(folder.plan()),
+        decisions: is_there(folder.decisions()),
+        reviews: is_there(folder.reviews()),
+    };
+    pass.get(Some(key), || Some(look())).unwrap_or(PresentFiles::MAYBE_ALL)
+}
+
 /// One with a fault is read each time, so that the fault is reported each time.
-fn look_into(store: &Store, folder: &Folder, pass: &mut Pass<FolderSummary>) -> FolderLook {
+fn look_into(
+    store: &Store,
+    folder: &Folder,
+    pass: &mut Pass<FolderSummary>,
+    present: &mut Pass<PresentFiles>,
+) -> FolderLook {
     let mut look = FolderLook::default();
-    let plan = Stamp::of(&store.path(folder.plan()));
-    let decisions = Stamp::of(&store.path(folder.decisions()));
-    let reviews = Stamp::of(&store.path(folder.reviews()));
+    let present = present_files(store, folder, present);
+    let stamp = |is_present: bool, file: fn(&Folder) -> String| {
+        if is_present { Stamp::of(&store.path(file(folder))) } else { Stamp::default() }
+    };
+    let plan = stamp(present.plan, Folder::plan);
+    let decisions = stamp(present.decisions, Folder::decisions);
+    let reviews = stamp(present.reviews, Folder::reviews);
     if plan.is_absent() && decisions.is_absent() && reviews.is_absent() {
         return look;
     }
@@ -184,9 +212,7 @@ impl ListReader<'_> {
         self.elsewhere.extend(reading.elsewhere.into_iter().map(|group| (file, group)));
         let mut tasks = Vec::with_capacity(reading.entries.len());
         for entry in reading.entries {
-            if let Some(id) = fields::text(&entry.fields, "id") {
-                tasks.push(Task::read(TaskId::new(id), entry.fields, place, Some(entry.line)));
-            }
+            tasks.extend(Task::of(entry.record, place, Some(entry.line)));
         }
         tasks
     }
@@ -200,7 +226,7 @@ fn assemble(store: &Store, sources: Sources) -> LoadedTasks {
     let mut archived_tasks = reader.read(TASK_ARCHIVE, archived.list, Place::Archive, &[]);
     let ListReader { mut faults, elsewhere, .. } = reader;
     // A merge cannot take a task that it kept live out of the archive, whose copy is out of date.
-    for kept in tasks.iter().filter(|task| task.fields.contains_key(KEPT_BY_MERGE)) {
+    for kept in tasks.iter().filter(|task| task.is_kept_by_merge) {
         archived_tasks.retain(|old| old.id != kept.id);
     }
 
@@ -243,8 +269,9 @@ fn task_from_folder(store: &Store, folder: Folder) -> Option<Task> {
         let is_entry_key = TaskKey::of(key).is_some_and(|key| key.is_in_brief() && key != TaskKey::Id);
         is_entry_key && !value.as_str().is_some_and(is_placeholder)
     });
-    let task = Task::read(TaskId::new(folder.name()), brief.into(), Place::FolderOnly, None);
-    Some(Task { folder: Some(folder.0), ..task })
+    let mut task = Task::of(Record::read(Some(TaskId::new(folder.name())), brief).into(), Place::FolderOnly, None)?;
+    task.folder = Some(folder.0);
+    Some(task)
 }
 
 /// Another key may also just mention tasks that are listed, as an order of work does.

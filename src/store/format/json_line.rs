@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use memchr::{memchr2_iter, memchr3_iter};
+use memchr::memchr2_iter;
 use regex::{Captures, Regex};
 use serde::Deserializer;
 use serde::de::{MapAccess, Visitor};
@@ -63,11 +63,13 @@ pub fn without_lines(text: &[u8], goes: impl Fn(&Line<'_>) -> bool) -> Vec<u8> {
 
 /// Refuses text with more records or values than could be held in memory.
 pub fn check_count(text: &[u8]) -> Result<(), String> {
-    if line_ends(text).count() > MAX_LINES {
+    // Counting one byte is much quicker than finding each.
+    let count = |byte: u8| memchr::memchr_iter(byte, text).count();
+    if count(b'\n') + count(b'\r') > MAX_LINES && line_ends(text).count() > MAX_LINES {
         return Err(format!("over the limit of {MAX_LINES} lines"));
     }
     // Each value follows one of these marks, and counting them is much quicker than judging them.
-    if text.len() > MAX_VALUES && memchr3_iter(b',', b'[', b'{', text).nth(MAX_VALUES).is_some() {
+    if text.len() > MAX_VALUES && count(b',') + count(b'[') + count(b'{') > MAX_VALUES {
         return Err(format!("over the limit of {MAX_VALUES} values"));
     }
     Ok(())

@@ -1,8 +1,8 @@
 //! A file seen as entries and the text between them, so that one entry can change, leave or come back alone.
 
-use std::collections::HashSet;
 use std::ops::Range;
 
+use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::model::text::BOM;

@@ -78,6 +78,7 @@ pub struct Listed {
     pub name: String,
     /// Also for a link to one.
     pub is_folder: bool,
+    pub is_link: bool,
 }
 
 /// What lies in a folder, sorted by name.
@@ -87,7 +88,8 @@ pub fn entries(path: &Path) -> Vec<Listed> {
     for entry in found.flatten() {
         let Ok(kind) = entry.file_type() else { continue };
         let Ok(name) = entry.file_name().into_string() else { continue };
-        listed.push(Listed { name, is_folder: kind.is_dir() || (kind.is_symlink() && entry.path().is_dir()) });
+        let is_link = kind.is_symlink();
+        listed.push(Listed { name, is_folder: kind.is_dir() || (is_link && entry.path().is_dir()), is_link });
     }
     listed.sort();
     listed

@@ -63,6 +63,11 @@ pub(in crate::store) fn register(git: Git<'_>, program: &Path) -> bool {
     registered(git).as_ref() == Some(&command) || git.output(&["config", "--local", SETTING, &command]).is_some()
 }
 
+/// Says whether git had the driver, and has it no longer. Git then merges those files by their lines.
+pub(in crate::store) fn unregister(git: Git<'_>) -> bool {
+    git.repository().is_some() && git.output(&["config", "--local", "--unset-all", SETTING]).is_some()
+}
+
 /// That git lacks the driver, or fails altogether. A warning, since the files are sound and a CI job has to be able to
 /// check them.
 pub fn fault(store: &Store) -> Option<Fault> {

@@ -96,8 +96,6 @@ pub enum Scrub {
     AsBackup,
     /// So they do here, and a draft of the memory goes as a whole.
     AsDraft,
-    /// It goes if it may hold the text, since it can be made again.
-    AsCache,
     /// It goes, since it holds single words of memories and can be made again.
     Always,
     /// A context that names the memory goes, and what was said in the session is blanked.
@@ -110,7 +108,7 @@ struct Row(&'static str, Shown, Scrub);
 
 impl StateFile {
     const fn row(self) -> Row {
-        use self::Scrub::{Always, AsBackup, AsCache, AsDraft, AsJournal, AsSession, CopiesOnly, Never};
+        use self::Scrub::{Always, AsBackup, AsDraft, AsJournal, AsSession, CopiesOnly, Never};
         use self::Shown::{InOverview, Nowhere, WithMemories};
         match self {
             Self::Lock => Row(".state/lock", Nowhere, CopiesOnly),
@@ -121,7 +119,7 @@ impl StateFile {
             Self::Backups => Row(".state/backups", Nowhere, AsBackup),
             Self::Drafts => Row(".state/drafts", Nowhere, AsDraft),
             Self::DraftsTold => Row(".state/drafts-told", Nowhere, CopiesOnly),
-            Self::Caches => Row(".state/cache", Nowhere, AsCache),
+            Self::Caches => Row(".state/cache", Nowhere, Always),
             Self::Usage => Row(".state/usage.json", WithMemories, CopiesOnly),
             Self::Vectors => Row(".state/vectors-minilm-l6-v2", Nowhere, CopiesOnly),
             Self::Suggestions => Row(".state/suggestions.json", InOverview, CopiesOnly),

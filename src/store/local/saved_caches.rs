@@ -1,18 +1,31 @@
 //! Keeping a cache from one process to the next. One that was made elsewhere is not used: it could say anything.
+//!
+//! The files are binary and belong to one build of the program, so they are no stored format.
 
-use std::collections::HashMap;
+use std::hash::BuildHasher;
+use std::sync::LazyLock;
 
+use foldhash::quality::FixedState;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::error::Result;
+use crate::model::time;
 use crate::store::Store;
+use crate::store::fs::disk;
 use crate::store::fs::stamp::{Stamp, cache_key};
 use crate::store::local::cache::{Cache, Caches, Pass};
 use crate::store::local::files::StateFile;
 use crate::store::names::{IGNORE, STATE};
 
 /// Fewer than this are worked out again sooner than the file is written.
-const WORTH_SAVING: usize = 48;
+pub const WORTH_SAVING: usize = 48;
+
+/// What a cache's values depend on, beside the files: this program, and the zone that times without one are read in.
+static READER: LazyLock<u64> = LazyLock::new(|| {
+    let program = std::env::current_exe().map(|path| Stamp::of(&path)).unwrap_or_default();
+    cache_key((program, ["2026-01-01", "2026-07-01"].map(time::parse)))
+});
 
 pub fn walk_cache<V: Serialize + DeserializeOwned, T>(
     store: &Store,
@@ -20,29 +33,40 @@ pub fn walk_cache<V: Serialize + DeserializeOwned, T>(
     walk: impl FnOnce(&mut Pass<V>) -> T,
 ) -> T {
     let cache = choose(&store.caches);
-    let file = StateFile::Caches.entry(&format!("{}.json", cache.name));
     let mut known = cache.known();
-    let mut pass = Pass::after(known.take().or_else(|| read_saved(store, &file)).unwrap_or_default());
+    let mut pass = Pass::after(known.take().or_else(|| read(store, cache.name)).unwrap_or_default());
     let outcome = walk(&mut pass);
-    // A read-only folder does without.
-    if pass.misses >= WORTH_SAVING && store.create_state().is_ok() {
-        store.write_state(&file, &(folder_identity(store), &pass.new)).ok();
+    if pass.misses >= WORTH_SAVING {
+        // A read-only folder does without.
+        write(store, cache.name, &pass.new).ok();
     }
     *known = Some(pass.new);
     outcome
 }
 
-fn read_saved<V: DeserializeOwned>(store: &Store, file: &str) -> Option<HashMap<u64, V>> {
-    let (made_in, values): (u64, _) = store.read_state(file)?;
-    if Some(made_in) == folder_identity(store) { Some(values) } else { None }
+pub fn read<V: DeserializeOwned>(store: &Store, name: &str) -> Option<V> {
+    let bytes = store.read(StateFile::Caches.entry(name)).ok()??;
+    let (body, seal) = bytes.split_last_chunk()?;
+    if Some(u64::from_le_bytes(*seal)) != seal_of(store, body) {
+        return None;
+    }
+    postcard::from_bytes(body).ok()
 }
 
-/// A number that holds only for this very `.state/`, and so for no copy or archive of it.
-fn folder_identity(store: &Store) -> Option<u64> {
+pub fn write(store: &Store, name: &str, value: &impl Serialize) -> Result<()> {
+    store.create_state()?;
+    let Ok(mut bytes) = postcard::to_allocvec(value) else { return Ok(()) };
+    let Some(seal) = seal_of(store, &bytes) else { return Ok(()) };
+    bytes.extend(seal.to_le_bytes());
+    disk::replace_quickly(&store.target(StateFile::Caches.entry(name))?, &bytes)
+}
+
+/// It holds only for these bytes in this very `.state/`, and so for no copy, archive or damaged file.
+fn seal_of(store: &Store, body: &[u8]) -> Option<u64> {
     let ignore = store.source(STATE).ok()?.join(IGNORE);
     let stamp = Stamp::of(&ignore);
     if stamp.is_absent() || ignore.is_symlink() {
         return None;
     }
-    Some(cache_key(stamp))
+    Some(FixedState::with_seed(cache_key((stamp, *READER))).hash_one(body))
 }

@@ -21,6 +21,8 @@ pub enum SessionFile {
     Block,
     /// What passes from one hook to the next, in a host that starts a process for each.
     Run,
+    /// When a person went from it to another session, unless they have come back.
+    Left,
 }
 
 impl SessionFile {
@@ -29,6 +31,7 @@ impl SessionFile {
             Self::State => ".state.json",
             Self::Block => ".block.json",
             Self::Run => ".run.json",
+            Self::Left => ".left.json",
         }
     }
 

@@ -1,5 +1,6 @@
 //! `memory.jsonl` and its archive.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::sync::{Arc, LazyLock};
 
@@ -18,8 +19,8 @@ use crate::store::format::json_line::Line;
 use crate::store::format::ledger::Ledger;
 use crate::store::fs::disk;
 use crate::store::fs::disk::NOTHING_CHANGED;
-use crate::store::fs::stamp::cache_key;
 use crate::store::local::cache::Pass;
+use crate::store::local::saved_caches::walk_cache;
 use crate::store::names::{FOLDER, MEMORY, MEMORY_ARCHIVE, MEMORY_PENDING};
 
 /// Each try reads ahead, so a file of nothing but broken lines would take very long.
@@ -68,11 +69,15 @@ impl<'a> Reader<'a> {
     }
 
     fn read_all(&mut self) -> Lines {
-        let mut lines = self.store.caches.memory_lines(|pass| Lines {
-            live: self.read_file(MEMORY, pass),
-            pending: self.read_file(MEMORY_PENDING, pass),
-            history: self.read_file(MEMORY_ARCHIVE, pass),
-        });
+        let mut lines = walk_cache(
+            self.store,
+            |caches| &caches.memory_lines,
+            |pass| Lines {
+                live: self.read_file(MEMORY, pass),
+                pending: self.read_file(MEMORY_PENDING, pass),
+                history: self.read_file(MEMORY_ARCHIVE, pass),
+            },
+        );
         for old in &mut lines.history {
             old.state = MemoryState::Archived(ArchiveRecord::read(&old.fields));
         }
@@ -88,7 +93,7 @@ impl<'a> Reader<'a> {
 
     fn read_file(&mut self, file: &str, pass: &mut Pass<Arc<Content>>) -> Vec<Memory> {
         let bytes = match self.store.read_or_empty(file) {
-            Ok(bytes) => bytes,
+            Ok(bytes) => Arc::new(bytes),
             Err(error) => {
                 self.faults.push(Fault::from_error(file, error));
                 return Vec::new();
@@ -104,7 +109,7 @@ impl<'a> Reader<'a> {
         memories
     }
 
-    fn read_lines(&mut self, file: &str, bytes: &[u8], pass: &mut Pass<Arc<Content>>) -> Vec<Memory> {
+    fn read_lines(&mut self, file: &str, bytes: &Arc<Vec<u8>>, pass: &mut Pass<Arc<Content>>) -> Vec<Memory> {
         let mut memories = Vec::new();
         let known_faults = self.faults.len();
         let mut read_to = 0;
@@ -113,7 +118,9 @@ impl<'a> Reader<'a> {
             if is_conflict_marker(line.bytes) || line.range.start < read_to {
                 continue;
             }
-            if let Some(content) = pass.get(Some(cache_key(line.bytes)), || parse_memory(line.bytes)) {
+            if let Some(content) = pass.by_text(line.bytes, || parse_memory(line.bytes)) {
+                let bytes = Arc::clone(bytes);
+                content.parse_later(move || json_line::parse(&bytes[line.range]).unwrap_or_default());
                 memories.push(Memory::new(content, line.number));
                 continue;
             }
@@ -172,7 +179,7 @@ fn live_fault(memories: &Memories, position: usize, memory: &Memory) -> Option<F
         let fault = Fault::new(FaultKind::DuplicateId, MEMORY, Some(memory.line), message);
         return Some(if first.stored() == memory.stored() { fault.fixed_by("drops the exact copy") } else { fault });
     }
-    if memory.time.is_some() {
+    if !memory.has_bad_time {
         return None;
     }
     let written = fields::text(&memory.fields, "timestamp")?;
@@ -275,15 +282,23 @@ pub fn check_length(file: &str, bytes: &[u8]) -> Result<()> {
 }
 
 /// A line that does not parse is an entry without an id, which nothing can address and every write carries along.
-pub fn open(file: &str, bytes: &[u8]) -> Result<Ledger> {
+///
+/// With a store, the lines that it has read before are not parsed again.
+pub fn open(file: &str, bytes: &[u8], store: Option<&Store>) -> Result<Ledger> {
     check_length(file, bytes)?;
     let start = if bytes.starts_with(BOM.as_bytes()) { BOM.len() } else { 0 };
     let is_open = bytes.len() > start && !bytes.ends_with(b"\n");
-    let text = [bytes, if is_open { disk::newline(bytes).as_bytes() } else { &[] }].concat();
-    let id = |line: &Line<'_>| fields::text(&json_line::parse(line.bytes).ok()?, "id");
+    let text =
+        if is_open { Cow::Owned([bytes, disk::newline(bytes).as_bytes()].concat()) } else { Cow::Borrowed(bytes) };
+    let cache = store.map(|store| store.caches.memory_lines.known());
+    let known = cache.as_ref().and_then(|cache| cache.as_ref());
+    let id = |line: &Line<'_>| match known.and_then(|known| known.by_text(line.bytes)) {
+        Some(content) => Some(content.id.to_string()),
+        None => fields::text(&json_line::parse(line.bytes).ok()?, "id"),
+    };
     let entries: Vec<_> = json_line::lines(&text).map(|line| (line.range.clone(), id(&line))).collect();
     // With no id to go by, a new line would repeat one, and leave a file in two encodings.
-    if json_line::is_utf16(bytes) || (str::from_utf8(bytes).is_err() && entries.iter().all(|(_, id)| id.is_none())) {
+    if json_line::is_utf16(bytes) || (entries.iter().all(|(_, id)| id.is_none()) && str::from_utf8(bytes).is_err()) {
         return Err(
             Error::new(format!("{NOTHING_CHANGED}: {FOLDER}/{file} is not UTF-8 text")).hint("save it as UTF-8")
         );

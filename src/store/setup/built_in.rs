@@ -15,6 +15,15 @@ pub struct ShippedFile {
 }
 
 impl ShippedFile {
+    pub fn is_code(&self) -> bool {
+        self.file.ends_with(".ts") || self.file.ends_with(".tsx")
+    }
+
+    /// Whether the plugin needs it, as opposed to a text that is the person's to delete.
+    pub fn is_plugin(&self) -> bool {
+        self.is_code() || self.file.ends_with(".json")
+    }
+
     /// Every file of an embedded folder, which is to be installed as `parent`.
     pub fn all_in(folder: &'static Dir<'static>, parent: &str) -> Vec<Self> {
         let mut files = Vec::new();

@@ -1,4 +1,4 @@
-//! What `init` and `doctor` need to know of a program that agents run in.
+//! What `init`, `uninstall` and `doctor` need to know of a program that agents run in.
 //!
 //! A host only describes, and `install` does all the writing, so that `init` stays all-or-nothing.
 
@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use crate::error::{Error, Result};
 use crate::model::fault::Fault;
 use crate::model::host::HostId;
+use crate::model::plan::fingerprint;
 use crate::model::text::decode;
 use crate::store::Store;
 use crate::store::fs::disk;
@@ -32,6 +33,9 @@ pub trait HostSetup: Debug + Sync {
     /// Where its files lie. Folders in it are removed once `init` has emptied them.
     fn folder(&self) -> &'static str;
 
+    /// The files and folders which show that a project is worked on in this host.
+    fn signs_of_use(&self) -> &'static [&'static str];
+
     /// Where the person's own settings lie, if a project's folder could be that one.
     fn persons_folder(&self) -> Option<PathBuf> {
         None
@@ -44,6 +48,14 @@ pub trait HostSetup: Debug + Sync {
     /// The project's own files that Meridian is added to, as they should be.
     fn edited_settings(&self, _: ProjectRoot<'_>) -> Result<Vec<EditedSettings>> {
         Ok(Vec::new())
+    }
+
+    /// Those same files with Meridian taken out again.
+    fn settings_without_meridian(&self, root: ProjectRoot<'_>) -> Result<Vec<Withdrawal>>;
+
+    /// The files that lie where earlier versions put their code, and that this one does not ship.
+    fn retired_files(&self, _: ProjectRoot<'_>) -> Vec<String> {
+        Vec::new()
     }
 
     /// Another path from which the host would load that file, so that a person's own file there has the name already.
@@ -77,6 +89,18 @@ pub struct EditedSettings {
     pub removal: Option<&'static str>,
 }
 
+/// What `uninstall` makes of one of a host's settings files.
+pub enum Withdrawal {
+    Edit {
+        file: &'static str,
+        text: String,
+    },
+    /// Nothing else is in it.
+    Remove(&'static str),
+    /// A person has reworded Meridian's part, so it is theirs to remove.
+    Keep(&'static str),
+}
+
 /// One of a person's own files for a host, which is only ever read. One that cannot be read is empty.
 pub fn persons_text(path: &Path) -> String {
     decode(&disk::read(path).ok().flatten().unwrap_or_default())
@@ -103,6 +127,15 @@ impl<'a> ProjectRoot<'a> {
     /// One that cannot be read counts as absent.
     pub fn read(self, file: &str) -> Option<Vec<u8>> {
         disk::read(&self.store.root.join(file)).ok()?
+    }
+
+    pub fn hash(self, file: &str) -> Option<String> {
+        Some(fingerprint(&self.read(file)?))
+    }
+
+    pub fn files_in(self, folder: &str) -> Vec<String> {
+        let entries = disk::entries(&self.store.root.join(folder)).into_iter().filter(|entry| !entry.is_folder);
+        entries.map(|entry| format!("{folder}/{}", entry.name)).collect()
     }
 
     /// For a file that is to be edited. One that is absent is empty.

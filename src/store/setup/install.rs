@@ -13,6 +13,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::model::fields;
 use crate::model::host::HostId;
 use crate::model::plan::fingerprint;
+use crate::model::settings::SettingsEdit;
 use crate::model::task::checks::Check;
 use crate::model::time::Time;
 use crate::store::Store;
@@ -27,7 +28,9 @@ use crate::store::local::backups::Backup;
 use crate::store::local::files::StateFile;
 use crate::store::names::{ATTRIBUTES, BACKLOG, CONFIG, FOLDER, IGNORE, MEMORY, STATE};
 use crate::store::setup::built_in::{PROJECT_FILES, ShippedFile, built_in};
-use crate::store::setup::host::{EditedSettings, HostSetup, Hosts, MANIFEST, MANIFEST_WITHOUT_PLUGIN, ProjectRoot};
+use crate::store::setup::host::{
+    EditedSettings, HostSetup, Hosts, MANIFEST, MANIFEST_WITHOUT_PLUGIN, Manifest, ProjectRoot,
+};
 use crate::store::setup::manifests;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -36,6 +39,8 @@ pub struct InitOptions<'a> {
     pub tdd: bool,
     /// With none, OpenCode.
     pub hosts: &'a [HostId],
+    /// Whether the guides, templates, agents and commands that a person deleted come back.
+    pub restores: bool,
 }
 
 impl InitOptions<'_> {
@@ -47,11 +52,12 @@ impl InitOptions<'_> {
         if self.hosts.is_empty() { host == HostId::OpenCode } else { self.hosts.contains(&host) }
     }
 
-    fn applied_to(self, config: &[u8]) -> Result<Vec<u8>> {
-        if !self.has_settings() {
-            return Ok(config.to_vec());
+    fn as_edit(self) -> SettingsEdit {
+        SettingsEdit {
+            project_type: self.project_type.map(str::to_owned),
+            tdd_mode: if self.tdd { Some(true) } else { None },
+            ..SettingsEdit::default()
         }
-        configured(config, self.project_type, if self.tdd { Some(true) } else { None })
     }
 }
 
@@ -63,6 +69,10 @@ pub struct Installed {
     /// Files that differ from this version's because someone changed them.
     pub kept: Vec<String>,
     pub removed: Vec<String>,
+    /// Files that someone deleted after an earlier `init`.
+    pub left_deleted: Vec<String>,
+    /// Parts of an earlier version's plugin that someone changed, and that this version does not load.
+    pub left_unused: Vec<String>,
     pub settings_changed: bool,
     /// The hosts' own settings that were there already, and that Meridian was added to.
     pub added_to: Vec<String>,
@@ -95,10 +105,8 @@ impl ProposedChecks {
             return Self::default();
         }
         let mut proposed = Self { unreadable: manifests::unreadable(store), ..Self::default() };
-        for (check, command) in manifests::suggested_commands(store) {
-            if is_missing(check) {
-                proposed.commands.insert(check.setting(), command);
-            }
+        for (check, command) in manifests::missing_commands(store, config) {
+            proposed.commands.insert(check.setting(), command);
         }
         proposed
     }
@@ -122,7 +130,7 @@ pub fn init(start: &Path, hosts: Hosts, options: InitOptions<'_>, now: Time) -> 
             .hint("run `meridian-tui init` in your project's folder"));
     }
     fs::create_dir_all(&store.folder).map_err(|error| Error::io("create", &store.folder, &error))?;
-    let outcome = install(&store, hosts, options, now);
+    let outcome = install(&store, hosts, InitOptions { restores: options.restores || is_new, ..options }, now);
     if outcome.is_err() && is_new {
         // An empty folder would pass for a project. Only the lock is in it.
         fs::remove_dir_all(store.folder.join(STATE)).ok();
@@ -143,7 +151,7 @@ fn install(store: &Store, hosts: Hosts, options: InitOptions<'_>, now: Time) -> 
     }
     plan.add_settings(options)?;
     plan.add_data_files()?;
-    plan.add_shipped_files()?;
+    plan.add_shipped_files(options)?;
     plan.add_hosts_settings()?;
     let binary = std::env::current_exe().ok();
     if let Some(binary) = &binary {
@@ -155,6 +163,9 @@ fn install(store: &Store, hosts: Hosts, options: InitOptions<'_>, now: Time) -> 
     installed.backup = back_up(store, hosts, &installed.moved, &plan.to_copy, now)?;
     for replacement in replacements {
         replacement.install()?;
+    }
+    for file in &installed.removed {
+        disk::remove(&store.links.target_in_root(file)?)?;
     }
     if root.exists(MANIFEST) {
         disk::remove(&store.links.target_in_root(MANIFEST_WITHOUT_PLUGIN)?)?;
@@ -168,6 +179,19 @@ fn install(store: &Store, hosts: Hosts, options: InitOptions<'_>, now: Time) -> 
         installed.merge_driver = driver::register(store.git(), binary);
     }
     Ok(installed)
+}
+
+/// In a home folder, the project's settings are the person's for every project.
+fn refuse_persons_folder(store: &Store, host: &dyn HostSetup) -> Result<()> {
+    let Some(persons) = host.persons_folder() else { return Ok(()) };
+    let real = |path: &Path| {
+        path.canonicalize().ok().or_else(|| Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?)))
+    };
+    if real(&persons) != real(&store.root.join(host.folder())) {
+        return Ok(());
+    }
+    Err(Error::new(format!("{} holds your own settings for {}", persons.display(), host.id().name()))
+        .hint("run `meridian-tui init` in a project's folder"))
 }
 
 /// Gives the folder that they are in, if there were any.
@@ -216,7 +240,8 @@ impl Installation<'_> {
 
     fn add_settings(&mut self, options: InitOptions<'_>) -> Result<()> {
         if !self.store.exists(CONFIG) {
-            let mut config = options.applied_to(built_in(CONFIG))?;
+            let edit = SettingsEdit { skip_sections: manifests::needless_sections(self.store), ..options.as_edit() };
+            let mut config = configured(built_in(CONFIG), &edit)?;
             let mut checks = ProposedChecks::missing_from(&config, self.store);
             for line in checks.lines() {
                 config.extend(format!("{line}\n").bytes());
@@ -230,7 +255,7 @@ impl Installation<'_> {
         }
         if options.has_settings() {
             let old = self.store.read_or_empty(CONFIG)?;
-            let new = options.applied_to(&old)?;
+            let new = configured(&old, &options.as_edit())?;
             if new != old {
                 self.installed.settings_changed = true;
                 self.write(self.store.target(CONFIG)?, new);
@@ -262,13 +287,15 @@ impl Installation<'_> {
         Ok(())
     }
 
-    fn add_shipped_files(&mut self) -> Result<()> {
+    fn add_shipped_files(&mut self, options: InitOptions<'_>) -> Result<()> {
         let mut shipped = ShippedFile::all_in(&PROJECT_FILES, FOLDER);
         shipped.retain(|shipped| shipped.file != format!("{FOLDER}/{CONFIG}"));
         shipped.extend(self.hosts.iter().flat_map(|host| host.shipped()));
         let before = ProjectRoot::of(self.store).manifest().unwrap_or_default();
         let mut manifest = before.clone();
-        for ShippedFile { file, content } in shipped {
+        for shipped in shipped {
+            let may_stay_deleted = !options.restores && !shipped.is_plugin();
+            let ShippedFile { file, content } = shipped;
             let path = match self.store.links.target_in_root(&file) {
                 // A link is the person's own doing, and `doctor` says what is wrong with it.
                 Err(_) if self.store.root.join(&file).is_symlink() => {
@@ -279,6 +306,10 @@ impl Installation<'_> {
             };
             let wanted = fingerprint(content);
             match self.present_hash(&file, &path)? {
+                None if may_stay_deleted && before.contains_key(&file) => {
+                    self.installed.left_deleted.push(file);
+                    continue;
+                }
                 None => {
                     self.installed.created.push(file.clone());
                     self.write(path, content.to_vec());
@@ -289,14 +320,17 @@ impl Installation<'_> {
                     self.write(path, content.to_vec());
                 }
                 Some(_) => {
+                    // The record is what keeps a person's own version from coming back as ours, once they delete it.
+                    manifest.entry(file.clone()).or_insert(wanted);
                     self.installed.kept.push(file);
                     continue;
                 }
             }
             manifest.insert(file, wanted);
         }
+        self.drop_retired_files(&mut manifest);
+        let has_plugin = self.hosts.iter().any(|host| host.id() == HostId::OpenCode);
         if manifest != before {
-            let has_plugin = self.hosts.iter().any(|host| host.id() == HostId::OpenCode);
             let place =
                 if has_plugin || self.store.root.join(MANIFEST).exists() { MANIFEST } else { MANIFEST_WITHOUT_PLUGIN };
             let text = format!("{:#}\n", json!(manifest));
@@ -305,10 +339,25 @@ impl Installation<'_> {
         Ok(())
     }
 
+    /// Code that a person has edited, and that stays for that reason, may still import them.
+    fn drop_retired_files(&mut self, manifest: &mut Manifest) {
+        let root = ProjectRoot::of(self.store);
+        for host in self.hosts {
+            if host.shipped().iter().any(|shipped| shipped.is_code() && self.installed.kept.contains(&shipped.file)) {
+                continue;
+            }
+            for file in host.retired_files(root) {
+                let Some(hash) = manifest.remove(&file) else { continue };
+                let is_unchanged = root.hash(&file) == Some(hash);
+                if is_unchanged { &mut self.installed.removed } else { &mut self.installed.left_unused }.push(file);
+            }
+        }
+    }
+
     fn add_hosts_settings(&mut self) -> Result<()> {
         let root = ProjectRoot::of(self.store);
         for host in self.hosts {
-            self.refuse_persons_folder(*host)?;
+            refuse_persons_folder(self.store, *host)?;
             for EditedSettings { file, text, removal } in host.edited_settings(root)? {
                 if root.text(file)? == text {
                     continue;
@@ -323,19 +372,6 @@ impl Installation<'_> {
             }
         }
         Ok(())
-    }
-
-    /// In a home folder, the project's settings are the person's for every project.
-    fn refuse_persons_folder(&self, host: &dyn HostSetup) -> Result<()> {
-        let Some(persons) = host.persons_folder() else { return Ok(()) };
-        let real = |path: &Path| {
-            path.canonicalize().ok().or_else(|| Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?)))
-        };
-        if real(&persons) != real(&self.store.root.join(host.folder())) {
-            return Ok(());
-        }
-        Err(Error::new(format!("{} holds your own settings for {}", persons.display(), host.id().name()))
-            .hint("run `meridian-tui init` in a project's folder"))
     }
 
     /// Of what a host would load under that name.

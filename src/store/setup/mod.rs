@@ -4,4 +4,6 @@ pub mod built_in;
 pub mod demo;
 pub mod host;
 pub mod install;
-mod manifests;
+pub mod instructions;
+pub mod manifests;
+pub mod uninstall;

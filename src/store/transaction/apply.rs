@@ -111,6 +111,7 @@ impl Transaction<'_> {
                 Change::Queue { before: std::mem::replace(queue, after.clone()), after }
             }
         };
+        self.are_tasks_current.set(false);
         self.changes.push(made);
         Ok(())
     }

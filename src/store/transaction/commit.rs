@@ -23,6 +23,7 @@ struct GrownLog<'a> {
 impl Transaction<'_> {
     /// Keeps the lock, so that the caller can record the operation before another one starts, or go on with it.
     pub fn commit(&mut self) -> Result<()> {
+        self.are_tasks_current.set(false);
         self.stage_lists()?;
         let new_folders = self.new_folders();
         self.sweep_shared_folders();
@@ -58,6 +59,7 @@ impl Transaction<'_> {
 
     /// Drops what has been staged since the last commit.
     pub fn abandon(&mut self) {
+        self.are_tasks_current.set(false);
         self.changes.truncate(self.committed.changes);
         self.order.truncate(self.committed.files);
         for staged in self.files.values_mut() {

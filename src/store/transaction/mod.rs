@@ -8,7 +8,7 @@ mod new_numbers;
 mod size_limits;
 mod writes;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -56,6 +56,8 @@ pub struct Transaction<'a> {
     new_ids: NewNumbers,
     /// One operation asks for the tasks several times, mostly with no change to them in between.
     last_tasks: RefCell<Option<Arc<LoadedTasks>>>,
+    /// Whether nothing has been staged, written or dropped since then.
+    are_tasks_current: Cell<bool>,
     roster: Option<LockedRoster>,
     lock: Lock,
 }
@@ -115,6 +117,7 @@ impl<'a> Transaction<'a> {
             committed: Committed::default(),
             new_ids: NewNumbers::default(),
             last_tasks: RefCell::default(),
+            are_tasks_current: Cell::new(false),
             roster: None,
         })
     }
@@ -188,12 +191,13 @@ impl<'a> Transaction<'a> {
 
     fn open(&mut self, list: List) -> Result<&mut OpenList> {
         if !self.lists.contains_key(&list) {
-            let content = self.read(list.file())?;
+            let store = self.store;
+            let content = &self.staged(list.file())?.content;
             let bytes = content.as_deref().unwrap_or_default();
             let (ledger, checker) = match list {
-                List::Memory | List::PendingMemory => (memory_file::open(list.file(), bytes)?, None),
+                List::Memory | List::PendingMemory => (memory_file::open(list.file(), bytes, Some(store))?, None),
                 List::Backlog | List::TaskArchive => {
-                    let (ledger, checker) = task_edit::open(list.file(), bytes, Some(self.store))?;
+                    let (ledger, checker) = task_edit::open(list.file(), bytes, Some(store))?;
                     (ledger, Some(checker))
                 }
             };
@@ -237,6 +241,11 @@ impl<'a> Transaction<'a> {
 
     /// The tasks as this transaction will leave them. Their `plan` may be missing or out of date.
     pub fn tasks(&self) -> Arc<LoadedTasks> {
+        if self.are_tasks_current.replace(true)
+            && let Some(tasks) = self.last_tasks.borrow().clone()
+        {
+            return tasks;
+        }
         let known = self.last_tasks.take().or_else(|| self.store.caches.latest_tasks());
         let tasks = tasks::without_plans(self.store, known, |file| self.list_text(file));
         self.last_tasks.replace(Some(Arc::clone(&tasks)));

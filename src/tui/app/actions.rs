@@ -72,6 +72,11 @@ impl App {
             }
             Action::Help => self.show_help(),
             Action::News => self.respond(news::dialog(&self.scene())),
+            Action::SetUp => match shared.data.listed_steps() {
+                // At once, so that a letter which follows the key reaches the menu.
+                Some(steps) => self.respond(Response::picker(steps.menu())),
+                None => self.effects.push(Effect::Ask(Question::FirstSteps { opens_menu: true })),
+            },
             Action::Problems => self.respond(menus::problems(&shared.data, &shared.preferences.theme)),
             Action::RunChecks => self.run_checks(),
             Action::PauseQueue => self.perform(queue::pause_or_resume(&shared.data.overview.queue)),
@@ -212,6 +217,7 @@ impl App {
                 self.browser.redo_rows(&self.shared);
             }
             Then::Prompt(title, purpose) => self.respond(Response::prompt(title, purpose, "")),
+            Then::AddHost(host) => self.effects.push(Effect::AddHost(host)),
             Then::Theme(name) => self.set_theme(name),
             Then::Switch(root) => match self.checking.ask_before_leaving("switch", Then::Switch(root.clone())) {
                 Some(question) => self.respond(question),

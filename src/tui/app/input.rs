@@ -35,6 +35,12 @@ impl App {
     fn on_key(&mut self, key: Key) {
         self.message.clear();
         let keymap = &self.shared.preferences.keymap;
+        let is_typing = match self.overlays.current() {
+            Some(Overlay::Search(_) | Overlay::Prompt(_)) => true,
+            Some(Overlay::Picker(picker)) => picker.input.is_some(),
+            Some(Overlay::Dialog(_)) | None => false,
+        };
+        let key = if is_typing { key } else { keymap.as_command(key) };
         let action =
             if self.review.is_some() { keymap.action_in_review(key) } else { keymap.action(key, self.browser.view()) };
         // It works in any layer, unless it is bound to a letter that may be typed.

@@ -32,7 +32,8 @@ use crate::tui::preferences::Preferences;
 use crate::tui::review::Review;
 use crate::tui::review::plan::PlanReview;
 use crate::tui::state::data::{Change, Data, Loaded};
-use crate::tui::state::event::{Answer, Effect, Event, Order};
+use crate::tui::state::event::{Answer, Effect, Event, Order, Question};
+use crate::tui::state::first_steps::FirstSteps;
 use crate::tui::state::layout::{Demands, Layout};
 use crate::tui::state::message::{MessageLine, Tone};
 use crate::tui::state::overlay::picker::PickerKind;
@@ -108,8 +109,13 @@ impl App {
         // Only a key can replace what is open, or a refusal, which says so itself.
         let may_open_overlay = matches!(event, Event::Terminal(_)) || !self.overlays.is_open();
 
+        let may_settle_a_step = event.may_settle_a_first_step();
+
         self.site = self.site_of(&event);
         self.take_in(event);
+        if may_settle_a_step && self.shared.data.backlog().tasks.is_empty() {
+            self.effects.push(Effect::Ask(Question::FirstSteps { opens_menu: false }));
+        }
         if may_open_overlay {
             self.overlay_site = self.site.clone();
         }
@@ -179,6 +185,7 @@ impl App {
             has_search_line: self.shows_search(),
             is_detail_focused: self.browser.detail.is_focused,
             is_reviewing: self.review.is_some(),
+            list_rows: self.browser.pane().list.rows().len(),
         };
         Layout::new(self.shared.size, self.browser.model().shape(), &demands)
     }
@@ -256,6 +263,7 @@ impl App {
     fn on_answer(&mut self, answer: Answer) {
         match answer {
             Answer::Code(task, code) => self.browser.detail.set_code(task, code),
+            Answer::FirstSteps { steps, opens_menu } => self.on_first_steps(steps, opens_menu),
             Answer::Review(task, review) => self.on_work_read(&task, *review),
             Answer::Comments(task, comments) => self.on_comments_read(&task, comments),
             Answer::Diffs(batch) => {
@@ -279,6 +287,21 @@ impl App {
                     menus::fill_switcher(picker, &projects, &self.shared.preferences.theme);
                 }
             }
+        }
+    }
+
+    fn on_first_steps(&mut self, steps: FirstSteps, opens_menu: bool) {
+        if opens_menu {
+            self.offer_first_steps(&steps);
+        }
+        self.shared.data.first_steps = Some(steps);
+    }
+
+    fn offer_first_steps(&mut self, steps: &FirstSteps) {
+        if steps.steps.is_empty() {
+            self.say(Tone::Info, "Nothing is left to set up or to import");
+        } else if !self.overlays.is_open() && self.review.is_none() {
+            self.overlays.open(Overlay::Picker(steps.menu()));
         }
     }
 

@@ -47,7 +47,11 @@ pub fn session_state(session: &Running, theme: &Theme) -> Spans {
 
 /// Its agent, and what that is doing.
 pub fn session_summary(session: &Running, data: &Data, theme: &Theme) -> Spans {
-    spans::dotted(vec![vec![span(&session.agent, Style::new())], session_activity(session, data, theme)], theme)
+    // Some hosts have no name for their one agent but their own.
+    let is_named =
+        session.agent != session.host.command() || data.overview.running.iter().all(|it| it.host == session.host);
+    let agent = if is_named { vec![span(&session.agent, Style::new())] } else { Vec::new() };
+    spans::dotted(vec![agent, session_activity(session, data, theme)], theme)
 }
 
 /// Its task, and what it asks or else its last action.
@@ -217,7 +221,7 @@ pub fn digest(scene: &Scene<'_>, inbox: &InboxView, view: View) -> Option<Digest
     }
     text += &format!(": {}. Press {} for the list", phrases.join(", "), scene.key(Action::News));
     if view != View::Inbox && inbox.count() > 0 {
-        text += &format!(", or {} for your inbox", scene.key(Action::Show(View::Inbox)));
+        text += &format!(", or {} for the inbox", scene.key(Action::Show(View::Inbox)));
     }
     Some(Digest { sentence: text + ".", tasks: task_digests(last_look, scene) })
 }

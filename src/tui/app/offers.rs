@@ -4,6 +4,7 @@ use crate::tui::action::Action;
 use crate::tui::app::browser::Browser;
 use crate::tui::state::response::Offer;
 use crate::tui::state::scene::Shared;
+use crate::tui::view::View;
 use crate::tui::views::queue;
 
 /// The view has the first say.
@@ -18,6 +19,11 @@ pub fn offer(action: Action, browser: &Browser, shared: &Shared) -> Offer {
         {
             Offer::nothing_selected()
         }
+        Action::SetUp => Offer::in_footer_if(browser.shows_tasks() && shared.data.listed_steps().is_some()),
+        Action::Show(View::Inbox) => {
+            Offer::in_footer_if(browser.view() != View::Inbox && browser.views.inbox.keeps_work_waiting())
+        }
+        Action::Search | Action::Filter if pane.list.rows().is_empty() && !pane.has_search() => Offer::NotInFooter,
         Action::Open if browser.detail.is_focused => Offer::Idle,
         Action::Back if !browser.has_something_to_leave() => Offer::Idle,
         Action::ToggleArchived if pane.shows_archive => Offer::Worded("live"),

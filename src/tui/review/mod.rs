@@ -256,7 +256,8 @@ impl Review {
     }
 
     /// `input` is there while the search is typed into.
-    pub fn draw(&self, scene: &Scene<'_>, input: Option<&Input>, buffer: &mut Buffer) {
+    /// Gives the caret of its search.
+    pub fn draw(&self, scene: &Scene<'_>, input: Option<&Input>, buffer: &mut Buffer) -> Option<Position> {
         let subject = self.reviewed.subject();
         let title = scene.data.find_task(&self.id).map_or("", |task| &task.title);
         let mut title = references::detail_title(&self.id, title, scene);
@@ -277,17 +278,18 @@ impl Review {
             0,
             tab_row(tabs[first..].iter().map(String::as_str), self.tab() - first, scene.theme),
         );
-        self.draw_search(input, scene.theme, buffer);
+        let caret = self.draw_search(input, scene.theme, buffer);
         self.criteria.draw(scene.theme, buffer);
         if !self.criteria.is_open {
             subject.draw(scene, buffer);
         }
+        caret
     }
 
-    fn draw_search(&self, input: Option<&Input>, theme: &Theme, buffer: &mut Buffer) {
+    fn draw_search(&self, input: Option<&Input>, theme: &Theme, buffer: &mut Buffer) -> Option<Position> {
         let area = self.search_row;
         if area.is_empty() {
-            return;
+            return None;
         }
         let MatchTally { current, count: all, has_more } = self.reviewed.subject().match_tally();
         let tally = match current {
@@ -300,9 +302,7 @@ impl Review {
         let field = Rect { width: area.width.saturating_sub(tally.width() as u16 + 1), ..area };
         let typed = span(if input.is_some() { "" } else { &self.search }, theme.accent);
         put(buffer, area, 0, spread(vec![span("/ ", theme.accent), typed], vec![tally], 0, area.width.into()));
-        if let Some(input) = input {
-            input.draw(skip_columns(field, 2), buffer);
-        }
+        input?.draw(skip_columns(field, 2), buffer)
     }
 }
 

@@ -15,6 +15,7 @@ use crate::tui::runtime::channel::Outbox;
 use crate::tui::runtime::colourer;
 use crate::tui::state::compared::Compared;
 use crate::tui::state::event::{Answer, Event, InboxSize, Neighbour, Question};
+use crate::tui::state::first_steps::FirstSteps;
 use crate::tui::widgets::diff::syntax::ColourJob;
 use crate::{agent, hosts};
 
@@ -33,6 +34,7 @@ pub struct Inquiries {
     code: Sender<Inquiry>,
     stats: Sender<Inquiry>,
     projects: Sender<Inquiry>,
+    first_steps: OnceCell<Sender<Inquiry>>,
     review: OnceCell<Sender<Inquiry>>,
     comments: OnceCell<Sender<Inquiry>>,
     diffs: OnceCell<Sender<Inquiry>>,
@@ -48,6 +50,7 @@ impl Inquiries {
             code: start_answerer(personal.clone(), outbox.clone()),
             stats: start_answerer(personal.clone(), outbox.clone()),
             projects: start_answerer(personal.clone(), outbox.clone()),
+            first_steps: OnceCell::new(),
             review: OnceCell::new(),
             comments: OnceCell::new(),
             diffs: OnceCell::new(),
@@ -71,6 +74,7 @@ impl Inquiries {
             Question::Code(_) => &self.code,
             Question::Stats { .. } => &self.stats,
             Question::Projects => &self.projects,
+            Question::FirstSteps { .. } => self.first_steps.get_or_init(start),
             Question::Review(_) => self.review.get_or_init(start),
             Question::Comments(_) => self.comments.get_or_init(start),
             Question::Diffs { .. } => self.diffs.get_or_init(start),
@@ -104,6 +108,9 @@ pub fn answer(project: &Project, personal: &Personal, question: Question, mut te
     match question {
         Question::Code(task) => tell(Answer::Code(task.id.clone(), project.code_of(&task))),
         Question::Stats { memories, since } => tell(Answer::Stats(project.stats(&memories, since))),
+        Question::FirstSteps { opens_menu } => {
+            tell(Answer::FirstSteps { steps: FirstSteps::read(project), opens_menu })
+        }
         Question::Review(task) => tell(Answer::Review(task.id.clone(), Box::new(project.review_of(&task)))),
         Question::Comments(task) => tell(Answer::Comments(task.id.clone(), project.comments_on_code(&task))),
         Question::Diffs { files, wanted } => {

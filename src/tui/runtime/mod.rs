@@ -2,6 +2,7 @@
 //!
 //! Nothing slow runs on the thread that answers keys.
 
+pub mod adding_host;
 mod channel;
 pub mod check_runner;
 mod code_watch;

@@ -15,6 +15,7 @@ use crate::project::worktrees::worktree_is_gone;
 use crate::project::{Document, Personal, Project, Stale};
 use crate::tui::app::App;
 use crate::tui::app::draw::draw;
+use crate::tui::runtime::adding_host::add_host;
 use crate::tui::runtime::channel::{Channel, Outbox};
 use crate::tui::runtime::check_runner::CheckRunner;
 use crate::tui::runtime::inquiries::Inquiries;
@@ -93,7 +94,7 @@ impl<'a> Session<'a> {
                 match message {
                     Message::Input(events) => self.keys.extend(events),
                     Message::App(_, event) => self.update(event)?,
-                    Message::Suspend => self.perform(Order { site: Site::Here, effect: Effect::Suspend })?,
+                    Message::Suspend => self.suspend(signals::suspend)?,
                     Message::Stop(code) => self.exit = Some(Exit::Quit(code)),
                 }
             }
@@ -192,6 +193,11 @@ impl<'a> Session<'a> {
         }
     }
 
+    fn suspend(&mut self, stop: fn()) -> Result<()> {
+        self.keys.clear();
+        self.screen.away(stop)
+    }
+
     /// Lends the terminal to another program.
     fn hand_over<T>(&mut self, work: impl FnOnce() -> T) -> Result<T> {
         // Keys that were read already were meant for that program, and must not run as commands after it.
@@ -244,6 +250,7 @@ impl<'a> Session<'a> {
                     self.update(Event::failure(&error))?;
                 }
             }
+            Effect::AddHost(host) => self.update(add_host(&self.project, host))?,
             Effect::Switch(root) => match Project::discover(&root, self.project.actor().clone(), hosts::ALL) {
                 Ok(project) => self.exit = Some(Exit::Switch(Box::new(project))),
                 Err(error) => self.update(Event::Notice(Tone::Error, error.cause))?,
@@ -271,10 +278,7 @@ impl<'a> Session<'a> {
                 Ok(()) => self.update(Event::Notice(Tone::Success, format!("Your theme is now {name}")))?,
                 Err(error) => self.update(Event::Notice(Tone::Warning, error.to_string()))?,
             },
-            Effect::Suspend => {
-                self.keys.clear();
-                self.screen.away(signals::suspend)?;
-            }
+            Effect::Suspend => self.suspend(signals::suspend_job)?,
             Effect::Quit => self.exit = Some(Exit::Quit(ExitCode::SUCCESS)),
         }
         Ok(())

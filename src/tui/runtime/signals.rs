@@ -50,3 +50,9 @@ pub fn suspend() {
     #[cfg(unix)]
     signal_hook::low_level::emulate_default_handler(signal_hook::consts::SIGTSTP).ok();
 }
+
+/// Stops the whole job, as a terminal does at Ctrl-Z. Otherwise a shell would go on waiting for whatever started this.
+pub fn suspend_job() {
+    #[cfg(unix)]
+    rustix::process::kill_current_process_group(rustix::process::Signal::STOP).ok();
+}

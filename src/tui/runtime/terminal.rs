@@ -16,7 +16,7 @@ use crossterm::terminal::{
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
 use ratatui::buffer::Buffer;
-use ratatui::layout::Size;
+use ratatui::layout::{Position, Size};
 
 use crate::error::Result;
 use crate::model::text::{one_line, printable};
@@ -66,8 +66,13 @@ impl Screen {
         Ok(self.0.size()?)
     }
 
-    pub fn draw(&mut self, paint: impl FnOnce(&mut Buffer)) -> Result<()> {
-        self.0.draw(|frame| paint(frame.buffer_mut()))?;
+    /// `paint` gives the place for the cursor, which is otherwise hidden.
+    pub fn draw(&mut self, paint: impl FnOnce(&mut Buffer) -> Option<Position>) -> Result<()> {
+        self.0.draw(|frame| {
+            if let Some(caret) = paint(frame.buffer_mut()) {
+                frame.set_cursor_position(caret);
+            }
+        })?;
         Ok(())
     }
 
@@ -171,7 +176,12 @@ mod tests {
 
     fn draw_and_panic_after_a_key(place: &str) {
         let mut screen = Screen::enter().unwrap();
-        screen.draw(|buffer| buffer.set_string(0, 0, "drawn", Style::new())).unwrap();
+        screen
+            .draw(|buffer| {
+                buffer.set_string(0, 0, "drawn", Style::new());
+                None
+            })
+            .unwrap();
         crossterm::event::read().unwrap();
         if place == "screen" {
             panic!("deliberate");

@@ -35,7 +35,10 @@ pub enum Choice {
 
 pub fn ask(screen: &mut Screen, channel: &Channel, theme: &Theme, directory: &Path) -> Result<Choice> {
     loop {
-        screen.draw(|buffer| draw(buffer, theme, directory))?;
+        screen.draw(|buffer| {
+            draw(buffer, theme, directory);
+            None
+        })?;
         for message in channel.wait(TICK) {
             match message {
                 Message::Input(events) => {
@@ -60,7 +63,7 @@ fn choice_in(events: &[Event], screen: &mut Screen) -> Result<Option<Choice>> {
         if event.kind == KeyEventKind::Release {
             continue;
         }
-        let key = Key::from(event);
+        let key = Key::from(event).in_latin();
         if key == Key::letter('i') {
             return Ok(Some(Choice::Init));
         }
@@ -71,7 +74,7 @@ fn choice_in(events: &[Event], screen: &mut Screen) -> Result<Option<Choice>> {
             return Ok(Some(Choice::Quit(ExitCode::SUCCESS)));
         }
         if key == Key::control('z') {
-            screen.away(signals::suspend)?;
+            screen.away(signals::suspend_job)?;
         }
     }
     Ok(None)

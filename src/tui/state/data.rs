@@ -13,6 +13,7 @@ use crate::model::task::Task;
 use crate::model::task::backlog::Backlog;
 use crate::project::worktrees::Elsewhere;
 use crate::project::{AuditLines, MemorySet, TaskSet};
+use crate::tui::state::first_steps::FirstSteps;
 
 /// The parts of the project that were read again.
 #[derive(Default)]
@@ -78,6 +79,8 @@ pub struct Data {
     pub task_types: Vec<String>,
     pub audit: AuditLog,
     pub faults: Vec<Fault>,
+    /// Absent until they were asked for, as they are while there is no task.
+    pub first_steps: Option<FirstSteps>,
     pub overview: Arc<Overview>,
     /// Whose files it was read from.
     pub site: Site,
@@ -191,6 +194,11 @@ impl Data {
     /// The faults that hide entries or block changes.
     pub fn damage(&self) -> impl Iterator<Item = &Fault> {
         self.faults.iter().filter(|fault| fault.kind.is_damage())
+    }
+
+    /// Those that the empty backlog shows, if it shows any.
+    pub fn listed_steps(&self) -> Option<&FirstSteps> {
+        self.first_steps.as_ref().filter(|first| self.backlog().tasks.is_empty() && !first.steps.is_empty())
     }
 
     pub fn has_queue(&self) -> bool {

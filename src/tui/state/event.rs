@@ -7,6 +7,7 @@ use crate::error::{Error, Result};
 use crate::model::activity::stats::Stats;
 use crate::model::activity::worktree::Site;
 use crate::model::fault::Fault;
+use crate::model::host::HostId;
 use crate::model::id::TaskId;
 use crate::model::review::changes::Version;
 use crate::model::review::comment::CodeComment;
@@ -19,6 +20,7 @@ use crate::tui::choices::Choices;
 use crate::tui::state::checks::{CheckNews, CheckOrder};
 use crate::tui::state::compared::Compared;
 use crate::tui::state::data::Loaded;
+use crate::tui::state::first_steps::FirstSteps;
 use crate::tui::state::message::Tone;
 use crate::tui::widgets::diff::syntax::Coloured;
 
@@ -52,6 +54,14 @@ impl Event {
         Self::Notice(Tone::Error, error.to_string())
     }
 
+    /// A notice is how the end of an editor or of an installation is told.
+    pub fn may_settle_a_first_step(&self) -> bool {
+        match self {
+            Self::Loaded(loaded) => loaded.tasks.is_some() || loaded.memories.is_some(),
+            _ => matches!(self, Self::Performed { .. } | Self::Notice(..)),
+        }
+    }
+
     /// Whether it shows that a person is there.
     pub fn is_input(&self) -> bool {
         matches!(self, Self::Terminal(event) if event.is_key() || event.is_mouse() || event.is_paste())
@@ -76,6 +86,8 @@ pub enum Effect {
     MarkFileRead(Box<FileMark>),
     /// Shows a commit in git's pager.
     Page(String),
+    /// Does what `init --host` does.
+    AddHost(HostId),
     /// Goes over to the project with this root.
     Switch(PathBuf),
     /// Whether the agents' context blocks are to be kept up to date.
@@ -131,6 +143,10 @@ pub enum Question {
         since: Option<Time>,
     },
     Projects,
+    /// Whether a person asked for the menu comes back with the answer.
+    FirstSteps {
+        opens_menu: bool,
+    },
     Review(Box<Task>),
     /// Those on the task's code that have not been sent.
     Comments(Box<Task>),
@@ -146,6 +162,10 @@ pub enum Answer {
     Stats(Result<Stats>),
     /// It comes again each time another one's inbox has been counted.
     Projects(Vec<Neighbour>),
+    FirstSteps {
+        steps: FirstSteps,
+        opens_menu: bool,
+    },
     Review(TaskId, Box<Result<Review>>),
     Comments(TaskId, Vec<CodeComment>),
     /// They come a few at a time, in the order in which they were asked for.

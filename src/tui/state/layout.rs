@@ -25,6 +25,8 @@ pub struct Shape {
     pub detail_percent_below: u32,
     pub strip: Strip,
     pub rows_per_item: usize,
+    /// Whether each row takes one line, so that a short list can leave its spare room to the detail.
+    pub is_plain_list: bool,
 }
 
 /// Where a view has a line of its own, such as a legend.
@@ -42,7 +44,17 @@ impl Shape {
         detail_percent_below: 42,
         strip: Strip::None,
         rows_per_item: 1,
+        is_plain_list: true,
     };
+
+    /// With its strip.
+    fn height_for(&self, rows: usize) -> u16 {
+        let rows = u16::try_from(rows).unwrap_or(u16::MAX);
+        match self.strip {
+            Strip::None => rows,
+            Strip::AboveList | Strip::BelowList => rows.saturating_add(1).max(STRIP_FROM_ROWS),
+        }
+    }
 
     pub fn list_width(&self, screen_width: u16) -> u16 {
         match self.list_percent_beside {
@@ -63,6 +75,7 @@ pub struct Demands {
     pub has_search_line: bool,
     pub is_detail_focused: bool,
     pub is_reviewing: bool,
+    pub list_rows: usize,
 }
 
 /// A part that is not shown is empty.
@@ -101,13 +114,19 @@ impl Layout {
         let is_tall = body.height >= STACKED_FROM_ROWS;
         layout.banner = take_top(&mut body, u16::from(demands.has_banner));
 
-        let mut list = Rect { width: shape.list_width(screen.width), ..body };
+        // While a search is typed, the rows come and go, and the screen should not jump with them.
+        let fits_its_rows = !demands.has_search_line && (shape.is_plain_list || demands.list_rows == 0);
+        let is_empty = fits_its_rows && demands.list_rows == 0;
+        let mut list = if is_empty { body } else { Rect { width: shape.list_width(screen.width), ..body } };
         let is_side_by_side = list.width < body.width;
         if is_side_by_side {
             layout.divider = Rect { x: list.right(), width: 1, ..body };
             layout.detail = Rect { x: list.right() + 1, width: body.width - list.width - 1, ..body };
-        } else if is_tall {
-            let rows = percent_of(body.height, shape.detail_percent_below).max(MIN_STACKED_DETAIL_ROWS);
+        } else if is_tall && !is_empty {
+            let mut rows = percent_of(body.height, shape.detail_percent_below).max(MIN_STACKED_DETAIL_ROWS);
+            if fits_its_rows {
+                rows = rows.max(body.height.saturating_sub(shape.height_for(demands.list_rows).saturating_add(1)));
+            }
             layout.detail = take_bottom(&mut list, rows);
             layout.divider = take_bottom(&mut list, 1);
         }

@@ -6,6 +6,7 @@ pub mod compared;
 pub mod data;
 pub mod detail;
 pub mod event;
+pub mod first_steps;
 pub mod layout;
 pub mod message;
 pub mod overlay;

@@ -56,7 +56,10 @@ fn marks_make_one_step() {
     let mut dashboard = Dashboard::demo(80, 30);
     let before = dashboard.files.content();
     dashboard.press("space space").shows(MARKED).press("p 3").lacks(MARKED);
-    assert_eq!(["12", "14", "15"].map(|id| dashboard.task(id).priority), [Priority::P3, Priority::P3, Priority::P1]);
+    assert_eq!(
+        ["12", "14", "15"].map(|id| dashboard.task(id).priority.clone()),
+        [Priority::P3, Priority::P3, Priority::P1]
+    );
     dashboard.press("u").files.assert_content(&before);
 }
 
@@ -141,5 +144,5 @@ fn a_blocked_undo_offers_to_skip() {
     dashboard.press("p 3 j p 3");
     dashboard.files.replace("task-backlog.yaml", "Rotate refresh tokens", "Rotate all tokens");
     dashboard.press("u").shows("has changed since").press("s u");
-    assert_eq!(["12", "14"].map(|id| dashboard.task(id).priority), [Priority::P1, Priority::P3]);
+    assert_eq!(["12", "14"].map(|id| dashboard.task(id).priority.clone()), [Priority::P1, Priority::P3]);
 }

@@ -5,6 +5,7 @@ mod backlog;
 mod checks;
 mod code_review;
 mod disputes;
+mod first_steps;
 mod graph;
 mod groups;
 mod inbox;
@@ -77,6 +78,7 @@ struct Dashboard {
 enum HandOver {
     Page(String),
     Switch(PathBuf),
+    AddHost(crate::model::host::HostId),
     Quit,
 }
 
@@ -140,6 +142,7 @@ impl Dashboard {
                 let performed = self.loader.perform(&site, request, masking);
                 self.send(performed);
             }
+            Effect::AddHost(host) => self.handed_over.push(HandOver::AddHost(host)),
             Effect::FollowContexts(is_wanted) => {
                 self.loader.wants_contexts = is_wanted;
                 let loaded = self.loader.load(Stale { overview: true, ..Stale::default() });

@@ -54,7 +54,7 @@ fn a_short_pane_keeps_the_detail_behind_enter() {
 fn empty_views_name_the_next_step() {
     let mut dashboard = Dashboard::open(Sandbox::new(&[]), 60, 20);
     dashboard
-        .shows("Press n to add one")
+        .shows("Add a task yourself")
         .press("2")
         .shows("No tasks yet")
         .press("3")

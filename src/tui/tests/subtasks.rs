@@ -75,7 +75,7 @@ fn a_match_shows_under_its_ancestors_which_are_not_marked_with_it() {
     dashboard.press("_ /").write("refund").is_on("TASK-005");
     assert_eq!(listed(&dashboard), "1 3 5");
     dashboard.press("esc /").write("tag:money").press("enter").is_on("TASK-004").press("* p 0");
-    let priorities = ["1", "3", "4", "5"].map(|id| dashboard.task(id).priority);
+    let priorities = ["1", "3", "4", "5"].map(|id| dashboard.task(id).priority.clone());
     assert_eq!(priorities, [Priority::P1, Priority::Unset, Priority::P0, Priority::P0]);
     assert_eq!(listed(dashboard.press("esc").is_on("TASK-001")), "[READY] 7 1 9 [WAITING] 8");
 }
@@ -84,7 +84,7 @@ fn a_match_shows_under_its_ancestors_which_are_not_marked_with_it() {
 fn a_mark_that_is_folded_away_is_not_changed() {
     let mut dashboard = feature(60, 40);
     dashboard.jump("TASK-009").press("space").jump("TASK-004").press("space . p 0");
-    assert_eq!(["4", "9"].map(|id| dashboard.task(id).priority), [Priority::Unset, Priority::P0]);
+    assert_eq!(["4", "9"].map(|id| dashboard.task(id).priority.clone()), [Priority::Unset, Priority::P0]);
 }
 
 #[test]
@@ -119,7 +119,7 @@ fn the_parent_picker_offers_no_cycle_and_serves_marks() {
 
     dashboard.jump("TASK-003").press(".").jump("TASK-009").press("space").jump("TASK-006").press("space ^");
     dashboard.write("spend").press("enter").shows("▾ Spend a card");
-    assert_eq!(["6", "9"].map(|id| dashboard.task(id).parent.unwrap()), ["TASK-003"; 2]);
+    assert_eq!(["6", "9"].map(|id| dashboard.task(id).parent.clone().unwrap()), ["TASK-003"; 2]);
     dashboard.jump("TASK-009").press("^ up enter").is_on("TASK-009");
     assert_eq!(dashboard.task("9").parent, None);
 }
@@ -129,7 +129,7 @@ fn a_subtask_is_added_under_the_cursor_even_in_a_fold() {
     let mut dashboard = feature(60, 40);
     dashboard.jump("TASK-001").press(". I").write("Print a voucher #paper").press("enter").is_on("TASK-010");
     let task = dashboard.task("10");
-    assert_eq!((task.parent.as_deref(), task.tags), (Some("TASK-001"), vec!["paper".to_owned()]));
+    assert_eq!((task.parent.as_deref(), task.tags.clone()), (Some("TASK-001"), vec!["paper".to_owned()]));
 }
 
 #[test]
@@ -141,7 +141,7 @@ fn the_detail_links_parent_and_subtasks() {
 #[test]
 fn a_pending_plan_holds_its_subtasks_out_of_what_is_next() {
     let mut dashboard = with_plan();
-    assert_eq!(listed(&dashboard), "[READY] 7 9 [PLAN PENDING] 1 6 3 4 5 2 [WAITING] 8");
+    assert_eq!(listed(&dashboard), "[READY] 7 9 [PLAN NOT APPROVED] 1 6 3 4 5 2 [WAITING] 8");
     dashboard.shows("◌ 006").shows("Next 007 Round taxes per line · 001 (P1) waits for it");
     dashboard.press("0").is_on("TASK-007");
 }
@@ -160,7 +160,7 @@ fn plan_keys_on_a_subtask_act_on_the_plan_above() {
 #[test]
 fn a_fold_does_not_hide_that_a_subtask_needs_you() {
     let mut dashboard = Dashboard::demo(60, 40);
-    dashboard.jump("TASK-017").press("^").write("split").press("enter .").is_on("TASK-027").shows("0/1 needs you");
+    dashboard.jump("TASK-017").press("^").write("split").press("enter .").is_on("TASK-027").shows("0/1 in inbox");
 }
 
 #[test]

@@ -101,7 +101,7 @@ fn the_context_view_changes_what_the_agent_gets() {
 
     dashboard.editor = Box::new(|draft| Ok(std::fs::write(draft, std::fs::read_to_string(draft)? + "Be brief.\n")?));
     dashboard.press("g e v").shows("for a new session");
-    assert!(agent.context().contains("plan and log.\nBe brief."));
+    assert!(agent.context().contains("log your question.\nBe brief."));
 }
 
 #[test]

@@ -61,7 +61,7 @@ fn every_view_has_the_state_of_the_worktree_that_builds_it() {
     set_second(&mut agent, "blocked");
     assert_eq!(line_with(dashboard.reload(), "├ Parser"), "⊘ 002 ├ Parser asks you @right");
     dashboard.jump("TASK-002").press(".");
-    assert_eq!(line_with(&mut dashboard, "▸ Export"), "◌ 004 ▸ Export 1/2 needs you");
+    assert_eq!(line_with(&mut dashboard, "▸ Export"), "◌ 004 ▸ Export 1/2 in inbox");
 }
 
 #[test]
@@ -72,7 +72,7 @@ fn a_plan_and_work_are_decided_from_the_backlog() {
     submit(&mut agent, PLAN);
     let before = main.content();
     let mut dashboard = Dashboard::open(main.clone(), 60, 40);
-    assert_eq!(line_with(&mut dashboard, "◌ 001"), "◌ 001 Limit login attempts needs you @login");
+    assert_eq!(line_with(&mut dashboard, "◌ 001"), "◌ 001 Limit login attempts submitted @login");
     dashboard.jump("TASK-001").press("a").shows("Count tries").press("a");
     assert_eq!(first_task(&login).plan.state, PlanState::Approved);
 

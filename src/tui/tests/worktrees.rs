@@ -197,7 +197,7 @@ fn changes_past_a_hold_are_taken_back_in_that_worktree() {
     edit_by_command(&mut agent);
     let code = || [&main, &login].map(|files| fs::read_to_string(files.root().join("limit.py")).unwrap());
     let mut dashboard = Dashboard::open(main.clone(), 100, 40);
-    dashboard.press("5 j").shows("past hold @login").press("enter").shows("TRIES = 5").press("esc a");
+    dashboard.press("5 j").shows("while held @login").press("enter").shows("TRIES = 5").press("esc a");
     assert_eq!(code(), ["TRIES = 0\n"; 2]);
     dashboard.press("u");
     assert_eq!(code(), ["TRIES = 0\n", "TRIES = 5\n"]);

@@ -2,7 +2,7 @@
 
 use crossterm::event::{KeyCode, KeyEvent};
 use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
+use ratatui::layout::{Position, Rect};
 use ratatui::style::{Modifier, Style};
 use ratatui::widgets::Widget;
 use ratatui_textarea::{TextArea, WrapMode};
@@ -10,6 +10,9 @@ use ratatui_textarea::{TextArea, WrapMode};
 use crate::model::text::printable;
 use crate::tui::keymap::Key;
 use crate::tui::theme::Theme;
+
+/// No theme uses it.
+const CARET: Modifier = Modifier::RAPID_BLINK;
 
 #[derive(Clone, Debug)]
 pub struct Input {
@@ -77,15 +80,20 @@ impl Input {
         }
     }
 
-    pub fn draw(&self, area: Rect, buffer: &mut Buffer) {
+    /// Gives the caret's place, for the terminal's own cursor. An input method draws there.
+    pub fn draw(&self, area: Rect, buffer: &mut Buffer) -> Option<Position> {
         self.area.render(area, buffer);
+        // The text area scrolls and wraps by itself, and shows where the caret has gone only by its style.
+        let caret = area.intersection(buffer.area).positions().find(|&at| buffer[at].modifier.contains(CARET))?;
+        buffer[caret].modifier.remove(CARET);
+        Some(caret)
     }
 }
 
 fn text_area(placeholder: &str, theme: &Theme) -> TextArea<'static> {
     let mut area = TextArea::default();
     area.set_cursor_line_style(Style::new());
-    area.set_cursor_style(Style::new().add_modifier(Modifier::REVERSED));
+    area.set_cursor_style(Style::new().add_modifier(CARET));
     area.set_placeholder_text(placeholder);
     area.set_placeholder_style(theme.muted);
     area

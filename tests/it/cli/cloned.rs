@@ -146,13 +146,17 @@ fn a_cache_from_elsewhere_is_not_used_even_without_git() {
     let entries: String = (1..=60).map(|number| format!("- id: TASK-{number:03}\n  title: Real\n")).collect();
     original.write(BACKLOG, format!("tasks:\n{entries}"));
     original.run("task list").success();
-    let cache = ".state/cache/backlog.json";
-    original.write(cache, original.read(cache).replace("Real", "Forged"));
-    assert_eq!(original.column("task list", "title")[0], "Forged", "the cache is used where it was made");
-    for file in [BACKLOG, cache, ".state/.gitignore"] {
+    let cache = ".state/cache/backlog";
+    let made = fs::read(original.path(cache)).unwrap();
+    original.run("task list").success();
+    assert_eq!(fs::read(original.path(cache)).unwrap(), made, "the cache is used where it was made");
+    copy.write(cache, &made);
+    for file in [BACKLOG, ".state/.gitignore"] {
         copy.write(file, original.read(file));
     }
-    assert_eq!(copy.column("task list", "title")[0], "Real");
+    copy.run("task list").success();
+    // Each one that is made afresh has hashes of its own.
+    assert_ne!(fs::read(copy.path(cache)).unwrap(), made);
 }
 
 #[test]

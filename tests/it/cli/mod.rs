@@ -1,6 +1,7 @@
 //! The command line.
 
 #[cfg(unix)]
+mod arriving;
 mod cloned;
 mod concurrency;
 #[cfg(unix)]

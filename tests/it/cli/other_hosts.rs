@@ -91,7 +91,7 @@ fn plain_init_only_mentions_them_and_takes_over_the_manifest() {
     project.run("init --host codex").success();
     write(&project.root.join(SETTINGS), "{}");
     let outcome = project.run("init");
-    assert!(outcome.stderr.contains("--host claude-code") && !outcome.stderr.contains("--host codex"), "{outcome:?}");
+    assert!(outcome.stdout.contains("--host claude-code") && !outcome.stdout.contains("--host codex"), "{outcome:?}");
     assert_eq!(read(&project, SETTINGS), "{}");
     assert!(read(&project, ".opencode/meridian/installed.json").contains("CODE_GUIDE.md"));
     assert!(!project.path("installed.json").exists());

@@ -77,7 +77,7 @@ fn a_killed_one_leaves_its_request_to_the_next() {
 fn init_mentions_a_store_until_it_is_imported_and_a_dry_run_writes_nothing() {
     let sandbox = Sandbox::empty();
     write(&sandbox.root.join("MEMORY.md"), "## Loans\nThey last three weeks.\n");
-    assert!(sandbox.run("init").success().contains("Found memories in MEMORY.md"));
+    assert!(sandbox.run("init").success().contains("meridian-tui import MEMORY.md"));
     let before = sandbox.files();
     assert!(sandbox.run("import --dry-run").success().contains("Loans\nWould import 1 memory"));
     assert!(sandbox.files() == before);

@@ -99,6 +99,9 @@ fn bash_completes_commands_and_flags_at_every_depth() {
     assert_eq!(complete("task set --sta"), "--status");
     assert_eq!(complete("task set --status bl"), "blocked");
     assert_eq!(complete("--theme du"), "dusk");
+    assert_eq!(complete("--view inbox --th"), "--theme");
+    // With no candidate, bash offers files.
+    assert_eq!((complete("import ''"), complete("import --dr")), ("".into(), "--dry-run".into()));
 }
 
 #[test]

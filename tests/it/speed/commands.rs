@@ -9,7 +9,8 @@ use crate::speed::report::{self, Target};
 use crate::support::files::write;
 use crate::support::sandbox::Sandbox;
 
-const RUNS: usize = 20;
+pub const RUNS: usize = 20;
+const ADDED_MEMORIES: usize = 5;
 const PEER_RUNS: usize = 6;
 const PEER_CONFIG: &str = "project_name: shop\nstatuses: [\"To Do\", \"In Progress\", \"Done\"]\nremote_operations: false\nauto_commit: false\n";
 
@@ -23,7 +24,7 @@ struct Comparison {
     factor: f64,
 }
 
-fn time_once(mut command: Command) -> Duration {
+pub fn time_once(mut command: Command) -> Duration {
     let start = Instant::now();
     let output = command.output().unwrap();
     assert!(output.status.success() && !output.stdout.is_empty(), "{command:?}: {output:?}");
@@ -31,7 +32,7 @@ fn time_once(mut command: Command) -> Duration {
 }
 
 /// Each line in turn, after one run of each to warm up.
-fn time(lines: &[&str], runs: usize, command: impl Fn(&str) -> Command) -> Vec<Duration> {
+pub fn time(lines: &[&str], runs: usize, command: impl Fn(&str) -> Command) -> Vec<Duration> {
     for line in lines {
         time_once(command(line));
     }
@@ -45,7 +46,7 @@ fn in_peers_folder(project: &Sandbox, program: &Path, line: &str) -> Command {
 }
 
 /// `peer` is Backlog.md's program.
-pub fn measure(project: &Sandbox, change: Target, peer: Option<&Path>) {
+pub fn measure(project: &Sandbox, change: Target, search: Target, peer: Option<&Path>) {
     let report_ours =
         |name, lines: &[&str], target| report::times(name, time(lines, RUNS, |line| project.command(line)), target);
     let comparisons = [
@@ -84,6 +85,16 @@ pub fn measure(project: &Sandbox, change: Target, peer: Option<&Path>) {
         }
     }
     report_ours("memory pin", &["memory pin 9", "memory unpin 9"], change);
-    report_ours("memory search", &["memory search 'refresh token'"], Target::None);
+    let searching = "memory search 'refresh token'";
+    report::times("memory search, with no index", vec![time_once(project.command(searching))], Target::None);
+    report_ours("memory search", &[searching], search);
+    let mut adding = Vec::new();
+    let mut after_adding = Vec::new();
+    for number in 0..ADDED_MEMORIES {
+        adding.push(time_once(project.command(&format!("memory add 'Zebra crossing {number} is by the school'"))));
+        after_adding.push(time_once(project.command(searching)));
+    }
+    report::times("memory add", adding, Target::None);
+    report::times("memory search after it", after_adding, Target::None);
     report_ours("audit --limit 20", &["audit --limit 20"], Target::None);
 }

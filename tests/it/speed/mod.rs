@@ -10,3 +10,4 @@ mod prompts;
 mod report;
 pub mod review;
 pub mod scales;
+mod taskwarrior;

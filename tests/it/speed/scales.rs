@@ -7,8 +7,8 @@ use std::{env, thread};
 use crate::speed::commands;
 use crate::speed::dashboard::{self, Targets};
 use crate::speed::generate::{self, STAMP_AGE, Size};
-use crate::speed::prompts;
 use crate::speed::report::{self, Target};
+use crate::speed::{prompts, taskwarrior};
 use crate::support::files::copy_folder;
 use crate::support::sandbox::Sandbox;
 
@@ -32,7 +32,7 @@ pub const SCALES: [Scale; 2] = [
     Scale {
         name: "tenfold",
         size: Size { tasks: 10_000, memories: 10_000, audit_lines: 1_000_000 },
-        targets: Targets { first_frame: 300.0, key: 16.0, outside_change: 400.0, change: 400.0, memory: 200.0 },
+        targets: Targets { first_frame: 100.0, key: 16.0, outside_change: 400.0, change: 400.0, memory: 200.0 },
         tool_call: 5.0,
         prompt: Target::None,
     },
@@ -46,7 +46,11 @@ pub fn measure(scale: &Scale) {
 
     dashboard::measure_starts(&project, &scale.targets);
     let peer = if scale.name == "large" { env::var_os("BACKLOG_MD").map(PathBuf::from) } else { None };
-    commands::measure(&project, Target::Median(scale.targets.change), peer.as_deref());
+    let (change, search) = match taskwarrior::one_change(&project) {
+        Some(native) if scale.name == "tenfold" => (Target::Median(native.round()), Target::Median(native.round())),
+        _ => (Target::Median(scale.targets.change), Target::None),
+    };
+    commands::measure(&project, change, search, peer.as_deref());
     prompts::measure(&project, scale.prompt);
     // It stays open while the plugin is measured, as it would beside an agent.
     let _dashboard = dashboard::measure_use(&project, scale.size, &scale.targets);

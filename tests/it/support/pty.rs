@@ -125,7 +125,14 @@ impl Pty {
     }
 
     fn is_mid_frame(&self) -> bool {
-        self.screen().alternate_screen() && !self.output.ends_with(FRAME_END)
+        self.screen().alternate_screen() && !self.output.ends_with(FRAME_END) && !self.has_placed_the_caret()
+    }
+
+    /// While something is typed, a frame ends by showing the cursor and moving it.
+    fn has_placed_the_caret(&self) -> bool {
+        let tail = String::from_utf8_lossy(&self.output[self.output.len().saturating_sub(24)..]);
+        let Some((_, place)) = tail.rsplit_once("\x1b[?25h\x1b[") else { return false };
+        place.strip_suffix('H').is_some_and(|place| place.split(';').all(|number| number.parse::<u16>().is_ok()))
     }
 
     pub fn see(&mut self, text: &str) -> &mut Self {
@@ -169,7 +176,10 @@ impl Pty {
     }
 
     pub fn is_taken(&self) -> bool {
-        self.changes().iter().all(|(_, is_changed)| *is_changed)
+        // The cursor shows while something is typed.
+        self.changes()
+            .iter()
+            .all(|(name, is_changed)| *is_changed || (name.contains("cursor") && self.has_placed_the_caret()))
     }
 
     #[track_caller]

@@ -65,3 +65,26 @@ fn the_screen_follows_the_size_of_the_window() {
     pty.see("Too small").resize(80, 24);
     assert_eq!(pty.see("Lock accounts").selected(), "TASK-018");
 }
+
+#[test]
+fn the_terminals_cursor_is_at_the_caret_while_something_is_typed() {
+    let project = Sandbox::fixture("demo");
+    let mut pty = project.open();
+    for opening in ["n", "/", ":"] {
+        pty.send(opening).send("zq写文档").see("zq写文档");
+        let Place { column, row } = pty.place_of("zq");
+        let (cursor_row, cursor_column) = pty.screen().cursor_position();
+        assert_eq!((usize::from(cursor_row) + 1, usize::from(cursor_column) + 1), (row, column + 8), "{opening}");
+        assert!(!pty.screen().hide_cursor());
+        pty.send("\x03").until("the cursor to go", |pty| pty.screen().hide_cursor());
+    }
+}
+
+#[test]
+fn the_empty_dashboard_adds_a_host() {
+    let project = Sandbox::empty();
+    project.run("init").success();
+    std::fs::write(project.root.join("CLAUDE.md"), "").unwrap();
+    project.open().see("9 a  Add Meridian to Claude Code").send("9a").see("Added Meridian to Claude Code");
+    assert!(std::fs::read_to_string(project.root.join(".claude/settings.json")).unwrap().contains("meridian-tui hook"));
+}

@@ -50,6 +50,14 @@ fn ctrl_z_hands_the_terminal_to_the_shell_until_fg() {
 }
 
 #[test]
+fn ctrl_z_also_stops_the_program_that_started_it() {
+    let project = Sandbox::fixture("demo");
+    let mut pty = open(project.terminal_script(r#"set -m; sh -c '"$@"; true' sh "$@"; echo SHELL; read -r line; fg"#));
+    pty.send(CTRL_Z).see("SHELL").assert_restored();
+    pty.send("\r").until("the dashboard", Pty::is_taken).see("Reserve stock").quit();
+}
+
+#[test]
 fn a_stop_signal_hands_the_terminal_to_the_shell_until_fg() {
     suspend_and_continue(|pty| pty.signal("TSTP"));
 }

@@ -4,15 +4,18 @@ mod earlier_port;
 
 use include_dir::{Dir, include_dir};
 
+use crate::error::Result;
+use crate::hosts::hooks::settings::JsonSettings;
 use crate::model::fault::{Fault, FaultKind};
 use crate::model::host::HostId;
 use crate::model::plan::fingerprint;
 use crate::model::text::decode;
-use crate::project::{HostSetup, Leftover, MANIFEST, Manifest, ProjectRoot, ShippedFile};
+use crate::project::{HostSetup, Leftover, MANIFEST, Manifest, ProjectRoot, ShippedFile, Withdrawal};
 
 static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/plugin/opencode");
 
 const OPENCODE: &str = ".opencode";
+const CODE_FOLDER: &str = ".opencode/meridian";
 const NPM_LOCK: &str = ".opencode/package-lock.json";
 /// What version 0.1.0 put there. It stops OpenCode 1 from installing the package that people's own tools import.
 const FALSE_NPM_LOCK: &[u8] = br#"{"packages":{"":{"dependencies":{"@opencode-ai/plugin":"*"}}}}"#;
@@ -29,6 +32,23 @@ impl HostSetup for OpenCodeSetup {
 
     fn folder(&self) -> &'static str {
         OPENCODE
+    }
+
+    fn signs_of_use(&self) -> &'static [&'static str] {
+        &[OPENCODE, "opencode.json", "opencode.jsonc"]
+    }
+
+    /// A person's own list would otherwise name a file that is gone.
+    fn settings_without_meridian(&self, root: ProjectRoot<'_>) -> Result<Vec<Withdrawal>> {
+        let config = JsonSettings::withdraw(root, TUI_CONFIG, |config| config.remove_item(&["plugin"], SIDEBAR))?;
+        Ok(Vec::from_iter(config))
+    }
+
+    fn retired_files(&self, root: ProjectRoot<'_>) -> Vec<String> {
+        let shipped = self.shipped();
+        let mut files = root.files_in(CODE_FOLDER);
+        files.retain(|file| file != MANIFEST && !root.is_link(file) && shipped.iter().all(|it| it.file != *file));
+        files
     }
 
     fn shipped(&self) -> Vec<ShippedFile> {
@@ -89,7 +109,7 @@ impl HostSetup for OpenCodeSetup {
 
 fn plugin_code() -> Vec<ShippedFile> {
     let mut files = OpenCodeSetup.shipped();
-    files.retain(|shipped| shipped.file.ends_with(".ts") || shipped.file.ends_with(".tsx"));
+    files.retain(ShippedFile::is_code);
     files
 }
 

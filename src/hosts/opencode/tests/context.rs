@@ -87,7 +87,7 @@ fn the_settings_choose_the_guides_and_the_policy_is_always_there() {
     let mut opencode = OpenCode::new();
     let addons = |opencode: &mut OpenCode| {
         let block = opencode.context();
-        assert_contains(&block, "the user corrects how you work");
+        assert_contains(&block, "corrects how you work");
         ["HACKATHON", "PRODUCTION", "TDD"]
             .map(|name| block.contains(opencode.files.read(&format!("CODE_GUIDE_ADDON_{name}.md")).trim()))
     };

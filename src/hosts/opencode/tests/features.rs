@@ -120,7 +120,7 @@ fn the_session_that_planned_wakes_on_the_first_subtask() {
 }
 
 #[test]
-fn a_later_session_gets_the_features_plan_and_conditions_and_has_to_read_it() {
+fn a_later_session_gets_the_features_plan_and_conditions_and_reads_only_what_it_was_not_given() {
     let mut opencode = feature();
     opencode.set("review_gate", "true");
     opencode.decide(PlanAction::Approve, Some("Keep the old route"));
@@ -130,6 +130,10 @@ fn a_later_session_gets_the_features_plan_and_conditions_and_has_to_read_it() {
     for part in ["Objective: Add users", "> - [ ] Test it", "Keep the old route"] {
         assert_contains(&context, part);
     }
+    assert_eq!(opencode.edit("a.ts"), Ok(None));
+
+    opencode.switch_to("ses_c");
+    opencode.prompt("Work on this Meridian task: 2");
     assert_contains(opencode.edit("a.ts"), "TASK-001-plan.md");
 }
 
@@ -272,7 +276,10 @@ fn a_list_that_is_sent_again_replaces_the_last_and_spares_what_a_person_added() 
 
     opencode.decide(PlanAction::SendBack, Some("The form first"));
     submit(&mut opencode, json!(["Form", {"title": "Schema", "dependsOn": ["Form"]}]));
-    assert_eq!((opencode.task("2").depends_on, opencode.task("3").depends_on), (vec![], vec!["TASK-002".to_owned()]));
+    assert_eq!(
+        (opencode.task("2").depends_on.clone(), opencode.task("3").depends_on.clone()),
+        (vec![], vec!["TASK-002".to_owned()])
+    );
 
     opencode.person(Request::AddTask { task: NewTask::parse("Mine parent:1").unwrap(), force: false });
     opencode.decide(PlanAction::SendBack, Some("No schema"));

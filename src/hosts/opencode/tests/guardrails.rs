@@ -186,9 +186,54 @@ fn the_gate_opens_when_everything_has_been_read_and_shuts_at_compaction() {
     assert_contains(opencode.edit("a.ts"), "read tool: docs/my notes (old).md. ");
     opencode.read("docs/my notes (old).md");
     assert!(!opencode.files.path(".needs-context-review").exists() && opencode.edit("a.ts").is_ok());
-    opencode.tool("task-manager", json!({"title": "Login", "status": "in_progress"})).unwrap();
+    opencode
+        .tool(
+            "task-manager",
+            json!({"title": "Login", "status": "in_progress", "taskBrief": "Sign in", "contextContent": "Began"}),
+        )
+        .unwrap();
     opencode.send("compacting", json!({}));
     assert_contains(opencode.edit("a.ts"), "TASK-001.yaml, .meridian/tasks/TASK-001/TASK-001-context.md");
+}
+
+#[test]
+fn the_gate_asks_only_for_what_the_context_does_not_hold() {
+    let mut opencode = OpenCode::new();
+    for path in ["AGENTS.md", "CLAUDE.md", "docs/pasted.md"] {
+        opencode.write_file(path, &format!("The text of {path}\n"));
+    }
+    let list = "- AGENTS.md\n- CLAUDE.md\n- docs/pasted.md\n- .meridian/CODE_GUIDE.md\n";
+    opencode.files.write("relevant-docs.md", list);
+    let brief = "objective: Sign in\nacceptance_criteria: [Locks after ten]";
+    let task = json!({"title": "Login", "taskBrief": brief, "contextContent": "A short note"});
+    opencode.tool("task-manager", task).unwrap();
+
+    opencode.switch_to("ses_b");
+    opencode.prompt("Work on this Meridian task: 1\nThe text of docs/pasted.md");
+    let context = opencode.context();
+    let asked = context.split_once("# Read before your first edit\n").unwrap().1;
+    assert_eq!(asked, "- CLAUDE.md\n- .meridian/tasks/TASK-001/TASK-001.yaml\n</meridian>");
+    assert_contains(opencode.edit("a.ts"), "read tool: CLAUDE.md, .meridian/tasks/TASK-001/TASK-001.yaml. ");
+}
+
+#[test]
+fn the_gate_does_not_ask_for_what_the_session_wrote_to_a_persons_task() {
+    let mut opencode = OpenCode::new();
+    for title in ["Bare", "With a note"] {
+        let task = crate::model::task::quick_add::NewTask::parse(title).unwrap();
+        opencode.person(Request::AddTask { task, force: false });
+    }
+    opencode.person(Request::AddNote { id: crate::model::id::TaskRef::new("2"), text: "Mind the cache".into() });
+    let work_on = |opencode: &mut OpenCode, id: &str| {
+        opencode.prompt("go");
+        let brief = "objective: Sign in\nacceptance_criteria: [Locks after ten]";
+        let task = json!({"taskId": id, "status": "in_progress", "taskBrief": brief, "contextContent": "Began"});
+        opencode.tool("task-manager", task).unwrap();
+        opencode.edit("a.ts")
+    };
+    assert_eq!(work_on(&mut opencode, "1"), Ok(None));
+    opencode.switch_to("ses_b");
+    assert_contains(work_on(&mut opencode, "2"), "read tool: .meridian/tasks/TASK-002/TASK-002-context.md. ");
 }
 
 #[test]

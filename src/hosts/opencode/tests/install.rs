@@ -34,15 +34,15 @@ fn init_upgrades_its_own_files_and_keeps_edited_ones() {
     opencode.write_file(MANIFEST, &text_of(&opencode, MANIFEST).unwrap().replace(&hash(&current), &hash(old)));
     opencode.write_file(ENTRY, &old.replace('\n', "\r\n"));
     opencode.files.write("CODE_GUIDE.md", "Ours");
-    std::fs::remove_file(opencode.files.root().join(".opencode/meridian/bridge.ts")).unwrap();
+    std::fs::remove_file(opencode.files.root().join(".opencode/meridian/sidebar1.tsx")).unwrap();
     assert_eq!(
         faults(&opencode),
-        [(FaultKind::Installation, ".opencode/meridian/bridge.ts".into()), (FaultKind::Lint, ENTRY.into())]
+        [(FaultKind::Installation, ".opencode/meridian/sidebar1.tsx".into()), (FaultKind::Lint, ENTRY.into())]
     );
     let done = init(&opencode.files);
     assert_eq!(
         [done.created, done.upgraded, done.kept],
-        [[".opencode/meridian/bridge.ts"], [ENTRY], [".meridian/CODE_GUIDE.md"]]
+        [[".opencode/meridian/sidebar1.tsx"], [ENTRY], [".meridian/CODE_GUIDE.md"]]
     );
     assert_eq!((text_of(&opencode, ENTRY), opencode.files.read("CODE_GUIDE.md")), (Some(current), "Ours".into()));
 }
@@ -102,4 +102,43 @@ fn the_agent_hears_of_the_tools_whoever_wrote_the_manual() {
     let mut opencode = OpenCode::on(Sandbox::new(&[("prompts/agent-operating-manual.md", manual)]));
     assert_contains(opencode.context(), manual);
     assert_contains(opencode.context(), "Submit them as `planContent`");
+}
+
+/// As an earlier version left it: in the manifest, under the hash of `written`.
+fn add_retired_file(opencode: &OpenCode, file: &str, written: &str, now: &str) {
+    let mut manifest: Value = serde_json::from_str(&text_of(opencode, MANIFEST).unwrap()).unwrap();
+    manifest[file] = crate::model::plan::fingerprint(written.as_bytes()).into();
+    opencode.write_file(MANIFEST, &manifest.to_string());
+    opencode.write_file(file, now);
+}
+
+#[test]
+fn an_upgrade_removes_only_its_own_unchanged_parts_of_the_earlier_plugin() {
+    let opencode = OpenCode::new();
+    let [unchanged, edited, stranger] = [".opencode/meridian/bridge.ts", ".opencode/meridian/rules.ts", "src/main.ts"];
+    add_retired_file(&opencode, unchanged, "old", "old");
+    add_retired_file(&opencode, edited, "old", "mine");
+    add_retired_file(&opencode, stranger, "code", "code");
+    opencode.write_file(".opencode/meridian/notes.md", "mine");
+
+    let entry = text_of(&opencode, ENTRY).unwrap();
+    opencode.write_file(ENTRY, "import '../meridian/bridge.ts'");
+    assert_eq!(init(&opencode.files).removed, [""; 0], "an edited entry may import them");
+    opencode.write_file(ENTRY, &entry);
+    let done = init(&opencode.files);
+    assert_eq!([done.removed, done.left_unused], [[unchanged], [edited]]);
+    let left = [unchanged, edited, stranger, ".opencode/meridian/notes.md"].map(|it| text_of(&opencode, it).is_some());
+    assert_eq!(left, [false, true, true, true]);
+}
+
+#[test]
+fn a_session_that_the_person_has_left_is_listed_again_once_it_is_shown() {
+    let mut opencode = OpenCode::new();
+    opencode.prompt("First");
+    opencode.idle();
+    opencode.send("rest", json!({}));
+    opencode.send("shown", json!({"isShown": false}));
+    assert_eq!(opencode.overview().running.len(), 0);
+    opencode.send("shown", json!({"isShown": true}));
+    assert_eq!(opencode.overview().running.len(), 1);
 }

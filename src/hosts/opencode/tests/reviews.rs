@@ -53,7 +53,7 @@ fn closed_work_waits_with_what_speaks_against_it() {
     let mut opencode = closed();
     let [item] = &items(&opencode)[..] else { panic!() };
     let concerns: Vec<&str> = item.concerns.iter().map(|concern| concern.text.as_str()).collect();
-    assert_eq!(concerns, ["tests failed", "2 of 2 steps not ticked", "1 file outside the plan: src/b.py"]);
+    assert_eq!(concerns, ["tests failed", "2 of 2 steps not ticked", "1 file not in the plan: src/b.py"]);
     assert_eq!((item.kind, opencode.task("1").status), (Kind::ToAccept, Status::Done));
     assert_contains(opencode.tool("task-deleter", json!({"taskId": "1"})).unwrap_err(), "waits for the user's review");
     assert_contains(opencode.tool("task-manager", json!({"taskId": "1", "status": "todo"})).unwrap_err(), "waits for");

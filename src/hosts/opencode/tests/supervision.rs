@@ -187,7 +187,14 @@ fn the_context_in_the_overview_is_what_the_next_request_carries() {
     let mut opencode = OpenCode::building();
     opencode.context();
     opencode.tool("memory_add", json!({"title": "a", "content": "Tabs, not spaces"})).unwrap();
-    for change in [None, Some(Request::Configure { project_type: Some("hackathon"), tdd_mode: Some(true) })] {
+    for change in [
+        None,
+        Some(Request::Configure(crate::model::settings::SettingsEdit {
+            project_type: Some("hackathon".into()),
+            tdd_mode: Some(true),
+            ..Default::default()
+        })),
+    ] {
         let is_rebuilt = change.is_some();
         if let Some(request) = change {
             opencode.person(request);

@@ -66,5 +66,5 @@ fn the_plugins_types_are_the_bridges() {
         declaration::<PickerOption>(),
     ];
     let text = format!("{HEAD}{constants}{BY_OPERATION}{}", declarations.concat());
-    assert_generated("plugin/opencode/meridian/protocol.ts", &text);
+    assert_generated("plugin/src/protocol.ts", &text);
 }

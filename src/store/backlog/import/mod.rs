@@ -12,6 +12,7 @@ mod task_master;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
+use crate::store::Store;
 use crate::store::backlog::import::foreign::TaskSource;
 use crate::store::memory::import::source::{read_text, text_of};
 
@@ -36,6 +37,12 @@ pub fn read_tasks(path: &Path) -> Result<Option<TaskSource>> {
     let mut source = TaskSource::default();
     let is_known = if path.is_dir() { add_folder(&mut source, path)? } else { add_file(&mut source, path)? };
     Ok(is_known.then_some(source))
+}
+
+/// For one that nobody named, and that a clone may have made a link to anywhere.
+pub fn read_found_tasks(store: &Store, path: &Path) -> Result<Option<TaskSource>> {
+    store.links.check_found(path)?;
+    read_tasks(path)
 }
 
 pub fn read_piped_tasks(bytes: &[u8]) -> Result<TaskSource> {

@@ -6,6 +6,7 @@ pub(super) mod mend;
 use crate::model::fault::{Fault, FaultKind, conflicts};
 use crate::model::fields;
 use crate::model::fields::Fields;
+use crate::model::task::record::Record;
 use crate::store::backlog::outline;
 use crate::store::backlog::outline::Outline;
 use crate::store::backlog::reading::{Entry, Reading};
@@ -102,7 +103,7 @@ impl Salvage<'_> {
     fn keep(&mut self, block: &Block<'_>, parsed: Option<Fields>, piece: String) {
         let fields = parsed.unwrap_or_else(|| plain_fields(&block.lines));
         if fields::text(&fields, "id").is_some() {
-            self.reading.entries.push(Entry { line: block.lines[0].number, fields: fields.into() });
+            self.reading.entries.push(Entry { line: block.lines[0].number, record: Record::of_entry(fields).into() });
         }
         if block.astray {
             self.pieces.insert(self.list_end, piece);

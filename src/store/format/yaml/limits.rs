@@ -28,7 +28,7 @@ pub fn check(text: &str) -> Result<(), Malformed> {
 /// For a text that is parsed in parts, each of which has its shape checked.
 pub fn check_size(text: &str) -> Result<(), Malformed> {
     // Each value needs one of these marks, and counting them is much quicker than judging them.
-    let marks = || text.bytes().filter(|byte| matches!(byte, b'[' | b'{' | b',' | b':' | b'-' | b'?')).count();
+    let marks = || b"[{,:-?".iter().map(|&mark| memchr::memchr_iter(mark, text.as_bytes()).count()).sum::<usize>();
     if text.len() > MAX_BYTES || (text.len() > MAX_VALUES && marks() > MAX_VALUES) { check_shape(text) } else { Ok(()) }
 }
 

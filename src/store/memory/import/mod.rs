@@ -37,11 +37,6 @@ pub fn read_found_source(store: &Store, path: &Path) -> Result<Source> {
     Ok(read(path, Some(store))?.dated())
 }
 
-/// As [`read_found_source`], without the dates that git would have to be asked for.
-pub fn skim_found_source(store: &Store, path: &Path) -> Result<Source> {
-    Ok(read(path, Some(store))?.undated())
-}
-
 fn read(path: &Path, found_in: Option<&Store>) -> Result<Reading> {
     if let Some(database) = memelord::database_at(path) {
         return Err(memelord::refusal(&database));

@@ -117,7 +117,7 @@ impl<'a> Scrubber<'a> {
         let mut seen = HashSet::from([self.store.folder.canonicalize().ok()]);
         let mut folders = vec![(String::new(), self.store.folder.clone())];
         while let Some((folder, path)) = folders.pop() {
-            for Listed { name, is_folder } in disk::entries(&path) {
+            for Listed { name, is_folder, .. } in disk::entries(&path) {
                 let file = if folder.is_empty() {
                     name
                 } else if is_in_state(&folder) {
@@ -181,7 +181,6 @@ impl<'a> Scrubber<'a> {
             Scrub::AsDraft if name.starts_with("memory") && name.ends_with(".jsonl") => self.take_out_of_copy(file)?,
             Scrub::AsBackup if MEMORY_FILES.contains(&name) => self.take_out_of_copy(file)?,
             Scrub::Always => return self.store.remove(file),
-            Scrub::AsCache if traces.may_be_in(&read()?) => return self.store.remove(file),
             Scrub::AsSession if name.ends_with(SessionFile::Block.ending()) && traces.is_named_in(&read()?) => {
                 return self.store.remove(file);
             }
@@ -191,7 +190,7 @@ impl<'a> Scrubber<'a> {
                     self.forget_what_was_said(file)?;
                 }
             }
-            Scrub::CopiesOnly | Scrub::AsDraft | Scrub::AsBackup | Scrub::AsCache | Scrub::AsSession => {}
+            Scrub::CopiesOnly | Scrub::AsDraft | Scrub::AsBackup | Scrub::AsSession => {}
         }
         if !traces.is_copied_in(&read()?) {
             return Ok(());

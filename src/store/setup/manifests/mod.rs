@@ -1,9 +1,10 @@
-//! The commands for a project's checks that the manifests in its root suggest.
+//! What a project's manifests suggest: the commands for its checks, and in `parts` the guide's sections.
 //!
 //! Nothing is run, and no text of a manifest gets into a command, because a clone's files are a stranger's. A manifest
 //! that cannot be read suggests nothing.
 
 mod node;
+mod parts;
 mod python;
 mod targets;
 #[cfg(test)]
@@ -13,10 +14,13 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
+use crate::model::fields;
 use crate::model::task::checks::Check;
 use crate::model::text::decode;
 use crate::store::Store;
+use crate::store::config::keys_in;
 use crate::store::fs::disk;
+pub use crate::store::setup::manifests::parts::needless_sections;
 
 /// A larger one is generated, and not worth the wait.
 const MAX_MANIFEST_BYTES: u64 = 4 << 20;
@@ -34,6 +38,14 @@ pub fn suggested_commands(store: &Store) -> Commands {
     }
     commands.extend(targets::make(root));
     commands.extend(targets::just(root));
+    commands
+}
+
+/// Those for the checks that `config.yaml` has no key for. An empty key says that there is no such check.
+pub fn missing_commands(store: &Store, config: &[u8]) -> Commands {
+    let present = keys_in(config);
+    let mut commands = suggested_commands(store);
+    commands.retain(|check, _| fields::get(&present, check.setting()).is_none());
     commands
 }
 

@@ -23,6 +23,8 @@ use crate::tui::widgets::paint::{clear, put, put_rule};
 use crate::tui::widgets::spans::{Spans, cut, gap, span};
 
 const HINT_GAP: usize = 2;
+/// More are not read. The help has the rest.
+const MAX_HINTS: usize = 10;
 const MAX_MESSAGE_ROWS: usize = 4;
 /// The digest lists one task for each so many rows of the screen.
 const ROWS_PER_DIGEST_TASK: u16 = 12;
@@ -30,7 +32,7 @@ const ROWS_PER_DIGEST_TASK: u16 = 12;
 struct Hint {
     key: Key,
     word: &'static str,
-    /// The lowest stay longest as the pane narrows.
+    /// The lowest come first, and stay longest as the pane narrows.
     rank: u8,
 }
 
@@ -91,6 +93,7 @@ fn offered(
             Offer::NotInFooter | Offer::Refused(_) | Offer::Idle => {}
         }
     }
+    hints.sort_by_key(|hint| (Some(hint.key) == keymap.key(Action::Help), hint.rank));
     hints
 }
 
@@ -102,13 +105,16 @@ fn hints(app: &App) -> Vec<Hint> {
     } else if let Some(review) = &app.review {
         offered(
             commands::of_review(),
-            |action| review.offer(action, &app.review_scene()).unwrap_or(Offer::Idle),
+            |action| match action {
+                Action::Show(_) => Offer::NotInFooter,
+                _ => review.offer(action, &app.review_scene()).unwrap_or(Offer::Idle),
+            },
             keymap,
         )
     } else {
         offered(commands::of(app.browser.view()), |action| offers::offer(action, &app.browser, &app.shared), keymap)
     };
-    while hints.iter().map(Hint::width).sum::<usize>() > app.shared.size.width.into() {
+    while hints.len() > MAX_HINTS || hints.iter().map(Hint::width).sum::<usize>() > app.shared.size.width.into() {
         let Some(least_needed) = (0..hints.len()).max_by_key(|&hint| hints[hint].rank) else { break };
         hints.remove(least_needed);
     }

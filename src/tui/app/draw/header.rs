@@ -13,6 +13,7 @@ use crate::tui::action::Action;
 use crate::tui::app::App;
 use crate::tui::app::browser::Browser;
 use crate::tui::app::draw::sessions;
+use crate::tui::keymap::Key;
 use crate::tui::state::layout::Layout;
 use crate::tui::state::scene::{Scene, Shared};
 use crate::tui::theme::Theme;
@@ -24,12 +25,32 @@ use crate::tui::widgets::paint::{put, put_rule};
 use crate::tui::widgets::spans;
 use crate::tui::widgets::spans::{Spans, gap, span, spread};
 
-/// The tabs give up one thing after another as the screen narrows.
 const WIDE_FROM_COLUMNS: u16 = 80;
-const GAPS_FROM_COLUMNS: u16 = 59;
-const NAMES_FROM_COLUMNS: u16 = 53;
-const THREE_LETTERS_FROM_COLUMNS: u16 = 32;
-const QUEUE_TAB_COLUMNS: u16 = 7;
+const RAISED_DIGITS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
+
+#[derive(Clone, Copy)]
+struct TabStyle {
+    has_totals: bool,
+    gap: usize,
+    /// Of a name, for the view that shows and for the others.
+    shown_letters: usize,
+    other_letters: usize,
+    has_keys: bool,
+}
+
+const WHOLE: TabStyle =
+    TabStyle { has_totals: false, gap: 1, shown_letters: usize::MAX, other_letters: usize::MAX, has_keys: true };
+/// The tabs give up one thing after another as the screen narrows.
+const TAB_STYLES: [TabStyle; 8] = [
+    TabStyle { has_totals: true, gap: 3, ..WHOLE },
+    TabStyle { has_totals: true, gap: 2, ..WHOLE },
+    TabStyle { gap: 2, ..WHOLE },
+    WHOLE,
+    TabStyle { other_letters: 3, ..WHOLE },
+    TabStyle { shown_letters: 3, other_letters: 3, ..WHOLE },
+    TabStyle { shown_letters: 2, other_letters: 2, ..WHOLE },
+    TabStyle { shown_letters: 2, other_letters: 2, has_keys: false, ..WHOLE },
+];
 
 struct ViewTab {
     view: View,
@@ -38,32 +59,42 @@ struct ViewTab {
 }
 
 fn tabs(browser: &Browser, shared: &Shared) -> Vec<ViewTab> {
-    let views = browser.view().tabs(shared.data.has_queue());
-    let width = shared.size.width.saturating_sub(if views.contains(&View::Queue) { QUEUE_TAB_COLUMNS } else { 0 });
-    let gap = 1 + usize::from(width >= GAPS_FROM_COLUMNS) + usize::from(width >= WIDE_FROM_COLUMNS);
     let mut tabs = Vec::new();
-    let mut start = 1;
-    for &view in views {
-        let label = tab_label(view, width, browser, shared);
-        let end = start + spans::width(&label);
-        tabs.push(ViewTab { view, columns: start..end, label });
-        start = end + gap;
+    for style in TAB_STYLES {
+        tabs.clear();
+        let mut start = 1;
+        for &view in browser.view().tabs(shared.data.has_queue()) {
+            let label = tab_label(view, style, browser, shared);
+            let end = start + spans::width(&label);
+            tabs.push(ViewTab { view, columns: start..end, label });
+            start = end + style.gap;
+        }
+        if start - style.gap < shared.size.width.into() {
+            break;
+        }
     }
     tabs
 }
 
-fn tab_label(view: View, width: u16, browser: &Browser, shared: &Shared) -> Spans {
+/// Its key is raised, so that it does not read as a count.
+fn tab_label(view: View, tab_style: TabStyle, browser: &Browser, shared: &Shared) -> Spans {
     let theme = &shared.preferences.theme;
-    let name = match width {
-        NAMES_FROM_COLUMNS.. => view.title(),
-        THREE_LETTERS_FROM_COLUMNS.. => &view.title()[..3],
-        _ => &view.title()[..2],
+    let mut label = Vec::new();
+    if tab_style.has_keys
+        && let Some(key) = shared.preferences.keymap.key(Action::Show(view))
+        && let Some((_, raised)) = ('0'..='9').zip(RAISED_DIGITS.chars()).find(|(digit, _)| key == Key::letter(*digit))
+    {
+        label.push(span(raised.to_string(), theme.accent));
+    }
+    let (letters, style) = if view == browser.view() {
+        (tab_style.shown_letters, theme.heading.patch(theme.accent))
+    } else {
+        (tab_style.other_letters, Style::new())
     };
-    let style = if view == browser.view() { theme.heading.patch(theme.accent) } else { Style::new() };
-    let mut label = vec![span(name, style)];
+    label.push(span(view.title().chars().take(letters).collect::<String>(), style));
     match browser.views.get(view).tab_count(&shared.data) {
         TabCount::Waiting(number) => label.push(span(format!(" {number}"), theme.heading.patch(theme.warning))),
-        TabCount::Total(number) if width >= WIDE_FROM_COLUMNS => label.push(span(format!(" {number}"), theme.muted)),
+        TabCount::Total(number) if tab_style.has_totals => label.push(span(format!(" {number}"), theme.muted)),
         TabCount::Total(_) | TabCount::None => {}
     }
     label

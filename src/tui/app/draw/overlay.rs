@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
+use ratatui::layout::{Position, Rect};
 use ratatui::style::{Modifier, Style};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Widget};
@@ -31,18 +31,25 @@ const MAX_NOTE_ROWS: usize = 4;
 /// An item's label keeps this much before its note goes.
 const LABEL_COLUMNS: usize = 24;
 
-/// Gives the area that its box covers. `selection` is the rows of a review that the cursor is on.
-pub fn draw(overlay: &Overlay, selection: Option<Range<u16>>, shared: &Shared, buffer: &mut Buffer) -> Rect {
+#[derive(Default)]
+pub struct Drawn {
+    /// What its box covers.
+    pub area: Rect,
+    pub caret: Option<Position>,
+}
+
+/// `selection` is the rows of a review that the cursor is on.
+pub fn draw(overlay: &Overlay, selection: Option<Range<u16>>, shared: &Shared, buffer: &mut Buffer) -> Drawn {
     match overlay {
         // It is typed in the view's own search line.
-        Overlay::Search(_) => Rect::default(),
+        Overlay::Search(_) => Drawn::default(),
         Overlay::Prompt(prompt) => draw_prompt(prompt, selection, shared, buffer),
         Overlay::Picker(picker) => draw_picker(picker, shared, buffer),
         Overlay::Dialog(dialog) => {
             let area = dialog.area(shared.size);
             let inner = draw_frame(&dialog.title, area, shared, buffer);
             put_scrolled(buffer, inner, &dialog.lines, dialog.scroll, &shared.preferences.theme);
-            area
+            Drawn { area, caret: None }
         }
     }
 }
@@ -60,7 +67,7 @@ fn draw_frame(title: &str, area: Rect, shared: &Shared, buffer: &mut Buffer) -> 
     dialog_inner(area)
 }
 
-fn draw_prompt(prompt: &Prompt, selection: Option<Range<u16>>, shared: &Shared, buffer: &mut Buffer) -> Rect {
+fn draw_prompt(prompt: &Prompt, selection: Option<Range<u16>>, shared: &Shared, buffer: &mut Buffer) -> Drawn {
     let width = usize::from(dialog_inner(dialog_area(shared.size, PROMPT_COLUMNS, 3)).width);
     let note = prompt_note(prompt, &shared.data, &shared.preferences.theme);
     let note_lines = if note.content.is_empty() { Vec::new() } else { wrap_within(&vec![note], width, MAX_NOTE_ROWS) };
@@ -72,11 +79,11 @@ fn draw_prompt(prompt: &Prompt, selection: Option<Range<u16>>, shared: &Shared, 
     }
     let inner = draw_frame(&prompt.title, area, shared, buffer);
     let field = Rect { height: inner.height.saturating_sub(note_lines.len() as u16).max(1), ..inner };
-    prompt.input.draw(field, buffer);
+    let caret = prompt.input.draw(field, buffer);
     for (row, line) in note_lines.into_iter().enumerate() {
         put(buffer, inner, usize::from(field.height) + row, line);
     }
-    area
+    Drawn { area, caret }
 }
 
 /// A field of several lines grows with its text, and keeps a row to spare.
@@ -134,13 +141,14 @@ fn understood(line: &str, data: &Data) -> String {
     }
 }
 
-fn draw_picker(picker: &Picker, shared: &Shared, buffer: &mut Buffer) -> Rect {
+fn draw_picker(picker: &Picker, shared: &Shared, buffer: &mut Buffer) -> Drawn {
     let theme = &shared.preferences.theme;
     let area = picker.area(shared.size);
     let inner = draw_frame(&picker.title, area, shared, buffer);
+    let mut caret = None;
     if let Some(input) = &picker.input {
         put(buffer, inner, 0, vec![span("› ", theme.accent)]);
-        input.draw(Rect { height: 1, ..skip_columns(inner, 2) }, buffer);
+        caret = input.draw(Rect { height: 1, ..skip_columns(inner, 2) }, buffer);
         put(buffer, inner, 1, vec![span("─".repeat(inner.width.into()), theme.rule)]);
     }
     let rows = picker.rows_area(shared.size);
@@ -162,7 +170,7 @@ fn draw_picker(picker: &Picker, shared: &Shared, buffer: &mut Buffer) -> Rect {
         }
     }
     scrollbar(buffer, Rect { width: rows.width + 1, ..rows }, picker.offset, picker.shown.len(), theme);
-    area
+    Drawn { area, caret }
 }
 
 fn item_label(item: &PickerItem, picker: &Picker, pattern: &str, shared: &Shared) -> Spans {

@@ -1,7 +1,7 @@
 //! The search above a view's rows, and how much it found.
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
+use ratatui::layout::{Position, Rect};
 use unicode_width::UnicodeWidthStr;
 
 use crate::model::text::count;
@@ -15,10 +15,16 @@ use crate::tui::widgets::spans::{gap, span, spread};
 /// For the prompt, the cursor and a gap.
 const SEARCH_MARGIN: usize = 6;
 
-/// `input` is there while the search is typed into. `obstacle` is why it goes by words only.
-pub fn draw(scene: &Scene<'_>, input: Option<&Input>, obstacle: Option<Obstacle>, area: Rect, buffer: &mut Buffer) {
+/// `input` is there while the search is typed into. `obstacle` is why it goes by words only. Gives the caret.
+pub fn draw(
+    scene: &Scene<'_>,
+    input: Option<&Input>,
+    obstacle: Option<Obstacle>,
+    area: Rect,
+    buffer: &mut Buffer,
+) -> Option<Position> {
     if area.is_empty() {
-        return;
+        return None;
     }
     let Scene { pane, theme, .. } = *scene;
     let result = if !pane.has_search() {
@@ -34,9 +40,7 @@ pub fn draw(scene: &Scene<'_>, input: Option<&Input>, obstacle: Option<Obstacle>
         left.push(span(&pane.search, theme.accent));
     }
     put(buffer, area, 0, spread(left, vec![result], 0, area.width.into()));
-    if let Some(input) = input {
-        input.draw(Rect { x: area.x + 2, width: room, ..area }, buffer);
-    }
+    input?.draw(Rect { x: area.x + 2, width: room, ..area }, buffer)
 }
 
 /// The reason for a search by words only gives way to the query.

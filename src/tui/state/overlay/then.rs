@@ -4,6 +4,7 @@
 
 use std::path::PathBuf;
 
+use crate::model::host::HostId;
 use crate::project::{Document, Draft, Masking, Request};
 use crate::tui::action::{Action, Target};
 use crate::tui::choices::Grouping;
@@ -27,6 +28,7 @@ pub enum Then {
     GroupBy(Grouping),
     /// With its title.
     Prompt(String, Purpose),
+    AddHost(HostId),
     Theme(String),
     Switch(PathBuf),
     /// With the line to open at.

@@ -300,7 +300,13 @@ impl ViewModel for BacklogView {
     fn shape(&self) -> Shape {
         let list = Shape { strip: Strip::AboveList, ..Shape::LIST };
         if self.is_board {
-            Shape { list_percent_beside: None, detail_percent_below: 28, rows_per_item: CARD_ROWS, ..list }
+            Shape {
+                list_percent_beside: None,
+                detail_percent_below: 28,
+                rows_per_item: CARD_ROWS,
+                is_plain_list: false,
+                ..list
+            }
         } else {
             list
         }

@@ -12,7 +12,7 @@ use crate::tui::views::common::references::{is_plan_pending, is_ready_in_name_on
 use crate::tui::views::common::rows::short_id;
 use crate::tui::widgets::spans::{Spans, cut, gap, span};
 
-pub const HEADINGS: [&str; 6] = ["IN PROGRESS", "READY", "PLAN PENDING", "WAITING", "CLOSED", "ARCHIVED"];
+pub const HEADINGS: [&str; 6] = ["IN PROGRESS", "READY", "PLAN NOT APPROVED", "WAITING", "CLOSED", "ARCHIVED"];
 const MIN_TITLE_COLUMNS: usize = 12;
 
 /// In the order that the list shows.
@@ -77,7 +77,7 @@ impl Standings {
         let Scene { data, theme, .. } = *scene;
         let mut line = vec![span("Next ", theme.heading)];
         let Some(task) = self.next else {
-            line.push(span("nothing can be started now", theme.muted));
+            line.push(span("none; no task can be started now", theme.muted));
             return line;
         };
         line.push(short_id(&data.task(task).id, theme.accent, data));

@@ -1,6 +1,7 @@
 //! What the keys mean in the Context view, which depends on whether a section is selected.
 
-use crate::model::settings::{PROJECT_TYPES, Settings};
+use crate::model::guide::GuideSection;
+use crate::model::settings::{PROJECT_TYPES, Settings, SettingsEdit};
 use crate::project::Request;
 use crate::tui::action::Action;
 use crate::tui::state::overlay::picker::{Picker, PickerItem};
@@ -17,11 +18,12 @@ pub enum ContextCommand {
     EditGuide,
     PinSection,
     ArchiveSection,
+    SwitchGuideSection,
 }
 
 impl ContextCommand {
     pub fn of(action: Action, selected: Option<Entry>) -> Option<Self> {
-        let is_on_section = matches!(selected, Some(Entry::Section(_)));
+        let is_on_section = matches!(selected, Some(Entry::Section(_) | Entry::GuideSection(_)));
         let command = match action {
             Action::Type => Self::ChooseProjectType,
             Action::ToggleTdd => Self::ToggleTdd,
@@ -30,6 +32,7 @@ impl ContextCommand {
             Action::Edit => Self::Memory(MemoryCommand::Edit),
             Action::Pin if is_on_section => Self::PinSection,
             Action::Pin => Self::Memory(MemoryCommand::TogglePin),
+            Action::Archive if matches!(selected, Some(Entry::GuideSection(_))) => Self::SwitchGuideSection,
             Action::Archive if is_on_section => Self::ArchiveSection,
             Action::Archive => Self::Memory(MemoryCommand::ArchiveOrRestore),
             _ => return None,
@@ -41,9 +44,18 @@ impl ContextCommand {
 pub fn project_type_menu(settings: &Settings) -> Picker {
     let mut items = Vec::new();
     for kind in PROJECT_TYPES {
-        let item =
-            PickerItem::new(kind, Then::Perform(Request::Configure { project_type: Some(kind), tdd_mode: None }));
+        let edit = SettingsEdit { project_type: Some(kind.to_owned()), ..SettingsEdit::default() };
+        let item = PickerItem::new(kind, Then::Perform(Request::Configure(edit)));
         items.push(PickerItem { hotkey: kind.chars().next(), is_ticked: kind == settings.project_type, ..item });
     }
     Picker::menu("Project type", items)
+}
+
+pub fn switching(section: &GuideSection) -> Request {
+    let headings = vec![section.heading.clone()];
+    Request::Configure(if section.is_sent {
+        SettingsEdit { skip_sections: headings, ..SettingsEdit::default() }
+    } else {
+        SettingsEdit { send_sections: headings, ..SettingsEdit::default() }
+    })
 }

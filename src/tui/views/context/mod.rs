@@ -12,8 +12,10 @@ use ratatui::layout::Rect;
 use crate::agent::{Block, Overview};
 use crate::model::activity::presence::Running;
 use crate::model::activity::worktree::Site;
+use crate::model::guide::GuideSection;
 use crate::model::memory::Memory;
-use crate::project::{Document, Request};
+use crate::model::settings::SettingsEdit;
+use crate::project::{CODE_GUIDE, Document, Request};
 use crate::tui::action::Action;
 use crate::tui::state::data::{Change, Data, Subject};
 use crate::tui::state::detail::{Description, RowDescription};
@@ -97,13 +99,22 @@ impl ContextView {
     fn selected_memory<'a>(&self, scene: &Scene<'a>) -> Option<&'a Memory> {
         match self.selected_entry(scene)? {
             Entry::Memory(position) => Some(scene.data.memory(position)),
-            Entry::Section(_) => None,
+            Entry::Section(_) | Entry::GuideSection(_) => None,
         }
+    }
+
+    fn selected_guide_section<'a>(&self, scene: &Scene<'a>) -> Option<&'a GuideSection> {
+        let Entry::GuideSection(position) = self.selected_entry(scene)? else { return None };
+        guide(&scene.data.overview).get(position)
     }
 
     /// The file behind the selected section, from `.meridian/`.
     fn selected_guide<'a>(&self, scene: &Scene<'a>) -> Option<&'a str> {
-        let Entry::Section(position) = self.selected_entry(scene)? else { return None };
+        let position = match self.selected_entry(scene)? {
+            Entry::Section(position) => position,
+            Entry::GuideSection(_) => return Some(CODE_GUIDE),
+            Entry::Memory(_) => return None,
+        };
         let section = &self.block(&scene.data.overview)?.sections[position];
         if section.is_guide { Some(&section.name) } else { None }
     }
@@ -119,6 +130,20 @@ impl ContextView {
         page.append(memory::detail::text_page(memory, scene));
         memory::detail::describe_with(memory, Vec::new(), references::after_unseen(&memory.id, page, scene), scene)
     }
+}
+
+fn guide(overview: &Overview) -> &[GuideSection] {
+    overview.contexts.as_ref().map_or(&[], |contexts| &contexts.guide)
+}
+
+fn describe_guide_section(section: &GuideSection, theme: &Theme) -> Description {
+    let fate = if section.is_sent { "sent with every request" } else { "not sent" };
+    Description::Row(RowDescription {
+        title: vec![span(&section.heading, theme.heading)],
+        facts: vec![span(format!("{} characters of {CODE_GUIDE}, {fate}", section.text.chars().count()), theme.muted)],
+        tabs: Vec::new(),
+        page: plan::source(&section.text, theme),
+    })
 }
 
 fn describe_section(block: &Block, position: usize, theme: &Theme) -> Description {
@@ -142,7 +167,7 @@ impl ViewModel for ContextView {
         let data = source.data.at(&self.site()).unwrap_or(source.data);
         let search = MixedSearch::of(pane, data, source.now);
         let listing = match self.block(&data.overview) {
-            Some(block) => rows::list(block, self.shown.as_ref(), data.memories(), &search),
+            Some(block) => rows::list(block, guide(&data.overview), self.shown.as_ref(), data.memories(), &search),
             None => rows::Listing::default(),
         };
         self.entries = listing.entries;
@@ -158,7 +183,7 @@ impl ViewModel for ContextView {
     fn origin(&self, position: usize) -> (Site, Option<Subject>) {
         match self.entries[position] {
             Entry::Memory(memory) => (self.site(), Some(Subject::Memory(memory))),
-            Entry::Section(_) => (self.site(), None),
+            Entry::Section(_) | Entry::GuideSection(_) => (self.site(), None),
         }
     }
 
@@ -173,7 +198,11 @@ impl ViewModel for ContextView {
                 Offer::only_if(self.selected_guide(scene).is_some(), "this section is not a guide")
             }
             ContextCommand::PinSection => Offer::refused("only a memory can be pinned"),
-            ContextCommand::ArchiveSection => Offer::refused("this cannot be archived from here"),
+            ContextCommand::ArchiveSection => Offer::refused("only the sections under CODE GUIDE can be switched off"),
+            ContextCommand::SwitchGuideSection => match self.selected_guide_section(scene)? {
+                section if section.is_floor() => Offer::refused("the security floor is always sent"),
+                section => Offer::Worded(if section.is_sent { "switch off" } else { "switch on" }),
+            },
         };
         Some(offer)
     }
@@ -184,10 +213,13 @@ impl ViewModel for ContextView {
         let overview = &scene.data.overview;
         let response = match ContextCommand::of(action, self.selected_entry(scene))? {
             ContextCommand::ChooseProjectType => Response::picker(commands::project_type_menu(&overview.settings)),
-            ContextCommand::ToggleTdd => Response::perform(Request::Configure {
-                project_type: None,
+            ContextCommand::ToggleTdd => Response::perform(Request::Configure(SettingsEdit {
                 tdd_mode: Some(!overview.settings.tdd_mode),
-            }),
+                ..SettingsEdit::default()
+            })),
+            ContextCommand::SwitchGuideSection => {
+                Response::perform(commands::switching(self.selected_guide_section(scene)?))
+            }
             ContextCommand::NextSession => {
                 self.next_session(all_sites);
                 Response::Refresh
@@ -208,7 +240,7 @@ impl ViewModel for ContextView {
                 let memory = scene.data.memory(position);
                 memory::detail::row_links(memory, scene.data.memories()).starting_with(&memory.id)
             }
-            Entry::Section(_) => RowLinks::default(),
+            Entry::Section(_) | Entry::GuideSection(_) => RowLinks::default(),
         };
         links.follow(scene).at(&self.site())
     }
@@ -218,6 +250,7 @@ impl ViewModel for ContextView {
         match (self.entries[position], self.block(&scene.data.overview)) {
             (Entry::Memory(memory), _) => scene.data.memory(memory).summary.clone(),
             (Entry::Section(section), Some(block)) => block.section_text(&block.sections[section]).to_owned(),
+            (Entry::GuideSection(section), _) => guide(&scene.data.overview)[section].text.clone(),
             (Entry::Section(_), None) => String::new(),
         }
     }
@@ -233,6 +266,9 @@ impl ViewModel for ContextView {
             let spans = match self.entries[position] {
                 Entry::Memory(memory) => memory_line(scene.data.memory(memory), When::Day, width, scene),
                 Entry::Section(section) => sizes::section_line(block, section, width, scene),
+                Entry::GuideSection(section) => {
+                    sizes::guide_section_line(&guide(&scene.data.overview)[section], width, scene)
+                }
             };
             ItemText { subject: self.subject(position), spans }
         });
@@ -252,6 +288,9 @@ impl ViewModel for ContextView {
         match (self.selected_entry(scene), self.block(&scene.data.overview)) {
             (Some(Entry::Memory(position)), _) => self.describe_memory(scene.data.memory(position), scene),
             (Some(Entry::Section(position)), Some(block)) => describe_section(block, position, scene.theme),
+            (Some(Entry::GuideSection(position)), _) => {
+                describe_guide_section(&guide(&scene.data.overview)[position], scene.theme)
+            }
             (Some(Entry::Section(_)), None) | (None, _) => Description::EMPTY,
         }
     }

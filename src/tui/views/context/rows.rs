@@ -5,15 +5,17 @@ use std::collections::HashSet;
 
 use crate::agent::Block;
 use crate::model::activity::presence::Running;
+use crate::model::guide::GuideSection;
 use crate::model::memory::Memories;
 use crate::tui::state::data::Subject;
 use crate::tui::views::common::mixed_search::MixedSearch;
 use crate::tui::widgets::list::{Row, RowKey, key_of};
 
-/// What a row stands for, by its position in the block or among the memories.
+/// What a row stands for, by its position in the block, in the code guide or among the memories.
 #[derive(Clone, Copy)]
 pub enum Entry {
     Section(usize),
+    GuideSection(usize),
     Memory(usize),
 }
 
@@ -36,7 +38,13 @@ impl Listing {
     }
 }
 
-pub fn list(block: &Block, session: Option<&Running>, memories: &Memories, search: &MixedSearch) -> Listing {
+pub fn list(
+    block: &Block,
+    guide: &[GuideSection],
+    session: Option<&Running>,
+    memories: &Memories,
+    search: &MixedSearch,
+) -> Listing {
     let position_of = |id: &str| memories.candidates(id).first().copied();
     let is_admitted = |position: usize| search.admits(Subject::Memory(position));
     let memory_group = |positions: &[usize]| {
@@ -48,6 +56,12 @@ pub fn list(block: &Block, session: Option<&Running>, memories: &Memories, searc
     for (position, section) in block.sections.iter().enumerate() {
         if search.admits_text(block.section_text(section)) {
             sections.push((Entry::Section(position), key_of(&section.name)));
+        }
+    }
+    let mut guide_sections = Vec::new();
+    for (position, section) in guide.iter().enumerate() {
+        if search.admits_text(&section.text) {
+            guide_sections.push((Entry::GuideSection(position), key_of((position, &section.heading))));
         }
     }
     let mut recalled = Vec::new();
@@ -66,6 +80,7 @@ pub fn list(block: &Block, session: Option<&Running>, memories: &Memories, searc
     let mut listing = Listing::default();
     listing.add_group("SECTIONS", sections);
     listing.add_group("RECALLED", recalled);
+    listing.add_group("CODE GUIDE", guide_sections);
     listing.add_group("MEMORIES GIVEN", memory_group(&given));
     listing.add_group("FELL OFF", memory_group(&fallen_off(&given, memories)));
     listing

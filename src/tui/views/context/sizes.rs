@@ -3,11 +3,12 @@
 use ratatui::style::Style;
 
 use crate::agent::Block;
+use crate::model::guide::GuideSection;
 use crate::model::settings::Settings;
 use crate::tui::state::scene::Scene;
 use crate::tui::theme::Theme;
 use crate::tui::views::common::rows::highlighted;
-use crate::tui::widgets::spans::{Spans, gap, span, spread};
+use crate::tui::widgets::spans::{Spans, fit, gap, span, spread};
 
 const BAR_CELLS: usize = 10;
 
@@ -41,4 +42,16 @@ pub fn section_line(block: &Block, position: usize, width: usize, scene: &Scene<
     let right = [vec![span(size, scene.theme.muted), gap(1)], bar].concat();
     let name = section.name.rsplit('/').next().unwrap_or(&section.name);
     spread(highlighted(name, Style::new(), scene), right, NAME_COLUMNS, width)
+}
+
+pub fn guide_section_line(section: &GuideSection, width: usize, scene: &Scene<'_>) -> Spans {
+    let theme = scene.theme;
+    let (state, style) = match section {
+        _ if section.is_floor() => (span("always", theme.muted), Style::new()),
+        _ if section.is_sent => (span("on", theme.success), Style::new()),
+        _ => (span("off", theme.muted), theme.muted),
+    };
+    let size = span(section.text.chars().count().to_string(), theme.muted);
+    let right = [vec![size, gap(1)], fit(vec![state], BAR_CELLS)].concat();
+    spread(highlighted(&section.heading, style, scene), right, NAME_COLUMNS, width)
 }

@@ -304,6 +304,7 @@ impl ViewModel for GraphView {
 
     fn shape(&self) -> Shape {
         Shape {
+            is_plain_list: false,
             list_percent_beside: Some(66),
             detail_percent_below: 28,
             strip: Strip::BelowList,

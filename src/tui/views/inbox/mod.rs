@@ -69,6 +69,11 @@ impl InboxView {
         self.items.iter().any(|item| item.holds.is_some())
     }
 
+    /// Whether an agent or a task cannot go on without the person.
+    pub fn keeps_work_waiting(&self) -> bool {
+        self.items.iter().any(|item| item.counts() && (item.holds.is_some() || item.kind.task_need().is_some()))
+    }
+
     /// For this view's own list.
     pub fn selected_item(&self, list: &List) -> Option<&Item> {
         self.items.get(list.selected()?)
@@ -196,7 +201,9 @@ impl ViewModel for InboxView {
         let selected = self.selected_item(&scene.pane.list);
         let offer = match (InboxCommand::of(action, selected)?, selected) {
             (InboxCommand::Search, _) => Offer::NotInFooter,
-            (InboxCommand::ToggleOlder, _) => Offer::in_footer_if(selected.is_none() || self.shows_older),
+            (InboxCommand::ToggleOlder, _) => Offer::in_footer_if(
+                self.shows_older || (selected.is_none() && scene.data.memories().live().any(is_older)),
+            ),
             (InboxCommand::KeepAll, _) | (InboxCommand::OnItem(_), None) => Offer::nothing_selected(),
             (InboxCommand::OnItem(command), Some(item)) => command.offer(item, &scene.at(&item.site)),
         };

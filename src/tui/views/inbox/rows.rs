@@ -3,6 +3,7 @@
 use ratatui::style::Style;
 use ratatui::text::Span;
 
+use crate::model::plan::PlanState;
 use crate::model::text::count;
 use crate::project::Verification;
 use crate::project::inbox::{About, Item, Kind};
@@ -11,6 +12,7 @@ use crate::tui::state::scene::Scene;
 use crate::tui::theme::Theme;
 use crate::tui::views::common::rows::{highlighted, titled};
 use crate::tui::views::memory::rows::{When, memory_label, memory_line};
+use crate::tui::views::tasks::plan::badge;
 use crate::tui::views::tasks::rows::task_label;
 use crate::tui::widgets::list::{Row, RowKey, key_of};
 use crate::tui::widgets::spans::{Spans, fit, gap, span};
@@ -32,7 +34,7 @@ fn group_of(item: &Item) -> &'static str {
         Kind::HoldBypassed => "CHANGED WHILE HELD",
         Kind::Blocked => "BLOCKED",
         Kind::QueueStopped => "THE QUEUE HAS STOPPED",
-        Kind::ToAccept => "WORK TO REVIEW",
+        Kind::ToAccept => "WORK TO ACCEPT",
         Kind::Finished => "LOOKS FINISHED",
         Kind::Pending | Kind::Unreviewed => "NEW MEMORIES",
         Kind::Stale => "THE CODE HAS CHANGED",
@@ -66,17 +68,14 @@ pub fn grouped(items: &[Item], shown: &[usize]) -> Vec<Row> {
 
 /// The word at the right of a row.
 fn remark(item: &Item, theme: &Theme) -> Option<Span<'static>> {
-    if item.holds.is_some() && item.kind.is_plan() {
-        return Some(span("held", theme.heading.patch(theme.warning)));
-    }
     match item.shown_as() {
         Kind::Asking => Some(span("asks", theme.heading.patch(theme.warning))),
-        Kind::Drifted => Some(span("drifted", theme.error)),
-        Kind::Submitted => Some(span("submitted", theme.warning)),
-        Kind::Amended => Some(span("amended", theme.warning)),
+        Kind::Drifted => badge(PlanState::Drifted, theme).pop(),
+        Kind::Submitted => badge(PlanState::Submitted, theme).pop(),
+        Kind::Amended => badge(PlanState::Amended, theme).pop(),
         Kind::Unconfirmed(_) => Some(span("confirm", theme.warning)),
-        Kind::HoldBypassed => Some(span("past hold", theme.error)),
-        Kind::Blocked => Some(span("asks you", theme.warning)),
+        Kind::HoldBypassed => Some(span("while held", theme.error)),
+        Kind::Blocked => Some(span("blocked", theme.warning)),
         Kind::ToAccept => Some(match item.concerns.first() {
             Some(concern) if concern.is_failure => span("check failed", theme.error),
             Some(_) => span(count(item.concerns.len(), "concern"), theme.warning),

@@ -5,6 +5,7 @@ use strum::VariantArray;
 use crate::model::id;
 use crate::model::roster::assignments::ClaimState;
 use crate::model::task::backlog::{Backlog, Stage};
+use crate::model::task::record::Record;
 use crate::model::task::{Status, Task};
 use crate::model::text::decode;
 use crate::project::linked_memories;
@@ -39,24 +40,32 @@ pub fn describe_with(position: usize, tabs: Vec<String>, page: Page, scene: &Sce
     // Every field is named, so that a new one has to be given a place here or be passed over on purpose.
     let Task {
         id,
-        title,
         status,
-        priority,
-        kind,
         plan,
         // It counts only while the status agrees.
         last_review: _,
-        // The Brief tab shows these.
-        tags: _,
-        depends_on: _,
-        parent: _,
-        place: _,
-        fields: _,
         // These only say where its files are.
+        place: _,
         line: _,
         folder: _,
-        named_folder: _,
+        record,
     } = scene.data.task(position);
+    let Record {
+        tags: _,
+        title,
+        priority,
+        kind,
+        depends_on: _,
+        parent: _,
+        fields: _,
+        named_folder: _,
+        written_id: _,
+        written_status: _,
+        old_id: _,
+        description: _,
+        is_kept_by_merge: _,
+        has_numeric_title: _,
+    } = &**record;
 
     let mut facts = vec![state(scene.data.backlog(), position, status, theme)];
     if let Some(worktree) = scene.data.elsewhere.worktree_of(position) {

@@ -61,7 +61,10 @@ pub fn empty_text(scene: &Scene<'_>) -> EmptyText {
     if let Some(text) = EmptyText::out_of_sight("task-backlog", scene) {
         return text;
     }
-    EmptyText::new("No tasks yet", format!("Press {} to add one, such as: Fix login !P1", scene.key(Action::New)))
+    if scene.data.backlog().tasks.is_empty() {
+        return EmptyText::getting_started(scene);
+    }
+    EmptyText::new("No tasks to show", format!("Press {} to add one, such as: Fix login !P1", scene.key(Action::New)))
 }
 
 /// The selected task, by its position in a backlog that may have been read after the rows were made.

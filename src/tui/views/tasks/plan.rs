@@ -12,6 +12,7 @@ use crate::model::time;
 use crate::tui::action::Action;
 use crate::tui::keymap::Keymap;
 use crate::tui::theme::Theme;
+use crate::tui::widgets::page::continuation;
 use crate::tui::widgets::page::{Page, diff};
 use crate::tui::widgets::spans::{Spans, span};
 
@@ -33,7 +34,7 @@ pub fn badge(state: PlanState, theme: &Theme) -> Spans {
     let word = match state {
         PlanState::None => return Vec::new(),
         PlanState::Draft => "draft",
-        PlanState::Submitted => "needs you",
+        PlanState::Submitted => "submitted",
         PlanState::ChangesRequested => "sent back",
         PlanState::Approved => "approved",
         PlanState::Amended => "amended",
@@ -63,12 +64,12 @@ fn explanation(summary: PlanSummary, keymap: &Keymap) -> String {
     match summary.state {
         PlanState::None => format!("No plan yet. Press {} to write one.", keymap.hint(Action::Edit)),
         PlanState::Draft => format!("A draft. Press {approve} to approve and freeze it."),
-        PlanState::Submitted => format!("Waiting for you. Press {approve} to approve, {send_back} to send back."),
+        PlanState::Submitted => format!("Submitted. Press {approve} to approve, {send_back} to send back."),
         PlanState::ChangesRequested => "Sent back, and waiting for a new version.".to_owned(),
         PlanState::Approved => format!("Approved and frozen. Press {} to unfreeze it.", keymap.hint(Action::Unfreeze)),
-        PlanState::Amended => format!("An amendment waits. Press {approve} to accept, {send_back} to reject."),
+        PlanState::Amended => format!("Amended. Press {approve} to approve, {send_back} to send back."),
         PlanState::Drifted => {
-            format!("Changed since approval. Press {approve} to approve, {} to revert.", keymap.hint(Action::Revert))
+            format!("Drifted since approval. Press {approve} to approve, {} to revert.", keymap.hint(Action::Revert))
         }
         PlanState::Unreadable => {
             format!("Its decision log is damaged. Mend it, or press {approve} to approve, {send_back} to send back.")
@@ -92,7 +93,14 @@ pub fn changes(heading: &str, old: &str, new: &str, theme: &Theme) -> Page {
 /// Every character, for a decision. Rendered Markdown drops some, and the approval would cover them unseen.
 pub fn source(text: &str, theme: &Theme) -> Page {
     let mut page = Page::default();
+    let mut is_in_code = false;
     for (line, number) in text.lines().zip(1..) {
+        is_in_code ^= ["```", "~~~"].iter().any(|fence| line.trim_start().starts_with(fence));
+        if is_in_code {
+            page.indented(Vec::new(), continuation(line, theme), vec![span(line, Style::new())]);
+            page.comes_from(number);
+            continue;
+        }
         let (lead, words) = line.split_at(line.len() - line.trim_start_matches([' ', '-', '*']).len());
         let style = if line.starts_with('#') { theme.heading.patch(theme.accent) } else { Style::new() };
         page.hanging(vec![span(lead, theme.muted)], vec![span(words, style)]);

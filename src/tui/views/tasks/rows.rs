@@ -58,7 +58,7 @@ pub fn task_line(position: usize, branch: Option<Branch>, is_context: bool, widt
     if branch.fold == Fold::Closed
         && backlog.tree.descendants(position).into_iter().any(|below| needs_you(data.task(below)))
     {
-        right.push(vec![span("needs you", theme.warning)]);
+        right.push(vec![span("in inbox", theme.warning)]);
     } else {
         right.push(assigned_remark(position, scene));
     }

@@ -4,7 +4,7 @@ use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 use ratatui::style::{Modifier, Style};
 
 use crate::tui::theme::Theme;
-use crate::tui::widgets::page::{Page, Paragraph};
+use crate::tui::widgets::page::{Page, Paragraph, continuation};
 use crate::tui::widgets::spans;
 use crate::tui::widgets::spans::{Spans, gap, span};
 
@@ -138,6 +138,9 @@ impl Renderer<'_> {
                 for line in text.lines() {
                     self.push(line, self.theme.code);
                     self.flush();
+                    if let Some(last) = self.page.0.last_mut() {
+                        last.hang.extend(continuation(line, self.theme));
+                    }
                     self.reading += 1;
                 }
             }

@@ -174,6 +174,12 @@ impl Page {
     }
 }
 
+/// What stands before the later rows of a line of code. At the margin, they would pass for lines of their own.
+pub fn continuation(line: &str, theme: &Theme) -> Spans {
+    let indent = &line[..line.len() - line.trim_start().len()];
+    vec![span(indent, Style::new()), span("  ↪ ", theme.muted)]
+}
+
 pub fn wrap_spans(spans: &Spans, width: usize) -> Vec<Spans> {
     wrap::wrap(&[], &[], spans, width)
 }

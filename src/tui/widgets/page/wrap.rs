@@ -19,7 +19,7 @@ pub fn wrap(lead: &[Span<'static>], hang: &[Span<'static>], text: &[Span<'static
     }
     // Deep nesting in a narrow pane must still leave room for words.
     let lead = spans::cut(lead.to_vec(), width * 2 / 3);
-    let hang = spans::cut(hang.to_vec(), width * 2 / 3);
+    let hang = narrowed(hang, width * 2 / 3);
     let cells: Vec<Cell<'_>> = text
         .iter()
         .flat_map(|piece| piece.content.graphemes(true).map(|text| Cell { text, style: piece.style }))
@@ -36,6 +36,16 @@ pub fn wrap(lead: &[Span<'static>], hang: &[Span<'static>], text: &[Span<'static
         rest = &left[left.iter().take_while(|cell| cell.text == " ").count()..];
     }
     lines
+}
+
+/// Its last piece may be a mark, which stays.
+fn narrowed(hang: &[Span<'static>], width: usize) -> Spans {
+    match hang.split_last() {
+        Some((mark, indent)) if mark.width() < width => {
+            [spans::cut(indent.to_vec(), width - mark.width()), vec![mark.clone()]].concat()
+        }
+        _ => spans::cut(hang.to_vec(), width),
+    }
 }
 
 /// How many cells go on a line: up to a space, else just past a slash or dash, else all that fit.

@@ -1,4 +1,3 @@
-/** @jsxImportSource @opentui/solid */
 // The panel and the task picker, for the interface of either version. It has a bridge of its own, in that process.
 import type { RGBA } from "@opentui/core";
 import type { JSX } from "@opentui/solid";
@@ -65,6 +64,17 @@ export class Sidebar {
         </Show>
       </box>
     );
+  }
+
+  /** OpenCode never closes a session, so only its screen shows that the person has gone on to another. */
+  follow(shown: Accessor<string | undefined>): void {
+    createEffect((previous: string | undefined) => {
+      const session = shown();
+      if (session === previous) return session;
+      if (previous) void this.#bridge.attempt("shown", { session: previous, isShown: false });
+      if (session) void this.#bridge.attempt("shown", { session, isShown: true });
+      return session;
+    });
   }
 
   async pick(session: string | undefined): Promise<void> {

@@ -16,6 +16,7 @@ export type Result<O extends Op> = Results[O];
 export type Request = { "op": "hello" } & Greeting
   | { "op": "panel" }
   | { "op": "choose", task: string }
+  | { "op": "shown", isShown: boolean }
   | { "op": "undone" } & UndoReport
   | { "op": "redone" }
   | { "op": "undo_kept" }
@@ -64,6 +65,7 @@ running?: boolean }
 export type Reply = { "op": "hello", "result": Hello }
   | { "op": "panel", "result": Panel }
   | { "op": "choose", "result": { text: string } }
+  | { "op": "shown", "result": Record<symbol, never> }
   | { "op": "undone", "result": Record<symbol, never> }
   | { "op": "redone", "result": Record<symbol, never> }
   | { "op": "undo_kept", "result": Record<symbol, never> }
