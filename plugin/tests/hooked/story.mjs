@@ -18,6 +18,12 @@ export function story(scene) {
   it("gives the whole context, recalls a memory, and holds an edit for the plan", async () => {
     project = scene.newProject();
     project.run("memory", "add", "Login attempts are counted in Redis, keyed by the account and never by the address.");
+    // Past the length at which a host cuts a hook's answer.
+    const rules = Array.from(
+      { length: 120 },
+      (_, number) => `- Keep house rule ${number} in every file that you touch.\n`,
+    );
+    project.write(".meridian/CODE_GUIDE.md", `\n## House rules\n\n${rules.join("")}`, { flag: "a" });
     const context = project.run("context").text;
     assert.ok(context.length > 10_000);
     terminal = await host.launch(project.root);

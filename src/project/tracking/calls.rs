@@ -16,6 +16,7 @@ use crate::store::local::checkout;
 use crate::store::local::checkout::{Checkout, OpenWriter, PastCommand, Writer, WriterReach};
 
 const MAX_PAST_COMMANDS: usize = 300;
+const LEFT_RUNNING: &str = "the agent started a command in the background, which was not followed beyond its turn";
 
 /// What a call has been seen to do.
 #[derive(Default)]
@@ -111,15 +112,23 @@ impl Calls<'_> {
     }
 
     /// Ends the session's calls whose end was not reported, and stops putting changes down to commands that it left
-    /// running.
+    /// running. What those change later cannot be told from a person's edits, which the task's record then says.
     pub fn end_turn(self, session: &str, run: &str) -> Result<Vec<Written>> {
         let mut checkout = Checkout::lock(self.store)?;
         let is_its = |open: &OpenWriter| open.writer.session == session;
         if checkout.watch.writers.iter().any(is_its) {
             look(&mut checkout, Some(run)).ok();
         }
-        let ended = checkout.watch.writers.extract_if(.., |open| is_its(open));
-        let written = ended.map(Written::from).collect();
+        let ended: Vec<OpenWriter> = checkout.watch.writers.extract_if(.., |open| is_its(open)).collect();
+        for open in ended.iter().filter(|open| open.is_writing && open.writer.call.is_empty()) {
+            for task in open.writer.tasks.iter().chain(&open.writer.held_by) {
+                if let Some(mut work) = checkout.work(task) {
+                    work.gap.get_or_insert_with(|| LEFT_RUNNING.to_owned());
+                    checkout.set_work(task, &work)?;
+                }
+            }
+        }
+        let written = ended.into_iter().map(Written::from).collect();
         checkout.forget_work(&loose_changes(session))?;
         checkout.save()?;
         tidying::tidy(&mut checkout, self.now)?;

@@ -47,6 +47,18 @@ fn changes_come_from_git_whatever_made_them() {
 }
 
 #[test]
+fn a_command_that_outlives_its_turn_is_owned_up_to() {
+    for (command, is_left_running) in [(MAKE_TWO.to_owned(), false), (format!("{MAKE_TWO}; sleep 0 &"), true)] {
+        let mut opencode = OpenCode::at_work();
+        opencode.run(&command);
+        opencode.end_turn();
+        assert_eq!(opencode.lines(), TWO);
+        let notes = opencode.review("1").notes.join(" ");
+        assert_eq!(notes.contains("in the background"), is_left_running, "{notes}");
+    }
+}
+
+#[test]
 fn the_users_git_folder_is_left_as_it_was() {
     let mut opencode = OpenCode::at_work();
     opencode.by_hand("echo staged >> src/b.py && git add src/b.py && git config core.splitIndex true");
