@@ -102,7 +102,10 @@ fn findings(project: &Project, installed: &Installed, advised: &[(String, String
     }
     let skipped = project.settings().skipped_sections;
     if installed.created.contains(&format!("{FOLDER}/{CONFIG}")) && !skipped.is_empty() {
-        lines.push(format!("- no use for the guide's {}; the Context view switches them on", skipped.join(", ")));
+        lines.push(format!(
+            "- no use for the guide's {}; you can switch them on in the Context view",
+            skipped.join(", ")
+        ));
     }
     lines.extend(advised.iter().map(|(found, next)| format!("- {found}; {next}")));
     if !installed.checks.written && !installed.checks.commands.is_empty() {
@@ -151,7 +154,7 @@ fn describe_removal(Uninstalled { removed, taken_out_of, kept, merge_driver }: &
     } else {
         lines.push("An agent's program that is running keeps Meridian until you restart it.".to_owned());
     }
-    lines.extend(named("Kept these, since you changed them; they may still load Meridian", kept));
+    lines.extend(named("Kept what you wrote or changed; look there if Meridian still loads", kept));
     lines.push(format!("Kept {FOLDER}/, with your tasks, plans and memories. `meridian-tui init` installs again."));
     lines.join("\n")
 }

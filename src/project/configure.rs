@@ -19,8 +19,8 @@ pub(super) fn configure(tx: &mut Transaction<'_>, edit: &SettingsEdit) -> Result
     if let Some(is_on) = tdd_mode {
         changes.push(format!("TDD mode {}", if *is_on { "on" } else { "off" }));
     }
-    changes.extend(skip_sections.iter().map(|heading| format!("the guide's section {heading} off")));
-    changes.extend(send_sections.iter().map(|heading| format!("the guide's section {heading} on")));
+    changes.extend(skip_sections.iter().map(|heading| format!("the guide's {heading} section to off")));
+    changes.extend(send_sections.iter().map(|heading| format!("the guide's {heading} section to on")));
     changes.extend(check_commands.iter().map(|(check, command)| format!("{} to `{command}`", check.setting())));
     Ok(OperationReport::general(format!("Set {}", changes.join(" and "))))
 }

@@ -61,7 +61,7 @@ impl FirstStep {
             Self::ImportTasks { source, new, .. } => format!("{source} has {}", count(*new, "task")),
             Self::ImportMemories { source, new, .. } => format!("{source} has {}", count(*new, "memory")),
             Self::Unreadable { source, cause } => format!("{source} cannot be imported: {cause}"),
-            Self::Reword(Mention { file, line, system }) => format!("{file}:{line} names {system}"),
+            Self::Reword(mention) => mention.describe(),
         }
     }
 }

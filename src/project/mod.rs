@@ -97,5 +97,4 @@ pub use crate::store::setup::host::{
     EditedSettings, HostSetup, Hosts, Leftover, MANIFEST, Manifest, ProjectRoot, Withdrawal, persons_text,
 };
 pub use crate::store::setup::install::{InitOptions, Installed};
-pub use crate::store::setup::instructions::Mention;
 pub use crate::store::setup::uninstall::Uninstalled;

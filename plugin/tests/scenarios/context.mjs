@@ -31,24 +31,6 @@ export function context(stage) {
     assert.match(stage.project.read(".meridian/memory-archive.jsonl"), /quokka/);
   });
 
-  it("adds at most 12,000 characters to a request in a new project", async (test) => {
-    const tool = stage.tappedProject("tool");
-    const bare = stage.newProject("bare");
-    bare.run("uninstall");
-    const sizeIn = async (project) => {
-      const session = await stage.open(project);
-      const { last } = await stage.record(session, [], async () => {
-        await session.prompt("Go on.", BUILDER);
-        await until("a request", () => sent("loop").some((request) => request.session === session.id));
-      });
-      const tools = Object.values(last.tools).map((definition) => ({ type: "function", function: definition }));
-      return last.system.length + JSON.stringify(tools).length;
-    };
-    const added = (await sizeIn(tool)) - (await sizeIn(bare));
-    test.diagnostic(`${added} characters`);
-    assert.ok(added > 5000 && added <= 12_000, `${added} characters`);
-  });
-
   it("words its tools for the agent", async () => {
     const session = await stage.open();
     const wordings = [];
@@ -127,5 +109,24 @@ export function context(stage) {
       exchanges.filter(({ reply }) => reply.error),
       [],
     );
+  });
+
+  // Last, since the tests above look at every request that was sent.
+  it("adds at most 12,000 characters to a request in a new project", async (test) => {
+    const tool = stage.tappedProject("tool");
+    const bare = stage.newProject("bare");
+    bare.run("uninstall");
+    const sizeIn = async (project) => {
+      const session = await stage.open(project);
+      const { last } = await stage.record(session, [], async () => {
+        await session.prompt("Go on.", BUILDER);
+        await until("a request", () => sent("loop").some((request) => request.session === session.id));
+      });
+      const tools = Object.values(last.tools).map((definition) => ({ type: "function", function: definition }));
+      return last.system.length + JSON.stringify(tools).length;
+    };
+    const added = (await sizeIn(tool)) - (await sizeIn(bare));
+    test.diagnostic(`${added} characters`);
+    assert.ok(added > 5000 && added <= 12_000, `${added} characters`);
   });
 }

@@ -91,7 +91,7 @@ export function review(stage) {
     await until("the item", () => item("task_blocked"));
     await dashboard.shows(/⊘ 1 blocked/);
     onFirstItem("a");
-    await dashboard.shows(/Reply on TASK-002.*Redis or Postgres\?/s);
+    await dashboard.shows(/Redis or Postgres\?.*Reply on TASK-002/s);
     dashboard.type("Redis");
     const { requests } = await stage.turn(session, BUILDER, [], () => dashboard.press("Enter"));
     assert.match(requests[0].messages.at(-1).text, /replied on TASK-002, which was blocked: "Redis"/);

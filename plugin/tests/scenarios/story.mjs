@@ -56,7 +56,7 @@ export function story(stage) {
     assert.match(results[0], /TASK-001.*plan_exit/s);
     assert.ok(project.read(`${FILES}-plan.md`).includes(PLAN.trim()));
     assert.equal(project.planState(TASK), "submitted");
-    await dashboard.shows(/Add a login page +needs you/);
+    await dashboard.shows(/Add a login page +submitted/);
   });
 
   it("holds edits, in a child session too", async () => {

@@ -35,7 +35,7 @@ export function supervision(stage) {
     const delayMs = Math.round(shownAt - project.writtenAt(`${FILES}-plan.md`));
     t.diagnostic(`the inbox showed the plan ${delayMs} ms after it was written, seen by polling tmux`);
     assert.match(results[1], /held.*TASK-001 is waiting for approval/);
-    await dashboard.shows(/AN AGENT IS WAITING 1\n.*Add a login page +held/);
+    await dashboard.shows(/AN AGENT IS WAITING 1\n.*Add a login page +submitted/);
   });
 
   it("sends a line comment back, and the agent resubmits", async () => {

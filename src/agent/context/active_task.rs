@@ -87,7 +87,11 @@ pub fn describe_task(project: &Project, task: &Task, reader: &Session) -> TaskDe
     if state != PlanState::None {
         let summary = plan.summary();
         let text = quoted(&text::decode(&plan.text), PLAN_CHARS, plan_folder.plan(), &mut whole_files);
-        parts.push(format!("Plan ({}, {} of {} steps ticked):\n{text}", state.as_str(), summary.ticked, summary.steps));
+        let progress = match summary.steps {
+            0 => "no checkboxes to tick".to_owned(),
+            steps => format!("{} of {steps} steps ticked", summary.ticked),
+        };
+        parts.push(format!("Plan ({}, {progress}):\n{text}", state.as_str()));
     }
 
     let notes: Vec<&str> =

@@ -3,9 +3,8 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
-use serde::Serialize;
 
-use crate::model::text::decode;
+use crate::model::text::{decode, some_of};
 use crate::store::Store;
 use crate::store::fs::disk;
 
@@ -29,13 +28,29 @@ const SYSTEMS: [(&str, &str); 8] = [
 static PATTERNS: LazyLock<[(&str, Regex); SYSTEMS.len()]> =
     LazyLock::new(|| SYSTEMS.map(|(name, pattern)| (name, Regex::new(pattern).expect("it is valid"))));
 
-/// The first line of a file that names the system.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+/// Where a file names a system. Which of the lines is an instruction is for a person to tell.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mention {
     /// From the project's root.
     pub file: &'static str,
-    pub line: usize,
+    pub lines: Vec<usize>,
     pub system: &'static str,
+}
+
+impl Mention {
+    pub fn describe(&self) -> String {
+        let Self { file, lines, system } = self;
+        if let [line] = lines[..] {
+            return format!("{file}:{line} names {system}");
+        }
+        let numbers: Vec<String> = lines.iter().map(usize::to_string).collect();
+        format!("{file} names {system} on lines {}", some_of(&numbers))
+    }
+
+    /// The first of them, as an editor is sent there.
+    pub fn place(&self) -> String {
+        format!("{}:{}", self.file, self.lines.first().unwrap_or(&1))
+    }
 }
 
 pub fn other_task_systems(store: &Store) -> Vec<Mention> {
@@ -51,8 +66,10 @@ pub fn other_task_systems(store: &Store) -> Vec<Mention> {
         seen.push(real);
         let text = decode(&disk::read(&path).ok().flatten().unwrap_or_default());
         for (system, pattern) in PATTERNS.iter() {
-            if let Some(position) = text.lines().position(|line| pattern.is_match(line)) {
-                mentions.push(Mention { file, line: position + 1, system });
+            let matching = text.lines().zip(1..).filter(|(line, _)| pattern.is_match(line));
+            let lines: Vec<usize> = matching.map(|(_, number)| number).collect();
+            if !lines.is_empty() {
+                mentions.push(Mention { file, lines, system });
             }
         }
     }

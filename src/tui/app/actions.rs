@@ -271,7 +271,7 @@ impl App {
         if let Request::SaveDraft { draft, .. } = request {
             self.effects.push(Effect::LeaveDraft(draft));
         } else {
-            self.say(Tone::Warning, "The last change is still waiting for the project's lock");
+            self.say(Tone::Warning, "The last change is still being saved");
         }
     }
 

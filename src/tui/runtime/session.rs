@@ -151,7 +151,7 @@ impl<'a> Session<'a> {
     fn take_keys(&mut self) -> Result<()> {
         while self.exit.is_none() && !self.is_awaiting_change() {
             if self.app.is_saving() && !self.app.has_message() {
-                self.update(Event::Notice(Tone::Info, "Saving: waiting for the project's lock…".to_owned()))?;
+                self.update(Event::Notice(Tone::Info, "Still saving…".to_owned()))?;
             }
             let Some(event) = self.keys.pop_front() else {
                 self.channel.read_on();

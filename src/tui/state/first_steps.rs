@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use crate::model::host::HostId;
 use crate::model::text::count;
-use crate::project::{CONFIG, Document, FirstStep, Mention, Project, Request};
+use crate::project::{CONFIG, Document, FirstStep, Project, Request};
 use crate::tui::action::Target;
 use crate::tui::state::overlay::picker::{Picker, PickerItem};
 use crate::tui::state::overlay::then::Then;
@@ -42,7 +42,7 @@ pub fn label(step: &FirstStep) -> String {
         FirstStep::ImportTasks { source, new, .. } => format!("Import {} from {source}", count(*new, "task")),
         FirstStep::ImportMemories { source, new, .. } => format!("Import {} from {source}", count(*new, "memory")),
         FirstStep::Unreadable { .. } => format!("Look at it: {}", step.finding()),
-        FirstStep::Reword(Mention { file, line, system }) => format!("Edit {file}, whose line {line} names {system}"),
+        FirstStep::Reword(mention) => format!("Reword it: {}", mention.describe()),
     }
 }
 
@@ -55,6 +55,6 @@ fn choice(step: &FirstStep) -> Then {
             Then::Perform(request.clone())
         }
         FirstStep::Unreadable { source, .. } => Then::Go(Target::Path(source.clone())),
-        FirstStep::Reword(mention) => Then::Go(Target::Path(format!("{}:{}", mention.file, mention.line))),
+        FirstStep::Reword(mention) => Then::Go(Target::Path(mention.place())),
     }
 }

@@ -35,7 +35,7 @@ fn the_empty_backlog_offers_each_step_as_keys_until_it_is_done() {
     dashboard.press("1 9 b").lacks("Use as checks");
     assert_eq!(dashboard.files.project().settings().check_commands.len(), 3);
     assert_eq!(dashboard.press("9 b").task("1").title, "Cache it");
-    dashboard.lacks("AGENTS.md").press("9").shows("line 2 names beads");
+    dashboard.lacks("AGENTS.md").press("9").shows("AGENTS.md:2 names beads");
 }
 
 #[test]

@@ -37,7 +37,7 @@ fn one_key_settles_each_item_and_undo_brings_it_back() {
 
 #[test]
 fn what_was_put_off_comes_back_in_a_new_version_or_after_a_day() {
-    let mut dashboard = Dashboard::demo(60, 40);
+    let mut dashboard = Dashboard::demo(80, 40);
     dashboard.press("5 Z G").shows("LATER 1").shows("Z now").shows("Inbox 9");
     dashboard.files.append("tasks/TASK-015/TASK-015-plan.md", "More\n");
     dashboard.reload().shows("Inbox 10").press("g Z").shows("Inbox 9");

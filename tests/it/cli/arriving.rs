@@ -45,6 +45,7 @@ fn init_names_what_it_found_and_puts_at_most_twelve_files_into_opencode() {
             ".beads/issues.jsonl",
             "{\"id\":\"bd-1\",\"title\":\"Cache it\",\"status\":\"open\",\"issue_type\":\"task\"}\n",
         ),
+        ("AGENTS.md", "We make a Jira plugin.\n\nFile each task in Jira.\n"),
         ("MEMORY.md", "- Staging is shared with sales.\n"),
     ]);
     let report = project.json("init");
@@ -52,6 +53,7 @@ fn init_names_what_it_found_and_puts_at_most_twelve_files_into_opencode() {
         "CLAUDE.md suggests that you use Claude Code",
         ".beads/issues.jsonl has 1 task",
         "MEMORY.md has 1 memory",
+        "AGENTS.md names Jira on lines 1, 3",
         "CLAUDE.md:2 names Backlog.md",
     ];
     assert_eq!(column(&report["steps"], "found"), found);
@@ -66,8 +68,10 @@ fn init_names_what_it_found_and_puts_at_most_twelve_files_into_opencode() {
 #[test]
 fn a_new_project_is_sent_the_sections_that_its_files_call_for() {
     const ALL: &str = "APIs Services Data Frontend Accessibility";
-    let cases: [(&[(&str, &str)], &str); 6] = [
+    let cases: [(&[(&str, &str)], &str); 8] = [
         (&[], ALL),
+        (&[("gui/global_handlers.go", ""), ("observer.go", ""), ("database.html", "")], ALL),
+        (&[("cmd/api/server.go", "")], "Data Frontend Accessibility"),
         (
             &[("Cargo.toml", "[dependencies]\nclap = \"4\"\n[dev-dependencies]\naxum = \"0.8\"\n"), ("docs/a.css", "")],
             ALL,

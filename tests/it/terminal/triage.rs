@@ -61,7 +61,7 @@ fn a_change_waits_for_the_lock_and_says_so() {
     let mut pty = project.open();
     let lock = File::create(project.path(".state/lock")).unwrap();
     lock.lock().unwrap();
-    pty.go_to("TASK-018").send("p3").see("project's lock");
+    pty.go_to("TASK-018").send("p3").see("Still saving");
     assert_eq!(project.task("TASK-018")["priority"], "P1");
     lock.unlock().unwrap();
     pty.see("undoes");

@@ -65,6 +65,18 @@ fn an_approval_at_the_prompt_waits_to_be_confirmed_or_sent_back() {
 }
 
 #[test]
+fn accepting_the_work_settles_an_approval_at_the_prompt() {
+    let mut opencode = OpenCode::planned();
+    opencode.send("tool", json!({"tool": "plan_exit"}));
+    opencode.send("answer", json!({"prompted": true, "approved": true}));
+    opencode.tool("task-manager", json!({"status": "done"})).unwrap();
+    assert_eq!(opencode.inbox().len(), 2);
+    let action = crate::project::WorkAction::Accept;
+    opencode.person(Request::DecideWork { id: "1".into(), action, note: None, shown: None });
+    assert_eq!(opencode.inbox(), []);
+}
+
+#[test]
 fn a_sent_task_ends_a_hold_and_reaches_one_session() {
     let mut opencode = OpenCode::planned();
     opencode.tool("task-manager", json!({"title": "Second"})).unwrap();

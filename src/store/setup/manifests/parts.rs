@@ -31,8 +31,8 @@ enum Part {
 /// What shows a part, each list separated by spaces.
 struct Signs {
     dependencies: &'static str,
-    /// How the names of its files and folders end.
-    endings: &'static str,
+    /// The names of its files, or after a dot their extensions.
+    files: &'static str,
 }
 
 impl Part {
@@ -53,8 +53,8 @@ impl Part {
                     labstack gofiber go-chi gorilla rails sinatra sidekiq spring-boot-starter-web \
                     spring-boot-starter-webflux spring-boot-starter-webmvc io.quarkus io.ktor io.micronaut \
                     laravel/framework symfony/framework-bundle slim/slim phoenix vapor microsoft.net.sdk.web",
-                endings: "Procfile fly.toml serverless.yml wrangler.toml wrangler.jsonc openapi.yaml openapi.yml \
-                    openapi.json swagger.yaml swagger.json server.go handlers.go",
+                files: "Procfile fly.toml serverless.yml wrangler.toml wrangler.jsonc openapi.yaml openapi.yml \
+                    openapi.json swagger.yaml swagger.json server.go",
             },
             Self::Database => Signs {
                 dependencies: "pg postgres mysql mysql2 sqlite3 better-sqlite3 mongodb mongoose @prisma/client \
@@ -62,12 +62,12 @@ impl Part {
                     rusqlite tokio-postgres sqlalchemy sqlmodel django psycopg psycopg2 psycopg2-binary asyncpg pymongo \
                     gorm.io pgx go-sql-driver go-sqlite3 rails activerecord sequel spring-boot-starter-data-jpa \
                     hibernate-core postgresql laravel/framework doctrine/orm ecto_sql microsoft.entityframeworkcore",
-                endings: ".sql .prisma",
+                files: ".sql .prisma",
             },
             Self::Frontend => Signs {
                 dependencies: "react-dom react-native vue svelte solid-js preact lit astro next nuxt @angular/core \
                     jquery tailwindcss electron yew leptos dioxus tauri streamlit flutter phoenix_live_view",
-                endings: ".vue .svelte .erb .heex .razor .cshtml .blade.php .twig .css .scss index.html base.html",
+                files: ".vue .svelte .erb .heex .razor .cshtml .blade.php .twig .css .scss index.html base.html",
             },
         }
     }
@@ -82,12 +82,16 @@ pub fn needless_sections(store: &Store) -> Vec<String> {
     for part in Part::VARIANTS {
         let signs = part.signs();
         let is_there = signs.dependencies.split_whitespace().any(|name| dependencies.iter().any(|known| known == name))
-            || signs.endings.split_whitespace().any(|ending| paths.iter().any(|path| path.ends_with(ending)));
+            || signs.files.split_whitespace().any(|sign| paths.iter().any(|path| is_named(path, sign)));
         if !is_there {
             needless.extend(part.sections().iter().map(|heading| (*heading).to_owned()));
         }
     }
     needless
+}
+
+fn is_named(path: &str, sign: &str) -> bool {
+    if sign.starts_with('.') { path.ends_with(sign) } else { Path::new(path).ends_with(sign) }
 }
 
 /// The files nearest to the root, by their path from it.

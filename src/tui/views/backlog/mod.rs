@@ -170,6 +170,7 @@ impl ViewModel for BacklogView {
         let offer = match self.command(action, scene)? {
             BacklogCommand::Task(command) => command.offer(scene),
             BacklogCommand::ToggleBoard if self.is_board => Offer::Worded("list"),
+            BacklogCommand::ToggleBoard if scene.pane.list.selected().is_none() => Offer::NotInFooter,
             BacklogCommand::ToggleBoard
             | BacklogCommand::ToggleClosed
             | BacklogCommand::ChooseOrder

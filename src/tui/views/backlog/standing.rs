@@ -77,7 +77,7 @@ impl Standings {
         let Scene { data, theme, .. } = *scene;
         let mut line = vec![span("Next ", theme.heading)];
         let Some(task) = self.next else {
-            line.push(span("none; no task can be started now", theme.muted));
+            line.push(span("· no task can be started now", theme.muted));
             return line;
         };
         line.push(short_id(&data.task(task).id, theme.accent, data));

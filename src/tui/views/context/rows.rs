@@ -78,7 +78,7 @@ pub fn list(
     let given: Vec<usize> = block.memories.iter().filter_map(|(id, _)| position_of(id)).collect();
 
     let mut listing = Listing::default();
-    listing.add_group("SECTIONS", sections);
+    listing.add_group("PARTS", sections);
     listing.add_group("RECALLED", recalled);
     listing.add_group("CODE GUIDE", guide_sections);
     listing.add_group("MEMORIES GIVEN", memory_group(&given));

@@ -122,7 +122,7 @@ fn plan_page(item: &Item, id: &TaskId, scene: &Scene<'_>) -> Page {
         && let Some(command) = host.unattended_command()
     {
         page.text(
-            &format!("Approved at {}'s prompt, which `{command}` answers by itself.", host.name()),
+            &format!("Approved at {}'s prompt. Confirm that it was you, and not `{command}`.", host.name()),
             theme.warning,
         );
     } else if let Some(agent) = &item.holds {

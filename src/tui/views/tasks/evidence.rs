@@ -51,7 +51,7 @@ pub fn page(evidence: &Evidence, now: Time, theme: &Theme) -> Page {
     let mut page = Page::default();
     add_checks(&mut page, evidence, now, theme);
     add_criteria(&mut page, evidence, theme);
-    add_points(&mut page, "Plan steps", &evidence.steps, "It has none of its own.", theme);
+    add_points(&mut page, "Plan steps", &evidence.steps, "It has no checkboxes of its own.", theme);
     add_files(&mut page, evidence, theme);
     page
 }
@@ -59,7 +59,8 @@ pub fn page(evidence: &Evidence, now: Time, theme: &Theme) -> Page {
 pub fn add_checks(page: &mut Page, evidence: &Evidence, now: Time, theme: &Theme) {
     page.heading("Checks", theme);
     for check in Check::ALL {
-        add_check(page, check.label(), evidence.checks.get(&check), "not run", now, theme);
+        let if_none = if evidence.not_run.contains(&check) { "not run" } else { "no command is set" };
+        add_check(page, check.label(), evidence.checks.get(&check), if_none, now, theme);
     }
     for BriefCheck { command, result } in &evidence.brief_checks {
         add_check(page, "brief", result.as_ref(), &format!("{command}  not run"), now, theme);
