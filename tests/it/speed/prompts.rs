@@ -34,19 +34,21 @@ fn pasted_log(memory: &Value) -> String {
     (0..LOG_LINES).map(line).collect::<String>() + &request(memory)
 }
 
+/// Only of the prompts that recall a memory, since the others cost less.
 fn time(bridge: &mut Bridge, prompts: impl Iterator<Item = String>) -> Vec<Duration> {
     let mut times = Vec::new();
-    let mut recalling = 0;
     for (number, text) in prompts.enumerate() {
         if number % PROMPTS_IN_A_CONVERSATION == 0 {
             bridge.send(json!({"op": "compacting"}));
         }
         let start = Instant::now();
         let result = bridge.send(json!({"op": "prompt", "text": text}));
-        times.push(start.elapsed());
-        recalling += usize::from(result["attach"].as_str().is_some_and(|attached| attached.contains("- mem-")));
+        let elapsed = start.elapsed();
+        if result["attach"].as_str().is_some_and(|attached| attached.contains("- mem-")) {
+            times.push(elapsed);
+        }
     }
-    assert!(recalling * 2 > times.len(), "only {recalling} prompts recalled a memory, and the others cost less");
+    assert!(!times.is_empty(), "no prompt recalled a memory");
     times
 }
 

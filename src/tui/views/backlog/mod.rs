@@ -170,13 +170,12 @@ impl ViewModel for BacklogView {
         let offer = match self.command(action, scene)? {
             BacklogCommand::Task(command) => command.offer(scene),
             BacklogCommand::ToggleBoard if self.is_board => Offer::Worded("list"),
-            BacklogCommand::ToggleBoard if scene.pane.list.selected().is_none() => Offer::NotInFooter,
             BacklogCommand::ToggleBoard
             | BacklogCommand::ToggleClosed
             | BacklogCommand::ChooseOrder
             | BacklogCommand::SortBy(_)
             | BacklogCommand::ChooseGrouping
-            | BacklogCommand::StepAcross(_) => Offer::Available,
+            | BacklogCommand::StepAcross(_) => Offer::in_footer_if(!scene.data.backlog().tasks.is_empty()),
             BacklogCommand::Fold | BacklogCommand::FoldAll if !self.is_tree() => {
                 Offer::Refused(format!("only the tree folds; {} groups by parent", scene.key(Action::Group)))
             }
