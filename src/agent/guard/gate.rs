@@ -165,10 +165,8 @@ impl<'a> ReadingGate<'a> {
 
     /// A session need not read what it wrote, but it must read what `others_wrote` in the same file before.
     pub fn note_written(&mut self, task: &Task, others_wrote: &[String]) -> Result<()> {
-        let paths = task_documents(task).into_iter().map(|file| format!("{FOLDER}/{file}"));
-        let mut paths: Vec<String> = paths.filter(|path| !others_wrote.contains(path)).collect();
-        let written = written_documents(&self.view.project, task);
-        paths.retain(|path| written.contains(path));
+        let mut paths = written_documents(&self.view.project, task);
+        paths.retain(|path| !others_wrote.contains(path));
         self.count_as_read(paths)
     }
 

@@ -66,7 +66,8 @@ impl Finder<'_> {
     fn plan_item(&self) -> Option<Item> {
         let task = self.task;
         // An approval that nobody gave matters also after the agent has closed the task, until the work is accepted.
-        let unconfirmed_in = task.plan.unconfirmed_in.filter(|_| task.review() != Some(Event::Accepted));
+        let is_accepted = task.review() == Some(Event::Accepted);
+        let unconfirmed_in = if is_accepted { None } else { task.plan.unconfirmed_in };
         let (kind, resolutions) = match (unconfirmed_in, task.plan.state) {
             (Some(host), _) => (Kind::Unconfirmed(host), Resolutions::of_unconfirmed_approval(&task.id)),
             (None, _) if task.is_closed() => return None,

@@ -75,8 +75,9 @@ pub fn names_in(store: &Store, parent: &str) -> Vec<String> {
     // A folder's stamp changes whenever a name in it does.
     let key = store.settled_stamp(parent, &[parent]);
     let cache = format!("names-in-{}", parent.replace('/', "-"));
-    if let Some((saved_key, names)) = saved_caches::read::<(u64, Vec<String>)>(store, &cache)
-        && Some(saved_key) == key
+    if let Some(key) = key
+        && let Some((saved_key, names)) = saved_caches::read::<(u64, Vec<String>)>(store, &cache)
+        && saved_key == key
     {
         return names;
     }
