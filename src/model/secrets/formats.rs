@@ -1,13 +1,12 @@
-//! Secrets that are known by their own shape, or by their place in an address or a command.
+//! Secrets that are known by their own shape, or by their place in an address.
 
 use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::model::secrets::extent::Value;
 use crate::model::secrets::values::{Look, look_of};
-use crate::model::secrets::{Kind, Secret, values};
+use crate::model::secrets::{Kind, Secret, lookalikes, values};
 
 /// What providers start their tokens with. The rest has to look random too.
 const PREFIXES: &[&str] = &[
@@ -92,8 +91,9 @@ const PREFIXES: &[&str] = &[
     "pat-na1-",
     "pat-eu1-",
 ];
-const MAX_COMMAND_BYTES: usize = 200;
 const MIN_TOKEN_BYTES: usize = 20;
+/// Ids have a prefix and a random body too, but a shorter one.
+const MIN_UNKNOWN_TOKEN_BYTES: usize = 32;
 /// A line of a key is longer than any word.
 const MIN_KEY_LINE_BYTES: usize = 32;
 
@@ -103,15 +103,14 @@ pub(super) fn find(text: &str) -> Vec<Secret> {
         |kind, ranges: Vec<Range<usize>>| found.extend(ranges.into_iter().map(|range| Secret { kind, range }));
     add(Kind::PrivateKey, key_bodies(text));
     add(Kind::Token, provider_tokens(text));
+    add(Kind::Token, prefixed_tokens(text));
     add(Kind::Token, placed_tokens(text));
     add(Kind::Password, address_passwords(text));
-    add(Kind::Password, command_passwords(text));
-    add(Kind::Password, flag_passwords(text));
-    add(Kind::Password, enclosed_passwords(text));
+    add(Kind::Password, seed_phrases(text));
     found
 }
 
-fn compile(pattern: &str) -> Regex {
+pub(super) fn compile(pattern: &str) -> Regex {
     Regex::new(pattern).expect("the rule is valid")
 }
 
@@ -126,6 +125,33 @@ fn provider_tokens(text: &str) -> Vec<Range<usize>> {
         let is_jumbled = token[1].split(['-', '_']).any(|part| values::words_of(part).len() >= 6);
         if token[1].len() >= MIN_TOKEN_BYTES && (is_jumbled || look_of(&token[1]) == Look::Random) {
             ranges.push(token.get_match().range());
+        }
+    }
+    ranges
+}
+
+/// Any other provider's token: a short prefix and a long random body.
+fn prefixed_tokens(text: &str) -> Vec<Range<usize>> {
+    static TOKEN: LazyLock<Regex> =
+        LazyLock::new(|| compile(r"(?-u)\b([a-z][a-z0-9]{1,7}(?:[_-][a-z][a-z0-9]{0,7}){0,2})[_-]([\w-]{24,})"));
+    let mut ranges = Vec::new();
+    for token in TOKEN.captures_iter(text) {
+        let range = token.get_match().range();
+        let (before, body, after) = (&text[..range.start], &token[2], &text[range.end..]);
+        let has_ending = after.strip_prefix('.').is_some_and(|next| next.starts_with(char::is_alphanumeric));
+        // A part of a path, of a file's name or of longer encoded data.
+        let is_part = before.ends_with(['/', '\\', '.', '-', '+', '#']) || after.starts_with(['/', '+']) || has_ending;
+        if is_part || lookalikes::is_called_an_id(before) {
+            continue;
+        }
+        let says_secret = token[1].split(['_', '-']).any(|part| ["sk", "pat", "secret"].contains(&part));
+        let is_token = if says_secret {
+            !body.contains(['_', '-']) && look_of(body) == Look::Random
+        } else {
+            lookalikes::is_jumbled(body, MIN_UNKNOWN_TOKEN_BYTES) && !lookalikes::has_id_prefix(&token[0])
+        };
+        if is_token {
+            ranges.push(range);
         }
     }
     ranges
@@ -148,6 +174,7 @@ fn placed_tokens(text: &str) -> Vec<Range<usize>> {
             r#"|\s(?:-u|--user) +["']?([\w-]{20,}):["']?(?:\s|$)"#,
             r"|\b(\w{14}\.atlasv1\.[\w-]{20,})",
             r"|\b(pat\w{14}\.[0-9a-f]{64})\b",
+            r"|\b([0-9a-f]{32}-us\d{1,2})\b",
             r"|https?://([A-Za-z0-9]{20,})(?::x-oauth-basic|:)?@",
         ))
     });
@@ -243,83 +270,16 @@ fn before_host(rest: &str) -> Option<&str> {
     rest.rsplit_once('@').map(|(password, _)| password)
 }
 
-/// Programs that take a password after a flag which does not say so.
-fn command_passwords(text: &str) -> Vec<Range<usize>> {
-    static BEFORE: LazyLock<Regex> = LazyLock::new(|| {
-        compile(concat!(
-            // Outside quotes, an operator ends curl's arguments. A lone `&` may be part of an address.
-            r#"(?-u:\b)(?:curl (?:[^\n|;&"'`]|"[^\n"]*"|'[^\n']*'|&[a-z]|\\\n)*?(?:-u|--user) +["']?[^ \n:]+:"#,
-            r"|(?:mysql|mariadb)[a-z-]* (?:[^\n|;&`]*? )?-p",
-            r"|(?:7z[az]?|rar|unrar) (?:[^\n|;&`]*? )?-p",
-            r"|net use [^\n]*?/user:[^ \n]+ +",
-            r"|u: [^ \n]+ (?:/ )?p: ",
-            r"|openssl (?:enc|aes[a-z0-9-]*) (?:[^\n|;&`]*? )?-k +",
-            r"|smbclient (?:[^\n|;&`]*? )?-U +[^ \n%]+%",
-            r"|[xw]freerdp3? (?:[^\n|;&`]*? )?/p:",
-            r"|rclone config (?:[^\n|;&`]*? )?pass +",
-            r"|sshpass +-p *",
-            r"|redis-cli (?:[^\n|;&`]*? )?-a +",
-            r"|(?:(?:docker|podman|az|oc|registry) login|mongo(?:sh|dump|restore)?) (?:[^\n|;&`]*? )?-p +",
-            r"|ldap[a-z]+ (?:[^\n|;&`]*? )?-w +",
-            r"|htpasswd -[A-Za-z]*b[A-Za-z]* [^ \n]+ [^ \n]+ ",
-            r"|(?:unzip|zip) (?:[^\n|;&`]*? )?-P +",
-            r"|ssh-keygen (?:[^\n|;&`]*? )?-N +",
-            r"|rabbitmqctl (?:add_user|change_password) [^ \n]+ ",
-            r"|(?:sqlcmd|mosquitto_[ps]ub) (?:[^\n|;&`]*? )?-P +",
-            r"|pass(?:in|out|word)? pass:",
-            r"|(?i-u:identified by) +)",
-        ))
+/// A wallet's twelve or more words. A sentence as long would have one of the small words that no wallet uses.
+fn seed_phrases(text: &str) -> Vec<Range<usize>> {
+    static PHRASE: LazyLock<Regex> = LazyLock::new(|| {
+        compile(r#"(?i-u:mnemonic|(?:seed|recovery)[ _]phrase)(?: is)?[ :="'`*]+((?:[a-z]{3,8} ){11,23}[a-z]{3,8})"#)
     });
     let mut ranges = Vec::new();
-    for before in BEFORE.find_iter(text) {
-        let Some(value) = Value::at(text, before.end()) else { continue };
-        let is_prose =
-            before.as_str().to_lowercase().starts_with("identified") && !text[before.end()..].starts_with('\'');
-        let is_next_flag = text[before.end()..].starts_with('/') && before.as_str().starts_with("net use");
-        if !is_prose && !is_next_flag && values::may_be_password(&text[value.range.clone()]) {
-            ranges.push(value.range);
-        }
-    }
-    ranges
-}
-
-/// In any other program `-p` may as well be a port or a project, so the value has to look like a password.
-fn flag_passwords(text: &str) -> Vec<Range<usize>> {
-    static FLAG: LazyLock<Regex> = LazyLock::new(|| compile(r"( (?:-[uU]|--user(?:name)?) +[^ \n]+)? -[pP] +"));
-    let mut ranges = Vec::new();
-    for flag in FLAG.captures_iter(text) {
-        let Some(value) = Value::at(text, flag.get_match().end()) else { continue };
-        let written = &text[value.range.clone()];
-        let start = flag.get_match().start();
-        let command =
-            text[text.floor_char_boundary(start.saturating_sub(MAX_COMMAND_BYTES))..start].rsplit('\n').next();
-        // After `-p` and a space, these take a database's name.
-        let is_mysql = command.is_some_and(|command| command.contains("mysql") || command.contains("mariadb"));
-        let follows_user = flag.get(1).is_some() && !is_mysql && !written.contains([':', '/', '=']);
-        if matches!(look_of(written), Look::Random | Look::Mixed) && (follows_user || values::is_strong(written)) {
-            ranges.push(value.range);
-        }
-    }
-    ranges
-}
-
-/// Passwords that are known by what is around them: a pipe into a login, an address without a scheme, a form's test.
-fn enclosed_passwords(text: &str) -> Vec<Range<usize>> {
-    static ENCLOSED: LazyLock<Regex> = LazyLock::new(|| {
-        compile(concat!(
-            r#"echo (?:-n )?["']?([^ \n"'|]+)["']? *\| *(?:sudo -S|[^\n|]*--password-stdin)"#,
-            r"|[a-z]:([^ \n:]+)@tcp\(",
-            r#"|echo ["']?[a-z0-9_-]+:([^ \n"'|]+)["']? *\| *(?:sudo )?chpasswd"#,
-            r#"|[Pp]assword[\]"']*\)\.(?:type|fill|sendKeys|send_keys)\(["']([^\n"']+)["']"#,
-            r#"|getConnection\([^\n,]+, *[^\n,]+, *"([^\n"]+)"\)"#,
-            r"|(?:sqlplus |oracle:thin:)[A-Za-z0-9_]+/([^ \n@]+)",
-        ))
-    });
-    let mut ranges = Vec::new();
-    for enclosed in ENCLOSED.captures_iter(text) {
-        let Some(password) = enclosed.iter().skip(1).flatten().next() else { continue };
-        if values::may_be_password(password.as_str()) {
-            ranges.push(password.range());
+    for phrase in PHRASE.captures_iter(text) {
+        let Some(words) = phrase.get(1) else { continue };
+        if !words.as_str().split(' ').any(|word| values::is_in(word, "the and for with are was not from which its")) {
+            ranges.push(words.range());
         }
     }
     ranges

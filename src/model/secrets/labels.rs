@@ -11,7 +11,7 @@ use crate::model::secrets::extent::Value;
 use crate::model::secrets::names::{Label, OTHER_LANGUAGES, label_of};
 use crate::model::secrets::ties::Tie;
 use crate::model::secrets::values::{Look, is_among, look_of, words_of};
-use crate::model::secrets::{Kind, Secret, names, ties, values};
+use crate::model::secrets::{Kind, Secret, fallbacks, names, plain_words, sentences, ties, values};
 
 /// With nothing between labels to end a value, each would have all the rest judged again.
 const MAX_LABELS_IN_A_RUN: usize = 16;
@@ -44,6 +44,9 @@ pub(super) fn find(text: &str) -> Vec<Secret> {
             continue;
         }
 
+        if let Some((tie, at)) = fallbacks::after(text, start, end) {
+            found.extend(secret_at(text, at, label, tie));
+        }
         let cells = ties::below(text, start, end);
         if !cells.is_empty() {
             found.extend(cells.into_iter().filter_map(|at| secret_at(text, at, label, Tie::Sentence)));
@@ -58,6 +61,9 @@ pub(super) fn find(text: &str) -> Vec<Secret> {
             }
             if matches!(label, Label::Password | Label::Login) {
                 found.extend(ties::near(text, end).into_iter().find_map(|at| secret_at(text, at, label, Tie::Near)));
+            }
+            for range in sentences::find(text, start, end, label) {
+                found.push(Secret { kind: kind_of(label), range });
             }
         }
     }
@@ -102,12 +108,14 @@ fn secret_at(text: &str, at: usize, label: Label, tie: Tie) -> Option<Secret> {
             None => secret_at(text, at, Label::Vague, tie),
         };
     }
-    let kind = if matches!(label, Label::Password | Label::QualifiedPassword | Label::Pin) {
-        Kind::Password
-    } else {
-        Kind::Token
-    };
-    is_secret(label, tie, text, &value).then_some(Secret { kind, range: value.range })
+    is_secret(label, tie, text, &value).then_some(Secret { kind: kind_of(label), range: value.range })
+}
+
+fn kind_of(label: Label) -> Kind {
+    match label {
+        Label::Password | Label::QualifiedPassword | Label::Pin => Kind::Password,
+        _ => Kind::Token,
+    }
 }
 
 /// Where it begins in `admin:password`, `admin / password` or `("admin", "password")`, of which `value` is the first word.
@@ -125,6 +133,12 @@ fn password_after_user(text: &str, at: usize, value: &Value) -> Option<usize> {
 
 fn is_hex(value: &str) -> bool {
     value.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+/// As in a backup code, `4821-9930`. The parts of a date are shorter.
+fn is_digit_groups(value: &str) -> bool {
+    value.contains('-')
+        && value.split('-').all(|group| group.len() >= 4 && group.bytes().all(|byte| byte.is_ascii_digit()))
 }
 
 fn is_possessive(after: &str) -> bool {
@@ -190,10 +204,15 @@ fn is_secret(label: Label, tie: Tie, text: &str, value: &Value) -> bool {
     if tie == Tie::Sentence && is_receiver(&text[..value.range.start], written) {
         return false;
     }
+    // The shell runs what is between backticks.
+    if text[..value.range.start].ends_with("=`") && written.contains(" -") {
+        return false;
+    }
     // The first row that fits decides.
     match (label, look_of(written)) {
         (Label::Token, _) if !is_set && names::is_token_name(written) => false,
         (Label::Password, Look::Harmless) => is_literal && values::may_be_literal(written),
+        (Label::QualifiedPassword, Look::Harmless) => is_told && is_digit_groups(written),
         (_, Look::Harmless) => false,
         _ if tie == Tie::Near => values::is_strong(written),
         (Label::Password, _) if tie == Tie::Aside => values::is_strong(written) || values::is_disguised(written),
@@ -212,6 +231,13 @@ fn is_secret(label: Label, tie: Tie, text: &str, value: &Value) -> bool {
         }
         (Label::Password, Look::Number) => (length >= 4 && (is_set || is_told)) || (length >= 6 && ends_phrase),
         (Label::Password, Look::Word) if is_set || (is_told && value.is_quoted) => length >= 4,
+        (Label::Password, Look::Word)
+            if tie == Tie::Sentence
+                && (is_told || after.starts_with(" for "))
+                && plain_words::is_password(&text[..value.range.start], written) =>
+        {
+            true
+        }
         (Label::Password, Look::Word) => {
             let shortest = if tie == Tie::Colon || !values::is_wordlike(written) { 8 } else { 10 };
             is_told && length >= shortest && !values::may_be_english(written)
@@ -234,6 +260,8 @@ fn is_secret(label: Label, tie: Tie, text: &str, value: &Value) -> bool {
         }
         (Label::QualifiedToken, Look::Random | Look::Mixed) => length >= 8 && is_literal && !is_name,
 
+        // A cache's key: `rate:ip:203.0.113.9`.
+        (Label::Vague, _) if tie == Tie::Sentence && written.matches(':').count() >= 2 => false,
         (Label::Vague, Look::Random) => match tie {
             Tie::Variable => true,
             Tie::Beside => length >= 24 && !is_hex(written),

@@ -1,9 +1,14 @@
 //! Finds credentials in text. Only a value is ever masked: its name, its quotes and the text around it stay.
 
+mod commands;
 mod extent;
+mod fallbacks;
 mod formats;
 mod labels;
+mod lookalikes;
 mod names;
+mod plain_words;
+mod sentences;
 #[cfg(test)]
 mod tests;
 mod ties;
@@ -49,6 +54,7 @@ pub struct Secret {
 /// The secrets in the order of the text, none overlapping another.
 pub fn find(text: &str) -> Vec<Secret> {
     let mut found = formats::find(text);
+    found.extend(commands::find(text));
     found.extend(labels::find(text));
     found.extend(repeats(text, &found));
     found.sort_by_key(|secret| secret.range.start);

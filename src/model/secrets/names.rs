@@ -1,7 +1,7 @@
 //! What a name says of its value: `DB_PASSWORD` holds a secret, `PASSWORD_FILE` does not, and a bare "key" may.
 
 use crate::model::secrets::ties::last_word;
-use crate::model::secrets::values::{is_among, is_ordinary, words_of};
+use crate::model::secrets::values::{is_among, is_in, is_ordinary, words_of};
 
 const MAX_NAME_BYTES: usize = 64;
 /// A longer value may be a real token that happens to end in a word.
@@ -242,7 +242,7 @@ fn narrowed(label: Label, after: &[&str]) -> Option<Label> {
 }
 
 fn is_setting_word(word: &str) -> bool {
-    SETTINGS.split_whitespace().any(|listed| listed.eq_ignore_ascii_case(word))
+    is_in(word, SETTINGS)
 }
 
 /// Whether a value is itself a name in a program: `password1_field`.

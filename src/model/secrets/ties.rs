@@ -30,6 +30,10 @@ const LINKS: &[&str] = &[
     "es",
     "est",
     "=",
+    "literally",
+    "really",
+    "apparently",
+    "probably",
     "enter",
     "type",
     "--body",
@@ -38,12 +42,12 @@ const LINKS: &[&str] = &[
 /// These may stand between a label and its link.
 const FILLERS: &[&str] = &[
     "has", "been", "should", "will", "must", "set", "reset", "changed", "rotated", "updated", "here", "prompt",
-    "ended", "up",
+    "ended", "up", "got", "gets", "had", "turned", "turns", "out", "seems", "appears", "happens", "switched", "back",
 ];
 /// These open a few words on what the secret is for.
 const ASIDES: &[&str] = &[
     "for", "of", "on", "in", "at", "to", "from", "which", "that", "we", "you", "i", "they", "used", "für", "para",
-    "de", "du", "от", "для", "shared", "given", "issued",
+    "de", "du", "del", "do", "da", "pour", "voor", "van", "dla", "för", "от", "для", "shared", "given", "issued",
 ];
 /// After a person's name, these open such words too: "the password Ops gave us".
 const GIVING: &[&str] = &["gave", "sent", "shared", "chose", "set", "issued"];
