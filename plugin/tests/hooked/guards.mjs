@@ -57,6 +57,20 @@ export function guards(scene) {
     assert.match(sent, /# Open tasks.*nothing holds your edits.*Do not edit code until the plan is approved/s);
   });
 
+  it("keeps a hold while meridian-tui cannot be run", async () => {
+    const project = scene.newProject();
+    await host.run(project.root, "Plan.", [submit]);
+    await hasSessions(project);
+    project.write("../gone/meridian-tui", "#!/bin/sh\nexit 127\n", { mode: 0o755 });
+    const { PATH } = host.env;
+    host.env.PATH = `${join(project.root, "../gone")}:${PATH}`;
+    const { sent } = await host
+      .resume(project.root, "Go on.", [create(project, "held.py"), host.shell("touch ran")])
+      .finally(() => Object.assign(host.env, { PATH }));
+    assert.match(sent, /edits are held, and meridian-tui cannot be run/);
+    assert.deepEqual([project.has("held.py"), project.has("ran")], [false, true]);
+  });
+
   it("lets the person work when an earlier Meridian is on the PATH", async () => {
     const project = scene.newProject();
     project.write("../old/meridian-tui", "#!/bin/sh\necho 'unrecognized subcommand' >&2\nexit 2\n", { mode: 0o755 });

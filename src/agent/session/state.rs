@@ -1,7 +1,7 @@
 //! What is stored for each session.
 //!
 //! Files that released versions wrote must still load whole, so no key changes its name and a new one has a default.
-//! A host's plugin reads `parent` and `last_hold.task` when it cannot reach Meridian, and a purge blanks some keys.
+//! A host's plugin or hook reads `parent` and `last_hold` when it cannot reach Meridian, and a purge blanks some keys.
 
 use std::collections::{BTreeMap, BTreeSet};
 

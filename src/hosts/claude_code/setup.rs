@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use crate::error::Result;
 use crate::hosts::claude_code::events::{CONTEXT_PARTS, IDLE_NOTICE};
+use crate::hosts::claude_code::tool_use::EDIT_TOOLS;
 use crate::hosts::claude_code::{original, plan_mode};
 use crate::hosts::hooks::settings::{self, Handler, JsonSettings, PROGRAM, input};
 use crate::hosts::hooks::{Event, Role};
@@ -38,7 +39,7 @@ fn handlers() -> Vec<Handler> {
     handlers.extend([
         Handler::usual(Event::UserPromptSubmit),
         waiting(Event::UserPromptSubmit),
-        Handler::usual(Event::PreToolUse),
+        Handler { held_tools: &EDIT_TOOLS, ..Handler::usual(Event::PreToolUse) },
         Handler {
             matcher: Some(plan_mode::TOOL),
             options: json!({"timeout": WEEK_SECONDS}),

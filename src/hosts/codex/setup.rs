@@ -6,6 +6,7 @@ use heck::ToSnakeCase;
 use serde_json::{Value, json};
 
 use crate::error::Result;
+use crate::hosts::codex::tool_use::PATCH_TOOL;
 use crate::hosts::hooks::Event;
 use crate::hosts::hooks::settings::{self, Handler, JsonSettings, unusable};
 use crate::hosts::mcp::SERVER;
@@ -27,7 +28,7 @@ fn handlers() -> Vec<Handler> {
         whole(Event::SessionStart),
         whole(Event::SubagentStart),
         whole(Event::UserPromptSubmit),
-        Handler::usual(Event::PreToolUse),
+        Handler { held_tools: &[PATCH_TOOL], ..Handler::usual(Event::PreToolUse) },
         whole(Event::PostToolUse),
         Handler::usual(Event::PreCompact),
         Handler::usual(Event::Stop),

@@ -23,20 +23,23 @@ pub struct Handler {
     pub event: Event,
     pub role: Role,
     pub matcher: Option<&'static str>,
+    /// The tools that it refuses a held session when Meridian cannot be run.
+    pub held_tools: &'static [&'static str],
     /// Its keys beside `type` and `command`.
     pub options: Value,
 }
 
 impl Handler {
     pub fn usual(event: Event) -> Self {
-        Self { event, role: Role::Usual, matcher: None, options: json!({}) }
+        Self { event, role: Role::Usual, matcher: None, held_tools: &[], options: json!({}) }
     }
 
     /// Codex asks for trust again whenever this changes. An earlier Meridian, which lacks the command, exits with 2, and
     /// that would block the call.
     fn command(&self, host: HostId) -> String {
-        let start = format!("{PROGRAM} hook {} --pid $PPID", host.key());
+        let start = start_of_command(host);
         match self.role {
+            Role::Usual if !self.held_tools.is_empty() => format!("{start} || {}", last_known_hold(self.held_tools)),
             Role::Usual => format!("{start} || exit 1"),
             Role::Part(part) => format!("{start} --part {part} || exit 0"),
             Role::Wait => format!("{start} --wait; test $? = {WAKE_STATUS} || exit 0; exit 2"),
@@ -60,6 +63,26 @@ impl Handler {
         let is_it = |handler: &Value| role_of(handler["command"].as_str().unwrap_or_default(), host) == Some(self.role);
         groups.iter().enumerate().find_map(|(at, group)| Some((at, group["hooks"].as_array()?.iter().position(is_it)?)))
     }
+}
+
+fn start_of_command(host: HostId) -> String {
+    format!("{PROGRAM} hook {} --pid $PPID", host.key())
+}
+
+/// Shell code for when the program is missing or too old, and so has left the payload unread. It reads the hold from the
+/// session's file, as OpenCode's plugin does.
+fn last_known_hold(tools: &[&str]) -> String {
+    let steps = [
+        "p=$(cat)".to_owned(),
+        format!(r#"printf %s "$p" | grep -Eq '"tool_name": ?"({})"' || exit 1"#, tools.join("|")),
+        r#"s=$(printf %s "$p" | grep -Eo '"session_id": ?"[-_0-9A-Za-z]+"' | head -n 1 | cut -d '"' -f 4)"#.to_owned(),
+        r#"cd "${CLAUDE_PROJECT_DIR:-.}""#.to_owned(),
+        r#"while test ! -d .meridian && test "$PWD" != /; do cd .. || exit 1; done"#.to_owned(),
+        r#"grep -qs '"last_hold":{' ".meridian/.state/sessions/$s.state.json" || exit 1"#.to_owned(),
+        format!("echo 'Meridian: edits are held, and {PROGRAM} cannot be run. End your turn, and tell the user.' >&2"),
+        "exit 2".to_owned(),
+    ];
+    format!("{{ {}; }}", steps.join("; "))
 }
 
 fn role_of(command: &str, host: HostId) -> Option<Role> {
@@ -113,8 +136,16 @@ impl JsonSettings {
     /// Each comes last, so that no other hook changes its position, by which Codex remembers a person's trust.
     pub fn add_hooks(&self, host: HostId, handlers: &[Handler]) -> Result<()> {
         let present = self.value();
-        for handler in handlers.iter().filter(|handler| handler.place_in(&present, host).is_none()) {
-            self.list(&["hooks"], handler.event.into())?.append(input(handler.group(host)));
+        for handler in handlers {
+            let groups = self.list(&["hooks"], handler.event.into())?;
+            match handler.place_in(&present, host) {
+                Some(place) => {
+                    renew(&groups, place, handler, host);
+                }
+                None => {
+                    groups.append(input(handler.group(host)));
+                }
+            }
         }
         Ok(())
     }
@@ -210,6 +241,17 @@ impl JsonSettings {
     pub fn edited(&self) -> EditedSettings {
         EditedSettings { file: self.file, text: format!("{}{}", self.mark, self.root), removal: None }
     }
+}
+
+/// The plain command gains what this version adds to it. One that a person has reworded stays.
+fn renew(groups: &CstArray, (group, position): (usize, usize), handler: &Handler, host: HostId) -> Option<()> {
+    let handlers = groups.elements().get(group)?.as_object()?.array_value("hooks")?;
+    let command = handlers.elements().get(position)?.as_object()?.get("command")?;
+    let plain = Handler::usual(handler.event).command(host);
+    if !handler.held_tools.is_empty() && command.value()?.to_serde_value()? == plain {
+        command.set_value(handler.command(host).into());
+    }
+    Some(())
 }
 
 pub fn unusable(file: &str, predicate: &str) -> Error {

@@ -259,3 +259,21 @@ fn a_command_that_ends_after_its_turn_is_not_called_failed_without_its_exit_code
     let line = last_audited(&project);
     assert_eq!((&line["success"], &line["outcome_unknown"]), (&Value::Null, &json!(true)), "{line}");
 }
+
+#[test]
+fn init_gives_the_plain_hook_its_fallback_and_leaves_a_reworded_one() {
+    let project = project();
+    let file = project.root.join(".claude/settings.json");
+    let current = fs::read_to_string(&file).unwrap();
+    let command = |text: &str| {
+        serde_json::from_str::<Value>(text).unwrap()["hooks"]["PreToolUse"][0]["hooks"][0]["command"].to_string()
+    };
+    let after_init = |old: &str| {
+        fs::write(&file, current.replace(&command(&current), old)).unwrap();
+        project.run("init --host claude-code").success();
+        command(&fs::read_to_string(&file).unwrap())
+    };
+    assert_eq!(after_init(r#""meridian-tui hook claude-code --pid $PPID || exit 1""#), command(&current));
+    let reworded = r#""/opt/meridian-tui hook claude-code --pid $PPID || exit 1""#;
+    assert_eq!(after_init(reworded), reworded);
+}
