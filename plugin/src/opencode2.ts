@@ -14,7 +14,7 @@ import { Prompts } from "./prompts.ts";
 import { permissionPrompt, questionPrompt } from "./prompts2.ts";
 import { APPROVAL, type Caller, type Hello, type Outcome, type Prompt, type Stopped } from "./protocol.ts";
 import { addLast, amend, SHOWN } from "./requests2.ts";
-import { Rewinds, type Undo } from "./rewinds.ts";
+import { Rewinds, timeOfMessage, type Undo } from "./rewinds.ts";
 import { type Host, Tools } from "./tools.ts";
 import { Waker } from "./waker.ts";
 
@@ -279,7 +279,8 @@ class Adapter {
       tree: reply.snapshot?.start,
       files: reply.snapshot?.start ? reply.snapshot.files : [],
     }));
-    return { snapshot, steps, files: files?.map(({ file }) => file) };
+    const from = start < 0 ? timeOfMessage(messageID, new Date(info.time.created).getTime()) : undefined;
+    return { snapshot, steps, files: files?.map(({ file }) => file), from };
   }
 
   #onUndoKept(session: string): void {

@@ -20,6 +20,8 @@ export interface Undo {
   steps: UndoneStep[];
   /** Files that were restored, where `steps` may not name them all. */
   files?: readonly string[];
+  /** When the first undone turn began, where `steps` does not reach back to it. */
+  from?: number;
 }
 
 interface Report {
@@ -70,7 +72,7 @@ export class Rewinds {
       for (const file of undo.files ?? []) restored[file] ??= null;
       const work_tree = workTree(this.#directory);
       // While OpenCode is already at the next undo, the session's own changes wait for that one's report.
-      const from = this.#latest.get(session) === mark ? undo.steps[0]?.at : undefined;
+      const from = this.#latest.get(session) === mark ? (undo.steps[0]?.at ?? undo.from) : undefined;
       const report = { snapshot: undo.snapshot, restored, from };
       await this.#bridge.request("undone", { session, repositories: repositories(work_tree), work_tree, ...report });
     };
@@ -132,6 +134,15 @@ export class Rewinds {
       }
     }
   }
+}
+
+/** OpenCode begins a message's id with the last 36 bits of its time. A client may have chosen the id, though. */
+export function timeOfMessage(id: string, sessionCreated: number): number | undefined {
+  const digits = /^msg_([0-9a-f]{9})/.exec(id)?.[1];
+  if (!digits) return undefined;
+  const now = Date.now();
+  const time = now - ((now - Number.parseInt(digits, 16)) % 2 ** 36);
+  return time >= sessionCreated ? time : undefined;
 }
 
 function workTree(directory: string): string {

@@ -742,7 +742,7 @@ var Rewinds = class {
       }
       for (const file of undo.files ?? []) restored[file] ??= null;
       const work_tree = workTree(this.#directory);
-      const from = this.#latest.get(session) === mark ? undo.steps[0]?.at : void 0;
+      const from = this.#latest.get(session) === mark ? undo.steps[0]?.at ?? undo.from : void 0;
       const report = { snapshot: undo.snapshot, restored, from };
       await this.#bridge.request("undone", { session, repositories: repositories(work_tree), work_tree, ...report });
     };
@@ -797,6 +797,13 @@ var Rewinds = class {
     }
   }
 };
+function timeOfMessage(id, sessionCreated) {
+  const digits = /^msg_([0-9a-f]{9})/.exec(id)?.[1];
+  if (!digits) return void 0;
+  const now = Date.now();
+  const time = now - (now - Number.parseInt(digits, 16)) % 2 ** 36;
+  return time >= sessionCreated ? time : void 0;
+}
 function workTree(directory) {
   let folder = realpathSync3(directory);
   while (!existsSync2(join4(folder, ".git")) && dirname3(folder) !== folder) folder = dirname3(folder);
@@ -1620,7 +1627,8 @@ var Adapter2 = class {
       tree: reply.snapshot?.start,
       files: reply.snapshot?.start ? reply.snapshot.files : []
     }));
-    return { snapshot, steps, files: files?.map(({ file }) => file) };
+    const from = start < 0 ? timeOfMessage(messageID, new Date(info.time.created).getTime()) : void 0;
+    return { snapshot, steps, files: files?.map(({ file }) => file), from };
   }
   #onUndoKept(session) {
     this.#rewinds.onKept(session);

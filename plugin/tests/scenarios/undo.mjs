@@ -157,6 +157,19 @@ export function undo(stage) {
     await until("the memory to be back", () => summaries(project).join() === "A person saved this.");
   });
 
+  it("takes back a turn from before a compaction", async () => {
+    const { project, session } = await begin("undo-compacted");
+    await say(session, "Early.", [remember("Saved early.")]);
+    await say(session, "Remember.", [remember("The agent saved this.")]);
+    project.run("memory", "add", "A person saved this.");
+    await session.compact();
+    await stage.settle();
+    await rewind(session, () => session.undo("Remember."));
+    assert.deepEqual(summaries(project), ["A person saved this.", "Saved early."]);
+    await rewind(session, session.redo);
+    assert.deepEqual(summaries(project), ["A person saved this.", "Saved early.", "The agent saved this."]);
+  });
+
   it("brings no purged memory back", async () => {
     const { project, session } = await begin("undo-purge");
     const leaks = ["The vault opens with walrus teapot", "The safe opens with badger trumpet"];
