@@ -6,7 +6,7 @@ use std::ops::Range;
 use crate::error::{Error, ErrorKind, NextStep, Remedy, Result};
 use crate::model::id::{Directory, TaskId};
 use crate::model::task::graph::Graph;
-use crate::model::task::imported::{OldIds, SOURCE_KEY};
+use crate::model::task::imported::{MARKS_KEY, OldIds, SOURCE_KEY};
 use crate::model::task::tree::Tree;
 use crate::model::task::{Place, Status, Task};
 use crate::model::text::truncate;
@@ -103,9 +103,14 @@ impl Backlog {
         if found.is_empty() { imported } else { found }
     }
 
-    /// The tasks that had this id in another tool.
+    /// The tasks that had this id in another tool. Of one that came twice, the live entry hides an archived one.
     pub fn imported_as(&self, typed: &str) -> Vec<usize> {
-        self.old_ids.find(typed)
+        let found = self.old_ids.find(typed);
+        let is_archived = |position: usize| self.tasks[position].place == Place::Archive;
+        let origin = |position: usize| [SOURCE_KEY, MARKS_KEY].map(|key| self.tasks[position].fields.get(key));
+        let has_live_twin =
+            |position: usize| found.iter().any(|&other| !is_archived(other) && origin(other) == origin(position));
+        found.iter().copied().filter(|&position| !is_archived(position) || !has_live_twin(position)).collect()
     }
 
     /// A live task hides an archived one with the same id.

@@ -31,7 +31,7 @@ pub fn examine(store: &Store, hosts: Hosts, tasks: &TaskSet, memories: &MemorySe
         faults.push(entries::at_entry(&backlog.tasks[cycle[0]], FaultKind::Cycle, message));
     }
     faults.extend(tree::faults(backlog));
-    faults.extend(imports::faults(backlog));
+    faults.extend(imports::faults(store, backlog));
     faults.extend(task_folders::faults(store, backlog));
     faults.extend(config_faults(store));
     faults.extend(Guides::of(store).faults(&config::settings(store)));

@@ -5,9 +5,9 @@ use crate::model::fault::conflicts;
 use crate::model::id::TaskRef;
 use crate::model::task::Place;
 use crate::model::text;
-use crate::project::doctor::merging;
 use crate::project::doctor::task_folders::stale_fields;
 use crate::project::doctor::tree::has_lost_its_parent;
+use crate::project::doctor::{imports, merging};
 use crate::project::report::OperationReport;
 use crate::project::tasks::adding::ensure_entry;
 use crate::project::tasks::briefs::{brief_fields, mirror};
@@ -70,6 +70,8 @@ fn repair_in_stages(tx: &mut Transaction<'_>, backup: &Backup<'_>, report: &mut 
     // A backlog that is still damaged is no authority on anything.
     if tx.ledger(List::Backlog).is_ok() {
         repair_entries(tx, report)?;
+        commit_stage(tx, backup)?;
+        imports::join(tx, report)?;
         commit_stage(tx, backup)?;
         restore_parents(tx, report)?;
     }

@@ -96,11 +96,7 @@ fn name_with_others(backlog: &Backlog, named: &[usize], all: &[usize]) -> String
     }
 }
 
-pub(super) fn move_to_archive(
-    tx: &mut Transaction<'_>,
-    backlog: &Backlog,
-    positions: &[usize],
-) -> Result<OperationReport> {
+pub fn move_to_archive(tx: &mut Transaction<'_>, backlog: &Backlog, positions: &[usize]) -> Result<OperationReport> {
     let mut report = OperationReport::default();
     let staying = backlog.live().filter(|position| !positions.contains(position));
     let mut settled = staying.filter_map(|position| backlog.tasks[position].folder.as_deref()).collect();
