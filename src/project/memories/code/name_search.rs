@@ -15,6 +15,9 @@ const NOT_CODE: [&str; 22] = [
     "png", "jpg", "gif", "pdf", "mp4", "zip", "gz", "woff2",
 ];
 
+/// A line of minified code can be the whole file.
+const MAX_COMMENT_BYTES: usize = 400;
+
 /// For each name that was found, a file that is it, lies in it or holds it.
 pub type Holders = HashMap<String, String>;
 
@@ -22,6 +25,7 @@ pub struct NameSearch {
     paths: HashSet<String>,
     words: Vec<String>,
     matcher: AhoCorasick,
+    reads_comments: bool,
     /// The positions of the words in each blob that was read. Commits share most of theirs.
     in_blob: HashMap<String, Vec<usize>>,
     in_commit: HashMap<String, Holders>,
@@ -33,7 +37,18 @@ impl NameSearch {
         let (words, paths): (Vec<String>, Vec<String>) =
             names.into_iter().partition(|name| NameKind::of(name) == NameKind::Code);
         let matcher = AhoCorasick::new(&words).expect("names are few and short");
-        Self { paths: paths.into_iter().collect(), words, matcher, in_blob: HashMap::new(), in_commit: HashMap::new() }
+        Self {
+            paths: paths.into_iter().collect(),
+            words,
+            matcher,
+            reads_comments: false,
+            in_blob: HashMap::new(),
+            in_commit: HashMap::new(),
+        }
+    }
+
+    pub fn with_comments(self) -> Self {
+        Self { reads_comments: true, ..self }
     }
 
     /// Reads `first` before the other files, and stops at `max_files`. Outside git it finds nothing.
@@ -113,7 +128,9 @@ impl NameSearch {
     fn words_in(&self, content: &[u8]) -> Vec<usize> {
         let mut words = Vec::new();
         for found in self.matcher.find_overlapping_iter(content) {
-            if is_whole_word(content, found.start(), found.end()) {
+            if is_whole_word(content, found.start(), found.end())
+                && (self.reads_comments || !is_in_comment(content, found.start()))
+            {
                 words.push(found.pattern().as_usize());
             }
         }
@@ -130,6 +147,38 @@ pub fn holds_word(text: &str, word: &str) -> bool {
 fn is_whole_word(content: &[u8], start: usize, end: usize) -> bool {
     let is_part = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
     !content[..start].last().is_some_and(is_part) && !content.get(end).is_some_and(is_part)
+}
+
+/// A comment goes on naming what the code has dropped. This reads one line, by the marks that languages share.
+fn is_in_comment(content: &[u8], place: usize) -> bool {
+    let nearby = &content[place.saturating_sub(MAX_COMMENT_BYTES)..place];
+    let line = nearby.rsplit(|&byte| byte == b'\n').next().unwrap_or(nearby);
+    let before = String::from_utf8_lossy(line);
+    // The inner lines of a block comment. Taking a wrapped product for one does no harm, as no name is defined there.
+    if before.trim_start().starts_with("* ") {
+        return true;
+    }
+    let mut quote = None;
+    for (at, mark) in before.char_indices() {
+        let rest = &before[at..];
+        match (quote, mark) {
+            (Some(open), _) if open == mark => quote = None,
+            (Some(_), _) => {}
+            (None, '"' | '\'' | '`') => quote = Some(mark),
+            // Without a space before it, each of these is part of an address or an operator.
+            (None, _) if at == 0 || before[..at].ends_with(char::is_whitespace) => {
+                let is_whole_line = before[..at].trim().is_empty();
+                let is_to_line_end =
+                    rest.starts_with("# ") || rest.starts_with("//") || (is_whole_line && rest.starts_with("-- "));
+                let is_open = |start: &str, end: &str| rest.starts_with(start) && !rest.contains(end);
+                if is_to_line_end || is_open("/*", "*/") || is_open("<!--", "-->") {
+                    return true;
+                }
+            }
+            (None, _) => {}
+        }
+    }
+    false
 }
 
 /// Its own folder, and the plugin that `init` puts in a host's.

@@ -126,6 +126,10 @@ impl<'a> MissingNames<'a> {
         if is_on_a_branch || sources.is_in_other_worktree(name) {
             return None;
         }
+        // Stored records also list names that only ever stood in comments, such as a linter's directive.
+        if !NameSearch::new([name]).with_comments().in_working_tree(sources, &[], usize::MAX).is_empty() {
+            return None;
+        }
         Some(CodeChange::new(ChangeKind::Name, name))
     }
 

@@ -296,3 +296,20 @@ fn a_short_line_is_followed_into_a_file_that_was_moved_without_git() {
     assert_eq!(repository.state().followed("src/auth.py:5"), "src/sign.py:5");
     assert_eq!(repository.reason(), "");
 }
+
+#[test]
+fn a_comment_does_not_keep_a_renamed_name_alive() {
+    let is_stale_beside = |line: &str| {
+        let repository = Repository::new();
+        repository.save("Sign with sign_token.", &[]);
+        repository.write("src/auth.py", &format!("{line}\n{}", AUTH.replace("sign_token", "sign")));
+        repository.memory().is_stale()
+    };
+    for comment in ["# Was sign_token.", "x = 'a' // sign_token", "/** sign_token */", " * sign_token", "-- sign_token"]
+    {
+        assert!(is_stale_beside(comment), "{comment}");
+    }
+    for code in ["sign_token = sign # old", "call('a # b', sign_token)", "/* a */ sign_token()", "#define sign_token"] {
+        assert!(!is_stale_beside(code), "{code}");
+    }
+}
