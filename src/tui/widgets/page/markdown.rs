@@ -11,6 +11,12 @@ use crate::tui::widgets::spans::{Spans, gap, span};
 /// A wider table shows as one block a row, which reads in a narrow pane.
 const MAX_TABLE_COLUMNS: usize = 56;
 
+struct TableRow {
+    /// In the source.
+    line: usize,
+    cells: Vec<Spans>,
+}
+
 struct Renderer<'a> {
     page: &'a mut Page,
     theme: &'a Theme,
@@ -22,7 +28,7 @@ struct Renderer<'a> {
     bullet: Option<Spans>,
     /// Each open list's next number.
     lists: Vec<Option<u64>>,
-    table: Vec<Vec<Spans>>,
+    table: Vec<TableRow>,
     /// The line of the source that is being read, and the one that `line` began on.
     reading: usize,
     began: usize,
@@ -195,7 +201,7 @@ impl Renderer<'_> {
                 self.indents.push(gap(0));
                 self.set_bullet(vec![span(bullet, self.theme.muted)]);
             }
-            Tag::TableHead | Tag::TableRow => self.table.push(Vec::new()),
+            Tag::TableHead | Tag::TableRow => self.table.push(TableRow { line: self.reading, cells: Vec::new() }),
             Tag::Emphasis => self.styles.push(with(Modifier::ITALIC)),
             Tag::Strong => self.styles.push(with(Modifier::BOLD)),
             Tag::Strikethrough => self.styles.push(with(Modifier::CROSSED_OUT)),
@@ -227,16 +233,10 @@ impl Renderer<'_> {
             }
             TagEnd::TableCell => {
                 if let Some(row) = self.table.last_mut() {
-                    row.push(std::mem::take(&mut self.line));
+                    row.cells.push(std::mem::take(&mut self.line));
                 }
             }
-            TagEnd::Table => {
-                let first = self.page.0.len();
-                self.finish_table();
-                for row in &mut self.page.0[first..] {
-                    row.source = Some(self.reading);
-                }
-            }
+            TagEnd::Table => self.finish_table(),
             TagEnd::Emphasis | TagEnd::Strong | TagEnd::Strikethrough => {
                 self.styles.pop();
             }
@@ -254,9 +254,9 @@ impl Renderer<'_> {
         let rows = std::mem::take(&mut self.table);
         let Some((header, body)) = rows.split_first() else { return };
         let widest = |column: usize| {
-            rows.iter().filter_map(|row| row.get(column)).map(|cell| spans::width(cell)).max().unwrap_or(0)
+            rows.iter().filter_map(|row| row.cells.get(column)).map(|cell| spans::width(cell)).max().unwrap_or(0)
         };
-        let widths: Vec<usize> = (0..header.len()).map(widest).collect();
+        let widths: Vec<usize> = (0..header.cells.len()).map(widest).collect();
         let restyled = |cell: &Spans, style: Style| -> Spans {
             cell.iter().map(|piece| piece.clone().patch_style(style)).collect()
         };
@@ -264,22 +264,42 @@ impl Renderer<'_> {
             for (number, row) in rows.iter().enumerate() {
                 let style = if number == 0 { self.theme.heading } else { Style::new() };
                 self.line = spans::join(
-                    row.iter().zip(&widths).map(|(cell, width)| spans::fit(restyled(cell, style), *width)),
+                    row.cells.iter().zip(&widths).map(|(cell, width)| spans::fit(restyled(cell, style), *width)),
                     &gap(2),
                 );
+                self.began = row.line;
                 self.flush();
             }
         } else {
             for row in body {
-                for (column, (name, cell)) in header.iter().zip(row).enumerate() {
+                for (column, (name, cell)) in header.cells.iter().zip(&row.cells).enumerate() {
                     let lead = if column == 0 { span("• ", self.theme.muted) } else { gap(2) };
                     self.page.hanging(
                         vec![lead],
                         [restyled(name, self.theme.muted), vec![span(": ", self.theme.muted)], cell.clone()].concat(),
                     );
+                    if let Some(last) = self.page.0.last_mut() {
+                        last.source = Some(row.line);
+                    }
                 }
             }
         }
         self.end_block();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_row_of_a_table_knows_its_own_line() {
+        let lines = |cell: &str| {
+            let mut page = Page::default();
+            page.markdown(&format!("| A | B |\n|---|---|\n| a | {cell} |\n| c | d |\n"), &Theme::default());
+            page.0.iter().filter_map(|paragraph| paragraph.source).collect::<Vec<_>>()
+        };
+        assert_eq!(lines("b"), [1, 3, 4]);
+        assert_eq!(lines(&"wide ".repeat(20)), [3, 3, 4, 4]);
     }
 }
