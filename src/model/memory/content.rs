@@ -15,8 +15,9 @@ use serde_json::Value;
 use crate::model::activity::audit::PERSON;
 use crate::model::fields::Fields;
 use crate::model::id::MemoryId;
+use crate::model::memory::link::task_name;
 use crate::model::time::Time;
-use crate::model::{fields, time};
+use crate::model::{fields, id, time};
 
 type Parse = Box<dyn FnOnce() -> Fields + Send>;
 
@@ -35,6 +36,8 @@ pub struct Content {
     pub weight: Option<f64>,
     /// Stands for all that a search reads of it.
     pub words_key: u64,
+    /// Of each link that may name a task. The first frame shows a task's memories, and must not parse them all.
+    pub(super) linked_numbers: Vec<Option<u64>>,
     pub(super) source: Option<String>,
     pub(super) has_review: bool,
     pub(super) is_marked_as_correction: bool,
@@ -74,6 +77,7 @@ impl Content {
             pinned: fields::flag(fields, "pinned").unwrap_or(false),
             weight: fields::text(fields, "weight").and_then(|text| text.parse().ok()).filter(|it: &f64| it.is_finite()),
             words_key: words.finish(),
+            linked_numbers: body.links.iter().filter_map(|link| task_name(link)).map(id::number).collect(),
             source: fields::text(fields, "source").map(|source| source.to_lowercase()),
             has_review: fields::text(fields, "reviewed_at").is_some(),
             is_marked_as_correction: fields::flag(fields, "correction") == Some(true),

@@ -36,13 +36,11 @@ pub struct Backlinks {
     by_task_number: OnceLock<HashMap<Option<u64>, Vec<usize>>>,
 }
 
-fn group<Key: Eq + Hash>(memories: &[Memory], key: impl Fn(&str) -> Option<Key>) -> HashMap<Key, Vec<usize>> {
+fn group<Key: Eq + Hash>(memories: &[Memory], keys: impl Fn(&Memory) -> Vec<Key>) -> HashMap<Key, Vec<usize>> {
     let mut groups: HashMap<Key, Vec<usize>> = HashMap::new();
     for (position, memory) in memories.iter().enumerate() {
-        for link in &memory.links {
-            if let Some(key) = key(link) {
-                groups.entry(key).or_default().push(position);
-            }
+        for key in keys(memory) {
+            groups.entry(key).or_default().push(position);
         }
     }
     groups
@@ -58,14 +56,15 @@ fn each_once<'a>(groups: impl Iterator<Item = &'a Vec<usize>>) -> Vec<usize> {
 impl Backlinks {
     /// Those that link to the file, or to a folder above it.
     pub fn to_path(&self, memories: &[Memory], path: &str) -> Vec<usize> {
-        let by_path = self.by_path.get_or_init(|| group(memories, |link| Some(linked_path(link).0.to_owned())));
+        let paths = |memory: &Memory| memory.links.iter().map(|link| linked_path(link).0.to_owned()).collect();
+        let by_path = self.by_path.get_or_init(|| group(memories, paths));
         let folders = path.match_indices('/').map(|(slash, _)| &path[..=slash]);
         each_once(folders.chain([path]).filter_map(|linked| by_path.get(linked)))
     }
 
     /// Those that may link to the task: every way to write its name keeps its number.
     pub fn to_number_of(&self, memories: &[Memory], task: &Task) -> Vec<usize> {
-        let by_number = self.by_task_number.get_or_init(|| group(memories, |link| task_name(link).map(id::number)));
+        let by_number = self.by_task_number.get_or_init(|| group(memories, |memory| memory.linked_numbers.clone()));
         let mut names = vec![task.id.as_str()];
         if let Some(folder) = &task.named_folder {
             names.push(folder);
