@@ -350,7 +350,10 @@ pub fn look_of(value: &str) -> Look {
         return if is_passphrase(value) { Look::Words } else { Look::Harmless };
     }
     let is_figure = !value.contains(|character: char| character.is_alphabetic() || SIGNS.contains(&character));
-    if words.is_empty() || is_figure || holds_date(value) || is_code(value) || is_path(value) {
+    let is_version_range = value
+        .strip_prefix(['^', '~'])
+        .is_some_and(|version| version.contains('.') && version.split('.').all(is_number));
+    if words.is_empty() || is_figure || is_version_range || holds_date(value) || is_code(value) || is_path(value) {
         return Look::Harmless;
     }
     let is_identifier = value.chars().all(|character| character.is_alphanumeric() || "_-".contains(character));
