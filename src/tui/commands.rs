@@ -225,7 +225,7 @@ pub static SECTIONS: [(&str, &[Command]); 11] = [
         row(CopyId,             "copy-id",        "y",           CURATED, "Copy the id"),
         row(CopyText,           "copy-text",      "Y",           WITH_ROWS, "Copy the text of the detail"),
         row(SetUp,              "set-up",         "9",           ALL,     "Set up: hosts, checks, and tasks or notes to import").footer(0, "set up"),
-        row(Problems,           "problems",       "!",           ALL,     "List problems in the files"),
+        row(Problems,           "problems",       "!",           ALL,     "List faults in the files"),
         row(Repair,             "repair",         "",            ALL,     "Repair the files, keeping a backup"),
         row(Projects,           "projects",       "C",           ALL,     "Switch to another project or worktree"),
         row(Theme,              "theme",          "",            ALL,     "Choose a theme"),

@@ -123,7 +123,7 @@ pub fn reason(backlog: &Backlog, assignments: &Assignments, task: usize) -> Stri
         reasons.push("its plan is approved".to_owned());
     }
     if let Some(feature) = started_feature(backlog, task) {
-        reasons.push(format!("{} is under way", shown(feature)));
+        reasons.push(format!("{} has been started", shown(feature)));
     }
     if reasons.is_empty() { "ready, in backlog order".to_owned() } else { reasons.join(", ") }
 }

@@ -132,7 +132,7 @@ fn project_item(project: &Neighbour, theme: &Theme) -> PickerItem {
 pub fn problems(data: &Data, theme: &Theme) -> Response {
     const REPAIR_KEY: Key = Key::letter('r');
     if data.faults.is_empty() {
-        return Response::Say(Tone::Success, "No problems in the files".to_owned());
+        return Response::Say(Tone::Success, "No faults in the files".to_owned());
     }
     let mut page = Page::default();
     for fault in &data.faults {
@@ -145,7 +145,7 @@ pub fn problems(data: &Data, theme: &Theme) -> Response {
             vec![span(fault_hint(fault, &REPAIR_KEY.to_string()), theme.muted)],
         );
     }
-    let mut dialog = Dialog::new(count(data.faults.len(), "problem"), page);
+    let mut dialog = Dialog::new(count(data.faults.len(), "fault"), page);
     if data.can_repair() {
         dialog = dialog.choice(REPAIR_KEY, "repair, with a backup", Then::Run(Action::Repair));
     }

@@ -104,6 +104,7 @@ impl App {
         let is_input = event.is_input();
         let is_from_outside = matches!(event, Event::Loaded(_) | Event::Examined(_));
         let was_looking_at = self.looked_at().map(str::to_owned);
+        let was_in_inbox = self.browser.view() == View::Inbox;
         let was_deciding_on = self.browser.selected_inbox_key().map(str::to_owned);
 
         // Only a key can replace what is open, or a refusal, which says so itself.
@@ -120,6 +121,7 @@ impl App {
             self.overlay_site = self.site.clone();
         }
         self.browser.refresh_rows(&self.shared);
+        self.point_to_arrival(was_in_inbox);
 
         if is_input {
             self.note_look(was_looking_at);
@@ -132,6 +134,19 @@ impl App {
         self.effects = self.browser.take_effects();
         self.place_orders();
         std::mem::take(&mut self.orders)
+    }
+
+    /// Whoever comes to the inbox starts on what an agent waits for. Whoever is reading there keeps their place.
+    fn point_to_arrival(&mut self, was_in_inbox: bool) {
+        if self.browser.view() != View::Inbox {
+            return;
+        }
+        let Some((position, arrival)) = self.browser.views.inbox.take_arrival() else { return };
+        if !was_in_inbox {
+            self.browser.list_mut().select(position);
+        } else if self.browser.pane().list.selected() != Some(position) {
+            self.say(Tone::Warning, arrival.text);
+        }
     }
 
     /// Brings scroll positions and wrapped text up to date. It runs once before a frame, however many events came.

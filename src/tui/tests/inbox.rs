@@ -85,7 +85,7 @@ fn closing_asks_while_a_check_fails() {
     agent.shell("pnpm test auth", 1);
     let plan = "tasks/TASK-014/TASK-014-plan.md";
     dashboard.files.write(plan, dashboard.files.read(plan).replace("[ ]", "[x]"));
-    dashboard.reload().press("5 j j j j").is_on("TASK-014").shows("✗ tests pnpm test auth").shows("☐ A token reused");
+    dashboard.reload().press("5 g j j j j").is_on("TASK-014").shows("✗ tests pnpm test auth").shows("☐ A token reused");
     assert_eq!(dashboard.press("a").shows("Close it anyway?").press("esc").task("14").status, Status::InProgress);
     assert_eq!(dashboard.press("a y").shows("tests failed").task("14").status, Status::Done);
 }

@@ -116,3 +116,17 @@ fn the_context_view_says_what_was_recalled_and_why() {
         .click("0043")
         .shows("Recalled because the prompt has: spent, token");
 }
+
+#[test]
+fn a_revised_plan_is_selected_for_whoever_comes_to_the_inbox_and_named_to_whoever_is_there() {
+    let (mut dashboard, mut agent) = Dashboard::beside_an_agent(60, 40);
+    let mut revise = |dashboard: &mut Dashboard, step: &str| {
+        dashboard.press("R").write("No").press("enter G");
+        agent.tool("task-manager", json!({"planContent": format!("- [ ] {step}")})).unwrap();
+    };
+    dashboard.press("5 g").is_on("TASK-017");
+    revise(&mut dashboard, "Less");
+    dashboard.press("1").reload().press("5").is_on("TASK-017");
+    revise(&mut dashboard, "Least");
+    dashboard.reload().shows("waits for you: TASK-017").lacks("☐ Least");
+}

@@ -198,7 +198,7 @@ fn attention(app: &App, scene: &Scene<'_>) -> Spans {
     }
     let problems = data.faults.iter().filter(|fault| fault.counts()).count();
     if problems > 0 {
-        parts.push(vec![span(format!("{} {}", scene.key(Action::Problems), count(problems, "problem")), theme.error)]);
+        parts.push(vec![span(format!("{} {}", scene.key(Action::Problems), count(problems, "fault")), theme.error)]);
     }
     let unread = scene.unread().count();
     if unread > 0 {

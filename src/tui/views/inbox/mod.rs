@@ -43,12 +43,20 @@ use crate::tui::widgets::list::List;
 const REACTION: TimeDelta = TimeDelta::milliseconds(700);
 const TOO_SOON: &str = "This has only just come up, so nothing was done. Read it, then press the key again";
 
+/// An item that an agent has begun to wait on.
+pub struct Arrival {
+    key: String,
+    pub text: String,
+}
+
 #[derive(Default)]
 pub struct InboxView {
     items: Vec<Item>,
     shows_older: bool,
     /// When something else came under the cursor without a key being pressed.
     pub shifted_at: Option<Time>,
+    /// The latest, until the inbox has shown it.
+    arrival: Option<Arrival>,
     /// An agent that was waiting before the dashboard opened is on its first frame, and needs no alert.
     gives_alerts: bool,
     /// The same for the other worktrees, which are read after that frame.
@@ -79,19 +87,26 @@ impl InboxView {
         self.items.get(list.selected()?)
     }
 
+    /// With its position, if it still waits.
+    pub fn take_arrival(&mut self) -> Option<(usize, Arrival)> {
+        let arrival = self.arrival.take()?;
+        Some((self.items.iter().position(|item| item.key == arrival.key)?, arrival))
+    }
+
     fn current_items(&self, data: &Data) -> Vec<Item> {
         data.overview.inbox.items(&data.faults, data.memories(), self.shows_older)
     }
 
     /// For the first of these items that an agent waits on, and did not before.
-    fn alert(&self, items: &[Item]) -> Option<String> {
+    fn arrival_among(&self, items: &[Item]) -> Option<Arrival> {
         let stops_an_agent =
             |item: &Item| item.holds.is_some() || matches!(item.kind, Kind::Blocked | Kind::QueueStopped);
         for item in items.iter().filter(|item| item.counts() && stops_an_agent(item)) {
             let is_known = |old: &Item| stops_an_agent(old) && old.key == item.key;
             if (item.site == Site::Here || self.gives_alerts_of_others) && !self.items.iter().any(is_known) {
+                let key = item.key.clone();
                 if item.kind == Kind::QueueStopped {
-                    return Some(format!("The queue has stopped: {}", item.title));
+                    return Some(Arrival { key, text: format!("The queue has stopped: {}", item.title) });
                 }
                 let mut agent = item.holds.as_deref().unwrap_or("An agent").to_owned();
                 if let Some(worktree) = item.worktree() {
@@ -99,7 +114,7 @@ impl InboxView {
                 }
                 // A session's id tells a person nothing.
                 let id = if item.kind == Kind::Asking { String::new() } else { format!("{} ", item.id) };
-                return Some(format!("{agent} waits for you: {id}{}", item.title));
+                return Some(Arrival { key, text: format!("{agent} waits for you: {id}{}", item.title) });
             }
         }
         None
@@ -144,9 +159,10 @@ impl ViewModel for InboxView {
         }
         let items = self.current_items(data);
         if self.gives_alerts
-            && let Some(alert) = self.alert(&items)
+            && let Some(arrival) = self.arrival_among(&items)
         {
-            effects.push(Effect::Alert(alert));
+            effects.push(Effect::Alert(arrival.text.clone()));
+            self.arrival = Some(arrival);
         }
         self.gives_alerts = true;
         self.gives_alerts_of_others = !data.overview.is_partial;
