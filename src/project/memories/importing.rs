@@ -20,6 +20,7 @@ use crate::project::report::OperationReport;
 use crate::project::request::NewMemory;
 use crate::store::Store;
 use crate::store::local::operation::Direction;
+use crate::store::local::purged_words::PurgedWords;
 use crate::store::memory::import::source::{Foreign, Source};
 use crate::store::memory::import::{memelord, places};
 use crate::store::memory::memory_file::load_memories;
@@ -67,7 +68,7 @@ impl<'a> Imports<'a> {
 
     /// Takes out what was purged before, and gives a warning for each.
     pub fn leave_out_purged(self, foreign: &mut Vec<Foreign>) -> Vec<String> {
-        leave_out_purged(&load_memories(self.store).memories, foreign)
+        leave_out_purged(self.store, &load_memories(self.store).memories, foreign)
     }
 
     pub fn preview(self, foreign: &[Foreign]) -> Import<'_> {
@@ -132,9 +133,10 @@ fn stored_title(entry: &Foreign) -> Option<String> {
     Some(truncate(&one_line(entry.title.as_deref()?), MAX_LINE_CHARS).into_owned())
 }
 
-fn leave_out_purged(memories: &Memories, foreign: &mut Vec<Foreign>) -> Vec<String> {
+fn leave_out_purged(store: &Store, memories: &Memories, foreign: &mut Vec<Foreign>) -> Vec<String> {
     let purged = purged_shapes(memories);
-    if purged.is_empty() {
+    let words = PurgedWords::read(store);
+    if purged.is_empty() && words.is_empty() {
         return Vec::new();
     }
     let mut warnings = Vec::new();
@@ -142,7 +144,8 @@ fn leave_out_purged(memories: &Memories, foreign: &mut Vec<Foreign>) -> Vec<Stri
         // Notes made from one template have one shape, and those that are here already are plain repeats.
         let is_stored =
             || memories.all.iter().chain(&memories.history).any(|memory| memory.summary == entry.summary.trim());
-        match purged.find(entry.title.as_deref(), &entry.summary) {
+        let by_words = || entry.title.iter().chain([&entry.summary]).find_map(|text| words.find(text));
+        match purged.find(entry.title.as_deref(), &entry.summary).or_else(by_words) {
             Some(id) if !is_stored() => {
                 let advice = "if it is not, add it with `meridian-tui memory add`";
                 warnings.push(format!("entry {number} was left out, because it seems to be the purged {id}; {advice}"));
@@ -156,7 +159,7 @@ fn leave_out_purged(memories: &Memories, foreign: &mut Vec<Foreign>) -> Vec<Stri
 pub fn import(tx: &mut Transaction<'_>, offered: &[Foreign]) -> Result<OperationReport> {
     let memories = load_memories(tx.store).memories;
     let mut foreign = offered.to_vec();
-    let left_out = leave_out_purged(&memories, &mut foreign);
+    let left_out = leave_out_purged(tx.store, &memories, &mut foreign);
     let import = Import::of(&foreign, &memories);
     let numbers = (next_number(tx)?..).take(import.new.len());
     let ids: Vec<MemoryId> = numbers.map(|number| tx.new_memory_id(number)).collect();

@@ -6,6 +6,7 @@ use crate::model::memory::Memory;
 use crate::model::memory::vector::key_of;
 use crate::project::memories::lines::{find_all, ids_of, list_of};
 use crate::project::report::{OperationReport, name_all};
+use crate::store::local::purged_words::PurgedWords;
 use crate::store::local::vectors;
 use crate::store::memory::memory_file::load_memories;
 use crate::store::memory::purge::marker::marker;
@@ -27,6 +28,7 @@ pub fn purge(tx: &mut Transaction<'_>, ids: &[MemoryRef]) -> Result<OperationRep
     let (versions, others): (Vec<&Memory>, Vec<&Memory>) = all.all.iter().chain(&all.history).partition(is_purged);
     let traces = Traces::of(&versions, &others);
     let markers: Vec<String> = ids.iter().map(|id| marker(id, &versions, &all, tx.actor.name(), tx.now)).collect();
+    PurgedWords::add(tx.store, tx.lock(), &versions)?;
     let scrubber = Scrubber::new(tx.store, tx.lock(), &traces);
     let logs_before = scrubber.logs_with_copies();
     let remaining = scrubber.purge(&markers)?;

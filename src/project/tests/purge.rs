@@ -241,3 +241,17 @@ fn a_proposed_replacement_keeps_no_hash_of_a_purged_text() {
     purge(&sandbox, "1");
     assert_eq!(files_holding(&sandbox, &version), [""; 0]);
 }
+
+#[test]
+fn a_purged_secret_without_a_label_stays_out_in_any_wording() {
+    let sandbox = Sandbox::new(&[]);
+    let import = |title: &str, summary: &str| {
+        let request = Request::Import(vec![foreign(title, summary)]);
+        sandbox.project().with_masking(Masking::Keep).perform(&request).unwrap().changed
+    };
+    import("Door", "It opens with Xk7mQ2vLp9Zr4TnB on weekdays.");
+    purge(&sandbox, "1");
+    assert!(!import("Getting in", "Ask the porter, or type (Xk7mQ2vLp9Zr4TnB)."));
+    assert_eq!(files_holding(&sandbox, "Xk7mQ2vLp9Zr4TnB"), [""; 0]);
+    assert!(import("Getting in", "Ask the porter, who has the code."));
+}

@@ -74,6 +74,7 @@ pub enum StateFile {
     /// By the commit at each branch's tip.
     BranchNumbers,
     Renumbered,
+    PurgedWords,
     /// The key of the last stop of git's that was repaired. Git calls its files unmerged until they are added.
     RepairedMerge,
 }
@@ -159,6 +160,7 @@ impl StateFile {
             Self::ImportedNumbers => Row(".state/imported-numbers.json", Nowhere, CopiesOnly),
             Self::BranchNumbers => Row(".state/branch-numbers.json", Nowhere, CopiesOnly),
             Self::Renumbered => Row(".state/renumbered.json", Nowhere, CopiesOnly),
+            Self::PurgedWords => Row(".state/purged-words.json", Nowhere, CopiesOnly),
             Self::RepairedMerge => Row(".state/repaired-merge", Nowhere, CopiesOnly),
         }
     }

@@ -16,6 +16,7 @@ pub mod marks;
 pub mod open_undos;
 pub mod operation;
 pub mod proposals;
+pub mod purged_words;
 pub mod renumbering;
 pub mod review_flag;
 pub mod saved_caches;

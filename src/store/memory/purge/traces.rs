@@ -18,6 +18,7 @@ const MIN_COPY_WORDS: usize = 4;
 const MIN_COPY_BYTES: usize = 20;
 const MIN_VALUE_BYTES: usize = 8;
 const MIN_HINT_BYTES: usize = 6;
+const MIN_UNGUESSABLE_BYTES: usize = 14;
 
 #[derive(Default)]
 pub struct Traces {
@@ -207,6 +208,10 @@ impl Traces {
 fn words(text: &str) -> impl Iterator<Item = &str> {
     let words = text.split(|character: char| character.is_whitespace() || "\"'`=".contains(character));
     words.map(|word| word.trim_matches(['.', ',', ';', ':', '(', ')', '*']))
+}
+
+pub fn unguessable_words(text: &str) -> impl Iterator<Item = &str> {
+    words(text).filter(|word| word.len() >= MIN_UNGUESSABLE_BYTES && is_random(word))
 }
 
 /// In one case it may be a commit's hash, which is not this memory's to erase.
