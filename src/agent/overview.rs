@@ -151,7 +151,7 @@ impl Progress {
             task: task.id.clone(),
             last_note: log::last_note(&files.log).map(str::to_owned),
             size: files.work.as_ref().filter(|work| !work.changes.is_empty() || task.is_closed()).map(Work::size),
-            checks: files.evidence_log.results.verdicts(&files.check_commands, files.tree.as_deref()),
+            checks: files.evidence_log.results.verdicts(&files.check_commands, files.code.as_deref()),
         }
     }
 }

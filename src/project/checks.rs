@@ -133,6 +133,7 @@ impl<'a> Checks<'a> {
             whole: checks.iter().copied().filter(|check| check.is_whole_in(command)).collect(),
             at: self.project.now(),
             tree: None,
+            listing: None,
             is_superseded: false,
             checks,
             outcome,
@@ -156,9 +157,10 @@ impl<'a> Checks<'a> {
         {
             carried = Some((before, after));
         }
+        let listing = self.project.tracking().list_outside_git();
         self.update(tasks, |results| {
             for run in runs {
-                results.add(Run { tree: before.clone(), ..run.clone() });
+                results.add(Run { tree: before.clone(), listing: listing.clone(), ..run.clone() });
             }
             if let Some((before, after)) = carried {
                 results.carry_over(before, after);
@@ -177,7 +179,7 @@ impl<'a> Checks<'a> {
         let records = self.project.task_records();
         let recorded = records.tasks_with_evidence();
         let mut under_way = backlog.tasks.iter().filter(|task| task.is_under_way() && recorded.has(task));
-        self.project.git().repository().is_some() && under_way.any(|task| !records.evidence(task).results.is_empty())
+        under_way.any(|task| !records.evidence(task).results.is_empty())
     }
 
     /// Whatever task they ran for.

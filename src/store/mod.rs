@@ -21,6 +21,7 @@ pub mod personal;
 pub mod random_id;
 pub mod roster;
 pub mod setup;
+pub mod spare_work;
 pub mod transaction;
 
 use std::fs::File;

@@ -77,7 +77,7 @@ fn left_undone(project: &Project, session: &Session, task: Option<&Task>) -> Vec
 
 fn missing_checks(project: &Project, session: &Session, task: Option<&Task>) -> Vec<String> {
     let commands = project.settings().check_commands;
-    let verdicts = project.checks().results().verdicts(&commands, project.tracking().last_tree().as_deref());
+    let verdicts = project.checks().results().verdicts(&commands, project.tracking().last_code().as_deref());
     let standing = |check: Check| verdicts.get(&check).map_or(Standing::Outdated, |verdict| verdict.standing);
     let with = |checks: &[Check], wanted: Standing| -> Vec<Check> {
         checks.iter().copied().filter(|check| standing(*check) == wanted).collect()

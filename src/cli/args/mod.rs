@@ -103,7 +103,7 @@ pub enum Command {
     Task(TaskCommand),
     /// Run the project's tests, lint and build, and record each result; exits 1 if one fails
     Check {
-        /// The task to record them for, whose brief may name more commands; by default, those under way
+        /// The task to record them for, whose brief may name more commands; by default, those in progress, blocked or to accept
         id: Option<TaskRef>,
         /// Let the commands in the brief run on this machine, now and from now on; not for an agent
         #[arg(long, requires = "id")]

@@ -45,6 +45,9 @@ pub struct Run {
     /// Absent outside git.
     #[serde(default)]
     pub tree: Option<String>,
+    /// Outside git, it stands for the files as the run left them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub listing: Option<String>,
     /// What it is, by its spelling.
     #[serde(default)]
     pub checks: Vec<Check>,
@@ -62,8 +65,9 @@ pub fn command_key(command: &str) -> String {
 }
 
 impl Run {
-    pub fn is_current(&self, tree: Option<&str>) -> bool {
-        !self.is_superseded && self.tree.as_deref() == tree
+    /// `code` is a snapshot, or outside git a listing.
+    pub fn is_current(&self, code: Option<&str>) -> bool {
+        !self.is_superseded && self.tree.as_deref().or(self.listing.as_deref()) == code
     }
 
     /// Follows the check's name, for a run that Meridian itself has made.

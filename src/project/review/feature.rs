@@ -12,7 +12,7 @@ use crate::project::review::joining::join_all;
 use crate::project::tracking::blobs_of;
 use crate::store::backlog::folders::Folder;
 use crate::store::backlog::review_log;
-use crate::store::git::trees::{Blobs, Trees, copy_from};
+use crate::store::git::trees::{Blobs, Trees, pack, unpack};
 use crate::store::local::checkout;
 use crate::store::local::checkout::Checkout;
 use crate::store::local::task_records::TaskRecords;
@@ -219,5 +219,5 @@ fn fetch_versions(other: &Store, trees: &Trees, work: &Work) -> Result<()> {
     let sizes = Blobs::of(trees).sizes(&needed)?;
     let lacking: Vec<String> =
         needed.into_iter().zip(sizes).filter(|(_, size)| size.is_none()).map(|(blob, _)| blob).collect();
-    if lacking.is_empty() { Ok(()) } else { copy_from(&checkout::trees(other)?, trees, &lacking) }
+    if lacking.is_empty() { Ok(()) } else { unpack(trees, &pack(&checkout::trees(other)?, lacking)?) }
 }

@@ -35,14 +35,16 @@ fn recorded_work(store: &Store, task: &Task) -> Result<Option<Work>> {
 
 /// The task's changes after a fresh look, or why they are not known.
 pub fn known_work(store: &Store, task: &Task, now: Time) -> Result<Work> {
-    let looked = Tracking::of(store, now).look();
+    let tracking = Tracking::of(store, now);
+    let backlog = &store.tasks_without_plans().backlog;
+    let subtasks = backlog.find(&task.id).map(|position| backlog.tree.descendants(position)).unwrap_or_default();
+    tracking.bring_back(subtasks.into_iter().map(|position| &backlog.tasks[position]).chain([task]));
+    let looked = tracking.look();
     match recorded_work(store, task)? {
         Some(work) => Ok(work),
         None => {
             looked?;
-            Err(Error::new(
-                "this machine has no record of an agent's work on it; records last 90 days, or until .meridian/.state/ is deleted",
-            ))
+            Err(Error::new("this machine has no record of an agent's work on it; records last 90 days"))
         }
     }
 }

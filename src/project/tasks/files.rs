@@ -49,7 +49,7 @@ pub struct TaskFiles {
     pub code_comments: usize,
     pub check_commands: BTreeMap<Check, String>,
     /// The code as it was last seen.
-    pub tree: Option<String>,
+    pub code: Option<String>,
     /// The names of any further files.
     pub others: Vec<String>,
     pub faults: Vec<Fault>,
@@ -64,7 +64,7 @@ impl TaskFiles {
             work: records.work(task),
             code_comments: records.review_draft(task).comments.len(),
             check_commands: config::settings(store).check_commands,
-            tree: checkout::last_tree(store),
+            code: checkout::last_code(store),
             ..Self::default()
         };
         files.read_relatives(store, task);
@@ -131,7 +131,7 @@ impl TaskFiles {
             log: &self.evidence_log,
             work: self.work.as_ref(),
             check_commands: &self.check_commands,
-            tree: self.tree.as_deref(),
+            tree: self.code.as_deref(),
         })
     }
 }

@@ -8,12 +8,12 @@ use crate::model::time::Time;
 use crate::project::tracking::blame::in_seconds;
 use crate::project::tracking::looking::look;
 use crate::project::tracking::loose::loose_changes;
-use crate::project::tracking::tidying;
+use crate::project::tracking::{ignored, tidying};
 use crate::store::Store;
 use crate::store::fs::stamp::changed_at;
 use crate::store::git::trees::Blobs;
 use crate::store::local::checkout;
-use crate::store::local::checkout::{Checkout, OpenWriter, PastCommand, Writer, WriterReach};
+use crate::store::local::checkout::{Checkout, OpenWriter, PastCommand, RecentCommand, Writer, WriterReach};
 
 const MAX_PAST_COMMANDS: usize = 300;
 const LEFT_RUNNING: &str = "the agent started a command in the background, which was not followed beyond its turn";
@@ -95,7 +95,10 @@ impl Calls<'_> {
         let looked = look(&mut checkout, Some(&run));
         let Some(open) = checkout.watch.writers.extract_if(.., |open| is_it(open)).last() else { return Ok(None) };
         if open.writer.reach == WriterReach::Anything {
-            let seconds = in_seconds(open.since)..=in_seconds(checkout.disk_time()?);
+            let ended = checkout.disk_time()?;
+            let tasks = open.writer.tasks.iter().chain(&open.writer.held_by).cloned().collect();
+            checkout.watch.recent_commands.push(RecentCommand { tasks, times: open.since..=ended });
+            let seconds = in_seconds(open.since)..=in_seconds(ended);
             let commands = &mut checkout.watch.commands;
             commands.push(PastCommand { tasks: open.writer.tasks.clone(), seconds });
             commands.drain(..commands.len().saturating_sub(MAX_PAST_COMMANDS));
@@ -120,14 +123,17 @@ impl Calls<'_> {
             look(&mut checkout, Some(run)).ok();
         }
         let ended: Vec<OpenWriter> = checkout.watch.writers.extract_if(.., |open| is_its(open)).collect();
-        for open in ended.iter().filter(|open| open.is_writing && open.writer.call.is_empty()) {
+        for open in ended.iter().filter(|open| open.is_left_running()) {
             for task in open.writer.tasks.iter().chain(&open.writer.held_by) {
                 if let Some(mut work) = checkout.work(task) {
                     work.gap.get_or_insert_with(|| LEFT_RUNNING.to_owned());
                     checkout.set_work(task, &work)?;
+                    checkout.watch.uncounted.insert(task.clone());
                 }
             }
         }
+        // Where git fails, the look has put that on record.
+        ignored::note_written(&mut checkout).ok();
         let written = ended.into_iter().map(Written::from).collect();
         checkout.forget_work(&loose_changes(session))?;
         checkout.save()?;

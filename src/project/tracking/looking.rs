@@ -39,6 +39,7 @@ pub fn look(checkout: &mut Checkout<'_>, run: Option<&str>) -> Result<String> {
     }
     for (task, work) in works.0 {
         checkout.set_work(&task, &work)?;
+        checkout.watch.uncounted.insert(task);
     }
     checkout.watch.looked_at = Some(began);
     checkout.watch.writers.retain(|open| !has_died(&open.writer.run));
@@ -122,7 +123,6 @@ fn share_out(checkout: &mut Checkout<'_>, works: &mut Works, blobs: Blobs<'_>, m
             work.tree = Some(tree.to_owned());
             work.worktree = Some(worktree.clone());
             work.has_command_changes |= is_commands;
-            checkout.watch.uncounted.insert(task);
         }
     }
 }

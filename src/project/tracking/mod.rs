@@ -5,10 +5,13 @@
 
 mod blame;
 mod calls;
+mod ignored;
 mod looking;
 mod loose;
+mod outside_git;
 mod own_changes;
 mod recording;
+mod spares;
 mod tidying;
 
 use std::time::{Duration, SystemTime};
@@ -36,7 +39,7 @@ use crate::store::local::task_records::TaskRecords;
 const MAX_ROUNDS: usize = 4;
 /// How long a host may take to rewrite the files and report that.
 const REWIND_TIME: Duration = Duration::from_secs(10);
-const STATE_REMOVED: &str = "the earlier snapshots were removed with .meridian/.state/, as by `git clean`";
+const STATE_REMOVED: &str = "the latest snapshots were removed with .meridian/.state/, as by `git clean`";
 const BEGAN_EARLIER: &str = "work on it began before its changes were followed";
 
 /// Outside git, and where git fails, each method gives an error that says why.
@@ -56,8 +59,22 @@ impl<'a> Tracking<'a> {
         checkout::last_tree(self.store)
     }
 
+    /// What a check's result has to speak for, as of the last look.
+    pub fn last_code(self) -> Option<String> {
+        checkout::last_code(self.store)
+    }
+
+    /// What stands in for a look where the project is in no repository. Nothing where it is in one.
+    pub fn list_outside_git(self) -> Option<String> {
+        if self.store.git().repository().is_some() {
+            return None;
+        }
+        outside_git::look(self.store).ok()
+    }
+
     /// Gives the snapshot of the code as it is now.
     pub fn look(self) -> Result<String> {
+        self.list_outside_git();
         let mut checkout = Checkout::lock(self.store)?;
         let tree = look(&mut checkout, None)?;
         tidying::tidy(&mut checkout, self.now)?;
@@ -67,14 +84,25 @@ impl<'a> Tracking<'a> {
     /// Comes before anything is said of these tasks' checks, unless none has a result or a change here. Where it fails,
     /// no result counts as current.
     pub fn look_for<'t>(self, tasks: impl IntoIterator<Item = &'t Task>) {
+        let tasks: Vec<&Task> = tasks.into_iter().collect();
+        self.bring_back(tasks.iter().copied());
         let recorded = TaskRecords::of(self.store).tasks_with_evidence();
-        if tasks.into_iter().any(|task| recorded.has(task)) {
+        if tasks.iter().any(|task| recorded.has(task)) {
             self.look().ok();
         }
     }
 
+    /// Restores the changes of those tasks whose record went with `.state/` or with a worktree.
+    pub fn bring_back<'t>(self, tasks: impl IntoIterator<Item = &'t Task>) {
+        // Without them, the changes are said not to be known.
+        spares::bring_back(self.store, tasks).ok();
+    }
+
     /// For an onlooker. In the middle of a pull, a look would put what it brings down to the agent.
     pub fn look_unless_busy(self) -> Result<()> {
+        if self.list_outside_git().is_some() {
+            return Ok(());
+        }
         let live = Bridges::of(self.store).live();
         let is_at_work = |open: &OpenWriter| {
             open.writer.reach == WriterReach::Anything && live.iter().any(|run| run.name == open.writer.run)
@@ -106,18 +134,23 @@ impl<'a> Tracking<'a> {
 
     /// For a task whose session finds that `.state/` has been removed.
     pub fn start_again(self, task: &Task, run: &str) -> Result<()> {
-        self.follow(task, run, Some(STATE_REMOVED))
+        self.follow(task, run, Some(STATE_REMOVED))?;
+        // The spare copy is from the end of the last turn.
+        self.note_gap(&task.id, STATE_REMOVED)
     }
 
     /// For work that no snapshot here shows.
     pub fn note_gap(self, task: &TaskId, why: &str) -> Result<()> {
-        let checkout = Checkout::lock(self.store)?;
+        let mut checkout = Checkout::lock(self.store)?;
         let work = Work { gap: Some(why.to_owned()), ..checkout.work(task).unwrap_or_default() };
-        checkout.set_work(task, &work)
+        checkout.set_work(task, &work)?;
+        checkout.watch.uncounted.insert(task.clone());
+        checkout.save()
     }
 
     /// `gap` is what may be missing, if nothing is on record yet.
     fn follow(self, task: &Task, run: &str, gap: Option<&str>) -> Result<()> {
+        self.bring_back([task]);
         let mut checkout = Checkout::lock(self.store)?;
         let looked = look(&mut checkout, Some(run));
         if checkout.work(&task.id).is_none() {

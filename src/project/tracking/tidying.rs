@@ -12,9 +12,11 @@ use crate::model::review::changes::{Changes, Mode};
 use crate::model::review::work::{Tally, Work};
 use crate::model::time::Time;
 use crate::project::tasks::set::TaskSet;
+use crate::project::tracking::spares;
 use crate::store::git::trees::{Comparison, Trees, keep_copies, sweep};
 use crate::store::local::checkout;
 use crate::store::local::checkout::Checkout;
+use crate::store::spare_work::SpareWork;
 
 const SWEEP_EVERY: TimeDelta = TimeDelta::hours(1);
 /// Of the changes of a task that is no longer under way.
@@ -35,6 +37,8 @@ pub fn tidy(checkout: &mut Checkout<'_>, now: Time) -> Result<()> {
         checkout.set_work(&task, &work)?;
         // It fails where git lacks a version, which the task's diff then says.
         keep_copies(&trees, &blobs_of(&work)).ok();
+        // A host's sandbox may let nothing be written to the git folder.
+        spares::keep(checkout.store(), &trees, &task, &work).ok();
     }
     if is_sweep_due {
         // The first look leaves nothing to clear away.
@@ -62,6 +66,9 @@ fn clear_away(checkout: &Checkout<'_>, trees: &Trees) -> Result<()> {
     let mut blobs = HashSet::new();
     for work in checkout.expire_work(LIFETIME, &unfinished)? {
         blobs.extend(blobs_of(&work));
+    }
+    if let Some(spares) = SpareWork::open(checkout.store()) {
+        spares.expire(LIFETIME, &unfinished).ok();
     }
     sweep(trees, &checkout.all_trees(), blobs)
 }

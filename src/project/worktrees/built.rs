@@ -39,11 +39,11 @@ fn builder(store: &Store, task: &Task) -> Option<Store> {
 pub(in crate::project) fn files_as_built(store: &Store, task: &Task) -> TaskFiles {
     let files = TaskFiles::read(store, task);
     let Some(builder) = builder(store, task) else { return files };
-    let TaskFiles { evidence_log, mut work, code_comments, tree, .. } = TaskFiles::read(&builder, task);
+    let TaskFiles { evidence_log, mut work, code_comments, code, .. } = TaskFiles::read(&builder, task);
     if let Some(work) = &mut work {
         work.worktree = Some(worktree_at(builder.root()));
     }
-    TaskFiles { evidence_log, work, code_comments, tree, ..files }
+    TaskFiles { evidence_log, work, code_comments, code, ..files }
 }
 
 /// Nothing where that is this one, or not known.

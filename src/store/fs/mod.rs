@@ -2,6 +2,7 @@
 
 pub mod disk;
 pub mod links;
+pub mod listing;
 pub mod paths;
 mod poll;
 pub mod stamp;

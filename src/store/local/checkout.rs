@@ -23,6 +23,8 @@ use crate::store::local::files::StateFile;
 use crate::store::local::task_records::{ReviewDraft, record_file};
 
 const OUTSIDE_GIT: &str = "the project is not in a git repository";
+/// Takes the place of a worktree's name outside git.
+const LISTING: &str = "outside-git";
 
 /// A call of an agent's that may be changing files.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -68,6 +70,11 @@ impl OpenWriter {
     pub fn new(writer: Writer, since: SystemTime) -> Self {
         Self { writer, since, is_writing: true, changed: BTreeSet::new(), has_code_moved: false }
     }
+
+    /// Whether it stands for a command that goes on in the background. Its call has ended, and so it has no call's id.
+    pub fn is_left_running(&self) -> bool {
+        self.is_writing && self.writer.call.is_empty()
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -75,6 +82,13 @@ pub struct PastCommand {
     pub tasks: Vec<TaskId>,
     /// Since 1970.
     pub seconds: RangeInclusive<u64>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct RecentCommand {
+    pub tasks: Vec<TaskId>,
+    /// By the disk's clock.
+    pub times: RangeInclusive<SystemTime>,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -86,11 +100,13 @@ pub struct Watch {
     pub writers: Vec<OpenWriter>,
     /// The latest that have ended, oldest first.
     pub commands: Vec<PastCommand>,
+    /// Those that have ended since the ignored files were last looked at.
+    pub recent_commands: Vec<RecentCommand>,
     /// Untracked files that are too large for a snapshot.
     pub left_out: BTreeSet<String>,
     /// Files that a check has made.
     pub by_products: BTreeSet<String>,
-    /// The tasks whose changed lines have yet to be counted.
+    /// The tasks whose changed lines have yet to be counted, and whose spare copy is behind.
     pub uncounted: BTreeSet<TaskId>,
     pub swept_at: Option<Time>,
 }
@@ -111,6 +127,18 @@ fn last_trees(store: &Store) -> BTreeMap<String, String> {
 /// As of the last look. Nothing outside git, or where that failed.
 pub fn last_tree(store: &Store) -> Option<String> {
     last_trees(store).remove(&worktree_name(store)?)
+}
+
+/// What a check's result has to speak for: the last snapshot, or outside git the last listing of the files.
+pub fn last_code(store: &Store) -> Option<String> {
+    last_trees(store).remove(worktree_name(store).as_deref().unwrap_or(LISTING))
+}
+
+pub fn set_listing(store: &Store, listing: &str) -> Result<()> {
+    if last_code(store).as_deref() == Some(listing) {
+        return Ok(());
+    }
+    store.write_state(StateFile::Trees, &BTreeMap::from([(LISTING, listing)]))
 }
 
 pub fn trees(store: &Store) -> Result<Trees> {

@@ -169,8 +169,23 @@ impl<'a> TaskRecords<'a> {
                 }
             }
         }
+        self.write_owner(task)
+    }
+
+    /// For a record that comes back from elsewhere. It drops nothing, and so needs no lock.
+    pub fn claim_if_free(self, task: &Task) -> Result<()> {
+        if self.titles(&task.id).is_empty() { self.write_owner(task) } else { Ok(()) }
+    }
+
+    fn write_owner(self, task: &Task) -> Result<()> {
         let owner = Owner { titles: [task.title.clone()].into(), folder_made_at: self.folder_made_at(task) };
         self.store.write_state(record_file(StateFile::RecordOwners, &task.id), &owner)
+    }
+
+    /// Each that the task has had since its records began.
+    pub fn titles(self, task: &TaskId) -> BTreeSet<String> {
+        let owner: Option<Owner> = self.store.read_state(record_file(StateFile::RecordOwners, task));
+        owner.map(|owner| owner.titles).unwrap_or_default()
     }
 
     /// Keeps a task's records with it under a new title.

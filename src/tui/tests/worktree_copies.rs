@@ -130,6 +130,17 @@ fn merged_work_is_one_item_with_its_diff_and_stays_accepted() {
 }
 
 #[test]
+fn the_diff_outlasts_its_worktree() {
+    let main = repository();
+    let login = worktree(&main, "login");
+    finish(&mut agent_in(&login, "ses_1", "Limit logins"));
+    commit(&login);
+    main.git(&format!("worktree remove --force '{}'", login.root().display()));
+    main.git("merge -q login");
+    Dashboard::open(main, 100, 40).press("5 enter").shows("TRIES = 5").press("a").shows("Accepted TASK-001");
+}
+
+#[test]
 fn merged_work_that_is_sent_back_waits_nowhere() {
     let main = repository();
     let login = worktree(&main, "login");

@@ -6,6 +6,7 @@ use serde_json::json;
 use super::{OpenCode, assert_contains};
 use crate::model::review::Contents;
 use crate::model::review::changes::{Doubt, Scope};
+use crate::model::task::quick_add::NewTask;
 use crate::model::time;
 use crate::project::inbox::Kind;
 use crate::project::{Direction, PlanAction, Request};
@@ -59,13 +60,13 @@ fn a_command_that_outlives_its_turn_is_owned_up_to() {
 }
 
 #[test]
-fn the_users_git_folder_is_left_as_it_was() {
+fn all_of_the_git_folder_but_meridians_own_is_left_as_it_was() {
     let mut opencode = OpenCode::at_work();
     opencode.by_hand("echo staged >> src/b.py && git add src/b.py && git config core.splitIndex true");
     opencode.by_hand(
         "printf '#!/bin/sh\\ntouch hooked' > .git/hooks/post-index-change; chmod +x .git/hooks/post-index-change",
     );
-    let listing = "find .git -type f | sort | xargs cksum";
+    let listing = "find .git -path .git/meridian -prune -o -type f -print | sort | xargs cksum";
     opencode.by_hand(&format!("rm -r .meridian/.state/snapshots; mkdir build; {listing} > build/before"));
     opencode.prompt("again");
     opencode.run(&format!("{MAKE_TWO}; echo new > new.py"));
@@ -394,6 +395,33 @@ fn git_clean_ends_no_hold_and_its_loss_is_told() {
     assert_contains(opencode.edit("src/a.py").unwrap_err(), "code edits are held");
     assert_contains(opencode.run(MAKE_TWO), "during your call: src/a.py.");
     assert_contains(opencode.review("1").notes, "as by `git clean`");
+}
+
+#[test]
+fn finished_work_outlasts_git_clean_and_git_gc() {
+    let mut opencode = OpenCode::at_work();
+    opencode.run(MAKE_TWO);
+    opencode.set_status("1", "done");
+    opencode.end_turn();
+    opencode.by_hand("git add .meridian && git commit -qm done && git checkout -q src && git clean -xdffq");
+    opencode.by_hand("git gc -q --prune=now && test ! -e .meridian/.state");
+    assert_eq!(opencode.lines(), TWO);
+
+    // Another task that git gives the same id has nothing to do with it.
+    opencode.by_hand("git reset -q --hard HEAD~ && git clean -xdffq");
+    opencode.person(Request::AddTask { task: NewTask::parse("Other").unwrap(), force: false });
+    assert!(opencode.review("1").unknown.is_some());
+}
+
+#[test]
+fn an_ignored_file_that_a_command_writes_is_named() {
+    let mut opencode = OpenCode::at_work();
+    opencode.by_hand("printf '.env*\\n*.log\\n' >> .git/info/exclude; echo a > .env; echo a > .env.before");
+    opencode.run("echo b >> .env; echo b > run.log");
+    opencode.by_hand("true");
+    opencode.by_hand("echo b > .env.after");
+    opencode.end_turn();
+    assert_contains(opencode.review("1").notes, "in another repository: .env.\"");
 }
 
 #[test]

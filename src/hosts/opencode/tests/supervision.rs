@@ -144,6 +144,24 @@ fn outside_git_evidence_is_what_ran_since_the_last_edit() {
 }
 
 #[test]
+fn outside_git_an_edit_by_hand_outdates_a_result() {
+    let mut opencode = OpenCode::building();
+    let standing = |opencode: &OpenCode| {
+        let (project, task) = (opencode.files.project(), opencode.task("1"));
+        project.tracking().look_for([&task]);
+        project.task_files(&task).evidence().checks.into_values().next().unwrap().standing
+    };
+    opencode.write_file("src/login.ts", "one");
+    for edit in ["echo two >> src/login.ts", "touch pom.xml", "rm src/login.ts"] {
+        opencode.shell("npm test", 0);
+        opencode.by_hand("mkdir -p node_modules .idea; echo x | tee -a node_modules/a .idea/a test.log");
+        assert_eq!(standing(&opencode), Standing::Passed);
+        opencode.by_hand(edit);
+        assert_eq!(standing(&opencode), Standing::Outdated, "{edit}");
+    }
+}
+
+#[test]
 fn a_task_looks_finished_by_its_steps_or_else_its_tests() {
     let opencode = OpenCode::building();
     opencode.files.write("tasks/TASK-001/TASK-001-plan.md", PLAN.replace("[ ]", "[x]"));

@@ -19,8 +19,8 @@ use crate::store::git::checkout::Git;
 use crate::store::git::process;
 pub use crate::store::git::trees::blobs::Blobs;
 pub use crate::store::git::trees::comparing::{Comparison, Difference, differences};
-pub use crate::store::git::trees::sweeping::{copy_from, keep_copies, sweep};
-pub use crate::store::git::trees::taking::{Taken, take};
+pub use crate::store::git::trees::sweeping::{keep_copies, pack, sweep, unpack};
+pub use crate::store::git::trees::taking::{Taken, ignored_files, take};
 use crate::store::names::FOLDER;
 
 const SETTINGS: [&str; 9] = [

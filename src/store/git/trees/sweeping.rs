@@ -1,6 +1,7 @@
 //! Keeping the objects that are needed, and clearing the others away.
 
 use std::collections::HashSet;
+use std::fmt::Display;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -15,8 +16,7 @@ pub fn keep_copies(trees: &Trees, blobs: &HashSet<String>) -> Result<()> {
     if borrowed.is_empty() {
         return Ok(());
     }
-    let list: String = borrowed.iter().map(|blob| format!("{blob}\n")).collect();
-    let pack = trees.run(&["pack-objects", "--quiet", "--stdout", "--window=0"], list.as_bytes())?;
+    let pack = pack(trees, &borrowed)?;
     // Git writes no object that it can borrow, so they are unpacked where it sees none.
     let apart = tempfile::tempdir_in(&trees.objects)?;
     let mut unpack = trees.command(&trees.index);
@@ -28,11 +28,14 @@ pub fn keep_copies(trees: &Trees, blobs: &HashSet<String>) -> Result<()> {
     Ok(())
 }
 
-/// Copies objects from the snapshots of another worktree.
-pub fn copy_from(other: &Trees, trees: &Trees, blobs: &[String]) -> Result<()> {
-    let list: String = blobs.iter().map(|blob| format!("{blob}\n")).collect();
-    let pack = other.run(&["pack-objects", "--quiet", "--stdout", "--window=0"], list.as_bytes())?;
-    trees.run(&["unpack-objects", "-q"], &pack).map(drop)
+/// The objects as one file, which other snapshots can take in.
+pub fn pack(trees: &Trees, blobs: impl IntoIterator<Item = impl Display>) -> Result<Vec<u8>> {
+    let list: String = blobs.into_iter().map(|blob| format!("{blob}\n")).collect();
+    trees.run(&["pack-objects", "--quiet", "--stdout", "--window=0"], list.as_bytes())
+}
+
+pub fn unpack(trees: &Trees, pack: &[u8]) -> Result<()> {
+    trees.run(&["unpack-objects", "-q"], pack).map(drop)
 }
 
 /// Git files each object under the first two digits of its hash.

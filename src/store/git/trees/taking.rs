@@ -130,6 +130,15 @@ fn can_hold(path: &Path, is_new: bool) -> bool {
     metadata.is_file() && (!is_new || metadata.len() <= MAX_NEW_FILE_BYTES) && File::open(path).is_ok()
 }
 
+/// From the project's root. A folder that is ignored as a whole is not searched, since it can be huge.
+pub fn ignored_files(trees: &Trees) -> Result<Vec<String>> {
+    let project = if trees.prefix.is_empty() { ".".to_owned() } else { trees.prefix.join("/") };
+    let listing = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory", "--", &project];
+    let listed = trees.run(&listing, &[])?;
+    let files = records(&listed).filter(|path| !path.ends_with(b"/") && !is_ours(path));
+    Ok(files.map(|path| trees.path_from_root(path)).collect())
+}
+
 /// A file that was untracked, and is ignored now, would otherwise stay in every later snapshot.
 fn drop_ignored(trees: &Trees) -> Result<()> {
     const LISTING: [&str; 5] = ["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"];

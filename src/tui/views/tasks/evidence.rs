@@ -65,9 +65,6 @@ pub fn add_checks(page: &mut Page, evidence: &Evidence, now: Time, theme: &Theme
     for BriefCheck { command, result } in &evidence.brief_checks {
         add_check(page, "brief", result.as_ref(), &format!("{command}  not run"), now, theme);
     }
-    if evidence.checks.values().any(|verdict| verdict.standing == Standing::Passed && verdict.tree.is_none()) {
-        page.text("Outside git, a change by hand since then is not seen.", theme.muted);
-    }
 }
 
 fn add_check(page: &mut Page, name: &str, verdict: Option<&Verdict>, if_none: &str, now: Time, theme: &Theme) {
