@@ -71,7 +71,7 @@ impl List {
             let (ledger, checker) = task_edit::open(file, bytes, None).ok()?;
             return Some(Self { file, ledger, checker: Some(checker) });
         }
-        Some(Self { file, ledger: memory_file::open(file, bytes, None).ok()?, checker: None })
+        Some(Self { file, ledger: memory_file::open(file, &bytes.to_vec().into(), None).ok()?, checker: None })
     }
 
     pub fn among(file: &'static str, files: &Contents) -> Option<Self> {

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use bytes::Bytes;
 use foldhash::{HashMap, HashMapExt};
 use serde_yaml::Value;
 
@@ -81,7 +82,7 @@ fn open_if_understood(file: &'static str, bytes: &[u8], store: Option<&Store>) -
     };
     let lacks_final_newline = text.len() != bytes.len();
     let entries = outline.entries.iter().map(|entry| entry.range()).zip(ids);
-    Some((Ledger::new(text.as_bytes(), lacks_final_newline, outline.start, entries), checker))
+    Some((Ledger::new(&Bytes::copy_from_slice(text.as_bytes()), lacks_final_newline, outline.start, entries), checker))
 }
 
 /// The list without the later of two entries that say exactly the same.

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use bytes::Bytes;
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
@@ -14,7 +15,8 @@ struct Item {
     /// Comments and blank lines since the entry before.
     gap: Vec<u8>,
     id: Option<String>,
-    text: Vec<u8>,
+    /// Part of the file's own buffer until it changes, since a change leaves nearly all entries alone.
+    text: Bytes,
 }
 
 #[derive(Debug)]
@@ -68,7 +70,7 @@ fn is_deeper(line: &[u8], entry: &[u8]) -> bool {
 impl Ledger {
     /// `text` ends in a newline; `lacks_final_newline` says that the file did not.
     pub fn new(
-        text: &[u8],
+        text: &Bytes,
         lacks_final_newline: bool,
         start: usize,
         entries: impl IntoIterator<Item = (Range<usize>, Option<String>)>,
@@ -76,7 +78,7 @@ impl Ledger {
         let mut end = start;
         let mut items = Vec::new();
         for (range, id) in entries {
-            items.push(Item { gap: text[end..range.start].to_vec(), id, text: text[range.clone()].to_vec() });
+            items.push(Item { gap: text[end..range.start].to_vec(), id, text: text.slice(range.clone()) });
             end = range.end;
         }
         Self {
@@ -116,7 +118,7 @@ impl Ledger {
     }
 
     pub fn entries(&self) -> impl Iterator<Item = &[u8]> {
-        self.items.iter().map(|item| item.text.as_slice())
+        self.items.iter().map(|item| &item.text[..])
     }
 
     pub fn is_empty(&self) -> bool {
@@ -134,7 +136,7 @@ impl Ledger {
     }
 
     pub fn replace(&mut self, position: usize, text: Vec<u8>) {
-        self.items[position].text = text;
+        self.items[position].text = text.into();
     }
 
     fn gap(&self, position: usize) -> &Vec<u8> {
@@ -208,7 +210,7 @@ impl Ledger {
     /// An entry that leaves with none of the lines around it.
     pub fn leaving_alone(&self, position: usize) -> Placed {
         let item = &self.items[position];
-        Placed { id: item.id.clone().unwrap_or_default(), text: item.text.clone().into(), ..Placed::default() }
+        Placed { id: item.id.clone().unwrap_or_default(), text: item.text.to_vec().into(), ..Placed::default() }
     }
 
     /// The comment lines just above an entry, with no blank line between.
@@ -260,7 +262,7 @@ impl Ledger {
             above: item.gap[kept_above.len()..].to_vec().into(),
             below: following[..following.len() - kept_below.len()].to_vec().into(),
             lines_after_previous: lines(kept_above).count() + self.unnamed_lines(position),
-            text: item.text.into(),
+            text: item.text.to_vec().into(),
             ended_open: self.lacks_final_newline && !self.can_end_open(&self.closed_text()),
             previous: self.id_before(position),
             next: self.id_after(position),
@@ -295,7 +297,7 @@ impl Ledger {
         *self.gap_mut(position) = [&placed.below, below].concat();
         let gap = [above, &placed.above].concat();
         self.ids.insert(placed.id.to_ascii_lowercase());
-        self.items.insert(position, Item { gap, id: Some(placed.id.clone()), text: placed.text.to_vec() });
+        self.items.insert(position, Item { gap, id: Some(placed.id.clone()), text: placed.text.to_vec().into() });
         // At most one entry followed it then; with more, the file has grown and keeps its ending.
         if placed.ended_open && self.items.len() <= position + 2 {
             self.lacks_final_newline = true;

@@ -1,7 +1,7 @@
 //! Reads and durable writes of single files.
 
 use std::fs::{File, OpenOptions};
-use std::io::{Read, Seek, SeekFrom, Write};
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -17,6 +17,7 @@ pub const TOO_LARGE: &str = "move its older part to another file";
 pub const NOTHING_CHANGED: &str = "nothing was changed";
 
 const TEMPORARY: &str = ".meridian-";
+const COMPARED_BYTES: usize = 128 << 10;
 
 pub fn is_temporary(file: &str) -> bool {
     file.rsplit(['/', '\\']).next().is_some_and(|name| name.starts_with(TEMPORARY))
@@ -58,6 +59,30 @@ pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
             Err(error) => Err(Error::io("read", path, &error)),
         },
         Some(_) => Err(Error::new(format!("{} is {}", path.display(), over_the_limit())).hint(TOO_LARGE)),
+    }
+}
+
+/// Whether the file has just this content, or with none is absent. A buffer for all of a large file costs more than reading it.
+pub fn holds(path: &Path, content: Option<&[u8]>) -> Result<bool> {
+    if size(path)? != content.map(|content| content.len() as u64) {
+        return Ok(false);
+    }
+    let Some(mut rest) = content else { return Ok(true) };
+    let failure = |error| Error::io("read", path, &error);
+    let mut file = match File::open(path) {
+        Ok(file) => BufReader::with_capacity(COMPARED_BYTES, file),
+        Err(error) if is_absent(&error) => return Ok(false),
+        Err(error) => return Err(failure(error)),
+    };
+    loop {
+        let part = file.fill_buf().map_err(failure)?;
+        let length = part.len();
+        match rest.strip_prefix(part) {
+            Some(after) if length > 0 => rest = after,
+            Some(_) => return Ok(rest.is_empty()),
+            None => return Ok(false),
+        }
+        file.consume(length);
     }
 }
 

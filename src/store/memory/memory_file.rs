@@ -1,9 +1,9 @@
 //! `memory.jsonl` and its archive.
 
-use std::borrow::Cow;
 use std::collections::HashSet;
 use std::sync::{Arc, LazyLock};
 
+use bytes::Bytes;
 use regex::bytes::Regex;
 use serde_json::value::RawValue;
 
@@ -284,12 +284,11 @@ pub fn check_length(file: &str, bytes: &[u8]) -> Result<()> {
 /// A line that does not parse is an entry without an id, which nothing can address and every write carries along.
 ///
 /// With a store, the lines that it has read before are not parsed again.
-pub fn open(file: &str, bytes: &[u8], store: Option<&Store>) -> Result<Ledger> {
+pub fn open(file: &str, bytes: &Bytes, store: Option<&Store>) -> Result<Ledger> {
     check_length(file, bytes)?;
     let start = if bytes.starts_with(BOM.as_bytes()) { BOM.len() } else { 0 };
     let is_open = bytes.len() > start && !bytes.ends_with(b"\n");
-    let text =
-        if is_open { Cow::Owned([bytes, disk::newline(bytes).as_bytes()].concat()) } else { Cow::Borrowed(bytes) };
+    let text = if is_open { [bytes, disk::newline(bytes).as_bytes()].concat().into() } else { bytes.clone() };
     let cache = store.map(|store| store.caches.memory_lines.known());
     let known = cache.as_ref().and_then(|cache| cache.as_ref());
     let id = |line: &Line<'_>| match known.and_then(|known| known.by_text(line.bytes)) {

@@ -60,7 +60,10 @@ impl Transaction<'_> {
             }
             Change::File { file, before, after, merge } => self.replace_file(file, before, after, merge)?,
             Change::Append { file, text } => {
-                self.staged(&file)?.content.get_or_insert_default().extend_from_slice(&text);
+                let staged = self.staged(&file)?;
+                let mut content = Vec::from(staged.content.take().unwrap_or_default());
+                content.extend_from_slice(&text);
+                staged.content = Some(content.into());
                 self.touch(&file);
                 Change::Append { file, text }
             }
@@ -68,7 +71,7 @@ impl Transaction<'_> {
                 let content = self.staged(&file)?.content.as_mut().ok_or_else(|| changed(&file))?;
                 let last_copy = content.windows(text.len().max(1)).rposition(|window| *window == *text);
                 let start = last_copy.ok_or_else(|| changed(&file))?;
-                content.drain(start..start + text.len());
+                *content = [&content[..start], &content[start + text.len()..]].concat().into();
                 self.touch(&file);
                 Change::Retract { file, text }
             }
@@ -142,7 +145,7 @@ impl Transaction<'_> {
             }
             _ => return Err(changed(&file)),
         };
-        self.staged(&file)?.content.clone_from(&content);
+        self.staged(&file)?.content = content.clone().map(Into::into);
         self.touch(&file);
         Ok(Change::File { file, before: current.map(Into::into), after: content.map(Into::into), merge })
     }

@@ -29,7 +29,7 @@ impl Transaction<'_> {
         self.sweep_shared_folders();
         let planned = |file: &str| {
             let staged = self.files.get(file).filter(|staged| staged.content != staged.original)?;
-            Some(staged.content.clone().map(Blob::from))
+            Some(staged.content.as_ref().map(|content| Blob::from(content.to_vec())))
         };
         let written =
             OpenUndos::of(self.store).keeping_versions(&self.lock, &self.paths(), planned, || self.write_all());
@@ -82,7 +82,7 @@ impl Transaction<'_> {
                 checker.verify(&open.ledger)?;
             }
             let text = open.ledger.text();
-            self.staged(list.file())?.content = if open.exists || !text.is_empty() { Some(text) } else { None };
+            self.staged(list.file())?.content = if open.exists || !text.is_empty() { Some(text.into()) } else { None };
         }
         Ok(())
     }

@@ -12,6 +12,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use bytes::Bytes;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -86,8 +87,8 @@ enum LaterEdits {
 }
 
 struct Staged {
-    original: Option<Vec<u8>>,
-    content: Option<Vec<u8>>,
+    original: Option<Bytes>,
+    content: Option<Bytes>,
 }
 
 struct OpenList {
@@ -140,7 +141,7 @@ impl<'a> Transaction<'a> {
         Ok(match self.files.entry(file.to_owned()) {
             Entry::Occupied(staged) => staged.into_mut(),
             Entry::Vacant(slot) => {
-                let original = self.store.read(file)?;
+                let original = self.store.read(file)?.map(Bytes::from);
                 slot.insert(Staged { content: original.clone(), original })
             }
         })
@@ -148,7 +149,7 @@ impl<'a> Transaction<'a> {
 
     /// The file as this transaction will leave it.
     pub fn read(&mut self, file: &str) -> Result<Option<Vec<u8>>> {
-        Ok(self.staged(file)?.content.clone())
+        Ok(self.staged(file)?.content.as_deref().map(<[u8]>::to_vec))
     }
 
     /// Replaces or, with nothing, removes a whole file. Any later edit of it stands in the way of an undo.
@@ -193,7 +194,7 @@ impl<'a> Transaction<'a> {
         if !self.lists.contains_key(&list) {
             let store = self.store;
             let content = &self.staged(list.file())?.content;
-            let bytes = content.as_deref().unwrap_or_default();
+            let bytes = &content.clone().unwrap_or_default();
             let (ledger, checker) = match list {
                 List::Memory | List::PendingMemory => (memory_file::open(list.file(), bytes, Some(store))?, None),
                 List::Backlog | List::TaskArchive => {
@@ -260,7 +261,7 @@ impl<'a> Transaction<'a> {
             return Ok(open.ledger.text());
         }
         match self.files.get(file) {
-            Some(staged) => Ok(staged.content.clone().unwrap_or_default()),
+            Some(staged) => Ok(staged.content.as_deref().unwrap_or_default().to_vec()),
             None => self.store.read_or_empty(file),
         }
     }

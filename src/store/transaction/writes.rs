@@ -60,7 +60,7 @@ impl<'a> Write<'a> {
         }
     }
     fn check_unchanged(&self) -> Result<()> {
-        if disk::read(&self.path)?.as_deref() == self.before {
+        if disk::holds(&self.path, self.before)? {
             return Ok(());
         }
         Err(self.raced())
@@ -110,7 +110,7 @@ impl<'a> Write<'a> {
 
     /// Says whether the file is as it was. One that someone else has written since is left alone.
     fn take_back(&self) -> bool {
-        if !disk::read(&self.path).is_ok_and(|now| now.as_deref() == self.after) {
+        if !disk::holds(&self.path, self.after).unwrap_or(false) {
             return false;
         }
         match self.before {
@@ -169,6 +169,16 @@ mod tests {
         assert_eq!(make_all(&Store::at(files.root()), writes).unwrap_err().kind, ErrorKind::Raced);
         assert_eq!(files.read("a"), "old");
         assert!(!files.path("b").exists());
+    }
+
+    #[test]
+    fn an_edit_that_keeps_the_size_is_noticed_anywhere_in_a_large_file() {
+        let old = "a".repeat(300_000);
+        for theirs in [format!("b{}", &old[1..]), format!("{}b", &old[1..])] {
+            let files = Sandbox::new(&[("a", &theirs)]);
+            let writes = vec![replacing(&files, "a", Some(&old), "new")];
+            assert_eq!(make_all(&Store::at(files.root()), writes).unwrap_err().kind, ErrorKind::Raced);
+        }
     }
 
     #[test]
