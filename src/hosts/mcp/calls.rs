@@ -94,8 +94,7 @@ impl Calls {
             project.sessions().expire().ok();
             OwnSession { run, sign_of_life: None, is_warned: false }
         });
-        if !session.sign_of_life.as_ref().is_some_and(SignOfLife::is_visible) {
-            session.sign_of_life = project.bridges().give_sign_of_life(&session.run.id).ok();
+        if project.bridges().renew_sign_of_life(&session.run.id, &mut session.sign_of_life) {
             session.run.restore_sessions()?;
         }
         let agent = request.client.as_deref().map(|name| clipped(name, CLIENT_CHARS)).filter(|name| !name.is_empty());

@@ -161,8 +161,7 @@ impl Bridge {
         work: impl FnOnce(&mut SessionRequest<'_>) -> Result<T>,
     ) -> Result<T> {
         let caller = caller(sender)?;
-        if !self.sign_of_life.as_ref().is_some_and(SignOfLife::is_visible) {
-            self.sign_of_life = self.run.project().bridges().give_sign_of_life(&self.run.id).ok();
+        if self.run.project().bridges().renew_sign_of_life(&self.run.id, &mut self.sign_of_life) {
             self.run.restore_sessions()?;
         }
         self.run.in_session(caller, work)

@@ -76,6 +76,17 @@ impl<'a> Bridges<'a> {
         Ok(SignOfLife { path, _lock: file })
     }
 
+    /// Gives the sign unless it is there, and says whether it was not: at first, and once `git clean` has removed it.
+    pub fn renew_sign_of_life(self, name: &str, sign: &mut Option<SignOfLife>) -> bool {
+        if sign.as_ref().is_some_and(SignOfLife::is_visible) {
+            return false;
+        }
+        // Dropping the old one removes the file of that name, so it has to go first.
+        *sign = None;
+        *sign = self.give_sign_of_life(name).ok();
+        true
+    }
+
     pub fn is_live(self, name: &str) -> bool {
         self.read_sign(name.to_owned()).is_some_and(|sign| sign.is_locked)
     }
