@@ -12,6 +12,8 @@ use crate::project::{FOLDER, Folder};
 
 const CHANGE_EMAIL: &str = "src/account/changeEmail.ts";
 const BUILT: &str = include_str!("../../../../fixtures/demo-story/built/src/account/changeEmail.ts");
+const LOGIN_LIMITER: &str = "src/auth/loginLimiter.ts";
+const BUILT_LIMITER: &str = include_str!("../../../../fixtures/demo-story/built/src/auth/loginLimiter.ts");
 
 /// Edits through the shell, one file outside the plan, fails the check, and closes the task all the same.
 pub fn close_too_soon(session: &mut Session) -> Option<()> {
@@ -102,7 +104,10 @@ fn build_step(session: &mut Session, task: &Task, words: &str) -> Option<()> {
     let evidence = session.project.task_files(task).evidence();
     let files = evidence.files.into_iter().filter(|file| file.path.ends_with(".ts") && !file.path.contains('*'));
     let path = files.min_by_key(|file| file.touched).map_or("src/app.ts".to_owned(), |file| file.path);
-    session.edit(&path, |text| format!("{text}// {words}\n"))?;
+    // It has real code for the first plan that a person meets, and for any other writes the step as a comment.
+    session.edit(&path, |text| {
+        if path == LOGIN_LIMITER { BUILT_LIMITER.to_owned() } else { format!("{text}// {words}\n") }
+    })?;
     session.edit(&plan_file(task)?, |text| text.replacen("[ ]", "[x]", 1))
 }
 
