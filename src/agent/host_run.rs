@@ -78,7 +78,7 @@ impl HostRun {
         for session in self.recent_sessions.iter().filter(|session| Session::read(project, &session.id).is_none()) {
             project.sessions().write(&session.id, SessionFile::State, session)?;
             if let Some(task) = session.task.as_ref().and_then(|id| self.view.task(id)) {
-                project.tracking().start_again(&task, &self.id).ok();
+                project.tracking().start_again(&task, &self.id, session.is_busy).ok();
             }
         }
         Ok(())

@@ -84,11 +84,13 @@ fn begin_turn(request: &mut SessionRequest<'_>, text: &str) -> Result<()> {
     let is_first = session.last_action.is_none();
     let turn_log = if is_first { TurnLog::of_first_message(text) } else { TurnLog::of_reply(text) };
     session.work = Work { turn_log, is_survey: session.work.is_survey, ..Work::default() };
+    // Every `/work` begins alike, so its task tells such sessions apart. It also ends the session's earlier subject.
+    if let Some(task) = typed_choice(text).and_then(|typed| chosen_task(request.view, typed)) {
+        session.topic = clipped(&task.title, TOPIC_CHARS);
+    } else if is_first {
+        session.topic = clipped(session.work.turn_log.prompt(), TOPIC_CHARS);
+    }
     if is_first {
-        // Every `/work` begins alike, so its task tells such sessions apart.
-        let chosen = typed_choice(text).and_then(|typed| chosen_task(request.view, typed));
-        let topic = chosen.as_ref().map_or(session.work.turn_log.prompt(), |task| &task.title);
-        session.topic = clipped(topic, TOPIC_CHARS);
         // Starts the count of uses.
         project.note_use(&[], Use::Recalled)?;
     }

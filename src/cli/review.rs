@@ -115,7 +115,7 @@ fn file_list(review: &Review, files: &[ChangedFile]) -> String {
         rows.push(vec![file.status().to_owned(), one_line(&name), lines, flags(file).join("; ")]);
     }
     for path in &review.untouched {
-        rows.push(vec!["planned".to_owned(), one_line(path), String::new(), "not touched".to_owned()]);
+        rows.push(vec!["planned".to_owned(), one_line(path), String::new(), "not changed".to_owned()]);
     }
     for path in &review.undone {
         rows.push(vec!["planned".to_owned(), one_line(path), String::new(), "change undone".to_owned()]);

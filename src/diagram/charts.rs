@@ -33,13 +33,13 @@ pub type Line = Vec<(Ink, String)>;
 /// Each chart's lines, about `width` columns wide at most.
 pub fn charts(stats: &Stats, width: usize) -> [Vec<Line>; 6] {
     [
-        chart("Tasks opened and closed", tasks(&stats.days, width), "no task was opened or closed"),
+        chart("Tasks opened and closed", tasks(&stats.days, width), "none is on record here"),
         chart(
             "Time to completion",
             durations(&stats.completion, "task", COMPLETION_BANDS, width),
             "no task was followed until done",
         ),
-        chart("Planning and building", work(stats, width), "no agent has been at work"),
+        chart("Planning and building", work(stats, width), "no agent's work is on record here"),
         chart(
             "Waiting for approval",
             durations(&stats.approval, "decision", APPROVAL_BANDS, width),

@@ -166,6 +166,7 @@ impl<'a> Checks<'a> {
                 results.carry_over(before, after);
             }
         })?;
+        self.project.tracking().renew_spares(tasks).ok();
         Ok(if carried.is_some() { after } else { before })
     }
 

@@ -1,4 +1,4 @@
-//! A spare copy of each task's changes, in the git folder that all worktrees share. `git clean -x` removes `.state/`, and
+//! A spare copy of each task's changes and results of checks, in the git folder that all worktrees share. `git clean -x` removes `.state/`, and
 //! so does removing a worktree.
 //!
 //! Each copy is two files that only its own worktree writes: the record, and a pack of the files' versions.
@@ -13,6 +13,7 @@ use crate::error::Result;
 use crate::model::id::TaskId;
 use crate::model::plan::fingerprint;
 use crate::model::review::work::Work;
+use crate::model::task::results::Results;
 use crate::store::Store;
 use crate::store::fs::disk;
 use crate::store::roster::SHARED_FOLDER;
@@ -24,6 +25,7 @@ pub struct Spare {
     /// Each that the task had, since its id can go to another.
     pub titles: BTreeSet<String>,
     pub work: Work,
+    pub results: Results,
 }
 
 pub struct SpareWork {

@@ -78,8 +78,8 @@ pub static SECTIONS: [(&str, &[Command]); 11] = [
         row(Pin,                "pin",            "P",           CONTEXT, "Pin or unpin the memory").footer(1, "pin"),
         row(Archive,            "archive",        "x",           CONTEXT, "Switch the guide's section off or on, or archive the memory").footer(0, "archive"),
         row(Edit,               "edit",           "e",           CONTEXT, "Edit the guide or memory in $EDITOR").footer(1, "edit"),
-        row(Type,               "type",           "T",           CONTEXT, "Set the project type").footer(2, "type"),
-        row(ToggleTdd,          "tdd",            "M",           CONTEXT, "Switch TDD mode on or off").footer(2, "TDD"),
+        row(Type,               "type",           "T",           CONTEXT, "Set the project type").footer(2, "project type"),
+        row(ToggleTdd,          "tdd",            "M",           CONTEXT, "Switch TDD mode on or off").footer(2, "TDD mode"),
         row(ToggleLayout,       "layout",         "v",           CONTEXT, "Show another session's context").footer(4, "session"),
     ]),
     ("Plans", &[

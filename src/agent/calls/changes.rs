@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use crate::agent::calls::checks::only_checks;
 use crate::agent::calls::edits::log_activity;
 use crate::agent::calls::redaction::redacted_text;
 use crate::agent::session::loose_edits;
@@ -113,6 +114,7 @@ pub(super) fn end(
     let aftermath = Aftermath {
         is_still_held: holding_task(request).is_some(),
         may_not_have_run: call.command().is_some() && end.error.is_some() && end.exit_code.is_none(),
+        only_checks: call.command().is_some_and(only_checks),
         goes_on,
     };
     let Ok(Some(written)) = request.view.project.tracking().calls().end(request.session_id(), &call.id, aftermath)

@@ -37,6 +37,11 @@ fn may_change_code(step: &str) -> bool {
     }
 }
 
+/// What such a command writes is a by-product.
+pub(super) fn only_checks(command: &ShellCommand) -> bool {
+    steps(&command.text).iter().all(|step| step.contains(OUR_COMMAND) || !may_change_code(step))
+}
+
 /// Outside git nothing shows what a command does, so any that could change the code outdates the results.
 pub(super) fn before_command(request: &SessionRequest<'_>, command: &ShellCommand) -> Result<()> {
     let project = &request.view.project;

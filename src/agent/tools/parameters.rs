@@ -47,7 +47,8 @@ impl Reading {
     }
 }
 
-/// Checked only where it is used, since models fill in numbers that their call does not need.
+// Checked only where it is used, since models fill in numbers that their call does not need. A doc comment would go
+// into the schema.
 #[derive(Deserialize, JsonSchema)]
 #[serde(transparent)]
 pub struct Number(#[schemars(with = "f64")] Value);

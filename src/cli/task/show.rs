@@ -122,7 +122,7 @@ impl Details<'_> {
             ("type", kind.clone().unwrap_or_default()),
             ("tags", tags.join(", ")),
             ("steps", steps),
-            ("checks", checks.collect::<Vec<_>>().join(", ")),
+            ("checks", checks.collect::<Vec<_>>().join("; ")),
             ("changes", self.files.work.as_ref().map(|work| work.size()).unwrap_or_default()),
             ("unplanned", unplanned.collect::<Vec<_>>().join(", ")),
             ("part of", parent.as_deref().map(|typed| self.parent(typed)).unwrap_or_default()),

@@ -31,8 +31,10 @@ pub struct Work {
     pub changed_by_others: BTreeSet<String>,
     /// What the agent changed around the task, while it was on none.
     pub left_out: BTreeSet<String>,
-    /// What was written, and is in no snapshot.
+    /// What has turned up, and is in no snapshot or was in none before.
     pub unseen: BTreeSet<String>,
+    /// What the agent was seen to write, though git does not track it.
+    pub untracked: BTreeSet<String>,
     /// The project's checks when the work began. The settings are in no snapshot.
     pub check_commands: BTreeMap<Check, String>,
     /// Why changes may be missing.
@@ -112,6 +114,10 @@ impl Work {
                 "Left out, as the agent changed them while it was on no task: {}.",
                 some_of(&self.left_out)
             ));
+        }
+        if !self.untracked.is_empty() {
+            notes
+                .push(format!("Also changed, but not tracked by git, and so not shown: {}.", some_of(&self.untracked)));
         }
         if !self.unseen.is_empty() {
             let files = some_of(&self.unseen);

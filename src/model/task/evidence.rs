@@ -112,6 +112,8 @@ pub struct Evidence {
     replaced_checks: Vec<(Check, String)>,
     #[serde(skip)]
     left_out: BTreeSet<String>,
+    #[serde(skip)]
+    untracked: BTreeSet<String>,
 }
 
 pub fn brief_commands(brief: &Fields) -> Vec<String> {
@@ -164,6 +166,7 @@ impl Evidence {
             steps: plan.steps().into_iter().map(|step| Point { text: step.words, done: step.is_ticked }).collect(),
             changes_known,
             left_out: work.map(|work| work.left_out.clone()).unwrap_or_default(),
+            untracked: work.map(|work| work.untracked.clone()).unwrap_or_default(),
             checks,
             not_run,
             brief_checks,
@@ -227,9 +230,12 @@ impl Evidence {
         if !self.left_out.is_empty() {
             texts.push(format!("also changed by the agent, outside the task: {}", some_of(&self.left_out)));
         }
+        if !self.untracked.is_empty() {
+            texts.push(format!("also changed, but not tracked by git: {}", some_of(&self.untracked)));
+        }
         if !self.changes_known {
             texts.push(if self.has_touched_any() { "changes may be missing" } else { "changes not known" }.to_owned());
-        } else if !self.has_touched_any() {
+        } else if !self.has_touched_any() && self.untracked.is_empty() {
             texts.push("no file changed".to_owned());
         }
         let mut concerns = self.check_concerns();

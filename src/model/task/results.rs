@@ -160,6 +160,16 @@ impl Results {
         self.0.is_empty()
     }
 
+    /// Without the text of any command but the project's own.
+    pub fn naming_only(mut self, commands: &BTreeMap<Check, String>) -> Self {
+        for run in &mut self.0 {
+            if !commands.values().any(|command| command_key(command) == run.key) {
+                run.command = "another command".to_owned();
+            }
+        }
+        self
+    }
+
     pub fn supersede(&mut self) {
         for run in &mut self.0 {
             run.is_superseded = true;

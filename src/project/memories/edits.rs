@@ -50,7 +50,7 @@ impl Aspect {
             Self::Supersedes => "Updated",
             Self::Pin => "Pinned",
             Self::Unpin => "Unpinned",
-            Self::Review => "Reviewed",
+            Self::Review => "Kept",
         }
     }
 }

@@ -151,6 +151,7 @@ impl<'a> Parts<'a> {
             all.changed_by_others.extend(work.changed_by_others.iter().cloned());
             all.left_out.extend(work.left_out.iter().cloned());
             all.unseen.extend(work.unseen.iter().cloned());
+            all.untracked.extend(work.untracked.iter().cloned());
             gaps.extend(work.gap.as_ref().map(|gap| format!("for {}, {gap}", task.id)));
             if let Some(other) = elsewhere {
                 all.assembly.push(format!("The changes of {} are from {}.", task.id, other.root().display()));

@@ -48,6 +48,8 @@ pub struct Aftermath {
     pub goes_on: bool,
     /// As when a person refuses it at a prompt, and edits meanwhile.
     pub may_not_have_run: bool,
+    /// Then an ignored file that it wrote, such as a test's database, is of no interest.
+    pub only_checks: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -96,8 +98,10 @@ impl Calls<'_> {
         let Some(open) = checkout.watch.writers.extract_if(.., |open| is_it(open)).last() else { return Ok(None) };
         if open.writer.reach == WriterReach::Anything {
             let ended = checkout.disk_time()?;
-            let tasks = open.writer.tasks.iter().chain(&open.writer.held_by).cloned().collect();
-            checkout.watch.recent_commands.push(RecentCommand { tasks, times: open.since..=ended });
+            if !aftermath.only_checks {
+                let tasks = open.writer.tasks.iter().chain(&open.writer.held_by).cloned().collect();
+                checkout.watch.recent_commands.push(RecentCommand { tasks, times: open.since..=ended });
+            }
             let seconds = in_seconds(open.since)..=in_seconds(ended);
             let commands = &mut checkout.watch.commands;
             commands.push(PastCommand { tasks: open.writer.tasks.clone(), seconds });
@@ -157,7 +161,7 @@ fn note_unseen(checkout: &Checkout<'_>, open: &OpenWriter, tree: &str) -> Result
         }
         for task in &open.writer.tasks {
             let mut work = checkout.work(task).unwrap_or_default();
-            work.unseen.insert(path.clone());
+            work.untracked.insert(path.clone());
             checkout.set_work(task, &work)?;
         }
     }

@@ -20,7 +20,7 @@ pub fn note_written(checkout: &mut Checkout<'_>) -> Result<()> {
         let Some(at) = changed_at(&checkout.store().root().join(&path)) else { continue };
         for task in commands.iter().filter(|command| command.times.contains(&at)).flat_map(|command| &command.tasks) {
             if let Some(mut work) = checkout.work(task)
-                && work.unseen.insert(path.clone())
+                && work.untracked.insert(path.clone())
             {
                 checkout.set_work(task, &work)?;
                 checkout.watch.uncounted.insert(task.clone());

@@ -133,10 +133,17 @@ impl<'a> Tracking<'a> {
     }
 
     /// For a task whose session finds that `.state/` has been removed.
-    pub fn start_again(self, task: &Task, run: &str) -> Result<()> {
+    pub fn start_again(self, task: &Task, run: &str, is_in_turn: bool) -> Result<()> {
         self.follow(task, run, Some(STATE_REMOVED))?;
         // The spare copy is from the end of the last turn.
-        self.note_gap(&task.id, STATE_REMOVED)
+        if is_in_turn { self.note_gap(&task.id, STATE_REMOVED) } else { Ok(()) }
+    }
+
+    /// For tasks that have new results of checks.
+    pub(super) fn renew_spares(self, tasks: &[Task]) -> Result<()> {
+        let mut checkout = Checkout::lock(self.store)?;
+        checkout.watch.uncounted.extend(tasks.iter().map(|task| task.id.clone()));
+        tidying::tidy(&mut checkout, self.now)
     }
 
     /// For work that no snapshot here shows.

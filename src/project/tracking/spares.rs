@@ -6,7 +6,6 @@ use crate::model::review::log::Event;
 use crate::model::review::work::Work;
 use crate::model::task::Task;
 use crate::project::tracking::tidying::blobs_of;
-use crate::store::Store;
 use crate::store::backlog::folders::Folder;
 use crate::store::backlog::review_log;
 use crate::store::git::trees::{Trees, pack, unpack};
@@ -15,6 +14,7 @@ use crate::store::local::checkout::Checkout;
 use crate::store::local::task_records::TaskRecords;
 use crate::store::names::FOLDER;
 use crate::store::spare_work::{Spare, SpareWork};
+use crate::store::{Store, config};
 
 pub fn keep(store: &Store, trees: &Trees, task: &TaskId, work: &Work) -> Result<()> {
     let titles = TaskRecords::of(store).titles(task);
@@ -23,8 +23,10 @@ pub fn keep(store: &Store, trees: &Trees, task: &TaskId, work: &Work) -> Result<
         return Ok(());
     }
     let Some(spares) = SpareWork::open(store) else { return Ok(()) };
+    // A purge does not reach the copy, and an agent's command may hold a secret.
+    let results = TaskRecords::of(store).results(task).naming_only(&config::settings(store).check_commands);
     let versions = pack(trees, blobs_of(work))?;
-    spares.keep(task, &Spare { root: store.root().to_owned(), titles, work: work.clone() }, &versions)
+    spares.keep(task, &Spare { root: store.root().to_owned(), titles, work: work.clone(), results }, &versions)
 }
 
 /// For those of the tasks that have no record here.
@@ -42,7 +44,7 @@ pub fn bring_back<'t>(store: &Store, tasks: impl IntoIterator<Item = &'t Task>) 
             continue;
         }
         unpack(&checkout::trees(store)?, &spares.pack(&task.id, &spare)?)?;
-        TaskRecords::of(store).claim_if_free(task)?;
+        TaskRecords::of(store).bring_back(task, spare.results)?;
         // The code is here now, whichever worktree wrote it.
         checkout.set_work(&task.id, &Work { worktree: None, ..spare.work })?;
         checkout.watch.uncounted.insert(task.id.clone());

@@ -17,6 +17,7 @@ use crate::model::review::comment::CodeComment;
 use crate::model::review::work::Work;
 use crate::model::task::Task;
 use crate::model::task::evidence::EvidenceLog;
+use crate::model::task::results::Results;
 use crate::model::text::decode;
 use crate::store::format::yaml;
 use crate::store::fs::disk;
@@ -172,9 +173,22 @@ impl<'a> TaskRecords<'a> {
         self.write_owner(task)
     }
 
-    /// For a record that comes back from elsewhere. It drops nothing, and so needs no lock.
-    pub fn claim_if_free(self, task: &Task) -> Result<()> {
-        if self.titles(&task.id).is_empty() { self.write_owner(task) } else { Ok(()) }
+    /// For a task whose records come back from their spare copy. It replaces nothing, and so needs no lock.
+    pub fn bring_back(self, task: &Task, results: Results) -> Result<()> {
+        if self.titles(&task.id).is_empty() {
+            self.write_owner(task)?;
+        }
+        let file = record_file(StateFile::Evidence, &task.id);
+        if self.store.exists(&file) {
+            return Ok(());
+        }
+        self.store.write_state(file, &EvidenceLog { results, ..EvidenceLog::default() })
+    }
+
+    /// Those under this id, whichever task they are about.
+    pub fn results(self, task: &TaskId) -> Results {
+        let log: Option<EvidenceLog> = self.store.read_state(record_file(StateFile::Evidence, task));
+        log.unwrap_or_default().results
     }
 
     fn write_owner(self, task: &Task) -> Result<()> {

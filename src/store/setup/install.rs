@@ -333,6 +333,9 @@ impl Installation<'_> {
         if manifest != before {
             let place =
                 if has_plugin || self.store.root.join(MANIFEST).exists() { MANIFEST } else { MANIFEST_WITHOUT_PLUGIN };
+            if !self.store.root.join(place).exists() {
+                self.installed.created.push(place.to_owned());
+            }
             let text = format!("{:#}\n", json!(manifest));
             self.write(self.store.links.target_in_root(place)?, text.into_bytes());
         }

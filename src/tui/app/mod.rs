@@ -43,6 +43,7 @@ use crate::tui::state::read_tracker::ReadTracker;
 use crate::tui::state::scene::{Scene, Shared};
 use crate::tui::state::seen_plans::SeenPlans;
 use crate::tui::view::View;
+use crate::tui::views::inbox::Arrival;
 
 pub struct App {
     pub shared: Shared,
@@ -53,6 +54,8 @@ pub struct App {
     review: Option<Review>,
     overlays: Overlays,
     message: MessageLine,
+    /// What the message line has named as waiting.
+    named_arrival: Option<Arrival>,
     /// Shown while the person is away, so that it is there when they come back.
     digest: Option<news::Digest>,
     saving: Saving,
@@ -89,6 +92,7 @@ impl App {
             review: None,
             overlays: Overlays::default(),
             message,
+            named_arrival: None,
             digest: None,
             saving: Saving::default(),
             checking: Checking::default(),
@@ -138,6 +142,9 @@ impl App {
 
     /// Whoever comes to the inbox starts on what an agent waits for. Whoever is reading there keeps their place.
     fn point_to_arrival(&mut self, was_in_inbox: bool) {
+        if self.named_arrival.take_if(|arrival| !self.browser.views.inbox.still_has(arrival)).is_some() {
+            self.message.withdraw_news();
+        }
         if self.browser.view() != View::Inbox {
             return;
         }
@@ -145,7 +152,8 @@ impl App {
         if !was_in_inbox {
             self.browser.list_mut().select(position);
         } else if self.browser.pane().list.selected() != Some(position) {
-            self.say(Tone::Warning, arrival.text);
+            self.message.say_news(self.shared.data.with_shown_ids(&arrival.text).to_string(), self.shared.now);
+            self.named_arrival = Some(arrival);
         }
     }
 

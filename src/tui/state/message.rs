@@ -16,6 +16,8 @@ struct Message {
     tone: Tone,
     text: String,
     since: Time,
+    /// It tells of something that may stop being true by itself.
+    is_news: bool,
 }
 
 #[derive(Default)]
@@ -23,7 +25,15 @@ pub struct MessageLine(Option<Message>);
 
 impl MessageLine {
     pub fn say(&mut self, tone: Tone, text: String, now: Time) {
-        self.0 = Some(Message { tone, text, since: now });
+        self.0 = Some(Message { tone, text, since: now, is_news: false });
+    }
+
+    pub fn say_news(&mut self, text: String, now: Time) {
+        self.0 = Some(Message { tone: Tone::Warning, text, since: now, is_news: true });
+    }
+
+    pub fn withdraw_news(&mut self) {
+        self.0.take_if(|message| message.is_news);
     }
 
     pub fn clear(&mut self) {

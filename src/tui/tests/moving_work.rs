@@ -134,8 +134,8 @@ fn taking_back_since_the_review_says_that_it_was_only_that() {
 #[test]
 fn a_planned_file_that_was_taken_back_is_not_called_untouched() {
     let (mut dashboard, _agent) = reviewing("echo 21 >> src/a.py");
-    dashboard.press("V").shows("src/a.py  planned, change undone").shows("tests/test_a.py  planned, not touched");
-    dashboard.lacks("src/a.py  planned, not touched");
+    dashboard.press("V").shows("src/a.py  planned, change undone").shows("tests/test_a.py  planned, not changed");
+    dashboard.lacks("src/a.py  planned, not changed");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use chrono::TimeDelta;
 use serde_json::json;
 
+use crate::project::{PlanAction, Request};
 use crate::tui::tests::Dashboard;
 
 const DIGEST: &str = "Since you last looked";
@@ -129,4 +130,7 @@ fn a_revised_plan_is_selected_for_whoever_comes_to_the_inbox_and_named_to_whoeve
     dashboard.press("1").reload().press("5").is_on("TASK-017");
     revise(&mut dashboard, "Least");
     dashboard.reload().shows("waits for you: TASK-017").lacks("☐ Least");
+    let approval = Request::DecidePlan { id: "17".into(), action: PlanAction::Approve, note: None, shown: None };
+    dashboard.files.project().perform(&approval).unwrap();
+    dashboard.reload().lacks("waits for you: TASK-017");
 }

@@ -207,7 +207,10 @@ fn odd_files_are_listed_for_what_they_are() {
     let contents = opencode.files.project().contents_of(&review.files).unwrap();
     assert_eq!(contents[2], Contents::Text { before: String::new(), after: "lib/a.py".into() });
     assert_eq!(contents[3], Contents::Binary { bytes_before: 0, bytes_after: 3 });
-    assert_contains(review.notes, "build/key, data.bin, inner/");
+    assert_contains(
+        review.notes,
+        "not shown: build/key.\", \"Not shown, as they are or were ignored, too large, or in another repository: data.bin, inner/",
+    );
 }
 
 #[test]
@@ -414,14 +417,31 @@ fn finished_work_outlasts_git_clean_and_git_gc() {
 }
 
 #[test]
+fn git_clean_between_turns_costs_neither_the_session_nor_its_results() {
+    let mut opencode = OpenCode::at_work();
+    opencode.run(MAKE_TWO);
+    opencode.shell("pytest", 0);
+    opencode.end_turn();
+    opencode.by_hand("git add -A && git commit -qm work && git clean -xdfq");
+    opencode.wake();
+    assert_eq!(opencode.overview().running.len(), 1);
+    let evidence = opencode.evidence();
+    assert!(evidence.changes_known && evidence.has_passed(), "{evidence:?}");
+    opencode.by_hand("! grep -r pytest .git/meridian");
+}
+
+#[test]
 fn an_ignored_file_that_a_command_writes_is_named() {
     let mut opencode = OpenCode::at_work();
     opencode.by_hand("printf '.env*\\n*.log\\n' >> .git/info/exclude; echo a > .env; echo a > .env.before");
     opencode.run("echo b >> .env; echo b > run.log");
     opencode.by_hand("true");
+    opencode.call_doing("bash", json!({"command": "pytest -q"}), "echo b > .env.of-the-tests");
+    opencode.by_hand("true");
     opencode.by_hand("echo b > .env.after");
     opencode.end_turn();
-    assert_contains(opencode.review("1").notes, "in another repository: .env.\"");
+    assert_contains(opencode.review("1").notes, "so not shown: .env.\"");
+    assert_contains(opencode.evidence().concerns(), "not tracked by git: .env\"");
 }
 
 #[test]

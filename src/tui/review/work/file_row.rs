@@ -14,7 +14,7 @@ pub const SYMBOLS: [(&str, &str); 7] = [
     ("M A D R", "modified, added, deleted, renamed"),
     ("!", "the approved plan does not name it"),
     ("?", "it may hold changes that are not the task's, or has been edited since"),
-    ("○", "the plan names it, and it was not touched, or its change was undone"),
+    ("○", "the plan names it, and it was not changed, or its change was undone"),
     ("✓", "you have read it"),
     ("┃", "your comment"),
     ("▸ ⋯", "a folded file, and lines that are left out"),

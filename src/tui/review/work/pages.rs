@@ -135,7 +135,7 @@ pub fn below_files(work: &WorkReview, theme: &Theme) -> Page {
         page.text(&review.notes.join("\n"), theme.muted);
         return page;
     }
-    for (paths, words) in [(&review.untouched, "  planned, not touched"), (&review.undone, "  planned, change undone")]
+    for (paths, words) in [(&review.untouched, "  planned, not changed"), (&review.undone, "  planned, change undone")]
     {
         for path in paths {
             page.hanging(vec![span("○ ", theme.warning)], vec![span(path, theme.muted), span(words, theme.warning)]);

@@ -25,7 +25,7 @@ fn bar(chars: usize, budget: usize, theme: &Theme) -> Spans {
 pub fn total_line(block: &Block, settings: &Settings, width: usize, theme: &Theme) -> Spans {
     let chars = block.text.chars().count();
     let style = if chars > Block::BUDGET { theme.error } else { Style::new() };
-    let size = span(format!(" {chars} of {}", Block::BUDGET), style);
+    let size = span(format!(" {chars} of {} characters", Block::BUDGET), style);
     let tdd = if settings.tdd_mode { "on" } else { "off" };
     let modes = span(format!("{} · TDD {tdd}", settings.project_type), theme.muted);
     let left = [vec![gap(2)], bar(chars, Block::BUDGET, theme), vec![size]].concat();

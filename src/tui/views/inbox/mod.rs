@@ -93,14 +93,16 @@ impl InboxView {
         Some((self.items.iter().position(|item| item.key == arrival.key)?, arrival))
     }
 
+    pub fn still_has(&self, arrival: &Arrival) -> bool {
+        self.items.iter().any(|item| item.key == arrival.key && stops_an_agent(item))
+    }
+
     fn current_items(&self, data: &Data) -> Vec<Item> {
         data.overview.inbox.items(&data.faults, data.memories(), self.shows_older)
     }
 
     /// For the first of these items that an agent waits on, and did not before.
     fn arrival_among(&self, items: &[Item]) -> Option<Arrival> {
-        let stops_an_agent =
-            |item: &Item| item.holds.is_some() || matches!(item.kind, Kind::Blocked | Kind::QueueStopped);
         for item in items.iter().filter(|item| item.counts() && stops_an_agent(item)) {
             let is_known = |old: &Item| stops_an_agent(old) && old.key == item.key;
             if (item.site == Site::Here || self.gives_alerts_of_others) && !self.items.iter().any(is_known) {
@@ -135,6 +137,10 @@ impl InboxView {
         };
         Response::Several(vec![Response::Refresh, next])
     }
+}
+
+fn stops_an_agent(item: &Item) -> bool {
+    item.holds.is_some() || matches!(item.kind, Kind::Blocked | Kind::QueueStopped)
 }
 
 /// Among the data of its site.
