@@ -13,6 +13,7 @@ use crate::error::{Error, Result};
 use crate::model::task::Task;
 use crate::model::task::results::Run;
 use crate::project::{NamedCheck, Project};
+use crate::tui::runtime::huge_pages;
 use crate::tui::state::checks::{CheckList, CheckNews, CheckOrder};
 
 const KEPT_LINES: usize = 1000;
@@ -103,7 +104,8 @@ fn run_one(
         process.stdin(Stdio::null()).stdout(input.try_clone()?).stderr(input);
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut process, 0);
-        process.spawn().map_err(|error| Error::new(format!("cannot start a shell: {error}")))?
+        huge_pages::allowed_for(|| process.spawn())
+            .map_err(|error| Error::new(format!("cannot start a shell: {error}")))?
     };
     let tail = Arc::new(Mutex::new(Tail::default()));
     let reader = thread::spawn({

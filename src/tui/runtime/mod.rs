@@ -8,6 +8,7 @@ pub mod check_runner;
 mod code_watch;
 mod colourer;
 pub mod editor;
+mod huge_pages;
 pub mod inquiries;
 pub mod loader;
 mod lookout;
@@ -47,6 +48,7 @@ pub struct Options {
 }
 
 pub fn run(options: Options) -> Result<ExitCode> {
+    huge_pages::forgo();
     let personal = Personal::of_this_user();
     let no_color = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
     let colour = if no_color { Colour::Unwanted } else { Colour::Wanted };
