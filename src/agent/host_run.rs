@@ -8,7 +8,7 @@ use crate::agent::guard::hold_review;
 use crate::agent::host::Host;
 use crate::agent::session::lineage::{Caller, Lineage};
 use crate::agent::session::request::SessionRequest;
-use crate::agent::session::state::Session;
+use crate::agent::session::state::{LastHold, Session};
 use crate::agent::view::ProjectView;
 use crate::error::Result;
 use crate::model::activity::audit::{Actor, Via};
@@ -76,7 +76,8 @@ impl HostRun {
     pub fn restore_sessions(&self) -> Result<()> {
         let project = self.project();
         for session in self.recent_sessions.iter().filter(|session| Session::read(project, &session.id).is_none()) {
-            project.sessions().write(&session.id, SessionFile::State, session)?;
+            let last_hold = session.last_hold.as_ref().map(LastHold::after_cleaning);
+            project.sessions().write(&session.id, SessionFile::State, &Session { last_hold, ..session.clone() })?;
             if let Some(task) = session.task.as_ref().and_then(|id| self.view.task(id)) {
                 project.tracking().start_again(&task, &self.id, session.is_busy).ok();
             }

@@ -72,6 +72,7 @@ impl Overview {
     /// Of this project's own files.
     pub fn read(project: &Project, backlog: &Backlog, set: &MemorySet, with_contexts: bool) -> Self {
         let memories = set.memories();
+        project.tracking().bring_back(backlog.tasks.iter().filter(|task| task.is_under_way()));
         let running = running(project, backlog);
         let next = next_task(project, None).and_then(|id| find_open_task(backlog, &id));
         let mut unread = project.marks().unread();

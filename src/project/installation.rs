@@ -4,7 +4,7 @@ use crate::model::fault::Fault;
 use crate::model::host::HostId;
 use crate::store::Store;
 use crate::store::git::driver;
-use crate::store::setup::host::{Hosts, ProjectRoot};
+use crate::store::setup::host::{Hosts, MANIFEST_WITHOUT_PLUGIN, ProjectRoot};
 
 #[derive(Clone, Copy)]
 pub struct Installation<'a> {
@@ -43,10 +43,17 @@ impl<'a> Installation<'a> {
     pub fn manual_steps(self) -> Vec<Fault> {
         let mut faults: Vec<Fault> =
             self.hosts.iter().flat_map(|host| host.manual_steps(ProjectRoot::of(self.store))).collect();
-        if let Some(fault) = driver::fault(self.store) {
+        if let Some(fault) = driver::fault(self.store)
+            && !self.was_removed()
+        {
             faults.push(fault);
         }
         faults
+    }
+
+    /// `uninstall` leaves the list of what was installed.
+    fn was_removed(self) -> bool {
+        !self.has_plugin() && ProjectRoot::of(self.store).exists(MANIFEST_WITHOUT_PLUGIN)
     }
 
     pub(super) fn faults(self) -> Vec<Fault> {

@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { before, it } from "node:test";
 import { fileURLToPath } from "node:url";
 import { call } from "../support/model.mjs";
 import { BUILDER, PLANNER } from "../support/stage.mjs";
+import { until } from "../support/wait.mjs";
 
 const PLAN = "# Limit logins\nIn two steps:\n* [ ] Count attempts\n* [ ] Answer 429\n";
 const MCP_SERVER = fileURLToPath(new URL("../support/mcp-server.mjs", import.meta.url));
@@ -52,6 +54,19 @@ export function holds(stage) {
     const start = call("task-manager", { taskId: id, status: "in_progress" });
     const later = await stage.turn(await stage.open(project), BUILDER, [start]);
     assert.match(later.results[0], /leeway must not extend max_age/);
+  });
+
+  it("keeps an idle session in sight through git clean, and wakes it", async () => {
+    const cleaned = stage.tappedProject("cleaned");
+    const { session, id } = await submit("Cleaned", { session: await stage.open(cleaned) });
+    // The second time, nothing is left that a person's change wrote.
+    for (let round = 0; round < 2; round++) {
+      await stage.settle();
+      execFileSync("git", ["clean", "-xdfq", ".meridian/.state"], { cwd: cleaned.root });
+      await until("the session to be listed", () => cleaned.run("sessions").some(({ held_by }) => held_by === id));
+    }
+    const { last } = await stage.turn(session, BUILDER, [], () => cleaned.run("plan", "approve", id));
+    assert.match(JSON.stringify(last), /approved/);
   });
 
   it("holds a fork, and a fork of one that was never used", async () => {

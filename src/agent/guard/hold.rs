@@ -186,6 +186,9 @@ fn reason_for_doubt(last: &LastHold) -> Option<String> {
         Doubt::ChangedByAgent => format!(
             "the plan of {task} was waiting for the user, and the task's files changed while an agent's command may have been running, which decides nothing. If you changed them, put them back as they were. Then ask the user to decide"
         ),
+        Doubt::Cleaned => format!(
+            "the plan of {task} was waiting for the user, and was removed, as by `git clean`, which decides nothing. Submit it again, and ask the user to decide"
+        ),
         Doubt::Unreadable => format!(
             "the plan of {task} was waiting for the user, and the task's files cannot be read now. `meridian-tui doctor` names the fault"
         ),

@@ -143,7 +143,7 @@ fn doubt_about(view: &ProjectView, open_calls: &OpenCalls, lineage: &Lineage, la
     {
         return None;
     }
-    if last.doubt == Some(Doubt::ChangedByAgent) {
+    if matches!(last.doubt, Some(Doubt::ChangedByAgent | Doubt::Cleaned)) {
         return last.doubt;
     }
     if !is_readable {

@@ -174,6 +174,15 @@ pub struct LastHold {
 pub enum Doubt {
     ChangedByAgent,
     Unreadable,
+    /// `.state/` was removed, and `git clean` takes a plan that is not committed along with it.
+    Cleaned,
+}
+
+impl LastHold {
+    /// As it stands once `.state/` is gone, and the journal with it.
+    pub fn after_cleaning(&self) -> Self {
+        Self { journal_length: 0, doubt: Some(Doubt::Cleaned), ..self.clone() }
+    }
 }
 
 /// News that belongs to a call's result. A host may cut or replace a result, so it can check each request for this.
@@ -207,8 +216,8 @@ impl Session {
 
     /// No more than it takes to go on under the same hold, and nothing that was said. Nothing unless it is held.
     pub fn hold_alone(&self) -> Option<Self> {
-        self.last_hold.as_ref()?;
         Some(Self {
+            last_hold: Some(self.last_hold.as_ref()?.after_cleaning()),
             id: self.id.clone(),
             parent: self.parent.clone(),
             agent: self.agent.clone(),

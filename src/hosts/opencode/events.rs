@@ -24,7 +24,8 @@ pub fn announce<'scope>(
 ) -> Sender<()> {
     let mut others = OtherPanels::of(project);
     let mut look = move || match subject {
-        Subject::Decisions => (agent::waking_stamp(project), Vec::new()),
+        // Once `git clean` has removed this bridge's sign of life, only a request brings it and the sessions back.
+        Subject::Decisions => (agent::waking_stamp(project), project.bridges().live()),
         // A bridge that is killed changes no file, and takes its sessions' prompts out of the inbox.
         Subject::All => (project.stamp(Part::PANEL) ^ others.stamp(), project.bridges().live()),
     };

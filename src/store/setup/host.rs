@@ -20,7 +20,7 @@ use crate::store::setup::built_in::ShippedFile;
 /// Its place is a stored format.
 pub const MANIFEST: &str = ".opencode/meridian/installed.json";
 /// Its place in a project that has no such folder.
-pub(super) const MANIFEST_WITHOUT_PLUGIN: &str = ".meridian/installed.json";
+pub const MANIFEST_WITHOUT_PLUGIN: &str = ".meridian/installed.json";
 
 /// By path from the project's root.
 pub type Manifest = BTreeMap<String, String>;

@@ -51,9 +51,6 @@ fn keep_watch(project: &Project, queue: &Receiver<Order>) {
             Ok(Order::Stop) | Err(RecvTimeoutError::Disconnected) => return,
             Err(RecvTimeoutError::Timeout) => {
                 let start = Instant::now();
-                if let Some(tasks) = &watched {
-                    project.tracking().bring_back(tasks.backlog().tasks.iter().filter(|task| task.is_under_way()));
-                }
                 watched = watched.filter(|tasks| project.checks().has_results_for(tasks.backlog()));
                 if watched.is_some() {
                     // The watcher brings in what this finds.

@@ -417,6 +417,23 @@ fn finished_work_outlasts_git_clean_and_git_gc() {
 }
 
 #[test]
+fn git_clean_ends_no_hold_by_removing_the_plan() {
+    for is_restarted in [false, true] {
+        let mut opencode = OpenCode::held_in_repository();
+        opencode.end_turn();
+        opencode.by_hand("git clean -xdfq && test ! -e .meridian/tasks/TASK-001");
+        if is_restarted {
+            opencode.restart();
+        }
+        opencode.prompt("go on");
+        assert_contains(opencode.edit("src/a.py").unwrap_err(), "Submit it again");
+        opencode.tool("task-manager", json!({"taskId": "1", "planContent": "- [ ] Anew"})).unwrap();
+        opencode.decide(PlanAction::Approve, None);
+        assert!(opencode.edit("src/a.py").is_ok());
+    }
+}
+
+#[test]
 fn git_clean_between_turns_costs_neither_the_session_nor_its_results() {
     let mut opencode = OpenCode::at_work();
     opencode.run(MAKE_TWO);
