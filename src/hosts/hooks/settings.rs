@@ -37,7 +37,7 @@ impl Handler {
     /// Codex asks for trust again whenever this changes. An earlier Meridian, which lacks the command, exits with 2, and
     /// that would block the call.
     fn command(&self, host: HostId) -> String {
-        let start = start_of_command(host);
+        let start = format!("{PROGRAM} hook {} --pid $PPID", host.key());
         match self.role {
             Role::Usual if !self.held_tools.is_empty() => format!("{start} || {}", last_known_hold(self.held_tools)),
             Role::Usual => format!("{start} || exit 1"),
@@ -63,10 +63,6 @@ impl Handler {
         let is_it = |handler: &Value| role_of(handler["command"].as_str().unwrap_or_default(), host) == Some(self.role);
         groups.iter().enumerate().find_map(|(at, group)| Some((at, group["hooks"].as_array()?.iter().position(is_it)?)))
     }
-}
-
-fn start_of_command(host: HostId) -> String {
-    format!("{PROGRAM} hook {} --pid $PPID", host.key())
 }
 
 /// Shell code for when the program is missing or too old, and so has left the payload unread. It reads the hold from the
