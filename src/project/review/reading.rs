@@ -7,6 +7,7 @@ use crate::model::review::changes::{Changes, Mode, Scope, Version, fingerprint_o
 use crate::model::review::work::Work;
 use crate::model::review::{ChangedFile, Contents, Review};
 use crate::model::task::Task;
+use crate::model::task::backlog::Backlog;
 use crate::model::task::planned_files::PlannedFiles;
 use crate::model::time::Time;
 use crate::project::review::comments;
@@ -26,8 +27,8 @@ use crate::store::local::task_records::{FilesRead, TaskRecords};
 const MAX_SHOWN_BYTES: u64 = 8 << 20;
 
 /// A feature's are also those of its subtasks.
-fn recorded_work(store: &Store, task: &Task) -> Result<Option<Work>> {
-    match Parts::of(store, &store.tasks_without_plans().backlog, task) {
+fn recorded_work(store: &Store, backlog: &Backlog, task: &Task) -> Result<Option<Work>> {
+    match Parts::of(store, backlog, task) {
         Some(parts) => parts.join(),
         None => Ok(TaskRecords::of(store).work(task)),
     }
@@ -40,7 +41,7 @@ pub fn known_work(store: &Store, task: &Task, now: Time) -> Result<Work> {
     let subtasks = backlog.find(&task.id).map(|position| backlog.tree.descendants(position)).unwrap_or_default();
     tracking.bring_back(subtasks.into_iter().map(|position| &backlog.tasks[position]).chain([task]));
     let looked = tracking.look();
-    match recorded_work(store, task)? {
+    match recorded_work(store, backlog, task)? {
         Some(work) => Ok(work),
         None => {
             looked?;
@@ -160,7 +161,7 @@ impl Lister {
 
 /// As `git diff` prints them.
 pub fn patch_of(store: &Store, task: &Task, scope: Scope) -> Result<String> {
-    let work = recorded_work(store, task)?.unwrap_or_default();
+    let work = recorded_work(store, &store.tasks_without_plans().backlog, task)?.unwrap_or_default();
     let log = review_log::read(store, &Folder::of(task)?);
     let _checkout = Checkout::lock(store)?;
     Comparison::of(&checkout::trees(store)?, work.changes_in(scope, &log))?.patch()

@@ -5,6 +5,7 @@ mod asking;
 mod changes;
 mod checks;
 mod claims;
+mod cleaning;
 mod commits;
 mod context;
 mod disputes;
